@@ -1,0 +1,100 @@
+//! The command line: the only code that prints or exits.
+
+mod doctor;
+mod grade;
+mod options;
+mod reference;
+mod screen;
+mod show;
+mod summary;
+mod test;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::diagnostic::{Fault, Trouble};
+use crate::sandbox;
+
+const EXAMPLES: &str = "\
+Examples:
+  judge grade submissions/                  grade a class
+  judge test ada/sum.py                     grade one submission, as its student sees it
+  judge show ada                            one student's failures, with diffs
+  judge reference                           write generated inputs and goldens
+
+Exit codes: 0 done; 1 a gate failed; 2 bad usage, config or input; 3 some work is ungraded;
+130 interrupted.";
+
+/// Grades programming assignments: builds each submission, runs it in a sandbox, and compares its
+/// output with goldens.
+#[derive(Parser)]
+#[command(name = "judge", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(flatten)]
+    options: options::Options,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Grade a class: a folder or an LMS zip
+    Grade(grade::Args),
+    /// Grade one submission, and print the student's view
+    Test(test::Args),
+    /// Show one student's results from the last run, with diffs
+    Show(show::Args),
+    /// Write generated inputs and all goldens
+    Reference(reference::Args),
+    /// Show the isolation level and the toolchains on this machine
+    Doctor,
+}
+
+/// How a command ended, least serious first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Done = 0,
+    GateFailed = 1,
+    Ungraded = 3,
+}
+
+type Outcome = Result<Exit, Trouble>;
+
+pub fn main() -> ExitCode {
+    let Cli { options, command } = Cli::parse();
+    let on_signal = || match sandbox::interrupted() {
+        // Asked twice. The helpers clean up by themselves when we are gone.
+        true => std::process::exit(130),
+        false => sandbox::interrupt(),
+    };
+    // Without a handler, a signal ends us at once, which is as safe.
+    let _ = ctrlc::set_handler(on_signal);
+    let outcome = match command {
+        Command::Grade(args) => grade::run(&options, &args),
+        Command::Test(args) => test::run(&options, &args),
+        Command::Show(args) => show::run(&options, &args),
+        Command::Reference(args) => reference::run(&options, &args),
+        Command::Doctor => doctor::run(&options),
+    };
+    ExitCode::from(match outcome {
+        Ok(exit) => exit as u8,
+        Err(_) if sandbox::interrupted() => {
+            screen::say("interrupted; earlier reports are unchanged");
+            130
+        }
+        Err(Trouble::Mistake(diagnostic)) => {
+            screen::diagnose(&diagnostic);
+            2
+        }
+        Err(Trouble::Fault(fault)) => {
+            screen::diagnose(&crate::diagnostic::Diagnostic::new(fault.to_string()));
+            Exit::Ungraded as u8
+        }
+    })
+}
+
+/// The last point at which Ctrl-C leaves everything as it was.
+fn unless_interrupted() -> Result<(), Fault> {
+    if sandbox::interrupted() { Err(Fault::Interrupted) } else { Ok(()) }
+}

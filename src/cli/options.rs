@@ -1,0 +1,103 @@
+//! The options that all commands share, and the set-up that follows from them.
+
+use std::io::{self, IsTerminal};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use super::screen;
+use crate::config::{self, Assignment};
+use crate::diagnostic::{Diagnostic, Fault, Trouble};
+use crate::sandbox::{Level, Sandbox};
+use crate::toolchain::Workshop;
+use crate::units::Points;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Shared options")]
+pub struct Options {
+    /// A judge.toml or its folder [default: the nearest judge.toml upward]
+    #[arg(long, global = true, value_name = "PATH")]
+    pub config: Option<PathBuf>,
+    /// Only this problem; repeatable
+    #[arg(long = "problem", global = true, value_name = "NAME")]
+    pub problems: Vec<String>,
+    /// Where reports go [default: results; for `test`, nowhere]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Parallel runs [default: the usable cores]
+    #[arg(long, short, global = true, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Demand this level [default: the best there is, but never `none` unasked]
+    #[arg(long, global = true, value_name = "LEVEL")]
+    pub isolation: Option<Level>,
+}
+
+impl Options {
+    pub fn out(&self) -> &Path {
+        self.out.as_deref().unwrap_or(Path::new("results"))
+    }
+
+    pub fn jobs(&self) -> usize {
+        self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from)
+    }
+
+    /// The config with its problems selected, but without cases.
+    pub fn assignment(&self) -> Result<Assignment, Diagnostic> {
+        let mut assignment = config::load(&self.config.clone().map_or_else(config::find, Ok)?)?;
+        assignment.select(&self.problems)?;
+        assignment.private.push(self.out().to_owned());
+        Ok(assignment)
+    }
+
+    /// `private` adds to the assignment's own paths that programs must not read.
+    pub fn workshop(
+        &self,
+        assignment: &Assignment,
+        private: &[&Path],
+    ) -> Result<Workshop, Trouble> {
+        assignment.warnings.iter().for_each(|warning| screen::warn(warning));
+        let own = [&*assignment.root, Path::new(".")];
+        let private =
+            private.iter().chain(&own).map(PathBuf::from).chain(assignment.private.clone());
+        let sandbox = self.sandbox(&private.collect::<Vec<_>>())?;
+        if sandbox.level() == Level::None {
+            screen::warn(
+                "isolation is `none`: programs can read and change your files, and use the network",
+            );
+        }
+        Ok(Workshop::new(sandbox))
+    }
+
+    fn sandbox(&self, private: &[PathBuf]) -> Result<Sandbox, Trouble> {
+        let refused =
+            |level: Level, fault: Fault| format!("isolation `{level}` is not available: {fault}");
+        if let Some(level) = self.isolation {
+            let advice = "`judge doctor` says how to get it";
+            return Ok(Sandbox::open(level, private)
+                .map_err(|fault| Diagnostic::new(refused(level, fault)).help(advice))?);
+        }
+        let mut reasons = Vec::new();
+        for level in [Level::Full, Level::Landlock] {
+            match Sandbox::open(level, private) {
+                Ok(sandbox) => return Ok(sandbox),
+                Err(fault) => reasons.push(refused(level, fault)),
+            }
+        }
+        super::unless_interrupted()?;
+        if io::stdin().is_terminal() && io::stderr().is_terminal() {
+            reasons.iter().for_each(|reason| screen::warn(reason));
+            if screen::confirm("Run the programs without isolation, with access to all your files?")
+            {
+                return Ok(Sandbox::open(Level::None, private)?);
+            }
+        }
+        let advice = "to run programs without isolation, pass --isolation none; `judge doctor` has other ways";
+        Err(Diagnostic::new(reasons.join("\n")).help(advice).into())
+    }
+}
+
+/// Parses a percentage, for `--fail-under`.
+pub fn percentage(text: &str) -> Result<Points, String> {
+    let number =
+        text.trim_end_matches('%').parse().ok().filter(|number| (0.0..=100.0).contains(number));
+    number.and_then(Points::decimal).ok_or_else(|| "expected a number from 0 to 100".to_owned())
+}

@@ -1,0 +1,67 @@
+//! `judge reference`
+
+use std::io::Write;
+use std::path::Path;
+use std::{fs, io};
+
+use anstyle::Style;
+
+use super::options::Options;
+use super::{Exit, Outcome, screen};
+use crate::diagnostic::{Diagnostic, Fault};
+use crate::pipeline::Grader;
+use crate::pipeline::reference::{self, Wanted};
+use crate::text;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Write nothing: name stale or missing files, and exit 1 if there are any
+    #[arg(long)]
+    check: bool,
+}
+
+pub fn run(options: &Options, args: &Args) -> Outcome {
+    let assignment = options.assignment()?;
+    let workshop = options.workshop(&assignment, &[])?;
+    let grader =
+        Grader::new(&assignment, &workshop, reference::staff(&assignment)?, options.jobs());
+    let wanted = grader.fixtures()?;
+    if wanted.is_empty() {
+        let error = Diagnostic::new("there is nothing to write");
+        return Err(error
+            .help("name a `reference` solution, and add inputs or a `generator`")
+            .into());
+    }
+    let is_raw = assignment.selected().any(|problem| problem.raw_fixtures);
+    let changes: Vec<(&Wanted, &str)> =
+        wanted.iter().filter_map(|file| Some((file, file.fault(args.check && !is_raw)?))).collect();
+    if args.check {
+        for (file, fault) in &changes {
+            screen::line(screen::BAD, &format!("{fault}: {}", file.path.display()));
+        }
+        if !changes.is_empty() {
+            screen::say("run `judge reference` to bring them up to date");
+            return Ok(Exit::GateFailed);
+        }
+    }
+    super::unless_interrupted()?;
+    for (file, _) in &changes {
+        replace(&file.path, file.bytes.as_deref())
+            .map_err(|error| Fault::io("write", &file.path, error))?;
+        let done = if file.bytes.is_some() { "wrote" } else { "removed" };
+        screen::line(screen::DIM, &format!("{done} {}", file.path.display()));
+    }
+    let files = text::count(wanted.iter().filter(|file| file.bytes.is_some()).count(), "file");
+    screen::line(Style::new(), &format!("{files} up to date, {} changed", changes.len()));
+    Ok(Exit::Done)
+}
+
+/// Never leaves half a file.
+fn replace(path: &Path, bytes: Option<&[u8]>) -> io::Result<()> {
+    let Some(bytes) = bytes else { return fs::remove_file(path) };
+    let folder = path.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let mut new = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    new.write_all(bytes)?;
+    new.persist(path).map(drop).map_err(|failed| failed.error)
+}

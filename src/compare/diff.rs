@@ -1,0 +1,138 @@
+//! A short diff, centred on the first difference. No verdict depends on it.
+
+use std::time::{Duration, Instant};
+
+use similar::{Algorithm, DiffTag};
+
+use super::modes::{self, lines};
+use super::near_miss::surplus;
+use crate::config::{Comparison, Mode};
+use crate::model::{DiffLine, Side};
+use crate::text;
+
+const CONTEXT: usize = 2;
+/// Lines shown of each run of missing or extra lines.
+const RUN: usize = 4;
+const MOST_LINES: usize = 14;
+/// Lines of each side that are compared.
+const WINDOW: usize = 200;
+/// Characters shown before a difference, of it, and after it.
+const WIDTHS: [usize; 3] = [70, 70, 40];
+
+pub fn diff(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Vec<DiffLine> {
+    match comparison.mode {
+        Mode::UnorderedLines => {
+            let mut shown = Vec::new();
+            for (side, text, other) in
+                [(Side::Expected, golden, output), (Side::Actual, output, golden)]
+            {
+                let mut odd = surplus(text, other);
+                shown.extend(
+                    odd.by_ref().take(RUN).map(|(number, text)| line(side, number, text, None)),
+                );
+                shown.extend(gap(odd.count(), side));
+            }
+            shown
+        }
+        Mode::Exact => {
+            let with_ends = |text| <[u8]>::split_inclusive(text, |&byte| byte == b'\n');
+            let same = with_ends(output).zip(with_ends(golden)).take_while(|(a, b)| a == b).count();
+            in_order(with_ends(output), with_ends(golden), [same, same])
+        }
+        Mode::Tokens => {
+            let wrong = modes::first_wrong_token(comparison, output, golden).unwrap_or_default();
+            let line_of =
+                |k: usize, text| wrong[k].map_or_else(|| lines(text).count(), |token| token.0);
+            in_order(lines(output), lines(golden), [line_of(0, output), line_of(1, golden)])
+        }
+        Mode::Lines | Mode::Json => {
+            let same = lines(output).zip(lines(golden)).take_while(|(a, b)| a == b).count();
+            in_order(lines(output), lines(golden), [same, same])
+        }
+    }
+}
+
+/// `from` is the index of the first wrong line, in the output and in the golden.
+fn in_order<'a>(
+    output: impl Iterator<Item = &'a [u8]>,
+    golden: impl Iterator<Item = &'a [u8]>,
+    from: [usize; 2],
+) -> Vec<DiffLine> {
+    let lead = from[1].min(CONTEXT);
+    let got: Vec<&[u8]> = output.skip(from[0]).take(WINDOW).collect();
+    let wanted: Vec<&[u8]> = golden.skip(from[1] - lead).take(lead + WINDOW).collect();
+    let (before, wanted) = wanted.split_at(lead.min(wanted.len()));
+    let context = |(k, text): (usize, &&[u8])| line(Side::Both, from[1] - lead + k + 1, text, None);
+    let mut shown: Vec<DiffLine> = before.iter().enumerate().map(context).collect();
+
+    let deadline = Some(Instant::now() + Duration::from_secs(1));
+    for step in similar::capture_diff_slices_deadline(Algorithm::Myers, wanted, &got, deadline) {
+        let (tag, old, new) = step.as_tag_tuple();
+        let (old_lines, new_lines) = (&wanted[old.clone()], &got[new.clone()]);
+        if tag == DiffTag::Equal {
+            let same = (from[1] + old.start + 1..).zip(old_lines).take(CONTEXT);
+            shown.extend(same.map(|(number, text)| line(Side::Both, number, text, None)));
+            if old.len() > CONTEXT {
+                break;
+            }
+            continue;
+        }
+        let sides = [
+            (Side::Expected, from[1] + old.start, old_lines, new_lines),
+            (Side::Actual, from[0] + new.start, new_lines, old_lines),
+        ];
+        for (side, start, own, others) in sides {
+            let paired = |(k, text): (usize, &&[u8])| {
+                line(side, start + k + 1, text, others.get(k).copied())
+            };
+            shown.extend(own.iter().enumerate().take(RUN).map(paired));
+            // The window may have cut the run short, so its length is not given.
+            shown.extend((own.len() > RUN).then(|| remark("…".to_owned())));
+        }
+        if shown.len() >= MOST_LINES {
+            break;
+        }
+    }
+    shown
+}
+
+fn remark(text: String) -> DiffLine {
+    DiffLine { side: Side::Gap, number: 0, pieces: [text, String::new(), String::new()] }
+}
+
+fn gap(more: usize, side: Side) -> Option<DiffLine> {
+    let kind = if side == Side::Expected { "more missing line" } else { "more unexpected line" };
+    (more > 0).then(|| remark(format!("… {}", text::count(more, kind))))
+}
+
+/// One line, with the part that differs from `other` set apart and kept in view.
+fn line(side: Side, number: usize, own: &[u8], other: Option<&[u8]>) -> DiffLine {
+    let (mut start, mut end) = (0, 0);
+    if let Some(other) = other {
+        let inside_a_character = |at: usize| own.get(at).is_some_and(|byte| byte & 0xc0 == 0x80);
+        start = own.iter().zip(other).take_while(|(a, b)| a == b).count();
+        let tails = own[start..].iter().rev().zip(other[start..].iter().rev());
+        end = own.len() - tails.take_while(|(a, b)| a == b).count();
+        start = (0..=start).rev().find(|&at| !inside_a_character(at)).unwrap_or(0);
+        end = (end..=own.len()).find(|&at| !inside_a_character(at)).unwrap_or(end);
+    }
+    let head = |bytes: &[u8], width: usize| {
+        text::shorten(&spelt(&bytes[..bytes.len().min(8 * width)]), width)
+    };
+    let before = spelt(&own[start.saturating_sub(8 * WIDTHS[0])..start]);
+    let before: String =
+        text::shorten(&before.chars().rev().collect::<String>(), WIDTHS[0]).chars().rev().collect();
+    let middle = head(&own[start..end], WIDTHS[1]);
+    let only_space = middle.trim_end_matches(['\n', '\r']).chars().all(|c| c == ' ');
+    let middle = if only_space { middle.replace(' ', "·") } else { middle };
+    let after = head(&own[end..], if other.is_some() { WIDTHS[2] } else { WIDTHS[0] + WIDTHS[2] });
+    DiffLine { side, number, pieces: [before, middle, after].map(|piece| text::inert(&piece)) }
+}
+
+/// Text in which each byte that is not UTF-8 is written as an escape.
+fn spelt(bytes: &[u8]) -> String {
+    bytes
+        .utf8_chunks()
+        .map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii()))
+        .collect()
+}

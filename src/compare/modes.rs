@@ -1,0 +1,77 @@
+//! Whether two texts are the same answer. Nothing here allocates more than the golden's size.
+
+use super::json;
+use crate::config::{Comparison, Mode};
+
+const BOM: &[u8] = b"\xef\xbb\xbf";
+
+pub fn matches(comparison: &Comparison, output: &[u8], golden: &[u8]) -> bool {
+    match comparison.mode {
+        Mode::Exact => output == golden,
+        Mode::Lines => lines(output).eq(lines(golden)),
+        Mode::Tokens => first_wrong_token(comparison, output, golden).is_none(),
+        Mode::UnorderedLines => {
+            let mut wanted: Vec<&[u8]> = lines(golden).collect();
+            let mut got: Vec<&[u8]> = lines(output).take(wanted.len() + 1).collect();
+            wanted.sort_unstable();
+            got.sort_unstable();
+            wanted == got
+        }
+        Mode::Json => json::matches(without_bom(output), golden, comparison.tolerance),
+    }
+}
+
+fn without_bom(text: &[u8]) -> &[u8] {
+    text.strip_prefix(BOM).unwrap_or(text)
+}
+
+/// The lines of a text, without a BOM, line ends, trailing spaces or trailing blank lines.
+pub fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let text = without_bom(text).trim_ascii_end();
+    let whole = text.split(|&byte| byte == b'\n').filter(move |_| !text.is_empty());
+    let at_returns = whole.flat_map(|line| line.trim_ascii_end().split(|&byte| byte == b'\r'));
+    at_returns.map(<[u8]>::trim_ascii_end)
+}
+
+pub fn is_space(byte: &u8) -> bool {
+    byte.is_ascii_whitespace() || *byte == 0x0b
+}
+
+/// A word, and the index of its line.
+pub type Token<'a> = (usize, &'a [u8]);
+
+fn tokens(text: &[u8]) -> impl Iterator<Item = Token<'_>> {
+    let words =
+        lines(text).enumerate().flat_map(|(at, line)| line.split(is_space).map(move |w| (at, w)));
+    words.filter(|(_, word)| !word.is_empty())
+}
+
+/// The first token of the output that is wrong and the one expected there, unless they match.
+pub fn first_wrong_token<'a>(
+    comparison: &Comparison,
+    output: &'a [u8],
+    golden: &'a [u8],
+) -> Option<[Option<Token<'a>>; 2]> {
+    let (mut output, mut golden) = (tokens(output), tokens(golden));
+    loop {
+        match (output.next(), golden.next()) {
+            (None, None) => return None,
+            (Some((_, got)), Some((_, wanted)))
+                if same_token(got, wanted, comparison.tolerance) => {}
+            (got, wanted) => return Some([got, wanted]),
+        }
+    }
+}
+
+pub fn same_token(got: &[u8], wanted: &[u8], tolerance: Option<f64>) -> bool {
+    let close = || {
+        let (got, wanted, tolerance) = (number(got)?, number(wanted)?, tolerance?);
+        Some((got - wanted).abs() <= tolerance * wanted.abs().max(1.0))
+    };
+    got == wanted || close() == Some(true)
+}
+
+/// A finite decimal number. `nan`, `inf` and what overflows to it are only text.
+pub fn number(token: &[u8]) -> Option<f64> {
+    str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
+}

@@ -1,0 +1,177 @@
+//! Names what is wrong with an answer, in one sentence.
+
+use std::collections::HashMap;
+
+use super::forgive::{self, free};
+use super::modes::{self, lines};
+use crate::config::{Comparison, Mode};
+use crate::model::{Failure, Slip};
+use crate::text::{self, count};
+
+/// A line and its number, from 1.
+pub type Numbered<'a> = (usize, &'a [u8]);
+
+fn quote(bytes: &[u8]) -> String {
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(400)]);
+    format!("`{}`", text::inert(&text::shorten(&start, 60)))
+}
+
+/// The lines of `text` that `other` does not have, or has less often.
+pub fn surplus<'a>(text: &'a [u8], other: &'a [u8]) -> impl Iterator<Item = Numbered<'a>> {
+    let mut stock: HashMap<&[u8], usize> = HashMap::new();
+    // Counting from the shorter text keeps the table small when the other is a flood.
+    if text.len() < other.len() {
+        stock.extend(lines(text).map(|line| (line, 0)));
+        lines(other).for_each(|line| stock.get_mut(line).into_iter().for_each(|n| *n += 1));
+    } else {
+        lines(other).for_each(|line| *stock.entry(line).or_default() += 1);
+    }
+    (1..).zip(lines(text)).filter(move |(_, line)| match stock.get_mut(line) {
+        Some(left @ 1..) => {
+            *left -= 1;
+            false
+        }
+        _ => true,
+    })
+}
+
+pub fn describe(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Failure {
+    if lines(output).next().is_none() && lines(golden).next().is_some() {
+        return Failure::new("no output", "the program printed nothing");
+    }
+    if output.contains(&0) && !golden.contains(&0) {
+        return Failure::new("binary output", "the output is binary data, not text");
+    }
+    if comparison.mode == Mode::Json {
+        let [got, wanted] = [output, golden].map(|text| quote(text.trim_ascii()));
+        return Failure::new("wrong result", format!("expected {wanted} but got {got}"));
+    }
+    let near =
+        (!forgive::is_flood(output, golden)).then(|| only_form_differs(comparison, output, golden));
+    near.flatten().or_else(|| lines_differ(comparison, output, golden)).unwrap_or_else(|| {
+        Failure::new("wrong answer", first_difference(comparison, output, golden))
+    })
+}
+
+fn only_form_differs(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Option<Failure> {
+    let but_for = |slips: &[Slip], output: &[u8], golden: &[u8]| {
+        let pardons: Vec<_> = slips.iter().map(|&slip| free(slip, None)).collect();
+        forgive::passes(comparison, &pardons.iter().collect::<Vec<_>>(), output, golden)
+    };
+    let only = |slip| but_for(&[slip], output, golden);
+    let bare = |text: &[u8]| -> Vec<u8> {
+        text.iter().map(|byte| if b"[](){},'\"".contains(byte) { b' ' } else { *byte }).collect()
+    };
+    let first_extra = || surplus(output, golden).next().map_or(String::new(), |line| quote(line.1));
+    let (cause, detail) = if comparison.mode == Mode::Exact && lines(output).eq(lines(golden)) {
+        ("only line ends or trailing space differ", String::new())
+    } else if only(Slip::Spacing) {
+        ("only the spacing differs", String::new())
+    } else if only(Slip::Prompts) {
+        ("a prompt or label is printed with the right answer", format!(", as in {}", first_extra()))
+    } else if only(Slip::Case) {
+        ("only upper and lower case differ", String::new())
+    } else if only(Slip::Order) {
+        ("the right lines are in another order", String::new())
+    } else if but_for(&[Slip::Spacing], &bare(output), &bare(golden)) {
+        ("only brackets, commas or quotes differ", String::new())
+    } else if but_for(&[Slip::Prompts, Slip::Case, Slip::Spacing], output, golden) {
+        ("only prompts, case and spacing differ", String::new())
+    } else if is_wrapped_in_words(output, golden) {
+        ("other text is printed around the right answer", format!(", as in {}", first_extra()))
+    } else {
+        return None;
+    };
+    Some(Failure::new(cause, format!("{cause}{detail}")))
+}
+
+/// "The sum is 7" for "7": each line holds the numbers of the golden's line, and words besides.
+fn is_wrapped_in_words(output: &[u8], golden: &[u8]) -> bool {
+    let wraps = |(got, wanted): (&[u8], &[u8])| {
+        let [got, wanted] = [got, wanted].map(String::from_utf8_lossy);
+        let is_words = |rest: &str| !rest.contains(|c: char| c.is_ascii_digit() || c == '-');
+        wanted.contains(|c: char| c.is_ascii_digit())
+            && text::mentions(&got, &wanted)
+            && is_words(&got.replacen(&*wanted, "", 1))
+    };
+    lines(output).count() == lines(golden).count() && lines(output).zip(lines(golden)).all(wraps)
+}
+
+fn lines_differ(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Option<Failure> {
+    let (missing, extra) = (surplus(golden, output).count(), surplus(output, golden).count());
+    let wanted = lines(golden).count();
+    let in_order = || {
+        let mut rest = lines(output);
+        comparison.mode == Mode::UnorderedLines
+            || lines(golden).all(|line| rest.any(|got| got == line))
+    };
+    let first_missing =
+        || surplus(golden, output).next().map_or(String::new(), |line| quote(line.1));
+    match (missing, surplus(output, golden).next()) {
+        (0, Some((number, line))) if in_order() && wanted > 0 => {
+            let known: std::collections::HashSet<&[u8]> = lines(golden).collect();
+            let repeats = surplus(output, golden).all(|(_, line)| known.contains(line));
+            let (cause, kind) = match repeats {
+                true => ("lines are repeated", "repeated line"),
+                false => ("extra lines, such as debug text, around the right answer", "extra line"),
+            };
+            let which = format!(
+                "{}line {number}, {}",
+                if extra > 1 { "the first is " } else { "" },
+                quote(line)
+            );
+            Some(Failure::new(
+                cause,
+                format!("the right answer comes with {}: {which}", count(extra, kind)),
+            ))
+        }
+        (1.., None) => {
+            let are = if missing == 1 { "is" } else { "are" };
+            let message = format!(
+                "{missing} of the {wanted} lines {are} missing, such as {}",
+                first_missing()
+            );
+            Some(Failure::new("lines are missing", message))
+        }
+        (1.., Some(_)) if comparison.mode == Mode::UnorderedLines && wanted > 1 => {
+            let (missing, extra) =
+                (count(missing, "missing line"), count(extra, "unexpected line"));
+            Some(Failure::new(
+                "wrong answer",
+                format!("the output has {missing} and {extra}, of {wanted} expected"),
+            ))
+        }
+        _ => None,
+    }
+}
+
+fn first_difference(comparison: &Comparison, output: &[u8], golden: &[u8]) -> String {
+    let (at, got, wanted) = match modes::first_wrong_token(comparison, output, golden) {
+        Some([got, wanted]) if comparison.mode == Mode::Tokens => {
+            (got.or(wanted).map_or(0, |token| token.0), got.map(|t| t.1), wanted.map(|t| t.1))
+        }
+        _ => {
+            let same = lines(output).zip(lines(golden)).take_while(|(a, b)| a == b).count();
+            (same, lines(output).nth(same), lines(golden).nth(same))
+        }
+    };
+    let (printed, expected) = (lines(output).count(), lines(golden).count());
+    let place =
+        if printed.max(expected) > 1 { format!("on line {}, ", at + 1) } else { String::new() };
+    let sentence = match (wanted, got) {
+        // Cut at the same place, two long lines would look alike.
+        (Some(wanted), Some(got)) if quote(wanted) == quote(got) => {
+            let column = wanted.iter().zip(got).take_while(|(a, b)| a == b).count();
+            format!("the output differs from byte {} on", column + 1)
+        }
+        (Some(wanted), Some(got)) => format!("expected {} but got {}", quote(wanted), quote(got)),
+        (Some(wanted), None) => format!("expected {} but the output ended", quote(wanted)),
+        (None, got) => format!("expected nothing more but got {}", quote(got.unwrap_or_default())),
+    };
+    match printed == expected {
+        true => format!("{place}{sentence}"),
+        false => {
+            format!("{place}{sentence} ({} printed, {expected} expected)", count(printed, "line"))
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! The cases on disk: `<problem>/<group>/<case>.in`, each with its `.ans`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::{Assignment, Case, Group, Mode, Problem};
+use crate::diagnostic::Diagnostic;
+use crate::model::Part;
+use crate::text;
+use crate::units::Points;
+
+/// The group of the cases that lie loose in a problem's folder.
+const LOOSE: &str = "main";
+
+/// An `.in` or `.ans` file.
+pub struct Fixture {
+    pub path: PathBuf,
+    pub group: String,
+    /// `group/case`.
+    pub case: String,
+    pub is_input: bool,
+}
+
+pub fn list(folder: &Path) -> Result<Vec<Fixture>, Diagnostic> {
+    let mut found = Vec::new();
+    if !folder.exists() {
+        return Ok(found);
+    }
+    let walk = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
+    let is_ours =
+        |name: &str| !name.starts_with('.') && !name.ends_with(".files") && name != "__MACOSX";
+    for entry in walk.filter_entry(|entry| is_ours(&entry.file_name().to_string_lossy())) {
+        let path = entry.map_err(|error| Diagnostic::io("read", folder, error))?.into_path();
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let relative = path.strip_prefix(folder).unwrap_or(&path).with_extension("");
+        let mut names: Vec<_> = relative.iter().map(|name| name.to_string_lossy()).collect();
+        if extension == "txt" && names.last().is_some_and(|name| name.ends_with(".in")) {
+            let error = Diagnostic::new(format!("{} would not be used as a case", path.display()));
+            return Err(error.help("take `.txt` off its name, and off that of its golden"));
+        }
+        if matches!(&*extension, "in" | "ans") && path.is_file() {
+            if names.len() == 1 {
+                names.insert(0, LOOSE.into());
+            }
+            let (group, case) = (names[0].to_string(), names.join("/"));
+            found.push(Fixture { group, case, is_input: extension == "in", path });
+        }
+    }
+    found.sort_by(|a, b| (&a.case, &a.path).cmp(&(&b.case, &b.path)));
+    Ok(found)
+}
+
+/// The groups of a problem that declares none: `sample` first, then the others by name.
+pub(super) fn discover_groups(base: &Group) -> Result<Vec<Group>, Diagnostic> {
+    let inputs = list(&base.folder)?.into_iter().filter(|fixture| fixture.is_input);
+    let mut names: Vec<String> = inputs.map(|fixture| fixture.group).collect();
+    names.sort_by_key(|name| (name != "sample", name.clone()));
+    names.dedup();
+    let group = |name: String| Group {
+        visible: name == "sample",
+        folder: base.folder.join(&name),
+        part: Part { name, ..Part::default() },
+        limits: base.limits,
+        comparison: base.comparison.clone(),
+        reference: base.reference.clone(),
+        ..Group::default()
+    };
+    Ok(names.into_iter().map(group).collect())
+}
+
+/// The input that a generator writes for a seed.
+pub fn generated_path(group: &Group, seed: u64) -> PathBuf {
+    group.folder.join(format!("seed-{seed:03}.in"))
+}
+
+/// The seed of a generated input or its golden.
+pub fn seed_of(group: &Group, path: &Path) -> Option<u64> {
+    let seed = path.file_stem()?.to_str()?.strip_prefix("seed-")?.parse().ok()?;
+    (generated_path(group, seed) == path.with_extension("in")).then_some(seed)
+}
+
+/// The fixtures of a problem, all of which have to lie in its groups.
+pub fn of_problem(problem: &Problem) -> Result<Vec<Fixture>, Diagnostic> {
+    let fixtures = list(&problem.folder)?;
+    let names = || problem.groups.iter().map(|group| group.part.name.as_str());
+    if let Some(stray) =
+        fixtures.iter().find(|f| f.is_input && !names().any(|name| name == f.group))
+    {
+        let message = format!("{} is in no group of `{}`", stray.path.display(), problem.name);
+        let advice =
+            format!("move it into {}, or declare a group `{}`", text::list(names()), stray.group);
+        return Err(Diagnostic::new(message).help(advice));
+    }
+    if let Some(pair) =
+        fixtures.windows(2).find(|p| p[0].case == p[1].case && p[0].is_input == p[1].is_input)
+    {
+        let (first, second) = (pair[0].path.display(), pair[1].path.display());
+        return Err(Diagnostic::new(format!(
+            "{first} and {second} are both the case {}",
+            pair[0].case
+        )));
+    }
+    Ok(fixtures)
+}
+
+/// An input as programs get it, however it was saved.
+pub fn normalise_input(problem: &Problem, group: &Group, saved: &[u8]) -> Vec<u8> {
+    if problem.raw_fixtures {
+        return saved.to_vec();
+    }
+    let mut input = text::clean(saved);
+    let unfinished = input.last().is_some_and(|&last| last != b'\n') && !input.contains(&0);
+    if unfinished && group.comparison.mode != Mode::Exact {
+        input.push(b'\n');
+    }
+    input
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    fs::read(path).map_err(|error| Diagnostic::io("read", path, error))
+}
+
+/// Reads the cases of the selected problems, and refuses a set that is not whole.
+pub fn load(assignment: &mut Assignment) -> Result<(), Diagnostic> {
+    for problem in assignment.problems.iter_mut().filter(|problem| problem.selected) {
+        let fixtures = of_problem(problem)?;
+        for index in 0..problem.groups.len() {
+            problem.groups[index].cases = cases_of(problem, &problem.groups[index], &fixtures)?;
+        }
+        if problem.groups.is_empty() {
+            return Err(no_cases(&format!("problem `{}`", problem.name), &problem.folder));
+        }
+        for files in fixtures.chunk_by(|a, b| a.case == b.case) {
+            if let [golden @ Fixture { is_input: false, .. }] = files {
+                let path = golden.path.display();
+                assignment.warnings.push(format!("{path} has no input, so it is no case"));
+            }
+        }
+        if problem.shares_points {
+            let regular = problem.groups.iter().filter(|group| !group.part.extra_credit);
+            let cases = regular.map(|group| group.cases.len() as u64).sum::<u64>().max(1);
+            for group in &mut problem.groups {
+                group.part.points = Points::ratio(100 * group.cases.len() as u64, cases);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn no_cases(what: &str, folder: &Path) -> Diagnostic {
+    Diagnostic::new(format!("{what} has no cases")).help(format!(
+        "put NAME.in and NAME.ans files in {}, or run `judge reference`",
+        folder.display()
+    ))
+}
+
+fn cases_of(
+    problem: &Problem,
+    group: &Group,
+    fixtures: &[Fixture],
+) -> Result<Vec<Case>, Diagnostic> {
+    let own: Vec<&Fixture> = fixtures.iter().filter(|f| f.group == group.part.name).collect();
+    let missing = |what: &str, path: &Path| {
+        Diagnostic::new(format!("the {what} {} is missing", path.display())).help(
+            match group.reference {
+                Some(_) => "run `judge reference` to write it",
+                None => "write it, or name a `reference` solution and run `judge reference`",
+            },
+        )
+    };
+    let seeds = 1..=group.generator.as_ref().map_or(0, |generator| generator.count);
+    if let Some(path) = seeds.map(|seed| generated_path(group, seed)).find(|path| !path.exists()) {
+        return Err(missing("generated input", &path));
+    }
+    let mut cases = Vec::new();
+    for files in own.chunk_by(|a, b| a.case == b.case) {
+        let Some(input) = files.iter().find(|file| file.is_input) else { continue };
+        let golden = files.iter().find(|file| !file.is_input);
+        let golden = golden.ok_or_else(|| missing("golden", &input.path.with_extension("ans")))?;
+        let saved = read(&golden.path)?;
+        let clean = if problem.raw_fixtures { saved.clone() } else { text::clean(&saved) };
+        let case = Case {
+            name: input.case.clone(),
+            path: input.path.clone(),
+            input: normalise_input(problem, group, &read(&input.path)?).into(),
+            golden_as_saved: (clean != saved).then(|| saved.into()),
+            golden: clean.into(),
+        };
+        if group.calls_with_json() {
+            check_json::<Vec<serde_json::Value>>(
+                &case.input,
+                &input.path,
+                "a JSON array of arguments",
+            )?;
+        }
+        if group.comparison.mode == Mode::Json {
+            check_json::<serde_json::Value>(&case.golden, &golden.path, "one JSON value")?;
+        }
+        cases.push(case);
+    }
+    if cases.is_empty() {
+        return Err(no_cases(
+            &format!("group `{}` of `{}`", group.part.name, problem.name),
+            &group.folder,
+        ));
+    }
+    Ok(cases)
+}
+
+fn check_json<T: serde::de::DeserializeOwned>(
+    bytes: &[u8],
+    path: &Path,
+    what: &str,
+) -> Result<T, Diagnostic> {
+    serde_json::from_slice(bytes)
+        .map_err(|error| Diagnostic::new(format!("{} has to hold {what}: {error}", path.display())))
+}

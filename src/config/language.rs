@@ -1,0 +1,258 @@
+//! Languages as data: the built-in table, with the config's keys laid over it.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use indexmap::IndexMap;
+use regex::Regex;
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::units::{Millis, Size};
+
+const PLACEHOLDERS: &[&str] =
+    &["tool", "tool_dir", "main", "sources", "folders", "out", "class", "tmp", "memory_mib"];
+
+/// A regular expression, compiled when it is first used.
+#[derive(Clone, Debug, Serialize)]
+#[serde(transparent)]
+pub struct Pattern {
+    text: String,
+    #[serde(skip)]
+    compiled: OnceLock<Regex>,
+}
+
+impl Pattern {
+    /// For patterns of our own, which are known to be valid.
+    pub fn trusted(text: &str) -> Pattern {
+        Pattern { text: text.to_owned(), compiled: OnceLock::new() }
+    }
+
+    pub fn regex(&self) -> &Regex {
+        self.compiled.get_or_init(|| Regex::new(&self.text).expect("it was checked when read"))
+    }
+
+    /// Whether there is a pattern and it is found in `text`.
+    pub fn finds(pattern: &Option<Pattern>, text: &str) -> bool {
+        pattern.as_ref().is_some_and(|pattern| pattern.regex().is_match(text))
+    }
+}
+
+impl<'de> Deserialize<'de> for Pattern {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Pattern, D::Error> {
+        let text = String::deserialize(from)?;
+        regex_syntax::parse(&text).map_err(serde::de::Error::custom)?;
+        Ok(Pattern::trusted(&text))
+    }
+}
+
+/// What `judge` knows of a language's syntax.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Rules {
+    Python,
+    Javascript,
+    Java,
+    Rust,
+}
+
+macro_rules! language_keys {
+    ($($(#[$doc:meta])* $key:ident: $kind:ty,)*) => {
+        /// How to build and run one language. Commands are arrays of arguments, never shell text.
+        #[derive(Clone, Debug, Default, Deserialize, Serialize)]
+        #[serde(deny_unknown_fields)]
+        pub struct Language {
+            #[serde(skip)]
+            pub id: String,
+            $($(#[$doc])* pub $key: Option<$kind>,)*
+        }
+
+        impl Language {
+            fn overlay(&mut self, other: Language) {
+                $(self.$key = other.$key.or(self.$key.take());)*
+            }
+        }
+    };
+}
+
+language_keys! {
+    /// The name in messages.
+    name: String,
+    /// File extensions of its sources, without the dot.
+    extensions: Vec<String>,
+    /// Globs for other files that a build needs, such as headers.
+    support: Vec<String>,
+    /// Matches the `#!` line of its scripts.
+    shebang: Pattern,
+    /// Names or paths for `{tool}`. The first that works is used.
+    tool: Vec<String>,
+    /// Advice for when the tool is missing.
+    install: String,
+    /// Prints the real tool or its prefix, then other folders that it needs or `NAME=value` lines.
+    locate: Vec<String>,
+    /// Prints the tool's version.
+    version: Vec<String>,
+    /// More folders that its programs may read.
+    expose: Vec<String>,
+    /// Compiles into `{out}`, or only checks the syntax. Empty for no such step.
+    build: Vec<String>,
+    /// Runs the program.
+    run: Vec<String>,
+    /// Environment variables for both.
+    env: BTreeMap<String, String>,
+    /// Multiplies the time limit.
+    time_factor: f64,
+    /// Added to the memory limit, for the runtime itself.
+    extra_memory: Size,
+    /// The built-in knowledge of syntax that applies.
+    rules: Rules,
+    /// Matches a source that is a program rather than a helper.
+    entry: Pattern,
+    /// A language to try when a source fails in this one and shows that one's `signs`.
+    fallback: String,
+    /// Matches a source that is written in this language rather than the one it is a fallback of.
+    signs: Pattern,
+    /// Finds the groups `kind` and `detail` of a crash in standard error.
+    exception: Pattern,
+    /// Matches standard error after a read past the end of the input.
+    past_input: Pattern,
+    /// Matches standard error after an allocation was refused.
+    out_of_memory: Pattern,
+    /// A program that prints `hello`, to tell a broken toolchain from a broken submission.
+    hello: String,
+}
+
+/// The items of a list that may be absent.
+pub fn items(list: &Option<Vec<String>>) -> &[String] {
+    list.as_deref().unwrap_or_default()
+}
+
+impl Language {
+    pub fn name(&self) -> &str {
+        self.name.as_deref().unwrap_or(&self.id)
+    }
+
+    pub fn extension(&self) -> &str {
+        &items(&self.extensions)[0]
+    }
+
+    /// The CPU time that a program in this language gets.
+    pub fn time_limit(&self, base: Millis) -> Millis {
+        Millis((base.0 as f64 * self.time_factor.unwrap_or(1.0)).ceil() as u64)
+    }
+
+    pub fn build_uses(&self, placeholder: &str) -> bool {
+        items(&self.build).iter().any(|argument| argument.contains(placeholder))
+    }
+
+    pub fn run_uses(&self, placeholder: &str) -> bool {
+        items(&self.run).iter().any(|argument| argument.contains(placeholder))
+    }
+
+    fn check(&self) -> Result<(), String> {
+        if items(&self.extensions).is_empty() || items(&self.run).is_empty() {
+            return Err("a language needs `extensions` and `run`, such as \
+                        run = [\"perl\", \"{main}\"]"
+                .to_owned());
+        }
+        if !self.time_factor.is_none_or(|factor| factor > 0.0 && factor <= 1000.0) {
+            return Err("`time_factor` has to be above 0 and at most 1000".to_owned());
+        }
+        for argument in items(&self.build).iter().chain(items(&self.run)) {
+            let braced = argument.split('{').skip(1).filter_map(|rest| rest.split_once('}'));
+            let is_word = |word: &&str| {
+                !word.is_empty() && word.bytes().all(|b| b.is_ascii_lowercase() || b == b'_')
+            };
+            for word in braced.map(|pair| pair.0).filter(is_word) {
+                if !PLACEHOLDERS.contains(&word) {
+                    return Err(format!("`{{{word}}}` is not one of {}", PLACEHOLDERS.join(", ")));
+                }
+                if word.starts_with("tool") && items(&self.tool).is_empty() {
+                    return Err(format!("`{{{word}}}` needs a `tool` list"));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A language that was added later comes first, so that it wins a shared extension.
+#[derive(Clone, Debug)]
+pub struct Languages(IndexMap<String, Arc<Language>>);
+
+impl Languages {
+    pub fn built_in() -> Languages {
+        let table: IndexMap<String, Language> =
+            toml::from_str(include_str!("languages.toml")).expect("the table is valid");
+        let named =
+            |(id, language): (String, _)| (id.clone(), Arc::new(Language { id, ..language }));
+        Languages(table.into_iter().map(named).collect())
+    }
+
+    /// Overrides keys of a language, or adds it.
+    pub fn set(&mut self, id: &str, mut keys: Language) -> Result<(), String> {
+        for extension in keys.extensions.iter_mut().flatten() {
+            *extension = extension.trim_start_matches(['*', '.']).to_owned();
+        }
+        let mut language = self.get(id).map_or_else(Language::default, |known| (**known).clone());
+        let place = self.0.get_index_of(id).filter(|_| keys.extensions.is_none()).unwrap_or(0);
+        language.id = id.to_owned();
+        language.overlay(keys);
+        language.check()?;
+        self.0.shift_insert(place, id.to_owned(), Arc::new(language));
+        Ok(())
+    }
+
+    pub fn get(&self, id: &str) -> Option<&Arc<Language>> {
+        self.0.get(id)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<Language>> {
+        self.0.values()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    /// The language of a file, by its extension and its `#!` line.
+    pub fn of(&self, extension: &str, bytes: &[u8]) -> Option<&Arc<Language>> {
+        let having =
+            |wanted: &str| self.iter().find(|l| items(&l.extensions).iter().any(|e| e == wanted));
+        let by_name = having(extension).or_else(|| having(&extension.to_lowercase()));
+        let line = bytes.strip_prefix(b"#!").and_then(|rest| rest.split(|&b| b == b'\n').next());
+        let by_line = line
+            .map(String::from_utf8_lossy)
+            .and_then(|line| self.iter().find(|language| Pattern::finds(&language.shebang, &line)));
+        match (by_name, by_line) {
+            (Some(named), Some(other)) if named.fallback.as_ref() == Some(&other.id) => by_line,
+            (None, _) if extension.is_empty() => by_line,
+            _ => by_name,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_built_in_languages_are_complete() {
+        let languages = Languages::built_in();
+        assert_eq!(languages.iter().count(), 9);
+        for language in languages.iter() {
+            assert_eq!(language.check(), Ok(()));
+            assert!(language.hello.is_some() && language.install.is_some(), "{}", language.id);
+        }
+    }
+
+    #[test]
+    fn a_file_gets_its_language_from_its_extension_and_first_line() {
+        let languages = Languages::built_in();
+        let of =
+            |extension, text: &str| languages.of(extension, text.as_bytes()).map(|l| l.id.as_str());
+        assert_eq!(of("PY", ""), Some("python3"));
+        assert_eq!(of("py", "#!/usr/bin/env python2.7\n"), Some("python2"));
+        assert_eq!(of("", "#!/usr/bin/env ruby\n"), Some("ruby"));
+        assert_eq!([of("C", ""), of("txt", "#!/bin/ruby")], [Some("cpp"), None]);
+    }
+}

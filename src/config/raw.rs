@@ -1,0 +1,170 @@
+//! `judge.toml` as it is written.
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+use serde::de::{self, Deserializer};
+use toml::Spanned;
+
+use super::{Language, Mode, Pattern};
+use crate::model::Scoring;
+use crate::units::{Millis, Points, Size};
+
+pub type Text = Spanned<String>;
+
+/// An assignment for `judge`. Paths are relative to this file.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Config {
+    /// The heading of reports.
+    pub title: Option<String>,
+    /// The folder that holds a folder of cases for each problem. The default is `fixtures`.
+    pub fixtures: Option<String>,
+    #[serde(default)]
+    pub limits: Limits,
+    /// Changes to built-in languages, and new ones.
+    #[serde(default)]
+    pub languages: IndexMap<Text, Language>,
+    #[serde(default)]
+    pub problems: IndexMap<Text, Problem>,
+}
+
+/// Limits on each case. A group's keys override its problem's, and those the assignment's.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Limits {
+    /// CPU time, times the language's factor.
+    pub time: Option<Spanned<Millis>>,
+    /// Resident memory of all processes together.
+    pub memory: Option<Spanned<Size>>,
+    /// Standard output, or the output file.
+    pub output: Option<Spanned<Size>>,
+    /// Files written to the scratch folder.
+    pub disk: Option<Spanned<Size>>,
+    /// Processes and threads.
+    pub processes: Option<Spanned<u64>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Problem {
+    /// Globs for the main file's name. The default is the problem's name with any extension.
+    #[serde(default)]
+    pub files: Vec<Text>,
+    /// The languages that submissions may use. The default is all.
+    pub languages: Option<Vec<Text>>,
+    /// The solution that `judge reference` makes the goldens with.
+    pub reference: Option<Text>,
+    /// A program that is asked to explain a wrong answer.
+    pub explainer: Option<Text>,
+    pub compare: Option<Mode>,
+    /// With `tokens` or `json`: the absolute or relative error allowed in numbers.
+    pub tolerance: Option<Spanned<f64>>,
+    #[serde(default)]
+    pub forgive: Forgive,
+    /// The input is on standard input and also in this file.
+    pub input_file: Option<Text>,
+    /// This variable names a file. If the program writes it, that is its output.
+    pub output_env: Option<Text>,
+    /// The function that the drivers call.
+    pub function: Option<String>,
+    /// By language, a program that calls the student's function when the submission fails alone.
+    #[serde(default)]
+    pub drivers: IndexMap<Text, Text>,
+    /// Skip the remaining cases after this many time-outs with nothing accepted. 0 never skips.
+    pub max_timeouts: Option<usize>,
+    /// Use fixtures byte for byte, without normalising encodings and line ends.
+    #[serde(default)]
+    pub raw_fixtures: bool,
+    #[serde(default)]
+    pub limits: Limits,
+    #[serde(default)]
+    pub groups: Vec<Group>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Group {
+    /// Also the name of its folder.
+    pub name: Text,
+    pub points: Option<Spanned<Points>>,
+    /// The points add to the score but not to the maximum.
+    #[serde(default)]
+    pub extra_credit: bool,
+    #[serde(default)]
+    pub scoring: Scoring,
+    /// Whether students see its cases. The default is true only for `sample`.
+    pub visible: Option<bool>,
+    /// Groups or checks that have to pass first.
+    #[serde(default)]
+    pub requires: Vec<Text>,
+    pub generator: Option<Generator>,
+    /// Replaces the problem's reference.
+    pub reference: Option<Text>,
+    /// The cases call this function: inputs are JSON arrays of arguments, goldens JSON results.
+    pub function: Option<Text>,
+    /// By language, a program that the cases always run through.
+    #[serde(default)]
+    pub drivers: IndexMap<Text, Text>,
+    pub compare: Option<Mode>,
+    pub tolerance: Option<Spanned<f64>>,
+    #[serde(default)]
+    pub forgive: Forgive,
+    #[serde(default)]
+    pub limits: Limits,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Generator {
+    /// Prints one input. Its argument is the seed, from 1 to `count`.
+    pub program: Text,
+    pub count: Spanned<u64>,
+}
+
+/// Differences from the golden to accept. Each is `true`, `false` or a table.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Forgive {
+    /// Text before an answer that ends in `:`, `?` or `>`.
+    pub prompts: Option<Spanned<Switch>>,
+    /// Upper and lower case.
+    pub case: Option<Spanned<Switch>>,
+    /// The amount of space, and blank lines.
+    pub spacing: Option<Spanned<Switch>>,
+    /// The order of lines.
+    pub order: Option<Spanned<Switch>>,
+    /// Lines that do not match the pattern `keep`.
+    pub other_lines: Option<Spanned<Switch>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Terms {
+    /// The percentage of the case's points to take off.
+    #[serde(default)]
+    pub deduct: Points,
+    /// For `other_lines`: matches the lines of the answer.
+    pub keep: Option<Pattern>,
+}
+
+/// `true` and `false`, or a table that means `true`.
+pub struct Switch(pub Option<Terms>);
+
+impl<'de> Deserialize<'de> for Switch {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Switch, D::Error> {
+        struct Either;
+        impl<'de> de::Visitor<'de> for Either {
+            type Value = Switch;
+            fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                f.write_str("true, false or a table such as { deduct = 10 }")
+            }
+            fn visit_bool<E>(self, on: bool) -> Result<Switch, E> {
+                Ok(Switch(on.then(Terms::default)))
+            }
+            fn visit_map<M: de::MapAccess<'de>>(self, map: M) -> Result<Switch, M::Error> {
+                Terms::deserialize(de::value::MapAccessDeserializer::new(map)).map(Some).map(Switch)
+            }
+        }
+        from.deserialize_any(Either)
+    }
+}

@@ -1,0 +1,338 @@
+//! Checks `judge.toml` and fills in its defaults.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+use toml::Spanned;
+
+use super::raw::{self, Text};
+use super::*;
+use crate::model::{Part, Slip};
+use crate::text;
+use crate::units::Points;
+
+type Checked<T> = Result<T, Diagnostic>;
+
+pub(super) struct Resolver<'a> {
+    pub document: &'a Document,
+    pub root: PathBuf,
+    pub languages: Languages,
+    pub private: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+pub fn assignment(document: &Document) -> Checked<Assignment> {
+    let config: raw::Config = document.parse_toml()?;
+    let root = document.folder();
+    let private = vec![document.path.to_path_buf()];
+    let languages = Languages::built_in();
+    let mut resolver = Resolver { document, root, languages, private, warnings: Vec::new() };
+    let fixtures = resolver.path(config.fixtures.as_deref().unwrap_or("fixtures"));
+    resolver.path("reference");
+    for (id, keys) in &config.languages {
+        let is_new = resolver.languages.get(id.get_ref()).is_none();
+        resolver.languages.set(id.get_ref(), keys.clone()).map_err(|message| {
+            let error = document.error(id.span(), message);
+            if is_new { error.suggest(id.get_ref(), resolver.languages.ids()) } else { error }
+        })?;
+    }
+    if config.problems.is_empty() {
+        let error = Diagnostic::new(format!("{} has no problems", document.path.display()));
+        return Err(error.help("add a line such as [problems.sum], with cases in fixtures/sum/"));
+    }
+    let limits = resolver.limits(Limits::default(), &config.limits)?;
+    let problem = |(name, problem)| resolver.problem(name, problem, limits, &fixtures);
+    let problems: Vec<Problem> = config.problems.iter().map(problem).collect::<Checked<_>>()?;
+    let title = config.title.unwrap_or_else(|| text::list(problems.iter().map(|p| &p.name)));
+    let Resolver { root, languages, private, warnings, .. } = resolver;
+    Ok(Assignment { title, root, private, languages, problems, warnings })
+}
+
+impl Resolver<'_> {
+    pub fn require(&self, holds: bool, span: Range<usize>, message: &str) -> Checked<()> {
+        if holds { Ok(()) } else { Err(self.document.error(span, message)) }
+    }
+
+    /// A path of the instructor's, which may have been written on Windows.
+    pub fn path(&mut self, written: &str) -> PathBuf {
+        let path = self.root.join(written.replace('\\', "/"));
+        let path = path.strip_prefix(".").map_or_else(|_| path.clone(), Path::to_owned);
+        self.private.push(path.clone());
+        path
+    }
+
+    pub fn program(&mut self, written: &Text) -> StaffProgram {
+        let named_at = self.document.error(written.span(), "");
+        StaffProgram { path: self.path(written.get_ref()), named_at }
+    }
+
+    /// A name that is also that of a file or folder.
+    pub fn plain_name(&self, name: &Text) -> Checked<String> {
+        let text = name.get_ref();
+        let odd = text.contains(['/', '\\']) || text.contains(char::is_control);
+        let plain = !odd && !matches!(text.trim(), "" | "." | "..");
+        self.require(plain, name.span(), "this has to be a plain name, without a folder")?;
+        Ok(text.clone())
+    }
+
+    fn language(&self, id: &Text) -> Checked<String> {
+        let unknown =
+            || self.document.error(id.span(), format!("there is no language `{}`", id.get_ref()));
+        let known = self.languages.get(id.get_ref()).map(|language| language.id.clone());
+        known.ok_or_else(|| unknown().suggest(id.get_ref(), self.languages.ids()))
+    }
+
+    fn limits(&self, outer: Limits, written: &raw::Limits) -> Checked<Limits> {
+        fn pick<T: Copy + Default + Eq>(
+            of: &Resolver,
+            inner: &Option<Spanned<T>>,
+            outer: T,
+        ) -> Checked<T> {
+            let Some(inner) = inner else { return Ok(outer) };
+            of.require(
+                *inner.get_ref() != T::default(),
+                inner.span(),
+                "a limit has to be above 0",
+            )?;
+            Ok(*inner.get_ref())
+        }
+        Ok(Limits {
+            time: pick(self, &written.time, outer.time)?,
+            memory: pick(self, &written.memory, outer.memory)?,
+            output: pick(self, &written.output, outer.output)?,
+            disk: pick(self, &written.disk, outer.disk)?,
+            processes: pick(self, &written.processes, outer.processes)?,
+        })
+    }
+
+    fn drivers(
+        &mut self,
+        function: Option<&String>,
+        files: &IndexMap<Text, Text>,
+    ) -> Checked<Drivers> {
+        let mut drivers = Drivers { function: function.cloned(), ..Drivers::default() };
+        for (language, file) in files {
+            let program = self.program(file);
+            let bytes = std::fs::read(&program.path);
+            let bytes = bytes.map_err(|error| program.error(format!("cannot be read: {error}")))?;
+            drivers.sources.insert(self.language(language)?, text::read(&bytes));
+        }
+        Ok(drivers)
+    }
+
+    /// Lays one level's keys over the comparison of the level above.
+    fn comparison(
+        &self,
+        outer: &Comparison,
+        mode: Option<Mode>,
+        tolerance: &Option<Spanned<f64>>,
+        forgive: &raw::Forgive,
+    ) -> Checked<Comparison> {
+        let mut comparison = Comparison { mode: mode.unwrap_or(outer.mode), ..outer.clone() };
+        if let Some(tolerance) = tolerance {
+            let (value, span) = (*tolerance.get_ref(), tolerance.span());
+            self.require(
+                value.is_finite() && value >= 0.0,
+                span.clone(),
+                "a tolerance cannot be negative",
+            )?;
+            let numeric = matches!(comparison.mode, Mode::Tokens | Mode::Json);
+            self.require(numeric, span, "a tolerance needs compare = \"tokens\"")?;
+            comparison.tolerance = Some(value);
+        }
+        let raw::Forgive { prompts, case, spacing, order, other_lines } = forgive;
+        let slips = [Slip::Prompts, Slip::Case, Slip::Spacing, Slip::Order, Slip::OtherLines];
+        for (slip, switch) in slips.into_iter().zip([prompts, case, spacing, order, other_lines]) {
+            let Some(switch) = switch else { continue };
+            comparison.forgive.retain(|pardon| pardon.slip != slip);
+            let Some(raw::Terms { deduct, keep }) = &switch.get_ref().0 else { continue };
+            let percentage = !deduct.is_negative() && *deduct <= Points::whole(100);
+            self.require(percentage, switch.span(), "`deduct` is a percentage, from 0 to 100")?;
+            let advice =
+                "`other_lines`, and only it, needs `keep`: a pattern for the answer's lines";
+            self.require(keep.is_some() == (slip == Slip::OtherLines), switch.span(), advice)?;
+            comparison.forgive.push(Pardon { slip, deduct: deduct.clone(), keep: keep.clone() });
+        }
+        Ok(comparison)
+    }
+
+    pub fn part(
+        &self,
+        name: &Text,
+        points: &Option<Spanned<Points>>,
+        extra_credit: bool,
+        requires: &[Text],
+    ) -> Checked<Part> {
+        if let Some(points) = points {
+            self.require(
+                !points.get_ref().is_negative(),
+                points.span(),
+                "points cannot be negative",
+            )?;
+        }
+        Ok(Part {
+            name: self.plain_name(name)?,
+            points: points.as_ref().map(|points| points.get_ref().clone()).unwrap_or_default(),
+            extra_credit,
+            requires: requires.iter().map(|name| name.get_ref().clone()).collect(),
+        })
+    }
+
+    /// `base` is what a group of this problem is unless it says otherwise.
+    fn group(&mut self, written: &raw::Group, base: &Group) -> Checked<Group> {
+        let part =
+            self.part(&written.name, &written.points, written.extra_credit, &written.requires)?;
+        let function = written.function.as_ref().map(Spanned::get_ref);
+        let calls = function.is_some() || !written.drivers.is_empty();
+        let through = calls.then(|| self.drivers(function, &written.drivers)).transpose()?;
+        // What suits a program's output does not suit a function's result.
+        let outer = match written.drivers.is_empty() && calls {
+            true => Comparison { mode: Mode::Json, forgive: Vec::new(), ..base.comparison },
+            false => base.comparison.clone(),
+        };
+        let mut generator = None;
+        if let Some(raw::Generator { program, count }) = &written.generator {
+            self.require(
+                (1..=10_000).contains(count.get_ref()),
+                count.span(),
+                "`count` is from 1 to 10000",
+            )?;
+            generator = Some(Generator { program: self.program(program), count: *count.get_ref() });
+        }
+        let own_reference = written.reference.as_ref().map(|path| self.program(path));
+        Ok(Group {
+            scoring: written.scoring,
+            visible: written.visible.unwrap_or(part.name == "sample"),
+            limits: self.limits(base.limits, &written.limits)?,
+            comparison: self.comparison(
+                &outer,
+                written.compare,
+                &written.tolerance,
+                &written.forgive,
+            )?,
+            through,
+            folder: base.folder.join(&part.name),
+            reference: own_reference.or(base.reference.clone()),
+            generator,
+            part,
+            ..Group::default()
+        })
+    }
+
+    fn problem(
+        &mut self,
+        name: &Text,
+        written: &raw::Problem,
+        limits: Limits,
+        fixtures: &Path,
+    ) -> Checked<Problem> {
+        let name = self.plain_name(name)?;
+        let outer = Comparison::default();
+        let base = Group {
+            limits: self.limits(limits, &written.limits)?,
+            comparison: self.comparison(
+                &outer,
+                written.compare,
+                &written.tolerance,
+                &written.forgive,
+            )?,
+            folder: fixtures.join(&name),
+            reference: written.reference.as_ref().map(|path| self.program(path)),
+            ..Group::default()
+        };
+        let groups = written.groups.iter().map(|group| self.group(group, &base));
+        let mut groups: Vec<Group> = groups.collect::<Checked<_>>()?;
+        let declared = !groups.is_empty();
+        if !declared {
+            groups = fixtures::discover_groups(&base)?;
+        }
+        let glob = |text: &Text| {
+            FileGlob::new(text.get_ref())
+                .map_err(|e| self.document.error(text.span(), e.to_string()))
+        };
+        let mut files: Vec<FileGlob> = written.files.iter().map(glob).collect::<Checked<_>>()?;
+        if files.is_empty() {
+            files.extend(FileGlob::new(&format!("{}.*", globset::escape(&name))));
+        }
+        if let Some(variable) = &written.output_env {
+            let valid = variable.get_ref().chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+            self.require(
+                valid,
+                variable.span(),
+                "this has to be the name of an environment variable",
+            )?;
+        }
+        let ids = |ids: &Vec<Text>| ids.iter().map(|id| self.language(id)).collect::<Checked<_>>();
+        let mut problem = Problem {
+            selected: true,
+            files,
+            languages: written.languages.as_ref().map(ids).transpose()?,
+            input_file: written
+                .input_file
+                .as_ref()
+                .map(|file| self.plain_name(file))
+                .transpose()?,
+            output_env: written.output_env.as_ref().map(|name| name.get_ref().clone()),
+            explainer: written.explainer.as_ref().map(|path| self.program(path)),
+            fallback: self.drivers(written.function.as_ref(), &written.drivers)?,
+            max_timeouts: written.max_timeouts.unwrap_or(3),
+            raw_fixtures: written.raw_fixtures,
+            shares_points: written.groups.iter().all(|group| group.points.is_none()),
+            folder: base.folder,
+            groups,
+            name,
+            ..Problem::default()
+        };
+        for group in written.groups.iter().filter(|g| g.points.is_none() && !problem.shares_points)
+        {
+            let (problem, group) = (&problem.name, group.name.get_ref());
+            self.warnings.push(format!(
+                "group `{group}` of `{problem}` gives no `points`, so it is worth 0"
+            ));
+        }
+        let parts = written.groups.iter().map(|group| (&group.name, &group.requires[..]));
+        self.check_names(&parts.collect::<Vec<_>>(), &problem)?;
+        problem.order = in_order(&problem).map_err(|stuck| {
+            let mut requires = written.groups.iter().flat_map(|group| &group.requires);
+            let span =
+                requires.find(|name| stuck.contains(name.get_ref())).map_or(0..0, Spanned::span);
+            self.document
+                .error(span, format!("`requires` goes in a circle among {}", text::list(stuck)))
+        })?;
+        Ok(problem)
+    }
+
+    fn check_names(&self, parts: &[(&Text, &[Text])], problem: &Problem) -> Checked<()> {
+        let known = || problem.steps().map(|step| problem.part(step).name.as_str());
+        for (name, requires) in parts {
+            let once = known().filter(|known| known == name.get_ref()).count() == 1;
+            self.require(once, name.span(), "two groups or checks have this name")?;
+            if let Some(other) =
+                requires.iter().find(|other| !known().any(|k| k == other.get_ref()))
+            {
+                let message = format!("there is no group or check `{}`", other.get_ref());
+                return Err(self
+                    .document
+                    .error(other.span(), message)
+                    .suggest(other.get_ref(), known()));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The steps as declared, each put off until those it requires; or the names that never can run.
+pub(super) fn in_order(problem: &Problem) -> Result<Vec<Step>, Vec<String>> {
+    let (mut order, mut waiting): (Vec<Step>, Vec<Step>) = (Vec::new(), problem.steps().collect());
+    loop {
+        let done = |name: &String| order.iter().any(|&step| problem.part(step).name == *name);
+        match waiting.iter().position(|&step| problem.part(step).requires.iter().all(done)) {
+            Some(ready) => order.push(waiting.remove(ready)),
+            None if waiting.is_empty() => return Ok(order),
+            None => {
+                return Err(waiting.iter().map(|&step| problem.part(step).name.clone()).collect());
+            }
+        }
+    }
+}

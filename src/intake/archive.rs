@@ -1,0 +1,230 @@
+//! Zip and tar archives, read in memory. No name in one ever becomes a path on disk unchecked.
+
+use std::io::{BufReader, Cursor, Read, Seek};
+
+use flate2::read::MultiGzDecoder;
+use unicode_normalization::UnicodeNormalization;
+use zip::ZipArchive;
+
+use crate::units::{MIB, Size};
+
+/// Folders within folders, in any one path.
+const DEEPEST_PATH: usize = 64;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Refusal {
+    #[error("it is damaged ({0})")]
+    Damaged(String),
+    #[error("the path `{0}` in it leads outside the archive")]
+    Escapes(String),
+    #[error(
+        "the path `{0}` in it is over {DEEPEST_PATH} folders deep, or has a name over 255 bytes"
+    )]
+    TooDeep(String),
+    #[error("it holds `{0}` twice")]
+    Repeats(String),
+    #[error("it has more than the limit of {0} entries")]
+    TooMany(usize),
+    #[error("it unpacks to more than the limit of {0}")]
+    TooLarge(Size),
+}
+
+fn damaged(error: impl ToString) -> Refusal {
+    Refusal::Damaged(error.to_string())
+}
+
+/// What the archives of a class, or of one student, may still hold.
+pub struct Allowance {
+    limit: (usize, u64),
+    used: (usize, u64),
+}
+
+impl Allowance {
+    pub const CLASS: Allowance = Allowance { limit: (500_000, 16 * 1024 * MIB), used: (0, 0) };
+    pub const STUDENT: Allowance = Allowance { limit: (50_000, 512 * MIB), used: (0, 0) };
+
+    fn take(&mut self, entries: usize, bytes: u64) -> Result<(), Refusal> {
+        self.used = (self.used.0 + entries, self.used.1.saturating_add(bytes));
+        match self.used {
+            (entries, _) if entries > self.limit.0 => Err(Refusal::TooMany(self.limit.0)),
+            (_, bytes) if bytes > self.limit.1 => Err(Refusal::TooLarge(Size(self.limit.1))),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// An archive's name without its ending, if it is a kind that we open.
+pub fn stem(name: &str) -> Option<&str> {
+    let cut = |ending: &str| {
+        let (stem, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+        end.eq_ignore_ascii_case(ending).then_some(stem)
+    };
+    // Older Canvas servers turn a second `hw.tar.gz` into `hw.tar-1.gz`.
+    let renamed = || cut(".gz")?.rsplit_once(".tar-").map(|(stem, _)| stem);
+    [".zip", ".tar.gz", ".tgz", ".tar"].into_iter().find_map(cut).or_else(renamed)
+}
+
+/// A member's path with `/` between its parts, composed as keyboards type it.
+pub fn safe_path(name: &str) -> Result<String, Refusal> {
+    let path: String = name.replace('\\', "/").nfc().collect();
+    let parts: Vec<&str> = path.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+    let has_drive =
+        parts.first().is_some_and(|first| matches!(first.as_bytes(), [b'A'..=b'z', b':']));
+    if path.starts_with('/') || has_drive || parts.contains(&"..") || path.contains('\0') {
+        return Err(Refusal::Escapes(name.to_owned()));
+    }
+    if parts.len() > DEEPEST_PATH || parts.iter().any(|part| part.len() > 255) {
+        return Err(Refusal::TooDeep(crate::text::shorten(name, 80)));
+    }
+    Ok(parts.join("/"))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    File,
+    Folder,
+    /// A link, a device or the like.
+    Special,
+}
+
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub path: String,
+    pub kind: Kind,
+    pub size: u64,
+}
+
+pub struct Zip<R> {
+    archive: ZipArchive<R>,
+    pub members: Vec<Member>,
+}
+
+impl<R: Read + Seek> Zip<R> {
+    /// Checks the whole directory before anything is inflated.
+    pub fn open(reader: R, allowance: &mut Allowance) -> Result<Zip<R>, Refusal> {
+        let archive = ZipArchive::new(reader).map_err(damaged)?;
+        allowance.take(archive.len(), 0)?;
+        let member = |index| {
+            let entry = archive.by_index_data(index).map_err(damaged)?;
+            allowance.take(0, entry.size())?;
+            // macOS writes UTF-8 names without saying so.
+            let name = match str::from_utf8(entry.name_raw()) {
+                Ok(name) => name.into(),
+                Err(_) => entry.name().map_err(damaged)?,
+            };
+            let kind = match () {
+                () if name.ends_with(['/', '\\']) => Kind::Folder,
+                () if entry.is_symlink() => Kind::Special,
+                () => Kind::File,
+            };
+            Ok(Member { path: safe_path(&name)?, kind, size: entry.size() })
+        };
+        let members: Vec<Member> = (0..archive.len()).map(member).collect::<Result<_, _>>()?;
+        let mut paths: Vec<_> =
+            members.iter().filter(|m| m.kind == Kind::File).map(|m| &m.path).collect();
+        paths.sort();
+        match paths.windows(2).find(|pair| pair[0] == pair[1]) {
+            Some(pair) => Err(Refusal::Repeats(pair[0].clone())),
+            None if archive.has_duplicate_names() => Err(damaged("two entries have the same name")),
+            None => Ok(Zip { archive, members }),
+        }
+    }
+
+    pub fn read(&mut self, index: usize) -> Result<Vec<u8>, Refusal> {
+        read_exactly(self.archive.by_index(index).map_err(damaged)?, self.members[index].size)
+    }
+}
+
+/// The stated size is what the limits were checked against, so a member has to keep to it.
+fn read_exactly(member: impl Read, size: u64) -> Result<Vec<u8>, Refusal> {
+    let mut bytes = Vec::new();
+    member.take(size + 1).read_to_end(&mut bytes).map_err(damaged)?;
+    if bytes.len() as u64 == size {
+        Ok(bytes)
+    } else {
+        Err(damaged("a file is not of its stated size"))
+    }
+}
+
+/// A member, with its bytes if it is a file that was wanted.
+pub type Unpacked = (Member, Option<Vec<u8>>);
+
+/// Reads a whole archive of either kind, told apart by content.
+pub fn unpack(
+    bytes: &[u8],
+    allowance: &mut Allowance,
+    wanted: impl Fn(&Member) -> bool,
+) -> Result<Vec<Unpacked>, Refusal> {
+    let wanted = |member: &Member| member.kind == Kind::File && wanted(member);
+    if bytes.starts_with(b"\x1f\x8b") {
+        // Headers are inflated too, and a long name is read whole before we see it.
+        let most = allowance.limit.1 + 2048 * allowance.limit.0 as u64;
+        return untar(BufReader::new(MultiGzDecoder::new(bytes)).take(most), allowance, wanted);
+    }
+    if bytes.get(257..262) == Some(b"ustar") && !bytes.starts_with(b"PK\x03\x04") {
+        return untar(bytes, allowance, wanted);
+    }
+    let mut zip = Zip::open(Cursor::new(bytes), allowance)?;
+    let members = zip.members.clone().into_iter().enumerate();
+    let unpack = |(index, member)| {
+        let bytes = wanted(&member).then(|| zip.read(index)).transpose()?;
+        Ok((member, bytes))
+    };
+    members.map(unpack).collect()
+}
+
+fn untar(
+    reader: impl Read,
+    allowance: &mut Allowance,
+    wanted: impl Fn(&Member) -> bool,
+) -> Result<Vec<Unpacked>, Refusal> {
+    let mut archive = tar::Archive::new(reader);
+    let mut members = Vec::new();
+    for entry in archive.entries().map_err(damaged)? {
+        let entry = entry.map_err(damaged)?;
+        allowance.take(1, entry.size())?;
+        let kind = match entry.header().entry_type() {
+            tar::EntryType::Regular | tar::EntryType::Continuous => Kind::File,
+            tar::EntryType::Directory | tar::EntryType::XGlobalHeader => Kind::Folder,
+            _ => Kind::Special,
+        };
+        let path = safe_path(&crate::text::decode(&entry.path_bytes()))?;
+        let member = Member { path, kind, size: entry.size() };
+        let bytes = wanted(&member).then(|| read_exactly(entry, member.size)).transpose()?;
+        members.push((member, bytes));
+    }
+    // The checksum of a gzip stream comes after the end of the tar.
+    std::io::copy(&mut archive.into_inner(), &mut std::io::sink()).map_err(damaged)?;
+    Ok(members)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::{Component, Path};
+
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    #[test]
+    fn paths_that_escape_are_refused() {
+        for name in ["../a", "a/../../b", "a\\..\\..\\b", "/etc/a", "\\a", "C:\\a", "./C:/a"] {
+            assert!(matches!(safe_path(name), Err(Refusal::Escapes(_))), "{name}");
+        }
+        assert_eq!(safe_path(".\\Zoe\u{308}//a..b.py").unwrap(), "Zoë/a..b.py");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(2), ..ProptestConfig::default() })]
+
+        #[test]
+        fn an_accepted_path_only_goes_down(name in r"(\.\.|\.|/|\\|C:|a|é| ){0,8}") {
+            if let Ok(path) = safe_path(&name) {
+                prop_assert!(Path::new(&path).components().all(|part| matches!(part, Component::Normal(_))));
+                prop_assert!(!path.contains('\\'));
+                prop_assert_eq!(safe_path(&path).unwrap(), path);
+            }
+        }
+    }
+}

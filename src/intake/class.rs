@@ -1,0 +1,263 @@
+//! A class: who handed in what. Files are only listed here, and read when a student's turn comes.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fs;
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use super::archive::{self, Allowance, Kind, Member, Zip};
+use super::lms::{self, Content, Label};
+use super::submission::{Gather, Submission, file_name, real_paths};
+use super::{names, stem_and_extension};
+use crate::config::Languages;
+use crate::diagnostic::Diagnostic;
+use crate::model::{Lms, Origin, Unused};
+
+pub struct Class {
+    /// Sorted by id.
+    pub students: Vec<Student>,
+    /// What belongs to no student.
+    pub unused: Vec<Unused>,
+    zip: Option<Mutex<Zip<BufReader<fs::File>>>>,
+    private: Vec<PathBuf>,
+}
+
+pub struct Student {
+    pub id: String,
+    pub origin: Origin,
+    uploads: Vec<(Content, Top)>,
+}
+
+/// A name at the top of the class, and what lies under it.
+struct Top {
+    name: String,
+    kind: Kind,
+    place: Place,
+}
+
+enum Place {
+    Disk(PathBuf),
+    /// Members of the class's zip, by index, with their paths below the top name.
+    Zipped(Vec<(usize, Member)>),
+}
+
+impl Class {
+    /// `known` holds the gradebook's ids, if there is one.
+    pub fn open(
+        path: &Path,
+        languages: &Languages,
+        private: &[PathBuf],
+        known: &HashSet<String>,
+    ) -> Result<Class, Diagnostic> {
+        let private = real_paths(private);
+        let metadata = fs::metadata(path).map_err(|error| Diagnostic::io("read", path, error))?;
+        let mut class = Class { students: Vec::new(), unused: Vec::new(), zip: None, private };
+        let tops = if metadata.is_dir() {
+            class.list_folder(path, known)?
+        } else {
+            class.list_zip(path, known)?
+        };
+        let lms = recognise(&tops, known);
+        let mut students: BTreeMap<String, Student> = BTreeMap::new();
+        for top in tops {
+            let label = match lms {
+                Some(Lms::Canvas) if top.kind == Kind::File => lms::canvas(&top.name, known),
+                Some(Lms::Moodle) => lms::moodle(&top.name),
+                _ => None,
+            };
+            match label.map_or_else(|| plain(&top, languages), Ok) {
+                Ok(label) => enrol(&mut students, label, top)?,
+                Err(reason) => class.unused.push(Unused::new(top.name, reason)),
+            }
+        }
+        class.students = students.into_values().collect();
+        if class.students.is_empty() {
+            let error = Diagnostic::new(format!("there are no submissions in {}", path.display()));
+            return Err(
+                error.help("a class has a folder, a source file or an archive for each student")
+            );
+        }
+        Ok(class)
+    }
+
+    fn list_folder(&self, folder: &Path, known: &HashSet<String>) -> Result<Vec<Top>, Diagnostic> {
+        let failed = |error| Diagnostic::io("read", folder, error);
+        let mut tops = Vec::new();
+        for entry in fs::read_dir(fs::canonicalize(folder).map_err(failed)?).map_err(failed)? {
+            let entry = entry.map_err(failed)?;
+            let (path, kind) = (entry.path(), entry.file_type().map_err(failed)?);
+            let kind = if kind.is_dir() {
+                Kind::Folder
+            } else if kind.is_file() {
+                Kind::File
+            } else {
+                Kind::Special
+            };
+            let name = file_name(&path);
+            if !names::is_litter(&name)
+                && !self.private.contains(&path)
+                && !crate::store::holds_results(&path)
+            {
+                tops.push(Top { name, kind, place: Place::Disk(path) });
+            }
+        }
+        tops.sort_by(|a, b| a.name.cmp(&b.name));
+        // A download that was unpacked into a folder of its own.
+        if let [Top { name, kind: Kind::Folder, place: Place::Disk(only) }] = &tops[..]
+            && lms::moodle(name).is_none()
+        {
+            let inner = self.list_folder(only, known)?;
+            return Ok(if recognise(&inner, known).is_some() { inner } else { tops });
+        }
+        Ok(tops)
+    }
+
+    fn list_zip(&mut self, path: &Path, known: &HashSet<String>) -> Result<Vec<Top>, Diagnostic> {
+        let name = file_name(path);
+        let Some(stem) = archive::stem(&name).filter(|_| name.to_lowercase().ends_with(".zip"))
+        else {
+            let error = Diagnostic::new(format!("{} is not a folder or a zip", path.display()));
+            return Err(
+                error.help("unpack any other archive; to grade one submission, use `judge test`")
+            );
+        };
+        let file = fs::File::open(path).map_err(|error| Diagnostic::io("read", path, error))?;
+        let zip = Zip::open(BufReader::new(file), &mut { Allowance::CLASS });
+        let zip = zip.map_err(|refusal| Diagnostic::io("use", path, refusal))?;
+        let mut tops = split(zip.members.iter().cloned().enumerate());
+        self.zip = Some(Mutex::new(zip));
+        // Zipping a class by hand puts a folder around it.
+        while let [Top { name, kind: Kind::Folder, place: Place::Zipped(members) }] = &tops[..] {
+            let inner = split(members.iter().cloned());
+            let is_wrapper = inner.len() > 1 || name == stem || recognise(&inner, known).is_some();
+            if !is_wrapper || lms::moodle(name).is_some() {
+                break;
+            }
+            tops = inner;
+        }
+        Ok(tops)
+    }
+
+    pub fn read(&self, student: &Student) -> Submission {
+        let mut gather = Gather::new();
+        for (content, top) in &student.uploads {
+            let path = match content {
+                Content::File(name) => name.clone(),
+                Content::Nameless(extension) => format!("submission.{extension}"),
+                Content::Folder => String::new(),
+                Content::Typed(name) => {
+                    gather.skip(name, "it was typed into the LMS, not handed in as a file");
+                    continue;
+                }
+            };
+            match (&top.place, &self.zip) {
+                (Place::Disk(_), _) if top.kind == Kind::Special => {
+                    gather.add(&path, top.kind, 0, 0, || Ok(Vec::new()))
+                }
+                (Place::Disk(place), _) => gather.disk(&path, place, &self.private),
+                (Place::Zipped(members), zip) => {
+                    let zip = zip.as_ref().expect("only a zip has members");
+                    for (index, member) in members {
+                        let read = || zip.lock().unwrap().read(*index).map_err(|e| e.to_string());
+                        gather.add(
+                            &format!("{path}{}", member.path),
+                            member.kind,
+                            member.size,
+                            0,
+                            read,
+                        );
+                    }
+                }
+            }
+        }
+        Submission {
+            may_have_suffixes: student.origin.lms == Some(Lms::Canvas),
+            names_lost: student
+                .uploads
+                .iter()
+                .any(|upload| matches!(upload.0, Content::Nameless(_))),
+            ..gather.finish()
+        }
+    }
+}
+
+/// Sorts a zip's members under the first parts of their paths.
+fn split(members: impl Iterator<Item = (usize, Member)>) -> Vec<Top> {
+    let mut tops: BTreeMap<(String, bool), Vec<(usize, Member)>> = BTreeMap::new();
+    for (index, member) in members {
+        let (name, rest) = member.path.split_once('/').unwrap_or((&member.path, ""));
+        if !name.is_empty() && !names::is_litter(name) {
+            let key = (name.to_owned(), !rest.is_empty() || member.kind == Kind::Folder);
+            tops.entry(key).or_default().push((index, Member { path: rest.to_owned(), ..member }));
+        }
+    }
+    let top = |((name, is_folder), members): (_, Vec<(usize, Member)>)| {
+        let kind = if is_folder { Kind::Folder } else { members[0].1.kind };
+        Top { name, kind, place: Place::Zipped(members) }
+    };
+    tops.into_iter().map(top).collect()
+}
+
+/// Canvas's names are only words and numbers, so half the entries have to fit, and no two files
+/// may share an attachment's number, as `hw_2024_1_ada.py` and `hw_2024_1_bo.py` would.
+fn recognise(tops: &[Top], known: &HashSet<String>) -> Option<Lms> {
+    if tops.iter().any(|top| lms::moodle(&top.name).is_some()) {
+        return Some(Lms::Moodle);
+    }
+    let mut uploads: HashMap<&str, usize> = HashMap::new();
+    for top in tops.iter().filter(|top| top.kind == Kind::File) {
+        if let Some(label) = lms::canvas(&top.name, known) {
+            let own = if let Content::File(name) = &label.content { name.len() } else { 0 };
+            *uploads.entry(&top.name[..top.name.len() - own]).or_default() += 1;
+        }
+    }
+    let others = tops
+        .iter()
+        .filter(|top| top.kind == Kind::Folder || names::unreadable_kind(&top.name).is_none());
+    let distinct = uploads.values().filter(|&&count| count == 1).count();
+    (distinct > 0 && 2 * distinct >= others.filter(|top| !names::is_data(&top.name)).count())
+        .then_some(Lms::Canvas)
+}
+
+/// A folder, a source file or an archive is one student.
+fn plain(top: &Top, languages: &Languages) -> Result<Label, &'static str> {
+    let label = |id: &str, content| Label { id: id.to_owned(), origin: Origin::default(), content };
+    let (stem, extension) = stem_and_extension(&top.name);
+    let is_source =
+        languages.of(extension, b"").is_some() || names::foreign_language(&top.name).is_some();
+    let file = Content::File(top.name.clone());
+    match (top.kind, archive::stem(&top.name)) {
+        (Kind::Folder, _) => Ok(label(&top.name, Content::Folder)),
+        (Kind::Special, _) => Err("it is a link or a special file, and those are not followed"),
+        (Kind::File, Some(stem)) => Ok(label(stem, file)),
+        (Kind::File, None) if is_source || matches!(extension, "rar" | "7z") => {
+            Ok(label(stem, file))
+        }
+        (Kind::File, None) => Err("it is not a folder, a source file or an archive"),
+    }
+}
+
+fn enrol(
+    students: &mut BTreeMap<String, Student>,
+    label: Label,
+    top: Top,
+) -> Result<(), Diagnostic> {
+    let Label { id, origin, content } = label;
+    let Some(student) = students.get_mut(&id) else {
+        students.insert(id.clone(), Student { id, origin, uploads: vec![(content, top)] });
+        return Ok(());
+    };
+    if origin.lms.is_none()
+        || (origin.lms, &origin.name) != (student.origin.lms, &student.origin.name)
+    {
+        let other = &student.uploads[0].1.name;
+        let error =
+            Diagnostic::new(format!("{other} and {} would both be the student `{id}`", top.name));
+        return Err(error.help("rename one, or put a student's files in one folder"));
+    }
+    student.origin.marked_late |= origin.marked_late;
+    student.origin.reply_to = student.origin.reply_to.take().or(origin.reply_to);
+    student.uploads.push((content, top));
+    Ok(())
+}

@@ -1,0 +1,113 @@
+//! The files that go with a main file: helpers, headers and data.
+
+use std::fs;
+use std::path::Path;
+
+use super::select::Seen;
+use super::submission::file_name;
+use super::{File, base_name, folder_of, stem_and_extension};
+use crate::config::{FileGlob, Language, Languages, Rules, items};
+use crate::text;
+
+/// Whether a line of `source` seems to import the module `name`.
+pub fn imports(source: &str, name: &str) -> bool {
+    let keywords = ["import", "require", "require_relative", "include", "mod", "load"];
+    source.lines().any(|line| {
+        text::mentions(line, name) && keywords.iter().any(|word| text::mentions(line, word))
+    })
+}
+
+fn is_support(language: &Language, path: &str) -> bool {
+    let globs = items(&language.support).iter().filter_map(|glob| FileGlob::new(glob).ok());
+    globs.into_iter().any(|glob| glob.matcher.is_match(base_name(path)))
+}
+
+/// The indices of `main` and of all that it needs. Sources that are `free` are linked in even if
+/// nothing names them, in the languages that link.
+pub fn of(
+    seen: &[Seen],
+    main: usize,
+    language: &Language,
+    free: impl Fn(&Seen) -> bool,
+) -> Vec<usize> {
+    let links = language.build_uses("{sources}");
+    let is_kin = |file: &Seen| {
+        let related = |other: &Language| {
+            other.id == language.id || other.fallback.as_ref() == Some(&language.id)
+        };
+        file.language.is_some_and(|other| related(other))
+    };
+    let goes_along = |file: &Seen| {
+        let is_part =
+            links && is_kin(file) && !file.is_entry() && free(file) && file.text != seen[main].text;
+        is_part && !super::names::is_sideline(&file.file.path)
+            || is_support(language, &file.file.path)
+    };
+    let mut chosen = vec![main];
+    chosen.extend((0..seen.len()).filter(|&at| at != main && goes_along(&seen[at])));
+    let mut next = 0;
+    while let Some(&user) = chosen.get(next) {
+        let source = &seen[user].text;
+        let is_needed = |file: &Seen| {
+            let (path, (stem, extension)) = (&file.file.path, stem_and_extension(&file.file.path));
+            let package = base_name(folder_of(path).trim_end_matches('/'));
+            let module = if matches!(stem, "__init__" | "mod" | "index") { package } else { stem };
+            let is_second_main = links && file.is_entry() && language.rules != Some(Rules::Java);
+            match file.language {
+                Some(_) if !is_kin(file) => text::mentions(source, base_name(path)),
+                Some(_) => {
+                    !is_second_main && stem != seen[main].stem() && text::mentions(source, module)
+                }
+                // A name may be put together as the program runs: f"level{n}.txt".
+                None => {
+                    text::mentions(source, base_name(path))
+                        || ["\"", "'"].iter().any(|quote| {
+                            !extension.is_empty()
+                                && ["}", "\"", "'", "%d", "%s"].iter().any(|before| {
+                                    source.contains(&format!("{before}.{extension}{quote}"))
+                                })
+                        })
+                }
+            }
+        };
+        if is_kin(&seen[user]) || is_support(language, &seen[user].file.path) {
+            let needed: Vec<usize> = (0..seen.len())
+                .filter(|at| !chosen.contains(at) && is_needed(&seen[*at]))
+                .collect();
+            chosen.extend(needed);
+        }
+        next += 1;
+    }
+    chosen[1..].sort_unstable();
+    chosen
+}
+
+/// A file, then the sources and headers of its language in the same folder.
+pub fn neighbours(path: &Path, languages: &Languages) -> Result<Vec<File>, String> {
+    let read = |path: &Path| {
+        fs::read(path).map(|bytes| File { path: file_name(path), bytes: bytes.into() })
+    };
+    let main = read(path).map_err(|error| format!("cannot be read: {error}"))?;
+    let Some(language) = languages.of(stem_and_extension(&main.path).1, &main.bytes) else {
+        return Ok(vec![main]);
+    };
+    let folder =
+        path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let is_neighbour = |other: &std::path::PathBuf| {
+        let name = file_name(other);
+        let same_kind = stem_and_extension(&name).1 == stem_and_extension(&main.path).1;
+        name != main.path && (same_kind || is_support(language, &name))
+    };
+    let mut others: Vec<_> = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|e| e.path())
+        .filter(is_neighbour)
+        .collect();
+    others.sort();
+    Ok([main.clone()]
+        .into_iter()
+        .chain(others.iter().filter_map(|other| read(other).ok()))
+        .collect())
+}

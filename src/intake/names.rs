@@ -1,0 +1,171 @@
+//! What a file is, going by its name, and how well that name matches a problem's.
+
+use super::{base_name, stem_and_extension};
+use crate::config::FileGlob;
+use crate::text::squash;
+
+/// Folders that tools make.
+const TOOL_FOLDERS: &[&str] = &["node_modules", "venv", "site-packages", "target", "CMakeFiles"];
+
+const DOCUMENTS: &[&str] = &[
+    "pdf", "doc", "docx", "odt", "rtf", "pages", "ppt", "pptx", "xls", "xlsx", "html", "htm", "md",
+    "png", "jpg", "jpeg", "gif", "heic", "mov", "mp4", "mp3",
+];
+const CLOSED_ARCHIVES: &[&str] = &["rar", "7z", "xz", "bz2", "zst", "gz", "dmg", "jar"];
+const BUILT: &[&str] = &["class", "pyc", "o", "obj", "exe", "so", "dll"];
+const DATA: &[&str] = &[
+    "in", "out", "ans", "log", "csv", "tsv", "json", "dat", "toml", "yml", "yaml", "xml", "iml",
+    "h",
+];
+
+/// Languages that are not built in, so that work in them is reported and not taken for nothing.
+const FOREIGN: &[(&str, &str)] = &[
+    ("cs", "C#"),
+    ("kt", "Kotlin"),
+    ("kts", "Kotlin"),
+    ("swift", "Swift"),
+    ("ts", "TypeScript"),
+    ("php", "PHP"),
+    ("pl", "Perl"),
+    ("hs", "Haskell"),
+    ("scala", "Scala"),
+    ("ml", "OCaml"),
+    ("fs", "F#"),
+    ("m", "MATLAB or Objective-C"),
+    ("r", "R"),
+    ("jl", "Julia"),
+    ("lua", "Lua"),
+    ("dart", "Dart"),
+    ("pas", "Pascal"),
+    ("f90", "Fortran"),
+    ("rkt", "Racket"),
+    ("scm", "Scheme"),
+    ("lisp", "Lisp"),
+    ("clj", "Clojure"),
+    ("ex", "Elixir"),
+    ("exs", "Elixir"),
+    ("erl", "Erlang"),
+    ("zig", "Zig"),
+    ("nim", "Nim"),
+    ("vb", "Visual Basic"),
+    ("groovy", "Groovy"),
+    ("asm", "assembly"),
+    ("ipynb", "a Jupyter notebook"),
+    ("sh", "shell"),
+];
+
+fn extension(path: &str) -> String {
+    stem_and_extension(path).1.to_lowercase()
+}
+
+/// What operating systems, editors and git leave behind. It is not worth listing.
+pub fn is_litter(name: &str) -> bool {
+    name.starts_with('.')
+        || matches!(name, "__MACOSX" | "__pycache__" | "Thumbs.db" | "desktop.ini")
+}
+
+pub fn is_tool_folder(name: &str) -> bool {
+    TOOL_FOLDERS.contains(&name)
+}
+
+/// Why a file is not even read.
+pub fn unreadable_kind(path: &str) -> Option<&'static str> {
+    let kinds = [
+        (DOCUMENTS, "it is a document or a picture, not source code"),
+        (CLOSED_ARCHIVES, "only .zip and .tar.gz archives are opened"),
+        (BUILT, "it is a compiled file"),
+    ];
+    kinds.into_iter().find(|(list, _)| list.contains(&&*extension(path))).map(|kind| kind.1)
+}
+
+pub fn is_data(path: &str) -> bool {
+    DATA.contains(&&*extension(path))
+}
+
+pub fn foreign_language(path: &str) -> Option<&'static str> {
+    FOREIGN.iter().find(|known| known.0 == extension(path)).map(|known| known.1)
+}
+
+/// Tests and build scripts, which lie beside a solution without being one.
+pub fn is_sideline(path: &str) -> bool {
+    let (stem, extension) = stem_and_extension(path);
+    let in_tests = path.split('/').rev().skip(1).any(|folder| matches!(folder, "test" | "tests"));
+    let is_test =
+        words(stem).iter().any(|word| matches!(&**word, "test" | "tests" | "tester" | "spec"));
+    in_tests
+        || is_test
+        || extension == "sh"
+        || matches!(stem, "setup" | "conftest" | "build" | "__init__")
+}
+
+/// How surely a file is meant for a problem, least first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likeness {
+    #[default]
+    None,
+    /// The name with something added, or with one slip.
+    Near,
+    /// The name but for case, punctuation and the extension.
+    Same,
+    /// The file holds the function that the problem asks for.
+    Function,
+    Exact,
+}
+
+pub fn likeness(glob: &FileGlob, path: &str) -> Likeness {
+    if glob.matcher.is_match(base_name(path))
+        || glob.text.contains('/') && glob.matcher.is_match(path)
+    {
+        return Likeness::Exact;
+    }
+    let (pattern, stem) = (stem_and_extension(&glob.text).0, stem_and_extension(path).0);
+    let (wanted, given) = (squash(pattern), squash(stem));
+    let words = words(stem);
+    let runs = (0..words.len()).flat_map(|from| (from..words.len()).map(move |to| from..=to));
+    let is_wanted = |run: String| run == wanted || run.strip_suffix('s') == Some(&wanted);
+    // `lab1` and `lab2` are one slip apart, and are different work.
+    let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
+    let one_slip = wanted.len() > 4
+        && digits(&wanted) == digits(&given)
+        && strsim::osa_distance(&wanted, &given) == 1;
+    match () {
+        () if wanted.is_empty() => Likeness::None,
+        () if wanted == given => Likeness::Same,
+        () if one_slip || runs.map(|run| words[run].concat()).any(is_wanted) => Likeness::Near,
+        () => Likeness::None,
+    }
+}
+
+/// `myMagic_square2` is my, magic, square and 2.
+fn words(stem: &str) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    for (before, c) in std::iter::once(' ').chain(stem.chars()).zip(stem.chars()) {
+        let goes_on = before.is_alphanumeric()
+            && before.is_numeric() == c.is_numeric()
+            && !(before.is_lowercase() && c.is_uppercase());
+        match words.last_mut() {
+            _ if !c.is_alphanumeric() => {}
+            Some(word) if goes_on => word.extend(c.to_lowercase()),
+            _ => words.push(c.to_lowercase().collect()),
+        }
+    }
+    words
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_match_forgivingly_but_not_by_chance() {
+        let like = |glob, path| likeness(&FileGlob::new(glob).unwrap(), path);
+        assert_eq!(like("WordCount.py", "src/WordCount.py"), Likeness::Exact);
+        assert_eq!(like("WordCount.py", "word_count.PY"), Likeness::Same);
+        for near in ["WordCount-4.py", "wordcounts.py", "Ada WordCount (1).py", "WordConut.py"] {
+            assert_eq!(like("WordCount.py", near), Likeness::Near, "{near}");
+        }
+        for (glob, other) in [("sum.*", "summary.py"), ("part1.*", "part2.py"), ("*.py", "a.c")] {
+            assert_eq!(like(glob, other), Likeness::None, "{other}");
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! One student's files, gathered from folders and archives.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use unicode_normalization::UnicodeNormalization;
+use walkdir::WalkDir;
+
+use super::archive::{self, Allowance, Kind};
+use super::{base_name, folder_of, names};
+use crate::model::Unused;
+use crate::units::{MIB, Size};
+
+const LARGEST_FILE: u64 = 16 * MIB;
+const LARGEST_ARCHIVE: u64 = 256 * MIB;
+/// The files of one student that are read, together.
+const MOST_BYTES: u64 = 128 * MIB;
+const MOST_FILES: usize = 5000;
+/// Archives within archives.
+const DEEPEST: u32 = 4;
+
+#[derive(Clone, Debug)]
+pub struct File {
+    /// With `/` between its parts.
+    pub path: String,
+    pub bytes: Arc<[u8]>,
+}
+
+#[derive(Debug, Default)]
+pub struct Submission {
+    /// Sorted by path.
+    pub files: Vec<File>,
+    pub unused: Vec<Unused>,
+    /// What could not be read, and so might have held the work. These are listed as unused too.
+    pub damaged: Vec<Unused>,
+    /// The LMS may have added a suffix to the names at the top.
+    pub may_have_suffixes: bool,
+    /// The LMS did not keep the student's names for the files.
+    pub names_lost: bool,
+}
+
+impl Submission {
+    /// Reads a file or a folder, leaving out the `private` paths that lie within it.
+    pub fn read(path: &Path, private: &[PathBuf]) -> Submission {
+        let mut gather = Gather::new();
+        let name = if path.is_dir() { String::new() } else { file_name(path) };
+        gather.disk(&name, path, &real_paths(private));
+        gather.finish()
+    }
+}
+
+/// Those of the paths that exist, with links resolved.
+pub fn real_paths(paths: &[PathBuf]) -> Vec<PathBuf> {
+    paths.iter().filter_map(|path| fs::canonicalize(path).ok()).collect()
+}
+
+pub fn file_name(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default();
+    crate::text::decode(name.as_encoded_bytes()).nfc().collect()
+}
+
+pub struct Gather {
+    submission: Submission,
+    files: BTreeMap<String, Arc<[u8]>>,
+    bytes: u64,
+    allowance: Allowance,
+}
+
+impl Gather {
+    pub fn new() -> Gather {
+        let (submission, files) = Default::default();
+        Gather { submission, files, bytes: 0, allowance: Allowance::STUDENT }
+    }
+
+    pub fn skip(&mut self, path: &str, reason: &str) {
+        self.submission.unused.push(Unused::new(path, reason));
+    }
+
+    fn damage(&mut self, path: &str, reason: String) {
+        self.skip(path, &reason);
+        self.submission.damaged.push(Unused::new(path, reason));
+    }
+
+    /// Adds what is at `place` under the name `path`. Only `place` itself may be a link.
+    pub fn disk(&mut self, path: &str, place: &Path, private: &[PathBuf]) {
+        let root = fs::canonicalize(place).unwrap_or_else(|_| place.to_owned());
+        let mut walk = WalkDir::new(&root).into_iter();
+        while let Some(entry) = walk.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => {
+                    self.damage(
+                        if path.is_empty() { "a folder" } else { path },
+                        format!("it cannot be read ({error})"),
+                    );
+                    continue;
+                }
+            };
+            let within = entry.path().strip_prefix(&root).unwrap_or(entry.path());
+            let parts = within.iter().map(|part| file_name(part.as_ref()).replace('\\', "_"));
+            let name: Vec<String> =
+                [path.to_owned()].into_iter().chain(parts).filter(|p| !p.is_empty()).collect();
+            let name = name.join("/");
+            let is_ours = entry.depth() > 0 && private.iter().any(|ours| ours == entry.path());
+            if entry.file_type().is_dir() {
+                let is_venv = entry.depth() > 0 && entry.path().join("pyvenv.cfg").is_file();
+                let is_results = entry.depth() > 0 && crate::store::holds_results(entry.path());
+                if is_ours || is_venv || is_results || !self.admits(&format!("{name}/")) {
+                    walk.skip_current_dir();
+                }
+            } else if !is_ours {
+                let kind = if entry.file_type().is_file() { Kind::File } else { Kind::Special };
+                let size = entry.metadata().map_or(0, |metadata| metadata.len());
+                self.add(&name, kind, size, 0, || {
+                    fs::read(entry.path()).map_err(|e| e.to_string())
+                });
+            }
+        }
+    }
+
+    /// Whether a path lies outside litter and tools' folders, the second of which are listed.
+    fn admits(&mut self, path: &str) -> bool {
+        if path.split('/').any(names::is_litter) {
+            return false;
+        }
+        let folders: Vec<&str> = folder_of(path).split('/').collect();
+        let Some(at) = folders.iter().position(|name| names::is_tool_folder(name)) else {
+            return true;
+        };
+        let listed = Unused::new(folders[..=at].join("/") + "/", "it is a folder that a tool made");
+        if self.submission.unused.last() != Some(&listed) {
+            self.submission.unused.push(listed);
+        }
+        false
+    }
+
+    /// Adds one entry, reading it only if it can matter. `depth` counts the archives around it.
+    pub fn add(
+        &mut self,
+        path: &str,
+        kind: Kind,
+        size: u64,
+        depth: u32,
+        read: impl FnOnce() -> Result<Vec<u8>, String>,
+    ) {
+        if kind == Kind::Folder || !self.admits(path) {
+            return;
+        }
+        if kind == Kind::Special {
+            return self.skip(path, "it is a link or a special file, and those are not followed");
+        }
+        if let Some(reason) = names::unreadable_kind(path).filter(|_| archive::stem(path).is_none())
+        {
+            return self.skip(path, reason);
+        }
+        if size > largest(path) {
+            return self
+                .damage(path, format!("it is larger than the limit of {}", Size(largest(path))));
+        }
+        match read() {
+            Ok(bytes) if archive::stem(path).is_some() => self.unpack(path, &bytes, depth + 1),
+            Ok(bytes) => self.keep(path, bytes),
+            Err(error) => self.damage(path, format!("it cannot be read: {error}")),
+        }
+    }
+
+    fn keep(&mut self, path: &str, bytes: Vec<u8>) {
+        self.bytes += bytes.len() as u64;
+        if self.bytes > MOST_BYTES || self.files.len() >= MOST_FILES {
+            let limit = format!("it has over {MOST_FILES} files or {}", Size(MOST_BYTES));
+            if !self.submission.damaged.iter().any(|earlier| earlier.reason == limit) {
+                self.damage("the submission", limit);
+            }
+            return;
+        }
+        // Two uploads may bring one name. Both are kept, so that the clash is seen.
+        let places =
+            (1..).map(|n| if n == 1 { path.to_owned() } else { format!("copy {n}/{path}") });
+        let is_free = |place: &String| {
+            let inside = format!("{place}/");
+            let holds_files =
+                self.files.range(inside.clone()..).next().is_some_and(|f| f.0.starts_with(&inside));
+            let is_under_a_file =
+                place.match_indices('/').any(|(at, _)| self.files.contains_key(&place[..at]));
+            !holds_files
+                && !is_under_a_file
+                && self.files.get(place).is_none_or(|held| **held == *bytes)
+        };
+        let place = places.take(MOST_FILES).find(is_free);
+        self.files.extend(place.map(|place| (place, bytes.into())));
+    }
+
+    fn unpack(&mut self, path: &str, bytes: &[u8], depth: u32) {
+        if depth > DEEPEST {
+            return self
+                .damage(path, format!("archives are nested deeper than the limit of {DEEPEST}"));
+        }
+        let wanted = |member: &archive::Member| {
+            let is_made = |part| names::is_litter(part) || names::is_tool_folder(part);
+            let is_read = archive::stem(&member.path).is_some()
+                || names::unreadable_kind(&member.path).is_none();
+            is_read
+                && member.size <= largest(&member.path)
+                && !folder_of(&member.path).split('/').any(is_made)
+        };
+        match archive::unpack(bytes, &mut self.allowance, wanted) {
+            Ok(members) => {
+                for (member, bytes) in
+                    members.into_iter().filter(|(member, _)| !member.path.is_empty())
+                {
+                    let inner = format!("{}{}", folder_of(path), member.path);
+                    self.add(&inner, member.kind, member.size, depth, || {
+                        Ok(bytes.unwrap_or_default())
+                    });
+                }
+            }
+            Err(refusal) => self.damage(path, refusal.to_string()),
+        }
+    }
+
+    pub fn finish(self) -> Submission {
+        let mut submission = self.submission;
+        submission.files =
+            self.files.into_iter().map(|(path, bytes)| File { path, bytes }).collect();
+        submission.unused.sort();
+        submission.unused.dedup();
+        submission.damaged.sort();
+        submission
+    }
+}
+
+fn largest(path: &str) -> u64 {
+    if archive::stem(base_name(path)).is_some() { LARGEST_ARCHIVE } else { LARGEST_FILE }
+}

@@ -1,0 +1,27 @@
+//! A batch grader: it builds each submission of a class, runs it in a sandbox, compares its output
+//! with goldens, and writes scores and feedback.
+//!
+//! The interface is the `judge` command. The library offers nothing but its entry point.
+#![deny(unsafe_code)]
+
+mod cli;
+mod compare;
+mod config;
+mod diagnostic;
+mod intake;
+mod model;
+mod pipeline;
+mod report;
+mod sandbox;
+mod score;
+mod store;
+mod text;
+mod toolchain;
+mod units;
+
+/// Runs the `judge` command on this process's arguments. It has to be the first thing that the
+/// process does, because the sandbox starts the same binary again as its helper.
+pub fn main() -> std::process::ExitCode {
+    sandbox::reset_signals();
+    sandbox::serve_if_asked().unwrap_or_else(cli::main)
+}

@@ -1,0 +1,86 @@
+//! From submissions to records: choose, build, run, compare. It gives no points and prints nothing.
+
+mod approach;
+mod batch;
+mod case;
+mod crew;
+mod flags;
+pub mod reference;
+mod staff;
+mod work;
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
+use self::crew::Crew;
+pub use self::staff::Staff;
+use crate::config::Assignment;
+use crate::diagnostic::Fault;
+use crate::intake::{self, Submission};
+use crate::model::{Origin, Record};
+use crate::toolchain::Workshop;
+
+pub struct Grader<'a> {
+    assignment: &'a Assignment,
+    workshop: &'a Workshop,
+    staff: Staff<'a>,
+    crew: Crew,
+    warnings: Mutex<BTreeSet<String>>,
+}
+
+impl<'a> Grader<'a> {
+    pub fn new(
+        assignment: &'a Assignment,
+        workshop: &'a Workshop,
+        staff: Staff<'a>,
+        jobs: usize,
+    ) -> Grader<'a> {
+        Grader { assignment, workshop, staff, crew: Crew::new(jobs), warnings: Mutex::default() }
+    }
+
+    /// Calls `grade` on each item, in parallel. [`Grader::record`] is for use within it.
+    pub fn each<T: Sync>(
+        &self,
+        items: &[T],
+        grade: impl Fn(&T) -> Result<(), Fault> + Sync,
+    ) -> Result<(), Fault> {
+        self.crew.each(items, grade)
+    }
+
+    /// Grades one submission. A fault leaves work ungraded; only an interruption is an error.
+    pub fn record(
+        &self,
+        id: &str,
+        origin: &Origin,
+        submission: &Submission,
+    ) -> Result<Record, Fault> {
+        let (choices, unused) = intake::choose(self.assignment, submission);
+        let work = |(problem, choice)| self.work(problem, choice);
+        let mut problems: Vec<_> =
+            self.assignment.selected().zip(choices).map(work).collect::<Result<_, _>>()?;
+        flags::files(&mut problems, submission, &unused);
+        if crate::sandbox::interrupted() {
+            return Err(Fault::Interrupted);
+        }
+        Ok(Record { id: id.to_owned(), origin: origin.clone(), unused, problems })
+    }
+
+    /// Grades a submission by itself, with all the jobs.
+    pub fn record_one(&self, id: &str, submission: &Submission) -> Result<Record, Fault> {
+        let record = Mutex::new(Record::default());
+        self.each(&[()], |()| {
+            self.record(id, &Origin::default(), submission)
+                .map(|done| *record.lock().unwrap() = done)
+        })?;
+        Ok(record.into_inner().unwrap())
+    }
+
+    fn warn(&self, warning: String) {
+        self.warnings.lock().unwrap().insert(warning);
+    }
+
+    /// Trouble that changed no grade, each kind once.
+    pub fn warnings(&self) -> BTreeSet<String> {
+        self.warnings.lock().unwrap().clone()
+    }
+}

@@ -1,0 +1,110 @@
+//! Reports, each a pure function of the scored results, written student by student.
+
+mod data;
+mod junit;
+mod overview;
+mod plain;
+mod reason;
+mod sheet;
+mod view;
+
+use std::thread;
+
+pub use self::overview::Overview;
+use self::sheet::Sheet;
+pub use self::sheet::out_of;
+pub use self::view::StudentView;
+use crate::diagnostic::Fault;
+use crate::model::{Graded, Rubric};
+use crate::score::Roll;
+use crate::store::{Stage, file_stem};
+
+const CLASS_FILES: [&str; 4] = ["report.json", "report.toml", "scores.csv", "junit.xml"];
+
+/// Students that one thread renders before they are written out and forgotten.
+const STRETCH: usize = 16;
+
+/// The files that [`publish`] writes for these students.
+pub fn planned<'a>(ids: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let feedback = ids.map(|id| format!("feedback/{}.txt", file_stem(id)));
+    CLASS_FILES.map(String::from).into_iter().chain(feedback).collect()
+}
+
+/// What a student reads.
+pub fn feedback(rubric: &Rubric, view: &StudentView) -> String {
+    plain::render(&view.sheet(rubric), false)
+}
+
+/// What an instructor reads of one student: every failure, hidden ones too.
+pub fn in_full(rubric: &Rubric, graded: &Graded) -> String {
+    let mut sheet = Sheet::new(rubric, graded, false);
+    let flags =
+        graded.flags.iter().chain(graded.problems.iter().flat_map(|problem| &problem.work.flags));
+    sheet.notes.extend(flags.map(|flag| flag.message.clone()));
+    plain::render(&sheet, true)
+}
+
+/// One student's share of the class's files, in the order of [`CLASS_FILES`].
+struct Rendered {
+    graded: Graded,
+    reason: String,
+    pieces: [Vec<u8>; 4],
+}
+
+/// Writes every report into `stage`.
+pub fn publish(roll: &Roll, stage: &Stage, jobs: usize) -> Result<Overview, Fault> {
+    let (run, ids) = (&roll.records.run, roll.ids());
+    let mut files =
+        CLASS_FILES.iter().map(|name| stage.create(name)).collect::<Result<Vec<_>, _>>()?;
+    let starts = [
+        data::json_start(run).into(),
+        data::toml_start(run, !ids.is_empty()).into(),
+        data::csv_start(&run.rubric),
+        junit::START.into(),
+    ];
+    files.iter_mut().zip(starts).try_for_each(|(file, start): (_, Vec<u8>)| file.append(start))?;
+
+    let mut overview = Overview::default();
+    let render_all =
+        |ids: &[&str]| ids.iter().map(|id| render(roll, stage, id)).collect::<Result<Vec<_>, _>>();
+    for round in ids.chunks(STRETCH * jobs.min(8)) {
+        let stretches: Vec<_> = thread::scope(|scope| {
+            let threads: Vec<_> =
+                round.chunks(STRETCH).map(|ids| scope.spawn(move || render_all(ids))).collect();
+            threads.into_iter().map(|thread| thread.join().expect("a renderer panicked")).collect()
+        });
+        for student in stretches.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten() {
+            files[0].append(if overview.rows.is_empty() { "" } else { ",\n" })?;
+            files
+                .iter_mut()
+                .zip(student.pieces)
+                .try_for_each(|(file, piece)| file.append(piece))?;
+            overview.add(&run.rubric, &student.graded, student.reason);
+        }
+    }
+    let ends = [data::JSON_END, "", "", junit::END];
+    files
+        .into_iter()
+        .zip(ends)
+        .try_for_each(|(mut file, end)| file.append(end).and_then(|()| file.close()))?;
+    Ok(overview)
+}
+
+fn render(roll: &Roll, stage: &Stage, id: &str) -> Result<Rendered, Fault> {
+    let (rubric, graded) = (&roll.records.run.rubric, roll.graded(id)?);
+    let view = StudentView::new(rubric, graded.clone());
+    let sheet = view.sheet(rubric);
+    stage.write(
+        &format!("feedback/{}.txt", file_stem(id)),
+        plain::render(&sheet, false).as_bytes(),
+    )?;
+    let (reason, student) = (reason::main_reason(&graded), data::Student::new(&graded));
+    let junit = junit::student(rubric, &view, &sheet);
+    let pieces = [
+        student.json().into(),
+        student.toml().into(),
+        data::csv_student(&graded, &reason),
+        junit.into(),
+    ];
+    Ok(Rendered { graded, reason, pieces })
+}

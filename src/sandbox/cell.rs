@@ -1,0 +1,110 @@
+//! `judge`'s end of a helper process.
+
+use std::io::{self, BufReader, BufWriter, Write};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, Weak};
+
+use tempfile::TempDir;
+
+use super::wire::{self, Done, Kind, Setup};
+use super::{Job, Outcome, folder, helper, system};
+use crate::diagnostic::Fault;
+
+type Control = Mutex<Option<BufWriter<ChildStdin>>>;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static CONTROLS: Mutex<Vec<Weak<Control>>> = Mutex::new(Vec::new());
+
+/// Stops every run, now and from now on.
+pub fn interrupt() {
+    INTERRUPTED.store(true, Ordering::SeqCst);
+    for control in CONTROLS.lock().unwrap().iter().filter_map(Weak::upgrade) {
+        control.lock().unwrap().take();
+    }
+}
+
+pub fn interrupted() -> bool {
+    INTERRUPTED.load(Ordering::SeqCst)
+}
+
+pub struct Cell {
+    process: Child,
+    control: Arc<Control>,
+    replies: BufReader<ChildStdout>,
+    _home: TempDir,
+}
+
+impl Cell {
+    pub(super) fn start(setup: &Setup, home: TempDir) -> Result<Cell, Fault> {
+        let failed = |error| Fault::Machine(format!("cannot start the sandbox's helper: {error}"));
+        let mut command = Command::new(system::own_binary().map_err(failed)?);
+        command.arg(helper::ARGUMENT).env_clear().envs(system::helper_env());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        // Ctrl-C, or a kill of our process group, has to leave the helper alive to clean up.
+        system::detach(&mut command);
+        let mut process = command.spawn().map_err(failed)?;
+        let control = Arc::new(Mutex::new(process.stdin.take().map(BufWriter::new)));
+        let replies = BufReader::new(process.stdout.take().expect("it was piped"));
+        let mut controls = CONTROLS.lock().unwrap();
+        controls.retain(|control| control.strong_count() > 0);
+        controls.push(Arc::downgrade(&control));
+        drop(controls);
+        let cell = Cell { process, control, replies, _home: home };
+        cell.tell(|control| wire::send_json(control, Kind::Setup, setup));
+        Ok(cell)
+    }
+
+    /// After a fault the cell is of no more use.
+    pub fn run(&mut self, job: &Job) -> Result<Outcome, Fault> {
+        if interrupted() {
+            return Err(Fault::Interrupted);
+        }
+        let files = job.files.iter().map(|(name, bytes)| (name.as_str(), bytes));
+        let files: Vec<_> = files.chain([(folder::STDIN, &job.stdin)]).collect();
+        let sizes: Vec<_> = files.iter().map(|(name, bytes)| (name, bytes.len())).collect();
+        self.tell(|control| {
+            wire::send_json(control, Kind::Job, &(job, sizes))?;
+            files.iter().try_for_each(|(_, bytes)| control.write_all(bytes))
+        });
+        self.listen().map_err(|error| match error.kind() {
+            _ if interrupted() => Fault::Interrupted,
+            io::ErrorKind::UnexpectedEof => Fault::Machine("the sandbox's helper died".to_owned()),
+            _ => Fault::Machine(error.to_string()),
+        })
+    }
+
+    /// A helper that stopped reading says why in its reply, so a failed write is not the news.
+    fn tell(&self, write: impl FnOnce(&mut BufWriter<ChildStdin>) -> io::Result<()>) {
+        if let Some(control) = self.control.lock().unwrap().as_mut() {
+            let _ = write(control).and_then(|()| control.flush());
+        }
+    }
+
+    fn listen(&mut self) -> io::Result<Outcome> {
+        let mut stdout = Vec::new();
+        let mut files: Vec<(String, Vec<u8>)> = Vec::new();
+        loop {
+            let (kind, payload) = wire::receive(&mut self.replies)?;
+            let text = || String::from_utf8_lossy(&payload).into_owned();
+            match (kind, files.last_mut()) {
+                (Kind::Stdout, _) => stdout.extend(&payload),
+                (Kind::File, _) => files.push((text(), Vec::new())),
+                (Kind::Data, Some((_, bytes))) => bytes.extend(&payload),
+                (Kind::Done, _) => {
+                    let Done { ending, usage, spilled, stderr } = serde_json::from_slice(&payload)?;
+                    return Ok(Outcome { ending, usage, stdout, spilled, stderr, files });
+                }
+                _ => return Err(io::Error::other(text())),
+            }
+        }
+    }
+}
+
+impl Drop for Cell {
+    fn drop(&mut self) {
+        self.control.lock().unwrap().take();
+        let _ = io::copy(&mut self.replies, &mut io::sink());
+        let _ = self.process.wait();
+    }
+}

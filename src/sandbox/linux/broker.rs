@@ -1,0 +1,120 @@
+//! Level `landlock`: answers the system calls that the filter cannot decide alone.
+//!
+//! Signals may only go to the run's own processes. And `/dev/shm`, where `multiprocessing` keeps
+//! its locks, is shared by the whole host, so names there are redirected into the case folder.
+//! Any other path goes on to Landlock, so a program gains nothing by changing it meanwhile.
+
+use std::ffi::OsStr;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::{fs, io, mem};
+
+use libc::*;
+use rustix::fs::{Mode, OFlags};
+
+use super::{checked, tree};
+
+enum Reply {
+    /// Let the kernel carry out the call.
+    Proceed,
+    Return(i64),
+}
+
+pub struct Broker<'a> {
+    pub listener: OwnedFd,
+    pub case: &'a Path,
+}
+
+impl Broker<'_> {
+    /// Answers the call that is waiting, unless its process has died.
+    pub fn answer(&self) {
+        // SAFETY: the kernel wants the structure zeroed, and fills it in.
+        let mut call: seccomp_notif = unsafe { mem::zeroed() };
+        if unsafe { ioctl(self.listener.as_raw_fd(), SECCOMP_IOCTL_NOTIF_RECV, &mut call) } != 0 {
+            return;
+        }
+        let mut response = seccomp_notif_resp { id: call.id, val: 0, error: 0, flags: 0 };
+        match self.decide(&call) {
+            Ok(Reply::Proceed) => response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
+            Ok(Reply::Return(value)) => response.val = value,
+            Err(error) => response.error = -error.raw_os_error().unwrap_or(EPERM),
+        }
+        // SAFETY: the structure is valid for the call.
+        unsafe { ioctl(self.listener.as_raw_fd(), SECCOMP_IOCTL_NOTIF_SEND, &response) };
+    }
+
+    #[expect(non_upper_case_globals, reason = "the C library names them")]
+    fn decide(&self, call: &seccomp_notif) -> io::Result<Reply> {
+        match c_long::from(call.data.nr) {
+            SYS_openat => self.open(call, 1),
+            SYS_linkat => self.link(call, 1, 3),
+            SYS_unlinkat => self.unlink(call, 1),
+            #[cfg(target_arch = "x86_64")]
+            SYS_open => self.open(call, 0),
+            #[cfg(target_arch = "x86_64")]
+            SYS_link => self.link(call, 0, 1),
+            #[cfg(target_arch = "x86_64")]
+            SYS_unlink => self.unlink(call, 0),
+            _ => signal(call.data.args[0] as i32),
+        }
+    }
+
+    /// The name that argument `at` gives within `/dev/shm`, as a path in the case folder itself:
+    /// the one folder that a program cannot swap for a link.
+    fn redirected(&self, call: &seccomp_notif, at: usize) -> Option<PathBuf> {
+        let mut path = [0u8; 256];
+        let ours = iovec { iov_base: path.as_mut_ptr().cast(), iov_len: path.len() };
+        let theirs = iovec { iov_base: call.data.args[at] as *mut c_void, iov_len: path.len() };
+        // SAFETY: the kernel writes at most the buffer's length, and checks the other address.
+        unsafe { process_vm_readv(call.pid as pid_t, &ours, 1, &theirs, 1, 0) };
+        let name = path[..path.iter().position(|&byte| byte == 0)?].strip_prefix(b"/dev/shm/")?;
+        let own_name = [b"shm.", name].concat();
+        (!name.contains(&b'/')).then(|| self.case.join(OsStr::from_bytes(&own_name)))
+    }
+
+    fn open(&self, call: &seccomp_notif, at: usize) -> io::Result<Reply> {
+        let Some(path) = self.redirected(call, at) else { return Ok(Reply::Proceed) };
+        let asked = OFlags::from_bits_retain(call.data.args[at + 1] as u32);
+        let kept = asked & (OFlags::CREATE | OFlags::EXCL | OFlags::TRUNC);
+        let flags = kept | OFlags::RDWR | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+        let file = rustix::fs::open(path, flags, Mode::RUSR | Mode::WUSR)?;
+        let gift = seccomp_notif_addfd {
+            id: call.id,
+            flags: 0,
+            srcfd: file.as_raw_fd() as u32,
+            newfd: 0,
+            newfd_flags: (asked & OFlags::CLOEXEC).bits(),
+        };
+        // SAFETY: the structure is valid for the call.
+        let theirs = unsafe { ioctl(self.listener.as_raw_fd(), SECCOMP_IOCTL_NOTIF_ADDFD, &gift) };
+        Ok(Reply::Return(checked(theirs)?.into()))
+    }
+
+    fn link(&self, call: &seccomp_notif, from: usize, to: usize) -> io::Result<Reply> {
+        match self.redirected(call, from).zip(self.redirected(call, to)) {
+            Some((from, to)) => fs::hard_link(from, to).map(|()| Reply::Return(0)),
+            None => Ok(Reply::Proceed),
+        }
+    }
+
+    fn unlink(&self, call: &seccomp_notif, at: usize) -> io::Result<Reply> {
+        match self.redirected(call, at) {
+            Some(path) => fs::remove_file(path).map(|()| Reply::Return(0)),
+            None => Ok(Reply::Proceed),
+        }
+    }
+}
+
+/// 0 is the caller's own group. Another group is named after its leader, and cannot span sessions.
+fn signal(target: i32) -> io::Result<Reply> {
+    let pid = target.saturating_abs();
+    if target == 0 || tree::is_descendant(pid) {
+        return Ok(Reply::Proceed);
+    }
+    Err(io::Error::from_raw_os_error(if tree::Process::read(pid).is_some() {
+        EPERM
+    } else {
+        ESRCH
+    }))
+}

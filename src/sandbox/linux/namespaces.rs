@@ -1,0 +1,177 @@
+//! Level `full`: new namespaces, and a read-only root that holds only what programs need.
+
+use std::ffi::{CString, OsString};
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+
+use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
+use rustix::process::{self, Pid, WaitOptions};
+
+use super::view::{DEVICES, View};
+use super::{NOBODY, checked};
+use crate::sandbox::Limits;
+use crate::sandbox::helper::{During, Request};
+use crate::sandbox::wire::Setup;
+
+pub const CASE: &str = "/run/case";
+pub const SHELF: &str = "/shelf";
+
+/// `/tmp` belongs to the case, so toolchains under the host's `/tmp` are bound here and linked to.
+const HOST_TMP: &str = "/.tmp";
+
+const NAMESPACES: i32 = libc::CLONE_NEWUSER
+    | libc::CLONE_NEWNS
+    | libc::CLONE_NEWPID
+    | libc::CLONE_NEWIPC
+    | libc::CLONE_NEWNET
+    | libc::CLONE_NEWUTS;
+
+/// Returns as process 1 of new namespaces. When it ends, the kernel kills everything in them. The
+/// calling process stays outside, waits for that, and exits.
+pub fn enter(as_root: bool) -> io::Result<()> {
+    let release = rustix::system::uname().release().to_string_lossy().into_owned();
+    let version: Vec<u32> = release.split(['.', '-']).map_while(|part| part.parse().ok()).collect();
+    if version < vec![5, 14] {
+        // Before that, the cap on processes counted all those of the user.
+        return Err(io::Error::other(format!(
+            "it needs Linux 5.14 or later, and this is {release}"
+        )));
+    }
+    let (mut mapped, mut tell) = io::pipe()?;
+    // SAFETY: with no new stack this is `fork`, and the helper has only one thread.
+    let forked = unsafe { libc::syscall(libc::SYS_clone, NAMESPACES | libc::SIGCHLD, 0, 0, 0, 0) };
+    let Some(inner) = Pid::from_raw(checked(forked).during("create a user namespace")?) else {
+        drop(tell);
+        if mapped.read(&mut [0])? == 0 {
+            std::process::exit(1);
+        }
+        return Ok(());
+    };
+    map_ids(inner, as_root).during("map a user into the namespace")?;
+    tell.write_all(&[1])?;
+    process::waitpid(Some(inner), WaitOptions::empty())?;
+    std::process::exit(0)
+}
+
+/// Programs are `NOBODY` inside. An ordinary user can only map itself to that. Root maps every id
+/// that it has, so that it can still reach any toolchain, and programs really become `NOBODY`.
+fn map_ids(inner: Pid, as_root: bool) -> io::Result<()> {
+    let at = |file: &str| format!("/proc/{}/{file}", inner.as_raw_nonzero());
+    if !as_root {
+        fs::write(at("setgroups"), "deny")?;
+        fs::write(at("uid_map"), format!("{NOBODY} {} 1", process::geteuid().as_raw()))?;
+        return fs::write(at("gid_map"), format!("{NOBODY} {} 1", process::getegid().as_raw()));
+    }
+    for file in ["uid_map", "gid_map"] {
+        let same = |[first, _, count]: [u64; 3]| format!("{first} {first} {count}\n");
+        fs::write(at(file), super::own_id_map(file).into_iter().map(same).collect::<String>())?;
+    }
+    Ok(())
+}
+
+pub struct Root {
+    /// The entries of the host's `/tmp` that lead to a toolchain.
+    from_host_tmp: Vec<OsString>,
+}
+
+impl Root {
+    pub fn build(setup: &Setup, view: &View) -> io::Result<Root> {
+        let root = &setup.home;
+        let inside = |path: &Path| match path.strip_prefix("/tmp") {
+            Ok(rest) => root.join(&HOST_TMP[1..]).join(rest),
+            Err(_) => root.join(path.strip_prefix("/").unwrap_or(path)),
+        };
+        let private = MountPropagationFlags::PRIVATE | MountPropagationFlags::REC;
+        mount::mount_change("/", private).during("mount in a user namespace")?;
+        tmpfs(root, "mode=755").during("mount in a user namespace")?;
+
+        let streams = [("stdin", "/0"), ("stdout", "/1"), ("stderr", "/2"), ("fd", "")];
+        let streams =
+            streams.map(|(name, fd)| (format!("/dev/{name}"), format!("/proc/self/fd{fd}")));
+        let own = streams.into_iter().chain([("/dev/shm".into(), format!("{CASE}/tmp"))]);
+        let links = own.map(|(link, target)| (link.into(), target.into()));
+        for (link, target) in links.chain(view.links.clone()) {
+            let link: PathBuf = inside(&link);
+            fs::create_dir_all(link.parent().unwrap_or(root))?;
+            symlink::<PathBuf, _>(target, link)?;
+        }
+        symlink(format!("{CASE}/tmp"), root.join("tmp"))?;
+
+        for (path, readable) in &view.rules {
+            let shown = match (readable, path.is_dir()) {
+                (true, _) => bind(path, &inside(path)),
+                (false, true) => tmpfs(&inside(path), "mode=755"),
+                (false, false) => bind(Path::new("/dev/null"), &inside(path)),
+            };
+            shown.during(format_args!("mount {}", path.display()))?;
+        }
+        for device in DEVICES.iter().map(Path::new) {
+            bind(device, &inside(device)).during("mount a device")?;
+        }
+        bind(&setup.shelf, &inside(SHELF.as_ref())).during("mount the built program")?;
+        fs::create_dir_all(inside(CASE.as_ref()))?;
+        fs::create_dir(root.join("proc"))?;
+        let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
+        mount::mount("proc", root.join("proc"), "proc", flags, c"hidepid=2")
+            .during("mount /proc")?;
+
+        process::chdir(root)?;
+        process::pivot_root(".", ".").during("change the root")?;
+        mount::unmount(".", UnmountFlags::DETACH)?;
+        process::chdir("/")?;
+        make_read_only().during("make the root read-only")?;
+        rustix::system::sethostname(b"judge")?;
+        let entries = fs::read_dir(HOST_TMP).into_iter().flatten().flatten();
+        Ok(Root { from_host_tmp: entries.map(|entry| entry.file_name()).collect() })
+    }
+
+    /// Mounts an empty case folder with hard caps. One page over the cap tells a program that
+    /// used all of it from one that wanted more.
+    pub fn open_case(&self, request: &Request) -> io::Result<()> {
+        let size = request.job.limits.disk + request.bytes() + 4096;
+        let inodes = Limits::FILES + 2 * request.files.len() as u64;
+        let options = format!("mode=755,uid={NOBODY},gid={NOBODY},size={size},nr_inodes={inodes}");
+        tmpfs(CASE.as_ref(), &options).during("mount the case folder")?;
+        for name in &self.from_host_tmp {
+            fs::create_dir_all(format!("{CASE}/tmp"))?;
+            symlink(Path::new(HOST_TMP).join(name), Path::new("/tmp").join(name))?;
+        }
+        Ok(())
+    }
+
+    pub fn case_is_full(&self) -> bool {
+        rustix::fs::statvfs(CASE).is_ok_and(|room| room.f_bavail == 0 || room.f_ffree == 0)
+    }
+
+    pub fn close_case(&self) -> io::Result<()> {
+        mount::unmount(CASE, UnmountFlags::DETACH).during("unmount the case folder")
+    }
+}
+
+fn tmpfs(at: &Path, options: &str) -> io::Result<()> {
+    let flags = MountFlags::NOSUID | MountFlags::NODEV;
+    Ok(mount::mount("tmpfs", at, "tmpfs", flags, &*CString::new(options)?)?)
+}
+
+fn bind(from: &Path, at: &Path) -> io::Result<()> {
+    if from.is_dir() {
+        fs::create_dir_all(at)?;
+    } else if !at.exists() {
+        fs::create_dir_all(at.parent().unwrap_or(at))?;
+        File::create(at)?;
+    }
+    Ok(mount::mount_bind_recursive(from, at)?)
+}
+
+fn make_read_only() -> io::Result<()> {
+    // `struct mount_attr`: flags to set, flags to clear, propagation, and a user namespace.
+    let change: [u64; 4] = [libc::MOUNT_ATTR_RDONLY | libc::MOUNT_ATTR_NOSUID, 0, 0, 0];
+    let (call, root, size) = (libc::SYS_mount_setattr, c"/".as_ptr(), size_of_val(&change));
+    // SAFETY: the path and the structure are valid for the call.
+    checked(unsafe {
+        libc::syscall(call, libc::AT_FDCWD, root, libc::AT_RECURSIVE, &change, size)
+    })?;
+    Ok(())
+}

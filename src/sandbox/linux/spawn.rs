@@ -1,0 +1,149 @@
+//! Starts a program with its privileges dropped, without copying the helper's memory.
+
+use std::ffi::{CString, c_char, c_int, c_void};
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::path::Path;
+use std::{io, ptr};
+
+use super::filter::Filter;
+use super::{NOBODY, checked};
+use crate::sandbox::helper::During;
+use crate::sandbox::{Job, system};
+
+/// What the program is held to, beyond the job's limits.
+pub struct Restraints<'a> {
+    pub become_nobody: bool,
+    /// The cap on the processes of its user.
+    pub processes: u64,
+    pub ruleset: Option<BorrowedFd<'a>>,
+    /// A filter that calls on the broker. At `full` the helper's own filter is inherited instead.
+    pub filter: Option<&'a Filter>,
+}
+
+pub struct Started {
+    pub pid: i32,
+    pub pidfd: OwnedFd,
+    pub listener: Option<OwnedFd>,
+}
+
+/// Shared with the child, which runs in our memory until it calls `exec`.
+struct Launch<'a> {
+    job: &'a Job,
+    restraints: &'a Restraints<'a>,
+    argv: Vec<*const c_char>,
+    env: Vec<*const c_char>,
+    cwd: CString,
+    streams: [c_int; 3],
+    listener: c_int,
+    step: &'static str,
+    failure: Option<io::Error>,
+}
+
+pub fn spawn(
+    job: &Job,
+    case: &Path,
+    streams: [BorrowedFd; 3],
+    restraints: &Restraints,
+) -> io::Result<Started> {
+    let argv: Vec<CString> =
+        job.argv.iter().map(|arg| CString::new(&**arg)).collect::<Result<_, _>>()?;
+    let env = job.env.iter().map(|(name, value)| CString::new(format!("{name}={value}")));
+    let env: Vec<CString> = env.collect::<Result<_, _>>()?;
+    let pointers = |all: &[CString]| all.iter().map(|s| s.as_ptr()).chain([ptr::null()]).collect();
+    let mut launch = Launch {
+        job,
+        restraints,
+        argv: pointers(&argv),
+        env: pointers(&env),
+        cwd: CString::new(case.join(&job.cwd).into_os_string().into_encoded_bytes())?,
+        streams: streams.map(|stream| stream.as_raw_fd()),
+        listener: -1,
+        step: "",
+        failure: None,
+    };
+    let mut stack: Vec<u128> = Vec::with_capacity(4096);
+    // The descriptors are shared at first, so that the filter's listener lands among ours.
+    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_FILES | libc::CLONE_PIDFD;
+    let mut pidfd: c_int = -1;
+    // SAFETY: we are suspended until the child calls `exec` or exits, so it has `launch` and the
+    // stack to itself. The descriptors that come back are new.
+    unsafe {
+        let top = stack.as_mut_ptr().add(stack.capacity()).cast();
+        let pid =
+            libc::clone(child, top, flags | libc::SIGCHLD, (&raw mut launch).cast(), &mut pidfd);
+        let pid = checked(pid).during("start a process")?;
+        let listener = (launch.listener >= 0).then(|| OwnedFd::from_raw_fd(launch.listener));
+        let started = Started { pid, pidfd: OwnedFd::from_raw_fd(pidfd), listener };
+        let Some(failure) = launch.failure else { return Ok(started) };
+        libc::waitpid(pid, ptr::null_mut(), 0);
+        Err(failure).during(format_args!("{} {}", launch.step, job.argv[0]))
+    }
+}
+
+extern "C" fn child(launch: *mut c_void) -> c_int {
+    // SAFETY: `spawn` passes its `Launch`, and does not run meanwhile.
+    let launch = unsafe { &mut *launch.cast::<Launch>() };
+    launch.failure = launch.restrain().and_then(|()| launch.exec()).err();
+    127
+}
+
+/// Nothing here may allocate, or use the C library's wrappers that act on all threads.
+impl Launch<'_> {
+    fn restrain(&mut self) -> io::Result<()> {
+        let Restraints { become_nobody, processes, ruleset, filter } = *self.restraints;
+        self.step = "drop the privileges of";
+        // SAFETY: plain system calls, with pointers to values that outlive them.
+        unsafe {
+            checked(libc::setsid())?;
+            if become_nobody {
+                checked(libc::syscall(libc::SYS_setresgid, NOBODY, NOBODY, NOBODY))?;
+                checked(libc::syscall(libc::SYS_setresuid, NOBODY, NOBODY, NOBODY))?;
+            }
+            let cap = libc::rlimit { rlim_cur: processes, rlim_max: processes };
+            libc::setrlimit(libc::RLIMIT_NPROC, &cap);
+            checked(libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL))?;
+            self.step = "apply Landlock to";
+            if let Some(ruleset) = ruleset {
+                if filter.is_some() {
+                    allow_own_proc_folder(ruleset);
+                }
+                checked(libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0))?;
+            }
+            self.step = "apply seccomp to";
+            if let Some(filter) = filter {
+                self.listener = checked(filter.install(libc::SECCOMP_FILTER_FLAG_NEW_LISTENER))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn exec(&mut self) -> io::Result<()> {
+        self.step = "start";
+        let own_and_closed = libc::CLOSE_RANGE_UNSHARE | libc::CLOSE_RANGE_CLOEXEC;
+        // SAFETY: as above; both arrays end in a null pointer.
+        unsafe {
+            checked(libc::syscall(libc::SYS_close_range, 3, u32::MAX, own_and_closed))?;
+            for (target, stream) in (0..).zip(self.streams) {
+                checked(libc::dup2(stream, target))?;
+            }
+            checked(libc::chdir(self.cwd.as_ptr()))?;
+            system::set_rlimits(&self.job.limits);
+            libc::signal(libc::SIGPIPE, libc::SIG_DFL);
+            checked(libc::execve(self.argv[0], self.argv.as_ptr(), self.env.as_ptr())).map(drop)
+        }
+    }
+}
+
+/// The host's `/proc` shows other processes, so only the program's own folder there is readable.
+fn allow_own_proc_folder(ruleset: BorrowedFd) {
+    #[repr(C, packed)]
+    struct PathBeneath(u64, c_int);
+    const READ_FILES_AND_FOLDERS: u64 = 0b1100;
+    // SAFETY: plain system calls, with pointers to values that outlive them.
+    unsafe {
+        let folder = libc::open(c"/proc/self".as_ptr(), libc::O_PATH | libc::O_CLOEXEC);
+        let rule = PathBeneath(READ_FILES_AND_FOLDERS, folder);
+        libc::syscall(libc::SYS_landlock_add_rule, ruleset.as_raw_fd(), 1, &rule, 0);
+        libc::close(folder);
+    }
+}

@@ -1,0 +1,226 @@
+//! What the sandbox needs from a Unix system.
+
+use std::ffi::OsString;
+use std::fs::{self, File, OpenOptions, Permissions};
+use std::os::fd::FromRawFd;
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus};
+use std::time::Duration;
+use std::{env, io, mem, ptr, thread};
+
+use super::helper::Request;
+#[cfg(target_os = "linux")]
+use super::linux::{Watch, tree};
+use super::{Ending, Limit, Limits, Usage};
+
+/// `wait-timeout` misbehaves if SIGCHLD is inherited ignored or blocked.
+pub fn reset_signals() {
+    // SAFETY: plain calls with valid pointers, made before any thread starts.
+    unsafe {
+        libc::signal(libc::SIGCHLD, libc::SIG_DFL);
+        let mut none = mem::zeroed();
+        libc::sigemptyset(&mut none);
+        libc::sigprocmask(libc::SIG_SETMASK, &none, ptr::null_mut());
+    }
+}
+
+pub fn signal_name(signal: i32) -> String {
+    let known = match signal {
+        libc::SIGSEGV => {
+            "a segmentation fault (SIGSEGV): it used memory that is not its own, or recursed too deep"
+        }
+        libc::SIGABRT => {
+            "an abort (SIGABRT): a failed assertion, an uncaught exception or damaged memory"
+        }
+        libc::SIGFPE => "an arithmetic error (SIGFPE), such as a division by zero",
+        libc::SIGILL => "an illegal instruction (SIGILL), often from a function with no return",
+        libc::SIGTRAP => "a trap (SIGTRAP), often from undefined behaviour",
+        libc::SIGBUS => "a bus error (SIGBUS): it used an address that does not exist",
+        libc::SIGPIPE => "a write to a closed pipe (SIGPIPE)",
+        libc::SIGKILL => "a kill (SIGKILL)",
+        libc::SIGTERM => "a request to end (SIGTERM)",
+        _ => return format!("signal {signal}"),
+    };
+    known.to_owned()
+}
+
+pub fn own_binary() -> io::Result<PathBuf> {
+    // This name holds even if the binary is replaced during a run, and keeps the helper out of the
+    // reach of `pkill judge`.
+    if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { env::current_exe() }
+}
+
+pub fn helper_env() -> Vec<(OsString, OsString)> {
+    env::vars_os().filter(|(name, _)| name == "JUDGE_LANDLOCK_ABI").collect()
+}
+
+pub fn detach(command: &mut Command) {
+    command.process_group(0);
+}
+
+pub fn standard_streams() -> (File, File) {
+    // SAFETY: the helper uses these descriptors through nothing else.
+    unsafe { (File::from_raw_fd(0), File::from_raw_fd(1)) }
+}
+
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path)
+}
+
+pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
+    fs::set_permissions(path, Permissions::from_mode(mode))
+}
+
+pub fn create_runnable(path: &Path) -> io::Result<File> {
+    OpenOptions::new().write(true).create(true).truncate(true).mode(0o755).open(path)
+}
+
+/// Gives a folder's owner all rights to it.
+pub fn open_up(folder: &Path, metadata: &fs::Metadata) {
+    if metadata.permissions().mode() & 0o700 == 0o700 {
+        return;
+    }
+    // A running program could swap the folder for a link, which `chmod` would follow.
+    if let Ok(path) = std::ffi::CString::new(folder.as_os_str().as_encoded_bytes()) {
+        // SAFETY: the path is a valid C string.
+        unsafe { libc::fchmodat(libc::AT_FDCWD, path.as_ptr(), 0o700, libc::AT_SYMLINK_NOFOLLOW) };
+    }
+}
+
+/// A program that `judge` has just written is busy while a helper that another thread is starting
+/// still holds a copy of its descriptor.
+pub fn retry_while_busy<T>(mut start: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    for _ in 0..1000 {
+        match start() {
+            Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => {
+                thread::sleep(Duration::from_millis(2));
+            }
+            other => return other,
+        }
+    }
+    start()
+}
+
+pub fn adopt_orphans() -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
+    Ok(())
+}
+
+/// Sets the calling process's resource limits, as far as its hard limits allow. Safe between
+/// `fork` and `exec`.
+pub fn set_rlimits(limits: &Limits) {
+    let wanted = [
+        // A backstop only, so that a loop ends even if the helper is killed.
+        (libc::RLIMIT_CPU, limits.cpu_ms / 1000 + 2),
+        (libc::RLIMIT_STACK, limits.memory.min(1 << 30)),
+        (libc::RLIMIT_FSIZE, limits.disk + 1),
+        (libc::RLIMIT_NOFILE, 1024),
+        (libc::RLIMIT_CORE, 0),
+    ];
+    for (resource, value) in wanted {
+        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+        // SAFETY: the pointer is valid for both calls.
+        unsafe {
+            libc::getrlimit(resource, &mut limit);
+            limit.rlim_max = limit.rlim_max.min(value as libc::rlim_t);
+            limit.rlim_cur = limit.rlim_max;
+            libc::setrlimit(resource, &limit);
+        }
+    }
+}
+
+pub fn limit(command: &mut Command, limits: &Limits) {
+    let limits = *limits;
+    let prepare = move || {
+        set_rlimits(&limits);
+        // SAFETY: takes no pointers. A session of its own also leaves the terminal behind.
+        unsafe { libc::setsid() };
+        Ok(())
+    };
+    // SAFETY: `prepare` only makes system calls.
+    unsafe { command.pre_exec(prepare) };
+}
+
+pub fn kill_tree(child: &mut Child) {
+    // SAFETY: takes no pointers. The child leads a process group of its own.
+    unsafe { libc::kill(-(child.id() as i32), libc::SIGKILL) };
+    let _ = child.kill();
+}
+
+pub fn ending(status: ExitStatus) -> Ending {
+    match status.signal() {
+        Some(libc::SIGXCPU) => Ending::Over(Limit::Cpu),
+        Some(libc::SIGXFSZ) => Ending::Over(Limit::Disk),
+        Some(signal) => Ending::Signal(signal),
+        None => Ending::Exit(status.code().unwrap_or(-1)),
+    }
+}
+
+/// CPU time in microseconds and peak memory in KiB.
+pub fn spent(usage: &libc::rusage) -> (u64, u64) {
+    let micros = |time: libc::timeval| time.tv_sec as u64 * 1_000_000 + time.tv_usec as u64;
+    let unit = if cfg!(target_os = "macos") { 1024 } else { 1 };
+    (micros(usage.ru_utime) + micros(usage.ru_stime), usage.ru_maxrss as u64 / unit)
+}
+
+fn spent_by_children() -> (u64, u64) {
+    // SAFETY: all-zero is a valid `rusage`, and the pointer is valid.
+    unsafe {
+        let mut usage = mem::zeroed();
+        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
+        spent(&usage)
+    }
+}
+
+/// Measures a run of the portable runner. `wait-timeout` reaps the program and drops its figures,
+/// so they come from the helper's totals over all its children, before and after.
+pub struct Tally {
+    before: (u64, u64),
+    watch: Watch,
+}
+
+impl Tally {
+    pub fn start(request: &Request, case: &Path) -> Tally {
+        Tally { before: spent_by_children(), watch: Watch::start(request, Some(case)) }
+    }
+
+    pub fn sample(&mut self) -> Option<Limit> {
+        self.watch.sample(0)
+    }
+
+    pub fn finish(self, ending: Ending) -> (Ending, Usage) {
+        #[cfg(target_os = "linux")]
+        tree::kill_descendants(&mut |_| ());
+        let (cpu, peak) = spent_by_children();
+        // The total keeps the highest peak so far, which is this run's only if it has risen.
+        self.watch.finish(ending, cpu - self.before.0, if peak > self.before.1 { peak } else { 0 })
+    }
+}
+
+/// Without `/proc`, only the clock can be watched while a program runs.
+#[cfg(not(target_os = "linux"))]
+struct Watch {
+    started: std::time::Instant,
+    limits: Limits,
+}
+
+#[cfg(not(target_os = "linux"))]
+impl Watch {
+    fn start(request: &Request, _case: Option<&Path>) -> Watch {
+        Watch { started: std::time::Instant::now(), limits: request.job.limits }
+    }
+
+    fn sample(&mut self, _reaped_micros: u64) -> Option<Limit> {
+        (self.started.elapsed().as_millis() as u64 > self.limits.wall_ms).then_some(Limit::Wall)
+    }
+
+    fn finish(self, ending: Ending, cpu_micros: u64, memory_kib: u64) -> (Ending, Usage) {
+        let (cpu_ms, wall_ms) = (cpu_micros / 1000, self.started.elapsed().as_millis() as u64);
+        // Waiting for CPU cannot be told from sleeping, so the run gets the benefit of the doubt.
+        let waited_ms = if cpu_ms > wall_ms / 20 { wall_ms.saturating_sub(cpu_ms) } else { 0 };
+        (ending, Usage { cpu_ms, wall_ms, memory_kib, waited_ms })
+    }
+}

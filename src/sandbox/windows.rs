@@ -1,0 +1,106 @@
+//! What the sandbox needs from Windows, where only the clock and the output are limited.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::os::windows::io::{AsRawHandle, FromRawHandle};
+use std::os::windows::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::Instant;
+use std::{env, io};
+
+use super::helper::Request;
+use super::{Ending, Limit, Limits, Usage};
+
+const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+
+pub fn reset_signals() {}
+
+pub fn signal_name(signal: i32) -> String {
+    format!("signal {signal}")
+}
+
+pub fn own_binary() -> io::Result<PathBuf> {
+    env::current_exe()
+}
+
+/// Windows programs do not start without these.
+pub fn helper_env() -> Vec<(OsString, OsString)> {
+    let needed = ["SystemRoot", "SystemDrive", "ComSpec", "PATHEXT"];
+    needed.into_iter().filter_map(|name| Some((name.into(), env::var_os(name)?))).collect()
+}
+
+pub fn detach(command: &mut Command) {
+    command.creation_flags(CREATE_NEW_PROCESS_GROUP);
+}
+
+pub fn standard_streams() -> (File, File) {
+    let (input, output) = (io::stdin().as_raw_handle(), io::stdout().as_raw_handle());
+    // SAFETY: the helper uses these handles through nothing else.
+    unsafe { (File::from_raw_handle(input), File::from_raw_handle(output)) }
+}
+
+/// Not `canonicalize`, whose `\\?\` paths many compilers cannot read.
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    std::path::absolute(path)
+}
+
+pub fn set_mode(_path: &Path, _mode: u32) -> io::Result<()> {
+    Ok(())
+}
+
+pub fn create_runnable(path: &Path) -> io::Result<File> {
+    File::create(path)
+}
+
+pub fn open_up(_folder: &Path, _metadata: &fs::Metadata) {}
+
+pub fn retry_while_busy<T>(mut start: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    start()
+}
+
+pub fn adopt_orphans() -> io::Result<()> {
+    Ok(())
+}
+
+pub fn limit(_command: &mut Command, _limits: &Limits) {}
+
+pub fn kill_tree(child: &mut Child) {
+    if matches!(child.try_wait(), Ok(None)) {
+        let mut taskkill = Command::new("taskkill");
+        taskkill.args(["/T", "/F", "/PID", &child.id().to_string()]);
+        let _ = taskkill.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).status();
+        let _ = child.kill();
+    }
+}
+
+pub fn ending(status: ExitStatus) -> Ending {
+    Ending::Exit(status.code().unwrap_or(-1))
+}
+
+/// The time on the clock stands in for CPU time.
+pub struct Tally {
+    started: Instant,
+    limits: Limits,
+}
+
+impl Tally {
+    pub fn start(request: &Request, _case: &Path) -> Tally {
+        Tally { started: Instant::now(), limits: request.job.limits }
+    }
+
+    fn elapsed_ms(&self) -> u64 {
+        self.started.elapsed().as_millis() as u64
+    }
+
+    pub fn sample(&mut self) -> Option<Limit> {
+        (self.elapsed_ms() > self.limits.cpu_ms).then_some(Limit::Wall)
+    }
+
+    /// A run that was stopped may have been waiting for CPU, so it is tried again alone.
+    pub fn finish(self, ending: Ending) -> (Ending, Usage) {
+        let wall_ms = self.elapsed_ms();
+        let cpu_ms = wall_ms.min(self.limits.cpu_ms);
+        (ending, Usage { cpu_ms, wall_ms, memory_kib: 0, waited_ms: wall_ms / 2 })
+    }
+}

@@ -1,0 +1,70 @@
+//! The frames between `judge` and a helper. Data is streamed, so that the helper stays small:
+//! the kernel counts its peak memory into that of each program that it starts.
+
+use std::io::{self, Read, Write};
+use std::path::PathBuf;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Ending, Level, Usage};
+
+#[derive(Serialize, Deserialize)]
+pub struct Setup {
+    pub level: Level,
+    /// An empty folder of the helper's own.
+    pub home: PathBuf,
+    pub shelf: PathBuf,
+    pub exposed: Vec<PathBuf>,
+    pub hidden: Vec<PathBuf>,
+}
+
+/// The helper's last frame about a job.
+#[derive(Serialize, Deserialize)]
+pub struct Done {
+    pub ending: Ending,
+    pub usage: Usage,
+    pub spilled: bool,
+    pub stderr: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Kind {
+    Setup,
+    /// A job, then the names and sizes of its files. Their bytes follow, outside any frame.
+    Job,
+    Stdout,
+    /// The name of a collected file, whose `Data` follows.
+    File,
+    Data,
+    Done,
+    /// Why the helper gives up.
+    Failed,
+}
+
+pub fn send(to: &mut impl Write, kind: Kind, payload: &[u8]) -> io::Result<()> {
+    to.write_all(&[kind as u8])?;
+    to.write_all(&(payload.len() as u32).to_le_bytes())?;
+    to.write_all(payload)
+}
+
+pub fn send_json(to: &mut impl Write, kind: Kind, value: &impl Serialize) -> io::Result<()> {
+    send(to, kind, &serde_json::to_vec(value)?)
+}
+
+pub fn receive(from: &mut impl Read) -> io::Result<(Kind, Vec<u8>)> {
+    use Kind::*;
+    let mut head = [0; 5];
+    from.read_exact(&mut head)?;
+    let [kind, length @ ..] = head;
+    let kinds = [Setup, Job, Stdout, File, Data, Done, Failed];
+    let kind = *kinds.get(usize::from(kind)).ok_or(io::ErrorKind::InvalidData)?;
+    let mut payload = vec![0; u32::from_le_bytes(length) as usize];
+    from.read_exact(&mut payload)?;
+    Ok((kind, payload))
+}
+
+pub fn receive_json<T: DeserializeOwned>(from: &mut impl Read) -> io::Result<T> {
+    Ok(serde_json::from_slice(&receive(from)?.1)?)
+}

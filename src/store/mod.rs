@@ -1,0 +1,86 @@
+//! The `--out` folder: the records of a run, and reports that are replaced all together.
+
+mod swap;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+
+pub use swap::{Out, Stage};
+
+use crate::diagnostic::{Diagnostic, Fault};
+use crate::model::{FORMAT, Record, Run};
+
+const RUN: &str = "records/run.json";
+
+pub fn holds_results(folder: &Path) -> bool {
+    folder.join(RUN).is_file() && folder.join(swap::MANIFEST).is_file()
+}
+
+/// An id as a file name on any system. Different ids get different names.
+pub fn file_stem(id: &str) -> String {
+    let is_odd =
+        |at: usize, c: char| c.is_control() || "/\\:*?\"<>|%".contains(c) || at == 0 && c == '.';
+    let spell = |(at, c): (usize, char)| {
+        if is_odd(at, c) { format!("%{:02X}", u32::from(c)) } else { c.to_string() }
+    };
+    let stem: String = id.char_indices().map(spell).collect();
+    match stem.len() {
+        ..=200 => stem,
+        _ => format!("{}{}", crate::text::shorten(&stem, 40), crate::model::fingerprint(&id)),
+    }
+}
+
+fn record_file(id: &str) -> String {
+    format!("records/students/{}.json", file_stem(id))
+}
+
+/// The records in a results folder, or in one that is being staged.
+pub struct Records {
+    folder: PathBuf,
+    pub run: Run,
+}
+
+impl Records {
+    pub fn open(folder: &Path) -> Result<Records, Diagnostic> {
+        #[derive(serde::Deserialize)]
+        struct Version {
+            format: u32,
+        }
+        swap::settle(folder);
+        if !holds_results(folder) {
+            let error = Diagnostic::new(format!("there are no results in {}", folder.display()));
+            return Err(error.help("run `judge grade` first, or name its folder with --out"));
+        }
+        let unreadable = |fault: Fault| Diagnostic::new(fault.to_string());
+        if read::<Version>(&folder.join(RUN)).map_err(unreadable)?.format > FORMAT {
+            return Err(Diagnostic::new(format!(
+                "a newer judge wrote the results in {}",
+                folder.display()
+            )));
+        }
+        Ok(Records { run: read(&folder.join(RUN)).map_err(unreadable)?, folder: folder.to_owned() })
+    }
+
+    pub fn student(&self, id: &str) -> Result<Record, Fault> {
+        read(&self.folder.join(record_file(id)))
+    }
+}
+
+fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Fault> {
+    let parse = || Ok(serde_json::from_slice(&fs::read(path)?)?);
+    parse().map_err(|error| Fault::io("read", path, error))
+}
+
+impl Stage<'_> {
+    pub fn put_student(&self, record: &Record) -> Result<(), Fault> {
+        self.write(&record_file(&record.id), &serde_json::to_vec(record).expect("plain data"))
+    }
+
+    /// Completes the records, once every student's is in.
+    pub fn put_run(&self, run: Run) -> Result<Records, Fault> {
+        self.write(RUN, &serde_json::to_vec(&run).expect("plain data"))?;
+        Ok(Records { folder: self.folder().to_owned(), run })
+    }
+}

@@ -1,0 +1,247 @@
+//! Replaces the reports in a folder all together, leaving other people's files there alone.
+//!
+//! New files are written under `.staging`. Renaming that to `.ready` commits them. Then all the old
+//! files move out before any new one moves in, so the two never stand together, and whoever opens
+//! the folder next finishes a swap that was cut short.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use walkdir::WalkDir;
+
+use crate::diagnostic::{Diagnostic, Fault};
+
+/// Lists every file that we wrote.
+pub const MANIFEST: &str = "records/files.json";
+const LOCK: &str = ".lock";
+const STAGING: &str = ".staging";
+const READY: &str = ".ready";
+/// Within `.ready`: where the old files go, and the mark that they all have.
+const OLD: &str = ".old";
+const CLEARED: &str = ".cleared";
+
+/// A results folder that no other `judge` is writing to.
+pub struct Out {
+    folder: PathBuf,
+    _lock: File,
+}
+
+impl Out {
+    /// `planned` names the files that are going to be written, none of which may be somebody else's.
+    pub fn lock(
+        folder: &Path,
+        planned: impl IntoIterator<Item = String>,
+    ) -> Result<Out, Diagnostic> {
+        settle(folder);
+        let ours = manifest(folder);
+        let is_taken =
+            |name: &String| !ours.contains(name) && folder.join(name).symlink_metadata().is_ok();
+        if let Some(name) = planned.into_iter().find(is_taken) {
+            let error = format!(
+                "{} would be replaced, and judge did not write it",
+                folder.join(name).display()
+            );
+            return Err(Diagnostic::new(error).help("move it, or choose another folder with --out"));
+        }
+        match fs::create_dir_all(folder).and_then(|()| lock(folder)) {
+            Ok(lock) => Ok(Out { folder: folder.to_owned(), _lock: lock }),
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                let error =
+                    Diagnostic::new(format!("another judge is writing to {}", folder.display()));
+                Err(error.help("wait for it, or choose another folder with --out"))
+            }
+            Err(error) => Err(Diagnostic::io("write to", folder, error)),
+        }
+    }
+
+    pub fn stage(&self) -> Result<Stage<'_>, Fault> {
+        let folder = self.folder.join(STAGING);
+        let _ = fs::remove_dir_all(&folder);
+        fs::create_dir(&folder).map_err(|error| Fault::io("write", &folder, error))?;
+        Ok(Stage { out: self, folder, written: Mutex::default() })
+    }
+}
+
+fn lock(folder: &Path) -> io::Result<File> {
+    let file = File::options().create(true).append(true).open(folder.join(LOCK))?;
+    match file.try_lock() {
+        Err(fs::TryLockError::WouldBlock) => Err(io::ErrorKind::WouldBlock.into()),
+        // Some network file systems have no locks, which is no reason not to grade.
+        _ => Ok(file),
+    }
+}
+
+/// Finishes a swap that was cut short, unless its owner is still at it.
+pub fn settle(folder: &Path) {
+    if folder.join(READY).exists()
+        && let Ok(_lock) = lock(folder)
+    {
+        let _ = swap_in(folder);
+    }
+}
+
+fn manifest(folder: &Path) -> BTreeSet<String> {
+    let listed =
+        fs::read(folder.join(MANIFEST)).ok().and_then(|json| serde_json::from_slice(&json).ok());
+    listed.unwrap_or_default()
+}
+
+/// New results, which nobody sees until [`Stage::commit`].
+pub struct Stage<'a> {
+    out: &'a Out,
+    folder: PathBuf,
+    written: Mutex<BTreeSet<String>>,
+}
+
+impl Stage<'_> {
+    pub(super) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn create(&self, name: &str) -> Result<Staged, Fault> {
+        let path = self.folder.join(name);
+        // A name that is there already is a second id on a disk that ignores case.
+        let created = File::create_new(&path).or_else(|_| {
+            fs::create_dir_all(path.parent().unwrap_or(&self.folder))?;
+            File::create_new(&path)
+        });
+        self.written.lock().unwrap().insert(name.to_owned());
+        let shown = self.out.folder.join(name);
+        Ok(Staged {
+            file: BufWriter::new(created.map_err(|e| Fault::io("write", &shown, e))?),
+            shown,
+        })
+    }
+
+    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<(), Fault> {
+        let mut file = self.create(name)?;
+        file.append(bytes).and_then(|()| file.close())
+    }
+
+    pub fn commit(self) -> Result<(), Fault> {
+        let mut written = self.written.lock().unwrap().clone();
+        written.insert(MANIFEST.to_owned());
+        self.write(MANIFEST, &serde_json::to_vec(&written).expect("plain data"))?;
+        let out = &self.out.folder;
+        let committed = fs::rename(&self.folder, out.join(READY)).and_then(|()| swap_in(out));
+        committed.map_err(|error| Fault::io("replace the reports in", out, error))
+    }
+}
+
+impl Drop for Stage<'_> {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.folder);
+    }
+}
+
+/// A staged file that is written piece by piece.
+pub struct Staged {
+    pub file: BufWriter<File>,
+    shown: PathBuf,
+}
+
+impl Staged {
+    pub fn append(&mut self, bytes: impl AsRef<[u8]>) -> Result<(), Fault> {
+        self.file.write_all(bytes.as_ref()).map_err(|error| Fault::io("write", &self.shown, error))
+    }
+
+    pub fn close(mut self) -> Result<(), Fault> {
+        self.file.flush().map_err(|error| Fault::io("write", &self.shown, error))
+    }
+}
+
+/// Each step can be repeated after a kill.
+fn swap_in(out: &Path) -> io::Result<()> {
+    let ready = out.join(READY);
+    let old = ready.join(OLD);
+    let new_names = || -> io::Result<Vec<String>> {
+        let names = fs::read_dir(&ready)?
+            .map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()));
+        names.filter(|name| !name.as_ref().is_ok_and(|name| name.starts_with('.'))).collect()
+    };
+    if !ready.join(CLEARED).exists() {
+        fs::create_dir_all(&old)?;
+        let listed = manifest(out).into_iter().chain(manifest(&old));
+        let tops = listed.filter_map(|name| {
+            Some(
+                name.split('/')
+                    .next()
+                    .filter(|top| !top.starts_with('.') && !top.is_empty())?
+                    .to_owned(),
+            )
+        });
+        for top in tops.chain(new_names()?).collect::<BTreeSet<_>>() {
+            if out.join(&top).symlink_metadata().is_ok() {
+                fs::rename(out.join(&top), old.join(&top))?;
+            }
+        }
+        File::create(ready.join(CLEARED))?;
+    }
+    for name in new_names()? {
+        fs::rename(ready.join(&name), out.join(&name))?;
+    }
+    if old.exists() {
+        give_back_foreign_files(&old, out)?;
+        // Without its manifest, a half-removed `.old` would look like other people's files.
+        let _ = fs::remove_dir_all(ready.join(".spent"));
+        fs::rename(&old, ready.join(".spent"))?;
+    }
+    fs::remove_dir_all(ready)
+}
+
+fn give_back_foreign_files(old: &Path, out: &Path) -> io::Result<()> {
+    let ours: BTreeSet<PathBuf> = manifest(old).into_iter().map(|name| old.join(name)).collect();
+    let entries =
+        WalkDir::new(old).into_iter().collect::<Result<Vec<_>, _>>().map_err(io::Error::other)?;
+    for entry in
+        entries.iter().filter(|entry| !entry.file_type().is_dir() && !ours.contains(entry.path()))
+    {
+        let mut place = out.join(entry.path().strip_prefix(old).map_err(io::Error::other)?);
+        while place.symlink_metadata().is_ok() {
+            place.as_mut_os_string().push(".yours");
+        }
+        fs::create_dir_all(place.parent().unwrap_or(out))?;
+        fs::rename(entry.path(), place)?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn stage<'a>(out: &'a Out, files: &[&str], text: &str) -> Stage<'a> {
+        let stage = out.stage().unwrap();
+        files.iter().for_each(|name| stage.write(name, text.as_bytes()).unwrap());
+        stage
+    }
+
+    #[test]
+    fn a_swap_that_was_cut_short_is_finished_by_the_next_reader() {
+        let folder = tempfile::tempdir().unwrap();
+        let (at, read) = (|name| folder.path().join(name), |path| fs::read_to_string(path).ok());
+        let out = Out::lock(folder.path(), []).unwrap();
+        stage(&out, &["a.csv", "gone.csv", "feedback/1.txt"], "old").commit().unwrap();
+        fs::write(at("feedback/mine.txt"), "mine").unwrap();
+
+        let new = stage(&out, &["a.csv", "feedback/2.txt", MANIFEST], "new");
+        fs::rename(new.folder(), at(READY)).unwrap();
+        fs::create_dir(at(".ready/.old")).unwrap();
+        fs::rename(at("records"), at(".ready/.old/records")).unwrap();
+        drop(new);
+        drop(out);
+
+        settle(folder.path());
+        let found = ["a.csv", "feedback/2.txt", "feedback/mine.txt", "gone.csv", "feedback/1.txt"]
+            .map(at)
+            .map(read);
+        assert_eq!(
+            found.each_ref().map(Option::as_deref),
+            [Some("new"), Some("new"), Some("mine"), None, None]
+        );
+        assert!(!at(READY).exists());
+    }
+}

@@ -1,0 +1,221 @@
+//! Finds a language's real programs, behind any shim, and the folders that they need.
+
+use std::io::{Read, Seek};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+use std::{env, fs, io};
+
+use wait_timeout::ChildExt;
+
+use crate::config::{FileGlob, Language, items};
+use crate::diagnostic::Fault;
+use crate::text;
+
+const PROBE_TIME: Duration = Duration::from_secs(60);
+
+/// What a program in `PREFIX/bin` may need from `PREFIX`.
+const PREFIX_PARTS: &[&str] = &["bin", "lib", "lib64", "libexec", "include", "share"];
+
+/// Files that mark a prefix as holding one toolchain or environment, and nothing of the user's.
+const PREFIX_MARKS: &[&str] = &["conda-meta", "release", "pyvenv.cfg"];
+
+#[derive(Debug)]
+pub struct Toolchain {
+    pub language: Arc<Language>,
+    /// `{tool}`, or else the first program that the commands name.
+    pub tool: PathBuf,
+    /// The commands, each starting with a path.
+    pub(super) build: Vec<String>,
+    pub(super) run: Vec<String>,
+    pub(super) env: Vec<(String, String)>,
+    pub(super) exposed: Vec<PathBuf>,
+    version: OnceLock<String>,
+    /// Whether it can build and run `hello` in the sandbox.
+    pub(super) health: OnceLock<Result<(), Fault>>,
+}
+
+impl Toolchain {
+    pub(super) fn find(language: &Arc<Language>) -> Result<Toolchain, Fault> {
+        let missing = |why: String| {
+            let advice = language
+                .install
+                .clone()
+                .unwrap_or_else(|| "install it, or correct the config".to_owned());
+            Fault::Machine(format!("{} is not installed ({why}): {advice}", language.name()))
+        };
+        let mut toolchain = Toolchain {
+            language: language.clone(),
+            tool: PathBuf::new(),
+            build: Vec::new(),
+            run: Vec::new(),
+            env: Vec::new(),
+            exposed: items(&language.expose).iter().flat_map(|path| expand(path)).collect(),
+            version: OnceLock::new(),
+            health: OnceLock::new(),
+        };
+        if language.build_uses("{tool") || language.run_uses("{tool") {
+            toolchain.find_tool().map_err(missing)?;
+        }
+        toolchain.build = toolchain.resolve(items(&language.build)).map_err(missing)?;
+        toolchain.run = toolchain.resolve(items(&language.run)).map_err(missing)?;
+
+        let named = [&toolchain.build, &toolchain.run].map(|argv| argv.first().map(PathBuf::from));
+        let programs: Vec<PathBuf> =
+            named.into_iter().flatten().filter(|path| path.is_absolute()).collect();
+        toolchain.exposed.extend(programs.iter().flat_map(|program| surroundings(program)));
+        if let Some(first) = programs.first().filter(|_| toolchain.tool.as_os_str().is_empty()) {
+            toolchain.tool = first.clone();
+        }
+        // Compilers look for their assembler and linker by name.
+        let linker = which::which("cc").ok().filter(|_| language.build_uses("{out}"));
+        toolchain.exposed.extend(linker.iter().flat_map(|linker| surroundings(linker)));
+        let folders = programs.iter().chain(&linker).filter_map(|program| program.parent());
+        let system = ["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new);
+        let path = env::join_paths(folders.chain(system)).unwrap_or_default();
+        toolchain.env.push(("PATH".to_owned(), path.to_string_lossy().into_owned()));
+        toolchain.env.extend(language.env.clone().unwrap_or_default());
+        Ok(toolchain)
+    }
+
+    fn find_tool(&mut self) -> Result<(), String> {
+        let language = self.language.clone();
+        let names = items(&language.tool);
+        let mut why = format!("there is no `{}` on the PATH", names[0]);
+        for candidate in
+            names.iter().flat_map(|name| expand(name)).filter_map(|name| which::which(name).ok())
+        {
+            self.tool = std::path::absolute(&candidate).unwrap_or(candidate);
+            match self.locate(items(&language.locate)) {
+                Ok(()) => return Ok(()),
+                Err(error) => why = format!("{} does not work: {error}", self.tool.display()),
+            }
+        }
+        Err(why)
+    }
+
+    fn locate(&mut self, command: &[String]) -> Result<(), String> {
+        if command.is_empty() {
+            return Ok(());
+        }
+        let answer = probe(&self.resolve(command)?)?;
+        let mut lines = answer.lines().map(str::trim).filter(|line| !line.is_empty());
+        let real = PathBuf::from(lines.next().ok_or("it did not say where it is")?);
+        let name = self.tool.file_name().unwrap_or_default();
+        self.tool = if real.is_dir() { real.join("bin").join(name) } else { real.clone() };
+        self.exposed.push(real);
+        for line in lines {
+            match line.split_once('=').filter(|_| !Path::new(line).is_absolute()) {
+                Some((name, value)) => self.env.push((name.to_owned(), value.to_owned())),
+                None => self.exposed.push(line.into()),
+            }
+        }
+        Ok(())
+    }
+
+    /// Fills in the tool, and looks up a bare name at the start.
+    fn resolve(&self, command: &[String]) -> Result<Vec<String>, String> {
+        let real =
+            fs::canonicalize(&self.tool).ok().filter(|_| cfg!(unix)).unwrap_or(self.tool.clone());
+        let (tool, folder) =
+            (self.tool.to_string_lossy(), real.parent().unwrap_or(&real).to_string_lossy());
+        let fill =
+            |argument: &String| argument.replace("{tool}", &tool).replace("{tool_dir}", &folder);
+        let mut argv: Vec<String> = command.iter().map(fill).collect();
+        if let Some(first) = argv.first_mut().filter(|first| !first.starts_with(['{', '.'])) {
+            let found = expand(first).into_iter().find_map(|name| which::which(name).ok());
+            let found = found.ok_or_else(|| format!("there is no `{first}` on the PATH"))?;
+            *first = found.to_string_lossy().into_owned();
+        }
+        Ok(argv)
+    }
+
+    /// The first line that the tool prints about itself.
+    pub fn version(&self) -> &str {
+        self.version.get_or_init(|| {
+            let usual = ["{tool}", "--version"].map(String::from);
+            let answer = self
+                .resolve(self.language.version.as_deref().unwrap_or(&usual))
+                .and_then(|argv| probe(&argv));
+            let answer = answer.unwrap_or_default();
+            answer
+                .lines()
+                .map(str::trim)
+                .find(|line| !line.is_empty())
+                .unwrap_or("unknown version")
+                .to_owned()
+        })
+    }
+}
+
+/// Expands `~` and a `*` in a folder's name, the latest match first.
+fn expand(written: &str) -> Vec<PathBuf> {
+    let path = match (written.strip_prefix("~/"), env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => PathBuf::from(written),
+    };
+    let has_star =
+        |part: &&Path| part.file_name().is_some_and(|name| name.to_string_lossy().contains('*'));
+    let Some(starred) = path.ancestors().find(has_star) else { return vec![path] };
+    let (Ok(glob), Ok(rest)) =
+        (FileGlob::new(&starred.to_string_lossy()), path.strip_prefix(starred))
+    else {
+        return Vec::new();
+    };
+    let entries = fs::read_dir(starred.parent().unwrap_or(starred)).into_iter().flatten().flatten();
+    let mut found: Vec<PathBuf> =
+        entries.map(|entry| entry.path()).filter(|path| glob.matcher.is_match(path)).collect();
+    found.sort_by(|a, b| b.cmp(a));
+    found.into_iter().map(|folder| folder.components().chain(rest.components()).collect()).collect()
+}
+
+/// A program and the parts of its prefix, both where it is named and where it really is.
+fn surroundings(program: &Path) -> Vec<PathBuf> {
+    let mut paths = vec![program.to_owned()];
+    for place in [Some(program.to_owned()), fs::canonicalize(program).ok()].into_iter().flatten() {
+        let Some(prefix) =
+            place.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent)
+        else {
+            continue;
+        };
+        match PREFIX_MARKS.iter().any(|mark| prefix.join(mark).exists()) {
+            true => paths.push(prefix.to_owned()),
+            false => paths.extend(PREFIX_PARTS.iter().map(|part| prefix.join(part))),
+        }
+    }
+    paths
+}
+
+/// Runs a trusted command outside the sandbox. It runs in an empty folder, because shims obey
+/// files in the working directory, and that may be a student's repository.
+fn probe(argv: &[String]) -> Result<String, String> {
+    let run = || -> io::Result<(bool, String)> {
+        let empty = tempfile::tempdir()?;
+        let mut streams = [tempfile::tempfile()?, tempfile::tempfile()?];
+        let mut command = Command::new(&argv[0]);
+        command.args(&argv[1..]).current_dir(&empty).env("PWD", empty.path()).stdin(Stdio::null());
+        let mut child =
+            command.stdout(streams[0].try_clone()?).stderr(streams[1].try_clone()?).spawn()?;
+        let Some(status) = child.wait_timeout(PROBE_TIME)? else {
+            child.kill().and_then(|()| child.wait())?;
+            return Err(io::ErrorKind::TimedOut.into());
+        };
+        let mut said = Vec::new();
+        for stream in &mut streams {
+            if said.is_empty() {
+                stream.rewind()?;
+                stream.take(64 * 1024).read_to_end(&mut said)?;
+            }
+        }
+        Ok((status.success(), text::read(&said)))
+    };
+    match run().map_err(|error| error.to_string())? {
+        (true, said) => Ok(said),
+        (false, said) => {
+            let mut lines = said.lines();
+            let telling = lines.clone().find(|line| line.contains("Error")).or(lines.next());
+            Err(telling.unwrap_or("it failed").trim().to_owned())
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! One program: built at most once, then run on any number of inputs.
+
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, OnceLock};
+
+use super::layout::{Entry, Layout};
+use super::site::Site;
+use super::{Toolchain, Workshop};
+use crate::config::{self, Language, Pattern};
+use crate::diagnostic::Fault;
+use crate::intake::{File, Sources};
+use crate::sandbox::{self, Ending, Job, Limit, Limits, Outcome};
+use crate::text;
+use crate::units::{MIB, Millis, Size};
+
+/// How much of a compiler's complaint is kept.
+const COMPLAINT: usize = 6000;
+
+/// One run of a program.
+#[derive(Clone, Default)]
+pub struct Call {
+    pub args: Vec<String>,
+    pub stdin: Arc<[u8]>,
+    /// Files for the working directory.
+    pub files: Vec<(String, Arc<[u8]>)>,
+    pub env: Vec<(String, String)>,
+    /// Folders to make, and files to bring back, at the top of the case folder.
+    pub folders: Vec<String>,
+    pub collect: Vec<String>,
+    pub spill: bool,
+    /// Before the language's allowances. Without any, those for the instructor's programs.
+    pub limits: Option<config::Limits>,
+}
+
+pub struct Program<'a> {
+    site: Arc<Site<'a>>,
+    pub sources: Sources,
+    layout: Layout,
+    /// Its folder on the site's shelf.
+    slot: usize,
+    /// The compiler's complaint, if it has one.
+    built: OnceLock<Result<Option<String>, Fault>>,
+}
+
+impl<'a> Program<'a> {
+    pub(super) fn new(
+        workshop: &'a Workshop,
+        toolchain: Arc<Toolchain>,
+        sources: &Sources,
+    ) -> Program<'a> {
+        Program::on(Arc::new(Site::new(workshop, toolchain)), sources, None)
+    }
+
+    fn on(site: Arc<Site<'a>>, sources: &Sources, entry: Option<Entry>) -> Program<'a> {
+        let slot = site.programs.fetch_add(1, Ordering::Relaxed);
+        Program {
+            layout: Layout::new(sources, entry),
+            sources: sources.clone(),
+            site,
+            slot,
+            built: OnceLock::new(),
+        }
+    }
+
+    /// The same sources, entered through a driver.
+    pub fn through(&self, entry: Entry) -> Program<'a> {
+        let program = Program::on(self.site.clone(), &self.sources, Some(entry));
+        if !self.language().build_uses("{out}") {
+            // That build would only check the driver's syntax.
+            let _ = program.built.set(Ok(None));
+        }
+        program
+    }
+
+    /// The main file without the sources that were only linked in on the chance.
+    pub fn without_linked_sources(&self) -> Option<Program<'a>> {
+        let extension = |file: &File| crate::intake::stem_and_extension(&file.path).1.to_owned();
+        let mut sources = self.sources.clone();
+        let main = sources.files[0].clone();
+        sources.files.retain(|file| file.path == main.path || extension(file) != extension(&main));
+        let is_other = self.language().build_uses("{sources}")
+            && sources.files.len() < self.sources.files.len();
+        is_other.then(|| Program::on(self.site.clone(), &sources, None))
+    }
+
+    pub fn language(&self) -> &Language {
+        &self.sources.language
+    }
+
+    /// Builds it, once. `Some` is the compiler's complaint.
+    pub fn build(&self) -> Result<Option<&str>, Fault> {
+        let built = self.built.get_or_init(|| {
+            let complaint = self.compile()?;
+            if complaint.is_some() {
+                self.check_toolchain()?;
+            }
+            Ok(complaint)
+        });
+        built.as_ref().map(Option::as_deref).map_err(Fault::clone)
+    }
+
+    fn compile(&self) -> Result<Option<String>, Fault> {
+        let command = &self.site.toolchain.build;
+        if command.is_empty() {
+            return Ok(None);
+        }
+        let mut job = self.job(command, "{case}/out", Limits::GENEROUS);
+        (job.files, job.folders, job.collect) =
+            (self.layout.files.clone(), vec!["out".into()], vec!["out".into()]);
+        let outcome = self.site.run(&job)?;
+        let said = format!("{}{}", text::excerpt(&outcome.stdout, COMPLAINT), outcome.stderr)
+            .replace("\"./", "\"");
+        let said = match outcome.ending {
+            Ending::Exit(0) => {
+                let shelve = |(name, bytes): &(String, Vec<u8>)| {
+                    sandbox::shelve(self.site.shelf()?, &format!("{}/{name}", self.slot), bytes)
+                };
+                return outcome.files.iter().try_for_each(shelve).map(|()| None);
+            }
+            Ending::Over(limit) => {
+                format!("error: the build {}\n{said}", overrun(limit, &job.limits))
+            }
+            Ending::Signal(signal) => {
+                format!("error: the build ended with {}\n{said}", sandbox::signal_name(signal))
+            }
+            Ending::Exit(_) => said,
+        };
+        Ok(Some(text::excerpt(without_temporary_names(&said).as_bytes(), COMPLAINT)))
+    }
+
+    /// A failure only counts against a student if the toolchain can build and run `hello`.
+    fn check_toolchain(&self) -> Result<(), Fault> {
+        self.site.workshop.check(&self.sources.language)
+    }
+
+    /// Builds it and runs it on no input. `Some` says what went wrong.
+    pub(super) fn try_once(&self) -> Result<Option<String>, Fault> {
+        if let Some(complaint) = self.compile()? {
+            return Ok(Some(complaint));
+        }
+        let outcome = self.execute(&Call::default())?;
+        Ok((!outcome.succeeded()).then(|| format!("{} {:?}", outcome.stderr, outcome.ending)))
+    }
+
+    /// The limits of a call, with the language's allowances.
+    pub fn limits(&self, limits: Option<config::Limits>) -> Limits {
+        let Some(limits) = limits else { return Limits::GENEROUS };
+        let cpu_ms = self.language().time_limit(limits.time).0;
+        Limits {
+            cpu_ms,
+            wall_ms: 2 * cpu_ms + 1000,
+            memory: limits.memory.0 + self.language().extra_memory.unwrap_or_default().0,
+            output: limits.output.0,
+            disk: limits.disk.0.max(limits.output.0),
+            processes: limits.processes,
+        }
+    }
+
+    /// Runs it. The caller has seen that it builds.
+    pub fn run(&self, call: &Call) -> Result<Outcome, Fault> {
+        self.build()?;
+        let mut outcome = self.execute(call)?;
+        if matches!(outcome.ending, Ending::Exit(1..) | Ending::Signal(_)) {
+            self.check_toolchain()?;
+            if Pattern::finds(&self.language().out_of_memory, &outcome.stderr) {
+                outcome.ending = Ending::Over(Limit::Memory);
+            }
+        }
+        Ok(outcome)
+    }
+
+    fn execute(&self, call: &Call) -> Result<Outcome, Fault> {
+        let out = format!("{{shelf}}/{}/out", self.slot);
+        let mut job = self.job(&self.site.toolchain.run, &out, self.limits(call.limits));
+        job.argv.extend(call.args.iter().cloned());
+        job.env.extend(call.env.iter().cloned());
+        let given =
+            call.files.iter().map(|(name, bytes)| (format!("{}/{name}", job.cwd), bytes.clone()));
+        job.files = self.layout.run_files.iter().cloned().chain(given).collect();
+        (job.stdin, job.spill) = (call.stdin.clone(), call.spill);
+        (job.folders, job.collect) = (call.folders.clone(), call.collect.clone());
+        self.site.run(&job)
+    }
+
+    fn job(&self, command: &[String], out: &str, limits: Limits) -> Job {
+        let layout = &self.layout;
+        let heap = limits.memory.saturating_sub(self.language().extra_memory.unwrap_or_default().0);
+        let heap = (heap / MIB).max(16).to_string();
+        let values = [
+            ("{out}", out),
+            ("{tmp}", "{case}/tmp"),
+            ("{memory_mib}", &heap),
+            ("{class}", &layout.class),
+            ("{main}", &layout.main),
+        ];
+        let fill = |text: &str| {
+            values.iter().fold(text.to_owned(), |text, (mark, value)| text.replace(mark, value))
+        };
+        let expand = |argument: &String| {
+            let lists = [("{sources}", &layout.sources), ("{folders}", &layout.folders)];
+            match lists.into_iter().find(|(mark, _)| argument.contains(mark)) {
+                Some((mark, paths)) => {
+                    paths.iter().map(|path| fill(argument).replace(mark, path)).collect()
+                }
+                None => vec![fill(argument)],
+            }
+        };
+        let locale = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
+        let usual = [
+            ("HOME", "{tmp}"),
+            ("TMPDIR", "{tmp}"),
+            ("TEMP", "{tmp}"),
+            ("LANG", locale),
+            ("TZ", "UTC0"),
+        ];
+        let own = self
+            .site
+            .toolchain
+            .env
+            .iter()
+            .chain(&layout.env)
+            .map(|(name, value)| (&**name, &**value));
+        let env: std::collections::BTreeMap<&str, &str> = usual.into_iter().chain(own).collect();
+        Job {
+            argv: command.iter().flat_map(expand).collect(),
+            env: env.into_iter().map(|(name, value)| (name.to_owned(), fill(value))).collect(),
+            cwd: layout.cwd.clone(),
+            ..Job::new(limits)
+        }
+    }
+}
+
+/// What a program did to be stopped, to follow "the program" or "the build".
+pub fn overrun(limit: Limit, limits: &Limits) -> String {
+    match limit {
+        Limit::Cpu => format!("used more than {} of CPU time", Millis(limits.cpu_ms)),
+        Limit::Wall => format!(
+            "had not ended after {} on the clock; it may be waiting for something",
+            Millis(limits.wall_ms)
+        ),
+        Limit::Memory => format!("needed more than {} of memory", Size(limits.memory)),
+        Limit::Output => format!("printed more than {}", Size(limits.output)),
+        Limit::Disk => format!("wrote more than {} of files, or too many files", Size(limits.disk)),
+        Limit::Processes => format!("started more than {} processes and threads", limits.processes),
+    }
+}
+
+/// Linkers quote the random names of temporary files, which would make each report differ.
+fn without_temporary_names(complaint: &str) -> String {
+    static NAME: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
+        regex::Regex::new(r"/scratch/(tmp|out)/(cc|rustc|go-build)[A-Za-z0-9]+").unwrap()
+    });
+    let lines = complaint.split_inclusive('\n').map(|line| line.strip_prefix("./").unwrap_or(line));
+    NAME.replace_all(&lines.collect::<String>(), "(temporary)").into_owned()
+}
