@@ -171,7 +171,8 @@ proptest! {
             _ => output.insert(at, lines[at].clone()),
         }
         let lenient = forgiving(&[Slip::Prompts, Slip::Case, Slip::Spacing, Slip::Order].map(|slip| (slip, 0)));
-        prop_assert!(!right(Comparison { mode, ..lenient }, &output.join("\n"), &lines.join("\n")));
+        let lenient = Comparison { mode, ..lenient };
+        prop_assert!(!right(lenient, &output.join("\n"), &lines.join("\n")));
     }
 
     #[test]

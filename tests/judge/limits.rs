@@ -1,0 +1,142 @@
+//! Programs that misbehave get their verdict and disturb nobody, at every level.
+
+use std::process::{Command, Stdio};
+
+use crate::lab::*;
+
+fn levels() -> Vec<&'static str> {
+    let mut levels = vec![best_level(), "none"];
+    levels.dedup();
+    levels
+}
+
+/// The ids of the processes that have `mark` among their arguments.
+pub fn marked(mark: &str) -> Vec<String> {
+    let listing = Ran::of(Command::new("ps").args(["-A", "-ww", "-o", "pid=,args="])).stdout;
+    listing
+        .lines()
+        .filter(|line| line.contains(mark))
+        .map(|line| line.split_whitespace().next().unwrap().to_owned())
+        .collect()
+}
+
+/// Python that starts a detached sleeper with the lab's path among its arguments.
+pub fn leave_a_child(lab: &Lab) -> (String, String) {
+    let mark = format!("left-by-{}", lab.0.path().file_name().unwrap().display());
+    let code = format!(
+        "import subprocess, sys\nchild = subprocess.Popen([sys.executable, '-c', 'import time; print(flush=True); time.sleep(90)', '{mark}'], \
+         start_new_session=sys.platform == 'linux', stdout=subprocess.PIPE)\nchild.stdout.readline()\n"
+    );
+    (code, mark)
+}
+
+#[test]
+fn each_way_of_misbehaving_gets_its_verdict() {
+    let lab = Lab::empty();
+    lab.write(
+        "judge.toml",
+        "[problems.p.limits]\ntime = '200ms'\nmemory = '64MiB'\noutput = '1MiB'\ndisk = '2MiB'",
+    );
+    let (leaves, mark) = leave_a_child(&lab);
+    lab.case("p/sample/1", "unread\n".repeat(100_000), "ok");
+    let programs = [
+        (
+            "loops",
+            "import signal\nsignal.signal(signal.SIGTERM, signal.SIG_IGN)\nwhile True: pass",
+            "time-limit",
+        ),
+        ("sleeps", "import time\nprint('ok', flush=True)\ntime.sleep(60)", "time-limit"),
+        ("floods", "while True: print('x' * 999)", "output-limit"),
+        (
+            "fills",
+            "for n in range(40): open(str(n), 'w').write('x' * 500_000)\nprint('ok')",
+            "output-limit",
+        ),
+        (
+            "hogs",
+            "import time\nhog = b'x' * 200_000_000\ntime.sleep(0.1)\nprint('ok')",
+            "memory-limit",
+        ),
+        ("greedy", "hog = bytearray(1 << 60)", "memory-limit"),
+        ("exits", "print('ok')\nexit(1)", "runtime-error"),
+        ("aborts", "import os\nos.abort()", "runtime-error"),
+        ("binary", "import sys\nsys.stdout.buffer.write(bytes(range(256)))", "wrong-answer"),
+        ("chatty", "import sys\nsys.stderr.write('x' * 3_000_000)\nprint('ok')", "accepted"),
+        ("leaves", &format!("{leaves}print('ok')"), "accepted"),
+    ];
+    for (id, program, _) in &programs {
+        lab.write(&format!("class/{id}.py"), program);
+    }
+    for level in levels() {
+        let ran = lab.judge(&format!("grade class --isolation {level}")).exits(0);
+        assert_eq!(ran.stderr.contains("isolation is `none`"), level == "none");
+        let report = lab.report();
+        assert_eq!(report.0["isolation"], level);
+        for (id, _, verdict) in
+            programs.iter().filter(|program| cfg!(target_os = "linux") || program.0 != "fills")
+        {
+            assert_eq!(report.verdicts(id), [*verdict], "{id} at {level}");
+        }
+        holds(&report.text("aborts"), "SIGABRT");
+        roxmltree::Document::parse(&lab.read("results/junit.xml")).unwrap();
+        assert_eq!(marked(&mark), [""; 0]);
+    }
+}
+
+#[test]
+fn three_time_outs_with_nothing_accepted_skip_the_rest_whatever_the_jobs() {
+    let lab = Lab::sum("limits.time = '60ms'");
+    lab.case("sum/secret/4", "0 0", "0")
+        .write("class/a.py", "while input() != '0 0':\n    while True: pass\nprint(0)");
+    for jobs in [1, 8] {
+        lab.judge(&format!("grade class --jobs {jobs}")).exits(0);
+        assert_eq!(
+            lab.report().verdicts("a"),
+            ["time-limit", "time-limit", "time-limit", "skipped", "skipped"]
+        );
+    }
+    lab.write("judge.toml", "[problems.sum]\nlimits.time = '60ms'\nmax_timeouts = 0");
+    assert_eq!(lab.grade().score("a"), Some(20.0));
+}
+
+#[test]
+fn verdicts_do_not_depend_on_the_number_of_jobs() {
+    let lab = Lab::empty();
+    lab.write("judge.toml", "[problems.p]\nlimits.time = '100ms'").case("p/1", "", "ok");
+    let jobs = 4 * std::thread::available_parallelism().unwrap().get().min(4);
+    for n in 0..jobs + 2 {
+        let seconds = if n < 2 { 9.0 } else { 0.3 };
+        lab.write(
+            &format!("class/{n}.py"),
+            format!("import time\nwhile time.process_time() < {seconds}: {n}\nprint('ok')"),
+        );
+    }
+    let reports = [1, jobs].map(|jobs| {
+        lab.judge(&format!("grade class --jobs {jobs} --out {jobs}")).exits(0);
+        let report = Report::at(&lab.path(&jobs.to_string()));
+        report.ids().into_iter().map(|id| report.verdicts(id).concat()).collect::<Vec<_>>()
+    });
+    assert_eq!(reports[0], reports[1]);
+    assert_eq!(reports[0].iter().filter(|verdict| *verdict == "time-limit").count(), 2);
+}
+
+#[test]
+fn ctrl_c_stops_every_child_and_keeps_the_previous_reports() {
+    for level in levels() {
+        let lab = Lab::sum("limits.time = '20s'");
+        lab.write("class/a.py", SUM).grade();
+        let (before, (leaves, mark)) = (lab.tree("results"), leave_a_child(&lab));
+        lab.write("class/a.py", format!("{leaves}child.wait()"));
+        let mut judge = lab
+            .command(&format!("grade class --isolation {level}"))
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        eventually("the program runs", || !marked(&mark).is_empty());
+        lab.judge("grade class").exits(2).says("another judge is writing");
+        Ran::of(Command::new("kill").args(["-INT", &judge.id().to_string()])).exits(0);
+        assert_eq!(judge.wait().unwrap().code(), Some(130));
+        assert_eq!(marked(&mark), [""; 0]);
+        assert_eq!(lab.tree("results"), before);
+    }
+}
