@@ -31,7 +31,7 @@ impl Document {
     }
 
     pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { place: Some(Box::new((self.clone(), span))), ..Diagnostic::new(message) }
+        Diagnostic::new(message).at(self, span)
     }
 
     pub fn parse_toml<T: serde::de::DeserializeOwned>(&self) -> Result<T, Diagnostic> {
@@ -53,7 +53,7 @@ impl Document {
 /// A mistake in the usage, the config or the input, with advice.
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
-    pub message: String,
+    message: String,
     help: Option<String>,
     place: Option<Box<(Document, Range<usize>)>>,
 }
@@ -65,6 +65,15 @@ impl Diagnostic {
 
     pub fn io(action: &str, path: &Path, error: impl Display) -> Diagnostic {
         Diagnostic::new(format!("cannot {action} {}: {error}", path.display()))
+    }
+
+    pub fn at(self, document: &Document, span: Range<usize>) -> Diagnostic {
+        Diagnostic { place: Some(Box::new((document.clone(), span))), ..self }
+    }
+
+    /// Another message at the same place.
+    pub fn saying(&self, message: String) -> Diagnostic {
+        Diagnostic { message, ..self.clone() }
     }
 
     pub fn help(self, advice: impl Into<String>) -> Diagnostic {

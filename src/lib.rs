@@ -4,9 +4,11 @@
 //! The interface is the `judge` command. The library offers nothing but its entry point.
 #![deny(unsafe_code)]
 
+mod checks;
 mod cli;
 mod compare;
 mod config;
+mod course;
 mod diagnostic;
 mod intake;
 mod model;

@@ -136,6 +136,20 @@ impl Points {
         self.0.is_negative()
     }
 
+    pub fn is_percentage(&self) -> bool {
+        !self.is_negative() && *self <= Points::whole(100)
+    }
+
+    /// A number in a table, where the last `.` or `,` is the decimal mark, as the LMSs read it.
+    pub fn from_cell(cell: &str) -> Option<Points> {
+        let cell: String = cell.chars().filter(|c| !c.is_whitespace()).collect();
+        let (whole, fraction) = cell.rsplit_once(['.', ',']).unwrap_or((&cell, ""));
+        let whole = whole.replace(['.', ','], "");
+        let digits = whole.strip_prefix(['-', '+']).unwrap_or(&whole).to_owned() + fraction;
+        let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+        is_number.then(|| Points::decimal(format!("{whole}.{fraction}").parse().ok()?))?
+    }
+
     /// `self / whole`, or `None` if there is no whole.
     pub fn share_of(&self, whole: &Points) -> Option<Points> {
         (!whole.is_zero()).then(|| Points(&self.0 / &whole.0))

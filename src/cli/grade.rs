@@ -1,15 +1,13 @@
 //! `judge grade`
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
-
+use super::class::{self, Cohort};
 use super::options::{Options, percentage};
-use super::{Outcome, screen, show, summary};
-use crate::config::{Assignment, fixtures};
+use super::{Outcome, screen, summary};
+use crate::config::fixtures;
 use crate::diagnostic::Diagnostic;
-use crate::intake::{self, Choice, Class, Student};
+use crate::intake::Student;
 use crate::model::{FORMAT, Run};
-use crate::pipeline::{Grader, Staff};
+use crate::pipeline::{self, Grader, Staff};
 use crate::score::Roll;
 use crate::store::{self, Out, Records};
 use crate::units::Points;
@@ -17,8 +15,8 @@ use crate::{report, text};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder with a folder, file or archive for each student, or an LMS's zip
-    path: PathBuf,
+    #[command(flatten)]
+    class: class::Args,
     /// Regrade only this student (an id, name or login) and keep the others' results; repeatable
     #[arg(long = "student", value_name = "WHO")]
     students: Vec<String>,
@@ -30,22 +28,27 @@ pub struct Args {
 pub fn run(options: &Options, args: &Args) -> Outcome {
     let mut assignment = options.assignment()?;
     fixtures::load(&mut assignment)?;
-    let class =
-        Class::open(&args.path, &assignment.languages, &assignment.private, &Default::default())?;
-    check_handed_in(&assignment, &class)?;
-    let chosen = choose_students(&class, &args.students)?;
-    let workshop = options.workshop(&assignment, &[&args.path])?;
+    let Cohort { class, course, names, corrected } = Cohort::open(&args.class, &mut assignment)?;
+    let wanted: Vec<&str> =
+        args.students.iter().map(|who| names.loosely(who)).collect::<Result<_, _>>()?;
+    let is_chosen = |student: &&Student| wanted.is_empty() || wanted.contains(&&*student.id);
+    let chosen: Vec<&Student> = class.students.iter().filter(is_chosen).collect();
+    let workshop = options.workshop(&assignment, &[])?;
+    pipeline::require_linters(&assignment, &workshop)?;
     let staff = Staff::for_grading(&assignment)?;
 
     let mut run = Run {
         format: FORMAT,
         isolation: workshop.sandbox.level().to_string(),
         rubric: assignment.rubric(),
+        course,
         students: class.students.iter().map(|student| student.id.clone()).collect(),
         recorded: chosen.iter().map(|student| student.id.clone()).collect(),
         unused: class.unused.clone(),
     };
-    let out = Out::lock(options.out(), report::planned(run.students.iter().map(String::as_str)))?;
+    let for_lms =
+        run.course.upload.is_some() || chosen.iter().any(|student| student.origin.lms.is_some());
+    let out = Out::lock(options.out(), report::planned(names.ids(), for_lms))?;
     let keeps_others = !args.students.is_empty() && store::holds_results(options.out());
     let earlier = keeps_others.then(|| Records::open(options.out())).transpose()?;
     earlier.as_ref().map_or(Ok(()), |earlier| check_same_run(&earlier.run, &run, options))?;
@@ -54,7 +57,13 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
     let grader = Grader::new(&assignment, &workshop, staff, options.jobs());
     let progress = screen::progress(chosen.len(), "students");
     grader.each(&chosen, |student| {
-        stage.put_student(&grader.record(&student.id, &student.origin, &class.read(student))?)?;
+        let Student { id, origin, .. } = student;
+        stage.put_student(&grader.record(
+            id,
+            origin,
+            &class.read(student),
+            corrected.get(id),
+        )?)?;
         progress.inc(1);
         Ok(())
     })?;
@@ -76,53 +85,6 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
     Ok(summary::exit(&overview, args.fail_under.as_ref()))
 }
 
-/// A problem that nobody handed in would cut every grade, so it is taken for a mistake.
-fn check_handed_in(assignment: &Assignment, class: &Class) -> Result<(), Diagnostic> {
-    let names: Vec<&str> = assignment.selected().map(|problem| &*problem.name).collect();
-    let mut unseen: BTreeSet<&str> = names.iter().copied().collect();
-    for student in &class.students {
-        for (name, choice) in names.iter().zip(intake::choose(assignment, &class.read(student)).0) {
-            let may_be_another = matches!(choice, Choice::Stray(_)) && names.len() > 1;
-            if !matches!(choice, Choice::Missing) && !may_be_another {
-                unseen.remove(name);
-            }
-        }
-        if unseen.is_empty() {
-            return Ok(());
-        }
-    }
-    let seen: Vec<String> = names
-        .iter()
-        .filter(|name| !unseen.contains(*name))
-        .map(|name| format!("--problem {name}"))
-        .collect();
-    let advice = match (&seen[..], &names[..]) {
-        ([], [_]) => {
-            "there are no submissions with a source file; check the path, and --problem".to_owned()
-        }
-        ([], _) => "say which problem these files are for with --problem NAME".to_owned(),
-        _ => format!("to grade only what was handed in, add {}", seen.join(" ")),
-    };
-    Err(Diagnostic::new(format!("nobody in this class handed in {}", text::list(unseen)))
-        .help(advice))
-}
-
-fn choose_students<'c>(
-    class: &'c Class,
-    wanted: &[String],
-) -> Result<Vec<&'c Student>, Diagnostic> {
-    let names =
-        |student: &'c Student| (&*student.id, Vec::from_iter(student.origin.name.as_deref()));
-    let known: Vec<_> = class.students.iter().map(names).collect();
-    let ids: Vec<&str> =
-        wanted.iter().map(|who| show::identify(who, &known)).collect::<Result<_, _>>()?;
-    Ok(class
-        .students
-        .iter()
-        .filter(|student| ids.is_empty() || ids.contains(&&*student.id))
-        .collect())
-}
-
 /// Records may only be kept beside new ones if they were made the same way.
 fn check_same_run(earlier: &Run, now: &Run, options: &Options) -> Result<(), Diagnostic> {
     let problems = |run: &Run| {
@@ -134,6 +96,13 @@ fn check_same_run(earlier: &Run, now: &Run, options: &Options) -> Result<(), Dia
     let others = |run: &Run| {
         run.students.iter().filter(|id| !now.recorded.contains(id)).cloned().collect::<Vec<_>>()
     };
+    let corrections = |run: &Run| {
+        let kept = run.course.overrides.iter().filter(|(id, _)| !now.recorded.contains(id));
+        kept.flat_map(|(id, all)| {
+            all.iter().filter_map(|one| Some((id.clone(), one.file.clone()?)))
+        })
+        .collect::<Vec<_>>()
+    };
     let difference = match () {
         () if problems(earlier) != problems(now) => {
             format!("results for {}", text::list(problems(earlier)))
@@ -144,6 +113,12 @@ fn check_same_run(earlier: &Run, now: &Run, options: &Options) -> Result<(), Dia
         }
         () if earlier.isolation != now.isolation => {
             format!("results at isolation `{}`", earlier.isolation)
+        }
+        () if earlier.course.upload.is_some() && now.course.upload.is_none() => {
+            "results that were made with --gradebook".to_owned()
+        }
+        () if corrections(earlier) != corrections(now) => {
+            "results with other corrected files".to_owned()
         }
         () => return Ok(()),
     };

@@ -55,6 +55,11 @@ pub fn print(run: &Run, overview: &Overview, out: &Path) {
             );
         }
     }
+    if !overview.upload.is_empty() {
+        screen::print("\n");
+        screen::line(BOLD, "Before you upload");
+        overview.upload.iter().for_each(|line| screen::line(Style::new(), &format!("  {line}")));
+    }
     for offer in overview.what_ifs(&run.rubric).iter().take(3) {
         screen::print("\n");
         screen::line(Style::new(), &format!("What if: {}", offer.sentence));

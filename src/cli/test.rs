@@ -30,16 +30,18 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
     let mut assignment = options.assignment()?;
     let (id, submission) = read(&mut assignment, &args.path, options)?;
     fixtures::load(&mut assignment)?;
+    assignment.drop_marked_checks();
     if !args.cases.is_empty() {
         assignment.keep_cases(&args.cases)?;
     }
     let workshop = options.workshop(&assignment, &[&args.path])?;
+    crate::pipeline::require_linters(&assignment, &workshop)?;
     let grader =
         Grader::new(&assignment, &workshop, Staff::for_grading(&assignment)?, options.jobs());
     let out = options
         .out
         .as_ref()
-        .map(|out| Out::lock(out, report::planned([&*id].into_iter())))
+        .map(|out| Out::lock(out, report::planned([&*id].into_iter(), false)))
         .transpose()?;
     if let Some(out) = &options.out
         && crate::store::Records::open(out).is_ok_and(|records| records.run.students.len() > 1)

@@ -9,9 +9,9 @@ use std::sync::{Arc, OnceLock};
 use globset::GlobMatcher;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Languages, Pattern};
+use super::{Check, Languages, Pattern};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Part, Scoring, Slip};
+use crate::model::{LateRule, Part, Scoring, Slip};
 use crate::units::{MIB, Millis, Points, Size};
 
 #[derive(Debug)]
@@ -23,7 +23,27 @@ pub struct Assignment {
     pub private: Vec<PathBuf>,
     pub languages: Languages,
     pub problems: Vec<Problem>,
+    pub late: Option<LateRule>,
+    pub gradebook: GradebookSettings,
     pub warnings: Vec<String>,
+}
+
+/// How the LMS's export is read.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct GradebookSettings {
+    /// The title or the number of the column for the scores.
+    pub column: Option<String>,
+    /// Give 0 to those who handed in nothing, instead of leaving them out.
+    pub zero_for_missing: bool,
+    /// The export's own headings, by their English names.
+    pub headings: BTreeMap<String, String>,
+}
+
+impl GradebookSettings {
+    pub fn heading<'a>(&'a self, english: &'a str) -> &'a str {
+        self.headings.get(english).map_or(english, String::as_str)
+    }
 }
 
 impl Assignment {
@@ -46,6 +66,22 @@ impl Assignment {
         Ok(())
     }
 
+    /// Leaves out what a person marks, for when nobody is there to.
+    pub fn drop_marked_checks(&mut self) {
+        for problem in self.problems.iter_mut().filter(|problem| problem.selected) {
+            for check in
+                problem.checks.extract_if(.., |check| matches!(check.rule, super::Rule::Marked(_)))
+            {
+                self.warnings.push(format!(
+                    "`{}` is marked by a person, and is left out of this score",
+                    check.part.name
+                ));
+            }
+            problem.order =
+                super::resolve::in_order(problem).expect("nothing requires a marked check");
+        }
+    }
+
     /// Narrows the assignment to the named cases, each keeping its share of the points.
     pub fn keep_cases(&mut self, names: &[String]) -> Result<(), Diagnostic> {
         let cases = || self.selected().flat_map(Problem::cases);
@@ -65,6 +101,7 @@ impl Assignment {
                 group.part = Part { name: group.part.name.clone(), points, ..Part::default() };
             }
             problem.groups.retain(|group| !group.cases.is_empty());
+            problem.checks.clear();
             problem.order = problem.steps().collect();
             problem.selected = !problem.groups.is_empty();
         }
@@ -91,6 +128,12 @@ pub struct Problem {
     #[serde(skip)]
     pub folder: PathBuf,
     pub groups: Vec<Group>,
+    pub checks: Vec<Check>,
+    /// For checks that run the program.
+    pub limits: Limits,
+    /// The text of the files that students start from.
+    #[serde(skip)]
+    pub templates: Vec<String>,
     /// Every group and check, each after those that it requires.
     pub order: Vec<Step>,
     /// The samples, once [`Assignment::keep_cases`] may have taken them out of the groups.
@@ -110,11 +153,12 @@ impl Problem {
     pub fn part(&self, step: Step) -> &Part {
         match step {
             Step::Group(index) => &self.groups[index].part,
+            Step::Check(index) => &self.checks[index].part,
         }
     }
 
     pub fn steps(&self) -> impl Iterator<Item = Step> + use<> {
-        (0..self.groups.len()).map(Step::Group)
+        (0..self.groups.len()).map(Step::Group).chain((0..self.checks.len()).map(Step::Check))
     }
 
     /// The group that decides how a submission is run: `sample`, or else the first visible one,
@@ -129,6 +173,7 @@ impl Problem {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Step {
     Group(usize),
+    Check(usize),
 }
 
 #[derive(Debug, Serialize)]
@@ -215,9 +260,7 @@ pub struct StaffProgram {
 
 impl StaffProgram {
     pub fn error(&self, problem: impl std::fmt::Display) -> Diagnostic {
-        let mut error = self.named_at.clone();
-        error.message = format!("{} {problem}", self.path.display());
-        error
+        self.named_at.saying(format!("{} {problem}", self.path.display()))
     }
 }
 

@@ -1,15 +1,19 @@
 //! The assignment: finding `judge.toml`, checking it, and reading its cases.
 
 mod assignment;
+mod check;
 pub mod fixtures;
 mod language;
+mod policy;
 mod raw;
 mod resolve;
 mod rubric;
+pub mod times;
 
 use std::path::{Path, PathBuf};
 
 pub use assignment::*;
+pub use check::*;
 pub use language::{Language, Languages, Pattern, Rules, items};
 
 use crate::diagnostic::{Diagnostic, Document};

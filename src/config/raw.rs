@@ -5,7 +5,8 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer};
 use toml::Spanned;
 
-use super::{Language, Mode, Pattern};
+use super::times::Written;
+use super::{GradebookSettings, HeaderRule, Language, LineRuns, Mode, Pattern};
 use crate::model::Scoring;
 use crate::units::{Millis, Points, Size};
 
@@ -26,6 +27,53 @@ pub struct Config {
     pub languages: IndexMap<Text, Language>,
     #[serde(default)]
     pub problems: IndexMap<Text, Problem>,
+    pub late: Option<Late>,
+    #[serde(default)]
+    pub gradebook: GradebookSettings,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Late {
+    /// A date and a time on the clock in `zone`.
+    pub due: Written,
+    /// A name such as `America/Chicago`.
+    pub zone: Text,
+    /// Work within this time after `due` is not late.
+    #[serde(default)]
+    pub grace: Millis,
+    /// The percentage of the maximum to take off for each day begun. The default is 0.
+    pub per_day: Option<Spanned<Points>>,
+    /// The most to take off, as a percentage. The default is 100.
+    pub cap: Option<Spanned<Points>>,
+    /// The days that Canvas's LATE mark counts as. With 0 it is only flagged.
+    #[serde(default)]
+    pub marked_days: u64,
+}
+
+/// A check on the source. It has exactly one of the keys from `file_name` on.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Check {
+    pub name: Text,
+    /// Without points, a check is advice.
+    pub points: Option<Spanned<Points>>,
+    #[serde(default)]
+    pub extra_credit: bool,
+    #[serde(default)]
+    pub requires: Vec<Text>,
+    /// Submissions in other languages skip it.
+    pub languages: Option<Vec<Text>>,
+    /// The exact name of the main file.
+    pub file_name: Option<String>,
+    pub header: Option<HeaderRule>,
+    /// Python functions that have to be defined, such as `area(width, height)`.
+    pub signatures: Option<Vec<Text>>,
+    pub line_runs: Option<LineRuns>,
+    /// Commands, of which the first that is installed is run. Exit code 0 passes.
+    pub linter: Option<Vec<Vec<String>>>,
+    /// A CSV file of the points that a person gave.
+    pub marks: Option<String>,
 }
 
 /// Limits on each case. A group's keys override its problem's, and those the assignment's.
@@ -79,6 +127,11 @@ pub struct Problem {
     pub limits: Limits,
     #[serde(default)]
     pub groups: Vec<Group>,
+    #[serde(default)]
+    pub checks: Vec<Check>,
+    /// Files that students start from, so that identical copies of them are not flagged.
+    #[serde(default)]
+    pub templates: Vec<Text>,
 }
 
 #[derive(Deserialize)]

@@ -45,8 +45,18 @@ pub fn assignment(document: &Document) -> Checked<Assignment> {
     let problem = |(name, problem)| resolver.problem(name, problem, limits, &fixtures);
     let problems: Vec<Problem> = config.problems.iter().map(problem).collect::<Checked<_>>()?;
     let title = config.title.unwrap_or_else(|| text::list(problems.iter().map(|p| &p.name)));
+    let late = config.late.as_ref().map(|late| resolver.late(late)).transpose()?;
     let Resolver { root, languages, private, warnings, .. } = resolver;
-    Ok(Assignment { title, root, private, languages, problems, warnings })
+    Ok(Assignment {
+        title,
+        root,
+        private,
+        languages,
+        problems,
+        late,
+        gradebook: config.gradebook,
+        warnings,
+    })
 }
 
 impl Resolver<'_> {
@@ -83,6 +93,16 @@ impl Resolver<'_> {
         known.ok_or_else(|| unknown().suggest(id.get_ref(), self.languages.ids()))
     }
 
+    pub fn language_ids(&self, ids: &Option<Vec<Text>>) -> Checked<Option<Vec<String>>> {
+        ids.as_ref().map(|ids| ids.iter().map(|id| self.language(id)).collect()).transpose()
+    }
+
+    fn text_of(&self, file: &StaffProgram) -> Checked<String> {
+        let bytes = std::fs::read(&file.path)
+            .map_err(|error| file.error(format!("cannot be read: {error}")))?;
+        Ok(text::read(&bytes))
+    }
+
     fn limits(&self, outer: Limits, written: &raw::Limits) -> Checked<Limits> {
         fn pick<T: Copy + Default + Eq>(
             of: &Resolver,
@@ -114,9 +134,7 @@ impl Resolver<'_> {
         let mut drivers = Drivers { function: function.cloned(), ..Drivers::default() };
         for (language, file) in files {
             let program = self.program(file);
-            let bytes = std::fs::read(&program.path);
-            let bytes = bytes.map_err(|error| program.error(format!("cannot be read: {error}")))?;
-            drivers.sources.insert(self.language(language)?, text::read(&bytes));
+            drivers.sources.insert(self.language(language)?, self.text_of(&program)?);
         }
         Ok(drivers)
     }
@@ -147,8 +165,12 @@ impl Resolver<'_> {
             let Some(switch) = switch else { continue };
             comparison.forgive.retain(|pardon| pardon.slip != slip);
             let Some(raw::Terms { deduct, keep }) = &switch.get_ref().0 else { continue };
-            let percentage = !deduct.is_negative() && *deduct <= Points::whole(100);
-            self.require(percentage, switch.span(), "`deduct` is a percentage, from 0 to 100")?;
+
+            self.require(
+                deduct.is_percentage(),
+                switch.span(),
+                "`deduct` is a percentage, from 0 to 100",
+            )?;
             let advice =
                 "`other_lines`, and only it, needs `keep`: a pattern for the answer's lines";
             self.require(keep.is_some() == (slip == Slip::OtherLines), switch.span(), advice)?;
@@ -263,11 +285,19 @@ impl Resolver<'_> {
                 "this has to be the name of an environment variable",
             )?;
         }
-        let ids = |ids: &Vec<Text>| ids.iter().map(|id| self.language(id)).collect::<Checked<_>>();
+        // Students work in the template's place, so it is not private.
+        let template = |file: &Text| {
+            let named_at = self.document.error(file.span(), "");
+            self.text_of(&StaffProgram { path: self.root.join(file.get_ref()), named_at })
+        };
+        let templates = written.templates.iter().map(template).collect::<Checked<_>>()?;
         let mut problem = Problem {
             selected: true,
             files,
-            languages: written.languages.as_ref().map(ids).transpose()?,
+            languages: self.language_ids(&written.languages)?,
+            checks: written.checks.iter().map(|check| self.check(check)).collect::<Checked<_>>()?,
+            limits: base.limits,
+            templates,
             input_file: written
                 .input_file
                 .as_ref()
@@ -292,9 +322,12 @@ impl Resolver<'_> {
             ));
         }
         let parts = written.groups.iter().map(|group| (&group.name, &group.requires[..]));
-        self.check_names(&parts.collect::<Vec<_>>(), &problem)?;
+        let parts: Vec<_> = parts
+            .chain(written.checks.iter().map(|check| (&check.name, &check.requires[..])))
+            .collect();
+        self.check_names(&parts, &problem)?;
         problem.order = in_order(&problem).map_err(|stuck| {
-            let mut requires = written.groups.iter().flat_map(|group| &group.requires);
+            let mut requires = parts.iter().flat_map(|part| part.1);
             let span =
                 requires.find(|name| stuck.contains(name.get_ref())).map_or(0..0, Spanned::span);
             self.document
@@ -308,6 +341,16 @@ impl Resolver<'_> {
         for (name, requires) in parts {
             let once = known().filter(|known| known == name.get_ref()).count() == 1;
             self.require(once, name.span(), "two groups or checks have this name")?;
+            let is_marked = |other: &&Text| {
+                problem.checks.iter().any(|check| {
+                    check.part.name == *other.get_ref() && matches!(check.rule, Rule::Marked(_))
+                })
+            };
+            if let Some(marked) = requires.iter().find(is_marked) {
+                return Err(self
+                    .document
+                    .error(marked.span(), "a person marks this later, so nothing can require it"));
+            }
             if let Some(other) =
                 requires.iter().find(|other| !known().any(|k| k == other.get_ref()))
             {

@@ -12,7 +12,7 @@ use super::submission::{Gather, Submission, file_name, real_paths};
 use super::{names, stem_and_extension};
 use crate::config::Languages;
 use crate::diagnostic::Diagnostic;
-use crate::model::{Lms, Origin, Unused};
+use crate::model::{Lms, Origin, Person, Unused};
 
 pub struct Class {
     /// Sorted by id.
@@ -137,6 +137,28 @@ impl Class {
             tops = inner;
         }
         Ok(tops)
+    }
+
+    /// Adds a student who handed in nothing, unless there is one of that id.
+    pub fn enrol_absent(&mut self, id: &str) {
+        if let Err(at) = self.students.binary_search_by_key(&id, |student| &student.id) {
+            self.students.insert(
+                at,
+                Student { id: id.to_owned(), origin: Origin::default(), uploads: Vec::new() },
+            );
+        }
+    }
+
+    /// Moodle numbers groups and participants apart, so a group's number could be somebody's id.
+    pub fn set_groups_apart(&mut self, roster: &[Person]) {
+        let is_group = |origin: &Origin| {
+            origin.lms == Some(Lms::Moodle)
+                && roster.iter().any(|person| person.group.is_some() && person.group == origin.name)
+        };
+        for group in self.students.iter_mut().filter(|student| is_group(&student.origin)) {
+            group.id.insert_str(0, "group-");
+        }
+        self.students.sort_by(|a, b| a.id.cmp(&b.id));
     }
 
     pub fn read(&self, student: &Student) -> Submission {

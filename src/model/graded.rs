@@ -57,6 +57,13 @@ pub struct Graded {
     pub notes: Vec<String>,
     /// For the instructor alone.
     pub flags: Vec<Flag>,
+    /// With their reasons, and so for the instructor alone.
+    pub overrides: Vec<String>,
+    /// What was added to the problems' scores or taken off, and why.
+    pub adjustments: Vec<(String, Points)>,
+    pub excused: bool,
+    /// It is in doubt whose work counts, so nothing goes into the gradebook.
+    pub withheld: bool,
     pub problems: Vec<GradedProblem>,
 }
 
@@ -66,15 +73,35 @@ impl Graded {
     }
 
     pub fn is_missing(&self) -> bool {
-        self.problems.iter().all(|problem| problem.work.status == Status::Missing)
+        self.adjustments.is_empty()
+            && self.problems.iter().all(|problem| problem.work.status == Status::Missing)
     }
 
     pub fn final_score(&self) -> Option<&Score> {
-        (!self.is_ungraded()).then_some(&self.score)
+        (!self.is_ungraded() && !self.excused).then_some(&self.score)
+    }
+
+    /// "Ada Quill (4021)", or only the id.
+    pub fn label(&self) -> String {
+        self.name.as_ref().map_or(self.id.clone(), |name| format!("{name} ({})", self.id))
+    }
+
+    /// Adds points, or takes them off down to zero: first regular ones, then extra credit.
+    pub fn adjust(&mut self, why: String, points: &Points) {
+        let (before, zero) = (self.score.total(), Points::default());
+        let regular = &self.score.regular + points;
+        if regular.is_negative() {
+            self.score.extra = (&self.score.extra + &regular).max(zero.clone());
+        }
+        self.score.regular = regular.max(zero);
+        if !points.is_zero() {
+            self.adjustments.push((why, &self.score.total() - &before));
+        }
     }
 
     pub fn status(&self) -> &'static str {
         match () {
+            () if self.excused => "excused",
             () if self.is_ungraded() => "ungraded",
             () if self.is_missing() => "missing",
             () => "graded",

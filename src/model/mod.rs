@@ -3,10 +3,12 @@
 //! The rubric and the records are stored under `--out` and have to stay readable: a new field needs
 //! a default, and any other change needs a new [`FORMAT`] and a migration.
 
+mod course;
 mod graded;
 mod record;
 mod rubric;
 
+pub use course::*;
 pub use graded::*;
 pub use record::*;
 pub use rubric::*;

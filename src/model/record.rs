@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Rubric, Slip};
+use super::{Course, Rubric, Slip};
 use crate::units::Points;
 
 /// What the records of one run have in common.
@@ -14,6 +14,7 @@ pub struct Run {
     pub format: u32,
     pub isolation: String,
     pub rubric: Rubric,
+    pub course: Course,
     /// Everyone who handed something in, sorted.
     pub students: Vec<String>,
     /// Those of them who have a record, sorted.
@@ -79,17 +80,6 @@ pub enum Status {
     Ungraded,
 }
 
-impl Status {
-    pub fn name(self) -> &'static str {
-        match self {
-            Status::Graded => "graded",
-            Status::Missing => "missing",
-            Status::CompileError => "compile-error",
-            Status::Ungraded => "ungraded",
-        }
-    }
-}
-
 /// One student's work on one problem.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -106,6 +96,8 @@ pub struct Work {
     pub fingerprint: String,
     /// The main file is the problem's template, untouched.
     pub is_template: bool,
+    /// The ids that the header gives, in lower case and sorted.
+    pub authors: Vec<String>,
     /// For the student too, so they never draw on a hidden case.
     pub notes: Vec<String>,
     /// For the instructor alone.
@@ -157,6 +149,9 @@ pub struct CheckRun {
     pub passed: bool,
     /// It did not run, and so did not pass.
     pub skipped: bool,
+    /// The share of its points that a person gave.
+    #[serde(skip)]
+    pub credit: Option<Points>,
     pub message: String,
 }
 

@@ -51,11 +51,14 @@ impl<'a> Grader<'a> {
             .filter(|other| texts.iter().any(|source| Pattern::finds(&other.signs, &source.text)));
         let first = self.approach_in(problem, sources, texts, fallback.is_some())?;
         let builds = first.plain.build()?.is_none();
-        let Some(language) = fallback.filter(|_| !first.works()) else { return Ok(first) };
+        let Some(language) = fallback.filter(|_| !first.works() || first.driver.is_some()) else {
+            return Ok(first);
+        };
 
         let (own, other) = (sources.language.name(), language.name());
         let sources = Sources { language: language.clone(), ..sources.clone() };
         let mut second = match self.approach_in(problem, &sources, texts, true) {
+            Err(Fault::Machine(_)) if first.works() => return Ok(first),
             Err(Fault::Machine(why))
                 if !builds || first.driver_crashed || first.count(Verdict::RuntimeError) > 0 =>
             {
@@ -75,7 +78,9 @@ impl<'a> Grader<'a> {
                 -(approach.count(Verdict::RuntimeError) as i64),
             )
         };
-        if merit(&second, second.plain.build()?.is_none()) <= merit(&first, builds) {
+        if !second.works()
+            && merit(&second, second.plain.build()?.is_none()) <= merit(&first, builds)
+        {
             return Ok(first);
         }
         second

@@ -1,8 +1,10 @@
 //! One run of one case, and its verdict.
 
+use std::sync::Arc;
+
 use super::Grader;
 use crate::compare::{self, Finding};
-use crate::config::{Case, Group, Problem};
+use crate::config::{Case, Group, Limits, Problem};
 use crate::diagnostic::Fault;
 use crate::model::{CaseRun, Failure, Source, Verdict};
 use crate::sandbox::{self, Ending, Limit, Outcome};
@@ -22,22 +24,31 @@ pub struct Subject<'p, 'a> {
     pub driven: bool,
 }
 
+/// The call that gives a program its input in every way that the problem promises.
+pub fn as_program(problem: &Problem, input: &Arc<[u8]>) -> Call {
+    let mut call = Call { stdin: input.clone(), ..Call::default() };
+    call.files.extend(problem.input_file.iter().map(|name| (name.clone(), input.clone())));
+    if let Some(variable) = &problem.output_env {
+        call.env.push((variable.clone(), format!("{{case}}/{OUTPUT_FILE}")));
+        call.collect.push(OUTPUT_FILE.to_owned());
+    }
+    call
+}
+
 impl Subject<'_, '_> {
     /// Runs on a case's input, and returns the outcome with the program's answer as `stdout`.
     pub fn run(&self, problem: &Problem, group: &Group, case: &Case) -> Result<Outcome, Fault> {
-        let mut call =
-            Call { stdin: case.input.clone(), limits: Some(group.limits), ..Call::default() };
-        if self.driven {
+        let call = match self.driven {
             // Debug prints may run past the limit, so long as the function returns its answer.
-            (call.collect, call.spill) = (vec![RESULT_FILE.to_owned()], true);
-        } else {
-            call.files
-                .extend(problem.input_file.iter().map(|name| (name.clone(), case.input.clone())));
-            if let Some(variable) = &problem.output_env {
-                call.env.push((variable.clone(), format!("{{case}}/{OUTPUT_FILE}")));
-                call.collect.push(OUTPUT_FILE.to_owned());
-            }
-        }
+            true => Call {
+                stdin: case.input.clone(),
+                collect: vec![RESULT_FILE.to_owned()],
+                spill: true,
+                ..Call::default()
+            },
+            false => as_program(problem, &case.input),
+        };
+        let call = Call { limits: Some(group.limits), ..call };
         let mut outcome = self.program.run(&call)?;
         // A template may open the file for a program that then prints instead.
         let written = call
@@ -57,7 +68,7 @@ impl Subject<'_, '_> {
     /// The verdict on a run that did not end well.
     pub fn mishap(
         &self,
-        group: &Group,
+        limits: Option<Limits>,
         outcome: &Outcome,
         sources: &[Source],
     ) -> Option<(Verdict, Failure)> {
@@ -74,7 +85,7 @@ impl Subject<'_, '_> {
                     Limit::Disk => (Verdict::OutputLimit, "too much written to files"),
                     Limit::Processes => (Verdict::RuntimeError, "too many processes"),
                 };
-                let what = overrun(limit, &self.program.limits(Some(group.limits)));
+                let what = overrun(limit, &self.program.limits(limits));
                 return Some((verdict, Failure::new(cause, format!("the program {what}"))));
             }
         };
@@ -93,7 +104,8 @@ impl Grader<'_> {
         (problem, group, case): (&Problem, &Group, &Case),
     ) -> Result<CaseRun, Fault> {
         let outcome = subject.run(problem, group, case)?;
-        let (verdict, credit, failure) = match subject.mishap(group, &outcome, sources) {
+        let (verdict, credit, failure) = match subject.mishap(Some(group.limits), &outcome, sources)
+        {
             Some((verdict, failure)) => (verdict, None, Some(failure)),
             None => match compare::judge(group, case, &outcome.stdout) {
                 Finding::Right => (Verdict::Accepted, None, None),
@@ -133,8 +145,7 @@ impl Grader<'_> {
         ];
         let files: Vec<_> = files.map(|(name, bytes)| (name.to_owned(), bytes)).into();
         let args = files.iter().map(|file| file.0.clone()).collect();
-        let limits =
-            crate::config::Limits { memory: crate::units::Size(1 << 30), ..Default::default() };
+        let limits = Limits { memory: crate::units::Size(1 << 30), ..Default::default() };
         let call = Call { args, files, limits: Some(limits), ..Call::default() };
         let trouble =
             match self.staff.built(self.workshop, explainer).and_then(|program| program.run(&call))

@@ -3,6 +3,7 @@
 mod approach;
 mod batch;
 mod case;
+mod check;
 mod crew;
 mod flags;
 pub mod reference;
@@ -12,11 +13,12 @@ mod work;
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 
+pub use self::check::require_linters;
 use self::crew::Crew;
 pub use self::staff::Staff;
 use crate::config::Assignment;
 use crate::diagnostic::Fault;
-use crate::intake::{self, Submission};
+use crate::intake::{self, Choice, Submission};
 use crate::model::{Origin, Record};
 use crate::toolchain::Workshop;
 
@@ -48,13 +50,25 @@ impl<'a> Grader<'a> {
     }
 
     /// Grades one submission. A fault leaves work ungraded; only an interruption is an error.
+    /// What a `corrected` submission has for a problem is graded instead.
     pub fn record(
         &self,
         id: &str,
         origin: &Origin,
         submission: &Submission,
+        corrected: Option<&Submission>,
     ) -> Result<Record, Fault> {
-        let (choices, unused) = intake::choose(self.assignment, submission);
+        let (mut choices, unused) = intake::choose(self.assignment, submission);
+        let corrections = corrected
+            .into_iter()
+            .flat_map(|corrected| intake::choose(self.assignment, corrected).0);
+        for (choice, correction) in choices
+            .iter_mut()
+            .zip(corrections)
+            .filter(|pair| matches!(pair.1, Choice::Found { .. }))
+        {
+            *choice = correction;
+        }
         let work = |(problem, choice)| self.work(problem, choice);
         let mut problems: Vec<_> =
             self.assignment.selected().zip(choices).map(work).collect::<Result<_, _>>()?;
@@ -69,7 +83,7 @@ impl<'a> Grader<'a> {
     pub fn record_one(&self, id: &str, submission: &Submission) -> Result<Record, Fault> {
         let record = Mutex::new(Record::default());
         self.each(&[()], |()| {
-            self.record(id, &Origin::default(), submission)
+            self.record(id, &Origin::default(), submission, None)
                 .map(|done| *record.lock().unwrap() = done)
         })?;
         Ok(record.into_inner().unwrap())

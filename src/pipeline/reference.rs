@@ -173,7 +173,7 @@ impl<'a> Grader<'a> {
         };
         let subject = Subject { program, driven: !std::ptr::eq(program, plain) };
         let outcome = subject.run(problem, group, case)?;
-        let why = match subject.mishap(group, &outcome, &[source]) {
+        let why = match subject.mishap(Some(group.limits), &outcome, &[source]) {
             Some((_, failure)) => format!("{}\n{}", failure.message, outcome.stderr),
             None => return Ok(outcome.stdout),
         };

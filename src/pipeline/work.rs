@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::approach::Approach;
 use super::batch::{Batch, Item, Progress};
 use super::case::Subject;
+use super::check::Examinee;
 use super::{Grader, flags};
 use crate::config::{Group, Problem, Step};
 use crate::diagnostic::Fault;
@@ -36,6 +37,10 @@ impl<'a> Grader<'a> {
                 }
                 work.fingerprint =
                     fingerprint(&texts.iter().map(|source| source.text.trim()).collect::<Vec<_>>());
+                work.is_template = problem
+                    .templates
+                    .iter()
+                    .any(|template| template.trim() == texts[0].text.trim());
                 work.sources = within_budget(texts);
             }
         }
@@ -52,7 +57,7 @@ impl<'a> Grader<'a> {
         problem: &Problem,
         sources: &Sources,
         texts: &[Source],
-        _own_name: Option<&str>,
+        own_name: Option<&str>,
         work: &mut Work,
     ) -> Result<(), Fault> {
         let approach = self.approach(problem, sources, texts)?;
@@ -63,6 +68,7 @@ impl<'a> Grader<'a> {
 
         let mut runs: Vec<Vec<CaseRun>> = vec![Vec::new(); problem.groups.len()];
         let (mut passed, mut progress) = (HashMap::<&str, bool>::new(), Progress::default());
+        let examinee = Examinee { problem, program: &approach.plain, texts, own_name };
         let mut waiting = &problem.order[..];
         while !waiting.is_empty() {
             // Steps that need nothing of each other share one batch, to keep all the jobs busy.
@@ -79,6 +85,10 @@ impl<'a> Grader<'a> {
                 let unmet =
                     unmet.map(|names| format!("skipped, since it needs {names} to pass first"));
                 match step {
+                    Step::Check(at) => {
+                        let check = self.check(&problem.checks[at], &examinee, unmet, work)?;
+                        work.checks.push(check);
+                    }
                     Step::Group(at) => batch.items.extend(items(
                         &approach,
                         &problem.groups[at],
@@ -89,12 +99,18 @@ impl<'a> Grader<'a> {
             }
             let mut finished = self.run_batch(&batch, &mut progress)?.into_iter();
             for &step in wave {
-                let Step::Group(at) = step;
+                let Step::Group(at) = step else { continue };
                 runs[at] = finished.by_ref().take(problem.groups[at].cases.len()).collect();
                 passed.insert(&problem.part(step).name, runs[at].iter().all(CaseRun::accepted));
             }
+            let checks = problem.checks.iter().map(|check| &*check.part.name);
+            passed.extend(checks.filter_map(|name| {
+                Some((name, work.checks.iter().find(|run| run.name == name)?.passed))
+            }));
         }
         work.cases = runs.concat();
+        work.checks
+            .sort_by_key(|run| problem.checks.iter().position(|check| check.part.name == run.name));
 
         // A file with only functions need not build alone if the groups that call them ran.
         let ran = work.cases.iter().any(|run| run.verdict != Verdict::Skipped);

@@ -27,8 +27,17 @@ pub struct Student<'a> {
     notes: &'a [String],
     /// What a person should look at.
     attention: Vec<&'a str>,
+    overrides: &'a [String],
+    /// What `score` has beyond the sum of the problems.
+    adjustments: Vec<Adjustment<'a>>,
     unused: &'a [Unused],
     problems: Vec<Problem<'a>>,
+}
+
+#[derive(Serialize)]
+struct Adjustment<'a> {
+    reason: &'a str,
+    points: Rounded,
 }
 
 #[derive(Serialize)]
@@ -88,6 +97,12 @@ impl<'a> Student<'a> {
             max_score: graded.score.max.round(),
             notes: &graded.notes,
             attention: flags.map(|flag| &*flag.message).collect(),
+            overrides: &graded.overrides,
+            adjustments: graded
+                .adjustments
+                .iter()
+                .map(|(reason, points)| Adjustment { reason, points: points.round() })
+                .collect(),
             unused: &graded.unused,
             problems: graded
                 .problems

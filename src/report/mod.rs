@@ -6,6 +6,7 @@ mod overview;
 mod plain;
 mod reason;
 mod sheet;
+mod upload;
 mod view;
 
 use std::thread;
@@ -25,9 +26,14 @@ const CLASS_FILES: [&str; 4] = ["report.json", "report.toml", "scores.csv", "jun
 const STRETCH: usize = 16;
 
 /// The files that [`publish`] writes for these students.
-pub fn planned<'a>(ids: impl Iterator<Item = &'a str>) -> Vec<String> {
+pub fn planned<'a>(ids: impl Iterator<Item = &'a str>, for_lms: bool) -> Vec<String> {
     let feedback = ids.map(|id| format!("feedback/{}.txt", file_stem(id)));
-    CLASS_FILES.map(String::from).into_iter().chain(feedback).collect()
+    CLASS_FILES
+        .iter()
+        .chain(upload::FILES.iter().filter(|_| for_lms))
+        .map(|name| (*name).to_owned())
+        .chain(feedback)
+        .collect()
 }
 
 /// What a student reads.
@@ -41,6 +47,7 @@ pub fn in_full(rubric: &Rubric, graded: &Graded) -> String {
     let flags =
         graded.flags.iter().chain(graded.problems.iter().flat_map(|problem| &problem.work.flags));
     sheet.notes.extend(flags.map(|flag| flag.message.clone()));
+    sheet.notes.extend(graded.overrides.iter().map(|decision| format!("override: {decision}")));
     plain::render(&sheet, true)
 }
 
@@ -48,6 +55,7 @@ pub fn in_full(rubric: &Rubric, graded: &Graded) -> String {
 struct Rendered {
     graded: Graded,
     reason: String,
+    feedback: String,
     pieces: [Vec<u8>; 4],
 }
 
@@ -64,7 +72,7 @@ pub fn publish(roll: &Roll, stage: &Stage, jobs: usize) -> Result<Overview, Faul
     ];
     files.iter_mut().zip(starts).try_for_each(|(file, start): (_, Vec<u8>)| file.append(start))?;
 
-    let mut overview = Overview::default();
+    let (mut overview, mut returns) = (Overview::default(), upload::Returns::new(run, stage));
     let render_all =
         |ids: &[&str]| ids.iter().map(|id| render(roll, stage, id)).collect::<Result<Vec<_>, _>>();
     for round in ids.chunks(STRETCH * jobs.min(8)) {
@@ -79,9 +87,11 @@ pub fn publish(roll: &Roll, stage: &Stage, jobs: usize) -> Result<Overview, Faul
                 .iter_mut()
                 .zip(student.pieces)
                 .try_for_each(|(file, piece)| file.append(piece))?;
+            returns.add(&student.graded, roll.person(&student.graded.id), &student.feedback)?;
             overview.add(&run.rubric, &student.graded, student.reason);
         }
     }
+    overview.upload = returns.finish()?;
     let ends = [data::JSON_END, "", "", junit::END];
     files
         .into_iter()
@@ -94,10 +104,8 @@ fn render(roll: &Roll, stage: &Stage, id: &str) -> Result<Rendered, Fault> {
     let (rubric, graded) = (&roll.records.run.rubric, roll.graded(id)?);
     let view = StudentView::new(rubric, graded.clone());
     let sheet = view.sheet(rubric);
-    stage.write(
-        &format!("feedback/{}.txt", file_stem(id)),
-        plain::render(&sheet, false).as_bytes(),
-    )?;
+    let feedback = plain::render(&sheet, false);
+    stage.write(&format!("feedback/{}.txt", file_stem(id)), feedback.as_bytes())?;
     let (reason, student) = (reason::main_reason(&graded), data::Student::new(&graded));
     let junit = junit::student(rubric, &view, &sheet);
     let pieces = [
@@ -106,5 +114,5 @@ fn render(roll: &Roll, stage: &Stage, id: &str) -> Result<Rendered, Fault> {
         data::csv_student(&graded, &reason),
         junit.into(),
     ];
-    Ok(Rendered { graded, reason, pieces })
+    Ok(Rendered { graded, reason, feedback, pieces })
 }

@@ -14,6 +14,8 @@ const SHORT_SOURCE: usize = 200;
 #[derive(Default)]
 pub struct Overview {
     pub rows: Vec<Row>,
+    /// What to know before uploading to the LMS.
+    pub upload: Vec<String>,
     flags: Vec<Attention>,
     causes: BTreeMap<(usize, String), Cause>,
     offers: BTreeMap<(usize, Slip), Offer>,
@@ -78,7 +80,8 @@ impl Overview {
             self.flags.push(Attention { kind, students: vec![graded.id.clone()], message })
         };
         graded.flags.iter().for_each(|own| flag(own.kind, own.message.clone()));
-        for work in graded.problems.iter().map(|problem| &problem.work) {
+        for work in graded.problems.iter().map(|problem| &problem.work).filter(|_| !graded.excused)
+        {
             let problem =
                 if graded.problems.len() > 1 { format!("{}: ", work.name) } else { String::new() };
             work.flags.iter().for_each(|own| flag(own.kind, format!("{problem}{}", own.message)));

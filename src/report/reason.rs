@@ -4,6 +4,23 @@ use super::sheet::PartSheet;
 use crate::model::{CaseRun, Evidence, Graded, GradedPart, GradedProblem, Status, Verdict};
 
 pub fn main_reason(graded: &Graded) -> String {
+    let in_work =
+        graded.problems.iter().map(|problem| &problem.score.max - &problem.score.regular).max();
+    let deduction = graded
+        .adjustments
+        .iter()
+        .min_by_key(|(_, points)| points)
+        .filter(|(_, points)| points.is_negative());
+    match deduction.zip(in_work) {
+        _ if graded.excused => String::new(),
+        Some(((why, points), lost)) if (&lost + points).is_negative() && !graded.is_ungraded() => {
+            why.clone()
+        }
+        _ => in_the_work(graded),
+    }
+}
+
+fn in_the_work(graded: &Graded) -> String {
     let lost = |score: &crate::model::Score| {
         (&score.max - &score.regular, &score.max_extra - &score.extra)
     };

@@ -46,6 +46,8 @@ pub enum Mark {
     Part,
     Fail,
     Skip,
+    /// Advice that costs nothing.
+    Note,
 }
 
 impl Mark {
@@ -55,6 +57,7 @@ impl Mark {
             Mark::Part => "part",
             Mark::Fail => "fail",
             Mark::Skip => "skip",
+            Mark::Note => "note",
         }
     }
 }
@@ -84,10 +87,7 @@ impl Sheet {
             .then(|| format!("{} more files were not used", graded.unused.len() - 20));
         Sheet {
             title: rubric.title.clone(),
-            who: graded
-                .name
-                .as_ref()
-                .map_or(graded.id.clone(), |name| format!("{name} ({})", graded.id)),
+            who: graded.label(),
             score: graded.final_score().map_or(graded.status().to_owned(), out_of),
             notes: graded.notes.iter().cloned().chain(unused).chain(more).collect(),
             problems: rubric.problems.iter().zip(&graded.problems).map(problem).collect(),
@@ -185,6 +185,10 @@ impl PartSheet {
             Evidence::Cases(range) => cases_summary(&work.cases[range.clone()], &part.score),
             Evidence::Check => match work.checks.iter().find(|check| check.name == part.name) {
                 Some(check) if check.passed => (Mark::Pass, check.message.clone()),
+                Some(check) if !part.score.total().is_zero() => (Mark::Part, check.message.clone()),
+                Some(check) if !check.skipped && part.score == Score::default() => {
+                    (Mark::Note, check.message.clone())
+                }
                 Some(check) if !check.skipped => (Mark::Fail, check.message.clone()),
                 check => (Mark::Skip, check.map_or(String::new(), |check| check.message.clone())),
             },

@@ -9,6 +9,7 @@ pub struct StudentView(Graded);
 impl StudentView {
     pub fn new(rubric: &Rubric, mut graded: Graded) -> StudentView {
         graded.flags.clear();
+        graded.overrides.clear();
         for (rubric, problem) in rubric.problems.iter().zip(&mut graded.problems) {
             redact(rubric, &mut problem.work);
         }

@@ -1,5 +1,7 @@
 //! Points, as a pure function of the records and the rubric.
 
+mod late;
+mod policy;
 mod roll;
 
 pub use roll::Roll;
@@ -35,8 +37,9 @@ pub fn problem((rubric, work): (&ProblemRubric, Work)) -> GradedProblem {
         ));
     }
     for check in &rubric.checks {
-        let passed = work.checks.iter().any(|run| run.name == check.name && run.passed);
-        parts.push(part(check, &Points::whole(passed.into()), Evidence::Check));
+        let run = work.checks.iter().find(|run| run.name == check.name);
+        let share = run.map(|run| run.credit.clone().unwrap_or(Points::whole(run.passed.into())));
+        parts.push(part(check, &share.unwrap_or_default(), Evidence::Check));
     }
     GradedProblem { score: parts.iter().map(|part| &part.score).sum(), parts, work }
 }

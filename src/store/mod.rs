@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
-pub use swap::{Out, Stage};
+pub use swap::{Out, Stage, Staged};
 
 use crate::diagnostic::{Diagnostic, Fault};
 use crate::model::{FORMAT, Record, Run};

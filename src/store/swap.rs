@@ -139,7 +139,7 @@ impl Drop for Stage<'_> {
 
 /// A staged file that is written piece by piece.
 pub struct Staged {
-    pub file: BufWriter<File>,
+    file: BufWriter<File>,
     shown: PathBuf,
 }
 
@@ -150,6 +150,22 @@ impl Staged {
 
     pub fn close(mut self) -> Result<(), Fault> {
         self.file.flush().map_err(|error| Fault::io("write", &self.shown, error))
+    }
+}
+
+impl Write for Staged {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+impl io::Seek for Staged {
+    fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
     }
 }
 

@@ -64,7 +64,20 @@ impl Toolchain {
         let named = [&toolchain.build, &toolchain.run].map(|argv| argv.first().map(PathBuf::from));
         let programs: Vec<PathBuf> =
             named.into_iter().flatten().filter(|path| path.is_absolute()).collect();
-        toolchain.exposed.extend(programs.iter().flat_map(|program| surroundings(program)));
+        let interpreters: Vec<PathBuf> =
+            programs.iter().filter_map(|program| interpreter(program)).collect();
+        toolchain
+            .exposed
+            .extend(programs.iter().chain(&interpreters).flat_map(|program| surroundings(program)));
+        // Scripts from `pip install --user` find their packages through the real home.
+        let user_base = programs
+            .iter()
+            .filter_map(|program| program.ancestors().nth(2))
+            .find(|base| base.ends_with(".local"));
+        toolchain.env.extend(
+            user_base
+                .map(|base| ("PYTHONUSERBASE".to_owned(), base.to_string_lossy().into_owned())),
+        );
         if let Some(first) = programs.first().filter(|_| toolchain.tool.as_os_str().is_empty()) {
             toolchain.tool = first.clone();
         }
@@ -126,7 +139,8 @@ impl Toolchain {
         if let Some(first) = argv.first_mut().filter(|first| !first.starts_with(['{', '.'])) {
             let found = expand(first).into_iter().find_map(|name| which::which(name).ok());
             let found = found.ok_or_else(|| format!("there is no `{first}` on the PATH"))?;
-            *first = found.to_string_lossy().into_owned();
+            *first =
+                behind_shim(found, self.language.locate.is_some())?.to_string_lossy().into_owned();
         }
         Ok(argv)
     }
@@ -168,6 +182,34 @@ fn expand(written: &str) -> Vec<PathBuf> {
         entries.map(|entry| entry.path()).filter(|path| glob.matcher.is_match(path)).collect();
     found.sort_by(|a, b| b.cmp(a));
     found.into_iter().map(|folder| folder.components().chain(rest.components()).collect()).collect()
+}
+
+/// Version managers such as pyenv keep scripts in `shims/`, and `MANAGER which NAME` sees through
+/// them. A tool that `can_locate` itself needs no such help.
+fn behind_shim(program: PathBuf, can_locate: bool) -> Result<PathBuf, String> {
+    let home = program
+        .parent()
+        .filter(|folder| folder.ends_with("shims") && !can_locate)
+        .and_then(Path::parent);
+    let Some((home, name)) = home.zip(program.file_name()) else { return Ok(program) };
+    let manager =
+        home.file_name().unwrap_or_default().to_string_lossy().trim_start_matches('.').to_owned();
+    let Ok(manager) =
+        which::which(home.join("bin").join(&manager)).or_else(|_| which::which(&manager))
+    else {
+        return Ok(program);
+    };
+    let asked = [manager.as_os_str(), "which".as_ref(), name]
+        .map(|word| word.to_string_lossy().into_owned());
+    probe(&asked).map(|answer| answer.trim().into())
+}
+
+/// The program on a script's `#!` line.
+fn interpreter(script: &Path) -> Option<PathBuf> {
+    let mut start = Vec::new();
+    fs::File::open(script).ok()?.take(256).read_to_end(&mut start).ok()?;
+    let line = String::from_utf8_lossy(start.strip_prefix(b"#!")?);
+    line.split_whitespace().next().map(PathBuf::from)
 }
 
 /// A program and the parts of its prefix, both where it is named and where it really is.

@@ -71,18 +71,19 @@ impl<'a> Site<'a> {
             Some(cell) => cell,
             None => sandbox.cell(self.shelf()?, &self.toolchain.exposed)?,
         };
-        let outcome = cell.run(job).map_err(|fault| self.explain(fault))?;
+        let mut outcome = cell.run(job).map_err(|fault| self.explain(fault))?;
         self.idle.lock().unwrap().push(cell);
-        // Below `full` the case folder is on the host's disk, which others can fill.
-        let failed = matches!(outcome.ending, Ending::Exit(1..));
-        if failed
-            && sandbox.level() != Level::Full
+        if matches!(outcome.ending, Ending::Exit(1..))
             && outcome.stderr.contains("No space left on device")
         {
-            return Err(Fault::Machine(format!(
-                "the disk that holds {} is full",
-                std::env::temp_dir().display()
-            )));
+            // Below `full` the case folder is on the host's disk, which others can fill.
+            if sandbox.level() != Level::Full {
+                return Err(Fault::Machine(format!(
+                    "the disk that holds {} is full",
+                    std::env::temp_dir().display()
+                )));
+            }
+            outcome.ending = Ending::Over(Limit::Disk);
         }
         Ok(outcome)
     }

@@ -1,0 +1,23 @@
+"""Calls permute(a, idx, all_magic). The squares may be stored, returned or printed."""
+
+import os
+import re
+import sys
+import tempfile
+
+import judge_harness
+
+numbers = [int(word) for word in sys.stdin.read().split()]
+permute = judge_harness.load()
+
+stored = []  # type: list[list[int]]
+with tempfile.TemporaryFile("w+") as printed:
+    os.dup2(printed.fileno(), 1)
+    returned = permute(numbers[1:], numbers[0], stored)
+    sys.stdout.flush()
+    printed.seek(0)
+    lists = re.findall(r"[\[(]\d+(?:, \d+)+[\])]", printed.read())
+
+squares = stored or (returned if isinstance(returned, list) else [])
+squares = squares or [[int(cell) for cell in re.findall(r"\d+", text)] for text in lists]
+judge_harness.answer("\n".join(str(list(square)) for square in squares))

@@ -1,0 +1,127 @@
+//! The people of a course and its policies. They are stored with the records, so that scores can
+//! be worked out again from those alone.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::Lms;
+use crate::units::{Millis, Points};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Course {
+    pub roster: Vec<Person>,
+    pub upload: Option<Upload>,
+    pub late: Option<LateRule>,
+    /// By student.
+    pub overrides: BTreeMap<String, Vec<Override>>,
+    pub marks: Vec<Marks>,
+}
+
+/// A row of the gradebook.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Person {
+    /// The LMS's id.
+    pub id: String,
+    pub name: String,
+    /// Logins and SIS ids, in lower case.
+    pub keys: Vec<String>,
+    pub group: Option<String>,
+    pub submitted: Option<Timestamp>,
+    pub due: Option<Timestamp>,
+    /// What the row says that a person should know, such as that the work is a draft.
+    pub remarks: Vec<String>,
+    /// The row's cells under [`Upload::headings`].
+    pub cells: Vec<String>,
+}
+
+/// The shape of the file that goes back to the LMS.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Upload {
+    pub lms: Lms,
+    pub dialect: Dialect,
+    pub headings: Vec<String>,
+    /// The index of the score among them.
+    pub column: usize,
+    pub possible: Option<Points>,
+    pub zero_for_missing: bool,
+}
+
+/// How a table was saved.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Dialect {
+    pub encoding: String,
+    pub bom: bool,
+    pub separator: u8,
+    pub crlf: bool,
+    pub decimal_comma: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LateRule {
+    pub due: Timestamp,
+    pub zone: String,
+    pub grace: Millis,
+    /// These two are percentages of the maximum score.
+    pub per_day: Points,
+    pub cap: Points,
+    /// The days that Canvas's LATE mark counts as when there is no time.
+    pub marked_days: u64,
+}
+
+/// One decision of the instructor's about one student.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Override {
+    /// For the instructor alone.
+    pub reason: String,
+    pub due: Option<Timestamp>,
+    pub submitted: Option<Timestamp>,
+    pub excused: bool,
+    pub adjust: Option<Points>,
+    /// For the student.
+    pub comment: Option<String>,
+    /// What was graded instead, as the overrides file names it.
+    pub file: Option<String>,
+}
+
+/// What a person gave for one check.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Marks {
+    pub problem: String,
+    pub check: String,
+    /// By student: points and a comment.
+    pub given: BTreeMap<String, (Points, String)>,
+}
+
+/// Finds a person by id or, in any case, by login or SIS id.
+pub struct Directory<'a> {
+    by_id: BTreeMap<&'a str, &'a Person>,
+    by_key: BTreeMap<&'a str, Option<&'a Person>>,
+}
+
+impl<'a> Directory<'a> {
+    pub fn new(roster: &'a [Person]) -> Directory<'a> {
+        let mut by_key: BTreeMap<&str, Option<&Person>> = BTreeMap::new();
+        for (key, person) in
+            roster.iter().flat_map(|person| person.keys.iter().map(move |key| (key, person)))
+        {
+            // A key that two people have means neither.
+            let holder = by_key.entry(key).or_insert(Some(person));
+            *holder = holder.filter(|holder| holder.id == person.id);
+        }
+        Directory { by_id: roster.iter().map(|person| (&*person.id, person)).collect(), by_key }
+    }
+
+    pub fn by_key(&self, key: &str) -> Option<&'a Person> {
+        self.by_key.get(&*key.to_lowercase()).copied().flatten()
+    }
+
+    /// The person behind a submission. An LMS's id can only be the LMS's; a folder's name may be a login.
+    pub fn of_submission(&self, id: &str, from_lms: bool) -> Option<&'a Person> {
+        self.by_id.get(id).copied().or_else(|| self.by_key(id).filter(|_| !from_lms))
+    }
+}
