@@ -111,9 +111,16 @@ fn lines_differ(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Option
         (0, Some((number, line))) if in_order() && wanted > 0 => {
             let known: std::collections::HashSet<&[u8]> = lines(golden).collect();
             let repeats = surplus(output, golden).all(|(_, line)| known.contains(line));
-            let (cause, kind) = match repeats {
-                true => ("lines are repeated", "repeated line"),
-                false => ("extra lines, such as debug text, around the right answer", "extra line"),
+            // Lines shaped like the golden's are wrong answers, not chatter.
+            let shape = |line: &[u8]| {
+                line.iter().filter(|byte| !byte.is_ascii_digit()).copied().collect::<Vec<_>>()
+            };
+            let is_answer =
+                wanted > 1 && lines(golden).next().is_some_and(|first| shape(first) == shape(line));
+            let (cause, kind) = match () {
+                () if repeats => ("lines are repeated", "repeated line"),
+                () if is_answer => ("wrong lines among the right ones", "extra line"),
+                () => ("extra lines, such as debug text, around the right answer", "extra line"),
             };
             let which = format!(
                 "{}line {number}, {}",

@@ -81,6 +81,10 @@ impl Graded {
         (!self.is_ungraded() && !self.excused).then_some(&self.score)
     }
 
+    pub fn all_flags(&self) -> impl Iterator<Item = &Flag> {
+        self.flags.iter().chain(self.problems.iter().flat_map(|problem| &problem.work.flags))
+    }
+
     /// "Ada Quill (4021)", or only the id.
     pub fn label(&self) -> String {
         self.name.as_ref().map_or(self.id.clone(), |name| format!("{name} ({})", self.id))

@@ -261,6 +261,15 @@ pub enum Side {
 }
 
 impl Side {
+    pub fn name(self) -> &'static str {
+        match self {
+            Side::Both => "both",
+            Side::Expected => "expected",
+            Side::Actual => "actual",
+            Side::Gap => "gap",
+        }
+    }
+
     pub fn sign(self) -> char {
         match self {
             Side::Expected => '-',

@@ -58,6 +58,16 @@ pub struct CaseRubric {
     pub golden: String,
 }
 
+impl Rubric {
+    /// The maximum score, without extra credit.
+    pub fn max(&self) -> Points {
+        let parts = self.problems.iter().flat_map(|problem| {
+            problem.groups.iter().map(|group| &group.part).chain(&problem.checks)
+        });
+        parts.filter(|part| !part.extra_credit).map(|part| part.points.clone()).sum()
+    }
+}
+
 impl ProblemRubric {
     pub fn cases(&self) -> impl Iterator<Item = (&GroupRubric, &CaseRubric)> {
         self.groups.iter().flat_map(|group| group.cases.iter().map(move |case| (group, case)))

@@ -85,10 +85,6 @@ struct Case<'a> {
 
 impl<'a> Student<'a> {
     pub fn new(graded: &'a Graded) -> Student<'a> {
-        let flags = graded
-            .flags
-            .iter()
-            .chain(graded.problems.iter().flat_map(|problem| &problem.work.flags));
         Student {
             id: &graded.id,
             name: graded.name.as_deref(),
@@ -96,7 +92,7 @@ impl<'a> Student<'a> {
             score: graded.final_score().map(Score::rounded),
             max_score: graded.score.max.round(),
             notes: &graded.notes,
-            attention: flags.map(|flag| &*flag.message).collect(),
+            attention: graded.all_flags().map(|flag| &*flag.message).collect(),
             overrides: &graded.overrides,
             adjustments: graded
                 .adjustments

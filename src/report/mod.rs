@@ -1,6 +1,7 @@
 //! Reports, each a pure function of the scored results, written student by student.
 
 mod data;
+mod html;
 mod junit;
 mod overview;
 mod plain;
@@ -20,20 +21,25 @@ use crate::model::{Graded, Rubric};
 use crate::score::Roll;
 use crate::store::{Stage, file_stem};
 
-const CLASS_FILES: [&str; 4] = ["report.json", "report.toml", "scores.csv", "junit.xml"];
+const CLASS_FILES: [&str; 5] =
+    ["report.json", "report.toml", "scores.csv", "junit.xml", "report.html"];
 
 /// Students that one thread renders before they are written out and forgotten.
 const STRETCH: usize = 16;
 
 /// The files that [`publish`] writes for these students.
 pub fn planned<'a>(ids: impl Iterator<Item = &'a str>, for_lms: bool) -> Vec<String> {
-    let feedback = ids.map(|id| format!("feedback/{}.txt", file_stem(id)));
+    let feedback = ids.flat_map(|id| ["txt", "html"].map(|kind| feedback_file(id, kind)));
     CLASS_FILES
         .iter()
         .chain(upload::FILES.iter().filter(|_| for_lms))
         .map(|name| (*name).to_owned())
         .chain(feedback)
         .collect()
+}
+
+fn feedback_file(id: &str, extension: &str) -> String {
+    format!("feedback/{}.{extension}", file_stem(id))
 }
 
 /// What a student reads.
@@ -43,12 +49,7 @@ pub fn feedback(rubric: &Rubric, view: &StudentView) -> String {
 
 /// What an instructor reads of one student: every failure, hidden ones too.
 pub fn in_full(rubric: &Rubric, graded: &Graded) -> String {
-    let mut sheet = Sheet::new(rubric, graded, false);
-    let flags =
-        graded.flags.iter().chain(graded.problems.iter().flat_map(|problem| &problem.work.flags));
-    sheet.notes.extend(flags.map(|flag| flag.message.clone()));
-    sheet.notes.extend(graded.overrides.iter().map(|decision| format!("override: {decision}")));
-    plain::render(&sheet, true)
+    plain::render(&Sheet::for_staff(rubric, graded, false), true)
 }
 
 /// One student's share of the class's files, in the order of [`CLASS_FILES`].
@@ -56,7 +57,7 @@ struct Rendered {
     graded: Graded,
     reason: String,
     feedback: String,
-    pieces: [Vec<u8>; 4],
+    pieces: [Vec<u8>; 5],
 }
 
 /// Writes every report into `stage`.
@@ -69,6 +70,7 @@ pub fn publish(roll: &Roll, stage: &Stage, jobs: usize) -> Result<Overview, Faul
         data::toml_start(run, !ids.is_empty()).into(),
         data::csv_start(&run.rubric),
         junit::START.into(),
+        html::start(run).into(),
     ];
     files.iter_mut().zip(starts).try_for_each(|(file, start): (_, Vec<u8>)| file.append(start))?;
 
@@ -92,7 +94,7 @@ pub fn publish(roll: &Roll, stage: &Stage, jobs: usize) -> Result<Overview, Faul
         }
     }
     overview.upload = returns.finish()?;
-    let ends = [data::JSON_END, "", "", junit::END];
+    let ends = [data::JSON_END, "", "", junit::END, &html::end(run, &overview)];
     files
         .into_iter()
         .zip(ends)
@@ -105,7 +107,8 @@ fn render(roll: &Roll, stage: &Stage, id: &str) -> Result<Rendered, Fault> {
     let view = StudentView::new(rubric, graded.clone());
     let sheet = view.sheet(rubric);
     let feedback = plain::render(&sheet, false);
-    stage.write(&format!("feedback/{}.txt", file_stem(id)), feedback.as_bytes())?;
+    stage.write(&feedback_file(id, "txt"), feedback.as_bytes())?;
+    stage.write(&feedback_file(id, "html"), html::feedback(&sheet).as_bytes())?;
     let (reason, student) = (reason::main_reason(&graded), data::Student::new(&graded));
     let junit = junit::student(rubric, &view, &sheet);
     let pieces = [
@@ -113,6 +116,7 @@ fn render(roll: &Roll, stage: &Stage, id: &str) -> Result<Rendered, Fault> {
         student.toml().into(),
         data::csv_student(&graded, &reason),
         junit.into(),
+        html::student(rubric, &graded, roll.len()).into(),
     ];
     Ok(Rendered { graded, reason, feedback, pieces })
 }

@@ -31,6 +31,9 @@ pub struct Row {
     pub status: &'static str,
     pub score: Option<Score>,
     pub reason: String,
+    /// For each problem, a letter for each case, and one for each part. Empty if it has no result.
+    pub cases: Vec<String>,
+    pub parts: Vec<String>,
 }
 
 #[derive(Clone, Serialize)]
@@ -112,7 +115,13 @@ impl Overview {
         }
         let (id, name, score) =
             (graded.id.clone(), graded.name.clone(), graded.final_score().cloned());
-        self.rows.push(Row { id, name, status: graded.status(), score, reason });
+        let cases = graded
+            .problems
+            .iter()
+            .map(|problem| problem.work.cases.iter().map(letter).collect())
+            .collect();
+        let parts = graded.problems.iter().map(part_letters).collect();
+        self.rows.push(Row { id, name, status: graded.status(), score, reason, cases, parts });
     }
 
     fn add_causes(&mut self, at: usize, id: &str, problem: &GradedProblem) {
@@ -332,4 +341,27 @@ impl Overview {
         items.sort_by_key(|item| item.kind);
         items
     }
+}
+
+fn letter(run: &CaseRun) -> char {
+    match run.credit {
+        Some(_) => 'P',
+        None => run.verdict.name().chars().next().map_or('?', |first| first.to_ascii_uppercase()),
+    }
+}
+
+/// `A` for a part that passes.
+fn part_letters(problem: &GradedProblem) -> String {
+    let work = &problem.work;
+    let passes = |part: &GradedPart| match &part.evidence {
+        Evidence::Cases(range) => {
+            !range.is_empty() && work.cases[range.clone()].iter().all(CaseRun::accepted)
+        }
+        Evidence::Check => work.checks.iter().any(|check| check.name == part.name && check.passed),
+    };
+    let parts = problem
+        .parts
+        .iter()
+        .filter(|_| matches!(work.status, Status::Graded | Status::CompileError));
+    parts.map(|part| if passes(part) { 'A' } else { 'W' }).collect()
 }

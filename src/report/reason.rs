@@ -85,10 +85,7 @@ fn of_part(problem: &GradedProblem, part: &GradedPart) -> String {
     let all = problem.parts.iter().flat_map(|part| failed(problem, part));
     let (same, verdict) =
         (all.filter(|run| cause(run) == cause(first)).count(), first.verdict.words());
-    let what = if cause(first) == verdict || first.accepted() {
-        cause(first)
-    } else {
-        format!("{verdict}, {}", cause(first))
-    };
+    let is_plain = first.accepted() || cause(first).starts_with("wrong");
+    let what = if is_plain { cause(first) } else { format!("{verdict}, {}", cause(first)) };
     if same == 1 { format!("{what} ({})", first.name) } else { format!("{what} ({same} cases)") }
 }

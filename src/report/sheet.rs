@@ -79,6 +79,14 @@ pub fn out_of(score: &Score) -> String {
 }
 
 impl Sheet {
+    /// With what only the instructor may see among its notes.
+    pub fn for_staff(rubric: &Rubric, graded: &Graded, fold: bool) -> Sheet {
+        let mut sheet = Sheet::new(rubric, graded, fold);
+        sheet.notes.extend(graded.all_flags().map(|flag| flag.message.clone()));
+        sheet.notes.extend(graded.overrides.iter().map(|decision| format!("override: {decision}")));
+        sheet
+    }
+
     /// `fold` shows the cases that fail for one cause once.
     pub fn new(rubric: &Rubric, graded: &Graded, fold: bool) -> Sheet {
         let problem = |(rubric, problem)| ProblemSheet::new(rubric, problem, fold);

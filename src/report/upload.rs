@@ -19,7 +19,6 @@ pub struct Returns<'a> {
     stage: &'a Stage<'a>,
     rows: Vec<Vec<String>>,
     zip: Option<ZipWriter<Staged>>,
-    out_of: Points,
     changes: Vec<String>,
     /// Students, by what there is to say of them.
     remarks: std::collections::BTreeMap<&'static str, Vec<String>>,
@@ -27,8 +26,8 @@ pub struct Returns<'a> {
 
 impl<'a> Returns<'a> {
     pub fn new(run: &'a Run, stage: &'a Stage) -> Returns<'a> {
-        let (rows, zip, out_of, changes, remarks) = Default::default();
-        Returns { run, stage, rows, zip, out_of, changes, remarks }
+        let (rows, zip, changes, remarks) = Default::default();
+        Returns { run, stage, rows, zip, changes, remarks }
     }
 
     fn remark(&mut self, what: &'static str, graded: &Graded) {
@@ -41,7 +40,6 @@ impl<'a> Returns<'a> {
         person: Option<&Person>,
         feedback: &str,
     ) -> Result<(), Fault> {
-        self.out_of = graded.score.max.clone();
         if let Some((upload, person)) = self.run.course.upload.as_ref().zip(person) {
             self.add_row(upload, graded, person);
         }
@@ -136,9 +134,9 @@ impl<'a> Returns<'a> {
             let table = [upload.headings.clone()].into_iter().chain(self.rows.iter().cloned());
             self.stage.write(FILES[0], &in_dialect(&upload.dialect, table))?;
             let scale = match &upload.possible {
-                Some(possible) if *possible != self.out_of => format!(
+                Some(possible) if *possible != self.run.rubric.max() => format!(
                     "scaled from {} to its {} points possible",
-                    self.out_of.round(),
+                    self.run.rubric.max().round(),
                     possible.round()
                 ),
                 Some(possible) => format!("out of its {} points possible", possible.round()),

@@ -201,6 +201,10 @@ impl<'a> Roll<'a> {
         self.seats.keys().copied().collect()
     }
 
+    pub fn len(&self) -> usize {
+        self.seats.len()
+    }
+
     pub fn person(&self, id: &str) -> Option<&'a Person> {
         self.seats.get(id)?.person
     }

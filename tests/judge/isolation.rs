@@ -27,10 +27,6 @@ struct Mode {
 
 const CONTROL: Mode = Mode { level: "none", user: None, landlock: 99 };
 
-fn is_root() -> bool {
-    rustix::process::geteuid().is_root()
-}
-
 static MODES: LazyLock<Vec<Mode>> = LazyLock::new(|| {
     let users = if need("root, to try the sandbox as two users", is_root()) {
         vec![None, Some(ORDINARY)]

@@ -35,6 +35,10 @@ pub fn best_level() -> &'static str {
     DOCTOR.lines().next().unwrap().trim_start_matches("Isolation: ")
 }
 
+pub fn is_root() -> bool {
+    Ran::of(Command::new("id").arg("-u")).stdout.trim() == "0"
+}
+
 pub fn eventually(what: &str, holds: impl Fn() -> bool) {
     let started = Instant::now();
     while !holds() {

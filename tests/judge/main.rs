@@ -1,12 +1,18 @@
 //! Tests of the `judge` command, a module for each feature.
 #![cfg(unix)]
 
+mod archives;
 mod bad_input;
+mod browser;
+mod feedback;
 mod grading;
 #[cfg(target_os = "linux")]
 mod isolation;
 mod lab;
 mod languages;
 mod limits;
+mod lms;
 mod magic_squares;
+mod page;
 mod reference;
+mod rubric;

@@ -44,7 +44,9 @@ def _program_parts(tree, function):
     # type: (ast.Module, str) -> set[str]
     """The names that lead to a read of the input or to a call of `function`."""
     parts = set(READERS) | {function}
-    defined = [(node.name, _uses(node)) for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
+    defined = [
+        (node.name, _uses(node)) for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)
+    ]
     for _ in defined:
         parts |= {name for name, used in defined if used & parts}
     return parts
@@ -82,8 +84,14 @@ def load():
         sys.stdin, sys.stdout = open(os.devnull), nowhere
         names = _run_definitions(path, name)
     sys.stdout = stdout
-    holders = [value for value in names.values() if getattr(value, "__module__", "") == "submission"]
-    holders = [value for value in holders if not isinstance(value, types.FunctionType) and hasattr(value, name)]
+    holders = [
+        value for value in names.values() if getattr(value, "__module__", "") == "submission"
+    ]
+    holders = [
+        value
+        for value in holders
+        if not isinstance(value, types.FunctionType) and hasattr(value, name)
+    ]
     found = names.get(name)  # type: Callable[..., Any] | None
     if found is None and len(holders) == 1 and callable(holders[0]):
         found = getattr(holders[0](), name)
