@@ -54,7 +54,7 @@ def _program_parts(tree, function):
 
 def _run_definitions(path, function):
     # type: (str, str) -> dict[str, Any]
-    """Runs each top-level statement that is not part of the program. One that fails is passed over."""
+    """Runs the top-level statements that are not part of the program, past any that fail."""
     with open(path, "rb") as file:
         source = file.read()
     flags = compile(source, path, "exec", 0, True).co_flags & FUTURE_FLAGS
