@@ -32,7 +32,7 @@ pub fn run(options: &Options) -> Outcome {
         screen::line(Style::new(), "  Programs only run here if you pass --isolation none.");
     }
 
-    let workshop = Workshop::new(sandbox);
+    let workshop = Workshop::new(sandbox, None);
     let examine = |language| {
         let toolchain = workshop.toolchain(language).map_err(|fault| (DIM, "missing", fault))?;
         workshop.check(language).map_err(|fault| (BAD, "broken", fault))?;

@@ -8,7 +8,6 @@ use crate::diagnostic::Diagnostic;
 use crate::intake::Student;
 use crate::model::{FORMAT, Run};
 use crate::pipeline::{self, Grader, Staff};
-use crate::score::Roll;
 use crate::store::{self, Out, Records};
 use crate::units::Points;
 use crate::{report, text};
@@ -78,10 +77,7 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
     }
 
     let records = stage.put_run(run)?;
-    let overview = report::publish(&Roll::new(&records)?, &stage, options.jobs())?;
-    super::unless_interrupted()?;
-    stage.commit()?;
-    summary::print(&records.run, &overview, options.out());
+    let overview = summary::publish(options, &records, stage)?;
     Ok(summary::exit(&overview, args.fail_under.as_ref()))
 }
 

@@ -1,5 +1,6 @@
 //! The command line: the only code that prints or exits.
 
+mod cache;
 mod class;
 mod doctor;
 mod grade;
@@ -50,6 +51,8 @@ enum Command {
     Reference(reference::Args),
     /// Show the isolation level and the toolchains on this machine
     Doctor,
+    /// Show the cache's size, or clear it
+    Cache(cache::Args),
 }
 
 /// How a command ended, least serious first.
@@ -76,6 +79,7 @@ pub fn main() -> ExitCode {
         Command::Test(args) => test::run(&options, &args),
         Command::Show(args) => show::run(&options, &args),
         Command::Reference(args) => reference::run(&options, &args),
+        Command::Cache(args) => cache::run(&options, &args),
         Command::Doctor => doctor::run(&options),
     };
     ExitCode::from(match outcome {

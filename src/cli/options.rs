@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use super::screen;
+use crate::cache::Cache;
 use crate::config::{self, Assignment};
 use crate::diagnostic::{Diagnostic, Fault, Trouble};
 use crate::sandbox::{Level, Sandbox};
@@ -29,6 +30,12 @@ pub struct Options {
     /// Demand this level [default: the best there is, but never `none` unasked]
     #[arg(long, global = true, value_name = "LEVEL")]
     pub isolation: Option<Level>,
+    /// Where builds and runs are cached [default: .judge beside the config]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub cache_dir: Option<PathBuf>,
+    /// Build and run everything, and keep nothing
+    #[arg(long, global = true)]
+    pub no_cache: bool,
 }
 
 impl Options {
@@ -40,11 +47,15 @@ impl Options {
         self.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from)
     }
 
+    pub fn cache_dir(&self, assignment: &Assignment) -> PathBuf {
+        self.cache_dir.clone().unwrap_or_else(|| assignment.root.join(".judge"))
+    }
+
     /// The config with its problems selected, but without cases.
     pub fn assignment(&self) -> Result<Assignment, Diagnostic> {
         let mut assignment = config::load(&self.config.clone().map_or_else(config::find, Ok)?)?;
         assignment.select(&self.problems)?;
-        assignment.private.push(self.out().to_owned());
+        assignment.private.extend([self.out().to_owned(), self.cache_dir(&assignment)]);
         Ok(assignment)
     }
 
@@ -64,7 +75,9 @@ impl Options {
                 "isolation is `none`: programs can read and change your files, and use the network",
             );
         }
-        Ok(Workshop::new(sandbox))
+        let cache = (!self.no_cache)
+            .then(|| Cache::new(&self.cache_dir(assignment), assignment.cache_size.0));
+        Ok(Workshop::new(sandbox, cache))
     }
 
     fn sandbox(&self, private: &[PathBuf]) -> Result<Sandbox, Trouble> {

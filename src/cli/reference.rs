@@ -22,7 +22,9 @@ pub struct Args {
 
 pub fn run(options: &Options, args: &Args) -> Outcome {
     let assignment = options.assignment()?;
-    let workshop = options.workshop(&assignment, &[])?;
+    let mut workshop = options.workshop(&assignment, &[])?;
+    // A reference that is not repeatable has to show it.
+    workshop.cache = None;
     let grader =
         Grader::new(&assignment, &workshop, reference::staff(&assignment)?, options.jobs());
     let wanted = grader.fixtures()?;

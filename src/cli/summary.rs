@@ -5,16 +5,54 @@ use std::path::Path;
 use anstyle::Style;
 
 use super::Exit;
+use super::options::Options;
 use super::screen::{self, BAD, BOLD, DIM, GOOD, NOTICE};
+use crate::diagnostic::Fault;
 use crate::model::{Concern, Run, Score};
-use crate::report::{Overview, out_of};
+use crate::report::{self, Overview, out_of};
+use crate::score::Roll;
+use crate::store::{Records, Stage};
 use crate::text;
 use crate::units::Points;
 
 /// Items of one kind that are listed; the report has the rest.
 const MOST_OF_A_KIND: usize = 8;
 
-pub fn print(run: &Run, overview: &Overview, out: &Path) {
+/// Writes the reports of staged records, puts them in place, and prints the class.
+pub fn publish(options: &Options, records: &Records, stage: Stage) -> Result<Overview, Fault> {
+    let earlier = Records::open(options.out()).ok();
+    let earlier = earlier.as_ref().and_then(|earlier| Roll::new(earlier).ok());
+    let overview = report::publish(&Roll::new(records)?, earlier.as_ref(), &stage, options.jobs())?;
+    super::unless_interrupted()?;
+    stage.commit()?;
+    print(&records.run, &overview, options.out());
+    if earlier.is_some() {
+        print_changes(&overview);
+    }
+    Ok(overview)
+}
+
+fn print_changes(overview: &Overview) {
+    let moved = if overview.changes.is_empty() {
+        "No score".to_owned()
+    } else {
+        text::count(overview.changes.len(), "score")
+    };
+    screen::line(BOLD, &format!("{moved} changed since the last run"));
+    let mut by_reason: indexmap::IndexMap<&str, Vec<_>> = indexmap::IndexMap::new();
+    overview
+        .changes
+        .iter()
+        .for_each(|change| by_reason.entry(&change.why).or_default().push(change));
+    for (why, changes) in by_reason {
+        screen::line(DIM, &format!("  {why}"));
+        changes.iter().for_each(|one| {
+            screen::line(Style::new(), &format!("    {}: {} → {}", one.id, one.from, one.to))
+        });
+    }
+}
+
+fn print(run: &Run, overview: &Overview, out: &Path) {
     let rows = overview.rows.iter().map(|row| {
         let style = match &row.score {
             None => NOTICE,

@@ -69,7 +69,7 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
             students,
             ..Run::default()
         };
-        report::publish(&Roll::new(&stage.put_run(run)?)?, &stage, 1)?;
+        report::publish(&Roll::new(&stage.put_run(run)?)?, None, &stage, 1)?;
         super::unless_interrupted()?;
         stage.commit()?;
     }

@@ -23,6 +23,7 @@ pub struct Assignment {
     pub private: Vec<PathBuf>,
     pub languages: Languages,
     pub problems: Vec<Problem>,
+    pub cache_size: Size,
     pub late: Option<LateRule>,
     pub gradebook: GradebookSettings,
     pub warnings: Vec<String>,

@@ -103,6 +103,10 @@ language_keys! {
     time_factor: f64,
     /// Added to the memory limit, for the runtime itself.
     extra_memory: Size,
+    /// For Python 3: fork cases from a started interpreter.
+    warm: bool,
+    /// For GCC: a header to compile once for all the submissions that include it.
+    precompile: String,
     /// The built-in knowledge of syntax that applies.
     rules: Rules,
     /// Matches a source that is a program rather than a helper.

@@ -20,6 +20,8 @@ pub struct Config {
     pub title: Option<String>,
     /// The folder that holds a folder of cases for each problem. The default is `fixtures`.
     pub fixtures: Option<String>,
+    /// What the cache is trimmed to after a run. The default is 1 GiB.
+    pub cache_size: Option<Size>,
     #[serde(default)]
     pub limits: Limits,
     /// Changes to built-in languages, and new ones.

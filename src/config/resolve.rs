@@ -10,7 +10,7 @@ use super::raw::{self, Text};
 use super::*;
 use crate::model::{Part, Slip};
 use crate::text;
-use crate::units::Points;
+use crate::units::{Points, Size};
 
 type Checked<T> = Result<T, Diagnostic>;
 
@@ -53,6 +53,7 @@ pub fn assignment(document: &Document) -> Checked<Assignment> {
         private,
         languages,
         problems,
+        cache_size: config.cache_size.unwrap_or(Size(1 << 30)),
         late,
         gradebook: config.gradebook,
         warnings,

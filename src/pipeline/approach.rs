@@ -23,10 +23,7 @@ pub struct Approach<'a> {
 
 impl<'a> Approach<'a> {
     pub fn subject(&self) -> Subject<'_, 'a> {
-        Subject {
-            program: self.driver.as_ref().unwrap_or(&self.plain),
-            driven: self.driver.is_some(),
-        }
+        Subject::new(self.driver.as_ref().unwrap_or(&self.plain), self.driver.is_some())
     }
 
     fn count(&self, verdict: Verdict) -> usize {
@@ -124,8 +121,7 @@ impl<'a> Grader<'a> {
         let Some(entry) = driver.filter(|_| !approach.works()) else { return Ok(approach) };
 
         let program = approach.plain.through(entry);
-        let samples =
-            self.try_samples(problem, Subject { program: &program, driven: true }, texts)?;
+        let samples = self.try_samples(problem, Subject::new(&program, true), texts)?;
         let function = if entry.function.is_empty() { "its function" } else { entry.function };
         let alone =
             if approach.samples.is_empty() { "does not build" } else { "fails the samples" };

@@ -8,9 +8,13 @@ use crate::config::{Case, Group, Problem};
 use crate::diagnostic::Fault;
 use crate::model::{CaseRun, Source, Verdict};
 use crate::text;
+use crate::toolchain::Program;
 
 /// The evidence kept for one student on one problem. Later failures keep only their message.
 const MOST_EVIDENCE: usize = 256 * 1024;
+
+/// Starting a server and confirming it cost about three cold runs, so fewer cases run cold.
+const WORTH_WARMING: usize = 8;
 
 pub struct Batch<'b, 'a> {
     pub problem: &'b Problem,
@@ -36,6 +40,33 @@ impl<'b, 'a> Batch<'b, 'a> {
             items: group.cases.iter().map(|case| Item::Run(subject, group, case)).collect(),
         }
     }
+
+    /// The runs of one program, by their places in the batch.
+    fn runs_of(
+        &self,
+        program: &Program,
+    ) -> impl Iterator<Item = (usize, Subject<'b, 'a>, &'b Group, &'b Case)> {
+        self.items.iter().enumerate().filter_map(move |(at, item)| match *item {
+            Item::Run(subject, group, case) if std::ptr::addr_eq(subject.program, program) => {
+                Some((at, subject, group, case))
+            }
+            _ => None,
+        })
+    }
+
+    fn worth_warming(&self) -> Vec<&'b Program<'a>> {
+        let programs = self.items.iter().filter_map(|item| {
+            if let Item::Run(subject, ..) = item { Some(subject.program) } else { None }
+        });
+        let mut programs: Vec<&Program> =
+            programs.filter(|program| program.can_run_warm()).collect();
+        programs.sort_by_key(|program| std::ptr::from_ref(*program));
+        programs
+            .chunk_by(|a, b| std::ptr::eq(*a, *b))
+            .filter(|runs| runs.len() >= WORTH_WARMING)
+            .map(|runs| runs[0])
+            .collect()
+    }
 }
 
 /// How a problem has gone so far, in case order.
@@ -46,9 +77,16 @@ pub struct Progress {
     evidence: usize,
     /// Why the remaining cases are skipped.
     stopped: Option<String>,
+    pub may_run_warm: bool,
+    /// A warm run and a cold one have disagreed, so nothing that ran warm can be trusted.
+    pub warm_differs: bool,
 }
 
 impl Progress {
+    pub fn new(may_run_warm: bool) -> Progress {
+        Progress { may_run_warm, ..Progress::default() }
+    }
+
     fn add(&mut self, run: &mut CaseRun, problem: &Problem) {
         self.accepted |= run.accepted();
         self.timeouts += usize::from(run.verdict == Verdict::TimeLimit);
@@ -83,6 +121,7 @@ impl Grader<'_> {
             in_order: Vec<CaseRun>,
             progress: &'p mut Progress,
         }
+        let warmed = if progress.may_run_warm { batch.worth_warming() } else { Vec::new() };
         let count = if progress.stopped.is_some() { 0 } else { batch.items.len() };
         let state =
             Mutex::new(State { finished: vec![None; count], in_order: Vec::new(), progress });
@@ -90,7 +129,12 @@ impl Grader<'_> {
             let run = match &batch.items[at] {
                 Item::Known(run) => run.clone(),
                 &Item::Run(subject, group, case) => {
-                    let run = self.case(subject, batch.sources, (batch.problem, group, case));
+                    let warm = warmed.iter().any(|program| std::ptr::eq(*program, subject.program));
+                    let run = self.case(
+                        Subject { warm, ..subject },
+                        batch.sources,
+                        (batch.problem, group, case),
+                    );
                     run.unwrap_or_else(|fault| {
                         CaseRun::without_run(&case.name, Verdict::JudgeError, &fault.to_string())
                     })
@@ -110,6 +154,9 @@ impl Grader<'_> {
             return Err(Fault::Interrupted);
         }
         let State { mut in_order, progress, .. } = state.into_inner().unwrap();
+        for program in warmed {
+            progress.warm_differs |= !self.holds_cold(batch, program, &in_order)?;
+        }
         let skipped = batch.items[in_order.len()..].iter().map(|item| {
             let name = match item {
                 Item::Run(_, _, case) => &case.name,
@@ -123,5 +170,32 @@ impl Grader<'_> {
         });
         in_order.extend(skipped.collect::<Vec<_>>());
         Ok(in_order)
+    }
+
+    /// Whether a program's first pass and first failure, time-outs aside, are the same cold.
+    fn holds_cold(
+        &self,
+        batch: &Batch,
+        program: &Program,
+        runs: &[CaseRun],
+    ) -> Result<bool, Fault> {
+        for passed in [true, false] {
+            let counts = |run: &&CaseRun| {
+                run.accepted() == passed
+                    && !matches!(run.verdict, Verdict::TimeLimit | Verdict::JudgeError)
+            };
+            let first = batch.runs_of(program).find_map(|(at, subject, group, case)| {
+                Some((runs.get(at).filter(counts)?, subject, group, case))
+            });
+            if let Some((warm, subject, group, case)) = first {
+                let cold = self.case(subject, batch.sources, (batch.problem, group, case))?;
+                if (cold.verdict, &cold.credit, cold.message())
+                    != (warm.verdict, &warm.credit, warm.message())
+                {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
     }
 }

@@ -22,6 +22,8 @@ const KEPT_STDERR: usize = 1500;
 pub struct Subject<'p, 'a> {
     pub program: &'p Program<'a>,
     pub driven: bool,
+    /// Its cases are forked from a started interpreter.
+    pub warm: bool,
 }
 
 /// The call that gives a program its input in every way that the problem promises.
@@ -35,7 +37,11 @@ pub fn as_program(problem: &Problem, input: &Arc<[u8]>) -> Call {
     call
 }
 
-impl Subject<'_, '_> {
+impl<'p, 'a> Subject<'p, 'a> {
+    pub fn new(program: &'p Program<'a>, driven: bool) -> Self {
+        Subject { program, driven, warm: false }
+    }
+
     /// Runs on a case's input, and returns the outcome with the program's answer as `stdout`.
     pub fn run(&self, problem: &Problem, group: &Group, case: &Case) -> Result<Outcome, Fault> {
         let call = match self.driven {
@@ -48,7 +54,7 @@ impl Subject<'_, '_> {
             },
             false => as_program(problem, &case.input),
         };
-        let call = Call { limits: Some(group.limits), ..call };
+        let call = Call { limits: Some(group.limits), warm: self.warm, ..call };
         let mut outcome = self.program.run(&call)?;
         // A template may open the file for a program that then prints instead.
         let written = call

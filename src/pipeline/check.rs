@@ -193,8 +193,7 @@ fn ask<T: DeserializeOwned>(
     let program = of.program.through(Entry { driver, function: "" });
     (call.collect, call.spill) = (vec![RESULT_FILE.to_owned()], true);
     let outcome = program.run(&call)?;
-    if let Some((_, failure)) =
-        (Subject { program: &program, driven: true }).mishap(call.limits, &outcome, of.texts)
+    if let Some((_, failure)) = Subject::new(&program, true).mishap(call.limits, &outcome, of.texts)
     {
         return Ok(Err(failure.message));
     }

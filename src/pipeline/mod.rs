@@ -95,6 +95,7 @@ impl<'a> Grader<'a> {
 
     /// Trouble that changed no grade, each kind once.
     pub fn warnings(&self) -> BTreeSet<String> {
-        self.warnings.lock().unwrap().clone()
+        let cache = self.workshop.cache.as_ref().and_then(|cache| cache.trouble());
+        self.warnings.lock().unwrap().iter().cloned().chain(cache.map(str::to_owned)).collect()
     }
 }

@@ -171,7 +171,7 @@ impl<'a> Grader<'a> {
             Some(caller) if caller.build()?.is_none() => caller,
             _ => self.buildable(named)?,
         };
-        let subject = Subject { program, driven: !std::ptr::eq(program, plain) };
+        let subject = Subject::new(program, !std::ptr::eq(program, plain));
         let outcome = subject.run(problem, group, case)?;
         let why = match subject.mishap(Some(group.limits), &outcome, &[source]) {
             Some((_, failure)) => format!("{}\n{}", failure.message, outcome.stderr),

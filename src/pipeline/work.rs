@@ -28,7 +28,7 @@ impl<'a> Grader<'a> {
             Choice::Found { sources, own_name, notes } => {
                 let texts = texts_of(&sources);
                 (work.notes, work.language) = (notes, Some(sources.language.id.clone()));
-                match self.run_steps(problem, &sources, &texts, own_name.as_deref(), &mut work) {
+                match self.examine(problem, &sources, &texts, own_name.as_deref(), &mut work) {
                     Ok(()) => flags::work(&mut work, problem, &texts, &sources.language),
                     Err(Fault::Interrupted) => return Err(Fault::Interrupted),
                     Err(Fault::Machine(why)) => {
@@ -52,7 +52,7 @@ impl<'a> Grader<'a> {
         Ok(work)
     }
 
-    fn run_steps(
+    fn examine(
         &self,
         problem: &Problem,
         sources: &Sources,
@@ -63,12 +63,29 @@ impl<'a> Grader<'a> {
         let approach = self.approach(problem, sources, texts)?;
         work.language = Some(approach.plain.language().id.clone());
         work.notes.extend(approach.notes.iter().cloned());
+        let examinee = Examinee { problem, program: &approach.plain, texts, own_name };
+        let (before, mut progress) = (work.clone(), Progress::new(true));
+        self.run_steps(&approach, &examinee, &mut progress, work)?;
+        if progress.warm_differs {
+            *work = before;
+            self.run_steps(&approach, &examinee, &mut Progress::new(false), work)?;
+        }
+        Ok(())
+    }
+
+    fn run_steps(
+        &self,
+        approach: &Approach<'a>,
+        examinee: &Examinee,
+        progress: &mut Progress,
+        work: &mut Work,
+    ) -> Result<(), Fault> {
+        let Examinee { problem, texts, .. } = *examinee;
         let callers: Vec<Option<Program>> =
             problem.groups.iter().map(|group| caller(&approach.plain, group)).collect();
 
         let mut runs: Vec<Vec<CaseRun>> = vec![Vec::new(); problem.groups.len()];
-        let (mut passed, mut progress) = (HashMap::<&str, bool>::new(), Progress::default());
-        let examinee = Examinee { problem, program: &approach.plain, texts, own_name };
+        let mut passed = HashMap::<&str, bool>::new();
         let mut waiting = &problem.order[..];
         while !waiting.is_empty() {
             // Steps that need nothing of each other share one batch, to keep all the jobs busy.
@@ -86,18 +103,18 @@ impl<'a> Grader<'a> {
                     unmet.map(|names| format!("skipped, since it needs {names} to pass first"));
                 match step {
                     Step::Check(at) => {
-                        let check = self.check(&problem.checks[at], &examinee, unmet, work)?;
+                        let check = self.check(&problem.checks[at], examinee, unmet, work)?;
                         work.checks.push(check);
                     }
                     Step::Group(at) => batch.items.extend(items(
-                        &approach,
+                        approach,
                         &problem.groups[at],
                         callers[at].as_ref(),
                         unmet,
                     )?),
                 }
             }
-            let mut finished = self.run_batch(&batch, &mut progress)?.into_iter();
+            let mut finished = self.run_batch(&batch, progress)?.into_iter();
             for &step in wave {
                 let Step::Group(at) = step else { continue };
                 runs[at] = finished.by_ref().take(problem.groups[at].cases.len()).collect();
@@ -158,7 +175,7 @@ fn items<'b, 'a>(
         Ok(group.cases.iter().map(skipped).collect())
     };
     let subject = match (caller, &group.through) {
-        (Some(program), _) => Subject { program, driven: true },
+        (Some(program), _) => Subject::new(program, true),
         (None, None) => approach.subject(),
         (None, Some(_)) => {
             let language = approach.plain.language().name();

@@ -1,5 +1,6 @@
 //! Reports, each a pure function of the scored results, written student by student.
 
+mod changes;
 mod data;
 mod html;
 mod junit;
@@ -57,11 +58,17 @@ struct Rendered {
     graded: Graded,
     reason: String,
     feedback: String,
+    change: Option<changes::Change>,
     pieces: [Vec<u8>; 5],
 }
 
-/// Writes every report into `stage`.
-pub fn publish(roll: &Roll, stage: &Stage, jobs: usize) -> Result<Overview, Fault> {
+/// Writes every report into `stage`, and notes how the scores differ from `earlier` ones.
+pub fn publish(
+    roll: &Roll,
+    earlier: Option<&Roll>,
+    stage: &Stage,
+    jobs: usize,
+) -> Result<Overview, Fault> {
     let (run, ids) = (&roll.records.run, roll.ids());
     let mut files =
         CLASS_FILES.iter().map(|name| stage.create(name)).collect::<Result<Vec<_>, _>>()?;
@@ -75,8 +82,9 @@ pub fn publish(roll: &Roll, stage: &Stage, jobs: usize) -> Result<Overview, Faul
     files.iter_mut().zip(starts).try_for_each(|(file, start): (_, Vec<u8>)| file.append(start))?;
 
     let (mut overview, mut returns) = (Overview::default(), upload::Returns::new(run, stage));
-    let render_all =
-        |ids: &[&str]| ids.iter().map(|id| render(roll, stage, id)).collect::<Result<Vec<_>, _>>();
+    let render_all = |ids: &[&str]| {
+        ids.iter().map(|id| render(roll, earlier, stage, id)).collect::<Result<Vec<_>, _>>()
+    };
     for round in ids.chunks(STRETCH * jobs.min(8)) {
         let stretches: Vec<_> = thread::scope(|scope| {
             let threads: Vec<_> =
@@ -90,6 +98,7 @@ pub fn publish(roll: &Roll, stage: &Stage, jobs: usize) -> Result<Overview, Faul
                 .zip(student.pieces)
                 .try_for_each(|(file, piece)| file.append(piece))?;
             returns.add(&student.graded, roll.person(&student.graded.id), &student.feedback)?;
+            overview.changes.extend(student.change);
             overview.add(&run.rubric, &student.graded, student.reason);
         }
     }
@@ -102,7 +111,7 @@ pub fn publish(roll: &Roll, stage: &Stage, jobs: usize) -> Result<Overview, Faul
     Ok(overview)
 }
 
-fn render(roll: &Roll, stage: &Stage, id: &str) -> Result<Rendered, Fault> {
+fn render(roll: &Roll, earlier: Option<&Roll>, stage: &Stage, id: &str) -> Result<Rendered, Fault> {
     let (rubric, graded) = (&roll.records.run.rubric, roll.graded(id)?);
     let view = StudentView::new(rubric, graded.clone());
     let sheet = view.sheet(rubric);
@@ -118,5 +127,8 @@ fn render(roll: &Roll, stage: &Stage, id: &str) -> Result<Rendered, Fault> {
         junit.into(),
         html::student(rubric, &graded, roll.len()).into(),
     ];
-    Ok(Rendered { graded, reason, feedback, pieces })
+    let before =
+        earlier.filter(|earlier| earlier.has(id)).and_then(|earlier| earlier.graded(id).ok());
+    let change = before.and_then(|before| changes::between(&before, &graded));
+    Ok(Rendered { graded, reason, feedback, change, pieces })
 }

@@ -16,6 +16,8 @@ pub struct Overview {
     pub rows: Vec<Row>,
     /// What to know before uploading to the LMS.
     pub upload: Vec<String>,
+    /// The scores that differ from those of the run before.
+    pub changes: Vec<super::changes::Change>,
     flags: Vec<Attention>,
     causes: BTreeMap<(usize, String), Cause>,
     offers: BTreeMap<(usize, Slip), Offer>,

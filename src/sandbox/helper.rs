@@ -65,7 +65,8 @@ impl Request {
     /// Reads the next job and fills in its paths as the program will see them.
     pub fn receive(control: &mut impl Read, case: &Path, shelf: &Path) -> io::Result<Request> {
         let (mut job, files): (Job, _) = wire::receive_json(control)?;
-        for text in job.argv.iter_mut().chain(job.env.iter_mut().map(|(_, value)| value)) {
+        let env = job.env.iter_mut().chain(job.server_env.iter_mut().flatten());
+        for text in job.argv.iter_mut().chain(env.map(|(_, value)| value)) {
             for (mark, path) in [("{case}", case), ("{shelf}", shelf)] {
                 if text.contains(mark) {
                     *text = text.replace(mark, &path.to_string_lossy());

@@ -24,6 +24,8 @@ pub struct Job {
     /// Drop standard output past the limit instead of stopping the program.
     pub spill: bool,
     pub limits: Limits,
+    /// At `full`, fork the run from a server: the same command, started once with these variables.
+    pub server_env: Option<Vec<(String, String)>>,
     #[serde(skip)]
     pub stdin: Arc<[u8]>,
     /// Files to put in the case folder.
@@ -41,6 +43,7 @@ impl Job {
             collect: Vec::new(),
             spill: false,
             limits,
+            server_env: None,
             stdin: Arc::default(),
             files: Vec::new(),
         }
@@ -72,6 +75,7 @@ impl Limits {
     };
 
     /// Files and folders that a run may make.
+    #[cfg(target_os = "linux")]
     pub(super) const FILES: u64 = 10_000;
 
     /// The limit that `usage` is over. Memory comes first, since running out of it wastes time.

@@ -201,6 +201,10 @@ impl<'a> Roll<'a> {
         self.seats.keys().copied().collect()
     }
 
+    pub fn has(&self, id: &str) -> bool {
+        self.seats.contains_key(id)
+    }
+
     pub fn len(&self) -> usize {
         self.seats.len()
     }

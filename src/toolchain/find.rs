@@ -3,12 +3,14 @@
 use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 use std::{env, fs, io};
 
 use wait_timeout::ChildExt;
 
+use crate::cache::{Key, KeyMaker};
 use crate::config::{FileGlob, Language, items};
 use crate::diagnostic::Fault;
 use crate::text;
@@ -31,9 +33,19 @@ pub struct Toolchain {
     pub(super) run: Vec<String>,
     pub(super) env: Vec<(String, String)>,
     pub(super) exposed: Vec<PathBuf>,
+    pub(super) headers: Option<Headers>,
     version: OnceLock<String>,
+    identity: OnceLock<Key>,
     /// Whether it can build and run `hello` in the sandbox.
     pub(super) health: OnceLock<Result<(), Fault>>,
+}
+
+/// A shelf that all of a language's builds can read, for its precompiled header.
+#[derive(Debug)]
+pub(super) struct Headers {
+    pub folder: tempfile::TempDir,
+    pub wanted: AtomicUsize,
+    pub made: OnceLock<Option<()>>,
 }
 
 impl Toolchain {
@@ -52,7 +64,9 @@ impl Toolchain {
             run: Vec::new(),
             env: Vec::new(),
             exposed: items(&language.expose).iter().flat_map(|path| expand(path)).collect(),
+            headers: None,
             version: OnceLock::new(),
+            identity: OnceLock::new(),
             health: OnceLock::new(),
         };
         if language.build_uses("{tool") || language.run_uses("{tool") {
@@ -143,6 +157,24 @@ impl Toolchain {
                 behind_shim(found, self.language.locate.is_some())?.to_string_lossy().into_owned();
         }
         Ok(argv)
+    }
+
+    /// Changes with anything about the toolchain that could change a result. Installing a package
+    /// or a header changes the time of its folder.
+    pub(super) fn identity(&self) -> Key {
+        *self.identity.get_or_init(|| {
+            let is_shared = |path: &&PathBuf| {
+                self.headers.as_ref().is_none_or(|headers| headers.folder.path() != *path)
+            };
+            let paths = self.exposed.iter().filter(is_shared).chain([&self.tool]);
+            let stamp = |path: &PathBuf| {
+                fs::metadata(path).and_then(|found| Ok((found.len(), found.modified()?))).ok()
+            };
+            let stamps: Vec<_> = paths.map(|path| (path.to_string_lossy(), stamp(path))).collect();
+            KeyMaker::default()
+                .data(&(self.version(), &self.build, &self.run, &self.env, stamps))
+                .finish()
+        })
     }
 
     /// The first line that the tool prints about itself.

@@ -1,8 +1,10 @@
 //! Turns sources into programs, and runs them in the sandbox.
 
+mod build;
 mod find;
 mod java;
 mod layout;
+mod memo;
 mod program;
 mod site;
 
@@ -13,6 +15,7 @@ pub use find::Toolchain;
 pub use layout::{Entry, RESULT_FILE, spelling_of};
 pub use program::{Call, Program, overrun};
 
+use crate::cache::Cache;
 use crate::config::Language;
 use crate::diagnostic::Fault;
 use crate::intake::{File, Sources};
@@ -24,20 +27,31 @@ type Found = Arc<OnceLock<Result<Arc<Toolchain>, Fault>>>;
 /// What all the programs of a run share.
 pub struct Workshop {
     pub sandbox: Sandbox,
+    pub cache: Option<Cache>,
     toolchains: Mutex<HashMap<String, Found>>,
     /// Every run holds this to read. A doubtful run is repeated holding it to write.
     company: RwLock<()>,
 }
 
 impl Workshop {
-    pub fn new(sandbox: Sandbox) -> Workshop {
-        Workshop { sandbox, toolchains: Mutex::default(), company: RwLock::default() }
+    pub fn new(sandbox: Sandbox, cache: Option<Cache>) -> Workshop {
+        Workshop { sandbox, cache, toolchains: Mutex::default(), company: RwLock::default() }
     }
 
     /// Looks for a language's toolchain the first time that it is needed.
     pub fn toolchain(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>, Fault> {
         let found = self.toolchains.lock().unwrap().entry(language.id.clone()).or_default().clone();
-        found.get_or_init(|| Toolchain::find(language).map(Arc::new)).clone()
+        let find = || {
+            let mut toolchain = Toolchain::find(language)?;
+            if language.precompile.is_some() {
+                let folder = self.sandbox.shelf()?;
+                toolchain.exposed.push(folder.path().to_owned());
+                toolchain.headers =
+                    Some(find::Headers { folder, wanted: 0.into(), made: OnceLock::new() });
+            }
+            Ok(Arc::new(toolchain))
+        };
+        found.get_or_init(find).clone()
     }
 
     /// Whether a language's toolchain can build and run a trivial program in the sandbox.

@@ -4,17 +4,21 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 
 use super::layout::{Entry, Layout};
+use super::memo::Memo;
 use super::site::Site;
 use super::{Toolchain, Workshop};
+use crate::cache::KeyMaker;
 use crate::config::{self, Language, Pattern};
 use crate::diagnostic::Fault;
 use crate::intake::{File, Sources};
-use crate::sandbox::{self, Ending, Job, Limit, Limits, Outcome};
-use crate::text;
+use crate::sandbox::{Ending, Job, Level, Limit, Limits, Outcome};
 use crate::units::{MIB, Millis, Size};
 
-/// How much of a compiler's complaint is kept.
-const COMPLAINT: usize = 6000;
+/// Has to change with anything in the sandbox or in this module that could change an outcome.
+const CACHE_VERSION: (&str, u32) = (env!("CARGO_PKG_VERSION"), 1);
+
+/// How much is kept of the output of a run that was stopped for printing too much.
+const FLOOD_SAMPLE: usize = 4096;
 
 /// One run of a program.
 #[derive(Clone, Default)]
@@ -28,18 +32,22 @@ pub struct Call {
     pub folders: Vec<String>,
     pub collect: Vec<String>,
     pub spill: bool,
+    /// Only for a program that [`Program::can_run_warm`].
+    pub warm: bool,
     /// Before the language's allowances. Without any, those for the instructor's programs.
     pub limits: Option<config::Limits>,
 }
 
 pub struct Program<'a> {
-    site: Arc<Site<'a>>,
+    pub(super) site: Arc<Site<'a>>,
     pub sources: Sources,
-    layout: Layout,
+    pub(super) layout: Layout,
     /// Its folder on the site's shelf.
-    slot: usize,
+    pub(super) slot: usize,
     /// The compiler's complaint, if it has one.
-    built: OnceLock<Result<Option<String>, Fault>>,
+    pub(super) built: OnceLock<Result<Option<String>, Fault>>,
+    pub(super) shelved: OnceLock<Result<(), Fault>>,
+    memo: OnceLock<Memo<'a>>,
 }
 
 impl<'a> Program<'a> {
@@ -59,6 +67,8 @@ impl<'a> Program<'a> {
             site,
             slot,
             built: OnceLock::new(),
+            shelved: OnceLock::new(),
+            memo: OnceLock::new(),
         }
     }
 
@@ -87,56 +97,46 @@ impl<'a> Program<'a> {
         &self.sources.language
     }
 
-    /// Builds it, once. `Some` is the compiler's complaint.
-    pub fn build(&self) -> Result<Option<&str>, Fault> {
-        let built = self.built.get_or_init(|| {
-            let complaint = self.compile()?;
-            if complaint.is_some() {
-                self.check_toolchain()?;
-            }
-            Ok(complaint)
-        });
-        built.as_ref().map(Option::as_deref).map_err(Fault::clone)
+    /// Whether its cases can be forked from a started interpreter.
+    pub fn can_run_warm(&self) -> bool {
+        self.language().warm == Some(true) && self.site.workshop.sandbox.level() == Level::Full
     }
 
-    fn compile(&self) -> Result<Option<String>, Fault> {
-        let command = &self.site.toolchain.build;
-        if command.is_empty() {
-            return Ok(None);
-        }
-        let mut job = self.job(command, "{case}/out", Limits::GENEROUS);
-        (job.files, job.folders, job.collect) =
-            (self.layout.files.clone(), vec!["out".into()], vec!["out".into()]);
-        let outcome = self.site.run(&job)?;
-        let said = format!("{}{}", text::excerpt(&outcome.stdout, COMPLAINT), outcome.stderr)
-            .replace("\"./", "\"");
-        let said = match outcome.ending {
-            Ending::Exit(0) => {
-                let shelve = |(name, bytes): &(String, Vec<u8>)| {
-                    sandbox::shelve(self.site.shelf()?, &format!("{}/{name}", self.slot), bytes)
-                };
-                return outcome.files.iter().try_for_each(shelve).map(|()| None);
-            }
-            Ending::Over(limit) => {
-                format!("error: the build {}\n{said}", overrun(limit, &job.limits))
-            }
-            Ending::Signal(signal) => {
-                format!("error: the build ended with {}\n{said}", sandbox::signal_name(signal))
-            }
-            Ending::Exit(_) => said,
-        };
-        Ok(Some(text::excerpt(without_temporary_names(&said).as_bytes(), COMPLAINT)))
+    pub(super) fn memo(&self) -> &Memo<'a> {
+        self.memo.get_or_init(|| {
+            let (Site { workshop, toolchain, .. }, layout) = (&*self.site, &self.layout);
+            let key = || {
+                let setting = (
+                    CACHE_VERSION,
+                    workshop.sandbox.level(),
+                    &layout.cwd,
+                    &layout.main,
+                    &layout.sources,
+                    &layout.env,
+                );
+                KeyMaker::default()
+                    .bytes(toolchain.identity().as_bytes())
+                    .data(&setting)
+                    .files(&layout.files)
+                    .finish()
+            };
+            Memo(workshop.cache.as_ref().map(|cache| (cache, cache.pack(key()))))
+        })
     }
 
     /// A failure only counts against a student if the toolchain can build and run `hello`.
-    fn check_toolchain(&self) -> Result<(), Fault> {
+    pub(super) fn check_toolchain(&self) -> Result<(), Fault> {
         self.site.workshop.check(&self.sources.language)
     }
 
     /// Builds it and runs it on no input. `Some` says what went wrong.
     pub(super) fn try_once(&self) -> Result<Option<String>, Fault> {
-        if let Some(complaint) = self.compile()? {
-            return Ok(Some(complaint));
+        if !self.site.toolchain.build.is_empty() {
+            let built = self.compile()?;
+            match super::build::complaint(&built) {
+                None => self.shelve(&built.files)?,
+                complaint => return Ok(complaint),
+            }
         }
         let outcome = self.execute(&Call::default())?;
         Ok((!outcome.succeeded()).then(|| format!("{} {:?}", outcome.stderr, outcome.ending)))
@@ -159,12 +159,36 @@ impl<'a> Program<'a> {
     /// Runs it. The caller has seen that it builds.
     pub fn run(&self, call: &Call) -> Result<Outcome, Fault> {
         self.build()?;
-        let mut outcome = self.execute(call)?;
-        if matches!(outcome.ending, Ending::Exit(1..) | Ending::Signal(_)) {
-            self.check_toolchain()?;
-            if Pattern::finds(&self.language().out_of_memory, &outcome.stderr) {
-                outcome.ending = Ending::Over(Limit::Memory);
+        let key = || {
+            let setting = (
+                &call.args,
+                &call.env,
+                &call.folders,
+                &call.collect,
+                call.spill,
+                call.warm,
+                self.limits(call.limits),
+            );
+            KeyMaker::default().data(&setting).bytes(&call.stdin).files(&call.files).finish()
+        };
+        let crashed =
+            |outcome: &Outcome| matches!(outcome.ending, Ending::Exit(1..) | Ending::Signal(_));
+        let mut outcome = self.memo().outcome(key, || {
+            self.make_ready()?;
+            let mut outcome = self.execute(call)?;
+            if crashed(&outcome) {
+                self.check_toolchain()?;
             }
+            if outcome.spilled || matches!(outcome.ending, Ending::Over(_)) {
+                outcome.stdout.truncate(FLOOD_SAMPLE);
+            }
+            if outcome.ending == Ending::Over(Limit::Output) {
+                outcome.files.iter_mut().for_each(|(_, bytes)| bytes.truncate(FLOOD_SAMPLE));
+            }
+            Ok(outcome)
+        })?;
+        if crashed(&outcome) && Pattern::finds(&self.language().out_of_memory, &outcome.stderr) {
+            outcome.ending = Ending::Over(Limit::Memory);
         }
         Ok(outcome)
     }
@@ -179,10 +203,10 @@ impl<'a> Program<'a> {
         job.files = self.layout.run_files.iter().cloned().chain(given).collect();
         (job.stdin, job.spill) = (call.stdin.clone(), call.spill);
         (job.folders, job.collect) = (call.folders.clone(), call.collect.clone());
-        self.site.run(&job)
+        if call.warm { self.site.run_warm(&job) } else { self.site.run(&job) }
     }
 
-    fn job(&self, command: &[String], out: &str, limits: Limits) -> Job {
+    pub(super) fn job(&self, command: &[String], out: &str, limits: Limits) -> Job {
         let layout = &self.layout;
         let heap = limits.memory.saturating_sub(self.language().extra_memory.unwrap_or_default().0);
         let heap = (heap / MIB).max(16).to_string();
@@ -243,13 +267,4 @@ pub fn overrun(limit: Limit, limits: &Limits) -> String {
         Limit::Disk => format!("wrote more than {} of files, or too many files", Size(limits.disk)),
         Limit::Processes => format!("started more than {} processes and threads", limits.processes),
     }
-}
-
-/// Linkers quote the random names of temporary files, which would make each report differ.
-fn without_temporary_names(complaint: &str) -> String {
-    static NAME: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
-        regex::Regex::new(r"/scratch/(tmp|out)/(cc|rustc|go-build)[A-Za-z0-9]+").unwrap()
-    });
-    let lines = complaint.split_inclusive('\n').map(|line| line.strip_prefix("./").unwrap_or(line));
-    NAME.replace_all(&lines.collect::<String>(), "(temporary)").into_owned()
 }

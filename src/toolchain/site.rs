@@ -1,17 +1,20 @@
 //! Where one submission is built and run: a shelf for what it builds, and its helpers.
 
 use std::path::Path;
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use tempfile::TempDir;
 
 use super::{Toolchain, Workshop};
 use crate::diagnostic::Fault;
-use crate::sandbox::{Cell, Ending, Job, Level, Limit, Outcome};
+use crate::sandbox::{self, Cell, Ending, Job, Level, Limit, Outcome};
 
 /// How much longer on the clock a run gets when it is repeated alone.
 const PATIENCE: u64 = 4;
+
+/// More than the memory that an interpreter holds and a fork of it need not touch.
+const UNTOUCHED: u64 = 16 * crate::units::MIB;
 
 pub struct Site<'a> {
     pub workshop: &'a Workshop,
@@ -21,6 +24,9 @@ pub struct Site<'a> {
     /// One helper, unless idle workers join in on this submission.
     idle: Mutex<Vec<Cell>>,
     shelf: OnceLock<Result<TempDir, Fault>>,
+    hook: OnceLock<Result<(), Fault>>,
+    /// A fork server has failed here, so none is tried again.
+    is_cold: AtomicBool,
 }
 
 impl<'a> Site<'a> {
@@ -31,12 +37,42 @@ impl<'a> Site<'a> {
             programs: 0.into(),
             idle: Mutex::default(),
             shelf: OnceLock::new(),
+            hook: OnceLock::new(),
+            is_cold: false.into(),
         }
     }
 
     pub fn shelf(&self) -> Result<&Path, Fault> {
         let shelf = self.shelf.get_or_init(|| self.workshop.sandbox.shelf());
         shelf.as_ref().map(TempDir::path).map_err(Fault::clone)
+    }
+
+    /// Runs a Python job forked from a started interpreter. It is run cold after all if that fails,
+    /// or if it ends near the memory limit, since a fork is not charged for pages it never touches.
+    pub fn run_warm(&self, job: &Job) -> Result<Outcome, Fault> {
+        if !self.is_cold.load(Ordering::Relaxed) {
+            let hook = include_bytes!("harness/sitecustomize.py");
+            self.hook
+                .get_or_init(|| sandbox::shelve(self.shelf()?, "warm/sitecustomize.py", hook))
+                .clone()?;
+            let own = job
+                .env
+                .iter()
+                .find(|(name, _)| name == "PYTHONPATH")
+                .map_or(String::new(), |(_, path)| format!(":{path}"));
+            let server_env = Some(vec![("PYTHONPATH".to_owned(), format!("{{shelf}}/warm{own}"))]);
+            let is_clear = |outcome: &Outcome| {
+                outcome.usage.memory_kib * 1024 + UNTOUCHED < job.limits.memory
+                    || outcome.ending == Ending::Over(Limit::Memory)
+            };
+            match self.run(&Job { server_env, ..job.clone() }) {
+                Ok(outcome) if is_clear(&outcome) => return Ok(outcome),
+                Ok(_) => {}
+                Err(Fault::Machine(_)) => self.is_cold.store(true, Ordering::Relaxed),
+                Err(interrupted) => return Err(interrupted),
+            }
+        }
+        self.run(job)
     }
 
     /// Runs a job. If the clock ran out while it was waiting for CPU, it is run again, alone.

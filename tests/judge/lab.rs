@@ -113,7 +113,7 @@ impl Lab {
 
     /// Runs with the bundled assignment, keeping its cache out of the project.
     pub fn bundled(&self, line: &str) -> Ran {
-        Ran::of(self.command(line).arg("--config").arg(PROJECT))
+        Ran::of(self.command(line).args(["--cache-dir", "cache", "--config", PROJECT]))
     }
 
     /// Grades the folder `class`, which has to go well.

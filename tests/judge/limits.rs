@@ -89,7 +89,7 @@ fn three_time_outs_with_nothing_accepted_skip_the_rest_whatever_the_jobs() {
     lab.case("sum/secret/4", "0 0", "0")
         .write("class/a.py", "while input() != '0 0':\n    while True: pass\nprint(0)");
     for jobs in [1, 8] {
-        lab.judge(&format!("grade class --jobs {jobs}")).exits(0);
+        lab.judge(&format!("grade class --no-cache --jobs {jobs}")).exits(0);
         assert_eq!(
             lab.report().verdicts("a"),
             ["time-limit", "time-limit", "time-limit", "skipped", "skipped"]
@@ -112,7 +112,7 @@ fn verdicts_do_not_depend_on_the_number_of_jobs() {
         );
     }
     let reports = [1, jobs].map(|jobs| {
-        lab.judge(&format!("grade class --jobs {jobs} --out {jobs}")).exits(0);
+        lab.judge(&format!("grade class --no-cache --jobs {jobs} --out {jobs}")).exits(0);
         let report = Report::at(&lab.path(&jobs.to_string()));
         report.ids().into_iter().map(|id| report.verdicts(id).concat()).collect::<Vec<_>>()
     });

@@ -4,6 +4,7 @@
 mod archives;
 mod bad_input;
 mod browser;
+mod cache;
 mod feedback;
 mod grading;
 #[cfg(target_os = "linux")]
@@ -16,3 +17,4 @@ mod magic_squares;
 mod page;
 mod reference;
 mod rubric;
+mod warm;

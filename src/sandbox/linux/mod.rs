@@ -4,6 +4,7 @@ mod access;
 mod broker;
 mod filter;
 mod namespaces;
+mod server;
 mod spawn;
 mod supervise;
 pub(super) mod tree;
@@ -19,8 +20,9 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use self::filter::Filter;
 use self::namespaces::Root;
+use self::server::Server;
 use self::spawn::Restraints;
-use self::supervise::supervise;
+use self::supervise::{Launched, supervise};
 use self::view::View;
 pub(super) use self::watch::Watch;
 use super::helper::{Control, During, Relay, Replies, Request};
@@ -32,10 +34,10 @@ const NOBODY: u32 = 65534;
 
 pub fn serve(setup: &Setup, mut control: Control, replies: &mut Replies) -> io::Result<()> {
     process::umask(rustix::fs::Mode::from_raw_mode(0o022));
-    let jail = Jail::new(setup)?;
+    let (jail, mut server) = (Jail::new(setup)?, None);
     // The end of the control pipe is the normal way out.
     while let Ok(request) = Request::receive(&mut control, &jail.case, &jail.shelf) {
-        let ran = jail.run(&request, &mut control, replies);
+        let ran = jail.run(&request, &mut server, &mut control, replies);
         let cleared = match &jail.walls {
             Walls::Namespaces { root, .. } => root.close_case(),
             Walls::Landlock { .. } => folder::remove(&jail.case),
@@ -96,19 +98,26 @@ impl Jail {
     fn run(
         &self,
         request: &Request,
+        server: &mut Option<Server>,
         control: &mut Control,
         replies: &mut Replies,
     ) -> io::Result<()> {
         let job = &request.job;
-        if let Walls::Namespaces { root, .. } = &self.walls {
-            root.open_case(request)?;
+        let server_env =
+            job.server_env.as_ref().filter(|_| matches!(self.walls, Walls::Namespaces { .. }));
+        if server.take_if(|server| !server.serves(job)).is_some() {
+            supervise::kill_all(&mut |_| ());
         }
-        let stdin = folder::lay_out(&self.case, request, control)?;
+        match &self.walls {
+            Walls::Namespaces { root, .. } => root.open_case(request)?,
+            Walls::Landlock { .. } => fs::create_dir(&self.case).during("make the case folder")?,
+        }
         let own_ruleset;
         let (restraints, watched) = match &self.walls {
             Walls::Namespaces { ruleset, as_root, .. } => {
-                // Where the helper is the same user as the program, it counts as one process.
-                let processes = job.limits.processes + u64::from(!as_root);
+                // Where the helper is the same user as the program, it counts as a process. So does a server.
+                let processes =
+                    job.limits.processes + u64::from(!as_root) + u64::from(server_env.is_some());
                 let ruleset = ruleset.as_ref().map(AsFd::as_fd);
                 (Restraints { become_nobody: *as_root, processes, ruleset, filter: None }, None)
             }
@@ -121,17 +130,27 @@ impl Jail {
                 (Restraints { become_nobody: false, processes, ruleset, filter }, Some(&*self.case))
             }
         };
+        if let (Some(env), None) = (server_env, &server) {
+            // Before the job's files arrive, so that it cannot have read or run any of them.
+            fs::create_dir_all(self.case.join(&job.cwd))?;
+            *server = Some(Server::start(job, env, &self.case, &restraints)?);
+        }
+        let stdin = folder::lay_out(&self.case, request, control)?;
         let ((stdout, stdout_end), (stderr, stderr_end)) = (io::pipe()?, io::pipe()?);
         let watch = Watch::start(request, watched);
         let streams = [stdin.as_fd(), stdout_end.as_fd(), stderr_end.as_fd()];
-        let started =
-            system::retry_while_busy(|| spawn::spawn(job, &self.case, streams, &restraints))?;
+        let launched = match server.take() {
+            Some(server) => server.fork(&streams).map(|()| Launched::Forked(server))?,
+            None => Launched::Own(system::retry_while_busy(|| {
+                spawn::spawn(job, &self.case, &streams, &restraints)
+            })?),
+        };
         drop((stdin, stdout_end, stderr_end));
 
         let mut relay = Relay::new(replies, job);
-        let pipes = [stdout, stderr];
-        let (mut ending, usage) =
-            supervise(started, pipes, &self.case, control, watch, &mut relay)?;
+        let (mut ending, usage);
+        (ending, usage, *server) =
+            supervise(launched, [stdout, stderr], &self.case, control, watch, &mut relay)?;
         if matches!(&self.walls, Walls::Namespaces { root, .. } if root.case_is_full()) {
             ending = Ending::Over(Limit::Disk);
         }

@@ -33,7 +33,7 @@ struct Launch<'a> {
     argv: Vec<*const c_char>,
     env: Vec<*const c_char>,
     cwd: CString,
-    streams: [c_int; 3],
+    streams: Vec<c_int>,
     listener: c_int,
     step: &'static str,
     failure: Option<io::Error>,
@@ -42,7 +42,7 @@ struct Launch<'a> {
 pub fn spawn(
     job: &Job,
     case: &Path,
-    streams: [BorrowedFd; 3],
+    streams: &[BorrowedFd],
     restraints: &Restraints,
 ) -> io::Result<Started> {
     let argv: Vec<CString> =
@@ -56,7 +56,7 @@ pub fn spawn(
         argv: pointers(&argv),
         env: pointers(&env),
         cwd: CString::new(case.join(&job.cwd).into_os_string().into_encoded_bytes())?,
-        streams: streams.map(|stream| stream.as_raw_fd()),
+        streams: streams.iter().map(AsRawFd::as_raw_fd).collect(),
         listener: -1,
         step: "",
         failure: None,
@@ -123,8 +123,9 @@ impl Launch<'_> {
         // SAFETY: as above; both arrays end in a null pointer.
         unsafe {
             checked(libc::syscall(libc::SYS_close_range, 3, u32::MAX, own_and_closed))?;
-            for (target, stream) in (0..).zip(self.streams) {
+            for (target, &stream) in (0..).zip(&self.streams) {
                 checked(libc::dup2(stream, target))?;
+                checked(libc::fcntl(target, libc::F_SETFD, 0))?;
             }
             checked(libc::chdir(self.cwd.as_ptr()))?;
             system::set_rlimits(&self.job.limits);

@@ -9,6 +9,7 @@ pub struct Process {
     pub pid: i32,
     pub parent: i32,
     pub runnable: bool,
+    pub stopped: bool,
     /// CPU time in clock ticks, with that of the children it has waited for.
     pub cpu_ticks: u64,
     pub threads: u64,
@@ -32,6 +33,7 @@ impl Process {
             pid,
             parent: number(1)? as i32,
             runnable: *fields.first()? == "R",
+            stopped: *fields.first()? == "T",
             cpu_ticks: (11..15).filter_map(number).sum(),
             threads: number(17)?,
             resident_pages: number(21)?,
@@ -94,6 +96,14 @@ pub fn descendants(most: usize) -> Vec<Process> {
         pending.extend(children(pid));
     }
     found
+}
+
+/// Whether our only descendant is this process of one thread.
+pub fn is_alone(pid: i32) -> bool {
+    let listed = |path: String| fs::read_to_string(path).ok();
+    listed("/proc/thread-self/children".to_owned())
+        .is_some_and(|ours| ours.trim() == pid.to_string())
+        && listed(format!("/proc/{pid}/task/{pid}/children")).is_some_and(|its| its.is_empty())
 }
 
 pub fn is_descendant(pid: i32) -> bool {

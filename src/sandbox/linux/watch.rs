@@ -18,6 +18,8 @@ pub struct Watch {
     case: Option<PathBuf>,
     /// The bytes and the number of the job's own files.
     given: (u64, u64),
+    /// A fork server, which is not part of the run.
+    pub(super) server: Option<i32>,
     started: Instant,
     sampled: Instant,
     apportioned: Instant,
@@ -32,6 +34,7 @@ impl Watch {
             limits: request.job.limits,
             case: case.map(Path::to_owned),
             given: (request.bytes(), request.files.len() as u64),
+            server: None,
             started: now,
             sampled: now,
             apportioned: now - APPORTION_EVERY,
@@ -42,7 +45,8 @@ impl Watch {
 
     /// The limit that the run is over, given the CPU time of those that the helper has reaped.
     pub fn sample(&mut self, reaped_micros: u64) -> Option<Limit> {
-        let processes = tree::descendants(self.limits.processes as usize + 1);
+        let mut processes = tree::descendants(self.limits.processes as usize + 2);
+        processes.retain(|process| Some(process.pid) != self.server);
         let ticks: u64 = processes.iter().map(|process| process.cpu_ticks).sum();
         let cpu_ms = reaped_micros / 1000 + ticks * 1000 / rustix::param::clock_ticks_per_second();
         self.usage.cpu_ms = self.usage.cpu_ms.max(cpu_ms);

@@ -1,0 +1,219 @@
+#!/usr/bin/env python3
+"""Measures judge beside its peers, and prints the tables of docs/performance.md.
+
+Usage: benches/run.py [ROW ...], where a row is c, python, class, scale, cpp or reference.
+It needs gcc, g++, bubblewrap and `oj` (PyPI: online-judge-tools) on the PATH.
+"""
+
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+PROJECT = Path(__file__).resolve().parent.parent
+JUDGE = str(PROJECT / "target/release/judge")
+PYTHON = "/usr/bin/python3"
+CASES = 1000
+ROUNDS = 3
+
+C_SUM = """#include <stdio.h>
+int main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }
+"""
+C_FLOOD = '#include <stdio.h>\nint main() { for (;;) puts("0123456789012345678901234567890"); }\n'
+CPP_SUM = """#include <bits/stdc++.h>
+int main() { int a, b; std::cin >> a >> b; std::cout << a + b; }
+"""
+PYTHON_SUM = "a, b = map(int, input().split())\nprint(a + b)\n"
+
+Command = list[str]
+
+
+def run(command: Command, folder: Path) -> float:
+    """Seconds on the clock."""
+    started = time.perf_counter()
+    subprocess.run(
+        command, cwd=folder, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    return time.perf_counter() - started
+
+
+def side_by_side(folder: Path, commands: dict[str, Command], rounds: int = ROUNDS) -> list[float]:
+    """The median time of each command, taking turns so that noise falls on all alike."""
+    times = [[run(command, folder) for command in commands.values()] for _ in range(rounds)]
+    return [statistics.median(column) for column in zip(*times, strict=True)]
+
+
+def row(work: str, measured: str, target: str) -> None:
+    print(f"| {work} | {measured} | {target} |", flush=True)
+
+
+def assignment(folder: Path, cases: int, sources: list[tuple[str, str]], points: int = 100) -> None:
+    (folder / "fixtures/sum/all").mkdir(parents=True, exist_ok=True)
+    groups = f"groups = [{{ name = 'all', points = {points} }}]"
+    config = f"languages.python3.tool = ['{PYTHON}']\n[problems.sum]\n{groups}\n"
+    (folder / "judge.toml").write_text(config)
+    for n in range(cases):
+        (folder / f"fixtures/sum/all/{n}.in").write_text(f"{n} 1\n")
+        (folder / f"fixtures/sum/all/{n}.ans").write_text(f"{n + 1}\n")
+    for n, (name, source) in enumerate(sources):
+        (folder / f"class/{n}").mkdir(parents=True, exist_ok=True)
+        comment = "#" if name.endswith(".py") else "//"
+        (folder / f"class/{n}/{name}").write_text(f"{comment} student {n}\n{source}")
+
+
+def grade(jobs: int, *options: str) -> Command:
+    return [JUDGE, "grade", "class", "--isolation", "full", "--jobs", str(jobs), *options]
+
+
+def expect_full_marks(folder: Path, count: int) -> None:
+    students = json.loads((folder / "results/report.json").read_text())["students"]
+    right = sum(student["score"] == student["max_score"] for student in students)
+    if right != count:
+        sys.exit(f"{right} students have full marks, where {count} should")
+
+
+def per_case(
+    folder: Path, name: str, source: str, program: Command, targets: tuple[str, str]
+) -> None:
+    assignment(folder, CASES, [(name, source)])
+    subprocess.run(
+        ["gcc", "-O2", "-o", folder / "loop", PROJECT / "benches/spawn_loop.c"], check=True
+    )
+    if name.endswith(".c"):
+        run(["gcc", "-O2", "-o", "program", "class/0/sum.c"], folder)
+    line = " ".join(program)
+    loop = 'for f in fixtures/sum/all/*.in; do {} <"$f" | diff - "${{f%.in}}.ans" || exit 1; done'
+    bwrap = f"bwrap --unshare-all --ro-bind / / --dev /dev --proc /proc --tmpfs /run {line}"
+    (folder / "oj").mkdir()
+    for golden in (folder / "fixtures/sum/all").glob("*.ans"):
+        shutil.copy(golden, folder / "oj" / f"{golden.stem}.out")
+        shutil.copy(golden.with_suffix(".in"), folder / "oj")
+    commands = {
+        "bare spawn loop": ["./loop", str(CASES), *program],
+        "judge": grade(1, "--no-cache"),
+        "shell loop": ["bash", "-c", loop.format(f"timeout 2 {line}")],
+        "bubblewrap": ["bash", "-c", loop.format(bwrap)],
+        # With no network, since it looks for updates as it starts.
+        "`oj test`": ["unshare", "-rn", "oj", "test", "-c", line, "-d", "oj"],
+    }
+    times = side_by_side(folder, commands)
+    expect_full_marks(folder, 1)
+    each = ", ".join(f"{n} {1000 * t / CASES:.2f}" for n, t in zip(commands, times, strict=True))
+    row(f"{name}, ms per case", each, "")
+    row("… judge over the bare loop", f"{times[1] / times[0]:.2f}×", targets[0])
+    row("… `oj test` over judge", f"{times[4] / times[1]:.1f}×", targets[1])
+
+
+def c_cases(folder: Path) -> None:
+    per_case(folder, "sum.c", C_SUM, ["./program"], ("at most 1.5×", "at least 6×"))
+
+
+def python_cases(folder: Path) -> None:
+    per_case(
+        folder, "sum.py", PYTHON_SUM, [PYTHON, "class/0/sum.py"], ("at most 0.35×", "at least 5×")
+    )
+
+
+def whole_class(folder: Path) -> None:
+    sources = [("sum.c", C_SUM), ("sum.py", PYTHON_SUM)] * 150
+    assignment(folder, 40, sources)
+    one, two = run(grade(1, "--no-cache"), folder), run(grade(2, "--no-cache"), folder)
+    row(
+        "300 students, 40 cases: 1 job over 2",
+        f"{one:.1f} s / {two:.1f} s = {one / two:.2f}×",
+        "at least 1.8×",
+    )
+    first = run(grade(2), folder)
+    again = statistics.median(run(grade(2), folder) for _ in range(ROUNDS))
+    assignment(folder, 0, [], points=50)
+    reweighted = run(grade(2), folder)
+    expect_full_marks(folder, 300)
+    for name, seconds in [("unchanged", again), ("with new weights", reweighted)]:
+        row(
+            f"… regraded {name}",
+            f"{seconds:.2f} s / {first:.1f} s = 1/{first / seconds:.0f}",
+            "at most 1/30",
+        )
+
+
+def peak_of_judge(command: Command, folder: Path) -> tuple[float, float]:
+    """Seconds, and the peak megabytes of the process itself, without its children."""
+    started, peak = time.perf_counter(), 0
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            status = Path(f"/proc/{process.pid}/status").read_text().split()
+            peak = int(status[status.index("VmHWM:") + 1]) if "VmHWM:" in status else peak
+            time.sleep(0.02)
+    return time.perf_counter() - started, peak * 1024 / 1e6
+
+
+def scale(folder: Path) -> None:
+    measured = []
+    for count in (300, 3000):
+        sources = [("sum.c", C_SUM if n % 100 else C_FLOOD) for n in range(count)]
+        assignment(folder / str(count), 40, sources)
+        measured.append(peak_of_judge(grade(2), folder / str(count)))
+        expect_full_marks(folder / str(count), count - count // 100)
+    (small, _), (large, peak) = measured
+    row(
+        "3,000 students over 300, 1% flooding",
+        f"{large:.0f} s / {small:.1f} s = {large / small:.1f}×",
+        "at most 11×",
+    )
+    row("… memory of judge itself", f"{peak:.0f} MB", "under 300 MB")
+
+
+def cpp(folder: Path) -> None:
+    assignment(folder, 1, [("sum.cpp", CPP_SUM)] * 30)
+    plainly = "for f in class/*/sum.cpp; do g++ -O2 -std=gnu++20 -o program $f || exit 1; done"
+    plain, ours = side_by_side(
+        folder, {"plain": ["bash", "-c", plainly], "judge": grade(1, "--no-cache")}, 1
+    )
+    expect_full_marks(folder, 30)
+    row(
+        "30 C++ submissions: plain builds over judge",
+        f"{plain:.1f} s / {ours:.1f} s = {plain / ours:.1f}×",
+        "at least 2×",
+    )
+
+
+def reference(folder: Path) -> None:
+    examples = PROJECT / "target/release/examples"
+    ours = statistics.median(
+        run(["sh", "-c", f"echo 4 | {examples}/enumerate > ours"], folder) for _ in range(9)
+    )
+    plain = run(["sh", "-c", f"{examples}/plain_search > plain"], folder)
+    run(["cmp", "ours", "plain"], folder)
+    row(
+        "Order 4: the reference over the plain recursion",
+        f"{1000 * ours:.0f} ms / {plain:.0f} s = {ours / plain:.2%}",
+        "under 1%",
+    )
+    first = run(["sh", "-c", f"echo 5 | {examples}/enumerate | head -1"], folder)
+    row("Order 5: its first line", f"{1000 * first:.0f} ms", "seconds")
+
+
+ROWS: dict[str, Callable[[Path], None]] = {
+    "c": c_cases,
+    "python": python_cases,
+    "class": whole_class,
+    "scale": scale,
+    "cpp": cpp,
+    "reference": reference,
+}
+
+if __name__ == "__main__":
+    os.environ.pop("PYTHONUNBUFFERED", None)
+    subprocess.run(
+        ["cargo", "build", "--quiet", "--release", "--bins", "--examples"], cwd=PROJECT, check=True
+    )
+    print("| Work | Measured | Target |\n|---|---|---|")
+    for wanted in sys.argv[1:] or ROWS:
+        with tempfile.TemporaryDirectory() as scratch:
+            ROWS[wanted](Path(scratch))

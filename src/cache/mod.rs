@@ -1,0 +1,135 @@
+//! Results by content. Anything here may vanish or be damaged: that only makes it a miss.
+
+mod pack;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
+use std::{fs, io};
+
+pub use blake3::Hash as Key;
+use walkdir::WalkDir;
+
+pub use self::pack::Pack;
+
+/// The only folder in the cache that we fill, trim and clear.
+const PACKS: &str = "packs";
+
+/// Builds a key from parts that cannot run into each other.
+#[derive(Clone, Default)]
+pub struct KeyMaker(blake3::Hasher);
+
+impl KeyMaker {
+    pub fn bytes(mut self, bytes: &[u8]) -> KeyMaker {
+        self.0.update(&(bytes.len() as u64).to_le_bytes()).update(bytes);
+        self
+    }
+
+    pub fn data(self, value: &impl serde::Serialize) -> KeyMaker {
+        self.bytes(&serde_json::to_vec(value).expect("plain data"))
+    }
+
+    pub fn files(self, files: &[(String, Arc<[u8]>)]) -> KeyMaker {
+        files.iter().fold(self.data(&files.len()), |key, (name, bytes)| {
+            key.bytes(name.as_bytes()).bytes(bytes)
+        })
+    }
+
+    pub fn finish(self) -> Key {
+        self.0.finalize()
+    }
+}
+
+pub struct Cache {
+    folder: PathBuf,
+    bound: u64,
+    added: AtomicU64,
+    /// Identical submissions that are graded at the same time share a pack, and so their runs.
+    open: Mutex<HashMap<Key, Weak<Pack>>>,
+    trouble: OnceLock<String>,
+}
+
+impl Cache {
+    /// Nothing is written until there is something to keep.
+    pub fn new(folder: &Path, bound: u64) -> Cache {
+        Cache {
+            folder: folder.to_owned(),
+            bound,
+            added: 0.into(),
+            open: Mutex::default(),
+            trouble: OnceLock::new(),
+        }
+    }
+
+    /// The entries of one program.
+    pub fn pack(&self, program: Key) -> Arc<Pack> {
+        let mut open = self.open.lock().unwrap();
+        open.get(&program).and_then(Weak::upgrade).unwrap_or_else(|| {
+            let pack = Arc::new(Pack::new(self.folder.join(PACKS).join(&program.to_hex()[..32])));
+            open.retain(|_, pack| pack.strong_count() > 0);
+            open.insert(program, Arc::downgrade(&pack));
+            pack
+        })
+    }
+
+    /// One run adds no more than the bound, so the cache never holds over twice that.
+    pub fn put(&self, pack: &Pack, key: Key, value: &[u8]) {
+        let size = value.len() as u64;
+        let before = self.added.fetch_add(size, Ordering::Relaxed);
+        if before + size > self.bound {
+            self.added.fetch_sub(size, Ordering::Relaxed);
+        } else if let Err(error) = pack
+            .append(key, value)
+            .or_else(|_| self.create().and_then(|()| pack.append(key, value)))
+        {
+            self.trouble.get_or_init(|| {
+                format!("cannot write to the cache in {}: {error}", self.folder.display())
+            });
+        }
+    }
+
+    fn create(&self) -> io::Result<()> {
+        let packs = self.folder.join(PACKS);
+        fs::create_dir_all(&packs)?;
+        // It holds what programs printed on hidden cases, which must not be committed by accident.
+        fs::write(packs.join(".gitignore"), "*\n")
+    }
+
+    pub fn trouble(&self) -> Option<&str> {
+        self.trouble.get().map(String::as_str)
+    }
+
+    /// Each pack with its size, most recently used first.
+    fn packs(&self) -> Vec<(PathBuf, u64)> {
+        let entries =
+            WalkDir::new(self.folder.join(PACKS)).min_depth(1).max_depth(1).into_iter().flatten();
+        let entries = entries.filter(|entry| entry.file_name().len() == 32);
+        let mut packs: Vec<_> =
+            entries.filter_map(|entry| Some((entry.metadata().ok()?, entry.into_path()))).collect();
+        packs.sort_by_key(|(metadata, _)| std::cmp::Reverse(metadata.modified().ok()));
+        packs.into_iter().map(|(metadata, path)| (path, metadata.len())).collect()
+    }
+
+    pub fn size(&self) -> u64 {
+        self.packs().iter().map(|pack| pack.1).sum()
+    }
+
+    /// Removes the packs that were used longest ago, until `bound` bytes are left.
+    pub fn trim_to(&self, bound: u64) -> io::Result<()> {
+        let mut total = 0;
+        let over = self.packs().into_iter().filter(|(_, size)| {
+            total += size;
+            total > bound || bound == 0
+        });
+        over.map(|(path, _)| fs::remove_file(path))
+            .find(|removed| removed.as_ref().is_err_and(|e| e.kind() != io::ErrorKind::NotFound))
+            .unwrap_or(Ok(()))
+    }
+}
+
+impl Drop for Cache {
+    fn drop(&mut self) {
+        let _ = self.trim_to(self.bound);
+    }
+}

@@ -1,0 +1,30 @@
+//! `judge cache`
+
+use super::options::Options;
+use super::{Exit, Outcome, screen};
+use crate::cache::Cache;
+use crate::diagnostic::Fault;
+use crate::units::Size;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Remove every cached build and run
+    #[arg(long)]
+    clear: bool,
+}
+
+pub fn run(options: &Options, args: &Args) -> Outcome {
+    let folder = match &options.cache_dir {
+        Some(folder) => folder.clone(),
+        None => options.cache_dir(&options.assignment()?),
+    };
+    let cache = Cache::new(&folder, u64::MAX);
+    if args.clear {
+        cache.trim_to(0).map_err(|error| Fault::io("clear", &folder, error))?;
+    }
+    screen::line(
+        anstyle::Style::new(),
+        &format!("{} holds {}", folder.display(), Size(cache.size())),
+    );
+    Ok(Exit::Done)
+}
