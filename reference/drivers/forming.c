@@ -10,10 +10,21 @@
 #include "{{file}}"
 #undef main
 
-/* Whether the function has these parameters and returns `result`. */
+/* Whether the function has these parameters, and returns `result`, a whole number, or either. */
 #define JUDGE_IS(result, ...) __builtin_types_compatible_p(__typeof__({{function}}), result(__VA_ARGS__))
-#define JUDGE_TAKES(...) (JUDGE_IS(int, __VA_ARGS__) || JUDGE_IS(long, __VA_ARGS__) || JUDGE_IS(void, __VA_ARGS__))
-#define JUDGE_CALL(parameters, ...) ((int (*) parameters)judge_function)(__VA_ARGS__)
+#define JUDGE_WHOLE(...) (JUDGE_IS(int, __VA_ARGS__) || JUDGE_IS(unsigned, __VA_ARGS__) || JUDGE_IS(short, __VA_ARGS__) || \
+    JUDGE_IS(long, __VA_ARGS__) || JUDGE_IS(long long, __VA_ARGS__) || JUDGE_IS(size_t, __VA_ARGS__))
+#define JUDGE_VOID(...) JUDGE_IS(void, __VA_ARGS__)
+#define JUDGE_ANY(...) (JUDGE_WHOLE(__VA_ARGS__) || JUDGE_VOID(__VA_ARGS__))
+
+/* The forms of the grid, alone or after its two sizes. */
+#define JUDGE_ALONE(test) (test(int (*)[3]) || test(const int (*)[3]) || test(int *) || test(const int *))
+#define JUDGE_SIZED(test) (test(int, int, int (*)[3]) || test(int, int, const int (*)[3]))
+#define JUDGE_ROWS_ALONE(test) (test(int **) || test(const int **))
+#define JUDGE_ROWS_SIZED(test) (test(int, int, int **) || test(int, int, const int **))
+#define JUDGE_SOME_FORM(test) (JUDGE_ALONE(test) || JUDGE_SIZED(test) || JUDGE_ROWS_ALONE(test) || JUDGE_ROWS_SIZED(test))
+
+_Static_assert(JUDGE_SOME_FORM(JUDGE_ANY), "the function should be int f(int rows, int columns, int **s)");
 
 int main(void) {
     static int judge_grid[3][3];
@@ -22,15 +33,12 @@ int main(void) {
         if (scanf("%d", &judge_grid[judge_cell / 3][judge_cell % 3]) != 1) return 1;
     }
     void (*volatile judge_function)(void) = (void (*)(void)){{function}};
-    int judge_cost;
-    if (JUDGE_TAKES(int (*)[3])) judge_cost = JUDGE_CALL((void *), judge_grid);
-    else if (JUDGE_TAKES(int **)) judge_cost = JUDGE_CALL((void *), judge_rows);
-    else if (JUDGE_TAKES(int, int, int (*)[3])) judge_cost = JUDGE_CALL((int, int, void *), 3, 3, judge_grid);
-    else judge_cost = JUDGE_CALL((int, int, void *), 3, 3, judge_rows);
+    void *judge_s = JUDGE_ALONE(JUDGE_ANY) || JUDGE_SIZED(JUDGE_ANY) ? (void *)judge_grid : (void *)judge_rows;
+    int judge_cost = JUDGE_ALONE(JUDGE_ANY) || JUDGE_ROWS_ALONE(JUDGE_ANY)
+        ? ((int (*)(void *))judge_function)(judge_s)
+        : ((int (*)(int, int, void *))judge_function)(3, 3, judge_s);
 
     /* A function that returns nothing has printed its answer. */
-    if (JUDGE_IS(void, int (*)[3]) || JUDGE_IS(void, int **) || JUDGE_IS(void, int, int, int **) ||
-        JUDGE_IS(void, int, int, int (*)[3]))
-        return 0;
+    if (JUDGE_SOME_FORM(JUDGE_VOID)) return 0;
     return fprintf(fopen(getenv("JUDGE_RESULT"), "w"), "%d\n", judge_cost) < 0;
 }

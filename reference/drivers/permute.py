@@ -18,6 +18,6 @@ with tempfile.TemporaryFile("w+") as printed:
     printed.seek(0)
     lists = re.findall(r"[\[(]\d+(?:, \d+)+[\])]", printed.read())
 
-squares = stored or (returned if isinstance(returned, list) else [])
-squares = squares or [[int(cell) for cell in re.findall(r"\d+", text)] for text in lists]
-judge_harness.answer("\n".join(str(list(square)) for square in squares))
+squares = stored or (returned if isinstance(returned, list) else []) or lists
+cells = [re.findall(r"\d+", one) if isinstance(one, str) else one for one in squares]
+judge_harness.answer("\n".join("[" + ", ".join(map(str, one)) + "]" for one in cells))

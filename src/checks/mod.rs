@@ -81,10 +81,10 @@ pub fn line_runs(rule: &LineRuns, hottest: &Hottest, sources: &[Source]) -> Find
     }
 }
 
-/// Whether a count is so near a bound that another Python's way of counting could cross it.
+/// Whether a count is so near a bound that a person should see what the program does.
 pub fn is_close(rule: &LineRuns, runs: u64) -> bool {
     (rule.at_most / 5 * 4..=rule.at_most).contains(&runs)
-        || rule.over > 0 && (rule.over / 5 * 4..=rule.over * 2).contains(&runs)
+        || rule.over > 0 && (rule.over / 5 * 4..=rule.over * 10).contains(&runs)
 }
 
 pub fn lint(linter: &str, is_clean: bool, said: &str) -> Finding {

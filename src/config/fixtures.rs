@@ -138,6 +138,18 @@ pub fn load(assignment: &mut Assignment) -> Result<(), Diagnostic> {
                 assignment.warnings.push(format!("{path} has no input, so it is no case"));
             }
         }
+        let empty: Vec<&str> = problem
+            .cases()
+            .filter(|(_, case)| case.golden.trim_ascii().is_empty())
+            .map(|(_, case)| &*case.name)
+            .collect();
+        if !empty.is_empty() {
+            assignment.warnings.push(format!(
+                "in `{}`, the golden is empty for {}",
+                problem.name,
+                text::list(empty)
+            ));
+        }
         if problem.shares_points {
             let regular = problem.groups.iter().filter(|group| !group.part.extra_credit);
             let cases = regular.map(|group| group.cases.len() as u64).sum::<u64>().max(1);

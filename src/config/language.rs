@@ -49,6 +49,7 @@ impl<'de> Deserialize<'de> for Pattern {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Rules {
+    C,
     Python,
     Javascript,
     Java,

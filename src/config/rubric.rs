@@ -48,7 +48,8 @@ impl Group {
         let fits = |shape: &&Pattern| {
             self.cases.iter().all(|case| {
                 let golden = String::from_utf8_lossy(&case.golden);
-                golden.trim_end().lines().all(|line| shape.regex().is_match(line.trim_end()))
+                !golden.trim().is_empty()
+                    && golden.trim_end().lines().all(|line| shape.regex().is_match(line.trim_end()))
             })
         };
         *self.shape.get_or_init(|| LINE_SHAPES.iter().find(fits))

@@ -51,7 +51,7 @@ pub fn parse(text: &str, zone: Option<&str>) -> Result<Timestamp, String> {
     let words = text
         .split(|c: char| c == ',' || c.is_whitespace())
         .filter(|word| !word.is_empty() && !word.ends_with("day"));
-    let bare = words.collect::<Vec<_>>().join(" ");
+    let bare = words.collect::<Vec<_>>().join(" ").replace(".m.", "m");
     let in_words = || FORMS.iter().find_map(|form| DateTime::strptime(form, &bare).ok());
     // A date alone would mean its first minute, which nobody intends.
     let clock = text.parse::<DateTime>().ok().filter(|_| text.contains(':')).or_else(in_words);

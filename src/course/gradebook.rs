@@ -126,12 +126,16 @@ impl Export<'_> {
             .chain(between.into_iter().flatten())
             .chain([self.require("Section")?, score])
             .collect();
-        let is_points = |row: &&Row| text::squash(row.get(first)) == "pointspossible";
+        let is_points = |row: &&Row| {
+            text::squash(row.get(first)) == "pointspossible"
+                || row.get(id).is_empty() && Points::from_cell(row.get(score)).is_some()
+        };
         let points =
             self.table.rows.iter().find(is_points).filter(|row| !row.get(score).is_empty());
         let possible = points.map(|row| {
-            Points::from_cell(row.get(score))
-                .ok_or_else(|| self.table.error(row, "the points possible are not a number"))
+            Points::from_cell(row.get(score)).filter(|points| !points.is_zero()).ok_or_else(|| {
+                self.table.error(row, "the column's points possible have to be a number above 0")
+            })
         });
         let mut upload = self.upload(Lms::Canvas, &kept, score, possible.transpose()?);
         upload.headings[0] = "Student".to_owned();
@@ -228,6 +232,7 @@ impl Export<'_> {
             person.group =
                 Some(self.cell(row, "Group").to_owned()).filter(|group| !group.is_empty());
             let status = self.cell(row, "Status");
+            person.has_submitted = status.starts_with("Submitted");
             let extension = status
                 .split_once("Extension granted until:")
                 .map(|(_, rest)| rest.split(" - ").next().unwrap_or(rest));
@@ -261,7 +266,7 @@ impl Export<'_> {
         };
         match times::parse(cell, Some(&rule.zone)) {
             Err(why) if !rule.per_day.is_zero() => {
-                Err(self.table.error(row, why).help("download the worksheet again, in English"))
+                Err(self.table.error(row, why).help("download the worksheet in English and do not save it from a spreadsheet, or write the time like 2020-10-19 23:00"))
             }
             time => Ok(time.ok()),
         }

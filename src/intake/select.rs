@@ -25,6 +25,8 @@ pub enum Choice {
         /// The student's own name for the main file, unless the LMS lost it.
         own_name: Option<String>,
         notes: Vec<String>,
+        /// Other programs that the student may have meant instead.
+        rivals: Vec<String>,
     },
     Missing,
     /// Something was handed in for this problem, but it cannot be graded as it is.
@@ -122,10 +124,30 @@ pub fn choose(assignment: &Assignment, submission: &Submission) -> (Vec<Choice>,
         {
             notes.push(format!("{} was taken as the program for this problem", main.handed_in_as));
         }
+        let is_rival = |(at, other): &(usize, &Seen)| {
+            let could_be = other.is_for(index) && other.fits[index].0 > Likeness::None
+                || other.is_unclaimed() && other.is_entry();
+            could_be
+                && other.is_source()
+                && !chosen.contains(at)
+                && other.text != main.text
+                && !names::is_sideline(&other.file.path)
+        };
+        let rivals = seen
+            .iter()
+            .enumerate()
+            .filter(is_rival)
+            .map(|(_, other)| other.handed_in_as.to_owned())
+            .collect();
         let own_name =
             if main.handed_in_as.ends_with(".txt") { main.handed_in_as } else { &main.file.path };
         let own_name = (!submission.names_lost).then(|| base_name(own_name).to_owned());
-        Choice::Found { sources: Sources { language: language.clone(), files }, own_name, notes }
+        Choice::Found {
+            sources: Sources { language: language.clone(), files },
+            own_name,
+            notes,
+            rivals,
+        }
     };
     let mut choices: Vec<Choice> = selected().map(&mut choice).collect();
 

@@ -30,6 +30,7 @@ pub struct Person {
     /// Logins and SIS ids, in lower case.
     pub keys: Vec<String>,
     pub group: Option<String>,
+    pub has_submitted: bool,
     pub submitted: Option<Timestamp>,
     pub due: Option<Timestamp>,
     /// What the row says that a person should know, such as that the work is a draft.
@@ -117,7 +118,12 @@ impl<'a> Directory<'a> {
     }
 
     pub fn by_key(&self, key: &str) -> Option<&'a Person> {
-        self.by_key.get(&*key.to_lowercase()).copied().flatten()
+        let key = key.to_lowercase();
+        self.by_key
+            .get(&*key)
+            .or_else(|| self.by_key.get(key.split_once('@')?.0))
+            .copied()
+            .flatten()
     }
 
     /// The person behind a submission. An LMS's id can only be the LMS's; a folder's name may be a login.

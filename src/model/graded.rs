@@ -62,7 +62,7 @@ pub struct Graded {
     /// What was added to the problems' scores or taken off, and why.
     pub adjustments: Vec<(String, Points)>,
     pub excused: bool,
-    /// It is in doubt whose work counts, so nothing goes into the gradebook.
+    /// It is in doubt which work counts, so nothing goes into the gradebook.
     pub withheld: bool,
     pub problems: Vec<GradedProblem>,
 }

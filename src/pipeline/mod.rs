@@ -67,7 +67,13 @@ impl<'a> Grader<'a> {
             .zip(corrections)
             .filter(|pair| matches!(pair.1, Choice::Found { .. }))
         {
-            *choice = correction;
+            let uploaded = std::mem::replace(choice, correction);
+            // The name to check is the student's, not that of the instructor's copy.
+            if let (Choice::Found { own_name, .. }, Choice::Found { own_name: theirs, .. }) =
+                (choice, uploaded)
+            {
+                *own_name = theirs;
+            }
         }
         let work = |(problem, choice)| self.work(problem, choice);
         let mut problems: Vec<_> =

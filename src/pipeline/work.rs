@@ -25,7 +25,13 @@ impl<'a> Grader<'a> {
             Choice::Unclear(why) | Choice::Stray(why) => {
                 (work.status, work.reason) = (Status::Ungraded, why)
             }
-            Choice::Found { sources, own_name, notes } => {
+            Choice::Found { sources, own_name, notes, rivals } => {
+                let doubt = format!(
+                    "{} was graded, but the student may have meant {}",
+                    sources.files[0].path,
+                    text::list(&rivals)
+                );
+                work.flags.extend((!rivals.is_empty()).then(|| Flag::new(Concern::Files, doubt)));
                 let texts = texts_of(&sources);
                 (work.notes, work.language) = (notes, Some(sources.language.id.clone()));
                 match self.examine(problem, &sources, &texts, own_name.as_deref(), &mut work) {

@@ -94,9 +94,11 @@ impl<'a> Returns<'a> {
             }
             "ungraded" => Some("left out as ungraded"),
             "missing" | "graded" if graded.withheld => {
-                Some("left out until a person settles whose work counts for them")
+                Some("left out until a person settles which work counts for them")
             }
-            "missing" if existing.eq_ignore_ascii_case("ex") => Some("left out as already excused"),
+            "missing" | "graded" if existing.eq_ignore_ascii_case("ex") => {
+                Some("left out as already excused")
+            }
             "missing" if !upload.zero_for_missing => {
                 Some("left out as missing; --zero-missing gives them 0")
             }

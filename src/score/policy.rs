@@ -27,7 +27,14 @@ pub(super) fn apply(
     (graded.flags, graded.withheld) = (seat.flags.clone(), seat.withheld);
     let remarks = seat.person.iter().flat_map(|person| &person.remarks);
     graded.flags.extend(remarks.map(|remark| Flag::new(Concern::Roster, remark)));
-    if !graded.is_missing() {
+    if graded.is_missing() {
+        // Something came in, so a zero is for a person to give.
+        let has_submitted =
+            seat.person.is_some_and(|person| person.has_submitted) && graded.unused.is_empty();
+        let absent = "the worksheet shows a submission, but the download has none";
+        graded.flags.extend(has_submitted.then(|| Flag::new(Concern::Roster, absent)));
+        graded.withheld |= has_submitted || !graded.unused.is_empty();
+    } else {
         deduct_for_lateness(&run.course, &mut graded, &team);
     }
     for decision in run.course.overrides.get(&id).into_iter().flatten() {

@@ -31,7 +31,7 @@ impl<'a> Entry<'a> {
         let driver = match language.rules? {
             Rules::Python => "import judge_harness\njudge_harness.call_with_json()\n",
             Rules::Javascript => "require('./judge_harness.cjs').callWithJson();\n",
-            Rules::Java | Rules::Rust => return None,
+            Rules::C | Rules::Java | Rules::Rust => return None,
         };
         Some(Entry { driver, function })
     }
@@ -172,6 +172,8 @@ impl Layout {
     }
 }
 
+static VOID_MAIN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?m)^void main(\s*\()").unwrap());
+
 /// Python's `# coding: NAME`, which counts on the first two lines only.
 static CODING: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\A((?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*)([-A-Za-z0-9_.]+)").unwrap()
@@ -189,6 +191,10 @@ impl Unit {
         let mut text = text::read(&file.bytes);
         match language.rules {
             Some(Rules::Python) => text = python_in_utf8(&file.bytes, text),
+            // `void main` leaves an arbitrary exit code, which would read as a crash.
+            Some(Rules::C) if text.contains("void main") => {
+                text = VOID_MAIN.replace(&text, "int main$1").into_owned()
+            }
             Some(Rules::Java) => {
                 text = if driven { java::complete(&text) } else { text };
                 stem = Outline::of(&text).public.unwrap_or(stem);

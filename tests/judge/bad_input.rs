@@ -66,3 +66,11 @@ fn a_missing_or_broken_compiler_leaves_only_its_students_ungraded() {
         assert_eq!([lab.report().score("a"), lab.report().score("b")], [Some(100.0), None]);
     }
 }
+
+#[test]
+fn an_empty_golden_gets_a_warning_and_no_advice_to_ignore_output() {
+    let lab = Lab::sum("");
+    let ran =
+        lab.case("sum/secret/1", "1 1", "").write("class/a.py", SUM).judge("grade class").exits(0);
+    assert!(!ran.says("the golden is empty for secret/1").stdout.contains("forgive"));
+}

@@ -124,7 +124,8 @@ fn the_main_file_is_found_among_helpers_and_under_odd_names() {
     lab.write("class/deep/hw/zero.txt", "0").write("class/deep/__MACOSX/hw/._run.py", "\0");
     let report = lab.grade();
     report.all_score(100.0);
-    holds(&report.text("near"), "other.py was not used");
+    holds(&report.text("near"), "Sum (1).py was graded, but the student may have meant other.py");
+    assert_eq!(report.student("deep")["attention"], serde_json::json!([]));
 }
 
 #[test]

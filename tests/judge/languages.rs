@@ -60,6 +60,13 @@ fn python_3() {
                 ),
             ),
             ("driven-alone.py", PYTHON),
+            (
+                "driven-guard.py",
+                &format!(
+                    "{}if __name__ == '__main__':\n    T = [@TABLE]\n    print(formingMagicSquare([[1] * 3] * 3))",
+                    PYTHON.replace("T = [@TABLE]", "")
+                ),
+            ),
             ("driven-prints.py", &prints),
             ("driven-noisy.py", &noisy),
             (
@@ -122,6 +129,10 @@ fn javascript() {
                     "const fs = require('fs');\n{function}fs.createWriteStream(process.env.OUTPUT_PATH).end(formingMagicSquare({read}) + '\\n');"
                 ),
             ),
+            (
+                "driven-several.js",
+                &function.replace("[@TABLE];", "[@TABLE], mine = formingMagicSquare([[1]]);"),
+            ),
             ("driven-alone.js", &function.replace("console.error", "console.log")),
             (
                 "driven-reads.js",
@@ -153,6 +164,17 @@ fn c() {
         "c",
         &[
             ("parts/src/my main.c", main),
+            (
+                "driven-const.c",
+                &format!("long long formingMagicSquare(const int s[3][3]) {C_BODY}"),
+            ),
+            (
+                "void.c",
+                &format!(
+                    "int cost(int s[3][3]) {C_BODY}\n{}",
+                    main.replace("#include \"cost.h\"\nint main", "void main")
+                ),
+            ),
             ("parts/include/cost.h", "\u{feff}int cost(int s[3][3]);\r\n"),
             ("parts/src/impl.c", &format!("#include <stdlib.h>\nint cost(int s[3][3]) {C_BODY}")),
             ("driven-alone.c", &format!("int formingMagicSquare(int r, int c, int **s) {C_BODY}")),

@@ -210,3 +210,23 @@ fn a_moodle_class_goes_from_zip_to_upload() {
     );
     holds(&lab.report().text("11"), "onlinetext was not used");
 }
+
+#[test]
+fn an_excusal_stands_and_work_that_cannot_be_read_gets_no_zero() {
+    let lab = canvas();
+    lab.write("export.csv", EXPORT.replace("AQ1,A,4.00,,", "AQ1,A,4.00,EX,"));
+    lab.write("class/quillada_01_1_sum.py", by("aq1", "bo2@example.edu", SUM))
+        .write("class/mosseve_05_2_hw.rar", "");
+    lab.judge("grade class --gradebook export.csv --zero-missing")
+        .exits(0)
+        .says("already excused: Quill, Ada");
+    let upload = lab.read("results/gradebook.csv");
+    assert!(
+        upload.contains("bo2,A,20.00") && !upload.contains("em5") && !upload.contains("AQ1"),
+        "{upload}"
+    );
+    lab.write("export.csv", EXPORT.replace("20.00", "0.00"))
+        .judge(GRADE)
+        .exits(2)
+        .says("export.csv:2");
+}

@@ -57,7 +57,9 @@ function runDefinitions(source, name) {
     all.filter((statement) => defines(statement) && leadsThere(statement)).forEach((s) => program.add(defines(s)));
   }
   const isHoisted = ({ bare }) => /^(async\s+)?function\b/.test(bare);
-  const wanted = all.filter((statement) => defines(statement) || !leadsThere(statement));
+  // One declaration may hold a table and a call of the function.
+  const declaresSeveral = ({ bare }) => /^(const|let|var)\b[^]*,\s*[\w$]+\s*=/.test(bare) && !/\bstdin\b/.test(bare);
+  const wanted = all.filter((statement) => defines(statement) || declaresSeveral(statement) || !leadsThere(statement));
   for (const { code, line } of [...wanted.filter(isHoisted), ...wanted.filter((s) => !isHoisted(s))]) {
     try {
       vm.runInThisContext(code, { filename: file, lineOffset: line });

@@ -52,6 +52,22 @@ def _program_parts(tree, function):
     return parts
 
 
+def _setup(statements, program, nested):
+    # type: (list[ast.stmt], set[str], bool) -> list[ast.stmt]
+    """The statements that are not the program, also from within the blocks that hold it."""
+    kept = []  # type: list[ast.stmt]
+    for statement in statements:
+        is_guard = isinstance(statement, ast.If) and "__name__" in ast.dump(statement.test)
+        if type(statement).__name__ in DEFINITIONS:
+            kept.append(statement)
+        elif is_guard or _uses(statement) & program:
+            if not isinstance(statement, (ast.For, ast.While)):
+                kept += _setup(getattr(statement, "body", []), program, True)
+        elif not (nested and isinstance(statement, (ast.Expr, ast.While))):
+            kept.append(statement)
+    return kept
+
+
 def _run_definitions(path, function):
     # type: (str, str) -> dict[str, Any]
     """Runs the top-level statements that are not part of the program, past any that fail."""
@@ -62,16 +78,14 @@ def _run_definitions(path, function):
     program = _program_parts(tree, function)
     module = sys.modules["submission"] = types.ModuleType("submission")
     module.__file__ = path
-    statements = tree.body
-    for statement in statements:
-        if type(statement).__name__ in DEFINITIONS or not _uses(statement) & program:
-            tree.body = [statement]
-            try:
-                eval(compile(tree, path, "exec", flags, True), vars(module))
-            except SystemExit:
-                pass
-            except Exception:
-                traceback.print_exc()
+    for statement in _setup(tree.body, program, False):
+        tree.body = [statement]
+        try:
+            eval(compile(tree, path, "exec", flags, True), vars(module))
+        except SystemExit:
+            pass
+        except Exception:
+            traceback.print_exc()
     return vars(module)
 
 

@@ -18,8 +18,9 @@ from _io import _IOBase  # noqa: E402
 
 CONTROL = 3
 
-# The versions whose way of ending a program `ended_normally` has been held against.
-KNOWN_VERSION = (3, 7) <= sys.version_info[:2] <= (3, 13)
+# `ended_normally` has been held against these versions. Exit handlers run last to first, so any
+# that start-up has registered would be skipped.
+MAY_EXIT_EARLY = (3, 7) <= sys.version_info[:2] <= (3, 13) and not atexit._ncallbacks()
 
 
 def ended_normally() -> bool:
@@ -41,7 +42,7 @@ def exit_early() -> None:
     """Runs after all other exit handlers, and skips tearing down where nothing could tell."""
     try:
         plain_streams = sys.stdout is sys.__stdout__ and sys.stderr is sys.__stderr__
-        if plain_streams and ended_normally() and not has_finalizers():
+        if MAY_EXIT_EARLY and plain_streams and ended_normally() and not has_finalizers():
             # C code may have output of its own buffered.
             if "ctypes" not in sys.modules and "cffi" not in sys.modules:
                 sys.stdout.flush()
@@ -49,6 +50,8 @@ def exit_early() -> None:
                 os._exit(0)
     except Exception:
         pass
+    # A full shutdown has to collect `__main__`, which the server froze.
+    gc.unfreeze()
 
 
 def cover_tracks() -> None:
@@ -94,9 +97,7 @@ def serve() -> None:
         control.send(b"%d %d %d" % (status, cpu, usage.ru_maxrss))
 
 
-# Handlers run last to first, and any that start-up has registered must not be skipped.
-if KNOWN_VERSION and not atexit._ncallbacks():
-    atexit.register(exit_early)
+atexit.register(exit_early)
 try:
     serve()
 except BaseException:
