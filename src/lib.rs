@@ -16,6 +16,8 @@ mod model;
 mod pipeline;
 mod report;
 mod sandbox;
+#[cfg(test)]
+mod schema;
 mod score;
 mod store;
 mod text;

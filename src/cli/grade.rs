@@ -7,7 +7,7 @@ use crate::config::fixtures;
 use crate::diagnostic::Diagnostic;
 use crate::intake::Student;
 use crate::model::{FORMAT, Run};
-use crate::pipeline::{self, Grader, Staff};
+use crate::pipeline::{Grader, Staff};
 use crate::store::{self, Out, Records};
 use crate::units::Points;
 use crate::{report, text};
@@ -32,8 +32,7 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
         args.students.iter().map(|who| names.loosely(who)).collect::<Result<_, _>>()?;
     let is_chosen = |student: &&Student| wanted.is_empty() || wanted.contains(&&*student.id);
     let chosen: Vec<&Student> = class.students.iter().filter(is_chosen).collect();
-    let workshop = options.workshop(&assignment, &[])?;
-    pipeline::require_linters(&assignment, &workshop)?;
+    let workshop = options.ready_to_grade(&mut assignment)?;
     let staff = Staff::for_grading(&assignment)?;
 
     let mut run = Run {

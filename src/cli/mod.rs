@@ -4,12 +4,15 @@ mod cache;
 mod class;
 mod doctor;
 mod grade;
+mod init;
 mod options;
 mod reference;
 mod screen;
 mod show;
+mod stress;
 mod summary;
 mod test;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -49,6 +52,12 @@ enum Command {
     Show(show::Args),
     /// Write generated inputs and all goldens
     Reference(reference::Args),
+    /// Hold known solutions against their expected verdicts, and check the cases
+    Verify,
+    /// Search for a small input on which a submission and the reference differ
+    Stress(stress::Args),
+    /// Write a working assignment to start from
+    Init(init::Args),
     /// Show the isolation level and the toolchains on this machine
     Doctor,
     /// Show the cache's size, or clear it
@@ -80,6 +89,9 @@ pub fn main() -> ExitCode {
         Command::Show(args) => show::run(&options, &args),
         Command::Reference(args) => reference::run(&options, &args),
         Command::Cache(args) => cache::run(&options, &args),
+        Command::Verify => verify::run(&options),
+        Command::Stress(args) => stress::run(&options, &args),
+        Command::Init(args) => init::run(&args),
         Command::Doctor => doctor::run(&options),
     };
     ExitCode::from(match outcome {

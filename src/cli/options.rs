@@ -8,6 +8,7 @@ use super::screen;
 use crate::cache::Cache;
 use crate::config::{self, Assignment};
 use crate::diagnostic::{Diagnostic, Fault, Trouble};
+use crate::pipeline;
 use crate::sandbox::{Level, Sandbox};
 use crate::toolchain::Workshop;
 use crate::units::Points;
@@ -15,7 +16,7 @@ use crate::units::Points;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Shared options")]
 pub struct Options {
-    /// A judge.toml or its folder [default: the nearest judge.toml upward]
+    /// A judge.toml, its folder, or a problem package [default: the nearest judge.toml upward]
     #[arg(long, global = true, value_name = "PATH")]
     pub config: Option<PathBuf>,
     /// Only this problem; repeatable
@@ -59,17 +60,19 @@ impl Options {
         Ok(assignment)
     }
 
-    /// `private` adds to the assignment's own paths that programs must not read.
-    pub fn workshop(
-        &self,
-        assignment: &Assignment,
-        private: &[&Path],
-    ) -> Result<Workshop, Trouble> {
+    /// A workshop, once all that grading needs of this machine is known to be there.
+    pub fn ready_to_grade(&self, assignment: &mut Assignment) -> Result<Workshop, Trouble> {
+        let workshop = self.workshop(assignment)?;
+        pipeline::require_linters(assignment, &workshop)?;
+        let derived = pipeline::verify::derive_time_limits(assignment, &workshop, self.jobs())?;
+        derived.iter().for_each(|said| screen::say(said));
+        Ok(workshop)
+    }
+
+    pub fn workshop(&self, assignment: &Assignment) -> Result<Workshop, Trouble> {
         assignment.warnings.iter().for_each(|warning| screen::warn(warning));
-        let own = [&*assignment.root, Path::new(".")];
-        let private =
-            private.iter().chain(&own).map(PathBuf::from).chain(assignment.private.clone());
-        let sandbox = self.sandbox(&private.collect::<Vec<_>>())?;
+        let sandbox = self
+            .sandbox(&[&assignment.private[..], &[assignment.root.clone(), ".".into()]].concat())?;
         if sandbox.level() == Level::None {
             screen::warn(
                 "isolation is `none`: programs can read and change your files, and use the network",

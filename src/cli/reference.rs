@@ -9,8 +9,7 @@ use anstyle::Style;
 use super::options::Options;
 use super::{Exit, Outcome, screen};
 use crate::diagnostic::{Diagnostic, Fault};
-use crate::pipeline::Grader;
-use crate::pipeline::reference::{self, Wanted};
+use crate::pipeline::{Grader, Staff};
 use crate::text;
 
 #[derive(clap::Args)]
@@ -22,11 +21,11 @@ pub struct Args {
 
 pub fn run(options: &Options, args: &Args) -> Outcome {
     let assignment = options.assignment()?;
-    let mut workshop = options.workshop(&assignment, &[])?;
+    let mut workshop = options.workshop(&assignment)?;
     // A reference that is not repeatable has to show it.
     workshop.cache = None;
     let grader =
-        Grader::new(&assignment, &workshop, reference::staff(&assignment)?, options.jobs());
+        Grader::new(&assignment, &workshop, Staff::for_fixtures(&assignment)?, options.jobs());
     let wanted = grader.fixtures()?;
     if wanted.is_empty() {
         let error = Diagnostic::new("there is nothing to write");
@@ -34,20 +33,20 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
             .help("name a `reference` solution, and add inputs or a `generator`")
             .into());
     }
-    let is_raw = assignment.selected().any(|problem| problem.raw_fixtures);
-    let changes: Vec<(&Wanted, &str)> =
-        wanted.iter().filter_map(|file| Some((file, file.fault(args.check && !is_raw)?))).collect();
     if args.check {
-        for (file, fault) in &changes {
-            screen::line(screen::BAD, &format!("{fault}: {}", file.path.display()));
-        }
-        if !changes.is_empty() {
+        let faults: Vec<String> = wanted
+            .iter()
+            .filter_map(|file| Some(format!("{}: {}", file.fault()?, file.path.display())))
+            .collect();
+        faults.iter().for_each(|fault| screen::line(screen::BAD, fault));
+        if !faults.is_empty() {
             screen::say("run `judge reference` to bring them up to date");
             return Ok(Exit::GateFailed);
         }
     }
+    let changes: Vec<_> = wanted.iter().filter(|file| !args.check && file.differs()).collect();
     super::unless_interrupted()?;
-    for (file, _) in &changes {
+    for file in &changes {
         replace(&file.path, file.bytes.as_deref())
             .map_err(|error| Fault::io("write", &file.path, error))?;
         let done = if file.bytes.is_some() { "wrote" } else { "removed" };

@@ -34,8 +34,7 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
     if !args.cases.is_empty() {
         assignment.keep_cases(&args.cases)?;
     }
-    let workshop = options.workshop(&assignment, &[&args.path])?;
-    crate::pipeline::require_linters(&assignment, &workshop)?;
+    let workshop = options.ready_to_grade(&mut assignment)?;
     let grader =
         Grader::new(&assignment, &workshop, Staff::for_grading(&assignment)?, options.jobs());
     let out = options
@@ -90,6 +89,7 @@ pub fn read(
 ) -> Result<(String, Submission), Diagnostic> {
     let real = std::fs::canonicalize(path).map_err(|error| Diagnostic::io("read", path, error))?;
     let submission = Submission::read(path, &assignment.private);
+    assignment.private.push(path.to_owned());
     let name = real.file_name().map_or("submission".into(), |name| name.to_string_lossy());
     if real.is_dir() {
         return Ok((name.into_owned(), submission));

@@ -101,7 +101,7 @@ fn near_misses_are_named() {
 fn the_cheapest_pardons_that_work_are_charged() {
     let comparison = || forgiving(&[(Slip::Prompts, 5), (Slip::OtherLines, 20), (Slip::Case, 0)]);
     let credit = |output: &str| match finding(comparison(), output.as_bytes(), "7") {
-        Finding::Forgiven(credit, _) => credit.round().to_string(),
+        Finding::Partial(credit, _) => credit.round().to_string(),
         Finding::Right => "right".to_owned(),
         Finding::Wrong(_) => "wrong".to_owned(),
     };

@@ -9,9 +9,10 @@ use std::sync::{Arc, OnceLock};
 use globset::GlobMatcher;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Check, Languages, Pattern};
+use super::known::Solution;
+use super::{Check, Checker, Languages, Pattern, TokenRules};
 use crate::diagnostic::Diagnostic;
-use crate::model::{LateRule, Part, Scoring, Slip};
+use crate::model::{LateRule, Part, Scoring, Slip, Tree};
 use crate::units::{MIB, Millis, Points, Size};
 
 #[derive(Debug)]
@@ -32,6 +33,7 @@ pub struct Assignment {
 /// How the LMS's export is read.
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct GradebookSettings {
     /// The title or the number of the column for the scores.
     pub column: Option<String>,
@@ -103,6 +105,12 @@ impl Assignment {
             }
             problem.groups.retain(|group| !group.cases.is_empty());
             problem.checks.clear();
+            if problem.tree.take().is_some() {
+                problem
+                    .groups
+                    .iter_mut()
+                    .for_each(|group| group.part.points = Points::whole(group.cases.len() as u64));
+            }
             problem.order = problem.steps().collect();
             problem.selected = !problem.groups.is_empty();
         }
@@ -124,6 +132,24 @@ pub struct Problem {
     pub fallback: Drivers,
     pub max_timeouts: usize,
     pub raw_fixtures: bool,
+    /// The program talks to the checker, and is not given the input.
+    pub is_interactive: bool,
+    pub largest_source: Option<Size>,
+    /// By language or `default`, files that are laid over a submission before it is built.
+    pub include: BTreeMap<String, Files>,
+    /// Fill `{{name}}` in the instructor's programs.
+    pub constants: BTreeMap<String, String>,
+    /// A package's scoring. Its cases come with it.
+    pub tree: Option<Tree>,
+    #[serde(skip)]
+    pub derive_time: Option<DeriveTime>,
+    #[serde(skip)]
+    pub validators: Vec<StaffProgram>,
+    #[serde(skip)]
+    pub solutions: Vec<Solution>,
+    /// Files for every case's working directory.
+    #[serde(skip)]
+    pub support: Files,
     /// No group gives points, so the cases share 100.
     pub shares_points: bool,
     #[serde(skip)]
@@ -220,6 +246,11 @@ pub struct Group {
 }
 
 impl Group {
+    pub fn case_worth(&self) -> Points {
+        let shares = if self.scoring == Scoring::PerCase { self.cases.len().max(1) } else { 1 };
+        &self.part.points * &Points::ratio(1, shares as u64)
+    }
+
     pub fn calls_with_json(&self) -> bool {
         self.through.as_ref().is_some_and(|drivers| drivers.sources.is_empty())
     }
@@ -245,6 +276,44 @@ pub struct Case {
     /// The golden as it was saved, if normalising changed it.
     #[serde(skip)]
     pub golden_as_saved: Option<Arc<[u8]>>,
+    pub args: Vec<String>,
+    /// For its working directory.
+    pub files: Files,
+    /// The rest is only set by packages.
+    pub checker_args: Vec<String>,
+    /// By a validator's name, or "" for any.
+    #[serde(skip)]
+    pub validator_args: BTreeMap<String, Vec<String>>,
+    pub token_rules: Option<TokenRules>,
+    pub worth: Option<Points>,
+}
+
+/// A relative path, and the bytes of its file.
+pub type NamedBytes = (String, Arc<[u8]>);
+
+#[derive(Clone, Debug, Default)]
+pub struct Files(pub Vec<NamedBytes>);
+
+impl Serialize for Files {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_map(self.0.iter().map(|(name, bytes)| (name, blake3::hash(bytes).to_string())))
+    }
+}
+
+/// How a time limit follows from the slowest run that has to fit in it.
+#[derive(Clone, Copy, Debug)]
+pub struct DeriveTime {
+    pub factor: f64,
+    pub step: Millis,
+    /// No limit is stated, so this has to be worked out before grading.
+    pub is_pending: bool,
+}
+
+impl DeriveTime {
+    pub const USUAL: DeriveTime = DeriveTime { factor: 3.0, step: Millis(500), is_pending: false };
+
+    /// The limit while the real one is being derived.
+    pub const CAP_SECONDS: f64 = 300.0;
 }
 
 fn hashed<S: Serializer>(bytes: &[u8], to: S) -> Result<S::Ok, S::Error> {
@@ -284,6 +353,7 @@ impl Default for Limits {
 /// How output is compared with the golden.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Mode {
     /// Byte for byte.
     Exact,
@@ -303,6 +373,8 @@ pub struct Comparison {
     pub mode: Mode,
     pub tolerance: Option<f64>,
     pub forgive: Vec<Pardon>,
+    /// If there are any, they decide instead.
+    pub checkers: Vec<Checker>,
 }
 
 /// A slip that is accepted, at a price.

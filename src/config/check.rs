@@ -32,6 +32,7 @@ pub enum Rule {
 /// The `Label: value` lines of the opening comment.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct HeaderRule {
     /// Labels that need a value.
     pub fields: Vec<String>,
@@ -49,6 +50,7 @@ pub struct HeaderRule {
 /// Bounds on how often the hottest line of a Python program runs.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct LineRuns {
     /// The input to count on.
     pub input: String,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{Assignment, Case, Group, Mode, Problem};
+use super::{Assignment, Case, Files, Group, Mode, NamedBytes, Problem};
 use crate::diagnostic::Diagnostic;
 use crate::model::Part;
 use crate::text;
@@ -106,7 +106,7 @@ pub fn of_problem(problem: &Problem) -> Result<Vec<Fixture>, Diagnostic> {
 }
 
 /// An input as programs get it, however it was saved.
-pub fn normalise_input(problem: &Problem, group: &Group, saved: &[u8]) -> Vec<u8> {
+fn normalise_input(problem: &Problem, group: &Group, saved: &[u8]) -> Vec<u8> {
     if problem.raw_fixtures {
         return saved.to_vec();
     }
@@ -118,13 +118,67 @@ pub fn normalise_input(problem: &Problem, group: &Group, saved: &[u8]) -> Vec<u8
     input
 }
 
+/// The case of an input, with `NAME.args` and `NAME.files/` if they lie beside it, but no golden.
+pub fn unsolved(
+    problem: &Problem,
+    group: &Group,
+    path: &Path,
+    saved: &[u8],
+) -> Result<Case, Diagnostic> {
+    let listed = Some(path.with_extension("args")).filter(|listed| listed.exists());
+    let split = |listed: PathBuf| {
+        shlex::split(&text::read(&read(&listed)?))
+            .ok_or_else(|| Diagnostic::io("read", &listed, "a quote is not closed"))
+    };
+    Ok(Case {
+        path: path.to_owned(),
+        input: normalise_input(problem, group, saved).into(),
+        args: listed.map(split).transpose()?.unwrap_or_default(),
+        files: Files(
+            [problem.support.0.clone(), files_in(&path.with_extension("files"))?].concat(),
+        ),
+        ..Case::default()
+    })
+}
+
+/// One file by its name, or a folder's files by their paths in it, sorted. Links are followed,
+/// since these are the instructor's own.
+pub fn files_in(path: &Path) -> Result<Vec<NamedBytes>, Diagnostic> {
+    let mut files = Vec::new();
+    if !path.exists() {
+        return Ok(files);
+    }
+    let base = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+    let is_shown = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0
+            || !entry.file_name().to_string_lossy().starts_with('.')
+                && entry.file_name() != "__pycache__"
+    };
+    for entry in WalkDir::new(path).follow_links(true).into_iter().filter_entry(is_shown) {
+        let file = entry.map_err(|error| Diagnostic::io("read", path, error))?.into_path();
+        if file.is_file() {
+            let parts: Vec<_> = file
+                .strip_prefix(base)
+                .unwrap_or(&file)
+                .iter()
+                .map(|part| part.to_string_lossy())
+                .collect();
+            files.push((parts.join("/"), read(&file)?.into()));
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
 pub fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     fs::read(path).map_err(|error| Diagnostic::io("read", path, error))
 }
 
 /// Reads the cases of the selected problems, and refuses a set that is not whole.
 pub fn load(assignment: &mut Assignment) -> Result<(), Diagnostic> {
-    for problem in assignment.problems.iter_mut().filter(|problem| problem.selected) {
+    for problem in
+        assignment.problems.iter_mut().filter(|problem| problem.selected && problem.tree.is_none())
+    {
         let fixtures = of_problem(problem)?;
         for index in 0..problem.groups.len() {
             problem.groups[index].cases = cases_of(problem, &problem.groups[index], &fixtures)?;
@@ -140,7 +194,9 @@ pub fn load(assignment: &mut Assignment) -> Result<(), Diagnostic> {
         }
         let empty: Vec<&str> = problem
             .cases()
-            .filter(|(_, case)| case.golden.trim_ascii().is_empty())
+            .filter(|(group, case)| {
+                group.comparison.checkers.is_empty() && case.golden.trim_ascii().is_empty()
+            })
             .map(|(_, case)| &*case.name)
             .collect();
         if !empty.is_empty() {
@@ -195,10 +251,9 @@ fn cases_of(
         let clean = if problem.raw_fixtures { saved.clone() } else { text::clean(&saved) };
         let case = Case {
             name: input.case.clone(),
-            path: input.path.clone(),
-            input: normalise_input(problem, group, &read(&input.path)?).into(),
             golden_as_saved: (clean != saved).then(|| saved.into()),
             golden: clean.into(),
+            ..unsolved(problem, group, &input.path, &read(&input.path)?)?
         };
         if group.calls_with_json() {
             check_json::<Vec<serde_json::Value>>(

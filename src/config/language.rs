@@ -48,6 +48,7 @@ impl<'de> Deserialize<'de> for Pattern {
 /// What `judge` knows of a language's syntax.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Rules {
     C,
     Python,
@@ -61,6 +62,7 @@ macro_rules! language_keys {
         /// How to build and run one language. Commands are arrays of arguments, never shell text.
         #[derive(Clone, Debug, Default, Deserialize, Serialize)]
         #[serde(deny_unknown_fields)]
+        #[cfg_attr(test, derive(schemars::JsonSchema))]
         pub struct Language {
             #[serde(skip)]
             pub id: String,

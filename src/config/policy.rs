@@ -72,7 +72,7 @@ impl Resolver<'_> {
             written.zone.span(),
             "this is not the name of a time zone, such as \"America/Chicago\"",
         )?;
-        let percentage = |value: &Option<toml::Spanned<Points>>, default| match value {
+        let percentage = |value: &Option<raw::Spanned<Points>>, default| match value {
             Some(value) => self
                 .require(
                     value.get_ref().is_percentage(),

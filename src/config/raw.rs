@@ -3,18 +3,34 @@
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::{self, Deserializer};
-use toml::Spanned;
 
 use super::times::Written;
-use super::{GradebookSettings, HeaderRule, Language, LineRuns, Mode, Pattern};
+use super::{GradebookSettings, HeaderRule, Language, LineRuns, Mode, Pattern, Protocol};
 use crate::model::Scoring;
 use crate::units::{Millis, Points, Size};
+
+// A value with its place in the file. It wraps `toml`'s so that it can have a schema.
+#[derive(Deserialize, PartialEq, Eq, Hash)]
+#[serde(transparent)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
+pub struct Spanned<T>(#[cfg_attr(test, schemars(with = "T"))] toml::Spanned<T>);
+
+impl<T> Spanned<T> {
+    pub fn get_ref(&self) -> &T {
+        self.0.get_ref()
+    }
+
+    pub fn span(&self) -> std::ops::Range<usize> {
+        self.0.span()
+    }
+}
 
 pub type Text = Spanned<String>;
 
 /// An assignment for `judge`. Paths are relative to this file.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Config {
     /// The heading of reports.
     pub title: Option<String>,
@@ -36,6 +52,7 @@ pub struct Config {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Late {
     /// A date and a time on the clock in `zone`.
     pub due: Written,
@@ -56,6 +73,7 @@ pub struct Late {
 /// A check on the source. It has exactly one of the keys from `file_name` on.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Check {
     pub name: Text,
     /// Without points, a check is advice.
@@ -81,6 +99,7 @@ pub struct Check {
 /// Limits on each case. A group's keys override its problem's, and those the assignment's.
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Limits {
     /// CPU time, times the language's factor.
     pub time: Option<Spanned<Millis>>,
@@ -96,6 +115,7 @@ pub struct Limits {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Problem {
     /// Globs for the main file's name. The default is the problem's name with any extension.
     #[serde(default)]
@@ -106,6 +126,15 @@ pub struct Problem {
     pub reference: Option<Text>,
     /// A program that is asked to explain a wrong answer.
     pub explainer: Option<Text>,
+    /// A program that judges the output, instead of `compare`.
+    pub checker: Option<Checker>,
+    /// A program that reads an input and exits with 0 if it is valid.
+    pub validator: Option<Text>,
+    /// The folder of known solutions. The default is `solutions/NAME`.
+    pub solutions: Option<String>,
+    /// Files or folders that are copied into the working directory of every case.
+    #[serde(default)]
+    pub support: Vec<Text>,
     pub compare: Option<Mode>,
     /// With `tokens` or `json`: the absolute or relative error allowed in numbers.
     pub tolerance: Option<Spanned<f64>>,
@@ -138,6 +167,7 @@ pub struct Problem {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Group {
     /// Also the name of its folder.
     pub name: Text,
@@ -170,6 +200,22 @@ pub struct Group {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Checker {
+    pub program: Text,
+    pub protocol: Protocol,
+    /// Arguments after those of the protocol.
+    #[serde(default)]
+    pub args: Vec<String>,
+    /// The testlib points that mean full credit. The default is 1.
+    pub full_points: Option<Points>,
+    /// Its CPU time for one case. The default is 10 s.
+    pub time: Option<Millis>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Generator {
     /// Prints one input. Its argument is the seed, from 1 to `count`.
     pub program: Text,
@@ -179,6 +225,7 @@ pub struct Generator {
 /// Differences from the golden to accept. Each is `true`, `false` or a table.
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Forgive {
     /// Text before an answer that ends in `:`, `?` or `>`.
     pub prompts: Option<Spanned<Switch>>,
@@ -194,6 +241,7 @@ pub struct Forgive {
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Terms {
     /// The percentage of the case's points to take off.
     #[serde(default)]

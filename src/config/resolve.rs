@@ -4,13 +4,12 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
-use toml::Spanned;
 
-use super::raw::{self, Text};
+use super::raw::{self, Spanned, Text};
 use super::*;
 use crate::model::{Part, Slip};
 use crate::text;
-use crate::units::{Points, Size};
+use crate::units::{Millis, Points};
 
 type Checked<T> = Result<T, Diagnostic>;
 
@@ -30,6 +29,7 @@ pub fn assignment(document: &Document) -> Checked<Assignment> {
     let mut resolver = Resolver { document, root, languages, private, warnings: Vec::new() };
     let fixtures = resolver.path(config.fixtures.as_deref().unwrap_or("fixtures"));
     resolver.path("reference");
+    resolver.path("solutions");
     for (id, keys) in &config.languages {
         let is_new = resolver.languages.get(id.get_ref()).is_none();
         resolver.languages.set(id.get_ref(), keys.clone()).map_err(|message| {
@@ -53,7 +53,7 @@ pub fn assignment(document: &Document) -> Checked<Assignment> {
         private,
         languages,
         problems,
-        cache_size: config.cache_size.unwrap_or(Size(1 << 30)),
+        cache_size: config.cache_size.unwrap_or(DEFAULT_CACHE_SIZE),
         late,
         gradebook: config.gradebook,
         warnings,
@@ -175,6 +175,11 @@ impl Resolver<'_> {
             let advice =
                 "`other_lines`, and only it, needs `keep`: a pattern for the answer's lines";
             self.require(keep.is_some() == (slip == Slip::OtherLines), switch.span(), advice)?;
+            self.require(
+                comparison.checkers.is_empty(),
+                switch.span(),
+                "a checker decides alone, so nothing can be forgiven",
+            )?;
             comparison.forgive.push(Pardon { slip, deduct: deduct.clone(), keep: keep.clone() });
         }
         Ok(comparison)
@@ -211,7 +216,11 @@ impl Resolver<'_> {
         let through = calls.then(|| self.drivers(function, &written.drivers)).transpose()?;
         // What suits a program's output does not suit a function's result.
         let outer = match written.drivers.is_empty() && calls {
-            true => Comparison { mode: Mode::Json, forgive: Vec::new(), ..base.comparison },
+            true => Comparison {
+                mode: Mode::Json,
+                tolerance: base.comparison.tolerance,
+                ..Comparison::default()
+            },
             false => base.comparison.clone(),
         };
         let mut generator = None;
@@ -251,7 +260,38 @@ impl Resolver<'_> {
         fixtures: &Path,
     ) -> Checked<Problem> {
         let name = self.plain_name(name)?;
-        let outer = Comparison::default();
+        let checker = |written: &raw::Checker| {
+            let mut checker = Checker::new(
+                self.program(&written.program),
+                written.protocol,
+                CaseScores::Optional,
+            );
+            (checker.args, checker.time) =
+                (written.args.clone(), written.time.unwrap_or(Millis(10_000)));
+            checker.full_points = written.full_points.clone().unwrap_or(checker.full_points);
+            checker
+        };
+        let outer = Comparison {
+            checkers: written.checker.iter().map(checker).collect(),
+            ..Comparison::default()
+        };
+        let mut support = Files::default();
+        for named in &written.support {
+            // Every program is given these, so they are not private.
+            let path = self.root.join(named.get_ref());
+            self.require(path.exists(), named.span(), "there is no such file or folder")?;
+            let folder = path
+                .file_name()
+                .filter(|_| path.is_dir())
+                .map_or(String::new(), |name| format!("{}/", name.display()));
+            support.0.extend(
+                fixtures::files_in(&path)?
+                    .into_iter()
+                    .map(|(name, bytes)| (format!("{folder}{name}"), bytes)),
+            );
+        }
+        let solutions =
+            self.path(&written.solutions.clone().unwrap_or(format!("solutions/{name}")));
         let base = Group {
             limits: self.limits(limits, &written.limits)?,
             comparison: self.comparison(
@@ -299,6 +339,9 @@ impl Resolver<'_> {
             checks: written.checks.iter().map(|check| self.check(check)).collect::<Checked<_>>()?,
             limits: base.limits,
             templates,
+            support,
+            solutions: known::solutions(&solutions, false),
+            validators: written.validator.iter().map(|path| self.program(path)).collect(),
             input_file: written
                 .input_file
                 .as_ref()

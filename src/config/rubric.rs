@@ -21,6 +21,7 @@ impl Assignment {
             name: problem.name.clone(),
             fingerprint: crate::model::fingerprint(&(problem, &languages)),
             groups: problem.groups.iter().map(Group::rubric).collect(),
+            tree: problem.tree.clone(),
             checks: problem.checks.iter().map(|check| check.part.clone()).collect(),
         };
         Rubric { title: self.title.clone(), problems: self.selected().map(problem).collect() }

@@ -1,12 +1,8 @@
 //! The files that go with a main file: helpers, headers and data.
 
-use std::fs;
-use std::path::Path;
-
 use super::select::Seen;
-use super::submission::file_name;
-use super::{File, base_name, folder_of, stem_and_extension};
-use crate::config::{FileGlob, Language, Languages, Rules, items};
+use super::{base_name, folder_of, stem_and_extension};
+use crate::config::{FileGlob, Language, Rules, items};
 use crate::text;
 
 /// Whether a line of `source` seems to import the module `name`.
@@ -17,7 +13,7 @@ pub fn imports(source: &str, name: &str) -> bool {
     })
 }
 
-fn is_support(language: &Language, path: &str) -> bool {
+pub fn is_support(language: &Language, path: &str) -> bool {
     let globs = items(&language.support).iter().filter_map(|glob| FileGlob::new(glob).ok());
     globs.into_iter().any(|glob| glob.matcher.is_match(base_name(path)))
 }
@@ -80,34 +76,4 @@ pub fn of(
     }
     chosen[1..].sort_unstable();
     chosen
-}
-
-/// A file, then the sources and headers of its language in the same folder.
-pub fn neighbours(path: &Path, languages: &Languages) -> Result<Vec<File>, String> {
-    let read = |path: &Path| {
-        fs::read(path).map(|bytes| File { path: file_name(path), bytes: bytes.into() })
-    };
-    let main = read(path).map_err(|error| format!("cannot be read: {error}"))?;
-    let Some(language) = languages.of(stem_and_extension(&main.path).1, &main.bytes) else {
-        return Ok(vec![main]);
-    };
-    let folder =
-        path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let is_neighbour = |other: &std::path::PathBuf| {
-        let name = file_name(other);
-        let same_kind = stem_and_extension(&name).1 == stem_and_extension(&main.path).1;
-        name != main.path && (same_kind || is_support(language, &name))
-    };
-    let mut others: Vec<_> = fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|e| e.path())
-        .filter(is_neighbour)
-        .collect();
-    others.sort();
-    Ok([main.clone()]
-        .into_iter()
-        .chain(others.iter().filter_map(|other| read(other).ok()))
-        .collect())
 }

@@ -7,10 +7,12 @@ mod companions;
 mod lms;
 mod names;
 mod select;
+mod staff;
 mod submission;
 
 pub use class::{Class, Student};
-pub use select::{Choice, Sources, choose, program};
+pub use select::{Choice, Sources, choose};
+pub use staff::{program, solution};
 pub use submission::{File, Submission};
 
 /// The last part of a path within a submission.

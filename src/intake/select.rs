@@ -2,7 +2,6 @@
 //! says so and does not guess.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 use std::sync::Arc;
 
 use super::names::{self, Likeness};
@@ -307,28 +306,4 @@ fn language_of<'a>(file: &Seen<'a>, problem: &Problem) -> Result<&'a Arc<Languag
             ))
         }
     }
-}
-
-/// An instructor's program: a file with the neighbours that it refers to, or a whole folder.
-pub fn program(path: &Path, languages: &Languages) -> Result<Sources, String> {
-    let metadata = std::fs::metadata(path).map_err(|error| format!("cannot be read: {error}"))?;
-    let files = if metadata.is_dir() {
-        Submission::read(path, &[]).files
-    } else {
-        companions::neighbours(path, languages)?
-    };
-    let seen: Vec<Seen> = files.iter().map(|file| Seen::new(file, languages)).collect();
-    let sources = (0..seen.len()).filter(|&at| seen[at].language.is_some()).collect();
-    let main = if metadata.is_dir() {
-        narrow(&seen, sources).map_err(|why| format!("is a folder, and {why}"))?
-    } else {
-        Some(0)
-    };
-    let found = main.and_then(|main| Some((main, seen[main].language?)));
-    let (main, language) = found.ok_or("is in no language that is set up")?;
-    let chosen = companions::of(&seen, main, language, |_| metadata.is_dir());
-    Ok(Sources {
-        language: language.clone(),
-        files: chosen.iter().map(|&at| seen[at].file.clone()).collect(),
-    })
 }

@@ -7,11 +7,13 @@ mod course;
 mod graded;
 mod record;
 mod rubric;
+mod tree;
 
 pub use course::*;
 pub use graded::*;
 pub use record::*;
 pub use rubric::*;
+pub use tree::*;
 
 /// The version of `report.json` and of the records.
 pub const FORMAT: u32 = 1;

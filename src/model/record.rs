@@ -53,6 +53,7 @@ pub struct Origin {
 
 /// A file that played no part in the grade.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Unused {
     pub path: String,
     pub reason: String,
@@ -72,6 +73,7 @@ impl fmt::Display for Unused {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Status {
     Graded,
     #[default]
@@ -157,6 +159,7 @@ pub struct CheckRun {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Verdict {
     Accepted,
     WrongAnswer,
@@ -235,6 +238,9 @@ pub struct Failure {
     pub message: String,
     /// What the problem's explainer or checker said.
     pub explanation: String,
+    /// What the checker said for staff alone.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub for_staff: String,
     pub output: String,
     pub stderr: String,
     pub diff: Vec<DiffLine>,

@@ -18,6 +18,8 @@ pub struct ProblemRubric {
     pub fingerprint: String,
     pub groups: Vec<GroupRubric>,
     pub checks: Vec<Part>,
+    /// If there is one, it gives the score, and the groups only show its parts.
+    pub tree: Option<super::Tree>,
 }
 
 /// A group or a check, as far as points go.
@@ -32,6 +34,7 @@ pub struct Part {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Scoring {
     /// The cases share the points equally.
     #[default]
@@ -61,10 +64,12 @@ pub struct CaseRubric {
 impl Rubric {
     /// The maximum score, without extra credit.
     pub fn max(&self) -> Points {
-        let parts = self.problems.iter().flat_map(|problem| {
-            problem.groups.iter().map(|group| &group.part).chain(&problem.checks)
-        });
-        parts.filter(|part| !part.extra_credit).map(|part| part.points.clone()).sum()
+        let of_problem = |problem: &ProblemRubric| {
+            let parts = problem.groups.iter().map(|group| &group.part).chain(&problem.checks);
+            let regular = parts.filter(|part| !part.extra_credit).map(|part| part.points.clone());
+            problem.tree.as_ref().map_or_else(|| regular.sum(), |tree| tree.max.clone())
+        };
+        self.problems.iter().map(of_problem).sum()
     }
 }
 

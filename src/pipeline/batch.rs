@@ -87,11 +87,13 @@ impl Progress {
         Progress { may_run_warm, ..Progress::default() }
     }
 
-    fn add(&mut self, run: &mut CaseRun, problem: &Problem) {
+    fn add(&mut self, run: &mut CaseRun, problem: &Problem, is_impatient: bool) {
         self.accepted |= run.accepted();
         self.timeouts += usize::from(run.verdict == Verdict::TimeLimit);
         if run.verdict == Verdict::JudgeError {
             self.stopped = Some("skipped, since an earlier case could not be judged".to_owned());
+        } else if is_impatient && self.timeouts == 2 && problem.max_timeouts > 0 {
+            self.stopped = Some("skipped after two time-outs".to_owned());
         } else if !self.accepted && self.timeouts > 0 && self.timeouts == problem.max_timeouts {
             self.stopped = Some(format!(
                 "skipped after {} with nothing accepted",
@@ -145,7 +147,7 @@ impl Grader<'_> {
             while progress.stopped.is_none()
                 && let Some(mut next) = finished.get_mut(in_order.len()).and_then(Option::take)
             {
-                progress.add(&mut next, batch.problem);
+                progress.add(&mut next, batch.problem, self.is_impatient);
                 in_order.push(next);
             }
             progress.stopped.is_none()

@@ -54,7 +54,11 @@ impl<'p, 'a> Subject<'p, 'a> {
             },
             false => as_program(problem, &case.input),
         };
-        let call = Call { limits: Some(group.limits), warm: self.warm, ..call };
+        // A server is started with one command line.
+        let warm = self.warm && case.args.is_empty();
+        let files = [&call.files[..], &case.files.0].concat();
+        let call =
+            Call { args: case.args.clone(), files, limits: Some(group.limits), warm, ..call };
         let mut outcome = self.program.run(&call)?;
         // A template may open the file for a program that then prints instead.
         let written = call
@@ -109,17 +113,29 @@ impl Grader<'_> {
         sources: &[Source],
         (problem, group, case): (&Problem, &Group, &Case),
     ) -> Result<CaseRun, Fault> {
-        let outcome = subject.run(problem, group, case)?;
+        let (outcome, heard) = match problem.is_interactive {
+            true => self
+                .interact(subject, group, case)
+                .map(|(outcome, finding)| (outcome, Some(finding)))?,
+            false => (subject.run(problem, group, case)?, None),
+        };
+        let finding = || match heard {
+            Some(finding) => Ok(finding),
+            None if group.comparison.checkers.is_empty() => {
+                Ok(compare::judge(group, case, &outcome.stdout))
+            }
+            None => self.ask_checkers(group, case, &outcome.stdout),
+        };
         let (verdict, credit, failure) = match subject.mishap(Some(group.limits), &outcome, sources)
         {
             Some((verdict, failure)) => (verdict, None, Some(failure)),
-            None => match compare::judge(group, case, &outcome.stdout) {
+            None => match finding()? {
                 Finding::Right => (Verdict::Accepted, None, None),
-                Finding::Forgiven(credit, failure) => {
+                Finding::Partial(credit, failure) => {
                     (Verdict::Accepted, Some(credit), Some(failure))
                 }
                 Finding::Wrong(mut failure) => {
-                    if group.visible && group.through.is_none() {
+                    if group.visible && group.through.is_none() && failure.explanation.is_empty() {
                         failure.explanation = self.explain(problem, case, &outcome.stdout)?;
                     }
                     (Verdict::WrongAnswer, None, Some(failure))

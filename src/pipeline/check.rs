@@ -127,6 +127,7 @@ impl Grader<'_> {
                     of.problem,
                     &format!("{}\n", rule.input.trim_end()).as_bytes().into(),
                 );
+                call.files.extend(of.problem.support.0.clone());
                 (call.args, call.limits) = (vec![rule.at_most.to_string()], Some(limits));
                 ask::<Hottest>(of, checks::LINE_RUNS_DRIVER, call)?.and_then(|hottest| {
                     let close = format!(

@@ -4,10 +4,14 @@ mod approach;
 mod batch;
 mod case;
 mod check;
+mod checker;
 mod crew;
 mod flags;
 pub mod reference;
+mod shrink;
 mod staff;
+pub mod stress;
+pub mod verify;
 mod work;
 
 use std::collections::BTreeSet;
@@ -27,6 +31,7 @@ pub struct Grader<'a> {
     workshop: &'a Workshop,
     staff: Staff<'a>,
     crew: Crew,
+    is_impatient: bool,
     warnings: Mutex<BTreeSet<String>>,
 }
 
@@ -37,7 +42,20 @@ impl<'a> Grader<'a> {
         staff: Staff<'a>,
         jobs: usize,
     ) -> Grader<'a> {
-        Grader { assignment, workshop, staff, crew: Crew::new(jobs), warnings: Mutex::default() }
+        Grader {
+            assignment,
+            workshop,
+            staff,
+            crew: Crew::new(jobs),
+            is_impatient: false,
+            warnings: Mutex::default(),
+        }
+    }
+
+    /// For when only the kind of failure matters: stop at the second time-out, where the problem
+    /// allows stopping at all.
+    pub fn impatient(self) -> Grader<'a> {
+        Grader { is_impatient: true, ..self }
     }
 
     /// Calls `grade` on each item, in parallel. [`Grader::record`] is for use within it.

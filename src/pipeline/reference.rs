@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Mutex;
 
+use super::Grader;
 use super::case::Subject;
-use super::{Grader, Staff};
-use crate::config::{Assignment, Case, Group, Problem, StaffProgram, fixtures};
+use crate::config::{Case, Group, Problem, StaffProgram, fixtures};
 use crate::diagnostic::{Diagnostic, Trouble};
 use crate::model::Source;
 use crate::text;
@@ -15,14 +15,22 @@ use crate::toolchain::{Call, Program};
 pub struct Wanted {
     pub path: PathBuf,
     pub bytes: Option<Vec<u8>>,
+    /// The way that it is saved matters.
+    is_raw: bool,
 }
 
 impl Wanted {
-    /// What is wrong with the file on disk. `leniently` passes over the way that it was saved.
-    pub fn fault(&self, leniently: bool) -> Option<&'static str> {
+    pub fn differs(&self) -> bool {
+        std::fs::read(&self.path).ok() != self.bytes
+    }
+
+    /// What is wrong with the file on disk, whatever system saved it.
+    pub fn fault(&self) -> Option<&'static str> {
         match (std::fs::read(&self.path), &self.bytes) {
             (Ok(saved), Some(bytes)) if saved == *bytes => None,
-            (Ok(saved), Some(bytes)) if leniently && text::clean(&saved) == text::clean(bytes) => {
+            (Ok(saved), Some(bytes))
+                if !self.is_raw && text::clean(&saved) == text::clean(bytes) =>
+            {
                 None
             }
             (Ok(_), _) => Some("stale"),
@@ -39,21 +47,11 @@ struct Task<'t> {
     seed: Option<u64>,
 }
 
-pub fn staff<'a>(assignment: &Assignment) -> Result<Staff<'a>, Diagnostic> {
-    let groups = || assignment.selected().flat_map(|problem| &problem.groups);
-    let generators =
-        groups().flat_map(|group| &group.generator).map(|generator| &generator.program);
-    Staff::read(
-        &assignment.languages,
-        groups().flat_map(|group| &group.reference).chain(generators),
-    )
-}
-
 impl<'a> Grader<'a> {
     /// The fixtures that the generators and the references make, sorted by path.
     pub fn fixtures(&self) -> Result<Vec<Wanted>, Trouble> {
         let (mut tasks, mut wanted) = (Vec::new(), Vec::new());
-        for problem in self.assignment.selected() {
+        for problem in self.assignment.selected().filter(|problem| problem.tree.is_none()) {
             let on_disk = fixtures::of_problem(problem)?;
             for group in &problem.groups {
                 let count = group.generator.as_ref().map(|generator| generator.count);
@@ -67,9 +65,11 @@ impl<'a> Grader<'a> {
                 };
                 for fixture in own() {
                     match count.zip(fixtures::seed_of(group, &fixture.path)) {
-                        Some((count, seed)) if seed > count => {
-                            wanted.push(Wanted { path: fixture.path.clone(), bytes: None })
-                        }
+                        Some((count, seed)) if seed > count => wanted.push(Wanted {
+                            is_raw: problem.raw_fixtures,
+                            path: fixture.path.clone(),
+                            bytes: None,
+                        }),
                         None if fixture.is_input => {
                             let golden =
                                 own().find(|other| other.case == fixture.case && !other.is_input);
@@ -106,16 +106,20 @@ impl<'a> Grader<'a> {
         let input = match task.seed {
             Some(seed) => {
                 let input = self.generate(group, seed)?;
-                made.push(Wanted { path: task.input.clone(), bytes: Some(input.clone()) });
+                made.push(Wanted {
+                    is_raw: problem.raw_fixtures,
+                    path: task.input.clone(),
+                    bytes: Some(input.clone()),
+                });
                 input
             }
             None => fixtures::read(&task.input)?,
         };
-        let input = fixtures::normalise_input(problem, group, &input).into();
-        let case = Case { path: task.input.clone(), input, ..Case::default() };
+        let case = fixtures::unsolved(problem, group, &task.input, &input)?;
         match &group.reference {
             Some(reference) => {
                 made.push(Wanted {
+                    is_raw: problem.raw_fixtures,
                     path: task.golden.clone(),
                     bytes: Some(self.solve(reference, problem, group, &case)?),
                 });

@@ -4,37 +4,55 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use crate::config::{Assignment, Languages, StaffProgram};
+use crate::config::{Assignment, Problem, StaffProgram};
 use crate::diagnostic::{Diagnostic, Fault};
 use crate::intake::{self, Sources};
 use crate::toolchain::{Program, Workshop};
 
 type Built<'a> = OnceLock<Result<Program<'a>, Fault>>;
 
-pub struct Staff<'a>(HashMap<PathBuf, (Sources, Built<'a>)>);
+pub struct Staff<'a>(HashMap<PathBuf, (Result<Sources, Fault>, Built<'a>)>);
 
 impl<'a> Staff<'a> {
-    pub fn read<'p>(
-        languages: &Languages,
-        programs: impl Iterator<Item = &'p StaffProgram>,
+    fn read(
+        assignment: &Assignment,
+        programs: fn(&Problem) -> Vec<&StaffProgram>,
     ) -> Result<Staff<'a>, Diagnostic> {
         let mut staff = HashMap::new();
-        for program in programs {
-            if !staff.contains_key(&program.path) {
-                let sources =
-                    intake::program(&program.path, languages).map_err(|why| program.error(why))?;
-                staff.insert(program.path.clone(), (sources, OnceLock::new()));
+        for (problem, program) in assignment
+            .selected()
+            .flat_map(|problem| programs(problem).into_iter().map(move |one| (problem, one)))
+        {
+            if staff.contains_key(&program.path) {
+                continue;
             }
+            let sources = intake::program(&program.path, &assignment.languages)
+                .map(|sources| sources.with_constants(&problem.constants));
+            // A package may have validators in languages of their own, and can be used without them.
+            let is_optional = problem.tree.is_some()
+                && problem.validators.iter().any(|validator| validator.path == program.path);
+            let sources = match sources {
+                Err(why) if !is_optional => return Err(program.error(why)),
+                sources => sources
+                    .map_err(|why| Fault::Machine(format!("{} {why}", program.path.display()))),
+            };
+            staff.insert(program.path.clone(), (sources, OnceLock::new()));
         }
         Ok(Staff(staff))
     }
 
-    /// Those that grading may call on.
     pub fn for_grading(assignment: &Assignment) -> Result<Staff<'a>, Diagnostic> {
-        Staff::read(
-            &assignment.languages,
-            assignment.selected().flat_map(|problem| &problem.explainer),
-        )
+        Staff::read(assignment, judges)
+    }
+
+    pub fn for_fixtures(assignment: &Assignment) -> Result<Staff<'a>, Diagnostic> {
+        Staff::read(assignment, makers)
+    }
+
+    pub fn everyone(assignment: &Assignment) -> Result<Staff<'a>, Diagnostic> {
+        Staff::read(assignment, |problem| {
+            [judges(problem), makers(problem), problem.validators.iter().collect()].concat()
+        })
     }
 
     pub(super) fn get(
@@ -43,7 +61,10 @@ impl<'a> Staff<'a> {
         program: &StaffProgram,
     ) -> Result<&Program<'a>, Fault> {
         let (sources, built) = &self.0[&program.path];
-        built.get_or_init(|| workshop.program(sources)).as_ref().map_err(Fault::clone)
+        built
+            .get_or_init(|| workshop.program(sources.as_ref().map_err(Fault::clone)?))
+            .as_ref()
+            .map_err(Fault::clone)
     }
 
     /// A program that is known to build.
@@ -61,4 +82,18 @@ impl<'a> Staff<'a> {
             None => Ok(program),
         }
     }
+}
+
+fn judges(problem: &Problem) -> Vec<&StaffProgram> {
+    let checkers = problem.groups.iter().flat_map(|group| &group.comparison.checkers);
+    checkers.map(|checker| &checker.program).chain(&problem.explainer).collect()
+}
+
+fn makers(problem: &Problem) -> Vec<&StaffProgram> {
+    let generators = problem
+        .groups
+        .iter()
+        .flat_map(|group| &group.generator)
+        .map(|generator| &generator.program);
+    problem.groups.iter().flat_map(|group| &group.reference).chain(generators).collect()
 }

@@ -13,6 +13,7 @@ use crate::intake::{Choice, Sources, stem_and_extension};
 use crate::model::{CaseRun, Concern, Flag, Source, Status, Verdict, Work, fingerprint};
 use crate::text;
 use crate::toolchain::{Entry, Program};
+use crate::units::Size;
 
 /// How much of a student's source is stored with the results.
 const KEPT_SOURCE: usize = 128 * 1024;
@@ -66,11 +67,31 @@ impl<'a> Grader<'a> {
         own_name: Option<&str>,
         work: &mut Work,
     ) -> Result<(), Fault> {
-        let approach = self.approach(problem, sources, texts)?;
+        let size = Size(sources.files.iter().map(|file| file.bytes.len() as u64).sum());
+        if let Some(limit) = problem.largest_source.filter(|limit| size > *limit) {
+            (work.status, work.reason) =
+                (Status::CompileError, format!("the source is {size}, over the limit of {limit}"));
+            return Ok(());
+        }
+        let given = problem
+            .cases()
+            .flat_map(|(_, case)| &case.files.0)
+            .map(|file| &file.0)
+            .chain(&problem.input_file);
+        let home = crate::intake::folder_of(&texts[0].path);
+        let replaces =
+            |name: &&String| texts.iter().any(|own| own.path.strip_prefix(home) == Some(name));
+        if let Some(name) = given.into_iter().find(replaces) {
+            return Err(Fault::Machine(format!(
+                "the assignment's file {name} would replace the student's source of that name"
+            )));
+        }
+        let approach =
+            self.approach(problem, &sources.clone().including(&problem.include), texts)?;
         work.language = Some(approach.plain.language().id.clone());
         work.notes.extend(approach.notes.iter().cloned());
         let examinee = Examinee { problem, program: &approach.plain, texts, own_name };
-        let (before, mut progress) = (work.clone(), Progress::new(true));
+        let (before, mut progress) = (work.clone(), Progress::new(!problem.is_interactive));
         self.run_steps(&approach, &examinee, &mut progress, work)?;
         if progress.warm_differs {
             *work = before;
@@ -209,7 +230,7 @@ fn items<'b, 'a>(
 }
 
 /// The program's source files, decoded, without its data.
-fn texts_of(sources: &Sources) -> Vec<Source> {
+pub fn texts_of(sources: &Sources) -> Vec<Source> {
     let main = stem_and_extension(&sources.files[0].path).1;
     let is_code =
         |extension: &str| extension == main || extension.starts_with('h') && extension.len() < 4;

@@ -7,6 +7,7 @@ use crate::text;
 use crate::units::Rounded;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Head<'a> {
     format: u32,
     title: &'a str,
@@ -14,6 +15,7 @@ struct Head<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Student<'a> {
     id: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -35,12 +37,14 @@ pub struct Student<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Adjustment<'a> {
     reason: &'a str,
     points: Rounded,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Problem<'a> {
     name: &'a str,
     status: Status,
@@ -58,6 +62,7 @@ struct Problem<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Group<'a> {
     name: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -66,6 +71,7 @@ struct Group<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Check<'a> {
     name: &'a str,
     passed: bool,
@@ -74,6 +80,7 @@ struct Check<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Case<'a> {
     name: &'a str,
     verdict: Verdict,
@@ -81,6 +88,16 @@ struct Case<'a> {
     cpu_ms: u64,
     wall_ms: u64,
     memory_kib: u64,
+}
+
+/// What `judge grade` writes as `report.json` and `report.toml`.
+#[cfg(test)]
+#[derive(Serialize, schemars::JsonSchema)]
+pub struct Report<'a> {
+    #[serde(flatten)]
+    head: Head<'a>,
+    /// Sorted by id.
+    students: Vec<Student<'a>>,
 }
 
 impl<'a> Student<'a> {

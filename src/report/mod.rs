@@ -13,6 +13,8 @@ mod view;
 
 use std::thread;
 
+#[cfg(test)]
+pub use self::data::Report;
 pub use self::overview::Overview;
 use self::sheet::Sheet;
 pub use self::sheet::out_of;

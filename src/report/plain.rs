@@ -105,6 +105,7 @@ impl Page {
         if !others.is_empty() {
             self.line(4, &format!("The same goes for {}.", text::list(others)));
         }
+        self.block(4, "For staff", &failure.for_staff, BRIEF);
         self.block(4, "Input", &case.input, BRIEF);
         if self.in_full {
             self.block(4, "Expected", &case.golden, BRIEF);

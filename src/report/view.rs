@@ -46,5 +46,6 @@ fn redact(rubric: &ProblemRubric, work: &mut Work) {
         let may_be_told =
             run.verdict == Verdict::Skipped || group.visible && run.verdict != Verdict::JudgeError;
         run.failure = run.failure.take().filter(|_| may_be_told);
+        run.failure.iter_mut().for_each(|failure| failure.for_staff.clear());
     }
 }

@@ -36,13 +36,18 @@ pub struct Cell {
 }
 
 impl Cell {
-    pub(super) fn start(setup: &Setup, home: TempDir) -> Result<Cell, Fault> {
+    pub(super) fn start(
+        setup: &Setup,
+        home: TempDir,
+        pipes: Option<super::Pipes>,
+    ) -> Result<Cell, Fault> {
         let failed = |error| Fault::Machine(format!("cannot start the sandbox's helper: {error}"));
         let mut command = Command::new(system::own_binary().map_err(failed)?);
         command.arg(helper::ARGUMENT).env_clear().envs(system::helper_env());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         // Ctrl-C, or a kill of our process group, has to leave the helper alive to clean up.
         system::detach(&mut command);
+        pipes.map_or(Ok(()), |pipes| system::pass_pipes(&mut command, pipes)).map_err(failed)?;
         let mut process = command.spawn().map_err(failed)?;
         let control = Arc::new(Mutex::new(process.stdin.take().map(BufWriter::new)));
         let replies = BufReader::new(process.stdout.take().expect("it was piped"));

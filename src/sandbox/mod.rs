@@ -54,6 +54,8 @@ impl fmt::Display for Level {
     }
 }
 
+pub type Pipes = (std::io::PipeReader, std::io::PipeWriter);
+
 pub struct Sandbox {
     level: Level,
     hidden: Vec<PathBuf>,
@@ -83,7 +85,7 @@ impl Sandbox {
         let shelf = self.shelf()?;
         let argv = ["/bin/sh", "-c", "exit 42"].map(String::from).into();
         let job = Job { argv, ..Job::new(Limits::GENEROUS) };
-        match self.cell(shelf.path(), &[])?.run(&job)?.ending {
+        match self.cell(shelf.path(), &[], None)?.run(&job)?.ending {
             Ending::Exit(42) => Ok(()),
             other => Err(Fault::Machine(format!("a trial program ended with {other:?}"))),
         }
@@ -104,7 +106,13 @@ impl Sandbox {
     }
 
     /// Starts a helper whose programs can read the system's folders, `shelf` and `exposed`.
-    pub fn cell(&self, shelf: &Path, exposed: &[PathBuf]) -> Result<Cell, Fault> {
+    /// With `pipes`, those are their standard input and output.
+    pub fn cell(
+        &self,
+        shelf: &Path,
+        exposed: &[PathBuf],
+        pipes: Option<Pipes>,
+    ) -> Result<Cell, Fault> {
         let home = self.shelf()?;
         let real = |path: &Path| system::real_path(path).map_err(|e| Fault::io("find", path, e));
         let setup = wire::Setup {
@@ -113,8 +121,9 @@ impl Sandbox {
             shelf: real(shelf)?,
             exposed: exposed.to_vec(),
             hidden: self.hidden.clone(),
+            has_pipes: pipes.is_some(),
         };
-        Cell::start(&setup, home)
+        Cell::start(&setup, home, pipes)
     }
 }
 

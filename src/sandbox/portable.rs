@@ -46,14 +46,18 @@ pub fn serve(setup: &Setup, mut control: Control, replies: &mut Replies) -> io::
     let next = || arrivals.lock().unwrap().recv().ok();
     let served = std::iter::from_fn(next).try_for_each(|arrival: Arrival| {
         let (request, stdin) = arrival?;
-        run(&request, stdin, &case, replies, &arrivals)
+        let streams = match setup.has_pipes {
+            true => system::passed_pipes()?.map(Stdio::from),
+            false => [stdin.into(), Stdio::piped()],
+        };
+        run(&request, streams, &case, replies, &arrivals)
     });
     folder::remove(&case).and(served)
 }
 
 fn run(
     request: &Request,
-    stdin: File,
+    [stdin, stdout]: [Stdio; 2],
     case: &Path,
     replies: &mut Replies,
     arrivals: &Mutex<Receiver<Arrival>>,
@@ -62,7 +66,7 @@ fn run(
     let mut command = Command::new(&job.argv[0]);
     command.args(&job.argv[1..]).current_dir(case.join(&job.cwd));
     command.envs(job.env.iter().map(|(name, value)| (name, value)));
-    command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.stdin(stdin).stdout(stdout).stderr(Stdio::piped());
     system::limit(&mut command, &job.limits);
     let tally = Tally::start(request, case);
     let spawned = system::retry_while_busy(|| command.spawn());
@@ -111,7 +115,7 @@ fn drain(
     event: fn(Vec<u8>) -> Event,
     send: mpsc::SyncSender<Event>,
 ) {
-    let mut pipe = pipe.expect("it was piped");
+    let Some(mut pipe) = pipe else { return drop(send.send(Event::Closed)) };
     thread::spawn(move || {
         let mut chunk = vec![0; 64 * 1024];
         while let Ok(length @ 1..) = pipe.read(&mut chunk) {

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File, OpenOptions, Permissions};
-use std::os::fd::FromRawFd;
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
@@ -63,6 +63,37 @@ pub fn detach(command: &mut Command) {
 pub fn standard_streams() -> (File, File) {
     // SAFETY: the helper uses these descriptors through nothing else.
     unsafe { (File::from_raw_fd(0), File::from_raw_fd(1)) }
+}
+
+/// Gives a helper the pipes as its descriptors 3 and 4.
+pub fn pass_pipes(command: &mut Command, pipes: super::Pipes) -> io::Result<()> {
+    let pipes = [File::from(OwnedFd::from(pipes.0)), File::from(OwnedFd::from(pipes.1))];
+    for pipe in &pipes {
+        // So that a program that runs as another user can open `/dev/stdin`.
+        let _ = pipe.set_permissions(Permissions::from_mode(0o666));
+    }
+    let place = move || {
+        // SAFETY: these take no pointers. The copies are out of the way of both targets.
+        let copies = pipes
+            .each_ref()
+            .map(|pipe| unsafe { libc::fcntl(pipe.as_raw_fd(), libc::F_DUPFD_CLOEXEC, 5) });
+        let placed =
+            (3..).zip(copies).all(|(target, copy)| unsafe { libc::dup2(copy, target) } == target);
+        if placed { Ok(()) } else { Err(io::Error::last_os_error()) }
+    };
+    // SAFETY: `place` only makes system calls.
+    unsafe { command.pre_exec(place) };
+    Ok(())
+}
+
+/// Copies of the pipes that the helper was given. It keeps the originals until it ends.
+pub fn passed_pipes() -> io::Result<[File; 2]> {
+    // SAFETY: `pass_pipes` has opened these, and nothing closes them.
+    let [input, output] = [3, 4].map(|fd| unsafe {
+        libc::fcntl(fd, libc::F_SETFD, libc::FD_CLOEXEC);
+        BorrowedFd::borrow_raw(fd).try_clone_to_owned()
+    });
+    Ok([input?.into(), output?.into()])
 }
 
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {

@@ -40,6 +40,14 @@ pub fn standard_streams() -> (File, File) {
     unsafe { (File::from_raw_handle(input), File::from_raw_handle(output)) }
 }
 
+pub fn pass_pipes(_command: &mut Command, _pipes: super::Pipes) -> io::Result<()> {
+    Err(io::Error::other("interactive problems are not supported on Windows"))
+}
+
+pub fn passed_pipes() -> io::Result<[File; 2]> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
 /// Not `canonicalize`, whose `\\?\` paths many compilers cannot read.
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     std::path::absolute(path)

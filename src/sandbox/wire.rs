@@ -17,6 +17,8 @@ pub struct Setup {
     pub shelf: PathBuf,
     pub exposed: Vec<PathBuf>,
     pub hidden: Vec<PathBuf>,
+    /// The helper has inherited a standard input and output for its program.
+    pub has_pipes: bool,
 }
 
 /// The helper's last frame about a job.

@@ -4,6 +4,8 @@ mod late;
 mod policy;
 mod roll;
 
+use std::collections::HashMap;
+
 pub use roll::Roll;
 
 use crate::model::*;
@@ -41,7 +43,24 @@ pub fn problem((rubric, work): (&ProblemRubric, Work)) -> GradedProblem {
         let share = run.map(|run| run.credit.clone().unwrap_or(Points::whole(run.passed.into())));
         parts.push(part(check, &share.unwrap_or_default(), Evidence::Check));
     }
-    GradedProblem { score: parts.iter().map(|part| &part.score).sum(), parts, work }
+    let Some(root) = &rubric.tree else {
+        return GradedProblem { score: parts.iter().map(|part| &part.score).sum(), parts, work };
+    };
+    let accepted = work.cases.iter().filter(|run| run.accepted());
+    let credits: HashMap<&str, Points> = accepted.map(|run| (&*run.name, run.earned())).collect();
+    let score = |tree: &Tree| {
+        let earned =
+            tree.score(&|name| credits.get(name).cloned()).filter(|_| !work.cases.is_empty());
+        Score {
+            regular: earned.unwrap_or_default().min(tree.max.clone()),
+            max: tree.max.clone(),
+            ..Score::default()
+        }
+    };
+    parts
+        .iter_mut()
+        .for_each(|part| part.score = root.find(&part.name).map(score).unwrap_or_default());
+    GradedProblem { score: score(root), parts, work }
 }
 
 /// The share of a group's points that its runs earn.

@@ -30,6 +30,7 @@ impl Program<'_> {
             // The verdict is kept apart from the products, which a regrade has no use for.
             let verdict = self.memo().outcome(
                 || KeyMaker::default().bytes(b"verdict").finish(),
+                &[],
                 || {
                     let mut outcome = self.compile_or_recall()?;
                     let products = std::mem::take(&mut outcome.files);
@@ -58,6 +59,7 @@ impl Program<'_> {
     fn compile_or_recall(&self) -> Result<Outcome, Fault> {
         self.memo().outcome(
             || KeyMaker::default().bytes(b"products").finish(),
+            &[],
             || {
                 let outcome = self.compile()?;
                 if !outcome.succeeded() {

@@ -213,7 +213,8 @@ impl Unit {
             }
             _ => {}
         }
-        Unit { path: format!("{}{stem}.{extension}", folder_of(&file.path)), text }
+        let dot = if extension.is_empty() { "" } else { "." };
+        Unit { path: format!("{}{stem}{dot}{extension}", folder_of(&file.path)), text }
     }
 }
 

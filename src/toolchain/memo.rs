@@ -16,6 +16,7 @@ impl Memo<'_> {
     pub fn outcome(
         &self,
         key: impl FnOnce() -> Key,
+        sound_exits: &[i32],
         run: impl FnOnce() -> Result<Outcome, Fault>,
     ) -> Result<Outcome, Fault> {
         let Some((cache, pack)) = &self.0 else { return run() };
@@ -29,7 +30,9 @@ impl Memo<'_> {
             Ending::Over(Limit::Wall) => outcome.usage.waited_ms > outcome.usage.wall_ms / 10,
             ending => ending == Ending::Signal(SIGKILL),
         };
-        if !is_doubtful {
+        let is_sound = sound_exits.is_empty()
+            || matches!(outcome.ending, Ending::Exit(code) if sound_exits.contains(&code));
+        if is_sound && !is_doubtful {
             cache.put(pack, key, &encode(&outcome));
         }
         Ok(outcome)

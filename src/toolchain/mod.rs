@@ -1,6 +1,7 @@
 //! Turns sources into programs, and runs them in the sandbox.
 
 mod build;
+mod converse;
 mod find;
 mod java;
 mod layout;

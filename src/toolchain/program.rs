@@ -27,6 +27,8 @@ pub struct Call {
     pub stdin: Arc<[u8]>,
     /// Files for the working directory.
     pub files: Vec<(String, Arc<[u8]>)>,
+    /// Files for the top of the case folder.
+    pub outside: Vec<(String, Arc<[u8]>)>,
     pub env: Vec<(String, String)>,
     /// Folders to make, and files to bring back, at the top of the case folder.
     pub folders: Vec<String>,
@@ -36,6 +38,10 @@ pub struct Call {
     pub warm: bool,
     /// Before the language's allowances. Without any, those for the instructor's programs.
     pub limits: Option<config::Limits>,
+    /// The CPU time, for a call without `limits`.
+    pub time: Option<Millis>,
+    /// If there are any, only runs that end with these exit codes are cached.
+    pub sound_exits: &'static [i32],
 }
 
 pub struct Program<'a> {
@@ -156,6 +162,15 @@ impl<'a> Program<'a> {
         }
     }
 
+    pub fn limits_of(&self, call: &Call) -> Limits {
+        let limits = self.limits(call.limits);
+        call.time.map_or(limits, |Millis(cpu_ms)| Limits {
+            cpu_ms,
+            wall_ms: 2 * cpu_ms + 1000,
+            ..limits
+        })
+    }
+
     /// Runs it. The caller has seen that it builds.
     pub fn run(&self, call: &Call) -> Result<Outcome, Fault> {
         self.build()?;
@@ -167,13 +182,18 @@ impl<'a> Program<'a> {
                 &call.collect,
                 call.spill,
                 call.warm,
-                self.limits(call.limits),
+                self.limits_of(call),
             );
-            KeyMaker::default().data(&setting).bytes(&call.stdin).files(&call.files).finish()
+            KeyMaker::default()
+                .data(&setting)
+                .bytes(&call.stdin)
+                .files(&call.files)
+                .files(&call.outside)
+                .finish()
         };
         let crashed =
             |outcome: &Outcome| matches!(outcome.ending, Ending::Exit(1..) | Ending::Signal(_));
-        let mut outcome = self.memo().outcome(key, || {
+        let mut outcome = self.memo().outcome(key, call.sound_exits, || {
             self.make_ready()?;
             let mut outcome = self.execute(call)?;
             if crashed(&outcome) {
@@ -194,16 +214,28 @@ impl<'a> Program<'a> {
     }
 
     fn execute(&self, call: &Call) -> Result<Outcome, Fault> {
+        let job = self.run_job(call);
+        if call.warm { self.site.run_warm(&job) } else { self.site.run(&job) }
+    }
+
+    pub(super) fn run_job(&self, call: &Call) -> Job {
         let out = format!("{{shelf}}/{}/out", self.slot);
-        let mut job = self.job(&self.site.toolchain.run, &out, self.limits(call.limits));
+        let mut job = self.job(&self.site.toolchain.run, &out, self.limits_of(call));
         job.argv.extend(call.args.iter().cloned());
         job.env.extend(call.env.iter().cloned());
         let given =
             call.files.iter().map(|(name, bytes)| (format!("{}/{name}", job.cwd), bytes.clone()));
-        job.files = self.layout.run_files.iter().cloned().chain(given).collect();
+        job.files = self
+            .layout
+            .run_files
+            .iter()
+            .cloned()
+            .chain(given)
+            .chain(call.outside.iter().cloned())
+            .collect();
         (job.stdin, job.spill) = (call.stdin.clone(), call.spill);
         (job.folders, job.collect) = (call.folders.clone(), call.collect.clone());
-        if call.warm { self.site.run_warm(&job) } else { self.site.run(&job) }
+        job
     }
 
     pub(super) fn job(&self, command: &[String], out: &str, limits: Limits) -> Job {

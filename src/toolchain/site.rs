@@ -75,8 +75,16 @@ impl<'a> Site<'a> {
         self.run(job)
     }
 
-    /// Runs a job. If the clock ran out while it was waiting for CPU, it is run again, alone.
     pub fn run(&self, job: &Job) -> Result<Outcome, Fault> {
+        self.fairly(job, |job| self.run_once(job))
+    }
+
+    /// Runs a job. If the clock ran out while it was waiting for CPU, it is run again, alone.
+    pub fn fairly(
+        &self,
+        job: &Job,
+        mut run: impl FnMut(&Job) -> Result<Outcome, Fault>,
+    ) -> Result<Outcome, Fault> {
         let allowed = job.limits.wall_ms;
         let is_doubtful = |outcome: &Outcome| {
             let unhindered = outcome.usage.wall_ms.saturating_sub(outcome.usage.waited_ms);
@@ -84,7 +92,7 @@ impl<'a> Site<'a> {
         };
         let outcome = {
             let _in_company = self.workshop.company.read().unwrap();
-            self.run_once(job)?
+            run(job)?
         };
         if !is_doubtful(&outcome) {
             return Ok(outcome);
@@ -92,7 +100,7 @@ impl<'a> Site<'a> {
         let mut patient = job.clone();
         patient.limits.wall_ms *= PATIENCE;
         let _alone = self.workshop.company.write().unwrap();
-        match self.run_once(&patient)? {
+        match run(&patient)? {
             outcome if is_doubtful(&outcome) && cfg!(target_os = "linux") => Err(Fault::Machine(
                 "the machine was too busy to give the program its time, even running alone"
                     .to_owned(),
@@ -101,11 +109,15 @@ impl<'a> Site<'a> {
         }
     }
 
+    pub fn new_cell(&self, pipes: Option<sandbox::Pipes>) -> Result<Cell, Fault> {
+        self.workshop.sandbox.cell(self.shelf()?, &self.toolchain.exposed, pipes)
+    }
+
     fn run_once(&self, job: &Job) -> Result<Outcome, Fault> {
         let (sandbox, idle) = (&self.workshop.sandbox, self.idle.lock().unwrap().pop());
         let mut cell = match idle {
             Some(cell) => cell,
-            None => sandbox.cell(self.shelf()?, &self.toolchain.exposed)?,
+            None => self.new_cell(None)?,
         };
         let mut outcome = cell.run(job).map_err(|fault| self.explain(fault))?;
         self.idle.lock().unwrap().push(cell);

@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod archives;
+mod authoring;
 mod bad_input;
 mod browser;
 mod cache;
@@ -14,6 +15,7 @@ mod languages;
 mod limits;
 mod lms;
 mod magic_squares;
+mod packages;
 mod page;
 mod reference;
 mod rubric;

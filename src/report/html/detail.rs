@@ -124,7 +124,7 @@ fn evidence(case: usize, failure: &Failure, room: &mut Room) -> Option<Value> {
         .sum();
     room.take(80 + diff + size(&failure.message) + size(&failure.explanation)).then(|| {
         let [output, stderr] = [&failure.output, &failure.stderr].map(|text| room.text(text, room.left / 4));
-        let explanation = failure.explanation.lines().map(sentence).collect::<Vec<_>>().join(" ");
+        let explanation = failure.explanation.lines().chain(failure.for_staff.lines().take(3)).map(sentence).collect::<Vec<_>>().join(" ");
         let message = sentence(&failure.message);
         json!([case, { "message": message, "explanation": explanation, "output": output, "stderr": stderr, "diff": failure.diff }])
     })

@@ -52,6 +52,7 @@ struct Jail {
     case: PathBuf,
     shelf: PathBuf,
     landlock: i32,
+    has_pipes: bool,
     walls: Walls,
 }
 
@@ -92,7 +93,7 @@ impl Jail {
             (setup.home.join("case"), setup.shelf.clone(), Walls::Landlock { readable, filter })
         };
         process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
-        Ok(Jail { case, shelf, landlock, walls })
+        Ok(Jail { case, shelf, landlock, has_pipes: setup.has_pipes, walls })
     }
 
     fn run(
@@ -138,7 +139,11 @@ impl Jail {
         let stdin = folder::lay_out(&self.case, request, control)?;
         let ((stdout, stdout_end), (stderr, stderr_end)) = (io::pipe()?, io::pipe()?);
         let watch = Watch::start(request, watched);
-        let streams = [stdin.as_fd(), stdout_end.as_fd(), stderr_end.as_fd()];
+        let passed = self.has_pipes.then(system::passed_pipes).transpose()?;
+        let [input, output] = passed
+            .as_ref()
+            .map_or([stdin.as_fd(), stdout_end.as_fd()], |pipes| pipes.each_ref().map(AsFd::as_fd));
+        let streams = [input, output, stderr_end.as_fd()];
         let launched = match server.take() {
             Some(server) => server.fork(&streams).map(|()| Launched::Forked(server))?,
             None => Launched::Own(system::retry_while_busy(|| {

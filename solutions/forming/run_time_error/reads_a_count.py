@@ -1,0 +1,2 @@
+# Crashes: it expects a count before the grid.
+print(int(input()))

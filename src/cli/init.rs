@@ -1,0 +1,73 @@
+//! `judge init`
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, DirEntry, include_dir};
+
+use super::{Exit, Outcome, screen};
+use crate::diagnostic::{Diagnostic, Fault};
+
+/// `build.rs` rebuilds the binary when one of these changes.
+static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/starter");
+static EXAMPLE_CONFIG: &[u8] = include_bytes!("../../judge.toml");
+static EXAMPLE_FOLDERS: [(&str, Dir); 4] = [
+    ("fixtures", include_dir!("$CARGO_MANIFEST_DIR/fixtures")),
+    ("reference", include_dir!("$CARGO_MANIFEST_DIR/reference")),
+    ("solutions", include_dir!("$CARGO_MANIFEST_DIR/solutions")),
+    ("template", include_dir!("$CARGO_MANIFEST_DIR/template")),
+];
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder to write in; nothing there is overwritten
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+    /// Write a whole real assignment instead of a small one
+    #[arg(long, value_parser = ["magic-squares"])]
+    example: Option<String>,
+}
+
+fn files_of(folder: &Path, dir: &'static Dir) -> Vec<(PathBuf, &'static [u8])> {
+    let within = |entry: &'static DirEntry| match entry {
+        DirEntry::Dir(inner) if inner.path().ends_with("__pycache__") => Vec::new(),
+        DirEntry::Dir(inner) => files_of(folder, inner),
+        DirEntry::File(file) => vec![(folder.join(file.path()), file.contents())],
+    };
+    dir.entries().iter().flat_map(within).collect()
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let files = match args.example {
+        None => files_of(&args.dir, &STARTER),
+        Some(_) => {
+            let folders =
+                EXAMPLE_FOLDERS.iter().flat_map(|(name, dir)| files_of(&args.dir.join(name), dir));
+            [(args.dir.join(crate::config::FILE_NAME), EXAMPLE_CONFIG)]
+                .into_iter()
+                .chain(folders)
+                .collect()
+        }
+    };
+    let in_the_way =
+        |path: &'_ Path| path.symlink_metadata().is_ok() || path.ancestors().any(Path::is_file);
+    if let Some((taken, _)) = files.iter().find(|(path, _)| in_the_way(path)) {
+        return Err(Diagnostic::new(format!(
+            "{} is in the way, so nothing was written",
+            taken.display()
+        ))
+        .help("choose another folder")
+        .into());
+    }
+    for (path, bytes) in &files {
+        let written = fs::create_dir_all(path.parent().unwrap_or(&args.dir))
+            .and_then(|()| fs::write(path, bytes));
+        written.map_err(|error| Fault::io("write", path, error))?;
+    }
+    screen::line(
+        screen::BOLD,
+        &format!("Wrote {} files in {}. In that folder, try:", files.len(), args.dir.display()),
+    );
+    screen::print("  judge grade fixtures/submissions\n  judge verify\n");
+    Ok(Exit::Done)
+}

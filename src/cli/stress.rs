@@ -1,0 +1,117 @@
+//! `judge stress`
+
+use std::fs;
+use std::path::PathBuf;
+
+use super::options::Options;
+use super::{Exit, Outcome, screen, test};
+use crate::config::{Group, fixtures};
+use crate::diagnostic::{Diagnostic, Fault};
+use crate::intake::{self, Choice};
+use crate::pipeline::stress::Counterexample;
+use crate::pipeline::{Grader, Staff};
+use crate::text;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A source file, a folder or an archive
+    path: PathBuf,
+    /// How many seeds to try with each generator
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    runs: u64,
+    /// Save the input and its golden as a new case of this name, in the generator's group
+    #[arg(long, value_name = "NAME")]
+    save: Option<String>,
+}
+
+pub fn run(options: &Options, args: &Args) -> Outcome {
+    let mut assignment = options.assignment()?;
+    let (_, submission) = test::read(&mut assignment, &args.path, options)?;
+    fixtures::load(&mut assignment)?;
+    let mut workshop = options.workshop(&assignment)?;
+    // These inputs will not come again.
+    workshop.cache = None;
+    let grader = Grader::new(&assignment, &workshop, Staff::everyone(&assignment)?, options.jobs());
+
+    let mut searched = false;
+    for (problem, choice) in assignment.selected().zip(intake::choose(&assignment, &submission).0) {
+        let sources = match choice {
+            Choice::Found { sources, .. } => sources,
+            Choice::Unclear(why) => return Err(Diagnostic::new(why).into()),
+            Choice::Missing | Choice::Stray(_) => continue,
+        };
+        for group in problem
+            .groups
+            .iter()
+            .filter(|group| group.generator.is_some() && group.reference.is_some())
+        {
+            searched = true;
+            let place = args.save.as_ref().map(|name| new_case(group, name)).transpose()?;
+            let Some(found) = grader.stress(problem, group, &sources, args.runs)? else {
+                screen::line(
+                    screen::GOOD,
+                    &format!(
+                        "{}/{}: no difference in {} inputs",
+                        problem.name, group.part.name, args.runs
+                    ),
+                );
+                continue;
+            };
+            show(&found, !problem.validators.is_empty());
+            for (path, bytes) in
+                place.into_iter().flatten().zip([&found.case.input, &found.case.golden])
+            {
+                fs::write(&path, bytes).map_err(|error| Fault::io("write", &path, error))?;
+                screen::say(&format!("wrote {}", path.display()));
+            }
+            return Ok(Exit::GateFailed);
+        }
+    }
+    let error = Diagnostic::new(format!(
+        "{} has no program for a problem that can be stressed",
+        args.path.display()
+    ));
+    if searched {
+        Ok(Exit::Done)
+    } else {
+        Err(error.help("the problem needs a `reference`, and a group with a `generator`").into())
+    }
+}
+
+/// The paths of an input and a golden that are not there yet.
+fn new_case(group: &Group, name: &str) -> Result<[PathBuf; 2], Diagnostic> {
+    let paths = ["in", "ans"].map(|extension| group.folder.join(format!("{name}.{extension}")));
+    match paths.iter().find(|path| path.exists()) {
+        Some(taken) => Err(Diagnostic::new(format!("{} is there already", taken.display()))),
+        None if name.contains(['/', '\\'])
+            || name.starts_with('.')
+            || name.starts_with("seed-") =>
+        {
+            Err(Diagnostic::new(format!("`{name}` cannot name a case"))
+                .help("give a plain name that does not start with seed-"))
+        }
+        None => Ok(paths),
+    }
+}
+
+fn show(found: &Counterexample, was_shrunk: bool) {
+    let how = if was_shrunk { "shrunk" } else { "not shrunk, for want of a `validator`" };
+    screen::line(
+        screen::BAD,
+        &format!(
+            "{} on seed {}, {how}: {}",
+            found.run.verdict.words(),
+            found.seed,
+            found.run.message()
+        ),
+    );
+    let output = found.run.failure.as_ref().map_or("", |failure| &failure.output);
+    for (label, bytes) in [
+        ("Input", &*found.case.input),
+        ("Expected", &found.case.golden),
+        ("Actual", output.as_bytes()),
+    ] {
+        screen::line(screen::BOLD, label);
+        screen::print(&format!("{}\n", text::inert_block(&text::excerpt(bytes, 4000))));
+    }
+}

@@ -1,0 +1,192 @@
+//! A package's `data/` folder: its cases, and each folder's settings.
+
+use std::path::Path;
+
+use super::{Package, Yaml};
+use crate::config::known::entries;
+use crate::config::{Case, Files, Group, TokenRules, fixtures};
+use crate::diagnostic::Diagnostic;
+use crate::model::{Part, Tree};
+
+pub struct Folder {
+    /// Within `data/`.
+    pub name: String,
+    /// Its own and the inherited ones.
+    pub settings: Yaml,
+    pub has_own_settings: bool,
+    /// By name.
+    pub items: Vec<Item>,
+}
+
+pub enum Item {
+    Case(Box<Case>),
+    Folder(Folder),
+}
+
+struct Reader<'a> {
+    package: &'a Package,
+    has_checker: bool,
+    is_interactive: bool,
+    warnings: &'a mut Vec<String>,
+}
+
+pub fn read(
+    package: &Package,
+    base: &Group,
+    is_interactive: bool,
+    warnings: &mut Vec<String>,
+) -> Result<Folder, Diagnostic> {
+    let mut reader = Reader {
+        package,
+        has_checker: !base.comparison.checkers.is_empty(),
+        is_interactive,
+        warnings,
+    };
+    let data = reader.folder(&package.root.join("data"), String::new(), None)?;
+    match data.child("secret") {
+        Some(_) => Ok(data),
+        None => Err(Diagnostic::new(format!(
+            "{} has no cases",
+            package.root.join("data/secret").display()
+        ))),
+    }
+}
+
+impl Reader<'_> {
+    fn folder(
+        &mut self,
+        path: &Path,
+        name: String,
+        outer: Option<&Yaml>,
+    ) -> Result<Folder, Diagnostic> {
+        let files = ["test_group.yaml", "testdata.yaml"].map(|file| path.join(file));
+        let file = files.iter().find(|file| file.exists());
+        let mut settings = Yaml::read(file.unwrap_or(&files[0]), &self.package.constants)?;
+        if let Some(outer) = outer {
+            settings = settings.over(outer, |key| {
+                self.package.is_legacy || key.ends_with("args") || key.ends_with("flags")
+            });
+        }
+        if name.matches('/').count() > 16 {
+            return Err(Diagnostic::new(format!(
+                "{} is nested too deep; a link may lead back up",
+                path.display()
+            )));
+        }
+        let mut items = Vec::new();
+        let mut listed = entries(path);
+        listed.sort_by_key(|(entry, _)| entry.strip_suffix(".in").unwrap_or(entry).to_owned());
+        for (entry, path) in listed {
+            let inner = |entry: &str| {
+                if name.is_empty() { entry.to_owned() } else { format!("{name}/{entry}") }
+            };
+            let is_graded = !name.is_empty() || matches!(&*entry, "sample" | "secret");
+            if path.is_dir() && is_graded && !entry.ends_with(".files") {
+                let folder = self.folder(&path, inner(&entry), Some(&settings))?;
+                items.extend((!folder.items.is_empty()).then_some(Item::Folder(folder)));
+            } else if let Some(stem) = entry.strip_suffix(".in").filter(|_| is_graded) {
+                items.extend(
+                    self.case(&path, inner(stem), &settings)?.map(Box::new).map(Item::Case),
+                );
+            }
+        }
+        Ok(Folder { name, settings, has_own_settings: file.is_some(), items })
+    }
+
+    fn case(
+        &mut self,
+        path: &Path,
+        name: String,
+        group: &Yaml,
+    ) -> Result<Option<Case>, Diagnostic> {
+        let golden = path.with_extension("ans");
+        if !golden.exists() && !self.is_interactive {
+            if name.starts_with("sample/") {
+                self.warnings.push(format!("{} has no .ans file, and is left out", path.display()));
+                return Ok(None);
+            }
+            return Err(Diagnostic::new(format!("the golden {} is missing", golden.display())));
+        }
+        let own =
+            Yaml::read(&path.with_extension("yaml"), &Default::default())?.over(group, |_| true);
+        let checker_args = [
+            self.package.yaml.words("validator_flags"),
+            own.words("output_validator_flags"),
+            own.words("output_validator_args"),
+        ]
+        .concat();
+        let token_rules = (!self.has_checker).then(|| TokenRules::parse(&checker_args)).transpose();
+        let args = own.words("args");
+        let for_all =
+            [own.words("input_validator_flags"), own.words("input_validator_args")].concat();
+        let by_name = own.at("input_validator_args");
+        let by_name =
+            by_name.keys().map(|validator| (validator.to_owned(), by_name.words(validator)));
+        Ok(Some(Case {
+            name,
+            path: path.to_owned(),
+            input: fixtures::read(path)?.into(),
+            golden: if golden.exists() {
+                fixtures::read(&golden)?.into()
+            } else {
+                Default::default()
+            },
+            files: Files(fixtures::files_in(&path.with_extension("files"))?),
+            token_rules: token_rules
+                .map_err(|why| Diagnostic::new(format!("{}: {why}", path.display())))?,
+            validator_args: by_name.chain([(String::new(), for_all)]).collect(),
+            checker_args,
+            args,
+            ..Case::default()
+        }))
+    }
+}
+
+impl Folder {
+    pub fn child(&self, name: &str) -> Option<&Folder> {
+        self.items.iter().find_map(|item| match item {
+            Item::Folder(folder) if folder.name == name => Some(folder),
+            _ => None,
+        })
+    }
+
+    pub fn cases_mut(&mut self) -> Vec<&mut Case> {
+        let within = |item| match item {
+            &mut Item::Case(ref mut case) => vec![&mut **case],
+            Item::Folder(folder) => folder.cases_mut(),
+        };
+        self.items.iter_mut().flat_map(within).collect()
+    }
+
+    /// `sample`, and then `secret` or, if it has only scored groups, each of those.
+    pub fn into_groups(self, package: &Package, base: &Group, tree: &Tree) -> Vec<Group> {
+        let group = |mut folder: Folder, inherited: &[String]| {
+            let points = tree.find(&folder.name).map(|tree| tree.max.clone()).unwrap_or_default();
+            let requires = [inherited, &folder.settings.words("require_pass")].concat();
+            Group {
+                visible: folder.name == "sample",
+                folder: package.root.join("data").join(&folder.name),
+                cases: folder.cases_mut().into_iter().map(std::mem::take).collect(),
+                part: Part { name: folder.name, points, extra_credit: false, requires },
+                ..base.clone()
+            }
+        };
+        let folders = |items: Vec<Item>| {
+            items.into_iter().filter_map(|item| {
+                if let Item::Folder(folder) = item { Some(folder) } else { None }
+            })
+        };
+        let is_scored =
+            |item: &Item| matches!(item, Item::Folder(folder) if tree.find(&folder.name).is_some());
+        let mut groups = Vec::new();
+        for folder in folders(self.items) {
+            if folder.name == "secret" && folder.items.iter().all(is_scored) {
+                let inherited = folder.settings.words("require_pass");
+                groups.extend(folders(folder.items).map(|inner| group(inner, &inherited)));
+            } else {
+                groups.push(group(folder, &[]));
+            }
+        }
+        groups
+    }
+}

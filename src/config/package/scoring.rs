@@ -1,0 +1,148 @@
+//! How a package's cases add up to its score.
+
+use super::Package;
+use super::data::{Folder, Item};
+use crate::diagnostic::Diagnostic;
+use crate::model::{Branch, Combine, Gate, Tree};
+use crate::units::Points;
+
+const UNBOUNDED: &str = "unbounded scores are not supported";
+
+/// Also tells each case what it is worth, for a validator that gives scores.
+pub fn tree(package: &Package, data: &mut Folder) -> Result<Tree, Diagnostic> {
+    let hundred = Points::whole(100);
+    if package.is_scoring && package.is_legacy {
+        return legacy(package, data);
+    }
+    let secret = data.items.iter_mut().find_map(|item| match item {
+        Item::Folder(folder) if folder.name == "secret" => Some(folder),
+        _ => None,
+    });
+    let secret = secret.expect("it was checked when read");
+    if package.is_scoring {
+        return current(secret, Some(hundred), "sum");
+    }
+    let mut tree = Tree {
+        name: "secret".to_owned(),
+        max: hundred.clone(),
+        combine: Combine::Min,
+        gate: Gate::All,
+        stops: false,
+        children: Vec::new(),
+    };
+    tree.children = leaves(data, &hundred);
+    Ok(tree)
+}
+
+fn leaves(folder: &mut Folder, worth: &Points) -> Vec<Branch> {
+    folder.cases_mut().into_iter().map(|case| leaf(case, worth, &Points::default())).collect()
+}
+
+fn leaf(case: &mut crate::config::Case, worth: &Points, rejected: &Points) -> Branch {
+    case.worth = Some(worth.clone());
+    Branch::Case { name: case.name.clone(), accepted: worth.clone(), rejected: rejected.clone() }
+}
+
+fn legacy(package: &Package, folder: &mut Folder) -> Result<Tree, Diagnostic> {
+    let settings = folder.settings.clone();
+    if settings.text("grading").is_some_and(|grading| grading != "default") {
+        return Err(settings.error("grading", "custom graders are not supported"));
+    }
+    let (mut combine, mut gate, mut accepts_any, mut ignores_sample) =
+        (Combine::Sum, Gate::All, false, false);
+    for flag in settings.words("grader_flags") {
+        match &*flag {
+            "sum" => combine = Combine::Sum,
+            "avg" => combine = Combine::Mean,
+            "min" => combine = Combine::Min,
+            "max" => combine = Combine::Max,
+            "worst_error" | "first_error" | "no_errors" => gate = Gate::All,
+            "always_accept" => gate = Gate::None,
+            "accept_if_any_accepted" => accepts_any = true,
+            "ignore_sample" => ignores_sample = folder.name.is_empty(),
+            _ => {
+                return Err(
+                    settings.error(&flag, format!("the default grader has no flag `{flag}`"))
+                );
+            }
+        }
+    }
+    let top = settings.words("range").get(1).and_then(|top| Points::decimal(top.parse().ok()?));
+    let worth = match package.scores_cases {
+        true => top.clone(),
+        false => Some(settings.points("accept_score")?.unwrap_or(Points::whole(1))),
+    };
+    let rejected = settings.points("reject_score")?.unwrap_or_default();
+    let mut children = Vec::new();
+    for item in &mut folder.items {
+        match item {
+            Item::Case(case) => children.push(leaf(
+                case,
+                worth.as_ref().ok_or_else(|| settings.error("range", UNBOUNDED))?,
+                &rejected,
+            )),
+            Item::Folder(inner) if ignores_sample && inner.name == "sample" => {}
+            Item::Folder(inner) => children.push(Branch::Group(legacy(package, inner)?)),
+        }
+    }
+    let gate = if accepts_any && gate == Gate::All { Gate::Any } else { gate };
+    let stops = settings.text("on_reject").as_deref() != Some("continue");
+    let mut tree =
+        Tree { name: folder.name.clone(), max: Points::default(), combine, gate, stops, children };
+    tree.max = top.into_iter().fold(tree.best(), Points::min);
+    Ok(tree)
+}
+
+/// `max` and `aggregation` are the defaults at this level.
+fn current(
+    folder: &mut Folder,
+    max: Option<Points>,
+    aggregation: &str,
+) -> Result<Tree, Diagnostic> {
+    let settings = folder.settings.clone();
+    if settings.has("static_validation_score") {
+        return Err(
+            settings.error("static_validation_score", "static validators are not supported")
+        );
+    }
+    let is_unbounded = settings.text("max_score").as_deref() == Some("unbounded");
+    let max = if is_unbounded { None } else { settings.points("max_score")?.or(max) };
+    let max = max.ok_or_else(|| {
+        settings.error("max_score", UNBOUNDED).help("give the group a `max_score`")
+    })?;
+    let (combine, gate) = match &*settings
+        .text("score_aggregation")
+        .unwrap_or(aggregation.to_owned())
+    {
+        "pass-fail" => (Combine::Min, Gate::All),
+        "sum" => (Combine::Sum, Gate::None),
+        "min" => (Combine::Min, Gate::None),
+        other => {
+            return Err(settings.error(other, format!("there is no score aggregation `{other}`")));
+        }
+    };
+    let is_group = |item: &Item| matches!(item, Item::Folder(inner) if inner.has_own_settings);
+    let has_groups = folder.name == "secret" && folder.items.iter().any(is_group);
+    let children = if has_groups && gate == Gate::None {
+        let group = |item: &mut Item| match item {
+            Item::Folder(inner) if inner.has_own_settings => {
+                current(inner, None, "pass-fail").map(Branch::Group)
+            }
+            _ => Err(Diagnostic::new(
+                "data/secret holds both groups and other cases, so their points are unclear",
+            )),
+        };
+        folder.items.iter_mut().map(group).collect::<Result<_, _>>()?
+    } else {
+        let shares = if combine == Combine::Sum { folder.cases_mut().len() as u64 } else { 1 };
+        leaves(folder, &(&max * &Points::ratio(1, shares)))
+    };
+    let tree = Tree { name: folder.name.clone(), max, combine, gate, stops: false, children };
+    match tree.best() > tree.max {
+        true => Err(settings.error(
+            "max_score",
+            format!("the groups add up to {}, over the maximum", tree.best().round()),
+        )),
+        false => Ok(tree),
+    }
+}

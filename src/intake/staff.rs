@@ -1,0 +1,153 @@
+//! The instructor's programs, and the instructor's files laid over a student's.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::select::{Seen, narrow};
+use super::submission::file_name;
+use super::{File, Sources, companions, folder_of, stem_and_extension};
+use crate::config::{Files, Language, Languages, Pattern, fixtures, package};
+use crate::text;
+
+/// A file with the neighbours that it refers to, or a whole folder, which may bring its own `build`
+/// and `run` scripts.
+pub fn program(path: &Path, languages: &Languages) -> Result<Sources, String> {
+    if !path.is_dir() {
+        return among(neighbours(path, languages)?, false, None, languages);
+    }
+    let mut files = whole(path)?;
+    match files.iter().position(|file| file.path == "build" || file.path == "run") {
+        Some(script) => {
+            files.swap(0, script);
+            Ok(Sources { language: scripted(), files })
+        }
+        None => among(files, true, None, languages),
+    }
+}
+
+/// A known solution: a file by itself, or a folder.
+pub fn solution(
+    path: &Path,
+    language: Option<&str>,
+    languages: &Languages,
+) -> Result<Sources, String> {
+    let stated = language
+        .map(|id| languages.get(id).ok_or_else(|| format!("the language {id} is not set up")));
+    among(whole(path)?, path.is_dir(), stated.transpose()?, languages)
+        .map_err(|why| format!("it {why}"))
+}
+
+fn whole(path: &Path) -> Result<Vec<File>, String> {
+    let files = fixtures::files_in(path)
+        .ok()
+        .filter(|files| !files.is_empty())
+        .ok_or("is empty, or cannot be read")?;
+    Ok(files.into_iter().map(|(path, bytes)| File { path, bytes }).collect())
+}
+
+/// Unless the files are a folder, the first is the main one.
+fn among(
+    files: Vec<File>,
+    is_folder: bool,
+    stated: Option<&Arc<Language>>,
+    languages: &Languages,
+) -> Result<Sources, String> {
+    let seen: Vec<Seen> = files.iter().map(|file| Seen::new(file, languages)).collect();
+    let sources: Vec<usize> = (0..seen.len()).filter(|&at| seen[at].language.is_some()).collect();
+    let named_main = sources.iter().copied().find(|&at| text::squash(seen[at].stem()) == "main");
+    let main = match named_main {
+        _ if !is_folder => Some(0),
+        None => narrow(&seen, sources).map_err(|why| format!("is a folder, and {why}"))?,
+        main => main,
+    };
+    let found = main.and_then(|main| Some((main, stated.or(seen[main].language)?)));
+    let (main, language) = found.ok_or("is in no language that is set up")?;
+    let chosen = match is_folder {
+        true => [main].into_iter().chain((0..seen.len()).filter(|&at| at != main)).collect(),
+        false => companions::of(&seen, main, language, |_| false),
+    };
+    Ok(Sources {
+        language: language.clone(),
+        files: chosen.iter().map(|&at| seen[at].file.clone()).collect(),
+    })
+}
+
+/// Runs `build` if there is one, after which `run` is the program.
+fn scripted() -> Arc<Language> {
+    let words = |all: &[&str]| Some(all.iter().map(|word| (*word).to_owned()).collect());
+    let build = r#"{ [ ! -e build ] || ./build; } && ls run && cp -RL . "$0""#;
+    Arc::new(Language {
+        id: "scripts".to_owned(),
+        extensions: words(&[""]),
+        build: words(&["sh", "-c", build, "{out}"]),
+        run: words(&["sh", "-c", r#""$0" "$@""#, "{out}/run"]),
+        ..Language::default()
+    })
+}
+
+/// A file, then the sources and headers of its language in the same folder.
+fn neighbours(path: &Path, languages: &Languages) -> Result<Vec<File>, String> {
+    let read = |path: &Path| {
+        fs::read(path).map(|bytes| File { path: file_name(path), bytes: bytes.into() })
+    };
+    let main = read(path).map_err(|error| format!("cannot be read: {error}"))?;
+    let Some(language) = languages.of(stem_and_extension(&main.path).1, &main.bytes) else {
+        return Ok(vec![main]);
+    };
+    let folder =
+        path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let is_neighbour = |other: &std::path::PathBuf| {
+        let name = file_name(other);
+        let same_kind = stem_and_extension(&name).1 == stem_and_extension(&main.path).1;
+        name != main.path && (same_kind || companions::is_support(language, &name))
+    };
+    let mut others: Vec<_> = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|e| e.path())
+        .filter(is_neighbour)
+        .collect();
+    others.sort();
+    Ok([main.clone()]
+        .into_iter()
+        .chain(others.iter().filter_map(|other| read(other).ok()))
+        .collect())
+}
+
+impl Sources {
+    pub fn with_constants(mut self, constants: &BTreeMap<String, String>) -> Sources {
+        self.files
+            .iter_mut()
+            .for_each(|file| file.bytes = package::with_constants(&file.bytes, constants));
+        self
+    }
+
+    /// With a package's included files, which win clashes. One that is a program becomes the main file.
+    pub fn including(mut self, include: &BTreeMap<String, Files>) -> Sources {
+        let home = folder_of(&self.files[0].path).to_owned();
+        for (name, bytes) in include
+            .get(&self.language.id)
+            .or(include.get("default"))
+            .iter()
+            .flat_map(|files| &files.0)
+        {
+            let (file, (stem, extension)) = (
+                File { path: format!("{home}{name}"), bytes: bytes.clone() },
+                stem_and_extension(name),
+            );
+            let is_source = crate::config::items(&self.language.extensions)
+                .iter()
+                .any(|known| known == extension);
+            let has_main = self.language.build_uses("{sources}")
+                && Pattern::finds(&self.language.entry, &text::read(bytes));
+            let is_main = is_source && (has_main || text::squash(stem) == "main")
+                || file.path == self.files[0].path;
+            self.files.retain(|own| own.path != file.path);
+            self.files.insert(if is_main { 0 } else { self.files.len() }, file);
+        }
+        self
+    }
+}

@@ -1,0 +1,84 @@
+//! Scoring by nested groups, as problem packages have it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::units::Points;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Tree {
+    pub name: String,
+    pub max: Points,
+    pub combine: Combine,
+    pub gate: Gate,
+    /// What comes after the first child that is not accepted does not count.
+    pub stops: bool,
+    pub children: Vec<Branch>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Branch {
+    Case { name: String, accepted: Points, rejected: Points },
+    Group(Tree),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Combine {
+    Sum,
+    Mean,
+    Min,
+    Max,
+}
+
+/// Which of a group's children have to be accepted for it to be. If it is not, it scores nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Gate {
+    All,
+    Any,
+    None,
+}
+
+impl Tree {
+    /// The score, or `None` if the group is not accepted. `credit` gives the same for a case.
+    pub fn score(&self, credit: &dyn Fn(&str) -> Option<Points>) -> Option<Points> {
+        let (mut scores, mut accepted) = (Vec::new(), 0);
+        for child in &self.children {
+            let (score, otherwise) = match child {
+                Branch::Case { name, accepted, rejected } => {
+                    (credit(name).map(|share| accepted * &share), rejected.clone())
+                }
+                Branch::Group(tree) => (tree.score(credit), Points::default()),
+            };
+            accepted += usize::from(score.is_some());
+            scores.push(score.unwrap_or(otherwise));
+            if self.stops && accepted < scores.len() {
+                break;
+            }
+        }
+        let (count, scores) = (scores.len(), scores.into_iter());
+        let score = match self.combine {
+            Combine::Sum => Some(scores.sum()),
+            Combine::Mean => scores.sum::<Points>().share_of(&Points::whole(count as u64)),
+            Combine::Min => scores.min(),
+            Combine::Max => scores.max(),
+        };
+        let passes =
+            accepted == count || self.gate == Gate::None || self.gate == Gate::Any && accepted > 0;
+        passes.then(|| score.unwrap_or_default())
+    }
+
+    /// The score when every case is accepted in full.
+    pub fn best(&self) -> Points {
+        self.score(&|_| Some(Points::whole(1))).unwrap_or_default()
+    }
+
+    pub fn find(&self, name: &str) -> Option<&Tree> {
+        let mut groups = self
+            .children
+            .iter()
+            .filter_map(|child| if let Branch::Group(tree) = child { Some(tree) } else { None });
+        if self.name == name { Some(self) } else { groups.find_map(|tree| tree.find(name)) }
+    }
+}

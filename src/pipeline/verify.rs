@@ -1,0 +1,338 @@
+//! Holds an assignment to its own word: known solutions, inputs, goldens and the time limit.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+
+use super::{Grader, Staff};
+use crate::config::known::{Expectation, Solution};
+use crate::config::{Assignment, Case, DeriveTime, Problem, StaffProgram};
+use crate::diagnostic::{Diagnostic, Fault, Trouble};
+use crate::intake::{self, Choice};
+use crate::model::{CaseRun, ProblemRubric, Status, Verdict, Work};
+use crate::sandbox::Ending;
+use crate::toolchain::{Call, Workshop};
+use crate::units::{Millis, Points};
+use crate::{score, text};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Grade {
+    Fine,
+    Note,
+    Surprise,
+    Fault,
+}
+
+pub struct Remark(pub Grade, pub String);
+
+/// A solution's work, or why it was not run.
+type Tried<'s> = (&'s Solution, Result<Work, String>);
+
+/// Sets the time limit of each problem that derives it from its solutions. Returns what was set.
+pub fn derive_time_limits(
+    assignment: &mut Assignment,
+    workshop: &Workshop,
+    jobs: usize,
+) -> Result<Vec<String>, Trouble> {
+    let mut said = Vec::new();
+    for at in 0..assignment.problems.len() {
+        let problem = &assignment.problems[at];
+        let Some(rule) = problem.derive_time.filter(|rule| rule.is_pending && problem.selected)
+        else {
+            continue;
+        };
+        let grader = Grader::new(assignment, workshop, Staff::for_grading(assignment)?, jobs);
+        let tried = grader.try_solutions(
+            problem,
+            problem.solutions.iter().filter(|solution| solution.bounds_time).collect(),
+        )?;
+        let Some((slowest, limit)) = grader.suggested_time(&tried, rule) else {
+            let error = Diagnostic::new(
+                "the package states no time limit, and none of its accepted solutions runs here to derive one",
+            );
+            return Err(error
+                .help("put a number of seconds in a file named .timelimit in the package")
+                .into());
+        };
+        said.push(format!(
+            "the time limit is {limit}, derived from a slowest accepted run of {slowest}"
+        ));
+        drop(tried);
+        drop(grader);
+        assignment.problems[at].groups.iter_mut().for_each(|group| group.limits.time = limit);
+    }
+    Ok(said)
+}
+
+impl Grader<'_> {
+    pub fn verify(
+        &self,
+        problem: &Problem,
+        rubric: &ProblemRubric,
+    ) -> Result<Vec<Remark>, Trouble> {
+        let tried = self.try_solutions(problem, problem.solutions.iter().collect())?;
+        let mut remarks: Vec<Remark> =
+            tried.iter().flat_map(|(solution, work)| assess(solution, work, rubric)).collect();
+        if tried.is_empty() {
+            remarks.push(Remark(
+                Grade::Note,
+                format!(
+                    "there are no known solutions; file some under solutions/{}/accepted/",
+                    problem.name
+                ),
+            ));
+        }
+        remarks.extend(self.invalid_inputs(problem)?);
+        let mut first_with: HashMap<_, &str> = HashMap::new();
+        for (_, case) in problem.cases() {
+            let first =
+                *first_with.entry((&case.input, &case.args, &case.files.0)).or_insert(&case.name);
+            remarks.extend((first != case.name).then(|| {
+                Remark(Grade::Note, format!("{} has the same input as {first}", case.name))
+            }));
+        }
+        let rule = problem.derive_time.unwrap_or(DeriveTime::USUAL);
+        if let Some((slowest, limit)) = self.suggested_time(&tried, rule) {
+            let now =
+                problem.groups.iter().map(|group| group.limits.time).max().unwrap_or_default();
+            let advice = format!(
+                "the slowest accepted run takes {slowest} over its language's factor, which suggests a time limit of {limit}; it is {now}"
+            );
+            remarks.push(Remark(Grade::Note, advice));
+        }
+        Ok(remarks)
+    }
+
+    fn try_solutions<'s>(
+        &self,
+        problem: &Problem,
+        solutions: Vec<&'s Solution>,
+    ) -> Result<Vec<Tried<'s>>, Fault> {
+        let tried = Mutex::new(Vec::new());
+        self.each(&solutions, |&solution| {
+            let languages = &self.assignment.languages;
+            let sources = intake::solution(&solution.path, solution.language.as_deref(), languages)
+                .map(|sources| sources.with_constants(&problem.constants));
+            let runnable = sources.and_then(|sources| {
+                self.workshop
+                    .toolchain(&sources.language)
+                    .map(|_| sources)
+                    .map_err(|fault| fault.to_string())
+            });
+            let work = match runnable {
+                _ if solution.expectations.is_empty() => {
+                    Err("its folder names no verdict that is known".to_owned())
+                }
+                Ok(sources) => Ok(self.work(
+                    problem,
+                    Choice::Found {
+                        sources,
+                        own_name: None,
+                        notes: Vec::new(),
+                        rivals: Vec::new(),
+                    },
+                )?),
+                Err(why) => Err(why),
+            };
+            tried.lock().unwrap().push((solution, work));
+            Ok(())
+        })?;
+        let mut tried = tried.into_inner().unwrap();
+        tried.sort_by_key(|(solution, _)| &solution.name);
+        Ok(tried)
+    }
+
+    /// The slowest run that has to fit, and the limit that follows from it.
+    fn suggested_time(&self, tried: &[Tried], rule: DeriveTime) -> Option<(Millis, Millis)> {
+        let works = tried
+            .iter()
+            .filter(|(solution, _)| solution.bounds_time)
+            .filter_map(|(_, work)| work.as_ref().ok());
+        let slowest = works.filter(|work| work.status == Status::Graded).filter_map(|work| {
+            let factor =
+                self.assignment.languages.get(work.language.as_ref()?)?.time_factor.unwrap_or(1.0);
+            let finished = work
+                .cases
+                .iter()
+                .filter(|run| !matches!(run.verdict, Verdict::TimeLimit | Verdict::Skipped));
+            Some((finished.map(|run| run.cpu_ms).max()? as f64 / factor).ceil() as u64)
+        });
+        let slowest = slowest.max()?;
+        Some((
+            Millis(slowest),
+            Millis(
+                ((slowest as f64 * rule.factor).ceil() as u64).max(1).next_multiple_of(rule.step.0),
+            ),
+        ))
+    }
+
+    /// Why a validator refuses a case's input, if it does. It accepts with exit code 42, or
+    /// outside a package with 0.
+    pub(super) fn refusal(
+        &self,
+        problem: &Problem,
+        validator: &StaffProgram,
+        case: &Case,
+    ) -> Result<Option<String>, Fault> {
+        let name = validator.path.file_stem().unwrap_or_default().to_string_lossy();
+        let own = case.validator_args.get(&*name).or(case.validator_args.get(""));
+        let args = own.into_iter().flatten().chain(&case.args).cloned().collect();
+        let outcome = self.staff.built(self.workshop, validator)?.run(&Call {
+            args,
+            stdin: case.input.clone(),
+            ..Call::default()
+        })?;
+        let accepts =
+            outcome.ending == Ending::Exit(42) || outcome.succeeded() && problem.tree.is_none();
+        let said = format!("{}{}", String::from_utf8_lossy(&outcome.stdout), outcome.stderr);
+        Ok((!accepts).then(|| {
+            text::shorten(said.trim().lines().next_back().unwrap_or("it gave no reason"), 200)
+        }))
+    }
+
+    fn invalid_inputs(&self, problem: &Problem) -> Result<Vec<Remark>, Fault> {
+        let cases: Vec<&Case> = problem
+            .cases()
+            .filter(|(group, _)| group.through.is_none())
+            .map(|(_, case)| case)
+            .collect();
+        let mut remarks = Vec::new();
+        for validator in &problem.validators {
+            let (shown, refused) = (validator.path.display(), Mutex::new(Vec::new()));
+            let checked = self.each(&cases, |case| {
+                let why = self.refusal(problem, validator, case)?;
+                refused.lock().unwrap().extend(why.map(|why| {
+                    format!("the input of {} is invalid, says {shown}: {why}", case.name)
+                }));
+                Ok(())
+            });
+            let mut refused = refused.into_inner().unwrap();
+            refused.sort();
+            match checked {
+                Ok(()) if refused.is_empty() => remarks.push(Remark(
+                    Grade::Fine,
+                    format!("{shown} accepts {}", text::count(cases.len(), "input")),
+                )),
+                Ok(()) => {
+                    remarks.extend(refused.into_iter().map(|why| Remark(Grade::Surprise, why)))
+                }
+                Err(Fault::Machine(why)) => remarks.push(Remark(
+                    if problem.tree.is_some() { Grade::Note } else { Grade::Fault },
+                    format!("a validator is skipped: {why}"),
+                )),
+                Err(interrupted) => return Err(interrupted),
+            }
+        }
+        Ok(remarks)
+    }
+}
+
+/// The four verdicts that expectations speak of.
+fn class(run: &CaseRun) -> Verdict {
+    match run.verdict {
+        Verdict::MemoryLimit => Verdict::RuntimeError,
+        Verdict::OutputLimit => Verdict::WrongAnswer,
+        other => other,
+    }
+}
+
+fn assess(solution: &Solution, work: &Result<Work, String>, rubric: &ProblemRubric) -> Vec<Remark> {
+    let remark = |grade, what: &str| Remark(grade, format!("{}: {what}", solution.name));
+    let work = match work {
+        Err(why) => return vec![remark(Grade::Note, &format!("skipped: {why}"))],
+        Ok(work) if work.status == Status::Ungraded => {
+            return work.flags.iter().map(|flag| remark(Grade::Fault, &flag.message)).collect();
+        }
+        Ok(work) if work.status != Status::Graded => {
+            return vec![remark(Grade::Surprise, &format!("does not build: {}", work.reason))];
+        }
+        Ok(work) => work,
+    };
+    let mut remarks: Vec<Remark> = solution
+        .expectations
+        .iter()
+        .filter_map(|expected| unmet(expected, work, rubric))
+        .map(|(grade, why)| remark(grade, &why))
+        .collect();
+    let failed: Vec<&CaseRun> = work
+        .cases
+        .iter()
+        .filter(|run| !run.accepted() && run.verdict != Verdict::Skipped)
+        .collect();
+    if remarks.iter().all(|remark| remark.0 != Grade::Surprise) {
+        let was_cut_short = work.cases.iter().any(|run| run.verdict == Verdict::Skipped);
+        remarks.push(match failed[..] {
+            [] => remark(Grade::Fine, "accepted"),
+            [only] if !was_cut_short => remark(
+                Grade::Note,
+                &format!(
+                    "{} as expected, but only one case catches it: {}",
+                    only.verdict.words(),
+                    only.name
+                ),
+            ),
+            [first, ..] => remark(
+                Grade::Fine,
+                &format!("{} on {}", first.verdict.words(), text::count(failed.len(), "case")),
+            ),
+        });
+    }
+    remarks
+}
+
+fn unmet(expected: &Expectation, work: &Work, rubric: &ProblemRubric) -> Option<(Grade, String)> {
+    let is_about = |name: &str| expected.scope.as_ref().is_none_or(|scope| scope.is_match(name));
+    let runs: Vec<&CaseRun> = work
+        .cases
+        .iter()
+        .filter(|run| run.verdict != Verdict::Skipped && is_about(&run.name))
+        .collect();
+    let surprise = |why: String| Some((Grade::Surprise, why));
+    let first_failure = runs.iter().find(|run| !run.accepted());
+    let odd = runs.iter().find(|run| !expected.permitted.contains(&class(run)));
+    let tolerated = expected.by_first_failure
+        && first_failure.is_some_and(|run| expected.required.contains(&class(run)));
+    let odd = odd.map(|run| {
+        format!("unexpected {} on {}: {}", run.verdict.words(), run.name, run.message())
+    });
+    if let Some(odd) = odd.clone().filter(|_| !tolerated) {
+        return surprise(odd);
+    }
+    if !runs.is_empty() && !runs.iter().any(|run| expected.required.contains(&class(run))) {
+        let wanted: Vec<String> = expected.required.iter().map(|verdict| verdict.words()).collect();
+        return surprise(format!("no case gives {}", wanted.join(" or ")));
+    }
+    if let Some(message) = expected.message.as_ref().filter(|message| {
+        !runs
+            .iter()
+            .flat_map(|run| &run.failure)
+            .any(|failure| failure.for_staff.contains(*message))
+    }) {
+        return surprise(format!("the checker never says `{message}`"));
+    }
+    let graded = score::problem((rubric, work.clone()));
+    let scores = match expected.scope {
+        None => vec![&graded.score],
+        Some(_) => graded
+            .parts
+            .iter()
+            .filter(|part| is_about(&part.name))
+            .map(|part| &part.score)
+            .collect(),
+    };
+    let is_off = |score: &&&crate::model::Score| {
+        let near = |bound: &Points| bound.round();
+        let outside = expected
+            .score
+            .as_ref()
+            .is_some_and(|(low, high)| !(near(low)..=near(high)).contains(&score.total().round()));
+        outside || expected.partial && (score.total().is_zero() || score.is_full())
+    };
+    match scores.iter().find(is_off) {
+        Some(score) => surprise(format!(
+            "unexpected score of {} out of {}",
+            score.rounded(),
+            score.max.round()
+        )),
+        None => odd.map(|odd| (Grade::Note, odd)),
+    }
+}

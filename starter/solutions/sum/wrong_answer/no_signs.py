@@ -1,0 +1,3 @@
+# Sample: wrong, since it drops the signs.
+input()
+print(sum(abs(int(word)) for word in input().split()))

@@ -1,0 +1,247 @@
+//! Kattis/ICPC problem packages of each kind, in both versions.
+
+use crate::lab::*;
+
+const CURRENT: &str = "problem_format_version: 2025-09\nname: {en: Echo}\nuuid: x\n";
+const ECHO: &str = "print(input())";
+
+/// Each case's input and golden is its own name. Students are named after the case that they fail.
+fn package(yaml: &str, cases: &[&str]) -> Lab {
+    let lab = Lab::empty();
+    lab.write("echo/problem.yaml", yaml)
+        .write("echo/submissions/accepted/a.py", ECHO)
+        .write("echo/.timelimit", "2\n");
+    for case in cases {
+        lab.write(&format!("echo/data/{case}.in"), format!("{case}\n"))
+            .write(&format!("echo/data/{case}.ans"), format!("{case}\n"));
+        lab.write(
+            &format!("class/{}.py", case.replace('/', "-")),
+            format!("n = input()\nprint(n if n != '{case}' else 0)"),
+        );
+    }
+    lab.write("class/all.py", ECHO);
+    lab
+}
+
+const GRADE: &str = "grade class --config echo";
+
+fn scores(lab: &Lab) -> Vec<f64> {
+    lab.judge(GRADE).exits(0);
+    lab.report().ids().iter().map(|id| lab.report().score(id).unwrap()).collect()
+}
+
+#[test]
+fn pass_fail_needs_every_case_in_both_versions() {
+    let versions = [
+        ("validator_flags: float_tolerance 0.1\ncolour: red", "testdata.yaml", ""),
+        (CURRENT, "test_group.yaml", "output_validator_args: [float_tolerance, 0.1]"),
+    ];
+    for (yaml, file, settings) in versions {
+        let lab = package(yaml, &["sample/1", "secret/deep/2"]);
+        lab.write(&format!("echo/data/secret/{file}"), settings)
+            .write("echo/data/secret/n.in", "1.05")
+            .write("echo/data/secret/n.ans", "1");
+        for extension in ["in", "ans"] {
+            std::os::unix::fs::symlink(
+                format!("../sample/1.{extension}"),
+                lab.path(&format!("echo/data/secret/link.{extension}")),
+            )
+            .unwrap();
+        }
+        lab.write("class/shouts.py", "print(' ', input().upper())");
+        assert_eq!(scores(&lab), [100.0, 0.0, 0.0, 100.0]);
+        assert_eq!(lab.report().verdicts("all").len(), 4);
+        lab.judge("test class/sample-1.py --config echo")
+            .exits(1)
+            .says("Expected `sample/1` but got `0`");
+    }
+}
+
+#[test]
+fn legacy_groups_follow_the_default_grader() {
+    let lab = package(
+        "type: scoring",
+        &["sample/1", "secret/a/1", "secret/a/2", "secret/b/1", "secret/b/2"],
+    );
+    lab.write(
+        "echo/data/testdata.yaml",
+        "on_reject: continue\ngrader_flags: ignore_sample\nrange: 0 100",
+    );
+    lab.write("echo/data/secret/testdata.yaml", "grader_flags: first_error accept_if_any_accepted");
+    lab.write(
+        "echo/data/secret/a/testdata.yaml",
+        "on_reject: break\naccept_score: '30'\ngrader_flags: min",
+    );
+    lab.write(
+        "echo/data/secret/b/testdata.yaml",
+        "on_reject: break\naccept_score: 35\nreject_score: 1\ngrader_flags: always_accept",
+    );
+    assert_eq!(scores(&lab), [100.0, 100.0, 70.0, 70.0, 31.0, 66.0]);
+    lab.write("echo/submissions/partially_accepted/p.py", lab.read("class/secret-a-1.py"))
+        .judge("verify --config echo")
+        .exits(0);
+    lab.write("echo/submissions/partially_accepted/p.py", ECHO)
+        .judge("verify --config echo")
+        .exits(1)
+        .says("unexpected score of 100");
+}
+
+#[test]
+fn current_groups_have_aggregations_and_requirements() {
+    let lab = package(
+        &format!("{CURRENT}type: scoring"),
+        &["sample/1", "secret/a/1", "secret/b/1", "secret/b/2", "secret/c/1"],
+    );
+    lab.write("echo/data/secret/a/test_group.yaml", "max_score: 20");
+    lab.write(
+        "echo/data/secret/b/test_group.yaml",
+        "max_score: 50\nscore_aggregation: sum\nrequire_pass: secret/a",
+    );
+    lab.write(
+        "echo/data/secret/c/test_group.yaml",
+        "max_score: 30\nscore_aggregation: min\nrequire_pass: [sample]",
+    );
+    assert_eq!(scores(&lab), [100.0, 70.0, 30.0, 75.0, 75.0, 70.0]);
+
+    lab.write("echo/submissions/wrong_answer/w.py", lab.read("class/secret-b-1.py"));
+    let expect = |rules: &str| {
+        lab.write(
+            "echo/submissions/submissions.yaml",
+            format!("'{{wrong_answer,x}}/*':\n  {rules}"),
+        )
+        .judge("verify --config echo")
+    };
+    expect(
+        "score: [70, 80]\n  secret/b: {required: [WA], score: 25}\n  secret/a: {permitted: [AC]}",
+    )
+    .exits(0);
+    expect("score: 50").exits(1).says("unexpected score of 75");
+    expect("secret/*/1: {permitted: [AC]}").exits(1).says("unexpected wrong answer on secret/b/1");
+}
+
+#[test]
+fn a_validator_may_bring_its_own_scripts_and_scores() {
+    let check = "#!/bin/sh\nread got; [ \"$got\" = \"$(cat $2)\" ] || exit 43\necho $4 > ${3}score.txt; exit 42";
+    let legacy =
+        package("type: scoring\nvalidation: custom score\nvalidator_flags: '7'", &["secret/1"]);
+    legacy
+        .write("echo/output_validators/v/build", "cp check run")
+        .write("echo/output_validators/v/check", check);
+    legacy.write("echo/data/testdata.yaml", "range: 0 10");
+    assert_eq!(scores(&legacy), [7.0, 0.0]);
+    let current =
+        package(&format!("{CURRENT}type: scoring\nconstants: {{some: 40}}"), &["secret/1"]);
+    current.write("echo/output_validator/run", check.replace("$4", "{{some}}"));
+    assert_eq!(scores(&current), [40.0, 0.0]);
+}
+
+#[test]
+fn an_interactive_problem_is_decided_by_who_fails_first() {
+    let interactor = "import sys\nsecret = int(open(sys.argv[1]).read())\nfor _ in range(7):\n    line = sys.stdin.readline()\n    \
+                      if not line.strip().isdigit(): exit(43)\n    print('=<>'[(int(line) > secret) - (int(line) < secret)], flush=True)\n    \
+                      if int(line) == secret: exit(42)\nexit(43)";
+    let students = [
+        (
+            "halves",
+            "low, high = 1, 100\nwhile True:\n    n = (low + high) // 2\n    print(n, flush=True)\n    said = input()\n    \
+                    if said == '=': break\n    low, high = (low, n - 1) if said == '<' else (n + 1, high)",
+            "accepted",
+        ),
+        ("stubborn", "while True: print(1, flush=True); input()", "wrong-answer"),
+        ("crashes", "1 / 0", "runtime-error"),
+        ("quits", "print(1)", "wrong-answer"),
+        ("waits", "input()", "time-limit"),
+    ];
+    let versions = [
+        ("validation: custom interactive".to_owned(), "output_validators/v/v.py", best_level()),
+        (format!("{CURRENT}type: interactive"), "output_validator/v.py", "none"),
+    ];
+    for (yaml, path, level) in versions {
+        let lab = package(&yaml, &[]);
+        lab.write("echo/data/secret/1.in", "37")
+            .write(&format!("echo/{path}"), interactor)
+            .write("echo/.timelimit", "0.5");
+        students
+            .iter()
+            .for_each(|(id, program, _)| _ = lab.write(&format!("class/{id}.py"), program));
+        lab.judge(&format!("{GRADE} --isolation {level}")).exits(0);
+        students
+            .iter()
+            .for_each(|(id, _, verdict)| assert_eq!(lab.report().verdicts(id), [*verdict], "{id}"));
+    }
+}
+
+#[test]
+fn included_files_arguments_and_case_files_reach_the_program() {
+    let lab = package(CURRENT, &[]);
+    lab.write("echo/data/secret/1.in", "")
+        .write("echo/data/secret/1.ans", "a b c")
+        .write("echo/data/secret/1.yaml", "args: [a]");
+    lab.write("echo/data/secret/1.files/b.txt", "b").write("class/all.py", "C = 'c'");
+    lab.write(
+        "echo/include/python3/__main__.py",
+        "import all, sys\nprint(sys.argv[1], open('b.txt').read(), all.C)",
+    );
+    assert_eq!(scores(&lab), [100.0]);
+}
+
+#[test]
+fn a_time_limit_is_stated_or_derived_from_the_accepted_solutions() {
+    let slow = format!("import time\nwhile time.process_time() < 0.61: pass\n{ECHO}");
+    let limits = [
+        (String::new(), "is 4 s"),
+        (CURRENT.to_owned(), "is 2 s"),
+        (format!("{CURRENT}limits: {{time_limit: 7}}"), "it is 7 s"),
+    ];
+    for (yaml, said) in limits {
+        let lab = package(&yaml, &["secret/1"]);
+        std::fs::remove_file(lab.path("echo/.timelimit")).unwrap();
+        lab.write("echo/submissions/accepted/a.py", &slow)
+            .judge("verify --config echo")
+            .exits(0)
+            .says(said);
+    }
+}
+
+#[test]
+fn verify_carries_on_past_what_real_packages_bend() {
+    let lab = package("", &["secret/1", "secret/2"]);
+    lab.write("echo/submissions/accepted/a.kt", "x")
+        .write("echo/submissions/slow_accepted/s.py", ECHO)
+        .write("echo/input_validators/v.ctd", "x");
+    lab.write("echo/submissions/odd/o.py", "# @EXPECTED_RESULTS@: RUN-ERROR\n1 / 0")
+        .write("echo/input_validators/v.py", "exit(42)");
+    lab.write("echo/submissions/wrong_answer/w.py", "print(1 / (2 - int(input()[-1])))");
+    lab.judge("verify --config echo")
+        .exits(0)
+        .says("a.kt: skipped")
+        .says("s.py: skipped")
+        .says("o.py: runtime error")
+        .says("v.ctd");
+    lab.write("echo/input_validators/v.py", "exit(0)")
+        .judge("verify --config echo")
+        .exits(1)
+        .says("secret/1 is invalid");
+}
+
+#[test]
+fn what_is_not_supported_is_refused_by_name() {
+    let scoring = format!("{CURRENT}type: scoring");
+    let refused = [
+        ("validation: custom multi-pass", "x", "", "multi-pass"),
+        (&format!("{CURRENT}type: [submit-answer]"), "x", "", "submit-answer"),
+        ("type: scoring\ngrading: {objective: min}", "x", "", "minimised"),
+        ("type: scoring", "data/secret/testdata.yaml", "grading: custom", "custom graders"),
+        ("type: scoring\nvalidation: custom score", "output_validators/v.py", "", "unbounded"),
+        (&scoring, "data/secret/test_group.yaml", "max_score: unbounded", "unbounded"),
+        (CURRENT, "static_validator/v.py", "", "static validator"),
+        ("validator_flags: loose", "x", "", "no flag `loose`"),
+    ];
+    for (yaml, file, text, said) in refused {
+        package(yaml, &["secret/1"])
+            .write(&format!("echo/{file}"), text)
+            .judge(GRADE)
+            .exits(2)
+            .says(said);
+    }
+}
