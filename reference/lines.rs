@@ -2,7 +2,7 @@
 
 /// The order of a square with this many cells.
 pub fn order(cells: &[usize]) -> Option<usize> {
-    Some(cells.len().isqrt()).filter(|&order| order > 0 && order * order == cells.len())
+    (1..=cells.len()).find(|order| order * order == cells.len())
 }
 
 /// The first thing that is wrong with it, in words.

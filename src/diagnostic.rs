@@ -101,7 +101,8 @@ impl Diagnostic {
         if let Some(help) = &self.help {
             group = group.element(Level::HELP.message(text::inert_block(help)));
         }
-        Renderer::styled().render(&[group])
+        // The quoted line may be a student's name, and this mark is a command to a CI runner.
+        Renderer::styled().render(&[group]).replace("##[", "##\\[")
     }
 }
 

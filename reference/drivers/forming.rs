@@ -31,7 +31,7 @@ mod judge_driver {
     }
 
     /// With `no_main`, the student's own `main` is an ordinary function and this is the entry.
-    #[unsafe(no_mangle)]
+    #[no_mangle]
     extern "C" fn main() -> i32 {
         let input = std::io::read_to_string(std::io::stdin()).unwrap();
         let row = |line: &str| line.split_whitespace().map(|word| word.parse().unwrap()).collect();

@@ -24,6 +24,9 @@ pub fn read(rule: &HeaderRule, source: &str) -> Header {
     let value = |label: &String| values[labels.iter().position(|known| known == label)?].as_deref();
     let is_given = |label: &&String| {
         value(label).is_some_and(|value| {
+            if !rule.ids.contains(label) && !rule.partner_fields.contains(label) {
+                return !value.is_empty();
+            }
             let (squashed, first) = (
                 text::squash(value),
                 text::squash(value.split_whitespace().next().unwrap_or_default()),

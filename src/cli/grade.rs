@@ -2,11 +2,11 @@
 
 use super::class::{self, Cohort};
 use super::options::{Options, percentage};
-use super::{Outcome, screen, summary};
+use super::{Outcome, merge, screen, slurm, summary};
 use crate::config::fixtures;
 use crate::diagnostic::Diagnostic;
 use crate::intake::Student;
-use crate::model::{FORMAT, Run};
+use crate::model::{FORMAT, Run, Shard};
 use crate::pipeline::{Grader, Staff};
 use crate::store::{self, Out, Records};
 use crate::units::Points;
@@ -22,6 +22,15 @@ pub struct Args {
     /// Exit 1 if any student is below this, extra credit aside
     #[arg(long, value_name = "PERCENT", value_parser = percentage)]
     fail_under: Option<Points>,
+    /// Grade only part I of N, for `judge merge` to join
+    #[arg(long, value_name = "I/N", value_parser = merge::shard, conflicts_with = "students")]
+    shard: Option<Shard>,
+    /// Grade on a Slurm cluster, as an array of N shards
+    #[arg(long, value_name = "N", conflicts_with_all = ["students", "shard"])]
+    slurm: Option<std::num::NonZeroUsize>,
+    /// An option for sbatch, such as --sbatch=--partition=short; repeatable
+    #[arg(long, value_name = "OPTION", requires = "slurm", allow_hyphen_values = true)]
+    sbatch: Vec<String>,
 }
 
 pub fn run(options: &Options, args: &Args) -> Outcome {
@@ -30,8 +39,22 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
     let Cohort { class, course, names, corrected } = Cohort::open(&args.class, &mut assignment)?;
     let wanted: Vec<&str> =
         args.students.iter().map(|who| names.loosely(who)).collect::<Result<_, _>>()?;
-    let is_chosen = |student: &&Student| wanted.is_empty() || wanted.contains(&&*student.id);
-    let chosen: Vec<&Student> = class.students.iter().filter(is_chosen).collect();
+    let is_chosen = |(at, student): &(usize, &Student)| {
+        (wanted.is_empty() || wanted.contains(&&*student.id))
+            && args.shard.is_none_or(|shard| shard.holds(*at))
+    };
+    let chosen: Vec<&Student> =
+        class.students.iter().enumerate().filter(is_chosen).map(|pair| pair.1).collect();
+    let for_lms =
+        course.upload.is_some() || chosen.iter().any(|student| student.origin.lms.is_some());
+    let lock = || Out::lock(options.out(), report::planned(names.ids(), for_lms));
+    if let Some(count) = args.slurm {
+        let out = lock()?;
+        let shards = merge::open(&slurm::grade(options.out(), count.get(), &args.sbatch)?)?;
+        let overview = merge::join(options, &shards, &out)?;
+        let _ = std::fs::remove_dir_all(options.out().join(store::SHARDS));
+        return Ok(summary::exit(&overview, args.fail_under.as_ref()));
+    }
     let workshop = options.ready_to_grade(&mut assignment)?;
     let staff = Staff::for_grading(&assignment)?;
 
@@ -43,10 +66,9 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
         students: class.students.iter().map(|student| student.id.clone()).collect(),
         recorded: chosen.iter().map(|student| student.id.clone()).collect(),
         unused: class.unused.clone(),
+        shard: args.shard,
     };
-    let for_lms =
-        run.course.upload.is_some() || chosen.iter().any(|student| student.origin.lms.is_some());
-    let out = Out::lock(options.out(), report::planned(names.ids(), for_lms))?;
+    let out = lock()?;
     let keeps_others = !args.students.is_empty() && store::holds_results(options.out());
     let earlier = keeps_others.then(|| Records::open(options.out())).transpose()?;
     earlier.as_ref().map_or(Ok(()), |earlier| check_same_run(&earlier.run, &run, options))?;
@@ -102,6 +124,7 @@ fn check_same_run(earlier: &Run, now: &Run, options: &Options) -> Result<(), Dia
         () if problems(earlier) != problems(now) => {
             format!("results for {}", text::list(problems(earlier)))
         }
+        () if earlier.shard.is_some() => "a shard".to_owned(),
         () if others(earlier) != others(now) => "another class".to_owned(),
         () if rules(earlier) != rules(now) => {
             "results under another rubric or other cases".to_owned()

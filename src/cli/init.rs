@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, DirEntry, include_dir};
 
 use super::{Exit, Outcome, screen};
-use crate::diagnostic::{Diagnostic, Fault};
+use crate::diagnostic::{Diagnostic, Fault, Trouble};
 
 /// `build.rs` rebuilds the binary when one of these changes.
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/starter");
@@ -49,6 +49,17 @@ pub fn run(args: &Args) -> Outcome {
                 .collect()
         }
     };
+    write_new(&files)?;
+    screen::line(
+        screen::BOLD,
+        &format!("Wrote {} files in {}. In that folder, try:", files.len(), args.dir.display()),
+    );
+    screen::print("  judge grade fixtures/submissions\n  judge verify\n");
+    Ok(Exit::Done)
+}
+
+/// Writes all of the files or, if any is in the way, none.
+pub fn write_new(files: &[(PathBuf, &[u8])]) -> Result<(), Trouble> {
     let in_the_way =
         |path: &'_ Path| path.symlink_metadata().is_ok() || path.ancestors().any(Path::is_file);
     if let Some((taken, _)) = files.iter().find(|(path, _)| in_the_way(path)) {
@@ -59,15 +70,10 @@ pub fn run(args: &Args) -> Outcome {
         .help("choose another folder")
         .into());
     }
-    for (path, bytes) in &files {
-        let written = fs::create_dir_all(path.parent().unwrap_or(&args.dir))
-            .and_then(|()| fs::write(path, bytes));
+    for (path, bytes) in files {
+        let written =
+            fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| fs::write(path, bytes));
         written.map_err(|error| Fault::io("write", path, error))?;
     }
-    screen::line(
-        screen::BOLD,
-        &format!("Wrote {} files in {}. In that folder, try:", files.len(), args.dir.display()),
-    );
-    screen::print("  judge grade fixtures/submissions\n  judge verify\n");
-    Ok(Exit::Done)
+    Ok(())
 }

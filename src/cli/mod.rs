@@ -3,12 +3,18 @@
 mod cache;
 mod class;
 mod doctor;
+mod export;
+mod github;
 mod grade;
+mod gradescope;
 mod init;
+mod manual;
+mod merge;
 mod options;
 mod reference;
 mod screen;
 mod show;
+mod slurm;
 mod stress;
 mod summary;
 mod test;
@@ -23,10 +29,13 @@ use crate::sandbox;
 
 const EXAMPLES: &str = "\
 Examples:
+  judge init lab1                           write a working assignment to start from
+  judge reference                           write its generated inputs and goldens
+  judge verify                              see that its known solutions get their verdicts
   judge grade submissions/                  grade a class
-  judge test ada/sum.py                     grade one submission, as its student sees it
-  judge show ada                            one student's failures, with diffs
-  judge reference                           write generated inputs and goldens
+  judge grade all.zip --gradebook out.csv   go from an LMS's download to its upload
+  judge show ada                            see one student's failures, with diffs
+  judge test . --fail-under 80              grade one submission, as a CI step
 
 Exit codes: 0 done; 1 a gate failed; 2 bad usage, config or input; 3 some work is ungraded;
 130 interrupted.";
@@ -45,8 +54,14 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Grade a class: a folder or an LMS zip
+    #[command(
+        after_help = "Examples:\n  judge grade submissions.zip --problem sum --gradebook export.csv\n  judge grade class --student ada\n  judge grade class --slurm 16 --sbatch=--time=20"
+    )]
     Grade(grade::Args),
     /// Grade one submission, and print the student's view
+    #[command(
+        after_help = "Examples:\n  judge test sum.py\n  judge test . --fail-under 80 --out results"
+    )]
     Test(test::Args),
     /// Show one student's results from the last run, with diffs
     Show(show::Args),
@@ -55,13 +70,33 @@ enum Command {
     /// Hold known solutions against their expected verdicts, and check the cases
     Verify,
     /// Search for a small input on which a submission and the reference differ
+    #[command(after_help = "Examples:\n  judge stress ada/sum.py --save negative")]
     Stress(stress::Args),
     /// Write a working assignment to start from
+    #[command(
+        after_help = "Examples:\n  judge init lab1\n  judge init lab2 --example magic-squares"
+    )]
     Init(init::Args),
     /// Show the isolation level and the toolchains on this machine
     Doctor,
     /// Show the cache's size, or clear it
     Cache(cache::Args),
+    /// Join the results of shards
+    #[command(after_help = "Examples:\n  judge merge shard-1 shard-2 --out results")]
+    Merge(merge::Args),
+    /// Write the assignment for students, or for Gradescope
+    #[command(subcommand)]
+    Export(export::Kind),
+    /// Print a completion script for a shell
+    #[command(
+        after_help = "Examples:\n  judge completions fish > ~/.config/fish/completions/judge.fish"
+    )]
+    Completions { shell: clap_complete::Shell },
+    /// Write the man pages into a folder
+    Man { dir: std::path::PathBuf },
+    /// What an exported autograder runs on Gradescope
+    #[command(hide = true)]
+    RunAutograder(gradescope::Args),
 }
 
 /// How a command ended, least serious first.
@@ -92,6 +127,11 @@ pub fn main() -> ExitCode {
         Command::Verify => verify::run(&options),
         Command::Stress(args) => stress::run(&options, &args),
         Command::Init(args) => init::run(&args),
+        Command::Merge(args) => merge::run(&options, &args),
+        Command::Export(kind) => export::run(&options, &kind),
+        Command::Completions { shell } => manual::completions(shell),
+        Command::Man { dir } => manual::man(&dir),
+        Command::RunAutograder(args) => gradescope::run(&options, &args),
         Command::Doctor => doctor::run(&options),
     };
     ExitCode::from(match outcome {
@@ -114,4 +154,9 @@ pub fn main() -> ExitCode {
 /// The last point at which Ctrl-C leaves everything as it was.
 fn unless_interrupted() -> Result<(), Fault> {
     if sandbox::interrupted() { Err(Fault::Interrupted) } else { Ok(()) }
+}
+
+#[test]
+fn the_command_line_is_consistent() {
+    <Cli as clap::CommandFactory>::command().debug_assert();
 }

@@ -58,9 +58,9 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
 }
 
 /// Never leaves half a file.
-fn replace(path: &Path, bytes: Option<&[u8]>) -> io::Result<()> {
+pub fn replace(path: &Path, bytes: Option<&[u8]>) -> io::Result<()> {
     let Some(bytes) = bytes else { return fs::remove_file(path) };
-    let folder = path.parent().unwrap_or(Path::new("."));
+    let folder = path.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut new = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
     new.write_all(bytes)?;

@@ -26,6 +26,7 @@ pub fn publish(options: &Options, records: &Records, stage: Stage) -> Result<Ove
     super::unless_interrupted()?;
     stage.commit()?;
     print(&records.run, &overview, options.out());
+    super::github::publish(|| report::github::class(&records.run, &overview));
     if earlier.is_some() {
         print_changes(&overview);
     }

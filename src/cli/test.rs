@@ -74,6 +74,14 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
     }
     let view = StudentView::new(&rubric, score::student(&rubric, record));
     screen::print(&report::feedback(&rubric, &view));
+    let folder =
+        if args.path.is_dir() { &args.path } else { args.path.parent().unwrap_or(&args.path) };
+    let folder: String = folder
+        .iter()
+        .filter(|part| *part != ".")
+        .map(|part| format!("{}/", part.display()))
+        .collect();
+    super::github::publish(|| report::github::submission(&rubric, &view, &folder));
     Ok(match view.graded().final_score() {
         None => Exit::Ungraded,
         Some(score) if summary::is_below(score, &args.fail_under) => Exit::GateFailed,

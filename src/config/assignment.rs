@@ -18,6 +18,7 @@ use crate::units::{MIB, Millis, Points, Size};
 #[derive(Debug)]
 pub struct Assignment {
     pub title: String,
+    pub config: PathBuf,
     /// The folder of the config.
     pub root: PathBuf,
     /// The instructor's files and folders: never part of a submission, never readable by one.

@@ -90,6 +90,8 @@ language_keys! {
     tool: Vec<String>,
     /// Advice for when the tool is missing.
     install: String,
+    /// The Ubuntu packages that a Gradescope autograder installs for it.
+    apt: Vec<String>,
     /// Prints the real tool or its prefix, then other folders that it needs or `NAME=value` lines.
     locate: Vec<String>,
     /// Prints the tool's version.

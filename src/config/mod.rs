@@ -1,6 +1,7 @@
 //! The assignment: finding `judge.toml`, checking it, and reading its cases.
 
 mod assignment;
+mod bundle;
 mod check;
 mod checker;
 pub mod fixtures;
@@ -16,6 +17,7 @@ pub mod times;
 use std::path::{Path, PathBuf};
 
 pub use assignment::*;
+pub use bundle::bundle;
 pub use check::*;
 pub use checker::*;
 pub use language::{Language, Languages, Pattern, Rules, items};

@@ -49,6 +49,7 @@ pub fn assignment(document: &Document) -> Checked<Assignment> {
     let Resolver { root, languages, private, warnings, .. } = resolver;
     Ok(Assignment {
         title,
+        config: document.path.to_path_buf(),
         root,
         private,
         languages,

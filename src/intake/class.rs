@@ -97,7 +97,7 @@ impl Class {
             let name = file_name(&path);
             if !names::is_litter(&name)
                 && !self.private.contains(&path)
-                && !crate::store::holds_results(&path)
+                && !crate::store::is_ours(&path)
             {
                 tops.push(Top { name, kind, place: Place::Disk(path) });
             }

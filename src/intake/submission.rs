@@ -106,7 +106,7 @@ impl Gather {
             let is_ours = entry.depth() > 0 && private.iter().any(|ours| ours == entry.path());
             if entry.file_type().is_dir() {
                 let is_venv = entry.depth() > 0 && entry.path().join("pyvenv.cfg").is_file();
-                let is_results = entry.depth() > 0 && crate::store::holds_results(entry.path());
+                let is_results = entry.depth() > 0 && crate::store::is_ours(entry.path());
                 if is_ours || is_venv || is_results || !self.admits(&format!("{name}/")) {
                     walk.skip_current_dir();
                 }

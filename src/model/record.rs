@@ -19,8 +19,29 @@ pub struct Run {
     pub students: Vec<String>,
     /// Those of them who have a record, sorted.
     pub recorded: Vec<String>,
+    pub shard: Option<Shard>,
     /// Files of the class that belong to no student.
     pub unused: Vec<Unused>,
+}
+
+/// One part of a class, from 1.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Shard {
+    pub part: usize,
+    pub of: usize,
+}
+
+impl Shard {
+    /// Students are dealt out like cards, in the order of their ids.
+    pub fn holds(self, index: usize) -> bool {
+        index % self.of + 1 == self.part
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}/{}", self.part, self.of)
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -19,7 +19,7 @@ use std::sync::Mutex;
 
 pub use self::check::require_linters;
 use self::crew::Crew;
-pub use self::staff::Staff;
+pub use self::staff::{Staff, judges};
 use crate::config::Assignment;
 use crate::diagnostic::Fault;
 use crate::intake::{self, Choice, Submission};

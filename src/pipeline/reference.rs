@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use super::Grader;
 use super::case::Subject;
-use crate::config::{Case, Group, Problem, StaffProgram, fixtures};
+use crate::config::{Case, Group, Mode, Problem, StaffProgram, fixtures};
 use crate::diagnostic::{Diagnostic, Trouble};
 use crate::model::Source;
 use crate::text;
@@ -29,7 +29,9 @@ impl Wanted {
         match (std::fs::read(&self.path), &self.bytes) {
             (Ok(saved), Some(bytes)) if saved == *bytes => None,
             (Ok(saved), Some(bytes))
-                if !self.is_raw && text::clean(&saved) == text::clean(bytes) =>
+                if !self.is_raw
+                    && text::clean(&saved).trim_ascii_end()
+                        == text::clean(bytes).trim_ascii_end() =>
             {
                 None
             }
@@ -37,6 +39,10 @@ impl Wanted {
             (Err(_), _) => Some("missing"),
         }
     }
+}
+
+fn is_raw(problem: &Problem, group: &Group) -> bool {
+    problem.raw_fixtures || group.comparison.mode == Mode::Exact
 }
 
 struct Task<'t> {
@@ -66,7 +72,7 @@ impl<'a> Grader<'a> {
                 for fixture in own() {
                     match count.zip(fixtures::seed_of(group, &fixture.path)) {
                         Some((count, seed)) if seed > count => wanted.push(Wanted {
-                            is_raw: problem.raw_fixtures,
+                            is_raw: is_raw(problem, group),
                             path: fixture.path.clone(),
                             bytes: None,
                         }),
@@ -107,7 +113,7 @@ impl<'a> Grader<'a> {
             Some(seed) => {
                 let input = self.generate(group, seed)?;
                 made.push(Wanted {
-                    is_raw: problem.raw_fixtures,
+                    is_raw: is_raw(problem, group),
                     path: task.input.clone(),
                     bytes: Some(input.clone()),
                 });
@@ -119,7 +125,7 @@ impl<'a> Grader<'a> {
         match &group.reference {
             Some(reference) => {
                 made.push(Wanted {
-                    is_raw: problem.raw_fixtures,
+                    is_raw: is_raw(problem, group),
                     path: task.golden.clone(),
                     bytes: Some(self.solve(reference, problem, group, &case)?),
                 });

@@ -84,7 +84,8 @@ impl<'a> Staff<'a> {
     }
 }
 
-fn judges(problem: &Problem) -> Vec<&StaffProgram> {
+/// The programs that grading may call on.
+pub fn judges(problem: &Problem) -> Vec<&StaffProgram> {
     let checkers = problem.groups.iter().flat_map(|group| &group.comparison.checkers);
     checkers.map(|checker| &checker.program).chain(&problem.explainer).collect()
 }

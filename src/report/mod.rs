@@ -2,6 +2,8 @@
 
 mod changes;
 mod data;
+pub mod github;
+pub mod gradescope;
 mod html;
 mod junit;
 mod overview;

@@ -40,6 +40,10 @@ impl<'a> Returns<'a> {
         person: Option<&Person>,
         feedback: &str,
     ) -> Result<(), Fault> {
+        // A shard does not know whose partners its students are.
+        if self.run.shard.is_some() {
+            return Ok(());
+        }
         if let Some((upload, person)) = self.run.course.upload.as_ref().zip(person) {
             self.add_row(upload, graded, person);
         }
@@ -132,7 +136,7 @@ impl<'a> Returns<'a> {
     /// Writes the files, and returns what the instructor should know before uploading them.
     pub fn finish(self) -> Result<Vec<String>, Fault> {
         let mut said = Vec::new();
-        if let Some(upload) = &self.run.course.upload {
+        if let Some(upload) = self.run.course.upload.as_ref().filter(|_| self.run.shard.is_none()) {
             let table = [upload.headings.clone()].into_iter().chain(self.rows.iter().cloned());
             self.stage.write(FILES[0], &in_dialect(&upload.dialect, table))?;
             let scale = match &upload.possible {

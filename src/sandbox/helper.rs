@@ -35,7 +35,10 @@ pub fn serve_if_asked() -> Option<ExitCode> {
 fn serve(mut control: Control, replies: &mut Replies) -> io::Result<()> {
     let setup: Setup = wire::receive_json(&mut control)?;
     match setup.level {
-        Level::None => portable::serve(&setup, control, replies),
+        Level::None if !setup.as_nobody => portable::serve(&setup, control, replies),
+        #[cfg(target_os = "linux")]
+        Level::None => super::linux::become_nobody(&setup)
+            .and_then(|()| portable::serve(&setup, control, replies)),
         #[cfg(target_os = "linux")]
         _ => super::linux::serve(&setup, control, replies),
         #[cfg(not(target_os = "linux"))]

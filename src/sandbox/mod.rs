@@ -26,7 +26,7 @@ use tempfile::TempDir;
 pub use cell::{Cell, interrupt, interrupted};
 pub use helper::serve_if_asked;
 pub use job::{Ending, Job, Limit, Limits, Outcome, Usage};
-pub use system::{reset_signals, signal_name};
+pub use system::{detach, reset_signals, signal_name};
 
 use crate::diagnostic::Fault;
 
@@ -60,6 +60,7 @@ pub struct Sandbox {
     level: Level,
     hidden: Vec<PathBuf>,
     root: TempDir,
+    as_nobody: bool,
 }
 
 impl Sandbox {
@@ -74,11 +75,21 @@ impl Sandbox {
         let personal = home.flat_map(|home| ["", ".local", ".local/share"].map(|at| home.join(at)));
         let hidden = private.iter().cloned().chain(personal).chain([root.path().to_owned()]);
         let hidden = hidden.filter_map(|path| fs::canonicalize(path).ok()).collect();
-        let sandbox = Sandbox { level, hidden, root };
+        let sandbox = Sandbox { level, hidden, root, as_nobody: false };
         if level != Level::None {
             sandbox.trial()?;
         }
         Ok(sandbox)
+    }
+
+    /// Level `none` for root on Linux: programs run as `nobody`, and the `private` folders are
+    /// closed to all but their owner.
+    pub fn as_another_user(private: &[PathBuf]) -> Result<Sandbox, Fault> {
+        for folder in private.iter().filter(|folder| folder.exists()) {
+            system::set_mode(folder, 0o700).map_err(|error| Fault::io("close", folder, error))?;
+        }
+        let sandbox = Sandbox { as_nobody: true, ..Sandbox::open(Level::None, private)? };
+        sandbox.trial().map(|()| sandbox)
     }
 
     fn trial(&self) -> Result<(), Fault> {
@@ -121,6 +132,7 @@ impl Sandbox {
             shelf: real(shelf)?,
             exposed: exposed.to_vec(),
             hidden: self.hidden.clone(),
+            as_nobody: self.as_nobody,
             has_pipes: pipes.is_some(),
         };
         Cell::start(&setup, home, pipes)

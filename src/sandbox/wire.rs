@@ -19,6 +19,8 @@ pub struct Setup {
     pub hidden: Vec<PathBuf>,
     /// The helper has inherited a standard input and output for its program.
     pub has_pipes: bool,
+    /// At `none`, become another user all the same.
+    pub as_nobody: bool,
 }
 
 /// The helper's last frame about a job.

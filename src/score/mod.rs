@@ -11,6 +11,11 @@ pub use roll::Roll;
 use crate::model::*;
 use crate::units::Points;
 
+/// One student with no class around them, under the course's policies.
+pub fn alone(run: &Run, record: Record, person: &Person) -> Graded {
+    policy::apply(run, record, &roll::Seat { person: Some(person), ..Default::default() }, &[])
+}
+
 pub fn student(rubric: &Rubric, record: Record) -> Graded {
     let problems: Vec<GradedProblem> =
         rubric.problems.iter().zip(record.problems).map(problem).collect();

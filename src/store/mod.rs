@@ -14,6 +14,14 @@ use crate::model::{FORMAT, Record, Run};
 
 const RUN: &str = "records/run.json";
 
+/// Within a results folder, where a cluster's shards are written until they are merged.
+pub const SHARDS: &str = ".shards";
+
+/// Whether a folder is one that `judge` writes results to, and so no student's.
+pub fn is_ours(folder: &Path) -> bool {
+    holds_results(folder) || folder.join(SHARDS).is_dir()
+}
+
 pub fn holds_results(folder: &Path) -> bool {
     folder.join(RUN).is_file() && folder.join(swap::MANIFEST).is_file()
 }

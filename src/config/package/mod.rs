@@ -153,6 +153,7 @@ pub fn load(root: &Path) -> Result<Assignment, Diagnostic> {
     let (root, problems, cache_size) = (root.to_owned(), vec![problem], DEFAULT_CACHE_SIZE);
     Ok(Assignment {
         title,
+        config: root.join(FILE_NAME),
         root,
         private,
         languages,

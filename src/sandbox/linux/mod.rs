@@ -181,6 +181,13 @@ fn is_root() -> bool {
     process::geteuid().is_root() && !matches!(own_id_map("uid_map")[..], [[0, (1..), 1]])
 }
 
+pub fn become_nobody(setup: &Setup) -> io::Result<()> {
+    rustix::thread::set_thread_groups(&[]).during("leave root's groups")?;
+    // Some container runtimes lack this, and the change of user matters more.
+    let _ = rustix::thread::set_no_new_privs(true);
+    drop_privileges(setup, true)
+}
+
 /// Without namespaces the helper needs no privilege, so it becomes what its programs will be.
 fn drop_privileges(setup: &Setup, as_root: bool) -> io::Result<()> {
     if as_root {

@@ -1,0 +1,202 @@
+//! `judge export`
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{env, fs};
+
+use zip::write::SimpleFileOptions;
+
+use super::options::Options;
+use super::{Exit, Outcome, gradescope, init, screen};
+use crate::config::{self, Assignment, Rule, fixtures};
+use crate::diagnostic::{Diagnostic, Fault};
+use crate::intake;
+
+/// The glibc of Gradescope's Ubuntu 22.04 is 2.35.
+const NEWEST_GLIBC: u32 = 35;
+
+#[derive(clap::Subcommand)]
+pub enum Kind {
+    /// The assignment with only its visible cases and no reference, for students to test themselves
+    Student {
+        /// The folder to write [default: --out, or else `student`]
+        dir: Option<PathBuf>,
+    },
+    /// A Gradescope autograder
+    Gradescope {
+        /// The zip to write [default: --out, or else autograder.zip]
+        zip: Option<PathBuf>,
+        /// The judge to put in it, built for x86-64 Linux [default: this one]
+        #[arg(long, value_name = "FILE")]
+        binary: Option<PathBuf>,
+        #[command(flatten)]
+        hidden: gradescope::Hidden,
+    },
+}
+
+pub fn run(options: &Options, kind: &Kind) -> Outcome {
+    let mut assignment = options.assignment()?;
+    fixtures::load(&mut assignment)?;
+    let target = |given: &Option<PathBuf>, default: &str| {
+        given.clone().or(options.out.clone()).unwrap_or(default.into())
+    };
+    match kind {
+        Kind::Student { dir } => {
+            let dir = target(dir, "student");
+            let files = files(&assignment, true)?;
+            init::write_new(
+                &files.iter().map(|(name, bytes)| (dir.join(name), &**bytes)).collect::<Vec<_>>(),
+            )?;
+            screen::line(
+                screen::BOLD,
+                &format!(
+                    "Wrote {}. Students add their files there and run: judge test .",
+                    dir.display()
+                ),
+            );
+        }
+        Kind::Gradescope { zip, binary, hidden } => {
+            let zip = Some(target(zip, "autograder.zip"))
+                .map(|path| if path.is_dir() { path.join("autograder.zip") } else { path })
+                .unwrap_or_default();
+            let binary = binary
+                .clone()
+                .map_or_else(env::current_exe, Ok)
+                .map_err(|error| Diagnostic::new(error.to_string()))?;
+            let program = fixtures::read(&binary)?;
+            if let Some(why) = misfit(&program) {
+                let advice = "on x86-64 Linux, build a static one with scripts/release, and pass it with --binary";
+                return Err(Diagnostic::new(format!(
+                    "{} would not run on Gradescope: {why}",
+                    binary.display()
+                ))
+                .help(advice)
+                .into());
+            }
+            let mut entries: Vec<(String, Arc<[u8]>)> = vec![
+                ("setup.sh".into(), setup(&assignment).into_bytes().into()),
+                ("run_autograder".into(), gradescope::script(hidden).into_bytes().into()),
+                ("judge".into(), program.into()),
+            ];
+            entries.extend(
+                files(&assignment, false)?
+                    .into_iter()
+                    .map(|(name, bytes)| (format!("assignment/{name}"), bytes)),
+            );
+            let bytes = zipped(&entries).map_err(|error| Fault::Machine(error.to_string()))?;
+            super::reference::replace(&zip, Some(&bytes))
+                .map_err(|error| Fault::io("write", &zip, error))?;
+            screen::line(
+                screen::BOLD,
+                &format!(
+                    "Wrote {}. Set the autograder's points to {}.",
+                    zip.display(),
+                    points(&mut assignment)
+                ),
+            );
+        }
+    }
+    Ok(Exit::Done)
+}
+
+fn points(assignment: &mut Assignment) -> crate::units::Rounded {
+    assignment.drop_marked_checks();
+    assignment.rubric().max().round()
+}
+
+fn files(
+    assignment: &Assignment,
+    for_students: bool,
+) -> Result<BTreeMap<String, Arc<[u8]>>, Diagnostic> {
+    let read_program = |path: &Path| {
+        let sources = intake::program(path, &assignment.languages)
+            .map_err(|why| Diagnostic::new(format!("{} {why}", path.display())))?;
+        Ok(sources.files.into_iter().map(|file| (file.path, file.bytes)).collect())
+    };
+    match assignment.selected().any(|problem| problem.tree.is_some()) {
+        false => config::bundle(assignment, for_students, &read_program),
+        true if for_students => {
+            Err(Diagnostic::new("a problem package cannot be exported for students")
+                .help("hand out its data/sample folder"))
+        }
+        true => {
+            let time_limit = fs::read(assignment.root.join(".timelimit"))
+                .ok()
+                .map(|bytes| (".timelimit".to_owned(), bytes.into()));
+            Ok(fixtures::files_in(&assignment.root)?.into_iter().chain(time_limit).collect())
+        }
+    }
+}
+
+/// Why a binary would not start on Gradescope, if it would not.
+fn misfit(binary: &[u8]) -> Option<String> {
+    if !binary.starts_with(b"\x7fELF") || binary.get(18) != Some(&0x3e) {
+        return Some("it is not for x86-64 Linux".to_owned());
+    }
+    let mut header = binary[..binary.len().min(4096)].split(|&byte| byte == 0);
+    let loader = header
+        .find(|name| name.starts_with(b"/") && name.windows(4).any(|part| part == b"/ld-"))?;
+    let versions = binary.split(|&byte| byte == 0).filter_map(|name| {
+        str::from_utf8(name.strip_prefix(b"GLIBC_2.")?).ok()?.parse::<u32>().ok()
+    });
+    match versions.max() {
+        _ if loader != b"/lib64/ld-linux-x86-64.so.2" => {
+            Some(format!("it needs {}", String::from_utf8_lossy(loader)))
+        }
+        Some(needed) if needed > NEWEST_GLIBC => {
+            Some(format!("it needs glibc 2.{needed}, and Ubuntu 22.04 has 2.{NEWEST_GLIBC}"))
+        }
+        _ => None,
+    }
+}
+
+/// Installs the languages that any problem takes or that the instructor's programs are in.
+fn setup(assignment: &Assignment) -> String {
+    let judges = assignment.selected().flat_map(crate::pipeline::judges);
+    let own: Vec<String> = judges
+        .filter_map(|program| {
+            Some(intake::program(&program.path, &assignment.languages).ok()?.language.id.clone())
+        })
+        .collect();
+    let is_used =
+        |id: &String| own.contains(id) || assignment.selected().any(|problem| problem.allows(id));
+    let languages = assignment.languages.iter().filter(|language| is_used(&language.id));
+    let mut packages: BTreeSet<&str> =
+        languages.flat_map(|language| config::items(&language.apt)).map(String::as_str).collect();
+    let linters = assignment.selected().flat_map(|problem| &problem.checks).filter_map(|check| {
+        if let Rule::Linter(commands) = &check.rule { Some(commands) } else { None }
+    });
+    let from_pip: BTreeSet<&str> = linters
+        .map(|commands| &*commands[0][0])
+        .filter(|name| ["ruff", "pycodestyle", "flake8", "pylint"].contains(name))
+        .collect();
+    packages.extend((!from_pip.is_empty()).then_some("python3-pip"));
+    let line = |command: &str, words: BTreeSet<&str>| match words.is_empty() {
+        true => String::new(),
+        false => format!("{command} {}\n", shlex::try_join(words).unwrap_or_default()),
+    };
+    let start = "#!/usr/bin/env bash\nset -euo pipefail\nexport DEBIAN_FRONTEND=noninteractive\napt-get update\n";
+    format!(
+        "{start}{}{}",
+        line("apt-get install -y --no-install-recommends", packages),
+        line("pip3 install", from_pip)
+    )
+}
+
+fn zipped(entries: &[(String, Arc<[u8]>)]) -> zip::result::ZipResult<Vec<u8>> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in entries {
+        zip.start_file(
+            name,
+            SimpleFileOptions::default().unix_permissions(if name.contains('/') {
+                0o644
+            } else {
+                0o755
+            }),
+        )?;
+        zip.write_all(bytes)?;
+    }
+    Ok(zip.finish()?.into_inner())
+}

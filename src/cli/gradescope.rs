@@ -1,0 +1,118 @@
+//! What an exported autograder runs on Gradescope.
+
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use serde_json::Value;
+
+use super::options::Options;
+use super::{Exit, Outcome, reference, screen};
+use crate::config::fixtures;
+use crate::diagnostic::{Diagnostic, Fault, Trouble};
+use crate::intake::Submission;
+use crate::model::{Course, Person, Run};
+use crate::pipeline::{self, Grader, Staff};
+use crate::report::{self, StudentView, gradescope};
+use crate::sandbox::{Level, Sandbox};
+use crate::toolchain::Workshop;
+use crate::{config, score};
+
+const CUT_SHORT: &str = "the autograder was stopped before it finished.";
+
+#[derive(clap::Args)]
+pub struct Hidden {
+    /// When students see their results on hidden groups
+    #[arg(long, value_name = "WHEN", default_value = "visible", value_parser = ["visible", "after_due_date", "after_published", "hidden"])]
+    hidden: String,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder that holds source/, submission/ and results/
+    root: PathBuf,
+    #[command(flatten)]
+    hidden: Hidden,
+}
+
+/// `run_autograder`. It leaves a valid result even if the binary cannot start.
+pub fn script(hidden: &Hidden) -> String {
+    format!(
+        "#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\n[ -d source ] || cd ..\nmkdir -p results\n\
+         cat > results/results.json <<'END'\n{}\nEND\nchmod +x source/judge\nexec source/judge run-autograder . --hidden {}\n",
+        gradescope::without_result(CUT_SHORT),
+        hidden.hidden
+    )
+}
+
+pub fn run(options: &Options, args: &Args) -> Outcome {
+    let graded = grade(options, args);
+    let results = match &graded {
+        Ok(results) => results.clone(),
+        Err(Trouble::Fault(Fault::Interrupted)) => gradescope::without_result(CUT_SHORT),
+        // The details go to standard error, which only staff see.
+        Err(_) => gradescope::without_result("the autograder failed."),
+    };
+    let path = args.root.join("results/results.json");
+    reference::replace(&path, Some(format!("{results:#}\n").as_bytes()))
+        .map_err(|error| Fault::io("write", &path, error))?;
+    graded.map(|results| if results["tests"].is_null() { Exit::Ungraded } else { Exit::Done })
+}
+
+fn grade(options: &Options, args: &Args) -> Result<Value, Trouble> {
+    let mut assignment = config::load(&args.root.join("source/assignment"))?;
+    fixtures::load(&mut assignment)?;
+    assignment.drop_marked_checks();
+    let workshop = Workshop::new(sandbox(&args.root)?, None);
+    // Without isolation, runs at the same time could look at each other.
+    let jobs = if workshop.sandbox.level() == Level::None { 1 } else { options.jobs() };
+    screen::say(&format!("isolation: {}", workshop.sandbox.level()));
+    pipeline::require_linters(&assignment, &workshop)?;
+    pipeline::verify::derive_time_limits(&mut assignment, &workshop, jobs)?;
+    let grader = Grader::new(&assignment, &workshop, Staff::for_grading(&assignment)?, jobs);
+    let record =
+        grader.record_one("submission", &Submission::read(&args.root.join("submission"), &[]))?;
+
+    let person =
+        assignment.late.as_ref().map(|_| submitter(&args.root)).transpose()?.unwrap_or_default();
+    let run = Run {
+        rubric: assignment.rubric(),
+        course: Course { late: assignment.late.clone(), ..Course::default() },
+        ..Run::default()
+    };
+    let graded = score::alone(&run, record, &person);
+    screen::print(&report::in_full(&run.rubric, &graded));
+    Ok(gradescope::results(
+        &run.rubric,
+        &StudentView::new(&run.rubric, graded),
+        &args.hidden.hidden,
+    ))
+}
+
+/// The submission's own time, since a regrade runs later, and any extension that Gradescope gives.
+fn submitter(root: &Path) -> Result<Person, Diagnostic> {
+    let path = root.join("submission_metadata.json");
+    let metadata: Value = serde_json::from_slice(&fixtures::read(&path)?)
+        .map_err(|error| Diagnostic::io("read", &path, error))?;
+    let time = |value: &Value| value.as_str()?.parse::<Timestamp>().ok();
+    let own_dues = metadata["users"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(|user| time(&user["assignment"]["due_date"]));
+    let due = own_dues.max().filter(|due| Some(*due) > time(&metadata["assignment"]["due_date"]));
+    let submitted = time(&metadata["created_at"])
+        .ok_or_else(|| Diagnostic::io("read", &path, "it has no time in `created_at`"))?;
+    Ok(Person { submitted: Some(submitted), due, ..Person::default() })
+}
+
+/// The best level there is, or else another user and closed folders.
+fn sandbox(root: &Path) -> Result<Sandbox, Fault> {
+    let private = [root.to_owned()];
+    Sandbox::open(Level::Full, &private)
+        .or_else(|_| Sandbox::open(Level::Landlock, &private))
+        .or_else(|_| {
+            Sandbox::as_another_user(
+                &["source", "results", "submission"].map(|name| root.join(name)),
+            )
+        })
+}

@@ -1,0 +1,184 @@
+//! `judge grade --slurm`: one shard to each task of a job array. Slurm does the scheduling.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
+
+use super::screen;
+use crate::diagnostic::{Diagnostic, Fault, Trouble};
+use crate::{store, text};
+
+const TRIES: usize = 3;
+
+/// How long `squeue` may keep failing, as it does while a controller restarts.
+const SQUEUE_PATIENCE: Duration = Duration::from_secs(300);
+
+/// The options that are ours alone, or that each task gets its own of. Each takes a value.
+const NOT_PASSED_ON: &[&str] = &["--slurm", "--sbatch", "--out", "--fail-under"];
+
+struct Array<'a> {
+    folder: PathBuf,
+    options: &'a [String],
+    /// The job that each unfinished shard is in.
+    jobs: BTreeMap<usize, String>,
+}
+
+/// Grades the shards under `out`, which the nodes have to share, and returns their folders.
+pub fn grade(out: &Path, count: usize, options: &[String]) -> Result<Vec<PathBuf>, Trouble> {
+    // A folder of its own, since the tasks of a killed run may still be writing.
+    let made = fs::create_dir_all(out.join(store::SHARDS))
+        .and_then(|()| tempfile::tempdir_in(out.join(store::SHARDS)));
+    let folder = made
+        .and_then(|made| std::path::absolute(made.keep()))
+        .map_err(|error| Fault::io("write", out, error))?;
+    fs::write(folder.join("task.sh"), script(&folder, count)?)
+        .map_err(|error| Fault::io("write", &folder, error))?;
+    let mut array = Array { folder, options, jobs: BTreeMap::new() };
+    array.submit(&Vec::from_iter(1..=count)).map_err(|why| {
+        Diagnostic::new(why).help("--slurm needs Slurm's commands, and options that sbatch takes")
+    })?;
+
+    let (progress, mut tries) = (screen::progress(count, "shards"), vec![1; count + 1]);
+    for pause in (1..).map(|round: u64| Duration::from_millis((250 * round).min(5000))) {
+        wait(pause)?;
+        let queued = array.queued()?;
+        for part in Vec::from_iter(array.jobs.keys().copied().filter(|part| !queued.contains(part)))
+        {
+            array.jobs.remove(&part);
+            // A shared disk may show a node's files a little late.
+            let is_done = || store::holds_results(&array.folder.join(part.to_string()));
+            if is_done() || wait(Duration::from_secs(3)).map(|()| is_done())? {
+                progress.inc(1);
+                progress.suspend(|| screen::say(&format!("shard {part}/{count} is done")));
+            } else if tries[part] < TRIES {
+                tries[part] += 1;
+                progress.suspend(|| {
+                    screen::warn(&format!("shard {part}/{count} died, and is submitted again"))
+                });
+                array.submit(&[part]).map_err(Fault::Machine)?;
+            } else {
+                let log = array.folder.join(format!("{part}.log"));
+                let said =
+                    fs::read(&log).map(|bytes| text::excerpt(&bytes, 2000)).unwrap_or_default();
+                return Err(Fault::Machine(format!(
+                    "shard {part}/{count} died {TRIES} times; {} says:\n{said}",
+                    log.display()
+                ))
+                .into());
+            }
+        }
+        if array.jobs.is_empty() {
+            break;
+        }
+    }
+    Ok((1..=count).map(|part| array.folder.join(part.to_string())).collect())
+}
+
+/// This command again, for one shard.
+fn script(folder: &Path, count: usize) -> Result<String, Diagnostic> {
+    let own = env::current_exe()
+        .map_err(|error| Diagnostic::new(format!("cannot find this program: {error}")))?;
+    let mut given = env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
+    let mut words = vec![own.to_string_lossy().into_owned()];
+    while let Some(word) = given.next() {
+        match word.split_once('=') {
+            Some((name, _)) if NOT_PASSED_ON.contains(&name) => {}
+            _ if NOT_PASSED_ON.contains(&&*word) => drop(given.next()),
+            _ => words.push(word),
+        }
+    }
+    let quote = |word: &str| shlex::try_quote(word).map(String::from).unwrap_or_default();
+    let (command, folder) = (
+        words.iter().map(|word| quote(word)).collect::<Vec<_>>().join(" "),
+        quote(&folder.to_string_lossy()),
+    );
+    Ok(format!(
+        "#!/bin/sh\nexec {command} --shard \"$SLURM_ARRAY_TASK_ID/{count}\" --out {folder}/\"$SLURM_ARRAY_TASK_ID\"\n"
+    ))
+}
+
+fn wait(pause: Duration) -> Result<(), Fault> {
+    let started = Instant::now();
+    while started.elapsed() < pause {
+        super::unless_interrupted()?;
+        thread::sleep(Duration::from_millis(50));
+    }
+    Ok(())
+}
+
+fn ask(command: &mut Command) -> Result<String, String> {
+    // Ctrl-C must not end an `sbatch` before it has said which job to cancel.
+    crate::sandbox::detach(command);
+    let name = command.get_program().to_string_lossy().into_owned();
+    let output = command
+        .stdin(Stdio::null())
+        .output()
+        .map_err(|error| format!("cannot run {name}: {error}"))?;
+    match output.status.success() {
+        true => Ok(text::read(&output.stdout)),
+        false => Err(format!("{name} failed: {}", text::read(&output.stderr).trim())),
+    }
+}
+
+impl Array<'_> {
+    fn submit(&mut self, parts: &[usize]) -> Result<(), String> {
+        let list = format!("--array={}-{}", parts[0], parts[parts.len() - 1]);
+        let log = format!("--output={}/%a.log", self.folder.to_string_lossy().replace('%', "%%"));
+        let mut sbatch = Command::new("sbatch");
+        sbatch
+            .arg("--job-name=judge")
+            .args(self.options)
+            .args(["--parsable", &list, &log])
+            .arg(self.folder.join("task.sh"));
+        let answer = ask(&mut sbatch)?;
+        let job = answer
+            .lines()
+            .next_back()
+            .and_then(|line| line.trim().split(';').next())
+            .filter(|job| job.parse::<u64>().is_ok());
+        let job = job.ok_or_else(|| format!("sbatch gave no job id: {answer}"))?;
+        self.jobs.extend(parts.iter().map(|&part| (part, job.to_owned())));
+        Ok(())
+    }
+
+    fn ids(&self) -> Vec<&str> {
+        Vec::from_iter(self.jobs.values().map(String::as_str).collect::<BTreeSet<_>>())
+    }
+
+    /// The shards that are waiting or running.
+    fn queued(&self) -> Result<BTreeSet<usize>, Fault> {
+        let started = Instant::now();
+        loop {
+            match ask(Command::new("squeue").args([
+                "--noheader",
+                "--array",
+                "--format=%K",
+                "--jobs",
+                &self.ids().join(","),
+            ])) {
+                Ok(listing) => {
+                    return Ok(listing.split_whitespace().flat_map(str::parse).collect());
+                }
+                // Slurm has forgotten a job that ended a while ago.
+                Err(why) if why.contains("Invalid job id") => return Ok(BTreeSet::new()),
+                Err(why) if started.elapsed() > SQUEUE_PATIENCE => return Err(Fault::Machine(why)),
+                Err(_) => wait(Duration::from_secs(5))?,
+            }
+        }
+    }
+}
+
+impl Drop for Array<'_> {
+    fn drop(&mut self) {
+        if !self.jobs.is_empty()
+            && let Err(why) = ask(Command::new("scancel").args(self.ids()))
+        {
+            screen::warn(&format!(
+                "the jobs {} may still be running: {why}",
+                text::list(self.ids())
+            ));
+        }
+    }
+}

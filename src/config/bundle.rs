@@ -1,0 +1,169 @@
+//! An assignment as a set of files that stands alone, for students or for an autograder.
+//!
+//! Nothing is copied unless grading needs it, and the config is written anew, so that no comment or
+//! stray file gives anything away.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use toml::{Table, Value};
+
+use super::{Assignment, FILE_NAME, NamedBytes, Problem, Rule, fixtures};
+use crate::diagnostic::{Diagnostic, Document};
+
+/// Reads a program's files: the main one first, unless it is a folder.
+pub type ReadProgram<'a> = &'a dyn Fn(&Path) -> Result<Vec<NamedBytes>, Diagnostic>;
+
+struct Bundle<'a> {
+    assignment: &'a Assignment,
+    for_students: bool,
+    read_program: ReadProgram<'a>,
+    files: BTreeMap<String, Arc<[u8]>>,
+}
+
+pub fn bundle(
+    assignment: &Assignment,
+    for_students: bool,
+    read_program: ReadProgram,
+) -> Result<BTreeMap<String, Arc<[u8]>>, Diagnostic> {
+    let mut config: Table = Document::read(&assignment.config)?.parse_toml()?;
+    let mut bundle = Bundle { assignment, for_students, read_program, files: BTreeMap::new() };
+    config.retain(|key, _| !matches!(key, "fixtures" | "gradebook"));
+    config.insert("title".to_owned(), assignment.title.clone().into());
+    let mut kept = Table::new();
+    for problem in assignment
+        .selected()
+        .filter(|problem| problem.groups.iter().any(|group| group.visible || !for_students))
+    {
+        let mut table = config["problems"][&problem.name].as_table().cloned().unwrap_or_default();
+        bundle.problem(problem, &mut table)?;
+        kept.insert(problem.name.clone(), table.into());
+    }
+    if kept.is_empty() {
+        return Err(Diagnostic::new("no group is visible, so students would get nothing")
+            .help("add a group `sample`, or set visible = true"));
+    }
+    config.insert("problems".to_owned(), kept.into());
+    bundle.files.insert(FILE_NAME.to_owned(), config.to_string().into_bytes().into());
+    Ok(bundle.files)
+}
+
+fn tables<'t>(table: &'t mut Table, key: &str) -> impl Iterator<Item = &'t mut Table> + use<'t> {
+    table
+        .get_mut(key)
+        .and_then(Value::as_array_mut)
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_table_mut)
+}
+
+impl Bundle<'_> {
+    fn problem(&mut self, problem: &Problem, table: &mut Table) -> Result<(), Diagnostic> {
+        let groups: Vec<_> =
+            problem.groups.iter().filter(|group| group.visible || !self.for_students).collect();
+        let checks = problem.checks.iter().filter(|check| !matches!(check.rule, Rule::Marked(_)));
+        let parts: Vec<&str> = groups
+            .iter()
+            .map(|group| &group.part)
+            .chain(checks.map(|check| &check.part))
+            .map(|part| &*part.name)
+            .collect();
+        let is_kept = |name: &Value| name.as_str().is_some_and(|name| parts.contains(&name));
+        let for_students = self.for_students;
+        let is_needed = |key: &str, _: &mut Value| {
+            !matches!(key, "reference" | "generator" | "validator" | "solutions" | "templates")
+                && !(for_students && key == "explainer")
+        };
+
+        for case in groups.iter().flat_map(|group| &group.cases) {
+            let name = format!("fixtures/{}/{}", problem.name, case.name);
+            self.files.insert(format!("{name}.in"), case.input.clone());
+            self.files.insert(
+                format!("{name}.ans"),
+                case.golden_as_saved.as_ref().unwrap_or(&case.golden).clone(),
+            );
+            self.add(
+                &format!("{name}.files"),
+                fixtures::files_in(&case.path.with_extension("files"))?,
+            );
+            self.files.extend(
+                fixtures::files_in(&case.path.with_extension("args"))?
+                    .into_iter()
+                    .map(|(_, bytes)| (format!("{name}.args"), bytes)),
+            );
+        }
+        table.retain(is_needed);
+        for key in ["groups", "checks"] {
+            table
+                .get_mut(key)
+                .and_then(Value::as_array_mut)
+                .into_iter()
+                .for_each(|all| all.retain(|part| is_kept(&part["name"])));
+            for part in tables(table, key) {
+                part.retain(is_needed);
+                part.get_mut("requires")
+                    .and_then(Value::as_array_mut)
+                    .into_iter()
+                    .for_each(|names| names.retain(is_kept));
+                self.relocate_all(problem, part.get_mut("drivers"), false)?;
+            }
+        }
+        self.relocate_all(problem, table.get_mut("drivers"), false)?;
+        self.relocate_all(problem, table.get_mut("support"), false)?;
+        self.relocate_all(problem, table.get_mut("explainer"), true)?;
+        self.relocate_all(
+            problem,
+            table.get_mut("checker").and_then(|checker| checker.get_mut("program")),
+            true,
+        )
+    }
+
+    fn add(&mut self, folder: &str, files: Vec<NamedBytes>) {
+        self.files
+            .extend(files.into_iter().map(|(name, bytes)| (format!("{folder}/{name}"), bytes)));
+    }
+
+    /// Copies what each path in `paths` names into a hidden folder, and rewrites the path. Hidden
+    /// folders are never taken for a student's work.
+    fn relocate_all(
+        &mut self,
+        problem: &Problem,
+        paths: Option<&mut Value>,
+        is_program: bool,
+    ) -> Result<(), Diagnostic> {
+        let written = match paths {
+            Some(Value::Table(table)) => {
+                return table
+                    .iter_mut()
+                    .try_for_each(|(_, path)| self.relocate_all(problem, Some(path), is_program));
+            }
+            Some(Value::Array(items)) => {
+                return items
+                    .iter_mut()
+                    .try_for_each(|path| self.relocate_all(problem, Some(path), is_program));
+            }
+            Some(Value::String(written)) => written,
+            _ => return Ok(()),
+        };
+        let path = self.assignment.root.join(written.replace('\\', "/"));
+        let files =
+            if is_program { (self.read_program)(&path)? } else { fixtures::files_in(&path)? };
+        let references =
+            problem.groups.iter().flat_map(|group| &group.reference).filter(|_| self.for_students);
+        let mut solutions = references.filter_map(|reference| std::fs::read(&reference.path).ok());
+        if solutions.any(|solution| files.iter().any(|file| *file.1 == *solution)) {
+            return Err(Diagnostic::new(format!(
+                "{written} would bring the reference solution along"
+            ))
+            .help("make it stand alone"));
+        }
+        let (folder, name) = (
+            format!(".grading/{}", &crate::model::fingerprint(written)[..6]),
+            path.file_name().unwrap_or_default().to_string_lossy(),
+        );
+        *written = format!("{folder}/{name}");
+        self.add(if path.is_dir() { written } else { &folder }, files);
+        Ok(())
+    }
+}
