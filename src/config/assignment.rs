@@ -174,6 +174,10 @@ impl Problem {
         self.languages.as_ref().is_none_or(|allowed| allowed.iter().any(|id| id == language))
     }
 
+    pub fn is_template(&self, source: &str) -> bool {
+        self.templates.iter().any(|template| template.trim() == source.trim())
+    }
+
     pub fn cases(&self) -> impl Iterator<Item = (&Group, &Case)> {
         self.groups.iter().flat_map(|group| group.cases.iter().map(move |case| (group, case)))
     }

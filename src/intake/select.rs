@@ -130,6 +130,7 @@ pub fn choose(assignment: &Assignment, submission: &Submission) -> (Vec<Choice>,
                 && other.is_source()
                 && !chosen.contains(at)
                 && other.text != main.text
+                && !problem.is_template(&other.text)
                 && !names::is_sideline(&other.file.path)
         };
         let rivals = seen
@@ -231,7 +232,12 @@ fn fit(file: &Seen, problem: &Problem) -> (Likeness, bool) {
     let in_folder = folder_of(path)
         .split('/')
         .any(|folder| text::squash(folder) == text::squash(&problem.name));
-    (by_name.max(by_function.unwrap_or_default()), in_folder && !folder_of(path).is_empty())
+    // An untouched template gives way to any other candidate.
+    let most = if problem.is_template(&file.text) { Likeness::Near } else { Likeness::Exact };
+    (
+        by_name.max(by_function.unwrap_or_default()).min(most),
+        in_folder && !folder_of(path).is_empty(),
+    )
 }
 
 fn main_file(seen: &[Seen], problem: usize, alone: bool) -> Result<Option<usize>, String> {

@@ -44,10 +44,7 @@ impl<'a> Grader<'a> {
                 }
                 work.fingerprint =
                     fingerprint(&texts.iter().map(|source| source.text.trim()).collect::<Vec<_>>());
-                work.is_template = problem
-                    .templates
-                    .iter()
-                    .any(|template| template.trim() == texts[0].text.trim());
+                work.is_template = problem.is_template(&texts[0].text);
                 work.sources = within_budget(texts);
             }
         }

@@ -73,7 +73,16 @@ impl Sandbox {
         system::set_mode(root.path(), 0o711).map_err(|e| Fault::io("prepare", root.path(), e))?;
         let home = env::home_dir().into_iter();
         let personal = home.flat_map(|home| ["", ".local", ".local/share"].map(|at| home.join(at)));
-        let hidden = private.iter().cloned().chain(personal).chain([root.path().to_owned()]);
+        // What is not there yet, such as the results, is hidden along with the folder that will hold it.
+        let existing = |path: &PathBuf| {
+            std::path::absolute(path)
+                .ok()?
+                .ancestors()
+                .find(|above| above.exists())
+                .map(Path::to_owned)
+        };
+        let hidden =
+            private.iter().filter_map(existing).chain(personal).chain([root.path().to_owned()]);
         let hidden = hidden.filter_map(|path| fs::canonicalize(path).ok()).collect();
         let sandbox = Sandbox { level, hidden, root, as_nobody: false };
         if level != Level::None {

@@ -164,6 +164,7 @@ fn zeros_close_calls_and_copies_need_attention_but_a_template_does_not() {
         lab.write(name, padded("pass"));
     }
     lab.write("class/a.py", padded(SUM)).write("class/b.py", padded(SUM).replace('\n', "\r\n"));
+    lab.write("class/a2/sum.py", padded("pass")).write("class/a2/mine/sum.py", SUM);
     lab.write("class/slow.py", "import time\nwhile time.process_time() < 0.82: pass\nprint(3)");
     let ran = lab
         .judge("grade class")

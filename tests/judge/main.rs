@@ -8,6 +8,7 @@ mod browser;
 mod cache;
 mod feedback;
 mod grading;
+mod hosted;
 #[cfg(target_os = "linux")]
 mod isolation;
 mod lab;
@@ -19,4 +20,5 @@ mod packages;
 mod page;
 mod reference;
 mod rubric;
+mod shards;
 mod warm;
