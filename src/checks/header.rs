@@ -150,8 +150,8 @@ fn meant(labels: &[&str], written: &str) -> Option<usize> {
         !few.is_empty() && many.len() <= few.len() + 1 && few.iter().all(|word| many.contains(word))
     };
     let distance = |label: &[String]| strsim::osa_distance(&label.concat(), &given.concat());
-    let tests: [&dyn Fn(&[String]) -> bool; 3] = [
-        &|label| distance(label) == 0,
+    let tests = [
+        &(|label: &[String]| distance(label) == 0) as &dyn Fn(&[String]) -> bool,
         &|label| distance(label) <= label.concat().len() / 7,
         &|label| within(label, &given) || within(&given, label),
     ];

@@ -71,9 +71,10 @@ impl Bundle<'_> {
             .collect();
         let is_kept = |name: &Value| name.as_str().is_some_and(|name| parts.contains(&name));
         let for_students = self.for_students;
-        let is_needed = |key: &str, _: &mut Value| {
-            !matches!(key, "reference" | "generator" | "validator" | "solutions" | "templates")
-                && !(for_students && key == "explainer")
+        let is_needed = |key: &str, _: &mut Value| match key {
+            "reference" | "generator" | "validator" | "solutions" | "templates" => false,
+            "explainer" => !for_students,
+            _ => true,
         };
 
         for case in groups.iter().flat_map(|group| &group.cases) {

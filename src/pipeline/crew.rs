@@ -136,7 +136,11 @@ mod tests {
             running.fetch_sub(1, SeqCst);
             done.fetch_add(1, SeqCst) < usize::MAX
         };
-        assert_eq!(crew.each(&[()], |()| Ok::<_, ()>(crew.share(30, task))), Ok(()));
+        let share = |&count: &usize| {
+            crew.share(count, task);
+            Ok::<_, ()>(())
+        };
+        crew.each(&[30], share).unwrap();
         assert_eq!((most.into_inner(), done.into_inner()), (3, 30));
     }
 }

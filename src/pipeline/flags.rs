@@ -35,7 +35,7 @@ pub fn files(problems: &mut [Work], submission: &Submission, unused: &[Unused]) 
     }
 }
 
-/// A run that passed near the limit, or that timed out where others of its group passed near it.
+/// A run that finished with little of its time to spare.
 fn close_on_time(work: &Work, problem: &Problem, language: &Language) -> Option<Flag> {
     let near = problem.cases().zip(&work.cases).filter_map(|((group, _), run)| {
         let limit = language.time_limit(group.limits.time);

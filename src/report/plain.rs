@@ -129,10 +129,14 @@ impl Page {
     }
 }
 
-/// With a capital and a full stop.
+/// With a full stop, and a capital unless it starts with something like a file's name.
 pub fn sentence(clause: &str) -> String {
-    let mut chars = clause.trim().chars();
-    let capital: String =
-        chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect();
+    let mut capital = clause.trim().to_owned();
+    let is_word = |word: &str| word.bytes().all(|byte| byte.is_ascii_lowercase());
+    if let Some(first) =
+        capital.split(' ').next().is_some_and(is_word).then(|| capital.get_mut(..1)).flatten()
+    {
+        first.make_ascii_uppercase();
+    }
     if capital.ends_with(['.', '?', '!']) { capital } else { capital + "." }
 }

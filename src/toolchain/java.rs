@@ -34,7 +34,7 @@ impl Outline {
         // For each open brace, the type that it opens, if any.
         let mut open: Vec<Option<&str>> = Vec::new();
         let (mut declared, mut start) = (None, 0);
-        for at in 0..tokens.len() {
+        for (at, token) in tokens.iter().enumerate() {
             let statement = || (start..at).map(word);
             match word(at) {
                 "class" | "interface" | "enum" => declared = Some(word(at + 1)),
@@ -56,11 +56,10 @@ impl Outline {
                 "}" => drop(open.pop()),
                 ";" if open.is_empty() && word(start) == "package" => {
                     outline.package = format!("{}.", word(start + 1));
-                    (outline.after_package, outline.after_imports) =
-                        (tokens[at].end(), tokens[at].end());
+                    (outline.after_package, outline.after_imports) = (token.end(), token.end());
                 }
                 ";" if open.is_empty() && word(start) == "import" => {
-                    outline.after_imports = tokens[at].end()
+                    outline.after_imports = token.end()
                 }
                 _ => {}
             }

@@ -22,7 +22,7 @@ pub fn need(what: &str, present: bool) -> bool {
     assert!(present || std::env::var_os("CI").is_none(), "CI has to provide {what}");
     if !present {
         // Written past the test runner's capture, so that the skip is seen.
-        writeln!(std::io::stderr(), "skipped: a test needs {what}").unwrap();
+        let _ = writeln!(std::io::stderr(), "skipped: a test needs {what}");
     }
     present
 }

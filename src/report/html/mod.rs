@@ -36,6 +36,14 @@ fn sentence(text: &str) -> String {
     inert(&super::plain::sentence(text))
 }
 
+/// A message cut at its backticks, each piece with whether it lay between two.
+fn pieces(text: &str) -> Vec<(bool, String)> {
+    match text.matches('`').count() % 2 {
+        0 => [false, true].into_iter().cycle().zip(text.split('`').map(str::to_owned)).collect(),
+        _ => vec![(false, text.to_owned())],
+    }
+}
+
 pub fn feedback(sheet: &Sheet) -> String {
     Feedback { sheet }.render().expect("it writes to memory")
 }

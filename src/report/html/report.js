@@ -33,6 +33,8 @@ function el(name, ...parts) {
   return node;
 }
 
+// Messages quote code and output between backticks.
+const prose = (text) => text.split(/`([^`]*)`/).map((piece, k) => (k % 2 ? el('code', piece) : piece));
 const label = (student) => student.name ?? student.id;
 const cell = (mark, title) => el(`span.cell.${MARKS[mark][0]}`, MARKS[mark][1], { title });
 const fold = (text) => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
@@ -84,7 +86,7 @@ function drawSummary() {
   $('#tiles').append(...tiles.map(([name, value, of]) => el('div.card', el('h4', name), el('p', el('span.score.big', value), el('span.soft', of)))));
 
   const concern = ({ kind, message, students: ids }) =>
-    el('li', el(`span.tag.${kind === 'ungraded' ? 'fail' : 'part'}`, kind.replace('-', ' ')), el('p', message), people(ids, message));
+    el('li', el(`span.tag.${kind === 'ungraded' ? 'fail' : 'part'}`, kind.replace('-', ' ')), el('p', prose(message)), people(ids, message));
   fillList($('#attention'), data.attention, concern, 8);
   $('#attention').hidden = false;
   $('#attention').append(el('p.soft', 'Nothing was found that needs a look.', { hidden: data.attention.length > 0 }));
@@ -95,7 +97,7 @@ function drawSummary() {
   const offer = ({ sentence, setting, students: ids }) => el('li', tally(ids, 'pass'), el('p', `${sentence}.`), el('pre', setting), people(ids, sentence));
   fillList($('#offers'), data.offers, offer, 5);
   const cause = ({ problem, cause: name, example, students: ids }) =>
-    el('li', tally(ids, 'fail'), el('h3', `${name} `, el('span.soft', `in ${problem}`)), el('p.soft', `For example ${example.filter(Boolean).join(': ')}`), people(ids, `${problem}: ${name}`));
+    el('li', tally(ids, 'fail'), el('h3', `${name} `, el('span.soft', `in ${problem}`)), el('p.soft', prose(`For example ${example.filter(Boolean).join(': ')}`)), people(ids, `${problem}: ${name}`));
   fillList($('#causes'), data.causes, cause, 5);
 }
 
@@ -143,6 +145,7 @@ function drawHeading() {
   };
   const problemOf = ({ at, start }) => data.problems.length > 1 && start === 0 && [el('strong', data.problems[at].name), el('br')];
   $('#grid thead').append(el('tr', sorter('id', 'Student'), sorter('score', 'Score'), columns.map((column, key) => sorter(key, ...(problemOf(column) || []), column.name))));
+  $('#grid').classList.toggle('dense', columns.flatMap((column) => column.cases).length > 55);
   $('#legend').append(...Object.entries(MARKS).map(([mark, [, , words]]) => el('span', cell(mark, words), ` ${words}`)));
 }
 
@@ -181,7 +184,7 @@ function drawFailure([name, input, golden], mark, { message, explanation, output
   return el(
     'article.failure',
     el('h3', `${name} `, el(`span.tag.${MARKS[mark][0]}`, MARKS[mark][2])),
-    el('p', message, ' ', el('strong', explanation)),
+    el('p', prose(message), ' ', el('strong', explanation)),
     el('div.sides', excerpt('Input', input), excerpt('Expected', golden), excerpt('Actual', output)),
     diff.length > 0 && el('div', el('h4', 'Diff (- expected, + actual)'), el('pre.diff', { tabIndex: 0 }, diff.map(line))),
     excerpt('Standard error', stderr),
@@ -191,16 +194,16 @@ function drawFailure([name, input, golden], mark, { message, explanation, output
 function drawProblem(student, problem, at) {
   const cases = data.problems[at].groups.flatMap((group) => group.cases);
   const marks = student.cases[at];
-  const part = ([mark, name, score, summary]) => el('tr', el('td', el(`span.tag.${mark}`, mark)), el('th', name), el('td.score', score), el('td.soft', summary));
+  const part = ([mark, name, score, summary]) => el('tr', el('td', el(`span.tag.${mark}`, mark)), el('th', name), el('td.score', score), el('td.soft', prose(summary)));
   const run = ([cpu, kib, message], k) =>
-    el('tr', el('td', cell(marks[k], MARKS[marks[k]][2])), el('th', cases[k][0]), el('td.score', `${cpu} ms`), el('td.score', `${(kib / 1024).toFixed(1)} MiB`), el('td.soft', message));
+    el('tr', el('td', cell(marks[k], MARKS[marks[k]][2])), el('th', cases[k][0]), el('td.score', `${cpu} ms`), el('td.score', `${(kib / 1024).toFixed(1)} MiB`), el('td.soft', prose(message)));
   const numbered = (text) => text.split('\n').map((line, k) => `${`${k + 1}`.padStart(4)}  ${line}`).join('\n');
   const source = ({ path, text }, k) => el('details', { open: k === 0 }, el('summary', path), el('pre.source', numbered(text), { tabIndex: 0 }));
   const failures = problem.failures.map(([k, failure]) => drawFailure(cases[k], marks[k], failure));
   return el(
     'section.card',
     el('div.spread', el('h2', `${data.problems[at].name} `, el('span.soft', problem.program)), el('p.score', problem.score)),
-    problem.notes.map((note) => el('p.notice', note)),
+    problem.notes.map((note) => el('p.notice', prose(note))),
     excerpt('The compiler said', problem.compiler),
     el('table.parts', problem.parts.map(part)),
     failures.slice(0, 2),
@@ -215,8 +218,8 @@ function openStudent(student) {
   const close = el('button.button', 'Close (Esc)', { onclick: () => $('dialog').close() });
   const cut = 'Some detail is left out to keep this page small; `judge show` has all the failures.';
   $('#student').replaceChildren(
-    el('div.spread', el('div', el('h1', label(student)), el('p.soft', student.name && student.id)), el('p', el('span.score.big', `${detail.score} `), close)),
-    ...[...detail.notes, ...(detail.cut ? [cut] : [])].map((note) => el('p.notice.part', note)),
+    el('div.spread', el('div', el('h1', label(student)), el('p.soft', student.name && student.id)), el('p.controls', el('span.score.big', detail.score), close)),
+    ...[...detail.notes, ...(detail.cut ? [cut] : [])].map((note) => el('p.notice.part', prose(note))),
     ...detail.problems.map((problem, at) => drawProblem(student, problem, at)),
   );
   $('dialog').showModal();

@@ -30,7 +30,7 @@ def ended_normally() -> bool:
 
 
 def has_finalizers() -> bool:
-    """Whether a full shutdown would still run code: `__del__`, a generator's end, a file's flush."""
+    """Whether a full shutdown would run code: `__del__`, a generator's end, a file's flush."""
     made = gc.get_objects()
     kinds = {kind for kind in set(map(type, made)) if hasattr(kind, "__del__")}
     if any(not issubclass(kind, _IOBase) for kind in kinds):
