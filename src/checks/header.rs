@@ -177,7 +177,8 @@ mod tests {
     fn untidy_headers_are_accepted() {
         let sources = [
             "#File:a.py\n#Description:x\n#Student's Name:Ada\n#Student UTEID:AQ1\n",
-            "import os\n\"\"\" File name: a.py\nDescription:\n  on two\n  lines\nStudent’s name: Ada\nStudent EID: aq1 \"\"\"",
+            "import os\n\"\"\" File name: a.py\nDescription:\n  on two\n  lines\nStudent’s name: \
+             Ada\nStudent EID: aq1 \"\"\"",
             "/*\n * File: a.c\n * Descripton: x\n * Name: Ada\n * Student UT EID: aq1 (me)\n */",
         ];
         for source in sources {
@@ -206,7 +207,8 @@ mod tests {
     fn partner_lines_give_a_pair_or_a_note() {
         let with = |name: &str, id: &str| {
             header(&format!(
-                "# File: a\n# Description: x\n# Student Name: Bo\n# Student UT EID: bo2\n# Partner Name: {name}\n# Partner UT EID: {id}"
+                "# File: a\n# Description: x\n# Student Name: Bo\n# Student UT EID: bo2\n# \
+                 Partner Name: {name}\n# Partner UT EID: {id}"
             ))
         };
         assert_eq!(with("Ada", "AQ1").ids, ["aq1", "bo2"]);

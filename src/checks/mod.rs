@@ -69,12 +69,12 @@ pub fn line_runs(rule: &LineRuns, hottest: &Hottest, sources: &[Source]) -> Find
         () if runs > rule.at_most => {
             Err(format!("{line} runs more than {} times on the input `{input}`", rule.at_most))
         }
-        () if hottest.disturbed => {
-            Err("the program replaces Python's trace function, so its lines cannot be counted"
-                .to_owned())
-        }
+        () if hottest.disturbed => Err("the program replaces Python's trace function, so its \
+                                        lines cannot be counted"
+            .to_owned()),
         () if runs <= rule.over => Err(format!(
-            "no line runs more than {} times on the input `{input}`, so there is no search; the most is {runs}",
+            "no line runs more than {} times on the input `{input}`, so there is no search; the \
+             most is {runs}",
             rule.over
         )),
         () => Ok(format!("the hottest, {line}, runs {runs} times of the {} allowed", rule.at_most)),

@@ -67,10 +67,10 @@ fn remedies(level: Level) -> &'static [&'static str] {
             "It needs Linux 5.14 or later, and user namespaces for ordinary users.",
             "Ubuntu 24.04: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0",
             "Other systems: sudo sysctl user.max_user_namespaces=15000",
-            "Docker: --security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined",
+            "Docker: --security-opt seccomp=unconfined --security-opt apparmor=unconfined \
+             --security-opt systempaths=unconfined",
         ],
-        _ => &[
-            "It needs Linux 5.13 or later with `landlock` in the lsm= boot option; in a container, Docker 23 or later.",
-        ],
+        _ => &["It needs Linux 5.13 or later with `landlock` in the lsm= boot option; in a \
+                container, Docker 23 or later."],
     }
 }

@@ -67,7 +67,8 @@ pub fn run(options: &Options, kind: &Kind) -> Outcome {
                 .map_err(|error| Diagnostic::new(error.to_string()))?;
             let program = fixtures::read(&binary)?;
             if let Some(why) = misfit(&program) {
-                let advice = "on x86-64 Linux, build a static one with scripts/release, and pass it with --binary";
+                let advice = "on x86-64 Linux, build a static one with scripts/release, and pass \
+                              it with --binary";
                 return Err(Diagnostic::new(format!(
                     "{} would not run on Gradescope: {why}",
                     binary.display()
@@ -177,7 +178,8 @@ fn setup(assignment: &Assignment) -> String {
         true => String::new(),
         false => format!("{command} {}\n", shlex::try_join(words).unwrap_or_default()),
     };
-    let start = "#!/usr/bin/env bash\nset -euo pipefail\nexport DEBIAN_FRONTEND=noninteractive\napt-get update\n";
+    let start = "#!/usr/bin/env bash\nset -euo pipefail\nexport \
+                 DEBIAN_FRONTEND=noninteractive\napt-get update\n";
     format!(
         "{start}{}{}",
         line("apt-get install -y --no-install-recommends", packages),

@@ -37,8 +37,9 @@ pub struct Args {
 /// `run_autograder`. It leaves a valid result even if the binary cannot start.
 pub fn script(hidden: &Hidden) -> String {
     format!(
-        "#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\n[ -d source ] || cd ..\nmkdir -p results\n\
-         cat > results/results.json <<'END'\n{}\nEND\nchmod +x source/judge\nexec source/judge run-autograder . --hidden {}\n",
+        "#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\n[ -d source ] || cd ..\nmkdir -p \
+         results\ncat > results/results.json <<'END'\n{}\nEND\nchmod +x source/judge\nexec \
+         source/judge run-autograder . --hidden {}\n",
         gradescope::without_result(CUT_SHORT),
         hidden.hidden
     )

@@ -54,9 +54,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Grade a class: a folder or an LMS zip
-    #[command(
-        after_help = "Examples:\n  judge grade submissions.zip --problem sum --gradebook export.csv\n  judge grade class --student ada\n  judge grade class --slurm 16 --sbatch=--time=20"
-    )]
+    #[command(after_help = "Examples:\n  judge grade submissions.zip --problem sum --gradebook \
+                            export.csv\n  judge grade class --student ada\n  judge grade class \
+                            --slurm 16 --sbatch=--time=20")]
     Grade(grade::Args),
     /// Grade one submission, and print the student's view
     #[command(

@@ -106,7 +106,8 @@ impl Options {
                 return Ok(Sandbox::open(Level::None, private)?);
             }
         }
-        let advice = "to run programs without isolation, pass --isolation none; `judge doctor` has other ways";
+        let advice = "to run programs without isolation, pass --isolation none; `judge doctor` \
+                      has other ways";
         Err(Diagnostic::new(reasons.join("\n")).help(advice).into())
     }
 }

@@ -95,7 +95,8 @@ fn script(folder: &Path, count: usize) -> Result<String, Diagnostic> {
         quote(&folder.to_string_lossy()),
     );
     Ok(format!(
-        "#!/bin/sh\nexec {command} --shard \"$SLURM_ARRAY_TASK_ID/{count}\" --out {folder}/\"$SLURM_ARRAY_TASK_ID\"\n"
+        "#!/bin/sh\nexec {command} --shard \"$SLURM_ARRAY_TASK_ID/{count}\" --out \
+         {folder}/\"$SLURM_ARRAY_TASK_ID\"\n"
     ))
 }
 

@@ -159,8 +159,8 @@ impl Language {
 
     fn check(&self) -> Result<(), String> {
         if items(&self.extensions).is_empty() || items(&self.run).is_empty() {
-            return Err("a language needs `extensions` and `run`, such as \
-                        run = [\"perl\", \"{main}\"]"
+            return Err("a language needs `extensions` and `run`, such as run = [\"perl\", \
+                        \"{main}\"]"
                 .to_owned());
         }
         if !self.time_factor.is_none_or(|factor| factor > 0.0 && factor <= 1000.0) {

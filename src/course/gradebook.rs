@@ -36,7 +36,10 @@ pub fn read(
             "{} is not a Canvas gradebook or a Moodle worksheet",
             path.display()
         ));
-        return Err(error.help("it needs the columns Student and ID, or Identifier; for Moodle in another language, set [gradebook.headings]"));
+        return Err(error.help(
+            "it needs the columns Student and ID, or Identifier; for Moodle in another language, \
+             set [gradebook.headings]",
+        ));
     };
     let column = column.or(assignment.gradebook.column.as_deref());
     let export = Export { table, assignment };
@@ -224,7 +227,11 @@ impl Export<'_> {
             let most = Points::from_cell(row.get(maximum))
                 .filter(|most| possible.as_ref().is_none_or(|earlier| earlier == most));
             if number.is_empty() || most.is_none() {
-                return Err(self.table.error(row, "this row needs a participant's number, and the same maximum grade as the others"));
+                return Err(self.table.error(
+                    row,
+                    "this row needs a participant's number, and the same maximum grade as the \
+                     others",
+                ));
             }
             possible = most;
             let mut person =
@@ -265,9 +272,10 @@ impl Export<'_> {
             return Ok(None);
         };
         match times::parse(cell, Some(&rule.zone)) {
-            Err(why) if !rule.per_day.is_zero() => {
-                Err(self.table.error(row, why).help("download the worksheet in English and do not save it from a spreadsheet, or write the time like 2020-10-19 23:00"))
-            }
+            Err(why) if !rule.per_day.is_zero() => Err(self.table.error(row, why).help(
+                "download the worksheet in English and do not save it from a spreadsheet, or \
+                 write the time like 2020-10-19 23:00",
+            )),
             time => Ok(time.ok()),
         }
     }

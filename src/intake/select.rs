@@ -165,24 +165,23 @@ pub fn choose(assignment: &Assignment, submission: &Submission) -> (Vec<Choice>,
                 && !file.text.is_empty()
         };
         let cut_short = submission.damaged.iter().find(|damaged| damaged.path == "the submission");
-        let why = match (
-            &choice,
-            cut_short.or(submission.damaged.first()),
-            left_over().find(is_unknown),
-        ) {
-            (Choice::Missing, Some(damaged), _) => damaged.to_string(),
-            (_, Some(damaged), _) if cut_short.is_some() => damaged.to_string(),
-            (Choice::Missing, _, Some(file)) => {
-                format!("the language of {} cannot be told from its name", file.handed_in_as)
-            }
-            (Choice::Missing, ..) if !strays.is_empty() => {
-                let globs = text::list(problem.files.iter().map(|glob| &glob.text));
-                format!(
-                    "no file is named like {globs}, and it is unclear which problem {strays} is for"
-                )
-            }
-            _ => continue,
-        };
+        let why =
+            match (&choice, cut_short.or(submission.damaged.first()), left_over().find(is_unknown))
+            {
+                (Choice::Missing, Some(damaged), _) => damaged.to_string(),
+                (_, Some(damaged), _) if cut_short.is_some() => damaged.to_string(),
+                (Choice::Missing, _, Some(file)) => {
+                    format!("the language of {} cannot be told from its name", file.handed_in_as)
+                }
+                (Choice::Missing, ..) if !strays.is_empty() => {
+                    let globs = text::list(problem.files.iter().map(|glob| &glob.text));
+                    format!(
+                        "no file is named like {globs}, and it is unclear which problem {strays} \
+                         is for"
+                    )
+                }
+                _ => continue,
+            };
         *choice = Choice::Stray(why);
     }
     let unused = left_over().map(|file| {

@@ -127,7 +127,10 @@ impl<'a> Grader<'a> {
             if approach.samples.is_empty() { "does not build" } else { "fails the samples" };
         match samples.iter().find(|run| !run.accepted()) {
             None if !samples.is_empty() => {
-                approach.notes.push(format!("it {alone} as a program, so it was graded by calling {function} through a driver"));
+                approach.notes.push(format!(
+                    "it {alone} as a program, so it was graded by calling {function} through a \
+                     driver"
+                ));
                 (approach.driver, approach.samples) = (Some(program), samples);
             }
             Some(run) if problem.samples().is_some_and(|group| group.visible) => {

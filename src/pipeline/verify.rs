@@ -47,7 +47,8 @@ pub fn derive_time_limits(
         )?;
         let Some((slowest, limit)) = grader.suggested_time(&tried, rule) else {
             let error = Diagnostic::new(
-                "the package states no time limit, and none of its accepted solutions runs here to derive one",
+                "the package states no time limit, and none of its accepted solutions runs here \
+                 to derive one",
             );
             return Err(error
                 .help("put a number of seconds in a file named .timelimit in the package")
@@ -95,7 +96,8 @@ impl Grader<'_> {
             let now =
                 problem.groups.iter().map(|group| group.limits.time).max().unwrap_or_default();
             let advice = format!(
-                "the slowest accepted run takes {slowest} over its language's factor, which suggests a time limit of {limit}; it is {now}"
+                "the slowest accepted run takes {slowest} over its language's factor, which \
+                 suggests a time limit of {limit}; it is {now}"
             );
             remarks.push(Remark(Grade::Note, advice));
         }

@@ -259,7 +259,8 @@ impl Overview {
                 (self.mean().unwrap_or_default(), self.mean_with(&offer.gain).unwrap_or_default());
             let more = if offer.unlocks { " or more, as skipped parts would run" } else { "" };
             let sentence = format!(
-                "{} {fail} {how} {} in {}; this setting would accept {them} and move the mean from {now} to {then}{more}",
+                "{} {fail} {how} {} in {}; this setting would accept {them} and move the mean \
+                 from {now} to {then}{more}",
                 text::count(count, "student"),
                 slip.words(),
                 problem.name,
@@ -334,7 +335,8 @@ impl Overview {
             let problem = &run.rubric.problems[at];
             let name = problem.cases().nth(case).map_or("", |(_, case)| &case.name);
             let message = format!(
-                "the golden of {name} in {} is doubtful: {} of the {voters} students who pass the other cases agree on `{answer}`",
+                "the golden of {name} in {} is doubtful: {} of the {voters} students who pass the \
+                 other cases agree on `{answer}`",
                 problem.name,
                 students.len()
             );

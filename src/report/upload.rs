@@ -71,7 +71,11 @@ impl<'a> Returns<'a> {
             }
         };
         let Some(entry) = entry else {
-            self.remark("feedback.zip cannot reach these, who uploaded no file themselves; send them their file from feedback/", graded);
+            self.remark(
+                "feedback.zip cannot reach these, who uploaded no file themselves; send them \
+                 their file from feedback/",
+                graded,
+            );
             return Ok(());
         };
         let zip = match &mut self.zip {

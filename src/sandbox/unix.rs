@@ -29,7 +29,8 @@ pub fn reset_signals() {
 pub fn signal_name(signal: i32) -> String {
     let known = match signal {
         libc::SIGSEGV => {
-            "a segmentation fault (SIGSEGV): it used memory that is not its own, or recursed too deep"
+            "a segmentation fault (SIGSEGV): it used memory that is not its own, or recursed too \
+             deep"
         }
         libc::SIGABRT => {
             "an abort (SIGABRT): a failed assertion, an uncaught exception or damaged memory"

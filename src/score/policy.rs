@@ -93,7 +93,8 @@ fn deduct_for_lateness(course: &Course, graded: &mut Graded, team: &[(&str, Opti
         }
         (Some(rule), None) if graded.origin.lms == Some(Lms::Moodle) && !rule.per_day.is_zero() => {
             return flag(
-                "there is no time of submission, so nothing is deducted; give the worksheet with --gradebook",
+                "there is no time of submission, so nothing is deducted; give the worksheet with \
+                 --gradebook",
             );
         }
         _ if !graded.origin.marked_late => return,
@@ -102,7 +103,8 @@ fn deduct_for_lateness(course: &Course, graded: &mut Graded, team: &[(&str, Opti
         }
         _ => {
             return flag(
-                "Canvas marks this LATE but gives no time, so nothing is deducted here; Canvas may deduct by itself",
+                "Canvas marks this LATE but gives no time, so nothing is deducted here; Canvas \
+                 may deduct by itself",
             );
         }
     };

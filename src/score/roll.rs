@@ -150,7 +150,8 @@ impl<'a> Roll<'a> {
                 }));
             } else if has_roster {
                 let message = format!(
-                    "{id} uploaded work whose header names {}, but not the uploader; nobody else is credited",
+                    "{id} uploaded work whose header names {}, but not the uploader; nobody else \
+                     is credited",
                     text::list(authors)
                 );
                 doubts.push(([vec![id], known].concat(), message));
@@ -172,11 +173,17 @@ impl<'a> Roll<'a> {
                 ([uploader], _) => {
                     let mut pair = vec![partner, *uploader];
                     pair.sort_unstable();
-                    doubts.push((pair, "named as partners, but they handed in different work; each keeps their own result".to_owned()));
+                    doubts.push((
+                        pair,
+                        "named as partners, but they handed in different work; each keeps their \
+                         own result"
+                            .to_owned(),
+                    ));
                 }
                 _ => {
                     let message = format!(
-                        "{partner} is named as the partner of {}, and is credited with neither's work",
+                        "{partner} is named as the partner of {}, and is credited with neither's \
+                         work",
                         text::list(&uploaders)
                     );
                     doubts.push(([vec![partner], uploaders].concat(), message));

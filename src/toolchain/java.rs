@@ -94,9 +94,9 @@ mod tests {
     #[test]
     fn the_main_class_is_found_past_comments_and_strings() {
         let outline = Outline::of(
-            "// public class Wrong {\npackage a.b;\nimport java.util.*;\n\
-             class Result { String s = \"}\"; char c = '{'; Class<?> k = Result.class; }\n\
-             public final class Outer { static class Inner { public static void main(String[] a) {} } }",
+            "// public class Wrong {\npackage a.b;\nimport java.util.*;\nclass Result { String s \
+             = \"}\"; char c = '{'; Class<?> k = Result.class; }\npublic final class Outer { \
+             static class Inner { public static void main(String[] a) {} } }",
         );
         assert_eq!(outline.public.as_deref(), Some("Outer"));
         assert_eq!(outline.main_class(), "a.b.Outer$Inner");

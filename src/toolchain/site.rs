@@ -140,7 +140,8 @@ impl<'a> Site<'a> {
         match fault {
             Fault::Machine(why) if why.starts_with("cannot start") && why.contains("denied") => {
                 Fault::Machine(format!(
-                    "{why}; the sandbox's user has to be able to reach {} and to run programs in {}",
+                    "{why}; the sandbox's user has to be able to reach {} and to run programs in \
+                     {}",
                     self.toolchain.tool.display(),
                     std::env::temp_dir().display()
                 ))

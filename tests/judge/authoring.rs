@@ -51,14 +51,21 @@ fn a_case_may_have_arguments_and_files() {
 /// One student prints `said`, and the checker is `code` with that in `out`.
 fn checked(protocol: &str, code: &str) -> (Lab, Ran) {
     let lab = Lab::empty();
-    lab.write("judge.toml", format!("[problems.p]\nchecker = {{ program = 'check.py', protocol = '{protocol}', args = ['x'], time = '500ms' }}"));
+    lab.write(
+        "judge.toml",
+        format!(
+            "[problems.p]\nchecker = {{ program = 'check.py', protocol = '{protocol}', args = \
+             ['x'], time = '500ms' }}"
+        ),
+    );
     let read = if protocol == "kattis" {
         "[open(a[1]).read(), sys.stdin.read(), open(a[2]).read()]"
     } else {
         "[open(p).read() for p in a[1:4]]"
     };
     let start = format!(
-        "import sys\na = sys.argv\nif ({read}, a[4]) != (['in\\n', 'out\\n', 'ans'], 'x'): exit(99)\n"
+        "import sys\na = sys.argv\nif ({read}, a[4]) != (['in\\n', 'out\\n', 'ans'], 'x'): \
+         exit(99)\n"
     );
     lab.write(
         "check.py",

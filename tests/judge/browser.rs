@@ -63,7 +63,10 @@ impl Browser {
             );
         browser.call("Runtime.enable", json!({}));
         browser.call("Page.navigate", json!({ "url": format!("file://{}", page.display()) }));
-        browser.eval("new Promise((done) => document.readyState === 'complete' ? done() : onload = done).then(() => 0)");
+        browser.eval(
+            "new Promise((done) => document.readyState === 'complete' ? done() : onload = \
+             done).then(() => 0)",
+        );
         Some(browser)
     }
 

@@ -33,7 +33,8 @@ fn a_new_golden_comparison_or_weight_repeats_no_run() {
     let first = lab.tree("results");
     assert_eq!(runs(&lab, GRADE), 0);
     assert_eq!(lab.tree("results"), first);
-    let weights = "[[problems.sum.groups]]\nname = 'sample'\npoints = 1\n[[problems.sum.groups]]\nname = 'secret'\npoints = 3";
+    let weights = "[[problems.sum.groups]]\nname = 'sample'\npoints = \
+                   1\n[[problems.sum.groups]]\nname = 'secret'\npoints = 3";
     lab.write("judge.toml", format!("[problems.sum]\ncompare = 'tokens'\n{weights}"))
         .write("fixtures/sum/secret/1.ans", "8");
     assert_eq!((runs(&lab, GRADE), lab.report().score("a")), (0, Some(3.0)));
@@ -74,7 +75,13 @@ fn a_build_is_not_repeated_for_a_new_case() {
         "build = ['sh', '-c', 'echo >> $0; cp $1 $2/p', {:?}, '{{main}}', '{{out}}']",
         lab.path("log")
     );
-    lab.write("judge.toml", format!("[problems.sum]\n[languages.sh]\nextensions = ['sh']\n{build}\nrun = ['sh', '{{out}}/p']"));
+    lab.write(
+        "judge.toml",
+        format!(
+            "[problems.sum]\n[languages.sh]\nextensions = ['sh']\n{build}\nrun = ['sh', \
+             '{{out}}/p']"
+        ),
+    );
     assert_eq!(runs(lab.write("class/a.sh", "read a b; echo $((a + b))"), GRADE), 1);
     assert_eq!(
         (runs(lab.case("sum/secret/9", "4 5", "9"), GRADE), lab.report().score("a")),
@@ -144,7 +151,8 @@ fn a_regrade_says_whose_score_moved_and_why() {
     let lab = Lab::sum("");
     let weights = |sample| {
         format!(
-            "[problems.sum]\ngroups = [{{ name = 'sample', points = {sample} }}, {{ name = 'secret', points = 30 }}]"
+            "[problems.sum]\ngroups = [{{ name = 'sample', points = {sample} }}, {{ name = \
+             'secret', points = 30 }}]"
         )
     };
     lab.write("judge.toml", weights(10))
@@ -169,7 +177,8 @@ fn a_precompiled_header_changes_no_result() {
     let lab = Lab::sum("");
     let program = |first: &str| {
         format!(
-            "{first}\n#include <bits/stdc++.h>\n#include <bits/stdc++.h>\nint main() {{ int a, b; std::cin >> a >> b; assert(a > 0); std::cout << a + b; }}"
+            "{first}\n#include <bits/stdc++.h>\n#include <bits/stdc++.h>\nint main() {{ int a, b; \
+             std::cin >> a >> b; assert(a > 0); std::cout << a + b; }}"
         )
     };
     for (id, first) in

@@ -8,7 +8,8 @@ const ONLY_SAMPLE: &str = "print(3)\n";
 
 fn groups(sample: &str, secret: &str) -> Lab {
     Lab::sum(&format!(
-        "[[problems.sum.groups]]\nname = 'sample'\n{sample}\n[[problems.sum.groups]]\nname = 'secret'\n{secret}\n"
+        "[[problems.sum.groups]]\nname = 'sample'\n{sample}\n[[problems.sum.groups]]\nname = \
+         'secret'\n{secret}\n"
     ))
 }
 
@@ -105,7 +106,11 @@ fn input_and_output_may_go_through_files() {
     let lab = Lab::sum("input_file = 'sum.in'\noutput_env = 'OUT'");
     lab.write("class/reads/sum.py", "print(sum(map(int, open('sum.in').read().split())))")
         .write("class/reads/sum.in", "9 9");
-    lab.write("class/writes.py", "import os\nprint('debug')\nprint(sum(map(int, input().split())), file=open(os.environ['OUT'], 'w'))");
+    lab.write(
+        "class/writes.py",
+        "import os\nprint('debug')\nprint(sum(map(int, input().split())), \
+         file=open(os.environ['OUT'], 'w'))",
+    );
     lab.write("class/opens.py", format!("import os\nopen(os.environ['OUT'], 'w')\n{SUM}"));
     lab.grade().all_score(100.0);
 }

@@ -135,11 +135,18 @@ fn without_isolation_programs_are_another_user_and_a_cut_leaves_a_valid_file() {
     let Some(lab) = gradescope("") else { return };
     let tries = ["source/assignment/judge.toml", "results/results.json"]
         .map(|name| lab.path("autograder").join(name));
-    lab.write("autograder/submission/sum.py", format!("import os\nassert os.getuid() and not any(os.access(p, os.R_OK) for p in {tries:?})\n{SUM}"));
+    lab.write(
+        "autograder/submission/sum.py",
+        format!(
+            "import os\nassert os.getuid() and not any(os.access(p, os.R_OK) for p in \
+             {tries:?})\n{SUM}"
+        ),
+    );
     // A covered file in /proc keeps `full` from mounting its own, as in a container.
     let (ran, results) = autograde(
         &lab,
-        "mount --bind /dev/null /proc/version; mount -t tmpfs none /proc/sys; export JUDGE_LANDLOCK_ABI=0;",
+        "mount --bind /dev/null /proc/version; mount -t tmpfs none /proc/sys; export \
+         JUDGE_LANDLOCK_ABI=0;",
     );
     ran.exits(0).says("isolation: none");
     assert_eq!(results["score"], 100);

@@ -112,8 +112,9 @@ fn all_blocked(lab: &Lab, attempts: &[String]) {
     let tries: String =
         attempts.iter().map(|attempt| format!("    lambda: {attempt},\n")).collect();
     let program = format!(
-        "import os, signal, socket, resource\ndef works(attempt):\n    try: return attempt()\n    except OSError: return False\n\
-         through = [k for k, attempt in enumerate([\n{tries}]) if works(attempt)]\nprint(through or 'ok')\n"
+        "import os, signal, socket, resource\ndef works(attempt):\n    try: return attempt()\n    \
+         except OSError: return False\nthrough = [k for k, attempt in enumerate([\n{tries}]) if \
+         works(attempt)]\nprint(through or 'ok')\n"
     );
     everywhere(lab.write("class/a/p.py", program), "accepted");
     if !MODES.is_empty() {
@@ -185,7 +186,8 @@ fn it_cannot_change_files_outside_its_scratch_folder() {
             format!("open({file:?}, 'r+')"),
             format!("os.chmod({file:?}, 0o666) or os.stat({file:?}).st_mode & 0o777 == 0o666"),
             format!(
-                "os.utime({file:?}) or os.utime({file:?}, (1, 1)) or os.stat({file:?}).st_mtime == 1"
+                "os.utime({file:?}) or os.utime({file:?}, (1, 1)) or os.stat({file:?}).st_mtime \
+                 == 1"
             ),
             format!("os.open({file:?}, os.O_RDONLY | os.O_TRUNC)"),
             format!("not os.truncate({file:?}, 0)"),
@@ -198,8 +200,8 @@ fn it_cannot_change_files_outside_its_scratch_folder() {
 fn each_case_starts_afresh() {
     let lab = problem(
         "",
-        "import os, tempfile\nplaces = ['left', tempfile.gettempdir() + '/left']\n\
-        print('seen' if any(map(os.path.exists, places)) else 'ok')\nfor place in places: os.mkdir(place, 0)",
+        "import os, tempfile\nplaces = ['left', tempfile.gettempdir() + '/left']\nprint('seen' if \
+         any(map(os.path.exists, places)) else 'ok')\nfor place in places: os.mkdir(place, 0)",
     );
     everywhere(lab.case("p/sample/2", "2", "ok").case("p/sample/3", "3", "ok"), "accepted");
 }
@@ -253,8 +255,8 @@ fn it_cannot_signal_or_inspect_other_processes() {
 
 #[test]
 fn it_has_neither_root_nor_the_graders_environment() {
-    let program = "import os\ntry: os.kill(os.getppid(), 9)\nexcept OSError: pass\n\
-                   print('bad' if 0 in (os.getuid(), os.getgid()) or 'TOKEN' in os.environ else 'ok')";
+    let program = "import os\ntry: os.kill(os.getppid(), 9)\nexcept OSError: pass\nprint('bad' if \
+                   0 in (os.getuid(), os.getgid()) or 'TOKEN' in os.environ else 'ok')";
     everywhere(&problem("", program), "accepted");
 }
 
@@ -281,16 +283,26 @@ fn nothing_outlives_its_case_or_a_killed_judge() {
 fn processes_files_and_memory_are_capped_over_the_whole_run() {
     let children = |count, work| {
         format!(
-            "for _ in range({count}):\n    if not os.fork():\n        {work}; time.sleep(0.5); os._exit(0)\ntime.sleep(0.5)"
+            "for _ in range({count}):\n    if not os.fork():\n        {work}; time.sleep(0.5); \
+             os._exit(0)\ntime.sleep(0.5)"
         )
     };
     let programs = [
         (children(40, "pass"), "runtime-error"),
-        ("for _ in range(40): threading.Thread(target=time.sleep, args=[0.5]).start()".to_owned(), "runtime-error"),
+        (
+            "for _ in range(40): threading.Thread(target=time.sleep, args=[0.5]).start()"
+                .to_owned(),
+            "runtime-error",
+        ),
         (children(4, "own = b'x' * 30_000_000"), "memory-limit"),
         (format!("shared = b'x' * 30_000_000\n{}", children(6, "pass")), "accepted"),
         ("for n in range(30): open(str(n), 'w').write('x' * 500_000)".to_owned(), "output-limit"),
-        ("held = [tempfile.TemporaryFile() for _ in range(30)]\nfor f in held: f.write(b'x' * 500_000)\ntime.sleep(0.5)".to_owned(), "output-limit"),
+        (
+            "held = [tempfile.TemporaryFile() for _ in range(30)]\nfor f in held: f.write(b'x' * \
+             500_000)\ntime.sleep(0.5)"
+                .to_owned(),
+            "output-limit",
+        ),
     ];
     for (program, verdict) in programs {
         let program = format!("import os, tempfile, threading, time\n{program}\nprint('ok')");
@@ -308,26 +320,28 @@ fn processes_files_and_memory_are_capped_over_the_whole_run() {
 fn ordinary_programs_still_work() {
     let lab = problem(
         "",
-        "import multiprocessing as m, shutil, subprocess, sys, tempfile, threading\n\
-        with m.Pool(2) as pool: assert pool.map(abs, [-1, -2]) == [1, 2]\n\
-        with tempfile.NamedTemporaryFile() as file: shutil.copy2(file.name, 'copy')\n\
-        sleeper = subprocess.Popen(['sleep', '9']); sleeper.terminate(); sleeper.wait()\n\
-        thread = threading.Thread(target=open('/dev/stdin').read); thread.start(); thread.join()\n\
-        sys.setrecursionlimit(10**6)\ndown = lambda n: n and down(n - 1)\ndown(100_000)\n\
-        print('ok', file=open('/dev/stdout', 'w'))",
+        "import multiprocessing as m, shutil, subprocess, sys, tempfile, threading\nwith \
+         m.Pool(2) as pool: assert pool.map(abs, [-1, -2]) == [1, 2]\nwith \
+         tempfile.NamedTemporaryFile() as file: shutil.copy2(file.name, 'copy')\nsleeper = \
+         subprocess.Popen(['sleep', '9']); sleeper.terminate(); sleeper.wait()\nthread = \
+         threading.Thread(target=open('/dev/stdin').read); thread.start(); \
+         thread.join()\nsys.setrecursionlimit(10**6)\ndown = lambda n: n and down(n - \
+         1)\ndown(100_000)\nprint('ok', file=open('/dev/stdout', 'w'))",
     );
     let others = [
         (
             "c",
             "gcc",
             "c.c",
-            "#include <stdio.h>\nint down(int n) { volatile char a[64] = {0}; return n ? down(n - 1) + a[0] : 0; }\nint main() { down(1000000); puts(\"ok\"); }",
+            "#include <stdio.h>\nint down(int n) { volatile char a[64] = {0}; return n ? down(n - \
+             1) + a[0] : 0; }\nint main() { down(1000000); puts(\"ok\"); }",
         ),
         (
             "java",
             "javac",
             "j.java",
-            "class J { public static void main(String[] a) throws Exception { java.io.File.createTempFile(\"abc\", \"\"); System.out.println(\"ok\"); } }",
+            "class J { public static void main(String[] a) throws Exception { \
+             java.io.File.createTempFile(\"abc\", \"\"); System.out.println(\"ok\"); } }",
         ),
         (
             "javascript",
@@ -339,7 +353,8 @@ fn ordinary_programs_still_work() {
             "go",
             "go",
             "g.go",
-            "package main\nimport \"fmt\"\nfunc main() { c := make(chan string); go func() { c <- \"ok\" }(); fmt.Println(<-c) }",
+            "package main\nimport \"fmt\"\nfunc main() { c := make(chan string); go func() { c <- \
+             \"ok\" }(); fmt.Println(<-c) }",
         ),
     ];
     for (language, tool, name, program) in others {

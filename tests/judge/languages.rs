@@ -2,8 +2,9 @@
 
 use crate::lab::*;
 
-const TABLE: &str = "[8,1,6,3,5,7,4,9,2],[6,1,8,7,5,3,2,9,4],[4,9,2,3,5,7,8,1,6],[2,9,4,7,5,3,6,1,8],\
-                     [8,3,4,1,5,9,6,7,2],[4,3,8,9,5,1,2,7,6],[6,7,2,1,5,9,8,3,4],[2,7,6,9,5,1,4,3,8]";
+const TABLE: &str = "[8,1,6,3,5,7,4,9,2],[6,1,8,7,5,3,2,9,4],[4,9,2,3,5,7,8,1,6],[2,9,4,7,5,3,6,1,\
+                     8],[8,3,4,1,5,9,6,7,2],[4,3,8,9,5,1,2,7,6],[6,7,2,1,5,9,8,3,4],[2,7,6,9,5,1,\
+                     4,3,8]";
 
 /// Each file is one student, who earns full marks; through the driver if the name starts `driven`.
 fn all_right(language: &str, files: &[(&str, &str)]) {
@@ -42,8 +43,8 @@ fn all_right(language: &str, files: &[(&str, &str)]) {
     }
 }
 
-const PYTHON: &str = "T = [@TABLE]\ndef formingMagicSquare(s):\n    \
-                      return min(sum(abs(a - b) for a, b in zip(sum(s, []), t)) for t in T)\n";
+const PYTHON: &str = "T = [@TABLE]\ndef formingMagicSquare(s):\n    return min(sum(abs(a - b) for \
+                      a, b in zip(sum(s, []), t)) for t in T)\n";
 
 #[test]
 fn python_3() {
@@ -56,14 +57,16 @@ fn python_3() {
             (
                 "plain.py3",
                 &format!(
-                    "{PYTHON}print(formingMagicSquare([list(map(int, input().split())) for _ in 'abc']))"
+                    "{PYTHON}print(formingMagicSquare([list(map(int, input().split())) for _ in \
+                     'abc']))"
                 ),
             ),
             ("driven-alone.py", PYTHON),
             (
                 "driven-guard.py",
                 &format!(
-                    "{}if __name__ == '__main__':\n    T = [@TABLE]\n    print(formingMagicSquare([[1] * 3] * 3))",
+                    "{}if __name__ == '__main__':\n    T = [@TABLE]\n    \
+                     print(formingMagicSquare([[1] * 3] * 3))",
                     PYTHON.replace("T = [@TABLE]", "")
                 ),
             ),
@@ -76,14 +79,16 @@ fn python_3() {
             (
                 "driven-reads.py",
                 &format!(
-                    "n = int(input())\nprint(n)\nwhile True:\n    try: input()\n    except: pass\n{PYTHON}exit()"
+                    "n = int(input())\nprint(n)\nwhile True:\n    try: input()\n    except: \
+                     pass\n{PYTHON}exit()"
                 ),
             ),
             ("driven-unittest.py", &format!("import unittest\n{PYTHON}unittest.main()")),
             (
                 "driven-setup.py",
                 &format!(
-                    "{PYTHON}U, T = T, []\ndef fill(): T.extend(U)\nfill()\nprint(formingMagicSquare([[1] * 3] * 3))"
+                    "{PYTHON}U, T = T, []\ndef fill(): \
+                     T.extend(U)\nfill()\nprint(formingMagicSquare([[1] * 3] * 3))"
                 ),
             ),
         ],
@@ -117,16 +122,20 @@ fn javascript() {
     let body =
         "Math.min(...T.map((t) => s.flat().reduce((sum, v, k) => sum + Math.abs(v - t[k]), 0)))";
     let function = format!(
-        "const T = [@TABLE];\nfunction formingMagicSquare(s) {{\n  console.error(s);\n  return {body};\n}}\n"
+        "const T = [@TABLE];\nfunction formingMagicSquare(s) {{\n  console.error(s);\n  return \
+         {body};\n}}\n"
     );
-    let read = "fs.readFileSync('/dev/stdin', 'utf8').trim().split('\\n').map((l) => l.split(' ').map(Number))";
+    let read = "fs.readFileSync('/dev/stdin', 'utf8').trim().split('\\n').map((l) => l.split(' \
+                ').map(Number))";
     all_right(
         "javascript",
         &[
             (
                 "plain.js",
                 &format!(
-                    "const fs = require('fs');\n{function}fs.createWriteStream(process.env.OUTPUT_PATH).end(formingMagicSquare({read}) + '\\n');"
+                    "const fs = \
+                     require('fs');\n{function}fs.createWriteStream(process.env.OUTPUT_PATH).\
+                     end(formingMagicSquare({read}) + '\\n');"
                 ),
             ),
             (
@@ -137,13 +146,15 @@ fn javascript() {
             (
                 "driven-reads.js",
                 &format!(
-                    "'use strict';\nconst n = readLine();\nprocess.stdin.on('end', main);\n{function}console.log(formingMagicSquare([]))"
+                    "'use strict';\nconst n = readLine();\nprocess.stdin.on('end', \
+                     main);\n{function}console.log(formingMagicSquare([]))"
                 ),
             ),
             (
                 "driven-arrow.mjs",
                 &format!(
-                    "import * as fs from 'fs'\nconst T = [@TABLE]\nexport const formingMagicSquare = (s) =>\n  {body}\nprocess.exit(0)"
+                    "import * as fs from 'fs'\nconst T = [@TABLE]\nexport const \
+                     formingMagicSquare = (s) =>\n  {body}\nprocess.exit(0)"
                 ),
             ),
             (
@@ -154,12 +165,14 @@ fn javascript() {
     );
 }
 
-const C_BODY: &str = "{ int T[8][9] = {@BRACES}, best = 99; for (int t = 0; t < 8; t++) { int cost = 0; \
-                      for (int k = 0; k < 9; k++) cost += abs(s[k / 3][k % 3] - T[t][k]); if (cost < best) best = cost; } return best; }\n";
+const C_BODY: &str = "{ int T[8][9] = {@BRACES}, best = 99; for (int t = 0; t < 8; t++) { int \
+                      cost = 0; for (int k = 0; k < 9; k++) cost += abs(s[k / 3][k % 3] - \
+                      T[t][k]); if (cost < best) best = cost; } return best; }\n";
 
 #[test]
 fn c() {
-    let main = "#include <stdio.h>\n#include \"cost.h\"\nint main() { int s[3][3]; for (int k = 0; k < 9; k++) scanf(\"%d\", &s[k / 3][k % 3]); printf(\"%d\", cost(s)); }";
+    let main = "#include <stdio.h>\n#include \"cost.h\"\nint main() { int s[3][3]; for (int k = \
+                0; k < 9; k++) scanf(\"%d\", &s[k / 3][k % 3]); printf(\"%d\", cost(s)); }";
     all_right(
         "c",
         &[
@@ -197,8 +210,9 @@ fn c() {
 
 #[test]
 fn cpp() {
-    let main = "int main() { ofstream out(getenv(\"OUTPUT_PATH\")); vector<vector<int>> s(3, vector<int>(3)); \
-                for (auto &row : s) for (int &cell : row) cin >> cell; out << formingMagicSquare(s); }";
+    let main = "int main() { ofstream out(getenv(\"OUTPUT_PATH\")); vector<vector<int>> s(3, \
+                vector<int>(3)); for (auto &row : s) for (int &cell : row) cin >> cell; out << \
+                formingMagicSquare(s); }";
     let function = format!("int formingMagicSquare(vector<vector<int>> s) {C_BODY}");
     all_right(
         "cpp",
@@ -218,8 +232,9 @@ fn java() {
         .replace("int T[8][9] = {@BRACES}, best", "int[][] T = {@BRACES}; int best")
         .replace("abs", "Math.abs");
     let function = format!("static int formingMagicSquare(int[][] s) {body}");
-    let main = "public static void main(String[] a) { var in = new java.util.Scanner(System.in); int[][] s = new int[3][3]; \
-                for (int k = 0; k < 9; k++) s[k / 3][k % 3] = in.nextInt(); System.out.println(Result.formingMagicSquare(s)); }";
+    let main = "public static void main(String[] a) { var in = new java.util.Scanner(System.in); \
+                int[][] s = new int[3][3]; for (int k = 0; k < 9; k++) s[k / 3][k % 3] = \
+                in.nextInt(); System.out.println(Result.formingMagicSquare(s)); }";
     let lists = function
         .replace("int[][] s", "List<List<Integer>> s")
         .replace("s[k / 3][k % 3]", "s.get(k / 3).get(k % 3)");
@@ -229,7 +244,8 @@ fn java() {
             (
                 "other name.java",
                 &format!(
-                    "package a.b;\nclass Result {{ {function} }}\npublic class Solution {{ {main} }}"
+                    "package a.b;\nclass Result {{ {function} }}\npublic class Solution {{ {main} \
+                     }}"
                 ),
             ),
             ("parts/Run.java", &format!("class NotPublic {{ {main} }}")),
@@ -249,8 +265,10 @@ fn java() {
 #[test]
 fn rust() {
     let function = "fn forming_magic_square(s: &[Vec<i32>]) -> i32 { println!(\"{s:?}\"); \
-                    [@TABLE].iter().map(|t| s.concat().iter().zip(t).map(|(a, b): (&i32, &i32)| (a - b).abs()).sum()).min().unwrap() }";
-    let main = "mod cost;\nfn main() { let s: Vec<Vec<i32>> = std::io::stdin().lines().map(|l| l.unwrap().split(' ').map(|n| n.parse().unwrap()).collect()).collect(); \
+                    [@TABLE].iter().map(|t| s.concat().iter().zip(t).map(|(a, b): (&i32, &i32)| \
+                    (a - b).abs()).sum()).min().unwrap() }";
+    let main = "mod cost;\nfn main() { let s: Vec<Vec<i32>> = std::io::stdin().lines().map(|l| \
+                l.unwrap().split(' ').map(|n| n.parse().unwrap()).collect()).collect(); \
                 println!(\"{}\", cost::least(&s)); }";
     all_right(
         "rust",
@@ -274,9 +292,11 @@ fn rust() {
 
 #[test]
 fn go() {
-    let main = "package main\nimport \"fmt\"\nfunc main() { var s [9]int; for k := range s { fmt.Scan(&s[k]) }; fmt.Println(least(s)) }";
-    let least = "package main\nfunc least(s [9]int) int { best := 99; for _, t := range [][9]int{@BRACES} { c := 0; \
-                 for k, v := range t { if v > s[k] { c += v - s[k] } else { c += s[k] - v } }; if c < best { best = c } }; return best }";
+    let main = "package main\nimport \"fmt\"\nfunc main() { var s [9]int; for k := range s { \
+                fmt.Scan(&s[k]) }; fmt.Println(least(s)) }";
+    let least = "package main\nfunc least(s [9]int) int { best := 99; for _, t := range \
+                 [][9]int{@BRACES} { c := 0; for k, v := range t { if v > s[k] { c += v - s[k] } \
+                 else { c += s[k] - v } }; if c < best { best = c } }; return best }";
     all_right("go", &[("parts/magic square.go", main), ("parts/other.go", least)]);
 }
 
@@ -286,7 +306,8 @@ fn ruby() {
         "ruby",
         &[(
             "plain.rb",
-            "s = STDIN.read.split.map(&:to_i)\nputs [@TABLE].map { |t| t.zip(s).sum { |a, b| (a - b).abs } }.min",
+            "s = STDIN.read.split.map(&:to_i)\nputs [@TABLE].map { |t| t.zip(s).sum { |a, b| (a - \
+             b).abs } }.min",
         )],
     );
 }

@@ -24,8 +24,9 @@ pub fn marked(mark: &str) -> Vec<String> {
 pub fn leave_a_child(lab: &Lab) -> (String, String) {
     let mark = format!("left-by-{}", lab.0.path().file_name().unwrap().display());
     let code = format!(
-        "import subprocess, sys\nchild = subprocess.Popen([sys.executable, '-c', 'import time; print(flush=True); time.sleep(90)', '{mark}'], \
-         start_new_session=sys.platform == 'linux', stdout=subprocess.PIPE)\nchild.stdout.readline()\n"
+        "import subprocess, sys\nchild = subprocess.Popen([sys.executable, '-c', 'import time; \
+         print(flush=True); time.sleep(90)', '{mark}'], start_new_session=sys.platform == \
+         'linux', stdout=subprocess.PIPE)\nchild.stdout.readline()\n"
     );
     (code, mark)
 }

@@ -4,11 +4,13 @@ use crate::archives::{names_in, zip};
 use crate::lab::*;
 
 const CONFIG: &str = "
-[[problems.sum.groups]]\nname = 'sample'\npoints = 20\n[[problems.sum.groups]]\nname = 'secret'\npoints = 60
+[[problems.sum.groups]]\nname = 'sample'\npoints = 20\n[[problems.sum.groups]]\nname = \
+                      'secret'\npoints = 60
 [[problems.sum.checks]]\nname = 'file-name'\npoints = 10\nfile_name = 'sum.py'
 [[problems.sum.checks]]\nname = 'header'\npoints = 10
 header = { fields = ['EID'], partner_fields = ['Partner EID'], ids = ['EID', 'Partner EID'] }
-[late]\ndue = 2020-10-19 23:00:00\nzone = 'America/Chicago'\ngrace = '10m'\nper_day = 10\ncap = 25\n";
+[late]\ndue = 2020-10-19 23:00:00\nzone = 'America/Chicago'\ngrace = '10m'\nper_day = 10\ncap = \
+                      25\n";
 
 const EXPORT: &str = "\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),Sum (12),Current Score
@@ -171,7 +173,9 @@ fn overrides_survive_regrading_and_keep_their_reasons_from_students() {
 #[test]
 fn a_moodle_class_goes_from_zip_to_upload() {
     let lab = Lab::sum(CONFIG);
-    let heading = "Identifier,\"Full name\",\"Email address\",Status,Group,Grade,\"Maximum Grade\",\"Last modified (submission)\",\"Last modified (grade)\",\"Feedback comments\"";
+    let heading = "Identifier,\"Full name\",\"Email address\",Status,Group,Grade,\"Maximum \
+                   Grade\",\"Last modified (submission)\",\"Last modified (grade)\",\"Feedback \
+                   comments\"";
     let rows = [
         (11, "Ada Quill", "aq1", "", "\"Monday, 19 October 2020, 11:09 PM\""),
         (12, "Bo Ørn", "bo2", "", "-"),
@@ -201,8 +205,9 @@ fn a_moodle_class_goes_from_zip_to_upload() {
     )
     .judge(GRADE)
     .exits(0);
-    let upload = "\u{feff}Identifier,Full name,Grade,Last modified (grade)\nParticipant 11,Ada Quill,50.00,-\nParticipant 12,Bo Ørn,50.00,-\n\
-                  Participant 13,Sam Lee,45.00,-\nParticipant 14,Sam Lee,37.50,-\nParticipant 15,Eve Moss,20.00,-\n";
+    let upload = "\u{feff}Identifier,Full name,Grade,Last modified (grade)\nParticipant 11,Ada \
+                  Quill,50.00,-\nParticipant 12,Bo Ørn,50.00,-\nParticipant 13,Sam \
+                  Lee,45.00,-\nParticipant 14,Sam Lee,37.50,-\nParticipant 15,Eve Moss,20.00,-\n";
     assert_eq!(lab.read("results/gradebook.csv"), upload);
     assert_eq!(
         names_in(&lab, "results/feedback.zip")[1],

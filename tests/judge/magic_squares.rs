@@ -5,9 +5,10 @@ use crate::lab::*;
 #[test]
 fn the_fixtures_catch_wrong_algorithms() {
     let lab = Lab::empty();
-    let start = "from itertools import permutations\ns = list(map(int, open(0).read().split()))\n\
-                 T = [(a, b, 15-a-b, 20-2*a-b, 5, 2*a+b-10, a+b-5, 10-b, 10-a) for a, b in permutations(range(1, 10), 2)]\n\
-                 T = [t for t in T if sorted(t) == list(range(1, 10))]\n";
+    let start = "from itertools import permutations\ns = list(map(int, \
+                 open(0).read().split()))\nT = [(a, b, 15-a-b, 20-2*a-b, 5, 2*a+b-10, a+b-5, \
+                 10-b, 10-a) for a, b in permutations(range(1, 10), 2)]\nT = [t for t in T if \
+                 sorted(t) == list(range(1, 10))]\n";
     let finish = "\nprint(min(sum(abs(a - b) for a, b in zip(s, t)) for t in T))";
     let mut wrong = vec![
         (

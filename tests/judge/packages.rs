@@ -121,7 +121,8 @@ fn current_groups_have_aggregations_and_requirements() {
 
 #[test]
 fn a_validator_may_bring_its_own_scripts_and_scores() {
-    let check = "#!/bin/sh\nread got; [ \"$got\" = \"$(cat $2)\" ] || exit 43\necho $4 > ${3}score.txt; exit 42";
+    let check = "#!/bin/sh\nread got; [ \"$got\" = \"$(cat $2)\" ] || exit 43\necho $4 > \
+                 ${3}score.txt; exit 42";
     let legacy =
         package("type: scoring\nvalidation: custom score\nvalidator_flags: '7'", &["secret/1"]);
     legacy
@@ -137,14 +138,16 @@ fn a_validator_may_bring_its_own_scripts_and_scores() {
 
 #[test]
 fn an_interactive_problem_is_decided_by_who_fails_first() {
-    let interactor = "import sys\nsecret = int(open(sys.argv[1]).read())\nfor _ in range(7):\n    line = sys.stdin.readline()\n    \
-                      if not line.strip().isdigit(): exit(43)\n    print('=<>'[(int(line) > secret) - (int(line) < secret)], flush=True)\n    \
-                      if int(line) == secret: exit(42)\nexit(43)";
+    let interactor = "import sys\nsecret = int(open(sys.argv[1]).read())\nfor _ in range(7):\n    line = \
+         sys.stdin.readline()\n    if not line.strip().isdigit(): exit(43)\n    \
+         print('=<>'[(int(line) > secret) - (int(line) < secret)], flush=True)\n    if int(line) \
+         == secret: exit(42)\nexit(43)";
     let students = [
         (
             "halves",
-            "low, high = 1, 100\nwhile True:\n    n = (low + high) // 2\n    print(n, flush=True)\n    said = input()\n    \
-                    if said == '=': break\n    low, high = (low, n - 1) if said == '<' else (n + 1, high)",
+            "low, high = 1, 100\nwhile True:\n    n = (low + high) // 2\n    print(n, \
+             flush=True)\n    said = input()\n    if said == '=': break\n    low, high = (low, n \
+             - 1) if said == '<' else (n + 1, high)",
             "accepted",
         ),
         ("stubborn", "while True: print(1, flush=True); input()", "wrong-answer"),

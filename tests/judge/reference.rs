@@ -6,8 +6,9 @@ use crate::lab::*;
 
 fn generated(count: u32) -> String {
     format!(
-        "[problems.sum]\nreference = 'ref.py'\nlimits.time = '100ms'\n[[problems.sum.groups]]\nname = 'sample'\n\
-         [[problems.sum.groups]]\nname = 'random'\ngenerator = {{ program = 'gen.py', count = {count} }}\n"
+        "[problems.sum]\nreference = 'ref.py'\nlimits.time = \
+         '100ms'\n[[problems.sum.groups]]\nname = 'sample'\n[[problems.sum.groups]]\nname = \
+         'random'\ngenerator = {{ program = 'gen.py', count = {count} }}\n"
     )
 }
 

@@ -20,7 +20,11 @@ fn assert_checks(lab: &Lab, expected: &[(&str, &str, bool, &str)]) {
 #[test]
 fn a_group_calls_a_function_with_json() {
     let lab = Lab::empty();
-    lab.write("judge.toml", "[problems.f]\nreference = 'ref.py'\n[[problems.f.groups]]\nname = 'sample'\nfunction = 'pair'");
+    lab.write(
+        "judge.toml",
+        "[problems.f]\nreference = 'ref.py'\n[[problems.f.groups]]\nname = 'sample'\nfunction = \
+         'pair'",
+    );
     lab.write("fixtures/f/sample/1.in", "[2, \"é\"]")
         .write("ref.py", "def pair(n, s): return {'both': [n > 1, s * n]}");
     lab.judge("reference").exits(0);
@@ -57,7 +61,8 @@ fn signatures_are_read_by_pythons_parser() {
         &[
             (
                 "typed",
-                "def add (\n  a: int,  # first\n  b: int\n) -> int: pass\ndef main(): pass\ndef extra(): pass",
+                "def add (\n  a: int,  # first\n  b: int\n) -> int: pass\ndef main(): pass\ndef \
+                 extra(): pass",
                 true,
                 "",
             ),
@@ -86,7 +91,8 @@ fn line_runs_stop_at_the_cap_and_name_the_hot_line() {
             ("within", "input()\nfor n in range(85):\n    pass\nexit()", true, "runs 86 times"),
             (
                 "endless",
-                "n = input() == '1 2'\ntry:\n    while __import__('sys').gettrace(): n += 1\nexcept BaseException: pass",
+                "n = input() == '1 2'\ntry:\n    while __import__('sys').gettrace(): n += \
+                 1\nexcept BaseException: pass",
                 false,
                 "line 3 of endless.py",
             ),

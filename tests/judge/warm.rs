@@ -18,7 +18,8 @@ fn warm_runs_are_cold_runs_in_all_that_a_program_can_tell() {
     let Some(lab) = echo() else { return };
     let behaviours = [
         "import atexit; atexit.register(print, n)",
-        "import threading, time; threading.Thread(target=lambda: (time.sleep(0.05), print(n))).start()",
+        "import threading, time; threading.Thread(target=lambda: (time.sleep(0.05), \
+         print(n))).start()",
         "out = open(1, 'w', closefd=False); out.write(n)",
         "class Last:\n        def __del__(self): print(n)\n    last = Last()",
         "def later():\n        try: yield\n        finally: print(n)\n    it = later(); next(it)",
@@ -29,13 +30,20 @@ fn warm_runs_are_cold_runs_in_all_that_a_program_can_tell() {
         "print(n); sys.stdout.close()",
         "import ctypes; ctypes.CDLL(None).puts(n.encode())",
         "import random, gc; print(random.MINE, gc.isenabled())",
-        "print(hash('a'), sys.argv, sys.path, __file__, __name__, sorted(globals()), sorted(os.environ.items()))",
-        "print(sorted(set(sys.modules) - {'sitecustomize'}), os.listdir('/proc/self/fd'), os.getuid(), os.getsid(0) == os.getpid())",
+        "print(hash('a'), sys.argv, sys.path, __file__, __name__, sorted(globals()), \
+         sorted(os.environ.items()))",
+        "print(sorted(set(sys.modules) - {'sitecustomize'}), os.listdir('/proc/self/fd'), \
+         os.getuid(), os.getsid(0) == os.getpid())",
         "print(sys.stdin.seekable(), sys.stdin.buffer.read(), open(0).read(), sys.stdout.encoding)",
-        "print([line for line in open('/proc/self/status') if line.startswith(('Cap', 'NoNew', 'Seccomp', 'Sig', 'Groups')) and 'SigQ' not in line], open('/proc/self/limits').read().replace('257', '256').replace('258', '256'))",
-        "down = lambda k: down(k + 1) if print(k, end='\\r', file=sys.stderr) is None else 0\n    down(0)",
-        "print(hasattr(sys, 'seen'), os.listdir('.'), os.listdir('/tmp')); sys.seen = open('left', 'w')",
-        "import multiprocessing\n    with multiprocessing.Pool(2) as pool: print(pool.map(abs, [-int(n)])[0])",
+        "print([line for line in open('/proc/self/status') if line.startswith(('Cap', 'NoNew', \
+         'Seccomp', 'Sig', 'Groups')) and 'SigQ' not in line], \
+         open('/proc/self/limits').read().replace('257', '256').replace('258', '256'))",
+        "down = lambda k: down(k + 1) if print(k, end='\\r', file=sys.stderr) is None else 0\n    \
+         down(0)",
+        "print(hasattr(sys, 'seen'), os.listdir('.'), os.listdir('/tmp')); sys.seen = \
+         open('left', 'w')",
+        "import multiprocessing\n    with multiprocessing.Pool(2) as pool: print(pool.map(abs, \
+         [-int(n)])[0])",
         "import time\n    if not os.fork(): time.sleep(9)\n    print(n)",
         "print(n); os.kill(os.getpid(), 11)",
         "hog = b'x' * 100_000_000",
@@ -46,7 +54,8 @@ fn warm_runs_are_cold_runs_in_all_that_a_program_can_tell() {
     for (id, behaviour) in behaviours.iter().enumerate() {
         // The first pass and the first failure are plain, so that confirming them hides nothing.
         let program = format!(
-            "import os, sys\nn = input()\nif n < '7': print(n if n > '1' else 0)\nelse:\n    {behaviour}\n"
+            "import os, sys\nn = input()\nif n < '7': print(n if n > '1' else 0)\nelse:\n    \
+             {behaviour}\n"
         );
         lab.write(&format!("class/{id:02}/p.py"), program).write(
             &format!("class/{id:02}/random.py"),
