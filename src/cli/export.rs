@@ -49,6 +49,9 @@ pub fn run(options: &Options, kind: &Kind) -> Outcome {
             init::write_new(
                 &files.iter().map(|(name, bytes)| (dir.join(name), &**bytes)).collect::<Vec<_>>(),
             )?;
+            for name in files.keys().filter(|name| !name.starts_with("fixtures/")) {
+                screen::line(screen::DIM, &format!("students can read {name}"));
+            }
             screen::line(
                 screen::BOLD,
                 &format!(

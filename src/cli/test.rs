@@ -7,7 +7,7 @@ use super::{Exit, Outcome, screen, summary};
 use crate::config::{Assignment, fixtures};
 use crate::diagnostic::Diagnostic;
 use crate::intake::{self, Choice, Submission};
-use crate::model::{FORMAT, Run};
+use crate::model::{FORMAT, Run, Verdict};
 use crate::pipeline::{Grader, Staff};
 use crate::report::{self, StudentView};
 use crate::score::{self, Roll};
@@ -55,6 +55,16 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
     let progress = screen::progress(1, "submission");
     let (mut record, mut rubric) = (grader.record_one(&id, &submission)?, assignment.rubric());
     drop(progress);
+    if record
+        .problems
+        .iter()
+        .flat_map(|work| &work.cases)
+        .any(|run| run.verdict == Verdict::JudgeError)
+    {
+        screen::warn(
+            "a case could not be judged; staff can see why with `judge grade` or `judge verify`",
+        );
+    }
     StudentView::redact_records(&mut rubric, &mut record);
     if let Some(out) = out {
         let stage = out.stage()?;

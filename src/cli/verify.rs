@@ -27,7 +27,10 @@ pub fn run(options: &Options) -> Outcome {
                 Grade::Surprise => (screen::BAD, "FAIL"),
                 Grade::Fault => (screen::NOTICE, "error"),
             };
-            screen::line(style, &format!("  {word:5} {remark}"));
+            let labels = [word].into_iter().chain(std::iter::repeat(""));
+            labels
+                .zip(remark.lines())
+                .for_each(|(word, line)| screen::line(style, &format!("  {word:5} {line}")));
             grades.push(grade);
         }
     };

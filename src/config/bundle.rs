@@ -150,12 +150,25 @@ impl Bundle<'_> {
         let path = self.assignment.root.join(written.replace('\\', "/"));
         let files =
             if is_program { (self.read_program)(&path)? } else { fixtures::files_in(&path)? };
-        let references =
-            problem.groups.iter().flat_map(|group| &group.reference).filter(|_| self.for_students);
-        let mut solutions = references.filter_map(|reference| std::fs::read(&reference.path).ok());
-        if solutions.any(|solution| files.iter().any(|file| *file.1 == *solution)) {
+        let generators = problem
+            .groups
+            .iter()
+            .flat_map(|group| &group.generator)
+            .map(|generator| &generator.program);
+        let mut secrets = problem
+            .groups
+            .iter()
+            .flat_map(|group| &group.reference)
+            .chain(generators)
+            .filter(|_| self.for_students);
+        let is_among = |secret: &&super::StaffProgram| {
+            std::fs::read(&secret.path)
+                .is_ok_and(|bytes| files.iter().any(|file| *file.1 == *bytes))
+        };
+        if let Some(secret) = secrets.find(is_among) {
             return Err(Diagnostic::new(format!(
-                "{written} would bring the reference solution along"
+                "{written} would bring {} along",
+                secret.path.display()
             ))
             .help("make it stand alone"));
         }

@@ -19,12 +19,13 @@ pub fn is_support(language: &Language, path: &str) -> bool {
 }
 
 /// The indices of `main` and of all that it needs. Sources that are `free` are linked in even if
-/// nothing names them, in the languages that link.
+/// nothing names them, in the languages that link. `names` tells whether a source names a module.
 pub fn of(
     seen: &[Seen],
     main: usize,
     language: &Language,
     free: impl Fn(&Seen) -> bool,
+    names: fn(&str, &str) -> bool,
 ) -> Vec<usize> {
     let links = language.build_uses("{sources}");
     let is_kin = |file: &Seen| {
@@ -51,9 +52,7 @@ pub fn of(
             let is_second_main = links && file.is_entry() && language.rules != Some(Rules::Java);
             match file.language {
                 Some(_) if !is_kin(file) => text::mentions(source, base_name(path)),
-                Some(_) => {
-                    !is_second_main && stem != seen[main].stem() && text::mentions(source, module)
-                }
+                Some(_) => !is_second_main && stem != seen[main].stem() && names(source, module),
                 // A name may be put together as the program runs: f"level{n}.txt".
                 None => {
                     text::mentions(source, base_name(path))

@@ -114,7 +114,7 @@ pub fn choose(assignment: &Assignment, submission: &Submission) -> (Vec<Choice>,
             Err(why) => return Choice::Unclear(why),
         };
         let is_free = |file: &Seen| file.is_unclaimed() || file.is_for(index);
-        let chosen = companions::of(&seen, main, language, is_free);
+        let chosen = companions::of(&seen, main, language, is_free, text::mentions);
         used.extend(&chosen);
         let files = chosen.iter().map(|&at| seen[at].file.clone()).collect();
         let (main, mut notes) = (&seen[main], Vec::new());

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::select::{Seen, narrow};
 use super::submission::file_name;
 use super::{File, Sources, companions, folder_of, stem_and_extension};
-use crate::config::{Files, Language, Languages, Pattern, fixtures, package};
+use crate::config::{Files, Language, Languages, Pattern, Rules, fixtures, package};
 use crate::text;
 
 /// A file with the neighbours that it refers to, or a whole folder, which may bring its own `build`
@@ -66,7 +66,12 @@ fn among(
     let (main, language) = found.ok_or("is in no language that is set up")?;
     let chosen = match is_folder {
         true => [main].into_iter().chain((0..seen.len()).filter(|&at| at != main)).collect(),
-        false => companions::of(&seen, main, language, |_| false),
+        // Its neighbours are the instructor's other programs, so a passing mention is not enough.
+        // Java alone uses a neighbour without importing it.
+        false if language.rules == Some(Rules::Java) => {
+            companions::of(&seen, main, language, |_| false, text::mentions)
+        }
+        false => companions::of(&seen, main, language, |_| false, companions::imports),
     };
     Ok(Sources {
         language: language.clone(),
@@ -87,7 +92,8 @@ fn scripted() -> Arc<Language> {
     })
 }
 
-/// A file, then the sources and headers of its language in the same folder.
+/// A file, then the sources and headers of its language in the same folder, and the folders
+/// there that it imports.
 fn neighbours(path: &Path, languages: &Languages) -> Result<Vec<File>, String> {
     let read = |path: &Path| {
         fs::read(path).map(|bytes| File { path: file_name(path), bytes: bytes.into() })
@@ -103,18 +109,23 @@ fn neighbours(path: &Path, languages: &Languages) -> Result<Vec<File>, String> {
         let same_kind = stem_and_extension(&name).1 == stem_and_extension(&main.path).1;
         name != main.path && (same_kind || companions::is_support(language, &name))
     };
-    let mut others: Vec<_> = fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|e| e.path())
-        .filter(is_neighbour)
-        .collect();
-    others.sort();
-    Ok([main.clone()]
-        .into_iter()
-        .chain(others.iter().filter_map(|other| read(other).ok()))
-        .collect())
+    let mut beside: Vec<_> =
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|e| e.path()).collect();
+    beside.sort();
+    let mut files = vec![main.clone()];
+    files.extend(
+        beside.iter().filter(|other| is_neighbour(other)).filter_map(|other| read(other).ok()),
+    );
+    let source = text::read(&main.bytes);
+    for package in beside
+        .iter()
+        .filter(|other| other.is_dir() && companions::imports(&source, &file_name(other)))
+    {
+        let within =
+            |file: File| File { path: format!("{}/{}", file_name(package), file.path), ..file };
+        files.extend(whole(package).unwrap_or_default().into_iter().map(within));
+    }
+    Ok(files)
 }
 
 impl Sources {

@@ -195,6 +195,10 @@ fn kattis(code: i32, checker: &Checker, outcome: &Outcome, worth: &Points) -> Re
             return Err("asks for another pass, which is not supported".to_owned());
         }
         (KATTIS_REJECTS, None, None) => None,
+        // A sample that does not count is scored like any other case.
+        (KATTIS_ACCEPTS, ..) if worth.is_zero() && checker.scores != CaseScores::Forbidden => {
+            Some(Points::whole(1))
+        }
         (KATTIS_ACCEPTS, None, None) if checker.scores == CaseScores::Required => {
             return Err("wrote no score".to_owned());
         }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::config::{Language, Problem};
 use crate::intake::Submission;
-use crate::model::{Concern, Flag, Source, Status, Unused, Verdict, Work};
+use crate::model::{CaseRun, Concern, Flag, Source, Status, Unused, Verdict, Work};
 use crate::text;
 use crate::units::Millis;
 
@@ -17,6 +17,15 @@ pub fn work(work: &mut Work, problem: &Problem, sources: &[Source], language: &L
     work.flags.extend(close_on_time(work, problem, language));
     work.flags.extend(hard_coded(work, problem, sources));
     name_a_constant_answer(work, problem);
+    let was_refused = |run: &&CaseRun| {
+        run.failure.as_ref().is_some_and(|failure| failure.stderr.contains("Permission denied"))
+    };
+    let refused = work
+        .cases
+        .iter()
+        .find(was_refused)
+        .map(|run| format!("the sandbox refused the program a file on {}", run.name));
+    work.flags.extend(refused.map(|message| Flag::new(Concern::Files, message)));
 }
 
 pub fn files(problems: &mut [Work], submission: &Submission, unused: &[Unused]) {
@@ -102,13 +111,11 @@ fn name_a_constant_answer(work: &mut Work, problem: &Problem) {
         else {
             continue;
         };
-        let gives_it =
-            |((_, case), run): ((_, &crate::config::Case), &crate::model::CaseRun)| match &run
-                .failure
-            {
-                Some(failure) => failure.answer == first.answer,
-                None => crate::compare::answer_hash(&case.golden) == first.answer,
-            };
+        let gives_it = |((_, case), run): ((_, &crate::config::Case), &CaseRun)| match &run.failure
+        {
+            Some(failure) => failure.answer == first.answer,
+            None => crate::compare::answer_hash(&case.golden) == first.answer,
+        };
         let goldens: HashSet<&[u8]> = among().map(|((_, case), _)| &*case.golden).collect();
         if goldens.len() < 2 || !among().all(gives_it) {
             continue;

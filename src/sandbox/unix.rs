@@ -157,8 +157,11 @@ pub fn set_rlimits(limits: &Limits) {
         // SAFETY: the pointer is valid for both calls.
         unsafe {
             libc::getrlimit(resource, &mut limit);
-            limit.rlim_max = limit.rlim_max.min(value as libc::rlim_t);
-            limit.rlim_cur = limit.rlim_max;
+            limit.rlim_cur = limit.rlim_max.min(value as libc::rlim_t);
+            // Programs that recurse deeply raise this themselves, and memory is capped anyway.
+            if resource != libc::RLIMIT_STACK {
+                limit.rlim_max = limit.rlim_cur;
+            }
             libc::setrlimit(resource, &limit);
         }
     }

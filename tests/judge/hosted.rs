@@ -174,3 +174,17 @@ fn a_binary_that_gradescope_cannot_run_is_refused() {
         .says("not for x86-64 Linux");
     lab.write("old", elf("GLIBC_2.34")).judge("export gradescope --binary old").exits(0);
 }
+
+#[test]
+fn an_exported_checker_brings_only_what_it_imports_and_never_the_reference() {
+    let lab =
+        Lab::sum("reference = 'ref.py'\nchecker = { program = 'check.py', protocol = 'testlib' }");
+    lab.write("ref.py", SUM).write("brute.py", "x = 1").write("lib/codes.py", "OK = 0");
+    lab.write("check.py", "# not brute force\nfrom lib.codes import OK\nref = OK\nexit(ref)");
+    assert!(!lab.judge("export student a").exits(0).says("lib/codes.py").stdout.contains("brute"));
+    lab.judge("test brute.py --config a").exits(0);
+    lab.write("check.py", "import ref")
+        .judge("export student b")
+        .exits(2)
+        .says("would bring ref.py along");
+}

@@ -324,9 +324,10 @@ fn ordinary_programs_still_work() {
          m.Pool(2) as pool: assert pool.map(abs, [-1, -2]) == [1, 2]\nwith \
          tempfile.NamedTemporaryFile() as file: shutil.copy2(file.name, 'copy')\nsleeper = \
          subprocess.Popen(['sleep', '9']); sleeper.terminate(); sleeper.wait()\nthread = \
-         threading.Thread(target=open('/dev/stdin').read); thread.start(); \
-         thread.join()\nsys.setrecursionlimit(10**6)\ndown = lambda n: n and down(n - \
-         1)\ndown(100_000)\nprint('ok', file=open('/dev/stdout', 'w'))",
+         threading.Thread(target=open('/dev/stdin').read); thread.start(); thread.join()\nimport \
+         resource; resource.setrlimit(resource.RLIMIT_STACK, (2**29, \
+         resource.getrlimit(resource.RLIMIT_STACK)[1]))\nsys.setrecursionlimit(10**6)\ndown = \
+         lambda n: n and down(n - 1)\ndown(100_000)\nprint('ok', file=open('/dev/stdout', 'w'))",
     );
     let others = [
         (
@@ -334,7 +335,8 @@ fn ordinary_programs_still_work() {
             "gcc",
             "c.c",
             "#include <stdio.h>\nint down(int n) { volatile char a[64] = {0}; return n ? down(n - \
-             1) + a[0] : 0; }\nint main() { down(1000000); puts(\"ok\"); }",
+             1) + a[0] : 0; }\nint main() { down(1000000); fputs(\"x\", tmpfile()); puts(\"ok\"); \
+             }",
         ),
         (
             "java",

@@ -178,12 +178,12 @@ fn an_interactive_problem_is_decided_by_who_fails_first() {
 fn included_files_arguments_and_case_files_reach_the_program() {
     let lab = package(CURRENT, &[]);
     lab.write("echo/data/secret/1.in", "")
-        .write("echo/data/secret/1.ans", "a b c")
-        .write("echo/data/secret/1.yaml", "args: [a]");
+        .write("echo/data/secret/1.ans", "007 1.10 b c")
+        .write("echo/data/secret/1.yaml", "args: [007, 1.10]");
     lab.write("echo/data/secret/1.files/b.txt", "b").write("class/all.py", "C = 'c'");
     lab.write(
         "echo/include/python3/__main__.py",
-        "import all, sys\nprint(sys.argv[1], open('b.txt').read(), all.C)",
+        "import all, sys\nprint(*sys.argv[1:], open('b.txt').read(), all.C)",
     );
     assert_eq!(scores(&lab), [100.0]);
 }
@@ -247,4 +247,22 @@ fn what_is_not_supported_is_refused_by_name() {
             .exits(2)
             .says(said);
     }
+}
+
+#[test]
+fn an_ignored_sample_may_be_scored_and_a_misspelt_key_is_named() {
+    let lab = package(
+        "type: scoring\nvalidation: custom score\nlimits: {memroy: 9}",
+        &["sample/1", "secret/1"],
+    );
+    lab.write(
+        "echo/output_validators/v.py",
+        "import sys\nopen(sys.argv[3] + 'score.txt', 'w').write('20')\nexit(42)",
+    );
+    lab.write(
+        "echo/data/testdata.yaml",
+        "range: 0 100\ngrader_flags: ignore_sample\naccept_scor: 3",
+    );
+    lab.judge(GRADE).exits(0).says("did you mean `memory`?").says("did you mean `accept_score`?");
+    lab.report().all_score(20.0);
 }

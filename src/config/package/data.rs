@@ -8,6 +8,13 @@ use crate::config::{Case, Files, Group, TokenRules, fixtures};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Part, Tree};
 
+/// The keys of a group's or a case's settings, in either version.
+const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags \
+                    accept_score reject_score range max_score score_aggregation require_pass args \
+                    input_validator_args output_validator_args input_visualizer_args hint \
+                    output_visualizer_args static_validator_args static_validation_score \
+                    full_feedback description";
+
 pub struct Folder {
     /// Within `data/`.
     pub name: String,
@@ -62,6 +69,7 @@ impl Reader<'_> {
         let files = ["test_group.yaml", "testdata.yaml"].map(|file| path.join(file));
         let file = files.iter().find(|file| file.exists());
         let mut settings = Yaml::read(file.unwrap_or(&files[0]), &self.package.constants)?;
+        self.warnings.extend(settings.unknown_keys(KEYS));
         if let Some(outer) = outer {
             settings = settings.over(outer, |key| {
                 self.package.is_legacy || key.ends_with("args") || key.ends_with("flags")
@@ -107,8 +115,9 @@ impl Reader<'_> {
             }
             return Err(Diagnostic::new(format!("the golden {} is missing", golden.display())));
         }
-        let own =
-            Yaml::read(&path.with_extension("yaml"), &Default::default())?.over(group, |_| true);
+        let own = Yaml::read(&path.with_extension("yaml"), &Default::default())?;
+        self.warnings.extend(own.unknown_keys(KEYS));
+        let own = own.over(group, |_| true);
         let checker_args = [
             self.package.yaml.words("validator_flags"),
             own.words("output_validator_flags"),

@@ -16,29 +16,12 @@ use crate::units::{KIB, MIB, Millis, Size};
 
 pub const FILE_NAME: &str = "problem.yaml";
 
-const KEYS: &[&str] = &[
-    "problem_format_version",
-    "type",
-    "name",
-    "uuid",
-    "version",
-    "author",
-    "credits",
-    "source",
-    "source_url",
-    "license",
-    "rights_owner",
-    "embargo_until",
-    "keywords",
-    "validation",
-    "validator_flags",
-    "grading",
-    "scoring",
-    "limits",
-    "languages",
-    "allow_file_writing",
-    "constants",
-];
+const KEYS: &str = "problem_format_version type name uuid version author credits source \
+                    source_url license rights_owner embargo_until keywords validation \
+                    validator_flags grading scoring limits languages allow_file_writing constants";
+const LIMIT_KEYS: &str = "time_limit time_resolution time_multipliers time_multiplier memory \
+                          output code time_safety_margin compilation_time compilation_memory \
+                          validation_time validation_memory validation_output validation_passes";
 
 /// What the parts of the translation share.
 struct Package {
@@ -81,11 +64,8 @@ pub fn load(root: &Path) -> Result<Assignment, Diagnostic> {
             root.display()
         )));
     }
-    let mut warnings: Vec<String> = yaml
-        .keys()
-        .filter(|key| !KEYS.contains(key))
-        .map(|key| format!("{FILE_NAME}: the key `{key}` is unknown"))
-        .collect();
+    let mut warnings =
+        [yaml.unknown_keys(KEYS), yaml.at("limits").unknown_keys(LIMIT_KEYS)].concat();
     let constants = yaml.at("constants").flattened();
     let package = Package {
         root: root.to_owned(),

@@ -14,6 +14,11 @@ pub struct Yaml {
     value: Value,
 }
 
+#[derive(serde::Deserialize)]
+struct Arguments {
+    args: Option<Vec<String>>,
+}
+
 fn scalar(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.clone()),
@@ -40,6 +45,11 @@ impl Yaml {
         } else {
             serde_saphyr::from_str(&text).map_err(|error| Diagnostic::io("read", path, error))?
         };
+        let mut value: Value = value;
+        // An argument is passed as it is written, even if it looks like a number.
+        if let Ok(Arguments { args: Some(args) }) = serde_saphyr::from_str(&text) {
+            value["args"] = args.into();
+        }
         match value {
             Value::Null | Value::Object(_) => Ok(Yaml { document, value }),
             _ => Err(Diagnostic::io("read", path, "it has to hold keys with values")),
@@ -66,6 +76,20 @@ impl Yaml {
 
     pub fn keys(&self) -> impl Iterator<Item = &str> {
         self.value.as_object().into_iter().flatten().map(|(key, _)| key.as_str())
+    }
+
+    /// A warning for each key that is not among the `known`, which are given a space apart.
+    pub fn unknown_keys(&self, known: &str) -> Vec<String> {
+        let unknown = self.keys().filter(|key| !known.split(' ').any(|known| known == *key));
+        let warning = |key| {
+            let near = crate::text::nearest(key, known.split(' '))
+                .map_or(String::new(), |near| format!("; did you mean `{near}`?"));
+            format!(
+                "{}: the key `{key}` is unknown, and is passed over{near}",
+                self.document.path.display()
+            )
+        };
+        unknown.map(warning).collect()
     }
 
     /// These keys, and those of `outer` that are not among them.

@@ -74,9 +74,13 @@ impl Broker<'_> {
     }
 
     fn open(&self, call: &seccomp_notif, at: usize) -> io::Result<Reply> {
-        let Some(path) = self.redirected(call, at) else { return Ok(Reply::Proceed) };
         let asked = OFlags::from_bits_retain(call.data.args[at + 1] as u32);
-        let kept = asked & (OFlags::CREATE | OFlags::EXCL | OFlags::TRUNC);
+        // C's `tmpfile` asks for a nameless file in `/tmp`, whatever `TMPDIR` says.
+        let nameless = asked.contains(OFlags::TMPFILE).then(|| self.case.to_owned());
+        let Some(path) = nameless.or_else(|| self.redirected(call, at)) else {
+            return Ok(Reply::Proceed);
+        };
+        let kept = asked & (OFlags::CREATE | OFlags::EXCL | OFlags::TRUNC | OFlags::TMPFILE);
         let flags = kept | OFlags::RDWR | OFlags::NOFOLLOW | OFlags::CLOEXEC;
         let file = rustix::fs::open(path, flags, Mode::RUSR | Mode::WUSR)?;
         let gift = seccomp_notif_addfd {
