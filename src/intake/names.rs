@@ -136,7 +136,7 @@ pub fn likeness(glob: &FileGlob, path: &str) -> Likeness {
     }
 }
 
-/// `myMagic_square2` is my, magic, square and 2.
+/// `myWord_count2` is my, word, count and 2.
 fn words(stem: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
     for (before, c) in std::iter::once(' ').chain(stem.chars()).zip(stem.chars()) {

@@ -1,5 +1,6 @@
 //! GitHub Actions and Gradescope, simulated, and the exports for them.
 
+use std::path::Path;
 use std::process::Command;
 
 use serde_json::Value;
@@ -74,8 +75,14 @@ fn a_students_export_has_only_what_they_may_see() {
 fn gradescope(config: &str) -> Option<Lab> {
     let lab = Lab::sum(config);
     let exported = lab.judge("export gradescope --hidden after_published");
-    let can_run = cfg!(target_os = "linux") && is_root() && exported.code == Some(0);
-    need("root, and a binary that Gradescope can run", can_run).then_some(())?;
+    let can_mount =
+        Command::new("unshare").args(["-m", "true"]).output().is_ok_and(|ran| ran.status.success());
+    let can_run = is_root()
+        && can_mount
+        && Path::new("/usr/bin/python3").exists()
+        && exported.code == Some(0);
+    need("root with mounts, the system's Python, and a binary that Gradescope can run", can_run)
+        .then_some(())?;
     let mut zip =
         zip::ZipArchive::new(std::fs::File::open(lab.path("autograder.zip")).unwrap()).unwrap();
     zip.extract(lab.path("autograder/source")).unwrap();

@@ -400,7 +400,7 @@ fn a_virtualenv_beside_the_config_gives_its_packages_and_nothing_else() {
         .exits(0);
         assert_eq!(lab.report().verdicts("a"), ["accepted"], "{mode:?}");
     }
-    if need("root, whose programs run as another user", is_root()) {
+    if need("root at `landlock`", is_root() && MODES.iter().any(|mode| mode.level == "landlock")) {
         let mut command = command(&lab, Mode { level: "landlock", ..CONTROL });
         fs::set_permissions(lab.0.path(), fs::Permissions::from_mode(0o700)).unwrap();
         Ran::of(command.env("PATH", lab.path("venv/bin"))).exits(3).says("venv/bin/python3");

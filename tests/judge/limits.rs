@@ -10,14 +10,17 @@ fn levels() -> Vec<&'static str> {
     levels
 }
 
-/// The ids of the processes that have `mark` among their arguments.
+/// The command lines of the processes that have `mark` among their arguments.
 pub fn marked(mark: &str) -> Vec<String> {
-    let listing = Ran::of(Command::new("ps").args(["-A", "-ww", "-o", "pid=,args="])).stdout;
-    listing
-        .lines()
-        .filter(|line| line.contains(mark))
-        .map(|line| line.split_whitespace().next().unwrap().to_owned())
-        .collect()
+    let listing = match std::fs::read_dir("/proc") {
+        Ok(all) => all
+            .flatten()
+            .flat_map(|one| std::fs::read_to_string(one.path().join("cmdline")))
+            .collect::<Vec<_>>()
+            .join("\n"),
+        Err(_) => Ran::of(Command::new("ps").args(["-A", "-ww", "-o", "args="])).stdout,
+    };
+    listing.lines().filter(|line| line.contains(mark)).map(str::to_owned).collect()
 }
 
 /// Python that starts a detached sleeper with the lab's path among its arguments.
@@ -135,7 +138,7 @@ fn ctrl_c_stops_every_child_and_keeps_the_previous_reports() {
             .unwrap();
         eventually("the program runs", || !marked(&mark).is_empty());
         lab.judge("grade class").exits(2).says("another judge is writing");
-        Ran::of(Command::new("kill").args(["-INT", &judge.id().to_string()])).exits(0);
+        Ran::of(Command::new("sh").args(["-c", &format!("kill -INT {}", judge.id())])).exits(0);
         assert_eq!(judge.wait().unwrap().code(), Some(130));
         assert_eq!(marked(&mark), [""; 0]);
         assert_eq!(lab.tree("results"), before);
