@@ -105,7 +105,7 @@ def per_case(
     times = side_by_side(folder, commands)
     expect_full_marks(folder, 1)
     each = ", ".join(f"{n} {1000 * t / CASES:.2f}" for n, t in zip(commands, times, strict=True))
-    row(f"{name}, ms per case", each, "")
+    row(f"{'C' if name.endswith('.c') else 'Python'}, ms per case", each, "")
     row("… judge over the bare loop", f"{times[1] / times[0]:.2f}×", targets[0])
     row("… `oj test` over judge", f"{times[4] / times[1]:.1f}×", targets[1])
 
