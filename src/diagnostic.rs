@@ -11,6 +11,11 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use crate::text;
 
+/// The folder that holds a path, which for a bare name is `.`.
+pub fn folder_around(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 /// A file that the instructor wrote, decoded.
 #[derive(Clone, Debug)]
 pub struct Document {
@@ -26,8 +31,7 @@ impl Document {
 
     /// The folder that paths in this file are relative to.
     pub fn folder(&self) -> PathBuf {
-        let parent = self.path.parent().filter(|parent| !parent.as_os_str().is_empty());
-        parent.unwrap_or(Path::new(".")).to_owned()
+        folder_around(&self.path).to_owned()
     }
 
     pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> Diagnostic {

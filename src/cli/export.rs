@@ -61,9 +61,8 @@ pub fn run(options: &Options, kind: &Kind) -> Outcome {
             );
         }
         Kind::Gradescope { zip, binary, hidden } => {
-            let zip = Some(target(zip, "autograder.zip"))
-                .map(|path| if path.is_dir() { path.join("autograder.zip") } else { path })
-                .unwrap_or_default();
+            let zip = target(zip, "autograder.zip");
+            let zip = if zip.is_dir() { zip.join("autograder.zip") } else { zip };
             let binary = binary
                 .clone()
                 .map_or_else(env::current_exe, Ok)

@@ -8,7 +8,7 @@ use anstyle::Style;
 
 use super::options::Options;
 use super::{Exit, Outcome, screen};
-use crate::diagnostic::{Diagnostic, Fault};
+use crate::diagnostic::{Diagnostic, Fault, folder_around};
 use crate::pipeline::{Grader, Staff};
 use crate::text;
 
@@ -60,7 +60,7 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
 /// Never leaves half a file.
 pub fn replace(path: &Path, bytes: Option<&[u8]>) -> io::Result<()> {
     let Some(bytes) = bytes else { return fs::remove_file(path) };
-    let folder = path.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."));
+    let folder = folder_around(path);
     fs::create_dir_all(folder)?;
     let mut new = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
     new.write_all(bytes)?;

@@ -22,7 +22,7 @@ pub use check::*;
 pub use checker::*;
 pub use language::{Language, Languages, Pattern, Rules, items};
 
-use crate::diagnostic::{Diagnostic, Document};
+use crate::diagnostic::{Diagnostic, Document, folder_around};
 
 pub const FILE_NAME: &str = "judge.toml";
 
@@ -41,11 +41,7 @@ pub fn find() -> Result<PathBuf, Diagnostic> {
 /// Reads a config, the one in a folder, or a problem package. Cases are read apart, by [`fixtures::load`].
 pub fn load(path: &Path) -> Result<Assignment, Diagnostic> {
     let file = if path.is_dir() { path.join(FILE_NAME) } else { path.to_owned() };
-    let folder = if path.is_dir() {
-        path
-    } else {
-        path.parent().filter(|parent| *parent != "").unwrap_or(".".as_ref())
-    };
+    let folder = if path.is_dir() { path } else { folder_around(path) };
     if path.ends_with(package::FILE_NAME)
         || !file.exists() && path.join(package::FILE_NAME).exists()
     {

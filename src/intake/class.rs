@@ -151,10 +151,7 @@ impl Class {
 
     /// Moodle numbers groups and participants apart, so a group's number could be somebody's id.
     pub fn set_groups_apart(&mut self, roster: &[Person]) {
-        let is_group = |origin: &Origin| {
-            origin.lms == Some(Lms::Moodle)
-                && roster.iter().any(|person| person.group.is_some() && person.group == origin.name)
-        };
+        let is_group = |origin: &Origin| roster.iter().any(|person| person.is_in_group(origin));
         for group in self.students.iter_mut().filter(|student| is_group(&student.origin)) {
             group.id.insert_str(0, "group-");
         }

@@ -9,6 +9,7 @@ use super::select::{Seen, narrow};
 use super::submission::file_name;
 use super::{File, Sources, companions, folder_of, stem_and_extension};
 use crate::config::{Files, Language, Languages, Pattern, Rules, fixtures, package};
+use crate::diagnostic::folder_around;
 use crate::text;
 
 /// A file with the neighbours that it refers to, or a whole folder, which may bring its own `build`
@@ -102,8 +103,7 @@ fn neighbours(path: &Path, languages: &Languages) -> Result<Vec<File>, String> {
     let Some(language) = languages.of(stem_and_extension(&main.path).1, &main.bytes) else {
         return Ok(vec![main]);
     };
-    let folder =
-        path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = folder_around(path);
     let is_neighbour = |other: &std::path::PathBuf| {
         let name = file_name(other);
         let same_kind = stem_and_extension(&name).1 == stem_and_extension(&main.path).1;

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::Lms;
+use super::{Lms, Origin};
 use crate::units::{Millis, Points};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -37,6 +37,13 @@ pub struct Person {
     pub remarks: Vec<String>,
     /// The row's cells under [`Upload::headings`].
     pub cells: Vec<String>,
+}
+
+impl Person {
+    /// Whether a Moodle submission is that of this person's group.
+    pub fn is_in_group(&self, origin: &Origin) -> bool {
+        origin.lms == Some(Lms::Moodle) && self.group.is_some() && self.group == origin.name
+    }
 }
 
 /// The shape of the file that goes back to the LMS.

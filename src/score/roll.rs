@@ -62,10 +62,9 @@ impl<'a> Roll<'a> {
         let run = &self.records.run;
         let mut groups = Vec::new();
         for (&id, upload) in &self.uploads {
-            let in_group =
-                |person: &&Person| person.group.is_some() && person.group == upload.origin.name;
+            let in_group = |person: &&Person| person.is_in_group(&upload.origin);
             let members: Vec<&Person> = run.course.roster.iter().filter(in_group).collect();
-            if upload.origin.lms == Some(Lms::Moodle) && !members.is_empty() {
+            if !members.is_empty() {
                 groups.push((id, members));
                 continue;
             }

@@ -154,7 +154,7 @@ impl<'a> Program<'a> {
         let cpu_ms = self.language().time_limit(limits.time).0;
         Limits {
             cpu_ms,
-            wall_ms: 2 * cpu_ms + 1000,
+            wall_ms: wall_ms_for(cpu_ms),
             memory: limits.memory.0 + self.language().extra_memory.unwrap_or_default().0,
             output: limits.output.0,
             disk: limits.disk.0.max(limits.output.0),
@@ -166,7 +166,7 @@ impl<'a> Program<'a> {
         let limits = self.limits(call.limits);
         call.time.map_or(limits, |Millis(cpu_ms)| Limits {
             cpu_ms,
-            wall_ms: 2 * cpu_ms + 1000,
+            wall_ms: wall_ms_for(cpu_ms),
             ..limits
         })
     }
@@ -299,4 +299,9 @@ pub fn overrun(limit: Limit, limits: &Limits) -> String {
         Limit::Disk => format!("wrote more than {} of files, or too many files", Size(limits.disk)),
         Limit::Processes => format!("started more than {} processes and threads", limits.processes),
     }
+}
+
+/// The backstop on the clock for a run with this much CPU time.
+fn wall_ms_for(cpu_ms: u64) -> u64 {
+    2 * cpu_ms + 1000
 }
