@@ -41,7 +41,7 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
         args.students.iter().map(|who| names.loosely(who)).collect::<Result<_, _>>()?;
     let is_chosen = |(at, student): &(usize, &Student)| {
         (wanted.is_empty() || wanted.contains(&&*student.id))
-            && args.shard.is_none_or(|shard| shard.holds(*at))
+            && args.shard.is_none_or(|shard| shard.holds(*at, class.students.len()))
     };
     let chosen: Vec<&Student> =
         class.students.iter().enumerate().filter(is_chosen).map(|pair| pair.1).collect();

@@ -41,10 +41,12 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
     }
     let run = &shards[0].run;
     let ids = run.students.iter().chain(run.course.roster.iter().map(|person| &person.id));
-    let out = Out::lock(
-        options.out(),
-        report::planned(ids.map(String::as_str), run.course.upload.is_some()),
-    )?;
+    let mut for_lms = run.course.upload.is_some();
+    for (shard, id) in shards.iter().filter_map(|shard| Some((shard, shard.run.recorded.first()?)))
+    {
+        for_lms |= shard.student(id)?.origin.lms.is_some();
+    }
+    let out = Out::lock(options.out(), report::planned(ids.map(String::as_str), for_lms))?;
     Ok(summary::exit(&join(options, &shards, &out)?, args.fail_under.as_ref()))
 }
 
@@ -74,11 +76,16 @@ pub fn open(folders: &[PathBuf]) -> Result<Vec<Records>, Diagnostic> {
         .filter(|part| !holders.contains_key(part))
         .map(|part| Shard { part, of }.to_string())
         .collect();
-    if missing.is_empty() {
-        Ok(shards)
-    } else {
-        Err(Diagnostic::new(format!("missing: shard {}", text::list(missing))))
+    if !missing.is_empty() {
+        return Err(Diagnostic::new(format!("missing: shard {}", text::list(missing))));
     }
+    let mut recorded: Vec<&String> = shards.iter().flat_map(|shard| &shard.run.recorded).collect();
+    recorded.sort();
+    if !recorded.into_iter().eq(&shards[0].run.students) {
+        return Err(Diagnostic::new("the shards do not hold each student once")
+            .help("grade every shard with the same version of judge"));
+    }
+    Ok(shards)
 }
 
 fn difference(a: &Run, b: &Run) -> Option<&'static str> {

@@ -32,9 +32,10 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// Students are dealt out like cards, in the order of their ids.
-    pub fn holds(self, index: usize) -> bool {
-        index % self.of + 1 == self.part
+    /// The class is cut into runs of even length, in the order of its ids. A student who joins or
+    /// leaves then moves at most one other across each cut.
+    pub fn holds(self, index: usize, class_size: usize) -> bool {
+        index as u128 * self.of as u128 / class_size as u128 + 1 == self.part as u128
     }
 }
 
@@ -314,4 +315,35 @@ pub struct DiffLine {
     /// The line in three pieces, the middle one being where it differs. Invisible characters are
     /// spelt out.
     pub pieces: [String; 3],
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parts(class_size: usize, of: usize) -> Vec<usize> {
+        let holder = |index| {
+            let holds = |&part: &usize| Shard { part, of }.holds(index, class_size);
+            let holders: Vec<usize> = (1..=of).filter(holds).collect();
+            assert_eq!(holders.len(), 1);
+            holders[0]
+        };
+        (0..class_size).map(holder).collect()
+    }
+
+    #[test]
+    fn shards_are_even_and_a_late_student_moves_few_others() {
+        for (class_size, of) in (1..40).flat_map(|size| (1..9).map(move |of| (size, of))) {
+            let before = parts(class_size, of);
+            for part in 1..=of {
+                let size = before.iter().filter(|&&holder| holder == part).count();
+                assert!((class_size / of..=class_size.div_ceil(of)).contains(&size));
+            }
+            for late in 0..=class_size {
+                let mut after = parts(class_size + 1, of);
+                after.remove(late);
+                assert!(before.iter().zip(after).filter(|(a, b)| *a != b).count() < of);
+            }
+        }
+    }
 }

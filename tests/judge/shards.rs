@@ -71,6 +71,14 @@ fn missing_repeated_and_mismatched_shards_are_refused_by_name() {
 }
 
 #[test]
+fn merge_does_not_displace_a_feedback_zip_that_is_not_its_own() {
+    let lab = class();
+    lab.judge("grade class --shard 1/1 --out a").exits(0);
+    lab.write("results/feedback.zip", "mine").judge("merge a").exits(2).says("feedback.zip");
+    assert_eq!(lab.read("results/feedback.zip"), "mine");
+}
+
+#[test]
 fn slurm_retries_a_killed_task_merges_and_cancels_on_ctrl_c() {
     if !need("root and Slurm", is_root() && which::which("slurmctld").is_ok()) {
         return;
