@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::StaffProgram;
-use crate::units::{Millis, Points};
+use crate::units::{Millis, Points, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -34,7 +34,15 @@ pub struct Checker {
     pub args: Vec<String>,
     /// The testlib points that mean full credit.
     pub full_points: Points,
-    pub time: Millis,
+    pub budget: Budget,
+}
+
+/// Limits for a compiler or an instructor's program. Each that is not given is generous.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Budget {
+    pub time: Option<Millis>,
+    pub memory: Option<Size>,
+    pub output: Option<Size>,
 }
 
 impl Checker {
@@ -48,7 +56,7 @@ impl Checker {
             scores,
             args: Vec::new(),
             full_points: Points::whole(1),
-            time: Millis(60_000),
+            budget: Budget::default(),
         }
     }
 }

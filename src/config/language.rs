@@ -100,6 +100,10 @@ language_keys! {
     expose: Vec<String>,
     /// Compiles into `{out}`, or only checks the syntax. Empty for no such step.
     build: Vec<String>,
+    /// The CPU time for a build. The default is 60 s.
+    build_time: Millis,
+    /// The memory for a build. The default is 2 GiB.
+    build_memory: Size,
     /// Runs the program.
     run: Vec<String>,
     /// Environment variables for both.

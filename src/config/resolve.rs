@@ -267,8 +267,8 @@ impl Resolver<'_> {
                 written.protocol,
                 CaseScores::Optional,
             );
-            (checker.args, checker.time) =
-                (written.args.clone(), written.time.unwrap_or(Millis(10_000)));
+            checker.args = written.args.clone();
+            checker.budget.time = written.time.or(Some(Millis(10_000)));
             checker.full_points = written.full_points.clone().unwrap_or(checker.full_points);
             checker
         };

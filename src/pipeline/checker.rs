@@ -18,8 +18,8 @@ const KATTIS_REJECTS: i32 = 43;
 
 fn call(checker: &Checker, case: &Case, output: Arc<[u8]>) -> Call {
     let mut call = Call {
-        time: Some(checker.time),
-        spill: true,
+        budget: checker.budget,
+        spill: checker.budget.output.is_none(),
         files: case.files.0.clone(),
         ..Call::default()
     };

@@ -37,7 +37,7 @@ impl Program<'_> {
                     self.shelved.get_or_init(|| self.shelve(&products)).clone().map(|()| outcome)
                 },
             );
-            Ok(complaint(&verdict?))
+            Ok(complaint(&verdict?, &self.build_limits()))
         });
         built.as_ref().map(Option::as_deref).map_err(Fault::clone)
     }
@@ -82,7 +82,7 @@ impl Program<'_> {
             files: self.layout.files.clone(),
             folders: out.clone(),
             collect: out,
-            ..self.job(command, "{case}/out", Limits::GENEROUS)
+            ..self.job(command, "{case}/out", self.build_limits())
         }
     }
 
@@ -145,7 +145,7 @@ impl Program<'_> {
     }
 }
 
-pub(super) fn complaint(outcome: &Outcome) -> Option<String> {
+pub(super) fn complaint(outcome: &Outcome, limits: &Limits) -> Option<String> {
     /// Linkers quote the random names of temporary files, which would make each report differ.
     static TEMPORARY: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"/scratch/(tmp|out)/(cc|rustc|go-build)[A-Za-z0-9]+").unwrap()
@@ -153,7 +153,7 @@ pub(super) fn complaint(outcome: &Outcome) -> Option<String> {
     let cause = match outcome.ending {
         Ending::Exit(0) => return None,
         Ending::Exit(_) => String::new(),
-        Ending::Over(limit) => format!("error: the build {}\n", overrun(limit, &Limits::GENEROUS)),
+        Ending::Over(limit) => format!("error: the build {}\n", overrun(limit, limits)),
         Ending::Signal(signal) => {
             format!("error: the build ended with {}\n", sandbox::signal_name(signal))
         }

@@ -8,7 +8,7 @@ use super::memo::Memo;
 use super::site::Site;
 use super::{Toolchain, Workshop};
 use crate::cache::KeyMaker;
-use crate::config::{self, Language, Pattern};
+use crate::config::{self, Budget, Language, Pattern};
 use crate::diagnostic::Fault;
 use crate::intake::{File, Sources};
 use crate::sandbox::{Ending, Job, Level, Limit, Limits, Outcome};
@@ -36,10 +36,10 @@ pub struct Call {
     pub spill: bool,
     /// Only for a program that [`Program::can_run_warm`].
     pub warm: bool,
-    /// Before the language's allowances. Without any, those for the instructor's programs.
+    /// Before the language's allowances.
     pub limits: Option<config::Limits>,
-    /// The CPU time, for a call without `limits`.
-    pub time: Option<Millis>,
+    /// For a call without `limits`.
+    pub budget: Budget,
     /// If there are any, only runs that end with these exit codes are cached.
     pub sound_exits: &'static [i32],
 }
@@ -119,6 +119,7 @@ impl<'a> Program<'a> {
                     &layout.main,
                     &layout.sources,
                     &layout.env,
+                    self.build_limits(),
                 );
                 KeyMaker::default()
                     .bytes(toolchain.identity().as_bytes())
@@ -139,7 +140,7 @@ impl<'a> Program<'a> {
     pub(super) fn try_once(&self) -> Result<Option<String>, Fault> {
         if !self.site.toolchain.build.is_empty() {
             let built = self.compile()?;
-            match super::build::complaint(&built) {
+            match super::build::complaint(&built, &self.build_limits()) {
                 None => self.shelve(&built.files)?,
                 complaint => return Ok(complaint),
             }
@@ -163,12 +164,12 @@ impl<'a> Program<'a> {
     }
 
     pub fn limits_of(&self, call: &Call) -> Limits {
-        let limits = self.limits(call.limits);
-        call.time.map_or(limits, |Millis(cpu_ms)| Limits {
-            cpu_ms,
-            wall_ms: wall_ms_for(cpu_ms),
-            ..limits
-        })
+        if call.limits.is_some() { self.limits(call.limits) } else { within(call.budget) }
+    }
+
+    pub(super) fn build_limits(&self) -> Limits {
+        let Language { build_time, build_memory, .. } = *self.language();
+        within(Budget { time: build_time, memory: build_memory, output: None })
     }
 
     /// Runs it. The caller has seen that it builds.
@@ -302,6 +303,18 @@ pub fn overrun(limit: Limit, limits: &Limits) -> String {
 }
 
 /// The backstop on the clock for a run with this much CPU time.
+fn within(budget: Budget) -> Limits {
+    let usual = Limits::GENEROUS;
+    let cpu_ms = budget.time.map_or(usual.cpu_ms, |time| time.0);
+    Limits {
+        cpu_ms,
+        wall_ms: wall_ms_for(cpu_ms),
+        memory: budget.memory.map_or(usual.memory, |size| size.0),
+        output: budget.output.map_or(usual.output, |size| size.0),
+        ..usual
+    }
+}
+
 fn wall_ms_for(cpu_ms: u64) -> u64 {
     2 * cpu_ms + 1000
 }

@@ -266,3 +266,29 @@ fn an_ignored_sample_may_be_scored_and_a_misspelt_key_is_named() {
     lab.judge(GRADE).exits(0).says("did you mean `memory`?").says("did you mean `accept_score`?");
     lab.report().all_score(20.0);
 }
+
+#[test]
+fn a_validator_past_its_stated_limits_is_a_fault() {
+    let validators = [
+        ("validation_time: 0.2", "while time.process_time() < 0.5: pass"),
+        ("validation_memory: 40", "held = b'x' * 80_000_000"),
+        ("validation_output: 1", "print('x' * 2_000_000)"),
+    ];
+    for (limit, validator) in validators {
+        let lab = package("validation: custom", &["secret/1"]);
+        lab.write("echo/output_validators/v.py", format!("import time\n{validator}\nexit(42)"));
+        assert_eq!(scores(&lab), [100.0, 100.0]);
+        lab.write("echo/problem.yaml", format!("validation: custom\nlimits: {{{limit}}}"));
+        lab.judge(GRADE).exits(3).says("the checker");
+    }
+}
+
+#[test]
+fn a_build_past_its_stated_limits_is_a_compile_error() {
+    let lab = package("", &["secret/1"]);
+    lab.write("class/all.py", format!("table = [{}]\n{ECHO}", "0,".repeat(200_000)));
+    assert_eq!(scores(&lab), [100.0, 0.0]);
+    lab.write("echo/problem.yaml", "limits: {compilation_memory: 60}");
+    assert_eq!(scores(&lab), [0.0, 0.0]);
+    assert_eq!(lab.report().work("all")["status"], "compile-error");
+}

@@ -2,6 +2,7 @@
 //! packages bend gets a warning; what would be graded wrongly is refused by name.
 
 mod data;
+mod limits;
 mod scoring;
 mod submissions;
 mod yaml;
@@ -12,16 +13,13 @@ use std::path::{Path, PathBuf};
 use self::yaml::Yaml;
 use super::known::entries;
 use super::*;
-use crate::units::{KIB, MIB, Millis, Size};
+use crate::units::{KIB, Size};
 
 pub const FILE_NAME: &str = "problem.yaml";
 
 const KEYS: &str = "problem_format_version type name uuid version author credits source \
                     source_url license rights_owner embargo_until keywords validation \
                     validator_flags grading scoring limits languages allow_file_writing constants";
-const LIMIT_KEYS: &str = "time_limit time_resolution time_multipliers time_multiplier memory \
-                          output code time_safety_margin compilation_time compilation_memory \
-                          validation_time validation_memory validation_output validation_passes";
 
 /// What the parts of the translation share.
 struct Package {
@@ -65,7 +63,7 @@ pub fn load(root: &Path) -> Result<Assignment, Diagnostic> {
         )));
     }
     let mut warnings =
-        [yaml.unknown_keys(KEYS), yaml.at("limits").unknown_keys(LIMIT_KEYS)].concat();
+        [yaml.unknown_keys(KEYS), yaml.at("limits").unknown_keys(limits::KEYS)].concat();
     let constants = yaml.at("constants").flattened();
     let package = Package {
         root: root.to_owned(),
@@ -80,7 +78,7 @@ pub fn load(root: &Path) -> Result<Assignment, Diagnostic> {
         .ok()
         .and_then(|real| Some(real.file_name()?.to_string_lossy().into_owned()));
     let name = name.unwrap_or_else(|| "problem".to_owned());
-    let (limits, derive_time) = package.limits(&mut warnings)?;
+    let (limits, derive_time) = limits::of_cases(&package)?;
     let checkers = package.checkers(has("custom"), has("interactive"), &mut warnings)?;
     let mut problem = Problem {
         selected: true,
@@ -121,13 +119,7 @@ pub fn load(root: &Path) -> Result<Assignment, Diagnostic> {
         ))
     })?;
 
-    // A package has one time limit for all languages.
-    let mut languages = Languages::built_in();
-    for id in languages.ids().map(str::to_owned).collect::<Vec<_>>() {
-        languages
-            .set(&id, Language { time_factor: Some(1.0), ..Language::default() })
-            .expect("it is a valid change");
-    }
+    let languages = limits::languages(&package)?;
     let title = yaml.text("name").or(yaml.at("name").text("en")).unwrap_or(name);
     let private = entries(root).into_iter().map(|entry| entry.1).collect();
     let (root, problems, cache_size) = (root.to_owned(), vec![problem], DEFAULT_CACHE_SIZE);
@@ -195,60 +187,13 @@ impl Package {
             () if self.is_scoring && !self.is_legacy => CaseScores::Optional,
             () => CaseScores::Forbidden,
         };
-        Ok(programs
-            .into_iter()
-            .map(|program| Checker::new(program, Protocol::Kattis, scores))
-            .collect())
-    }
-
-    fn limits(
-        &self,
-        warnings: &mut Vec<String>,
-    ) -> Result<(Limits, Option<DeriveTime>), Diagnostic> {
-        let stated = self.yaml.at("limits");
-        let in_file = |name: &str, key: &str| {
-            let text = Document::read(&self.root.join(name)).ok()?.text;
-            let value = text.lines().find_map(|line| line.trim().strip_prefix(key))?;
-            value
-                .trim_matches([' ', '=', '"', '\''])
-                .parse::<f64>()
-                .ok()
-                .filter(|seconds| *seconds > 0.0)
+        let budget = limits::budget(self, "validation")?;
+        let checker = |program| {
+            let mut checker = Checker::new(program, Protocol::Kattis, scores);
+            checker.budget = budget;
+            checker
         };
-        let seconds = stated
-            .number("time_limit")?
-            .or_else(|| in_file(".timelimit", ""))
-            .or_else(|| in_file("domjudge-problem.ini", "timelimit"));
-        let millis = |seconds: f64| Millis((seconds * 1000.0).round() as u64);
-        let derive = DeriveTime {
-            factor: match self.is_legacy {
-                true => stated.number("time_multiplier")?.unwrap_or(5.0),
-                false => stated.at("time_multipliers").number("ac_to_time_limit")?.unwrap_or(2.0),
-            },
-            step: millis(stated.number("time_resolution")?.unwrap_or(1.0)),
-            is_pending: seconds.is_none(),
-        };
-        let size = |key, default| {
-            stated.number(key).map(|mib| Size((mib.unwrap_or(default) * MIB as f64) as u64))
-        };
-        for key in stated
-            .keys()
-            .filter(|key| key.starts_with("compilation_") || key.starts_with("validation_"))
-        {
-            warnings.push(format!(
-                "limits.{key} is not used: compilers and validators get 60 s and 2 GiB"
-            ));
-        }
-        let (memory, output) = (size("memory", 2048.0)?, size("output", 8.0)?);
-        Ok((
-            Limits {
-                time: millis(seconds.unwrap_or(DeriveTime::CAP_SECONDS)),
-                memory,
-                output,
-                ..Limits::default()
-            },
-            Some(derive),
-        ))
+        Ok(programs.into_iter().map(checker).collect())
     }
 
     fn include(&self) -> Result<BTreeMap<String, Files>, Diagnostic> {
