@@ -18,6 +18,8 @@ pub struct Solution {
     /// `category/file`.
     pub name: String,
     pub language: Option<String>,
+    /// In a folder, the main file, or the class that it is named after.
+    pub entry: Option<String>,
     pub expectations: Vec<Expectation>,
     /// Its slowest case has to fit in the time limit.
     pub bounds_time: bool,
@@ -118,6 +120,7 @@ pub fn solutions(folder: &Path, strict: bool) -> Vec<Solution> {
                 path,
                 name,
                 language: None,
+                entry: None,
                 expectations,
                 bounds_time: category == "accepted",
             });

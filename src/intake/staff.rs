@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::select::{Seen, narrow};
 use super::submission::file_name;
 use super::{File, Sources, companions, folder_of, stem_and_extension};
+use crate::config::known::Solution;
 use crate::config::{Files, Language, Languages, Pattern, Rules, fixtures, package};
 use crate::diagnostic::folder_around;
 use crate::text;
@@ -16,7 +17,7 @@ use crate::text;
 /// and `run` scripts.
 pub fn program(path: &Path, languages: &Languages) -> Result<Sources, String> {
     if !path.is_dir() {
-        return among(neighbours(path, languages)?, false, None, languages);
+        return among(neighbours(path, languages)?, Main::Alone, None, languages);
     }
     let mut files = whole(path)?;
     match files.iter().position(|file| file.path == "build" || file.path == "run") {
@@ -24,20 +25,32 @@ pub fn program(path: &Path, languages: &Languages) -> Result<Sources, String> {
             files.swap(0, script);
             Ok(Sources { language: scripted(), files })
         }
-        None => among(files, true, None, languages),
+        None => among(files, Main::Unnamed, None, languages),
     }
 }
 
 /// A known solution: a file by itself, or a folder.
-pub fn solution(
-    path: &Path,
-    language: Option<&str>,
-    languages: &Languages,
-) -> Result<Sources, String> {
-    let stated = language
-        .map(|id| languages.get(id).ok_or_else(|| format!("the language {id} is not set up")));
-    among(whole(path)?, path.is_dir(), stated.transpose()?, languages)
-        .map_err(|why| format!("it {why}"))
+pub fn solution(known: &Solution, languages: &Languages) -> Result<Sources, String> {
+    let set_up = |id| languages.get(id).ok_or_else(|| format!("the language {id} is not set up"));
+    let language = known.language.as_deref().map(set_up).transpose()?;
+    let files = whole(&known.path).map_err(|why| format!("it {why}"))?;
+    let main = match &known.entry {
+        _ if !known.path.is_dir() => Main::Alone,
+        Some(entry) => Main::Named(entry),
+        None => Main::Unnamed,
+    };
+    among(files, main, language, languages).map_err(|why| format!("it {why}"))
+}
+
+/// How the main file is told from the others.
+#[derive(Clone, Copy)]
+enum Main<'a> {
+    /// It is the first, and the others are only its neighbours.
+    Alone,
+    /// In a folder, by its path or its class.
+    Named(&'a str),
+    /// In a folder, by what the files hold.
+    Unnamed,
 }
 
 fn whole(path: &Path) -> Result<Vec<File>, String> {
@@ -48,20 +61,28 @@ fn whole(path: &Path) -> Result<Vec<File>, String> {
     Ok(files.into_iter().map(|(path, bytes)| File { path, bytes }).collect())
 }
 
-/// Unless the files are a folder, the first is the main one.
 fn among(
     files: Vec<File>,
-    is_folder: bool,
+    main: Main,
     stated: Option<&Arc<Language>>,
     languages: &Languages,
 ) -> Result<Sources, String> {
     let seen: Vec<Seen> = files.iter().map(|file| Seen::new(file, languages)).collect();
     let sources: Vec<usize> = (0..seen.len()).filter(|&at| seen[at].language.is_some()).collect();
-    let named_main = sources.iter().copied().find(|&at| text::squash(seen[at].stem()) == "main");
-    let main = match named_main {
-        _ if !is_folder => Some(0),
-        None => narrow(&seen, sources).map_err(|why| format!("is a folder, and {why}"))?,
-        main => main,
+    let find =
+        |is_main: &dyn Fn(&Seen) -> bool| sources.iter().copied().find(|&at| is_main(&seen[at]));
+    let is_folder = !matches!(main, Main::Alone);
+    let main = match main {
+        Main::Alone => Some(0),
+        Main::Named(entry) => {
+            let by_path = seen.iter().position(|one| one.file.path == entry);
+            let found = by_path.or(find(&|one| entry.rsplit('.').next() == Some(one.stem())));
+            Some(found.ok_or_else(|| format!("has no file for the entry point {entry}"))?)
+        }
+        Main::Unnamed => match find(&|one| text::squash(one.stem()) == "main") {
+            None => narrow(&seen, sources).map_err(|why| format!("is a folder, and {why}"))?,
+            named_main => named_main,
+        },
     };
     let found = main.and_then(|main| Some((main, stated.or(seen[main].language)?)));
     let (main, language) = found.ok_or("is in no language that is set up")?;

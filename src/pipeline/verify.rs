@@ -112,7 +112,7 @@ impl Grader<'_> {
         let tried = Mutex::new(Vec::new());
         self.each(&solutions, |&solution| {
             let languages = &self.assignment.languages;
-            let sources = intake::solution(&solution.path, solution.language.as_deref(), languages)
+            let sources = intake::solution(solution, languages)
                 .map(|sources| sources.with_constants(&problem.constants));
             let runnable = sources.and_then(|sources| {
                 self.workshop

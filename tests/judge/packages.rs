@@ -292,3 +292,18 @@ fn a_build_past_its_stated_limits_is_a_compile_error() {
     assert_eq!(scores(&lab), [0.0, 0.0]);
     assert_eq!(lab.report().work("all")["status"], "compile-error");
 }
+
+#[test]
+fn an_entry_point_picks_the_main_file_of_a_folder() {
+    let lab = package(CURRENT, &["secret/1"]);
+    lab.write("echo/submissions/accepted/two/main.py", "print(0)")
+        .write("echo/submissions/accepted/two/right.py", ECHO);
+    let verify = |rule: &str| {
+        lab.write("echo/submissions/submissions.yaml", format!("accepted/two: {{{rule}}}"))
+            .judge("verify --config echo")
+    };
+    verify("").exits(1).says("accepted/two: unexpected wrong answer");
+    verify("entrypoint: right.py").exits(0).says("accepted/two: accepted");
+    verify("entrypoint: right").exits(0).says("accepted/two: accepted");
+    verify("entrypoint: gone.py").says("no file for the entry point gone.py");
+}

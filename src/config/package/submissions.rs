@@ -48,6 +48,7 @@ pub fn read(package: &Package) -> Result<Vec<Solution>, Diagnostic> {
                 solution.expectations.push(expectation(&rule.at(scope), base)?);
             }
             solution.language = rule.text("language").or(solution.language.take());
+            solution.entry = rule.text("entrypoint").or(solution.entry.take());
             for_time_limit = rule.text("use_for_time_limit").or(for_time_limit);
         }
         let is_timely = |expected: &Expectation| {
