@@ -198,12 +198,18 @@ fn it_cannot_change_files_outside_its_scratch_folder() {
 
 #[test]
 fn each_case_starts_afresh() {
-    let lab = problem(
-        "",
-        "import os, tempfile\nplaces = ['left', tempfile.gettempdir() + '/left']\nprint('seen' if \
-         any(map(os.path.exists, places)) else 'ok')\nfor place in places: os.mkdir(place, 0)",
+    let lab = Lab::empty();
+    let program = format!(
+        "import os, tempfile\nsaid = 'ok'\nfor place in ['left', tempfile.gettempdir() + '/too', \
+         {:?}]:\n    try: os.mkdir(place, 0)\n    except FileExistsError: said = 'seen'\n    \
+         except OSError: assert place.endswith('outside')\nprint(said)",
+        lab.path("outside")
     );
+    let lab = in_lab(lab, "", &program);
     everywhere(lab.case("p/sample/2", "2", "ok").case("p/sample/3", "3", "ok"), "accepted");
+    if !MODES.is_empty() {
+        holds(&grade(&lab, CONTROL).text("a"), "seen");
+    }
 }
 
 #[test]
@@ -258,12 +264,27 @@ fn it_has_neither_root_nor_the_graders_environment() {
     let program = "import os\ntry: os.kill(os.getppid(), 9)\nexcept OSError: pass\nprint('bad' if \
                    0 in (os.getuid(), os.getgid()) or 'TOKEN' in os.environ else 'ok')";
     everywhere(&problem("", program), "accepted");
+    let grader = "open(f'/proc/{os.getppid()}/stat').read().rsplit(')')[-1].split()[1]";
+    let mut attempts =
+        vec![format!("'grader-secret' in open('/proc/%s/environ' % {grader}).read()")];
+    attempts.extend(is_root().then(|| "os.getuid() == 0".to_owned()));
+    all_blocked(&problem("", ""), &attempts);
 }
 
 #[test]
 fn nothing_outlives_its_case_or_a_killed_judge() {
+    if MODES.is_empty() {
+        return;
+    }
     let lab = problem("time = '20s'", "");
     let (leaves, mark) = leave_a_child(&lab);
+    // Even `none` ends such a child, so the control is the program by itself.
+    let mut bare = Command::new("python3");
+    let child =
+        Ran::of(bare.args(["-c", &format!("import os\nos.close(2)\n{leaves}print(child.pid)")]));
+    assert_eq!(marked(&mark).len(), 1);
+    Ran::of(Command::new("sh").args(["-c", &format!("kill {}", child.stdout)])).exits(0);
+    eventually("the control's child is gone", || marked(&mark).is_empty());
     for &mode in MODES.iter() {
         assert_eq!(
             grade(lab.write("class/a/p.py", format!("{leaves}print('ok')")), mode).verdicts("a"),

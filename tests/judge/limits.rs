@@ -124,6 +124,31 @@ fn verdicts_do_not_depend_on_the_number_of_jobs() {
     assert_eq!(reports[0].iter().filter(|verdict| *verdict == "time-limit").count(), 2);
 }
 
+/// Twelve programs share one core, so the clock runs out before any has had its CPU time.
+#[test]
+fn a_run_that_was_starved_of_cpu_is_run_again() {
+    if !need("taskset", which::which("taskset").is_ok()) {
+        return;
+    }
+    let lab = Lab::empty();
+    lab.write(
+        "judge.toml",
+        "languages.python3.time_factor = 1\n[problems.p]\nlimits.time = '400ms'",
+    );
+    for n in 0..12 {
+        let program = format!("import time\nwhile time.process_time() < 0.25: {n}\nprint('ok')");
+        lab.write(&format!("class/{n}.py"), program);
+    }
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let allowed = status.split_once("Cpus_allowed_list:").unwrap().1.trim_start();
+    let core = allowed.split(['-', ',', '\n']).next().unwrap();
+    lab.case("p/1", "", "ok");
+    let mut pinned = Command::new("taskset");
+    pinned.args(["-c", core, JUDGE, "grade", "class", "--jobs", "12", "--isolation", best_level()]);
+    Ran::of(pinned.current_dir(&lab.0)).exits(0);
+    lab.report().all_score(100.0);
+}
+
 #[test]
 fn ctrl_c_stops_every_child_and_keeps_the_previous_reports() {
     for level in levels() {
