@@ -43,65 +43,57 @@ pub fn run(options: &Options, kind: &Kind) -> Outcome {
         given.clone().or(options.out.clone()).unwrap_or(default.into())
     };
     match kind {
-        Kind::Student { dir } => {
-            let dir = target(dir, "student");
-            let files = files(&assignment, true)?;
-            init::write_new(
-                &files.iter().map(|(name, bytes)| (dir.join(name), &**bytes)).collect::<Vec<_>>(),
-            )?;
-            for name in files.keys().filter(|name| !name.starts_with("fixtures/")) {
-                screen::line(screen::DIM, &format!("students can read {name}"));
-            }
-            screen::line(
-                screen::BOLD,
-                &format!(
-                    "Wrote {}. Students add their files there and run: judge test .",
-                    dir.display()
-                ),
-            );
-        }
+        Kind::Student { dir } => for_students(&assignment, &target(dir, "student")),
         Kind::Gradescope { zip, binary, hidden } => {
             let zip = target(zip, "autograder.zip");
             let zip = if zip.is_dir() { zip.join("autograder.zip") } else { zip };
-            let binary = binary
-                .clone()
-                .map_or_else(env::current_exe, Ok)
-                .map_err(|error| Diagnostic::new(error.to_string()))?;
-            let program = fixtures::read(&binary)?;
-            if let Some(why) = misfit(&program) {
-                let advice = "on x86-64 Linux, build a static one with scripts/release, and pass \
-                              it with --binary";
-                return Err(Diagnostic::new(format!(
-                    "{} would not run on Gradescope: {why}",
-                    binary.display()
-                ))
-                .help(advice)
-                .into());
-            }
-            let mut entries: Vec<(String, Arc<[u8]>)> = vec![
-                ("setup.sh".into(), setup(&assignment).into_bytes().into()),
-                ("run_autograder".into(), gradescope::script(hidden).into_bytes().into()),
-                ("judge".into(), program.into()),
-            ];
-            entries.extend(
-                files(&assignment, false)?
-                    .into_iter()
-                    .map(|(name, bytes)| (format!("assignment/{name}"), bytes)),
-            );
-            let bytes = zipped(&entries).map_err(|error| Fault::Machine(error.to_string()))?;
-            super::reference::replace(&zip, Some(&bytes))
-                .map_err(|error| Fault::io("write", &zip, error))?;
-            screen::line(
-                screen::BOLD,
-                &format!(
-                    "Wrote {}. Set the autograder's points to {}.",
-                    zip.display(),
-                    points(&mut assignment)
-                ),
-            );
+            for_gradescope(&mut assignment, &zip, fitting_binary(binary.clone())?, hidden)
         }
     }
+}
+
+fn for_students(assignment: &Assignment, dir: &Path) -> Outcome {
+    let files = files(assignment, true)?;
+    let placed: Vec<_> = files.iter().map(|(name, bytes)| (dir.join(name), &**bytes)).collect();
+    init::write_new(&placed)?;
+    for name in files.keys().filter(|name| !name.starts_with("fixtures/")) {
+        screen::line(screen::DIM, &format!("students can read {name}"));
+    }
+    let next = "Students add their files there and run: judge test .";
+    screen::line(screen::BOLD, &format!("Wrote {}. {next}", dir.display()));
     Ok(Exit::Done)
+}
+
+fn for_gradescope(
+    assignment: &mut Assignment,
+    zip: &Path,
+    binary: Vec<u8>,
+    hidden: &gradescope::Hidden,
+) -> Outcome {
+    let mut entries: Vec<(String, Arc<[u8]>)> = vec![
+        ("setup.sh".into(), setup(assignment).into_bytes().into()),
+        ("run_autograder".into(), gradescope::script(hidden).into_bytes().into()),
+        ("judge".into(), binary.into()),
+    ];
+    let own = files(assignment, false)?.into_iter();
+    entries.extend(own.map(|(name, bytes)| (format!("assignment/{name}"), bytes)));
+    let bytes = zipped(&entries).map_err(|error| Fault::Machine(error.to_string()))?;
+    super::reference::replace(zip, Some(&bytes)).map_err(|error| Fault::io("write", zip, error))?;
+    let next = format!("Set the autograder's points to {}.", points(assignment));
+    screen::line(screen::BOLD, &format!("Wrote {}. {next}", zip.display()));
+    Ok(Exit::Done)
+}
+
+/// The given binary or this one, if it would start on Gradescope.
+fn fitting_binary(given: Option<PathBuf>) -> Result<Vec<u8>, Diagnostic> {
+    let path = given
+        .map_or_else(env::current_exe, Ok)
+        .map_err(|error| Diagnostic::new(error.to_string()))?;
+    let binary = fixtures::read(&path)?;
+    let Some(why) = misfit(&binary) else { return Ok(binary) };
+    Err(Diagnostic::new(format!("{} would not run on Gradescope: {why}", path.display())).help(
+        "on x86-64 Linux, build a static one with scripts/release, and pass it with --binary",
+    ))
 }
 
 fn points(assignment: &mut Assignment) -> crate::units::Rounded {

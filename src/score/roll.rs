@@ -33,6 +33,12 @@ struct Handed {
     works: Vec<Option<(String, Vec<String>)>>,
 }
 
+/// Each partner, with the uploaders who name them.
+type Claims<'a> = BTreeMap<&'a str, Vec<&'a str>>;
+
+/// Whom a person has to look at, and why.
+type Doubt<'a> = (Vec<&'a str>, String);
+
 impl<'a> Roll<'a> {
     pub fn new(records: &'a Records) -> Result<Roll<'a>, Fault> {
         let (run, mut uploads) = (&records.run, BTreeMap::new());
@@ -115,6 +121,20 @@ impl<'a> Roll<'a> {
     }
 
     fn pair_up(&mut self, problem: usize, directory: &Directory<'a>) {
+        let (claims, mut doubts) = self.read_headers(problem, directory);
+        for (partner, uploaders) in claims {
+            doubts.extend(self.settle(problem, partner, uploaders));
+        }
+        for (ids, message) in &doubts {
+            ids.iter().for_each(|id| self.raise(problem, id, message));
+        }
+    }
+
+    fn read_headers(
+        &self,
+        problem: usize,
+        directory: &Directory<'a>,
+    ) -> (Claims<'a>, Vec<Doubt<'a>>) {
         let has_roster = !self.records.run.course.roster.is_empty();
         let by_person: BTreeMap<&str, &'a str> =
             self.seats.iter().filter_map(|(id, seat)| Some((&*seat.person?.id, *id))).collect();
@@ -127,8 +147,7 @@ impl<'a> Roll<'a> {
                 .or(by_id.get(key))
                 .copied()
         };
-        let mut claims: BTreeMap<&'a str, Vec<&'a str>> = BTreeMap::new();
-        let mut doubts: Vec<(Vec<&'a str>, String)> = Vec::new();
+        let (mut claims, mut doubts) = (Claims::new(), Vec::new());
         for &id in self.seats.keys() {
             let Some((_, authors)) = self.work(id, problem).filter(|work| !work.1.is_empty())
             else {
@@ -162,43 +181,42 @@ impl<'a> Roll<'a> {
                 ));
             }
         }
-        for (partner, uploaders) in claims {
-            let own = self.work(partner, problem).map(|work| &work.0);
-            match (&uploaders[..], own) {
-                ([uploader], None) => drop(
-                    self.seats.get_mut(partner).map(|seat| seat.borrowed.insert(problem, uploader)),
-                ),
-                ([uploader], own) if own == self.work(uploader, problem).map(|work| &work.0) => {}
-                ([uploader], _) => {
-                    let mut pair = vec![partner, *uploader];
-                    pair.sort_unstable();
-                    doubts.push((
-                        pair,
-                        "named as partners, but they handed in different work; each keeps their \
-                         own result"
-                            .to_owned(),
-                    ));
-                }
-                _ => {
-                    let message = format!(
-                        "{partner} is named as the partner of {}, and is credited with neither's \
-                         work",
-                        text::list(&uploaders)
-                    );
-                    doubts.push(([vec![partner], uploaders].concat(), message));
-                }
-            }
+        (claims, doubts)
+    }
+
+    /// Credits a partner with the work that names them, unless that is in doubt.
+    fn settle(
+        &mut self,
+        problem: usize,
+        partner: &'a str,
+        uploaders: Vec<&'a str>,
+    ) -> Option<Doubt<'a>> {
+        let [uploader] = uploaders[..] else {
+            let message = format!(
+                "{partner} is named as the partner of {}, and is credited with neither's work",
+                text::list(&uploaders)
+            );
+            return Some(([vec![partner], uploaders].concat(), message));
+        };
+        let sources = |id| self.work(id, problem).map(|work| &work.0);
+        if sources(partner).is_none() {
+            self.seats.get_mut(partner)?.borrowed.insert(problem, uploader);
+            return None;
         }
-        for (id, message) in
-            doubts.iter().flat_map(|(ids, message)| ids.iter().map(move |id| (id, message)))
-        {
-            let (has_no_work, flag) =
-                (self.work(id, problem).is_none(), Flag::new(Concern::Partner, message));
-            let seat = self.seats.get_mut(id).expect("only seats are found");
-            seat.withheld |= has_no_work && !seat.borrowed.contains_key(&problem);
-            if !seat.flags.contains(&flag) {
-                seat.flags.push(flag);
-            }
+        let message = "named as partners, but they handed in different work; each keeps their own \
+                       result";
+        (sources(partner) != sources(uploader))
+            .then(|| (vec![partner, uploader], message.to_owned()))
+    }
+
+    /// Someone who is in doubt and has no work to show gets no score.
+    fn raise(&mut self, problem: usize, id: &str, message: &str) {
+        let has_no_work = self.work(id, problem).is_none();
+        let seat = self.seats.get_mut(id).expect("only seats are found");
+        seat.withheld |= has_no_work && !seat.borrowed.contains_key(&problem);
+        let flag = Flag::new(Concern::Partner, message);
+        if !seat.flags.contains(&flag) {
+            seat.flags.push(flag);
         }
     }
 
