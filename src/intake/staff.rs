@@ -109,7 +109,7 @@ fn scripted() -> Arc<Language> {
         id: "scripts".to_owned(),
         extensions: words(&[""]),
         build: words(&["sh", "-c", build, "{out}"]),
-        run: words(&["sh", "-c", r#""$0" "$@""#, "{out}/run"]),
+        run: words(&["sh", "-c", r#"exec "$0" "$@""#, "{out}/run"]),
         ..Language::default()
     })
 }

@@ -89,13 +89,8 @@ impl Grader<'_> {
             self.staff.built(self.workshop, &checker.program)?,
             call(checker, case, Arc::default()),
         );
-        let (mut outcome, said, rejected_first) =
-            subject.program.converse(&own, interactor, &theirs, |ending| {
-                ending == Ending::Exit(KATTIS_REJECTS)
-            })?;
-        if rejected_first {
-            outcome.ending = Ending::Exit(0);
-        }
+        let rejects = |ending| ending == Ending::Exit(KATTIS_REJECTS);
+        let (outcome, said) = subject.program.converse(&own, interactor, &theirs, &rejects)?;
         Ok((outcome, self.finding(checker, group, case, &said)?))
     }
 

@@ -79,6 +79,12 @@ impl Cell {
         })
     }
 
+    /// For another thread to cut the run short with, which then fails.
+    pub fn stopper(&self) -> impl FnOnce() + use<> {
+        let control = self.control.clone();
+        move || drop(control.lock().unwrap().take())
+    }
+
     /// A helper that stopped reading says why in its reply, so a failed write is not the news.
     fn tell(&self, write: impl FnOnce(&mut BufWriter<ChildStdin>) -> io::Result<()>) {
         if let Some(control) = self.control.lock().unwrap().as_mut() {

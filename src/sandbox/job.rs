@@ -102,6 +102,12 @@ pub enum Ending {
     Over(Limit),
 }
 
+impl Default for Ending {
+    fn default() -> Ending {
+        Ending::Exit(0)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Usage {
     pub cpu_ms: u64,
@@ -111,7 +117,7 @@ pub struct Usage {
     pub waited_ms: u64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Outcome {
     pub ending: Ending,
     pub usage: Usage,

@@ -33,10 +33,10 @@ pub fn serve(setup: &Setup, mut control: Control, replies: &mut Replies) -> io::
     system::adopt_orphans()?;
     let case = setup.home.join("case");
     let (arrive, arrivals) = mpsc::channel();
-    let (folder, shelf) = (case.clone(), setup.shelf.clone());
+    let (folder, shelf, has_pipes) = (case.clone(), setup.shelf.clone(), setup.has_pipes);
     // Reading on a thread of its own is how a run learns that `judge` has gone.
     thread::spawn(move || {
-        while let Ok(request) = Request::receive(&mut control, &folder, &shelf) {
+        while let Ok(request) = Request::receive(&mut control, &folder, &shelf, has_pipes) {
             let stdin = folder::remove(&folder)
                 .and_then(|()| folder::lay_out(&folder, &request, &mut control));
             let _ = arrive.send(stdin.map(|stdin| (request, stdin)));
@@ -46,7 +46,7 @@ pub fn serve(setup: &Setup, mut control: Control, replies: &mut Replies) -> io::
     let next = || arrivals.lock().unwrap().recv().ok();
     let served = std::iter::from_fn(next).try_for_each(|arrival: Arrival| {
         let (request, stdin) = arrival?;
-        let streams = match setup.has_pipes {
+        let streams = match request.has_pipes {
             true => system::passed_pipes()?.map(Stdio::from),
             false => [stdin.into(), Stdio::piped()],
         };
@@ -71,6 +71,8 @@ fn run(
     let tally = Tally::start(request, case);
     let spawned = system::retry_while_busy(|| command.spawn());
     let mut child = spawned.during(format_args!("start {}", job.argv[0]))?;
+    // It holds copies of the program's streams.
+    drop(command);
 
     let (send, events) = mpsc::sync_channel(4);
     drain(child.stdout.take(), Event::Stdout, send.clone());

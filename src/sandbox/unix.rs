@@ -87,7 +87,8 @@ pub fn pass_pipes(command: &mut Command, pipes: super::Pipes) -> io::Result<()> 
     Ok(())
 }
 
-/// Copies of the pipes that the helper was given. It keeps the originals until it ends.
+/// Copies of the pipes that the helper was given. It keeps the originals until it ends, so that the
+/// other side learns of the program's end only after `judge` has.
 pub fn passed_pipes() -> io::Result<[File; 2]> {
     // SAFETY: `pass_pipes` has opened these, and nothing closes them.
     let [input, output] = [3, 4].map(|fd| unsafe {
@@ -95,6 +96,19 @@ pub fn passed_pipes() -> io::Result<[File; 2]> {
         BorrowedFd::borrow_raw(fd).try_clone_to_owned()
     });
     Ok([input?.into(), output?.into()])
+}
+
+/// The name in `/proc` of the passed pipe that the program writes to.
+#[cfg(target_os = "linux")]
+pub fn passed_output() -> Option<PathBuf> {
+    fs::read_link("/proc/self/fd/4").ok()
+}
+
+/// Lets go of that pipe early.
+#[cfg(target_os = "linux")]
+pub fn release_passed_output() {
+    // SAFETY: takes no pointers. Standard error is the null device, which keeps the number taken.
+    unsafe { libc::dup3(2, 4, libc::O_CLOEXEC) };
 }
 
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {

@@ -174,6 +174,43 @@ fn an_interactive_problem_is_decided_by_who_fails_first() {
     }
 }
 
+fn interactive(interactor: &str) -> Lab {
+    let lab = package(&format!("{CURRENT}type: interactive"), &[]);
+    lab.write("echo/data/secret/1.in", "").write("echo/output_validator/v.py", interactor);
+    lab
+}
+
+#[test]
+fn a_side_that_closes_its_output_and_runs_on_gives_the_other_its_end() {
+    let close = "sys.stdout.flush(); os.close(1)";
+    let lab = interactive(&format!(
+        "import os, sys\nprint(1, 2); {close}\nexit(42 if sys.stdin.read() == '3\\n' else 43)"
+    ));
+    let sum = "import os, sys, time\nprint(sum(map(int, sys.stdin.read().split())))";
+    lab.write("class/all.py", sum)
+        .write("class/wrong.py", format!("{sum}\nprint(4); {close}\ntime.sleep(60)"));
+    if !need("Linux", cfg!(target_os = "linux")) {
+        return;
+    }
+    for level in [best_level(), "none"] {
+        lab.judge(&format!("{GRADE} --isolation {level}")).exits(0);
+        assert_eq!(lab.report().verdicts("all"), ["accepted"]);
+        assert_eq!(lab.report().verdicts("wrong"), ["wrong-answer"]);
+    }
+}
+
+#[test]
+fn a_program_that_is_rejected_is_not_left_to_use_up_its_time() {
+    let lab = interactive("exit(43)");
+    lab.write("echo/.timelimit", "20").write("class/all.py", "while True: pass");
+    for level in [best_level(), "none"] {
+        lab.judge(&format!("{GRADE} --isolation {level}")).exits(0);
+        let report = lab.report();
+        assert_eq!(report.verdicts("all"), ["wrong-answer"]);
+        assert!(report.work("all")["cases"][0]["cpu_ms"].as_u64().unwrap() < 20_000);
+    }
+}
+
 #[test]
 fn included_files_arguments_and_case_files_reach_the_program() {
     let lab = package(CURRENT, &[]);

@@ -30,7 +30,7 @@ const NAMESPACES: i32 = libc::CLONE_NEWUSER
 
 /// Returns as process 1 of new namespaces. When it ends, the kernel kills everything in them. The
 /// calling process stays outside, waits for that, and exits.
-pub fn enter(as_root: bool) -> io::Result<()> {
+pub fn enter(setup: &Setup, as_root: bool) -> io::Result<()> {
     let release = rustix::system::uname().release().to_string_lossy().into_owned();
     let version: Vec<u32> = release.split(['.', '-']).map_while(|part| part.parse().ok()).collect();
     if version < vec![5, 14] {
@@ -49,6 +49,9 @@ pub fn enter(as_root: bool) -> io::Result<()> {
         }
         return Ok(());
     };
+    if setup.has_pipes {
+        crate::sandbox::system::release_passed_output();
+    }
     map_ids(inner, as_root).during("map a user into the namespace")?;
     tell.write_all(&[1])?;
     process::waitpid(Some(inner), WaitOptions::empty())?;

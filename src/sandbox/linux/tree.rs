@@ -1,7 +1,7 @@
 //! The helper's descendants, read from `/proc`. The helper adopts orphans, so none gets away.
 
 use std::os::unix::fs::MetadataExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, mem};
 
 /// One process, as `/proc/PID/stat` has it.
@@ -55,6 +55,14 @@ impl Process {
         let rollup = fs::read_to_string(format!("/proc/{}/smaps_rollup", self.pid)).ok()?;
         let line = rollup.lines().find_map(|line| line.strip_prefix("Pss:"))?;
         line.split_whitespace().next()?.parse().ok()
+    }
+
+    /// The names of what it has open. An ending process has none, or cannot be read.
+    pub fn open_files(&self) -> Option<Vec<PathBuf>> {
+        let listed = fs::read_dir(format!("/proc/{}/fd", self.pid)).ok()?;
+        // Listing comes first, so that an end in the middle of it fails the reading.
+        let links: Vec<PathBuf> = listed.flatten().map(|entry| entry.path()).collect();
+        links.iter().map(|link| fs::read_link(link).ok()).collect()
     }
 
     /// The inode and the bytes on disk of each file that is open but has no name any more.

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::tree::{self, Process};
 use crate::sandbox::helper::Request;
-use crate::sandbox::{Ending, Limit, Limits, Usage, folder};
+use crate::sandbox::{Ending, Limit, Limits, Usage, folder, system};
 
 /// Shared memory is slow to apportion, so for the report alone it is done this seldom.
 const APPORTION_EVERY: Duration = Duration::from_millis(200);
@@ -20,6 +20,8 @@ pub struct Watch {
     given: (u64, u64),
     /// A fork server, which is not part of the run.
     pub(super) server: Option<i32>,
+    /// The pipe to another program, while the helper still holds it open.
+    held_output: Option<PathBuf>,
     started: Instant,
     sampled: Instant,
     apportioned: Instant,
@@ -35,6 +37,7 @@ impl Watch {
             case: case.map(Path::to_owned),
             given: (request.bytes(), request.files.len() as u64),
             server: None,
+            held_output: request.has_pipes.then(system::passed_output).flatten(),
             started: now,
             sampled: now,
             apportioned: now - APPORTION_EVERY,
@@ -47,6 +50,7 @@ impl Watch {
     pub fn sample(&mut self, reaped_micros: u64) -> Option<Limit> {
         let mut processes = tree::descendants(self.limits.processes as usize + 2);
         processes.retain(|process| Some(process.pid) != self.server);
+        self.pass_on_a_close(&processes);
         let ticks: u64 = processes.iter().map(|process| process.cpu_ticks).sum();
         let cpu_ms = reaped_micros / 1000 + ticks * 1000 / rustix::param::clock_ticks_per_second();
         self.usage.cpu_ms = self.usage.cpu_ms.max(cpu_ms);
@@ -61,6 +65,18 @@ impl Watch {
             .or((threads > self.limits.processes).then_some(Limit::Processes))
             .or_else(|| self.disk_is_over(&processes).then_some(Limit::Disk))
             .or(late.then_some(Limit::Wall))
+    }
+
+    /// A program that closes its output and runs on means the other side to see the end of it.
+    fn pass_on_a_close(&mut self, processes: &[Process]) {
+        let is_closed = |output: &mut PathBuf| {
+            let open: Vec<PathBuf> =
+                processes.iter().filter_map(Process::open_files).flatten().collect();
+            !open.is_empty() && !open.contains(output)
+        };
+        if self.held_output.take_if(is_closed).is_some() {
+            system::release_passed_output();
+        }
     }
 
     fn memory_kib(&mut self, processes: &[Process]) -> u64 {
