@@ -87,6 +87,21 @@ fn legacy_groups_follow_the_default_grader() {
 }
 
 #[test]
+fn a_draft_with_legacy_keys_is_scored_by_them_and_other_versions_warn() {
+    let of_version = |version: &str, settings: &str| {
+        let yaml = format!("problem_format_version: {version}\ntype: scoring");
+        let lab = package(&yaml, &["secret/1", "secret/2"]);
+        lab.write("echo/data/secret/testdata.yaml", settings);
+        lab
+    };
+    let legacy = "accept_score: 30\ngrader_flags: min";
+    assert_eq!(scores(&of_version("2023-07-draft", legacy)), [30.0, 0.0, 0.0]);
+    assert_eq!(scores(&of_version("2023-07-draft", "max_score: 30")), [30.0, 15.0, 15.0]);
+    of_version("2025-09", legacy).judge(GRADE).says("`accept_score` is of the legacy format");
+    of_version("legacy", "max_score: 30").judge(GRADE).says("`max_score` is of the 2025-09 format");
+}
+
+#[test]
 fn current_groups_have_aggregations_and_requirements() {
     let lab = package(
         &format!("{CURRENT}type: scoring"),

@@ -15,6 +15,8 @@ const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_
                     output_visualizer_args static_validator_args static_validation_score \
                     full_feedback description";
 
+pub const SETTINGS_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
+
 pub struct Folder {
     /// Within `data/`.
     pub name: String,
@@ -52,10 +54,11 @@ pub fn read(
     let data = reader.folder(&package.root.join("data"), String::new(), None)?;
     match data.child("secret") {
         Some(_) => Ok(data),
-        None => Err(Diagnostic::new(format!(
-            "{} has no cases",
-            package.root.join("data/secret").display()
-        ))),
+        None => {
+            let secret = package.root.join("data/secret");
+            Err(Diagnostic::new(format!("{} has no cases", secret.display()))
+                .help("if the package has generators, run them with its own tools first"))
+        }
     }
 }
 
@@ -66,13 +69,13 @@ impl Reader<'_> {
         name: String,
         outer: Option<&Yaml>,
     ) -> Result<Folder, Diagnostic> {
-        let files = ["test_group.yaml", "testdata.yaml"].map(|file| path.join(file));
+        let files = SETTINGS_FILES.map(|file| path.join(file));
         let file = files.iter().find(|file| file.exists());
         let mut settings = Yaml::read(file.unwrap_or(&files[0]), &self.package.constants)?;
         self.warnings.extend(settings.unknown_keys(KEYS));
         if let Some(outer) = outer {
             settings = settings.over(outer, |key| {
-                self.package.is_legacy || key.ends_with("args") || key.ends_with("flags")
+                self.package.has_legacy_groups || key.ends_with("args") || key.ends_with("flags")
             });
         }
         if name.matches('/').count() > 16 {

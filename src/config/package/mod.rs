@@ -27,6 +27,8 @@ struct Package {
     yaml: Yaml,
     is_legacy: bool,
     is_scoring: bool,
+    /// Its groups follow the legacy format's default grader.
+    has_legacy_groups: bool,
     /// The output validator gives each case a score.
     scores_cases: bool,
     constants: BTreeMap<String, String>,
@@ -65,14 +67,18 @@ pub fn load(root: &Path) -> Result<Assignment, Diagnostic> {
     let mut warnings =
         [yaml.unknown_keys(KEYS), yaml.at("limits").unknown_keys(limits::KEYS)].concat();
     let constants = yaml.at("constants").flattened();
-    let package = Package {
+    let mut package = Package {
         root: root.to_owned(),
         is_legacy,
         is_scoring: has("scoring"),
+        has_legacy_groups: is_legacy,
         scores_cases: has("score"),
         constants,
         yaml: yaml.clone(),
     };
+    if package.is_scoring {
+        package.has_legacy_groups = scoring::has_legacy_groups(&package, &mut warnings)?;
+    }
 
     let name = std::fs::canonicalize(root)
         .ok()

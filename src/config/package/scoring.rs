@@ -1,17 +1,51 @@
 //! How a package's cases add up to its score.
 
-use super::Package;
-use super::data::{Folder, Item};
+use walkdir::WalkDir;
+
+use super::data::{Folder, Item, SETTINGS_FILES};
+use super::{Package, Yaml};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Branch, Combine, Gate, Tree};
 use crate::units::Points;
 
 const UNBOUNDED: &str = "unbounded scores are not supported";
 
+const LEGACY_KEYS: [&str; 6] =
+    ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];
+const CURRENT_KEYS: [&str; 3] = ["max_score", "score_aggregation", "require_pass"];
+
+/// Drafts of the newer format were scored by the legacy rules at first, so there the keys decide.
+/// Keys of the rules that do not apply get a warning.
+pub fn has_legacy_groups(
+    package: &Package,
+    warnings: &mut Vec<String>,
+) -> Result<bool, Diagnostic> {
+    let entries = WalkDir::new(package.root.join("data")).follow_links(true).sort_by_file_name();
+    let (mut legacy, mut current) = (Vec::new(), Vec::new());
+    for entry in entries.into_iter().flatten() {
+        if SETTINGS_FILES.iter().any(|name| entry.file_name() == *name) {
+            let settings = Yaml::read(entry.path(), &package.constants)?;
+            let found = |key: &&str| {
+                settings.has(key).then(|| format!("{}: `{key}`", entry.path().display()))
+            };
+            legacy.extend(LEGACY_KEYS.iter().filter_map(found));
+            current.extend(CURRENT_KEYS.iter().filter_map(found));
+        }
+    }
+    let version = package.yaml.text("problem_format_version").unwrap_or_default();
+    let is_legacy = package.is_legacy
+        || version.starts_with("2023-07") && !legacy.is_empty() && current.is_empty();
+    let (unused, other) = if is_legacy { (current, "2025-09") } else { (legacy, "legacy") };
+    warnings.extend(
+        unused.iter().map(|key| format!("{key} is of the {other} format, and is passed over")),
+    );
+    Ok(is_legacy)
+}
+
 /// Also tells each case what it is worth, for a validator that gives scores.
 pub fn tree(package: &Package, data: &mut Folder) -> Result<Tree, Diagnostic> {
     let hundred = Points::whole(100);
-    if package.is_scoring && package.is_legacy {
+    if package.is_scoring && package.has_legacy_groups {
         return legacy(package, data);
     }
     let secret = data.items.iter_mut().find_map(|item| match item {
