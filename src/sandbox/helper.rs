@@ -62,18 +62,11 @@ impl<T, E: Into<io::Error>> During<T> for Result<T, E> {
 pub struct Request {
     pub job: Job,
     pub files: Vec<(String, u64)>,
-    /// Its input and output are the pipes that the helper was given.
-    pub has_pipes: bool,
 }
 
 impl Request {
     /// Reads the next job and fills in its paths as the program will see them.
-    pub fn receive(
-        control: &mut impl Read,
-        case: &Path,
-        shelf: &Path,
-        has_pipes: bool,
-    ) -> io::Result<Request> {
+    pub fn receive(control: &mut impl Read, case: &Path, shelf: &Path) -> io::Result<Request> {
         let (mut job, files): (Job, _) = wire::receive_json(control)?;
         let env = job.env.iter_mut().chain(job.server_env.iter_mut().flatten());
         for text in job.argv.iter_mut().chain(env.map(|(_, value)| value)) {
@@ -83,7 +76,7 @@ impl Request {
                 }
             }
         }
-        Ok(Request { job, files, has_pipes })
+        Ok(Request { job, files })
     }
 
     /// The room that the job's own files take, in whole pages.

@@ -23,6 +23,9 @@ pub struct Job {
     pub collect: Vec<String>,
     /// Drop standard output past the limit instead of stopping the program.
     pub spill: bool,
+    /// For a cell with pipes: if the program closes its output, the other side sees that at once,
+    /// and not only when the program ends.
+    pub may_close_output: bool,
     pub limits: Limits,
     /// At `full`, fork the run from a server: the same command, started once with these variables.
     pub server_env: Option<Vec<(String, String)>>,
@@ -42,6 +45,7 @@ impl Job {
             folders: Vec::new(),
             collect: Vec::new(),
             spill: false,
+            may_close_output: false,
             limits,
             server_env: None,
             stdin: Arc::default(),

@@ -33,10 +33,10 @@ pub fn serve(setup: &Setup, mut control: Control, replies: &mut Replies) -> io::
     system::adopt_orphans()?;
     let case = setup.home.join("case");
     let (arrive, arrivals) = mpsc::channel();
-    let (folder, shelf, has_pipes) = (case.clone(), setup.shelf.clone(), setup.has_pipes);
+    let (folder, shelf) = (case.clone(), setup.shelf.clone());
     // Reading on a thread of its own is how a run learns that `judge` has gone.
     thread::spawn(move || {
-        while let Ok(request) = Request::receive(&mut control, &folder, &shelf, has_pipes) {
+        while let Ok(request) = Request::receive(&mut control, &folder, &shelf) {
             let stdin = folder::remove(&folder)
                 .and_then(|()| folder::lay_out(&folder, &request, &mut control));
             let _ = arrive.send(stdin.map(|stdin| (request, stdin)));
@@ -46,7 +46,7 @@ pub fn serve(setup: &Setup, mut control: Control, replies: &mut Replies) -> io::
     let next = || arrivals.lock().unwrap().recv().ok();
     let served = std::iter::from_fn(next).try_for_each(|arrival: Arrival| {
         let (request, stdin) = arrival?;
-        let streams = match request.has_pipes {
+        let streams = match setup.has_pipes {
             true => system::passed_pipes()?.map(Stdio::from),
             false => [stdin.into(), Stdio::piped()],
         };

@@ -29,6 +29,8 @@ impl Program<'_> {
         self.make_ready()?;
         partner.make_ready()?;
         let (job, mut their_job) = (self.run_job(call), partner.run_job(their_call));
+        // Only the partner's close is passed on, so a program that closes and then crashes is the first.
+        their_job.may_close_output = true;
         let mut said = Outcome::default();
         let outcome = self.site.fairly(&job, |job| {
             their_job.limits.wall_ms = partner.limits_of(their_call).wall_ms + job.limits.wall_ms;

@@ -196,21 +196,21 @@ fn interactive(interactor: &str) -> Lab {
 }
 
 #[test]
-fn a_side_that_closes_its_output_and_runs_on_gives_the_other_its_end() {
+fn only_the_interactors_early_close_is_the_end_of_the_others_input() {
     let close = "sys.stdout.flush(); os.close(1)";
     let lab = interactive(&format!(
         "import os, sys\nprint(1, 2); {close}\nexit(42 if sys.stdin.read() == '3\\n' else 43)"
     ));
     let sum = "import os, sys, time\nprint(sum(map(int, sys.stdin.read().split())))";
     lab.write("class/all.py", sum)
-        .write("class/wrong.py", format!("{sum}\nprint(4); {close}\ntime.sleep(60)"));
+        .write("class/crashes.py", format!("{sum}\nprint(4); {close}\ntime.sleep(0.3); 1 / 0"));
     if !need("Linux", cfg!(target_os = "linux")) {
         return;
     }
     for level in [best_level(), "none"] {
         lab.judge(&format!("{GRADE} --isolation {level}")).exits(0);
         assert_eq!(lab.report().verdicts("all"), ["accepted"]);
-        assert_eq!(lab.report().verdicts("wrong"), ["wrong-answer"]);
+        assert_eq!(lab.report().verdicts("crashes"), ["runtime-error"]);
     }
 }
 

@@ -36,8 +36,7 @@ pub fn serve(setup: &Setup, mut control: Control, replies: &mut Replies) -> io::
     process::umask(rustix::fs::Mode::from_raw_mode(0o022));
     let (jail, mut server) = (Jail::new(setup)?, None);
     // The end of the control pipe is the normal way out.
-    while let Ok(request) = Request::receive(&mut control, &jail.case, &jail.shelf, setup.has_pipes)
-    {
+    while let Ok(request) = Request::receive(&mut control, &jail.case, &jail.shelf) {
         let ran = jail.run(&request, &mut server, &mut control, replies);
         let cleared = match &jail.walls {
             Walls::Namespaces { root, .. } => root.close_case(),
@@ -53,6 +52,7 @@ struct Jail {
     case: PathBuf,
     shelf: PathBuf,
     landlock: i32,
+    has_pipes: bool,
     walls: Walls,
 }
 
@@ -93,7 +93,7 @@ impl Jail {
             (setup.home.join("case"), setup.shelf.clone(), Walls::Landlock { readable, filter })
         };
         process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
-        Ok(Jail { case, shelf, landlock, walls })
+        Ok(Jail { case, shelf, landlock, has_pipes: setup.has_pipes, walls })
     }
 
     fn run(
@@ -139,7 +139,7 @@ impl Jail {
         let stdin = folder::lay_out(&self.case, request, control)?;
         let ((stdout, stdout_end), (stderr, stderr_end)) = (io::pipe()?, io::pipe()?);
         let watch = Watch::start(request, watched);
-        let passed = request.has_pipes.then(system::passed_pipes).transpose()?;
+        let passed = self.has_pipes.then(system::passed_pipes).transpose()?;
         let [input, output] = passed
             .as_ref()
             .map_or([stdin.as_fd(), stdout_end.as_fd()], |pipes| pipes.each_ref().map(AsFd::as_fd));

@@ -37,7 +37,7 @@ impl Watch {
             case: case.map(Path::to_owned),
             given: (request.bytes(), request.files.len() as u64),
             server: None,
-            held_output: request.has_pipes.then(system::passed_output).flatten(),
+            held_output: request.job.may_close_output.then(system::passed_output).flatten(),
             started: now,
             sampled: now,
             apportioned: now - APPORTION_EVERY,
