@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use crate::config::{Assignment, Problem, StaffProgram};
 use crate::diagnostic::{Diagnostic, Fault};
@@ -27,7 +27,8 @@ impl<'a> Staff<'a> {
                 continue;
             }
             let sources = intake::program(&program.path, &assignment.languages)
-                .map(|sources| sources.with_constants(&problem.constants));
+                .map(|sources| sources.with_constants(&problem.constants))
+                .map(|sources| if problem.tree.is_some() { unhurried(sources) } else { sources });
             // A package may have validators in languages of their own, and can be used without them.
             let is_optional = problem.tree.is_some()
                 && problem.validators.iter().any(|validator| validator.path == program.path);
@@ -82,6 +83,13 @@ impl<'a> Staff<'a> {
             None => Ok(program),
         }
     }
+}
+
+/// A package's limits on compilation are meant for submissions.
+fn unhurried(mut sources: Sources) -> Sources {
+    let language = Arc::make_mut(&mut sources.language);
+    (language.build_time, language.build_memory) = (None, None);
+    sources
 }
 
 /// The programs that grading may call on.

@@ -46,10 +46,15 @@ pub fn derive_time_limits(
             problem.solutions.iter().filter(|solution| solution.bounds_time).collect(),
         )?;
         let Some((slowest, limit)) = grader.suggested_time(&tried, rule) else {
-            let error = Diagnostic::new(
+            let rubric = assignment.rubric();
+            let whys = tried
+                .iter()
+                .flat_map(|(solution, work)| assess(solution, work, &rubric.problems[at]));
+            let whys: String = whys.take(3).map(|Remark(_, why)| format!("\n  {why}")).collect();
+            let error = Diagnostic::new(format!(
                 "the package states no time limit, and none of its accepted solutions runs here \
-                 to derive one",
-            );
+                 to derive one{whys}"
+            ));
             return Err(error
                 .help("put a number of seconds in a file named .timelimit in the package")
                 .into());

@@ -259,6 +259,14 @@ fn a_time_limit_is_stated_or_derived_from_the_accepted_solutions() {
 }
 
 #[test]
+fn a_time_limit_that_cannot_be_derived_says_why() {
+    let lab = package("", &["secret/1"]);
+    std::fs::remove_file(lab.path("echo/.timelimit")).unwrap();
+    lab.write("echo/submissions/accepted/a.py", "def (");
+    lab.judge(GRADE).exits(2).says("accepted/a.py: does not build").says(".timelimit");
+}
+
+#[test]
 fn verify_carries_on_past_what_real_packages_bend() {
     let lab = package("", &["secret/1", "secret/2"]);
     lab.write("echo/submissions/accepted/a.kt", "x")
@@ -337,11 +345,12 @@ fn a_validator_past_its_stated_limits_is_a_fault() {
 
 #[test]
 fn a_build_past_its_stated_limits_is_a_compile_error() {
-    let lab = package("", &["secret/1"]);
-    lab.write("class/all.py", format!("table = [{}]\n{ECHO}", "0,".repeat(200_000)));
-    assert_eq!(scores(&lab), [100.0, 0.0]);
-    lab.write("echo/problem.yaml", "limits: {compilation_memory: 60}");
-    assert_eq!(scores(&lab), [0.0, 0.0]);
+    let lab = package("validation: custom", &["secret/1"]);
+    let large = |rest: &str| format!("table = [{}]\n{rest}", "0,".repeat(200_000));
+    lab.write("class/all.py", large(ECHO)).write("echo/output_validators/v.py", large("exit(42)"));
+    assert_eq!(scores(&lab), [100.0, 100.0]);
+    lab.write("echo/problem.yaml", "validation: custom\nlimits: {compilation_memory: 60}");
+    assert_eq!(scores(&lab), [0.0, 100.0]);
     assert_eq!(lab.report().work("all")["status"], "compile-error");
 }
 
