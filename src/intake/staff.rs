@@ -76,7 +76,12 @@ fn among(
         Main::Alone => Some(0),
         Main::Named(entry) => {
             let by_path = seen.iter().position(|one| one.file.path == entry);
-            let found = by_path.or(find(&|one| entry.rsplit('.').next() == Some(one.stem())));
+            let as_path = entry.replace('.', "/");
+            let in_package =
+                find(&|one| Path::new(&one.file.path).with_extension("").ends_with(&as_path));
+            let found = by_path
+                .or(in_package)
+                .or(find(&|one| entry.rsplit('.').next() == Some(one.stem())));
             Some(found.ok_or_else(|| format!("has no file for the entry point {entry}"))?)
         }
         Main::Unnamed => match find(&|one| text::squash(one.stem()) == "main") {

@@ -23,7 +23,7 @@ pub struct Job {
     pub collect: Vec<String>,
     /// Drop standard output past the limit instead of stopping the program.
     pub spill: bool,
-    /// For a cell with pipes: if the program closes its output, the other side sees that at once,
+    /// For a cell with pipes: if the program closes its output, the other side sees that soon,
     /// and not only when the program ends.
     pub may_close_output: bool,
     pub limits: Limits,

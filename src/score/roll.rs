@@ -203,8 +203,8 @@ impl<'a> Roll<'a> {
             self.seats.get_mut(partner)?.borrowed.insert(problem, uploader);
             return None;
         }
-        let message = "named as partners, but they handed in different work; each keeps their own \
-                       result";
+        let message =
+            "named as partners, but they handed in different work; each keeps their own result";
         (sources(partner) != sources(uploader))
             .then(|| (vec![partner, uploader], message.to_owned()))
     }

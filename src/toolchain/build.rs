@@ -102,7 +102,10 @@ impl Program<'_> {
     /// The folder with the language's precompiled header, if this program can use it.
     fn precompiled_headers(&self) -> Option<String> {
         let (toolchain, header) = (&self.site.toolchain, self.language().precompile.as_ref()?);
-        let headers = toolchain.headers.as_ref()?;
+        // Under a tight limit, the builds that came before the header was made would fail alone.
+        let is_limited =
+            self.language().build_time.is_some() || self.language().build_memory.is_some();
+        let headers = toolchain.headers.as_ref().filter(|_| !is_limited)?;
         let includes =
             |bytes: &[u8]| bytes.windows(header.len()).any(|window| window == header.as_bytes());
         let is_wanted = self.layout.files.iter().any(|file| includes(&file.1));

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::{Call, Program};
 use crate::diagnostic::Fault;
-use crate::sandbox::{Cell, Ending, Job, Outcome, Pipes};
+use crate::sandbox::{Cell, Ending, Job, Limit, Outcome, Pipes, Usage};
 
 /// How long a program that is already rejected may run on, to end by itself and say why.
 const LAST_WORDS: Duration = Duration::from_millis(200);
@@ -33,14 +33,28 @@ impl Program<'_> {
         their_job.may_close_output = true;
         let mut said = Outcome::default();
         let outcome = self.site.fairly(&job, |job| {
-            their_job.limits.wall_ms = partner.limits_of(their_call).wall_ms + job.limits.wall_ms;
-            let ((hears, partner_says), (partner_hears, says)) =
-                (io::pipe().map_err(no_pipe)?, io::pipe().map_err(no_pipe)?);
-            let ours = Side::new(self, job, (hears, says))?;
-            let theirs = Side::new(partner, &their_job, (partner_hears, partner_says))?;
-            let outcome;
-            (outcome, said) = talk(ours, theirs, rejects)?;
-            Ok(outcome)
+            // The partner's computing is not the program's waiting. It is only known afterwards, so
+            // a run that it may have cut short is repeated with more on the clock.
+            let mut for_partner = 0;
+            loop {
+                let (mut job, mut their_job) = (job.clone(), their_job.clone());
+                let slack = job.limits.wall_ms / 10;
+                job.limits.wall_ms += for_partner;
+                their_job.limits.wall_ms += job.limits.wall_ms;
+                let ((hears, partner_says), (partner_hears, says)) =
+                    (io::pipe().map_err(no_pipe)?, io::pipe().map_err(no_pipe)?);
+                let ours = Side::new(self, &job, (hears, says))?;
+                let theirs = Side::new(partner, &their_job, (partner_hears, partner_says))?;
+                let mut outcome;
+                (outcome, said) = talk(ours, theirs, rejects)?;
+                let Usage { cpu_ms, waited_ms, .. } = said.usage;
+                if outcome.ending != Ending::Over(Limit::Wall) || cpu_ms <= for_partner + slack {
+                    // A partner that gets no CPU holds up the program as well.
+                    outcome.usage.waited_ms += waited_ms + cpu_ms.min(for_partner);
+                    return Ok(outcome);
+                }
+                for_partner = 4 * cpu_ms;
+            }
         })?;
         Ok((outcome, said))
     }
@@ -96,7 +110,5 @@ fn talk(mut ours: Side, mut theirs: Side, rejects: Rejects) -> Result<(Outcome, 
     if rejected_first.get() == Some(&true) {
         outcome.ending = Ending::Exit(0);
     }
-    // A partner that gets no CPU holds up the program as well.
-    outcome.usage.waited_ms += said.usage.waited_ms;
     Ok((outcome, said))
 }

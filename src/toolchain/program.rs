@@ -302,7 +302,6 @@ pub fn overrun(limit: Limit, limits: &Limits) -> String {
     }
 }
 
-/// The backstop on the clock for a run with this much CPU time.
 fn within(budget: Budget) -> Limits {
     let usual = Limits::GENEROUS;
     let cpu_ms = budget.time.map_or(usual.cpu_ms, |time| time.0);
@@ -315,6 +314,7 @@ fn within(budget: Budget) -> Limits {
     }
 }
 
+/// The backstop on the clock for a run with this much CPU time.
 fn wall_ms_for(cpu_ms: u64) -> u64 {
     2 * cpu_ms + 1000
 }

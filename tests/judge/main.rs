@@ -9,6 +9,7 @@ mod cache;
 mod feedback;
 mod grading;
 mod hosted;
+mod interactive;
 #[cfg(target_os = "linux")]
 mod isolation;
 mod lab;

@@ -2,11 +2,11 @@
 
 use crate::lab::*;
 
-const CURRENT: &str = "problem_format_version: 2025-09\nname: {en: Echo}\nuuid: x\n";
+pub const CURRENT: &str = "problem_format_version: 2025-09\nname: {en: Echo}\nuuid: x\n";
 const ECHO: &str = "print(input())";
 
 /// Each case's input and golden is its own name. Students are named after the case that they fail.
-fn package(yaml: &str, cases: &[&str]) -> Lab {
+pub fn package(yaml: &str, cases: &[&str]) -> Lab {
     let lab = Lab::empty();
     lab.write("echo/problem.yaml", yaml)
         .write("echo/submissions/accepted/a.py", ECHO)
@@ -23,9 +23,9 @@ fn package(yaml: &str, cases: &[&str]) -> Lab {
     lab
 }
 
-const GRADE: &str = "grade class --config echo";
+pub const GRADE: &str = "grade class --config echo";
 
-fn scores(lab: &Lab) -> Vec<f64> {
+pub fn scores(lab: &Lab) -> Vec<f64> {
     lab.judge(GRADE).exits(0);
     lab.report().ids().iter().map(|id| lab.report().score(id).unwrap()).collect()
 }
@@ -97,8 +97,22 @@ fn a_draft_with_legacy_keys_is_scored_by_them_and_other_versions_warn() {
     let legacy = "accept_score: 30\ngrader_flags: min";
     assert_eq!(scores(&of_version("2023-07-draft", legacy)), [30.0, 0.0, 0.0]);
     assert_eq!(scores(&of_version("2023-07-draft", "max_score: 30")), [30.0, 15.0, 15.0]);
+    let scored = of_version("2023-07-draft", "range: 0 30\ngrader_flags: min");
+    let validator = "import sys\nopen(sys.argv[3] + 'score.txt', 'w').write('1')\nexit(42)";
+    assert_eq!(scores(scored.write("echo/output_validator/v.py", validator)), [1.0; 3]);
+    holds(&scored.read("results/scores.csv"), "all,,1,30,");
+    scored.write("echo/data/secret/testdata.yaml", legacy).judge(GRADE).exits(3);
+    of_version("2023-07-draft", "grading: {score: 30}").judge(GRADE).exits(2).says("graders");
     of_version("2025-09", legacy).judge(GRADE).says("`accept_score` is of the legacy format");
     of_version("legacy", "max_score: 30").judge(GRADE).says("`max_score` is of the 2025-09 format");
+}
+
+#[test]
+fn a_legacy_group_requires_no_other() {
+    let lab = package("type: scoring", &["secret/a/1", "secret/b/1"]);
+    lab.write("echo/data/testdata.yaml", "on_reject: continue\ngrader_flags: always_accept")
+        .write("echo/data/secret/b/testdata.yaml", "require_pass: secret/a");
+    assert_eq!(scores(&lab), [2.0, 1.0, 1.0]);
 }
 
 #[test]
@@ -149,81 +163,6 @@ fn a_validator_may_bring_its_own_scripts_and_scores() {
         package(&format!("{CURRENT}type: scoring\nconstants: {{some: 40}}"), &["secret/1"]);
     current.write("echo/output_validator/run", check.replace("$4", "{{some}}"));
     assert_eq!(scores(&current), [40.0, 0.0]);
-}
-
-#[test]
-fn an_interactive_problem_is_decided_by_who_fails_first() {
-    let interactor = "import sys\nsecret = int(open(sys.argv[1]).read())\nfor _ in range(7):\n    line = \
-         sys.stdin.readline()\n    if not line.strip().isdigit(): exit(43)\n    \
-         print('=<>'[(int(line) > secret) - (int(line) < secret)], flush=True)\n    if int(line) \
-         == secret: exit(42)\nexit(43)";
-    let students = [
-        (
-            "halves",
-            "low, high = 1, 100\nwhile True:\n    n = (low + high) // 2\n    print(n, \
-             flush=True)\n    said = input()\n    if said == '=': break\n    low, high = (low, n \
-             - 1) if said == '<' else (n + 1, high)",
-            "accepted",
-        ),
-        ("stubborn", "while True: print(1, flush=True); input()", "wrong-answer"),
-        ("crashes", "1 / 0", "runtime-error"),
-        ("quits", "print(1)", "wrong-answer"),
-        ("waits", "input()", "time-limit"),
-    ];
-    let versions = [
-        ("validation: custom interactive".to_owned(), "output_validators/v/v.py", best_level()),
-        (format!("{CURRENT}type: interactive"), "output_validator/v.py", "none"),
-    ];
-    for (yaml, path, level) in versions {
-        let lab = package(&yaml, &[]);
-        lab.write("echo/data/secret/1.in", "37")
-            .write(&format!("echo/{path}"), interactor)
-            .write("echo/.timelimit", "0.5");
-        students
-            .iter()
-            .for_each(|(id, program, _)| _ = lab.write(&format!("class/{id}.py"), program));
-        lab.judge(&format!("{GRADE} --isolation {level}")).exits(0);
-        students
-            .iter()
-            .for_each(|(id, _, verdict)| assert_eq!(lab.report().verdicts(id), [*verdict], "{id}"));
-    }
-}
-
-fn interactive(interactor: &str) -> Lab {
-    let lab = package(&format!("{CURRENT}type: interactive"), &[]);
-    lab.write("echo/data/secret/1.in", "").write("echo/output_validator/v.py", interactor);
-    lab
-}
-
-#[test]
-fn only_the_interactors_early_close_is_the_end_of_the_others_input() {
-    let close = "sys.stdout.flush(); os.close(1)";
-    let lab = interactive(&format!(
-        "import os, sys\nprint(1, 2); {close}\nexit(42 if sys.stdin.read() == '3\\n' else 43)"
-    ));
-    let sum = "import os, sys, time\nprint(sum(map(int, sys.stdin.read().split())))";
-    lab.write("class/all.py", sum)
-        .write("class/crashes.py", format!("{sum}\nprint(4); {close}\ntime.sleep(0.3); 1 / 0"));
-    if !need("Linux", cfg!(target_os = "linux")) {
-        return;
-    }
-    for level in [best_level(), "none"] {
-        lab.judge(&format!("{GRADE} --isolation {level}")).exits(0);
-        assert_eq!(lab.report().verdicts("all"), ["accepted"]);
-        assert_eq!(lab.report().verdicts("crashes"), ["runtime-error"]);
-    }
-}
-
-#[test]
-fn a_program_that_is_rejected_is_not_left_to_use_up_its_time() {
-    let lab = interactive("exit(43)");
-    lab.write("echo/.timelimit", "20").write("class/all.py", "while True: pass");
-    for level in [best_level(), "none"] {
-        lab.judge(&format!("{GRADE} --isolation {level}")).exits(0);
-        let report = lab.report();
-        assert_eq!(report.verdicts("all"), ["wrong-answer"]);
-        assert!(report.work("all")["cases"][0]["cpu_ms"].as_u64().unwrap() < 20_000);
-    }
 }
 
 #[test]
@@ -366,5 +305,8 @@ fn an_entry_point_picks_the_main_file_of_a_folder() {
     verify("").exits(1).says("accepted/two: unexpected wrong answer");
     verify("entrypoint: right.py").exits(0).says("accepted/two: accepted");
     verify("entrypoint: right").exits(0).says("accepted/two: accepted");
+    lab.write("echo/submissions/accepted/two/a/same.py", "print(0)")
+        .write("echo/submissions/accepted/two/b/same.py", ECHO);
+    verify("entrypoint: b.same").exits(0).says("accepted/two: accepted");
     verify("entrypoint: gone.py").says("no file for the entry point gone.py");
 }

@@ -172,9 +172,13 @@ impl Folder {
 
     /// `sample`, and then `secret` or, if it has only scored groups, each of those.
     pub fn into_groups(self, package: &Package, base: &Group, tree: &Tree) -> Vec<Group> {
+        let required_by = |folder: &Folder| match package.has_legacy_groups {
+            true => Vec::new(),
+            false => folder.settings.words("require_pass"),
+        };
         let group = |mut folder: Folder, inherited: &[String]| {
             let points = tree.find(&folder.name).map(|tree| tree.max.clone()).unwrap_or_default();
-            let requires = [inherited, &folder.settings.words("require_pass")].concat();
+            let requires = [inherited, &required_by(&folder)].concat();
             Group {
                 visible: folder.name == "sample",
                 folder: package.root.join("data").join(&folder.name),
@@ -193,7 +197,7 @@ impl Folder {
         let mut groups = Vec::new();
         for folder in folders(self.items) {
             if folder.name == "secret" && folder.items.iter().all(is_scored) {
-                let inherited = folder.settings.words("require_pass");
+                let inherited = required_by(&folder);
                 groups.extend(folders(folder.items).map(|inner| group(inner, &inherited)));
             } else {
                 groups.push(group(folder, &[]));

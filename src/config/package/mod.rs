@@ -77,7 +77,7 @@ pub fn load(root: &Path) -> Result<Assignment, Diagnostic> {
         yaml: yaml.clone(),
     };
     if package.is_scoring {
-        package.has_legacy_groups = scoring::has_legacy_groups(&package, &mut warnings)?;
+        scoring::choose_rules(&mut package, &mut warnings)?;
     }
 
     let name = std::fs::canonicalize(root)
@@ -190,7 +190,7 @@ impl Package {
         }
         let scores = match () {
             () if self.scores_cases => CaseScores::Required,
-            () if self.is_scoring && !self.is_legacy => CaseScores::Optional,
+            () if self.is_scoring && !self.has_legacy_groups => CaseScores::Optional,
             () => CaseScores::Forbidden,
         };
         let budget = limits::budget(self, "validation")?;

@@ -16,18 +16,19 @@ const CURRENT_KEYS: [&str; 3] = ["max_score", "score_aggregation", "require_pass
 
 /// Drafts of the newer format were scored by the legacy rules at first, so there the keys decide.
 /// Keys of the rules that do not apply get a warning.
-pub fn has_legacy_groups(
-    package: &Package,
-    warnings: &mut Vec<String>,
-) -> Result<bool, Diagnostic> {
+pub fn choose_rules(package: &mut Package, warnings: &mut Vec<String>) -> Result<(), Diagnostic> {
     let entries = WalkDir::new(package.root.join("data")).follow_links(true).sort_by_file_name();
     let (mut legacy, mut current) = (Vec::new(), Vec::new());
+    let (mut has_range, mut has_case_score) = (false, false);
     for entry in entries.into_iter().flatten() {
         if SETTINGS_FILES.iter().any(|name| entry.file_name() == *name) {
             let settings = Yaml::read(entry.path(), &package.constants)?;
             let found = |key: &&str| {
                 settings.has(key).then(|| format!("{}: `{key}`", entry.path().display()))
             };
+            has_range |= settings.has("range");
+            has_case_score |= settings.has("accept_score")
+                && !entry.path().starts_with(package.root.join("data/sample"));
             legacy.extend(LEGACY_KEYS.iter().filter_map(found));
             current.extend(CURRENT_KEYS.iter().filter_map(found));
         }
@@ -39,7 +40,15 @@ pub fn has_legacy_groups(
     warnings.extend(
         unused.iter().map(|key| format!("{key} is of the {other} format, and is passed over")),
     );
-    Ok(is_legacy)
+    // Such a draft has no word for a validator that scores. If this guess is wrong, the validator
+    // breaks its protocol and the work is ungraded.
+    let has_validator = ["output_validator", "output_validators"]
+        .iter()
+        .any(|folder| !package.programs(folder).is_empty());
+    package.scores_cases |=
+        is_legacy && !package.is_legacy && has_validator && has_range && !has_case_score;
+    package.has_legacy_groups = is_legacy;
+    Ok(())
 }
 
 /// Also tells each case what it is worth, for a validator that gives scores.
@@ -79,7 +88,7 @@ fn leaf(case: &mut crate::config::Case, worth: &Points, rejected: &Points) -> Br
 
 fn legacy(package: &Package, folder: &mut Folder) -> Result<Tree, Diagnostic> {
     let settings = folder.settings.clone();
-    if settings.text("grading").is_some_and(|grading| grading != "default") {
+    if settings.has("grading") && settings.text("grading").as_deref() != Some("default") {
         return Err(settings.error("grading", "custom graders are not supported"));
     }
     let (mut combine, mut gate, mut accepts_any, mut ignores_sample) =

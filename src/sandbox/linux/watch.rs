@@ -12,6 +12,9 @@ use crate::sandbox::{Ending, Limit, Limits, Usage, folder, system};
 /// Shared memory is slow to apportion, so for the report alone it is done this seldom.
 const APPORTION_EVERY: Duration = Duration::from_millis(200);
 
+/// A program that ends this soon after closing its output was only on its way out.
+const RUNS_ON: Duration = Duration::from_millis(200);
+
 pub struct Watch {
     limits: Limits,
     /// The case folder, where its size is not capped by the kernel.
@@ -22,6 +25,8 @@ pub struct Watch {
     pub(super) server: Option<i32>,
     /// The pipe to another program, while the helper still holds it open.
     held_output: Option<PathBuf>,
+    /// When the program was first seen without that pipe.
+    closed: Option<Instant>,
     started: Instant,
     sampled: Instant,
     apportioned: Instant,
@@ -38,6 +43,7 @@ impl Watch {
             given: (request.bytes(), request.files.len() as u64),
             server: None,
             held_output: request.job.may_close_output.then(system::passed_output).flatten(),
+            closed: None,
             started: now,
             sampled: now,
             apportioned: now - APPORTION_EVERY,
@@ -69,12 +75,14 @@ impl Watch {
 
     /// A program that closes its output and runs on means the other side to see the end of it.
     fn pass_on_a_close(&mut self, processes: &[Process]) {
-        let is_closed = |output: &mut PathBuf| {
-            let open: Vec<PathBuf> =
-                processes.iter().filter_map(Process::open_files).flatten().collect();
-            !open.is_empty() && !open.contains(output)
-        };
-        if self.held_output.take_if(is_closed).is_some() {
+        let Some(output) = &self.held_output else { return };
+        let open: Vec<PathBuf> =
+            processes.iter().filter_map(Process::open_files).flatten().collect();
+        if open.is_empty() || open.contains(output) {
+            return;
+        }
+        if self.closed.get_or_insert_with(Instant::now).elapsed() > RUNS_ON {
+            self.held_output = None;
             system::release_passed_output();
         }
     }
