@@ -19,12 +19,12 @@ impl Crew {
         Crew { jobs, spare: Mutex::new(0), changed: Condvar::new(), winding_down: false.into() }
     }
 
-    /// Calls `work` on each item, until one fails.
-    pub fn each<T: Sync, E: Send>(
+    /// Calls `work` on each item, until one fails. The results are in the order of the items.
+    pub fn each<T: Sync, R: Send, E: Send>(
         &self,
         items: &[T],
-        work: impl Fn(&T) -> Result<(), E> + Sync,
-    ) -> Result<(), E> {
+        work: impl Fn(&T) -> Result<R, E> + Sync,
+    ) -> Result<Vec<R>, E> {
         let workers = self.jobs.min(items.len());
         *self.spare.lock().unwrap() = self.jobs - workers;
         self.winding_down.store(false, SeqCst);
@@ -32,18 +32,29 @@ impl Crew {
         let take = || {
             let at = next.fetch_add(1, SeqCst);
             self.winding_down.fetch_or(at + 1 >= items.len(), SeqCst);
-            items.get(at)
+            Some((at, items.get(at)?))
         };
         let worker = || {
-            let result = std::iter::from_fn(take).try_for_each(&work);
+            let result: Result<Vec<_>, E> =
+                std::iter::from_fn(take).map(|(at, item)| Ok((at, work(item)?))).collect();
             next.fetch_max(items.len(), SeqCst);
             self.release();
             result
         };
         thread::scope(|scope| {
             let workers: Vec<_> = (0..workers).map(|_| scope.spawn(worker)).collect();
-            workers.into_iter().try_for_each(|worker| worker.join().expect("a worker panicked"))
+            let mut done = Vec::new();
+            for worker in workers {
+                done.extend(worker.join().expect("a worker panicked")?);
+            }
+            done.sort_by_key(|(at, _)| *at);
+            Ok(done.into_iter().map(|(_, result)| result).collect())
         })
+    }
+
+    /// [`Crew::each`] for a single piece of work, which has every job to share.
+    pub fn one<R: Send, E: Send>(&self, work: impl Fn() -> Result<R, E> + Sync) -> Result<R, E> {
+        Ok(self.each(&[()], |()| work())?.remove(0))
     }
 
     /// From within [`Crew::each`]: calls `task` on 0, 1, 2 and on, with the help of spare jobs,
@@ -125,6 +136,16 @@ mod tests {
     use std::sync::Barrier;
 
     use super::*;
+
+    #[test]
+    fn results_are_in_the_order_of_the_items() {
+        let (both, items) = (Barrier::new(2), Vec::from_iter(0..20));
+        let in_step = |&item: &u32| {
+            both.wait();
+            Ok::<_, ()>(item)
+        };
+        assert_eq!(Crew::new(2).each(&items, in_step), Ok(items));
+    }
 
     #[test]
     fn one_item_gets_every_job_and_no_more() {

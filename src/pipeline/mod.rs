@@ -64,7 +64,7 @@ impl<'a> Grader<'a> {
         items: &[T],
         grade: impl Fn(&T) -> Result<(), Fault> + Sync,
     ) -> Result<(), Fault> {
-        self.crew.each(items, grade)
+        self.crew.each(items, grade).map(drop)
     }
 
     /// Grades one submission. A fault leaves work ungraded; only an interruption is an error.
@@ -105,12 +105,7 @@ impl<'a> Grader<'a> {
 
     /// Grades a submission by itself, with all the jobs.
     pub fn record_one(&self, id: &str, submission: &Submission) -> Result<Record, Fault> {
-        let record = Mutex::new(Record::default());
-        self.each(&[()], |()| {
-            self.record(id, &Origin::default(), submission, None)
-                .map(|done| *record.lock().unwrap() = done)
-        })?;
-        Ok(record.into_inner().unwrap())
+        self.crew.one(|| self.record(id, &Origin::default(), submission, None))
     }
 
     fn warn(&self, warning: String) {

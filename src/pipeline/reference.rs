@@ -1,7 +1,6 @@
 //! Works out every generated input and golden, without writing any.
 
-use std::path::PathBuf;
-use std::sync::Mutex;
+use std::path::{Path, PathBuf};
 
 use super::Grader;
 use super::case::Subject;
@@ -20,6 +19,11 @@ pub struct Wanted {
 }
 
 impl Wanted {
+    fn new(problem: &Problem, group: &Group, path: &Path, bytes: Option<Vec<u8>>) -> Wanted {
+        let is_raw = problem.raw_fixtures || group.comparison.mode == Mode::Exact;
+        Wanted { path: path.to_owned(), bytes, is_raw }
+    }
+
     pub fn differs(&self) -> bool {
         std::fs::read(&self.path).ok() != self.bytes
     }
@@ -39,10 +43,6 @@ impl Wanted {
             (Err(_), _) => Some("missing"),
         }
     }
-}
-
-fn is_raw(problem: &Problem, group: &Group) -> bool {
-    problem.raw_fixtures || group.comparison.mode == Mode::Exact
 }
 
 struct Task<'t> {
@@ -71,11 +71,9 @@ impl<'a> Grader<'a> {
                 };
                 for fixture in own() {
                     match count.zip(fixtures::seed_of(group, &fixture.path)) {
-                        Some((count, seed)) if seed > count => wanted.push(Wanted {
-                            is_raw: is_raw(problem, group),
-                            path: fixture.path.clone(),
-                            bytes: None,
-                        }),
+                        Some((count, seed)) if seed > count => {
+                            wanted.push(Wanted::new(problem, group, &fixture.path, None))
+                        }
                         None if fixture.is_input => {
                             let golden =
                                 own().find(|other| other.case == fixture.case && !other.is_input);
@@ -97,11 +95,7 @@ impl<'a> Grader<'a> {
         // Taking the programs in turn lets them build side by side.
         let mut order: Vec<usize> = (0..tasks.len()).collect();
         order.sort_by_key(|&at| at > 0 && std::ptr::eq(tasks[at - 1].group, tasks[at].group));
-        let wanted = Mutex::new(wanted);
-        self.crew.each(&order, |&at| {
-            self.make(&tasks[at]).map(|made| wanted.lock().unwrap().extend(made))
-        })?;
-        let mut wanted = wanted.into_inner().unwrap();
+        wanted.extend(self.crew.each(&order, |&at| self.make(&tasks[at]))?.into_iter().flatten());
         wanted.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(wanted)
     }
@@ -112,11 +106,7 @@ impl<'a> Grader<'a> {
         let input = match task.seed {
             Some(seed) => {
                 let input = self.generate(group, seed)?;
-                made.push(Wanted {
-                    is_raw: is_raw(problem, group),
-                    path: task.input.clone(),
-                    bytes: Some(input.clone()),
-                });
+                made.push(Wanted::new(problem, group, &task.input, Some(input.clone())));
                 input
             }
             None => fixtures::read(&task.input)?,
@@ -124,11 +114,12 @@ impl<'a> Grader<'a> {
         let case = fixtures::unsolved(problem, group, &task.input, &input)?;
         match &group.reference {
             Some(reference) => {
-                made.push(Wanted {
-                    is_raw: is_raw(problem, group),
-                    path: task.golden.clone(),
-                    bytes: Some(self.solve(reference, problem, group, &case)?),
-                });
+                made.push(Wanted::new(
+                    problem,
+                    group,
+                    &task.golden,
+                    Some(self.solve(reference, problem, group, &case)?),
+                ));
             }
             None if !task.golden.exists() => {
                 let error = Diagnostic::new(format!(

@@ -37,8 +37,8 @@ impl<'a> Grader<'a> {
         sources: &Sources,
         seeds: u64,
     ) -> Result<Option<Counterexample>, Trouble> {
-        let (found, texts) = (Mutex::new(None), texts_of(sources));
-        self.crew.each(&[()], |()| {
+        let texts = texts_of(sources);
+        self.crew.one(|| {
             let approach = self.approach(problem, sources, &texts)?;
             let caller = caller(&approach.plain, group);
             let subject =
@@ -55,11 +55,8 @@ impl<'a> Grader<'a> {
                 failure.map(|failure| failures.lock().unwrap().push((at, failure))).is_none()
             });
             let first = failures.into_inner().unwrap().into_iter().min_by_key(|failure| failure.0);
-            *found.lock().unwrap() =
-                first.map(|(_, failure)| self.shrink(&trial, failure?)).transpose()?;
-            Ok::<_, Trouble>(())
-        })?;
-        Ok(found.into_inner().unwrap())
+            first.map(|(_, failure)| self.shrink(&trial, failure?)).transpose()
+        })
     }
 
     fn try_seed(&self, trial: &Trial, seed: u64) -> Result<Option<Counterexample>, Trouble> {

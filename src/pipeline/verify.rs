@@ -1,7 +1,6 @@
 //! Holds an assignment to its own word: known solutions, inputs, goldens and the time limit.
 
 use std::collections::HashMap;
-use std::sync::Mutex;
 
 use super::{Grader, Staff};
 use crate::config::known::{Expectation, Solution};
@@ -114,8 +113,7 @@ impl Grader<'_> {
         problem: &Problem,
         solutions: Vec<&'s Solution>,
     ) -> Result<Vec<Tried<'s>>, Fault> {
-        let tried = Mutex::new(Vec::new());
-        self.each(&solutions, |&solution| {
+        let mut tried = self.crew.each(&solutions, |&solution| {
             let languages = &self.assignment.languages;
             let sources = intake::solution(solution, languages)
                 .map(|sources| sources.with_constants(&problem.constants));
@@ -140,10 +138,8 @@ impl Grader<'_> {
                 )?),
                 Err(why) => Err(why),
             };
-            tried.lock().unwrap().push((solution, work));
-            Ok(())
+            Ok::<_, Fault>((solution, work))
         })?;
-        let mut tried = tried.into_inner().unwrap();
         tried.sort_by_key(|(solution, _)| &solution.name);
         Ok(tried)
     }
@@ -204,23 +200,22 @@ impl Grader<'_> {
             .collect();
         let mut remarks = Vec::new();
         for validator in &problem.validators {
-            let (shown, refused) = (validator.path.display(), Mutex::new(Vec::new()));
-            let checked = self.each(&cases, |case| {
+            let shown = validator.path.display();
+            let refused = |case: &&Case| {
                 let why = self.refusal(problem, validator, case)?;
-                refused.lock().unwrap().extend(why.map(|why| {
+                Ok(why.map(|why| {
                     format!("the input of {} is invalid, says {shown}: {why}", case.name)
-                }));
-                Ok(())
-            });
-            let mut refused = refused.into_inner().unwrap();
-            refused.sort();
-            match checked {
-                Ok(()) if refused.is_empty() => remarks.push(Remark(
+                }))
+            };
+            match self.crew.each(&cases, refused) {
+                Ok(whys) if whys.iter().all(Option::is_none) => remarks.push(Remark(
                     Grade::Fine,
                     format!("{shown} accepts {}", text::count(cases.len(), "input")),
                 )),
-                Ok(()) => {
-                    remarks.extend(refused.into_iter().map(|why| Remark(Grade::Surprise, why)))
+                Ok(mut whys) => {
+                    whys.sort();
+                    remarks
+                        .extend(whys.into_iter().flatten().map(|why| Remark(Grade::Surprise, why)))
                 }
                 Err(Fault::Machine(why)) => remarks.push(Remark(
                     if problem.tree.is_some() { Grade::Note } else { Grade::Fault },
