@@ -8,9 +8,10 @@ use std::{env, fs};
 
 use zip::write::SimpleFileOptions;
 
+use super::files::{replace, write_new};
 use super::options::Options;
-use super::{Exit, Outcome, gradescope, init, screen};
-use crate::config::{self, Assignment, Rule, fixtures};
+use super::{Exit, Outcome, gradescope, screen};
+use crate::config::{self, Assignment, NamedBytes, Problem, Rule, fixtures};
 use crate::diagnostic::{Diagnostic, Fault};
 use crate::intake;
 
@@ -55,7 +56,7 @@ pub fn run(options: &Options, kind: &Kind) -> Outcome {
 fn for_students(assignment: &Assignment, dir: &Path) -> Outcome {
     let files = files(assignment, true)?;
     let placed: Vec<_> = files.iter().map(|(name, bytes)| (dir.join(name), &**bytes)).collect();
-    init::write_new(&placed)?;
+    write_new(&placed)?;
     for name in files.keys().filter(|name| !name.starts_with("fixtures/")) {
         screen::line(screen::DIM, &format!("students can read {name}"));
     }
@@ -70,7 +71,7 @@ fn for_gradescope(
     binary: Vec<u8>,
     hidden: &gradescope::Hidden,
 ) -> Outcome {
-    let mut entries: Vec<(String, Arc<[u8]>)> = vec![
+    let mut entries: Vec<NamedBytes> = vec![
         ("setup.sh".into(), setup(assignment).into_bytes().into()),
         ("run_autograder".into(), gradescope::script(hidden).into_bytes().into()),
         ("judge".into(), binary.into()),
@@ -78,7 +79,7 @@ fn for_gradescope(
     let own = files(assignment, false)?.into_iter();
     entries.extend(own.map(|(name, bytes)| (format!("assignment/{name}"), bytes)));
     let bytes = zipped(&entries).map_err(|error| Fault::Machine(error.to_string()))?;
-    super::reference::replace(zip, Some(&bytes)).map_err(|error| Fault::io("write", zip, error))?;
+    replace(zip, &bytes)?;
     let next = format!("Set the autograder's points to {}.", points(assignment));
     screen::line(screen::BOLD, &format!("Wrote {}. {next}", zip.display()));
     Ok(Exit::Done)
@@ -149,7 +150,7 @@ fn misfit(binary: &[u8]) -> Option<String> {
 
 /// Installs the languages that any problem takes or that the instructor's programs are in.
 fn setup(assignment: &Assignment) -> String {
-    let judges = assignment.selected().flat_map(crate::pipeline::judges);
+    let judges = assignment.selected().flat_map(Problem::judges);
     let own: Vec<String> = judges
         .filter_map(|program| {
             Some(intake::program(&program.path, &assignment.languages).ok()?.language.id.clone())
@@ -181,7 +182,7 @@ fn setup(assignment: &Assignment) -> String {
     )
 }
 
-fn zipped(entries: &[(String, Arc<[u8]>)]) -> zip::result::ZipResult<Vec<u8>> {
+fn zipped(entries: &[NamedBytes]) -> zip::result::ZipResult<Vec<u8>> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in entries {
         zip.start_file(

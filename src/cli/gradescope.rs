@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use super::options::Options;
-use super::{Exit, Outcome, reference, screen};
+use super::{Exit, Outcome, files, screen};
 use crate::config::fixtures;
 use crate::diagnostic::{Diagnostic, Fault, Trouble};
 use crate::intake::Submission;
@@ -53,9 +53,7 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
         // The details go to standard error, which only staff see.
         Err(_) => gradescope::without_result("the autograder failed."),
     };
-    let path = args.root.join("results/results.json");
-    reference::replace(&path, Some(format!("{results:#}\n").as_bytes()))
-        .map_err(|error| Fault::io("write", &path, error))?;
+    files::replace(&args.root.join("results/results.json"), format!("{results:#}\n").as_bytes())?;
     graded.map(|results| if results["tests"].is_null() { Exit::Ungraded } else { Exit::Done })
 }
 

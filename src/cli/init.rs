@@ -1,12 +1,11 @@
 //! `judge init`
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, DirEntry, include_dir};
 
+use super::files::write_new;
 use super::{Exit, Outcome, screen};
-use crate::diagnostic::{Diagnostic, Fault, Trouble};
 
 /// `build.rs` rebuilds the binary when one of these changes.
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/starter");
@@ -56,24 +55,4 @@ pub fn run(args: &Args) -> Outcome {
     );
     screen::print("  judge grade fixtures/submissions\n  judge verify\n");
     Ok(Exit::Done)
-}
-
-/// Writes all of the files or, if any is in the way, none.
-pub fn write_new(files: &[(PathBuf, &[u8])]) -> Result<(), Trouble> {
-    let in_the_way =
-        |path: &'_ Path| path.symlink_metadata().is_ok() || path.ancestors().any(Path::is_file);
-    if let Some((taken, _)) = files.iter().find(|(path, _)| in_the_way(path)) {
-        return Err(Diagnostic::new(format!(
-            "{} is in the way, so nothing was written",
-            taken.display()
-        ))
-        .help("choose another folder")
-        .into());
-    }
-    for (path, bytes) in files {
-        let written =
-            fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| fs::write(path, bytes));
-        written.map_err(|error| Fault::io("write", path, error))?;
-    }
-    Ok(())
 }

@@ -4,6 +4,7 @@ mod cache;
 mod class;
 mod doctor;
 mod export;
+mod files;
 mod github;
 mod grade;
 mod gradescope;

@@ -1,14 +1,13 @@
 //! `judge reference`
 
-use std::io::Write;
-use std::path::Path;
-use std::{fs, io};
+use std::fs;
 
 use anstyle::Style;
 
+use super::files::replace;
 use super::options::Options;
 use super::{Exit, Outcome, screen};
-use crate::diagnostic::{Diagnostic, Fault, folder_around};
+use crate::diagnostic::{Diagnostic, Fault};
 use crate::pipeline::{Grader, Staff};
 use crate::text;
 
@@ -47,22 +46,15 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
     let changes: Vec<_> = wanted.iter().filter(|file| !args.check && file.differs()).collect();
     super::unless_interrupted()?;
     for file in &changes {
-        replace(&file.path, file.bytes.as_deref())
-            .map_err(|error| Fault::io("write", &file.path, error))?;
+        match &file.bytes {
+            Some(bytes) => replace(&file.path, bytes)?,
+            None => fs::remove_file(&file.path)
+                .map_err(|error| Fault::io("write", &file.path, error))?,
+        }
         let done = if file.bytes.is_some() { "wrote" } else { "removed" };
         screen::line(screen::DIM, &format!("{done} {}", file.path.display()));
     }
     let files = text::count(wanted.iter().filter(|file| file.bytes.is_some()).count(), "file");
     screen::line(Style::new(), &format!("{files} up to date, {} changed", changes.len()));
     Ok(Exit::Done)
-}
-
-/// Never leaves half a file.
-pub fn replace(path: &Path, bytes: Option<&[u8]>) -> io::Result<()> {
-    let Some(bytes) = bytes else { return fs::remove_file(path) };
-    let folder = folder_around(path);
-    fs::create_dir_all(folder)?;
-    let mut new = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    new.write_all(bytes)?;
-    new.persist(path).map(drop).map_err(|failed| failed.error)
 }

@@ -174,6 +174,19 @@ impl Problem {
         self.languages.as_ref().is_none_or(|allowed| allowed.iter().any(|id| id == language))
     }
 
+    /// The programs that grading may call on.
+    pub fn judges(&self) -> Vec<&StaffProgram> {
+        let checkers = self.groups.iter().flat_map(|group| &group.comparison.checkers);
+        checkers.map(|checker| &checker.program).chain(&self.explainer).collect()
+    }
+
+    /// The programs that make its fixtures.
+    pub fn makers(&self) -> Vec<&StaffProgram> {
+        let references = self.groups.iter().flat_map(|group| &group.reference);
+        let generators = self.groups.iter().flat_map(|group| &group.generator);
+        references.chain(generators.map(|generator| &generator.program)).collect()
+    }
+
     pub fn is_template(&self, source: &str) -> bool {
         self.templates.iter().any(|template| template.trim() == source.trim())
     }

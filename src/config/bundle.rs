@@ -150,17 +150,7 @@ impl Bundle<'_> {
         let path = self.assignment.root.join(written.replace('\\', "/"));
         let files =
             if is_program { (self.read_program)(&path)? } else { fixtures::files_in(&path)? };
-        let generators = problem
-            .groups
-            .iter()
-            .flat_map(|group| &group.generator)
-            .map(|generator| &generator.program);
-        let mut secrets = problem
-            .groups
-            .iter()
-            .flat_map(|group| &group.reference)
-            .chain(generators)
-            .filter(|_| self.for_students);
+        let mut secrets = problem.makers().into_iter().filter(|_| self.for_students);
         let is_among = |secret: &&super::StaffProgram| {
             std::fs::read(&secret.path)
                 .is_ok_and(|bytes| files.iter().any(|file| *file.1 == *bytes))

@@ -1,6 +1,7 @@
 //! From submissions to records: choose, build, run, compare. It gives no points and prints nothing.
 
 mod approach;
+mod assess;
 mod batch;
 mod case;
 mod check;
@@ -19,7 +20,7 @@ use std::sync::Mutex;
 
 pub use self::check::require_linters;
 use self::crew::Crew;
-pub use self::staff::{Staff, judges};
+pub use self::staff::Staff;
 use crate::config::Assignment;
 use crate::diagnostic::Fault;
 use crate::intake::{self, Choice, Submission};

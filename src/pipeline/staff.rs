@@ -43,16 +43,16 @@ impl<'a> Staff<'a> {
     }
 
     pub fn for_grading(assignment: &Assignment) -> Result<Staff<'a>, Diagnostic> {
-        Staff::read(assignment, judges)
+        Staff::read(assignment, Problem::judges)
     }
 
     pub fn for_fixtures(assignment: &Assignment) -> Result<Staff<'a>, Diagnostic> {
-        Staff::read(assignment, makers)
+        Staff::read(assignment, Problem::makers)
     }
 
     pub fn everyone(assignment: &Assignment) -> Result<Staff<'a>, Diagnostic> {
         Staff::read(assignment, |problem| {
-            [judges(problem), makers(problem), problem.validators.iter().collect()].concat()
+            [problem.judges(), problem.makers(), problem.validators.iter().collect()].concat()
         })
     }
 
@@ -90,19 +90,4 @@ fn unhurried(mut sources: Sources) -> Sources {
     let language = Arc::make_mut(&mut sources.language);
     (language.build_time, language.build_memory) = (None, None);
     sources
-}
-
-/// The programs that grading may call on.
-pub fn judges(problem: &Problem) -> Vec<&StaffProgram> {
-    let checkers = problem.groups.iter().flat_map(|group| &group.comparison.checkers);
-    checkers.map(|checker| &checker.program).chain(&problem.explainer).collect()
-}
-
-fn makers(problem: &Problem) -> Vec<&StaffProgram> {
-    let generators = problem
-        .groups
-        .iter()
-        .flat_map(|group| &group.generator)
-        .map(|generator| &generator.program);
-    problem.groups.iter().flat_map(|group| &group.reference).chain(generators).collect()
 }

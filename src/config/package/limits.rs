@@ -17,7 +17,7 @@ fn mebibytes(count: f64) -> Size {
     Size((count * MIB as f64) as u64)
 }
 
-pub fn of_cases(package: &Package) -> Result<(Limits, Option<DeriveTime>), Diagnostic> {
+pub fn of_cases(package: &Package) -> Result<(Limits, DeriveTime), Diagnostic> {
     let stated = package.yaml.at("limits");
     let in_file = |name: &str, key: &str| {
         let text = Document::read(&package.root.join(name)).ok()?.text;
@@ -42,7 +42,7 @@ pub fn of_cases(package: &Package) -> Result<(Limits, Option<DeriveTime>), Diagn
         output: mebibytes(stated.number("output")?.unwrap_or(8.0)),
         ..Limits::default()
     };
-    Ok((limits, Some(derive)))
+    Ok((limits, derive))
 }
 
 /// What is stated for `compilation` or for `validation`.

@@ -106,7 +106,7 @@ pub fn load(root: &Path) -> Result<Assignment, Diagnostic> {
         constants: package.constants.clone(),
         name: name.clone(),
         limits,
-        derive_time,
+        derive_time: Some(derive_time),
         ..Problem::default()
     };
     let base = Group {
@@ -115,9 +115,9 @@ pub fn load(root: &Path) -> Result<Assignment, Diagnostic> {
         ..Group::default()
     };
     let mut data = data::read(&package, &base, problem.is_interactive, &mut warnings)?;
-    problem.tree = Some(scoring::tree(&package, &mut data)?);
-    problem.groups =
-        data.into_groups(&package, &base, problem.tree.as_ref().expect("it was just set"));
+    let tree = scoring::tree(&package, &mut data)?;
+    problem.groups = data.into_groups(&package, &base, &tree);
+    problem.tree = Some(tree);
     problem.order = resolve::in_order(&problem).map_err(|names| {
         Diagnostic::new(format!(
             "the `require_pass` of {} names no earlier group",

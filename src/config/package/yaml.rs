@@ -40,12 +40,11 @@ impl Yaml {
         let is_blank = text
             .lines()
             .all(|line| matches!(line.trim(), "" | "---") || line.trim().starts_with('#'));
-        let value = if is_blank {
+        let mut value = if is_blank {
             Value::Null
         } else {
             serde_saphyr::from_str(&text).map_err(|error| Diagnostic::io("read", path, error))?
         };
-        let mut value: Value = value;
         // An argument is passed as it is written, even if it looks like a number.
         if let Ok(Arguments { args: Some(args) }) = serde_saphyr::from_str(&text) {
             value["args"] = args.into();

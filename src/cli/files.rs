@@ -1,0 +1,40 @@
+//! Careful ways to write among the user's own files.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::{Diagnostic, Fault, Trouble, folder_around};
+
+/// Never leaves half a file.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), Fault> {
+    let write = || {
+        let folder = folder_around(path);
+        fs::create_dir_all(folder)?;
+        let mut new =
+            tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+        new.write_all(bytes)?;
+        new.persist(path).map(drop).map_err(|failed| failed.error)
+    };
+    write().map_err(|error| Fault::io("write", path, error))
+}
+
+/// Writes all of the files or, if any is in the way, none.
+pub fn write_new(files: &[(PathBuf, &[u8])]) -> Result<(), Trouble> {
+    let in_the_way =
+        |path: &'_ Path| path.symlink_metadata().is_ok() || path.ancestors().any(Path::is_file);
+    if let Some((taken, _)) = files.iter().find(|(path, _)| in_the_way(path)) {
+        return Err(Diagnostic::new(format!(
+            "{} is in the way, so nothing was written",
+            taken.display()
+        ))
+        .help("choose another folder")
+        .into());
+    }
+    for (path, bytes) in files {
+        let written =
+            fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| fs::write(path, bytes));
+        written.map_err(|error| Fault::io("write", path, error))?;
+    }
+    Ok(())
+}
