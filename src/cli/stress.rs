@@ -57,7 +57,7 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
                 );
                 continue;
             };
-            show(&found, !problem.validators.is_empty());
+            show(&found, !problem.validators_of(group).is_empty());
             for (path, bytes) in
                 place.into_iter().flatten().zip([&found.case.input, &found.case.golden])
             {

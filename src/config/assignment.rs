@@ -187,6 +187,11 @@ impl Problem {
         references.chain(generators.map(|generator| &generator.program)).collect()
     }
 
+    /// Validators know the program's input, and not a function's arguments.
+    pub fn validators_of(&self, group: &Group) -> &[StaffProgram] {
+        if group.through.is_none() { &self.validators } else { &[] }
+    }
+
     pub fn is_template(&self, source: &str) -> bool {
         self.templates.iter().any(|template| template.trim() == source.trim())
     }

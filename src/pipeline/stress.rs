@@ -92,9 +92,10 @@ impl<'a> Grader<'a> {
     }
 
     fn objection(&self, trial: &Trial, case: &Case) -> Result<Option<String>, Fault> {
-        let mut refusals =
-            trial.problem.validators.iter().filter(|_| trial.group.through.is_none());
-        refusals
+        trial
+            .problem
+            .validators_of(trial.group)
+            .iter()
             .find_map(|validator| self.refusal(trial.problem, validator, case).transpose())
             .transpose()
     }
@@ -102,7 +103,7 @@ impl<'a> Grader<'a> {
     /// Without a validator, a smaller input might be one that the problem never poses.
     fn shrink(&self, trial: &Trial, mut found: Counterexample) -> Result<Counterexample, Trouble> {
         let started = Instant::now();
-        if trial.problem.validators.is_empty() || trial.group.through.is_some() {
+        if trial.problem.validators_of(trial.group).is_empty() {
             return Ok(found);
         }
         'smaller: while let Ok(input) = String::from_utf8(found.case.input.to_vec()) {

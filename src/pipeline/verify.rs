@@ -187,7 +187,7 @@ impl Grader<'_> {
     fn invalid_inputs(&self, problem: &Problem) -> Result<Vec<Remark>, Fault> {
         let cases: Vec<&Case> = problem
             .cases()
-            .filter(|(group, _)| group.through.is_none())
+            .filter(|(group, _)| !problem.validators_of(group).is_empty())
             .map(|(_, case)| case)
             .collect();
         let mut remarks = Vec::new();

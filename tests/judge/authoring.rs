@@ -186,6 +186,17 @@ fn stress_finds_shrinks_and_saves_an_input() {
 }
 
 #[test]
+fn stress_does_not_say_that_it_shrank_a_functions_arguments() {
+    let lab = Lab::empty();
+    let group = "name = 'g'\nfunction = 'f'\ngenerator = { program = 'gen.py', count = 1 }";
+    let problem = "reference = 'ref.py'\nvalidator = 'valid.py'";
+    lab.write("judge.toml", format!("[problems.p]\n{problem}\n[[problems.p.groups]]\n{group}"));
+    lab.write("gen.py", "print([50])").write("ref.py", "print(1)").write("valid.py", "pass");
+    lab.write("p.py", "def f(n): return 0").judge("reference").exits(0);
+    lab.judge("stress p.py").exits(1).says("seed 1, not shrunk").says("Input\n[50]");
+}
+
+#[test]
 fn stress_catches_a_solution_that_lacks_a_square() {
     let lab = Lab::empty();
     lab.write(
