@@ -22,4 +22,5 @@ mod page;
 mod reference;
 mod rubric;
 mod shards;
+mod snapshots;
 mod warm;
