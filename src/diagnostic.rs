@@ -1,11 +1,10 @@
-//! The two kinds of trouble that are not a student's: the instructor's mistakes, and faults of
-//! ours or of the machine.
+//! The instructor's mistakes, each shown at its place in the file.
 
 use std::fmt::Display;
+use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fs, io};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
@@ -107,39 +106,5 @@ impl Diagnostic {
         }
         // The quoted line may be a student's name, and this mark is a command to a CI runner.
         Renderer::styled().render(&[group]).replace("##[", "##\\[")
-    }
-}
-
-/// Why work could not be graded. It is never a zero and never cached.
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum Fault {
-    #[error("interrupted")]
-    Interrupted,
-    #[error("{0}")]
-    Machine(String),
-}
-
-impl Fault {
-    pub fn io(action: &str, path: &Path, error: io::Error) -> Fault {
-        Fault::Machine(Diagnostic::io(action, path, error).message)
-    }
-}
-
-/// Either kind of trouble, where it ends a whole command.
-#[derive(Debug)]
-pub enum Trouble {
-    Mistake(Diagnostic),
-    Fault(Fault),
-}
-
-impl From<Diagnostic> for Trouble {
-    fn from(diagnostic: Diagnostic) -> Trouble {
-        Trouble::Mistake(diagnostic)
-    }
-}
-
-impl From<Fault> for Trouble {
-    fn from(fault: Fault) -> Trouble {
-        Trouble::Fault(fault)
     }
 }

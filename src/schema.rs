@@ -6,8 +6,9 @@ use std::borrow::Cow;
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
+use crate::config::raw;
 use crate::config::times::Written;
-use crate::config::{Pattern, raw};
+use crate::settings::Pattern;
 use crate::units::{Millis, Points, Rounded, Size};
 
 /// For the types that read or write themselves by hand.

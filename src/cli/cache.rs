@@ -3,7 +3,7 @@
 use super::options::Options;
 use super::{Exit, Outcome, screen};
 use crate::cache::Cache;
-use crate::diagnostic::Fault;
+use crate::fault::Fault;
 use crate::units::Size;
 
 #[derive(clap::Args)]

@@ -5,9 +5,10 @@ use anstyle::Style;
 use super::options::Options;
 use super::screen::{self, BAD, BOLD, DIM, GOOD};
 use super::{Exit, Outcome};
-use crate::config::{self, Languages};
+use crate::config::{self};
 use crate::sandbox::{Level, Sandbox};
-use crate::toolchain::Workshop;
+use crate::settings::Languages;
+use crate::toolchain::Toolchains;
 
 pub fn run(options: &Options) -> Outcome {
     let has_config = options.config.is_some() || config::find().is_ok();
@@ -32,10 +33,10 @@ pub fn run(options: &Options) -> Outcome {
         screen::line(Style::new(), "  Programs only run here if you pass --isolation none.");
     }
 
-    let workshop = Workshop::new(sandbox, None);
+    let toolchains = Toolchains::new(sandbox, None);
     let examine = |language| {
-        let toolchain = workshop.toolchain(language).map_err(|fault| (DIM, "missing", fault))?;
-        workshop.check(language).map_err(|fault| (BAD, "broken", fault))?;
+        let toolchain = toolchains.toolchain(language).map_err(|fault| (DIM, "missing", fault))?;
+        toolchains.check(language).map_err(|fault| (BAD, "broken", fault))?;
         Ok(format!("{} ({})", toolchain.version(), toolchain.tool.display()))
     };
     let rows = std::thread::scope(|scope| {

@@ -11,9 +11,11 @@ use zip::write::SimpleFileOptions;
 use super::files::{replace, write_new};
 use super::options::Options;
 use super::{Exit, Outcome, gradescope, screen};
-use crate::config::{self, Assignment, NamedBytes, Problem, Rule, fixtures};
-use crate::diagnostic::{Diagnostic, Fault};
+use crate::config::{self, Assignment, Problem, Rule, fixtures};
+use crate::diagnostic::Diagnostic;
+use crate::fault::Fault;
 use crate::intake;
+use crate::settings::NamedBytes;
 
 /// The glibc of Gradescope's Ubuntu 22.04 is 2.35.
 const NEWEST_GLIBC: u32 = 35;
@@ -78,7 +80,7 @@ fn for_gradescope(
     ];
     let own = files(assignment, false)?.into_iter();
     entries.extend(own.map(|(name, bytes)| (format!("assignment/{name}"), bytes)));
-    let bytes = zipped(&entries).map_err(|error| Fault::Machine(error.to_string()))?;
+    let bytes = zipped(&entries).map_err(|error| Fault::io("write", zip, error.into()))?;
     replace(zip, &bytes)?;
     let next = format!("Set the autograder's points to {}.", points(assignment));
     screen::line(screen::BOLD, &format!("Wrote {}. {next}", zip.display()));
@@ -90,7 +92,7 @@ fn fitting_binary(given: Option<PathBuf>) -> Result<Vec<u8>, Diagnostic> {
     let path = given
         .map_or_else(env::current_exe, Ok)
         .map_err(|error| Diagnostic::new(error.to_string()))?;
-    let binary = fixtures::read(&path)?;
+    let binary = crate::settings::read_file(&path)?;
     let Some(why) = misfit(&binary) else { return Ok(binary) };
     Err(Diagnostic::new(format!("{} would not run on Gradescope: {why}", path.display())).help(
         "on x86-64 Linux, build a static one with scripts/release, and pass it with --binary",
@@ -121,7 +123,7 @@ fn files(
             let time_limit = fs::read(assignment.root.join(".timelimit"))
                 .ok()
                 .map(|bytes| (".timelimit".to_owned(), bytes.into()));
-            Ok(fixtures::files_in(&assignment.root)?.into_iter().chain(time_limit).collect())
+            Ok(crate::settings::files_in(&assignment.root)?.into_iter().chain(time_limit).collect())
         }
     }
 }
@@ -159,8 +161,10 @@ fn setup(assignment: &Assignment) -> String {
     let is_used =
         |id: &String| own.contains(id) || assignment.selected().any(|problem| problem.allows(id));
     let languages = assignment.languages.iter().filter(|language| is_used(&language.id));
-    let mut packages: BTreeSet<&str> =
-        languages.flat_map(|language| config::items(&language.apt)).map(String::as_str).collect();
+    let mut packages: BTreeSet<&str> = languages
+        .flat_map(|language| crate::settings::items(&language.apt))
+        .map(String::as_str)
+        .collect();
     let linters = assignment.selected().flat_map(|problem| &problem.checks).filter_map(|check| {
         if let Rule::Linter(commands) = &check.rule { Some(commands) } else { None }
     });

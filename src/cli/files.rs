@@ -4,7 +4,8 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{Diagnostic, Fault, Trouble, folder_around};
+use crate::diagnostic::{Diagnostic, folder_around};
+use crate::fault::{Fault, Trouble};
 
 /// Never leaves half a file.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), Fault> {

@@ -7,7 +7,7 @@ use crate::config::fixtures;
 use crate::diagnostic::Diagnostic;
 use crate::intake::Student;
 use crate::model::{FORMAT, Run, Shard};
-use crate::pipeline::{Grader, Staff};
+use crate::pipeline::{Grader, StaffPrograms};
 use crate::store::{self, Out, Records};
 use crate::units::Points;
 use crate::{report, text};
@@ -55,12 +55,12 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
         let _ = std::fs::remove_dir_all(options.out().join(store::SHARDS));
         return Ok(summary::exit(&overview, args.fail_under.as_ref()));
     }
-    let workshop = options.ready_to_grade(&mut assignment)?;
-    let staff = Staff::for_grading(&assignment)?;
+    let toolchains = options.ready_to_grade(&mut assignment)?;
+    let staff = StaffPrograms::for_grading(&assignment)?;
 
     let mut run = Run {
         format: FORMAT,
-        isolation: workshop.sandbox.level().to_string(),
+        isolation: toolchains.sandbox.level().to_string(),
         rubric: assignment.rubric(),
         course,
         students: class.students.iter().map(|student| student.id.clone()).collect(),
@@ -74,7 +74,7 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
     earlier.as_ref().map_or(Ok(()), |earlier| check_same_run(&earlier.run, &run, options))?;
 
     let stage = out.stage()?;
-    let grader = Grader::new(&assignment, &workshop, staff, options.jobs());
+    let grader = Grader::new(&assignment, &toolchains, staff, options.jobs());
     let progress = screen::progress(chosen.len(), "students");
     grader.each(&chosen, |student| {
         let Student { id, origin, .. } = student;

@@ -8,13 +8,14 @@ use serde_json::Value;
 use super::options::Options;
 use super::{Exit, Outcome, files, screen};
 use crate::config::fixtures;
-use crate::diagnostic::{Diagnostic, Fault, Trouble};
+use crate::diagnostic::Diagnostic;
+use crate::fault::{Fault, Trouble};
 use crate::intake::Submission;
 use crate::model::{Course, Person, Run};
-use crate::pipeline::{self, Grader, Staff};
+use crate::pipeline::{self, Grader, StaffPrograms};
 use crate::report::{self, StudentView, gradescope};
 use crate::sandbox::{Level, Sandbox};
-use crate::toolchain::Workshop;
+use crate::toolchain::Toolchains;
 use crate::{config, score};
 
 const CUT_SHORT: &str = "the autograder was stopped before it finished.";
@@ -61,13 +62,14 @@ fn grade(options: &Options, args: &Args) -> Result<Value, Trouble> {
     let mut assignment = config::load(&args.root.join("source/assignment"))?;
     fixtures::load(&mut assignment)?;
     assignment.drop_marked_checks();
-    let workshop = Workshop::new(sandbox(&args.root)?, None);
+    let toolchains = Toolchains::new(sandbox(&args.root)?, None);
     // Without isolation, runs at the same time could look at each other.
-    let jobs = if workshop.sandbox.level() == Level::None { 1 } else { options.jobs() };
-    screen::say(&format!("isolation: {}", workshop.sandbox.level()));
-    pipeline::require_linters(&assignment, &workshop)?;
-    pipeline::verify::derive_time_limits(&mut assignment, &workshop, jobs)?;
-    let grader = Grader::new(&assignment, &workshop, Staff::for_grading(&assignment)?, jobs);
+    let jobs = if toolchains.sandbox.level() == Level::None { 1 } else { options.jobs() };
+    screen::say(&format!("isolation: {}", toolchains.sandbox.level()));
+    pipeline::require_linters(&assignment, &toolchains)?;
+    pipeline::verify::derive_time_limits(&mut assignment, &toolchains, jobs)?;
+    let grader =
+        Grader::new(&assignment, &toolchains, StaffPrograms::for_grading(&assignment)?, jobs);
     let record =
         grader.record_one("submission", &Submission::read(&args.root.join("submission"), &[]))?;
 
@@ -90,7 +92,7 @@ fn grade(options: &Options, args: &Args) -> Result<Value, Trouble> {
 /// The submission's own time, since a regrade runs later, and any extension that Gradescope gives.
 fn submitter(root: &Path) -> Result<Person, Diagnostic> {
     let path = root.join("submission_metadata.json");
-    let metadata: Value = serde_json::from_slice(&fixtures::read(&path)?)
+    let metadata: Value = serde_json::from_slice(&crate::settings::read_file(&path)?)
         .map_err(|error| Diagnostic::io("read", &path, error))?;
     let time = |value: &Value| value.as_str()?.parse::<Timestamp>().ok();
     let own_dues = metadata["users"]

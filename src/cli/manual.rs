@@ -5,7 +5,7 @@ use std::path::Path;
 use clap::CommandFactory;
 
 use super::{Cli, Exit, Outcome, screen};
-use crate::diagnostic::Fault;
+use crate::fault::Fault;
 
 pub fn completions(shell: clap_complete::Shell) -> Outcome {
     let mut script = Vec::new();

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::options::{Options, percentage};
 use super::{Outcome, summary};
-use crate::diagnostic::{Diagnostic, Trouble};
+use crate::diagnostic::Diagnostic;
+use crate::fault::Trouble;
 use crate::model::{Run, Shard, fingerprint};
 use crate::report::{self, Overview};
 use crate::store::{Out, Records};

@@ -25,7 +25,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::diagnostic::{Fault, Trouble};
+use crate::fault::{Fault, Trouble};
 use crate::sandbox;
 
 const EXAMPLES: &str = "\

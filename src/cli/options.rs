@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use super::screen;
 use crate::cache::Cache;
 use crate::config::{self, Assignment};
-use crate::diagnostic::{Diagnostic, Fault, Trouble};
+use crate::diagnostic::Diagnostic;
+use crate::fault::{Fault, Trouble};
 use crate::pipeline;
 use crate::sandbox::{Level, Sandbox};
-use crate::toolchain::Workshop;
+use crate::toolchain::Toolchains;
 use crate::units::Points;
 
 #[derive(clap::Args)]
@@ -60,16 +61,16 @@ impl Options {
         Ok(assignment)
     }
 
-    /// A workshop, once all that grading needs of this machine is known to be there.
-    pub fn ready_to_grade(&self, assignment: &mut Assignment) -> Result<Workshop, Trouble> {
-        let workshop = self.workshop(assignment)?;
-        pipeline::require_linters(assignment, &workshop)?;
-        let derived = pipeline::verify::derive_time_limits(assignment, &workshop, self.jobs())?;
+    /// A toolchains, once all that grading needs of this machine is known to be there.
+    pub fn ready_to_grade(&self, assignment: &mut Assignment) -> Result<Toolchains, Trouble> {
+        let toolchains = self.toolchains(assignment)?;
+        pipeline::require_linters(assignment, &toolchains)?;
+        let derived = pipeline::verify::derive_time_limits(assignment, &toolchains, self.jobs())?;
         derived.iter().for_each(|said| screen::say(said));
-        Ok(workshop)
+        Ok(toolchains)
     }
 
-    pub fn workshop(&self, assignment: &Assignment) -> Result<Workshop, Trouble> {
+    pub fn toolchains(&self, assignment: &Assignment) -> Result<Toolchains, Trouble> {
         assignment.warnings.iter().for_each(|warning| screen::warn(warning));
         let sandbox = self
             .sandbox(&[&assignment.private[..], &[assignment.root.clone(), ".".into()]].concat())?;
@@ -80,7 +81,7 @@ impl Options {
         }
         let cache = (!self.no_cache)
             .then(|| Cache::new(&self.cache_dir(assignment), assignment.cache_size.0));
-        Ok(Workshop::new(sandbox, cache))
+        Ok(Toolchains::new(sandbox, cache))
     }
 
     fn sandbox(&self, private: &[PathBuf]) -> Result<Sandbox, Trouble> {

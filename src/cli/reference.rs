@@ -7,8 +7,9 @@ use anstyle::Style;
 use super::files::replace;
 use super::options::Options;
 use super::{Exit, Outcome, screen};
-use crate::diagnostic::{Diagnostic, Fault};
-use crate::pipeline::{Grader, Staff};
+use crate::diagnostic::Diagnostic;
+use crate::fault::Fault;
+use crate::pipeline::{Grader, StaffPrograms};
 use crate::text;
 
 #[derive(clap::Args)]
@@ -20,11 +21,15 @@ pub struct Args {
 
 pub fn run(options: &Options, args: &Args) -> Outcome {
     let assignment = options.assignment()?;
-    let mut workshop = options.workshop(&assignment)?;
+    let mut toolchains = options.toolchains(&assignment)?;
     // A reference that is not repeatable has to show it.
-    workshop.cache = None;
-    let grader =
-        Grader::new(&assignment, &workshop, Staff::for_fixtures(&assignment)?, options.jobs());
+    toolchains.cache = None;
+    let grader = Grader::new(
+        &assignment,
+        &toolchains,
+        StaffPrograms::for_fixtures(&assignment)?,
+        options.jobs(),
+    );
     let wanted = grader.fixtures()?;
     if wanted.is_empty() {
         let error = Diagnostic::new("there is nothing to write");

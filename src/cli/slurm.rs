@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use super::screen;
-use crate::diagnostic::{Diagnostic, Fault, Trouble};
+use crate::diagnostic::Diagnostic;
+use crate::fault::{Fault, Trouble};
 use crate::{store, text};
 
 const TRIES: usize = 3;
@@ -57,12 +58,12 @@ pub fn grade(out: &Path, count: usize, options: &[String]) -> Result<Vec<PathBuf
                 progress.suspend(|| {
                     screen::warn(&format!("shard {part}/{count} died, and is submitted again"))
                 });
-                array.submit(&[part]).map_err(Fault::Machine)?;
+                array.submit(&[part]).map_err(Fault::Cluster)?;
             } else {
                 let log = array.folder.join(format!("{part}.log"));
                 let said =
                     fs::read(&log).map(|bytes| text::excerpt(&bytes, 2000)).unwrap_or_default();
-                return Err(Fault::Machine(format!(
+                return Err(Fault::Cluster(format!(
                     "shard {part}/{count} died {TRIES} times; {} says:\n{said}",
                     log.display()
                 ))
@@ -164,7 +165,7 @@ impl Array<'_> {
                 }
                 // Slurm has forgotten a job that ended a while ago.
                 Err(why) if why.contains("Invalid job id") => return Ok(BTreeSet::new()),
-                Err(why) if started.elapsed() > SQUEUE_PATIENCE => return Err(Fault::Machine(why)),
+                Err(why) if started.elapsed() > SQUEUE_PATIENCE => return Err(Fault::Cluster(why)),
                 Err(_) => wait(Duration::from_secs(5))?,
             }
         }

@@ -5,11 +5,13 @@ use std::path::PathBuf;
 
 use super::options::Options;
 use super::{Exit, Outcome, screen, test};
-use crate::config::{Group, fixtures};
-use crate::diagnostic::{Diagnostic, Fault};
+use crate::config::fixtures;
+use crate::diagnostic::Diagnostic;
+use crate::fault::Fault;
 use crate::intake::{self, Choice};
 use crate::pipeline::stress::Counterexample;
-use crate::pipeline::{Grader, Staff};
+use crate::pipeline::{Grader, StaffPrograms};
+use crate::settings::Group;
 use crate::text;
 
 #[derive(clap::Args)]
@@ -28,10 +30,15 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
     let mut assignment = options.assignment()?;
     let (_, submission) = test::read(&mut assignment, &args.path, options)?;
     fixtures::load(&mut assignment)?;
-    let mut workshop = options.workshop(&assignment)?;
+    let mut toolchains = options.toolchains(&assignment)?;
     // These inputs will not come again.
-    workshop.cache = None;
-    let grader = Grader::new(&assignment, &workshop, Staff::everyone(&assignment)?, options.jobs());
+    toolchains.cache = None;
+    let grader = Grader::new(
+        &assignment,
+        &toolchains,
+        StaffPrograms::everyone(&assignment)?,
+        options.jobs(),
+    );
 
     let mut searched = false;
     for (problem, choice) in assignment.selected().zip(intake::choose(&assignment, &submission).0) {

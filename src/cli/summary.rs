@@ -7,7 +7,7 @@ use anstyle::Style;
 use super::Exit;
 use super::options::Options;
 use super::screen::{self, BAD, BOLD, DIM, GOOD, NOTICE};
-use crate::diagnostic::Fault;
+use crate::fault::Fault;
 use crate::model::{Concern, Run, Score};
 use crate::report::{self, Overview, out_of};
 use crate::score::Roll;

@@ -8,7 +8,7 @@ use crate::config::{Assignment, fixtures};
 use crate::diagnostic::Diagnostic;
 use crate::intake::{self, Choice, Submission};
 use crate::model::{FORMAT, Run, Verdict};
-use crate::pipeline::{Grader, Staff};
+use crate::pipeline::{Grader, StaffPrograms};
 use crate::report::{self, StudentView};
 use crate::score::{self, Roll};
 use crate::store::Out;
@@ -34,9 +34,13 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
     if !args.cases.is_empty() {
         assignment.keep_cases(&args.cases)?;
     }
-    let workshop = options.ready_to_grade(&mut assignment)?;
-    let grader =
-        Grader::new(&assignment, &workshop, Staff::for_grading(&assignment)?, options.jobs());
+    let toolchains = options.ready_to_grade(&mut assignment)?;
+    let grader = Grader::new(
+        &assignment,
+        &toolchains,
+        StaffPrograms::for_grading(&assignment)?,
+        options.jobs(),
+    );
     let out = options
         .out
         .as_ref()
@@ -69,7 +73,7 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
     if let Some(out) = out {
         let stage = out.stage()?;
         stage.put_student(&record)?;
-        let (isolation, students) = (workshop.sandbox.level().to_string(), vec![id]);
+        let (isolation, students) = (toolchains.sandbox.level().to_string(), vec![id]);
         let run = Run {
             format: FORMAT,
             isolation,
@@ -126,5 +130,5 @@ pub fn read(
         }
         assignment.select(&matched)?;
     }
-    Ok((intake::stem_and_extension(&name).0.to_owned(), submission))
+    Ok((crate::sources::stem_and_extension(&name).0.to_owned(), submission))
 }

@@ -6,16 +6,21 @@ use super::options::Options;
 use super::{Exit, Outcome, screen};
 use crate::config::fixtures;
 use crate::pipeline::verify::{Grade, Remark};
-use crate::pipeline::{Grader, Staff};
+use crate::pipeline::{Grader, StaffPrograms};
 use crate::text;
 
 pub fn run(options: &Options) -> Outcome {
     let mut assignment = options.assignment()?;
     fixtures::load(&mut assignment)?;
     assignment.drop_marked_checks();
-    let workshop = options.ready_to_grade(&mut assignment)?;
-    let grader = Grader::new(&assignment, &workshop, Staff::everyone(&assignment)?, options.jobs())
-        .impatient();
+    let toolchains = options.ready_to_grade(&mut assignment)?;
+    let grader = Grader::new(
+        &assignment,
+        &toolchains,
+        StaffPrograms::everyone(&assignment)?,
+        options.jobs(),
+    )
+    .impatient();
 
     let mut grades = Vec::new();
     let mut show = |heading: &str, remarks: Vec<Remark>| {

@@ -1,7 +1,7 @@
 //! Names a crash from what the runtime wrote to standard error.
 
-use crate::config::{Language, Pattern, Rules};
 use crate::model::{Failure, Source};
+use crate::settings::{Language, Pattern, Rules};
 use crate::text;
 
 /// What a harness writes before a sentence of its own about the student's function.

@@ -6,8 +6,8 @@ use similar::{Algorithm, DiffTag};
 
 use super::modes::{self, lines};
 use super::near_miss::surplus;
-use crate::config::{Comparison, Mode};
 use crate::model::{DiffLine, Side};
+use crate::settings::{Comparison, Mode};
 use crate::text;
 
 const CONTEXT: usize = 2;

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::modes::{self, lines};
-use crate::config::{Comparison, Group, Mode, Pardon, Pattern};
 use crate::model::Slip;
+use crate::settings::{Comparison, Group, Mode, Pardon, Pattern};
 use crate::units::Points;
 
 const PROMPT_ENDS: [char; 3] = [':', '?', '>'];

@@ -10,8 +10,8 @@ mod near_miss;
 
 pub use crash::describe_crash;
 
-use crate::config::{Case, Comparison, Group, Mode};
 use crate::model::Failure;
+use crate::settings::{Case, Comparison, Group, Mode};
 use crate::units::Points;
 
 pub enum Finding {

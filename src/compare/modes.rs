@@ -1,7 +1,7 @@
 //! Whether two texts are the same answer. Nothing here allocates more than the golden's size.
 
 use super::json;
-use crate::config::{Comparison, Mode};
+use crate::settings::{Comparison, Mode};
 
 const BOM: &[u8] = b"\xef\xbb\xbf";
 

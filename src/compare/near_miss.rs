@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::forgive::{self, free};
 use super::modes::{self, lines};
-use crate::config::{Comparison, Mode};
 use crate::model::{Failure, Slip};
+use crate::settings::{Comparison, Mode};
 use crate::text::{self, count};
 
 /// A line and its number, from 1.

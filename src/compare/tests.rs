@@ -2,8 +2,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::config::{Comparison, Mode, Pardon, Pattern};
 use crate::model::{Side, Slip};
+use crate::settings::{Comparison, Mode, Pardon, Pattern};
 
 fn finding(comparison: Comparison, output: &[u8], golden: &str) -> Finding {
     let case = Case { golden: golden.as_bytes().into(), ..Case::default() };

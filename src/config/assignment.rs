@@ -4,16 +4,15 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
 
-use globset::GlobMatcher;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
+use super::Check;
 use super::known::Solution;
-use super::{Check, Checker, Languages, Pattern, TokenRules};
 use crate::diagnostic::Diagnostic;
-use crate::model::{LateRule, Part, Scoring, Slip, Tree};
-use crate::units::{MIB, Millis, Points, Size};
+use crate::model::{LateRule, Part, Tree};
+use crate::settings::{Case, Drivers, FileGlob, Files, Group, Languages, Limits, StaffProgram};
+use crate::units::{Millis, Points, Size};
 
 #[derive(Debug)]
 pub struct Assignment {
@@ -226,103 +225,6 @@ pub enum Step {
     Check(usize),
 }
 
-#[derive(Debug, Serialize)]
-pub struct FileGlob {
-    pub text: String,
-    #[serde(skip)]
-    pub matcher: GlobMatcher,
-}
-
-impl FileGlob {
-    pub fn new(text: &str) -> Result<FileGlob, globset::Error> {
-        Ok(FileGlob { text: text.to_owned(), matcher: globset::Glob::new(text)?.compile_matcher() })
-    }
-}
-
-/// Programs that call a student's function.
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Drivers {
-    pub function: Option<String>,
-    /// Their source, by language.
-    pub sources: BTreeMap<String, String>,
-}
-
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Group {
-    pub part: Part,
-    pub scoring: Scoring,
-    pub visible: bool,
-    pub limits: Limits,
-    pub comparison: Comparison,
-    /// The cases call a function: through these drivers or, if there are none, with JSON.
-    pub through: Option<Drivers>,
-    #[serde(skip)]
-    pub folder: PathBuf,
-    #[serde(skip)]
-    pub reference: Option<StaffProgram>,
-    #[serde(skip)]
-    pub generator: Option<Generator>,
-    pub cases: Vec<Case>,
-    /// Remembers [`Group::line_shape`].
-    #[serde(skip)]
-    pub(super) shape: OnceLock<Option<&'static Pattern>>,
-}
-
-impl Group {
-    pub fn case_worth(&self) -> Points {
-        let shares = if self.scoring == Scoring::PerCase { self.cases.len().max(1) } else { 1 };
-        &self.part.points * &Points::ratio(1, shares as u64)
-    }
-
-    pub fn calls_with_json(&self) -> bool {
-        self.through.as_ref().is_some_and(|drivers| drivers.sources.is_empty())
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Generator {
-    pub program: StaffProgram,
-    pub count: u64,
-}
-
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Case {
-    /// `group/case`.
-    pub name: String,
-    /// The `.in` file.
-    #[serde(skip)]
-    pub path: PathBuf,
-    #[serde(serialize_with = "hashed")]
-    pub input: Arc<[u8]>,
-    #[serde(serialize_with = "hashed")]
-    pub golden: Arc<[u8]>,
-    /// The golden as it was saved, if normalising changed it.
-    #[serde(skip)]
-    pub golden_as_saved: Option<Arc<[u8]>>,
-    pub args: Vec<String>,
-    /// For its working directory.
-    pub files: Files,
-    /// The rest is only set by packages.
-    pub checker_args: Vec<String>,
-    /// By a validator's name, or "" for any.
-    #[serde(skip)]
-    pub validator_args: BTreeMap<String, Vec<String>>,
-    pub token_rules: Option<TokenRules>,
-    pub worth: Option<Points>,
-}
-
-/// A relative path, and the bytes of its file.
-pub type NamedBytes = (String, Arc<[u8]>);
-
-#[derive(Clone, Debug, Default)]
-pub struct Files(pub Vec<NamedBytes>);
-
-impl Serialize for Files {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_map(self.0.iter().map(|(name, bytes)| (name, blake3::hash(bytes).to_string())))
-    }
-}
-
 /// How a time limit follows from the slowest run that has to fit in it.
 #[derive(Clone, Copy, Debug)]
 pub struct DeriveTime {
@@ -337,74 +239,4 @@ impl DeriveTime {
 
     /// The limit while the real one is being derived.
     pub const CAP_SECONDS: f64 = 300.0;
-}
-
-fn hashed<S: Serializer>(bytes: &[u8], to: S) -> Result<S::Ok, S::Error> {
-    to.serialize_str(&blake3::hash(bytes).to_hex())
-}
-
-/// A program of the instructor's: a source file, or a folder of them.
-#[derive(Clone, Debug)]
-pub struct StaffProgram {
-    pub path: PathBuf,
-    /// Points at the line that names it.
-    pub named_at: Diagnostic,
-}
-
-impl StaffProgram {
-    pub fn error(&self, problem: impl std::fmt::Display) -> Diagnostic {
-        self.named_at.saying(format!("{} {problem}", self.path.display()))
-    }
-}
-
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Limits {
-    pub time: Millis,
-    pub memory: Size,
-    pub output: Size,
-    pub disk: Size,
-    pub processes: u64,
-}
-
-impl Default for Limits {
-    fn default() -> Limits {
-        let [memory, output, disk] = [256, 8, 64].map(|mebibytes| Size(mebibytes * MIB));
-        Limits { time: Millis(2000), memory, output, disk, processes: 256 }
-    }
-}
-
-/// How output is compared with the golden.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub enum Mode {
-    /// Byte for byte.
-    Exact,
-    /// Ignoring a BOM, line-end style, trailing spaces and trailing blank lines.
-    #[default]
-    Lines,
-    /// As words, whatever the space between them.
-    Tokens,
-    /// Like `lines`, in any order.
-    UnorderedLines,
-    /// As one JSON value.
-    Json,
-}
-
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Comparison {
-    pub mode: Mode,
-    pub tolerance: Option<f64>,
-    pub forgive: Vec<Pardon>,
-    /// If there are any, they decide instead.
-    pub checkers: Vec<Checker>,
-}
-
-/// A slip that is accepted, at a price.
-#[derive(Clone, Debug, Serialize)]
-pub struct Pardon {
-    pub slip: Slip,
-    /// A percentage of the case.
-    pub deduct: Points,
-    pub keep: Option<Pattern>,
 }

@@ -9,8 +9,9 @@ use std::sync::Arc;
 
 use toml::{Table, Value};
 
-use super::{Assignment, FILE_NAME, NamedBytes, Problem, Rule, fixtures};
+use super::{Assignment, FILE_NAME, Problem, Rule};
 use crate::diagnostic::{Diagnostic, Document};
+use crate::settings::NamedBytes;
 
 /// Reads a program's files: the main one first, unless it is a folder.
 pub type ReadProgram<'a> = &'a dyn Fn(&Path) -> Result<Vec<NamedBytes>, Diagnostic>;
@@ -86,10 +87,10 @@ impl Bundle<'_> {
             );
             self.add(
                 &format!("{name}.files"),
-                fixtures::files_in(&case.path.with_extension("files"))?,
+                crate::settings::files_in(&case.path.with_extension("files"))?,
             );
             self.files.extend(
-                fixtures::files_in(&case.path.with_extension("args"))?
+                crate::settings::files_in(&case.path.with_extension("args"))?
                     .into_iter()
                     .map(|(_, bytes)| (format!("{name}.args"), bytes)),
             );
@@ -148,10 +149,13 @@ impl Bundle<'_> {
             _ => return Ok(()),
         };
         let path = self.assignment.root.join(written.replace('\\', "/"));
-        let files =
-            if is_program { (self.read_program)(&path)? } else { fixtures::files_in(&path)? };
+        let files = if is_program {
+            (self.read_program)(&path)?
+        } else {
+            crate::settings::files_in(&path)?
+        };
         let mut secrets = problem.makers().into_iter().filter(|_| self.for_students);
-        let is_among = |secret: &&super::StaffProgram| {
+        let is_among = |secret: &&crate::settings::StaffProgram| {
             std::fs::read(&secret.path)
                 .is_ok_and(|bytes| files.iter().any(|file| *file.1 == *bytes))
         };

@@ -1,13 +1,13 @@
 //! The cases on disk: `<problem>/<group>/<case>.in`, each with its `.ans`.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{Assignment, Case, Files, Group, Mode, NamedBytes, Problem};
+use super::{Assignment, Problem};
 use crate::diagnostic::Diagnostic;
 use crate::model::Part;
+use crate::settings::{Case, Files, Group, Mode, files_in, read_file};
 use crate::text;
 use crate::units::Points;
 
@@ -127,7 +127,7 @@ pub fn unsolved(
 ) -> Result<Case, Diagnostic> {
     let listed = Some(path.with_extension("args")).filter(|listed| listed.exists());
     let split = |listed: PathBuf| {
-        shlex::split(&text::read(&read(&listed)?))
+        shlex::split(&text::read(&read_file(&listed)?))
             .ok_or_else(|| Diagnostic::io("read", &listed, "a quote is not closed"))
     };
     Ok(Case {
@@ -139,39 +139,6 @@ pub fn unsolved(
         ),
         ..Case::default()
     })
-}
-
-/// One file by its name, or a folder's files by their paths in it, sorted. Links are followed,
-/// since these are the instructor's own.
-pub fn files_in(path: &Path) -> Result<Vec<NamedBytes>, Diagnostic> {
-    let mut files = Vec::new();
-    if !path.exists() {
-        return Ok(files);
-    }
-    let base = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
-    let is_shown = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0
-            || !entry.file_name().to_string_lossy().starts_with('.')
-                && entry.file_name() != "__pycache__"
-    };
-    for entry in WalkDir::new(path).follow_links(true).into_iter().filter_entry(is_shown) {
-        let file = entry.map_err(|error| Diagnostic::io("read", path, error))?.into_path();
-        if file.is_file() {
-            let parts: Vec<_> = file
-                .strip_prefix(base)
-                .unwrap_or(&file)
-                .iter()
-                .map(|part| part.to_string_lossy())
-                .collect();
-            files.push((parts.join("/"), read(&file)?.into()));
-        }
-    }
-    files.sort();
-    Ok(files)
-}
-
-pub fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
-    fs::read(path).map_err(|error| Diagnostic::io("read", path, error))
 }
 
 /// Reads the cases of the selected problems, and refuses a set that is not whole.
@@ -247,13 +214,13 @@ fn cases_of(
         let Some(input) = files.iter().find(|file| file.is_input) else { continue };
         let golden = files.iter().find(|file| !file.is_input);
         let golden = golden.ok_or_else(|| missing("golden", &input.path.with_extension("ans")))?;
-        let saved = read(&golden.path)?;
+        let saved = read_file(&golden.path)?;
         let clean = if problem.raw_fixtures { saved.clone() } else { text::clean(&saved) };
         let case = Case {
             name: input.case.clone(),
             golden_as_saved: (clean != saved).then(|| saved.into()),
             golden: clean.into(),
-            ..unsolved(problem, group, &input.path, &read(&input.path)?)?
+            ..unsolved(problem, group, &input.path, &read_file(&input.path)?)?
         };
         if group.calls_with_json() {
             check_json::<Vec<serde_json::Value>>(

@@ -3,10 +3,8 @@
 mod assignment;
 mod bundle;
 mod check;
-mod checker;
 pub mod fixtures;
 pub mod known;
-mod language;
 pub mod package;
 mod policy;
 pub(crate) mod raw;
@@ -19,8 +17,6 @@ use std::path::{Path, PathBuf};
 pub use assignment::*;
 pub use bundle::bundle;
 pub use check::*;
-pub use checker::*;
-pub use language::{Language, Languages, Pattern, Rules, items};
 
 use crate::diagnostic::{Diagnostic, Document, folder_around};
 

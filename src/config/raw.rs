@@ -5,8 +5,9 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer};
 
 use super::times::Written;
-use super::{GradebookSettings, HeaderRule, Language, LineRuns, Mode, Pattern, Protocol};
+use super::{GradebookSettings, HeaderRule, LineRuns};
 use crate::model::Scoring;
+use crate::settings::{Language, Mode, Pattern, Protocol};
 use crate::units::{Millis, Points, Size};
 
 // A value with its place in the file. It wraps `toml`'s so that it can have a schema.

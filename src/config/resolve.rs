@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use super::raw::{self, Spanned, Text};
 use super::*;
 use crate::model::{Part, Slip};
+use crate::settings::*;
 use crate::text;
 use crate::units::{Millis, Points};
 
@@ -286,7 +287,7 @@ impl Resolver<'_> {
                 .filter(|_| path.is_dir())
                 .map_or(String::new(), |name| format!("{}/", name.display()));
             support.0.extend(
-                fixtures::files_in(&path)?
+                crate::settings::files_in(&path)?
                     .into_iter()
                     .map(|(name, bytes)| (format!("{folder}{name}"), bytes)),
             );

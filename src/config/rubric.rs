@@ -1,18 +1,12 @@
 //! The part of an assignment that is stored with the results.
 
-use std::sync::LazyLock;
-
-use super::{Assignment, Case, Group, Pattern, Problem};
+use super::{Assignment, Problem};
 use crate::model::{CaseRubric, GroupRubric, ProblemRubric, Rubric};
+use crate::settings::{Case, Group};
 use crate::text;
 
 /// How much of an input or a golden reports can show.
 const EXCERPT: usize = 2000;
-
-/// Common shapes of an answer's lines, narrowest first.
-static LINE_SHAPES: LazyLock<[Pattern; 4]> = LazyLock::new(|| {
-    [r"^\[.*\]$", r"^-?[0-9]+$", r"^[-+.0-9 ]*[0-9]$", r"^[A-Za-z0-9_]+$"].map(Pattern::trusted)
-});
 
 impl Assignment {
     pub fn rubric(&self) -> Rubric {
@@ -42,17 +36,5 @@ impl Group {
             line_pattern: self.line_shape().map(|shape| shape.regex().as_str().to_owned()),
             cases: self.cases.iter().map(case).collect(),
         }
-    }
-
-    /// A pattern that all the lines of the goldens match.
-    pub fn line_shape(&self) -> Option<&'static Pattern> {
-        let fits = |shape: &&Pattern| {
-            self.cases.iter().all(|case| {
-                let golden = String::from_utf8_lossy(&case.golden);
-                !golden.trim().is_empty()
-                    && golden.trim_end().lines().all(|line| shape.regex().is_match(line.trim_end()))
-            })
-        };
-        *self.shape.get_or_init(|| LINE_SHAPES.iter().find(fits))
     }
 }

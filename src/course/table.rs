@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::path::Path;
 
-use crate::config::fixtures;
 use crate::diagnostic::{Diagnostic, Document};
 use crate::model::Dialect;
 use crate::text;
@@ -42,7 +41,7 @@ impl Table {
         path: &Path,
         is_heading: impl Fn(&Row) -> bool,
     ) -> Result<Option<Table>, Diagnostic> {
-        let bytes = fixtures::read(path)?;
+        let bytes = crate::settings::read_file(path)?;
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
             return Err(Diagnostic::new(format!("{} is a workbook or a zip", path.display()))
                 .help("save it as CSV"));

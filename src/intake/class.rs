@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::archive::{self, Allowance, Kind, Member, Zip};
-use super::lms::{self, Content, Label};
+use super::names;
 use super::submission::{Gather, Submission, file_name, real_paths};
-use super::{names, stem_and_extension};
-use crate::config::Languages;
 use crate::diagnostic::Diagnostic;
+use crate::lms::{self, Content, Label};
 use crate::model::{Lms, Origin, Person, Unused};
+use crate::settings::Languages;
+use crate::sources::stem_and_extension;
 
 pub struct Class {
     /// Sorted by id.
@@ -191,7 +192,8 @@ impl Class {
             }
         }
         Submission {
-            may_have_suffixes: student.origin.lms == Some(Lms::Canvas),
+            without_suffix: (student.origin.lms == Some(Lms::Canvas))
+                .then_some(lms::without_copy_suffix),
             names_lost: student
                 .uploads
                 .iter()

@@ -1,8 +1,8 @@
 //! The files that go with a main file: helpers, headers and data.
 
 use super::select::Seen;
-use super::{base_name, folder_of, stem_and_extension};
-use crate::config::{FileGlob, Language, Rules, items};
+use crate::settings::{FileGlob, Language, Rules, items};
+use crate::sources::{base_name, folder_of, stem_and_extension};
 use crate::text;
 
 /// Whether a line of `source` seems to import the module `name`.

@@ -1,7 +1,7 @@
 //! What a file is, going by its name, and how well that name matches a problem's.
 
-use super::{base_name, stem_and_extension};
-use crate::config::FileGlob;
+use crate::settings::FileGlob;
+use crate::sources::{base_name, stem_and_extension};
 use crate::text::squash;
 
 /// Folders that tools make.

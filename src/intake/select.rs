@@ -5,17 +5,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::names::{self, Likeness};
-use super::{File, Submission, base_name, companions, folder_of, lms, stem_and_extension};
-use crate::config::{Assignment, Language, Languages, Pattern, Problem};
+use super::submission::WithoutSuffix;
+use super::{Submission, companions};
+use crate::config::{Assignment, Problem};
 use crate::model::Unused;
+use crate::settings::{Language, Languages, Pattern};
+use crate::sources::Sources;
+use crate::sources::{File, base_name, folder_of, stem_and_extension};
 use crate::text;
-
-/// A program: its main file first, then the other sources and the data that it needs.
-#[derive(Clone, Debug)]
-pub struct Sources {
-    pub language: Arc<Language>,
-    pub files: Vec<File>,
-}
 
 #[derive(Debug)]
 pub enum Choice {
@@ -92,8 +89,8 @@ impl<'a> Seen<'a> {
 pub fn choose(assignment: &Assignment, submission: &Submission) -> (Vec<Choice>, Vec<Unused>) {
     let mut seen: Vec<Seen> =
         submission.files.iter().map(|file| Seen::new(file, &assignment.languages)).collect();
-    if submission.may_have_suffixes {
-        restore_names(&mut seen, assignment);
+    if let Some(without_suffix) = submission.without_suffix {
+        restore_names(&mut seen, assignment, without_suffix);
     }
     for file in &mut seen {
         file.fits = assignment.problems.iter().map(|problem| fit(file, problem)).collect();
@@ -197,13 +194,13 @@ pub fn choose(assignment: &Assignment, submission: &Submission) -> (Vec<Choice>,
     (choices, unused)
 }
 
-/// Takes Canvas's suffix off a name only where the result is expected, since `lab-1.py` may be real.
-fn restore_names(seen: &mut [Seen], assignment: &Assignment) {
+/// Takes an LMS's suffix off a name only where the result is expected, since `lab-1.py` may be real.
+fn restore_names(seen: &mut [Seen], assignment: &Assignment, without_suffix: WithoutSuffix) {
     let globs = || assignment.problems.iter().flat_map(|problem| &problem.files);
     let likeness = |name: &str| globs().map(|glob| names::likeness(glob, name)).max();
     for at in 0..seen.len() {
         let given = seen[at].file.path.clone();
-        let Some(own) = lms::without_copy_suffix(&given).filter(|_| !given.contains('/')) else {
+        let Some(own) = without_suffix(&given).filter(|_| !given.contains('/')) else {
             continue;
         };
         let is_named = |name: &str| {

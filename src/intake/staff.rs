@@ -5,12 +5,14 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::companions;
 use super::select::{Seen, narrow};
 use super::submission::file_name;
-use super::{File, Sources, companions, folder_of, stem_and_extension};
 use crate::config::known::Solution;
-use crate::config::{Files, Language, Languages, Pattern, Rules, fixtures, package};
+use crate::config::package;
 use crate::diagnostic::folder_around;
+use crate::settings::{Files, Language, Languages, Pattern, Rules};
+use crate::sources::{File, Sources, folder_of, stem_and_extension};
 use crate::text;
 
 /// A file with the neighbours that it refers to, or a whole folder, which may bring its own `build`
@@ -54,7 +56,7 @@ enum Main<'a> {
 }
 
 fn whole(path: &Path) -> Result<Vec<File>, String> {
-    let files = fixtures::files_in(path)
+    let files = crate::settings::files_in(path)
         .ok()
         .filter(|files| !files.is_empty())
         .ok_or("is empty, or cannot be read")?;
@@ -175,7 +177,7 @@ impl Sources {
                 File { path: format!("{home}{name}"), bytes: bytes.clone() },
                 stem_and_extension(name),
             );
-            let is_source = crate::config::items(&self.language.extensions)
+            let is_source = crate::settings::items(&self.language.extensions)
                 .iter()
                 .any(|known| known == extension);
             let has_main = self.language.build_uses("{sources}")

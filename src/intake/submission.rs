@@ -9,8 +9,9 @@ use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
 use super::archive::{self, Allowance, Kind};
-use super::{base_name, folder_of, names};
+use super::names;
 use crate::model::Unused;
+use crate::sources::{File, base_name, folder_of};
 use crate::units::{MIB, Size};
 
 const LARGEST_FILE: u64 = 16 * MIB;
@@ -21,12 +22,8 @@ const MOST_FILES: usize = 5000;
 /// Archives within archives.
 const DEEPEST: u32 = 4;
 
-#[derive(Clone, Debug)]
-pub struct File {
-    /// With `/` between its parts.
-    pub path: String,
-    pub bytes: Arc<[u8]>,
-}
+/// A file's name without the suffix that an LMS adds, if it seems to have one.
+pub type WithoutSuffix = fn(&str) -> Option<String>;
 
 #[derive(Debug, Default)]
 pub struct Submission {
@@ -35,8 +32,8 @@ pub struct Submission {
     pub unused: Vec<Unused>,
     /// What could not be read, and so might have held the work. These are listed as unused too.
     pub damaged: Vec<Unused>,
-    /// The LMS may have added a suffix to the names at the top.
-    pub may_have_suffixes: bool,
+    /// Set if the LMS may have added a suffix to the names at the top.
+    pub without_suffix: Option<WithoutSuffix>,
     /// The LMS did not keep the student's names for the files.
     pub names_lost: bool,
 }

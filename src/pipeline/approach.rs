@@ -4,10 +4,11 @@
 use super::Grader;
 use super::batch::Batch;
 use super::case::Subject;
-use crate::config::{Pattern, Problem};
-use crate::diagnostic::Fault;
-use crate::intake::Sources;
+use crate::config::Problem;
+use crate::fault::Fault;
 use crate::model::{CaseRun, Source, Verdict};
+use crate::settings::Pattern;
+use crate::sources::Sources;
 use crate::toolchain::{Entry, Program, spelling_of};
 
 pub struct Approach<'a> {
@@ -55,17 +56,19 @@ impl<'a> Grader<'a> {
         let (own, other) = (sources.language.name(), language.name());
         let sources = Sources { language: language.clone(), ..sources.clone() };
         let mut second = match self.approach_in(problem, &sources, texts, true) {
-            Err(Fault::Machine(_)) if first.works() => return Ok(first),
-            Err(Fault::Machine(why))
+            Err(Fault::Interrupted) => return Err(Fault::Interrupted),
+            Err(_) if first.works() => return Ok(first),
+            Err(fault)
                 if !builds || first.driver_crashed || first.count(Verdict::RuntimeError) > 0 =>
             {
-                return Err(Fault::Machine(format!(
-                    "{} looks like {other}, and {why}",
-                    texts[0].path
-                )));
+                return Err(Fault::InFallbackLanguage {
+                    file: texts[0].path.clone(),
+                    language: other.to_owned(),
+                    fault: Box::new(fault),
+                });
             }
-            Err(Fault::Machine(_)) => return Ok(first),
-            second => second?,
+            Err(_) => return Ok(first),
+            Ok(second) => second,
         };
         let merit = |approach: &Approach, builds: bool| {
             (
@@ -94,7 +97,7 @@ impl<'a> Grader<'a> {
         texts: &[Source],
         must_try: bool,
     ) -> Result<Approach<'a>, Fault> {
-        let mut plain = self.workshop.program(sources)?;
+        let mut plain = self.toolchains.program(sources)?;
         let mut notes = Vec::new();
         if plain.build()?.is_some()
             && let Some(alone) = plain.without_linked_sources()
@@ -160,7 +163,10 @@ impl<'a> Grader<'a> {
         let runs = self
             .run_batch(&Batch::of_group(problem, group, subject, texts), &mut Default::default())?;
         match runs.iter().find(|run| run.verdict == Verdict::JudgeError) {
-            Some(run) => Err(Fault::Machine(run.message().to_owned())),
+            Some(run) => Err(Fault::InCase {
+                case: run.name.clone(),
+                why: crate::staff_only::StaffOnly::new(run.message().to_owned()),
+            }),
             None => Ok(runs),
         }
     }

@@ -4,9 +4,10 @@ use std::sync::Mutex;
 
 use super::Grader;
 use super::case::Subject;
-use crate::config::{Case, Group, Problem};
-use crate::diagnostic::Fault;
+use crate::config::Problem;
+use crate::fault::Fault;
 use crate::model::{CaseRun, Source, Verdict};
+use crate::settings::{Case, Group};
 use crate::text;
 use crate::toolchain::Program;
 
@@ -127,7 +128,7 @@ impl Grader<'_> {
         let count = if progress.stopped.is_some() { 0 } else { batch.items.len() };
         let state =
             Mutex::new(State { finished: vec![None; count], in_order: Vec::new(), progress });
-        self.crew.share(count, |at| {
+        self.job_pool.share(count, |at| {
             let run = match &batch.items[at] {
                 Item::Known(run) => run.clone(),
                 &Item::Run(subject, group, case) => {

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::Grader;
 use crate::compare::{self, Finding};
-use crate::config::{Case, Group, Limits, Problem};
-use crate::diagnostic::Fault;
+use crate::config::Problem;
+use crate::fault::Fault;
 use crate::model::{CaseRun, Failure, Source, Verdict};
 use crate::sandbox::{self, Ending, Limit, Outcome};
+use crate::settings::{Case, Group, Limits};
 use crate::text;
 use crate::toolchain::{Call, Program, RESULT_FILE, overrun};
 
@@ -169,16 +170,18 @@ impl Grader<'_> {
         let args = files.iter().map(|file| file.0.clone()).collect();
         let limits = Limits { memory: crate::units::Size(1 << 30), ..Default::default() };
         let call = Call { args, files, limits: Some(limits), ..Call::default() };
-        let trouble =
-            match self.staff.built(self.workshop, explainer).and_then(|program| program.run(&call))
-            {
-                Ok(outcome) if outcome.succeeded() => {
-                    return Ok(text::excerpt(outcome.stdout.trim_ascii(), 1000));
-                }
-                Ok(_) => "it crashed or ran out of time".to_owned(),
-                Err(Fault::Interrupted) => return Err(Fault::Interrupted),
-                Err(Fault::Machine(why)) => why,
-            };
+        let trouble = match self
+            .staff
+            .built(self.toolchains, explainer)
+            .and_then(|program| program.run(&call))
+        {
+            Ok(outcome) if outcome.succeeded() => {
+                return Ok(text::excerpt(outcome.stdout.trim_ascii(), 1000));
+            }
+            Ok(_) => "it crashed or ran out of time".to_owned(),
+            Err(Fault::Interrupted) => return Err(Fault::Interrupted),
+            Err(fault) => fault.to_string(),
+        };
         self.warn(format!(
             "the explainer {} gave no explanation: {trouble}",
             explainer.path.display()

@@ -7,13 +7,15 @@ use serde::de::DeserializeOwned;
 use super::Grader;
 use super::case::Subject;
 use crate::checks::{self, Finding, Hottest};
-use crate::config::{Assignment, Check, Language, Limits, Problem, Rule, Rules, Signature};
-use crate::diagnostic::{Diagnostic, Fault};
-use crate::intake::Sources;
+use crate::config::{Assignment, Check, Problem, Rule, Signature};
+use crate::diagnostic::Diagnostic;
+use crate::fault::Fault;
 use crate::model::{CheckRun, Concern, Flag, Source, Work};
 use crate::sandbox::Ending;
+use crate::settings::{Language, Limits, Rules};
+use crate::sources::Sources;
 use crate::text;
-use crate::toolchain::{Call, Entry, Program, RESULT_FILE, Workshop};
+use crate::toolchain::{Call, Entry, Program, RESULT_FILE, Toolchains};
 use crate::units::Millis;
 
 /// Counting lines makes Python several times slower.
@@ -28,7 +30,11 @@ pub struct Examinee<'e, 'a> {
 }
 
 /// The first of a check's linters that is installed, as a language whose programs it runs on.
-fn linter(workshop: &Workshop, commands: &[Vec<String>], of: &Language) -> Option<Arc<Language>> {
+fn linter(
+    toolchains: &Toolchains,
+    commands: &[Vec<String>],
+    of: &Language,
+) -> Option<Arc<Language>> {
     let language = |command: &Vec<String>| {
         let id = format!("{} on {}", command.join(" "), of.id);
         let (name, run) = (Some(command[0].clone()), Some(command.clone()));
@@ -41,7 +47,7 @@ fn linter(workshop: &Workshop, commands: &[Vec<String>], of: &Language) -> Optio
             ..Language::default()
         })
     };
-    commands.iter().map(language).find(|language| workshop.toolchain(language).is_ok())
+    commands.iter().map(language).find(|language| toolchains.toolchain(language).is_ok())
 }
 
 fn not_installed(commands: &[Vec<String>]) -> String {
@@ -52,14 +58,14 @@ fn not_installed(commands: &[Vec<String>]) -> String {
 }
 
 /// Points cannot hang on a linter that is not there.
-pub fn require_linters(assignment: &Assignment, workshop: &Workshop) -> Result<(), Diagnostic> {
+pub fn require_linters(assignment: &Assignment, toolchains: &Toolchains) -> Result<(), Diagnostic> {
     for check in assignment.selected().flat_map(|problem| &problem.checks) {
         let is_required = assignment.selected().any(|problem| {
             problem.steps().any(|step| problem.part(step).requires.contains(&check.part.name))
         });
         if let Rule::Linter(commands) = &check.rule
             && (is_required || !check.part.points.is_zero())
-            && linter(workshop, commands, &Language::default()).is_none()
+            && linter(toolchains, commands, &Language::default()).is_none()
         {
             let message = format!("this check carries points, but {}", not_installed(commands));
             return Err(check
@@ -114,7 +120,7 @@ impl Grader<'_> {
                 checks::signatures(
                     wanted,
                     &found.map_err(|why| {
-                        Fault::Machine(format!("the signatures could not be read: {why}"))
+                        Fault::Toolchain(format!("the signatures could not be read: {why}"))
                     })?,
                 )
             }
@@ -142,7 +148,7 @@ impl Grader<'_> {
                 })
             }
             Rule::Linter(commands) => match self.lint(commands, of) {
-                Err(Fault::Machine(why)) if check.part.points.is_zero() => {
+                Err(why @ Fault::Toolchain(_)) if check.part.points.is_zero() => {
                     self.warn(format!("the check `{name}` is skipped: {why}"));
                     return skip(format!("skipped, since {why}"));
                 }
@@ -159,11 +165,11 @@ impl Grader<'_> {
     }
 
     fn lint(&self, commands: &[Vec<String>], of: &Examinee) -> Result<Finding, Fault> {
-        let language = linter(self.workshop, commands, of.program.language())
-            .ok_or_else(|| Fault::Machine(not_installed(commands)))?;
+        let language = linter(self.toolchains, commands, of.program.language())
+            .ok_or_else(|| Fault::Toolchain(not_installed(commands)))?;
         let sources =
             Sources { language: language.clone(), files: of.program.sources.files.clone() };
-        let outcome = self.workshop.program(&sources)?.run(&Call::default())?;
+        let outcome = self.toolchains.program(&sources)?.run(&Call::default())?;
         let said = String::from_utf8_lossy(&outcome.stdout);
         // Linters exit with 1, or print, when they have remarks. Anything else is their own failure.
         let has_remarks =
@@ -171,7 +177,7 @@ impl Grader<'_> {
         if !outcome.succeeded()
             && (!has_remarks || outcome.stderr.contains("Traceback (most recent call last)"))
         {
-            return Err(Fault::Machine(format!(
+            return Err(Fault::Toolchain(format!(
                 "{} failed: {}",
                 language.name(),
                 outcome.stderr.trim().lines().next_back().unwrap_or("it did not say why")

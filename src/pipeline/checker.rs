@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::Grader;
 use super::case::Subject;
 use crate::compare::Finding;
-use crate::config::{Case, CaseScores, Checker, Group, Protocol};
-use crate::diagnostic::Fault;
+use crate::fault::Fault;
 use crate::model::Failure;
 use crate::sandbox::{Ending, Outcome};
+use crate::settings::{Case, CaseScores, Checker, Group, Protocol};
 use crate::text;
 use crate::toolchain::{Call, overrun};
 use crate::units::Points;
@@ -56,7 +56,7 @@ impl Grader<'_> {
     ) -> Result<Finding, Fault> {
         let mut verdict = Finding::Right;
         for checker in &group.comparison.checkers {
-            let outcome = self.staff.built(self.workshop, &checker.program)?.run(&call(
+            let outcome = self.staff.built(self.toolchains, &checker.program)?.run(&call(
                 checker,
                 case,
                 output.into(),
@@ -86,7 +86,7 @@ impl Grader<'_> {
             ..Call::default()
         };
         let (interactor, theirs) = (
-            self.staff.built(self.workshop, &checker.program)?,
+            self.staff.built(self.toolchains, &checker.program)?,
             call(checker, case, Arc::default()),
         );
         let rejects = |ending| ending == Ending::Exit(KATTIS_REJECTS);
@@ -116,7 +116,7 @@ impl Grader<'_> {
             }
             (Ending::Over(limit), _) => Err(overrun(
                 limit,
-                &self.staff.get(self.workshop, &checker.program)?.limits_of(&call(
+                &self.staff.get(self.toolchains, &checker.program)?.limits_of(&call(
                     checker,
                     case,
                     Arc::default(),
@@ -129,11 +129,9 @@ impl Grader<'_> {
             .lines()
             .next_back()
             .map_or(String::new(), |line| format!(": {}", text::shorten(line, 200)));
-        let (credit, mut failure) = read.map_err(|why| {
-            Fault::Machine(format!(
-                "the checker {} {why}{last_words}",
-                checker.program.path.display()
-            ))
+        let (credit, mut failure) = read.map_err(|why| Fault::Checker {
+            path: checker.program.path.clone(),
+            trouble: format!("{why}{last_words}"),
         })?;
         let all = Points::whole(1);
         (failure.cause, failure.message) = match &credit {

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
-use crate::config::{Language, Problem};
+use crate::config::Problem;
 use crate::intake::Submission;
 use crate::model::{CaseRun, Concern, Flag, Source, Status, Unused, Verdict, Work};
+use crate::settings::Language;
 use crate::text;
 use crate::units::Millis;
 
@@ -99,7 +100,7 @@ fn hard_coded(work: &Work, problem: &Problem, sources: &[Source]) -> Option<Flag
 fn name_a_constant_answer(work: &mut Work, problem: &Problem) {
     for visible in [true, false] {
         let is_among =
-            |group: &crate::config::Group| group.visible == visible && group.through.is_none();
+            |group: &crate::settings::Group| group.visible == visible && group.through.is_none();
         let among = || {
             problem
                 .cases()
@@ -111,11 +112,11 @@ fn name_a_constant_answer(work: &mut Work, problem: &Problem) {
         else {
             continue;
         };
-        let gives_it = |((_, case), run): ((_, &crate::config::Case), &CaseRun)| match &run.failure
-        {
-            Some(failure) => failure.answer == first.answer,
-            None => crate::compare::answer_hash(&case.golden) == first.answer,
-        };
+        let gives_it =
+            |((_, case), run): ((_, &crate::settings::Case), &CaseRun)| match &run.failure {
+                Some(failure) => failure.answer == first.answer,
+                None => crate::compare::answer_hash(&case.golden) == first.answer,
+            };
         let goldens: HashSet<&[u8]> = among().map(|((_, case), _)| &*case.golden).collect();
         if goldens.len() < 2 || !among().all(gives_it) {
             continue;

@@ -6,8 +6,8 @@ mod batch;
 mod case;
 mod check;
 mod checker;
-mod crew;
 mod flags;
+mod job_pool;
 pub mod reference;
 mod shrink;
 mod staff;
@@ -19,19 +19,19 @@ use std::collections::BTreeSet;
 use std::sync::Mutex;
 
 pub use self::check::require_linters;
-use self::crew::Crew;
-pub use self::staff::Staff;
+use self::job_pool::JobPool;
+pub use self::staff::StaffPrograms;
 use crate::config::Assignment;
-use crate::diagnostic::Fault;
+use crate::fault::Fault;
 use crate::intake::{self, Choice, Submission};
 use crate::model::{Origin, Record};
-use crate::toolchain::Workshop;
+use crate::toolchain::Toolchains;
 
 pub struct Grader<'a> {
     assignment: &'a Assignment,
-    workshop: &'a Workshop,
-    staff: Staff<'a>,
-    crew: Crew,
+    toolchains: &'a Toolchains,
+    staff: StaffPrograms<'a>,
+    job_pool: JobPool,
     is_impatient: bool,
     warnings: Mutex<BTreeSet<String>>,
 }
@@ -39,15 +39,15 @@ pub struct Grader<'a> {
 impl<'a> Grader<'a> {
     pub fn new(
         assignment: &'a Assignment,
-        workshop: &'a Workshop,
-        staff: Staff<'a>,
+        toolchains: &'a Toolchains,
+        staff: StaffPrograms<'a>,
         jobs: usize,
     ) -> Grader<'a> {
         Grader {
             assignment,
-            workshop,
+            toolchains,
             staff,
-            crew: Crew::new(jobs),
+            job_pool: JobPool::new(jobs),
             is_impatient: false,
             warnings: Mutex::default(),
         }
@@ -65,7 +65,7 @@ impl<'a> Grader<'a> {
         items: &[T],
         grade: impl Fn(&T) -> Result<(), Fault> + Sync,
     ) -> Result<(), Fault> {
-        self.crew.each(items, grade).map(drop)
+        self.job_pool.each(items, grade).map(drop)
     }
 
     /// Grades one submission. A fault leaves work ungraded; only an interruption is an error.
@@ -106,7 +106,7 @@ impl<'a> Grader<'a> {
 
     /// Grades a submission by itself, with all the jobs.
     pub fn record_one(&self, id: &str, submission: &Submission) -> Result<Record, Fault> {
-        self.crew.one(|| self.record(id, &Origin::default(), submission, None))
+        self.job_pool.one(|| self.record(id, &Origin::default(), submission, None))
     }
 
     fn warn(&self, warning: String) {
@@ -115,7 +115,7 @@ impl<'a> Grader<'a> {
 
     /// Trouble that changed no grade, each kind once.
     pub fn warnings(&self) -> BTreeSet<String> {
-        let cache = self.workshop.cache.as_ref().and_then(|cache| cache.trouble());
+        let cache = self.toolchains.cache.as_ref().and_then(|cache| cache.trouble());
         self.warnings.lock().unwrap().iter().cloned().chain(cache.map(str::to_owned)).collect()
     }
 }

@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::Grader;
 use super::case::Subject;
-use crate::config::{Case, Group, Mode, Problem, StaffProgram, fixtures};
-use crate::diagnostic::{Diagnostic, Trouble};
+use crate::config::{Problem, fixtures};
+use crate::diagnostic::Diagnostic;
+use crate::fault::Trouble;
 use crate::model::Source;
+use crate::settings::{Case, Group, Mode, StaffProgram};
 use crate::text;
 use crate::toolchain::{Call, Program};
 
@@ -95,7 +97,8 @@ impl<'a> Grader<'a> {
         // Taking the programs in turn lets them build side by side.
         let mut order: Vec<usize> = (0..tasks.len()).collect();
         order.sort_by_key(|&at| at > 0 && std::ptr::eq(tasks[at - 1].group, tasks[at].group));
-        wanted.extend(self.crew.each(&order, |&at| self.make(&tasks[at]))?.into_iter().flatten());
+        wanted
+            .extend(self.job_pool.each(&order, |&at| self.make(&tasks[at]))?.into_iter().flatten());
         wanted.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(wanted)
     }
@@ -109,7 +112,7 @@ impl<'a> Grader<'a> {
                 made.push(Wanted::new(problem, group, &task.input, Some(input.clone())));
                 input
             }
-            None => fixtures::read(&task.input)?,
+            None => crate::settings::read_file(&task.input)?,
         };
         let case = fixtures::unsolved(problem, group, &task.input, &input)?;
         match &group.reference {
@@ -136,7 +139,7 @@ impl<'a> Grader<'a> {
     }
 
     fn buildable(&self, named: &StaffProgram) -> Result<&Program<'a>, Trouble> {
-        let program = self.staff.get(self.workshop, named)?;
+        let program = self.staff.get(self.toolchains, named)?;
         match program.build()? {
             Some(complaint) => Err(named.error("does not build").help(complaint).into()),
             None => Ok(program),
@@ -162,7 +165,7 @@ impl<'a> Grader<'a> {
         group: &Group,
         case: &Case,
     ) -> Result<Vec<u8>, Trouble> {
-        let plain = self.staff.get(self.workshop, named)?;
+        let plain = self.staff.get(self.toolchains, named)?;
         let main = &plain.sources.files[0];
         let source = Source { path: main.path.clone(), text: text::read(&main.bytes) };
         let function = group.through.as_ref().and_then(|drivers| drivers.function.as_ref());

@@ -4,20 +4,23 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use crate::config::{Assignment, Problem, StaffProgram};
-use crate::diagnostic::{Diagnostic, Fault};
-use crate::intake::{self, Sources};
-use crate::toolchain::{Program, Workshop};
+use crate::config::{Assignment, Problem};
+use crate::diagnostic::Diagnostic;
+use crate::fault::Fault;
+use crate::intake::{self};
+use crate::settings::StaffProgram;
+use crate::sources::Sources;
+use crate::toolchain::{Program, Toolchains};
 
 type Built<'a> = OnceLock<Result<Program<'a>, Fault>>;
 
-pub struct Staff<'a>(HashMap<PathBuf, (Result<Sources, Fault>, Built<'a>)>);
+pub struct StaffPrograms<'a>(HashMap<PathBuf, (Result<Sources, Fault>, Built<'a>)>);
 
-impl<'a> Staff<'a> {
+impl<'a> StaffPrograms<'a> {
     fn read(
         assignment: &Assignment,
         programs: fn(&Problem) -> Vec<&StaffProgram>,
-    ) -> Result<Staff<'a>, Diagnostic> {
+    ) -> Result<StaffPrograms<'a>, Diagnostic> {
         let mut staff = HashMap::new();
         for (problem, program) in assignment
             .selected()
@@ -34,36 +37,38 @@ impl<'a> Staff<'a> {
                 && problem.validators.iter().any(|validator| validator.path == program.path);
             let sources = match sources {
                 Err(why) if !is_optional => return Err(program.error(why)),
-                sources => sources
-                    .map_err(|why| Fault::Machine(format!("{} {why}", program.path.display()))),
+                sources => sources.map_err(|why| Fault::StaffProgram {
+                    path: program.path.clone(),
+                    trouble: why,
+                }),
             };
             staff.insert(program.path.clone(), (sources, OnceLock::new()));
         }
-        Ok(Staff(staff))
+        Ok(StaffPrograms(staff))
     }
 
-    pub fn for_grading(assignment: &Assignment) -> Result<Staff<'a>, Diagnostic> {
-        Staff::read(assignment, Problem::judges)
+    pub fn for_grading(assignment: &Assignment) -> Result<StaffPrograms<'a>, Diagnostic> {
+        StaffPrograms::read(assignment, Problem::judges)
     }
 
-    pub fn for_fixtures(assignment: &Assignment) -> Result<Staff<'a>, Diagnostic> {
-        Staff::read(assignment, Problem::makers)
+    pub fn for_fixtures(assignment: &Assignment) -> Result<StaffPrograms<'a>, Diagnostic> {
+        StaffPrograms::read(assignment, Problem::makers)
     }
 
-    pub fn everyone(assignment: &Assignment) -> Result<Staff<'a>, Diagnostic> {
-        Staff::read(assignment, |problem| {
+    pub fn everyone(assignment: &Assignment) -> Result<StaffPrograms<'a>, Diagnostic> {
+        StaffPrograms::read(assignment, |problem| {
             [problem.judges(), problem.makers(), problem.validators.iter().collect()].concat()
         })
     }
 
     pub(super) fn get(
         &self,
-        workshop: &'a Workshop,
+        toolchains: &'a Toolchains,
         program: &StaffProgram,
     ) -> Result<&Program<'a>, Fault> {
         let (sources, built) = &self.0[&program.path];
         built
-            .get_or_init(|| workshop.program(sources.as_ref().map_err(Fault::clone)?))
+            .get_or_init(|| toolchains.program(sources.as_ref().map_err(Fault::clone)?))
             .as_ref()
             .map_err(Fault::clone)
     }
@@ -71,15 +76,15 @@ impl<'a> Staff<'a> {
     /// A program that is known to build.
     pub(super) fn built(
         &self,
-        workshop: &'a Workshop,
+        toolchains: &'a Toolchains,
         named: &StaffProgram,
     ) -> Result<&Program<'a>, Fault> {
-        let program = self.get(workshop, named)?;
+        let program = self.get(toolchains, named)?;
         match program.build()? {
-            Some(complaint) => Err(Fault::Machine(format!(
-                "{} does not build:\n{complaint}",
-                named.path.display()
-            ))),
+            Some(complaint) => Err(Fault::StaffProgram {
+                path: named.path.clone(),
+                trouble: format!("does not build:\n{complaint}"),
+            }),
             None => Ok(program),
         }
     }

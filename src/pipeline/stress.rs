@@ -7,10 +7,12 @@ use super::Grader;
 use super::case::Subject;
 use super::shrink;
 use super::work::{caller, texts_of};
-use crate::config::{Case, Group, Problem, fixtures};
-use crate::diagnostic::{Diagnostic, Fault, Trouble};
-use crate::intake::Sources;
+use crate::config::{Problem, fixtures};
+use crate::diagnostic::Diagnostic;
+use crate::fault::{Fault, Trouble};
 use crate::model::{CaseRun, Source};
+use crate::settings::{Case, Group};
+use crate::sources::Sources;
 
 /// Shrinking stops here with the smallest input so far.
 const SHRINK_TIME: Duration = Duration::from_secs(20);
@@ -38,7 +40,7 @@ impl<'a> Grader<'a> {
         seeds: u64,
     ) -> Result<Option<Counterexample>, Trouble> {
         let texts = texts_of(sources);
-        self.crew.one(|| {
+        self.job_pool.one(|| {
             let approach = self.approach(problem, sources, &texts)?;
             let caller = caller(&approach.plain, group);
             let subject =
@@ -50,7 +52,7 @@ impl<'a> Grader<'a> {
             }
             let trial = Trial { problem, group, subject, texts: &texts };
             let failures = Mutex::new(Vec::new());
-            self.crew.share(seeds as usize, |at| {
+            self.job_pool.share(seeds as usize, |at| {
                 let failure = self.try_seed(&trial, at as u64 + 1).transpose();
                 failure.map(|failure| failures.lock().unwrap().push((at, failure))).is_none()
             });

@@ -4,15 +4,17 @@ use std::collections::HashMap;
 
 use super::assess::assess;
 pub use super::assess::{Grade, Remark};
-use super::{Grader, Staff};
+use super::{Grader, StaffPrograms};
 use crate::config::known::Solution;
-use crate::config::{Assignment, Case, DeriveTime, Problem, StaffProgram};
-use crate::diagnostic::{Diagnostic, Fault, Trouble};
+use crate::config::{Assignment, DeriveTime, Problem};
+use crate::diagnostic::Diagnostic;
+use crate::fault::{Fault, Trouble};
 use crate::intake::{self, Choice};
 use crate::model::{ProblemRubric, Status, Verdict, Work};
 use crate::sandbox::Ending;
+use crate::settings::{Case, StaffProgram};
 use crate::text;
-use crate::toolchain::{Call, Workshop};
+use crate::toolchain::{Call, Toolchains};
 use crate::units::Millis;
 
 /// A solution's work, or why it was not run.
@@ -21,7 +23,7 @@ type Tried<'s> = (&'s Solution, Result<Work, String>);
 /// Sets the time limit of each problem that derives it from its solutions. Returns what was set.
 pub fn derive_time_limits(
     assignment: &mut Assignment,
-    workshop: &Workshop,
+    toolchains: &Toolchains,
     jobs: usize,
 ) -> Result<Vec<String>, Trouble> {
     let mut said = Vec::new();
@@ -31,7 +33,8 @@ pub fn derive_time_limits(
         else {
             continue;
         };
-        let grader = Grader::new(assignment, workshop, Staff::for_grading(assignment)?, jobs);
+        let grader =
+            Grader::new(assignment, toolchains, StaffPrograms::for_grading(assignment)?, jobs);
         let tried = grader.try_solutions(
             problem,
             problem.solutions.iter().filter(|solution| solution.bounds_time).collect(),
@@ -105,12 +108,12 @@ impl Grader<'_> {
         problem: &Problem,
         solutions: Vec<&'s Solution>,
     ) -> Result<Vec<Tried<'s>>, Fault> {
-        let mut tried = self.crew.each(&solutions, |&solution| {
+        let mut tried = self.job_pool.each(&solutions, |&solution| {
             let languages = &self.assignment.languages;
             let sources = intake::solution(solution, languages)
                 .map(|sources| sources.with_constants(&problem.constants));
             let runnable = sources.and_then(|sources| {
-                self.workshop
+                self.toolchains
                     .toolchain(&sources.language)
                     .map(|_| sources)
                     .map_err(|fault| fault.to_string())
@@ -171,7 +174,7 @@ impl Grader<'_> {
         let name = validator.path.file_stem().unwrap_or_default().to_string_lossy();
         let own = case.validator_args.get(&*name).or(case.validator_args.get(""));
         let args = own.into_iter().flatten().chain(&case.args).cloned().collect();
-        let outcome = self.staff.built(self.workshop, validator)?.run(&Call {
+        let outcome = self.staff.built(self.toolchains, validator)?.run(&Call {
             args,
             stdin: case.input.clone(),
             ..Call::default()
@@ -199,7 +202,7 @@ impl Grader<'_> {
                     format!("the input of {} is invalid, says {shown}: {why}", case.name)
                 }))
             };
-            match self.crew.each(&cases, refused) {
+            match self.job_pool.each(&cases, refused) {
                 Ok(whys) if whys.iter().all(Option::is_none) => remarks.push(Remark(
                     Grade::Fine,
                     format!("{shown} accepts {}", text::count(cases.len(), "input")),
@@ -209,11 +212,11 @@ impl Grader<'_> {
                     remarks
                         .extend(whys.into_iter().flatten().map(|why| Remark(Grade::Surprise, why)))
                 }
-                Err(Fault::Machine(why)) => remarks.push(Remark(
+                Err(Fault::Interrupted) => return Err(Fault::Interrupted),
+                Err(why) => remarks.push(Remark(
                     if problem.tree.is_some() { Grade::Note } else { Grade::Fault },
                     format!("a validator is skipped: {why}"),
                 )),
-                Err(interrupted) => return Err(interrupted),
             }
         }
         Ok(remarks)

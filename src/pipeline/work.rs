@@ -7,10 +7,12 @@ use super::batch::{Batch, Item, Progress};
 use super::case::Subject;
 use super::check::Examinee;
 use super::{Grader, flags};
-use crate::config::{Group, Problem, Step};
-use crate::diagnostic::Fault;
-use crate::intake::{Choice, Sources, stem_and_extension};
+use crate::config::{Problem, Step};
+use crate::fault::Fault;
+use crate::intake::Choice;
 use crate::model::{CaseRun, Concern, Flag, Source, Status, Verdict, Work, fingerprint};
+use crate::settings::Group;
+use crate::sources::{Sources, stem_and_extension};
 use crate::text;
 use crate::toolchain::{Entry, Program};
 use crate::units::Size;
@@ -38,8 +40,8 @@ impl<'a> Grader<'a> {
                 match self.examine(problem, &sources, &texts, own_name.as_deref(), &mut work) {
                     Ok(()) => flags::work(&mut work, problem, &texts, &sources.language),
                     Err(Fault::Interrupted) => return Err(Fault::Interrupted),
-                    Err(Fault::Machine(why)) => {
-                        (work.status, work.reason) = (Status::Ungraded, why)
+                    Err(fault) => {
+                        (work.status, work.reason) = (Status::Ungraded, fault.to_string())
                     }
                 }
                 work.fingerprint =
@@ -75,13 +77,11 @@ impl<'a> Grader<'a> {
             .flat_map(|(_, case)| &case.files.0)
             .map(|file| &file.0)
             .chain(&problem.input_file);
-        let home = crate::intake::folder_of(&texts[0].path);
+        let home = crate::sources::folder_of(&texts[0].path);
         let replaces =
             |name: &&String| texts.iter().any(|own| own.path.strip_prefix(home) == Some(name));
         if let Some(name) = given.into_iter().find(replaces) {
-            return Err(Fault::Machine(format!(
-                "the assignment's file {name} would replace the student's source of that name"
-            )));
+            return Err(Fault::NameClash(name.clone()));
         }
         let approach =
             self.approach(problem, &sources.clone().including(&problem.include), texts)?;
@@ -193,7 +193,7 @@ fn items<'b, 'a>(
     unmet: Option<String>,
 ) -> Result<Vec<Item<'b, 'a>>, Fault> {
     let skip = |why: &str| {
-        let skipped = |case: &crate::config::Case| {
+        let skipped = |case: &crate::settings::Case| {
             Item::Known(CaseRun::without_run(&case.name, Verdict::Skipped, why))
         };
         Ok(group.cases.iter().map(skipped).collect())
@@ -216,7 +216,7 @@ fn items<'b, 'a>(
     if let Some(why) = unmet {
         return skip(&why);
     }
-    let item = |case: &'b crate::config::Case| {
+    let item = |case: &'b crate::settings::Case| {
         let tried = approach
             .samples
             .iter()

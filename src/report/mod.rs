@@ -21,7 +21,7 @@ pub use self::overview::Overview;
 use self::sheet::Sheet;
 pub use self::sheet::out_of;
 pub use self::view::StudentView;
-use crate::diagnostic::Fault;
+use crate::fault::Fault;
 use crate::model::{Graded, Rubric};
 use crate::score::Roll;
 use crate::store::{Stage, file_stem};

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::intake::base_name;
 use crate::model::*;
+use crate::sources::base_name;
 use crate::text;
 
 /// Failures shown in full for each problem, when they are folded.

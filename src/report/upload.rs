@@ -6,7 +6,7 @@ use encoding_rs::{Encoding, UTF_8};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::diagnostic::Fault;
+use crate::fault::Fault;
 use crate::model::{Dialect, Graded, Lms, Person, Run, Upload};
 use crate::store::{Stage, Staged};
 use crate::text;
@@ -175,7 +175,7 @@ impl<'a> Returns<'a> {
 }
 
 fn zip_fault(error: zip::result::ZipError) -> Fault {
-    Fault::Machine(format!("cannot write {}: {error}", FILES[1]))
+    Fault::io("write", FILES[1].as_ref(), error.into())
 }
 
 /// Cells go back as they came: an apostrophe against formulas would be data to an LMS.

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use super::wire::{self, Done, Kind, Setup};
 use super::{Job, Outcome, folder, helper, system};
-use crate::diagnostic::Fault;
+use crate::fault::Fault;
 
 type Control = Mutex<Option<BufWriter<ChildStdin>>>;
 
@@ -41,7 +41,7 @@ impl Cell {
         home: TempDir,
         pipes: Option<super::Pipes>,
     ) -> Result<Cell, Fault> {
-        let failed = |error| Fault::Machine(format!("cannot start the sandbox's helper: {error}"));
+        let failed = |error| Fault::Sandbox(format!("cannot start the sandbox's helper: {error}"));
         let mut command = Command::new(system::own_binary().map_err(failed)?);
         command.arg(helper::ARGUMENT).env_clear().envs(system::helper_env());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
@@ -74,8 +74,8 @@ impl Cell {
         });
         self.listen().map_err(|error| match error.kind() {
             _ if interrupted() => Fault::Interrupted,
-            io::ErrorKind::UnexpectedEof => Fault::Machine("the sandbox's helper died".to_owned()),
-            _ => Fault::Machine(error.to_string()),
+            io::ErrorKind::UnexpectedEof => Fault::Sandbox("the sandbox's helper died".to_owned()),
+            _ => Fault::Sandbox(error.to_string()),
         })
     }
 

@@ -28,7 +28,7 @@ pub use helper::serve_if_asked;
 pub use job::{Ending, Job, Limit, Limits, Outcome, Usage};
 pub use system::{detach, reset_signals, signal_name};
 
-use crate::diagnostic::Fault;
+use crate::fault::Fault;
 
 /// How much isolation runs get, best first.
 #[derive(
@@ -107,7 +107,7 @@ impl Sandbox {
         let job = Job { argv, ..Job::new(Limits::GENEROUS) };
         match self.cell(shelf.path(), &[], None)?.run(&job)?.ending {
             Ending::Exit(42) => Ok(()),
-            other => Err(Fault::Machine(format!("a trial program ended with {other:?}"))),
+            other => Err(Fault::Sandbox(format!("a trial program ended with {other:?}"))),
         }
     }
 

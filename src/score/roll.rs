@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use crate::course::who::Names;
-use crate::diagnostic::Fault;
+use crate::fault::Fault;
 use crate::model::*;
 use crate::store::Records;
 use crate::text;

@@ -9,7 +9,8 @@ use serde::de::DeserializeOwned;
 
 pub use swap::{Out, Stage, Staged};
 
-use crate::diagnostic::{Diagnostic, Fault};
+use crate::diagnostic::Diagnostic;
+use crate::fault::Fault;
 use crate::model::{FORMAT, Record, Run};
 
 const RUN: &str = "records/run.json";

@@ -12,7 +12,8 @@ use std::sync::Mutex;
 
 use walkdir::WalkDir;
 
-use crate::diagnostic::{Diagnostic, Fault};
+use crate::diagnostic::Diagnostic;
+use crate::fault::Fault;
 
 /// Lists every file that we wrote.
 pub const MANIFEST: &str = "records/files.json";

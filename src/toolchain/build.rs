@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::program::{Program, overrun};
 use crate::cache::KeyMaker;
-use crate::diagnostic::Fault;
+use crate::fault::Fault;
 use crate::sandbox::{self, Ending, Job, Limits, Outcome};
 use crate::text;
 
@@ -49,7 +49,7 @@ impl Program<'_> {
         }
         let ready = self.shelved.get_or_init(|| match self.compile_or_recall()? {
             outcome if outcome.succeeded() => self.shelve(&outcome.files),
-            _ => Err(Fault::Machine(
+            _ => Err(Fault::Toolchain(
                 "the program built before, but does not now; run `judge cache --clear`".to_owned(),
             )),
         });

@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::{Call, Program};
-use crate::diagnostic::Fault;
+use crate::fault::Fault;
 use crate::sandbox::{Cell, Ending, Job, Limit, Outcome, Pipes, Usage};
 
 /// How long a program that is already rejected may run on, to end by itself and say why.
@@ -61,7 +61,7 @@ impl Program<'_> {
 }
 
 fn no_pipe(error: io::Error) -> Fault {
-    Fault::Machine(format!("cannot make a pipe: {error}"))
+    Fault::Sandbox(format!("cannot make a pipe: {error}"))
 }
 
 struct Side<'a> {

@@ -11,8 +11,8 @@ use std::{env, fs, io};
 use wait_timeout::ChildExt;
 
 use crate::cache::{Key, KeyMaker};
-use crate::config::{FileGlob, Language, items};
-use crate::diagnostic::Fault;
+use crate::fault::Fault;
+use crate::settings::{FileGlob, Language, items};
 use crate::text;
 
 const PROBE_TIME: Duration = Duration::from_secs(60);
@@ -55,7 +55,7 @@ impl Toolchain {
                 .install
                 .clone()
                 .unwrap_or_else(|| "install it, or correct the config".to_owned());
-            Fault::Machine(format!("{} is not installed ({why}): {advice}", language.name()))
+            Fault::NotInstalled { language: language.name().to_owned(), why, advice }
         };
         let mut toolchain = Toolchain {
             language: language.clone(),

@@ -7,8 +7,8 @@ use encoding_rs::{Encoding, WINDOWS_1252};
 use regex::Regex;
 
 use super::java::{self, Outline};
-use crate::config::{Language, Rules, items};
-use crate::intake::{File, Sources, base_name, folder_of, stem_and_extension};
+use crate::settings::{Language, Rules, items};
+use crate::sources::{File, Sources, base_name, folder_of, stem_and_extension};
 use crate::text;
 
 /// Where a driver writes the function's result, within the case folder.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::cache::{Cache, Key, Pack};
-use crate::diagnostic::Fault;
+use crate::fault::Fault;
 use crate::sandbox::{Ending, Limit, Outcome};
 
 /// The signal with which the kernel, or a person, ends a program from outside.

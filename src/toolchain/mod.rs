@@ -17,31 +17,32 @@ pub use layout::{Entry, RESULT_FILE, spelling_of};
 pub use program::{Call, Program, overrun};
 
 use crate::cache::Cache;
-use crate::config::Language;
-use crate::diagnostic::Fault;
-use crate::intake::{File, Sources};
+use crate::fault::Fault;
 use crate::sandbox::Sandbox;
+use crate::settings::Language;
+use crate::sources::{File, Sources};
 use crate::text;
 
 type Found = Arc<OnceLock<Result<Arc<Toolchain>, Fault>>>;
 
 /// What all the programs of a run share.
-pub struct Workshop {
+pub struct Toolchains {
     pub sandbox: Sandbox,
     pub cache: Option<Cache>,
-    toolchains: Mutex<HashMap<String, Found>>,
+    found_so_far: Mutex<HashMap<String, Found>>,
     /// Every run holds this to read. A doubtful run is repeated holding it to write.
     company: RwLock<()>,
 }
 
-impl Workshop {
-    pub fn new(sandbox: Sandbox, cache: Option<Cache>) -> Workshop {
-        Workshop { sandbox, cache, toolchains: Mutex::default(), company: RwLock::default() }
+impl Toolchains {
+    pub fn new(sandbox: Sandbox, cache: Option<Cache>) -> Toolchains {
+        Toolchains { sandbox, cache, found_so_far: Mutex::default(), company: RwLock::default() }
     }
 
     /// Looks for a language's toolchain the first time that it is needed.
     pub fn toolchain(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>, Fault> {
-        let found = self.toolchains.lock().unwrap().entry(language.id.clone()).or_default().clone();
+        let found =
+            self.found_so_far.lock().unwrap().entry(language.id.clone()).or_default().clone();
         let find = || {
             let mut toolchain = Toolchain::find(language)?;
             if language.precompile.is_some() {
@@ -72,7 +73,7 @@ impl Workshop {
                 text::shorten(&complaint.split_whitespace().collect::<Vec<_>>().join(" "), 300);
             let (name, tool, level) =
                 (language.name(), toolchain.tool.display(), self.sandbox.level());
-            Err(Fault::Machine(format!(
+            Err(Fault::Toolchain(format!(
                 "{name} ({tool}) fails on a trivial program at isolation `{level}`: {complaint}"
             )))
         };

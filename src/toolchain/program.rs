@@ -6,12 +6,12 @@ use std::sync::{Arc, OnceLock};
 use super::layout::{Entry, Layout};
 use super::memo::Memo;
 use super::site::Site;
-use super::{Toolchain, Workshop};
+use super::{Toolchain, Toolchains};
 use crate::cache::KeyMaker;
-use crate::config::{self, Budget, Language, Pattern};
-use crate::diagnostic::Fault;
-use crate::intake::{File, Sources};
+use crate::fault::Fault;
 use crate::sandbox::{Ending, Job, Level, Limit, Limits, Outcome};
+use crate::settings::{Budget, Language, Pattern};
+use crate::sources::{File, Sources};
 use crate::units::{MIB, Millis, Size};
 
 /// Has to change with anything in the sandbox or in this module that could change an outcome.
@@ -37,7 +37,7 @@ pub struct Call {
     /// Only for a program that [`Program::can_run_warm`].
     pub warm: bool,
     /// Before the language's allowances.
-    pub limits: Option<config::Limits>,
+    pub limits: Option<crate::settings::Limits>,
     /// For a call without `limits`.
     pub budget: Budget,
     /// If there are any, only runs that end with these exit codes are cached.
@@ -58,11 +58,11 @@ pub struct Program<'a> {
 
 impl<'a> Program<'a> {
     pub(super) fn new(
-        workshop: &'a Workshop,
+        toolchains: &'a Toolchains,
         toolchain: Arc<Toolchain>,
         sources: &Sources,
     ) -> Program<'a> {
-        Program::on(Arc::new(Site::new(workshop, toolchain)), sources, None)
+        Program::on(Arc::new(Site::new(toolchains, toolchain)), sources, None)
     }
 
     fn on(site: Arc<Site<'a>>, sources: &Sources, entry: Option<Entry>) -> Program<'a> {
@@ -90,7 +90,7 @@ impl<'a> Program<'a> {
 
     /// The main file without the sources that were only linked in on the chance.
     pub fn without_linked_sources(&self) -> Option<Program<'a>> {
-        let extension = |file: &File| crate::intake::stem_and_extension(&file.path).1.to_owned();
+        let extension = |file: &File| crate::sources::stem_and_extension(&file.path).1.to_owned();
         let mut sources = self.sources.clone();
         let main = sources.files[0].clone();
         sources.files.retain(|file| file.path == main.path || extension(file) != extension(&main));
@@ -105,16 +105,16 @@ impl<'a> Program<'a> {
 
     /// Whether its cases can be forked from a started interpreter.
     pub fn can_run_warm(&self) -> bool {
-        self.language().warm == Some(true) && self.site.workshop.sandbox.level() == Level::Full
+        self.language().warm == Some(true) && self.site.toolchains.sandbox.level() == Level::Full
     }
 
     pub(super) fn memo(&self) -> &Memo<'a> {
         self.memo.get_or_init(|| {
-            let (Site { workshop, toolchain, .. }, layout) = (&*self.site, &self.layout);
+            let (Site { toolchains, toolchain, .. }, layout) = (&*self.site, &self.layout);
             let key = || {
                 let setting = (
                     CACHE_VERSION,
-                    workshop.sandbox.level(),
+                    toolchains.sandbox.level(),
                     &layout.cwd,
                     &layout.main,
                     &layout.sources,
@@ -127,13 +127,13 @@ impl<'a> Program<'a> {
                     .files(&layout.files)
                     .finish()
             };
-            Memo(workshop.cache.as_ref().map(|cache| (cache, cache.pack(key()))))
+            Memo(toolchains.cache.as_ref().map(|cache| (cache, cache.pack(key()))))
         })
     }
 
     /// A failure only counts against a student if the toolchain can build and run `hello`.
     pub(super) fn check_toolchain(&self) -> Result<(), Fault> {
-        self.site.workshop.check(&self.sources.language)
+        self.site.toolchains.check(&self.sources.language)
     }
 
     /// Builds it and runs it on no input. `Some` says what went wrong.
@@ -150,7 +150,7 @@ impl<'a> Program<'a> {
     }
 
     /// The limits of a call, with the language's allowances.
-    pub fn limits(&self, limits: Option<config::Limits>) -> Limits {
+    pub fn limits(&self, limits: Option<crate::settings::Limits>) -> Limits {
         let Some(limits) = limits else { return Limits::GENEROUS };
         let cpu_ms = self.language().time_limit(limits.time).0;
         Limits {

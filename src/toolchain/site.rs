@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use tempfile::TempDir;
 
-use super::{Toolchain, Workshop};
-use crate::diagnostic::Fault;
+use super::{Toolchain, Toolchains};
+use crate::fault::Fault;
 use crate::sandbox::{self, Cell, Ending, Job, Level, Limit, Outcome};
 
 /// How much longer on the clock a run gets when it is repeated alone.
@@ -17,7 +17,7 @@ const PATIENCE: u64 = 4;
 const UNTOUCHED: u64 = 16 * crate::units::MIB;
 
 pub struct Site<'a> {
-    pub workshop: &'a Workshop,
+    pub toolchains: &'a Toolchains,
     pub toolchain: Arc<Toolchain>,
     /// Numbers the programs that share the shelf.
     pub programs: AtomicUsize,
@@ -30,9 +30,9 @@ pub struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    pub fn new(workshop: &'a Workshop, toolchain: Arc<Toolchain>) -> Site<'a> {
+    pub fn new(toolchains: &'a Toolchains, toolchain: Arc<Toolchain>) -> Site<'a> {
         Site {
-            workshop,
+            toolchains,
             toolchain,
             programs: 0.into(),
             idle: Mutex::default(),
@@ -43,7 +43,7 @@ impl<'a> Site<'a> {
     }
 
     pub fn shelf(&self) -> Result<&Path, Fault> {
-        let shelf = self.shelf.get_or_init(|| self.workshop.sandbox.shelf());
+        let shelf = self.shelf.get_or_init(|| self.toolchains.sandbox.shelf());
         shelf.as_ref().map(TempDir::path).map_err(Fault::clone)
     }
 
@@ -68,8 +68,8 @@ impl<'a> Site<'a> {
             match self.run(&Job { server_env, ..job.clone() }) {
                 Ok(outcome) if is_clear(&outcome) => return Ok(outcome),
                 Ok(_) => {}
-                Err(Fault::Machine(_)) => self.is_cold.store(true, Ordering::Relaxed),
-                Err(interrupted) => return Err(interrupted),
+                Err(Fault::Interrupted) => return Err(Fault::Interrupted),
+                Err(_) => self.is_cold.store(true, Ordering::Relaxed),
             }
         }
         self.run(job)
@@ -91,7 +91,7 @@ impl<'a> Site<'a> {
             outcome.ending == Ending::Over(Limit::Wall) && unhindered < allowed - allowed / 10
         };
         let outcome = {
-            let _in_company = self.workshop.company.read().unwrap();
+            let _in_company = self.toolchains.company.read().unwrap();
             run(job)?
         };
         if !is_doubtful(&outcome) {
@@ -99,22 +99,19 @@ impl<'a> Site<'a> {
         }
         let mut patient = job.clone();
         patient.limits.wall_ms *= PATIENCE;
-        let _alone = self.workshop.company.write().unwrap();
+        let _alone = self.toolchains.company.write().unwrap();
         match run(&patient)? {
-            outcome if is_doubtful(&outcome) && cfg!(target_os = "linux") => Err(Fault::Machine(
-                "the machine was too busy to give the program its time, even running alone"
-                    .to_owned(),
-            )),
+            outcome if is_doubtful(&outcome) && cfg!(target_os = "linux") => Err(Fault::TooBusy),
             outcome => Ok(outcome),
         }
     }
 
     pub fn new_cell(&self, pipes: Option<sandbox::Pipes>) -> Result<Cell, Fault> {
-        self.workshop.sandbox.cell(self.shelf()?, &self.toolchain.exposed, pipes)
+        self.toolchains.sandbox.cell(self.shelf()?, &self.toolchain.exposed, pipes)
     }
 
     fn run_once(&self, job: &Job) -> Result<Outcome, Fault> {
-        let (sandbox, idle) = (&self.workshop.sandbox, self.idle.lock().unwrap().pop());
+        let (sandbox, idle) = (&self.toolchains.sandbox, self.idle.lock().unwrap().pop());
         let mut cell = match idle {
             Some(cell) => cell,
             None => self.new_cell(None)?,
@@ -126,10 +123,7 @@ impl<'a> Site<'a> {
         {
             // Below `full` the case folder is on the host's disk, which others can fill.
             if sandbox.level() != Level::Full {
-                return Err(Fault::Machine(format!(
-                    "the disk that holds {} is full",
-                    std::env::temp_dir().display()
-                )));
+                return Err(Fault::DiskFull(std::env::temp_dir()));
             }
             outcome.ending = Ending::Over(Limit::Disk);
         }
@@ -138,8 +132,8 @@ impl<'a> Site<'a> {
 
     fn explain(&self, fault: Fault) -> Fault {
         match fault {
-            Fault::Machine(why) if why.starts_with("cannot start") && why.contains("denied") => {
-                Fault::Machine(format!(
+            Fault::Sandbox(why) if why.starts_with("cannot start") && why.contains("denied") => {
+                Fault::Sandbox(format!(
                     "{why}; the sandbox's user has to be able to reach {} and to run programs in \
                      {}",
                     self.toolchain.tool.display(),

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::{Package, Yaml};
 use crate::config::known::entries;
-use crate::config::{Case, Files, Group, TokenRules, fixtures};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Part, Tree};
+use crate::settings::{Case, Files, Group, TokenRules};
 
 /// The keys of a group's or a case's settings, in either version.
 const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags \
@@ -137,13 +137,13 @@ impl Reader<'_> {
         Ok(Some(Case {
             name,
             path: path.to_owned(),
-            input: fixtures::read(path)?.into(),
+            input: crate::settings::read_file(path)?.into(),
             golden: if golden.exists() {
-                fixtures::read(&golden)?.into()
+                crate::settings::read_file(&golden)?.into()
             } else {
                 Default::default()
             },
-            files: Files(fixtures::files_in(&path.with_extension("files"))?),
+            files: Files(crate::settings::files_in(&path.with_extension("files"))?),
             token_rules: token_rules
                 .map_err(|why| Diagnostic::new(format!("{}: {why}", path.display())))?,
             validator_args: by_name.chain([(String::new(), for_all)]).collect(),

@@ -1,8 +1,9 @@
 //! A package's limits: for its cases, its compilers and its output validators.
 
 use super::Package;
-use crate::config::{Budget, DeriveTime, Language, Languages, Limits};
+use crate::config::DeriveTime;
 use crate::diagnostic::{Diagnostic, Document};
+use crate::settings::{Budget, Language, Languages, Limits};
 use crate::units::{MIB, Millis, Size};
 
 pub const KEYS: &str = "time_limit time_resolution time_multipliers time_multiplier memory output \

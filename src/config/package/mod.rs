@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use self::yaml::Yaml;
 use super::known::entries;
 use super::*;
+use crate::settings::*;
 use crate::units::{KIB, Size};
 
 pub const FILE_NAME: &str = "problem.yaml";
@@ -204,7 +205,7 @@ impl Package {
 
     fn include(&self) -> Result<BTreeMap<String, Files>, Diagnostic> {
         let of_language = |(language, folder): (String, PathBuf)| {
-            let mut files = fixtures::files_in(&folder)?;
+            let mut files = crate::settings::files_in(&folder)?;
             files.iter_mut().for_each(|(_, bytes)| *bytes = with_constants(bytes, &self.constants));
             Ok((language, Files(files)))
         };

@@ -81,7 +81,7 @@ fn leaves(folder: &mut Folder, worth: &Points) -> Vec<Branch> {
     folder.cases_mut().into_iter().map(|case| leaf(case, worth, &Points::default())).collect()
 }
 
-fn leaf(case: &mut crate::config::Case, worth: &Points, rejected: &Points) -> Branch {
+fn leaf(case: &mut crate::settings::Case, worth: &Points, rejected: &Points) -> Branch {
     case.worth = Some(worth.clone());
     Branch::Case { name: case.name.clone(), accepted: worth.clone(), rejected: rejected.clone() }
 }

@@ -1,49 +1,16 @@
 //! Languages as data: the built-in table, with the config's keys laid over it.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use indexmap::IndexMap;
-use regex::Regex;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
+use super::pattern::Pattern;
 use crate::units::{Millis, Size};
 
 const PLACEHOLDERS: &[&str] =
     &["tool", "tool_dir", "main", "sources", "folders", "out", "class", "tmp", "memory_mib"];
-
-/// A regular expression, compiled when it is first used.
-#[derive(Clone, Debug, Serialize)]
-#[serde(transparent)]
-pub struct Pattern {
-    text: String,
-    #[serde(skip)]
-    compiled: OnceLock<Regex>,
-}
-
-impl Pattern {
-    /// For patterns of our own, which are known to be valid.
-    pub fn trusted(text: &str) -> Pattern {
-        Pattern { text: text.to_owned(), compiled: OnceLock::new() }
-    }
-
-    pub fn regex(&self) -> &Regex {
-        self.compiled.get_or_init(|| Regex::new(&self.text).expect("it was checked when read"))
-    }
-
-    /// Whether there is a pattern and it is found in `text`.
-    pub fn finds(pattern: &Option<Pattern>, text: &str) -> bool {
-        pattern.as_ref().is_some_and(|pattern| pattern.regex().is_match(text))
-    }
-}
-
-impl<'de> Deserialize<'de> for Pattern {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Pattern, D::Error> {
-        let text = String::deserialize(from)?;
-        regex_syntax::parse(&text).map_err(serde::de::Error::custom)?;
-        Ok(Pattern::trusted(&text))
-    }
-}
 
 /// What `judge` knows of a language's syntax.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::StaffProgram;
-use crate::units::{Millis, Points, Size};
+use super::files::{Files, StaffProgram, files_in};
+use super::limits::Budget;
+use crate::units::Points;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -37,18 +38,10 @@ pub struct Checker {
     pub budget: Budget,
 }
 
-/// Limits for a compiler or an instructor's program. Each that is not given is generous.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
-pub struct Budget {
-    pub time: Option<Millis>,
-    pub memory: Option<Size>,
-    pub output: Option<Size>,
-}
-
 impl Checker {
     pub fn new(program: StaffProgram, protocol: Protocol, scores: CaseScores) -> Checker {
-        let files = super::fixtures::files_in(&program.path).unwrap_or_default();
-        let content = crate::model::fingerprint(&super::Files(files));
+        let files = files_in(&program.path).unwrap_or_default();
+        let content = crate::model::fingerprint(&Files(files));
         Checker {
             program,
             content,

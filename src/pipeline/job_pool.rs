@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Condvar, Mutex};
 use std::thread::{self, Scope};
 
-pub struct Crew {
+pub struct JobPool {
     jobs: usize,
     /// Jobs that no thread is using.
     spare: Mutex<usize>,
@@ -14,9 +14,9 @@ pub struct Crew {
     winding_down: AtomicBool,
 }
 
-impl Crew {
-    pub fn new(jobs: usize) -> Crew {
-        Crew { jobs, spare: Mutex::new(0), changed: Condvar::new(), winding_down: false.into() }
+impl JobPool {
+    pub fn new(jobs: usize) -> JobPool {
+        JobPool { jobs, spare: Mutex::new(0), changed: Condvar::new(), winding_down: false.into() }
     }
 
     /// Calls `work` on each item, until one fails. The results are in the order of the items.
@@ -52,15 +52,15 @@ impl Crew {
         })
     }
 
-    /// [`Crew::each`] for a single piece of work, which has every job to share.
+    /// [`JobPool::each`] for a single piece of work, which has every job to share.
     pub fn one<R: Send, E: Send>(&self, work: impl Fn() -> Result<R, E> + Sync) -> Result<R, E> {
         Ok(self.each(&[()], |()| work())?.remove(0))
     }
 
-    /// From within [`Crew::each`]: calls `task` on 0, 1, 2 and on, with the help of spare jobs,
+    /// From within [`JobPool::each`]: calls `task` on 0, 1, 2 and on, with the help of spare jobs,
     /// until `count` or until it returns false.
     pub fn share(&self, count: usize, task: impl Fn(usize) -> bool + Sync) {
-        let batch = Batch { crew: self, count, next: 0.into(), task: &task };
+        let batch = Batch { job_pool: self, count, next: 0.into(), task: &task };
         let mut helped = false;
         thread::scope(|scope| {
             while let Some(at) = batch.take() {
@@ -100,7 +100,7 @@ impl Crew {
 }
 
 struct Batch<'a> {
-    crew: &'a Crew,
+    job_pool: &'a JobPool,
     count: usize,
     next: AtomicUsize,
     task: &'a (dyn Fn(usize) -> bool + Sync),
@@ -123,10 +123,10 @@ impl Batch<'_> {
 
     /// Each assistant that gets a job calls the next, so only one is ever waiting.
     fn assist<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>) {
-        if self.crew.acquire(|| self.is_handed_out()) {
+        if self.job_pool.acquire(|| self.is_handed_out()) {
             scope.spawn(|| self.assist(scope));
             std::iter::from_fn(|| self.take()).for_each(|at| self.run(at));
-            self.crew.release();
+            self.job_pool.release();
         }
     }
 }
@@ -144,12 +144,12 @@ mod tests {
             both.wait();
             Ok::<_, ()>(item)
         };
-        assert_eq!(Crew::new(2).each(&items, in_step), Ok(items));
+        assert_eq!(JobPool::new(2).each(&items, in_step), Ok(items));
     }
 
     #[test]
     fn one_item_gets_every_job_and_no_more() {
-        let (crew, all_three) = (Crew::new(3), Barrier::new(3));
+        let (job_pool, all_three) = (JobPool::new(3), Barrier::new(3));
         let (running, most, done) = (AtomicUsize::new(0), AtomicUsize::new(0), AtomicUsize::new(0));
         let task = |_| {
             most.fetch_max(running.fetch_add(1, SeqCst) + 1, SeqCst);
@@ -158,10 +158,10 @@ mod tests {
             done.fetch_add(1, SeqCst) < usize::MAX
         };
         let share = |&count: &usize| {
-            crew.share(count, task);
+            job_pool.share(count, task);
             Ok::<_, ()>(())
         };
-        crew.each(&[30], share).unwrap();
+        job_pool.each(&[30], share).unwrap();
         assert_eq!((most.into_inner(), done.into_inner()), (3, 30));
     }
 }

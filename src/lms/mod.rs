@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::stem_and_extension;
 use crate::model::{Lms, Origin};
+use crate::sources::stem_and_extension;
 
 /// What a top-level name says.
 #[derive(Debug, PartialEq, Eq)]

@@ -1,0 +1,75 @@
+//! Faults of ours, of the machine or of a staff program. A fault leaves work ungraded: it is never
+//! a zero, and never cached.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::diagnostic::Diagnostic;
+use crate::staff_only::StaffOnly;
+
+/// Its `Display` is fit for a student to read; [`Fault::in_full`] has the rest.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Fault {
+    #[error("interrupted")]
+    Interrupted,
+    #[error("cannot {action} {}: {error}", path.display())]
+    Io { action: &'static str, path: PathBuf, error: Arc<io::Error> },
+    #[error("{language} is not installed ({why}): {advice}")]
+    NotInstalled { language: String, why: String, advice: String },
+    /// A compiler, an interpreter or a linter is there, but does not work.
+    #[error("{0}")]
+    Toolchain(String),
+    #[error("{0}")]
+    Sandbox(String),
+    #[error("the machine was too busy to give the program its time, even running alone")]
+    TooBusy,
+    #[error("the disk that holds {} is full", .0.display())]
+    DiskFull(PathBuf),
+    /// A checker, a validator or another of the instructor's programs failed.
+    #[error("{} {trouble}", path.display())]
+    StaffProgram { path: PathBuf, trouble: String },
+    #[error("the checker {} {trouble}", path.display())]
+    Checker { path: PathBuf, trouble: String },
+    #[error("the assignment's file {0} would replace the student's source of that name")]
+    NameClash(String),
+    #[error("{0}")]
+    Cluster(String),
+    /// Any fault while a case was run or checked, since it may quote that case.
+    #[error("the case {case} could not be judged")]
+    InCase { case: String, why: StaffOnly<String> },
+    #[error("{file} looks like {language}, and {fault}")]
+    InFallbackLanguage { file: String, language: String, fault: Box<Fault> },
+}
+
+impl Fault {
+    pub fn io(action: &'static str, path: &Path, error: io::Error) -> Fault {
+        Fault::Io { action, path: path.to_owned(), error: Arc::new(error) }
+    }
+
+    pub fn in_full(&self) -> StaffOnly<String> {
+        match self {
+            Fault::InCase { why, .. } => why.map(|why| format!("{self}: {why}")),
+            _ => StaffOnly::new(self.to_string()),
+        }
+    }
+}
+
+/// A mistake or a fault, where it ends a whole command.
+#[derive(Debug)]
+pub enum Trouble {
+    Mistake(Diagnostic),
+    Fault(Fault),
+}
+
+impl From<Diagnostic> for Trouble {
+    fn from(diagnostic: Diagnostic) -> Trouble {
+        Trouble::Mistake(diagnostic)
+    }
+}
+
+impl From<Fault> for Trouble {
+    fn from(fault: Fault) -> Trouble {
+        Trouble::Fault(fault)
+    }
+}

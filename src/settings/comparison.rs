@@ -1,0 +1,44 @@
+//! How a group holds output against its goldens.
+
+use serde::{Deserialize, Serialize};
+
+use super::checker::Checker;
+use super::pattern::Pattern;
+use crate::model::Slip;
+use crate::units::Points;
+
+/// How output is compared with the golden.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub enum Mode {
+    /// Byte for byte.
+    Exact,
+    /// Ignoring a BOM, line-end style, trailing spaces and trailing blank lines.
+    #[default]
+    Lines,
+    /// As words, whatever the space between them.
+    Tokens,
+    /// Like `lines`, in any order.
+    UnorderedLines,
+    /// As one JSON value.
+    Json,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Comparison {
+    pub mode: Mode,
+    pub tolerance: Option<f64>,
+    pub forgive: Vec<Pardon>,
+    /// If there are any, they decide instead.
+    pub checkers: Vec<Checker>,
+}
+
+/// A slip that is accepted, at a price.
+#[derive(Clone, Debug, Serialize)]
+pub struct Pardon {
+    pub slip: Slip,
+    /// A percentage of the case.
+    pub deduct: Points,
+    pub keep: Option<Pattern>,
+}

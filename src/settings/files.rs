@@ -1,0 +1,69 @@
+//! The instructor's own files and programs.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+use walkdir::WalkDir;
+
+use crate::diagnostic::Diagnostic;
+
+/// A relative path, and the bytes of its file.
+pub type NamedBytes = (String, Arc<[u8]>);
+
+#[derive(Clone, Debug, Default)]
+pub struct Files(pub Vec<NamedBytes>);
+
+impl Serialize for Files {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_map(self.0.iter().map(|(name, bytes)| (name, blake3::hash(bytes).to_string())))
+    }
+}
+
+/// A program of the instructor's: a source file, or a folder of them.
+#[derive(Clone, Debug)]
+pub struct StaffProgram {
+    pub path: PathBuf,
+    /// Points at the line that names it.
+    pub named_at: Diagnostic,
+}
+
+impl StaffProgram {
+    pub fn error(&self, problem: impl std::fmt::Display) -> Diagnostic {
+        self.named_at.saying(format!("{} {problem}", self.path.display()))
+    }
+}
+
+/// One file by its name, or a folder's files by their paths in it, sorted. Links are followed,
+/// since these are the instructor's own.
+pub fn files_in(path: &Path) -> Result<Vec<NamedBytes>, Diagnostic> {
+    let mut files = Vec::new();
+    if !path.exists() {
+        return Ok(files);
+    }
+    let base = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+    let is_shown = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0
+            || !entry.file_name().to_string_lossy().starts_with('.')
+                && entry.file_name() != "__pycache__"
+    };
+    for entry in WalkDir::new(path).follow_links(true).into_iter().filter_entry(is_shown) {
+        let file = entry.map_err(|error| Diagnostic::io("read", path, error))?.into_path();
+        if file.is_file() {
+            let parts: Vec<_> = file
+                .strip_prefix(base)
+                .unwrap_or(&file)
+                .iter()
+                .map(|part| part.to_string_lossy())
+                .collect();
+            files.push((parts.join("/"), read_file(&file)?.into()));
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
+pub fn read_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    fs::read(path).map_err(|error| Diagnostic::io("read", path, error))
+}

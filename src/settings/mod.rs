@@ -1,0 +1,17 @@
+//! The values that a config resolves to, in the pieces that building, running and comparing take.
+
+mod checker;
+mod comparison;
+mod files;
+mod group;
+mod language;
+mod limits;
+mod pattern;
+
+pub use checker::{CaseScores, Checker, Protocol, TokenRules};
+pub use comparison::{Comparison, Mode, Pardon};
+pub use files::{Files, NamedBytes, StaffProgram, files_in, read_file};
+pub use group::{Case, Drivers, Generator, Group};
+pub use language::{Language, Languages, Rules, items};
+pub use limits::{Budget, Limits};
+pub use pattern::{FileGlob, Pattern};

@@ -1,0 +1,19 @@
+//! Text that may draw on a hidden case.
+
+use serde::{Deserialize, Serialize};
+
+/// A value that cannot be printed, formatted or put into a student's view as it is.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct StaffOnly<T>(T);
+
+impl<T> StaffOnly<T> {
+    pub fn new(value: T) -> StaffOnly<T> {
+        StaffOnly(value)
+    }
+
+    /// What is made of it may draw on a hidden case too.
+    pub fn map<U>(&self, make: impl FnOnce(&T) -> U) -> StaffOnly<U> {
+        StaffOnly(make(&self.0))
+    }
+}

@@ -1,0 +1,1 @@
+//! What source code says, read by a real parser.

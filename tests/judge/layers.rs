@@ -1,0 +1,1 @@
+//! The shape of `src/`: which files may import which.

@@ -1,0 +1,1 @@
+//! Source is read by parsers, so comments, strings and names cannot mislead grading.
