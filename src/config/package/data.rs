@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{Package, Yaml};
+use super::manifest::Package;
+use super::yaml::Yaml;
 use crate::config::known::entries;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Part, Tree};
@@ -35,22 +36,16 @@ pub enum Item {
 struct Reader<'a> {
     package: &'a Package,
     has_checker: bool,
-    is_interactive: bool,
     warnings: &'a mut Vec<String>,
 }
 
 pub fn read(
     package: &Package,
     base: &Group,
-    is_interactive: bool,
     warnings: &mut Vec<String>,
 ) -> Result<Folder, Diagnostic> {
-    let mut reader = Reader {
-        package,
-        has_checker: !base.comparison.checkers.is_empty(),
-        is_interactive,
-        warnings,
-    };
+    let mut reader =
+        Reader { package, has_checker: !base.comparison.checkers.is_empty(), warnings };
     let data = reader.folder(&package.root.join("data"), String::new(), None)?;
     match data.child("secret") {
         Some(_) => Ok(data),
@@ -111,7 +106,7 @@ impl Reader<'_> {
         group: &Yaml,
     ) -> Result<Option<Case>, Diagnostic> {
         let golden = path.with_extension("ans");
-        if !golden.exists() && !self.is_interactive {
+        if !golden.exists() && !self.package.is_interactive {
             if name.starts_with("sample/") {
                 self.warnings.push(format!("{} has no .ans file, and is left out", path.display()));
                 return Ok(None);
@@ -170,15 +165,15 @@ impl Folder {
         self.items.iter_mut().flat_map(within).collect()
     }
 
+    fn required_groups(&self, package: &Package) -> Vec<String> {
+        if package.has_legacy_groups { Vec::new() } else { self.settings.words("require_pass") }
+    }
+
     /// `sample`, and then `secret` or, if it has only scored groups, each of those.
     pub fn into_groups(self, package: &Package, base: &Group, tree: &Tree) -> Vec<Group> {
-        let required_by = |folder: &Folder| match package.has_legacy_groups {
-            true => Vec::new(),
-            false => folder.settings.words("require_pass"),
-        };
         let group = |mut folder: Folder, inherited: &[String]| {
             let points = tree.find(&folder.name).map(|tree| tree.max.clone()).unwrap_or_default();
-            let requires = [inherited, &required_by(&folder)].concat();
+            let requires = [inherited, &folder.required_groups(package)].concat();
             Group {
                 visible: folder.name == "sample",
                 folder: package.root.join("data").join(&folder.name),
@@ -187,17 +182,12 @@ impl Folder {
                 ..base.clone()
             }
         };
-        let folders = |items: Vec<Item>| {
-            items.into_iter().filter_map(|item| {
-                if let Item::Folder(folder) = item { Some(folder) } else { None }
-            })
-        };
         let is_scored =
             |item: &Item| matches!(item, Item::Folder(folder) if tree.find(&folder.name).is_some());
         let mut groups = Vec::new();
         for folder in folders(self.items) {
             if folder.name == "secret" && folder.items.iter().all(is_scored) {
-                let inherited = required_by(&folder);
+                let inherited = folder.required_groups(package);
                 groups.extend(folders(folder.items).map(|inner| group(inner, &inherited)));
             } else {
                 groups.push(group(folder, &[]));
@@ -205,4 +195,11 @@ impl Folder {
         }
         groups
     }
+}
+
+fn folders(items: Vec<Item>) -> impl Iterator<Item = Folder> {
+    items.into_iter().filter_map(|item| match item {
+        Item::Folder(folder) => Some(folder),
+        Item::Case(_) => None,
+    })
 }

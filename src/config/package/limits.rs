@@ -1,10 +1,10 @@
 //! A package's limits: for its cases, its compilers and its output validators.
 
-use super::Package;
+use super::manifest::Package;
 use crate::config::DeriveTime;
 use crate::diagnostic::{Diagnostic, Document};
 use crate::settings::{Budget, Language, Languages, Limits};
-use crate::units::{MIB, Millis, Size};
+use crate::units::{KIB, MIB, Millis, Size};
 
 pub const KEYS: &str = "time_limit time_resolution time_multipliers time_multiplier memory output \
                         code time_safety_margin compilation_time compilation_memory \
@@ -30,9 +30,10 @@ pub fn of_cases(package: &Package) -> Result<(Limits, DeriveTime), Diagnostic> {
         .or_else(|| in_file(".timelimit", ""))
         .or_else(|| in_file("domjudge-problem.ini", "timelimit"));
     let derive = DeriveTime {
-        factor: match package.is_legacy {
-            true => stated.number("time_multiplier")?.unwrap_or(5.0),
-            false => stated.at("time_multipliers").number("ac_to_time_limit")?.unwrap_or(2.0),
+        factor: if package.is_legacy {
+            stated.number("time_multiplier")?.unwrap_or(5.0)
+        } else {
+            stated.at("time_multipliers").number("ac_to_time_limit")?.unwrap_or(2.0)
         },
         step: seconds(stated.number("time_resolution")?.unwrap_or(1.0)),
         is_pending: time.is_none(),
@@ -44,6 +45,11 @@ pub fn of_cases(package: &Package) -> Result<(Limits, DeriveTime), Diagnostic> {
         ..Limits::default()
     };
     Ok((limits, derive))
+}
+
+pub fn largest_source(package: &Package) -> Result<Option<Size>, Diagnostic> {
+    let stated_kib = package.yaml.at("limits").number("code")?;
+    Ok(stated_kib.map(|kib| Size((kib * KIB as f64) as u64)))
 }
 
 /// What is stated for `compilation` or for `validation`.

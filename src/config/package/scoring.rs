@@ -3,7 +3,9 @@
 use walkdir::WalkDir;
 
 use super::data::{Folder, Item, SETTINGS_FILES};
-use super::{Package, Yaml};
+use super::manifest::Package;
+use super::programs;
+use super::yaml::Yaml;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Branch, Combine, Gate, Tree};
 use crate::units::Points;
@@ -44,7 +46,7 @@ pub fn choose_rules(package: &mut Package, warnings: &mut Vec<String>) -> Result
     // breaks its protocol and the work is ungraded.
     let has_validator = ["output_validator", "output_validators"]
         .iter()
-        .any(|folder| !package.programs(folder).is_empty());
+        .any(|folder| !programs::in_folder(package, folder).is_empty());
     package.scores_cases |=
         is_legacy && !package.is_legacy && has_validator && has_range && !has_case_score;
     package.has_legacy_groups = is_legacy;
@@ -86,34 +88,55 @@ fn leaf(case: &mut crate::settings::Case, worth: &Points, rejected: &Points) -> 
     Branch::Case { name: case.name.clone(), accepted: worth.clone(), rejected: rejected.clone() }
 }
 
+/// What `grader_flags` tell the legacy format's default grader.
+struct GraderFlags {
+    combine: Combine,
+    gate: Gate,
+    ignores_sample: bool,
+}
+
+impl GraderFlags {
+    fn of(folder: &Folder) -> Result<GraderFlags, Diagnostic> {
+        let settings = &folder.settings;
+        let mut combine = Combine::Sum;
+        let mut gate = Gate::All;
+        let mut accepts_any = false;
+        let mut ignores_sample = false;
+        for flag in settings.words("grader_flags") {
+            match &*flag {
+                "sum" => combine = Combine::Sum,
+                "avg" => combine = Combine::Mean,
+                "min" => combine = Combine::Min,
+                "max" => combine = Combine::Max,
+                "worst_error" | "first_error" | "no_errors" => gate = Gate::All,
+                "always_accept" => gate = Gate::None,
+                "accept_if_any_accepted" => accepts_any = true,
+                "ignore_sample" => ignores_sample = folder.name.is_empty(),
+                _ => {
+                    return Err(
+                        settings.error(&flag, format!("the default grader has no flag `{flag}`"))
+                    );
+                }
+            }
+        }
+        if accepts_any && gate == Gate::All {
+            gate = Gate::Any;
+        }
+        Ok(GraderFlags { combine, gate, ignores_sample })
+    }
+}
+
 fn legacy(package: &Package, folder: &mut Folder) -> Result<Tree, Diagnostic> {
     let settings = folder.settings.clone();
     if settings.has("grading") && settings.text("grading").as_deref() != Some("default") {
         return Err(settings.error("grading", "custom graders are not supported"));
     }
-    let (mut combine, mut gate, mut accepts_any, mut ignores_sample) =
-        (Combine::Sum, Gate::All, false, false);
-    for flag in settings.words("grader_flags") {
-        match &*flag {
-            "sum" => combine = Combine::Sum,
-            "avg" => combine = Combine::Mean,
-            "min" => combine = Combine::Min,
-            "max" => combine = Combine::Max,
-            "worst_error" | "first_error" | "no_errors" => gate = Gate::All,
-            "always_accept" => gate = Gate::None,
-            "accept_if_any_accepted" => accepts_any = true,
-            "ignore_sample" => ignores_sample = folder.name.is_empty(),
-            _ => {
-                return Err(
-                    settings.error(&flag, format!("the default grader has no flag `{flag}`"))
-                );
-            }
-        }
-    }
+    let GraderFlags { combine, gate, ignores_sample } = GraderFlags::of(folder)?;
     let top = settings.words("range").get(1).and_then(|top| Points::decimal(top.parse().ok()?));
-    let worth = match package.scores_cases {
-        true => top.clone(),
-        false => Some(settings.points("accept_score")?.unwrap_or(Points::whole(1))),
+    let worth = if package.scores_cases {
+        top.clone()
+    } else {
+        Some(settings.points("accept_score")?.unwrap_or(Points::whole(1)))
     };
     let rejected = settings.points("reject_score")?.unwrap_or_default();
     let mut children = Vec::new();
@@ -128,7 +151,6 @@ fn legacy(package: &Package, folder: &mut Folder) -> Result<Tree, Diagnostic> {
             Item::Folder(inner) => children.push(Branch::Group(legacy(package, inner)?)),
         }
     }
-    let gate = if accepts_any && gate == Gate::All { Gate::Any } else { gate };
     let stops = settings.text("on_reject").as_deref() != Some("continue");
     let mut tree =
         Tree { name: folder.name.clone(), max: Points::default(), combine, gate, stops, children };
@@ -181,11 +203,9 @@ fn current(
         leaves(folder, &(&max * &Points::ratio(1, shares)))
     };
     let tree = Tree { name: folder.name.clone(), max, combine, gate, stops: false, children };
-    match tree.best() > tree.max {
-        true => Err(settings.error(
-            "max_score",
-            format!("the groups add up to {}, over the maximum", tree.best().round()),
-        )),
-        false => Ok(tree),
+    if tree.best() > tree.max {
+        let message = format!("the groups add up to {}, over the maximum", tree.best().round());
+        return Err(settings.error("max_score", message));
     }
+    Ok(tree)
 }

@@ -2,7 +2,8 @@
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::{Package, Yaml};
+use super::manifest::Package;
+use super::yaml::Yaml;
 use crate::config::known::{self, ANY, Expectation, Solution};
 use crate::diagnostic::Diagnostic;
 use crate::model::Verdict;
@@ -26,27 +27,8 @@ pub fn read(package: &Package) -> Result<Vec<Solution>, Diagnostic> {
             if !glob(&yaml, key)?.is_match(&solution.name) {
                 continue;
             }
+            add_expectations(solution, &yaml, key)?;
             let rule = yaml.at(key);
-            // A bare category changes that category's defaults. Any other rule adds to them.
-            let is_category =
-                solution.name.split('/').next() == Some(key) && !solution.expectations.is_empty();
-            let base = if is_category {
-                solution.expectations.remove(0)
-            } else {
-                Expectation::new(&ANY, &ANY)
-            };
-            let at = if is_category { 0 } else { solution.expectations.len() };
-            solution.expectations.insert(at, expectation(&rule, base)?);
-            for scope in rule
-                .keys()
-                .filter(|key| !ABOUT_THE_SOLUTION.contains(key) && !ABOUT_THE_RESULT.contains(key))
-            {
-                let base = Expectation {
-                    scope: Some(glob(&yaml, scope)?),
-                    ..Expectation::new(&ANY, &ANY)
-                };
-                solution.expectations.push(expectation(&rule.at(scope), base)?);
-            }
             solution.language = rule.text("language").or(solution.language.take());
             solution.entry = rule.text("entrypoint").or(solution.entry.take());
             for_time_limit = rule.text("use_for_time_limit").or(for_time_limit);
@@ -60,6 +42,26 @@ pub fn read(package: &Package) -> Result<Vec<Solution>, Diagnostic> {
         }
     }
     Ok(solutions)
+}
+
+/// Gives a solution what the rule under `key` expects of it.
+fn add_expectations(solution: &mut Solution, yaml: &Yaml, key: &str) -> Result<(), Diagnostic> {
+    let rule = yaml.at(key);
+    // A bare category changes that category's defaults. Any other rule adds to them.
+    let is_category =
+        solution.name.split('/').next() == Some(key) && !solution.expectations.is_empty();
+    let base =
+        if is_category { solution.expectations.remove(0) } else { Expectation::new(&ANY, &ANY) };
+    let at = if is_category { 0 } else { solution.expectations.len() };
+    solution.expectations.insert(at, expectation(&rule, base)?);
+    for scope in rule
+        .keys()
+        .filter(|key| !ABOUT_THE_SOLUTION.contains(key) && !ABOUT_THE_RESULT.contains(key))
+    {
+        let base = Expectation { scope: Some(glob(yaml, scope)?), ..Expectation::new(&ANY, &ANY) };
+        solution.expectations.push(expectation(&rule.at(scope), base)?);
+    }
+    Ok(())
 }
 
 /// Matching a folder matches what is in it.

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use super::constants::with_constants;
 use crate::diagnostic::{Diagnostic, Document};
 use crate::units::Points;
 
@@ -35,7 +36,7 @@ impl Yaml {
         } else {
             Document { path: path.into(), text: "".into() }
         };
-        let text = super::with_constants(&document.text.as_bytes().into(), constants);
+        let text = with_constants(&document.text.as_bytes().into(), constants);
         let text = String::from_utf8_lossy(&text);
         let is_blank = text
             .lines()
