@@ -22,6 +22,9 @@ pub enum Fault {
     Toolchain(String),
     #[error("{0}")]
     Sandbox(String),
+    /// The sandbox's user may not reach or run the program.
+    #[error("{0}")]
+    StartDenied(String),
     #[error("the machine was too busy to give the program its time, even running alone")]
     TooBusy,
     #[error("the disk that holds {} is full", .0.display())]

@@ -1,144 +1,126 @@
-//! The helper process: its entry, and what its runners share.
+//! `judge`'s end of a helper process: starts it, sends it jobs and reads its replies.
 
-use std::collections::VecDeque;
-use std::io::{self, BufReader, BufWriter, Read, Write};
-use std::path::Path;
-use std::process::ExitCode;
-use std::time::Duration;
+use std::io::{self, BufReader, BufWriter, Write};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, Weak};
+
+use tempfile::TempDir;
 
 use super::wire::{self, Done, Kind, Setup};
-use super::{Ending, Job, Level, Limit, Usage, folder, portable, system};
+use super::{Job, Outcome, Pipes, system};
+use crate::fault::Fault;
 
-pub const ARGUMENT: &str = "--sandbox-helper";
+type Control = Mutex<Option<BufWriter<ChildStdin>>>;
 
-/// How often a run that is still going is measured.
-pub const TICK: Duration = Duration::from_millis(10);
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static CONTROLS: Mutex<Vec<Weak<Control>>> = Mutex::new(Vec::new());
 
-/// How much of each end of standard error is kept.
-const STDERR_END: usize = 8 * 1024;
+/// Stops every run, now and from now on.
+pub fn interrupt() {
+    INTERRUPTED.store(true, Ordering::SeqCst);
+    for control in CONTROLS.lock().unwrap().iter().filter_map(Weak::upgrade) {
+        control.lock().unwrap().take();
+    }
+}
 
-pub type Control = BufReader<std::fs::File>;
-pub type Replies = BufWriter<std::fs::File>;
+pub fn interrupted() -> bool {
+    INTERRUPTED.load(Ordering::SeqCst)
+}
 
-/// Becomes a helper if this process was started as one.
-pub fn serve_if_asked() -> Option<ExitCode> {
-    (std::env::args_os().nth(1)? == ARGUMENT).then(|| {
-        let (control, replies) = system::standard_streams();
-        let mut replies = BufWriter::new(replies);
-        if let Err(error) = serve(BufReader::new(control), &mut replies) {
-            let _ = wire::send(&mut replies, Kind::Failed, error.to_string().as_bytes());
+pub struct Helper {
+    process: Child,
+    control: Arc<Control>,
+    replies: BufReader<ChildStdout>,
+    _home: TempDir,
+}
+
+impl Helper {
+    pub(super) fn start(
+        setup: &Setup,
+        home: TempDir,
+        pipes: Option<Pipes>,
+    ) -> Result<Helper, Fault> {
+        let failed = |error| Fault::Sandbox(format!("cannot start the sandbox's helper: {error}"));
+        let mut command = Command::new(system::own_binary().map_err(failed)?);
+        command.arg(wire::HELPER_ARGUMENT).env_clear().envs(system::helper_env());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        // Ctrl-C, or a kill of our process group, has to leave the helper alive to clean up.
+        system::detach(&mut command);
+        pipes.map_or(Ok(()), |pipes| system::pass_pipes(&mut command, pipes)).map_err(failed)?;
+        let mut process = command.spawn().map_err(failed)?;
+        let control = Arc::new(Mutex::new(process.stdin.take().map(BufWriter::new)));
+        let replies = BufReader::new(process.stdout.take().expect("it was piped"));
+        let mut controls = CONTROLS.lock().unwrap();
+        controls.retain(|control| control.strong_count() > 0);
+        controls.push(Arc::downgrade(&control));
+        drop(controls);
+        let helper = Helper { process, control, replies, _home: home };
+        helper.tell(|control| wire::send_json(control, Kind::Setup, setup));
+        Ok(helper)
+    }
+
+    /// After a fault the helper is of no more use.
+    pub fn run(&mut self, job: &Job) -> Result<Outcome, Fault> {
+        if interrupted() {
+            return Err(Fault::Interrupted);
         }
-        ExitCode::SUCCESS
-    })
-}
-
-fn serve(mut control: Control, replies: &mut Replies) -> io::Result<()> {
-    let setup: Setup = wire::receive_json(&mut control)?;
-    match setup.level {
-        Level::None if !setup.as_nobody => portable::serve(&setup, control, replies),
-        #[cfg(target_os = "linux")]
-        Level::None => super::linux::become_nobody(&setup)
-            .and_then(|()| portable::serve(&setup, control, replies)),
-        #[cfg(target_os = "linux")]
-        _ => super::linux::serve(&setup, control, replies),
-        #[cfg(not(target_os = "linux"))]
-        _ => Err(io::Error::other("isolation needs Linux")),
+        let files = job.files.iter().map(|(name, bytes)| (name.as_str(), bytes));
+        let files: Vec<_> = files.chain([(wire::STDIN, &job.stdin)]).collect();
+        let sizes: Vec<_> = files.iter().map(|(name, bytes)| (name, bytes.len())).collect();
+        self.tell(|control| {
+            wire::send_json(control, Kind::Job, &(job, sizes))?;
+            files.iter().try_for_each(|(_, bytes)| control.write_all(bytes))
+        });
+        self.listen().map_err(|fault| if interrupted() { Fault::Interrupted } else { fault })
     }
-}
 
-/// Names the step that an error came from.
-pub trait During<T> {
-    fn during(self, step: impl std::fmt::Display) -> io::Result<T>;
-}
-
-impl<T, E: Into<io::Error>> During<T> for Result<T, E> {
-    fn during(self, step: impl std::fmt::Display) -> io::Result<T> {
-        self.map_err(Into::into)
-            .map_err(|e| io::Error::new(e.kind(), format!("cannot {step}: {e}")))
+    /// For another thread to cut the run short with, which then fails.
+    pub fn stopper(&self) -> impl FnOnce() + use<> {
+        let control = self.control.clone();
+        move || drop(control.lock().unwrap().take())
     }
-}
 
-/// A job as it arrives, with its files still in the pipe.
-pub struct Request {
-    pub job: Job,
-    pub files: Vec<(String, u64)>,
-}
+    /// A helper that stopped reading says why in its reply, so a failed write is not the news.
+    fn tell(&self, write: impl FnOnce(&mut BufWriter<ChildStdin>) -> io::Result<()>) {
+        if let Some(control) = self.control.lock().unwrap().as_mut() {
+            let _ = write(control).and_then(|()| control.flush());
+        }
+    }
 
-impl Request {
-    /// Reads the next job and fills in its paths as the program will see them.
-    pub fn receive(control: &mut impl Read, case: &Path, shelf: &Path) -> io::Result<Request> {
-        let (mut job, files): (Job, _) = wire::receive_json(control)?;
-        let env = job.env.iter_mut().chain(job.server_env.iter_mut().flatten());
-        for text in job.argv.iter_mut().chain(env.map(|(_, value)| value)) {
-            for (mark, path) in [("{case}", case), ("{shelf}", shelf)] {
-                if text.contains(mark) {
-                    *text = text.replace(mark, &path.to_string_lossy());
+    fn listen(&mut self) -> Result<Outcome, Fault> {
+        let mut stdout = Vec::new();
+        let mut files: Vec<(String, Vec<u8>)> = Vec::new();
+        loop {
+            let (kind, payload) = wire::receive(&mut self.replies).map_err(unreadable)?;
+            let text = || String::from_utf8_lossy(&payload).into_owned();
+            match (kind, files.last_mut()) {
+                (Kind::Stdout, _) => stdout.extend(&payload),
+                (Kind::File, _) => files.push((text(), Vec::new())),
+                (Kind::Data, Some((_, bytes))) => bytes.extend(&payload),
+                (Kind::Done, _) => {
+                    let Done { ending, usage, spilled, stderr } = serde_json::from_slice(&payload)
+                        .map_err(|error| unreadable(error.into()))?;
+                    return Ok(Outcome { ending, usage, stdout, spilled, stderr, files });
                 }
+                (Kind::StartDenied, _) => return Err(Fault::StartDenied(text())),
+                _ => return Err(Fault::Sandbox(text())),
             }
         }
-        Ok(Request { job, files })
-    }
-
-    /// The room that the job's own files take, in whole pages.
-    #[cfg(target_os = "linux")]
-    pub fn bytes(&self) -> u64 {
-        self.files.iter().map(|(_, size)| size.next_multiple_of(4096)).sum()
     }
 }
 
-/// Passes on a program's output as it comes, within the limit.
-pub struct Relay<'a> {
-    replies: &'a mut Replies,
-    job: &'a Job,
-    room: u64,
-    spilled: bool,
-    stderr_start: Vec<u8>,
-    stderr_end: VecDeque<u8>,
-    stderr_cut: bool,
+fn unreadable(error: io::Error) -> Fault {
+    match error.kind() {
+        io::ErrorKind::UnexpectedEof => Fault::Sandbox("the sandbox's helper died".to_owned()),
+        _ => Fault::Sandbox(error.to_string()),
+    }
 }
 
-impl<'a> Relay<'a> {
-    pub fn new(replies: &'a mut Replies, job: &'a Job) -> Relay<'a> {
-        let (stderr_start, stderr_end) = Default::default();
-        let room = job.limits.output;
-        Relay { replies, job, room, spilled: false, stderr_start, stderr_end, stderr_cut: false }
-    }
-
-    pub fn stdout(&mut self, bytes: &[u8]) -> io::Result<()> {
-        let kept = &bytes[..bytes.len().min(self.room as usize)];
-        self.room -= kept.len() as u64;
-        self.spilled |= kept.len() < bytes.len();
-        if kept.is_empty() { Ok(()) } else { wire::send(self.replies, Kind::Stdout, kept) }
-    }
-
-    pub fn stderr(&mut self, bytes: &[u8]) {
-        let (start, rest) = bytes.split_at(bytes.len().min(STDERR_END - self.stderr_start.len()));
-        self.stderr_start.extend(start);
-        self.stderr_end.extend(rest);
-        let excess = self.stderr_end.len().saturating_sub(STDERR_END);
-        self.stderr_cut |= excess > 0;
-        self.stderr_end.drain(..excess);
-    }
-
-    pub fn flooded(&self) -> Option<Limit> {
-        (self.spilled && !self.job.spill).then_some(Limit::Output)
-    }
-
-    /// Sends the collected files and the result, once all the run's processes are gone.
-    pub fn finish(mut self, case: &Path, ending: Ending, usage: Usage) -> io::Result<()> {
-        let fits = folder::collect(case, self.job, self.replies)?;
-        let over = self.flooded().or((!fits).then_some(Limit::Output));
-        let ending = over.or(self.job.limits.passed_by(&usage)).map_or(ending, Ending::Over);
-        if self.stderr_cut {
-            self.stderr_start.extend("\n…\n".as_bytes());
-        }
-        self.stderr_start.extend(self.stderr_end);
-        // Messages should not depend on where the case happened to run.
-        let cwd = format!("{}{}", case.join(&self.job.cwd).display(), std::path::MAIN_SEPARATOR);
-        let stderr = String::from_utf8_lossy(&self.stderr_start).replace(&format!("{cwd}./"), "");
-        let stderr = stderr.replace(&cwd, "").replace(&*case.to_string_lossy(), "/scratch");
-        let done = Done { ending, usage, spilled: self.spilled, stderr };
-        wire::send_json(self.replies, Kind::Done, &done)?;
-        self.replies.flush()
+impl Drop for Helper {
+    fn drop(&mut self) {
+        self.control.lock().unwrap().take();
+        let _ = io::copy(&mut self.replies, &mut io::sink());
+        let _ = self.process.wait();
     }
 }

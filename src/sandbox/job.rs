@@ -6,9 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::units::{KIB, MIB};
 
+/// A program's standard input and output, where another program is at their far ends.
+pub type Pipes = (std::io::PipeReader, std::io::PipeWriter);
+
 /// One run. Its case folder holds `work/`, `tmp/` and the input, and is removed afterwards.
 ///
-/// In `argv` and `env`, `{case}` stands for the case folder and `{shelf}` for the cell's shelf,
+/// In `argv` and `env`, `{case}` stands for the case folder and `{build_folder}` for the helper's build folder,
 /// since where those are depends on the level.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
@@ -23,7 +26,7 @@ pub struct Job {
     pub collect: Vec<String>,
     /// Drop standard output past the limit instead of stopping the program.
     pub spill: bool,
-    /// For a cell with pipes: if the program closes its output, the other side sees that soon,
+    /// For a helper with pipes: if the program closes its output, the other side sees that soon,
     /// and not only when the program ends.
     pub may_close_output: bool,
     pub limits: Limits,
@@ -139,6 +142,6 @@ impl Outcome {
     }
 
     pub fn file(&self, name: &str) -> Option<&[u8]> {
-        self.files.iter().find(|file| file.0 == name).map(|file| &file.1[..])
+        self.files.iter().find(|(found, _)| found == name).map(|(_, bytes)| &bytes[..])
     }
 }

@@ -1,60 +1,33 @@
 //! Runs programs under limits and, on Linux, in isolation. It knows nothing of grading.
 //!
-//! A [`Cell`] is one helper process, this same binary started again. It sets up its isolation
+//! A [`Helper`] is one helper process, this same binary started again. It sets up its isolation
 //! once and then runs one [`Job`] after another, each in a new case folder. It ends, with all that
 //! it started, when its control pipe closes, so nothing outlives a `judge` that was killed.
+//!
+//! `helper` is `judge`'s end of that pipe. All of `helper_process` runs at the other end.
 #![allow(unsafe_code)]
 
-mod cell;
-mod folder;
 mod helper;
+mod helper_process;
 mod job;
-#[cfg(target_os = "linux")]
-mod linux;
-mod portable;
+mod level;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 mod wire;
 
 use std::path::{Path, PathBuf};
-use std::{env, fmt, fs};
+use std::{env, fs};
 
-use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-pub use cell::{Cell, interrupt, interrupted};
-pub use helper::serve_if_asked;
-pub use job::{Ending, Job, Limit, Limits, Outcome, Usage};
+pub use helper::{Helper, interrupt, interrupted};
+pub use helper_process::serve_if_asked;
+pub use job::{Ending, Job, Limit, Limits, Outcome, Pipes, Usage};
+pub use level::Level;
 pub use system::{detach, reset_signals, signal_name};
 
 use crate::fault::Fault;
-
-/// How much isolation runs get, best first.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum Level {
-    /// Namespaces, Landlock and seccomp
-    Full,
-    /// Landlock and seccomp, for hosts that refuse user namespaces
-    Landlock,
-    /// Limits only: programs can read and change your files
-    None,
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Level::Full => "full",
-            Level::Landlock => "landlock",
-            Level::None => "none",
-        })
-    }
-}
-
-pub type Pipes = (std::io::PipeReader, std::io::PipeWriter);
 
 pub struct Sandbox {
     level: Level,
@@ -71,19 +44,7 @@ impl Sandbox {
         let root = root.map_err(|error| Fault::io("make a folder in", &env::temp_dir(), error))?;
         // Programs that run as another user pass through it to their own folders, unable to list it.
         system::set_mode(root.path(), 0o711).map_err(|e| Fault::io("prepare", root.path(), e))?;
-        let home = env::home_dir().into_iter();
-        let personal = home.flat_map(|home| ["", ".local", ".local/share"].map(|at| home.join(at)));
-        // What is not there yet, such as the results, is hidden along with the folder that will hold it.
-        let existing = |path: &PathBuf| {
-            std::path::absolute(path)
-                .ok()?
-                .ancestors()
-                .find(|above| above.exists())
-                .map(Path::to_owned)
-        };
-        let hidden =
-            private.iter().filter_map(existing).chain(personal).chain([root.path().to_owned()]);
-        let hidden = hidden.filter_map(|path| fs::canonicalize(path).ok()).collect();
+        let hidden = hidden_paths(private, root.path());
         let sandbox = Sandbox { level, hidden, root, as_nobody: false };
         if level != Level::None {
             sandbox.trial()?;
@@ -102,10 +63,10 @@ impl Sandbox {
     }
 
     fn trial(&self) -> Result<(), Fault> {
-        let shelf = self.shelf()?;
+        let build_folder = self.new_build_folder()?;
         let argv = ["/bin/sh", "-c", "exit 42"].map(String::from).into();
         let job = Job { argv, ..Job::new(Limits::GENEROUS) };
-        match self.cell(shelf.path(), &[], None)?.run(&job)?.ending {
+        match self.start_helper(build_folder.path(), &[], None)?.run(&job)?.ending {
             Ending::Exit(42) => Ok(()),
             other => Err(Fault::Sandbox(format!("a trial program ended with {other:?}"))),
         }
@@ -115,46 +76,63 @@ impl Sandbox {
         self.level
     }
 
-    /// A new folder for built programs, which the cells that are given it can read.
-    pub fn shelf(&self) -> Result<TempDir, Fault> {
+    /// A new folder for built programs, which the helpers that are given it can read.
+    pub fn new_build_folder(&self) -> Result<TempDir, Fault> {
         let make = || {
-            let shelf =
+            let build_folder =
                 tempfile::Builder::new().prefix("").rand_bytes(12).tempdir_in(&self.root)?;
-            system::set_mode(shelf.path(), 0o755).map(|()| shelf)
+            system::set_mode(build_folder.path(), 0o755).map(|()| build_folder)
         };
         make().map_err(|error| Fault::io("make a folder in", self.root.path(), error))
     }
 
-    /// Starts a helper whose programs can read the system's folders, `shelf` and `exposed`.
+    /// Starts a helper whose programs can read the system's folders, `build_folder` and `exposed`.
     /// With `pipes`, those are their standard input and output.
-    pub fn cell(
+    pub fn start_helper(
         &self,
-        shelf: &Path,
+        build_folder: &Path,
         exposed: &[PathBuf],
         pipes: Option<Pipes>,
-    ) -> Result<Cell, Fault> {
-        let home = self.shelf()?;
+    ) -> Result<Helper, Fault> {
+        let home = self.new_build_folder()?;
         let real = |path: &Path| system::real_path(path).map_err(|e| Fault::io("find", path, e));
         let setup = wire::Setup {
             level: self.level,
             home: real(home.path())?,
-            shelf: real(shelf)?,
+            build_folder: real(build_folder)?,
             exposed: exposed.to_vec(),
             hidden: self.hidden.clone(),
             as_nobody: self.as_nobody,
             has_pipes: pipes.is_some(),
         };
-        Cell::start(&setup, home, pipes)
+        Helper::start(&setup, home, pipes)
     }
 }
 
-/// Writes a built program's file on a shelf, for any user to read and run.
-pub fn shelve(shelf: &Path, name: &str, bytes: &[u8]) -> Result<(), Fault> {
-    let path = shelf.join(name);
+/// The real paths that programs are kept from: the `private` ones, the user's own, and `root`.
+fn hidden_paths(private: &[PathBuf], root: &Path) -> Vec<PathBuf> {
+    // What is not there yet, such as the results, is hidden along with the folder that will hold it.
+    let mut hidden: Vec<PathBuf> =
+        private.iter().filter_map(|path| nearest_existing(path)).collect();
+    if let Some(home) = env::home_dir() {
+        hidden.extend(["", ".local", ".local/share"].map(|within| home.join(within)));
+    }
+    hidden.push(root.to_owned());
+    hidden.iter().filter_map(|path| fs::canonicalize(path).ok()).collect()
+}
+
+fn nearest_existing(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path).ok()?;
+    path.ancestors().find(|above| above.exists()).map(Path::to_owned)
+}
+
+/// Writes a built program's file in a build folder, for any user to read and run.
+pub fn put_in_build_folder(build_folder: &Path, name: &str, bytes: &[u8]) -> Result<(), Fault> {
+    let path = build_folder.join(name);
     let write = || {
-        fs::create_dir_all(path.parent().unwrap_or(shelf))?;
+        fs::create_dir_all(path.parent().unwrap_or(build_folder))?;
         fs::write(&path, bytes)?;
-        let mut made = path.ancestors().take_while(|made| *made != shelf);
+        let mut made = path.ancestors().take_while(|made| *made != build_folder);
         made.try_for_each(|made| system::set_mode(made, 0o755))
     };
     write().map_err(|error| Fault::io("write", &path, error))

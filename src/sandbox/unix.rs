@@ -10,10 +10,7 @@ use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 use std::{env, io, mem, ptr, thread};
 
-use super::helper::Request;
-#[cfg(target_os = "linux")]
-use super::linux::{Watch, tree};
-use super::{Ending, Limit, Limits, Usage};
+use super::{Ending, Limit, Limits, Pipes};
 
 /// `wait-timeout` misbehaves if SIGCHLD is inherited ignored or blocked.
 pub fn reset_signals() {
@@ -67,8 +64,8 @@ pub fn standard_streams() -> (File, File) {
 }
 
 /// Gives a helper the pipes as its descriptors 3 and 4.
-pub fn pass_pipes(command: &mut Command, pipes: super::Pipes) -> io::Result<()> {
-    let pipes = [File::from(OwnedFd::from(pipes.0)), File::from(OwnedFd::from(pipes.1))];
+pub fn pass_pipes(command: &mut Command, (input, output): Pipes) -> io::Result<()> {
+    let pipes = [File::from(OwnedFd::from(input)), File::from(OwnedFd::from(output))];
     for pipe in &pipes {
         // So that a program that runs as another user can open `/dev/stdin`.
         let _ = pipe.set_permissions(Permissions::from_mode(0o666));
@@ -208,68 +205,31 @@ pub fn ending(status: ExitStatus) -> Ending {
     }
 }
 
-/// CPU time in microseconds and peak memory in KiB.
-pub fn spent(usage: &libc::rusage) -> (u64, u64) {
-    let micros = |time: libc::timeval| time.tv_sec as u64 * 1_000_000 + time.tv_usec as u64;
-    let unit = if cfg!(target_os = "macos") { 1024 } else { 1 };
-    (micros(usage.ru_utime) + micros(usage.ru_stime), usage.ru_maxrss as u64 / unit)
+pub fn is_access_denied(error: &io::Error) -> bool {
+    error.raw_os_error() == Some(libc::EACCES)
 }
 
-fn spent_by_children() -> (u64, u64) {
+/// What processes have used, as the kernel counts it.
+#[derive(Clone, Copy, Default)]
+pub struct Spent {
+    pub cpu_micros: u64,
+    pub peak_kib: u64,
+}
+
+pub fn spent(usage: &libc::rusage) -> Spent {
+    let micros = |time: libc::timeval| time.tv_sec as u64 * 1_000_000 + time.tv_usec as u64;
+    let unit = if cfg!(target_os = "macos") { 1024 } else { 1 };
+    Spent {
+        cpu_micros: micros(usage.ru_utime) + micros(usage.ru_stime),
+        peak_kib: usage.ru_maxrss as u64 / unit,
+    }
+}
+
+pub fn spent_by_children() -> Spent {
     // SAFETY: all-zero is a valid `rusage`, and the pointer is valid.
     unsafe {
         let mut usage = mem::zeroed();
         libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
         spent(&usage)
-    }
-}
-
-/// Measures a run of the portable runner. `wait-timeout` reaps the program and drops its figures,
-/// so they come from the helper's totals over all its children, before and after.
-pub struct Tally {
-    before: (u64, u64),
-    watch: Watch,
-}
-
-impl Tally {
-    pub fn start(request: &Request, case: &Path) -> Tally {
-        Tally { before: spent_by_children(), watch: Watch::start(request, Some(case)) }
-    }
-
-    pub fn sample(&mut self) -> Option<Limit> {
-        self.watch.sample(0)
-    }
-
-    pub fn finish(self, ending: Ending) -> (Ending, Usage) {
-        #[cfg(target_os = "linux")]
-        tree::kill_descendants(&mut |_| ());
-        let (cpu, peak) = spent_by_children();
-        // The total keeps the highest peak so far, which is this run's only if it has risen.
-        self.watch.finish(ending, cpu - self.before.0, if peak > self.before.1 { peak } else { 0 })
-    }
-}
-
-/// Without `/proc`, only the clock can be watched while a program runs.
-#[cfg(not(target_os = "linux"))]
-struct Watch {
-    started: std::time::Instant,
-    limits: Limits,
-}
-
-#[cfg(not(target_os = "linux"))]
-impl Watch {
-    fn start(request: &Request, _case: Option<&Path>) -> Watch {
-        Watch { started: std::time::Instant::now(), limits: request.job.limits }
-    }
-
-    fn sample(&mut self, _reaped_micros: u64) -> Option<Limit> {
-        (self.started.elapsed().as_millis() as u64 > self.limits.wall_ms).then_some(Limit::Wall)
-    }
-
-    fn finish(self, ending: Ending, cpu_micros: u64, memory_kib: u64) -> (Ending, Usage) {
-        let (cpu_ms, wall_ms) = (cpu_micros / 1000, self.started.elapsed().as_millis() as u64);
-        // Waiting for CPU cannot be told from sleeping, so the run gets the benefit of the doubt.
-        let waited_ms = if cpu_ms > wall_ms / 20 { wall_ms.saturating_sub(cpu_ms) } else { 0 };
-        (ending, Usage { cpu_ms, wall_ms, memory_kib, waited_ms })
     }
 }

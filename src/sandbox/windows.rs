@@ -6,11 +6,9 @@ use std::os::windows::io::{AsRawHandle, FromRawHandle};
 use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::time::Instant;
 use std::{env, io};
 
-use super::helper::Request;
-use super::{Ending, Limit, Limits, Usage};
+use super::{Ending, Limits, Pipes};
 
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
@@ -40,7 +38,7 @@ pub fn standard_streams() -> (File, File) {
     unsafe { (File::from_raw_handle(input), File::from_raw_handle(output)) }
 }
 
-pub fn pass_pipes(_command: &mut Command, _pipes: super::Pipes) -> io::Result<()> {
+pub fn pass_pipes(_command: &mut Command, _pipes: Pipes) -> io::Result<()> {
     Err(io::Error::other("interactive problems are not supported on Windows"))
 }
 
@@ -86,29 +84,6 @@ pub fn ending(status: ExitStatus) -> Ending {
     Ending::Exit(status.code().unwrap_or(-1))
 }
 
-/// The time on the clock stands in for CPU time.
-pub struct Tally {
-    started: Instant,
-    limits: Limits,
-}
-
-impl Tally {
-    pub fn start(request: &Request, _case: &Path) -> Tally {
-        Tally { started: Instant::now(), limits: request.job.limits }
-    }
-
-    fn elapsed_ms(&self) -> u64 {
-        self.started.elapsed().as_millis() as u64
-    }
-
-    pub fn sample(&mut self) -> Option<Limit> {
-        (self.elapsed_ms() > self.limits.cpu_ms).then_some(Limit::Wall)
-    }
-
-    /// A run that was stopped may have been waiting for CPU, so it is tried again alone.
-    pub fn finish(self, ending: Ending) -> (Ending, Usage) {
-        let wall_ms = self.elapsed_ms();
-        let cpu_ms = wall_ms.min(self.limits.cpu_ms);
-        (ending, Usage { cpu_ms, wall_ms, memory_kib: 0, waited_ms: wall_ms / 2 })
-    }
+pub fn is_access_denied(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::PermissionDenied
 }

@@ -9,12 +9,18 @@ use serde::{Deserialize, Serialize};
 
 use super::{Ending, Level, Usage};
 
+/// Makes this binary a helper, as its first argument.
+pub const HELPER_ARGUMENT: &str = "--sandbox-helper";
+
+/// The name under which a job's standard input is sent among its files.
+pub const STDIN: &str = "stdin";
+
 #[derive(Serialize, Deserialize)]
 pub struct Setup {
     pub level: Level,
     /// An empty folder of the helper's own.
     pub home: PathBuf,
-    pub shelf: PathBuf,
+    pub build_folder: PathBuf,
     pub exposed: Vec<PathBuf>,
     pub hidden: Vec<PathBuf>,
     /// The helper has inherited a standard input and output for its program.
@@ -45,6 +51,8 @@ pub enum Kind {
     Done,
     /// Why the helper gives up.
     Failed,
+    /// The same, where the system denied access to the program to start.
+    StartDenied,
 }
 
 pub fn send(to: &mut impl Write, kind: Kind, payload: &[u8]) -> io::Result<()> {
@@ -62,7 +70,7 @@ pub fn receive(from: &mut impl Read) -> io::Result<(Kind, Vec<u8>)> {
     let mut head = [0; 5];
     from.read_exact(&mut head)?;
     let [kind, length @ ..] = head;
-    let kinds = [Setup, Job, Stdout, File, Data, Done, Failed];
+    let kinds = [Setup, Job, Stdout, File, Data, Done, Failed, StartDenied];
     let kind = *kinds.get(usize::from(kind)).ok_or(io::ErrorKind::InvalidData)?;
     let mut payload = vec![0; u32::from_le_bytes(length) as usize];
     from.read_exact(&mut payload)?;

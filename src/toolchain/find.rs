@@ -1,27 +1,16 @@
 //! Finds a language's real programs, behind any shim, and the folders that they need.
 
-use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
-use std::{env, fs, io};
+use std::{env, fs};
 
-use wait_timeout::ChildExt;
+use tempfile::TempDir;
 
+use super::headers::PrecompiledHeader;
+use super::host::{behind_shim, expand, interpreter, probe, surroundings};
 use crate::cache::{Key, KeyMaker};
 use crate::fault::Fault;
-use crate::settings::{FileGlob, Language, items};
-use crate::text;
-
-const PROBE_TIME: Duration = Duration::from_secs(60);
-
-/// What a program in `PREFIX/bin` may need from `PREFIX`.
-const PREFIX_PARTS: &[&str] = &["bin", "lib", "lib64", "libexec", "include", "share"];
-
-/// Files that mark a prefix as holding one toolchain or environment, and nothing of the user's.
-const PREFIX_MARKS: &[&str] = &["conda-meta", "release", "pyvenv.cfg"];
+use crate::settings::{Language, items};
 
 #[derive(Debug)]
 pub struct Toolchain {
@@ -33,30 +22,15 @@ pub struct Toolchain {
     pub(super) run: Vec<String>,
     pub(super) env: Vec<(String, String)>,
     pub(super) exposed: Vec<PathBuf>,
-    pub(super) headers: Option<Headers>,
+    pub(super) header: Option<PrecompiledHeader>,
     version: OnceLock<String>,
     identity: OnceLock<Key>,
     /// Whether it can build and run `hello` in the sandbox.
     pub(super) health: OnceLock<Result<(), Fault>>,
 }
 
-/// A shelf that all of a language's builds can read, for its precompiled header.
-#[derive(Debug)]
-pub(super) struct Headers {
-    pub folder: tempfile::TempDir,
-    pub wanted: AtomicUsize,
-    pub made: OnceLock<Option<()>>,
-}
-
 impl Toolchain {
     pub(super) fn find(language: &Arc<Language>) -> Result<Toolchain, Fault> {
-        let missing = |why: String| {
-            let advice = language
-                .install
-                .clone()
-                .unwrap_or_else(|| "install it, or correct the config".to_owned());
-            Fault::NotInstalled { language: language.name().to_owned(), why, advice }
-        };
         let mut toolchain = Toolchain {
             language: language.clone(),
             tool: PathBuf::new(),
@@ -64,46 +38,64 @@ impl Toolchain {
             run: Vec::new(),
             env: Vec::new(),
             exposed: items(&language.expose).iter().flat_map(|path| expand(path)).collect(),
-            headers: None,
+            header: None,
             version: OnceLock::new(),
             identity: OnceLock::new(),
             health: OnceLock::new(),
         };
-        if language.build_uses("{tool") || language.run_uses("{tool") {
-            toolchain.find_tool().map_err(missing)?;
-        }
-        toolchain.build = toolchain.resolve(items(&language.build)).map_err(missing)?;
-        toolchain.run = toolchain.resolve(items(&language.run)).map_err(missing)?;
-
-        let named = [&toolchain.build, &toolchain.run].map(|argv| argv.first().map(PathBuf::from));
-        let programs: Vec<PathBuf> =
-            named.into_iter().flatten().filter(|path| path.is_absolute()).collect();
-        let interpreters: Vec<PathBuf> =
-            programs.iter().filter_map(|program| interpreter(program)).collect();
-        toolchain
-            .exposed
-            .extend(programs.iter().chain(&interpreters).flat_map(|program| surroundings(program)));
-        // Scripts from `pip install --user` find their packages through the real home.
-        let user_base = programs
-            .iter()
-            .filter_map(|program| program.ancestors().nth(2))
-            .find(|base| base.ends_with(".local"));
-        toolchain.env.extend(
-            user_base
-                .map(|base| ("PYTHONUSERBASE".to_owned(), base.to_string_lossy().into_owned())),
-        );
-        if let Some(first) = programs.first().filter(|_| toolchain.tool.as_os_str().is_empty()) {
+        toolchain.resolve_commands().map_err(|why| not_installed(language, why))?;
+        let programs = toolchain.programs();
+        if toolchain.tool.as_os_str().is_empty()
+            && let Some(first) = programs.first()
+        {
             toolchain.tool = first.clone();
         }
         // Compilers look for their assembler and linker by name.
         let linker = which::which("cc").ok().filter(|_| language.build_uses("{out}"));
-        toolchain.exposed.extend(linker.iter().flat_map(|linker| surroundings(linker)));
-        let folders = programs.iter().chain(&linker).filter_map(|program| program.parent());
+        toolchain.expose(&programs, linker.as_ref());
+        toolchain.set_env(&programs, linker.as_ref());
+        Ok(toolchain)
+    }
+
+    /// Lets all its builds read `folder`, where the precompiled header will be.
+    pub(super) fn keep_header_in(&mut self, folder: TempDir) {
+        self.exposed.push(folder.path().to_owned());
+        self.header = Some(PrecompiledHeader::new(folder));
+    }
+
+    fn resolve_commands(&mut self) -> Result<(), String> {
+        if self.language.build_uses("{tool") || self.language.run_uses("{tool") {
+            self.find_tool()?;
+        }
+        self.build = self.resolve(items(&self.language.build))?;
+        self.run = self.resolve(items(&self.language.run))?;
+        Ok(())
+    }
+
+    /// The installed programs that its commands start.
+    fn programs(&self) -> Vec<PathBuf> {
+        let named = self.build.first().into_iter().chain(self.run.first());
+        named.map(PathBuf::from).filter(|path| path.is_absolute()).collect()
+    }
+
+    fn expose(&mut self, programs: &[PathBuf], linker: Option<&PathBuf>) {
+        let interpreters: Vec<_> = programs.iter().filter_map(|path| interpreter(path)).collect();
+        for program in programs.iter().chain(&interpreters).chain(linker) {
+            self.exposed.extend(surroundings(program));
+        }
+    }
+
+    fn set_env(&mut self, programs: &[PathBuf], linker: Option<&PathBuf>) {
+        // Scripts from `pip install --user` find their packages through the real home.
+        let mut prefixes = programs.iter().filter_map(|program| program.ancestors().nth(2));
+        if let Some(base) = prefixes.find(|prefix| prefix.ends_with(".local")) {
+            self.env.push(("PYTHONUSERBASE".to_owned(), base.to_string_lossy().into_owned()));
+        }
+        let folders = programs.iter().chain(linker).filter_map(|program| program.parent());
         let system = ["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new);
         let path = env::join_paths(folders.chain(system)).unwrap_or_default();
-        toolchain.env.push(("PATH".to_owned(), path.to_string_lossy().into_owned()));
-        toolchain.env.extend(language.env.clone().unwrap_or_default());
-        Ok(toolchain)
+        self.env.push(("PATH".to_owned(), path.to_string_lossy().into_owned()));
+        self.env.extend(self.language.env.clone().unwrap_or_default());
     }
 
     fn find_tool(&mut self) -> Result<(), String> {
@@ -164,7 +156,7 @@ impl Toolchain {
     pub(super) fn identity(&self) -> Key {
         *self.identity.get_or_init(|| {
             let is_shared = |path: &&PathBuf| {
-                self.headers.as_ref().is_none_or(|headers| headers.folder.path() != *path)
+                self.header.as_ref().is_none_or(|header| header.folder() != *path)
             };
             let paths = self.exposed.iter().filter(is_shared).chain([&self.tool]);
             let stamp = |path: &PathBuf| {
@@ -195,101 +187,7 @@ impl Toolchain {
     }
 }
 
-/// Expands `~` and a `*` in a folder's name, the latest match first.
-fn expand(written: &str) -> Vec<PathBuf> {
-    let path = match (written.strip_prefix("~/"), env::home_dir()) {
-        (Some(rest), Some(home)) => home.join(rest),
-        _ => PathBuf::from(written),
-    };
-    let has_star =
-        |part: &&Path| part.file_name().is_some_and(|name| name.to_string_lossy().contains('*'));
-    let Some(starred) = path.ancestors().find(has_star) else { return vec![path] };
-    let (Ok(glob), Ok(rest)) =
-        (FileGlob::new(&starred.to_string_lossy()), path.strip_prefix(starred))
-    else {
-        return Vec::new();
-    };
-    let entries = fs::read_dir(starred.parent().unwrap_or(starred)).into_iter().flatten().flatten();
-    let mut found: Vec<PathBuf> =
-        entries.map(|entry| entry.path()).filter(|path| glob.matcher.is_match(path)).collect();
-    found.sort_by(|a, b| b.cmp(a));
-    found.into_iter().map(|folder| folder.components().chain(rest.components()).collect()).collect()
-}
-
-/// Version managers such as pyenv keep scripts in `shims/`, and `MANAGER which NAME` sees through
-/// them. A tool that `can_locate` itself needs no such help.
-fn behind_shim(program: PathBuf, can_locate: bool) -> Result<PathBuf, String> {
-    let home = program
-        .parent()
-        .filter(|folder| folder.ends_with("shims") && !can_locate)
-        .and_then(Path::parent);
-    let Some((home, name)) = home.zip(program.file_name()) else { return Ok(program) };
-    let manager =
-        home.file_name().unwrap_or_default().to_string_lossy().trim_start_matches('.').to_owned();
-    let Ok(manager) =
-        which::which(home.join("bin").join(&manager)).or_else(|_| which::which(&manager))
-    else {
-        return Ok(program);
-    };
-    let asked = [manager.as_os_str(), "which".as_ref(), name]
-        .map(|word| word.to_string_lossy().into_owned());
-    probe(&asked).map(|answer| answer.trim().into())
-}
-
-/// The program on a script's `#!` line.
-fn interpreter(script: &Path) -> Option<PathBuf> {
-    let mut start = Vec::new();
-    fs::File::open(script).ok()?.take(256).read_to_end(&mut start).ok()?;
-    let line = String::from_utf8_lossy(start.strip_prefix(b"#!")?);
-    line.split_whitespace().next().map(PathBuf::from)
-}
-
-/// A program and the parts of its prefix, both where it is named and where it really is.
-fn surroundings(program: &Path) -> Vec<PathBuf> {
-    let mut paths = vec![program.to_owned()];
-    for place in [Some(program.to_owned()), fs::canonicalize(program).ok()].into_iter().flatten() {
-        let Some(prefix) =
-            place.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent)
-        else {
-            continue;
-        };
-        match PREFIX_MARKS.iter().any(|mark| prefix.join(mark).exists()) {
-            true => paths.push(prefix.to_owned()),
-            false => paths.extend(PREFIX_PARTS.iter().map(|part| prefix.join(part))),
-        }
-    }
-    paths
-}
-
-/// Runs a trusted command outside the sandbox. It runs in an empty folder, because shims obey
-/// files in the working directory, and that may be a student's repository.
-fn probe(argv: &[String]) -> Result<String, String> {
-    let run = || -> io::Result<(bool, String)> {
-        let empty = tempfile::tempdir()?;
-        let mut streams = [tempfile::tempfile()?, tempfile::tempfile()?];
-        let mut command = Command::new(&argv[0]);
-        command.args(&argv[1..]).current_dir(&empty).env("PWD", empty.path()).stdin(Stdio::null());
-        let mut child =
-            command.stdout(streams[0].try_clone()?).stderr(streams[1].try_clone()?).spawn()?;
-        let Some(status) = child.wait_timeout(PROBE_TIME)? else {
-            child.kill().and_then(|()| child.wait())?;
-            return Err(io::ErrorKind::TimedOut.into());
-        };
-        let mut said = Vec::new();
-        for stream in &mut streams {
-            if said.is_empty() {
-                stream.rewind()?;
-                stream.take(64 * 1024).read_to_end(&mut said)?;
-            }
-        }
-        Ok((status.success(), text::read(&said)))
-    };
-    match run().map_err(|error| error.to_string())? {
-        (true, said) => Ok(said),
-        (false, said) => {
-            let mut lines = said.lines();
-            let telling = lines.clone().find(|line| line.contains("Error")).or(lines.next());
-            Err(telling.unwrap_or("it failed").trim().to_owned())
-        }
-    }
+fn not_installed(language: &Language, why: String) -> Fault {
+    let advice = language.install.as_deref().unwrap_or("install it, or correct the config");
+    Fault::NotInstalled { language: language.name().to_owned(), why, advice: advice.to_owned() }
 }

@@ -1,87 +1,79 @@
 //! Turns sources into programs, and runs them in the sandbox.
 
-mod build;
+mod call;
+mod complaint;
+mod context;
 mod converse;
 mod find;
+mod headers;
+mod health;
+mod host;
 mod java;
 mod layout;
-mod memo;
+mod limits;
 mod program;
-mod site;
+mod run_cache;
+mod runner;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
+pub use call::Call;
 pub use find::Toolchain;
 pub use layout::{Entry, RESULT_FILE, spelling_of};
-pub use program::{Call, Program, overrun};
+pub use limits::overrun;
+pub use program::Program;
 
+use self::context::{BuildContext, Shared};
 use crate::cache::Cache;
 use crate::fault::Fault;
 use crate::sandbox::Sandbox;
 use crate::settings::Language;
-use crate::sources::{File, Sources};
-use crate::text;
+use crate::sources::Sources;
 
-type Found = Arc<OnceLock<Result<Arc<Toolchain>, Fault>>>;
+/// The search for one language's toolchain, which is made once however many threads ask.
+type Search = Arc<OnceLock<Result<Arc<Toolchain>, Fault>>>;
 
-/// What all the programs of a run share.
+/// The toolchains that have been needed, with the sandbox and the cache that their programs use.
 pub struct Toolchains {
     pub sandbox: Sandbox,
     pub cache: Option<Cache>,
-    found_so_far: Mutex<HashMap<String, Found>>,
-    /// Every run holds this to read. A doubtful run is repeated holding it to write.
-    company: RwLock<()>,
+    by_language: Mutex<HashMap<String, Search>>,
+    cpu_lock: RwLock<()>,
 }
 
 impl Toolchains {
     pub fn new(sandbox: Sandbox, cache: Option<Cache>) -> Toolchains {
-        Toolchains { sandbox, cache, found_so_far: Mutex::default(), company: RwLock::default() }
+        Toolchains { sandbox, cache, by_language: Mutex::default(), cpu_lock: RwLock::default() }
     }
 
     /// Looks for a language's toolchain the first time that it is needed.
     pub fn toolchain(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>, Fault> {
-        let found =
-            self.found_so_far.lock().unwrap().entry(language.id.clone()).or_default().clone();
-        let find = || {
-            let mut toolchain = Toolchain::find(language)?;
-            if language.precompile.is_some() {
-                let folder = self.sandbox.shelf()?;
-                toolchain.exposed.push(folder.path().to_owned());
-                toolchain.headers =
-                    Some(find::Headers { folder, wanted: 0.into(), made: OnceLock::new() });
-            }
-            Ok(Arc::new(toolchain))
-        };
-        found.get_or_init(find).clone()
+        let search =
+            self.by_language.lock().unwrap().entry(language.id.clone()).or_default().clone();
+        search.get_or_init(|| self.find(language)).clone()
     }
 
     /// Whether a language's toolchain can build and run a trivial program in the sandbox.
     pub fn check(&self, language: &Arc<Language>) -> Result<(), Fault> {
-        let (toolchain, Some(hello)) = (self.toolchain(language)?, &language.hello) else {
-            return Ok(());
-        };
-        let check = || {
-            let file = File {
-                path: format!("hello.{}", language.extension()),
-                bytes: hello.as_bytes().into(),
-            };
-            let program =
-                self.program(&Sources { language: language.clone(), files: vec![file] })?;
-            let Some(complaint) = program.try_once()? else { return Ok(()) };
-            let complaint =
-                text::shorten(&complaint.split_whitespace().collect::<Vec<_>>().join(" "), 300);
-            let (name, tool, level) =
-                (language.name(), toolchain.tool.display(), self.sandbox.level());
-            Err(Fault::Toolchain(format!(
-                "{name} ({tool}) fails on a trivial program at isolation `{level}`: {complaint}"
-            )))
-        };
-        toolchain.health.get_or_init(check).clone()
+        health::check(self.shared(), &self.toolchain(language)?, language)
     }
 
     /// A program that is not built yet.
     pub fn program(&self, sources: &Sources) -> Result<Program<'_>, Fault> {
-        Ok(Program::new(self, self.toolchain(&sources.language)?, sources))
+        let context = BuildContext::new(self.shared(), self.toolchain(&sources.language)?);
+        Ok(Program::new(Arc::new(context), sources, None))
+    }
+
+    fn find(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>, Fault> {
+        let mut toolchain = Toolchain::find(language)?;
+        if language.precompile.is_some() {
+            toolchain.keep_header_in(self.sandbox.new_build_folder()?);
+        }
+        Ok(Arc::new(toolchain))
+    }
+
+    fn shared(&self) -> Shared<'_> {
+        Shared { sandbox: &self.sandbox, cache: self.cache.as_ref(), cpu_lock: &self.cpu_lock }
     }
 }

@@ -1,18 +1,20 @@
 //! One program: built at most once, then run on any number of inputs.
 
-use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 
-use super::layout::{Entry, Layout};
-use super::memo::Memo;
-use super::site::Site;
-use super::{Toolchain, Toolchains};
-use crate::cache::KeyMaker;
+use super::call::Call;
+use super::complaint::complaint;
+use super::context::BuildContext;
+use super::converse::{self, Participant, Rejects};
+use super::layout::Entry;
+use super::run_cache::RunCache;
+use super::runner::Runner;
+use super::{health, limits};
+use crate::cache::{Key, KeyMaker};
 use crate::fault::Fault;
-use crate::sandbox::{Ending, Job, Level, Limit, Limits, Outcome};
-use crate::settings::{Budget, Language, Pattern};
+use crate::sandbox::{Ending, Level, Limit, Limits, Outcome};
+use crate::settings::{Language, Pattern};
 use crate::sources::{File, Sources};
-use crate::units::{MIB, Millis, Size};
 
 /// Has to change with anything in the sandbox or in this module that could change an outcome.
 const CACHE_VERSION: (&str, u32) = (env!("CARGO_PKG_VERSION"), 1);
@@ -20,67 +22,34 @@ const CACHE_VERSION: (&str, u32) = (env!("CARGO_PKG_VERSION"), 1);
 /// How much is kept of the output of a run that was stopped for printing too much.
 const FLOOD_SAMPLE: usize = 4096;
 
-/// One run of a program.
-#[derive(Clone, Default)]
-pub struct Call {
-    pub args: Vec<String>,
-    pub stdin: Arc<[u8]>,
-    /// Files for the working directory.
-    pub files: Vec<(String, Arc<[u8]>)>,
-    /// Files for the top of the case folder.
-    pub outside: Vec<(String, Arc<[u8]>)>,
-    pub env: Vec<(String, String)>,
-    /// Folders to make, and files to bring back, at the top of the case folder.
-    pub folders: Vec<String>,
-    pub collect: Vec<String>,
-    pub spill: bool,
-    /// Only for a program that [`Program::can_run_warm`].
-    pub warm: bool,
-    /// Before the language's allowances.
-    pub limits: Option<crate::settings::Limits>,
-    /// For a call without `limits`.
-    pub budget: Budget,
-    /// If there are any, only runs that end with these exit codes are cached.
-    pub sound_exits: &'static [i32],
-}
-
 pub struct Program<'a> {
-    pub(super) site: Arc<Site<'a>>,
     pub sources: Sources,
-    pub(super) layout: Layout,
-    /// Its folder on the site's shelf.
-    pub(super) slot: usize,
+    runner: Runner<'a>,
     /// The compiler's complaint, if it has one.
-    pub(super) built: OnceLock<Result<Option<String>, Fault>>,
-    pub(super) shelved: OnceLock<Result<(), Fault>>,
-    memo: OnceLock<Memo<'a>>,
+    built: OnceLock<Result<Option<String>, Fault>>,
+    /// Whether the build's products are in the build folder.
+    installed: OnceLock<Result<(), Fault>>,
+    run_cache: OnceLock<RunCache<'a>>,
 }
 
 impl<'a> Program<'a> {
     pub(super) fn new(
-        toolchains: &'a Toolchains,
-        toolchain: Arc<Toolchain>,
+        context: Arc<BuildContext<'a>>,
         sources: &Sources,
+        entry: Option<Entry>,
     ) -> Program<'a> {
-        Program::on(Arc::new(Site::new(toolchains, toolchain)), sources, None)
-    }
-
-    fn on(site: Arc<Site<'a>>, sources: &Sources, entry: Option<Entry>) -> Program<'a> {
-        let slot = site.programs.fetch_add(1, Ordering::Relaxed);
         Program {
-            layout: Layout::new(sources, entry),
             sources: sources.clone(),
-            site,
-            slot,
+            runner: Runner::new(context, sources, entry),
             built: OnceLock::new(),
-            shelved: OnceLock::new(),
-            memo: OnceLock::new(),
+            installed: OnceLock::new(),
+            run_cache: OnceLock::new(),
         }
     }
 
     /// The same sources, entered through a driver.
     pub fn through(&self, entry: Entry) -> Program<'a> {
-        let program = Program::on(self.site.clone(), &self.sources, Some(entry));
+        let program = Program::new(self.runner.context.clone(), &self.sources, Some(entry));
         if !self.language().build_uses("{out}") {
             // That build would only check the driver's syntax.
             let _ = program.built.set(Ok(None));
@@ -96,7 +65,7 @@ impl<'a> Program<'a> {
         sources.files.retain(|file| file.path == main.path || extension(file) != extension(&main));
         let is_other = self.language().build_uses("{sources}")
             && sources.files.len() < self.sources.files.len();
-        is_other.then(|| Program::on(self.site.clone(), &sources, None))
+        is_other.then(|| Program::new(self.runner.context.clone(), &sources, None))
     }
 
     pub fn language(&self) -> &Language {
@@ -105,216 +74,162 @@ impl<'a> Program<'a> {
 
     /// Whether its cases can be forked from a started interpreter.
     pub fn can_run_warm(&self) -> bool {
-        self.language().warm == Some(true) && self.site.toolchains.sandbox.level() == Level::Full
-    }
-
-    pub(super) fn memo(&self) -> &Memo<'a> {
-        self.memo.get_or_init(|| {
-            let (Site { toolchains, toolchain, .. }, layout) = (&*self.site, &self.layout);
-            let key = || {
-                let setting = (
-                    CACHE_VERSION,
-                    toolchains.sandbox.level(),
-                    &layout.cwd,
-                    &layout.main,
-                    &layout.sources,
-                    &layout.env,
-                    self.build_limits(),
-                );
-                KeyMaker::default()
-                    .bytes(toolchain.identity().as_bytes())
-                    .data(&setting)
-                    .files(&layout.files)
-                    .finish()
-            };
-            Memo(toolchains.cache.as_ref().map(|cache| (cache, cache.pack(key()))))
-        })
-    }
-
-    /// A failure only counts against a student if the toolchain can build and run `hello`.
-    pub(super) fn check_toolchain(&self) -> Result<(), Fault> {
-        self.site.toolchains.check(&self.sources.language)
-    }
-
-    /// Builds it and runs it on no input. `Some` says what went wrong.
-    pub(super) fn try_once(&self) -> Result<Option<String>, Fault> {
-        if !self.site.toolchain.build.is_empty() {
-            let built = self.compile()?;
-            match super::build::complaint(&built, &self.build_limits()) {
-                None => self.shelve(&built.files)?,
-                complaint => return Ok(complaint),
-            }
-        }
-        let outcome = self.execute(&Call::default())?;
-        Ok((!outcome.succeeded()).then(|| format!("{} {:?}", outcome.stderr, outcome.ending)))
+        self.language().warm == Some(true)
+            && self.runner.context.shared.sandbox.level() == Level::Full
     }
 
     /// The limits of a call, with the language's allowances.
     pub fn limits(&self, limits: Option<crate::settings::Limits>) -> Limits {
-        let Some(limits) = limits else { return Limits::GENEROUS };
-        let cpu_ms = self.language().time_limit(limits.time).0;
-        Limits {
-            cpu_ms,
-            wall_ms: wall_ms_for(cpu_ms),
-            memory: limits.memory.0 + self.language().extra_memory.unwrap_or_default().0,
-            output: limits.output.0,
-            disk: limits.disk.0.max(limits.output.0),
-            processes: limits.processes,
-        }
+        limits.map_or(Limits::GENEROUS, |limits| limits::of_case(self.language(), limits))
     }
 
     pub fn limits_of(&self, call: &Call) -> Limits {
-        if call.limits.is_some() { self.limits(call.limits) } else { within(call.budget) }
+        limits::of_call(self.language(), call)
     }
 
-    pub(super) fn build_limits(&self) -> Limits {
-        let Language { build_time, build_memory, .. } = *self.language();
-        within(Budget { time: build_time, memory: build_memory, output: None })
+    /// Builds it, once, and only as far as the cache leaves a need. `Some` is the compiler's
+    /// complaint.
+    pub fn build(&self) -> Result<Option<&str>, Fault> {
+        let built = self.built.get_or_init(|| {
+            if !self.runner.has_build() {
+                return Ok(None);
+            }
+            // The verdict is kept apart from the products, which a regrade has no use for.
+            let key = || KeyMaker::default().bytes(b"verdict").finish();
+            let verdict = self.run_cache().outcome(key, &[], || self.compile_and_install())?;
+            Ok(complaint(&verdict, &limits::of_build(self.language())))
+        });
+        built.as_ref().map(Option::as_deref).map_err(Fault::clone)
     }
 
     /// Runs it. The caller has seen that it builds.
     pub fn run(&self, call: &Call) -> Result<Outcome, Fault> {
         self.build()?;
-        let key = || {
-            let setting = (
-                &call.args,
-                &call.env,
-                &call.folders,
-                &call.collect,
-                call.spill,
-                call.warm,
-                self.limits_of(call),
-            );
-            KeyMaker::default()
-                .data(&setting)
-                .bytes(&call.stdin)
-                .files(&call.files)
-                .files(&call.outside)
-                .finish()
-        };
-        let crashed =
-            |outcome: &Outcome| matches!(outcome.ending, Ending::Exit(1..) | Ending::Signal(_));
-        let mut outcome = self.memo().outcome(key, call.sound_exits, || {
-            self.make_ready()?;
-            let mut outcome = self.execute(call)?;
-            if crashed(&outcome) {
-                self.check_toolchain()?;
-            }
-            if outcome.spilled || matches!(outcome.ending, Ending::Over(_)) {
-                outcome.stdout.truncate(FLOOD_SAMPLE);
-            }
-            if outcome.ending == Ending::Over(Limit::Output) {
-                outcome.files.iter_mut().for_each(|(_, bytes)| bytes.truncate(FLOOD_SAMPLE));
-            }
-            Ok(outcome)
-        })?;
+        let key = || self.key_of_call(call);
+        let mut outcome =
+            self.run_cache().outcome(key, call.sound_exits, || self.run_afresh(call))?;
         if crashed(&outcome) && Pattern::finds(&self.language().out_of_memory, &outcome.stderr) {
             outcome.ending = Ending::Over(Limit::Memory);
         }
         Ok(outcome)
     }
 
-    fn execute(&self, call: &Call) -> Result<Outcome, Fault> {
-        let job = self.run_job(call);
-        if call.warm { self.site.run_warm(&job) } else { self.site.run(&job) }
+    /// Runs this program with its output feeding `partner`'s input, and the other way round, and
+    /// returns both outcomes. If the partner ends first in a way that `rejects`, how this program
+    /// ends does not count.
+    pub fn converse(
+        &self,
+        call: &Call,
+        partner: &Program,
+        their_call: &Call,
+        rejects: Rejects,
+    ) -> Result<(Outcome, Outcome), Fault> {
+        converse::run(self.participant(call)?, partner.participant(their_call)?, rejects)
     }
 
-    pub(super) fn run_job(&self, call: &Call) -> Job {
-        let out = format!("{{shelf}}/{}/out", self.slot);
-        let mut job = self.job(&self.site.toolchain.run, &out, self.limits_of(call));
-        job.argv.extend(call.args.iter().cloned());
-        job.env.extend(call.env.iter().cloned());
-        let given =
-            call.files.iter().map(|(name, bytes)| (format!("{}/{name}", job.cwd), bytes.clone()));
-        job.files = self
-            .layout
-            .run_files
-            .iter()
-            .cloned()
-            .chain(given)
-            .chain(call.outside.iter().cloned())
-            .collect();
-        (job.stdin, job.spill) = (call.stdin.clone(), call.spill);
-        (job.folders, job.collect) = (call.folders.clone(), call.collect.clone());
-        job
+    fn participant(&self, call: &Call) -> Result<Participant<'_>, Fault> {
+        self.make_ready()?;
+        Ok(Participant { context: &self.runner.context, job: self.runner.run_job(call) })
     }
 
-    pub(super) fn job(&self, command: &[String], out: &str, limits: Limits) -> Job {
-        let layout = &self.layout;
-        let heap = limits.memory.saturating_sub(self.language().extra_memory.unwrap_or_default().0);
-        let heap = (heap / MIB).max(16).to_string();
-        let values = [
-            ("{out}", out),
-            ("{tmp}", "{case}/tmp"),
-            ("{memory_mib}", &heap),
-            ("{class}", &layout.class),
-            ("{main}", &layout.main),
-        ];
-        let fill = |text: &str| {
-            values.iter().fold(text.to_owned(), |text, (mark, value)| text.replace(mark, value))
-        };
-        let expand = |argument: &String| {
-            let lists = [("{sources}", &layout.sources), ("{folders}", &layout.folders)];
-            match lists.into_iter().find(|(mark, _)| argument.contains(mark)) {
-                Some((mark, paths)) => {
-                    paths.iter().map(|path| fill(argument).replace(mark, path)).collect()
-                }
-                None => vec![fill(argument)],
-            }
-        };
-        let locale = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
-        let usual = [
-            ("HOME", "{tmp}"),
-            ("TMPDIR", "{tmp}"),
-            ("TEMP", "{tmp}"),
-            ("LANG", locale),
-            ("TZ", "UTC0"),
-        ];
-        let own = self
-            .site
-            .toolchain
-            .env
-            .iter()
-            .chain(&layout.env)
-            .map(|(name, value)| (&**name, &**value));
-        let env: std::collections::BTreeMap<&str, &str> = usual.into_iter().chain(own).collect();
-        Job {
-            argv: command.iter().flat_map(expand).collect(),
-            env: env.into_iter().map(|(name, value)| (name.to_owned(), fill(value))).collect(),
-            cwd: layout.cwd.clone(),
-            ..Job::new(limits)
+    fn run_afresh(&self, call: &Call) -> Result<Outcome, Fault> {
+        self.make_ready()?;
+        let mut outcome = self.runner.execute(call)?;
+        if crashed(&outcome) {
+            self.check_toolchain()?;
         }
+        if outcome.spilled || matches!(outcome.ending, Ending::Over(_)) {
+            outcome.stdout.truncate(FLOOD_SAMPLE);
+        }
+        if outcome.ending == Ending::Over(Limit::Output) {
+            outcome.files.iter_mut().for_each(|(_, bytes)| bytes.truncate(FLOOD_SAMPLE));
+        }
+        Ok(outcome)
+    }
+
+    /// The build's outcome, without its products.
+    fn compile_and_install(&self) -> Result<Outcome, Fault> {
+        let mut outcome = self.compile_or_recall()?;
+        let products = std::mem::take(&mut outcome.files);
+        self.installed.get_or_init(|| self.runner.install(&products)).clone()?;
+        Ok(outcome)
+    }
+
+    /// Sees that the build's products are in the build folder, for a run that is not in the cache.
+    fn make_ready(&self) -> Result<(), Fault> {
+        if !self.language().build_uses("{out}") {
+            return Ok(());
+        }
+        let install = || {
+            let outcome = self.compile_or_recall()?;
+            if !outcome.succeeded() {
+                let why = "the program built before, but does not now; run `judge cache --clear`";
+                return Err(Fault::Toolchain(why.to_owned()));
+            }
+            self.runner.install(&outcome.files)
+        };
+        self.installed.get_or_init(install).clone()
+    }
+
+    fn compile_or_recall(&self) -> Result<Outcome, Fault> {
+        let key = || KeyMaker::default().bytes(b"products").finish();
+        self.run_cache().outcome(key, &[], || {
+            let outcome = self.runner.compile()?;
+            if !outcome.succeeded() {
+                self.check_toolchain()?;
+            }
+            Ok(outcome)
+        })
+    }
+
+    fn check_toolchain(&self) -> Result<(), Fault> {
+        let context = &self.runner.context;
+        health::check(context.shared, &context.toolchain, &self.sources.language)
+    }
+
+    fn run_cache(&self) -> &RunCache<'a> {
+        self.run_cache
+            .get_or_init(|| RunCache::new(self.runner.context.shared.cache, || self.key()))
+    }
+
+    /// Covers all that could change how it builds or runs, apart from the call.
+    fn key(&self) -> Key {
+        let Runner { context, layout, .. } = &self.runner;
+        let setting = (
+            CACHE_VERSION,
+            context.shared.sandbox.level(),
+            &layout.cwd,
+            &layout.main,
+            &layout.sources,
+            &layout.env,
+            limits::of_build(self.language()),
+        );
+        KeyMaker::default()
+            .bytes(context.toolchain.identity().as_bytes())
+            .data(&setting)
+            .files(&layout.files)
+            .finish()
+    }
+
+    fn key_of_call(&self, call: &Call) -> Key {
+        let setting = (
+            &call.args,
+            &call.env,
+            &call.folders,
+            &call.collect,
+            call.spill,
+            call.warm,
+            self.limits_of(call),
+        );
+        KeyMaker::default()
+            .data(&setting)
+            .bytes(&call.stdin)
+            .files(&call.files)
+            .files(&call.outside)
+            .finish()
     }
 }
 
-/// What a program did to be stopped, to follow "the program" or "the build".
-pub fn overrun(limit: Limit, limits: &Limits) -> String {
-    match limit {
-        Limit::Cpu => format!("used more than {} of CPU time", Millis(limits.cpu_ms)),
-        Limit::Wall => format!(
-            "had not ended after {} on the clock; it may be waiting for something",
-            Millis(limits.wall_ms)
-        ),
-        Limit::Memory => format!("needed more than {} of memory", Size(limits.memory)),
-        Limit::Output => format!("printed more than {}", Size(limits.output)),
-        Limit::Disk => format!("wrote more than {} of files, or too many files", Size(limits.disk)),
-        Limit::Processes => format!("started more than {} processes and threads", limits.processes),
-    }
-}
-
-fn within(budget: Budget) -> Limits {
-    let usual = Limits::GENEROUS;
-    let cpu_ms = budget.time.map_or(usual.cpu_ms, |time| time.0);
-    Limits {
-        cpu_ms,
-        wall_ms: wall_ms_for(cpu_ms),
-        memory: budget.memory.map_or(usual.memory, |size| size.0),
-        output: budget.output.map_or(usual.output, |size| size.0),
-        ..usual
-    }
-}
-
-/// The backstop on the clock for a run with this much CPU time.
-fn wall_ms_for(cpu_ms: u64) -> u64 {
-    2 * cpu_ms + 1000
+fn crashed(outcome: &Outcome) -> bool {
+    matches!(outcome.ending, Ending::Exit(1..) | Ending::Signal(_))
 }

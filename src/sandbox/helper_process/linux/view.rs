@@ -86,7 +86,11 @@ impl View {
     /// The readable paths for Landlock, which can only allow: a folder with something hidden
     /// inside is replaced by its other entries.
     pub fn allowed(&self) -> Vec<PathBuf> {
-        let having = |wanted| self.rules.iter().filter(move |rule| rule.1 == wanted).map(|r| &r.0);
+        let having = |wanted| {
+            self.rules
+                .iter()
+                .filter_map(move |(path, readable)| (*readable == wanted).then_some(path))
+        };
         let mut pending: Vec<PathBuf> = having(true).cloned().collect();
         let mut allowed = Vec::new();
         while let Some(path) = pending.pop() {

@@ -6,8 +6,9 @@ use std::path::Path;
 use std::{io, ptr};
 
 use super::filter::Filter;
-use super::{NOBODY, checked};
-use crate::sandbox::helper::During;
+use super::syscall::checked;
+use super::user::NOBODY;
+use crate::sandbox::helper_process::failure::{During, cannot_start};
 use crate::sandbox::{Job, system};
 
 /// What the program is held to, beyond the job's limits.
@@ -26,6 +27,27 @@ pub struct Started {
     pub listener: Option<OwnedFd>,
 }
 
+/// How far the child has got.
+#[derive(Clone, Copy)]
+enum Step {
+    DropPrivileges,
+    Landlock,
+    Seccomp,
+    Start,
+}
+
+impl Step {
+    fn failed(self, program: &str, error: io::Error) -> io::Result<Started> {
+        let action = match self {
+            Step::DropPrivileges => "drop the privileges of",
+            Step::Landlock => "apply Landlock to",
+            Step::Seccomp => "apply seccomp to",
+            Step::Start => return Err(cannot_start(program, error)),
+        };
+        Err(error).during(format_args!("{action} {program}"))
+    }
+}
+
 /// Shared with the child, which runs in our memory until it calls `exec`.
 struct Launch<'a> {
     job: &'a Job,
@@ -35,7 +57,7 @@ struct Launch<'a> {
     cwd: CString,
     streams: Vec<c_int>,
     listener: c_int,
-    step: &'static str,
+    step: Step,
     failure: Option<io::Error>,
 }
 
@@ -58,7 +80,7 @@ pub fn spawn(
         cwd: CString::new(case.join(&job.cwd).into_os_string().into_encoded_bytes())?,
         streams: streams.iter().map(AsRawFd::as_raw_fd).collect(),
         listener: -1,
-        step: "",
+        step: Step::DropPrivileges,
         failure: None,
     };
     let mut stack: Vec<u128> = Vec::with_capacity(4096);
@@ -76,7 +98,7 @@ pub fn spawn(
         let started = Started { pid, pidfd: OwnedFd::from_raw_fd(pidfd), listener };
         let Some(failure) = launch.failure else { return Ok(started) };
         libc::waitpid(pid, ptr::null_mut(), 0);
-        Err(failure).during(format_args!("{} {}", launch.step, job.argv[0]))
+        launch.step.failed(&job.argv[0], failure)
     }
 }
 
@@ -91,7 +113,6 @@ extern "C" fn child(launch: *mut c_void) -> c_int {
 impl Launch<'_> {
     fn restrain(&mut self) -> io::Result<()> {
         let Restraints { become_nobody, processes, ruleset, filter } = *self.restraints;
-        self.step = "drop the privileges of";
         // SAFETY: plain system calls, with pointers to values that outlive them.
         unsafe {
             checked(libc::setsid())?;
@@ -102,14 +123,14 @@ impl Launch<'_> {
             let cap = libc::rlimit { rlim_cur: processes, rlim_max: processes };
             libc::setrlimit(libc::RLIMIT_NPROC, &cap);
             checked(libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL))?;
-            self.step = "apply Landlock to";
+            self.step = Step::Landlock;
             if let Some(ruleset) = ruleset {
                 if filter.is_some() {
                     allow_own_proc_folder(ruleset);
                 }
                 checked(libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0))?;
             }
-            self.step = "apply seccomp to";
+            self.step = Step::Seccomp;
             if let Some(filter) = filter {
                 self.listener = checked(filter.install(libc::SECCOMP_FILTER_FLAG_NEW_LISTENER))?;
             }
@@ -118,7 +139,7 @@ impl Launch<'_> {
     }
 
     fn exec(&mut self) -> io::Result<()> {
-        self.step = "start";
+        self.step = Step::Start;
         let own_and_closed = libc::CLOSE_RANGE_UNSHARE | libc::CLOSE_RANGE_CLOEXEC;
         // SAFETY: as above; both arrays end in a null pointer.
         unsafe {

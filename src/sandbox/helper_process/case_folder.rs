@@ -4,11 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::helper::{During, Request};
-use super::wire::{self, Kind};
-use super::{Job, system};
-
-pub const STDIN: &str = "stdin";
+use super::failure::During;
+use super::request::Request;
+use crate::sandbox::wire::{self, Kind, STDIN};
+use crate::sandbox::{Job, system};
 
 /// Fills `case` from the control pipe, and opens the run's standard input.
 pub fn lay_out(case: &Path, request: &Request, control: &mut impl Read) -> io::Result<File> {
@@ -54,7 +53,7 @@ pub fn collect(case: &Path, job: &Job, replies: &mut impl Write) -> io::Result<b
         });
     }
     found.sort();
-    let fits = found.iter().map(|file| file.1).sum::<u64>() <= job.limits.output;
+    let fits = found.iter().map(|(_, size)| size).sum::<u64>() <= job.limits.output;
     let mut room = job.limits.output;
     for (path, _) in found {
         let Ok(file) = File::open(&path) else { continue };

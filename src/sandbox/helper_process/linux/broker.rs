@@ -13,7 +13,8 @@ use std::{fs, io, mem};
 use libc::*;
 use rustix::fs::{Mode, OFlags};
 
-use super::{checked, tree};
+use super::syscall::checked;
+use super::tree;
 
 enum Reply {
     /// Let the kernel carry out the call.

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::tree::{self, Process};
-use crate::sandbox::helper::Request;
-use crate::sandbox::{Ending, Limit, Limits, Usage, folder, system};
+use crate::sandbox::helper_process::case_folder;
+use crate::sandbox::helper_process::request::Request;
+use crate::sandbox::{Ending, Limit, Limits, Usage, system};
 
 /// Shared memory is slow to apportion, so for the report alone it is done this seldom.
 const APPORTION_EVERY: Duration = Duration::from_millis(200);
@@ -20,7 +21,8 @@ pub struct Watch {
     /// The case folder, where its size is not capped by the kernel.
     case: Option<PathBuf>,
     /// The bytes and the number of the job's own files.
-    given: (u64, u64),
+    given_bytes: u64,
+    given_files: u64,
     /// A fork server, which is not part of the run.
     pub(super) server: Option<i32>,
     /// The pipe to another program, while the helper still holds it open.
@@ -40,7 +42,8 @@ impl Watch {
         Watch {
             limits: request.job.limits,
             case: case.map(Path::to_owned),
-            given: (request.bytes(), request.files.len() as u64),
+            given_bytes: request.bytes(),
+            given_files: request.files.len() as u64,
             server: None,
             held_output: request.job.may_close_output.then(system::passed_output).flatten(),
             closed: None,
@@ -112,20 +115,20 @@ impl Watch {
             processes.iter().flat_map(Process::unlinked_files).collect();
         let (mut bytes, mut files) = (unlinked.values().sum::<u64>(), 0);
         let mut over = false;
-        folder::walk(case, |path, metadata| {
+        case_folder::walk(case, |path, metadata| {
             bytes += if metadata.is_file() { metadata.blocks() * 512 } else { 0 };
             files += 1;
             // What lies deeper than a path can name could not be counted.
             over = path.as_os_str().len() > 3000
-                || bytes > self.limits.disk + self.given.0
-                || files > Limits::FILES + self.given.1;
+                || bytes > self.limits.disk + self.given_bytes
+                || files > Limits::FILES + self.given_files;
             !over
         });
         over
     }
 
     /// Completes the samples with the kernel's own totals for the processes that have ended.
-    pub fn finish(self, ending: Ending, cpu_micros: u64, peak_kib: u64) -> (Ending, Usage) {
+    pub fn finish(&self, ending: Ending, cpu_micros: u64, peak_kib: u64) -> (Ending, Usage) {
         let cpu_ms = self.usage.cpu_ms.max(cpu_micros / 1000);
         let usage = Usage {
             cpu_ms,

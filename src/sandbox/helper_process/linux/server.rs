@@ -18,6 +18,7 @@ use rustix::net::{
 
 use super::spawn::{self, Restraints};
 use crate::sandbox::Job;
+use crate::sandbox::system::Spent;
 
 const START_TIME: Duration = Duration::from_secs(30);
 
@@ -28,6 +29,12 @@ pub struct Server {
     pub socket: OwnedFd,
     /// The job that it was started for, without its input and files.
     recipe: String,
+}
+
+pub struct Reply {
+    /// As `wait` gives it.
+    pub status: i32,
+    pub spent: Spent,
 }
 
 fn recipe(job: &Job) -> String {
@@ -49,15 +56,16 @@ impl Server {
         )?;
         set_socket_timeout(&socket, Timeout::Recv, Some(START_TIME))?;
         // The same kinds of stream as a job gets, since a runtime looks at them as it starts.
-        let (nothing, (_unread, pipe)) = (tempfile::tempfile_in(case)?, io::pipe()?);
+        let nothing = tempfile::tempfile_in(case)?;
+        let (_unread, pipe) = io::pipe()?;
         let mut own = job.clone();
-        own.env.retain(|(name, _)| env.iter().all(|added| added.0 != *name));
+        own.env.retain(|(name, _)| env.iter().all(|(added, _)| added != name));
         own.env.extend_from_slice(env);
         let streams = [nothing.as_fd(), pipe.as_fd(), pipe.as_fd(), theirs.as_fd()];
         let pid = spawn::spawn(&own, case, &streams, restraints)?.pid;
         drop(theirs);
         let mut server = Server { pid, start_micros: 0, socket, recipe: recipe(job) };
-        [_, server.start_micros, _] = server.reply()?;
+        server.start_micros = server.reply()?.spent.cpu_micros;
         Ok(server)
     }
 
@@ -73,11 +81,14 @@ impl Server {
         Ok(())
     }
 
-    pub fn reply(&self) -> io::Result<[u64; 3]> {
+    pub fn reply(&self) -> io::Result<Reply> {
         let mut text = [0; 64];
         let (length, _) = net::recv(&self.socket, &mut text, RecvFlags::empty())?;
         let numbers: Vec<u64> =
             String::from_utf8_lossy(&text[..length]).split(' ').flat_map(str::parse).collect();
-        numbers.try_into().map_err(|_| io::Error::other("the fork server died"))
+        let [status, cpu_micros, peak_kib] = numbers[..] else {
+            return Err(io::Error::other("the fork server died"));
+        };
+        Ok(Reply { status: status as i32, spent: Spent { cpu_micros, peak_kib } })
     }
 }

@@ -1,17 +1,26 @@
 //! A program's builds and runs in the cache.
 
+use std::borrow::Cow;
 use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use crate::cache::{Cache, Key, Pack};
 use crate::fault::Fault;
-use crate::sandbox::{Ending, Limit, Outcome};
+use crate::sandbox::{Ending, Limit, Outcome, Usage};
 
 /// The signal with which the kernel, or a person, ends a program from outside.
 const SIGKILL: i32 = 9;
 
-pub struct Memo<'a>(pub Option<(&'a Cache, Arc<Pack>)>);
+/// Without a cache, it remembers nothing.
+pub struct RunCache<'a>(Option<(&'a Cache, Arc<Pack>)>);
 
-impl Memo<'_> {
+impl<'a> RunCache<'a> {
+    /// The entries of the program that has this key.
+    pub fn new(cache: Option<&'a Cache>, program: impl FnOnce() -> Key) -> RunCache<'a> {
+        RunCache(cache.map(|cache| (cache, cache.pack(program()))))
+    }
+
     /// The outcome that is stored under `key`, or else that of `run`, which is then stored.
     pub fn outcome(
         &self,
@@ -39,28 +48,49 @@ impl Memo<'_> {
     }
 }
 
+/// An outcome without its bytes. Entries that hold these as a list, in this order, are read too.
+#[derive(Serialize, Deserialize)]
+struct Head<'a> {
+    ending: Ending,
+    usage: Usage,
+    spilled: bool,
+    stderr: Cow<'a, str>,
+    /// The name and size of each file.
+    sizes: Vec<(String, usize)>,
+}
+
 /// A line of JSON, then standard output and the files as they are.
 fn encode(outcome: &Outcome) -> Vec<u8> {
-    let sizes: Vec<_> = outcome.files.iter().map(|(name, bytes)| (name, bytes.len())).collect();
-    let head = (outcome.ending, outcome.usage, outcome.spilled, &outcome.stderr, sizes);
+    let sizes = outcome.files.iter().map(|(name, bytes)| (name.clone(), bytes.len())).collect();
+    let head = Head {
+        ending: outcome.ending,
+        usage: outcome.usage,
+        spilled: outcome.spilled,
+        stderr: outcome.stderr.as_str().into(),
+        sizes,
+    };
     let mut bytes = serde_json::to_vec(&head).expect("plain data");
     bytes.push(b'\n');
-    outcome
-        .files
-        .iter()
-        .map(|file| &file.1)
-        .chain([&outcome.stdout])
-        .for_each(|part| bytes.extend(part));
+    for (_, file) in &outcome.files {
+        bytes.extend(file);
+    }
+    bytes.extend(&outcome.stdout);
     bytes
 }
 
 fn decode(bytes: &[u8]) -> Option<Outcome> {
     let (head, mut rest) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n')? + 1);
-    let (ending, usage, spilled, stderr, sizes): (_, _, _, _, Vec<(String, usize)>) =
-        serde_json::from_slice(head).ok()?;
+    let Head { ending, usage, spilled, stderr, sizes } = serde_json::from_slice(head).ok()?;
     let files = sizes
         .into_iter()
         .map(|(name, size)| Some((name, rest.split_off(..size)?.to_vec())))
         .collect::<Option<_>>()?;
-    Some(Outcome { ending, usage, spilled, stderr, files, stdout: rest.to_vec() })
+    Some(Outcome {
+        ending,
+        usage,
+        spilled,
+        stderr: stderr.into_owned(),
+        files,
+        stdout: rest.to_vec(),
+    })
 }

@@ -9,14 +9,16 @@ use std::path::{Path, PathBuf};
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 use rustix::process::{self, Pid, WaitOptions};
 
+use super::syscall::checked;
+use super::user::{NOBODY, own_id_map};
 use super::view::{DEVICES, View};
-use super::{NOBODY, checked};
 use crate::sandbox::Limits;
-use crate::sandbox::helper::{During, Request};
+use crate::sandbox::helper_process::failure::During;
+use crate::sandbox::helper_process::request::Request;
 use crate::sandbox::wire::Setup;
 
 pub const CASE: &str = "/run/case";
-pub const SHELF: &str = "/shelf";
+pub const BUILD_FOLDER: &str = "/shelf";
 
 /// `/tmp` belongs to the case, so toolchains under the host's `/tmp` are bound here and linked to.
 const HOST_TMP: &str = "/.tmp";
@@ -69,7 +71,7 @@ fn map_ids(inner: Pid, as_root: bool) -> io::Result<()> {
     }
     for file in ["uid_map", "gid_map"] {
         let same = |[first, _, count]: [u64; 3]| format!("{first} {first} {count}\n");
-        fs::write(at(file), super::own_id_map(file).into_iter().map(same).collect::<String>())?;
+        fs::write(at(file), own_id_map(file).into_iter().map(same).collect::<String>())?;
     }
     Ok(())
 }
@@ -82,39 +84,12 @@ pub struct Root {
 impl Root {
     pub fn build(setup: &Setup, view: &View) -> io::Result<Root> {
         let root = &setup.home;
-        let inside = |path: &Path| match path.strip_prefix("/tmp") {
-            Ok(rest) => root.join(&HOST_TMP[1..]).join(rest),
-            Err(_) => root.join(path.strip_prefix("/").unwrap_or(path)),
-        };
         let private = MountPropagationFlags::PRIVATE | MountPropagationFlags::REC;
         mount::mount_change("/", private).during("mount in a user namespace")?;
         tmpfs(root, "mode=755").during("mount in a user namespace")?;
 
-        let streams = [("stdin", "/0"), ("stdout", "/1"), ("stderr", "/2"), ("fd", "")];
-        let streams =
-            streams.map(|(name, fd)| (format!("/dev/{name}"), format!("/proc/self/fd{fd}")));
-        let own = streams.into_iter().chain([("/dev/shm".into(), format!("{CASE}/tmp"))]);
-        let links = own.map(|(link, target)| (link.into(), target.into()));
-        for (link, target) in links.chain(view.links.clone()) {
-            let link: PathBuf = inside(&link);
-            fs::create_dir_all(link.parent().unwrap_or(root))?;
-            symlink::<PathBuf, _>(target, link)?;
-        }
-        symlink(format!("{CASE}/tmp"), root.join("tmp"))?;
-
-        for (path, readable) in &view.rules {
-            let shown = match (readable, path.is_dir()) {
-                (true, _) => bind(path, &inside(path)),
-                (false, true) => tmpfs(&inside(path), "mode=755"),
-                (false, false) => bind(Path::new("/dev/null"), &inside(path)),
-            };
-            shown.during(format_args!("mount {}", path.display()))?;
-        }
-        for device in DEVICES.iter().map(Path::new) {
-            bind(device, &inside(device)).during("mount a device")?;
-        }
-        bind(&setup.shelf, &inside(SHELF.as_ref())).during("mount the built program")?;
-        fs::create_dir_all(inside(CASE.as_ref()))?;
+        make_links(root, view)?;
+        mount_view(root, view, &setup.build_folder)?;
         fs::create_dir(root.join("proc"))?;
         let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
         mount::mount("proc", root.join("proc"), "proc", flags, c"hidepid=2")
@@ -151,6 +126,48 @@ impl Root {
     pub fn close_case(&self) -> io::Result<()> {
         mount::unmount(CASE, UnmountFlags::DETACH).during("unmount the case folder")
     }
+}
+
+/// Where a path that programs see lies, while `root` is still being built.
+fn inside(root: &Path, path: &Path) -> PathBuf {
+    match path.strip_prefix("/tmp") {
+        Ok(rest) => root.join(&HOST_TMP[1..]).join(rest),
+        Err(_) => root.join(path.strip_prefix("/").unwrap_or(path)),
+    }
+}
+
+fn make_links(root: &Path, view: &View) -> io::Result<()> {
+    let case_tmp = format!("{CASE}/tmp");
+    let in_dev = [
+        ("/dev/stdin", "/proc/self/fd/0"),
+        ("/dev/stdout", "/proc/self/fd/1"),
+        ("/dev/stderr", "/proc/self/fd/2"),
+        ("/dev/fd", "/proc/self/fd"),
+        ("/dev/shm", &case_tmp),
+    ];
+    let in_dev = in_dev.map(|(link, target)| (PathBuf::from(link), PathBuf::from(target)));
+    for (link, target) in in_dev.into_iter().chain(view.links.clone()) {
+        let link = inside(root, &link);
+        fs::create_dir_all(link.parent().unwrap_or(root))?;
+        symlink(target, link)?;
+    }
+    symlink(case_tmp, root.join("tmp"))
+}
+
+fn mount_view(root: &Path, view: &View, build_folder: &Path) -> io::Result<()> {
+    for (path, readable) in &view.rules {
+        let shown = match (readable, path.is_dir()) {
+            (true, _) => bind(path, &inside(root, path)),
+            (false, true) => tmpfs(&inside(root, path), "mode=755"),
+            (false, false) => bind(Path::new("/dev/null"), &inside(root, path)),
+        };
+        shown.during(format_args!("mount {}", path.display()))?;
+    }
+    for device in DEVICES.iter().map(Path::new) {
+        bind(device, &inside(root, device)).during("mount a device")?;
+    }
+    bind(build_folder, &inside(root, BUILD_FOLDER.as_ref())).during("mount the built program")?;
+    fs::create_dir_all(inside(root, CASE.as_ref()))
 }
 
 fn tmpfs(at: &Path, options: &str) -> io::Result<()> {

@@ -1,0 +1,169 @@
+//! Level `none`: limits without isolation, on any system.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::Mutex;
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use wait_timeout::ChildExt;
+
+use super::meter::Meter;
+use super::relay::{Relay, Replies};
+use super::request::{Control, Request, TICK};
+use super::{case_folder, failure};
+use crate::sandbox::wire::Setup;
+use crate::sandbox::{Ending, Job, Limit, Usage, system};
+
+/// How long to wait for the end of the output, in case a process that got away holds the pipe.
+const LAST_READ: Duration = Duration::from_secs(2);
+
+type Arrival = io::Result<(Request, File)>;
+
+enum Event {
+    Stdout(Vec<u8>),
+    Stderr(Vec<u8>),
+    Closed,
+    /// The program and all that it started are gone.
+    Ended(io::Result<(Ending, Usage)>),
+}
+
+pub fn serve(setup: &Setup, control: Control, replies: &mut Replies) -> io::Result<()> {
+    system::adopt_orphans()?;
+    let case = setup.home.join("case");
+    let arrivals = Mutex::new(receive_jobs(control, case.clone(), setup.build_folder.clone()));
+    let next = || arrivals.lock().unwrap().recv().ok();
+    let served = std::iter::from_fn(next).try_for_each(|arrival: Arrival| {
+        let (request, stdin) = arrival?;
+        let streams = if setup.has_pipes {
+            system::passed_pipes()?.map(Stdio::from)
+        } else {
+            [stdin.into(), Stdio::piped()]
+        };
+        run(&request, streams, &case, replies, &arrivals)
+    });
+    case_folder::remove(&case).and(served)
+}
+
+/// Reading on a thread of its own is how a run learns that `judge` has gone.
+fn receive_jobs(mut control: Control, case: PathBuf, build_folder: PathBuf) -> Receiver<Arrival> {
+    let (arrive, arrivals) = mpsc::channel();
+    thread::spawn(move || {
+        while let Ok(request) = Request::receive(&mut control, &case, &build_folder) {
+            let stdin = case_folder::remove(&case)
+                .and_then(|()| case_folder::lay_out(&case, &request, &mut control));
+            let _ = arrive.send(stdin.map(|stdin| (request, stdin)));
+        }
+    });
+    arrivals
+}
+
+fn run(
+    request: &Request,
+    streams: [Stdio; 2],
+    case: &Path,
+    replies: &mut Replies,
+    arrivals: &Mutex<Receiver<Arrival>>,
+) -> io::Result<()> {
+    let meter = Meter::start(request, case);
+    let mut child = start(&request.job, streams, case)?;
+    let (send, events) = mpsc::sync_channel(4);
+    drain(child.stdout.take(), Event::Stdout, send.clone());
+    drain(child.stderr.take(), Event::Stderr, send.clone());
+    let flooded = Mutex::new(None);
+    let mut relay = Relay::new(replies, &request.job);
+    let (ending, usage) = thread::scope(|scope| {
+        scope.spawn(|| {
+            let must_stop = || match arrivals.lock().unwrap().try_recv() {
+                Err(TryRecvError::Empty) => *flooded.lock().unwrap(),
+                _ => Some(Limit::Wall),
+            };
+            let _ = send.send(Event::Ended(wait(&mut child, meter, must_stop)));
+        });
+        relay_until_ended(&events, &mut relay, &flooded)
+    })?;
+    relay.finish(case, ending, usage)
+}
+
+/// The command holds copies of the program's streams, so it must not outlive the start.
+fn start(job: &Job, [stdin, stdout]: [Stdio; 2], case: &Path) -> io::Result<Child> {
+    let mut command = Command::new(&job.argv[0]);
+    command.args(&job.argv[1..]).current_dir(case.join(&job.cwd));
+    command.envs(job.env.iter().map(|(name, value)| (name, value)));
+    command.stdin(stdin).stdout(stdout).stderr(Stdio::piped());
+    system::limit(&mut command, &job.limits);
+    system::retry_while_busy(|| command.spawn())
+        .map_err(|error| failure::cannot_start(&job.argv[0], error))
+}
+
+/// Passes on the output until the program has ended and its streams have closed.
+fn relay_until_ended(
+    events: &Receiver<Event>,
+    relay: &mut Relay,
+    flooded: &Mutex<Option<Limit>>,
+) -> io::Result<(Ending, Usage)> {
+    let mut open_streams = 2;
+    let mut ended = None;
+    let mut deadline: Option<Instant> = None;
+    while open_streams > 0 || ended.is_none() {
+        let left =
+            deadline.map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()));
+        match events.recv_timeout(left) {
+            // If `judge` has gone, so has the control pipe, and that stops the run.
+            Ok(Event::Stdout(bytes)) => drop(relay.stdout(&bytes)),
+            Ok(Event::Stderr(bytes)) => relay.stderr(&bytes),
+            Ok(Event::Closed) => open_streams -= 1,
+            Ok(Event::Ended(how)) => {
+                ended = Some(how);
+                deadline = Some(Instant::now() + LAST_READ);
+            }
+            Err(_) => break,
+        }
+        *flooded.lock().unwrap() = relay.flooded();
+        if left.is_zero() {
+            break;
+        }
+    }
+    ended.expect("the loop only ends after the program")
+}
+
+fn drain(
+    pipe: Option<impl Read + Send + 'static>,
+    event: fn(Vec<u8>) -> Event,
+    send: mpsc::SyncSender<Event>,
+) {
+    let Some(mut pipe) = pipe else { return drop(send.send(Event::Closed)) };
+    thread::spawn(move || {
+        let mut chunk = vec![0; 64 * 1024];
+        while let Ok(length @ 1..) = pipe.read(&mut chunk) {
+            if send.send(event(chunk[..length].to_vec())).is_err() {
+                return;
+            }
+        }
+        let _ = send.send(Event::Closed);
+    });
+}
+
+fn wait(
+    child: &mut Child,
+    mut meter: Meter,
+    must_stop: impl Fn() -> Option<Limit>,
+) -> io::Result<(Ending, Usage)> {
+    let mut over = meter.sample();
+    let ending = loop {
+        if let Some(limit) = over {
+            system::kill_tree(child);
+            child.wait()?;
+            break Ending::Over(limit);
+        }
+        if let Some(status) = child.wait_timeout(TICK)? {
+            system::kill_tree(child);
+            break system::ending(status);
+        }
+        over = must_stop().or_else(|| meter.sample());
+    };
+    Ok(meter.finish(ending))
+}

@@ -1,0 +1,78 @@
+//! Sends a run's output, files and result back to `judge`.
+
+use std::collections::VecDeque;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use super::case_folder;
+use crate::sandbox::wire::{self, Done, Kind};
+use crate::sandbox::{Ending, Job, Limit, Usage};
+
+/// How much of each end of standard error is kept.
+const STDERR_END: usize = 8 * 1024;
+
+/// The pipe to `judge`.
+pub type Replies = BufWriter<std::fs::File>;
+
+/// Passes on a program's output as it comes, within the limit.
+pub struct Relay<'a> {
+    replies: &'a mut Replies,
+    job: &'a Job,
+    room: u64,
+    spilled: bool,
+    stderr_start: Vec<u8>,
+    stderr_end: VecDeque<u8>,
+    stderr_cut: bool,
+}
+
+impl<'a> Relay<'a> {
+    pub fn new(replies: &'a mut Replies, job: &'a Job) -> Relay<'a> {
+        Relay {
+            replies,
+            job,
+            room: job.limits.output,
+            spilled: false,
+            stderr_start: Vec::new(),
+            stderr_end: VecDeque::new(),
+            stderr_cut: false,
+        }
+    }
+
+    pub fn stdout(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let kept = &bytes[..bytes.len().min(self.room as usize)];
+        self.room -= kept.len() as u64;
+        self.spilled |= kept.len() < bytes.len();
+        if kept.is_empty() { Ok(()) } else { wire::send(self.replies, Kind::Stdout, kept) }
+    }
+
+    pub fn stderr(&mut self, bytes: &[u8]) {
+        let (start, rest) = bytes.split_at(bytes.len().min(STDERR_END - self.stderr_start.len()));
+        self.stderr_start.extend(start);
+        self.stderr_end.extend(rest);
+        let excess = self.stderr_end.len().saturating_sub(STDERR_END);
+        self.stderr_cut |= excess > 0;
+        self.stderr_end.drain(..excess);
+    }
+
+    pub fn flooded(&self) -> Option<Limit> {
+        (self.spilled && !self.job.spill).then_some(Limit::Output)
+    }
+
+    /// Sends the collected files and the result, once all the run's processes are gone.
+    pub fn finish(mut self, case: &Path, ending: Ending, usage: Usage) -> io::Result<()> {
+        let fits = case_folder::collect(case, self.job, self.replies)?;
+        let over = self.flooded().or((!fits).then_some(Limit::Output));
+        let ending = over.or(self.job.limits.passed_by(&usage)).map_or(ending, Ending::Over);
+        if self.stderr_cut {
+            self.stderr_start.extend("\n…\n".as_bytes());
+        }
+        self.stderr_start.extend(self.stderr_end);
+        // Messages should not depend on where the case happened to run.
+        let cwd = format!("{}{}", case.join(&self.job.cwd).display(), std::path::MAIN_SEPARATOR);
+        let stderr = String::from_utf8_lossy(&self.stderr_start).replace(&format!("{cwd}./"), "");
+        let stderr = stderr.replace(&cwd, "").replace(&*case.to_string_lossy(), "/scratch");
+        let done = Done { ending, usage, spilled: self.spilled, stderr };
+        wire::send_json(self.replies, Kind::Done, &done)?;
+        self.replies.flush()
+    }
+}

@@ -1,0 +1,29 @@
+//! What a caller asks of one run of a program.
+
+use std::sync::Arc;
+
+use crate::settings::Budget;
+
+/// One run of a program.
+#[derive(Clone, Default)]
+pub struct Call {
+    pub args: Vec<String>,
+    pub stdin: Arc<[u8]>,
+    /// Files for the working directory.
+    pub files: Vec<(String, Arc<[u8]>)>,
+    /// Files for the top of the case folder.
+    pub outside: Vec<(String, Arc<[u8]>)>,
+    pub env: Vec<(String, String)>,
+    /// Folders to make, and files to bring back, at the top of the case folder.
+    pub folders: Vec<String>,
+    pub collect: Vec<String>,
+    pub spill: bool,
+    /// Only for a program that can run warm: forked from a started interpreter.
+    pub warm: bool,
+    /// Before the language's allowances.
+    pub limits: Option<crate::settings::Limits>,
+    /// For a call without `limits`.
+    pub budget: Budget,
+    /// If there are any, only runs that end with these exit codes are cached.
+    pub sound_exits: &'static [i32],
+}

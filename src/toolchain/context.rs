@@ -1,0 +1,164 @@
+//! Where one submission is built and run: its build folder and its helpers.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, RwLock};
+
+use tempfile::TempDir;
+
+use super::find::Toolchain;
+use crate::cache::Cache;
+use crate::fault::Fault;
+use crate::sandbox::{self, Ending, Helper, Job, Level, Limit, Outcome, Sandbox};
+
+/// How much longer on the clock a run gets when it is repeated alone.
+const PATIENCE: u64 = 4;
+
+/// More than the memory that an interpreter holds and a fork of it need not touch.
+const UNTOUCHED: u64 = 16 * crate::units::MIB;
+
+/// What the programs of all submissions share.
+#[derive(Clone, Copy)]
+pub struct Shared<'a> {
+    pub sandbox: &'a Sandbox,
+    pub cache: Option<&'a Cache>,
+    /// Every run holds this to read. A run that has to be alone holds it to write.
+    pub cpu_lock: &'a RwLock<()>,
+}
+
+pub struct BuildContext<'a> {
+    pub shared: Shared<'a>,
+    pub toolchain: Arc<Toolchain>,
+    /// How many programs share the build folder.
+    programs: AtomicUsize,
+    /// One helper, unless idle workers join in on this submission.
+    idle: Mutex<Vec<Helper>>,
+    build_folder: OnceLock<Result<TempDir, Fault>>,
+    /// Whether the script that makes Python a fork server is in the build folder.
+    hook: OnceLock<Result<(), Fault>>,
+    /// A fork server has failed here, so none is tried again.
+    is_cold: AtomicBool,
+}
+
+impl<'a> BuildContext<'a> {
+    pub fn new(shared: Shared<'a>, toolchain: Arc<Toolchain>) -> BuildContext<'a> {
+        BuildContext {
+            shared,
+            toolchain,
+            programs: 0.into(),
+            idle: Mutex::default(),
+            build_folder: OnceLock::new(),
+            hook: OnceLock::new(),
+            is_cold: false.into(),
+        }
+    }
+
+    /// A number that no other program in the build folder has.
+    pub fn next_slot(&self) -> usize {
+        self.programs.fetch_add(1, Ordering::Relaxed)
+    }
+
+    pub fn build_folder(&self) -> Result<&Path, Fault> {
+        let folder = self.build_folder.get_or_init(|| self.shared.sandbox.new_build_folder());
+        folder.as_ref().map(TempDir::path).map_err(Fault::clone)
+    }
+
+    /// Runs a Python job forked from a started interpreter. It is run cold after all if that fails,
+    /// or if it ends near the memory limit, since a fork is not charged for pages it never touches.
+    pub fn run_warm(&self, job: &Job) -> Result<Outcome, Fault> {
+        if !self.is_cold.load(Ordering::Relaxed) {
+            let server_env = Some(self.server_env(job)?);
+            let is_clear = |outcome: &Outcome| {
+                outcome.usage.memory_kib * 1024 + UNTOUCHED < job.limits.memory
+                    || outcome.ending == Ending::Over(Limit::Memory)
+            };
+            match self.run(&Job { server_env, ..job.clone() }) {
+                Ok(outcome) if is_clear(&outcome) => return Ok(outcome),
+                Ok(_) => {}
+                Err(Fault::Interrupted) => return Err(Fault::Interrupted),
+                Err(_) => self.is_cold.store(true, Ordering::Relaxed),
+            }
+        }
+        self.run(job)
+    }
+
+    /// The variables that make Python a fork server.
+    fn server_env(&self, job: &Job) -> Result<Vec<(String, String)>, Fault> {
+        let hook = include_bytes!("harness/sitecustomize.py");
+        let write =
+            || sandbox::put_in_build_folder(self.build_folder()?, "warm/sitecustomize.py", hook);
+        self.hook.get_or_init(write).clone()?;
+        let mut path = "{build_folder}/warm".to_owned();
+        if let Some((_, own)) = job.env.iter().find(|(name, _)| name == "PYTHONPATH") {
+            path = format!("{path}:{own}");
+        }
+        Ok(vec![("PYTHONPATH".to_owned(), path)])
+    }
+
+    pub fn run(&self, job: &Job) -> Result<Outcome, Fault> {
+        self.retry_if_starved(job, |job| self.run_once(job))
+    }
+
+    /// Runs a job. If the clock ran out while it was waiting for CPU, it is run again, alone.
+    pub fn retry_if_starved(
+        &self,
+        job: &Job,
+        mut run: impl FnMut(&Job) -> Result<Outcome, Fault>,
+    ) -> Result<Outcome, Fault> {
+        let allowed = job.limits.wall_ms;
+        let was_starved = |outcome: &Outcome| {
+            let unhindered = outcome.usage.wall_ms.saturating_sub(outcome.usage.waited_ms);
+            outcome.ending == Ending::Over(Limit::Wall) && unhindered < allowed - allowed / 10
+        };
+        let outcome = {
+            let _beside_others = self.shared.cpu_lock.read().unwrap();
+            run(job)?
+        };
+        if !was_starved(&outcome) {
+            return Ok(outcome);
+        }
+        let mut patient = job.clone();
+        patient.limits.wall_ms *= PATIENCE;
+        let _alone = self.shared.cpu_lock.write().unwrap();
+        match run(&patient)? {
+            outcome if was_starved(&outcome) && cfg!(target_os = "linux") => Err(Fault::TooBusy),
+            outcome => Ok(outcome),
+        }
+    }
+
+    pub fn start_helper(&self, pipes: Option<sandbox::Pipes>) -> Result<Helper, Fault> {
+        self.shared.sandbox.start_helper(self.build_folder()?, &self.toolchain.exposed, pipes)
+    }
+
+    fn run_once(&self, job: &Job) -> Result<Outcome, Fault> {
+        let idle = self.idle.lock().unwrap().pop();
+        let mut helper = match idle {
+            Some(helper) => helper,
+            None => self.start_helper(None)?,
+        };
+        let mut outcome = helper.run(job).map_err(|fault| self.explain(fault))?;
+        self.idle.lock().unwrap().push(helper);
+        if matches!(outcome.ending, Ending::Exit(1..))
+            && outcome.stderr.contains("No space left on device")
+        {
+            // Below `full` the case folder is on the host's disk, which others can fill.
+            if self.shared.sandbox.level() != Level::Full {
+                return Err(Fault::DiskFull(std::env::temp_dir()));
+            }
+            outcome.ending = Ending::Over(Limit::Disk);
+        }
+        Ok(outcome)
+    }
+
+    fn explain(&self, fault: Fault) -> Fault {
+        match fault {
+            Fault::StartDenied(why) => Fault::StartDenied(format!(
+                "{why}; the sandbox's user has to be able to reach {} and to run programs in \
+                     {}",
+                self.toolchain.tool.display(),
+                std::env::temp_dir().display()
+            )),
+            other => other,
+        }
+    }
+}

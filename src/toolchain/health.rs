@@ -1,0 +1,52 @@
+//! Whether a toolchain works. A failure only counts against a student if it does.
+
+use std::sync::Arc;
+
+use super::call::Call;
+use super::complaint::complaint;
+use super::context::{BuildContext, Shared};
+use super::find::Toolchain;
+use super::limits;
+use super::runner::Runner;
+use crate::fault::Fault;
+use crate::settings::Language;
+use crate::sources::{File, Sources};
+use crate::text;
+
+/// Builds and runs the language's `hello` in the sandbox, the first time that it is asked.
+pub fn check(
+    shared: Shared,
+    toolchain: &Arc<Toolchain>,
+    language: &Arc<Language>,
+) -> Result<(), Fault> {
+    let Some(hello) = &language.hello else { return Ok(()) };
+    let check = || {
+        let path = format!("hello.{}", language.extension());
+        let files = vec![File { path, bytes: hello.as_bytes().into() }];
+        let sources = Sources { language: language.clone(), files };
+        let context = BuildContext::new(shared, toolchain.clone());
+        let Some(trouble) = build_and_run(context, &sources)? else { return Ok(()) };
+        let trouble = text::shorten(&trouble.split_whitespace().collect::<Vec<_>>().join(" "), 300);
+        Err(Fault::Toolchain(format!(
+            "{} ({}) fails on a trivial program at isolation `{}`: {trouble}",
+            language.name(),
+            toolchain.tool.display(),
+            shared.sandbox.level()
+        )))
+    };
+    toolchain.health.get_or_init(check).clone()
+}
+
+/// `Some` says what went wrong.
+fn build_and_run(context: BuildContext, sources: &Sources) -> Result<Option<String>, Fault> {
+    let runner = Runner::new(Arc::new(context), sources, None);
+    if runner.has_build() {
+        let built = runner.compile()?;
+        if let Some(complaint) = complaint(&built, &limits::of_build(&sources.language)) {
+            return Ok(Some(complaint));
+        }
+        runner.install(&built.files)?;
+    }
+    let outcome = runner.execute(&Call::default())?;
+    Ok((!outcome.succeeded()).then(|| format!("{} {:?}", outcome.stderr, outcome.ending)))
+}

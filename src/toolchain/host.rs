@@ -1,0 +1,125 @@
+//! Looks at the programs that are installed on this machine, outside the sandbox.
+
+use std::io::{Read, Seek};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+use std::{env, fs, io};
+
+use wait_timeout::ChildExt;
+
+use crate::settings::FileGlob;
+use crate::text;
+
+const PROBE_TIME: Duration = Duration::from_secs(60);
+
+/// What a program in `PREFIX/bin` may need from `PREFIX`.
+const PREFIX_PARTS: &[&str] = &["bin", "lib", "lib64", "libexec", "include", "share"];
+
+/// Files that mark a prefix as holding one toolchain or environment, and nothing of the user's.
+const PREFIX_MARKS: &[&str] = &["conda-meta", "release", "pyvenv.cfg"];
+
+/// Expands `~` and a `*` in a folder's name, the latest match first.
+pub fn expand(written: &str) -> Vec<PathBuf> {
+    let path = match (written.strip_prefix("~/"), env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => PathBuf::from(written),
+    };
+    let has_star =
+        |part: &&Path| part.file_name().is_some_and(|name| name.to_string_lossy().contains('*'));
+    let Some(starred) = path.ancestors().find(has_star) else { return vec![path] };
+    let (Ok(glob), Ok(rest)) =
+        (FileGlob::new(&starred.to_string_lossy()), path.strip_prefix(starred))
+    else {
+        return Vec::new();
+    };
+    let entries = fs::read_dir(starred.parent().unwrap_or(starred)).into_iter().flatten().flatten();
+    let mut found: Vec<PathBuf> =
+        entries.map(|entry| entry.path()).filter(|path| glob.matcher.is_match(path)).collect();
+    found.sort_by(|a, b| b.cmp(a));
+    found.into_iter().map(|folder| folder.components().chain(rest.components()).collect()).collect()
+}
+
+/// Version managers such as pyenv keep scripts in `shims/`, and `MANAGER which NAME` sees through
+/// them. A tool that `can_locate` itself needs no such help.
+pub fn behind_shim(program: PathBuf, can_locate: bool) -> Result<PathBuf, String> {
+    let home = program
+        .parent()
+        .filter(|folder| folder.ends_with("shims") && !can_locate)
+        .and_then(Path::parent);
+    let Some((home, name)) = home.zip(program.file_name()) else { return Ok(program) };
+    let manager =
+        home.file_name().unwrap_or_default().to_string_lossy().trim_start_matches('.').to_owned();
+    let Ok(manager) =
+        which::which(home.join("bin").join(&manager)).or_else(|_| which::which(&manager))
+    else {
+        return Ok(program);
+    };
+    let asked = [manager.as_os_str(), "which".as_ref(), name]
+        .map(|word| word.to_string_lossy().into_owned());
+    probe(&asked).map(|answer| answer.trim().into())
+}
+
+/// The program on a script's `#!` line.
+pub fn interpreter(script: &Path) -> Option<PathBuf> {
+    let mut start = Vec::new();
+    fs::File::open(script).ok()?.take(256).read_to_end(&mut start).ok()?;
+    let line = String::from_utf8_lossy(start.strip_prefix(b"#!")?);
+    line.split_whitespace().next().map(PathBuf::from)
+}
+
+/// A program and the parts of its prefix, both where it is named and where it really is.
+pub fn surroundings(program: &Path) -> Vec<PathBuf> {
+    let mut paths = vec![program.to_owned()];
+    for place in [Some(program.to_owned()), fs::canonicalize(program).ok()].into_iter().flatten() {
+        let Some(prefix) =
+            place.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent)
+        else {
+            continue;
+        };
+        if PREFIX_MARKS.iter().any(|mark| prefix.join(mark).exists()) {
+            paths.push(prefix.to_owned());
+        } else {
+            paths.extend(PREFIX_PARTS.iter().map(|part| prefix.join(part)));
+        }
+    }
+    paths
+}
+
+/// Runs a trusted command outside the sandbox. It runs in an empty folder, because shims obey
+/// files in the working directory, and that may be a student's repository.
+pub fn probe(argv: &[String]) -> Result<String, String> {
+    let Answer { succeeded, said } = ask(argv).map_err(|error| error.to_string())?;
+    if succeeded {
+        return Ok(said);
+    }
+    let telling = said.lines().find(|line| line.contains("Error")).or(said.lines().next());
+    Err(telling.unwrap_or("it failed").trim().to_owned())
+}
+
+struct Answer {
+    succeeded: bool,
+    /// Standard output, or if that is empty standard error.
+    said: String,
+}
+
+fn ask(argv: &[String]) -> io::Result<Answer> {
+    let empty = tempfile::tempdir()?;
+    let mut streams = [tempfile::tempfile()?, tempfile::tempfile()?];
+    let mut command = Command::new(&argv[0]);
+    command.args(&argv[1..]).current_dir(&empty).env("PWD", empty.path()).stdin(Stdio::null());
+    let mut child =
+        command.stdout(streams[0].try_clone()?).stderr(streams[1].try_clone()?).spawn()?;
+    let Some(status) = child.wait_timeout(PROBE_TIME)? else {
+        child.kill().and_then(|()| child.wait())?;
+        return Err(io::ErrorKind::TimedOut.into());
+    };
+    let mut said = Vec::new();
+    for stream in &mut streams {
+        if said.is_empty() {
+            stream.rewind()?;
+            stream.take(64 * 1024).read_to_end(&mut said)?;
+        }
+    }
+    Ok(Answer { succeeded: status.success(), said: text::read(&said) })
+}

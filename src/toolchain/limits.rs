@@ -1,0 +1,62 @@
+//! The limits of runs and builds, and the words for passing one.
+
+use super::call::Call;
+use crate::sandbox::{Limit, Limits};
+use crate::settings::{self, Budget, Language};
+use crate::units::{Millis, Size};
+
+/// A case's limits, with the language's allowances.
+pub fn of_case(language: &Language, limits: settings::Limits) -> Limits {
+    let cpu_ms = language.time_limit(limits.time).0;
+    Limits {
+        cpu_ms,
+        wall_ms: wall_ms_for(cpu_ms),
+        memory: limits.memory.0 + language.extra_memory.unwrap_or_default().0,
+        output: limits.output.0,
+        disk: limits.disk.0.max(limits.output.0),
+        processes: limits.processes,
+    }
+}
+
+pub fn of_call(language: &Language, call: &Call) -> Limits {
+    match call.limits {
+        Some(limits) => of_case(language, limits),
+        None => within(call.budget),
+    }
+}
+
+pub fn of_build(language: &Language) -> Limits {
+    within(Budget { time: language.build_time, memory: language.build_memory, output: None })
+}
+
+/// What a program did to be stopped, to follow "the program" or "the build".
+pub fn overrun(limit: Limit, limits: &Limits) -> String {
+    match limit {
+        Limit::Cpu => format!("used more than {} of CPU time", Millis(limits.cpu_ms)),
+        Limit::Wall => format!(
+            "had not ended after {} on the clock; it may be waiting for something",
+            Millis(limits.wall_ms)
+        ),
+        Limit::Memory => format!("needed more than {} of memory", Size(limits.memory)),
+        Limit::Output => format!("printed more than {}", Size(limits.output)),
+        Limit::Disk => format!("wrote more than {} of files, or too many files", Size(limits.disk)),
+        Limit::Processes => format!("started more than {} processes and threads", limits.processes),
+    }
+}
+
+fn within(budget: Budget) -> Limits {
+    let usual = Limits::GENEROUS;
+    let cpu_ms = budget.time.map_or(usual.cpu_ms, |time| time.0);
+    Limits {
+        cpu_ms,
+        wall_ms: wall_ms_for(cpu_ms),
+        memory: budget.memory.map_or(usual.memory, |size| size.0),
+        output: budget.output.map_or(usual.output, |size| size.0),
+        ..usual
+    }
+}
+
+/// The backstop on the clock for a run with this much CPU time.
+fn wall_ms_for(cpu_ms: u64) -> u64 {
+    2 * cpu_ms + 1000
+}
