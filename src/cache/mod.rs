@@ -112,19 +112,24 @@ impl Cache {
     }
 
     pub fn size(&self) -> u64 {
-        self.packs().iter().map(|pack| pack.1).sum()
+        self.packs().iter().map(|(_, size)| size).sum()
     }
 
     /// Removes the packs that were used longest ago, until `bound` bytes are left.
     pub fn trim_to(&self, bound: u64) -> io::Result<()> {
         let mut total = 0;
-        let over = self.packs().into_iter().filter(|(_, size)| {
+        for (path, size) in self.packs() {
             total += size;
-            total > bound || bound == 0
-        });
-        over.map(|(path, _)| fs::remove_file(path))
-            .find(|removed| removed.as_ref().is_err_and(|e| e.kind() != io::ErrorKind::NotFound))
-            .unwrap_or(Ok(()))
+            if total <= bound && bound > 0 {
+                continue;
+            }
+            if let Err(error) = fs::remove_file(path)
+                && error.kind() != io::ErrorKind::NotFound
+            {
+                return Err(error);
+            }
+        }
+        Ok(())
     }
 }
 

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::{Condvar, Mutex};
 use std::time::SystemTime;
 
-use super::Key;
+use blake3::Hash as Key;
 
 const HEAD: usize = 32 + 8 + 32;
 
@@ -34,12 +34,15 @@ pub struct Pack {
 }
 
 /// The right to work out one key's value. Others who want it wait until this is dropped.
-pub struct Claim<'a>(&'a Pack, Key);
+pub struct Claim<'a> {
+    pack: &'a Pack,
+    key: Key,
+}
 
 impl Drop for Claim<'_> {
     fn drop(&mut self) {
-        self.0.state.lock().unwrap().claimed.remove(&self.1);
-        self.0.released.notify_all();
+        self.pack.state.lock().unwrap().claimed.remove(&self.key);
+        self.pack.released.notify_all();
     }
 }
 
@@ -78,7 +81,7 @@ impl Pack {
             }
             _ => None,
         };
-        (value, Claim(self, key))
+        (value, Claim { pack: self, key })
     }
 
     pub(super) fn append(&self, key: Key, value: &[u8]) -> io::Result<()> {
@@ -112,10 +115,10 @@ fn index(file: &File) -> io::Result<HashMap<Key, Entry>> {
     let mut reader = BufReader::with_capacity(32 * 1024, file);
     let mut head = [0; HEAD];
     while reader.read_exact(&mut head).is_ok() {
-        let [key, stated] =
-            [&head[..32], &head[40..]].map(|bytes| Key::from_slice(bytes).expect("32 bytes"));
-        let (start, length) =
-            (at + HEAD as u64, u64::from_le_bytes(head[32..40].try_into().expect("8 bytes")));
+        let key = Key::from_slice(&head[..32]).expect("32 bytes");
+        let length = u64::from_le_bytes(head[32..40].try_into().expect("8 bytes"));
+        let stated = Key::from_slice(&head[40..]).expect("32 bytes");
+        let start = at + HEAD as u64;
         if length > size.saturating_sub(start) {
             break;
         } else if length > SMALL {

@@ -35,21 +35,30 @@ fn damaged(error: impl ToString) -> Refusal {
 
 /// What the archives of a class, or of one student, may still hold.
 pub struct Allowance {
-    limit: (usize, u64),
-    used: (usize, u64),
+    most_entries: usize,
+    most_bytes: u64,
+    entries: usize,
+    bytes: u64,
 }
 
 impl Allowance {
-    pub const CLASS: Allowance = Allowance { limit: (500_000, 16 * 1024 * MIB), used: (0, 0) };
-    pub const STUDENT: Allowance = Allowance { limit: (50_000, 512 * MIB), used: (0, 0) };
+    pub const CLASS: Allowance = Allowance::new(500_000, 16 * 1024 * MIB);
+    pub const STUDENT: Allowance = Allowance::new(50_000, 512 * MIB);
+
+    const fn new(most_entries: usize, most_bytes: u64) -> Allowance {
+        Allowance { most_entries, most_bytes, entries: 0, bytes: 0 }
+    }
 
     fn take(&mut self, entries: usize, bytes: u64) -> Result<(), Refusal> {
-        self.used = (self.used.0 + entries, self.used.1.saturating_add(bytes));
-        match self.used {
-            (entries, _) if entries > self.limit.0 => Err(Refusal::TooMany(self.limit.0)),
-            (_, bytes) if bytes > self.limit.1 => Err(Refusal::TooLarge(Size(self.limit.1))),
-            _ => Ok(()),
+        self.entries += entries;
+        self.bytes = self.bytes.saturating_add(bytes);
+        if self.entries > self.most_entries {
+            return Err(Refusal::TooMany(self.most_entries));
         }
+        if self.bytes > self.most_bytes {
+            return Err(Refusal::TooLarge(Size(self.most_bytes)));
+        }
+        Ok(())
     }
 }
 
@@ -112,10 +121,12 @@ impl<R: Read + Seek> Zip<R> {
                 Ok(name) => name.into(),
                 Err(_) => entry.name().map_err(damaged)?,
             };
-            let kind = match () {
-                () if name.ends_with(['/', '\\']) => Kind::Folder,
-                () if entry.is_symlink() => Kind::Special,
-                () => Kind::File,
+            let kind = if name.ends_with(['/', '\\']) {
+                Kind::Folder
+            } else if entry.is_symlink() {
+                Kind::Special
+            } else {
+                Kind::File
             };
             Ok(Member { path: safe_path(&name)?, kind, size: entry.size() })
         };
@@ -158,7 +169,7 @@ pub fn unpack(
     let wanted = |member: &Member| member.kind == Kind::File && wanted(member);
     if bytes.starts_with(b"\x1f\x8b") {
         // Headers are inflated too, and a long name is read whole before we see it.
-        let most = allowance.limit.1 + 2048 * allowance.limit.0 as u64;
+        let most = allowance.most_bytes + 2048 * allowance.most_entries as u64;
         return untar(BufReader::new(MultiGzDecoder::new(bytes)).take(most), allowance, wanted);
     }
     if bytes.get(257..262) == Some(b"ustar") && !bytes.starts_with(b"PK\x03\x04") {

@@ -58,6 +58,7 @@ pub fn file_name(path: &Path) -> String {
     crate::text::decode(name.as_encoded_bytes()).nfc().collect()
 }
 
+/// Builds a [`Submission`] file by file, within the limits for one student.
 pub struct Gather {
     submission: Submission,
     files: BTreeMap<String, Arc<[u8]>>,
@@ -67,8 +68,12 @@ pub struct Gather {
 
 impl Gather {
     pub fn new() -> Gather {
-        let (submission, files) = Default::default();
-        Gather { submission, files, bytes: 0, allowance: Allowance::STUDENT }
+        Gather {
+            submission: Submission::default(),
+            files: BTreeMap::new(),
+            bytes: 0,
+            allowance: Allowance::STUDENT,
+        }
     }
 
     pub fn skip(&mut self, path: &str, reason: &str) {
@@ -175,18 +180,20 @@ impl Gather {
         // Two uploads may bring one name. Both are kept, so that the clash is seen.
         let places =
             (1..).map(|n| if n == 1 { path.to_owned() } else { format!("copy {n}/{path}") });
-        let is_free = |place: &String| {
-            let inside = format!("{place}/");
-            let holds_files =
-                self.files.range(inside.clone()..).next().is_some_and(|f| f.0.starts_with(&inside));
-            let is_under_a_file =
-                place.match_indices('/').any(|(at, _)| self.files.contains_key(&place[..at]));
-            !holds_files
-                && !is_under_a_file
-                && self.files.get(place).is_none_or(|held| **held == *bytes)
-        };
-        let place = places.take(MOST_FILES).find(is_free);
+        let place = places.take(MOST_FILES).find(|place| self.has_room_at(place, &bytes));
         self.files.extend(place.map(|place| (place, bytes.into())));
+    }
+
+    /// Whether a file can go at `place` without displacing a folder or a different file.
+    fn has_room_at(&self, place: &str, bytes: &[u8]) -> bool {
+        let inside = format!("{place}/");
+        let next = self.files.range(inside.clone()..).next();
+        let holds_files = next.is_some_and(|(path, _)| path.starts_with(&inside));
+        let is_under_a_file =
+            place.match_indices('/').any(|(at, _)| self.files.contains_key(&place[..at]));
+        !holds_files
+            && !is_under_a_file
+            && self.files.get(place).is_none_or(|held| **held == *bytes)
     }
 
     fn unpack(&mut self, path: &str, bytes: &[u8], depth: u32) {

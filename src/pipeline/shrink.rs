@@ -11,38 +11,50 @@ const MOST_COUNTS: usize = 3;
 pub fn candidates(input: &str) -> impl Iterator<Item = String> {
     let lines: Lines =
         input.lines().map(|line| line.split_whitespace().map(str::to_owned).collect()).collect();
-    let places: Vec<(usize, usize)> = lines
-        .iter()
-        .enumerate()
-        .flat_map(|(row, words)| (0..words.len()).map(move |at| (row, at)))
-        .collect();
-    let [a, b, c] = [(); 3].map(|()| lines.clone());
-    let fewer_lines = stretches(lines.len()).flat_map(move |cut| {
-        let mut fewer = a.clone();
+    without_some_lines(lines.clone())
+        .chain(without_some_words(lines.clone()))
+        .chain(with_a_smaller_word(lines))
+        .map(|lines| lines.iter().map(|words| words.join(" ") + "\n").collect())
+}
+
+fn without_some_lines(lines: Lines) -> impl Iterator<Item = Lines> {
+    stretches(lines.len()).flat_map(move |cut| {
+        let mut fewer = lines.clone();
         fewer.drain(cut.clone());
         with_counts_lowered(fewer, cut.start, cut.len())
-    });
-    let cuts = lines
+    })
+}
+
+fn without_some_words(lines: Lines) -> impl Iterator<Item = Lines> {
+    let lengths: Vec<usize> = lines.iter().map(Vec::len).collect();
+    let cuts = lengths
         .into_iter()
         .enumerate()
-        .flat_map(|(row, words)| stretches(words.len()).map(move |cut| (row, cut)));
-    let fewer_words = cuts.flat_map(move |(row, cut)| {
-        let mut fewer = b.clone();
+        .flat_map(|(row, length)| stretches(length).map(move |cut| (row, cut)));
+    cuts.flat_map(move |(row, cut)| {
+        let mut fewer = lines.clone();
         fewer[row].drain(cut.clone());
         with_counts_lowered(fewer, row + 1, cut.len())
-    });
-    let smaller_words = places.into_iter().flat_map(move |(row, at)| {
-        let change = |word| {
-            let mut changed = c.clone();
-            changed[row][at] = word;
-            changed
-        };
-        smaller(&c[row][at]).into_iter().map(change).collect::<Vec<_>>()
-    });
-    fewer_lines
-        .chain(fewer_words)
-        .chain(smaller_words)
-        .map(|lines| lines.iter().map(|words| words.join(" ") + "\n").collect())
+    })
+}
+
+fn with_a_smaller_word(lines: Lines) -> impl Iterator<Item = Lines> {
+    let places: Vec<_> = places(&lines).collect();
+    places.into_iter().flat_map(move |(row, at)| {
+        let words = smaller(&lines[row][at]).into_iter();
+        words.map(|word| with_word(&lines, row, at, word)).collect::<Vec<_>>()
+    })
+}
+
+/// The row of each word, and its position in that row.
+fn places(lines: &[Vec<String>]) -> impl Iterator<Item = (usize, usize)> {
+    lines.iter().enumerate().flat_map(|(row, words)| (0..words.len()).map(move |at| (row, at)))
+}
+
+fn with_word(lines: &Lines, row: usize, at: usize, word: String) -> Lines {
+    let mut changed = lines.clone();
+    changed[row][at] = word;
+    changed
 }
 
 /// Halves, then quarters, and so on down to single items.
@@ -56,16 +68,9 @@ fn stretches(length: usize) -> impl Iterator<Item = Range<usize>> {
 
 /// The lines as they are, and with one of the first numbers lowered, since it may be a count.
 fn with_counts_lowered(lines: Lines, rows: usize, by: usize) -> Vec<Lines> {
-    let places = lines
-        .iter()
-        .take(rows)
-        .enumerate()
-        .flat_map(|(row, words)| (0..words.len()).map(move |at| (row, at)));
-    let lowered = places.filter_map(|(row, at)| {
+    let lowered = places(&lines[..rows]).filter_map(|(row, at)| {
         let count = lines[row][at].parse::<usize>().ok()?.checked_sub(by)?;
-        let mut changed = lines.clone();
-        changed[row][at] = count.to_string();
-        Some(changed)
+        Some(with_word(&lines, row, at, count.to_string()))
     });
     let mut all: Vec<Lines> = lowered.take(MOST_COUNTS).collect();
     all.push(lines);

@@ -174,30 +174,18 @@ impl io::Seek for Staged {
 fn swap_in(out: &Path) -> io::Result<()> {
     let ready = out.join(READY);
     let old = ready.join(OLD);
-    let new_names = || -> io::Result<Vec<String>> {
-        let names = fs::read_dir(&ready)?
-            .map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()));
-        names.filter(|name| !name.as_ref().is_ok_and(|name| name.starts_with('.'))).collect()
-    };
     if !ready.join(CLEARED).exists() {
         fs::create_dir_all(&old)?;
         let listed = manifest(out).into_iter().chain(manifest(&old));
-        let tops = listed.filter_map(|name| {
-            Some(
-                name.split('/')
-                    .next()
-                    .filter(|top| !top.starts_with('.') && !top.is_empty())?
-                    .to_owned(),
-            )
-        });
-        for top in tops.chain(new_names()?).collect::<BTreeSet<_>>() {
+        let tops = listed.filter_map(|name| top_level_name(&name));
+        for top in tops.chain(names_in(&ready)?).collect::<BTreeSet<_>>() {
             if out.join(&top).symlink_metadata().is_ok() {
                 fs::rename(out.join(&top), old.join(&top))?;
             }
         }
         File::create(ready.join(CLEARED))?;
     }
-    for name in new_names()? {
+    for name in names_in(&ready)? {
         fs::rename(ready.join(&name), out.join(&name))?;
     }
     if old.exists() {
@@ -207,6 +195,22 @@ fn swap_in(out: &Path) -> io::Result<()> {
         fs::rename(&old, ready.join(".spent"))?;
     }
     fs::remove_dir_all(ready)
+}
+
+/// The entries of a folder, apart from the hidden ones that the swap itself makes.
+fn names_in(folder: &Path) -> io::Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        names.push(entry?.file_name().to_string_lossy().into_owned());
+    }
+    names.retain(|name| !name.starts_with('.'));
+    Ok(names)
+}
+
+/// The first part of a path in a manifest, unless it is hidden or leads outside the folder.
+fn top_level_name(path: &str) -> Option<String> {
+    let top = path.split('/').next()?;
+    (!top.starts_with('.') && !top.is_empty()).then(|| top.to_owned())
 }
 
 fn give_back_foreign_files(old: &Path, out: &Path) -> io::Result<()> {
