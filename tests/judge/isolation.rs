@@ -37,15 +37,18 @@ static MODES: LazyLock<Vec<Mode>> = LazyLock::new(|| {
     let modes = users
         .into_iter()
         .flat_map(|user| levels.map(|(level, landlock)| Mode { level, user, landlock }));
-    let works = |mode: &Mode| {
-        let lab = problem("", "print('ok')");
-        need(
-            &format!("the system's Python at {mode:?}"),
-            Ran::of(&mut command(&lab, *mode)).code == Some(0),
-        )
-    };
-    modes.filter(works).collect()
+    modes.filter(is_possible).collect()
 });
+
+fn is_possible(mode: &Mode) -> bool {
+    let mut python = Command::new("python3");
+    python.args(["-c", "pass"]).env_clear().env("PATH", SYSTEM_PATH);
+    need("the system's Python", machine::succeeds_as(mode.user, &mut python))
+        && need(
+            &format!("a kernel that allows {mode:?}"),
+            machine::allows_level(mode.level, mode.user),
+        )
+}
 
 fn problem(limits: &str, program: &str) -> Lab {
     in_lab(Lab::empty(), limits, program)

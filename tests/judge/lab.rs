@@ -1,21 +1,21 @@
 //! A scratch folder to write an assignment and a class in, and to run `judge` from.
 
+pub mod machine;
+
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tempfile::TempDir;
 
+pub use self::machine::best_level;
+
 pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 pub const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 pub const SUM: &str = "print(sum(map(int, input().split())))\n";
-
-static DOCTOR: LazyLock<String> =
-    LazyLock::new(|| Ran::of(Command::new(JUDGE).arg("doctor").current_dir("/")).stdout);
 
 /// Whether a test can go on. If not it says so, and in CI it fails.
 pub fn need(what: &str, present: bool) -> bool {
@@ -28,11 +28,7 @@ pub fn need(what: &str, present: bool) -> bool {
 }
 
 pub fn has(language: &str) -> bool {
-    need(language, DOCTOR.lines().any(|line| line.split_whitespace().take(2).eq([language, "ok"])))
-}
-
-pub fn best_level() -> &'static str {
-    DOCTOR.lines().next().unwrap().trim_start_matches("Isolation: ")
+    need(language, machine::runs_language(language))
 }
 
 pub fn is_root() -> bool {

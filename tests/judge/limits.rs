@@ -169,3 +169,37 @@ fn ctrl_c_stops_every_child_and_keeps_the_previous_reports() {
         assert_eq!(lab.tree("results"), before);
     }
 }
+
+#[test]
+fn doctor_agrees_with_what_the_machine_can_do() {
+    let said = Ran::of(Command::new(JUDGE).arg("doctor").current_dir("/")).exits(0).stdout;
+    assert_eq!(said.lines().next().unwrap(), format!("Isolation: {}", best_level()));
+    let rows = said.lines().skip_while(|line| !line.starts_with("Language")).skip(1);
+    let mut listed = Vec::new();
+    for row in rows {
+        let words: Vec<&str> = row.split_whitespace().collect();
+        assert_eq!(words[1] == "ok", machine::runs_language(words[0]), "{row}");
+        listed.push(words[0]);
+    }
+    for hello in &machine::HELLOS {
+        assert!(listed.contains(&hello.language), "{} is not in:\n{said}", hello.language);
+    }
+}
+
+#[test]
+fn only_a_start_that_is_denied_gets_advice_about_access() {
+    const ADVICE: &str = "the sandbox's user has to be able to reach";
+    for level in levels() {
+        // The second is no file at all, under a name that reads like a denial.
+        for (program, is_denied) in [("{tmp}", true), ("{tmp}/denied", false)] {
+            let lab =
+                Lab::sum(&format!("[languages.odd]\nextensions = ['odd']\nrun = ['{program}']"));
+            lab.write("class/a/sum.odd", "text");
+            lab.judge(&format!("grade class --isolation {level}"));
+            let said = lab.report().text("a");
+            assert_eq!(lab.report().score("a"), None, "{said}");
+            holds(&said, "cannot start");
+            assert_eq!(said.contains(ADVICE), is_denied, "at {level}: {said}");
+        }
+    }
+}

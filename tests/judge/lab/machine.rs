@@ -1,0 +1,149 @@
+//! What this machine can do, found out without `judge`. A test that took `judge`'s word for it
+//! would skip, and so pass, just when `judge` is broken.
+
+use std::fs;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+use std::sync::{LazyLock, OnceLock};
+
+/// A program that prints `hello`, and a shell command that builds and runs it.
+pub struct Hello {
+    pub language: &'static str,
+    file: &'static str,
+    source: &'static str,
+    /// Finds its compiler or interpreter in `$tool`.
+    script: &'static str,
+    /// Shell words, of which one has to work.
+    tools: &'static str,
+}
+
+pub const HELLOS: [Hello; 9] = [
+    Hello {
+        language: "python3",
+        file: "h.py",
+        source: "print(f'hello')",
+        script: "\"$tool\" h.py",
+        tools: "python3 python",
+    },
+    Hello {
+        language: "python2",
+        file: "h.py",
+        source: "print 'hello'",
+        script: "\"$tool\" h.py",
+        tools: "python2 python2.7 ~/.pyenv/versions/2.7*/bin/python2",
+    },
+    Hello {
+        language: "c",
+        file: "h.c",
+        source: "#include <stdio.h>\nint main(void) { puts(\"hello\"); }",
+        script: "\"$tool\" h.c && ./a.out",
+        tools: "gcc cc clang",
+    },
+    Hello {
+        language: "cpp",
+        file: "h.cpp",
+        source: "#include <cstdio>\nint main() { std::puts(\"hello\"); }",
+        script: "\"$tool\" -std=gnu++20 h.cpp && ./a.out",
+        tools: "g++ c++ clang++",
+    },
+    Hello {
+        language: "java",
+        file: "H.java",
+        source: "class H { public static void main(String[] a) { System.out.println(\"hello\"); } }",
+        script: "\"$tool\" H.java && java -cp . H",
+        tools: "javac",
+    },
+    Hello {
+        language: "javascript",
+        file: "h.js",
+        source: "console.log('hello')",
+        script: "\"$tool\" h.js",
+        tools: "node nodejs",
+    },
+    Hello {
+        language: "rust",
+        file: "h.rs",
+        source: "fn main() { println!(\"hello\"); }",
+        script: "\"$tool\" --edition=2021 h.rs && ./h",
+        tools: "rustc",
+    },
+    Hello {
+        language: "go",
+        file: "h.go",
+        source: "package main\nimport \"fmt\"\nfunc main() { fmt.Println(\"hello\") }",
+        script: "\"$tool\" run h.go",
+        tools: "go",
+    },
+    Hello {
+        language: "ruby",
+        file: "h.rb",
+        source: "puts 'hello'",
+        script: "\"$tool\" h.rb",
+        tools: "ruby",
+    },
+];
+
+impl Hello {
+    fn works(&self) -> bool {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join(self.file), self.source).unwrap();
+        let script = format!("for tool in {}; do {} && break; done", self.tools, self.script);
+        let ran = Command::new("sh").args(["-c", &script]).current_dir(&folder).output();
+        ran.unwrap().stdout == b"hello\n"
+    }
+}
+
+pub fn runs_language(language: &str) -> bool {
+    static ANSWERS: [OnceLock<bool>; HELLOS.len()] = [const { OnceLock::new() }; HELLOS.len()];
+    let index = HELLOS.iter().position(|hello| hello.language == language);
+    let index = index.unwrap_or_else(|| panic!("add a program in {language} to HELLOS"));
+    *ANSWERS[index].get_or_init(|| HELLOS[index].works())
+}
+
+pub fn best_level() -> &'static str {
+    static BEST: LazyLock<&str> = LazyLock::new(|| {
+        ["full", "landlock"].into_iter().find(|level| allows_level(level, None)).unwrap_or("none")
+    });
+    &BEST
+}
+
+/// Whether the kernel gives what a level of isolation needs, to us or to another `user`.
+pub fn allows_level(level: &str, user: Option<u32>) -> bool {
+    let has_seccomp_filter =
+        cfg!(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")));
+    match level {
+        "full" => has_seccomp_filter && kernel_version() >= vec![5, 14] && allows_namespaces(user),
+        "landlock" => has_seccomp_filter && has_landlock(),
+        "none" => true,
+        _ => panic!("there is no level {level}"),
+    }
+}
+
+pub fn succeeds_as(user: Option<u32>, command: &mut Command) -> bool {
+    if let Some(user) = user {
+        command.uid(user).gid(user);
+    }
+    let ran = command.current_dir("/").stdin(Stdio::null()).output();
+    ran.is_ok_and(|ran| ran.status.success())
+}
+
+fn kernel_version() -> Vec<u32> {
+    let release = fs::read_to_string("/proc/sys/kernel/osrelease").unwrap_or_default();
+    release.trim().split(['.', '-']).map_while(|part| part.parse().ok()).collect()
+}
+
+fn allows_namespaces(user: Option<u32>) -> bool {
+    let arguments = "--map-root-user --mount --pid --ipc --net --uts --fork --mount-proc true";
+    succeeds_as(user, Command::new("unshare").args(arguments.split(' ')))
+}
+
+#[cfg(target_os = "linux")]
+fn has_landlock() -> bool {
+    // SAFETY: with flag 1 and no ruleset, the call only returns Landlock's version.
+    unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, 1u32) > 0 }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn has_landlock() -> bool {
+    false
+}
