@@ -18,9 +18,13 @@ const PLACEHOLDERS: &[&str] =
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Rules {
     C,
-    Python,
-    Javascript,
+    Cpp,
+    Csharp,
+    Go,
     Java,
+    Javascript,
+    Python,
+    Ruby,
     Rust,
 }
 
@@ -85,7 +89,7 @@ language_keys! {
     precompile: String,
     /// The built-in knowledge of syntax that applies.
     rules: Rules,
-    /// Matches a source that is a program rather than a helper.
+    /// Matches a source that is a program rather than a helper, in place of `rules`.
     entry: Pattern,
     /// A language to try when a source fails in this one and shows that one's `signs`.
     fallback: String,

@@ -1,1 +1,23 @@
-//! What source code says, read by a real parser.
+//! What source code says, read by a real parser. Each language is one module in `languages`, behind
+//! the trait in `language`; `questions` is what the rest of `judge` asks.
+
+mod code;
+mod header;
+mod language;
+mod languages;
+mod outline;
+mod parse;
+mod questions;
+mod scan;
+mod signature;
+#[cfg(test)]
+mod tests;
+
+pub use language::{Harness, Origin};
+pub use outline::Outline;
+pub use questions::{
+    harness, harness_data, header_lines, imports, included_sources, is_program, looks_like,
+    main_class, older_dialect, prepare, signatures, spelling_of, traces_end_innermost,
+    uses_neighbours_without_import,
+};
+pub use signature::Signature;

@@ -31,7 +31,7 @@ impl<'a> Entry<'a> {
         let driver = match language.rules? {
             Rules::Python => "import judge_harness\njudge_harness.call_with_json()\n",
             Rules::Javascript => "require('./judge_harness.cjs').callWithJson();\n",
-            Rules::C | Rules::Java | Rules::Rust => return None,
+            _ => return None,
         };
         Some(Entry { driver, function })
     }
@@ -192,7 +192,7 @@ impl Unit {
         match language.rules {
             Some(Rules::Python) => text = python_in_utf8(&file.bytes, text),
             // `void main` leaves an arbitrary exit code, which would read as a crash.
-            Some(Rules::C) if text.contains("void main") => {
+            Some(Rules::C | Rules::Cpp) if text.contains("void main") => {
                 text = VOID_MAIN.replace(&text, "int main$1").into_owned()
             }
             Some(Rules::Java) => {

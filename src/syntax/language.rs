@@ -1,0 +1,245 @@
+//! The trait that each language's module implements. Most methods have a default, so a module
+//! holds only what is particular to its language.
+
+use tree_sitter::Node;
+
+use super::code::{Code, Notation};
+use super::scan::{Token, TokenKind, closing_brackets};
+use super::signature::Signature;
+use crate::text;
+
+/// Keeps the names of nested nodes from adding up to more than their source.
+const LONGEST_NAME: usize = 255;
+
+/// The words before a function's name, in the languages that have one.
+const DEFINING_WORDS: &[&str] = &["def", "fn", "func", "function"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DeclarationKind {
+    Function,
+    Class,
+    /// A name for something made elsewhere, which may be a function: an import or an assignment.
+    Alias,
+}
+
+#[derive(Debug)]
+pub struct Declaration {
+    pub kind: DeclarationKind,
+    pub name: String,
+    /// Where in the source it begins.
+    pub start: usize,
+}
+
+impl Declaration {
+    pub fn new(kind: DeclarationKind, name: &str, start: usize) -> Declaration {
+        Declaration { kind, name: text::shorten(name, LONGEST_NAME), start }
+    }
+}
+
+/// Where a source that is about to be built comes from.
+pub struct Origin<'a> {
+    /// The file's name without its extension.
+    pub stem: &'a str,
+    /// The file before it was decoded.
+    pub bytes: &'a [u8],
+    /// Whether it is the student's file that a driver is going to call.
+    pub is_driven: bool,
+}
+
+/// A source as its toolchain wants it.
+pub struct Prepared {
+    pub stem: String,
+    pub text: String,
+}
+
+/// The module through which drivers load a student's function.
+pub struct Harness {
+    /// That of the harness and of the driver.
+    pub extension: &'static str,
+    pub source: &'static str,
+    /// A driver that calls the function with arguments in JSON.
+    pub json_driver: &'static str,
+}
+
+pub trait Syntax {
+    fn notation(&self) -> &'static Notation;
+
+    /// Whether the source is a program, rather than a helper of one.
+    fn is_program(&self, code: &Code) -> bool;
+
+    /// The modules and files that the source imports, as it writes them.
+    fn imports(&self, code: &Code) -> Vec<String>;
+
+    /// What a node declares, and the node of its name.
+    fn declared_by<'tree>(&self, node: Node<'tree>) -> Option<(DeclarationKind, Node<'tree>)>;
+
+    /// The aliases that a node makes besides, such as the names in an import.
+    fn aliases_made_by<'a>(&self, _code: &Code<'a>, _node: Node) -> Vec<&'a str> {
+        Vec::new()
+    }
+
+    /// The functions and classes, and the aliases outside functions, in the order of the text.
+    fn declarations(&self, code: &Code) -> Vec<Declaration> {
+        declarations_in(self, code)
+    }
+
+    /// The comments and docstrings above the first definition.
+    fn header<'a>(&self, code: &Code<'a>) -> Vec<Token<'a>> {
+        let definitions = self.declarations(code).into_iter();
+        let definitions = definitions.filter(|found| found.kind != DeclarationKind::Alias);
+        let end = definitions.map(|found| found.start).min().unwrap_or(code.text.len());
+        let mut tokens = code.tokens_and_comments();
+        tokens.retain(|token| token.kind == TokenKind::Comment && token.start < end);
+        tokens
+    }
+
+    fn signatures(&self, _code: &Code) -> Vec<Signature> {
+        Vec::new()
+    }
+
+    /// The files whose text the compiler pastes into this one, and so must not be given again.
+    fn included_files(&self, _code: &Code) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Whether a source can use a class in another file just by naming it. If so, several files may
+    /// each have an entry point.
+    fn uses_neighbours_without_import(&self) -> bool {
+        false
+    }
+
+    /// Mends what would keep a right source from building or running. Lines keep their numbers.
+    fn prepare(&self, code: &Code, origin: &Origin) -> Prepared {
+        Prepared { stem: origin.stem.to_owned(), text: code.text.to_owned() }
+    }
+
+    /// The class to start, where a program is started by its class.
+    fn main_class(&self, _code: &Code, _stem: &str) -> Option<String> {
+        None
+    }
+
+    fn harness(&self) -> Option<&'static Harness> {
+        None
+    }
+
+    /// What the harness has to be told about the student's source, as JSON.
+    fn harness_data(&self, _code: &Code, _function: &str) -> Option<String> {
+        None
+    }
+
+    /// Whether the source shows signs of the dialect with this id.
+    fn looks_like(&self, _code: &Code, _id: &str) -> bool {
+        false
+    }
+
+    /// The older dialect that an error, from the language with this id, shows a source to be in.
+    fn older_dialect(&self, _id: &str, _error_detail: &str) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether a trace lists the innermost call, and the exception that ended the program, last.
+    fn traces_end_innermost(&self) -> bool {
+        false
+    }
+}
+
+/// The usual case of [`Syntax::declared_by`], where the name is the field `name`.
+pub fn named(kind: DeclarationKind, node: Node) -> Option<(DeclarationKind, Node)> {
+    Some((kind, node.child_by_field_name("name")?))
+}
+
+pub fn declarations_in(syntax: &(impl Syntax + ?Sized), code: &Code) -> Vec<Declaration> {
+    let mut found = Vec::new();
+    let mut function_end = 0;
+    for node in code.nodes() {
+        let start = node.start_byte();
+        if start >= function_end {
+            let aliases = syntax.aliases_made_by(code, node).into_iter();
+            found.extend(aliases.map(|name| Declaration::new(DeclarationKind::Alias, name, start)));
+        }
+        let Some((kind, name)) = syntax.declared_by(node) else { continue };
+        if kind == DeclarationKind::Function {
+            function_end = function_end.max(node.end_byte());
+        }
+        if kind != DeclarationKind::Alias || start >= function_end {
+            found.push(Declaration::new(kind, code.text_of(name), start));
+        }
+    }
+    if !code.is_sound() {
+        found.extend(likely_declarations(code));
+        found.sort_by_key(|declaration| declaration.start);
+    }
+    found
+}
+
+/// What looks like a declaration in any language, for a source that does not parse.
+fn likely_declarations(code: &Code) -> Vec<Declaration> {
+    let tokens = code.tokens();
+    let closing = closing_brackets(tokens);
+    let is_at = |at: usize, text: &str| tokens.get(at).is_some_and(|token| token.is(text));
+    let mut found = Vec::new();
+    for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.is_word()) {
+        let follows = |word: &&str| at > 0 && is_at(at - 1, word);
+        let after_parameters = if is_at(at + 1, "(") { closing[at + 1] } else { None };
+        let has_body = after_parameters.is_some_and(|close| {
+            let next = tokens.get(close + 1);
+            next.is_some_and(|next| {
+                next.is("{") || next.is_word() && opens_declaration(code, at, close)
+            })
+        });
+        let kind = if follows(&"class") {
+            DeclarationKind::Class
+        } else if DEFINING_WORDS.iter().any(follows) || has_body && !is_statement_word(token) {
+            DeclarationKind::Function
+        } else if is_at(at + 1, "=") && !is_at(at + 2, "=") {
+            DeclarationKind::Alias
+        } else {
+            continue;
+        };
+        found.push(Declaration::new(kind, token.text, token.start));
+    }
+    found
+}
+
+/// Whether `type name(...) word` is followed by a body, as with `throws` or in old C.
+fn opens_declaration(code: &Code, name: usize, close: usize) -> bool {
+    let tokens = code.tokens();
+    let has_type = name == 0 || {
+        let before = &tokens[name - 1];
+        let ends_type = before.is_word() && !is_statement_word(before)
+            || ["*", "&", ">", "]"].iter().any(|mark| before.is(mark));
+        // Old C may leave the type out.
+        before.is("}") || before.is(";") || ends_type && !code.breaks_line(before, &tokens[name])
+    };
+    let mut ahead = tokens[close + 1..].iter().take(40);
+    has_type
+        && ahead
+            .find(|token| ["{", "}", "(", "="].iter().any(|mark| token.is(mark)))
+            .is_some_and(|token| token.is("{"))
+}
+
+fn is_statement_word(token: &Token) -> bool {
+    let words = ["if", "else", "for", "while", "switch", "catch", "return", "new", "print", "in"];
+    words.contains(&token.text)
+}
+
+/// The imports that the tree shows and, if it is not sound, whatever follows a word for importing.
+pub fn all_imports(syntax: &dyn Syntax, code: &Code) -> Vec<String> {
+    let mut imports = syntax.imports(code);
+    if code.notation.import_words.is_empty() || code.is_sound() {
+        return imports;
+    }
+    let tokens = code.tokens();
+    let mut is_in_import = false;
+    for (at, token) in tokens.iter().enumerate() {
+        if token.is(";") || at > 0 && code.breaks_line(&tokens[at - 1], token) {
+            is_in_import = false;
+        }
+        if code.notation.import_words.iter().any(|word| token.is(word)) {
+            is_in_import = true;
+        } else if is_in_import && token.kind != TokenKind::Mark {
+            imports.push(token.text.to_owned());
+        }
+    }
+    imports
+}

@@ -1,0 +1,76 @@
+//! C#.
+
+use tree_sitter::Node;
+
+use crate::syntax::code::{Code, Notation};
+use crate::syntax::language::{DeclarationKind, Syntax, named};
+use crate::syntax::parse::children;
+use crate::syntax::scan::{self, Lexicon, Literal};
+
+static NOTATION: Notation = Notation {
+    grammar: Some(|| tree_sitter_c_sharp::LANGUAGE.into()),
+    lexicon: Lexicon { other_literal: raw_string, ..Lexicon::LIKE_C },
+    text_kinds: &["string_content", "string_literal_content", "raw_string_content"],
+    call: ("invocation_expression", "function"),
+    import_words: &["using"],
+};
+
+pub struct Csharp;
+
+impl Syntax for Csharp {
+    fn notation(&self) -> &'static Notation {
+        &NOTATION
+    }
+
+    /// It has a static `Main`, or statements outside any class.
+    fn is_program(&self, code: &Code) -> bool {
+        let mut members =
+            code.tokens().split(|token| token.is(";") || token.is("{") || token.is("}"));
+        let has_main = members.any(|member| {
+            let head = member.split(|token| token.is("=")).next().unwrap_or_default();
+            scan::contains(head, &["static"]) && scan::contains(head, &["Main", "("])
+        });
+        let is_statement = |node: &Node| {
+            let inner = node.named_child(0).filter(|_| node.kind() == "global_statement");
+            inner.is_some_and(|inner| inner.kind() != "local_function_statement")
+        };
+        has_main || code.root().is_some_and(|root| children(root).iter().any(is_statement))
+    }
+
+    fn imports(&self, code: &Code) -> Vec<String> {
+        let directives = code.nodes().filter(|node| node.kind() == "using_directive");
+        directives.filter_map(|node| Some(code.text_of(children(node).pop()?).to_owned())).collect()
+    }
+
+    fn declared_by<'tree>(&self, node: Node<'tree>) -> Option<(DeclarationKind, Node<'tree>)> {
+        match node.kind() {
+            "method_declaration" | "local_function_statement" => {
+                named(DeclarationKind::Function, node)
+            }
+            "class_declaration"
+            | "struct_declaration"
+            | "record_declaration"
+            | "interface_declaration"
+            | "enum_declaration" => named(DeclarationKind::Class, node),
+            "variable_declarator" => match node.named_child(1)?.kind() {
+                "lambda_expression" | "anonymous_method_expression" => {
+                    named(DeclarationKind::Function, node)
+                }
+                "identifier" | "member_access_expression" => named(DeclarationKind::Alias, node),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    fn uses_neighbours_without_import(&self) -> bool {
+        true
+    }
+}
+
+fn raw_string(text: &str) -> Option<Literal> {
+    if text.starts_with("\"\"\"") {
+        return Some(Literal::raw(text, 3, "\"\"\""));
+    }
+    text.starts_with("@\"").then(|| Literal::raw(text, 2, "\""))
+}

@@ -1,0 +1,257 @@
+//! Java, and the names that `javac` and `java` want for a file and its main class.
+//!
+//! Those names are read from tokens, so that syntax newer than the grammar cannot lose them.
+
+use tree_sitter::Node;
+
+use crate::syntax::code::{Code, Notation};
+use crate::syntax::language::{DeclarationKind, Origin, Prepared, Syntax, named};
+use crate::syntax::parse::children;
+use crate::syntax::scan::{self, Lexicon, Token, is_in_word};
+
+static NOTATION: Notation = Notation {
+    grammar: Some(|| tree_sitter_java::LANGUAGE.into()),
+    lexicon: Lexicon { long_quotes: &["\"\"\""], ..Lexicon::LIKE_C },
+    text_kinds: &[],
+    call: ("method_invocation", "name"),
+    import_words: &["import"],
+};
+
+const USUAL_IMPORTS: &str =
+    "import java.io.*; import java.math.*; import java.util.*; import java.util.stream.*;";
+
+/// A `main` within more classes than this has a file name that no system allows.
+const DEEPEST_MAIN: usize = 128;
+
+pub struct Java;
+
+impl Syntax for Java {
+    fn notation(&self) -> &'static Notation {
+        &NOTATION
+    }
+
+    fn is_program(&self, code: &Code) -> bool {
+        !Structure::of(code).mains.is_empty()
+    }
+
+    fn imports(&self, code: &Code) -> Vec<String> {
+        let imports = code.nodes().filter(|node| node.kind() == "import_declaration");
+        imports.filter_map(|node| Some(code.text_of(*children(node).first()?).to_owned())).collect()
+    }
+
+    fn declared_by<'tree>(&self, node: Node<'tree>) -> Option<(DeclarationKind, Node<'tree>)> {
+        match node.kind() {
+            "method_declaration" => named(DeclarationKind::Function, node),
+            "class_declaration"
+            | "interface_declaration"
+            | "enum_declaration"
+            | "record_declaration" => named(DeclarationKind::Class, node),
+            "variable_declarator" => match node.child_by_field_name("value")?.kind() {
+                "lambda_expression" | "method_reference" => named(DeclarationKind::Alias, node),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    fn uses_neighbours_without_import(&self) -> bool {
+        true
+    }
+
+    fn prepare(&self, code: &Code, origin: &Origin) -> Prepared {
+        let structure = Structure::of(code);
+        let stem = if structure.has_bare_methods {
+            class_named_after(origin.stem)
+        } else {
+            structure.public_class.unwrap_or(origin.stem)
+        };
+        let text =
+            if origin.is_driven { structure.completed(code.text) } else { code.text.to_owned() };
+        Prepared { stem: stem.to_owned(), text }
+    }
+
+    fn main_class(&self, code: &Code, stem: &str) -> Option<String> {
+        let structure = Structure::of(code);
+        let main = structure.mains.iter().min_by_key(|main| structure.rank(main, stem));
+        let class = match main {
+            Some(main) if main.classes.is_empty() => class_named_after(stem).to_owned(),
+            Some(main) => main.classes.join("$"),
+            None => structure.public_class.or(structure.first_class).unwrap_or("Main").to_owned(),
+        };
+        Some(format!("{}{class}", structure.package))
+    }
+}
+
+/// A file of methods outside any class is a class with the file's name, which has to be a name.
+fn class_named_after(stem: &str) -> &str {
+    let is_name = stem.chars().all(is_in_word) && !stem.starts_with(char::is_numeric);
+    if is_name { stem } else { "Main" }
+}
+
+/// A method that `java` can start.
+struct Main<'a> {
+    /// The classes around it, outermost first.
+    classes: Vec<&'a str>,
+    /// It is `public static void main(String[])`. Other forms need Java 25.
+    is_classic: bool,
+}
+
+#[derive(Default)]
+struct Structure<'a> {
+    /// With its last dot; empty for none.
+    package: String,
+    after_package: usize,
+    after_imports: usize,
+    first_class: Option<&'a str>,
+    public_class: Option<&'a str>,
+    mains: Vec<Main<'a>>,
+    /// Something in the file calls a method named `main`.
+    calls_main: bool,
+    has_bare_methods: bool,
+}
+
+/// What a brace opens.
+#[derive(Clone, Copy)]
+enum Block<'a> {
+    Class { name: &'a str, is_interface: bool },
+    Other,
+}
+
+impl<'a> Structure<'a> {
+    fn of(code: &Code<'a>) -> Structure<'a> {
+        let tokens = without_annotations(code.tokens());
+        let calls_main = scan::contains(&tokens, &[".", "main", "("]);
+        let mut structure = Structure { calls_main, ..Structure::default() };
+        let mut open: Vec<Block> = Vec::new();
+        let ends_head = |token: &Token| token.is("{") || token.is("}") || token.is(";");
+        for piece in tokens.split_inclusive(ends_head) {
+            let Some((last, head)) = piece.split_last() else { continue };
+            if last.is("{") {
+                let block = block_after(head);
+                if open.is_empty() {
+                    structure.add_top_level(block, head);
+                }
+                structure.mains.extend(main_declared_by(head, &open));
+                open.push(block);
+            } else if last.is("}") {
+                open.pop();
+            } else if open.is_empty() {
+                structure.add_statement(head, last.end());
+            }
+        }
+        structure
+    }
+
+    fn add_top_level(&mut self, block: Block<'a>, head: &[Token]) {
+        match block {
+            Block::Class { name, .. } => {
+                self.first_class.get_or_insert(name);
+                if scan::contains(head, &["public"]) {
+                    self.public_class.get_or_insert(name);
+                }
+            }
+            Block::Other => self.has_bare_methods |= self.public_class.is_none(),
+        }
+    }
+
+    fn add_statement(&mut self, statement: &[Token], end: usize) {
+        if scan::starts_with(statement, &["package"]) {
+            self.package = statement[1..].iter().map(|token| token.text).chain(["."]).collect();
+            self.after_package = end;
+            self.after_imports = end;
+        } else if scan::starts_with(statement, &["import"]) {
+            self.after_imports = end;
+        }
+    }
+
+    /// The lowest is the program. The others are likely to be tests of the classes that hold them.
+    fn rank(&self, main: &Main, stem: &str) -> impl Ord + use<> {
+        let outermost = main.classes.first().copied();
+        let is_public = outermost.is_none() || outermost == self.public_class;
+        let is_named_like_file = outermost.is_some_and(|class| class.eq_ignore_ascii_case(stem));
+        let is_nested = main.classes.len() > 1;
+        let is_ordinary_method = !main.is_classic && self.calls_main;
+        let place = [
+            is_public && !is_nested,
+            is_named_like_file && !is_nested,
+            is_public,
+            is_named_like_file,
+            outermost == Some("Main"),
+            !is_nested,
+        ];
+        let place = place.iter().position(|holds| *holds).unwrap_or(place.len());
+        (is_ordinary_method, place, !main.is_classic)
+    }
+
+    /// A pasted method made whole: with the usual imports, and in a class.
+    fn completed(&self, source: &str) -> String {
+        let package = &source[..self.after_package];
+        let imports = &source[self.after_package..self.after_imports];
+        let body = &source[self.after_imports..];
+        let (open, close) =
+            if self.has_bare_methods { ("class Pasted {", "\n}") } else { ("", "") };
+        format!("{package}{USUAL_IMPORTS}{imports}{open}{body}{close}")
+    }
+}
+
+/// An annotation's arguments may hold braces, which open no block.
+fn without_annotations<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
+    let closing = scan::closing_brackets(tokens);
+    let is_at = |at: usize, text: &str| tokens.get(at).is_some_and(|token| token.is(text));
+    let mut kept = Vec::new();
+    let mut at = 0;
+    while let Some(token) = tokens.get(at) {
+        if token.is("@") && !is_at(at + 1, "interface") {
+            at += 2;
+            while is_at(at, ".") {
+                at += 2;
+            }
+            if is_at(at, "(") {
+                at = closing[at].unwrap_or(at) + 1;
+            }
+        } else {
+            kept.push(*token);
+            at += 1;
+        }
+    }
+    kept
+}
+
+fn block_after<'a>(head: &[Token<'a>]) -> Block<'a> {
+    for (at, pair) in head.windows(2).enumerate() {
+        let is_record = pair[0].is("record")
+            && head.get(at + 2).is_some_and(|next| next.is("(") || next.is("<"));
+        let is_keyword = ["class", "interface", "enum"].iter().any(|word| pair[0].is(word));
+        let is_class_literal = at > 0 && head[at - 1].is(".");
+        if (is_keyword || is_record) && pair[1].is_word() && !is_class_literal {
+            return Block::Class { name: pair[1].text, is_interface: pair[0].is("interface") };
+        }
+    }
+    Block::Other
+}
+
+/// `head` is what stands before a brace, within the blocks that are `open`.
+fn main_declared_by<'a>(head: &[Token], open: &[Block<'a>]) -> Option<Main<'a>> {
+    let at =
+        head.windows(3).position(|window| scan::starts_with(window, &["void", "main", "("]))?;
+    let has = |modifier: &str| scan::contains(&head[..at], &[modifier]);
+    let parameters = head[at + 3..].split(|token| token.is(")")).next()?;
+    let takes_strings = is_array_of_strings(parameters);
+    if has("private") || open.len() > DEEPEST_MAIN || !(takes_strings || parameters.is_empty()) {
+        return None;
+    }
+    let mut classes = Vec::new();
+    let mut is_public = has("public");
+    for block in open {
+        let Block::Class { name, is_interface } = *block else { return None };
+        classes.push(name);
+        is_public = has("public") || is_interface;
+    }
+    Some(Main { classes, is_classic: is_public && has("static") && takes_strings })
+}
+
+fn is_array_of_strings(parameters: &[Token]) -> bool {
+    let count = |text: &str| parameters.iter().filter(|token| token.is(text)).count();
+    let dimensions = count("[") + usize::from(scan::contains(parameters, &[".", ".", "."]));
+    count("String") == 1 && dimensions == 1 && count(",") == 0 && count("<") == 0
+}

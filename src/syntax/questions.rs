@@ -1,0 +1,111 @@
+//! The questions that the rest of `judge` asks about a source, in any language.
+
+use super::code::Code;
+use super::language::{DeclarationKind, Harness, Origin, Prepared, Syntax, all_imports};
+use super::signature::Signature;
+use super::{header, languages};
+use crate::settings::Language;
+use crate::text;
+
+fn read<'a>(language: &Language, source: &'a str) -> (&'static dyn Syntax, Code<'a>) {
+    let syntax = languages::of(language);
+    (syntax, Code::new(syntax.notation(), source))
+}
+
+/// Whether a source is a program rather than a helper. The config's `entry` decides, if it is set.
+pub fn is_program(language: &Language, source: &str) -> bool {
+    if let Some(pattern) = &language.entry {
+        return pattern.regex().is_match(source);
+    }
+    let (syntax, code) = read(language, source);
+    syntax.is_program(&code)
+}
+
+/// Whether a source is in this language rather than the one that it is the fallback of. The
+/// config's `signs` decide, if they are set.
+pub fn looks_like(language: &Language, source: &str) -> bool {
+    if let Some(pattern) = &language.signs {
+        return pattern.regex().is_match(source);
+    }
+    let (syntax, code) = read(language, source);
+    syntax.looks_like(&code, &language.id)
+}
+
+/// The lines of the comments and docstrings above the first definition, without their marks.
+pub fn header_lines(language: &Language, source: &str) -> Vec<String> {
+    let (syntax, code) = read(language, source);
+    header::lines(&code.notation.lexicon, &syntax.header(&code))
+}
+
+/// How a source spells a function that it declares, allowing for another case style.
+pub fn spelling_of(language: &Language, function: &str, source: &str) -> Option<String> {
+    let (syntax, code) = read(language, source);
+    let wanted = text::squash(function);
+    let mut candidates = syntax.declarations(&code);
+    candidates.retain(|found| {
+        found.kind != DeclarationKind::Class && text::squash(&found.name) == wanted
+    });
+    // A name with a capital may be a constructor.
+    let best = candidates.iter().min_by_key(|found| {
+        let is_alias = found.kind == DeclarationKind::Alias;
+        (found.name != function, is_alias, found.name.starts_with(char::is_uppercase))
+    });
+    best.map(|found| found.name.clone())
+}
+
+/// The functions of a source and the methods of its classes. Only Python's are read.
+pub fn signatures(language: &Language, source: &str) -> Vec<Signature> {
+    let (syntax, code) = read(language, source);
+    syntax.signatures(&code)
+}
+
+/// Whether a source imports or includes `name`, such as `os.path` or `bits/stdc++.h`.
+pub fn imports(language: &Language, source: &str, name: &str) -> bool {
+    let (syntax, code) = read(language, source);
+    let is_within = |rest: &str| rest.is_empty() || rest.starts_with(['.', '/', ':']);
+    all_imports(syntax, &code).iter().any(|import| import.strip_prefix(name).is_some_and(is_within))
+}
+
+/// The paths of the files whose text the compiler pastes into a source.
+pub fn included_sources(language: &Language, source: &str) -> Vec<String> {
+    let (syntax, code) = read(language, source);
+    syntax.included_files(&code)
+}
+
+/// Whether a source can use a class in another file just by naming it.
+pub fn uses_neighbours_without_import(language: &Language) -> bool {
+    languages::of(language).uses_neighbours_without_import()
+}
+
+/// A file's text and stem as its toolchain wants them.
+pub fn prepare(language: &Language, origin: &Origin) -> Prepared {
+    let source = text::read(origin.bytes);
+    let (syntax, code) = read(language, &source);
+    syntax.prepare(&code, origin)
+}
+
+/// The class to start, where a program is started by its class. `stem` is the file's, as handed in.
+pub fn main_class(language: &Language, source: &str, stem: &str) -> Option<String> {
+    let (syntax, code) = read(language, source);
+    syntax.main_class(&code, stem)
+}
+
+pub fn harness(language: &Language) -> Option<&'static Harness> {
+    languages::of(language).harness()
+}
+
+/// What the harness has to be told in order to load `function` from a source, as JSON.
+pub fn harness_data(language: &Language, source: &str, function: &str) -> Option<String> {
+    let (syntax, code) = read(language, source);
+    syntax.harness_data(&code, function)
+}
+
+/// Whether a trace lists the innermost call, and the exception that ended the program, last.
+pub fn traces_end_innermost(language: &Language) -> bool {
+    languages::of(language).traces_end_innermost()
+}
+
+/// The name of the older dialect that a crash shows a source to be written in.
+pub fn older_dialect(language: &Language, error_detail: &str) -> Option<&'static str> {
+    languages::of(language).older_dialect(&language.id, error_detail)
+}
