@@ -1,78 +1,147 @@
 //! The files that go with a main file: helpers, headers and data.
 
-use super::select::Seen;
-use crate::settings::{FileGlob, Language, Rules, items};
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::candidate::Candidate;
+use crate::settings::{FileGlob, Language, items};
 use crate::sources::{base_name, folder_of, stem_and_extension};
-use crate::text;
+use crate::syntax::{self, Outline};
 
-/// Whether a line of `source` seems to import the module `name`.
-pub fn imports(source: &str, name: &str) -> bool {
-    let keywords = ["import", "require", "require_relative", "include", "mod", "load"];
-    source.lines().any(|line| {
-        text::mentions(line, name) && keywords.iter().any(|word| text::mentions(line, word))
-    })
+/// What shows that a source needs another one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Evidence {
+    Import,
+    /// An import, a name in the code, or a path in a string.
+    AnyReference,
 }
 
-pub fn is_support(language: &Language, path: &str) -> bool {
-    let globs = items(&language.support).iter().filter_map(|glob| FileGlob::new(glob).ok());
-    globs.into_iter().any(|glob| glob.matcher.is_match(base_name(path)))
+/// The files that every build of a language gets, such as headers.
+pub struct Support(Vec<FileGlob>);
+
+impl Support {
+    pub fn of(language: &Language) -> Support {
+        Support(items(&language.support).iter().filter_map(|one| FileGlob::new(one).ok()).collect())
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.0.iter().any(|glob| glob.matcher.is_match(base_name(path)))
+    }
 }
 
-/// The indices of `main` and of all that it needs. Sources that are `free` are linked in even if
-/// nothing names them, in the languages that link. `names` tells whether a source names a module.
+/// The indices of `main` and of all that it needs. In the languages that link, the sources that
+/// `may_link` accepts are taken even if nothing refers to them.
 pub fn of(
-    seen: &[Seen],
+    files: &[Candidate],
     main: usize,
     language: &Language,
-    free: impl Fn(&Seen) -> bool,
-    names: fn(&str, &str) -> bool,
+    may_link: impl Fn(usize) -> bool,
+    evidence: Evidence,
 ) -> Vec<usize> {
-    let links = language.build_uses("{sources}");
-    let is_kin = |file: &Seen| {
-        let related = |other: &Language| {
-            other.id == language.id || other.fallback.as_ref() == Some(&language.id)
+    if files.len() == 1 {
+        return vec![main];
+    }
+    let support = Support::of(language);
+    let is_linked = |at: usize| {
+        let file = &files[at];
+        language.build_uses("{sources}")
+            && is_written_in(file, language)
+            && may_link(at)
+            && !file.is_sideline()
+            && !file.is_program()
+            && file.text != files[main].text
+    };
+    let goes_along =
+        |at: &usize| *at == main || is_linked(*at) || support.has(&files[*at].file.path);
+    let mut pending: Vec<usize> = (0..files.len()).filter(goes_along).collect();
+    let mut chosen: BTreeSet<usize> = pending.iter().copied().collect();
+    let mut index = Index::of(files, main, language);
+    while chosen.len() < files.len()
+        && let Some(user) = pending.pop()
+    {
+        let user = &files[user];
+        let needed = if is_written_in(user, language) {
+            index.take_needed_by(user.outline(), evidence)
+        } else if support.has(&user.file.path) {
+            index.take_needed_by(&Outline::of(language, &user.text), evidence)
+        } else {
+            continue;
         };
-        file.language.is_some_and(|other| related(other))
-    };
-    let goes_along = |file: &Seen| {
-        let is_part =
-            links && is_kin(file) && !file.is_entry() && free(file) && file.text != seen[main].text;
-        is_part && !super::names::is_sideline(&file.file.path)
-            || is_support(language, &file.file.path)
-    };
-    let mut chosen = vec![main];
-    chosen.extend((0..seen.len()).filter(|&at| at != main && goes_along(&seen[at])));
-    let mut next = 0;
-    while let Some(&user) = chosen.get(next) {
-        let source = &seen[user].text;
-        let is_needed = |file: &Seen| {
-            let (path, (stem, extension)) = (&file.file.path, stem_and_extension(&file.file.path));
-            let package = base_name(folder_of(path).trim_end_matches('/'));
-            let module = if matches!(stem, "__init__" | "mod" | "index") { package } else { stem };
-            let is_second_main = links && file.is_entry() && language.rules != Some(Rules::Java);
-            match file.language {
-                Some(_) if !is_kin(file) => text::mentions(source, base_name(path)),
-                Some(_) => !is_second_main && stem != seen[main].stem() && names(source, module),
-                // A name may be put together as the program runs: f"level{n}.txt".
-                None => {
-                    text::mentions(source, base_name(path))
-                        || ["\"", "'"].iter().any(|quote| {
-                            !extension.is_empty()
-                                && ["}", "\"", "'", "%d", "%s"].iter().any(|before| {
-                                    source.contains(&format!("{before}.{extension}{quote}"))
-                                })
-                        })
+        pending.extend(needed.into_iter().filter(|at| chosen.insert(*at)));
+    }
+    chosen.remove(&main);
+    [main].into_iter().chain(chosen).collect()
+}
+
+fn is_written_in(file: &Candidate, language: &Language) -> bool {
+    file.language
+        .is_some_and(|own| own.id == language.id || own.fallback.as_ref() == Some(&language.id))
+}
+
+type FilesBy<'a> = HashMap<&'a str, Vec<usize>>;
+
+/// The files by each name that a source may know them by, so that none is compared with every other.
+#[derive(Default)]
+struct Index<'a> {
+    by_module: FilesBy<'a>,
+    by_file_name: FilesBy<'a>,
+    by_extension: FilesBy<'a>,
+}
+
+impl<'a> Index<'a> {
+    fn of(files: &'a [Candidate], main: usize, language: &Language) -> Index<'a> {
+        let mut index = Index::default();
+        let goes_by_class = syntax::uses_neighbours_without_import(language);
+        let allows_one_main = language.build_uses("{sources}") && !goes_by_class;
+        let mut classes = HashSet::new();
+        if goes_by_class {
+            classes.extend(files[main].outline().classes.iter().map(String::as_str));
+            let sources = files.iter().filter(|file| is_written_in(file, language));
+            classes.extend(sources.map(Candidate::stem));
+        }
+        for (at, file) in files.iter().enumerate() {
+            let path = &file.file.path;
+            if !is_written_in(file, language) {
+                index.by_file_name.entry(base_name(path)).or_default().push(at);
+                if file.language.is_none() {
+                    index.by_extension.entry(stem_and_extension(path).1).or_default().push(at);
+                }
+            } else if file.stem() != files[main].stem() && !(allows_one_main && file.is_program()) {
+                index.by_module.entry(module_name(path)).or_default().push(at);
+                // A class in a file of another name, unless some other file is the likelier home.
+                if goes_by_class && !file.is_sideline() {
+                    let own = file.outline().classes.first();
+                    if let Some(class) = own.filter(|class| classes.insert(class.as_str())) {
+                        index.by_module.entry(class).or_default().push(at);
+                    }
                 }
             }
-        };
-        if is_kin(&seen[user]) || is_support(language, &seen[user].file.path) {
-            let needed: Vec<usize> = (0..seen.len())
-                .filter(|at| !chosen.contains(at) && is_needed(&seen[*at]))
-                .collect();
-            chosen.extend(needed);
         }
-        next += 1;
+        index
     }
-    chosen[1..].sort_unstable();
-    chosen
+
+    /// Each file is given out once for each of its names.
+    fn take_needed_by(&mut self, source: &Outline, evidence: Evidence) -> Vec<usize> {
+        let mut needed = take(&mut self.by_module, &source.imported);
+        if evidence == Evidence::AnyReference {
+            needed.extend(take(&mut self.by_module, &source.identifiers));
+            needed.extend(take(&mut self.by_module, &source.path_stems));
+        }
+        needed.extend(take(&mut self.by_file_name, &source.file_names));
+        needed.extend(take(&mut self.by_extension, &source.computed_extensions));
+        needed
+    }
+}
+
+fn take(files: &mut FilesBy, names: &HashSet<String>) -> Vec<usize> {
+    names.iter().filter_map(|name| files.remove(name.as_str())).flatten().collect()
+}
+
+/// A package's own file goes by the name of its folder.
+fn module_name(path: &str) -> &str {
+    match stem_and_extension(path).0 {
+        "__init__" | "mod" | "index" if path.contains('/') => {
+            base_name(folder_of(path).trim_end_matches('/'))
+        }
+        stem => stem,
+    }
 }

@@ -2,9 +2,12 @@
 //! Submissions are only ever read, and only their regular files.
 
 mod archive;
+mod candidate;
 mod class;
 mod companions;
+mod fit;
 mod names;
+mod narrow;
 mod select;
 mod staff;
 mod submission;

@@ -70,12 +70,14 @@ pub fn is_tool_folder(name: &str) -> bool {
 
 /// Why a file is not even read.
 pub fn unreadable_kind(path: &str) -> Option<&'static str> {
-    let kinds = [
-        (DOCUMENTS, "it is a document or a picture, not source code"),
-        (CLOSED_ARCHIVES, "only .zip and .tar.gz archives are opened"),
-        (BUILT, "it is a compiled file"),
-    ];
-    kinds.into_iter().find(|(list, _)| list.contains(&&*extension(path))).map(|kind| kind.1)
+    let extension = extension(path);
+    if DOCUMENTS.contains(&&*extension) {
+        Some("it is a document or a picture, not source code")
+    } else if CLOSED_ARCHIVES.contains(&&*extension) {
+        Some("only .zip and .tar.gz archives are opened")
+    } else {
+        BUILT.contains(&&*extension).then_some("it is a compiled file")
+    }
 }
 
 pub fn is_data(path: &str) -> bool {
@@ -83,7 +85,8 @@ pub fn is_data(path: &str) -> bool {
 }
 
 pub fn foreign_language(path: &str) -> Option<&'static str> {
-    FOREIGN.iter().find(|known| known.0 == extension(path)).map(|known| known.1)
+    let extension = extension(path);
+    FOREIGN.iter().find(|(known, _)| *known == extension).map(|(_, name)| *name)
 }
 
 /// Tests and build scripts, which lie beside a solution without being one.
@@ -128,11 +131,14 @@ pub fn likeness(glob: &FileGlob, path: &str) -> Likeness {
     let one_slip = wanted.len() > 4
         && digits(&wanted) == digits(&given)
         && strsim::osa_distance(&wanted, &given) == 1;
-    match () {
-        () if wanted.is_empty() => Likeness::None,
-        () if wanted == given => Likeness::Same,
-        () if one_slip || runs.map(|run| words[run].concat()).any(is_wanted) => Likeness::Near,
-        () => Likeness::None,
+    if wanted.is_empty() {
+        Likeness::None
+    } else if wanted == given {
+        Likeness::Same
+    } else if one_slip || runs.map(|run| words[run].concat()).any(is_wanted) {
+        Likeness::Near
+    } else {
+        Likeness::None
     }
 }
 

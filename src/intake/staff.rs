@@ -5,14 +5,16 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::companions;
-use super::select::{Seen, narrow};
+use super::candidate::Candidate;
+use super::companions::{self, Evidence, Support};
+use super::narrow::{is_named_main, narrow};
 use super::submission::file_name;
 use crate::config::known::Solution;
 use crate::config::package;
 use crate::diagnostic::folder_around;
-use crate::settings::{Files, Language, Languages, Pattern, Rules};
+use crate::settings::{Files, Language, Languages, items};
 use crate::sources::{File, Sources, folder_of, stem_and_extension};
+use crate::syntax::{self, Outline};
 use crate::text;
 
 /// A file with the neighbours that it refers to, or a whole folder, which may bring its own `build`
@@ -69,43 +71,55 @@ fn among(
     stated: Option<&Arc<Language>>,
     languages: &Languages,
 ) -> Result<Sources, String> {
-    let seen: Vec<Seen> = files.iter().map(|file| Seen::new(file, languages)).collect();
-    let sources: Vec<usize> = (0..seen.len()).filter(|&at| seen[at].language.is_some()).collect();
-    let find =
-        |is_main: &dyn Fn(&Seen) -> bool| sources.iter().copied().find(|&at| is_main(&seen[at]));
-    let is_folder = !matches!(main, Main::Alone);
-    let main = match main {
+    let files: Vec<Candidate> = files.iter().map(|file| Candidate::new(file, languages)).collect();
+    let found = match main {
         Main::Alone => Some(0),
-        Main::Named(entry) => {
-            let by_path = seen.iter().position(|one| one.file.path == entry);
-            let as_path = entry.replace('.', "/");
-            let in_package =
-                find(&|one| Path::new(&one.file.path).with_extension("").ends_with(&as_path));
-            let found = by_path
-                .or(in_package)
-                .or(find(&|one| entry.rsplit('.').next() == Some(one.stem())));
-            Some(found.ok_or_else(|| format!("has no file for the entry point {entry}"))?)
-        }
-        Main::Unnamed => match find(&|one| text::squash(one.stem()) == "main") {
-            None => narrow(&seen, sources).map_err(|why| format!("is a folder, and {why}"))?,
-            named_main => named_main,
-        },
+        Main::Named(entry) => Some(
+            named_main(&files, entry)
+                .ok_or_else(|| format!("has no file for the entry point {entry}"))?,
+        ),
+        Main::Unnamed => unnamed_main(&files).map_err(|why| format!("is a folder, and {why}"))?,
     };
-    let found = main.and_then(|main| Some((main, stated.or(seen[main].language)?)));
-    let (main, language) = found.ok_or("is in no language that is set up")?;
-    let chosen = match is_folder {
-        true => [main].into_iter().chain((0..seen.len()).filter(|&at| at != main)).collect(),
-        // Its neighbours are the instructor's other programs, so a passing mention is not enough.
-        // Java alone uses a neighbour without importing it.
-        false if language.rules == Some(Rules::Java) => {
-            companions::of(&seen, main, language, |_| false, text::mentions)
-        }
-        false => companions::of(&seen, main, language, |_| false, companions::imports),
+    let language = found.and_then(|at| stated.or(files[at].language));
+    let (Some(first), Some(language)) = (found, language) else {
+        return Err("is in no language that is set up".to_owned());
     };
-    Ok(Sources {
-        language: language.clone(),
-        files: chosen.iter().map(|&at| seen[at].file.clone()).collect(),
-    })
+    let chosen = if matches!(main, Main::Alone) {
+        companions::of(&files, first, language, |_| false, evidence_among_staff(language))
+    } else {
+        [first].into_iter().chain((0..files.len()).filter(|&at| at != first)).collect()
+    };
+    let files = chosen.iter().map(|&at| files[at].file.clone()).collect();
+    Ok(Sources { language: language.clone(), files })
+}
+
+/// A program's neighbours are the instructor's other programs, so a name in passing is not enough.
+fn evidence_among_staff(language: &Language) -> Evidence {
+    if syntax::uses_neighbours_without_import(language) {
+        Evidence::AnyReference
+    } else {
+        Evidence::Import
+    }
+}
+
+/// `entry` is a path, or a class with or without its package.
+fn named_main(files: &[Candidate], entry: &str) -> Option<usize> {
+    let as_path = entry.replace('.', "/");
+    let is_in_package = |one: &Candidate| {
+        one.language.is_some() && Path::new(&one.file.path).with_extension("").ends_with(&as_path)
+    };
+    let is_class =
+        |one: &Candidate| one.language.is_some() && entry.rsplit('.').next() == Some(one.stem());
+    let by_path = files.iter().position(|one| one.file.path == entry);
+    by_path.or(files.iter().position(is_in_package)).or(files.iter().position(is_class))
+}
+
+fn unnamed_main(files: &[Candidate]) -> Result<Option<usize>, String> {
+    let sources: Vec<usize> = (0..files.len()).filter(|&at| files[at].language.is_some()).collect();
+    match sources.iter().find(|&&at| is_named_main(&files[at])) {
+        Some(&main) => Ok(Some(main)),
+        None => narrow(files, &sources),
+    }
 }
 
 /// Runs `build` if there is one, after which `run` is the program.
@@ -132,10 +146,11 @@ fn neighbours(path: &Path, languages: &Languages) -> Result<Vec<File>, String> {
         return Ok(vec![main]);
     };
     let folder = folder_around(path);
+    let support = Support::of(language);
     let is_neighbour = |other: &std::path::PathBuf| {
         let name = file_name(other);
         let same_kind = stem_and_extension(&name).1 == stem_and_extension(&main.path).1;
-        name != main.path && (same_kind || companions::is_support(language, &name))
+        name != main.path && (same_kind || support.has(&name))
     };
     let mut beside: Vec<_> =
         fs::read_dir(folder).into_iter().flatten().flatten().map(|e| e.path()).collect();
@@ -144,10 +159,9 @@ fn neighbours(path: &Path, languages: &Languages) -> Result<Vec<File>, String> {
     files.extend(
         beside.iter().filter(|other| is_neighbour(other)).filter_map(|other| read(other).ok()),
     );
-    let source = text::read(&main.bytes);
-    for package in beside
-        .iter()
-        .filter(|other| other.is_dir() && companions::imports(&source, &file_name(other)))
+    let imported = Outline::of(language, &text::read(&main.bytes)).imported;
+    for package in
+        beside.iter().filter(|other| other.is_dir() && imported.contains(&file_name(other)))
     {
         let within =
             |file: File| File { path: format!("{}/{}", file_name(package), file.path), ..file };
@@ -167,26 +181,28 @@ impl Sources {
     /// With a package's included files, which win clashes. One that is a program becomes the main file.
     pub fn including(mut self, include: &BTreeMap<String, Files>) -> Sources {
         let home = folder_of(&self.files[0].path).to_owned();
-        for (name, bytes) in include
-            .get(&self.language.id)
-            .or(include.get("default"))
-            .iter()
-            .flat_map(|files| &files.0)
-        {
-            let (file, (stem, extension)) = (
-                File { path: format!("{home}{name}"), bytes: bytes.clone() },
-                stem_and_extension(name),
-            );
-            let is_source = crate::settings::items(&self.language.extensions)
-                .iter()
-                .any(|known| known == extension);
-            let has_main = self.language.build_uses("{sources}")
-                && Pattern::finds(&self.language.entry, &text::read(bytes));
-            let is_main = is_source && (has_main || text::squash(stem) == "main")
-                || file.path == self.files[0].path;
+        let Some(included) = include.get(&self.language.id).or(include.get("default")) else {
+            return self;
+        };
+        for (name, bytes) in &included.0 {
+            let file = File { path: format!("{home}{name}"), bytes: bytes.clone() };
+            let is_main = file.path == self.files[0].path || takes_over(&self.language, &file);
             self.files.retain(|own| own.path != file.path);
             self.files.insert(if is_main { 0 } else { self.files.len() }, file);
         }
         self
     }
+}
+
+/// Whether an included file is a program, which is then run in place of the student's.
+fn takes_over(language: &Language, file: &File) -> bool {
+    let (stem, extension) = stem_and_extension(&file.path);
+    let has_main = || {
+        let can_tell = language.rules.is_some() || language.entry.is_some();
+        can_tell
+            && language.build_uses("{sources}")
+            && syntax::is_program(language, &text::read(&file.bytes))
+    };
+    items(&language.extensions).iter().any(|known| known == extension)
+        && (text::squash(stem) == "main" || has_main())
 }

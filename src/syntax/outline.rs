@@ -55,9 +55,9 @@ impl Outline {
         outline
     }
 
-    /// Whether the code refers to a module, by an import, a name or a path.
-    pub fn refers_to(&self, module: &str) -> bool {
-        [&self.imported, &self.identifiers, &self.path_stems].iter().any(|set| set.contains(module))
+    /// What may be a module that the code refers to, by an import, a name or a path.
+    pub fn modules(&self) -> impl Iterator<Item = &str> {
+        self.imported.iter().chain(&self.identifiers).chain(&self.path_stems).map(String::as_str)
     }
 
     fn add_import(&mut self, import: &str) {

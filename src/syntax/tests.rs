@@ -15,11 +15,7 @@ fn language(id: &str) -> Language {
         "csharp" => added(Some(Rules::Csharp)),
         "cuda" => added(Some(Rules::C)),
         "unknown" => added(None),
-        _ => Language {
-            entry: None,
-            signs: None,
-            ..(**Languages::built_in().get(id).unwrap()).clone()
-        },
+        _ => Language { signs: None, ..(**Languages::built_in().get(id).unwrap()).clone() },
     }
 }
 
@@ -308,7 +304,7 @@ fn hostile_sources_neither_overflow_the_stack_nor_hang() {
         let nested = format!("a = {}1{};", "[".repeat(20_000), "]".repeat(20_000));
         for source in pieces.iter().map(|piece| piece.repeat(5_000)).chain([nested]) {
             assert_eq!(spelling_of(&language, "absent", &source), None);
-            assert!(!Outline::of(&language, &source).refers_to("absent"));
+            assert!(Outline::of(&language, &source).modules().all(|name| name != "absent"));
             assert!(header_lines(&language, &source).len() <= 1000);
             assert_eq!(signatures(&language, &source), []);
             assert!(harness_data(&language, &source, "f").is_none_or(|data| data.starts_with('{')));

@@ -1,21 +1,21 @@
 //! Lays sources out the way that their toolchain wants them: UTF-8, under names that it accepts,
 //! and with a driver if there is one.
 
-use std::sync::{Arc, LazyLock};
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
 
-use encoding_rs::{Encoding, WINDOWS_1252};
-use regex::Regex;
-
-use super::java::{self, Outline};
-use crate::settings::{Language, Rules, items};
+use crate::settings::{Language, items};
 use crate::sources::{File, Sources, base_name, folder_of, stem_and_extension};
+use crate::syntax::{self, Harness, Origin};
 use crate::text;
 
 /// Where a driver writes the function's result, within the case folder.
 pub const RESULT_FILE: &str = "result";
 
-const PYTHON_HARNESS: &str = include_str!("harness/judge_harness.py");
-const JAVASCRIPT_HARNESS: &str = include_str!("harness/judge_harness.cjs");
+/// What a harness is told about the student's source, beside the harness.
+const HARNESS_DATA_FILE: &str = "judge_harness.json";
+
+const HEADER_EXTENSIONS: &[&str] = &["h", "hpp", "hh", "hxx", "inc", "tpp"];
 
 /// How a program is entered, other than through its own main file.
 #[derive(Clone, Copy)]
@@ -28,26 +28,13 @@ pub struct Entry<'a> {
 impl<'a> Entry<'a> {
     /// The built-in driver that calls a function with JSON arguments, if the language has one.
     pub fn json(language: &Language, function: &'a str) -> Option<Entry<'a>> {
-        let driver = match language.rules? {
-            Rules::Python => "import judge_harness\njudge_harness.call_with_json()\n",
-            Rules::Javascript => "require('./judge_harness.cjs').callWithJson();\n",
-            _ => return None,
-        };
-        Some(Entry { driver, function })
+        Some(Entry { driver: syntax::harness(language)?.json_driver, function })
     }
 }
 
-/// How `source` spells a function's name, allowing for another case style.
+/// How `source` spells a function's name, whatever its language.
 pub fn spelling_of(function: &str, source: &str) -> Option<String> {
-    let wanted = text::squash(function);
-    let words = || source.split(|c: char| !c.is_alphanumeric() && c != '_');
-    let is_called =
-        |word: &&str| source.contains(&format!("{word}(")) || source.contains(&format!("{word} "));
-    let restyled =
-        || words().filter(|word| word.len() >= wanted.len() && text::squash(word) == wanted);
-    let by_first_letter =
-        || restyled().filter(is_called).min_by_key(|word| word.starts_with(char::is_uppercase));
-    words().find(|word| *word == function).or_else(by_first_letter).map(str::to_owned)
+    syntax::spelling_of(&Language::default(), function, source)
 }
 
 #[derive(Debug, Default)]
@@ -65,168 +52,167 @@ pub struct Layout {
     pub env: Vec<(String, String)>,
 }
 
+impl Layout {
+    pub fn new(sources: &Sources, entry: Option<Entry>) -> Layout {
+        let mut draft = Draft::of(sources, entry.is_some());
+        if let Some(entry) = entry {
+            draft.add_driver(entry);
+        }
+        let language = &sources.language;
+        let is_interpreted = language.run_uses("{main}") || language.run_uses("{sources}");
+        let code = draft.units.iter().map(|unit| in_work(&unit.path, unit.text.as_bytes().into()));
+        let data = draft.data.iter().map(|file| in_work(&file.path, file.bytes.clone()));
+        let files: Vec<_> = data.clone().chain(code).collect();
+        let folders: BTreeSet<String> =
+            sources.files.iter().map(|file| draft.relative(folder_of(&file.path))).collect();
+        Layout {
+            run_files: if is_interpreted { files.clone() } else { data.collect() },
+            files,
+            cwd: format!("work/{}", draft.home).trim_end_matches('/').to_owned(),
+            main: draft.relative(&draft.units[draft.main].path),
+            sources: draft.compiled_paths(),
+            folders: folders.into_iter().collect(),
+            class: draft.units[draft.main].main_class(language),
+            env: draft.env,
+        }
+    }
+}
+
+fn in_work(path: &str, bytes: Arc<[u8]>) -> (String, Arc<[u8]>) {
+    (format!("work/{path}"), bytes)
+}
+
+/// The files of a layout, while a driver may still be added.
+struct Draft<'a> {
+    language: &'a Language,
+    /// The folder of the student's main file, with its slash.
+    home: &'a str,
+    /// The student's main file is the first.
+    units: Vec<Unit>,
+    /// The index of the unit that is started.
+    main: usize,
+    /// Headers, and whatever else is not a source.
+    data: Vec<File>,
+    env: Vec<(String, String)>,
+}
+
+impl<'a> Draft<'a> {
+    fn of(sources: &'a Sources, is_driven: bool) -> Draft<'a> {
+        let language = &*sources.language;
+        let main_path = &sources.files[0].path;
+        let mut units = Vec::new();
+        let mut data = Vec::new();
+        for file in &sources.files {
+            let extension = stem_and_extension(&file.path).1;
+            let is_source = extension == stem_and_extension(main_path).1
+                || items(&language.extensions)
+                    .iter()
+                    .any(|one| one.eq_ignore_ascii_case(extension));
+            if is_source {
+                units.push(Unit::new(language, file, is_driven && units.is_empty()));
+            } else if HEADER_EXTENSIONS.contains(&extension) {
+                data.push(File { path: file.path.clone(), bytes: text::clean(&file.bytes).into() });
+            } else {
+                data.push(file.clone());
+            }
+        }
+        Draft { language, home: folder_of(main_path), units, main: 0, data, env: Vec::new() }
+    }
+
+    fn add_driver(&mut self, entry: Entry) {
+        let student = &self.units[0];
+        let file = base_name(&student.path).to_owned();
+        let driver = entry
+            .driver
+            .replace("{{file}}", &file)
+            .replace("{{function}}", entry.function)
+            .replace("{{class}}", &student.main_class(self.language));
+        let harness = syntax::harness(self.language);
+        let extension = harness.map_or(self.language.extension(), |harness| harness.extension);
+        self.main = self.units.len();
+        let path = format!("{}judge_driver.{extension}", self.home);
+        self.units.push(Unit::new(
+            self.language,
+            &File { path, bytes: driver.as_bytes().into() },
+            false,
+        ));
+        if let Some(harness) = harness {
+            self.add_harness(harness, entry.function);
+        }
+        self.env = vec![
+            ("JUDGE_FILE".to_owned(), file),
+            ("JUDGE_FUNCTION".to_owned(), entry.function.to_owned()),
+            ("JUDGE_RESULT".to_owned(), format!("{{case}}/{RESULT_FILE}")),
+        ];
+    }
+
+    fn add_harness(&mut self, harness: &Harness, function: &str) {
+        if let Some(data) = syntax::harness_data(self.language, &self.units[0].text, function) {
+            let path = format!("{}{HARNESS_DATA_FILE}", self.home);
+            self.data.retain(|file| file.path != path);
+            self.data.push(File { path, bytes: data.into_bytes().into() });
+        }
+        let path = format!("{}judge_harness.{}", self.home, harness.extension);
+        let file = File { path, bytes: harness.source.as_bytes().into() };
+        self.units.push(Unit::new(self.language, &file, false));
+    }
+
+    /// The units that the compiler is given: all but those that another file includes.
+    fn compiled_paths(&self) -> Vec<String> {
+        let included = if self.units.len() > 1 { self.included_names() } else { HashSet::new() };
+        let mut paths = Vec::new();
+        for (at, unit) in self.units.iter().enumerate() {
+            if at == self.main || !included.contains(base_name(&unit.path)) {
+                paths.push(self.relative(&unit.path));
+            }
+        }
+        paths
+    }
+
+    fn included_names(&self) -> HashSet<String> {
+        let mut names = HashSet::new();
+        for unit in &self.units {
+            let included = syntax::included_sources(self.language, &unit.text);
+            let others = included.iter().map(|path| base_name(path).to_owned());
+            names.extend(others.filter(|name| name != base_name(&unit.path)));
+        }
+        names
+    }
+
+    /// A path as seen from `home`.
+    fn relative(&self, path: &str) -> String {
+        match path.strip_prefix(self.home) {
+            Some(below) => format!("./{below}"),
+            None => format!("{}{path}", "../".repeat(self.home.matches('/').count())),
+        }
+    }
+}
+
 /// A source file as it will be built.
 struct Unit {
     path: String,
+    /// Before the language had its say on the name.
+    own_stem: String,
     text: String,
 }
 
-impl Layout {
-    pub fn new(sources: &Sources, entry: Option<Entry>) -> Layout {
-        let language = &*sources.language;
-        let own_extension = stem_and_extension(&sources.files[0].path).1;
-        let is_source = |file: &File| {
-            let extension = stem_and_extension(&file.path).1;
-            extension == own_extension
-                || items(&language.extensions)
-                    .iter()
-                    .any(|known| known.eq_ignore_ascii_case(extension))
-        };
-        let (code, others): (Vec<&File>, Vec<&File>) =
-            sources.files.iter().partition(|file| is_source(file));
-        let unit =
-            |(at, file): (usize, &&File)| Unit::new(language, file, at == 0 && entry.is_some());
-        let mut units: Vec<Unit> = code.iter().enumerate().map(unit).collect();
-        let home = folder_of(&units[0].path).to_owned();
-        let mut layout = Layout {
-            cwd: format!("work/{home}").trim_end_matches('/').to_owned(),
-            ..Layout::default()
-        };
-        let from_home = |path: &str| match path.strip_prefix(&home) {
-            Some(below) => format!("./{below}"),
-            None => format!("{}{path}", "../".repeat(home.matches('/').count())),
-        };
-
-        let mut main = 0;
-        if let Some(entry) = entry {
-            let student =
-                Outline::of(if language.rules == Some(Rules::Java) { &units[0].text } else { "" });
-            let file = base_name(&units[0].path).to_owned();
-            let fills =
-                [("file", &*file), ("function", entry.function), ("class", &student.main_class())];
-            let driver = fills.iter().fold(entry.driver.to_owned(), |text, (key, value)| {
-                text.replace(&format!("{{{{{key}}}}}"), value)
-            });
-            let (extension, harness) = match language.rules {
-                Some(Rules::Python) => ("py", Some(PYTHON_HARNESS)),
-                Some(Rules::Javascript) => ("cjs", Some(JAVASCRIPT_HARNESS)),
-                _ => (language.extension(), None),
-            };
-            let added = |name: &str, text: &str| {
-                Unit::new(
-                    language,
-                    &File {
-                        path: format!("{home}{name}.{extension}"),
-                        bytes: text.as_bytes().into(),
-                    },
-                    false,
-                )
-            };
-            main = units.len();
-            units.push(added("judge_driver", &driver));
-            units.extend(harness.map(|harness| added("judge_harness", harness)));
-            let result = format!("{{case}}/{RESULT_FILE}");
-            let env = [
-                ("JUDGE_FILE", &*file),
-                ("JUDGE_FUNCTION", entry.function),
-                ("JUDGE_RESULT", &result),
-            ];
-            layout.env = env.map(|(name, value)| (name.to_owned(), value.to_owned())).into();
-        }
-        layout.main = from_home(&units[main].path);
-        if language.rules == Some(Rules::Java) {
-            layout.class = Outline::of(&units[main].text).main_class();
-        }
-        let is_included = |unit: &Unit| {
-            let quoted = format!("{}\"", base_name(&unit.path));
-            let includes = |line: &str| {
-                line.contains("include")
-                    && (line.contains(&format!("\"{quoted}"))
-                        || line.contains(&format!("/{quoted}")))
-            };
-            units.iter().any(|other| other.path != unit.path && other.text.lines().any(includes))
-        };
-        let compiled =
-            units.iter().enumerate().filter(|(at, unit)| *at == main || !is_included(unit));
-        layout.sources = compiled.map(|(_, unit)| from_home(&unit.path)).collect();
-        layout.folders =
-            sources.files.iter().map(|file| from_home(folder_of(&file.path))).collect();
-        layout.folders.sort();
-        layout.folders.dedup();
-
-        let cleaned = |file: &&File| match stem_and_extension(&file.path).1 {
-            "h" | "hpp" | "hh" | "hxx" | "inc" | "tpp" => {
-                (format!("work/{}", file.path), text::clean(&file.bytes).into())
-            }
-            _ => (format!("work/{}", file.path), file.bytes.clone()),
-        };
-        layout.run_files = others.iter().map(cleaned).collect();
-        let code = units
-            .into_iter()
-            .map(|unit| (format!("work/{}", unit.path), unit.text.into_bytes().into()));
-        layout.files = layout.run_files.iter().cloned().chain(code).collect();
-        if language.run_uses("{main}") || language.run_uses("{sources}") {
-            layout.run_files = layout.files.clone();
-        }
-        layout
-    }
-}
-
-static VOID_MAIN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?m)^void main(\s*\()").unwrap());
-
-/// Python's `# coding: NAME`, which counts on the first two lines only.
-static CODING: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\A((?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*)([-A-Za-z0-9_.]+)").unwrap()
-});
-
 impl Unit {
-    /// `driven` marks the student's file that a driver is going to call.
-    fn new(language: &Language, file: &File, driven: bool) -> Unit {
+    /// `is_driven` marks the student's file that a driver is going to call.
+    fn new(language: &Language, file: &File, is_driven: bool) -> Unit {
         let (stem, extension) = stem_and_extension(&file.path);
         let is_tame = |c: char| c.is_alphanumeric() || " ._-+()".contains(c);
-        let mut stem: String = stem.chars().map(|c| if is_tame(c) { c } else { '_' }).collect();
-        let is_listed = items(&language.extensions).iter().any(|known| known == extension);
-        let extension =
-            if is_listed || extension == "py" { extension } else { language.extension() };
-        let mut text = text::read(&file.bytes);
-        match language.rules {
-            Some(Rules::Python) => text = python_in_utf8(&file.bytes, text),
-            // `void main` leaves an arbitrary exit code, which would read as a crash.
-            Some(Rules::C | Rules::Cpp) if text.contains("void main") => {
-                text = VOID_MAIN.replace(&text, "int main$1").into_owned()
-            }
-            Some(Rules::Java) => {
-                text = if driven { java::complete(&text) } else { text };
-                stem = Outline::of(&text).public.unwrap_or(stem);
-            }
-            // `include!` takes no inner attributes or inner comments.
-            Some(Rules::Rust) if driven => {
-                let is_inner = |line: &str| {
-                    line.starts_with("//!")
-                        || line.starts_with("#![") && line.trim_end().ends_with(']')
-                };
-                text = text
-                    .lines()
-                    .map(|line| if is_inner(line) { "" } else { line })
-                    .collect::<Vec<_>>()
-                    .join("\n");
-            }
-            _ => {}
-        }
+        let own_stem: String = stem.chars().map(|c| if is_tame(c) { c } else { '_' }).collect();
+        let is_accepted = items(&language.extensions).iter().any(|known| known == extension)
+            || syntax::harness(language).is_some_and(|harness| harness.extension == extension);
+        let extension = if is_accepted { extension } else { language.extension() };
+        let origin = Origin { stem: &own_stem, bytes: &file.bytes, is_driven };
+        let prepared = syntax::prepare(language, &origin);
         let dot = if extension.is_empty() { "" } else { "." };
-        Unit { path: format!("{}{stem}{dot}{extension}", folder_of(&file.path)), text }
+        let path = format!("{}{}{dot}{extension}", folder_of(&file.path), prepared.stem);
+        Unit { path, own_stem, text: prepared.text }
     }
-}
 
-/// Honours a declared encoding, then declares UTF-8 in a way that both Pythons accept.
-fn python_in_utf8(saved: &[u8], mut text: String) -> String {
-    if let Some(found) = text.contains("coding").then(|| CODING.captures(&text)).flatten() {
-        let declared = Encoding::for_label(found[2].replace("latin-", "latin").as_bytes());
-        if let Some(declared) = declared.filter(|_| text::sniff(saved).0 == WINDOWS_1252) {
-            text =
-                text::unix_lines(&declared.output_encoding().decode_without_bom_handling(saved).0);
-        }
-        return CODING.replace(&text, "${1}utf-8").into_owned();
+    fn main_class(&self, language: &Language) -> String {
+        syntax::main_class(language, &self.text, &self.own_stem).unwrap_or_default()
     }
-    if text.is_ascii() { text } else { format!("\u{feff}{text}") }
 }

@@ -8,7 +8,6 @@ mod find;
 mod headers;
 mod health;
 mod host;
-mod java;
 mod layout;
 mod limits;
 mod program;

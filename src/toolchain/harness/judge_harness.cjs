@@ -5,62 +5,14 @@ const fs = require('fs');
 const path = require('path');
 const vm = require('vm');
 const { createRequire } = require('module');
+const { pathToFileURL } = require('url');
 
 const file = process.env.JUDGE_FILE;
 const exit = process.exit.bind(process);
 
-// Module syntax as script syntax, on the same lines.
-function asScript(source) {
-  const names = (list) => list.replace(/\*\s*as\s+/, '').replace(/\s+as\s+/g, ': ');
-  return source
-    .replace(/^#!.*/, '')
-    .replace(/^import\s+([^;'"]+?)\s+from\s+(['"].+?['"])/gm, (_, list, from) => `const ${names(list)} = require(${from})`)
-    .replace(/^export\s*\{[^}]*\};?/gm, (list) => list.replace(/[^\n]/g, ''))
-    .replace(/^export\s+(default\s+)?/gm, '');
-}
-
-function parses(code) {
-  try {
-    return Boolean(new vm.Script(code));
-  } catch {
-    return false;
-  }
-}
-
-// The top-level statements: each runs to the first line after which it is whole.
-function statements(source) {
-  const lines = source.split('\n');
-  const found = [];
-  let start = 0;
-  for (let end = 1; end <= lines.length; end++) {
-    const next = lines.slice(end).find((line) => line.trim() !== '') ?? '';
-    const code = lines.slice(start, end).join('\n');
-    if (!/^\s*([.,?:+*&|{([-]|(else|catch|finally)\b)/.test(next) && parses(code)) {
-      found.push({ code, line: start, bare: code.replace(/\/\*[^]*?\*\/|\/\/.*/g, '').trim() });
-      start = end;
-    }
-  }
-  return [...found, { code: lines.slice(start).join('\n'), line: start, bare: '' }];
-}
-
-// Runs each top-level statement that does not lead to the input or to the function.
-function runDefinitions(source, name) {
-  const all = statements(source);
-  const definition = /^(?:async\s+)?(?:function\b[\s*]*([\w$]+)|class\s+([\w$]+)|(?:(?:const|let|var)\s+)?([\w$.]+)\s*=\s*(?:async\s*)?(?:function\b|(?:\([^)]*\)|[\w$]+)\s*=>))/;
-  const defines = (statement) => definition.exec(statement.bare)?.slice(1).find(Boolean);
-  const program = new Set([name]);
-  const leadsThere = ({ bare }) =>
-    /\bstdin\b|readFileSync\(\s*0/.test(bare) ||
-    [...bare.matchAll(/([\w$]+)\s*\(/g)].some((call) => program.has(call[1]));
-  for (let size = 0; size !== program.size; ) {
-    size = program.size;
-    all.filter((statement) => defines(statement) && leadsThere(statement)).forEach((s) => program.add(defines(s)));
-  }
-  const isHoisted = ({ bare }) => /^(async\s+)?function\b/.test(bare);
-  // One declaration may hold a table and a call of the function.
-  const declaresSeveral = ({ bare }) => /^(const|let|var)\b[^]*,\s*[\w$]+\s*=/.test(bare) && !/\bstdin\b/.test(bare);
-  const wanted = all.filter((statement) => defines(statement) || declaresSeveral(statement) || !leadsThere(statement));
-  for (const { code, line } of [...wanted.filter(isHoisted), ...wanted.filter((s) => !isHoisted(s))]) {
+// Runs the top-level statements that are not part of the program, past any that fail.
+function runSetup(pieces) {
+  for (const { code, line } of pieces) {
     try {
       vm.runInThisContext(code, { filename: file, lineOffset: line });
     } catch (error) {
@@ -72,14 +24,16 @@ function runDefinitions(source, name) {
 // The student's function. Read the input first: it is closed to the student's code.
 exports.load = function load() {
   const name = process.env.JUDGE_FUNCTION;
-  const source = asScript(fs.readFileSync(file, 'utf8'));
-  vm.compileFunction(`async function whole() {${source}\n}`, [], { filename: file });
+  // `judge` has parsed the source, and picked the statements to run.
+  const { script, pieces } = require('./judge_harness.json');
+  vm.compileFunction(`async function whole() {${script}\n}`, [], { filename: file });
   const own = { exports: {} };
   Object.assign(globalThis, { require: createRequire(path.resolve(file)), module: own, exports: own.exports });
   Object.assign(globalThis, { __filename: path.resolve(file), __dirname: process.cwd() });
+  globalThis.__importMeta = { url: pathToFileURL(file).href, filename: path.resolve(file), dirname: process.cwd() };
   process.stdout.write = () => true;
   process.exit = () => {};
-  runDefinitions(source, name);
+  runSetup(pieces);
   process.exit = exit;
   // Written at once, so that nothing is left waiting when the driver ends the process.
   process.stdout.write = (text) => fs.writeFileSync(1, text) ?? true;

@@ -16,54 +16,242 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Callable  # noqa: F401
 
-DEFINITIONS = ("FunctionDef", "AsyncFunctionDef", "ClassDef", "Lambda")
-READERS = ("input", "raw_input", "stdin", "fileinput")
+FUNCTIONS = ("FunctionDef", "AsyncFunctionDef", "Lambda")
+DEFINITIONS = FUNCTIONS + ("ClassDef",)
+COMPREHENSIONS = ("ListComp", "SetComp", "DictComp", "GeneratorExp")
+READERS = ("input", "raw_input", "builtins.input", "fileinput.input", "fileinput.FileInput")
+STREAMS = ("sys.stdin.", "sys.__stdin__.")
+OPENERS = ("open", "io.open", "io.FileIO", "os.read", "os.fdopen")
+# A path is what a name stands for, such as `sys.stdin.readline`. The student's own start with this.
+OWN = "<own>."
+UNKNOWN = "<unknown>"
 FUTURE_FLAGS = sum(getattr(__future__, name).compiler_flag for name in __future__.all_feature_names)
 
 
-def _name(node):
-    # type: (ast.AST) -> str
-    return str(getattr(node, "id", None) or getattr(node, "attr", ""))
+def _kind(node):
+    # type: (object) -> str
+    return type(node).__name__
 
 
-def _uses(node):
+def _in_scope(node):
+    # type: (ast.AST) -> list[Any]
+    """`node` and what is below it, without looking into definitions or comprehensions."""
+    found = [node]
+    for one in found:
+        if one is node or _kind(one) not in DEFINITIONS + COMPREHENSIONS:
+            found.extend(ast.iter_child_nodes(one))
+    return found
+
+
+def _imported(node):
+    # type: (Any) -> dict[str, str]
+    """The names that an import gives, and their paths."""
+    names = {}
+    for alias in node.names:
+        if alias.name == "*":
+            names.update({"stdin": "sys.stdin"} if node.module == "sys" else {})
+        elif isinstance(node, ast.ImportFrom):
+            names[alias.asname or alias.name] = str(node.module) + "." + alias.name
+        else:
+            package = alias.name.split(".")[0]
+            names[alias.asname or package] = alias.name if alias.asname else package
+    return names
+
+
+def _assigned(node):
     # type: (ast.AST) -> set[str]
-    """The functions that running `node` calls, and the readers that it touches."""
-    used = set()
-    if isinstance(node, ast.Call):
-        used.add(_name(node.func))
-    if _name(node) in READERS:
-        used.add(_name(node))
-    for child in ast.iter_child_nodes(node):
-        if type(child).__name__ not in DEFINITIONS:
-            used |= _uses(child)
-    return used
+    """The names that get a value in the scope of `node`, parameters included."""
+    names, shared = set(), set()
+    for one in _in_scope(node):
+        if isinstance(one, ast.Name) and _kind(one.ctx) in ("Store", "Param"):
+            names.add(one.id)
+        elif _kind(one) == "arg":
+            names.add(one.arg)
+        elif isinstance(one, ast.Global):
+            shared.update(one.names)
+        elif one is not node and _kind(one) in DEFINITIONS and hasattr(one, "name"):
+            names.add(one.name)
+    return names - shared
 
 
-def _program_parts(tree, function):
-    # type: (ast.Module, str) -> set[str]
-    """The names that lead to a read of the input or to a call of `function`."""
-    parts = set(READERS) | {function}
-    defined = [
-        (node.name, _uses(node)) for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)
-    ]
-    for _ in defined:
-        parts |= {name for name, used in defined if used & parts}
-    return parts
+def _opens_input(path, call):
+    # type: (str, ast.Call) -> bool
+    if path not in OPENERS or not call.args:
+        return False
+    try:
+        return ast.literal_eval(call.args[0]) in (0, "/dev/stdin")
+    except (ValueError, TypeError):
+        return False
 
 
-def _setup(statements, program, nested):
-    # type: (list[ast.stmt], set[str], bool) -> list[ast.stmt]
+class _Effects:
+    """What running a statement leads to."""
+
+    def __init__(self):
+        # type: () -> None
+        self.reads_input = False
+        self.calls = set()  # type: set[str]
+        self.paths = set()  # type: set[str]
+
+
+class _Module:
+    """What the top-level names stand for, after the statements that have been run so far."""
+
+    def __init__(self, tree, function):
+        # type: (ast.Module, str) -> None
+        self.function = function
+        self.is_method = function not in _assigned(tree)
+        self.names = {}  # type: dict[str, str]
+        self.bodies = {}  # type: dict[str, ast.AST]
+        self.needed = self._needed(tree)
+
+    def _needed(self, tree):
+        # type: (ast.Module) -> set[str]
+        """The names that the function may depend on."""
+        uses = {}  # type: dict[str, set[str]]
+        for node in _in_scope(tree):
+            if isinstance(node, ast.Assign) or _kind(node) in DEFINITIONS:
+                owners = _assigned(node) if isinstance(node, ast.Assign) else set()
+                owners.add(getattr(node, "name", ""))
+                if isinstance(node, ast.ClassDef):
+                    owners |= _assigned(node) & {self.function}
+                used = {one.id for one in ast.walk(node) if isinstance(one, ast.Name)}
+                if _kind(node) in FUNCTIONS:
+                    used -= _assigned(node)
+                for owner in owners:
+                    uses.setdefault(owner, set()).update(used)
+        needed = [self.function]
+        for name in needed:
+            needed.extend(uses.pop(name, ()))
+        return set(needed)
+
+    def path(self, node, local):
+        # type: (ast.AST, dict[str, str]) -> str
+        """What an expression stands for. An instance stands for its class."""
+        if isinstance(node, ast.Name):
+            return local.get(node.id) or self.names.get(node.id, node.id)
+        if isinstance(node, ast.Attribute):
+            return self.path(node.value, local) + "." + node.attr
+        if isinstance(node, ast.Call):
+            made = self.path(node.func, local)
+            if isinstance(self.bodies.get(made), ast.ClassDef):
+                return made
+        return UNKNOWN
+
+    def note(self, statement):
+        # type: (Any) -> None
+        """Records the names that a statement gives, once it has been chosen to run."""
+        for node in _in_scope(statement) if _kind(statement) not in DEFINITIONS else [statement]:
+            if isinstance(node, (ast.Import, ast.ImportFrom)):
+                self.names.update(_imported(node))
+            elif _kind(node) in DEFINITIONS and hasattr(node, "name"):
+                self._define(node.name, node)
+            elif isinstance(node, ast.Assign):
+                self._assign(node)
+
+    def _define(self, name, node):
+        # type: (str, ast.AST) -> None
+        self.names[name] = OWN + name
+        self.bodies[OWN + name] = node
+        for member in node.body if isinstance(node, ast.ClassDef) else []:
+            if isinstance(member, ast.FunctionDef):
+                self.bodies[OWN + name + "." + member.name] = member
+
+    def _assign(self, node):
+        # type: (ast.Assign) -> None
+        value = self.path(node.value, {})
+        self.names.update({name: OWN + name for name in _assigned(node)})
+        for target in node.targets:
+            if isinstance(target, ast.Name) and isinstance(node.value, ast.Lambda):
+                self._define(target.id, node.value)
+            elif isinstance(target, ast.Name) and not value.startswith(UNKNOWN):
+                self.names[target.id] = value
+
+    def _locals(self, node, outer):
+        # type: (ast.AST, dict[str, str]) -> dict[str, str]
+        local = dict(outer)
+        local.update(dict.fromkeys(_assigned(node), UNKNOWN))
+        for one in _in_scope(node):
+            if isinstance(one, (ast.Import, ast.ImportFrom)):
+                local.update(_imported(one))
+        for one in _in_scope(node):
+            if isinstance(one, ast.Assign) and isinstance(one.targets[0], ast.Name):
+                local[one.targets[0].id] = self.path(one.value, local)
+        return local
+
+    def effects(self, statement):
+        # type: (ast.stmt) -> _Effects
+        """Follows the calls of the student's own functions and methods."""
+        effects = _Effects()
+        pending = [(statement, {}, False)]  # type: list[tuple[ast.AST, dict[str, str], bool]]
+        while pending:
+            scope, local, is_called = pending.pop()
+            for node in _in_scope(scope):
+                is_inner = _kind(node) in COMPREHENSIONS or is_called and _kind(node) in FUNCTIONS
+                if is_inner and node is not scope:
+                    pending.append((node, self._locals(node, local), is_called))
+                for callee in self._record(node, local, effects):
+                    inner = self._locals(self.bodies[callee], {})
+                    inner["self"] = callee.rpartition(".")[0]
+                    pending.append((self.bodies[callee], inner, True))
+        return effects
+
+    def _record(self, node, local, effects):
+        # type: (ast.AST, dict[str, str], _Effects) -> list[str]
+        """Adds what one node does, and gives the functions that it is the first to call."""
+        if isinstance(node, (ast.Name, ast.Attribute)):
+            path = self.path(node, local)
+            effects.paths.add(path)
+            effects.reads_input |= (path + ".").startswith(STREAMS)
+        if not isinstance(node, ast.Call):
+            return []
+        path = self.path(node.func, local)
+        effects.reads_input |= path in READERS or _opens_input(path, node)
+        new = {path, path + ".__init__"} - effects.calls
+        effects.calls |= new
+        return [callee for callee in new if _kind(self.bodies.get(callee)) in FUNCTIONS]
+
+    def _calls_function(self, effects):
+        # type: (_Effects) -> bool
+        if self.names.get(self.function) in effects.calls:
+            return True
+        own = [path for path in effects.calls if path in self.bodies]
+        return self.is_method and any(path.endswith("." + self.function) for path in own)
+
+    def is_program(self, statement):
+        # type: (ast.stmt) -> bool
+        """Whether a statement reads the input or calls the function."""
+        if isinstance(statement, ast.If) and "__name__" in ast.dump(statement.test):
+            return True
+        is_assignment = isinstance(statement, ast.Assign)
+        if is_assignment and not any(isinstance(one, ast.Call) for one in _in_scope(statement)):
+            # Giving the input another name reads nothing yet.
+            if _kind(getattr(statement, "value", None)) not in COMPREHENSIONS:
+                return False
+        effects = self.effects(statement)
+        # The function cannot do without a table that it uses, even if it helped to fill it.
+        is_needed = is_assignment and (_assigned(statement) - set(self.names)) & self.needed
+        return effects.reads_input or self._calls_function(effects) and not is_needed
+
+    def touches_needed(self, statement):
+        # type: (ast.stmt) -> bool
+        own = [path for path in self.effects(statement).paths if path.startswith(OWN)]
+        names = {path.split(".")[1] for path in own}
+        return bool((names - {self.function}) & self.needed)
+
+
+def _setup(statements, module, nested):
+    # type: (list[ast.stmt], _Module, bool) -> list[ast.stmt]
     """The statements that are not the program, also from within the blocks that hold it."""
     kept = []  # type: list[ast.stmt]
     for statement in statements:
-        is_guard = isinstance(statement, ast.If) and "__name__" in ast.dump(statement.test)
-        if type(statement).__name__ in DEFINITIONS:
-            kept.append(statement)
-        elif is_guard or _uses(statement) & program:
+        if _kind(statement) not in DEFINITIONS and module.is_program(statement):
             if not isinstance(statement, (ast.For, ast.While)):
-                kept += _setup(getattr(statement, "body", []), program, True)
-        elif not (nested and isinstance(statement, (ast.Expr, ast.While))):
+                kept += _setup(getattr(statement, "body", []), module, True)
+            continue
+        is_action = nested and isinstance(statement, (ast.Expr, ast.While))
+        if not is_action or isinstance(statement, ast.Expr) and module.touches_needed(statement):
+            module.note(statement)
             kept.append(statement)
     return kept
 
@@ -75,10 +263,9 @@ def _run_definitions(path, function):
         source = file.read()
     flags = compile(source, path, "exec", 0, True).co_flags & FUTURE_FLAGS
     tree = ast.parse(source, path)
-    program = _program_parts(tree, function)
     module = sys.modules["submission"] = types.ModuleType("submission")
     module.__file__ = path
-    for statement in _setup(tree.body, program, False):
+    for statement in _setup(tree.body, _Module(tree, function), False):
         tree.body = [statement]
         try:
             eval(compile(tree, path, "exec", flags, True), vars(module))
