@@ -12,6 +12,9 @@ const LARGEST_PARSED: usize = 512 * 1024;
 /// The parser is fed this many bytes at a time, so that reading the same text again is counted.
 const CHUNK: usize = 128;
 
+/// Recovering from errors takes more than linear time, so it is given up early.
+const REPORTS_AFTER_ERROR: usize = 15;
+
 /// How many trees each thread keeps. One student's files are asked about several times in a row.
 const REMEMBERED: usize = 8;
 
@@ -55,7 +58,10 @@ fn parse_within_budget(parser: &mut Parser, grammar: &Language, text: &str) -> O
         let rest = text.as_bytes().get(at..).filter(|_| chunks_left.get() > 0).unwrap_or_default();
         &rest[..rest.len().min(CHUNK)]
     };
-    let mut report = |_: &ParseState| {
+    let mut report = |state: &ParseState| {
+        if state.has_error() {
+            reports_left = reports_left.min(REPORTS_AFTER_ERROR);
+        }
         reports_left -= 1;
         if reports_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };

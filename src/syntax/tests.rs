@@ -276,11 +276,11 @@ fn the_main_class_is_the_one_that_is_meant() {
 #[test]
 fn void_main_becomes_int_main_on_the_same_lines() {
     let source = "void f() { return; } // void main()\nvoid main(void);\n  static void\nmain(void) \
-                  {\n  auto g = [] { return; };\n  struct A { A() { return; } };\n  FOR(i) { return; \
-                  }\n  return\n  ;\n}";
+                  {\n  auto g = [] { return; };\n  struct A { A() { return; } };\n  if (a) return;\n  \
+                  return\n  ;\n}";
     let expected = "void f() { return; } // void main()\nint main(void);\n   int\nmain(void) {\n  \
-                    auto g = [] { return; };\n  struct A { A() { return; } };\n  FOR(i) { return 0; \
-                    }\n  return 0\n  ;\n}";
+                    auto g = [] { return; };\n  struct A { A() { return; } };\n  if (a) return 0;\n  \
+                    return 0\n  ;\n}";
     assert_eq!(prepared("cpp", source, false), expected);
 }
 

@@ -89,6 +89,7 @@ fn void_main_exits_with_0_however_it_is_written() {
         "void main() { @ return; }",
         "void main(void);\n  void\n  main(void)\n{ @ if (a < 0) return; if (b) { return ; } }",
         "void skip(void) { return; }\nstatic void main(int n, char **words) { @ skip(); return; }",
+        "#define TIMES(n) for (int i = 0; i < n; i++)\nvoid main() { TIMES(1) { @ return; } }",
         "#define DONE return\nvoid main(int n, char **words) { @ DONE; }",
         "void finish(void) { puts(\"\"); }\nvoid main() { @ return finish(); }",
     ];

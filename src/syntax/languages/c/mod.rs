@@ -87,7 +87,7 @@ impl Syntax for CFamily {
         let source = Preprocessed::of(code);
         let mut void_mains = mains(&source.tokens);
         void_mains.retain(|main| main.name > 0 && source.tokens[main.name - 1].is("void"));
-        let text = match void_mains.iter().find(|main| has_hidden_return(&source, main)) {
+        let text = match void_mains.iter().find(|main| has_hidden_return(code, &source, main)) {
             Some(main) => called_from_int_main(code, &source.tokens, main),
             None => code.edited(made_int(code, &source.tokens, &void_mains)),
         };
@@ -187,9 +187,12 @@ fn inner_functions(code: &Code, after: usize) -> Vec<Range<usize>> {
 }
 
 /// Whether `main` returns nothing in a way that cannot be edited where it stands: through a macro,
-/// or as in `return print_usage();`.
-fn has_hidden_return(source: &Preprocessed, main: &Main) -> bool {
+/// as in `return print_usage();`, or where no sound tree tells its returns from a lambda's.
+fn has_hidden_return(code: &Code, source: &Preprocessed, main: &Main) -> bool {
     let body = &source.tokens[main.body.clone()];
+    if scan::contains(body, &["return", ";"]) && !code.is_sound() {
+        return true;
+    }
     let mut suspects = HashSet::new();
     for definition in &source.macros {
         let returns_nothing = scan::contains(definition, &["return", ";"])
