@@ -3,8 +3,10 @@
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser, Tree};
+use tree_sitter::{Language, LogType, Node, ParseOptions, ParseState, Parser, Tree};
 
 /// A tree takes over a hundred times the memory of its text.
 const LARGEST_PARSED: usize = 512 * 1024;
@@ -12,8 +14,8 @@ const LARGEST_PARSED: usize = 512 * 1024;
 /// The parser is fed this many bytes at a time, so that reading the same text again is counted.
 const CHUNK: usize = 128;
 
-/// Recovering from errors takes more than linear time, so it is given up early.
-const REPORTS_AFTER_ERROR: usize = 15;
+/// The parser reports once in a hundred steps. This many are enough for a few hundred lines.
+const UNWATCHED_REPORTS: usize = 80;
 
 /// How many trees each thread keeps. One student's files are asked about several times in a row.
 const REMEMBERED: usize = 8;
@@ -51,23 +53,48 @@ fn parse_within_budget(parser: &mut Parser, grammar: &Language, text: &str) -> O
     parser.reset();
     parser.set_language(grammar).expect("the grammars match the version of tree-sitter");
     let chunks_left = Cell::new(2_000 + text.len() / 2);
-    // The parser reports once in a hundred steps.
-    let mut reports_left = 200 + text.len() / 25;
+    let has_failed = Arc::new(AtomicBool::new(false));
+    let mut tree = advance(parser, text, &chunks_left, UNWATCHED_REPORTS, &has_failed);
+    if tree.is_none() {
+        // Recovering from errors takes far more than linear time, so a long parse ends at its next
+        // error. Only the log tells of one, and that is too slow to keep for every source.
+        let flag = has_failed.clone();
+        parser.set_logger(Some(Box::new(move |kind, message| {
+            let is_recovery =
+                ["resume version", "skip_token"].iter().any(|one| message.starts_with(one));
+            if kind == LogType::Parse && is_recovery {
+                flag.store(true, Ordering::Relaxed);
+            }
+        })));
+        tree = advance(parser, text, &chunks_left, 200 + text.len() / 25, &has_failed);
+        parser.set_logger(None);
+    }
+    tree.filter(|_| chunks_left.get() > 0)
+}
+
+/// Parses on from where the parser last stopped.
+fn advance(
+    parser: &mut Parser,
+    text: &str,
+    chunks_left: &Cell<usize>,
+    mut reports_left: usize,
+    has_failed: &AtomicBool,
+) -> Option<Tree> {
     let mut read = |at: usize, _| {
         chunks_left.set(chunks_left.get().saturating_sub(1));
         let rest = text.as_bytes().get(at..).filter(|_| chunks_left.get() > 0).unwrap_or_default();
         &rest[..rest.len().min(CHUNK)]
     };
-    let mut report = |state: &ParseState| {
-        if state.has_error() {
-            reports_left = reports_left.min(REPORTS_AFTER_ERROR);
-        }
-        reports_left -= 1;
-        if reports_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    let mut report = |_: &ParseState| {
+        reports_left = reports_left.saturating_sub(1);
+        let stops = reports_left == 0 || has_failed.load(Ordering::Relaxed);
+        if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    let options = ParseOptions::new().progress_callback(&mut report);
-    let tree = parser.parse_with_options(&mut read, None, Some(options));
-    tree.filter(|_| chunks_left.get() > 0)
+    parser.parse_with_options(
+        &mut read,
+        None,
+        Some(ParseOptions::new().progress_callback(&mut report)),
+    )
 }
 
 /// A node and all below it, in the order of the text.

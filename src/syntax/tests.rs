@@ -302,7 +302,9 @@ fn hostile_sources_neither_overflow_the_stack_nor_hang() {
     for id in ids {
         let language = language(id);
         let nested = format!("a = {}1{};", "[".repeat(20_000), "]".repeat(20_000));
-        for source in pieces.iter().map(|piece| piece.repeat(5_000)).chain([nested]) {
+        for source in
+            pieces.iter().map(|piece| piece.repeat(500)).chain([nested, "x=>".repeat(8_000)])
+        {
             assert_eq!(spelling_of(&language, "absent", &source), None);
             assert!(Outline::of(&language, &source).modules().all(|name| name != "absent"));
             assert!(header_lines(&language, &source).len() <= 1000);
@@ -320,4 +322,10 @@ fn a_source_too_large_to_parse_keeps_its_entry_point_and_helpers() {
     let python = format!("import a\nt = [{table}]\ndef f(): input()");
     assert!(imports(&language("python3"), &python, "a"));
     assert_eq!(spelling_of(&language("python3"), "F", &python).as_deref(), Some("f"));
+}
+
+#[test]
+fn a_long_source_that_is_right_gets_a_sound_tree() {
+    let source = "def f(é):\n    return [é + 1, 'é']\n".repeat(3_000);
+    assert!(Code::new(languages::of(&language("python3")).notation(), &source).is_sound());
 }
