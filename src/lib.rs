@@ -5,7 +5,7 @@
 #![deny(unsafe_code)]
 
 mod cache;
-mod checks;
+mod cases;
 mod cli;
 mod compare;
 mod config;
@@ -13,10 +13,13 @@ mod course;
 mod diagnostic;
 mod fault;
 mod intake;
+mod job_pool;
 mod lms;
 mod model;
+mod parts;
 mod pipeline;
 mod report;
+mod results;
 mod sandbox;
 #[cfg(test)]
 mod schema;
@@ -26,7 +29,9 @@ mod sources;
 mod staff_only;
 mod store;
 mod syntax;
+mod table;
 mod text;
+mod times;
 mod toolchain;
 mod units;
 

@@ -7,8 +7,8 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 use crate::config::raw;
-use crate::config::times::Written;
 use crate::settings::Pattern;
+use crate::times::WrittenTime;
 use crate::units::{Millis, Points, Rounded, Size};
 
 /// For the types that read or write themselves by hand.
@@ -34,7 +34,7 @@ described! {
     Points => |_| { "type": ["number", "string"] },
     Rounded => |_| { "type": "number" },
     Pattern => |_| { "type": "string" },
-    Written => |_| { "examples": ["2020-10-19 23:00:00"] },
+    WrittenTime => |_| { "examples": ["2020-10-19 23:00:00"] },
     raw::Switch => |generator| { "anyOf": [{ "type": "boolean" }, generator.subschema_for::<raw::Terms>()] },
 }
 

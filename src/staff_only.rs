@@ -16,4 +16,13 @@ impl<T> StaffOnly<T> {
     pub fn map<U>(&self, make: impl FnOnce(&T) -> U) -> StaffOnly<U> {
         StaffOnly(make(&self.0))
     }
+
+    /// For what staff alone will read, or for working on the value without passing its text on.
+    pub fn for_staff(&self) -> &T {
+        &self.0
+    }
+
+    pub fn for_staff_mut(&mut self) -> &mut T {
+        &mut self.0
+    }
 }

@@ -1,7 +1,8 @@
 //! `judge cache`
 
+use super::exit::{CommandResult, Exit};
 use super::options::Options;
-use super::{Exit, Outcome, screen};
+use super::screen;
 use crate::cache::Cache;
 use crate::fault::Fault;
 use crate::units::Size;
@@ -13,7 +14,7 @@ pub struct Args {
     clear: bool,
 }
 
-pub fn run(options: &Options, args: &Args) -> Outcome {
+pub fn run(options: &Options, args: &Args) -> CommandResult {
     let folder = match &options.cache_dir {
         Some(folder) => folder.clone(),
         None => options.cache_dir(&options.assignment()?),

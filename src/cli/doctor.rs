@@ -2,15 +2,16 @@
 
 use anstyle::Style;
 
+use super::exit::{CommandResult, Exit};
 use super::options::Options;
 use super::screen::{self, BAD, BOLD, DIM, GOOD};
-use super::{Exit, Outcome};
+
 use crate::config::{self};
 use crate::sandbox::{Level, Sandbox};
 use crate::settings::Languages;
 use crate::toolchain::Toolchains;
 
-pub fn run(options: &Options) -> Outcome {
+pub fn run(options: &Options) -> CommandResult {
     let has_config = options.config.is_some() || config::find().is_ok();
     let languages =
         if has_config { options.assignment()?.languages } else { Languages::built_in() };
@@ -53,7 +54,7 @@ pub fn run(options: &Options) -> Outcome {
             }
         }))
     });
-    super::unless_interrupted()?;
+    super::exit::unless_interrupted()?;
     screen::print("\n");
     screen::table(&["Language", "State", "Toolchain"], &[], rows);
     Ok(Exit::Done)

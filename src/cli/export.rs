@@ -8,13 +8,15 @@ use std::{env, fs};
 
 use zip::write::SimpleFileOptions;
 
+use super::exit::{CommandResult, Exit};
 use super::files::{replace, write_new};
 use super::options::Options;
-use super::{Exit, Outcome, gradescope, screen};
-use crate::config::{self, Assignment, Problem, Rule, fixtures};
+use super::{gradescope, screen};
+use crate::config::{self, Assignment, Problem, fixtures};
 use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
 use crate::intake;
+use crate::parts::Rule;
 use crate::settings::NamedBytes;
 
 /// The glibc of Gradescope's Ubuntu 22.04 is 2.35.
@@ -39,7 +41,7 @@ pub enum Kind {
     },
 }
 
-pub fn run(options: &Options, kind: &Kind) -> Outcome {
+pub fn run(options: &Options, kind: &Kind) -> CommandResult {
     let mut assignment = options.assignment()?;
     fixtures::load(&mut assignment)?;
     let target = |given: &Option<PathBuf>, default: &str| {
@@ -55,7 +57,7 @@ pub fn run(options: &Options, kind: &Kind) -> Outcome {
     }
 }
 
-fn for_students(assignment: &Assignment, dir: &Path) -> Outcome {
+fn for_students(assignment: &Assignment, dir: &Path) -> CommandResult {
     let files = files(assignment, true)?;
     let placed: Vec<_> = files.iter().map(|(name, bytes)| (dir.join(name), &**bytes)).collect();
     write_new(&placed)?;
@@ -72,7 +74,7 @@ fn for_gradescope(
     zip: &Path,
     binary: Vec<u8>,
     hidden: &gradescope::Hidden,
-) -> Outcome {
+) -> CommandResult {
     let mut entries: Vec<NamedBytes> = vec![
         ("setup.sh".into(), setup(assignment).into_bytes().into()),
         ("run_autograder".into(), gradescope::script(hidden).into_bytes().into()),
@@ -113,19 +115,19 @@ fn files(
             .map_err(|why| Diagnostic::new(format!("{} {why}", path.display())))?;
         Ok(sources.files.into_iter().map(|file| (file.path, file.bytes)).collect())
     };
-    match assignment.selected().any(|problem| problem.tree.is_some()) {
-        false => config::bundle(assignment, for_students, &read_program),
-        true if for_students => {
-            Err(Diagnostic::new("a problem package cannot be exported for students")
-                .help("hand out its data/sample folder"))
-        }
-        true => {
-            let time_limit = fs::read(assignment.root.join(".timelimit"))
-                .ok()
-                .map(|bytes| (".timelimit".to_owned(), bytes.into()));
-            Ok(crate::settings::files_in(&assignment.root)?.into_iter().chain(time_limit).collect())
-        }
+    if assignment.selected().all(|problem| problem.tree.is_none()) {
+        return config::bundle(assignment, for_students, &read_program);
     }
+    if for_students {
+        let error = Diagnostic::new("a problem package cannot be exported for students");
+        return Err(error.help("hand out its data/sample folder"));
+    }
+    let mut files: BTreeMap<_, _> =
+        crate::settings::files_in(&assignment.root)?.into_iter().collect();
+    if let Ok(bytes) = fs::read(assignment.root.join(".timelimit")) {
+        files.insert(".timelimit".to_owned(), bytes.into());
+    }
+    Ok(files)
 }
 
 /// Why a binary would not start on Gradescope, if it would not.
@@ -166,16 +168,18 @@ fn setup(assignment: &Assignment) -> String {
         .map(String::as_str)
         .collect();
     let linters = assignment.selected().flat_map(|problem| &problem.checks).filter_map(|check| {
-        if let Rule::Linter(commands) = &check.rule { Some(commands) } else { None }
+        if let Rule::Linter(linter) = &check.rule { Some(&linter.0) } else { None }
     });
     let from_pip: BTreeSet<&str> = linters
         .map(|commands| &*commands[0][0])
         .filter(|name| ["ruff", "pycodestyle", "flake8", "pylint"].contains(name))
         .collect();
     packages.extend((!from_pip.is_empty()).then_some("python3-pip"));
-    let line = |command: &str, words: BTreeSet<&str>| match words.is_empty() {
-        true => String::new(),
-        false => format!("{command} {}\n", shlex::try_join(words).unwrap_or_default()),
+    let line = |command: &str, words: BTreeSet<&str>| {
+        if words.is_empty() {
+            return String::new();
+        }
+        format!("{command} {}\n", shlex::try_join(words).unwrap_or_default())
     };
     let start = "#!/usr/bin/env bash\nset -euo pipefail\nexport \
                  DEBIAN_FRONTEND=noninteractive\napt-get update\n";

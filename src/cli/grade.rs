@@ -1,21 +1,34 @@
 //! `judge grade`
 
-use super::class::{self, Cohort};
+use std::path::PathBuf;
+
+use super::exit::CommandResult;
 use super::options::{Options, percentage};
-use super::{Outcome, merge, screen, slurm, summary};
-use crate::config::fixtures;
-use crate::diagnostic::Diagnostic;
-use crate::intake::Student;
-use crate::model::{FORMAT, Run, Shard};
-use crate::pipeline::{Grader, StaffPrograms};
-use crate::store::{self, Out, Records};
+use super::{merge, screen, slurm, summary};
+use crate::config::{Assignment, fixtures};
+use crate::fault::Trouble;
+use crate::model::Shard;
+use crate::pipeline::{Grader, Purpose};
+use crate::results::{self, ClassFiles, Cohort, Published, Selection, Shards};
+use crate::store;
 use crate::units::Points;
-use crate::{report, text};
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[command(flatten)]
-    class: class::Args,
+    /// A folder with a folder, file or archive for each student, or an LMS's zip
+    path: PathBuf,
+    /// The LMS's own export: the roster in, gradebook.csv out
+    #[arg(long, value_name = "FILE")]
+    gradebook: Option<PathBuf>,
+    /// The gradebook's column for the scores, by title or number
+    #[arg(long, value_name = "NAME", requires = "gradebook")]
+    column: Option<String>,
+    /// Upload 0 for those who handed in nothing, instead of leaving them out
+    #[arg(long, requires = "gradebook")]
+    zero_missing: bool,
+    /// Extensions and other decisions [default: overrides.toml beside the config, if it is there]
+    #[arg(long, value_name = "FILE")]
+    overrides: Option<PathBuf>,
     /// Regrade only this student (an id, name or login) and keep the others' results; repeatable
     #[arg(long = "student", value_name = "WHO")]
     students: Vec<String>,
@@ -33,116 +46,53 @@ pub struct Args {
     sbatch: Vec<String>,
 }
 
-pub fn run(options: &Options, args: &Args) -> Outcome {
+pub fn run(options: &Options, args: &Args) -> CommandResult {
     let mut assignment = options.assignment()?;
     fixtures::load(&mut assignment)?;
-    let Cohort { class, course, names, corrected } = Cohort::open(&args.class, &mut assignment)?;
-    let wanted: Vec<&str> =
-        args.students.iter().map(|who| names.loosely(who)).collect::<Result<_, _>>()?;
-    let is_chosen = |(at, student): &(usize, &Student)| {
-        (wanted.is_empty() || wanted.contains(&&*student.id))
-            && args.shard.is_none_or(|shard| shard.holds(*at, class.students.len()))
+    assignment.gradebook.zero_for_missing |= args.zero_missing;
+    let files = ClassFiles {
+        submissions: args.path.clone(),
+        gradebook: args.gradebook.clone(),
+        column: args.column.clone(),
+        overrides: args.overrides.clone(),
     };
-    let chosen: Vec<&Student> =
-        class.students.iter().enumerate().filter(is_chosen).map(|pair| pair.1).collect();
-    let for_lms =
-        course.upload.is_some() || chosen.iter().any(|student| student.origin.lms.is_some());
-    let lock = || Out::lock(options.out(), report::planned(names.ids(), for_lms));
-    if let Some(count) = args.slurm {
-        let out = lock()?;
-        let shards = merge::open(&slurm::grade(options.out(), count.get(), &args.sbatch)?)?;
-        let overview = merge::join(options, &shards, &out)?;
-        let _ = std::fs::remove_dir_all(options.out().join(store::SHARDS));
-        return Ok(summary::exit(&overview, args.fail_under.as_ref()));
-    }
-    let toolchains = options.ready_to_grade(&mut assignment)?;
-    let staff = StaffPrograms::for_grading(&assignment)?;
-
-    let mut run = Run {
-        format: FORMAT,
-        isolation: toolchains.sandbox.level().to_string(),
-        rubric: assignment.rubric(),
-        course,
-        students: class.students.iter().map(|student| student.id.clone()).collect(),
-        recorded: chosen.iter().map(|student| student.id.clone()).collect(),
-        unused: class.unused.clone(),
-        shard: args.shard,
+    let cohort = Cohort::open(&files, &mut assignment)?;
+    let published = match args.slurm {
+        Some(shards) => on_a_cluster(options, &cohort, shards.get(), &args.sbatch)?,
+        None => here(
+            options,
+            &mut assignment,
+            &cohort,
+            &Selection::new(&cohort, &args.students, args.shard)?,
+        )?,
     };
-    let out = lock()?;
-    let keeps_others = !args.students.is_empty() && store::holds_results(options.out());
-    let earlier = keeps_others.then(|| Records::open(options.out())).transpose()?;
-    earlier.as_ref().map_or(Ok(()), |earlier| check_same_run(&earlier.run, &run, options))?;
-
-    let stage = out.stage()?;
-    let grader = Grader::new(&assignment, &toolchains, staff, options.jobs());
-    let progress = screen::progress(chosen.len(), "students");
-    grader.each(&chosen, |student| {
-        let Student { id, origin, .. } = student;
-        stage.put_student(&grader.record(
-            id,
-            origin,
-            &class.read(student),
-            corrected.get(id),
-        )?)?;
-        progress.inc(1);
-        Ok(())
-    })?;
-    drop(progress);
-    grader.warnings().iter().for_each(|warning| screen::warn(warning));
-    if let Some(earlier) = &earlier {
-        let kept: Vec<String> =
-            earlier.run.recorded.iter().filter(|id| !run.recorded.contains(id)).cloned().collect();
-        kept.iter().try_for_each(|id| stage.put_student(&earlier.student(id)?))?;
-        run.recorded.extend(kept);
-        run.recorded.sort();
-    }
-
-    let records = stage.put_run(run)?;
-    let overview = summary::publish(options, &records, stage)?;
-    Ok(summary::exit(&overview, args.fail_under.as_ref()))
+    Ok(summary::conclude(&published, options.out(), args.fail_under.as_ref()))
 }
 
-/// Records may only be kept beside new ones if they were made the same way.
-fn check_same_run(earlier: &Run, now: &Run, options: &Options) -> Result<(), Diagnostic> {
-    let problems = |run: &Run| {
-        run.rubric.problems.iter().map(|problem| problem.name.clone()).collect::<Vec<_>>()
-    };
-    let rules = |run: &Run| {
-        run.rubric.problems.iter().map(|problem| problem.fingerprint.clone()).collect::<Vec<_>>()
-    };
-    let others = |run: &Run| {
-        run.students.iter().filter(|id| !now.recorded.contains(id)).cloned().collect::<Vec<_>>()
-    };
-    let corrections = |run: &Run| {
-        let kept = run.course.overrides.iter().filter(|(id, _)| !now.recorded.contains(id));
-        kept.flat_map(|(id, all)| {
-            all.iter().filter_map(|one| Some((id.clone(), one.file.clone()?)))
-        })
-        .collect::<Vec<_>>()
-    };
-    let difference = match () {
-        () if problems(earlier) != problems(now) => {
-            format!("results for {}", text::list(problems(earlier)))
-        }
-        () if earlier.shard.is_some() => "a shard".to_owned(),
-        () if others(earlier) != others(now) => "another class".to_owned(),
-        () if rules(earlier) != rules(now) => {
-            "results under another rubric or other cases".to_owned()
-        }
-        () if earlier.isolation != now.isolation => {
-            format!("results at isolation `{}`", earlier.isolation)
-        }
-        () if earlier.course.upload.is_some() && now.course.upload.is_none() => {
-            "results that were made with --gradebook".to_owned()
-        }
-        () if corrections(earlier) != corrections(now) => {
-            "results with other corrected files".to_owned()
-        }
-        () => return Ok(()),
-    };
-    let error = Diagnostic::new(format!(
-        "--student keeps the others' results, but {} holds {difference}",
-        options.out().display()
-    ));
-    Err(error.help("grade the whole class, or choose another folder with --out"))
+fn here(
+    options: &Options,
+    assignment: &mut Assignment,
+    cohort: &Cohort,
+    selection: &Selection,
+) -> Result<Published, Trouble> {
+    let toolchains = options.ready_to_grade(assignment)?;
+    let grader = Grader::new(assignment, &toolchains, Purpose::Grading, options.jobs())?;
+    let progress = screen::progress(selection.students.len(), "students");
+    let published = results::grade(&grader, cohort, selection, options.out(), || progress.inc(1));
+    drop(progress);
+    grader.services.warnings().iter().for_each(|warning| screen::warn(warning));
+    published
+}
+
+fn on_a_cluster(
+    options: &Options,
+    cohort: &Cohort,
+    shards: usize,
+    sbatch: &[String],
+) -> Result<Published, Trouble> {
+    let out = cohort.lock(options.out())?;
+    let folders = slurm::grade(options.out(), shards, sbatch)?;
+    let published = Shards::open(&folders)?.join(&out, options.out(), options.jobs())?;
+    let _ = std::fs::remove_dir_all(options.out().join(store::SHARDS));
+    Ok(published)
 }

@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use serde_json::Value;
 
+use super::exit::{CommandResult, Exit};
 use super::options::Options;
-use super::{Exit, Outcome, files, screen};
+use super::{files, screen};
 use crate::config::fixtures;
 use crate::diagnostic::Diagnostic;
 use crate::fault::{Fault, Trouble};
 use crate::intake::Submission;
-use crate::model::{Course, Person, Run};
-use crate::pipeline::{self, Grader, StaffPrograms};
+use crate::model::{ClassRecord, Course, Person};
+use crate::pipeline::{self, Grader, Purpose};
 use crate::report::{self, StudentView, gradescope};
 use crate::sandbox::{Level, Sandbox};
 use crate::toolchain::Toolchains;
@@ -46,19 +47,19 @@ pub fn script(hidden: &Hidden) -> String {
     )
 }
 
-pub fn run(options: &Options, args: &Args) -> Outcome {
+pub fn run(options: &Options, args: &Args) -> CommandResult {
     let graded = grade(options, args);
     let results = match &graded {
-        Ok(results) => results.clone(),
+        Ok(view) => gradescope::results(view, &args.hidden.hidden),
         Err(Trouble::Fault(Fault::Interrupted)) => gradescope::without_result(CUT_SHORT),
         // The details go to standard error, which only staff see.
         Err(_) => gradescope::without_result("the autograder failed."),
     };
     files::replace(&args.root.join("results/results.json"), format!("{results:#}\n").as_bytes())?;
-    graded.map(|results| if results["tests"].is_null() { Exit::Ungraded } else { Exit::Done })
+    graded.map(|view| if view.final_score.is_none() { Exit::Ungraded } else { Exit::Done })
 }
 
-fn grade(options: &Options, args: &Args) -> Result<Value, Trouble> {
+fn grade(options: &Options, args: &Args) -> Result<StudentView, Trouble> {
     let mut assignment = config::load(&args.root.join("source/assignment"))?;
     fixtures::load(&mut assignment)?;
     assignment.drop_marked_checks();
@@ -66,27 +67,21 @@ fn grade(options: &Options, args: &Args) -> Result<Value, Trouble> {
     // Without isolation, runs at the same time could look at each other.
     let jobs = if toolchains.sandbox.level() == Level::None { 1 } else { options.jobs() };
     screen::say(&format!("isolation: {}", toolchains.sandbox.level()));
-    pipeline::require_linters(&assignment, &toolchains)?;
-    pipeline::verify::derive_time_limits(&mut assignment, &toolchains, jobs)?;
-    let grader =
-        Grader::new(&assignment, &toolchains, StaffPrograms::for_grading(&assignment)?, jobs);
-    let record =
-        grader.record_one("submission", &Submission::read(&args.root.join("submission"), &[]))?;
+    pipeline::require_tools(&assignment, &toolchains)?;
+    pipeline::derive_time_limits(&mut assignment, &toolchains, jobs)?;
+    let grader = Grader::new(&assignment, &toolchains, Purpose::Grading, jobs)?;
+    let submission = Submission::read(&args.root.join("submission"), &[]);
+    let record = pipeline::record_alone(&grader, "submission", &submission)?;
 
-    let person =
-        assignment.late.as_ref().map(|_| submitter(&args.root)).transpose()?.unwrap_or_default();
-    let run = Run {
-        rubric: assignment.rubric(),
+    let person = if assignment.late.is_some() { submitter(&args.root)? } else { Person::default() };
+    let class = ClassRecord {
+        rubric: grader.rubric(),
         course: Course { late: assignment.late.clone(), ..Course::default() },
-        ..Run::default()
+        ..ClassRecord::default()
     };
-    let graded = score::alone(&run, record, &person);
-    screen::print(&report::in_full(&run.rubric, &graded));
-    Ok(gradescope::results(
-        &run.rubric,
-        &StudentView::new(&run.rubric, graded),
-        &args.hidden.hidden,
-    ))
+    let student = score::alone(&class, &record, &person);
+    screen::print(&report::text_for_staff(&class.rubric.title, &student));
+    Ok(StudentView::new(&class.rubric.title, &student))
 }
 
 /// The submission's own time, since a regrade runs later, and any extension that Gradescope gives.

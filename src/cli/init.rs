@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, DirEntry, include_dir};
 
+use super::exit::{CommandResult, Exit};
 use super::files::write_new;
-use super::{Exit, Outcome, screen};
+use super::screen;
 
 /// `build.rs` rebuilds the binary when one of these changes.
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/starter");
@@ -36,7 +37,7 @@ fn files_of(folder: &Path, dir: &'static Dir) -> Vec<(PathBuf, &'static [u8])> {
     dir.entries().iter().flat_map(within).collect()
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run(args: &Args) -> CommandResult {
     let files = match args.example {
         None => files_of(&args.dir, &STARTER),
         Some(_) => {

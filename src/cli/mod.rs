@@ -1,8 +1,8 @@
 //! The command line: the only code that prints or exits.
 
 mod cache;
-mod class;
 mod doctor;
+mod exit;
 mod export;
 mod files;
 mod github;
@@ -23,9 +23,11 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::fault::{Fault, Trouble};
+use self::exit::{CommandResult, Exit};
+use crate::diagnostic::Diagnostic;
+use crate::fault::Trouble;
 use crate::sandbox;
 
 const EXAMPLES: &str = "\
@@ -100,26 +102,23 @@ enum Command {
     RunAutograder(gradescope::Args),
 }
 
-/// How a command ended, least serious first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Exit {
-    Done = 0,
-    GateFailed = 1,
-    Ungraded = 3,
-}
-
-type Outcome = Result<Exit, Trouble>;
-
 pub fn main() -> ExitCode {
     let Cli { options, command } = Cli::parse();
-    let on_signal = || match sandbox::interrupted() {
-        // Asked twice. The helpers clean up by themselves when we are gone.
-        true => std::process::exit(130),
-        false => sandbox::interrupt(),
-    };
     // Without a handler, a signal ends us at once, which is as safe.
     let _ = ctrlc::set_handler(on_signal);
-    let outcome = match command {
+    ExitCode::from(exit_code(run(options, command)))
+}
+
+fn on_signal() {
+    if sandbox::interrupted() {
+        // Asked twice. The helpers clean up by themselves when we are gone.
+        std::process::exit(130);
+    }
+    sandbox::interrupt();
+}
+
+fn run(options: options::Options, command: Command) -> CommandResult {
+    match command {
         Command::Grade(args) => grade::run(&options, &args),
         Command::Test(args) => test::run(&options, &args),
         Command::Show(args) => show::run(&options, &args),
@@ -130,12 +129,15 @@ pub fn main() -> ExitCode {
         Command::Init(args) => init::run(&args),
         Command::Merge(args) => merge::run(&options, &args),
         Command::Export(kind) => export::run(&options, &kind),
-        Command::Completions { shell } => manual::completions(shell),
-        Command::Man { dir } => manual::man(&dir),
+        Command::Completions { shell } => manual::completions(Cli::command(), shell),
+        Command::Man { dir } => manual::man(Cli::command(), &dir),
         Command::RunAutograder(args) => gradescope::run(&options, &args),
         Command::Doctor => doctor::run(&options),
-    };
-    ExitCode::from(match outcome {
+    }
+}
+
+fn exit_code(result: CommandResult) -> u8 {
+    match result {
         Ok(exit) => exit as u8,
         Err(_) if sandbox::interrupted() => {
             screen::say("interrupted; earlier reports are unchanged");
@@ -146,18 +148,13 @@ pub fn main() -> ExitCode {
             2
         }
         Err(Trouble::Fault(fault)) => {
-            screen::diagnose(&crate::diagnostic::Diagnostic::new(fault.to_string()));
+            screen::diagnose(&Diagnostic::new(fault.to_string()));
             Exit::Ungraded as u8
         }
-    })
-}
-
-/// The last point at which Ctrl-C leaves everything as it was.
-fn unless_interrupted() -> Result<(), Fault> {
-    if sandbox::interrupted() { Err(Fault::Interrupted) } else { Ok(()) }
+    }
 }
 
 #[test]
 fn the_command_line_is_consistent() {
-    <Cli as clap::CommandFactory>::command().debug_assert();
+    Cli::command().debug_assert();
 }

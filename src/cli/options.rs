@@ -64,8 +64,8 @@ impl Options {
     /// A toolchains, once all that grading needs of this machine is known to be there.
     pub fn ready_to_grade(&self, assignment: &mut Assignment) -> Result<Toolchains, Trouble> {
         let toolchains = self.toolchains(assignment)?;
-        pipeline::require_linters(assignment, &toolchains)?;
-        let derived = pipeline::verify::derive_time_limits(assignment, &toolchains, self.jobs())?;
+        pipeline::require_tools(assignment, &toolchains)?;
+        let derived = pipeline::derive_time_limits(assignment, &toolchains, self.jobs())?;
         derived.iter().for_each(|said| screen::say(said));
         Ok(toolchains)
     }
@@ -99,7 +99,7 @@ impl Options {
                 Err(fault) => reasons.push(refused(level, fault)),
             }
         }
-        super::unless_interrupted()?;
+        super::exit::unless_interrupted()?;
         if io::stdin().is_terminal() && io::stderr().is_terminal() {
             reasons.iter().for_each(|reason| screen::warn(reason));
             if screen::confirm("Run the programs without isolation, with access to all your files?")

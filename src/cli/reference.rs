@@ -4,12 +4,14 @@ use std::fs;
 
 use anstyle::Style;
 
+use super::exit::{CommandResult, Exit};
 use super::files::replace;
 use super::options::Options;
-use super::{Exit, Outcome, screen};
+use super::screen;
 use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
-use crate::pipeline::{Grader, StaffPrograms};
+use crate::pipeline::reference::{self, Wanted};
+use crate::pipeline::{Grader, Purpose};
 use crate::text;
 
 #[derive(clap::Args)]
@@ -19,18 +21,13 @@ pub struct Args {
     check: bool,
 }
 
-pub fn run(options: &Options, args: &Args) -> Outcome {
+pub fn run(options: &Options, args: &Args) -> CommandResult {
     let assignment = options.assignment()?;
     let mut toolchains = options.toolchains(&assignment)?;
     // A reference that is not repeatable has to show it.
     toolchains.cache = None;
-    let grader = Grader::new(
-        &assignment,
-        &toolchains,
-        StaffPrograms::for_fixtures(&assignment)?,
-        options.jobs(),
-    );
-    let wanted = grader.fixtures()?;
+    let grader = Grader::new(&assignment, &toolchains, Purpose::MakingFixtures, options.jobs())?;
+    let wanted = reference::fixtures(&grader)?;
     if wanted.is_empty() {
         let error = Diagnostic::new("there is nothing to write");
         return Err(error
@@ -38,10 +35,7 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
             .into());
     }
     if args.check {
-        let faults: Vec<String> = wanted
-            .iter()
-            .filter_map(|file| Some(format!("{}: {}", file.fault()?, file.path.display())))
-            .collect();
+        let faults: Vec<String> = wanted.iter().filter_map(Wanted::complaint).collect();
         faults.iter().for_each(|fault| screen::line(screen::BAD, fault));
         if !faults.is_empty() {
             screen::say("run `judge reference` to bring them up to date");
@@ -49,7 +43,7 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
         }
     }
     let changes: Vec<_> = wanted.iter().filter(|file| !args.check && file.differs()).collect();
-    super::unless_interrupted()?;
+    super::exit::unless_interrupted()?;
     for file in &changes {
         match &file.bytes {
             Some(bytes) => replace(&file.path, bytes)?,

@@ -1,10 +1,11 @@
 //! `judge show`
 
+use super::exit::{CommandResult, Exit};
 use super::options::Options;
-use super::{Exit, Outcome, screen};
+use super::screen;
 use crate::diagnostic::Diagnostic;
 use crate::report;
-use crate::score::Roll;
+use crate::results::ScoredClass;
 use crate::store::Records;
 
 #[derive(clap::Args)]
@@ -13,21 +14,19 @@ pub struct Args {
     student: String,
 }
 
-pub fn run(options: &Options, args: &Args) -> Outcome {
+pub fn run(options: &Options, args: &Args) -> CommandResult {
     let records = Records::open(options.out())?;
-    let roll = Roll::new(&records)?;
-    let names = roll.names()?;
-    let id = names.loosely(&args.student)?;
-    let (mut rubric, mut graded) = (records.run.rubric.clone(), roll.graded(id)?);
-    let known = || rubric.problems.iter().map(|problem| &*problem.name);
-    if let Some(name) = options.problems.iter().find(|name| !known().any(|known| known == *name)) {
-        return Err(Diagnostic::new(format!("these results have no problem `{name}`"))
-            .suggest(name, known())
-            .into());
+    let rubric = &records.class.rubric;
+    let class = ScoredClass::new(&records)?;
+    let mut student = class.student(class.lookup()?.loosely(&args.student)?)?;
+    let known = rubric.problem_names();
+    if let Some(name) = options.problems.iter().find(|name| !known.contains(&name.as_str())) {
+        let error = Diagnostic::new(format!("these results have no problem `{name}`"));
+        return Err(error.suggest(name, known).into());
     }
-    let is_wanted = |name: &String| options.problems.is_empty() || options.problems.contains(name);
-    rubric.problems.retain(|problem| is_wanted(&problem.name));
-    graded.problems.retain(|problem| is_wanted(&problem.work.name));
-    screen::print(&report::in_full(&rubric, &graded));
+    if !options.problems.is_empty() {
+        student.problems.retain(|problem| options.problems.contains(&problem.rubric.name));
+    }
+    screen::print(&report::text_for_staff(&rubric.title, &student));
     Ok(Exit::Done)
 }

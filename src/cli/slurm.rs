@@ -104,7 +104,7 @@ fn script(folder: &Path, count: usize) -> Result<String, Diagnostic> {
 fn wait(pause: Duration) -> Result<(), Fault> {
     let started = Instant::now();
     while started.elapsed() < pause {
-        super::unless_interrupted()?;
+        super::exit::unless_interrupted()?;
         thread::sleep(Duration::from_millis(50));
     }
     Ok(())
@@ -118,10 +118,10 @@ fn ask(command: &mut Command) -> Result<String, String> {
         .stdin(Stdio::null())
         .output()
         .map_err(|error| format!("cannot run {name}: {error}"))?;
-    match output.status.success() {
-        true => Ok(text::read(&output.stdout)),
-        false => Err(format!("{name} failed: {}", text::read(&output.stderr).trim())),
+    if !output.status.success() {
+        return Err(format!("{name} failed: {}", text::read(&output.stderr).trim()));
     }
+    Ok(text::read(&output.stdout))
 }
 
 impl Array<'_> {

@@ -3,14 +3,15 @@
 use std::fs;
 use std::path::PathBuf;
 
+use super::exit::{CommandResult, Exit};
 use super::options::Options;
-use super::{Exit, Outcome, screen, test};
+use super::{screen, test};
 use crate::config::fixtures;
 use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
 use crate::intake::{self, Choice};
-use crate::pipeline::stress::Counterexample;
-use crate::pipeline::{Grader, StaffPrograms};
+use crate::pipeline::stress::{self, Counterexample};
+use crate::pipeline::{Grader, Purpose};
 use crate::settings::Group;
 use crate::text;
 
@@ -26,22 +27,18 @@ pub struct Args {
     save: Option<String>,
 }
 
-pub fn run(options: &Options, args: &Args) -> Outcome {
+pub fn run(options: &Options, args: &Args) -> CommandResult {
     let mut assignment = options.assignment()?;
     let (_, submission) = test::read(&mut assignment, &args.path, options)?;
     fixtures::load(&mut assignment)?;
     let mut toolchains = options.toolchains(&assignment)?;
     // These inputs will not come again.
     toolchains.cache = None;
-    let grader = Grader::new(
-        &assignment,
-        &toolchains,
-        StaffPrograms::everyone(&assignment)?,
-        options.jobs(),
-    );
+    let grader = Grader::new(&assignment, &toolchains, Purpose::Everything, options.jobs())?;
 
+    let (choices, _) = intake::choose(&assignment, &submission);
     let mut searched = false;
-    for (problem, choice) in assignment.selected().zip(intake::choose(&assignment, &submission).0) {
+    for (problem, choice) in assignment.selected().zip(choices) {
         let sources = match choice {
             Choice::Found { sources, .. } => sources,
             Choice::Unclear(why) => return Err(Diagnostic::new(why).into()),
@@ -54,35 +51,31 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
         {
             searched = true;
             let place = args.save.as_ref().map(|name| new_case(group, name)).transpose()?;
-            let Some(found) = grader.stress(problem, group, &sources, args.runs)? else {
-                screen::line(
-                    screen::GOOD,
-                    &format!(
-                        "{}/{}: no difference in {} inputs",
-                        problem.name, group.part.name, args.runs
-                    ),
-                );
-                continue;
-            };
-            show(&found, !problem.validators_of(group).is_empty());
-            for (path, bytes) in
-                place.into_iter().flatten().zip([&found.case.input, &found.case.golden])
-            {
-                fs::write(&path, bytes).map_err(|error| Fault::io("write", &path, error))?;
-                screen::say(&format!("wrote {}", path.display()));
+            if let Some(found) = stress::search(&grader, problem, group, &sources, args.runs)? {
+                show(&found, !problem.validators_of(group).is_empty());
+                place.map_or(Ok(()), |paths| save(&found, &paths))?;
+                return Ok(Exit::GateFailed);
             }
-            return Ok(Exit::GateFailed);
+            let name = format!("{}/{}", problem.name, group.part.name);
+            screen::line(screen::GOOD, &format!("{name}: no difference in {} inputs", args.runs));
         }
+    }
+    if searched {
+        return Ok(Exit::Done);
     }
     let error = Diagnostic::new(format!(
         "{} has no program for a problem that can be stressed",
         args.path.display()
     ));
-    if searched {
-        Ok(Exit::Done)
-    } else {
-        Err(error.help("the problem needs a `reference`, and a group with a `generator`").into())
+    Err(error.help("the problem needs a `reference`, and a group with a `generator`").into())
+}
+
+fn save(found: &Counterexample, paths: &[PathBuf; 2]) -> Result<(), Fault> {
+    for (path, bytes) in paths.iter().zip([&found.case.input, &found.case.golden]) {
+        fs::write(path, bytes).map_err(|error| Fault::io("write", path, error))?;
+        screen::say(&format!("wrote {}", path.display()));
     }
+    Ok(())
 }
 
 /// The paths of an input and a golden that are not there yet.
@@ -109,10 +102,10 @@ fn show(found: &Counterexample, was_shrunk: bool) {
             "{} on seed {}, {how}: {}",
             found.run.verdict.words(),
             found.seed,
-            found.run.message()
+            found.run.message_for_staff()
         ),
     );
-    let output = found.run.failure.as_ref().map_or("", |failure| &failure.output);
+    let output = found.run.failure_for_staff().map_or("", |failure| &failure.output);
     for (label, bytes) in [
         ("Input", &*found.case.input),
         ("Expected", &found.case.golden),

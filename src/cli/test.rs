@@ -2,17 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
+use super::exit::{CommandResult, Exit};
 use super::options::{Options, percentage};
-use super::{Exit, Outcome, screen, summary};
+use super::{github, screen};
 use crate::config::{Assignment, fixtures};
 use crate::diagnostic::Diagnostic;
 use crate::intake::{self, Choice, Submission};
-use crate::model::{FORMAT, Run, Verdict};
-use crate::pipeline::{Grader, StaffPrograms};
+use crate::model::{ClassRecord, Person};
+use crate::pipeline::{self, Grader, Purpose};
 use crate::report::{self, StudentView};
-use crate::score::{self, Roll};
-use crate::store::Out;
+use crate::sources::stem_and_extension;
+use crate::store::{Out, Records};
 use crate::units::Points;
+use crate::{results, score};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,7 +28,7 @@ pub struct Args {
     cases: Vec<String>,
 }
 
-pub fn run(options: &Options, args: &Args) -> Outcome {
+pub fn run(options: &Options, args: &Args) -> CommandResult {
     let mut assignment = options.assignment()?;
     let (id, submission) = read(&mut assignment, &args.path, options)?;
     fixtures::load(&mut assignment)?;
@@ -35,72 +37,57 @@ pub fn run(options: &Options, args: &Args) -> Outcome {
         assignment.keep_cases(&args.cases)?;
     }
     let toolchains = options.ready_to_grade(&mut assignment)?;
-    let grader = Grader::new(
-        &assignment,
-        &toolchains,
-        StaffPrograms::for_grading(&assignment)?,
-        options.jobs(),
-    );
-    let out = options
-        .out
-        .as_ref()
-        .map(|out| Out::lock(out, report::planned([&*id].into_iter(), false)))
-        .transpose()?;
-    if let Some(out) = &options.out
-        && crate::store::Records::open(out).is_ok_and(|records| records.run.students.len() > 1)
-    {
-        let error = Diagnostic::new(format!(
-            "{} holds a class's results, which this would replace",
-            out.display()
-        ));
-        return Err(error.help("choose another folder with --out").into());
-    }
+    let grader = Grader::new(&assignment, &toolchains, Purpose::Grading, options.jobs())?;
+    let out = options.out.as_ref().map(|folder| lock(folder, &id)).transpose()?;
 
     let progress = screen::progress(1, "submission");
-    let (mut record, mut rubric) = (grader.record_one(&id, &submission)?, assignment.rubric());
+    let mut record = pipeline::record_alone(&grader, &id, &submission)?;
     drop(progress);
-    if record
-        .problems
-        .iter()
-        .flat_map(|work| &work.cases)
-        .any(|run| run.verdict == Verdict::JudgeError)
-    {
+    let mut results = record.problems.values().flat_map(|problem| problem.parts.values());
+    if results.any(|result| result.unjudged_case().is_some()) {
         screen::warn(
             "a case could not be judged; staff can see why with `judge grade` or `judge verify`",
         );
     }
-    StudentView::redact_records(&mut rubric, &mut record);
+    let mut class = ClassRecord {
+        isolation: toolchains.sandbox.level().to_string(),
+        rubric: grader.rubric(),
+        students: vec![id.clone()],
+        recorded: vec![id],
+        ..ClassRecord::default()
+    };
+    report::redact_records(&mut class.rubric, &mut record);
     if let Some(out) = out {
         let stage = out.stage()?;
         stage.put_student(&record)?;
-        let (isolation, students) = (toolchains.sandbox.level().to_string(), vec![id]);
-        let run = Run {
-            format: FORMAT,
-            isolation,
-            rubric: rubric.clone(),
-            recorded: students.clone(),
-            students,
-            ..Run::default()
-        };
-        report::publish(&Roll::new(&stage.put_run(run)?)?, None, &stage, 1)?;
-        super::unless_interrupted()?;
-        stage.commit()?;
+        results::publish(class.clone(), stage, options.out(), 1)?;
     }
-    let view = StudentView::new(&rubric, score::student(&rubric, record));
-    screen::print(&report::feedback(&rubric, &view));
-    let folder =
-        if args.path.is_dir() { &args.path } else { args.path.parent().unwrap_or(&args.path) };
-    let folder: String = folder
-        .iter()
-        .filter(|part| *part != ".")
-        .map(|part| format!("{}/", part.display()))
-        .collect();
-    super::github::publish(|| report::github::submission(&rubric, &view, &folder));
-    Ok(match view.graded().final_score() {
+    let view =
+        StudentView::new(&class.rubric.title, &score::alone(&class, &record, &Person::default()));
+    screen::print(&report::text_for_student(&view));
+    github::publish(|| report::github::submission(&view, &folder_of_files(&args.path)));
+    Ok(match &view.final_score {
         None => Exit::Ungraded,
-        Some(score) if summary::is_below(score, &args.fail_under) => Exit::GateFailed,
+        Some(score) if score.is_below(&args.fail_under) => Exit::GateFailed,
         Some(_) => Exit::Done,
     })
+}
+
+fn lock(folder: &Path, id: &str) -> Result<Out, Diagnostic> {
+    let out = Out::lock(folder, results::planned_files([id].into_iter(), false))?;
+    if Records::open(folder).is_ok_and(|records| records.class.students.len() > 1) {
+        let error =
+            format!("{} holds a class's results, which this would replace", folder.display());
+        return Err(Diagnostic::new(error).help("choose another folder with --out"));
+    }
+    Ok(out)
+}
+
+/// What to put before a path within the submission, to name it from the working directory.
+fn folder_of_files(submission: &Path) -> String {
+    let folder =
+        if submission.is_dir() { submission } else { submission.parent().unwrap_or(submission) };
+    folder.iter().filter(|part| *part != ".").map(|part| format!("{}/", part.display())).collect()
 }
 
 /// Reads one submission. Unless problems were named, a file selects those that it matches.
@@ -117,8 +104,11 @@ pub fn read(
         return Ok((name.into_owned(), submission));
     }
     if options.problems.is_empty() && assignment.problems.len() > 1 {
-        let choices = assignment.problems.iter().zip(intake::choose(assignment, &submission).0);
-        let matched = choices
+        let (choices, _) = intake::choose(assignment, &submission);
+        let matched = assignment
+            .problems
+            .iter()
+            .zip(choices)
             .filter(|(_, choice)| matches!(choice, Choice::Found { .. } | Choice::Unclear(_)));
         let matched: Vec<String> = matched.map(|(problem, _)| problem.name.clone()).collect();
         if matched.is_empty() || matched.len() > 1 && submission.files.len() == 1 {
@@ -130,5 +120,6 @@ pub fn read(
         }
         assignment.select(&matched)?;
     }
-    Ok((crate::sources::stem_and_extension(&name).0.to_owned(), submission))
+    let (stem, _) = stem_and_extension(&name);
+    Ok((stem.to_owned(), submission))
 }

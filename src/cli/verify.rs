@@ -2,61 +2,62 @@
 
 use anstyle::Style;
 
+use super::exit::{CommandResult, Exit};
 use super::options::Options;
-use super::{Exit, Outcome, screen};
+use super::screen;
 use crate::config::fixtures;
-use crate::pipeline::verify::{Grade, Remark};
-use crate::pipeline::{Grader, StaffPrograms};
+use crate::pipeline::reference::{self, Wanted};
+use crate::pipeline::{self, Grader, Purpose, Remark, Severity};
 use crate::text;
 
-pub fn run(options: &Options) -> Outcome {
+pub fn run(options: &Options) -> CommandResult {
     let mut assignment = options.assignment()?;
     fixtures::load(&mut assignment)?;
     assignment.drop_marked_checks();
     let toolchains = options.ready_to_grade(&mut assignment)?;
-    let grader = Grader::new(
-        &assignment,
-        &toolchains,
-        StaffPrograms::everyone(&assignment)?,
-        options.jobs(),
-    )
-    .impatient();
+    let mut grader = Grader::new(&assignment, &toolchains, Purpose::Everything, options.jobs())?;
+    grader.services.is_impatient = true;
 
-    let mut grades = Vec::new();
-    let mut show = |heading: &str, remarks: Vec<Remark>| {
-        screen::line(screen::BOLD, heading);
-        for Remark(grade, remark) in remarks {
-            let (style, word) = match grade {
-                Grade::Fine => (screen::GOOD, "ok"),
-                Grade::Note => (Style::new(), "note"),
-                Grade::Surprise => (screen::BAD, "FAIL"),
-                Grade::Fault => (screen::NOTICE, "error"),
-            };
-            let labels = [word].into_iter().chain(std::iter::repeat(""));
-            labels
-                .zip(remark.lines())
-                .for_each(|(word, line)| screen::line(style, &format!("  {word:5} {line}")));
-            grades.push(grade);
-        }
-    };
-    for (problem, rubric) in assignment.selected().zip(&assignment.rubric().problems) {
-        show(&problem.name, grader.verify(problem, rubric)?);
+    let mut exit = Exit::Done;
+    for problem in assignment.selected() {
+        exit = exit.max(show(&problem.name, &pipeline::verify(&grader, problem)?));
     }
-    let wanted = grader.fixtures()?;
-    let stale = wanted.iter().filter_map(|file| {
-        Some(Remark(Grade::Surprise, format!("{}: {}", file.fault()?, file.path.display())))
-    });
-    let mut stale: Vec<Remark> = stale.collect();
-    if stale.is_empty() {
-        stale
-            .push(Remark(Grade::Fine, format!("{} up to date", text::count(wanted.len(), "file"))));
-    }
+    let wanted = reference::fixtures(&grader)?;
     if !wanted.is_empty() {
-        show("goldens and generated inputs", stale);
+        exit = exit.max(show("goldens and generated inputs", &on_fixtures(&wanted)));
     }
-    Ok(match () {
-        () if grades.contains(&Grade::Fault) => Exit::Ungraded,
-        () if grades.contains(&Grade::Surprise) => Exit::GateFailed,
-        () => Exit::Done,
-    })
+    Ok(exit)
+}
+
+fn on_fixtures(wanted: &[Wanted]) -> Vec<Remark> {
+    let complaints: Vec<String> = wanted.iter().filter_map(Wanted::complaint).collect();
+    if complaints.is_empty() {
+        return vec![
+            Severity::Fine.remark(format!("{} up to date", text::count(wanted.len(), "file"))),
+        ];
+    }
+    complaints.into_iter().map(|complaint| Severity::Surprise.remark(complaint)).collect()
+}
+
+/// Returns the exit that the worst of the remarks calls for.
+fn show(heading: &str, remarks: &[Remark]) -> Exit {
+    screen::line(screen::BOLD, heading);
+    for remark in remarks {
+        let (style, mut label) = match remark.severity {
+            Severity::Fine => (screen::GOOD, "ok"),
+            Severity::Note => (Style::new(), "note"),
+            Severity::Surprise => (screen::BAD, "FAIL"),
+            Severity::Fault => (screen::NOTICE, "error"),
+        };
+        for line in remark.text.lines() {
+            screen::line(style, &format!("  {label:5} {line}"));
+            label = "";
+        }
+    }
+    let exit = |remark: &Remark| match remark.severity {
+        Severity::Fine | Severity::Note => Exit::Done,
+        Severity::Surprise => Exit::GateFailed,
+        Severity::Fault => Exit::Ungraded,
+    };
+    remarks.iter().map(exit).max().unwrap_or(Exit::Done)
 }

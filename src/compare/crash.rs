@@ -1,23 +1,11 @@
 //! Names a crash from what the runtime wrote to standard error.
 
-use crate::model::{Failure, Source};
-use crate::settings::{Language, Pattern, Rules};
-use crate::text;
+use crate::model::{Cause, Failure, Source};
+use crate::settings::{Language, Pattern};
+use crate::{syntax, text};
 
 /// What a harness writes before a sentence of its own about the student's function.
 const HARNESS_SAYS: &str = "judge: ";
-
-/// Names that Python 3 no longer has, as its errors mention them.
-const PYTHON_2_NAMES: &[&str] = &[
-    "name 'raw_input'",
-    "name 'xrange'",
-    "name 'unicode'",
-    "name 'long'",
-    "attribute 'has_key'",
-    "attribute 'iteritems'",
-    "attribute 'itervalues'",
-    "attribute 'maxint'",
-];
 
 /// `ending` says how the process ended, for when standard error says nothing better.
 pub fn describe_crash(
@@ -28,32 +16,41 @@ pub fn describe_crash(
 ) -> Failure {
     let own_words = stderr.lines().next_back().and_then(|line| line.strip_prefix(HARNESS_SAYS));
     if let Some(sentence) = own_words {
-        return Failure::new("the function could not be called", text::shorten(sentence, 200));
+        return Failure::new(Cause::NotCallable, text::shorten(sentence, 200));
     }
-    let is_python = language.rules == Some(Rules::Python);
-    let place = own_line(sources, stderr, is_python).unwrap_or_default();
-    if Pattern::finds(&language.past_input, stderr) {
-        let cause = "the program reads past the end of the input";
-        return Failure::new(cause, format!("{cause}{place}"));
-    }
-    // Python's last exception is the one that ended it; other runtimes put that one first.
-    let found = language.exception.as_ref().and_then(|pattern| {
-        let mut all = pattern.regex().captures_iter(stderr);
-        if is_python { all.last() } else { all.next() }
-    });
-    let Some(found) = found else {
-        let cause =
-            format!("the program ended with {}", ending.split([':', ',']).next().unwrap_or(ending));
-        return Failure::new(cause, format!("the program ended with {ending}{place}"));
+    let place =
+        own_line(sources, stderr, syntax::traces_end_innermost(language)).unwrap_or_default();
+    let failure = if Pattern::finds(&language.past_input, stderr) {
+        Failure::new(Cause::ReadsPastInput, Cause::ReadsPastInput.to_string())
+    } else {
+        exception(language, stderr).unwrap_or_else(|| {
+            let in_short = ending.split([':', ',']).next().unwrap_or(ending);
+            Failure::new(
+                Cause::Ended(in_short.to_owned()),
+                format!("the program ended with {ending}"),
+            )
+        })
     };
+    Failure { message: format!("{}{place}", failure.message), place, ..failure }
+}
+
+/// The exception that ended the program.
+fn exception(language: &Language, stderr: &str) -> Option<Failure> {
+    let mut all = language.exception.as_ref()?.regex().captures_iter(stderr);
+    let found = if syntax::traces_end_innermost(language) { all.last() } else { all.next() }?;
     let group = |name| found.name(name).map_or("", |text| text.as_str().trim());
-    let (kind, detail) = (text::shorten(group("kind"), 60), text::shorten(group("detail"), 120));
+    let kind = text::shorten(group("kind"), 60);
+    let detail = text::shorten(group("detail"), 120);
     let what = if detail.is_empty() { kind.clone() } else { format!("{kind} ({detail})") };
-    if language.id == "python3" && PYTHON_2_NAMES.iter().any(|name| detail.contains(name)) {
-        let message = format!("this is Python 2, but it was run as Python 3: {what}{place}");
-        return Failure::new("Python 2 run as Python 3", message);
-    }
-    Failure::new(format!("crash with {kind}"), format!("the program crashed with {what}{place}"))
+    let Some(written_in) = syntax::older_dialect(language, &detail) else {
+        return Some(Failure::new(
+            Cause::Exception(kind),
+            format!("the program crashed with {what}"),
+        ));
+    };
+    let run_as = language.name().to_owned();
+    let message = format!("this is {written_in}, but it was run as {run_as}: {what}");
+    Some(Failure::new(Cause::OlderDialect { written_in: written_in.to_owned(), run_as }, message))
 }
 
 /// The innermost place in a trace that lies in the student's own files.

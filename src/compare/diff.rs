@@ -6,7 +6,7 @@ use similar::{Algorithm, DiffTag};
 
 use super::modes::{self, lines};
 use super::near_miss::surplus;
-use crate::model::{DiffLine, Side};
+use crate::model::{DiffLine, DiffSide};
 use crate::settings::{Comparison, Mode};
 use crate::text;
 
@@ -24,7 +24,7 @@ pub fn diff(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Vec<DiffLi
         Mode::UnorderedLines => {
             let mut shown = Vec::new();
             for (side, text, other) in
-                [(Side::Expected, golden, output), (Side::Actual, output, golden)]
+                [(DiffSide::Expected, golden, output), (DiffSide::Actual, output, golden)]
             {
                 let mut odd = surplus(text, other);
                 shown.extend(
@@ -62,7 +62,8 @@ fn in_order<'a>(
     let got: Vec<&[u8]> = output.skip(from[0]).take(WINDOW).collect();
     let wanted: Vec<&[u8]> = golden.skip(from[1] - lead).take(lead + WINDOW).collect();
     let (before, wanted) = wanted.split_at(lead.min(wanted.len()));
-    let context = |(k, text): (usize, &&[u8])| line(Side::Both, from[1] - lead + k + 1, text, None);
+    let context =
+        |(k, text): (usize, &&[u8])| line(DiffSide::Both, from[1] - lead + k + 1, text, None);
     let mut shown: Vec<DiffLine> = before.iter().enumerate().map(context).collect();
 
     let deadline = Some(Instant::now() + Duration::from_secs(1));
@@ -71,15 +72,15 @@ fn in_order<'a>(
         let (old_lines, new_lines) = (&wanted[old.clone()], &got[new.clone()]);
         if tag == DiffTag::Equal {
             let same = (from[1] + old.start + 1..).zip(old_lines).take(CONTEXT);
-            shown.extend(same.map(|(number, text)| line(Side::Both, number, text, None)));
+            shown.extend(same.map(|(number, text)| line(DiffSide::Both, number, text, None)));
             if old.len() > CONTEXT {
                 break;
             }
             continue;
         }
         let sides = [
-            (Side::Expected, from[1] + old.start, old_lines, new_lines),
-            (Side::Actual, from[0] + new.start, new_lines, old_lines),
+            (DiffSide::Expected, from[1] + old.start, old_lines, new_lines),
+            (DiffSide::Actual, from[0] + new.start, new_lines, old_lines),
         ];
         for (side, start, own, others) in sides {
             let paired = |(k, text): (usize, &&[u8])| {
@@ -97,16 +98,17 @@ fn in_order<'a>(
 }
 
 fn remark(text: String) -> DiffLine {
-    DiffLine { side: Side::Gap, number: 0, pieces: [text, String::new(), String::new()] }
+    DiffLine { side: DiffSide::Gap, number: 0, pieces: [text, String::new(), String::new()] }
 }
 
-fn gap(more: usize, side: Side) -> Option<DiffLine> {
-    let kind = if side == Side::Expected { "more missing line" } else { "more unexpected line" };
+fn gap(more: usize, side: DiffSide) -> Option<DiffLine> {
+    let kind =
+        if side == DiffSide::Expected { "more missing line" } else { "more unexpected line" };
     (more > 0).then(|| remark(format!("… {}", text::count(more, kind))))
 }
 
 /// One line, with the part that differs from `other` set apart and kept in view.
-fn line(side: Side, number: usize, own: &[u8], other: Option<&[u8]>) -> DiffLine {
+fn line(side: DiffSide, number: usize, own: &[u8], other: Option<&[u8]>) -> DiffLine {
     let (mut start, mut end) = (0, 0);
     if let Some(other) = other {
         let inside_a_character = |at: usize| own.get(at).is_some_and(|byte| byte & 0xc0 == 0x80);

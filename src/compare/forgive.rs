@@ -19,7 +19,7 @@ pub fn cheapest(
     pardons: &[Pardon],
     output: &[u8],
     golden: &[u8],
-) -> Option<(Points, Vec<&'static str>)> {
+) -> Option<(Points, Vec<Slip>)> {
     let chosen =
         |set: u32| pardons.iter().enumerate().filter(move |(k, _)| set >> k & 1 == 1).map(|p| p.1);
     let price = |set| chosen(set).map(|pardon| pardon.deduct.clone()).sum::<Points>();
@@ -28,7 +28,7 @@ pub fn cheapest(
     let works = |&set: &u32| passes(comparison, &chosen(set).collect::<Vec<_>>(), output, golden);
     let set = sets.into_iter().find(works)?;
     let credit = &Points::whole(1) - &price(set).percent_of(&Points::whole(1));
-    Some((credit.max(Points::default()), chosen(set).map(|pardon| pardon.slip.words()).collect()))
+    Some((credit.max(Points::default()), chosen(set).map(|pardon| pardon.slip).collect()))
 }
 
 /// The slips that the group does not forgive yet, any one of which would accept the output.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
-use super::modes;
+use super::tokens::same_token;
 
 pub fn matches(output: &[u8], golden: &[u8], tolerance: Option<f64>) -> bool {
     match (serde_json::from_slice(output), serde_json::from_slice(golden)) {
@@ -29,6 +29,6 @@ fn same(got: &RawValue, wanted: &RawValue, tolerance: Option<f64>) -> bool {
         }),
         b'"' => both::<String>(got, wanted).is_some_and(|(got, wanted)| got == wanted),
         _ if tolerance.is_none() && is_whole(got) && is_whole(wanted) => got == wanted,
-        _ => modes::same_token(got.as_bytes(), wanted.as_bytes(), tolerance.or(Some(0.0))),
+        _ => same_token(got.as_bytes(), wanted.as_bytes(), tolerance.or(Some(0.0))),
     }
 }

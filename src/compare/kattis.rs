@@ -1,6 +1,7 @@
 //! The package format's default output validator.
 
-use super::modes::{is_space, number};
+use super::modes::is_space;
+use super::tokens::number;
 use crate::settings::TokenRules;
 
 pub fn matches(rules: &TokenRules, output: &[u8], golden: &[u8]) -> bool {

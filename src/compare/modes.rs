@@ -1,6 +1,7 @@
 //! Whether two texts are the same answer. Nothing here allocates more than the golden's size.
 
 use super::json;
+use super::tokens::same_token;
 use crate::settings::{Comparison, Mode};
 
 const BOM: &[u8] = b"\xef\xbb\xbf";
@@ -61,17 +62,4 @@ pub fn first_wrong_token<'a>(
             (got, wanted) => return Some([got, wanted]),
         }
     }
-}
-
-pub fn same_token(got: &[u8], wanted: &[u8], tolerance: Option<f64>) -> bool {
-    let close = || {
-        let (got, wanted, tolerance) = (number(got)?, number(wanted)?, tolerance?);
-        Some((got - wanted).abs() <= tolerance * wanted.abs().max(1.0))
-    };
-    got == wanted || close() == Some(true)
-}
-
-/// A finite decimal number. `nan`, `inf` and what overflows to it are only text.
-pub fn number(token: &[u8]) -> Option<f64> {
-    str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
 }

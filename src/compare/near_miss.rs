@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::forgive::{self, free};
 use super::modes::{self, lines};
-use crate::model::{Failure, Slip};
+use crate::model::{Cause, Failure, Slip};
 use crate::settings::{Comparison, Mode};
 use crate::text::{self, count};
 
@@ -37,19 +37,19 @@ pub fn surplus<'a>(text: &'a [u8], other: &'a [u8]) -> impl Iterator<Item = Numb
 
 pub fn describe(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Failure {
     if lines(output).next().is_none() && lines(golden).next().is_some() {
-        return Failure::new("no output", "the program printed nothing");
+        return Failure::new(Cause::NoOutput, "the program printed nothing");
     }
     if output.contains(&0) && !golden.contains(&0) {
-        return Failure::new("binary output", "the output is binary data, not text");
+        return Failure::new(Cause::BinaryOutput, "the output is binary data, not text");
     }
     if comparison.mode == Mode::Json {
         let [got, wanted] = [output, golden].map(|text| quote(text.trim_ascii()));
-        return Failure::new("wrong result", format!("expected {wanted} but got {got}"));
+        return Failure::new(Cause::WrongResult, format!("expected {wanted} but got {got}"));
     }
     let near =
         (!forgive::is_flood(output, golden)).then(|| only_form_differs(comparison, output, golden));
     near.flatten().or_else(|| lines_differ(comparison, output, golden)).unwrap_or_else(|| {
-        Failure::new("wrong answer", first_difference(comparison, output, golden))
+        Failure::new(Cause::WrongAnswer, first_difference(comparison, output, golden))
     })
 }
 
@@ -62,27 +62,34 @@ fn only_form_differs(comparison: &Comparison, output: &[u8], golden: &[u8]) -> O
     let bare = |text: &[u8]| -> Vec<u8> {
         text.iter().map(|byte| if b"[](){},'\"".contains(byte) { b' ' } else { *byte }).collect()
     };
-    let first_extra = || surplus(output, golden).next().map_or(String::new(), |line| quote(line.1));
-    let (cause, detail) = if comparison.mode == Mode::Exact && lines(output).eq(lines(golden)) {
-        ("only line ends or trailing space differ", String::new())
+    let cause = if comparison.mode == Mode::Exact && lines(output).eq(lines(golden)) {
+        Cause::LineEnds
     } else if only(Slip::Spacing) {
-        ("only the spacing differs", String::new())
+        Cause::Spacing
     } else if only(Slip::Prompts) {
-        ("a prompt or label is printed with the right answer", format!(", as in {}", first_extra()))
+        Cause::Prompt
     } else if only(Slip::Case) {
-        ("only upper and lower case differ", String::new())
+        Cause::LetterCase
     } else if only(Slip::Order) {
-        ("the right lines are in another order", String::new())
+        Cause::LineOrder
     } else if but_for(&[Slip::Spacing], &bare(output), &bare(golden)) {
-        ("only brackets, commas or quotes differ", String::new())
+        Cause::Punctuation
     } else if but_for(&[Slip::Prompts, Slip::Case, Slip::Spacing], output, golden) {
-        ("only prompts, case and spacing differ", String::new())
+        Cause::PromptsCaseAndSpacing
     } else if is_wrapped_in_words(output, golden) {
-        ("other text is printed around the right answer", format!(", as in {}", first_extra()))
+        Cause::WordsAround
     } else {
         return None;
     };
-    Some(Failure::new(cause, format!("{cause}{detail}")))
+    let mut message = cause.to_string();
+    if matches!(cause, Cause::Prompt | Cause::WordsAround) {
+        message += &format!(", as in {}", first_surplus(output, golden));
+    }
+    Some(Failure::new(cause, message))
+}
+
+fn first_surplus(text: &[u8], other: &[u8]) -> String {
+    surplus(text, other).next().map_or(String::new(), |(_, line)| quote(line))
 }
 
 /// "The sum is 7" for "7": each line holds the numbers of the golden's line, and words besides.
@@ -105,8 +112,7 @@ fn lines_differ(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Option
         comparison.mode == Mode::UnorderedLines
             || lines(golden).all(|line| rest.any(|got| got == line))
     };
-    let first_missing =
-        || surplus(golden, output).next().map_or(String::new(), |line| quote(line.1));
+
     match (missing, surplus(output, golden).next()) {
         (0, Some((number, line))) if in_order() && wanted > 0 => {
             let known: std::collections::HashSet<&[u8]> = lines(golden).collect();
@@ -117,11 +123,14 @@ fn lines_differ(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Option
             };
             let is_answer =
                 wanted > 1 && lines(golden).next().is_some_and(|first| shape(first) == shape(line));
-            let (cause, kind) = match () {
-                () if repeats => ("lines are repeated", "repeated line"),
-                () if is_answer => ("wrong lines among the right ones", "extra line"),
-                () => ("extra lines, such as debug text, around the right answer", "extra line"),
+            let cause = if repeats {
+                Cause::RepeatedLines
+            } else if is_answer {
+                Cause::WrongLinesAmongRight
+            } else {
+                Cause::ExtraLines
             };
+            let kind = if repeats { "repeated line" } else { "extra line" };
             let which = format!(
                 "{}line {number}, {}",
                 if extra > 1 { "the first is " } else { "" },
@@ -136,15 +145,15 @@ fn lines_differ(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Option
             let are = if missing == 1 { "is" } else { "are" };
             let message = format!(
                 "{missing} of the {wanted} lines {are} missing, such as {}",
-                first_missing()
+                first_surplus(golden, output)
             );
-            Some(Failure::new("lines are missing", message))
+            Some(Failure::new(Cause::MissingLines, message))
         }
         (1.., Some(_)) if comparison.mode == Mode::UnorderedLines && wanted > 1 => {
             let (missing, extra) =
                 (count(missing, "missing line"), count(extra, "unexpected line"));
             Some(Failure::new(
-                "wrong answer",
+                Cause::WrongAnswer,
                 format!("the output has {missing} and {extra}, of {wanted} expected"),
             ))
         }
@@ -175,10 +184,8 @@ fn first_difference(comparison: &Comparison, output: &[u8], golden: &[u8]) -> St
         (Some(wanted), None) => format!("expected {} but the output ended", quote(wanted)),
         (None, got) => format!("expected nothing more but got {}", quote(got.unwrap_or_default())),
     };
-    match printed == expected {
-        true => format!("{place}{sentence}"),
-        false => {
-            format!("{place}{sentence} ({} printed, {expected} expected)", count(printed, "line"))
-        }
+    if printed == expected {
+        return format!("{place}{sentence}");
     }
+    format!("{place}{sentence} ({} printed, {expected} expected)", count(printed, "line"))
 }

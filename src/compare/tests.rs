@@ -2,10 +2,13 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::model::{Side, Slip};
+use crate::model::Failure;
+use crate::model::{DiffSide, Slip};
+use crate::settings::{Case, Group};
 use crate::settings::{Comparison, Mode, Pardon, Pattern};
+use crate::units::Points;
 
-fn finding(comparison: Comparison, output: &[u8], golden: &str) -> Finding {
+fn judgement(comparison: Comparison, output: &[u8], golden: &str) -> Judgement {
     let case = Case { golden: golden.as_bytes().into(), ..Case::default() };
     let mut group = Group::default();
     (group.comparison, group.cases) = (comparison, vec![case.clone()]);
@@ -17,12 +20,12 @@ fn plain(mode: Mode) -> Comparison {
 }
 
 fn right(comparison: Comparison, output: &str, golden: &str) -> bool {
-    matches!(finding(comparison, output.as_bytes(), golden), Finding::Right)
+    matches!(judgement(comparison, output.as_bytes(), golden), Judgement::Right)
 }
 
 fn failure(mode: Mode, output: &str, golden: &str) -> Failure {
-    match finding(plain(mode), output.as_bytes(), golden) {
-        Finding::Wrong(failure) => failure,
+    match judgement(plain(mode), output.as_bytes(), golden) {
+        Judgement::Wrong(failure) => failure,
         _ => panic!("{output:?} was accepted for {golden:?}"),
     }
 }
@@ -92,7 +95,7 @@ fn near_misses_are_named() {
         assert_eq!(failure(Mode::Lines, output, golden).message, message);
     }
     assert_eq!(
-        failure(Mode::Exact, "7 \n", "7\n").cause,
+        failure(Mode::Exact, "7 \n", "7\n").cause.to_string(),
         "only line ends or trailing space differ"
     );
 }
@@ -100,10 +103,10 @@ fn near_misses_are_named() {
 #[test]
 fn the_cheapest_pardons_that_work_are_charged() {
     let comparison = || forgiving(&[(Slip::Prompts, 5), (Slip::OtherLines, 20), (Slip::Case, 0)]);
-    let credit = |output: &str| match finding(comparison(), output.as_bytes(), "7") {
-        Finding::Partial(credit, _) => credit.round().to_string(),
-        Finding::Right => "right".to_owned(),
-        Finding::Wrong(_) => "wrong".to_owned(),
+    let credit = |output: &str| match judgement(comparison(), output.as_bytes(), "7") {
+        Judgement::Partial(credit, _) => credit.round().to_string(),
+        Judgement::Right => "right".to_owned(),
+        Judgement::Wrong(_) => "wrong".to_owned(),
     };
     let outputs = ["7", "n?\n7", "7\ndone", "n: 7\ndone", "n: 8", "6\n7", "6:7"];
     assert_eq!(outputs.map(credit), ["right", "0.95", "0.8", "0.75", "wrong", "wrong", "wrong"]);
@@ -127,7 +130,7 @@ fn a_diff_keeps_a_late_difference_in_view() {
     let diff = failure(Mode::Lines, &long("\u{a0}"), &long(" ")).diff;
     let middles: Vec<_> =
         diff.iter().map(|line| (line.side, line.number, &*line.pieces[1])).collect();
-    let expected = [(Side::Expected, 5001, "·"), (Side::Actual, 5001, "\\u{a0}")];
+    let expected = [(DiffSide::Expected, 5001, "·"), (DiffSide::Actual, 5001, "\\u{a0}")];
     assert_eq!(middles[2..], expected);
     assert!(diff.iter().all(|line| line.pieces.concat().len() < 200));
 }
@@ -177,7 +180,7 @@ proptest! {
 
     #[test]
     fn any_bytes_get_a_short_and_inert_description(output: Vec<u8>, golden in "\\PC{0,20}", mode in mode()) {
-        if let Finding::Wrong(failure) = finding(plain(mode), &output, &golden) {
+        if let Judgement::Wrong(failure) = judgement(plain(mode), &output, &golden) {
             let shown: String = failure.diff.iter().flat_map(|line| line.pieces.clone()).collect();
             prop_assert!(!(shown + &failure.message).contains(char::is_control));
             prop_assert!(failure.diff.len() < 30);

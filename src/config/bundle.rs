@@ -9,7 +9,8 @@ use std::sync::Arc;
 
 use toml::{Table, Value};
 
-use super::{Assignment, FILE_NAME, Problem, Rule};
+use super::assignment::{Assignment, FILE_NAME};
+use super::problem::Problem;
 use crate::diagnostic::{Diagnostic, Document};
 use crate::settings::NamedBytes;
 
@@ -63,7 +64,7 @@ impl Bundle<'_> {
     fn problem(&mut self, problem: &Problem, table: &mut Table) -> Result<(), Diagnostic> {
         let groups: Vec<_> =
             problem.groups.iter().filter(|group| group.visible || !self.for_students).collect();
-        let checks = problem.checks.iter().filter(|check| !matches!(check.rule, Rule::Marked(_)));
+        let checks = problem.checks.iter().filter(|check| check.marks_file().is_none());
         let parts: Vec<&str> = groups
             .iter()
             .map(|group| &group.part)

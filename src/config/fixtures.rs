@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{Assignment, Problem};
+use super::assignment::Assignment;
+use super::problem::Problem;
 use crate::diagnostic::Diagnostic;
 use crate::model::Part;
 use crate::settings::{Case, Files, Group, Mode, files_in, read_file};
@@ -135,7 +136,7 @@ pub fn unsolved(
         input: normalise_input(problem, group, saved).into(),
         args: listed.map(split).transpose()?.unwrap_or_default(),
         files: Files(
-            [problem.support.0.clone(), files_in(&path.with_extension("files"))?].concat(),
+            [problem.running.support.0.clone(), files_in(&path.with_extension("files"))?].concat(),
         ),
         ..Case::default()
     })

@@ -2,52 +2,15 @@
 
 mod assignment;
 mod bundle;
-mod check;
 pub mod fixtures;
-pub mod known;
+mod load;
 pub mod package;
-mod policy;
-pub(crate) mod raw;
+mod problem;
+pub mod raw;
 mod resolve;
-mod rubric;
-pub mod times;
+pub mod solutions;
 
-use std::path::{Path, PathBuf};
-
-pub use assignment::*;
+pub use assignment::{Assignment, DEFAULT_CACHE_SIZE, FILE_NAME};
 pub use bundle::bundle;
-pub use check::*;
-
-use crate::diagnostic::{Diagnostic, Document, folder_around};
-
-pub const FILE_NAME: &str = "judge.toml";
-
-const DEFAULT_CACHE_SIZE: crate::units::Size = crate::units::Size(1 << 30);
-
-/// The nearest `judge.toml`, from the working directory upward.
-pub fn find() -> Result<PathBuf, Diagnostic> {
-    let depth = std::env::current_dir().map_or(1, |here| here.components().count());
-    let mut upward = (0..depth).map(|up| PathBuf::from("../".repeat(up)).join(FILE_NAME));
-    upward.find(|path| path.is_file()).ok_or_else(|| {
-        Diagnostic::new(format!("there is no {FILE_NAME} in this folder or above it"))
-            .help("name one with --config PATH, or write one with `judge init`")
-    })
-}
-
-/// Reads a config, the one in a folder, or a problem package. Cases are read apart, by [`fixtures::load`].
-pub fn load(path: &Path) -> Result<Assignment, Diagnostic> {
-    let file = if path.is_dir() { path.join(FILE_NAME) } else { path.to_owned() };
-    let folder = if path.is_dir() { path } else { folder_around(path) };
-    if path.ends_with(package::FILE_NAME)
-        || !file.exists() && path.join(package::FILE_NAME).exists()
-    {
-        return package::load(folder);
-    }
-    if path.extension().is_some_and(|extension| extension == "zip" || extension == "kpp")
-        && path.is_file()
-    {
-        return Err(Diagnostic::new(format!("{} is an archive", path.display()))
-            .help("unpack it, and name its folder"));
-    }
-    resolve::assignment(&Document::read(&file)?)
-}
+pub use load::{find, load};
+pub use problem::{DeriveTime, Problem, ProblemPart};

@@ -4,29 +4,11 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::{self, Deserializer};
 
-use super::times::Written;
-use super::{GradebookSettings, HeaderRule, LineRuns};
-use crate::model::Scoring;
-use crate::settings::{Language, Mode, Pattern, Protocol};
+use crate::model::{Scoring, Slip};
+use crate::parts::WrittenCheck;
+use crate::settings::{GradebookSettings, Language, Mode, Pattern, Protocol, Spanned, Text};
+use crate::times::WrittenTime;
 use crate::units::{Millis, Points, Size};
-
-// A value with its place in the file. It wraps `toml`'s so that it can have a schema.
-#[derive(Deserialize, PartialEq, Eq, Hash)]
-#[serde(transparent)]
-#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
-pub struct Spanned<T>(#[cfg_attr(test, schemars(with = "T"))] toml::Spanned<T>);
-
-impl<T> Spanned<T> {
-    pub fn get_ref(&self) -> &T {
-        self.0.get_ref()
-    }
-
-    pub fn span(&self) -> std::ops::Range<usize> {
-        self.0.span()
-    }
-}
-
-pub type Text = Spanned<String>;
 
 /// An assignment for `judge`. Paths are relative to this file.
 #[derive(Deserialize)]
@@ -56,7 +38,7 @@ pub struct Config {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Late {
     /// A date and a time on the clock in `zone`.
-    pub due: Written,
+    pub due: WrittenTime,
     /// A name such as `America/Chicago`.
     pub zone: Text,
     /// Work within this time after `due` is not late.
@@ -69,32 +51,6 @@ pub struct Late {
     /// The days that Canvas's LATE mark counts as. With 0 it is only flagged.
     #[serde(default)]
     pub marked_days: u64,
-}
-
-/// A check on the source. It has exactly one of the keys from `file_name` on.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct Check {
-    pub name: Text,
-    /// Without points, a check is advice.
-    pub points: Option<Spanned<Points>>,
-    #[serde(default)]
-    pub extra_credit: bool,
-    #[serde(default)]
-    pub requires: Vec<Text>,
-    /// Submissions in other languages skip it.
-    pub languages: Option<Vec<Text>>,
-    /// The exact name of the main file.
-    pub file_name: Option<String>,
-    pub header: Option<HeaderRule>,
-    /// Python functions that have to be defined, such as `area(width, height)`.
-    pub signatures: Option<Vec<Text>>,
-    pub line_runs: Option<LineRuns>,
-    /// Commands, of which the first that is installed is run. Exit code 0 passes.
-    pub linter: Option<Vec<Vec<String>>>,
-    /// A CSV file of the points that a person gave.
-    pub marks: Option<String>,
 }
 
 /// Limits on each case. A group's keys override its problem's, and those the assignment's.
@@ -160,7 +116,7 @@ pub struct Problem {
     #[serde(default)]
     pub groups: Vec<Group>,
     #[serde(default)]
-    pub checks: Vec<Check>,
+    pub checks: Vec<WrittenCheck>,
     /// Files that students start from, so that identical copies of them are not flagged.
     #[serde(default)]
     pub templates: Vec<Text>,
@@ -238,6 +194,18 @@ pub struct Forgive {
     pub order: Option<Spanned<Switch>>,
     /// Lines that do not match the pattern `keep`.
     pub other_lines: Option<Spanned<Switch>>,
+}
+
+impl Forgive {
+    pub fn of(&self, slip: Slip) -> &Option<Spanned<Switch>> {
+        match slip {
+            Slip::Prompts => &self.prompts,
+            Slip::Case => &self.case,
+            Slip::Spacing => &self.spacing,
+            Slip::Order => &self.order,
+            Slip::OtherLines => &self.other_lines,
+        }
+    }
 }
 
 #[derive(Default, Deserialize)]

@@ -3,29 +3,33 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::table::{Row, Table};
-use super::who::Names;
-use crate::config::{Assignment, Rule};
+use super::student_lookup::StudentLookup;
+use crate::config::Assignment;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Marks, Part};
+use crate::table::{Row, Table};
 use crate::units::Points;
 
 const STUDENT: &[&str] = &["id", "student", "login", "name"];
 
-pub fn read_all(assignment: &Assignment, names: &Names) -> Result<Vec<Marks>, Diagnostic> {
+pub fn read_all(
+    assignment: &Assignment,
+    students: &StudentLookup,
+) -> Result<Vec<Marks>, Diagnostic> {
     let mut all = Vec::new();
     for problem in assignment.selected() {
         for check in &problem.checks {
-            if let Rule::Marked(path) = &check.rule {
-                // A file that is not there yet has nobody marked.
-                let given =
-                    if path.exists() { read(path, &check.part, names)? } else { BTreeMap::new() };
-                all.push(Marks {
-                    problem: problem.name.clone(),
-                    check: check.part.name.clone(),
-                    given,
-                });
-            }
+            let Some(file) = check.marks_file() else { continue };
+            let path = assignment.root.join(file.replace('\\', "/"));
+            let path = path.strip_prefix(".").unwrap_or(&path);
+            // A file that is not there yet has nobody marked.
+            let given =
+                if path.exists() { read(path, &check.part, students)? } else { BTreeMap::new() };
+            all.push(Marks {
+                problem: problem.name.clone(),
+                check: check.part.name.clone(),
+                given,
+            });
         }
     }
     Ok(all)
@@ -34,21 +38,19 @@ pub fn read_all(assignment: &Assignment, names: &Names) -> Result<Vec<Marks>, Di
 fn read(
     path: &Path,
     part: &Part,
-    names: &Names,
+    students: &StudentLookup,
 ) -> Result<BTreeMap<String, (Points, String)>, Diagnostic> {
     let columns =
         |row: &Row| row.find(STUDENT).zip(row.find(&[&part.name, "points", "score", "mark"]));
-    let table = Table::read(path, |row| columns(row).is_some())?;
-    let Some((table, (student, points))) =
-        table.as_ref().zip(table.as_ref().and_then(|table| columns(&table.heading)))
-    else {
+    let Some(table) = Table::read(path, |row| columns(row).is_some())? else {
         let error = Diagnostic::new(format!("{} has no heading row", path.display()));
         return Err(error.help(format!("start it with a line such as: id,{},comment", part.name)));
     };
+    let (student, points) = columns(&table.heading).expect("the heading was chosen by this");
     let comment = table.heading.find(&["comment", "comments"]);
     let mut given = BTreeMap::new();
     for row in table.rows.iter().filter(|row| !row.get(points).is_empty()) {
-        let id = names.exactly(row.get(student)).map_err(|error| table.place(row, error))?;
+        let id = students.exactly(row.get(student)).map_err(|error| table.place(row, error))?;
         let mark = Points::from_cell(row.get(points))
             .filter(|mark| !mark.is_negative() && *mark <= part.points);
         let range =

@@ -1,6 +1,6 @@
 //! A class: who handed in what. Files are only listed here, and read when a student's turn comes.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
@@ -8,10 +8,10 @@ use std::sync::Mutex;
 
 use super::archive::{self, Allowance, Kind, Member, Zip};
 use super::names;
-use super::submission::{Gather, Submission, file_name, real_paths};
+use super::submission::{Submission, SubmissionBuilder, file_name, real_paths};
 use crate::diagnostic::Diagnostic;
-use crate::lms::{self, Content, Label};
-use crate::model::{Lms, Origin, Person, Unused};
+use crate::lms::{self, Content, Entry, GROUP_PREFIX, Label, Lms};
+use crate::model::{Origin, Person, Unused};
 use crate::settings::Languages;
 use crate::sources::stem_and_extension;
 
@@ -62,13 +62,9 @@ impl Class {
         let lms = recognise(&tops, known);
         let mut students: BTreeMap<String, Student> = BTreeMap::new();
         for top in tops {
-            let label = match lms {
-                Some(Lms::Canvas) if top.kind == Kind::File => lms::canvas(&top.name, known),
-                Some(Lms::Moodle) => lms::moodle(&top.name),
-                _ => None,
-            };
+            let label = lms.and_then(|lms| lms.label(&top.entry(), known));
             match label.map_or_else(|| plain(&top, languages), Ok) {
-                Ok(label) => enrol(&mut students, label, top)?,
+                Ok(label) => enrol(&mut students, label, top, languages)?,
                 Err(reason) => class.unused.push(Unused::new(top.name, reason)),
             }
         }
@@ -105,8 +101,8 @@ impl Class {
         }
         tops.sort_by(|a, b| a.name.cmp(&b.name));
         // A download that was unpacked into a folder of its own.
-        if let [Top { name, kind: Kind::Folder, place: Place::Disk(only) }] = &tops[..]
-            && lms::moodle(name).is_none()
+        if let [Top { kind: Kind::Folder, place: Place::Disk(only), .. }] = &tops[..]
+            && recognise(&tops, known).is_none()
         {
             let inner = self.list_folder(only, known)?;
             return Ok(if recognise(&inner, known).is_some() { inner } else { tops });
@@ -132,7 +128,7 @@ impl Class {
         while let [Top { name, kind: Kind::Folder, place: Place::Zipped(members) }] = &tops[..] {
             let inner = split(members.iter().cloned());
             let is_wrapper = inner.len() > 1 || name == stem || recognise(&inner, known).is_some();
-            if !is_wrapper || lms::moodle(name).is_some() {
+            if !is_wrapper || recognise(&tops, known).is_some() {
                 break;
             }
             tops = inner;
@@ -150,37 +146,40 @@ impl Class {
         }
     }
 
-    /// Moodle numbers groups and participants apart, so a group's number could be somebody's id.
+    /// An LMS may number groups and people apart, so a group's number could be somebody's id.
     pub fn set_groups_apart(&mut self, roster: &[Person]) {
-        let is_group = |origin: &Origin| roster.iter().any(|person| person.is_in_group(origin));
+        let is_group = |origin: &Origin| {
+            lms::of(origin)
+                .is_some_and(|lms| roster.iter().any(|person| lms.is_from_group_of(origin, person)))
+        };
         for group in self.students.iter_mut().filter(|student| is_group(&student.origin)) {
-            group.id.insert_str(0, "group-");
+            group.id.insert_str(0, GROUP_PREFIX);
         }
         self.students.sort_by(|a, b| a.id.cmp(&b.id));
     }
 
     pub fn read(&self, student: &Student) -> Submission {
-        let mut gather = Gather::new();
+        let mut builder = SubmissionBuilder::new();
         for (content, top) in &student.uploads {
             let path = match content {
                 Content::File(name) => name.clone(),
                 Content::Nameless(extension) => format!("submission.{extension}"),
                 Content::Folder => String::new(),
                 Content::Typed(name) => {
-                    gather.skip(name, "it was typed into the LMS, not handed in as a file");
+                    builder.skip(name, "it was typed into the LMS, not handed in as a file");
                     continue;
                 }
             };
             match (&top.place, &self.zip) {
                 (Place::Disk(_), _) if top.kind == Kind::Special => {
-                    gather.add(&path, top.kind, 0, 0, || Ok(Vec::new()))
+                    builder.add(&path, top.kind, 0, 0, || Ok(Vec::new()))
                 }
-                (Place::Disk(place), _) => gather.disk(&path, place, &self.private),
+                (Place::Disk(place), _) => builder.disk(&path, place, &self.private),
                 (Place::Zipped(members), zip) => {
                     let zip = zip.as_ref().expect("only a zip has members");
                     for (index, member) in members {
                         let read = || zip.lock().unwrap().read(*index).map_err(|e| e.to_string());
-                        gather.add(
+                        builder.add(
                             &format!("{path}{}", member.path),
                             member.kind,
                             member.size,
@@ -192,13 +191,12 @@ impl Class {
             }
         }
         Submission {
-            without_suffix: (student.origin.lms == Some(Lms::Canvas))
-                .then_some(lms::without_copy_suffix),
+            without_suffix: lms::of(&student.origin).and_then(|lms| lms.suffix_remover()),
             names_lost: student
                 .uploads
                 .iter()
                 .any(|upload| matches!(upload.0, Content::Nameless(_))),
-            ..gather.finish()
+            ..builder.finish()
         }
     }
 }
@@ -220,25 +218,42 @@ fn split(members: impl Iterator<Item = (usize, Member)>) -> Vec<Top> {
     tops.into_iter().map(top).collect()
 }
 
-/// Canvas's names are only words and numbers, so half the entries have to fit, and no two files
-/// may share an attachment's number, as `hw_2024_1_ada.py` and `hw_2024_1_bo.py` would.
-fn recognise(tops: &[Top], known: &HashSet<String>) -> Option<Lms> {
-    if tops.iter().any(|top| lms::moodle(&top.name).is_some()) {
-        return Some(Lms::Moodle);
-    }
-    let mut uploads: HashMap<&str, usize> = HashMap::new();
-    for top in tops.iter().filter(|top| top.kind == Kind::File) {
-        if let Some(label) = lms::canvas(&top.name, known) {
-            let own = if let Content::File(name) = &label.content { name.len() } else { 0 };
-            *uploads.entry(&top.name[..top.name.len() - own]).or_default() += 1;
+impl Top {
+    fn entry(&self) -> Entry<'_> {
+        let is_readable = self.kind == Kind::Folder || names::unreadable_kind(&self.name).is_none();
+        Entry {
+            name: &self.name,
+            is_file: self.kind == Kind::File,
+            may_be_work: is_readable && !names::is_data(&self.name),
         }
     }
-    let others = tops
-        .iter()
-        .filter(|top| top.kind == Kind::Folder || names::unreadable_kind(&top.name).is_none());
-    let distinct = uploads.values().filter(|&&count| count == 1).count();
-    (distinct > 0 && 2 * distinct >= others.filter(|top| !names::is_data(&top.name)).count())
-        .then_some(Lms::Canvas)
+}
+
+fn recognise(tops: &[Top], known: &HashSet<String>) -> Option<&'static dyn Lms> {
+    let entries: Vec<Entry> = tops.iter().map(Top::entry).collect();
+    lms::ALL.iter().copied().find(|lms| lms.recognises(&entries, known))
+}
+
+/// How well feedback would open under the name of one of a student's files, worst first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum ReplyFitness {
+    WouldNotOpen,
+    Archive,
+    OtherText,
+    Source,
+}
+
+fn reply_fitness(name: &str, languages: &Languages) -> ReplyFitness {
+    let extension = stem_and_extension(name).1;
+    if languages.of(extension, b"").is_some() {
+        ReplyFitness::Source
+    } else if archive::stem(name).is_some() {
+        ReplyFitness::Archive
+    } else if matches!(&*extension.to_lowercase(), "txt" | "md" | "h" | "hpp" | "") {
+        ReplyFitness::OtherText
+    } else {
+        ReplyFitness::WouldNotOpen
+    }
 }
 
 /// A folder, a source file or an archive is one student.
@@ -263,22 +278,32 @@ fn enrol(
     students: &mut BTreeMap<String, Student>,
     label: Label,
     top: Top,
+    languages: &Languages,
 ) -> Result<(), Diagnostic> {
-    let Label { id, origin, content } = label;
+    let Label { id, mut origin, content } = label;
+    let fitness = |name: &Option<String>| name.as_ref().map(|name| reply_fitness(name, languages));
+    if fitness(&origin.reply_to) == Some(ReplyFitness::WouldNotOpen) {
+        origin.reply_to = None;
+    }
     let Some(student) = students.get_mut(&id) else {
         students.insert(id.clone(), Student { id, origin, uploads: vec![(content, top)] });
         return Ok(());
     };
     if origin.lms.is_none()
-        || (origin.lms, &origin.name) != (student.origin.lms, &student.origin.name)
+        || origin.lms != student.origin.lms
+        || origin.name != student.origin.name
     {
-        let other = &student.uploads[0].1.name;
-        let error =
-            Diagnostic::new(format!("{other} and {} would both be the student `{id}`", top.name));
+        let (_, other) = &student.uploads[0];
+        let error = Diagnostic::new(format!(
+            "{} and {} would both be the student `{id}`",
+            other.name, top.name
+        ));
         return Err(error.help("rename one, or put a student's files in one folder"));
     }
     student.origin.marked_late |= origin.marked_late;
-    student.origin.reply_to = student.origin.reply_to.take().or(origin.reply_to);
+    if fitness(&origin.reply_to) > fitness(&student.origin.reply_to) {
+        student.origin.reply_to = origin.reply_to;
+    }
     student.uploads.push((content, top));
     Ok(())
 }

@@ -41,10 +41,10 @@ pub struct Submission {
 impl Submission {
     /// Reads a file or a folder, leaving out the `private` paths that lie within it.
     pub fn read(path: &Path, private: &[PathBuf]) -> Submission {
-        let mut gather = Gather::new();
+        let mut builder = SubmissionBuilder::new();
         let name = if path.is_dir() { String::new() } else { file_name(path) };
-        gather.disk(&name, path, &real_paths(private));
-        gather.finish()
+        builder.disk(&name, path, &real_paths(private));
+        builder.finish()
     }
 }
 
@@ -59,16 +59,16 @@ pub fn file_name(path: &Path) -> String {
 }
 
 /// Builds a [`Submission`] file by file, within the limits for one student.
-pub struct Gather {
+pub struct SubmissionBuilder {
     submission: Submission,
     files: BTreeMap<String, Arc<[u8]>>,
     bytes: u64,
     allowance: Allowance,
 }
 
-impl Gather {
-    pub fn new() -> Gather {
-        Gather {
+impl SubmissionBuilder {
+    pub fn new() -> SubmissionBuilder {
+        SubmissionBuilder {
             submission: Submission::default(),
             files: BTreeMap::new(),
             bytes: 0,

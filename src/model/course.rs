@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Lms, Origin};
+use super::record::{LmsId, Origin};
 use crate::units::{Millis, Points};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -18,6 +18,12 @@ pub struct Course {
     /// By student.
     pub overrides: BTreeMap<String, Vec<Override>>,
     pub marks: Vec<Marks>,
+}
+
+impl Course {
+    pub fn has_times_by_hand(&self) -> bool {
+        self.overrides.values().flatten().any(|decision| decision.submitted.is_some())
+    }
 }
 
 /// A row of the gradebook.
@@ -40,16 +46,16 @@ pub struct Person {
 }
 
 impl Person {
-    /// Whether a Moodle submission is that of this person's group.
-    pub fn is_in_group(&self, origin: &Origin) -> bool {
-        origin.lms == Some(Lms::Moodle) && self.group.is_some() && self.group == origin.name
+    /// Their id, their name and their logins.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        [&self.id, &self.name].into_iter().chain(&self.keys).map(String::as_str)
     }
 }
 
 /// The shape of the file that goes back to the LMS.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Upload {
-    pub lms: Lms,
+    pub lms: LmsId,
     pub dialect: Dialect,
     pub headings: Vec<String>,
     /// The index of the score among them.
@@ -76,7 +82,7 @@ pub struct LateRule {
     /// These two are percentages of the maximum score.
     pub per_day: Points,
     pub cap: Points,
-    /// The days that Canvas's LATE mark counts as when there is no time.
+    /// The days that an LMS's late mark counts as when there is no time.
     pub marked_days: u64,
 }
 
@@ -94,6 +100,8 @@ pub struct Override {
     pub comment: Option<String>,
     /// What was graded instead, as the overrides file names it.
     pub file: Option<String>,
+    /// A hash of what that held.
+    pub file_fingerprint: Option<String>,
 }
 
 /// What a person gave for one check.
@@ -114,12 +122,12 @@ pub struct Directory<'a> {
 impl<'a> Directory<'a> {
     pub fn new(roster: &'a [Person]) -> Directory<'a> {
         let mut by_key: BTreeMap<&str, Option<&Person>> = BTreeMap::new();
-        for (key, person) in
-            roster.iter().flat_map(|person| person.keys.iter().map(move |key| (key, person)))
-        {
-            // A key that two people have means neither.
-            let holder = by_key.entry(key).or_insert(Some(person));
-            *holder = holder.filter(|holder| holder.id == person.id);
+        for person in roster {
+            for key in &person.keys {
+                // A key that two people have means neither.
+                let holder = by_key.entry(key).or_insert(Some(person));
+                *holder = holder.filter(|holder| holder.id == person.id);
+            }
         }
         Directory { by_id: roster.iter().map(|person| (&*person.id, person)).collect(), by_key }
     }
@@ -134,7 +142,7 @@ impl<'a> Directory<'a> {
     }
 
     /// The person behind a submission. An LMS's id can only be the LMS's; a folder's name may be a login.
-    pub fn of_submission(&self, id: &str, from_lms: bool) -> Option<&'a Person> {
-        self.by_id.get(id).copied().or_else(|| self.by_key(id).filter(|_| !from_lms))
+    pub fn of_submission(&self, id: &str, origin: &Origin) -> Option<&'a Person> {
+        self.by_id.get(id).copied().or_else(|| self.by_key(id).filter(|_| origin.lms.is_none()))
     }
 }

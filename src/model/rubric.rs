@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::tree::Tree;
+use crate::staff_only::StaffOnly;
 use crate::units::Points;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -16,14 +18,14 @@ pub struct ProblemRubric {
     pub name: String,
     /// A hash of everything that decides how this problem is graded.
     pub fingerprint: String,
-    pub groups: Vec<GroupRubric>,
-    pub checks: Vec<Part>,
+    /// The groups, then the checks.
+    pub parts: Vec<PartRubric>,
     /// If there is one, it gives the score, and the groups only show its parts.
-    pub tree: Option<super::Tree>,
+    pub tree: Option<Tree>,
 }
 
 /// A group or a check, as far as points go.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Part {
     pub name: String,
     pub points: Points,
@@ -44,8 +46,24 @@ pub enum Scoring {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct GroupRubric {
+pub struct PartRubric {
     pub part: Part,
+    pub basis: Basis,
+}
+
+/// What a part's points rest on.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Basis {
+    Cases(GroupRubric),
+    /// A rule that is met or not.
+    Rule,
+    /// What a person gives.
+    Mark,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GroupRubric {
     pub scoring: Scoring,
     pub visible: bool,
     /// A pattern that every line of the goldens matches, to suggest for `forgive.other_lines`.
@@ -57,30 +75,52 @@ pub struct GroupRubric {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CaseRubric {
     pub name: String,
-    pub input: String,
-    pub golden: String,
+    pub input: StaffOnly<String>,
+    pub golden: StaffOnly<String>,
 }
 
 impl Rubric {
     /// The maximum score, without extra credit.
     pub fn max(&self) -> Points {
-        let of_problem = |problem: &ProblemRubric| {
-            let parts = problem.groups.iter().map(|group| &group.part).chain(&problem.checks);
-            let regular = parts.filter(|part| !part.extra_credit).map(|part| part.points.clone());
-            problem.tree.as_ref().map_or_else(|| regular.sum(), |tree| tree.max.clone())
-        };
-        self.problems.iter().map(of_problem).sum()
+        self.problems.iter().map(ProblemRubric::max).sum()
+    }
+
+    pub fn problem_names(&self) -> Vec<&str> {
+        self.problems.iter().map(|problem| &*problem.name).collect()
     }
 }
 
 impl ProblemRubric {
-    pub fn cases(&self) -> impl Iterator<Item = (&GroupRubric, &CaseRubric)> {
-        self.groups.iter().flat_map(|group| group.cases.iter().map(move |case| (group, case)))
+    pub fn max(&self) -> Points {
+        if let Some(tree) = &self.tree {
+            return tree.max.clone();
+        }
+        let regular =
+            self.parts.iter().map(|rubric| &rubric.part).filter(|part| !part.extra_credit);
+        regular.map(|part| part.points.clone()).sum()
+    }
+
+    pub fn cases(&self) -> impl Iterator<Item = &CaseRubric> {
+        self.parts.iter().flat_map(PartRubric::cases)
+    }
+}
+
+impl PartRubric {
+    pub fn name(&self) -> &str {
+        &self.part.name
+    }
+
+    pub fn group(&self) -> Option<&GroupRubric> {
+        if let Basis::Cases(group) = &self.basis { Some(group) } else { None }
+    }
+
+    pub fn cases(&self) -> &[CaseRubric] {
+        self.group().map_or(&[], |group| &group.cases)
     }
 }
 
 /// A difference from the golden that a group may forgive.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Slip {
     Prompts,
@@ -91,6 +131,9 @@ pub enum Slip {
 }
 
 impl Slip {
+    pub const ALL: [Slip; 5] =
+        [Slip::Prompts, Slip::Case, Slip::Spacing, Slip::Order, Slip::OtherLines];
+
     /// Its key under `forgive`.
     pub fn key(self) -> &'static str {
         match self {

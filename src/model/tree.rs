@@ -57,7 +57,8 @@ impl Tree {
                 break;
             }
         }
-        let (count, scores) = (scores.len(), scores.into_iter());
+        let count = scores.len();
+        let scores = scores.into_iter();
         let score = match self.combine {
             Combine::Sum => Some(scores.sum()),
             Combine::Mean => scores.sum::<Points>().share_of(&Points::whole(count as u64)),

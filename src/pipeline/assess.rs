@@ -1,21 +1,78 @@
 //! Holds a known solution's work against what is expected of it.
 
-use crate::config::known::{Expectation, Solution};
-use crate::model::{CaseRun, ProblemRubric, Status, Verdict, Work};
+use super::solutions::TriedSolution;
+use crate::config::solutions::Expectation;
+use crate::model::{CaseRun, ProblemRubric, ProblemStatus, Score, ScoredProblem, Verdict};
 use crate::{score, text};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Grade {
+pub enum Severity {
     Fine,
     Note,
     Surprise,
     Fault,
 }
 
-pub struct Remark(pub Grade, pub String);
+impl Severity {
+    pub fn remark(self, text: String) -> Remark {
+        Remark { severity: self, text }
+    }
+}
 
-/// The four verdicts that expectations speak of.
-fn class(run: &CaseRun) -> Verdict {
+pub struct Remark {
+    pub severity: Severity,
+    pub text: String,
+}
+
+pub fn assess(tried: &TriedSolution, rubric: &ProblemRubric) -> Vec<Remark> {
+    let mut remarks = remarks_on(tried, rubric);
+    for remark in &mut remarks {
+        remark.text = format!("{}: {}", tried.solution.name, remark.text);
+    }
+    remarks
+}
+
+fn remarks_on(tried: &TriedSolution, rubric: &ProblemRubric) -> Vec<Remark> {
+    let record = match &tried.record {
+        Ok(record) => record,
+        Err(why) => return vec![Severity::Note.remark(format!("skipped: {why}"))],
+    };
+    if record.status == ProblemStatus::Ungraded {
+        let messages = record.flags.iter().map(|flag| flag.message.for_staff().clone());
+        return messages.map(|message| Severity::Fault.remark(message)).collect();
+    }
+    if record.status != ProblemStatus::Graded {
+        return vec![Severity::Surprise.remark(format!("does not build: {}", record.reason))];
+    }
+    let scored = score::problem(rubric, record.clone());
+    let expectations = tried.solution.expectations.iter();
+    let mut remarks: Vec<Remark> =
+        expectations.filter_map(|expected| unmet(expected, &scored)).collect();
+    if remarks.iter().all(|remark| remark.severity != Severity::Surprise) {
+        remarks.push(summary(&scored));
+    }
+    remarks
+}
+
+fn summary(scored: &ScoredProblem) -> Remark {
+    let failed: Vec<&CaseRun> =
+        scored.runs().filter(|run| run.was_run() && !run.accepted()).collect();
+    match failed[..] {
+        [] => Severity::Fine.remark("accepted".to_owned()),
+        [only] if scored.runs().all(CaseRun::was_run) => Severity::Note.remark(format!(
+            "{} as expected, but only one case catches it: {}",
+            only.verdict.words(),
+            only.name
+        )),
+        [first, ..] => {
+            let cases = text::count(failed.len(), "case");
+            Severity::Fine.remark(format!("{} on {cases}", first.verdict.words()))
+        }
+    }
+}
+
+/// One of the four verdicts that expectations speak of.
+fn broad_verdict(run: &CaseRun) -> Verdict {
     match run.verdict {
         Verdict::MemoryLimit => Verdict::RuntimeError,
         Verdict::OutputLimit => Verdict::WrongAnswer,
@@ -23,106 +80,63 @@ fn class(run: &CaseRun) -> Verdict {
     }
 }
 
-pub fn assess(
-    solution: &Solution,
-    work: &Result<Work, String>,
-    rubric: &ProblemRubric,
-) -> Vec<Remark> {
-    let remark = |grade, what: &str| Remark(grade, format!("{}: {what}", solution.name));
-    let work = match work {
-        Err(why) => return vec![remark(Grade::Note, &format!("skipped: {why}"))],
-        Ok(work) if work.status == Status::Ungraded => {
-            return work.flags.iter().map(|flag| remark(Grade::Fault, &flag.message)).collect();
-        }
-        Ok(work) if work.status != Status::Graded => {
-            return vec![remark(Grade::Surprise, &format!("does not build: {}", work.reason))];
-        }
-        Ok(work) => work,
-    };
-    let mut remarks: Vec<Remark> = solution
-        .expectations
-        .iter()
-        .filter_map(|expected| unmet(expected, work, rubric))
-        .map(|(grade, why)| remark(grade, &why))
-        .collect();
-    let failed: Vec<&CaseRun> = work
-        .cases
-        .iter()
-        .filter(|run| !run.accepted() && run.verdict != Verdict::Skipped)
-        .collect();
-    if remarks.iter().all(|remark| remark.0 != Grade::Surprise) {
-        let was_cut_short = work.cases.iter().any(|run| run.verdict == Verdict::Skipped);
-        remarks.push(match failed[..] {
-            [] => remark(Grade::Fine, "accepted"),
-            [only] if !was_cut_short => remark(
-                Grade::Note,
-                &format!(
-                    "{} as expected, but only one case catches it: {}",
-                    only.verdict.words(),
-                    only.name
-                ),
-            ),
-            [first, ..] => remark(
-                Grade::Fine,
-                &format!("{} on {}", first.verdict.words(), text::count(failed.len(), "case")),
-            ),
-        });
-    }
-    remarks
+fn is_about(expected: &Expectation, name: &str) -> bool {
+    expected.scope.as_ref().is_none_or(|scope| scope.is_match(name))
 }
 
-fn unmet(expected: &Expectation, work: &Work, rubric: &ProblemRubric) -> Option<(Grade, String)> {
-    let is_about = |name: &str| expected.scope.as_ref().is_none_or(|scope| scope.is_match(name));
-    let runs: Vec<&CaseRun> = work
-        .cases
-        .iter()
-        .filter(|run| run.verdict != Verdict::Skipped && is_about(&run.name))
-        .collect();
-    let surprise = |why: String| Some((Grade::Surprise, why));
-    let first_failure = runs.iter().find(|run| !run.accepted());
-    let odd = runs.iter().find(|run| !expected.permitted.contains(&class(run)));
-    let tolerated = expected.by_first_failure
-        && first_failure.is_some_and(|run| expected.required.contains(&class(run)));
-    let odd = odd.map(|run| {
-        format!("unexpected {} on {}: {}", run.verdict.words(), run.name, run.message())
-    });
-    if let Some(odd) = odd.clone().filter(|_| !tolerated) {
-        return surprise(odd);
-    }
-    if !runs.is_empty() && !runs.iter().any(|run| expected.required.contains(&class(run))) {
-        let wanted: Vec<String> = expected.required.iter().map(|verdict| verdict.words()).collect();
-        return surprise(format!("no case gives {}", wanted.join(" or ")));
-    }
-    if let Some(message) = expected.message.as_ref().filter(|message| {
-        !runs
-            .iter()
-            .flat_map(|run| &run.failure)
-            .any(|failure| failure.for_staff.contains(*message))
-    }) {
-        return surprise(format!("the checker never says `{message}`"));
-    }
-    let graded = score::problem((rubric, work.clone()));
-    let scores = match expected.scope {
-        None => vec![&graded.score],
-        Some(_) => graded
-            .parts
-            .iter()
-            .filter(|part| is_about(&part.name))
-            .map(|part| &part.score)
-            .collect(),
-    };
-    let is_off = |score: &&&crate::model::Score| {
-        let outside = expected.score.as_ref().is_some_and(|(low, high)| {
-            !(low.round()..=high.round()).contains(&score.total().round())
+fn unmet(expected: &Expectation, scored: &ScoredProblem) -> Option<Remark> {
+    let runs: Vec<&CaseRun> =
+        scored.runs().filter(|run| run.was_run() && is_about(expected, &run.name)).collect();
+    let odd_verdict =
+        runs.iter().find(|run| !expected.permitted.contains(&broad_verdict(run))).map(|run| {
+            format!(
+                "unexpected {} on {}: {}",
+                run.verdict.words(),
+                run.name,
+                run.message_for_staff()
+            )
         });
-        outside || expected.partial && (score.total().is_zero() || score.is_full())
-    };
-    match scores.iter().find(is_off) {
-        Some(score) => surprise(format!(
-            "unexpected score of {} out of {}",
-            score.rounded(),
-            score.max.round()
-        )),
-        None => odd.map(|odd| (Grade::Note, odd)),
+    let first_failure = runs.iter().find(|run| !run.accepted());
+    let is_tolerated = expected.by_first_failure
+        && first_failure.is_some_and(|run| expected.required.contains(&broad_verdict(run)));
+    let surprise = (odd_verdict.clone().filter(|_| !is_tolerated))
+        .or_else(|| missing_verdict(expected, &runs))
+        .or_else(|| missing_message(expected, &runs))
+        .or_else(|| odd_score(expected, scored));
+    match surprise {
+        Some(why) => Some(Severity::Surprise.remark(why)),
+        None => odd_verdict.map(|odd| Severity::Note.remark(odd)),
     }
+}
+
+fn missing_verdict(expected: &Expectation, runs: &[&CaseRun]) -> Option<String> {
+    let occurs = runs.iter().any(|run| expected.required.contains(&broad_verdict(run)));
+    let wanted: Vec<String> = expected.required.iter().map(|verdict| verdict.words()).collect();
+    (!runs.is_empty() && !occurs).then(|| format!("no case gives {}", wanted.join(" or ")))
+}
+
+fn missing_message(expected: &Expectation, runs: &[&CaseRun]) -> Option<String> {
+    let message = expected.message.as_ref()?;
+    let mut failures = runs.iter().filter_map(|run| run.failure_for_staff());
+    let is_said = failures.any(|failure| failure.staff_note.contains(message));
+    (!is_said).then(|| format!("the checker never says `{message}`"))
+}
+
+fn odd_score(expected: &Expectation, scored: &ScoredProblem) -> Option<String> {
+    let mut scores: Vec<&Score> = vec![&scored.score];
+    if expected.scope.is_some() {
+        let parts = scored.parts.iter().filter(|part| is_about(expected, part.name()));
+        scores = parts.map(|part| &part.score).collect();
+    }
+    let odd = scores.into_iter().find(|score| !is_expected(score, expected))?;
+    Some(format!("unexpected score of {} out of {}", odd.rounded(), odd.max.round()))
+}
+
+fn is_expected(score: &Score, expected: &Expectation) -> bool {
+    let total = score.total();
+    let is_in_range = expected
+        .score
+        .as_ref()
+        .is_none_or(|(low, high)| (low.round()..=high.round()).contains(&total.round()));
+    is_in_range && !(expected.partial && (total.is_zero() || score.is_full()))
 }

@@ -2,10 +2,13 @@
 
 use std::collections::HashSet;
 
+use crate::compare;
 use crate::config::Problem;
 use crate::intake::Submission;
-use crate::model::{CaseRun, Concern, Flag, Source, Status, Unused, Verdict, Work};
-use crate::settings::Language;
+use crate::model::{
+    CaseRun, Cause, Concern, Flag, ProblemRecord, ProblemStatus, Source, StudentRecord, Verdict,
+};
+use crate::settings::{Case, Group, Language};
 use crate::text;
 use crate::units::Millis;
 
@@ -14,31 +17,54 @@ const LONG: usize = 30;
 /// The length of the runs of words that are looked for.
 const RUN: usize = 6;
 
-pub fn work(work: &mut Work, problem: &Problem, sources: &[Source], language: &Language) {
-    work.flags.extend(close_on_time(work, problem, language));
-    work.flags.extend(hard_coded(work, problem, sources));
-    name_a_constant_answer(work, problem);
-    let was_refused = |run: &&CaseRun| {
-        run.failure.as_ref().is_some_and(|failure| failure.stderr.contains("Permission denied"))
-    };
-    let refused = work
-        .cases
-        .iter()
-        .find(was_refused)
-        .map(|run| format!("the sandbox refused the program a file on {}", run.name));
-    work.flags.extend(refused.map(|message| Flag::new(Concern::Files, message)));
+/// A case that was run, with its settings.
+struct Tried<'t> {
+    group: &'t Group,
+    case: &'t Case,
+    run: &'t CaseRun,
 }
 
-pub fn files(problems: &mut [Work], submission: &Submission, unused: &[Unused]) {
-    let doubtful = match problems.iter().any(|work| work.status == Status::Missing) {
-        true => unused,
-        false => &submission.damaged,
-    };
-    let work = problems
-        .iter_mut()
-        .filter(|work| work.status != Status::Ungraded)
-        .min_by_key(|work| work.status != Status::Missing);
-    if let Some(work) = work {
+fn tried<'t>(problem: &'t Problem, record: &'t ProblemRecord) -> Vec<Tried<'t>> {
+    let mut tried = Vec::new();
+    for group in &problem.groups {
+        let runs = group.cases.iter().zip(record.runs_of(&group.part.name));
+        tried.extend(runs.filter(|(_, run)| run.was_run()).map(|(case, run)| Tried {
+            group,
+            case,
+            run,
+        }));
+    }
+    tried
+}
+
+pub fn on_rivals(graded: &str, rivals: &[String]) -> Option<Flag> {
+    let doubt =
+        format!("{graded} was graded, but the student may have meant {}", text::list(rivals));
+    (!rivals.is_empty()).then(|| Flag::new(Concern::Files, doubt))
+}
+
+pub fn on_work(
+    record: &mut ProblemRecord,
+    problem: &Problem,
+    sources: &[Source],
+    language: &Language,
+) {
+    let tried = tried(problem, record);
+    let flags =
+        [close_on_time(&tried, language), hard_coded(&tried, sources), refused_a_file(&tried)];
+    record.flags.extend(flags.into_iter().flatten());
+    // Visible cases are only held against each other, so that nothing is told of a hidden one.
+    name_a_constant_answer(record, problem, true);
+    name_a_constant_answer(record, problem, false);
+}
+
+/// Files that could not be used, where they may have held the work.
+pub fn on_files(record: &mut StudentRecord, submission: &Submission) {
+    let is_missing = |work: &ProblemRecord| work.status == ProblemStatus::Missing;
+    let doubtful =
+        if record.problems.values().any(is_missing) { &record.unused } else { &submission.damaged };
+    let scored = record.problems.values_mut().filter(|work| work.status != ProblemStatus::Ungraded);
+    if let Some(work) = scored.min_by_key(|work| !is_missing(work)) {
         work.flags.extend(
             doubtful.iter().take(3).map(|file| Flag::new(Concern::Files, file.to_string())),
         );
@@ -46,19 +72,29 @@ pub fn files(problems: &mut [Work], submission: &Submission, unused: &[Unused]) 
 }
 
 /// A run that finished with little of its time to spare.
-fn close_on_time(work: &Work, problem: &Problem, language: &Language) -> Option<Flag> {
-    let near = problem.cases().zip(&work.cases).filter_map(|((group, _), run)| {
-        let limit = language.time_limit(group.limits.time);
-        (run.verdict != Verdict::TimeLimit && run.cpu_ms * 10 >= limit.0 * 8)
-            .then_some((run, limit))
-    });
-    let (run, limit) = near.max_by_key(|(run, _)| run.cpu_ms)?;
+fn close_on_time(tried: &[Tried], language: &Language) -> Option<Flag> {
+    let limit = |one: &Tried| language.time_limit(one.group.limits.time);
+    let is_close = |one: &&Tried| {
+        one.run.verdict != Verdict::TimeLimit && one.run.cpu_ms * 10 >= limit(one).0 * 8
+    };
+    let slowest = tried.iter().filter(is_close).max_by_key(|one| one.run.cpu_ms)?;
     let message = format!(
-        "{} took {} of its {limit}; another machine might time it out",
-        run.name,
-        Millis(run.cpu_ms)
+        "{} took {} of its {}; another machine might time it out",
+        slowest.run.name,
+        Millis(slowest.run.cpu_ms),
+        limit(slowest)
     );
     Some(Flag::new(Concern::CloseCall, message))
+}
+
+fn refused_a_file(tried: &[Tried]) -> Option<Flag> {
+    let was_refused = |one: &&Tried| {
+        one.run
+            .failure_for_staff()
+            .is_some_and(|failure| failure.stderr.contains("Permission denied"))
+    };
+    let case = &tried.iter().find(was_refused)?.run.name;
+    Some(Flag::new(Concern::Files, format!("the sandbox refused the program a file on {case}")))
 }
 
 fn words(text: &str) -> Vec<&str> {
@@ -66,70 +102,60 @@ fn words(text: &str) -> Vec<&str> {
 }
 
 /// Most of a long golden stands in the source, word for word.
-fn hard_coded(work: &Work, problem: &Problem, sources: &[Source]) -> Option<Flag> {
-    let passed = problem.cases().zip(&work.cases).filter(|(_, run)| run.accepted());
+fn hard_coded(tried: &[Tried], sources: &[Source]) -> Option<Flag> {
     let size: usize = sources.iter().map(|source| source.text.len()).sum();
-    let mut long = passed
-        .map(|((_, case), _)| case)
-        .filter(|case| (2 * LONG..4 * size).contains(&case.golden.len()))
-        .peekable();
-    long.peek()?;
+    let could_be =
+        |one: &&Tried| one.run.accepted() && (2 * LONG..4 * size).contains(&one.case.golden.len());
+    let mut candidates = tried.iter().filter(could_be).peekable();
+    candidates.peek()?;
     let written: Vec<&str> = sources.iter().flat_map(|source| words(&source.text)).collect();
-    let runs: HashSet<&[&str]> = written.windows(RUN).collect();
-    let case = long.find(|case| {
-        let golden = String::from_utf8_lossy(&case.golden);
-        let lines: Vec<Vec<&str>> = golden.lines().map(words).collect();
-        let whole = lines.concat();
-        // Long lines may stand in the source in another order.
-        let pieces: Vec<&[&str]> = match lines.iter().all(|line| line.len() >= RUN) {
-            true => lines.iter().flat_map(|line| line.windows(RUN)).collect(),
-            false => whole.windows(RUN).collect(),
-        };
-        let distinct: HashSet<&[&str]> = pieces.into_iter().collect();
-        whole.len() >= LONG
-            && distinct.len() > RUN
-            && distinct.intersection(&runs).count() * 10 >= distinct.len() * 8
-    })?;
-    Some(Flag::new(
-        Concern::HardCoded,
-        format!("the golden of {} is written out in the source", case.name),
-    ))
+    let written: HashSet<&[&str]> = written.windows(RUN).collect();
+    let found = candidates
+        .find(|one| is_written_out(&String::from_utf8_lossy(&one.case.golden), &written))?;
+    let message = format!("the golden of {} is written out in the source", found.case.name);
+    Some(Flag::new(Concern::HardCoded, message))
 }
 
-/// Visible cases are only held against each other, so that nothing is told of a hidden one.
-fn name_a_constant_answer(work: &mut Work, problem: &Problem) {
-    for visible in [true, false] {
-        let is_among =
-            |group: &crate::settings::Group| group.visible == visible && group.through.is_none();
-        let among = || {
-            problem
-                .cases()
-                .zip(&work.cases)
-                .filter(|((group, _), run)| is_among(group) && run.verdict != Verdict::Skipped)
-        };
-        let Some(first) =
-            among().find_map(|(_, run)| run.failure.as_ref().filter(|f| f.cause == "wrong answer"))
-        else {
-            continue;
-        };
-        let gives_it =
-            |((_, case), run): ((_, &crate::settings::Case), &CaseRun)| match &run.failure {
-                Some(failure) => failure.answer == first.answer,
-                None => crate::compare::answer_hash(&case.golden) == first.answer,
-            };
-        let goldens: HashSet<&[u8]> = among().map(|((_, case), _)| &*case.golden).collect();
-        if goldens.len() < 2 || !among().all(gives_it) {
-            continue;
-        }
-        let cause = "the same output whatever the input";
-        let printed = text::shorten(first.output.trim().lines().next().unwrap_or_default(), 40);
-        let runs = problem
-            .cases()
-            .zip(&mut work.cases)
-            .filter(|((group, _), run)| is_among(group) && run.verdict == Verdict::WrongAnswer);
-        for failure in runs.filter_map(|(_, run)| run.failure.as_mut()) {
-            (failure.cause, failure.message) =
-                (cause.to_owned(), format!("the program prints {cause}: `{printed}`"));
+fn is_written_out(golden: &str, written: &HashSet<&[&str]>) -> bool {
+    let lines: Vec<Vec<&str>> = golden.lines().map(words).collect();
+    let whole = lines.concat();
+    // Long lines may stand in the source in another order.
+    let pieces: HashSet<&[&str]> = if lines.iter().all(|line| line.len() >= RUN) {
+        lines.iter().flat_map(|line| line.windows(RUN)).collect()
+    } else {
+        whole.windows(RUN).collect()
+    };
+    let found = pieces.iter().filter(|piece| written.contains(**piece)).count();
+    whole.len() >= LONG && pieces.len() > RUN && found * 10 >= pieces.len() * 8
+}
+
+fn name_a_constant_answer(record: &mut ProblemRecord, problem: &Problem, visible: bool) {
+    let is_among = |group: &Group| group.visible == visible && group.function_call.is_none();
+    let mut among = tried(problem, record);
+    among.retain(|one| is_among(one.group));
+    let Some(printed) = constant_answer(&among) else { return };
+    for group in problem.groups.iter().filter(|group| is_among(group)) {
+        let runs =
+            record.parts.get_mut(&group.part.name).into_iter().flat_map(|part| part.runs_mut());
+        let wrong = runs.filter(|run| run.verdict == Verdict::WrongAnswer);
+        for failure in wrong.filter_map(|run| run.failure.as_mut()) {
+            let failure = failure.for_staff_mut();
+            failure.cause = Cause::SameOutput;
+            failure.message = format!("the program prints {}: `{printed}`", failure.cause);
         }
     }
+}
+
+/// The start of the one answer that was given to cases with different goldens.
+fn constant_answer(tried: &[Tried]) -> Option<String> {
+    let mut failures = tried.iter().filter_map(|one| one.run.failure_for_staff());
+    let first = failures.find(|failure| failure.cause == Cause::WrongAnswer)?;
+    let gives_it = |one: &Tried| match one.run.failure_for_staff() {
+        Some(failure) => failure.answer == first.answer,
+        None => compare::answer_hash(&one.case.golden) == first.answer,
+    };
+    let goldens_differ = tried.iter().any(|one| one.case.golden != tried[0].case.golden);
+    // A checker's rejection keeps no hash of the answer.
+    (!first.answer.is_empty() && goldens_differ && tried.iter().all(gives_it))
+        .then(|| text::shorten(first.output.trim().lines().next().unwrap_or_default(), 40))
 }

@@ -1,12 +1,13 @@
 //! Searches generated inputs for one that a submission gets wrong, and makes it small.
 
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::Grader;
-use super::case::Subject;
-use super::shrink;
-use super::work::{caller, texts_of};
+use super::grader::Grader;
+use super::problem::texts_of;
+use super::{reference, shrink, strategy, validate};
+use crate::cases::{RunTarget, function_caller};
 use crate::config::{Problem, fixtures};
 use crate::diagnostic::Diagnostic;
 use crate::fault::{Fault, Trouble};
@@ -23,107 +24,107 @@ pub struct Counterexample {
     pub run: CaseRun,
 }
 
+/// One submission, held against one group's reference.
 struct Trial<'t, 'a> {
+    grader: &'t Grader<'a>,
     problem: &'t Problem,
     group: &'t Group,
-    subject: Subject<'t, 'a>,
+    target: RunTarget<'t, 'a>,
     texts: &'t [Source],
 }
 
-impl<'a> Grader<'a> {
-    /// Tries the seeds from 1 to `seeds`. The lowest that fails is the one reported.
-    pub fn stress(
-        &self,
-        problem: &Problem,
-        group: &Group,
-        sources: &Sources,
-        seeds: u64,
-    ) -> Result<Option<Counterexample>, Trouble> {
-        let texts = texts_of(sources);
-        self.job_pool.one(|| {
-            let approach = self.approach(problem, sources, &texts)?;
-            let caller = caller(&approach.plain, group);
-            let subject =
-                caller.as_ref().map_or(approach.subject(), |program| Subject::new(program, true));
-            if let Some(complaint) = subject.program.build()? {
-                return Err(Trouble::from(
-                    Diagnostic::new("the submission does not build").help(complaint),
-                ));
-            }
-            let trial = Trial { problem, group, subject, texts: &texts };
-            let failures = Mutex::new(Vec::new());
-            self.job_pool.share(seeds as usize, |at| {
-                let failure = self.try_seed(&trial, at as u64 + 1).transpose();
-                failure.map(|failure| failures.lock().unwrap().push((at, failure))).is_none()
-            });
-            let first = failures.into_inner().unwrap().into_iter().min_by_key(|failure| failure.0);
-            first.map(|(_, failure)| self.shrink(&trial, failure?)).transpose()
-        })
-    }
-
-    fn try_seed(&self, trial: &Trial, seed: u64) -> Result<Option<Counterexample>, Trouble> {
-        let case = fixtures::unsolved(
-            trial.problem,
-            trial.group,
-            format!("seed {seed}").as_ref(),
-            &self.generate(trial.group, seed)?,
-        )?;
-        let Some((case, run)) = self.fails(trial, case)? else { return Ok(None) };
-        match self.objection(trial, &case)? {
-            Some(why) => Err(Diagnostic::new(format!(
-                "the generator's input for seed {seed} is invalid: {why}"
-            ))
-            .into()),
-            None => Ok(Some(Counterexample { seed, case, run })),
+/// Tries the seeds from 1 to `seeds`. The lowest that fails is the one reported.
+pub fn search(
+    grader: &Grader,
+    problem: &Problem,
+    group: &Group,
+    sources: &Sources,
+    seeds: u64,
+) -> Result<Option<Counterexample>, Trouble> {
+    let texts = texts_of(sources);
+    grader.services.job_pool.one(|| {
+        let strategy = strategy::choose(grader, problem, sources, &texts)?;
+        let caller = function_caller(&strategy.plain, group);
+        let target = caller.as_ref().map_or(strategy.target(), RunTarget::driven);
+        if let Some(complaint) = target.program.build()? {
+            return Err(Diagnostic::new("the submission does not build").help(complaint).into());
         }
+        let trial = Trial { grader, problem, group, target, texts: &texts };
+        trial.lowest_failure(seeds)?.map(|found| trial.shrink(found)).transpose()
+    })
+}
+
+impl Trial<'_, '_> {
+    fn lowest_failure(&self, seeds: u64) -> Result<Option<Counterexample>, Trouble> {
+        let by_seed = Mutex::new(BTreeMap::new());
+        self.grader.services.job_pool.share(seeds as usize, |at| {
+            let Some(failure) = self.try_seed(at as u64 + 1).transpose() else { return true };
+            by_seed.lock().unwrap().insert(at, failure);
+            false
+        });
+        by_seed.into_inner().unwrap().into_values().next().transpose()
     }
 
-    /// The case with its golden, and the run, if the submission is not accepted on it.
-    fn fails(&self, trial: &Trial, mut case: Case) -> Result<Option<(Case, CaseRun)>, Trouble> {
-        let Trial { problem, group, subject, texts } = *trial;
-        case.golden = self
-            .solve(
-                group.reference.as_ref().expect("the group was chosen for it"),
-                problem,
-                group,
-                &case,
-            )?
-            .into();
-        let run = self.case(subject, texts, (problem, group, &case))?;
-        Ok((!run.accepted()).then_some((case, run)))
+    fn try_seed(&self, seed: u64) -> Result<Option<Counterexample>, Trouble> {
+        let input = reference::generate(self.grader, self.group, seed)?;
+        let case =
+            fixtures::unsolved(self.problem, self.group, format!("seed {seed}").as_ref(), &input)?;
+        let Some(found) = self.try_case(seed, case)? else { return Ok(None) };
+        if let Some(why) = self.objection(&found.case)? {
+            let invalid = format!("the generator's input for seed {seed} is invalid: {why}");
+            return Err(Diagnostic::new(invalid).into());
+        }
+        Ok(Some(found))
     }
 
-    fn objection(&self, trial: &Trial, case: &Case) -> Result<Option<String>, Fault> {
-        trial
-            .problem
-            .validators_of(trial.group)
-            .iter()
-            .find_map(|validator| self.refusal(trial.problem, validator, case).transpose())
-            .transpose()
+    fn try_case(&self, seed: u64, mut case: Case) -> Result<Option<Counterexample>, Trouble> {
+        let named = self.group.reference.as_ref().expect("the group was chosen for it");
+        case.golden = reference::solve(self.grader, named, self.problem, self.group, &case)?.into();
+        let judge = self.grader.case_judge(self.problem, self.texts);
+        let run = judge.try_to_judge(self.target, self.group, &case)?;
+        Ok((!run.accepted()).then_some(Counterexample { seed, case, run }))
+    }
+
+    fn objection(&self, case: &Case) -> Result<Option<String>, Fault> {
+        for validator in self.problem.validators_of(self.group) {
+            if let Some(why) = validate::refusal(self.grader, self.problem, validator, case)? {
+                return Ok(Some(why));
+            }
+        }
+        Ok(None)
     }
 
     /// Without a validator, a smaller input might be one that the problem never poses.
-    fn shrink(&self, trial: &Trial, mut found: Counterexample) -> Result<Counterexample, Trouble> {
-        let started = Instant::now();
-        if trial.problem.validators_of(trial.group).is_empty() {
-            return Ok(found);
-        }
-        'smaller: while let Ok(input) = String::from_utf8(found.case.input.to_vec()) {
-            for candidate in
-                shrink::candidates(&input).take_while(|_| started.elapsed() < SHRINK_TIME)
-            {
-                let case = Case { input: candidate.into_bytes().into(), ..found.case.clone() };
-                match self.objection(trial, &case)?.is_none().then(|| self.fails(trial, case)) {
-                    Some(Ok(Some((case, run)))) if run.verdict == found.run.verdict => {
-                        (found.case, found.run) = (case, run);
-                        continue 'smaller;
-                    }
-                    Some(Err(Trouble::Fault(fault))) => return Err(fault.into()),
-                    _ => {}
-                }
-            }
-            break;
+    fn shrink(&self, mut found: Counterexample) -> Result<Counterexample, Trouble> {
+        let deadline = Instant::now() + SHRINK_TIME;
+        while !self.problem.validators_of(self.group).is_empty()
+            && let Some(smaller) = self.smaller(&found, deadline)?
+        {
+            found = smaller;
         }
         Ok(found)
+    }
+
+    /// The first smaller input that is valid and gets the same verdict.
+    fn smaller(
+        &self,
+        found: &Counterexample,
+        deadline: Instant,
+    ) -> Result<Option<Counterexample>, Fault> {
+        let Ok(input) = str::from_utf8(&found.case.input) else { return Ok(None) };
+        for candidate in shrink::candidates(input).take_while(|_| Instant::now() < deadline) {
+            let case = Case { input: candidate.into_bytes().into(), ..found.case.clone() };
+            if self.objection(&case)?.is_some() {
+                continue;
+            }
+            match self.try_case(found.seed, case) {
+                Ok(Some(smaller)) if smaller.run.verdict == found.run.verdict => {
+                    return Ok(Some(smaller));
+                }
+                Err(Trouble::Fault(fault)) => return Err(fault),
+                _ => {}
+            }
+        }
+        Ok(None)
     }
 }

@@ -1,10 +1,44 @@
-//! `report.json`, `report.toml` and `scores.csv`, each as a start, a piece per student and an end.
+//! `report.json` and `report.toml`: the same data, for scripts.
 
 use serde::Serialize;
 
-use crate::model::{FORMAT, Graded, GradedProblem, Rubric, Run, Score, Status, Unused, Verdict};
-use crate::text;
+use super::format::ClassFormat;
+use crate::model::{
+    CaseRun, ClassRecord, PartState, ProblemStatus, Score, ScoredPart, ScoredProblem,
+    ScoredStudent, StudentStatus, Unused, Verdict,
+};
 use crate::units::Rounded;
+
+/// These reports only gain fields, so their version stays, whatever that of the records is.
+const REPORT_FORMAT: u32 = 1;
+
+pub const JSON: ClassFormat = ClassFormat {
+    file: "report.json",
+    start: |class| {
+        let head = serde_json::to_string(&head(class)).expect("plain data");
+        format!("{},\"students\":[\n", head.trim_end_matches('}'))
+    },
+    student: |result| serde_json::to_string(&Student::new(&result.scored)).expect("plain data"),
+    separator: ",\n",
+    end: |_, _| "\n]}\n".to_owned(),
+};
+
+pub const TOML: ClassFormat = ClassFormat {
+    file: "report.toml",
+    start: |class| toml::to_string(&head(class)).expect("plain data"),
+    student: |result| {
+        let one = OneStudent { students: [Student::new(&result.scored)] };
+        format!("\n{}", toml::to_string(&one).expect("plain data"))
+    },
+    separator: "",
+    end: |_, overview| if overview.rows.is_empty() { "students = []\n" } else { "" }.to_owned(),
+};
+
+/// In TOML, several of these in a row make one list.
+#[derive(Serialize)]
+struct OneStudent<'a> {
+    students: [Student<'a>; 1],
+}
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -16,12 +50,11 @@ struct Head<'a> {
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct Student<'a> {
+struct Student<'a> {
     id: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<&'a str>,
-    /// `graded`, `missing`, `excused` or `ungraded`.
-    status: &'static str,
+    status: StudentStatus,
     /// Absent if any of the work is ungraded, or the student is excused.
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<Rounded>,
@@ -29,7 +62,7 @@ pub struct Student<'a> {
     notes: &'a [String],
     /// What a person should look at.
     attention: Vec<&'a str>,
-    overrides: &'a [String],
+    overrides: Vec<&'a str>,
     /// What `score` has beyond the sum of the problems.
     adjustments: Vec<Adjustment<'a>>,
     unused: &'a [Unused],
@@ -47,7 +80,7 @@ struct Adjustment<'a> {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Problem<'a> {
     name: &'a str,
-    status: Status,
+    status: ProblemStatus,
     #[serde(skip_serializing_if = "Option::is_none")]
     language: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -100,131 +133,83 @@ pub struct Report<'a> {
     students: Vec<Student<'a>>,
 }
 
+fn head(class: &ClassRecord) -> Head<'_> {
+    Head { format: REPORT_FORMAT, title: &class.rubric.title, isolation: &class.isolation }
+}
+
 impl<'a> Student<'a> {
-    pub fn new(graded: &'a Graded) -> Student<'a> {
+    fn new(student: &'a ScoredStudent) -> Student<'a> {
+        let adjustments = student.adjustments.iter();
         Student {
-            id: &graded.id,
-            name: graded.name.as_deref(),
-            status: graded.status(),
-            score: graded.final_score().map(Score::rounded),
-            max_score: graded.score.max.round(),
-            notes: &graded.notes,
-            attention: graded.all_flags().map(|flag| &*flag.message).collect(),
-            overrides: &graded.overrides,
-            adjustments: graded
-                .adjustments
-                .iter()
-                .map(|(reason, points)| Adjustment { reason, points: points.round() })
+            id: &student.id,
+            name: student.name.as_deref(),
+            status: student.status(),
+            score: student.final_score().map(Score::rounded),
+            max_score: student.score.max.round(),
+            notes: &student.notes,
+            attention: student.all_flags().map(|flag| flag.message.for_staff().as_str()).collect(),
+            overrides: student.overrides.iter().map(|one| one.for_staff().as_str()).collect(),
+            adjustments: adjustments
+                .map(|one| Adjustment { reason: &one.reason, points: one.points.round() })
                 .collect(),
-            unused: &graded.unused,
-            problems: graded
+            unused: &student.unused,
+            problems: student
                 .problems
                 .iter()
-                .map(|problem| Problem::new(problem, &graded.unused))
+                .map(|problem| Problem::new(problem, &student.unused))
                 .collect(),
         }
-    }
-
-    pub fn json(&self) -> String {
-        serde_json::to_string(self).expect("plain data")
-    }
-
-    pub fn toml(&self) -> String {
-        #[derive(Serialize)]
-        struct One<'a> {
-            students: [&'a Student<'a>; 1],
-        }
-        format!("\n{}", toml::to_string(&One { students: [self] }).expect("plain data"))
     }
 }
 
 impl<'a> Problem<'a> {
-    fn new(problem: &'a GradedProblem, unused: &[Unused]) -> Problem<'a> {
-        let work = &problem.work;
+    fn new(problem: &'a ScoredProblem, unused: &[Unused]) -> Problem<'a> {
+        let record = &problem.record;
         let trouble =
-            [&work.reason, &work.compiler_output].into_iter().filter(|text| !text.is_empty());
+            [&record.reason, &record.compiler_output].into_iter().filter(|text| !text.is_empty());
         let unused = unused.iter().take(20).map(Unused::to_string);
-        let groups = problem
-            .parts
-            .iter()
-            .filter(|part| matches!(part.evidence, crate::model::Evidence::Cases(_)));
+        let group = |part: &'a ScoredPart| Group {
+            name: part.name(),
+            score: problem.final_score().map(|_| part.score.rounded()),
+            max_score: part.score.max.round(),
+        };
+        let checks =
+            problem.parts.iter().filter(|part| !part.is_group() && part.state != PartState::Absent);
         Problem {
-            name: &work.name,
-            status: work.status,
-            language: work.language.as_deref(),
-            file: work.sources.first().map(|source| &*source.path),
+            name: problem.name(),
+            status: record.status,
+            language: record.language.as_deref(),
+            file: record.sources.first().map(|source| &*source.path),
             score: problem.final_score().map(Score::rounded),
             max_score: problem.score.max.round(),
-            notes: trouble.chain(&work.notes).cloned().chain(unused).collect(),
-            groups: Vec::from_iter(groups.map(|part| Group {
-                name: &part.name,
-                score: problem.final_score().map(|_| part.score.rounded()),
-                max_score: part.score.max.round(),
-            })),
-            checks: Vec::from_iter(work.checks.iter().map(|run| Check {
-                name: &run.name,
-                passed: run.passed,
-                skipped: run.skipped,
-                message: &run.message,
-            })),
-            cases: Vec::from_iter(work.cases.iter().map(|run| Case {
-                name: &run.name,
-                verdict: run.verdict,
-                message: run.message(),
-                cpu_ms: run.cpu_ms,
-                wall_ms: run.wall_ms,
-                memory_kib: run.memory_kib,
-            })),
+            notes: trouble.chain(&record.notes).cloned().chain(unused).collect(),
+            groups: problem.parts.iter().filter(|part| part.is_group()).map(group).collect(),
+            checks: checks.map(Check::new).collect(),
+            cases: problem.runs().map(Case::new).collect(),
         }
     }
 }
 
-fn head(run: &Run) -> Head<'_> {
-    Head { format: FORMAT, title: &run.rubric.title, isolation: &run.isolation }
+impl<'a> Check<'a> {
+    fn new(part: &'a ScoredPart) -> Check<'a> {
+        Check {
+            name: part.name(),
+            passed: part.state == PartState::Passed,
+            skipped: part.state == PartState::Skipped,
+            message: &part.message,
+        }
+    }
 }
 
-pub fn json_start(run: &Run) -> String {
-    let head = serde_json::to_string(&head(run)).expect("plain data");
-    format!("{},\"students\":[\n", head.trim_end_matches('}'))
-}
-
-pub const JSON_END: &str = "\n]}\n";
-
-pub fn toml_start(run: &Run, has_students: bool) -> String {
-    toml::to_string(&head(run)).expect("plain data")
-        + if has_students { "" } else { "students = []\n" }
-}
-
-pub fn csv_start(rubric: &Rubric) -> Vec<u8> {
-    let problems = rubric.problems.iter().map(|problem| cell(&problem.name));
-    let fixed = ["id", "name", "score", "max_score", "status"].map(String::from);
-    csv_row(fixed.into_iter().chain(problems).chain(["reason".to_owned()]))
-}
-
-pub fn csv_student(graded: &Graded, reason: &str) -> Vec<u8> {
-    let number =
-        |score: Option<&Score>| score.map_or(String::new(), |score| score.rounded().to_string());
-    let name = cell(graded.name.as_deref().unwrap_or_default());
-    let max = graded.score.max.round().to_string();
-    let fixed =
-        [cell(&graded.id), name, number(graded.final_score()), max, graded.status().to_owned()];
-    let problems = graded.problems.iter().map(|problem| number(problem.final_score()));
-    csv_row(fixed.into_iter().chain(problems).chain([cell(reason)]))
-}
-
-/// Text that no spreadsheet takes for a formula, even one that splits cells at semicolons.
-fn cell(text: &str) -> String {
-    let guard = |piece: &str| {
-        let is_formula = piece
-            .trim_start_matches([' ', '"'])
-            .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-        format!("{}{piece}", if is_formula { "'" } else { "" })
-    };
-    text::inert(text).split_inclusive(';').map(guard).collect()
-}
-
-fn csv_row(cells: impl Iterator<Item = String>) -> Vec<u8> {
-    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
-    writer.write_record(cells).expect("it writes to memory");
-    writer.into_inner().expect("it writes to memory")
+impl<'a> Case<'a> {
+    fn new(run: &'a CaseRun) -> Case<'a> {
+        Case {
+            name: &run.name,
+            verdict: run.verdict,
+            message: run.message_for_staff(),
+            cpu_ms: run.cpu_ms,
+            wall_ms: run.wall_ms,
+            memory_kib: run.memory_kib,
+        }
+    }
 }

@@ -1,9 +1,10 @@
 //! GitHub Actions: annotations and the step summary, within the runner's limits.
 
-use super::overview::Attention;
-use super::sheet::{Mark, Sheet};
-use super::{Overview, StudentView, out_of, plain};
-use crate::model::{Concern, Rubric, Run};
+use super::feedback::{Badge, ProblemFeedback};
+use super::overview::{Attention, Overview, Row};
+use super::plain;
+use super::views::StudentView;
+use crate::model::{ClassRecord, Concern};
 use crate::text;
 
 /// The runner shows ten annotations of each level, and cuts a message at 4096 characters.
@@ -54,50 +55,47 @@ fn fenced(text: &str) -> String {
 }
 
 /// `folder` leads from the repository to the submission's files.
-pub fn submission(rubric: &Rubric, view: &StudentView, folder: &str) -> Step {
-    let sheet: Sheet = view.sheet(rubric);
-    let mut errors = Vec::new();
+pub fn submission(view: &StudentView, folder: &str) -> Step {
+    let title = literal(&view.title);
     let mut summary = vec![format!(
-        "## {}: {}\n\n| Problem | Part | Result | Score |\n|---|---|---|--:|\n",
-        literal(&sheet.title),
-        sheet.score
+        "## {title}: {}\n\n| Problem | Part | Result | Score |\n|---|---|---|--:|\n",
+        view.score
     )];
-    for (problem, graded) in sheet.problems.iter().zip(&view.graded().problems) {
-        let file = graded.work.sources.first().map(|main| format!("{folder}{}", main.path));
-        let mut error = |title: &str, message: &str| {
-            errors.push(annotation(
-                "error",
-                file.as_deref(),
-                &format!("{} {title}", problem.name),
-                message,
-            ))
-        };
-        if !problem.trouble.is_empty() {
-            error("submission", &format!("{}\n{}", problem.trouble, problem.compiler_output));
+    for problem in &view.problems {
+        for part in problem.settled_parts() {
+            summary.push(row(&[&problem.name, &part.name, part.badge.word(), &part.score]));
         }
-        problem.failures.iter().for_each(|shown| error(&shown.case.name, &plain::failure(shown)));
-        let is_shown = |name: &str| {
-            problem.failures.iter().any(|shown| shown.case.name.starts_with(&format!("{name}/")))
-        };
-        let failed = problem
-            .parts
-            .iter()
-            .filter(|part| matches!(part.mark, Mark::Fail | Mark::Part) && !is_shown(&part.name));
-        failed.for_each(|part| error(&part.name, &part.summary));
-        summary.extend(
-            problem
-                .parts
-                .iter()
-                .map(|part| row(&[&problem.name, &part.name, part.mark.word(), &part.score])),
-        );
     }
-    summary
-        .push(fenced(&text::excerpt(plain::render(&sheet, false).as_bytes(), LARGEST_SUMMARY / 2)));
-    Step { annotations: errors.into_iter().take(MOST_ANNOTATIONS).collect(), summary }
+    summary.push(fenced(&text::excerpt(plain::for_student(view).as_bytes(), LARGEST_SUMMARY / 2)));
+    let errors = view.problems.iter().flat_map(|problem| errors(problem, folder));
+    Step { annotations: errors.take(MOST_ANNOTATIONS).collect(), summary }
 }
 
-pub fn class(run: &Run, overview: &Overview) -> Step {
-    let attention = overview.attention(run);
+fn errors(problem: &ProblemFeedback, folder: &str) -> Vec<String> {
+    let file = problem.main_file.as_ref().map(|path| format!("{folder}{path}"));
+    let error = |what: &str, message: &str| {
+        annotation("error", file.as_deref(), &format!("{} {what}", problem.name), message)
+    };
+    let mut errors = Vec::new();
+    if !problem.trouble.is_empty() {
+        errors.push(error(
+            "submission",
+            &format!("{}\n{}", problem.trouble, problem.compiler_output),
+        ));
+    }
+    errors.extend(problem.failures.iter().map(|shown| error(&shown.case, &plain::failure(shown))));
+    for part in
+        problem.settled_parts().filter(|part| matches!(part.badge, Badge::Fail | Badge::Part))
+    {
+        if problem.failures.iter().all(|shown| shown.part != part.name) {
+            errors.push(error(&part.name, &part.summary));
+        }
+    }
+    errors
+}
+
+pub fn class(class: &ClassRecord, overview: &Overview) -> Step {
+    let attention = overview.attention(class);
     let (errors, warnings): (Vec<&Attention>, Vec<&Attention>) =
         attention.iter().partition(|item| item.kind == Concern::Ungraded);
     let annotate = |level, items: Vec<&Attention>| -> String {
@@ -111,18 +109,13 @@ pub fn class(run: &Run, overview: &Overview) -> Step {
         };
         items.into_iter().take(MOST_ANNOTATIONS).map(one).collect()
     };
-    let mut summary = vec![format!("## {}\n\n", literal(&run.rubric.title))];
+    let mut summary = vec![format!("## {}\n\n", literal(&class.rubric.title))];
     summary.extend(attention.iter().take(100).map(|item| {
         format!("- **Look:** {} {}\n", literal(&text::list(&item.students)), literal(&item.message))
     }));
     summary.push("\n| Student | Score | Main reason for lost points |\n|---|--:|---|\n".to_owned());
-    let student = |one: &super::overview::Row| {
-        row(&[
-            &one.id,
-            &one.score.as_ref().map_or(one.status.to_owned(), out_of),
-            &text::shorten(&one.reason, 120),
-        ])
-    };
+    let student =
+        |one: &Row| row(&[&one.id, &one.score_or_status(), &text::shorten(&one.reason, 120)]);
     summary.extend(overview.rows.iter().map(student));
     Step { annotations: annotate("error", errors) + &annotate("warning", warnings), summary }
 }

@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::sheet::Mark;
-use super::{StudentView, plain};
-use crate::model::Rubric;
+use super::feedback::{Badge, PartFeedback, ProblemFeedback};
+use super::plain;
+use super::views::StudentView;
+use crate::model::PartState;
 use crate::text;
 
 /// Gradescope needs a score even where there is none, so the text has to say that it is not one.
@@ -17,47 +18,38 @@ pub fn without_result(why: &str) -> Value {
 }
 
 /// `hidden` is the visibility of the groups whose cases are hidden.
-pub fn results(rubric: &Rubric, view: &StudentView, hidden: &str) -> Value {
-    let (sheet, graded) = (view.sheet(rubric), view.graded());
-    let mut remarks = sheet.notes.clone();
+pub fn results(view: &StudentView, hidden: &str) -> Value {
+    let mut remarks = view.notes.clone();
     let mut tests = Vec::new();
-    for ((problem, graded), rubric) in
-        sheet.problems.iter().zip(&graded.problems).zip(&rubric.problems)
-    {
-        let said = [&problem.trouble, &problem.compiler_output]
-            .into_iter()
-            .chain(&problem.notes)
-            .filter(|text| !text.is_empty());
-        remarks.extend(said.map(|text| format!("{}: {text}", problem.name)));
-        for (at, part) in graded.parts.iter().enumerate() {
-            let (shown, group) = (problem.parts.get(at), rubric.groups.get(at));
-            let is_here = |case: &str| {
-                group.is_some_and(|group| group.cases.iter().any(|own| own.name == case))
-            };
-            let failures = problem
-                .failures
-                .iter()
-                .filter(|failure| is_here(&failure.case.name))
-                .map(plain::failure);
-            let output: Vec<String> =
-                [text::inert_block(shown.map_or(&problem.trouble, |part| &part.summary))]
-                    .into_iter()
-                    .chain(failures)
-                    .collect();
-            tests.push(json!({
-                "name": format!("{}: {}", problem.name, part.name),
-                "score": part.score.rounded(),
-                "max_score": part.score.max.round(),
-                "status": if shown.is_some_and(|part| part.mark == Mark::Pass || part.score.is_empty()) { "passed" } else { "failed" },
-                "output": output.join("\n\n"),
-                "visibility": if group.is_some_and(|group| !group.visible) { hidden } else { "visible" },
-            }));
-        }
+    for problem in &view.problems {
+        let said = [&problem.trouble, &problem.compiler_output].into_iter().chain(&problem.notes);
+        remarks.extend(
+            said.filter(|text| !text.is_empty()).map(|text| format!("{}: {text}", problem.name)),
+        );
+        tests.extend(problem.parts.iter().map(|part| test(problem, part, hidden)));
     }
-    let Some(score) = graded.final_score() else { return without_result(&remarks.join("\n")) };
+    let Some(score) = &view.final_score else { return without_result(&remarks.join("\n")) };
     json!({
         "score": score.rounded(), "output": text::inert_block(&remarks.join("\n")), "tests": tests,
         "output_format": "text", "test_output_format": "text", "test_name_format": "text",
         "visibility": "visible", "stdout_visibility": "hidden",
+    })
+}
+
+fn test(problem: &ProblemFeedback, part: &PartFeedback, hidden: &str) -> Value {
+    let has_result = part.state != PartState::Absent;
+    let mut output =
+        vec![text::inert_block(if has_result { &part.summary } else { &problem.trouble })];
+    output.extend(
+        problem.failures.iter().filter(|shown| shown.part == part.name).map(plain::failure),
+    );
+    let passed = has_result && (part.badge == Badge::Pass || part.score.is_empty());
+    json!({
+        "name": format!("{}: {}", problem.name, part.name),
+        "score": part.points.rounded(),
+        "max_score": part.points.max.round(),
+        "status": if passed { "passed" } else { "failed" },
+        "output": output.join("\n\n"),
+        "visibility": if part.has_hidden_cases { hidden } else { "visible" },
     })
 }

@@ -1,22 +1,97 @@
-//! `junit.xml`, in the shape that both GitLab and Jenkins read.
+//! `junit.xml`, in the shape that both GitLab and Jenkins read. It is the students' view.
 
 use std::collections::HashSet;
 use std::fmt::Write;
 
-use super::StudentView;
+use super::feedback::{CaseFeedback, PartFeedback, ProblemFeedback};
+use super::format::ClassFormat;
 use super::plain;
-use super::sheet::Sheet;
-use crate::model::{Rubric, Status, Verdict};
+use super::views::StudentView;
+use crate::model::{PartState, ProblemStatus, Verdict, fingerprint};
 use crate::text;
 
-pub const START: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n";
-pub const END: &str = "</testsuites>\n";
+pub const FORMAT: ClassFormat = ClassFormat {
+    file: "junit.xml",
+    start: |_| "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n".to_owned(),
+    student: |result| student(&result.view),
+    separator: "",
+    end: |_, _| "</testsuites>\n".to_owned(),
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Passed,
+    Failure,
+    Error,
+    Skipped,
+}
 
 struct Test {
     name: String,
     millis: u64,
-    /// `failure`, `error` or `skipped`, with a message and a longer text.
-    problem: Option<(&'static str, String, String)>,
+    status: Status,
+    message: String,
+    detail: String,
+}
+
+/// One suite for each of a student's problems.
+fn student(view: &StudentView) -> String {
+    let mut xml = String::new();
+    for problem in &view.problems {
+        let mut tests = Vec::from_iter(submission_test(problem));
+        let cases = problem.parts.iter().flat_map(|part| &part.cases);
+        tests.extend(cases.map(|case| case_test(case, problem)));
+        tests.extend(problem.settled_parts().filter(|part| !part.is_group).map(check_test));
+        let class = escape(&format!("{}.{}", class_name(&view.id), class_name(&problem.name)));
+        write_suite(&mut xml, &class, &tests);
+    }
+    xml
+}
+
+fn submission_test(problem: &ProblemFeedback) -> Option<Test> {
+    let status = match problem.status {
+        ProblemStatus::Graded => return None,
+        ProblemStatus::Ungraded => Status::Error,
+        ProblemStatus::Missing | ProblemStatus::CompileError => Status::Failure,
+    };
+    Some(Test {
+        name: "submission".to_owned(),
+        millis: 0,
+        status,
+        message: problem.trouble.clone(),
+        detail: problem.compiler_output.clone(),
+    })
+}
+
+fn case_test(case: &CaseFeedback, problem: &ProblemFeedback) -> Test {
+    let shown = problem.failures.iter().find(|shown| shown.case == case.name);
+    Test {
+        name: case.name.clone(),
+        millis: case.wall_ms,
+        status: match case.verdict {
+            Verdict::Accepted => Status::Passed,
+            Verdict::Skipped => Status::Skipped,
+            Verdict::JudgeError => Status::Error,
+            _ => Status::Failure,
+        },
+        message: case.message.clone(),
+        detail: shown.map(plain::failure).unwrap_or_default(),
+    }
+}
+
+fn check_test(part: &PartFeedback) -> Test {
+    let status = match part.state {
+        PartState::Passed => Status::Passed,
+        PartState::Failed if !part.score.is_empty() => Status::Failure,
+        _ => Status::Skipped,
+    };
+    Test {
+        name: part.name.clone(),
+        millis: 0,
+        status,
+        message: part.summary.clone(),
+        detail: String::new(),
+    }
 }
 
 /// XML 1.0 forbids control characters even as references, so they are spelt out.
@@ -28,90 +103,58 @@ fn escape(text: &str) -> String {
         .replace('"', "&quot;")
 }
 
-/// GitLab tells tests apart only by their ASCII letters and digits, so other names get a hash.
-fn distinct(name: &str, seen: Option<&mut HashSet<String>>) -> String {
-    let key: String =
-        name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect();
-    match seen.map_or(name.is_ascii() && !name.contains('.'), |seen| seen.insert(key)) {
-        true => name.to_owned(),
-        // Jenkins would take a dot for the end of a package's name.
-        false => format!("{}-{}", name.replace('.', "_"), &crate::model::fingerprint(&name)[..6]),
-    }
+/// GitLab tells names apart only by their ASCII letters and digits, and Jenkins takes a dot for the
+/// end of a package's name.
+fn with_hash(name: &str) -> String {
+    format!("{}-{}", name.replace('.', "_"), &fingerprint(&name)[..6])
 }
 
-/// One suite for each of a student's problems.
-pub fn student(rubric: &Rubric, view: &StudentView, sheet: &Sheet) -> String {
-    let mut xml = String::new();
-    for ((problem, sheet), rubric) in
-        view.graded().problems.iter().zip(&sheet.problems).zip(&rubric.problems)
-    {
-        let (work, mut tests) = (&problem.work, Vec::new());
-        if work.status != Status::Graded {
-            let kind = if work.status == Status::Ungraded { "error" } else { "failure" };
-            let problem = Some((kind, sheet.trouble.clone(), work.compiler_output.clone()));
-            tests.push(Test { name: "submission".to_owned(), millis: 0, problem });
-        }
-        for run in &work.cases {
-            let kind = match run.verdict {
-                Verdict::Accepted => None,
-                Verdict::Skipped => Some("skipped"),
-                Verdict::JudgeError => Some("error"),
-                _ => Some("failure"),
-            };
-            let message = || {
-                run.failure.as_ref().map_or(run.verdict.words(), |failure| failure.message.clone())
-            };
-            let detail = || {
-                sheet.failures.iter().find(|shown| shown.case.name == run.name).map(plain::failure)
-            };
-            let problem = kind.map(|kind| (kind, message(), detail().unwrap_or_default()));
-            tests.push(Test { name: run.name.clone(), millis: run.wall_ms, problem });
-        }
-        for check in work.checks.iter().filter(|_| work.status != Status::Ungraded) {
-            let is_advice =
-                rubric.checks.iter().any(|part| part.name == check.name && part.points.is_zero());
-            let kind = if check.skipped || is_advice { "skipped" } else { "failure" };
-            let problem = (!check.passed).then(|| (kind, check.message.clone(), String::new()));
-            tests.push(Test { name: check.name.clone(), millis: 0, problem });
-        }
-        let class = escape(&format!(
-            "{}.{}",
-            distinct(&view.graded().id, None),
-            distinct(&work.name, None)
-        ));
-        suite(&mut xml, &class, &tests);
-    }
-    xml
+fn class_name(name: &str) -> String {
+    if name.is_ascii() && !name.contains('.') { name.to_owned() } else { with_hash(name) }
 }
 
-fn suite(xml: &mut String, class: &str, tests: &[Test]) {
-    let seconds = |millis: u64| format!("{}.{:03}", millis / 1000, millis % 1000);
-    let count = |kind| {
-        tests
-            .iter()
-            .filter(|test| test.problem.as_ref().is_some_and(|problem| problem.0 == kind))
-            .count()
-    };
-    let (all, failures, errors, skipped) =
-        (tests.len(), count("failure"), count("error"), count("skipped"));
-    let time = seconds(tests.iter().map(|test| test.millis).sum());
+fn test_name(name: &str, seen: &mut HashSet<String>) -> String {
+    let key = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect();
+    if seen.insert(key) { name.to_owned() } else { with_hash(name) }
+}
+
+fn seconds(millis: u64) -> String {
+    format!("{}.{:03}", millis / 1000, millis % 1000)
+}
+
+fn write_suite(xml: &mut String, class: &str, tests: &[Test]) {
+    let count = |status| tests.iter().filter(|test| test.status == status).count();
     let _ = writeln!(
         xml,
-        r#"  <testsuite name="{class}" tests="{all}" failures="{failures}" errors="{errors}" skipped="{skipped}" time="{time}">"#
+        r#"  <testsuite name="{class}" tests="{}" failures="{}" errors="{}" skipped="{}" time="{}">"#,
+        tests.len(),
+        count(Status::Failure),
+        count(Status::Error),
+        count(Status::Skipped),
+        seconds(tests.iter().map(|test| test.millis).sum()),
     );
     let mut seen = HashSet::new();
     for test in tests {
-        let (name, time) = (escape(&distinct(&test.name, Some(&mut seen))), seconds(test.millis));
-        let _ = write!(xml, r#"    <testcase classname="{class}" name="{name}" time="{time}""#);
-        let _ = match &test.problem {
-            None => writeln!(xml, "/>"),
-            Some((kind, message, detail)) => {
-                // GitLab shows only the text, and Jenkins the attribute too.
-                let text = escape(if detail.is_empty() { message } else { detail });
-                let message = escape(message.lines().next().unwrap_or_default());
-                writeln!(xml, r#"><{kind} message="{message}">{text}</{kind}></testcase>"#)
-            }
-        };
+        let name = escape(&test_name(&test.name, &mut seen));
+        let time = seconds(test.millis);
+        let _ = writeln!(
+            xml,
+            r#"    <testcase classname="{class}" name="{name}" time="{time}"{}"#,
+            rest_of_element(test)
+        );
     }
     xml.push_str("  </testsuite>\n");
+}
+
+fn rest_of_element(test: &Test) -> String {
+    let element = match test.status {
+        Status::Passed => return "/>".to_owned(),
+        Status::Failure => "failure",
+        Status::Error => "error",
+        Status::Skipped => "skipped",
+    };
+    // GitLab shows only the text, and Jenkins the attribute too.
+    let text = escape(if test.detail.is_empty() { &test.message } else { &test.detail });
+    let message = escape(test.message.lines().next().unwrap_or_default());
+    format!(r#"><{element} message="{message}">{text}</{element}></testcase>"#)
 }

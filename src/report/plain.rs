@@ -1,8 +1,12 @@
-//! A sheet as plain text. Every line passes through [`text::inert`] on its way out.
+//! Feedback as plain text. Every line passes through [`text::inert`] on its way out.
 
-use super::sheet::{FailureSheet, ProblemSheet, Sheet};
-use crate::model::{DiffLine, Side, Verdict};
+use super::feedback::{Detail, Feedback, ProblemFeedback, ShownFailure};
+use super::format::FeedbackFormat;
+use super::views::{self, StudentView};
+use crate::model::{DiffLine, DiffSide, ScoredStudent, Verdict};
 use crate::text;
+
+pub const FORMAT: FeedbackFormat = FeedbackFormat { extension: "txt", render: for_student };
 
 /// Lines shown of an input, an output or standard error, unless all is asked for.
 const BRIEF: usize = 12;
@@ -12,20 +16,29 @@ struct Page {
     in_full: bool,
 }
 
+pub fn for_student(view: &StudentView) -> String {
+    render(view, false)
+}
+
+/// What an instructor reads of one student: every failure, hidden ones too.
+pub fn for_staff(title: &str, student: &ScoredStudent) -> String {
+    render(&views::for_staff(title, student, Detail::EveryFailure), true)
+}
+
 /// `in_full` adds each failure's expected and actual output beside the diff.
-pub fn render(sheet: &Sheet, in_full: bool) -> String {
+fn render(feedback: &Feedback, in_full: bool) -> String {
     let mut page = Page { text: String::new(), in_full };
-    page.line(0, &format!("{}: {}", sheet.title, sheet.who));
-    page.line(0, &format!("Score: {}", sheet.score));
-    for note in &sheet.notes {
+    page.line(0, &format!("{}: {}", feedback.title, feedback.who));
+    page.line(0, &format!("Score: {}", feedback.score));
+    for note in &feedback.notes {
         page.line(0, &format!("Note: {note}"));
     }
-    sheet.problems.iter().for_each(|problem| page.problem(problem));
+    feedback.problems.iter().for_each(|problem| page.problem(problem));
     page.text
 }
 
 /// One failure by itself, for a test report.
-pub fn failure(failure: &FailureSheet) -> String {
+pub fn failure(failure: &ShownFailure) -> String {
     let mut page = Page { text: String::new(), in_full: false };
     page.failure(failure);
     page.text.trim_start().to_owned()
@@ -42,7 +55,8 @@ impl Page {
             return;
         }
         self.line(indent, &format!("{label}:"));
-        let (lines, most) = (body.trim_end().lines(), if self.in_full { usize::MAX } else { most });
+        let lines = body.trim_end().lines();
+        let most = if self.in_full { usize::MAX } else { most };
         for line in lines.clone().take(most) {
             self.line(
                 indent + 2,
@@ -54,7 +68,7 @@ impl Page {
         }
     }
 
-    fn problem(&mut self, problem: &ProblemSheet) {
+    fn problem(&mut self, problem: &ProblemFeedback) {
         let program = if problem.program.is_empty() {
             String::new()
         } else {
@@ -69,19 +83,17 @@ impl Page {
             self.line(2, &format!("Note: {note}"));
         }
         self.block(2, "The compiler said", &problem.compiler_output, 40);
-        let widest = |width: fn(&super::sheet::PartSheet) -> &String| {
-            problem.parts.iter().map(|part| width(part).chars().count()).max()
-        };
-        let (name, score) =
-            (widest(|part| &part.name).unwrap_or(0), widest(|part| &part.score).unwrap_or(0));
-        for part in &problem.parts {
+        let width = |text: &str| text.chars().count();
+        let name = problem.settled_parts().map(|part| width(&part.name)).max().unwrap_or(0);
+        let score = problem.settled_parts().map(|part| width(&part.score)).max().unwrap_or(0);
+        for part in problem.settled_parts() {
             let mut lines = part.summary.lines();
             let first = lines.next().unwrap_or_default();
             self.line(
                 2,
                 &format!(
                     "{}  {:name$}  {:>score$}  {first}",
-                    part.mark.word(),
+                    part.badge.word(),
                     part.name,
                     part.score
                 ),
@@ -96,19 +108,19 @@ impl Page {
         }
     }
 
-    fn failure(&mut self, shown: &FailureSheet) {
-        let FailureSheet { case, verdict, failure, others, command } = shown;
+    fn failure(&mut self, shown: &ShownFailure) {
+        let ShownFailure { case, text: case_text, verdict, failure, others, command, .. } = shown;
         self.line(0, "");
-        self.line(2, &format!("{}: {}", case.name, verdict.words()));
+        self.line(2, &format!("{}: {}", case, verdict.words()));
         self.line(4, &sentence(&failure.message));
         failure.explanation.lines().for_each(|line| self.line(4, &sentence(line)));
         if !others.is_empty() {
             self.line(4, &format!("The same goes for {}.", text::list(others)));
         }
-        self.block(4, "For staff", &failure.for_staff, BRIEF);
-        self.block(4, "Input", &case.input, BRIEF);
+        self.block(4, "For staff", &failure.staff_note, BRIEF);
+        self.block(4, "Input", &case_text.input, BRIEF);
         if self.in_full {
-            self.block(4, "Expected", &case.golden, BRIEF);
+            self.block(4, "Expected", &case_text.golden, BRIEF);
         }
         if self.in_full || *verdict == Verdict::OutputLimit {
             self.block(4, "Actual", &failure.output, 3);
@@ -124,7 +136,8 @@ impl Page {
     }
 
     fn diff_line(&mut self, line: &DiffLine) {
-        let number = if line.side == Side::Gap { String::new() } else { line.number.to_string() };
+        let number =
+            if line.side == DiffSide::Gap { String::new() } else { line.number.to_string() };
         self.line(4, &format!("{number:>5} {} {}", line.side.sign(), line.pieces.concat()));
     }
 }

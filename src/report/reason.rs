@@ -1,91 +1,86 @@
-//! The main reason that a student lost points, in a few words.
+//! The main reason that a student lost points, in a few words. It is for staff.
 
-use super::sheet::PartSheet;
-use crate::model::{CaseRun, Evidence, Graded, GradedPart, GradedProblem, Status, Verdict};
+use super::feedback;
+use crate::model::{
+    CaseRun, PartState, ProblemStatus, Score, ScoredPart, ScoredProblem, ScoredStudent,
+    StudentStatus,
+};
+use crate::units::Points;
 
-pub fn main_reason(graded: &Graded) -> String {
-    let in_work =
-        graded.problems.iter().map(|problem| &problem.score.max - &problem.score.regular).max();
-    let deduction = graded
-        .adjustments
-        .iter()
-        .min_by_key(|(_, points)| points)
-        .filter(|(_, points)| points.is_negative());
-    match deduction.zip(in_work) {
-        _ if graded.excused => String::new(),
-        Some(((why, points), lost)) if (&lost + points).is_negative() && !graded.is_ungraded() => {
-            why.clone()
-        }
-        _ => in_the_work(graded),
+/// What a score lacks. Regular points count before extra credit.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Loss {
+    regular: Points,
+    extra: Points,
+}
+
+fn loss(score: &Score) -> Loss {
+    Loss { regular: &score.max - &score.regular, extra: &score.max_extra - &score.extra }
+}
+
+pub fn main_reason(student: &ScoredStudent) -> String {
+    match student.status() {
+        StudentStatus::Excused => String::new(),
+        StudentStatus::Missing => "missing".to_owned(),
+        StudentStatus::Ungraded => in_the_work(student),
+        StudentStatus::Graded => larger_deduction(student).unwrap_or_else(|| in_the_work(student)),
     }
 }
 
-fn in_the_work(graded: &Graded) -> String {
-    let lost = |score: &crate::model::Score| {
-        (&score.max - &score.regular, &score.max_extra - &score.extra)
-    };
-    let urgency =
-        |problem: &&GradedProblem| (problem.work.status == Status::Ungraded, lost(&problem.score));
-    let worst = graded.problems.iter().rev().max_by_key(urgency);
-    let Some(problem) =
-        worst.filter(|problem| !problem.score.is_full() || problem.work.status == Status::Ungraded)
+/// The reason for a deduction that cost more than any problem did.
+fn larger_deduction(student: &ScoredStudent) -> Option<String> {
+    let lost = student.problems.iter().map(|problem| loss(&problem.score).regular).max()?;
+    let deduction = student.adjustments.iter().min_by_key(|adjustment| &adjustment.points)?;
+    (&lost + &deduction.points).is_negative().then(|| deduction.reason.clone())
+}
+
+fn in_the_work(student: &ScoredStudent) -> String {
+    let is_ungraded = |problem: &ScoredProblem| problem.final_score().is_none();
+    // Of equals the last is taken, so in reverse it is the first.
+    let worst = student
+        .problems
+        .iter()
+        .rev()
+        .max_by_key(|problem| (is_ungraded(problem), loss(&problem.score)));
+    let Some(problem) = worst.filter(|problem| is_ungraded(problem) || !problem.score.is_full())
     else {
         return String::new();
     };
-    let reason = match problem.work.status {
-        _ if graded.is_missing() => return "missing".to_owned(),
-        Status::Missing => "missing".to_owned(),
-        Status::CompileError => format!("compile error: {}", problem.work.reason),
-        Status::Ungraded => problem.work.reason.clone(),
-        Status::Graded => {
+    let reason = match problem.record.status {
+        ProblemStatus::Missing => "missing".to_owned(),
+        ProblemStatus::CompileError => format!("compile error: {}", problem.record.reason),
+        ProblemStatus::Ungraded => problem.record.reason.clone(),
+        ProblemStatus::Graded => {
             // A part that was skipped is the effect of another.
-            let weight = |part: &&GradedPart| (has_failure(problem, part), lost(&part.score));
-            problem
+            let worst = problem
                 .parts
                 .iter()
                 .rev()
-                .max_by_key(weight)
-                .map_or(String::new(), |part| of_part(problem, part))
+                .max_by_key(|part| (has_failure(part), loss(&part.score)));
+            worst.map_or(String::new(), |part| of_part(problem, part))
         }
     };
-    if graded.problems.len() > 1 { format!("{}: {reason}", problem.work.name) } else { reason }
+    student.prefix_for(problem) + &reason
 }
 
-fn failed<'a>(
-    problem: &'a GradedProblem,
-    part: &GradedPart,
-) -> impl Iterator<Item = &'a CaseRun> + Clone + use<'a> {
-    let cases = if let Evidence::Cases(range) = &part.evidence {
-        &problem.work.cases[range.clone()]
-    } else {
-        &[]
-    };
-    cases
-        .iter()
-        .filter(|run| run.verdict != Verdict::Skipped && (!run.accepted() || run.credit.is_some()))
+fn has_failure(part: &ScoredPart) -> bool {
+    part.runs().any(CaseRun::lost_points)
+        || part.state == PartState::Failed && !part.score.is_full()
 }
 
-fn has_failure(problem: &GradedProblem, part: &GradedPart) -> bool {
-    let check_failed = problem
-        .work
-        .checks
-        .iter()
-        .any(|check| check.name == part.name && !check.passed && !check.skipped);
-    failed(problem, part).next().is_some() || check_failed && !part.score.is_full()
-}
-
-fn of_part(problem: &GradedProblem, part: &GradedPart) -> String {
-    let cause = |run: &CaseRun| {
-        run.failure.as_ref().map_or(run.verdict.words(), |failure| failure.cause.clone())
+fn of_part(problem: &ScoredProblem, part: &ScoredPart) -> String {
+    let Some(first) = part.runs().find(|run| run.lost_points()) else {
+        let summary = feedback::summary(part);
+        return format!("{}: {}", part.name(), summary.lines().next().unwrap_or_default());
     };
-    let Some(first) = failed(problem, part).next() else {
-        let summary = PartSheet::new(part, &problem.work).summary;
-        return format!("{}: {}", part.name, summary.lines().next().unwrap_or_default());
+    let cause = |run: &CaseRun| run.failure_for_staff().map(|failure| failure.cause.clone());
+    let what = match cause(first) {
+        Some(cause) if first.accepted() || cause.says_wrong() => cause.to_string(),
+        Some(cause) => format!("{}, {cause}", first.verdict.words()),
+        None => first.verdict.words(),
     };
-    let all = problem.parts.iter().flat_map(|part| failed(problem, part));
-    let (same, verdict) =
-        (all.filter(|run| cause(run) == cause(first)).count(), first.verdict.words());
-    let is_plain = first.accepted() || cause(first).starts_with("wrong");
-    let what = if is_plain { cause(first) } else { format!("{verdict}, {}", cause(first)) };
-    if same == 1 { format!("{what} ({})", first.name) } else { format!("{what} ({same} cases)") }
+    match problem.runs().filter(|run| run.lost_points() && cause(run) == cause(first)).count() {
+        1 => format!("{what} ({})", first.name),
+        same => format!("{what} ({same} cases)"),
+    }
 }

@@ -3,10 +3,139 @@
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan, ZonedDateTime};
 
-use crate::model::LateRule;
+use super::team::Team;
+use crate::lms::{self, Lms};
+use crate::model::{Concern, Course, Flag, LateRule, Override, ScoredStudent};
+use crate::text;
 use crate::units::Points;
 
-pub fn in_zone(rule: &LateRule, time: Timestamp) -> ZonedDateTime {
+/// How late the upload of one problem is.
+enum Lateness {
+    OnTime,
+    Late {
+        days: u64,
+        /// How that is known.
+        evidence: String,
+        /// It has marked the work late, and may deduct too.
+        marked_by: Option<&'static dyn Lms>,
+    },
+    /// A person has to be told this.
+    Unknown(String),
+}
+
+impl Lateness {
+    fn days(&self) -> u64 {
+        if let Lateness::Late { days, .. } = self { *days } else { 0 }
+    }
+}
+
+/// `teams` has one for each of the student's problems. If all that was handed in is equally late,
+/// the deduction is from the whole assignment; otherwise each problem has its own.
+pub fn deduct(course: &Course, student: &mut ScoredStudent, teams: &[Team]) {
+    let mut handed_in = Vec::new();
+    for (problem, team) in
+        student.problems.iter().zip(teams).filter(|(problem, _)| !problem.is_missing())
+    {
+        handed_in.push((problem.rubric, lateness(course, team)));
+    }
+    for (_, lateness) in &handed_in {
+        if let Lateness::Unknown(doubt) = lateness {
+            let flag = Flag::new(Concern::Late, doubt);
+            student.flags.retain(|earlier| *earlier != flag);
+            student.flags.push(flag);
+        }
+    }
+    let (Some(rule), Some((_, first))) = (&course.late, handed_in.first()) else { return };
+    if handed_in.iter().all(|(_, lateness)| lateness.days() == first.days()) {
+        let max = student.score.max.clone();
+        return charge(rule, student, first, "", &max);
+    }
+    for (rubric, lateness) in &handed_in {
+        charge(rule, student, lateness, &format!("{}: ", rubric.name), &rubric.max());
+    }
+}
+
+fn lateness(course: &Course, team: &Team) -> Lateness {
+    let decided = |time: fn(&Override) -> Option<Timestamp>| {
+        let decisions =
+            team.members().into_iter().filter_map(|member| course.overrides.get(member.id));
+        decisions.flatten().filter_map(time).max()
+    };
+    let own_dues = team.members().map(|member| member.person?.due);
+    let extension = decided(|one| one.due).or(own_dues.into_iter().flatten().max());
+    // A group is no person, and each of its members' rows has its time.
+    let uploaded = team.uploader.person.or(team.student.person).and_then(|person| person.submitted);
+    let submitted = decided(|one| one.submitted).or(uploaded);
+    let system = lms::of(team.origin);
+    let marked_by = system.filter(|_| team.origin.marked_late);
+
+    if let (Some(rule), Some(time)) = (&course.late, submitted) {
+        let due = extension.unwrap_or(rule.due);
+        let evidence = format!("handed in {}, due {}", shown(rule, time), shown(rule, due));
+        return match days(rule, due, time) {
+            0 => Lateness::OnTime,
+            days => Lateness::Late { days, evidence, marked_by },
+        };
+    }
+    match marked_by {
+        Some(system) => by_the_mark(course, system, extension.is_some()),
+        None => without_a_time(course, system),
+    }
+}
+
+fn by_the_mark(course: &Course, system: &'static dyn Lms, has_extension: bool) -> Lateness {
+    let name = system.name();
+    match &course.late {
+        Some(rule) if rule.marked_days > 0 && !has_extension => Lateness::Late {
+            days: rule.marked_days,
+            evidence: format!("{name} marks it LATE"),
+            marked_by: Some(system),
+        },
+        _ => Lateness::Unknown(format!(
+            "{name} marks this LATE but gives no time, so nothing is deducted here; {name} may \
+             deduct by itself"
+        )),
+    }
+}
+
+fn without_a_time(course: &Course, system: Option<&dyn Lms>) -> Lateness {
+    let could_cost = course.late.as_ref().is_some_and(|rule| !rule.per_day.is_zero());
+    let advice = match system {
+        _ if !could_cost => return Lateness::OnTime,
+        Some(system) if system.marks_late_work() => return Lateness::OnTime,
+        Some(_) => "give the worksheet with --gradebook",
+        // Whoever gives times by hand gives them for the late work.
+        None if course.has_times_by_hand() => return Lateness::OnTime,
+        None => "give the times of late work as `submitted` in the overrides",
+    };
+    Lateness::Unknown(format!("there is no time of submission, so nothing is deducted; {advice}"))
+}
+
+fn charge(
+    rule: &LateRule,
+    student: &mut ScoredStudent,
+    lateness: &Lateness,
+    prefix: &str,
+    max: &Points,
+) {
+    let Lateness::Late { days, evidence, marked_by } = lateness else { return };
+    let percent = percentage(rule, *days);
+    let late = format!("{prefix}{} late", text::count(*days as usize, "day"));
+    let mut cost = "nothing is deducted".to_owned();
+    let mut caution = String::new();
+    if !percent.is_zero() {
+        let whose = if prefix.is_empty() { "the" } else { "its" };
+        cost = format!("{}% of {whose} maximum is deducted", percent.round());
+        caution.extend(
+            marked_by.map(|system| format!("; see that {} does not deduct as well", system.name())),
+        );
+    }
+    student.flags.push(Flag::new(Concern::Late, format!("{late}, so {cost}{caution}")));
+    student.notes.push(format!("{late} ({evidence}), so {cost}"));
+    student.adjust(late, &(&Points::default() - &percent.percent_of(max)));
+}
+
+fn in_zone(rule: &LateRule, time: Timestamp) -> ZonedDateTime {
     time.to_zoned_datetime(TimeZone::get(&rule.zone).unwrap_or(TimeZone::UTC))
 }
 
@@ -15,26 +144,27 @@ pub fn shown(rule: &LateRule, time: Timestamp) -> String {
 }
 
 /// Each day that has begun since `due` counts, unless the time is within the grace period.
-pub fn days(rule: &LateRule, due: Timestamp, submitted: Timestamp) -> u64 {
+fn days(rule: &LateRule, due: Timestamp, submitted: Timestamp) -> u64 {
     let late_by = submitted.as_millisecond() - due.as_millisecond();
     if late_by <= rule.grace.0 as i64 {
         return 0;
     }
-    let (due, at_least) = (in_zone(rule, due), (late_by / 86_400_000 - 1).max(1));
+    let due = in_zone(rule, due);
+    let at_least = (late_by / 86_400_000 - 1).max(1);
     let is_enough =
         |days: &i64| due.checked_add(days.days()).map_or(true, |end| end.timestamp() >= submitted);
     (at_least..).find(is_enough).unwrap_or(at_least) as u64
 }
 
 /// The percentage of the maximum that is taken off.
-pub fn percentage(rule: &LateRule, days: u64) -> Points {
+fn percentage(rule: &LateRule, days: u64) -> Points {
     (&rule.per_day * &Points::whole(days)).min(rule.cap.clone())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::config::times;
+    use crate::times;
     use crate::units::Millis;
 
     #[test]

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::files::{Files, StaffProgram, files_in};
+use super::files::StaffProgram;
 use super::limits::Budget;
 use crate::units::Points;
 
@@ -28,8 +28,7 @@ pub enum CaseScores {
 pub struct Checker {
     #[serde(skip)]
     pub program: StaffProgram,
-    /// A hash of its file or folder.
-    content: String,
+
     pub protocol: Protocol,
     pub scores: CaseScores,
     pub args: Vec<String>,
@@ -40,11 +39,8 @@ pub struct Checker {
 
 impl Checker {
     pub fn new(program: StaffProgram, protocol: Protocol, scores: CaseScores) -> Checker {
-        let files = files_in(&program.path).unwrap_or_default();
-        let content = crate::model::fingerprint(&Files(files));
         Checker {
             program,
-            content,
             protocol,
             scores,
             args: Vec::new(),

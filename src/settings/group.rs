@@ -36,7 +36,7 @@ pub struct Group {
     pub limits: Limits,
     pub comparison: Comparison,
     /// The cases call a function: through these drivers or, if there are none, with JSON.
-    pub through: Option<Drivers>,
+    pub function_call: Option<Drivers>,
     #[serde(skip)]
     pub folder: PathBuf,
     #[serde(skip)]
@@ -56,7 +56,7 @@ impl Group {
     }
 
     pub fn calls_with_json(&self) -> bool {
-        self.through.as_ref().is_some_and(|drivers| drivers.sources.is_empty())
+        self.function_call.as_ref().is_some_and(|drivers| drivers.sources.is_empty())
     }
 
     /// A pattern that all the lines of the goldens match.

@@ -50,4 +50,9 @@ impl FileGlob {
     pub fn new(text: &str) -> Result<FileGlob, globset::Error> {
         Ok(FileGlob { text: text.to_owned(), matcher: globset::Glob::new(text)?.compile_matcher() })
     }
+
+    /// Matches a name with any extension.
+    pub fn any_extension(stem: &str) -> Option<FileGlob> {
+        FileGlob::new(&format!("{}.*", globset::escape(stem))).ok()
+    }
 }

@@ -11,6 +11,9 @@ use crate::text;
 /// Keeps the names of nested nodes from adding up to more than their source.
 const LONGEST_NAME: usize = 255;
 
+/// How far down a header may lie.
+pub const HEADER_LINES: usize = 200;
+
 /// The words before a function's name, in the languages that have one.
 const DEFINING_WORDS: &[&str] = &["def", "fn", "func", "function"];
 
@@ -83,11 +86,9 @@ pub trait Syntax {
         declarations_in(self, code)
     }
 
-    /// The comments and docstrings above the first definition.
+    /// The comments that may hold a header. Students also put one inside the class, or in `main`.
     fn header<'a>(&self, code: &Code<'a>) -> Vec<Token<'a>> {
-        let definitions = self.declarations(code).into_iter();
-        let definitions = definitions.filter(|found| found.kind != DeclarationKind::Alias);
-        let end = definitions.map(|found| found.start).min().unwrap_or(code.text.len());
+        let end: usize = code.text.split_inclusive('\n').take(HEADER_LINES).map(str::len).sum();
         let mut tokens = code.tokens_and_comments();
         tokens.retain(|token| token.kind == TokenKind::Comment && token.start < end);
         tokens

@@ -31,7 +31,7 @@ pub fn looks_like(language: &Language, source: &str) -> bool {
     syntax.looks_like(&code, &language.id)
 }
 
-/// The lines of the comments and docstrings above the first definition, without their marks.
+/// The lines of the opening comments and docstrings, without their marks.
 pub fn header_lines(language: &Language, source: &str) -> Vec<String> {
     let (syntax, code) = read(language, source);
     header::lines(&code.notation.lexicon, &syntax.header(&code))

@@ -32,11 +32,6 @@ impl<'a> Entry<'a> {
     }
 }
 
-/// How `source` spells a function's name, whatever its language.
-pub fn spelling_of(function: &str, source: &str) -> Option<String> {
-    syntax::spelling_of(&Language::default(), function, source)
-}
-
 #[derive(Debug, Default)]
 pub struct Layout {
     /// All the files, by their paths in the case folder.

@@ -19,7 +19,7 @@ use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
 pub use call::Call;
 pub use find::Toolchain;
-pub use layout::{Entry, RESULT_FILE, spelling_of};
+pub use layout::{Entry, RESULT_FILE};
 pub use limits::overrun;
 pub use program::Program;
 

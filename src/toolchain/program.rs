@@ -48,7 +48,7 @@ impl<'a> Program<'a> {
     }
 
     /// The same sources, entered through a driver.
-    pub fn through(&self, entry: Entry) -> Program<'a> {
+    pub fn behind_driver(&self, entry: Entry) -> Program<'a> {
         let program = Program::new(self.runner.context.clone(), &self.sources, Some(entry));
         if !self.language().build_uses("{out}") {
             // That build would only check the driver's syntax.

@@ -13,6 +13,7 @@ use crate::sandbox::{self, Job, Limits, Outcome};
 use crate::settings::Language;
 use crate::sources::Sources;
 use crate::units::MIB;
+use crate::{syntax, text};
 
 const LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
 
@@ -129,7 +130,13 @@ impl<'a> Runner<'a> {
         let precompiled = self.context.toolchain.header.as_ref()?;
         // Under a tight limit, the builds that came before the header was made would fail alone.
         let is_limited = self.language.build_time.is_some() || self.language.build_memory.is_some();
-        if is_limited || !self.layout.files.iter().any(|(_, bytes)| mentions(bytes, header)) {
+        if is_limited
+            || !self
+                .layout
+                .files
+                .iter()
+                .any(|(_, bytes)| syntax::imports(&self.language, &text::read(bytes), header))
+        {
             return None;
         }
         precompiled.request(header, || self.compile_header(header))
@@ -146,10 +153,6 @@ impl<'a> Runner<'a> {
         let (_, compiled) = outcome.ok().filter(Outcome::succeeded)?.files.into_iter().next()?;
         Some(compiled)
     }
-}
-
-fn mentions(bytes: &[u8], text: &str) -> bool {
-    bytes.windows(text.len()).any(|window| window == text.as_bytes())
 }
 
 /// What the `{names}` in a language's commands and variables stand for.

@@ -71,18 +71,27 @@ fn a_students_export_has_only_what_they_may_see() {
     lab.bundled("export student repo").exits(2).says("in the way");
 }
 
+/// Whether the binary under test could start on Gradescope's Ubuntu 22.04, with its glibc 2.35.
+fn is_like_gradescope() -> bool {
+    let Ok(symbols) = Command::new("objdump").args(["-p", JUDGE]).output() else { return false };
+    let symbols = String::from_utf8_lossy(&symbols.stdout);
+    let mut versions =
+        symbols.split_whitespace().filter_map(|word| word.strip_prefix("GLIBC_2.")?.parse().ok());
+    cfg!(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu"))
+        && versions.all(|minor: u32| minor <= 35)
+}
+
 /// Unpacks an export as Gradescope does, in a folder that anyone can enter.
 fn gradescope(config: &str) -> Option<Lab> {
     let lab = Lab::sum(config);
-    let exported = lab.judge("export gradescope --hidden after_published");
+
     let can_mount =
         Command::new("unshare").args(["-m", "true"]).output().is_ok_and(|ran| ran.status.success());
-    let can_run = is_root()
-        && can_mount
-        && Path::new("/usr/bin/python3").exists()
-        && exported.code == Some(0);
+    let can_run =
+        is_root() && can_mount && Path::new("/usr/bin/python3").exists() && is_like_gradescope();
     need("root with mounts, the system's Python, and a binary that Gradescope can run", can_run)
         .then_some(())?;
+    lab.judge("export gradescope --hidden after_published").exits(0);
     let mut zip =
         zip::ZipArchive::new(std::fs::File::open(lab.path("autograder.zip")).unwrap()).unwrap();
     zip.extract(lab.path("autograder/source")).unwrap();

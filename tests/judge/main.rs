@@ -7,7 +7,9 @@ mod bad_input;
 mod browser;
 mod cache;
 mod feedback;
+mod formats;
 mod grading;
+mod hidden;
 mod hosted;
 mod interactive;
 #[cfg(target_os = "linux")]

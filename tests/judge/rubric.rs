@@ -166,3 +166,33 @@ fn a_student_is_ungraded_until_a_person_has_marked_them() {
         .says("design.csv:2")
         .says("from 0 to 10");
 }
+
+#[test]
+fn commas_within_a_signature_do_not_split_it() {
+    let wanted = "total(prices: dict[str, int], sep=', ', pair=(1, 2)) -> tuple[int, int]";
+    assert_checks(
+        &check(&format!("points = 5\nsignatures = [\"{wanted}\"]")),
+        &[
+            ("typed", &format!("def {wanted}: pass"), true, ""),
+            ("bare", "async def total(prices, sep, pair): pass", true, ""),
+            ("short", "def total(prices): pass", false, "should be total(prices, sep, pair)"),
+        ],
+    );
+    check("signatures = ['total(']")
+        .judge("grade class")
+        .exits(2)
+        .says("judge.toml:4")
+        .says("write a signature like");
+}
+
+#[test]
+fn a_header_is_read_in_any_style_of_comment_and_under_its_own_label() {
+    assert_checks(
+        &check("points = 5\nheader = { fields = ['Name'] }"),
+        &[
+            ("raw", "r\"\"\"\nName: Ada\n\"\"\"\n", true, ""),
+            ("file", "# File Name: sum.py\n", false, "lacks Name"),
+            ("string", "print(\"# Name: Ada\")", false, "lacks Name"),
+        ],
+    );
+}

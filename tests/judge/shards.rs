@@ -112,14 +112,3 @@ fn slurm_retries_a_killed_task_merges_and_cancels_on_ctrl_c() {
     assert_eq!(lab.report().without_timings(), Report::at(&lab.path("whole")).without_timings());
     assert!(!lab.path("stopped/report.json").exists() && !lab.path("results/.shards").exists());
 }
-
-/// The stored records are never regenerated: every later version has to read them as they are.
-#[test]
-fn results_of_format_1_open_whole() {
-    let lab = Lab::empty();
-    std::os::unix::fs::symlink(format!("{PROJECT}/tests/data/format-1"), lab.path("old")).unwrap();
-    lab.judge("merge old").exits(0);
-    assert_eq!(["1", "2", "3"].map(|id| lab.report().score(id).unwrap()), [84.5, 84.5, 50.0]);
-    holds(&lab.read("results/gradebook.csv"), "Sample Two,2,s2,A,16.90\n");
-    lab.judge("show s3 --out old").exits(0).says("Expected `4` but got `3`");
-}

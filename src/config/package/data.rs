@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::manifest::Package;
 use super::yaml::Yaml;
-use crate::config::known::entries;
+use crate::config::solutions::entries;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Part, Tree};
 use crate::settings::{Case, Files, Group, TokenRules};

@@ -15,10 +15,10 @@ use std::path::Path;
 pub use self::constants::with_constants;
 pub use self::manifest::FILE_NAME;
 use self::manifest::Package;
-use super::known::entries;
-use super::{Assignment, DEFAULT_CACHE_SIZE, Problem, resolve};
+use super::solutions::entries;
+use super::{Assignment, DEFAULT_CACHE_SIZE, Problem};
 use crate::diagnostic::Diagnostic;
-use crate::settings::{Comparison, FileGlob, Group, Mode};
+use crate::settings::{Comparison, FileGlob, Group, Mode, RunSettings};
 
 pub fn load(root: &Path) -> Result<Assignment, Diagnostic> {
     let mut warnings = Vec::new();
@@ -48,18 +48,21 @@ fn problem(package: &Package, warnings: &mut Vec<String>) -> Result<Problem, Dia
     let checkers = programs::checkers(package, warnings)?;
     let mut problem = Problem {
         selected: true,
-        files: Vec::from_iter(FileGlob::new(&format!("{}.*", globset::escape(&name)))),
+        files: Vec::from_iter(FileGlob::any_extension(&name)),
         languages: package.allowed_languages(),
-        max_timeouts: if package.is_scoring { 0 } else { 3 },
+        running: RunSettings {
+            max_timeouts: if package.is_scoring { 0 } else { 3 },
+            is_interactive: package.is_interactive,
+            limits,
+            ..RunSettings::default()
+        },
         raw_fixtures: true,
-        is_interactive: package.is_interactive,
         largest_source: limits::largest_source(package)?,
         validators: programs::input_validators(package),
         include: programs::included_files(package)?,
         solutions: submissions::read(package)?,
         constants: package.constants.clone(),
         name,
-        limits,
         derive_time: Some(derive_time),
         ..Problem::default()
     };
@@ -69,7 +72,7 @@ fn problem(package: &Package, warnings: &mut Vec<String>) -> Result<Problem, Dia
     let tree = scoring::tree(package, &mut data)?;
     problem.groups = data.into_groups(package, &base, &tree);
     problem.tree = Some(tree);
-    problem.order = resolve::in_order(&problem).map_err(|names| {
+    problem.parts_in_order().map_err(|names| {
         let names = crate::text::list(names);
         Diagnostic::new(format!("the `require_pass` of {names} names no earlier group"))
     })?;

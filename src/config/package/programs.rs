@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::constants::with_constants;
 use super::limits;
 use super::manifest::Package;
-use crate::config::known::entries;
+use crate::config::solutions::entries;
 use crate::diagnostic::Diagnostic;
 use crate::settings::{CaseScores, Checker, Files, Protocol, StaffProgram, files_in};
 

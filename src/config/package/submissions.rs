@@ -4,7 +4,7 @@ use globset::{GlobBuilder, GlobMatcher};
 
 use super::manifest::Package;
 use super::yaml::Yaml;
-use crate::config::known::{self, ANY, Expectation, Solution};
+use crate::config::solutions::{self, ANY, Expectation, Solution};
 use crate::diagnostic::Diagnostic;
 use crate::model::Verdict;
 use crate::units::Points;
@@ -16,7 +16,7 @@ const ABOUT_THE_RESULT: &[&str] = &["permitted", "required", "score", "message"]
 pub fn read(package: &Package) -> Result<Vec<Solution>, Diagnostic> {
     let folder = package.root.join("submissions");
     let yaml = Yaml::read(&folder.join("submissions.yaml"), &Default::default())?;
-    let mut solutions = known::solutions(&folder, !package.is_legacy);
+    let mut solutions = solutions::read(&folder, !package.is_legacy);
     for solution in &mut solutions {
         solution
             .expectations
@@ -76,7 +76,7 @@ fn glob(yaml: &Yaml, text: &str) -> Result<GlobMatcher, Diagnostic> {
 fn expectation(rule: &Yaml, base: Expectation) -> Result<Expectation, Diagnostic> {
     let verdicts = |key: &str, otherwise: Vec<Verdict>| {
         let one = |word: &String| {
-            known::verdict(word)
+            solutions::verdict(word)
                 .ok_or_else(|| rule.error(word, format!("`{word}` is not AC, WA, TLE or RTE")))
         };
         if rule.has(key) { rule.words(key).iter().map(one).collect() } else { Ok(otherwise) }

@@ -4,10 +4,12 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::embed;
-use crate::model::{Failure, Graded, GradedProblem, Rubric, Verdict};
+use super::embed::embed;
+use crate::model::{CaseRun, Failure, ScoredProblem};
+use crate::report::feedback::{Detail, ProblemFeedback};
+use crate::report::format::StudentResult;
 use crate::report::plain::sentence;
-use crate::report::sheet::{ProblemSheet, Sheet};
+use crate::report::views;
 use crate::text;
 
 /// What all the students' details may add to the page, and the least that each one gets.
@@ -52,80 +54,88 @@ fn size(text: &str) -> usize {
     text.bytes().map(cost).sum::<usize>() + 3
 }
 
-pub fn student(rubric: &Rubric, graded: &Graded, class_size: usize) -> String {
-    let sheet = Sheet::for_staff(rubric, graded, true);
+pub fn student(result: &StudentResult) -> String {
+    let student = &result.scored;
+    let feedback = views::for_staff("", student, Detail::OnePerCause);
+    let share = (BUDGET / result.class_size.max(1)).max(LEAST) / student.problems.len().max(1);
     let mut room = Room { left: 0, was_short: false };
-    let share = (BUDGET / class_size.max(1)).max(LEAST) / graded.problems.len().max(1);
-    let each = |(graded, sheet)| {
+    let mut problems = Vec::new();
+    for (scored, feedback) in student.problems.iter().zip(&feedback.problems) {
         room.left += share;
-        problem(graded, sheet, &mut room)
-    };
-    let problems: Vec<Value> = graded.problems.iter().zip(&sheet.problems).map(each).collect();
-    let notes: Vec<String> =
-        sheet.notes.iter().map(|note| sentence(&text::shorten(note, 400))).collect();
-    embed(
-        "class=\"student\"",
-        json!({ "score": sheet.score, "notes": notes, "problems": problems, "cut": room.was_short }),
-    )
+        problems.push(problem(scored, feedback, &mut room));
+    }
+    let notes =
+        Vec::from_iter(feedback.notes.iter().map(|note| sentence(&text::shorten(note, 400))));
+    let data = json!({ "score": feedback.score, "notes": notes, "problems": problems, "cut": room.was_short });
+    embed("class=\"student\"", data)
 }
 
 /// In order of need: the parts and the sources, a failure of each cause, each case's message, and
 /// the other failures.
-fn problem(graded: &GradedProblem, sheet: &ProblemSheet, room: &mut Room) -> Value {
-    let work = &graded.work;
-    let parts = sheet.parts.iter().map(|part| {
-        json!([part.mark.word(), part.name, part.score, room.text(&part.summary, room.left / 8)])
-    });
-    let parts: Vec<Value> = parts.collect();
-    let compiler = room.text(&work.compiler_output, room.left / 3);
-    let for_failures =
-        if work.cases.iter().any(|run| run.failure.is_some()) { room.left / 3 } else { 0 };
-    let source = |source: &crate::model::Source| json!({ "path": source.path, "text": room.text(&source.text, room.left.saturating_sub(for_failures)) });
-    let sources: Vec<Value> = work.sources.iter().map(source).collect();
+fn problem(scored: &ScoredProblem, feedback: &ProblemFeedback, room: &mut Room) -> Value {
+    let mut parts = Vec::new();
+    for part in feedback.settled_parts() {
+        let summary = room.text(&part.summary, room.left / 8);
+        parts.push(json!([part.badge.word(), part.name, part.score, summary]));
+    }
+    let compiler = room.text(&feedback.compiler_output, room.left / 3);
+    let sources = sources(scored, room);
 
-    let ran = work.cases.iter().enumerate().filter(|(_, run)| run.verdict != Verdict::Skipped);
     let mut causes = HashSet::new();
-    let failed = ran.filter_map(|(at, run)| Some((at, run.failure.as_deref()?)));
+    let failed =
+        scored.runs().enumerate().filter_map(|(at, run)| Some((at, run.failure_for_staff()?)));
     let (firsts, repeats): (Vec<_>, Vec<_>) =
         failed.partition(|(_, failure)| causes.insert(&failure.cause));
-    let mut failures: Vec<Value> =
-        firsts.into_iter().filter_map(|(at, failure)| evidence(at, failure, room)).collect();
-    let message = |message: &'_ str, room: &mut Room| {
-        if message.is_empty() || room.take(size(message)) {
-            message.to_owned()
-        } else {
-            String::new()
-        }
-    };
-    let runs: Vec<Value> = work
-        .cases
-        .iter()
-        .map(|run| json!([run.cpu_ms, run.memory_kib, message(run.message(), room)]))
-        .collect();
+    let mut failures =
+        Vec::from_iter(firsts.into_iter().filter_map(|(at, failure)| evidence(at, failure, room)));
+    let runs = Vec::from_iter(scored.runs().map(|one| run(one, room)));
     failures.extend(repeats.into_iter().filter_map(|(at, failure)| evidence(at, failure, room)));
 
-    let notes: Vec<String> = [&sheet.trouble]
-        .into_iter()
-        .chain(&sheet.notes)
-        .filter(|note| !note.is_empty())
-        .map(|note| sentence(note))
-        .collect();
+    let notes =
+        [&feedback.trouble].into_iter().chain(&feedback.notes).filter(|note| !note.is_empty());
     json!({
-        "score": sheet.score, "program": sheet.program, "notes": notes, "compiler": compiler,
-        "parts": parts, "sources": sources, "runs": runs, "failures": failures,
+        "score": feedback.score,
+        "program": feedback.program,
+        "notes": Vec::from_iter(notes.map(|note| sentence(note))),
+        "compiler": compiler,
+        "parts": parts,
+        "sources": sources,
+        "runs": runs,
+        "failures": failures,
     })
 }
 
+fn sources(scored: &ScoredProblem, room: &mut Room) -> Vec<Value> {
+    let for_failures = if scored.runs().any(CaseRun::lost_points) { room.left / 3 } else { 0 };
+    let mut sources = Vec::new();
+    for source in &scored.record.sources {
+        let text = room.text(&source.text, room.left.saturating_sub(for_failures));
+        sources.push(json!({ "path": source.path, "text": text }));
+    }
+    sources
+}
+
+fn run(run: &CaseRun, room: &mut Room) -> Value {
+    let message = Some(run.message_for_staff())
+        .filter(|message| message.is_empty() || room.take(size(message)));
+    json!([run.cpu_ms, run.memory_kib, message.unwrap_or_default()])
+}
+
 fn evidence(case: usize, failure: &Failure, room: &mut Room) -> Option<Value> {
-    let diff: usize = failure
-        .diff
-        .iter()
-        .map(|line| 45 + line.pieces.iter().map(|piece| size(piece)).sum::<usize>())
-        .sum();
-    room.take(80 + diff + size(&failure.message) + size(&failure.explanation)).then(|| {
-        let [output, stderr] = [&failure.output, &failure.stderr].map(|text| room.text(text, room.left / 4));
-        let explanation = failure.explanation.lines().chain(failure.for_staff.lines().take(3)).map(sentence).collect::<Vec<_>>().join(" ");
-        let message = sentence(&failure.message);
-        json!([case, { "message": message, "explanation": explanation, "output": output, "stderr": stderr, "diff": failure.diff }])
-    })
+    let pieces: usize =
+        failure.diff.iter().flat_map(|line| &line.pieces).map(|piece| size(piece)).sum();
+    let needed =
+        80 + 45 * failure.diff.len() + pieces + size(&failure.message) + size(&failure.explanation);
+    if !room.take(needed) {
+        return None;
+    }
+    let explanation = failure.explanation.lines().chain(failure.staff_note.lines().take(3));
+    let shown = json!({
+        "message": sentence(&failure.message),
+        "explanation": Vec::from_iter(explanation.map(sentence)).join(" "),
+        "output": room.text(&failure.output, room.left / 4),
+        "stderr": room.text(&failure.stderr, room.left / 4),
+        "diff": failure.diff,
+    });
+    Some(json!([case, shown]))
 }

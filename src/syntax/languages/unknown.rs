@@ -3,11 +3,8 @@
 use tree_sitter::Node;
 
 use crate::syntax::code::{Code, Notation};
-use crate::syntax::language::{Declaration, DeclarationKind, Syntax};
+use crate::syntax::language::{Declaration, DeclarationKind, HEADER_LINES, Syntax};
 use crate::syntax::scan::{Lexicon, Token, TokenKind};
-
-/// With no definitions to stop at, a header is looked for in this many lines.
-const HEADER_LINES: usize = 200;
 
 static NOTATION: Notation = Notation {
     grammar: None,

@@ -1,0 +1,104 @@
+//! Runs custom checkers and interactors. One that breaks its protocol is a fault, never a verdict.
+
+use std::sync::Arc;
+
+use super::protocol::{self, KATTIS_REJECTS, Reading};
+use super::staff::StaffPrograms;
+use super::target::RunTarget;
+use crate::compare::Judgement;
+use crate::fault::Fault;
+use crate::model::{Cause, Failure};
+use crate::sandbox::{self, Ending, Outcome};
+use crate::settings::{Case, Checker, Group, Protocol};
+use crate::text;
+use crate::toolchain::{Call, overrun};
+use crate::units::Points;
+
+/// All the checkers have to accept. The least credit stands.
+pub fn ask_all(
+    staff: &StaffPrograms,
+    group: &Group,
+    case: &Case,
+    output: &[u8],
+) -> Result<Judgement, Fault> {
+    let mut so_far = Judgement::Right;
+    for checker in &group.comparison.checkers {
+        let call = protocol::call(checker, case, output.into());
+        let outcome = staff.built(&checker.program)?.run(&call)?;
+        match (judgement(staff, checker, group, case, &outcome)?, &so_far) {
+            (wrong @ Judgement::Wrong(_), _) => return Ok(wrong),
+            (Judgement::Partial(credit, _), Judgement::Partial(least, _)) if credit >= *least => {}
+            (partial @ Judgement::Partial(..), _) => so_far = partial,
+            (Judgement::Right, _) => {}
+        }
+    }
+    Ok(so_far)
+}
+
+/// The program's outcome and the interactor's judgement, which decides alone if it rejected first.
+pub fn interact(
+    staff: &StaffPrograms,
+    target: RunTarget,
+    group: &Group,
+    case: &Case,
+) -> Result<(Outcome, Judgement), Fault> {
+    let checker = &group.comparison.checkers[0];
+    let own_call = Call {
+        args: case.args.clone(),
+        files: case.files.0.clone(),
+        limits: Some(group.limits),
+        ..Call::default()
+    };
+    let interactor = staff.built(&checker.program)?;
+    let their_call = protocol::call(checker, case, Arc::default());
+    let rejects = |ending| ending == Ending::Exit(KATTIS_REJECTS);
+    let (outcome, said) = target.program.converse(&own_call, interactor, &their_call, &rejects)?;
+    Ok((outcome, judgement(staff, checker, group, case, &said)?))
+}
+
+fn judgement(
+    staff: &StaffPrograms,
+    checker: &Checker,
+    group: &Group,
+    case: &Case,
+    outcome: &Outcome,
+) -> Result<Judgement, Fault> {
+    let reading = match (outcome.ending, checker.protocol) {
+        (Ending::Exit(code), Protocol::Kattis) => {
+            let worth = case.worth.clone().unwrap_or_else(|| group.case_worth());
+            protocol::read_kattis(code, checker, outcome, &worth)
+        }
+        (Ending::Exit(code), Protocol::Testlib) => {
+            protocol::read_testlib(code, checker, outcome.stderr.trim())
+        }
+        (Ending::Signal(signal), _) => Err(format!("ended with {}", sandbox::signal_name(signal))),
+        (Ending::Over(limit), _) => {
+            let call = protocol::call(checker, case, Arc::default());
+            Err(overrun(limit, &staff.get(&checker.program)?.limits_of(&call)))
+        }
+    };
+    reading.map(worded).map_err(|breach| {
+        let last_line = outcome.stderr.trim().lines().next_back();
+        let last_words =
+            last_line.map_or(String::new(), |line| format!(": {}", text::shorten(line, 200)));
+        Fault::Checker { path: checker.program.path.clone(), trouble: breach + &last_words }
+    })
+}
+
+fn worded(reading: Reading) -> Judgement {
+    let Reading { credit, explanation, staff_note } = reading;
+    let failure =
+        |cause, message| Failure { explanation, staff_note, ..Failure::new(cause, message) };
+    match credit {
+        Some(credit) if credit == Points::whole(1) => Judgement::Right,
+        Some(credit) => {
+            let percent = (&credit * &Points::whole(100)).round();
+            let message = format!("the checker gives {percent}% of the points");
+            Judgement::Partial(credit, failure(Cause::PartlyRight, message))
+        }
+        None => Judgement::Wrong(failure(
+            Cause::WrongAnswer,
+            "the checker rejects the output".to_owned(),
+        )),
+    }
+}

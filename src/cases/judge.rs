@@ -1,0 +1,133 @@
+//! One run of one case, and its verdict.
+
+use super::checker;
+use super::services::Services;
+use super::target::RunTarget;
+use crate::compare::{self, Judgement};
+use crate::fault::Fault;
+use crate::model::{CaseRun, Failure, Source, Verdict};
+use crate::sandbox::{Ending, Limit, Outcome};
+use crate::settings::{Case, Group, Limits, RunSettings};
+use crate::staff_only::StaffOnly;
+use crate::text;
+use crate::toolchain::Call;
+use crate::units::{MIB, Size};
+
+/// How much of a failed run's output and standard error is kept.
+const KEPT_OUTPUT: usize = 2000;
+const KEPT_STDERR: usize = 1500;
+
+/// Judges the cases of one submission.
+#[derive(Clone, Copy)]
+pub struct CaseJudge<'j, 'a> {
+    pub services: &'j Services<'a>,
+    pub settings: &'j RunSettings,
+    /// The student's own sources, to find the line of a crash in.
+    pub sources: &'j [Source],
+}
+
+impl CaseJudge<'_, '_> {
+    /// A fault becomes the verdict `judge-error`, which keeps its text from students.
+    pub fn judge(&self, target: RunTarget, group: &Group, case: &Case) -> CaseRun {
+        self.try_to_judge(target, group, case)
+            .unwrap_or_else(|fault| CaseRun::not_judged(&case.name, fault.to_string()))
+    }
+
+    /// The text of a fault may quote the case, so this is for commands that only staff run.
+    pub fn try_to_judge(
+        &self,
+        target: RunTarget,
+        group: &Group,
+        case: &Case,
+    ) -> Result<CaseRun, Fault> {
+        let (outcome, interactor_says) = if self.settings.is_interactive {
+            let (outcome, judgement) =
+                checker::interact(&self.services.staff, target, group, case)?;
+            (outcome, Some(judgement))
+        } else {
+            (target.run(self.settings, group, case)?, None)
+        };
+        let mut run = CaseRun {
+            name: case.name.clone(),
+            verdict: Verdict::Accepted,
+            cpu_ms: outcome.usage.cpu_ms,
+            wall_ms: outcome.usage.wall_ms,
+            memory_kib: outcome.usage.memory_kib,
+            ..CaseRun::default()
+        };
+        if let Some((verdict, failure)) =
+            target.failure_verdict(group.limits, &outcome, self.sources)
+        {
+            return Ok(CaseRun { verdict, failure: Some(with_output(failure, &outcome)), ..run });
+        }
+        let judgement = match interactor_says {
+            Some(judgement) => judgement,
+            None if group.comparison.checkers.is_empty() => {
+                compare::judge(group, case, &outcome.stdout)
+            }
+            None => checker::ask_all(&self.services.staff, group, case, &outcome.stdout)?,
+        };
+        match judgement {
+            Judgement::Right => {}
+            Judgement::Partial(credit, failure) => {
+                run.credit = Some(credit);
+                run.failure = Some(with_output(failure, &outcome));
+            }
+            Judgement::Wrong(mut failure) => {
+                if group.visible && group.function_call.is_none() && failure.explanation.is_empty()
+                {
+                    failure.explanation = self.explain(case, &outcome.stdout)?;
+                }
+                run.verdict = Verdict::WrongAnswer;
+                run.failure = Some(with_output(failure, &outcome));
+            }
+        }
+        Ok(run)
+    }
+
+    /// What the problem's explainer says of a wrong answer. If it fails, there is only less to say.
+    fn explain(&self, case: &Case, output: &[u8]) -> Result<String, Fault> {
+        let Some(explainer) = &self.settings.explainer else { return Ok(String::new()) };
+        let files = vec![
+            ("input".to_owned(), case.input.clone()),
+            ("output".to_owned(), output.into()),
+            ("golden".to_owned(), case.golden.clone()),
+        ];
+        let args = files.iter().map(|(name, _)| name.clone()).collect();
+        let limits = Limits { memory: Size(1024 * MIB), ..Limits::default() };
+        let call = Call { args, files, limits: Some(limits), ..Call::default() };
+        let trouble =
+            match self.services.staff.built(explainer).and_then(|program| program.run(&call)) {
+                Ok(outcome) if outcome.succeeded() => {
+                    return Ok(text::excerpt(outcome.stdout.trim_ascii(), 1000));
+                }
+                Ok(_) => "it crashed or ran out of time".to_owned(),
+                Err(Fault::Interrupted) => return Err(Fault::Interrupted),
+                Err(fault) => fault.to_string(),
+            };
+        let path = explainer.path.display();
+        self.services.warn(format!("the explainer {path} gave no explanation: {trouble}"));
+        Ok(String::new())
+    }
+}
+
+/// Adds what the program wrote, unless it was stopped: how far it had got differs from run to run.
+fn with_output(mut failure: Failure, outcome: &Outcome) -> StaffOnly<Box<Failure>> {
+    if !matches!(outcome.ending, Ending::Over(limit) if limit != Limit::Output) {
+        failure.output = text::excerpt(&outcome.stdout, KEPT_OUTPUT);
+        failure.stderr = tail(&outcome.stderr);
+    }
+    StaffOnly::new(Box::new(failure))
+}
+
+/// The end of standard error, where the cause of a crash is.
+fn tail(stderr: &str) -> String {
+    let start = (stderr.len().saturating_sub(KEPT_STDERR)..)
+        .find(|&at| stderr.is_char_boundary(at))
+        .unwrap_or(0);
+    match stderr[start..].split_once('\n') {
+        _ if start == 0 => stderr.to_owned(),
+        Some((_, whole_lines)) if !whole_lines.is_empty() => format!("…\n{whole_lines}"),
+        _ => format!("…{}", &stderr[start..]),
+    }
+}

@@ -1,0 +1,15 @@
+//! Runs a program on cases and gives each run its verdict.
+
+mod checker;
+mod judge;
+mod protocol;
+mod runner;
+mod services;
+mod staff;
+mod target;
+
+pub use judge::CaseJudge;
+pub use runner::CaseRunner;
+pub use services::Services;
+pub use staff::StaffSources;
+pub use target::{RunTarget, as_program, function_caller};

@@ -1,0 +1,158 @@
+//! Runs cases in parallel, yet decides which to skip as if they had run one by one, in order.
+
+use std::sync::Mutex;
+
+use super::judge::CaseJudge;
+use super::target::RunTarget;
+use crate::fault::Fault;
+use crate::model::{CaseRun, Verdict};
+use crate::sandbox;
+use crate::settings::Group;
+use crate::text;
+
+/// The evidence kept for one student on one problem. Later failures keep only their message.
+const MOST_EVIDENCE: usize = 256 * 1024;
+
+/// Runs the groups of one student's problem, one after another.
+pub struct CaseRunner<'j, 'a> {
+    judge: CaseJudge<'j, 'a>,
+    progress: Progress,
+    /// Of the submission as a program. A group that calls a function has a program of its own.
+    confirmed: Confirmed,
+    /// A warm run and a cold one have disagreed, so nothing that ran warm can be trusted.
+    pub warm_differs: bool,
+}
+
+/// Which kinds of warm result have been held against a cold run.
+#[derive(Clone, Copy, Default)]
+struct Confirmed {
+    pass: bool,
+    failure: bool,
+}
+
+/// How a problem has gone so far, in case order.
+#[derive(Default)]
+struct Progress {
+    any_accepted: bool,
+    timeouts: usize,
+    evidence: usize,
+    /// Why the remaining cases are skipped.
+    stopped: Option<String>,
+}
+
+/// The runs of a group as they come in.
+struct Arrivals<'p> {
+    out_of_order: Vec<Option<CaseRun>>,
+    in_order: Vec<CaseRun>,
+    progress: &'p mut Progress,
+}
+
+impl<'j, 'a> CaseRunner<'j, 'a> {
+    pub fn new(judge: CaseJudge<'j, 'a>) -> Self {
+        CaseRunner {
+            judge,
+            progress: Progress::default(),
+            confirmed: Confirmed::default(),
+            warm_differs: false,
+        }
+    }
+
+    /// One run for each case. Those that are among the `earlier` runs are not run again.
+    pub fn run_group(
+        &mut self,
+        target: RunTarget,
+        group: &Group,
+        earlier: &[CaseRun],
+    ) -> Result<Vec<CaseRun>, Fault> {
+        let judge = self.judge;
+        let count = if self.progress.stopped.is_some() { 0 } else { group.cases.len() };
+        let arrivals = Mutex::new(Arrivals {
+            out_of_order: vec![None; count],
+            in_order: Vec::new(),
+            progress: &mut self.progress,
+        });
+        judge.services.job_pool.share(count, |at| {
+            let case = &group.cases[at];
+            let run = match earlier.get(at).filter(|run| run.name == case.name && run.was_run()) {
+                Some(run) => run.clone(),
+                None => judge.judge(target, group, case),
+            };
+            arrivals.lock().unwrap().add(at, run, &judge)
+        });
+        let mut runs = arrivals.into_inner().unwrap().in_order;
+        if target.is_warm {
+            self.confirm_cold(target, group, &runs);
+        }
+        if sandbox::interrupted() {
+            return Err(Fault::Interrupted);
+        }
+        let why = self.progress.stopped.as_deref().unwrap_or_default();
+        let skipped = &group.cases[runs.len()..];
+        runs.extend(skipped.iter().map(|case| CaseRun::skipped(&case.name, why)));
+        Ok(runs)
+    }
+
+    /// Sees that a program's first pass and first failure, time-outs aside, are the same cold.
+    fn confirm_cold(&mut self, target: RunTarget, group: &Group, runs: &[CaseRun]) {
+        let mut of_caller = Confirmed::default();
+        let confirmed =
+            if group.function_call.is_some() { &mut of_caller } else { &mut self.confirmed };
+        for (case, warm) in group.cases.iter().zip(runs) {
+            let is_done =
+                if warm.accepted() { &mut confirmed.pass } else { &mut confirmed.failure };
+            if *is_done || matches!(warm.verdict, Verdict::TimeLimit | Verdict::JudgeError) {
+                continue;
+            }
+            *is_done = true;
+            let cold = self.judge.judge(RunTarget { is_warm: false, ..target }, group, case);
+            self.warm_differs |= cold.verdict != warm.verdict
+                || cold.credit != warm.credit
+                || cold.message_for_staff() != warm.message_for_staff();
+        }
+    }
+}
+
+impl Arrivals<'_> {
+    /// Returns whether more runs are wanted.
+    fn add(&mut self, at: usize, run: CaseRun, judge: &CaseJudge) -> bool {
+        self.out_of_order[at] = Some(run);
+        while self.progress.stopped.is_none()
+            && let Some(mut next) =
+                self.out_of_order.get_mut(self.in_order.len()).and_then(Option::take)
+        {
+            self.progress.note_verdict(next.verdict, judge);
+            self.progress.limit_evidence(&mut next);
+            self.in_order.push(next);
+        }
+        self.progress.stopped.is_none()
+    }
+}
+
+impl Progress {
+    fn note_verdict(&mut self, verdict: Verdict, judge: &CaseJudge) {
+        let max_timeouts = judge.settings.max_timeouts;
+        self.any_accepted |= verdict == Verdict::Accepted;
+        self.timeouts += usize::from(verdict == Verdict::TimeLimit);
+        if verdict == Verdict::JudgeError {
+            self.stopped = Some("skipped, since an earlier case could not be judged".to_owned());
+        } else if judge.services.is_impatient && self.timeouts == 2 && max_timeouts > 0 {
+            self.stopped = Some("skipped after two time-outs".to_owned());
+        } else if !self.any_accepted && self.timeouts > 0 && self.timeouts == max_timeouts {
+            let timeouts = text::count(self.timeouts, "time-out");
+            self.stopped = Some(format!("skipped after {timeouts} with nothing accepted"));
+        }
+    }
+
+    fn limit_evidence(&mut self, run: &mut CaseRun) {
+        let Some(failure) = run.failure.as_mut().map(|failure| failure.for_staff_mut()) else {
+            return;
+        };
+        let diff: usize = failure.diff.iter().flat_map(|line| &line.pieces).map(String::len).sum();
+        self.evidence += failure.output.len() + failure.stderr.len() + diff;
+        if self.evidence > MOST_EVIDENCE {
+            failure.output = String::new();
+            failure.stderr = String::new();
+            failure.diff = Vec::new();
+        }
+    }
+}

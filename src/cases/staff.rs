@@ -1,0 +1,48 @@
+//! The instructor's own programs, each built when it is first needed.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use crate::fault::Fault;
+use crate::settings::StaffProgram;
+use crate::sources::Sources;
+use crate::toolchain::{Program, Toolchains};
+
+/// By path. One that may be done without has a fault where it could not be read.
+pub type StaffSources = HashMap<PathBuf, Result<Sources, Fault>>;
+
+pub struct StaffPrograms<'a> {
+    toolchains: &'a Toolchains,
+    sources: StaffSources,
+    programs: HashMap<PathBuf, OnceLock<Result<Program<'a>, Fault>>>,
+}
+
+impl<'a> StaffPrograms<'a> {
+    pub fn new(toolchains: &'a Toolchains, sources: StaffSources) -> StaffPrograms<'a> {
+        let programs = sources.keys().map(|path| (path.clone(), OnceLock::new())).collect();
+        StaffPrograms { toolchains, sources, programs }
+    }
+
+    pub fn sources(&self, named: &StaffProgram) -> Result<&Sources, Fault> {
+        self.sources[&named.path].as_ref().map_err(Fault::clone)
+    }
+
+    pub fn get(&self, named: &StaffProgram) -> Result<&Program<'a>, Fault> {
+        let program = self.programs[&named.path]
+            .get_or_init(|| self.toolchains.program(self.sources(named)?));
+        program.as_ref().map_err(Fault::clone)
+    }
+
+    /// A program that is known to build.
+    pub fn built(&self, named: &StaffProgram) -> Result<&Program<'a>, Fault> {
+        let program = self.get(named)?;
+        match program.build()? {
+            Some(complaint) => Err(Fault::StaffProgram {
+                path: named.path.clone(),
+                trouble: format!("does not build:\n{complaint}"),
+            }),
+            None => Ok(program),
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! One problem with every default filled in.
+//!
+//! It serialises only to be hashed, so it skips all that does not decide a grade.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::solutions::Solution;
+use crate::model::{Part, PartRubric, Tree};
+use crate::parts::{Check, PartKind};
+use crate::settings::{Case, Drivers, FileGlob, Files, Group, RunSettings, StaffProgram};
+use crate::units::{Millis, Points, Size};
+
+#[derive(Debug, Default, Serialize)]
+pub struct Problem {
+    pub name: String,
+    #[serde(skip)]
+    pub selected: bool,
+    pub files: Vec<FileGlob>,
+    pub languages: Option<Vec<String>>,
+    pub running: RunSettings,
+    /// For a submission that fails as a program.
+    pub fallback: Drivers,
+    pub raw_fixtures: bool,
+    pub largest_source: Option<Size>,
+    /// By language or `default`, files that are laid over a submission before it is built.
+    pub include: BTreeMap<String, Files>,
+    /// Fill `{{name}}` in the instructor's programs.
+    pub constants: BTreeMap<String, String>,
+    /// A package's scoring. Its cases come with it.
+    pub tree: Option<Tree>,
+    #[serde(skip)]
+    pub derive_time: Option<DeriveTime>,
+    #[serde(skip)]
+    pub validators: Vec<StaffProgram>,
+    #[serde(skip)]
+    pub solutions: Vec<Solution>,
+    /// No group gives points, so the cases share 100.
+    pub shares_points: bool,
+    #[serde(skip)]
+    pub folder: PathBuf,
+    pub groups: Vec<Group>,
+    pub checks: Vec<Check>,
+    /// The text of the files that students start from.
+    pub templates: Vec<String>,
+    /// The samples, once [`Problem::keep_cases`] may have taken them out of the groups.
+    #[serde(skip)]
+    pub(super) samples: Option<Group>,
+}
+
+/// A group or a check, as far as they are alike.
+#[derive(Clone, Copy)]
+pub struct ProblemPart<'p> {
+    pub part: &'p Part,
+    pub kind: &'p dyn PartKind,
+    /// It does not apply to submissions in other languages.
+    pub languages: Option<&'p [String]>,
+}
+
+impl ProblemPart<'_> {
+    pub fn rubric(&self) -> PartRubric {
+        PartRubric { part: self.part.clone(), basis: self.kind.basis() }
+    }
+}
+
+impl Problem {
+    pub fn allows(&self, language: &str) -> bool {
+        self.languages.as_ref().is_none_or(|allowed| allowed.iter().any(|id| id == language))
+    }
+
+    /// The programs that grading may call on.
+    pub fn judges(&self) -> Vec<&StaffProgram> {
+        let checkers = self.groups.iter().flat_map(|group| &group.comparison.checkers);
+        let mut programs: Vec<_> = checkers.map(|checker| &checker.program).collect();
+        programs.extend(&self.running.explainer);
+        programs.dedup_by_key(|program| &program.path);
+        programs
+    }
+
+    /// The programs that make its fixtures.
+    pub fn makers(&self) -> Vec<&StaffProgram> {
+        let references = self.groups.iter().flat_map(|group| &group.reference);
+        let generators = self.groups.iter().flat_map(|group| &group.generator);
+        references.chain(generators.map(|generator| &generator.program)).collect()
+    }
+
+    /// Validators know the program's input, and not a function's arguments.
+    pub fn validators_of(&self, group: &Group) -> &[StaffProgram] {
+        if group.function_call.is_none() { &self.validators } else { &[] }
+    }
+
+    pub fn is_template(&self, source: &str) -> bool {
+        self.templates.iter().any(|template| template.trim() == source.trim())
+    }
+
+    pub fn cases(&self) -> impl Iterator<Item = (&Group, &Case)> {
+        self.groups.iter().flat_map(|group| group.cases.iter().map(move |case| (group, case)))
+    }
+
+    /// The groups, then the checks.
+    pub fn parts(&self) -> impl Iterator<Item = ProblemPart<'_>> {
+        let groups = self.groups.iter().map(|group| ProblemPart {
+            part: &group.part,
+            kind: group,
+            languages: None,
+        });
+        let checks = self.checks.iter().map(|check| ProblemPart {
+            part: &check.part,
+            kind: check.rule.kind(),
+            languages: check.languages.as_deref(),
+        });
+        groups.chain(checks)
+    }
+
+    /// The parts as declared, each put off until those it requires; or the names that never can run.
+    pub fn parts_in_order(&self) -> Result<Vec<ProblemPart<'_>>, Vec<String>> {
+        let mut order: Vec<ProblemPart> = Vec::new();
+        let mut waiting: Vec<ProblemPart> = self.parts().collect();
+        loop {
+            let is_done = |name: &String| order.iter().any(|done| done.part.name == *name);
+            match waiting.iter().position(|next| next.part.requires.iter().all(is_done)) {
+                Some(ready) => order.push(waiting.remove(ready)),
+                None if waiting.is_empty() => return Ok(order),
+                None => return Err(waiting.iter().map(|stuck| stuck.part.name.clone()).collect()),
+            }
+        }
+    }
+
+    /// Whether a part's result can change a score: it has points, or another part requires it.
+    pub fn matters(&self, part: &Part) -> bool {
+        !part.points.is_zero() || self.parts().any(|other| other.part.requires.contains(&part.name))
+    }
+
+    /// The group that decides how a submission is run: `sample`, or else the first visible one,
+    /// or else the first, among those that run it as a program.
+    pub fn samples(&self) -> Option<&Group> {
+        let plain = self.groups.iter().filter(|group| group.function_call.is_none());
+        let first = plain.min_by_key(|group| (group.part.name != "sample", !group.visible));
+        self.samples.as_ref().or(first)
+    }
+
+    /// Narrows it to the named cases, each keeping its share of the points.
+    pub(super) fn keep_cases(&mut self, names: &[String]) {
+        self.samples = self.samples().cloned();
+        let had_tree = self.tree.take().is_some();
+        for group in &mut self.groups {
+            let before = group.cases.len() as u64;
+            group.cases.retain(|case| names.contains(&case.name));
+            let kept = group.cases.len() as u64;
+            let points = if had_tree {
+                Points::whole(kept)
+            } else {
+                &group.part.points * &Points::ratio(kept, before)
+            };
+            group.part = Part { name: group.part.name.clone(), points, ..Part::default() };
+        }
+        self.groups.retain(|group| !group.cases.is_empty());
+        self.checks.clear();
+        self.selected = !self.groups.is_empty();
+    }
+}
+
+/// How a time limit follows from the slowest run that has to fit in it.
+#[derive(Clone, Copy, Debug)]
+pub struct DeriveTime {
+    pub factor: f64,
+    pub step: Millis,
+    /// No limit is stated, so this has to be worked out before grading.
+    pub is_pending: bool,
+}
+
+impl DeriveTime {
+    pub const USUAL: DeriveTime = DeriveTime { factor: 3.0, step: Millis(500), is_pending: false };
+
+    /// The limit while the real one is being derived.
+    pub const CAP_SECONDS: f64 = 300.0;
+}

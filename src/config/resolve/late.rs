@@ -1,0 +1,32 @@
+//! The `[late]` table.
+
+use super::resolver::{Checked, Resolver};
+use crate::config::raw;
+use crate::model::LateRule;
+use crate::settings::Spanned;
+use crate::units::Points;
+
+pub fn resolve(resolver: &Resolver, written: &raw::Late) -> Checked<LateRule> {
+    let zone = written.zone.get_ref();
+    let advice = "this is not the name of a time zone, such as \"America/Chicago\"";
+    resolver.require(jiff::tz::TimeZone::get(zone).is_ok(), written.zone.span(), advice)?;
+    Ok(LateRule {
+        due: written.due.resolve(resolver.document, Some(zone))?,
+        zone: zone.clone(),
+        grace: written.grace,
+        per_day: percentage(resolver, &written.per_day, 0)?,
+        cap: percentage(resolver, &written.cap, 100)?,
+        marked_days: written.marked_days,
+    })
+}
+
+fn percentage(
+    resolver: &Resolver,
+    written: &Option<Spanned<Points>>,
+    default: u64,
+) -> Checked<Points> {
+    let Some(written) = written else { return Ok(Points::whole(default)) };
+    let advice = "this is a percentage, from 0 to 100";
+    resolver.require(written.get_ref().is_percentage(), written.span(), advice)?;
+    Ok(written.get_ref().clone())
+}

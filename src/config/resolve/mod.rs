@@ -1,0 +1,10 @@
+//! Checks `judge.toml` and fills in its defaults, one table to a file.
+
+mod assignment;
+mod check;
+mod group;
+mod late;
+mod problem;
+mod resolver;
+
+pub use assignment::assignment;

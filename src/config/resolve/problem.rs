@@ -1,0 +1,180 @@
+//! A `[problems.NAME]` table.
+
+use std::path::Path;
+
+use super::resolver::{Checked, Resolver};
+use super::{check, group};
+use crate::config::problem::Problem;
+use crate::config::{fixtures, raw, solutions};
+use crate::settings::{FileGlob, Files, Group, Limits, RunSettings, StaffProgram, Text, files_in};
+use crate::text;
+
+const MAX_TIMEOUTS: usize = 3;
+
+pub fn resolve(
+    resolver: &mut Resolver,
+    name: &Text,
+    written: &raw::Problem,
+    limits: Limits,
+    fixtures: &Path,
+) -> Checked<Problem> {
+    let name = resolver.plain_name(name)?;
+    let defaults = group::defaults(resolver, written, limits, fixtures.join(&name))?;
+    let solutions =
+        resolver.path(&written.solutions.clone().unwrap_or(format!("solutions/{name}")));
+    let problem = Problem {
+        selected: true,
+        files: file_globs(resolver, &name, &written.files)?,
+        languages: resolver.language_ids(&written.languages)?,
+        groups: groups(resolver, &name, written, &defaults)?,
+        checks: written
+            .checks
+            .iter()
+            .map(|one| check::resolve(resolver, one))
+            .collect::<Checked<_>>()?,
+        running: run_settings(resolver, written, defaults.limits)?,
+        templates: written
+            .templates
+            .iter()
+            .map(|file| template(resolver, file))
+            .collect::<Checked<_>>()?,
+        solutions: solutions::read(&solutions, false),
+        validators: written.validator.iter().map(|path| resolver.program(path)).collect(),
+        fallback: resolver.drivers(written.function.as_ref(), &written.drivers)?,
+        raw_fixtures: written.raw_fixtures,
+        shares_points: written.groups.iter().all(|group| group.points.is_none()),
+        folder: defaults.folder,
+        name,
+        ..Problem::default()
+    };
+    check_part_names(resolver, written, &problem)?;
+    check_requirements(resolver, written, &problem)?;
+    Ok(problem)
+}
+
+fn groups(
+    resolver: &mut Resolver,
+    problem: &str,
+    written: &raw::Problem,
+    defaults: &Group,
+) -> Checked<Vec<Group>> {
+    if written.groups.is_empty() {
+        return fixtures::discover_groups(defaults);
+    }
+    if written.groups.iter().any(|group| group.points.is_some()) {
+        for group in written.groups.iter().filter(|group| group.points.is_none()) {
+            let group = group.name.get_ref();
+            resolver.warnings.push(format!(
+                "group `{group}` of `{problem}` gives no `points`, so it is worth 0"
+            ));
+        }
+    }
+    written.groups.iter().map(|one| group::resolve(resolver, one, defaults)).collect()
+}
+
+fn file_globs(resolver: &Resolver, problem: &str, written: &[Text]) -> Checked<Vec<FileGlob>> {
+    if written.is_empty() {
+        return Ok(Vec::from_iter(FileGlob::any_extension(problem)));
+    }
+    let glob = |text: &Text| {
+        FileGlob::new(text.get_ref())
+            .map_err(|error| resolver.document.error(text.span(), error.to_string()))
+    };
+    written.iter().map(glob).collect()
+}
+
+fn run_settings(
+    resolver: &mut Resolver,
+    written: &raw::Problem,
+    limits: Limits,
+) -> Checked<RunSettings> {
+    if let Some(variable) = &written.output_env {
+        let is_valid = variable.get_ref().chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        resolver.require(
+            is_valid,
+            variable.span(),
+            "this has to be the name of an environment variable",
+        )?;
+    }
+    Ok(RunSettings {
+        input_file: written
+            .input_file
+            .as_ref()
+            .map(|file| resolver.plain_name(file))
+            .transpose()?,
+        output_env: written.output_env.as_ref().map(|name| name.get_ref().clone()),
+        is_interactive: false,
+        max_timeouts: written.max_timeouts.unwrap_or(MAX_TIMEOUTS),
+        limits,
+        support: support(resolver, &written.support)?,
+        explainer: written.explainer.as_ref().map(|path| resolver.program(path)),
+    })
+}
+
+/// Every program is given these, so they are not private.
+fn support(resolver: &Resolver, written: &[Text]) -> Checked<Files> {
+    let mut support = Files::default();
+    for named in written {
+        let path = resolver.root.join(named.get_ref());
+        resolver.require(path.exists(), named.span(), "there is no such file or folder")?;
+        let folder = path.file_name().filter(|_| path.is_dir());
+        let folder = folder.map_or(String::new(), |name| format!("{}/", name.display()));
+        for (name, bytes) in files_in(&path)? {
+            support.0.push((format!("{folder}{name}"), bytes));
+        }
+    }
+    Ok(support)
+}
+
+/// Students work in the template's place, so it is not private.
+fn template(resolver: &Resolver, file: &Text) -> Checked<String> {
+    let named_at = resolver.document.error(file.span(), "");
+    resolver.text_of(&StaffProgram { path: resolver.root.join(file.get_ref()), named_at })
+}
+
+fn check_part_names(resolver: &Resolver, written: &raw::Problem, problem: &Problem) -> Checked<()> {
+    let groups = written.groups.iter().map(|group| &group.name);
+    for name in groups.chain(written.checks.iter().map(|check| &check.name)) {
+        let holders = problem.parts().filter(|other| other.part.name == *name.get_ref());
+        resolver.require(
+            holders.count() == 1,
+            name.span(),
+            "two groups or checks have this name",
+        )?;
+    }
+    Ok(())
+}
+
+fn check_requirements(
+    resolver: &Resolver,
+    written: &raw::Problem,
+    problem: &Problem,
+) -> Checked<()> {
+    let of_groups = written.groups.iter().flat_map(|group| &group.requires);
+    let required: Vec<&Text> =
+        of_groups.chain(written.checks.iter().flat_map(|check| &check.requires)).collect();
+    let names: Vec<&str> = problem.parts().map(|one| &*one.part.name).collect();
+    for written in &required {
+        let name = written.get_ref();
+        if !names.contains(&&**name) {
+            let error = resolver
+                .document
+                .error(written.span(), format!("there is no group or check `{name}`"));
+            return Err(error.suggest(name, names));
+        }
+        let is_marked = problem
+            .checks
+            .iter()
+            .any(|check| check.part.name == *name && check.marks_file().is_some());
+        resolver.require(
+            !is_marked,
+            written.span(),
+            "a person marks this later, so nothing can require it",
+        )?;
+    }
+    problem.parts_in_order().map(drop).map_err(|stuck| {
+        let first = required.iter().find(|name| stuck.contains(name.get_ref()));
+        let message = format!("`requires` goes in a circle among {}", text::list(&stuck));
+        resolver.document.error(first.map_or(0..0, |name| name.span()), message)
+    })
+}

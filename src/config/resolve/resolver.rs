@@ -1,0 +1,124 @@
+//! What the resolving of every table shares: the file, and how its names, paths and limits are read.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+
+use crate::config::raw;
+use crate::diagnostic::{Diagnostic, Document};
+use crate::model::Part;
+use crate::settings::{Drivers, Languages, Limits, Spanned, StaffProgram, Text};
+use crate::text;
+use crate::units::Points;
+
+pub type Checked<T> = Result<T, Diagnostic>;
+
+pub struct Resolver<'a> {
+    pub document: &'a Document,
+    pub root: PathBuf,
+    pub languages: Languages,
+    pub private: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+impl Resolver<'_> {
+    pub fn require(&self, holds: bool, span: Range<usize>, message: &str) -> Checked<()> {
+        if holds { Ok(()) } else { Err(self.document.error(span, message)) }
+    }
+
+    /// A path of the instructor's, which may have been written on Windows.
+    pub fn path(&mut self, written: &str) -> PathBuf {
+        let path = self.root.join(written.replace('\\', "/"));
+        let path = path.strip_prefix(".").map_or_else(|_| path.clone(), Path::to_owned);
+        self.private.push(path.clone());
+        path
+    }
+
+    pub fn program(&mut self, written: &Text) -> StaffProgram {
+        let named_at = self.document.error(written.span(), "");
+        StaffProgram { path: self.path(written.get_ref()), named_at }
+    }
+
+    /// A name that is also that of a file or folder.
+    pub fn plain_name(&self, name: &Text) -> Checked<String> {
+        let text = name.get_ref();
+        let odd = text.contains(['/', '\\']) || text.contains(char::is_control);
+        let plain = !odd && !matches!(text.trim(), "" | "." | "..");
+        self.require(plain, name.span(), "this has to be a plain name, without a folder")?;
+        Ok(text.clone())
+    }
+
+    fn language(&self, id: &Text) -> Checked<String> {
+        let unknown =
+            || self.document.error(id.span(), format!("there is no language `{}`", id.get_ref()));
+        let known = self.languages.get(id.get_ref()).map(|language| language.id.clone());
+        known.ok_or_else(|| unknown().suggest(id.get_ref(), self.languages.ids()))
+    }
+
+    pub fn language_ids(&self, ids: &Option<Vec<Text>>) -> Checked<Option<Vec<String>>> {
+        ids.as_ref().map(|ids| ids.iter().map(|id| self.language(id)).collect()).transpose()
+    }
+
+    pub fn text_of(&self, file: &StaffProgram) -> Checked<String> {
+        let bytes = std::fs::read(&file.path)
+            .map_err(|error| file.error(format!("cannot be read: {error}")))?;
+        Ok(text::read(&bytes))
+    }
+
+    /// Lays one level's limits over those of the level above.
+    pub fn limits(&self, outer: Limits, written: &raw::Limits) -> Checked<Limits> {
+        Ok(Limits {
+            time: self.limit(&written.time, outer.time)?,
+            memory: self.limit(&written.memory, outer.memory)?,
+            output: self.limit(&written.output, outer.output)?,
+            disk: self.limit(&written.disk, outer.disk)?,
+            processes: self.limit(&written.processes, outer.processes)?,
+        })
+    }
+
+    fn limit<T: Copy + Default + Eq>(&self, written: &Option<Spanned<T>>, outer: T) -> Checked<T> {
+        let Some(written) = written else { return Ok(outer) };
+        self.require(
+            *written.get_ref() != T::default(),
+            written.span(),
+            "a limit has to be above 0",
+        )?;
+        Ok(*written.get_ref())
+    }
+
+    pub fn drivers(
+        &mut self,
+        function: Option<&String>,
+        files: &IndexMap<Text, Text>,
+    ) -> Checked<Drivers> {
+        let mut drivers = Drivers { function: function.cloned(), ..Drivers::default() };
+        for (language, file) in files {
+            let program = self.program(file);
+            drivers.sources.insert(self.language(language)?, self.text_of(&program)?);
+        }
+        Ok(drivers)
+    }
+
+    pub fn part(
+        &self,
+        name: &Text,
+        points: &Option<Spanned<Points>>,
+        extra_credit: bool,
+        requires: &[Text],
+    ) -> Checked<Part> {
+        if let Some(points) = points {
+            self.require(
+                !points.get_ref().is_negative(),
+                points.span(),
+                "points cannot be negative",
+            )?;
+        }
+        Ok(Part {
+            name: self.plain_name(name)?,
+            points: points.as_ref().map(|points| points.get_ref().clone()).unwrap_or_default(),
+            extra_credit,
+            requires: requires.iter().map(|name| name.get_ref().clone()).collect(),
+        })
+    }
+}

@@ -1,0 +1,90 @@
+//! Which student a name, a login or an id means.
+
+use std::collections::BTreeMap;
+
+use crate::diagnostic::Diagnostic;
+use crate::model::{Directory, Origin, Person};
+use crate::text;
+
+/// Each student's id in the reports, with their other names.
+#[derive(Default)]
+pub struct StudentLookup(BTreeMap<String, Vec<String>>);
+
+impl StudentLookup {
+    /// Those who handed something in, and the rest of the roster.
+    pub fn new<'a>(
+        submitters: impl Iterator<Item = (&'a str, &'a Origin)>,
+        roster: &[Person],
+    ) -> StudentLookup {
+        let directory = Directory::new(roster);
+        let of = |person: &Person| Vec::from_iter(person.names().map(str::to_owned));
+        let mut names: BTreeMap<String, Vec<String>> =
+            roster.iter().map(|person| (person.id.clone(), of(person))).collect();
+        for (id, origin) in submitters {
+            let person = directory.of_submission(id, origin);
+            let known = person.and_then(|person| names.remove(&person.id)).unwrap_or_default();
+            names.insert(id.to_owned(), known.into_iter().chain(origin.name.clone()).collect());
+        }
+        StudentLookup(names)
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    /// For files, where a part of a name would be too loose to put a grade on.
+    pub fn exactly(&self, who: &str) -> Result<&str, Diagnostic> {
+        self.identify(who, false)
+    }
+
+    /// For the command line, where one word of a name will do.
+    pub fn loosely(&self, who: &str) -> Result<&str, Diagnostic> {
+        self.identify(who, true)
+    }
+
+    fn identify(&self, who: &str, loosely: bool) -> Result<&str, Diagnostic> {
+        if let Some((id, _)) = self.0.get_key_value(who) {
+            return Ok(id);
+        }
+        let squashed = text::squash(who);
+        let wanted = words(who);
+        let whole = |name: &str| text::squash(name) == squashed || words(name) == wanted;
+        let part = |name: &str| loosely && wanted.iter().all(|word| words(name).contains(word));
+        let mut ids = self.ids_with(whole);
+        if ids.is_empty() {
+            ids = self.ids_with(part);
+        }
+        match ids[..] {
+            [id] if !squashed.is_empty() => Ok(id),
+            [_, _, ..] if !squashed.is_empty() => {
+                Err(Diagnostic::new(format!("`{who}` could be {}", text::list(ids)))
+                    .help("give the id"))
+            }
+            _ => Err(self.nobody_is(who)),
+        }
+    }
+
+    /// The students who have a name or an id that fits.
+    fn ids_with(&self, fits: impl Fn(&str) -> bool) -> Vec<&str> {
+        let has_it =
+            |(id, names): &(&String, &Vec<String>)| fits(id) || names.iter().any(|name| fits(name));
+        self.0.iter().filter(has_it).map(|(id, _)| &**id).collect()
+    }
+
+    fn nobody_is(&self, who: &str) -> Diagnostic {
+        let error = Diagnostic::new(format!("there is no student `{who}`"));
+        let all = self.0.iter().flat_map(|(id, names)| names.iter().chain([id]));
+        match text::nearest(who, all.map(String::as_str)) {
+            Some(near) => error.help(format!("did you mean `{near}`?")),
+            None => error,
+        }
+    }
+}
+
+/// The words of a name in a fixed order, so that "Quill, Ada" is "Ada Quill".
+fn words(name: &str) -> Vec<String> {
+    let mut words: Vec<String> =
+        name.split([' ', ',']).map(text::squash).filter(|word| !word.is_empty()).collect();
+    words.sort();
+    words
+}

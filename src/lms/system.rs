@@ -1,0 +1,125 @@
+//! What every LMS has to answer.
+
+use std::collections::HashSet;
+
+use super::export::{Export, Gradebook};
+use crate::diagnostic::Diagnostic;
+use crate::model::{ClassRecord, LmsId, Origin, Person, ScoredStudent};
+use crate::settings::GradebookSettings;
+use crate::table::Row;
+
+/// Starts the id of a group's submission, since groups and people may be numbered apart.
+pub const GROUP_PREFIX: &str = "group-";
+
+pub fn is_group_upload(id: &str, origin: &Origin) -> bool {
+    origin.lms.is_some() && id.starts_with(GROUP_PREFIX)
+}
+
+pub trait Lms: Sync {
+    fn name(&self) -> &'static str;
+
+    /// It is stored with the results.
+    fn id(&self) -> LmsId {
+        LmsId(self.name().to_lowercase())
+    }
+
+    // The download. `known_ids` are those of the gradebook, if there is one.
+
+    fn recognises(&self, entries: &[Entry], known_ids: &HashSet<String>) -> bool;
+
+    fn label(&self, entry: &Entry, known_ids: &HashSet<String>) -> Option<Label>;
+
+    /// If it adds a suffix to names that it has seen before, the way to take that off.
+    fn suffix_remover(&self) -> Option<fn(&str) -> Option<String>> {
+        None
+    }
+
+    /// Whether the download says which work is late. If not, the gradebook has the times.
+    fn marks_late_work(&self) -> bool;
+
+    // The gradebook, and whose each submission is.
+
+    /// What its export is called, and the columns that it is known by.
+    fn gradebook_description(&self) -> &'static str;
+
+    fn is_heading(&self, row: &Row, settings: &GradebookSettings) -> bool;
+
+    fn read_gradebook(&self, export: &Export) -> Result<Gradebook, Diagnostic>;
+
+    /// Whether a submission that bears this person's id can be theirs.
+    fn may_be_from(&self, _origin: &Origin, _person: &Person) -> bool {
+        true
+    }
+
+    /// Whether a submission is that of this person's group.
+    fn is_from_group_of(&self, _origin: &Origin, _person: &Person) -> bool {
+        false
+    }
+
+    /// Whether this person's submission seems to stand for a group whose members are not known.
+    fn hides_a_group(&self, _origin: &Origin, _person: &Person) -> bool {
+        false
+    }
+
+    // The way back.
+
+    /// The heading to upload the score's column under, where the export's own would not work.
+    fn upload_heading(&self, _exported: &str) -> Option<String> {
+        None
+    }
+
+    /// Whether a cell of the export says that the work was not set for this person.
+    fn is_unassigned(&self, _cell: &str) -> bool {
+        false
+    }
+
+    /// The cell that excuses a student, if an upload can.
+    fn excused_cell(&self) -> Option<&'static str> {
+        None
+    }
+
+    fn takes_grades_above_maximum(&self) -> bool {
+        true
+    }
+
+    /// Where in `feedback.zip` a student's feedback goes, if it can reach them that way.
+    fn feedback_address(&self, student: &ScoredStudent, class: &ClassRecord) -> Option<Address>;
+}
+
+/// A name at the top of a download.
+pub struct Entry<'a> {
+    pub name: &'a str,
+    pub is_file: bool,
+    /// It is no document or data file, which may lie in any folder.
+    pub may_be_work: bool,
+}
+
+/// What an entry's name says.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Label {
+    pub id: String,
+    pub origin: Origin,
+    pub content: Content,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Content {
+    /// One file, under the student's own name for it.
+    File(String),
+    /// One file, of which only the extension is known.
+    Nameless(String),
+    Folder,
+    /// Text or a link typed into the LMS.
+    Typed(String),
+}
+
+pub struct Address {
+    /// The path in the zip.
+    pub entry: String,
+    /// The name of the group, if all of one will read it.
+    pub group: Option<String>,
+}
+
+pub fn is_number(token: &str) -> bool {
+    !token.is_empty() && token.bytes().all(|byte| byte.is_ascii_digit())
+}

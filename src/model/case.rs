@@ -1,0 +1,172 @@
+//! One run of one case: its verdict, and what went wrong.
+
+use serde::{Deserialize, Serialize};
+
+use super::cause::Cause;
+use super::rubric::Slip;
+use crate::staff_only::StaffOnly;
+use crate::units::Points;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub enum Verdict {
+    Accepted,
+    WrongAnswer,
+    RuntimeError,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    #[default]
+    Skipped,
+    JudgeError,
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Verdict::Accepted => "accepted",
+            Verdict::WrongAnswer => "wrong-answer",
+            Verdict::RuntimeError => "runtime-error",
+            Verdict::TimeLimit => "time-limit",
+            Verdict::MemoryLimit => "memory-limit",
+            Verdict::OutputLimit => "output-limit",
+            Verdict::Skipped => "skipped",
+            Verdict::JudgeError => "judge-error",
+        }
+    }
+
+    pub fn words(self) -> String {
+        self.name().replace('-', " ")
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CaseRun {
+    pub name: String,
+    pub verdict: Verdict,
+    /// The share of the case's points that an accepted run earns, if not all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub credit: Option<Points>,
+    pub cpu_ms: u64,
+    pub wall_ms: u64,
+    pub memory_kib: u64,
+    /// Why it was skipped, in our own words.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub skip_reason: String,
+    /// Why it lost points, if it ran and did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failure: Option<StaffOnly<Box<Failure>>>,
+}
+
+impl CaseRun {
+    pub fn skipped(name: &str, reason: &str) -> CaseRun {
+        CaseRun { name: name.to_owned(), skip_reason: reason.to_owned(), ..CaseRun::default() }
+    }
+
+    pub fn not_judged(name: &str, why: String) -> CaseRun {
+        let failure = StaffOnly::new(Box::new(Failure::new(Cause::NotJudged, why)));
+        CaseRun {
+            name: name.to_owned(),
+            verdict: Verdict::JudgeError,
+            failure: Some(failure),
+            ..CaseRun::default()
+        }
+    }
+
+    pub fn accepted(&self) -> bool {
+        self.verdict == Verdict::Accepted
+    }
+
+    pub fn was_run(&self) -> bool {
+        self.verdict != Verdict::Skipped
+    }
+
+    /// It ran, and earned less than all of its points.
+    pub fn lost_points(&self) -> bool {
+        self.was_run() && (!self.accepted() || self.credit.is_some())
+    }
+
+    pub fn earned(&self) -> Points {
+        let partial = self.credit.clone().filter(|_| self.accepted());
+        partial.unwrap_or_else(|| Points::whole(self.accepted().into()))
+    }
+
+    pub fn failure_for_staff(&self) -> Option<&Failure> {
+        self.failure.as_ref().map(|failure| &**failure.for_staff())
+    }
+
+    pub fn message_for_staff(&self) -> &str {
+        self.failure_for_staff().map_or(&self.skip_reason, |failure| &failure.message)
+    }
+}
+
+/// Everything here may draw on the case or on what the program wrote.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Failure {
+    pub cause: Cause,
+    /// One sentence on this run.
+    pub message: String,
+    /// Where in the student's source a crash was. Crashes in different places are shown apart.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub place: String,
+    /// What the problem's explainer or checker said.
+    pub explanation: String,
+    /// What the checker said for staff alone, even of a visible case.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub staff_note: String,
+    pub output: String,
+    pub stderr: String,
+    pub diff: Vec<DiffLine>,
+    /// A hash of a wrong answer, to find runs that agree.
+    pub answer: String,
+    /// Each slip that, forgiven for free, would get the run accepted, and for what credit.
+    pub if_forgiven: Vec<(Slip, Points)>,
+}
+
+impl Failure {
+    pub fn new(cause: Cause, message: impl Into<String>) -> Failure {
+        Failure { cause, message: message.into(), ..Failure::default() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DiffSide {
+    Both,
+    Expected,
+    Actual,
+    /// A remark on lines that are left out.
+    Gap,
+}
+
+impl DiffSide {
+    pub fn name(self) -> &'static str {
+        match self {
+            DiffSide::Both => "both",
+            DiffSide::Expected => "expected",
+            DiffSide::Actual => "actual",
+            DiffSide::Gap => "gap",
+        }
+    }
+
+    pub fn sign(self) -> char {
+        match self {
+            DiffSide::Expected => '-',
+            DiffSide::Actual => '+',
+            DiffSide::Both | DiffSide::Gap => ' ',
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DiffLine {
+    pub side: DiffSide,
+    /// From 1, in the golden, or for `Actual` in the output.
+    pub number: usize,
+    /// The line in three pieces, the middle one being where it differs. Invisible characters are
+    /// spelt out.
+    pub pieces: [String; 3],
+}

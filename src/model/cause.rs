@@ -1,0 +1,112 @@
+//! The kinds of mistake that lose points, each worded alike for everyone who makes it.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::rubric::Slip;
+use crate::text;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    #[default]
+    WrongAnswer,
+    WrongResult,
+    WrongLinesAmongRight,
+    PartlyRight,
+    SameOutput,
+    NoOutput,
+    BinaryOutput,
+    RepeatedLines,
+    ExtraLines,
+    MissingLines,
+
+    // The answer is right, and its form is not.
+    LineEnds,
+    Spacing,
+    Prompt,
+    LetterCase,
+    LineOrder,
+    Punctuation,
+    PromptsCaseAndSpacing,
+    WordsAround,
+    Deduction(Vec<Slip>),
+
+    // A limit stopped the program.
+    TooSlow,
+    Waits,
+    TooMuchMemory,
+    TooMuchOutput,
+    TooMuchWritten,
+    TooManyProcesses,
+
+    // The program crashed.
+    NotCallable,
+    ReadsPastInput,
+    /// With this exit code or signal.
+    Ended(String),
+    /// With this kind of exception.
+    Exception(String),
+    OlderDialect {
+        written_in: String,
+        run_as: String,
+    },
+
+    // It is no case's.
+    DoesNotBuild,
+    FailsCheck(String),
+    NotJudged,
+}
+
+impl Cause {
+    /// Whether its words make those of the verdict needless.
+    pub fn says_wrong(&self) -> bool {
+        matches!(self, Cause::WrongAnswer | Cause::WrongResult | Cause::WrongLinesAmongRight)
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Cause::WrongAnswer => "wrong answer",
+            Cause::WrongResult => "wrong result",
+            Cause::WrongLinesAmongRight => "wrong lines among the right ones",
+            Cause::PartlyRight => "partly right",
+            Cause::SameOutput => "the same output whatever the input",
+            Cause::NoOutput => "no output",
+            Cause::BinaryOutput => "binary output",
+            Cause::RepeatedLines => "lines are repeated",
+            Cause::ExtraLines => "extra lines, such as debug text, around the right answer",
+            Cause::MissingLines => "lines are missing",
+            Cause::LineEnds => "only line ends or trailing space differ",
+            Cause::Spacing => "only the spacing differs",
+            Cause::Prompt => "a prompt or label is printed with the right answer",
+            Cause::LetterCase => "only upper and lower case differ",
+            Cause::LineOrder => "the right lines are in another order",
+            Cause::Punctuation => "only brackets, commas or quotes differ",
+            Cause::PromptsCaseAndSpacing => "only prompts, case and spacing differ",
+            Cause::WordsAround => "other text is printed around the right answer",
+            Cause::Deduction(slips) => {
+                let slips = text::list(slips.iter().map(|slip| slip.words()));
+                return write!(f, "accepted with a deduction for {slips}");
+            }
+            Cause::TooSlow => "too slow",
+            Cause::Waits => "waits and does not end",
+            Cause::TooMuchMemory => "too much memory",
+            Cause::TooMuchOutput => "too much output",
+            Cause::TooMuchWritten => "too much written to files",
+            Cause::TooManyProcesses => "too many processes",
+            Cause::NotCallable => "the function could not be called",
+            Cause::ReadsPastInput => "the program reads past the end of the input",
+            Cause::Ended(ending) => return write!(f, "the program ended with {ending}"),
+            Cause::Exception(kind) => return write!(f, "crash with {kind}"),
+            Cause::OlderDialect { written_in, run_as } => {
+                return write!(f, "{written_in} run as {run_as}");
+            }
+            Cause::DoesNotBuild => "does not build",
+            Cause::FailsCheck(name) => return write!(f, "fails the check {name}"),
+            Cause::NotJudged => "could not be judged",
+        })
+    }
+}

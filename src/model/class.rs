@@ -1,0 +1,80 @@
+//! What the records of one run of `judge grade` have in common.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::course::Course;
+use super::record::Unused;
+use super::rubric::Rubric;
+
+/// The version of the records.
+pub const FORMAT: u32 = 2;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ClassRecord {
+    pub format: u32,
+    pub isolation: String,
+    pub rubric: Rubric,
+    pub course: Course,
+    /// Everyone who handed something in, sorted.
+    pub students: Vec<String>,
+    /// Those of them who have a record, sorted.
+    pub recorded: Vec<String>,
+    pub shard: Option<Shard>,
+    /// Files of the class that belong to no student.
+    pub unused: Vec<Unused>,
+}
+
+/// One part of a class, from 1.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Shard {
+    pub part: usize,
+    pub of: usize,
+}
+
+impl Shard {
+    /// The class is cut into runs of even length, in the order of its ids. A student who joins or
+    /// leaves then moves at most one other across each cut.
+    pub fn holds(self, index: usize, class_size: usize) -> bool {
+        index as u128 * self.of as u128 / class_size as u128 + 1 == self.part as u128
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}/{}", self.part, self.of)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parts(class_size: usize, of: usize) -> Vec<usize> {
+        let holder = |index| {
+            let holds = |&part: &usize| Shard { part, of }.holds(index, class_size);
+            let holders: Vec<usize> = (1..=of).filter(holds).collect();
+            assert_eq!(holders.len(), 1);
+            holders[0]
+        };
+        (0..class_size).map(holder).collect()
+    }
+
+    #[test]
+    fn shards_are_even_and_a_late_student_moves_few_others() {
+        for (class_size, of) in (1..40).flat_map(|size| (1..9).map(move |of| (size, of))) {
+            let before = parts(class_size, of);
+            for part in 1..=of {
+                let size = before.iter().filter(|&&holder| holder == part).count();
+                assert!((class_size / of..=class_size.div_ceil(of)).contains(&size));
+            }
+            for late in 0..=class_size {
+                let mut after = parts(class_size + 1, of);
+                after.remove(late);
+                assert!(before.iter().zip(after).filter(|(a, b)| *a != b).count() < of);
+            }
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! A student's records joined to the rubric, with their points. Reports are made from this.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::case::CaseRun;
+use super::course::Person;
+use super::flag::Flag;
+use super::record::{Origin, ProblemRecord, ProblemStatus, Unused};
+use super::rubric::{CaseRubric, PartRubric, ProblemRubric};
+use super::score::Score;
+use crate::staff_only::StaffOnly;
+use crate::units::Points;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub enum StudentStatus {
+    Graded,
+    Missing,
+    Excused,
+    Ungraded,
+}
+
+impl fmt::Display for StudentStatus {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            StudentStatus::Graded => "graded",
+            StudentStatus::Missing => "missing",
+            StudentStatus::Excused => "excused",
+            StudentStatus::Ungraded => "ungraded",
+        })
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ScoredStudent<'r> {
+    pub id: String,
+    pub name: Option<String>,
+    /// Their row of the gradebook.
+    pub person: Option<&'r Person>,
+    /// Of what they handed in themselves.
+    pub origin: Origin,
+    /// What their group handed in, where the LMS says who is in it.
+    pub group_upload: Option<GroupUpload>,
+    /// Means nothing unless [`ScoredStudent::final_score`] gives it.
+    pub score: Score,
+    pub unused: Vec<Unused>,
+    pub notes: Vec<String>,
+    pub flags: Vec<Flag>,
+    /// What each override did, with its reason.
+    pub overrides: Vec<StaffOnly<String>>,
+    pub adjustments: Vec<Adjustment>,
+    pub excused: bool,
+    /// It is in doubt which work counts, so nothing goes into the gradebook.
+    pub withheld: bool,
+    /// Why what is missing may lie elsewhere, so that no zero for it goes into the gradebook.
+    pub may_lie_elsewhere: Option<String>,
+    pub problems: Vec<ScoredProblem<'r>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct GroupUpload {
+    pub id: String,
+    pub name: String,
+}
+
+/// What was added to the problems' scores, or taken off.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Adjustment {
+    pub reason: String,
+    pub points: Points,
+}
+
+impl ScoredStudent<'_> {
+    pub fn status(&self) -> StudentStatus {
+        if self.excused {
+            StudentStatus::Excused
+        } else if self.problems.iter().any(|problem| problem.final_score().is_none()) {
+            StudentStatus::Ungraded
+        } else if self.adjustments.is_empty() && self.problems.iter().all(ScoredProblem::is_missing)
+        {
+            StudentStatus::Missing
+        } else {
+            StudentStatus::Graded
+        }
+    }
+
+    pub fn final_score(&self) -> Option<&Score> {
+        matches!(self.status(), StudentStatus::Graded | StudentStatus::Missing)
+            .then_some(&self.score)
+    }
+
+    /// "87.5 / 100", or why there is no score.
+    pub fn score_or_status(&self) -> String {
+        self.final_score().map_or(self.status().to_string(), Score::to_string)
+    }
+
+    pub fn all_flags(&self) -> impl Iterator<Item = &Flag> {
+        self.flags.iter().chain(self.problems.iter().flat_map(|problem| &problem.record.flags))
+    }
+
+    /// "Ada Quill (4021)", or only the id.
+    pub fn label(&self) -> String {
+        self.name.as_ref().map_or(self.id.clone(), |name| format!("{name} ({})", self.id))
+    }
+
+    /// "sum: " to put before what is said of one problem, where there are several.
+    pub fn prefix_for(&self, problem: &ScoredProblem) -> String {
+        if self.problems.len() > 1 { format!("{}: ", problem.name()) } else { String::new() }
+    }
+
+    /// Adds points, or takes them off down to zero: first regular ones, then extra credit.
+    pub fn adjust(&mut self, reason: String, points: &Points) {
+        let before = self.score.total();
+        let regular = &self.score.regular + points;
+        if regular.is_negative() {
+            self.score.extra = (&self.score.extra + &regular).max(Points::default());
+        }
+        self.score.regular = regular.max(Points::default());
+        if !points.is_zero() {
+            self.adjustments.push(Adjustment { reason, points: &self.score.total() - &before });
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct ScoredProblem<'r> {
+    pub rubric: &'r ProblemRubric,
+    pub record: ProblemRecord,
+    /// The same for students who worked together on this problem.
+    pub team: String,
+    pub score: Score,
+    /// One for each part of the rubric.
+    pub parts: Vec<ScoredPart<'r>>,
+}
+
+impl ScoredProblem<'_> {
+    pub fn name(&self) -> &str {
+        &self.rubric.name
+    }
+
+    pub fn final_score(&self) -> Option<&Score> {
+        (self.record.status != ProblemStatus::Ungraded).then_some(&self.score)
+    }
+
+    /// Nothing was handed in, and nobody has given a mark all the same.
+    pub fn is_missing(&self) -> bool {
+        self.record.status == ProblemStatus::Missing && self.record.parts.is_empty()
+    }
+
+    pub fn runs(&self) -> impl Iterator<Item = &CaseRun> + Clone {
+        self.parts.iter().flat_map(ScoredPart::runs)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct ScoredPart<'r> {
+    pub rubric: &'r PartRubric,
+    pub state: PartState,
+    /// What a check found, what a marker said, or why the part did not run.
+    pub message: String,
+    /// One for each case of the rubric, unless the state is [`PartState::Absent`].
+    pub cases: Vec<ScoredCase<'r>>,
+    pub score: Score,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PartState {
+    Passed,
+    Failed,
+    Skipped,
+    /// Grading never came to it: the work is missing, or could not be started on.
+    Absent,
+}
+
+#[derive(Clone, Debug)]
+pub struct ScoredCase<'r> {
+    pub rubric: &'r CaseRubric,
+    pub run: CaseRun,
+}
+
+impl ScoredPart<'_> {
+    pub fn name(&self) -> &str {
+        self.rubric.name()
+    }
+
+    pub fn is_group(&self) -> bool {
+        self.rubric.group().is_some()
+    }
+
+    /// It is worth no points.
+    pub fn is_advice(&self) -> bool {
+        self.score == Score::default()
+    }
+
+    pub fn runs(&self) -> impl Iterator<Item = &CaseRun> + Clone {
+        self.cases.iter().map(|case| &case.run)
+    }
+}

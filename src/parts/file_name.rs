@@ -1,0 +1,29 @@
+//! The check that the main file has exactly the required name.
+
+use serde::{Deserialize, Serialize};
+
+use super::kind::{PartInput, PartKind};
+use crate::fault::Fault;
+use crate::model::PartResult;
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
+pub struct FileName(String);
+
+impl PartKind for FileName {
+    fn run(&self, input: &mut PartInput) -> Result<PartResult, Fault> {
+        let wanted = &self.0;
+        Ok(match input.own_name {
+            None => {
+                PartResult::pass("the LMS did not keep the file's name, so it is taken as right")
+            }
+            Some(given) if given == wanted => {
+                PartResult::pass(format!("the file is named {wanted}"))
+            }
+            Some(given) if given.eq_ignore_ascii_case(wanted) => {
+                PartResult::fail(format!("the file is named {given}, not {wanted}; case matters"))
+            }
+            Some(given) => PartResult::fail(format!("the file is named {given}, not {wanted}")),
+        })
+    }
+}

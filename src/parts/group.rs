@@ -1,0 +1,64 @@
+//! The part that is a group of cases.
+
+use super::kind::{PartInput, PartKind};
+use crate::cases::{RunTarget, function_caller};
+use crate::fault::Fault;
+use crate::model::{Basis, CaseRubric, GroupRubric, PartResult};
+use crate::settings::{Case, Group};
+use crate::staff_only::StaffOnly;
+use crate::text;
+
+/// How much of an input or a golden reports can show.
+const EXCERPT: usize = 2000;
+
+/// Starting a server and confirming it cost about three cold runs, so fewer cases run cold.
+const WORTH_WARMING: usize = 8;
+
+impl PartKind for Group {
+    fn basis(&self) -> Basis {
+        Basis::Cases(GroupRubric {
+            scoring: self.scoring,
+            visible: self.visible,
+            line_pattern: self.line_shape().map(|shape| shape.regex().as_str().to_owned()),
+            cases: self.cases.iter().map(case_rubric).collect(),
+        })
+    }
+
+    fn obstacle(&self, input: &PartInput) -> Result<Option<PartResult>, Fault> {
+        // A compiled file with only functions need not build alone. A syntax error stops any use.
+        let needs_own_build = self.function_call.is_none() || !input.language().build_uses("{out}");
+        let is_broken = needs_own_build && input.target.program.build()?.is_some();
+        Ok(is_broken.then_some(PartResult::DidNotBuild))
+    }
+
+    fn run(&self, input: &mut PartInput) -> Result<PartResult, Fault> {
+        if self.function_call.is_none() {
+            let target = warmed(input.target, input.target_cases, input);
+            return input.runner.run_group(target, self, input.samples).map(PartResult::Ran);
+        }
+        let Some(caller) = function_caller(input.program, self) else {
+            let language = input.language().name();
+            let why = format!("this group calls a function and cannot do so in {language}");
+            return Ok(PartResult::CannotRun { why });
+        };
+        if let Some(complaint) = caller.build()? {
+            input.remarks.compiler_output.get_or_insert(complaint.to_owned());
+            return Ok(PartResult::DidNotBuild);
+        }
+        let target = warmed(RunTarget::driven(&caller), self.cases.len(), input);
+        input.runner.run_group(target, self, &[]).map(PartResult::Ran)
+    }
+}
+
+fn warmed<'p, 'a>(target: RunTarget<'p, 'a>, cases: usize, input: &PartInput) -> RunTarget<'p, 'a> {
+    let is_warm = input.may_run_warm && cases >= WORTH_WARMING && target.program.can_run_warm();
+    RunTarget { is_warm, ..target }
+}
+
+fn case_rubric(case: &Case) -> CaseRubric {
+    CaseRubric {
+        name: case.name.clone(),
+        input: StaffOnly::new(text::excerpt(&case.input, EXCERPT)),
+        golden: StaffOnly::new(text::excerpt(&case.golden, EXCERPT)),
+    }
+}

@@ -1,0 +1,89 @@
+//! What every kind of part does, and what it is given to do it with.
+
+use crate::cases::{CaseJudge, CaseRunner, RunTarget};
+use crate::fault::Fault;
+use crate::model::{Basis, CaseRun, Flag, Part, PartResult, Source};
+use crate::settings::{Language, Rules};
+use crate::toolchain::{Program, Toolchains};
+
+pub trait PartKind {
+    /// What its points rest on. Scoring, redaction and reports follow from this.
+    fn basis(&self) -> Basis {
+        Basis::Rule
+    }
+
+    /// What is wrong with its settings, if anything.
+    fn mistake(&self, _part: &Part) -> Option<&'static str> {
+        None
+    }
+
+    /// What it needs that this machine lacks. It is asked before anything is graded.
+    fn lacks(&self, _toolchains: &Toolchains) -> Option<String> {
+        None
+    }
+
+    /// The result, if it could not run even with all that it `requires` passed.
+    fn obstacle(&self, _input: &PartInput) -> Result<Option<PartResult>, Fault> {
+        Ok(None)
+    }
+
+    fn run(&self, input: &mut PartInput) -> Result<PartResult, Fault>;
+
+    /// The ids of the authors that a source names, for work that cannot be graded.
+    fn authors(&self, _language: &Language, _source: &str) -> Option<Vec<String>> {
+        None
+    }
+}
+
+/// One student's work on one problem, as its parts see it.
+pub struct PartInput<'i, 'a> {
+    /// The name of the part that is being run.
+    pub part_name: &'i str,
+    /// The submission as it is.
+    pub program: &'i Program<'a>,
+    /// What the cases run: the submission, or a driver in front of it.
+    pub target: RunTarget<'i, 'a>,
+    /// The runs of the samples that were made to settle on `target`.
+    pub samples: &'i [CaseRun],
+    /// The student's own name for the main file, unless the LMS lost it.
+    pub own_name: Option<&'i str>,
+    pub may_run_warm: bool,
+    /// The cases, over all groups, that `target` has yet to run.
+    pub target_cases: usize,
+    pub judge: CaseJudge<'i, 'a>,
+    pub runner: CaseRunner<'i, 'a>,
+    pub remarks: Remarks,
+}
+
+/// What parts find that is about the whole work.
+#[derive(Default)]
+pub struct Remarks {
+    pub notes: Vec<String>,
+    pub flags: Vec<Flag>,
+    pub authors: Vec<String>,
+    pub has_unknown_author: bool,
+    /// Why the first build that a part made for itself failed.
+    pub compiler_output: Option<String>,
+}
+
+impl PartInput<'_, '_> {
+    pub fn language(&self) -> &Language {
+        self.program.language()
+    }
+
+    /// The main file comes first.
+    pub fn sources(&self) -> &[Source] {
+        self.judge.sources
+    }
+
+    /// The obstacle of a part that only knows Python.
+    pub fn unless_python(&self) -> Option<PartResult> {
+        let why = format!("it does not apply to {}", self.language().name());
+        (self.language().rules != Some(Rules::Python)).then_some(PartResult::CannotRun { why })
+    }
+
+    /// The result of a check on Python that Python itself rejects.
+    pub fn python_syntax_failure(&self) -> Result<Option<PartResult>, Fault> {
+        Ok(self.program.build()?.map(|_| PartResult::fail("Python cannot parse the file")))
+    }
+}

@@ -1,0 +1,86 @@
+//! The check that a linter has no remarks. It runs in the sandbox, like anything that reads source.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::kind::{PartInput, PartKind};
+use crate::fault::Fault;
+use crate::model::{Part, PartResult};
+use crate::sandbox::Ending;
+use crate::settings::Language;
+use crate::sources::Sources;
+use crate::text;
+use crate::toolchain::{Call, Toolchains};
+
+/// Lines of a linter's remarks that are shown.
+const SHOWN: usize = 10;
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
+pub struct Linter(pub Vec<Vec<String>>);
+
+impl PartKind for Linter {
+    fn mistake(&self, _part: &Part) -> Option<&'static str> {
+        (self.0.is_empty() || self.0.iter().any(Vec::is_empty))
+            .then_some("`linter` is a list of commands, such as [[\"pycodestyle\", \"{sources}\"]]")
+    }
+
+    fn lacks(&self, toolchains: &Toolchains) -> Option<String> {
+        self.installed(toolchains, &Language::default()).err().map(|fault| fault.to_string())
+    }
+
+    fn run(&self, input: &mut PartInput) -> Result<PartResult, Fault> {
+        let toolchains = input.judge.services.toolchains;
+        let linter = self.installed(toolchains, input.language())?;
+        let sources =
+            Sources { language: linter.clone(), files: input.program.sources.files.clone() };
+        let outcome = toolchains.program(&sources)?.run(&Call::default())?;
+        if outcome.succeeded() {
+            return Ok(PartResult::pass(format!("{} finds nothing", linter.name())));
+        }
+        let printed = String::from_utf8_lossy(&outcome.stdout);
+        let is_silent = printed.trim().is_empty();
+        // Linters exit with 1, or print, when they have remarks. Anything else is their own failure.
+        let has_remarks = matches!(outcome.ending, Ending::Exit(code) if code == 1 || !is_silent);
+        if !has_remarks || outcome.stderr.contains("Traceback (most recent call last)") {
+            let why = outcome.stderr.trim().lines().next_back().unwrap_or("it did not say why");
+            return Err(Fault::Toolchain(format!("{} failed: {why}", linter.name())));
+        }
+        let remarks = first_lines(if is_silent { &outcome.stderr } else { &printed });
+        Ok(PartResult::fail(format!("{} has remarks{remarks}", linter.name())))
+    }
+}
+
+impl Linter {
+    /// The first command that is installed, as a language whose programs are the sources to lint.
+    fn installed(&self, toolchains: &Toolchains, of: &Language) -> Result<Arc<Language>, Fault> {
+        for command in &self.0 {
+            let language = Arc::new(Language {
+                id: format!("{} on {}", command.join(" "), of.id),
+                name: Some(command[0].clone()),
+                run: Some(command.clone()),
+                extensions: of.extensions.clone(),
+                rules: of.rules,
+                ..Language::default()
+            });
+            if toolchains.toolchain(&language).is_ok() {
+                return Ok(language);
+            }
+        }
+        let tried = text::list(self.0.iter().map(|command| &command[0]));
+        Err(Fault::Toolchain(format!("no linter is installed (tried {tried})")))
+    }
+}
+
+fn first_lines(remarks: &str) -> String {
+    let lines: Vec<&str> = remarks.lines().filter(|line| !line.trim().is_empty()).collect();
+    let mut shown = String::new();
+    for line in lines.iter().take(SHOWN) {
+        shown += &format!("\n{}", text::shorten(line.trim_start_matches("./"), 160));
+    }
+    if lines.len() > SHOWN {
+        shown += &format!("\n… and {}", text::count(lines.len() - SHOWN, "more line"));
+    }
+    shown
+}

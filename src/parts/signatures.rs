@@ -1,0 +1,55 @@
+//! The check that Python functions are defined with the required parameters.
+
+use serde::{Deserialize, Serialize};
+
+use super::kind::{PartInput, PartKind};
+use crate::fault::Fault;
+use crate::model::PartResult;
+use crate::syntax::{self, Signature};
+use crate::text;
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
+pub struct Signatures(#[cfg_attr(test, schemars(with = "Vec<String>"))] Vec<Wanted>);
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(try_from = "String")]
+struct Wanted(Signature);
+
+impl TryFrom<String> for Wanted {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Wanted, Self::Error> {
+        Signature::parse(&text).map(Wanted).ok_or("write a signature like \"area(width, height)\"")
+    }
+}
+
+impl PartKind for Signatures {
+    fn obstacle(&self, input: &PartInput) -> Result<Option<PartResult>, Fault> {
+        Ok(input.unless_python())
+    }
+
+    fn run(&self, input: &mut PartInput) -> Result<PartResult, Fault> {
+        if let Some(failure) = input.python_syntax_failure()? {
+            return Ok(failure);
+        }
+        let found = syntax::signatures(input.language(), &input.sources()[0].text);
+        let faults: Vec<String> =
+            self.0.iter().filter_map(|wanted| fault(&wanted.0, &found)).collect();
+        if faults.is_empty() {
+            return Ok(PartResult::pass("the signatures are as required"));
+        }
+        Ok(PartResult::fail(text::shorten(&faults.join("; "), 600)))
+    }
+}
+
+fn fault(wanted: &Signature, found: &[Signature]) -> Option<String> {
+    // Of two definitions, the later one holds.
+    if let Some(given) = found.iter().rfind(|found| found.name == wanted.name) {
+        return (given != wanted).then(|| format!("{given} should be {wanted}"));
+    }
+    Some(match text::nearest(&wanted.name, found.iter().map(|found| &*found.name)) {
+        Some(near) => format!("{wanted} is missing, though there is a function {near}"),
+        None => format!("{wanted} is missing"),
+    })
+}

@@ -1,0 +1,53 @@
+//! An assignment together with what it takes to run its programs.
+
+use super::staff::{self, Purpose};
+use crate::cases::{CaseJudge, Services};
+use crate::config::{Assignment, Problem};
+use crate::diagnostic::Diagnostic;
+use crate::model::{Rubric, Source, fingerprint};
+use crate::settings::{Files, StaffProgram};
+use crate::toolchain::Toolchains;
+
+pub struct Grader<'a> {
+    pub assignment: &'a Assignment,
+    pub services: Services<'a>,
+}
+
+impl<'a> Grader<'a> {
+    /// Reads the staff's programs, so that a mistake in them is found before anything runs.
+    pub fn new(
+        assignment: &'a Assignment,
+        toolchains: &'a Toolchains,
+        purpose: Purpose,
+        jobs: usize,
+    ) -> Result<Grader<'a>, Diagnostic> {
+        let staff = staff::read(assignment, purpose)?;
+        Ok(Grader { assignment, services: Services::new(toolchains, staff, jobs) })
+    }
+
+    /// The assignment's rubric, with fingerprints that also cover every file of its checkers.
+    pub fn rubric(&self) -> Rubric {
+        let mut rubric = self.assignment.rubric();
+        for problem in &mut rubric.problems {
+            let settings = self.assignment.problems.iter().filter(|one| one.name == problem.name);
+            let judges = settings.flat_map(Problem::judges);
+            let files: Vec<Files> = judges.map(|program| self.files_of(program)).collect();
+            problem.fingerprint = fingerprint(&(&problem.fingerprint, files));
+        }
+        rubric
+    }
+
+    fn files_of(&self, program: &StaffProgram) -> Files {
+        let files =
+            self.services.staff.sources(program).into_iter().flat_map(|sources| &sources.files);
+        Files(files.map(|file| (file.path.clone(), file.bytes.clone())).collect())
+    }
+
+    pub(super) fn case_judge<'j>(
+        &'j self,
+        problem: &'j Problem,
+        sources: &'j [Source],
+    ) -> CaseJudge<'j, 'a> {
+        CaseJudge { services: &self.services, settings: &problem.running, sources }
+    }
+}

@@ -1,0 +1,225 @@
+//! One student's work on one problem, part by part.
+
+use indexmap::IndexMap;
+
+use super::flags;
+use super::grader::Grader;
+use super::strategy::{self, RunStrategy};
+use crate::cases::{CaseJudge, CaseRunner};
+use crate::config::{Problem, ProblemPart};
+use crate::fault::Fault;
+use crate::intake::Choice;
+use crate::model::{Basis, CaseRun, PartResult, ProblemRecord, ProblemStatus, Source, fingerprint};
+use crate::parts::{PartInput, Remarks};
+use crate::sources::{Sources, folder_of, stem_and_extension};
+use crate::text;
+use crate::units::Size;
+
+/// How much of a student's source is stored with the results.
+const KEPT_SOURCE: usize = 128 * 1024;
+
+/// A fault leaves the work ungraded; only an interruption is an error.
+pub fn grade(grader: &Grader, problem: &Problem, choice: Choice) -> Result<ProblemRecord, Fault> {
+    let mut record = ProblemRecord::default();
+    let (sources, own_name) = match choice {
+        Choice::Missing => return Ok(ProblemRecord::missing("no source file was handed in")),
+        Choice::Unclear(why) | Choice::Stray(why) => {
+            record.leave_ungraded_for(why);
+            return Ok(record);
+        }
+        Choice::Found { sources, own_name, notes, rivals } => {
+            record.notes = notes;
+            record.flags.extend(flags::on_rivals(&sources.files[0].path, &rivals));
+            (sources, own_name)
+        }
+    };
+    let texts = texts_of(&sources);
+    record.language = Some(sources.language.id.clone());
+    match examine(grader, problem, &sources, &texts, own_name.as_deref(), &mut record) {
+        Ok(()) => flags::on_work(&mut record, problem, &texts, &sources.language),
+        Err(Fault::Interrupted) => return Err(Fault::Interrupted),
+        Err(fault) => record.leave_ungraded(fault.to_string(), fault.in_full()),
+    }
+    record.fingerprint =
+        fingerprint(&Vec::from_iter(texts.iter().map(|source| source.text.trim())));
+    record.is_template = problem.is_template(&texts[0].text);
+    record.sources = within_budget(texts);
+    Ok(record)
+}
+
+fn examine(
+    grader: &Grader,
+    problem: &Problem,
+    sources: &Sources,
+    texts: &[Source],
+    own_name: Option<&str>,
+    record: &mut ProblemRecord,
+) -> Result<(), Fault> {
+    let size = Size(sources.files.iter().map(|file| file.bytes.len() as u64).sum());
+    if let Some(limit) = problem.largest_source.filter(|limit| size > *limit) {
+        record.status = ProblemStatus::CompileError;
+        record.reason = format!("the source is {size}, over the limit of {limit}");
+        record.parts =
+            problem.parts().map(|one| (one.part.name.clone(), PartResult::DidNotBuild)).collect();
+        return Ok(());
+    }
+    refuse_name_clashes(problem, texts)?;
+    let strategy =
+        strategy::choose(grader, problem, &sources.clone().including(&problem.include), texts)?;
+    record.language = Some(strategy.plain.language().id.clone());
+    record.notes.extend(strategy.notes.iter().cloned());
+
+    let judge = grader.case_judge(problem, texts);
+    let mut results =
+        run_parts(problem, &strategy, judge, own_name, !problem.running.is_interactive)?;
+    if results.warm_differs {
+        results = run_parts(problem, &strategy, judge, own_name, false)?;
+    }
+    results.enter_in(record, problem, &strategy)
+}
+
+fn refuse_name_clashes(problem: &Problem, texts: &[Source]) -> Result<(), Fault> {
+    let home = folder_of(&texts[0].path);
+    let of_cases = problem.cases().flat_map(|(_, case)| &case.files.0).map(|(name, _)| name);
+    for name in of_cases.chain(&problem.running.input_file) {
+        if texts.iter().any(|own| own.path.strip_prefix(home) == Some(name)) {
+            return Err(Fault::NameClash(name.clone()));
+        }
+    }
+    Ok(())
+}
+
+/// What one pass over all the parts found.
+#[derive(Default)]
+struct Results {
+    parts: IndexMap<String, PartResult>,
+    remarks: Remarks,
+    /// The first fault in a part that can change the score.
+    fault: Option<Fault>,
+    warm_differs: bool,
+}
+
+fn run_parts<'a>(
+    problem: &Problem,
+    strategy: &RunStrategy<'a>,
+    judge: CaseJudge<'_, 'a>,
+    own_name: Option<&str>,
+    may_run_warm: bool,
+) -> Result<Results, Fault> {
+    let plain_cases = problem.cases().filter(|(group, _)| group.function_call.is_none()).count();
+    let mut input = PartInput {
+        part_name: "",
+        program: &strategy.plain,
+        target: strategy.target(),
+        samples: &strategy.samples,
+        own_name,
+        may_run_warm,
+        target_cases: plain_cases.saturating_sub(strategy.samples.len()),
+        judge,
+        runner: CaseRunner::new(judge),
+        remarks: Remarks::default(),
+    };
+    let mut results = Results::default();
+    for next in problem.parts_in_order().expect("circles are refused when the config is read") {
+        let name = &next.part.name;
+        input.part_name = name;
+        let result = match run_part(next, &mut input, &results.parts) {
+            Ok(result) => result,
+            Err(Fault::Interrupted) => return Err(Fault::Interrupted),
+            Err(fault) => {
+                let why = fault.to_string();
+                if problem.matters(next.part) || matches!(next.kind.basis(), Basis::Cases(_)) {
+                    results.fault.get_or_insert(fault);
+                } else {
+                    judge.services.warn(format!("the check `{name}` is skipped: {why}"));
+                }
+                PartResult::Fault { why }
+            }
+        };
+        results.parts.insert(name.clone(), result);
+    }
+    Ok(Results { remarks: input.remarks, warm_differs: input.runner.warm_differs, ..results })
+}
+
+fn run_part(
+    next: ProblemPart,
+    input: &mut PartInput,
+    earlier: &IndexMap<String, PartResult>,
+) -> Result<PartResult, Fault> {
+    let language = input.language();
+    if next.languages.is_some_and(|ids| !ids.contains(&language.id)) {
+        return Ok(PartResult::NotApplicable { language: language.name().to_owned() });
+    }
+    if let Some(result) = next.kind.obstacle(input)? {
+        return Ok(result);
+    }
+    let mut needs = next.part.requires.clone();
+    needs.retain(|name| !earlier[name].is_met());
+    if needs.is_empty() { next.kind.run(input) } else { Ok(PartResult::Blocked { needs }) }
+}
+
+impl Results {
+    fn enter_in(
+        self,
+        record: &mut ProblemRecord,
+        problem: &Problem,
+        strategy: &RunStrategy,
+    ) -> Result<(), Fault> {
+        let Results { parts, remarks, fault, .. } = self;
+        record.parts = parts;
+        record.notes.extend(remarks.notes);
+        record.flags.extend(remarks.flags);
+        record.authors = remarks.authors;
+        record.has_unknown_author = remarks.has_unknown_author;
+
+        // A file with only functions need not build alone if the groups that call them ran.
+        let any_ran = record.runs().any(CaseRun::was_run);
+        let has_to_build = problem.samples().is_some() || !any_ran;
+        let own_complaint = if has_to_build { strategy.target().program.build()? } else { None };
+        let complaint = own_complaint.map(str::to_owned).or(remarks.compiler_output);
+        record.status = ProblemStatus::Graded;
+        if let Some(complaint) = complaint {
+            if !any_ran {
+                record.status = ProblemStatus::CompileError;
+                record.reason = first_error(&complaint);
+            }
+            record.compiler_output = complaint;
+        }
+        let unjudged = record.parts.values().find_map(PartResult::unjudged_case);
+        if let Some(fault) = unjudged.map(strategy::fault_in).or(fault) {
+            record.leave_ungraded(fault.to_string(), fault.in_full());
+        }
+        Ok(())
+    }
+}
+
+/// The program's source files, decoded, without its data.
+pub fn texts_of(sources: &Sources) -> Vec<Source> {
+    let main = stem_and_extension(&sources.files[0].path).1;
+    let is_code =
+        |extension: &str| extension == main || extension.starts_with('h') && extension.len() < 4;
+    let code = sources.files.iter().filter(|file| is_code(stem_and_extension(&file.path).1));
+    code.map(|file| Source { path: file.path.clone(), text: text::read(&file.bytes) }).collect()
+}
+
+fn within_budget(mut sources: Vec<Source>) -> Vec<Source> {
+    let mut room = KEPT_SOURCE;
+    for source in &mut sources {
+        source.text = text::excerpt(source.text.as_bytes(), room);
+        room = room.saturating_sub(source.text.len());
+    }
+    sources
+}
+
+/// The line of a compiler's complaint that says most.
+fn first_error(complaint: &str) -> String {
+    let lines = || {
+        complaint.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'))
+    };
+    let says = |word: &str| lines().find(|line| line.contains(word));
+    let line = ["undefined reference", "Error:", "error:", "error"]
+        .into_iter()
+        .find_map(says)
+        .or(lines().next());
+    text::shorten(line.unwrap_or("the build failed"), 160)
+}

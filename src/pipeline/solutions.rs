@@ -1,0 +1,50 @@
+//! Grades a problem's known solutions.
+
+use super::grader::Grader;
+use super::problem;
+use crate::config::Problem;
+use crate::config::solutions::Solution;
+use crate::fault::Fault;
+use crate::intake::{self, Choice};
+use crate::model::ProblemRecord;
+use crate::sources::Sources;
+
+pub struct TriedSolution<'s> {
+    pub solution: &'s Solution,
+    /// Or why it was not run.
+    pub record: Result<ProblemRecord, String>,
+}
+
+/// Sorted by name.
+pub fn try_all<'s>(
+    grader: &Grader,
+    problem: &Problem,
+    solutions: &[&'s Solution],
+) -> Result<Vec<TriedSolution<'s>>, Fault> {
+    let mut tried = grader.services.job_pool.each(solutions, |&solution| {
+        let record = match runnable(grader, problem, solution) {
+            Ok(sources) => {
+                let choice = Choice::Found {
+                    sources,
+                    own_name: None,
+                    notes: Vec::new(),
+                    rivals: Vec::new(),
+                };
+                Ok(problem::grade(grader, problem, choice)?)
+            }
+            Err(why) => Err(why),
+        };
+        Ok::<_, Fault>(TriedSolution { solution, record })
+    })?;
+    tried.sort_by_key(|one| &one.solution.name);
+    Ok(tried)
+}
+
+fn runnable(grader: &Grader, problem: &Problem, solution: &Solution) -> Result<Sources, String> {
+    if solution.expectations.is_empty() {
+        return Err("its folder names no verdict that is known".to_owned());
+    }
+    let sources = intake::solution(solution, &grader.assignment.languages)?;
+    grader.services.toolchains.toolchain(&sources.language).map_err(|fault| fault.to_string())?;
+    Ok(sources.with_constants(&problem.constants))
+}

@@ -1,0 +1,210 @@
+//! Decides, on the samples, how a submission is run: as a program or through a driver, and in its
+//! extension's language or in that one's fallback.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use super::grader::Grader;
+use crate::cases::{CaseJudge, CaseRunner, RunTarget};
+use crate::config::Problem;
+use crate::fault::Fault;
+use crate::model::{CaseRun, Source, Verdict};
+use crate::settings::Language;
+use crate::sources::Sources;
+use crate::staff_only::StaffOnly;
+use crate::syntax;
+use crate::toolchain::{Entry, Program};
+
+pub struct RunStrategy<'a> {
+    /// The submission as it is, in the language that was settled on.
+    pub plain: Program<'a>,
+    /// The driver in front of it, if it is graded that way.
+    driver: Option<Program<'a>>,
+    /// The runs of the samples that were made on the way.
+    pub samples: Vec<CaseRun>,
+    pub notes: Vec<String>,
+    driver_crashed: bool,
+}
+
+/// How well a strategy does, by the most telling sign first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Merit {
+    builds: bool,
+    accepted: usize,
+    crashes: Reverse<usize>,
+}
+
+impl<'a> RunStrategy<'a> {
+    pub fn target(&self) -> RunTarget<'_, 'a> {
+        self.driver.as_ref().map_or(RunTarget::plain(&self.plain), RunTarget::driven)
+    }
+
+    fn count(&self, verdict: Verdict) -> usize {
+        self.samples.iter().filter(|run| run.verdict == verdict).count()
+    }
+
+    fn works(&self) -> bool {
+        !self.samples.is_empty() && self.samples.iter().all(CaseRun::accepted)
+    }
+
+    fn merit(&self) -> Result<Merit, Fault> {
+        Ok(Merit {
+            builds: self.plain.build()?.is_none(),
+            accepted: self.count(Verdict::Accepted),
+            crashes: Reverse(self.count(Verdict::RuntimeError)),
+        })
+    }
+
+    /// Whether it fails in a way that the wrong language would explain.
+    fn breaks_down(&self) -> Result<bool, Fault> {
+        let crashes = self.driver_crashed || self.count(Verdict::RuntimeError) > 0;
+        Ok(!self.works() && (crashes || self.plain.build()?.is_some()))
+    }
+}
+
+pub fn choose<'a>(
+    grader: &Grader<'a>,
+    problem: &Problem,
+    sources: &Sources,
+    texts: &[Source],
+) -> Result<RunStrategy<'a>, Fault> {
+    let judge = grader.case_judge(problem, texts);
+    let fallback = fallback_language(grader, problem, &sources.language, texts);
+    let first = in_one_language(judge, problem, sources, fallback.is_some())?;
+    let Some(language) = fallback.filter(|_| !first.works() || first.driver.is_some()) else {
+        return Ok(first);
+    };
+
+    let in_fallback = Sources { language: language.clone(), ..sources.clone() };
+    let mut second = match in_one_language(judge, problem, &in_fallback, true) {
+        Ok(second) => second,
+        Err(Fault::Interrupted) => return Err(Fault::Interrupted),
+        Err(_) if !first.breaks_down()? => return Ok(first),
+        Err(fault @ Fault::InCase { .. }) => return Err(fault),
+        Err(fault) => {
+            return Err(Fault::InFallbackLanguage {
+                file: texts[0].path.clone(),
+                language: language.name().to_owned(),
+                fault: Box::new(fault),
+            });
+        }
+    };
+    if !second.works() && (first.works() || second.merit()? <= first.merit()?) {
+        return Ok(first);
+    }
+    let (own, other) = (sources.language.name(), language.name());
+    second.notes.insert(0, format!("it is written in {other}, not {own}, and was graded as that"));
+    Ok(second)
+}
+
+/// The language that the sources may really be in, such as Python 2 for a `.py` file.
+fn fallback_language<'a>(
+    grader: &Grader<'a>,
+    problem: &Problem,
+    own: &Language,
+    texts: &[Source],
+) -> Option<&'a Arc<Language>> {
+    let id = own.fallback.as_ref().filter(|id| problem.allows(id))?;
+    let other = grader.assignment.languages.get(id)?;
+    texts.iter().any(|source| syntax::looks_like(other, &source.text)).then_some(other)
+}
+
+/// `must_try` runs the samples even if there is no driver to choose.
+fn in_one_language<'a>(
+    judge: CaseJudge<'_, 'a>,
+    problem: &Problem,
+    sources: &Sources,
+    must_try: bool,
+) -> Result<RunStrategy<'a>, Fault> {
+    let mut strategy = RunStrategy {
+        plain: judge.services.toolchains.program(sources)?,
+        driver: None,
+        samples: Vec::new(),
+        notes: Vec::new(),
+        driver_crashed: false,
+    };
+    if strategy.plain.build()?.is_some()
+        && let Some(alone) = strategy.plain.without_linked_sources()
+        && alone.build()?.is_none()
+    {
+        let main = &judge.sources[0].path;
+        strategy.notes.push(format!(
+            "{main} was built alone, since it does not build with the other sources"
+        ));
+        strategy.plain = alone;
+    }
+    let driver = problem.fallback.sources.get(&sources.language.id);
+    if must_try || driver.is_some() {
+        strategy.samples = try_samples(judge, problem, strategy.target())?;
+    }
+    if let Some(driver) = driver.filter(|_| !strategy.works())
+        && let Some(function) = function_to_call(problem, &sources.language, judge.sources)
+    {
+        try_driver(judge, problem, Entry { driver, function: &function }, &mut strategy)?;
+    }
+    Ok(strategy)
+}
+
+/// The problem's function as the student spells it; empty if the problem names none.
+fn function_to_call(problem: &Problem, language: &Language, texts: &[Source]) -> Option<String> {
+    let Some(function) = &problem.fallback.function else { return Some(String::new()) };
+    texts.iter().find_map(|source| syntax::spelling_of(language, function, &source.text))
+}
+
+fn try_driver<'a>(
+    judge: CaseJudge<'_, 'a>,
+    problem: &Problem,
+    entry: Entry,
+    strategy: &mut RunStrategy<'a>,
+) -> Result<(), Fault> {
+    let program = strategy.plain.behind_driver(entry);
+    let samples = try_samples(judge, problem, RunTarget::driven(&program))?;
+    let function = if entry.function.is_empty() { "its function" } else { entry.function };
+    match samples.iter().find(|run| !run.accepted()) {
+        None if !samples.is_empty() => {
+            let alone =
+                if strategy.samples.is_empty() { "does not build" } else { "fails the samples" };
+            strategy.notes.push(format!(
+                "it {alone} as a program, so it was graded by calling {function} through a driver"
+            ));
+            strategy.driver = Some(program);
+            strategy.samples = samples;
+        }
+        None => {}
+        Some(run) => {
+            strategy.driver_crashed = run.verdict == Verdict::RuntimeError;
+            if problem.samples().is_some_and(|group| group.visible) {
+                let (case, message) = (&run.name, run.message_for_staff());
+                strategy.notes.push(format!(
+                    "calling {function} through a driver fails {case} too: {message}"
+                ));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Nothing if the program does not build. It stops where the rule on time-outs would.
+fn try_samples(
+    judge: CaseJudge,
+    problem: &Problem,
+    target: RunTarget,
+) -> Result<Vec<CaseRun>, Fault> {
+    let Some(group) = problem.samples() else { return Ok(Vec::new()) };
+    if target.program.build()?.is_some() {
+        return Ok(Vec::new());
+    }
+    let runs = CaseRunner::new(judge).run_group(target, group, &[])?;
+    match runs.iter().find(|run| run.verdict == Verdict::JudgeError) {
+        Some(run) => Err(fault_in(run)),
+        None => Ok(runs),
+    }
+}
+
+/// The fault behind a run that could not be judged.
+pub fn fault_in(run: &CaseRun) -> Fault {
+    Fault::InCase {
+        case: run.name.clone(),
+        why: StaffOnly::new(run.message_for_staff().to_owned()),
+    }
+}

@@ -1,0 +1,82 @@
+//! The one place that decides what a student may see. On the way to a student, nothing else takes
+//! a value out of [`StaffOnly`].
+
+use crate::model::{
+    Basis, CaseRubric, CaseRun, Failure, PartRubric, Rubric, ScoredStudent, StudentRecord, Verdict,
+};
+use crate::staff_only::StaffOnly;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Audience {
+    Student,
+    Staff,
+}
+
+/// The start of a case's files.
+#[derive(Default)]
+pub struct CaseText {
+    pub input: String,
+    pub golden: String,
+}
+
+impl Audience {
+    fn sees_cases_of(self, part: &PartRubric) -> bool {
+        self == Audience::Staff || part.group().is_some_and(|group| group.visible)
+    }
+
+    pub fn failure(self, part: &PartRubric, run: &CaseRun) -> Option<Failure> {
+        let failure = run.failure_for_staff()?;
+        match self {
+            Audience::Staff => Some(failure.clone()),
+            // A fault's text may quote anything.
+            Audience::Student if run.verdict == Verdict::JudgeError => None,
+            Audience::Student if !self.sees_cases_of(part) => None,
+            Audience::Student => Some(Failure { staff_note: String::new(), ..failure.clone() }),
+        }
+    }
+
+    pub fn case_text(self, part: &PartRubric, case: &CaseRubric) -> CaseText {
+        if !self.sees_cases_of(part) {
+            return CaseText::default();
+        }
+        CaseText { input: case.input.for_staff().clone(), golden: case.golden.for_staff().clone() }
+    }
+
+    /// Flags, and overrides with their reasons.
+    pub fn staff_notes(self, student: &ScoredStudent) -> Vec<String> {
+        if self == Audience::Student {
+            return Vec::new();
+        }
+        let flags = student.all_flags().map(|flag| flag.message.for_staff().clone());
+        let overrides =
+            student.overrides.iter().map(|decision| format!("override: {}", decision.for_staff()));
+        flags.chain(overrides).collect()
+    }
+}
+
+/// Makes a rubric and a record fit to be stored where the student can read them.
+pub fn redact_records(rubric: &mut Rubric, record: &mut StudentRecord) {
+    for (problem, work) in &mut record.problems {
+        work.flags.clear();
+        let problem = rubric.problems.iter().find(|one| one.name == *problem);
+        for (name, result) in &mut work.parts {
+            let part =
+                problem.and_then(|problem| problem.parts.iter().find(|part| part.name() == name));
+            for run in result.runs_mut() {
+                let seen = part.and_then(|part| Audience::Student.failure(part, run));
+                run.failure = seen.map(|failure| StaffOnly::new(Box::new(failure)));
+            }
+        }
+    }
+    for part in rubric.problems.iter_mut().flat_map(|problem| &mut problem.parts) {
+        if !Audience::Student.sees_cases_of(part)
+            && let Basis::Cases(group) = &mut part.basis
+        {
+            group.line_pattern = None;
+            for case in &mut group.cases {
+                case.input = StaffOnly::default();
+                case.golden = StaffOnly::default();
+            }
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! What needs a person's attention. Students with the same message share an item.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::model::{Concern, Flag, ScoredStudent};
+
+#[derive(Clone, Serialize)]
+pub struct Attention {
+    pub kind: Concern,
+    pub students: Vec<String>,
+    pub message: String,
+}
+
+/// The students, by the kind and the message of a flag.
+#[derive(Default)]
+pub struct Flags(BTreeMap<(Concern, String), Vec<String>>);
+
+impl Flags {
+    pub fn add(&mut self, student: &ScoredStudent, reason: &str) {
+        let mut add = |flag: &Flag, prefix: &str| {
+            let message = format!("{prefix}{}", flag.message.for_staff());
+            self.0.entry((flag.kind, message)).or_default().push(student.id.clone());
+        };
+        student.flags.iter().for_each(|flag| add(flag, ""));
+        for problem in student.problems.iter().filter(|_| !student.excused) {
+            problem.record.flags.iter().for_each(|flag| add(flag, &student.prefix_for(problem)));
+        }
+        if student
+            .final_score()
+            .is_some_and(|score| score.total().is_zero() && !score.max.is_zero())
+        {
+            add(&Flag::new(Concern::Zero, reason), "scored zero: ");
+        }
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = Attention> {
+        self.0.iter().map(|((kind, message), students)| Attention {
+            kind: *kind,
+            students: students.clone(),
+            message: message.clone(),
+        })
+    }
+}

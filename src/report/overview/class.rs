@@ -1,0 +1,85 @@
+//! Gathers every view of the class, as each student is added.
+
+use super::attention::{Attention, Flags};
+use super::causes::{Causes, SharedCause};
+use super::goldens::GoldenVotes;
+use super::identical::IdenticalSources;
+use super::row::Row;
+use super::what_if::{Offers, WhatIf};
+use crate::model::{ClassRecord, Concern, Rubric, Score, ScoredStudent, StudentStatus};
+use crate::report::changes::Change;
+use crate::units::{Points, Rounded};
+
+#[derive(Default)]
+pub struct Overview {
+    pub rows: Vec<Row>,
+    /// What to know before uploading to the LMS.
+    pub upload: Vec<String>,
+    /// The scores that differ from those of the run before, if there was one.
+    pub changes: Option<Vec<Change>>,
+    flags: Flags,
+    causes: Causes,
+    offers: Offers,
+    sources: IdenticalSources,
+    votes: GoldenVotes,
+}
+
+impl Overview {
+    pub fn add(&mut self, student: &ScoredStudent, reason: String) {
+        self.flags.add(student, &reason);
+        // Each view lists problems in the order of the rubric, which `at` keeps.
+        for (at, problem) in student
+            .problems
+            .iter()
+            .enumerate()
+            .filter(|(_, problem)| problem.final_score().is_some())
+        {
+            self.causes.add(at, &student.id, problem);
+            self.votes.add(at, &student.id, problem);
+            self.sources.add(at, &student.id, problem);
+            if student.final_score().is_some() {
+                self.offers.add(at, &student.id, problem);
+            }
+        }
+        self.rows.push(Row::new(student, reason));
+    }
+
+    pub fn count(&self, status: StudentStatus) -> usize {
+        self.rows.iter().filter(|row| row.status == status).count()
+    }
+
+    /// Of those who handed something in and have a score.
+    pub fn mean(&self) -> Option<Rounded> {
+        self.mean_with(&Points::default())
+    }
+
+    fn mean_with(&self, gain: &Points) -> Option<Rounded> {
+        let graded = self.rows.iter().filter(|row| row.status == StudentStatus::Graded);
+        let total: Points = graded.filter_map(|row| row.score.as_ref()).map(Score::total).sum();
+        let count = Points::whole(self.count(StudentStatus::Graded) as u64);
+        Some((&total + gain).share_of(&count)?.round())
+    }
+
+    pub fn causes(&self) -> Vec<&SharedCause> {
+        self.causes.largest_first()
+    }
+
+    pub fn what_ifs(&self, rubric: &Rubric) -> Vec<WhatIf> {
+        self.offers.best_first(rubric, |gain| self.mean_with(gain).unwrap_or_default())
+    }
+
+    /// Most urgent first.
+    pub fn attention(&self, class: &ClassRecord) -> Vec<Attention> {
+        let nobodys = |file| Attention {
+            kind: Concern::Files,
+            students: Vec::new(),
+            message: format!("{file}"),
+        };
+        let mut items: Vec<Attention> = class.unused.iter().map(nobodys).collect();
+        items.extend(self.flags.items());
+        items.extend(self.sources.items(&class.rubric));
+        items.extend(self.votes.items(&class.rubric));
+        items.sort_by_key(|item| item.kind);
+        items
+    }
+}

@@ -1,0 +1,13 @@
+//! The class at a glance. It is gathered one student at a time, and keeps little of each.
+
+mod attention;
+mod causes;
+mod class;
+mod goldens;
+mod identical;
+mod row;
+mod what_if;
+
+pub use attention::Attention;
+pub use class::Overview;
+pub use row::Row;

@@ -1,0 +1,81 @@
+//! Grades a class, or some of it, into a results folder.
+
+use std::path::Path;
+
+use super::cohort::Cohort;
+use super::publish::{Published, publish};
+use super::regrade;
+use crate::diagnostic::Diagnostic;
+use crate::fault::Trouble;
+use crate::intake::Student;
+use crate::model::{ClassRecord, FORMAT, Shard};
+use crate::pipeline::{self, Grader};
+
+/// Who is graded.
+pub struct Selection<'c> {
+    pub students: Vec<&'c Student>,
+    shard: Option<Shard>,
+    /// The others keep the results that they have.
+    keeps_others: bool,
+}
+
+impl<'c> Selection<'c> {
+    /// Those whom `names` mean, or with no names everyone, as far as they are in the `shard`.
+    pub fn new(
+        cohort: &'c Cohort,
+        names: &[String],
+        shard: Option<Shard>,
+    ) -> Result<Selection<'c>, Diagnostic> {
+        let wanted: Vec<&str> =
+            names.iter().map(|who| cohort.students.loosely(who)).collect::<Result<_, _>>()?;
+        let all = &cohort.class.students;
+        let mut students = Vec::new();
+        for (at, student) in all.iter().enumerate() {
+            let is_wanted = wanted.is_empty() || wanted.contains(&&*student.id);
+            if is_wanted && shard.is_none_or(|shard| shard.holds(at, all.len())) {
+                students.push(student);
+            }
+        }
+        Ok(Selection { students, shard, keeps_others: !names.is_empty() })
+    }
+}
+
+/// `on_graded` is called after each student.
+pub fn grade(
+    grader: &Grader,
+    cohort: &Cohort,
+    selection: &Selection,
+    folder: &Path,
+    on_graded: impl Fn() + Sync,
+) -> Result<Published, Trouble> {
+    let mut class = ClassRecord {
+        format: FORMAT,
+        isolation: grader.services.toolchains.sandbox.level().to_string(),
+        rubric: grader.rubric(),
+        course: cohort.course.clone(),
+        students: cohort.class.students.iter().map(|student| student.id.clone()).collect(),
+        recorded: selection.students.iter().map(|student| student.id.clone()).collect(),
+        unused: cohort.class.unused.clone(),
+        shard: selection.shard,
+    };
+    let out = cohort.lock(folder)?;
+    let earlier =
+        if selection.keeps_others { regrade::earlier_results(folder, &class)? } else { None };
+    let stage = out.stage()?;
+    let job_pool = &grader.services.job_pool;
+    job_pool.each(&selection.students, |student| {
+        let submission = cohort.class.read(student);
+        let corrected = cohort.corrected.get(&student.id);
+        let record =
+            pipeline::record(grader, &student.id, &student.origin, &submission, corrected)?;
+        on_graded();
+        stage.put_student(&record)
+    })?;
+    if let Some(earlier) = earlier {
+        regrade::keep_others(&earlier, &mut class, &stage)?;
+        if earlier.class.format < FORMAT {
+            grader.services.warn(regrade::OLDER_FORMAT.to_owned());
+        }
+    }
+    Ok(publish(class, stage, folder, job_pool.jobs())?)
+}

@@ -1,0 +1,151 @@
+//! Writes every report from staged records, and puts them all in place together.
+
+use std::path::Path;
+use std::thread;
+
+use super::scored_class::ScoredClass;
+use crate::fault::Fault;
+use crate::model::ClassRecord;
+use crate::report::changes::{self, Change};
+use crate::report::{
+    CLASS_FORMATS, ClassFormat, FEEDBACK_FORMATS, Overview, Returns, StudentResult, UPLOAD_FILES,
+};
+use crate::sandbox;
+use crate::store::{Records, Stage, Staged, file_stem};
+
+/// Students that one thread renders before they are written out and forgotten.
+const STRETCH: usize = 16;
+const MOST_THREADS: usize = 8;
+
+pub struct Published {
+    pub class: ClassRecord,
+    pub overview: Overview,
+}
+
+/// The files that [`publish`] writes for these students.
+pub fn planned_files<'a>(ids: impl Iterator<Item = &'a str>, for_lms: bool) -> Vec<String> {
+    let mut files: Vec<String> =
+        CLASS_FORMATS.iter().map(|format| format.file.to_owned()).collect();
+    if for_lms {
+        files.extend(UPLOAD_FILES.map(str::to_owned));
+    }
+    for id in ids {
+        files.extend(FEEDBACK_FORMATS.iter().map(|format| feedback_file(id, format.extension)));
+    }
+    files
+}
+
+fn feedback_file(id: &str, extension: &str) -> String {
+    format!("feedback/{}.{extension}", file_stem(id))
+}
+
+/// `stage` holds the record of each student that `class` lists. If `folder`, which it is going to
+/// replace, holds results, the overview says how the scores have changed.
+pub fn publish(
+    class: ClassRecord,
+    stage: Stage,
+    folder: &Path,
+    jobs: usize,
+) -> Result<Published, Fault> {
+    let records = stage.put_class(class)?;
+    let earlier = Records::open(folder).ok();
+    let renderer = Renderer {
+        now: ScoredClass::new(&records)?,
+        earlier: earlier.as_ref().and_then(|earlier| ScoredClass::new(earlier).ok()),
+        stage: &stage,
+    };
+    let overview = renderer.write_reports(jobs)?;
+    if sandbox::interrupted() {
+        return Err(Fault::Interrupted);
+    }
+    stage.commit()?;
+    Ok(Published { class: records.class, overview })
+}
+
+struct Renderer<'r> {
+    now: ScoredClass<'r>,
+    earlier: Option<ScoredClass<'r>>,
+    stage: &'r Stage<'r>,
+}
+
+struct ClassFile {
+    format: &'static ClassFormat,
+    staged: Staged,
+}
+
+struct Rendered<'r> {
+    result: StudentResult<'r>,
+    change: Option<Change>,
+    /// Their share of each of the [`CLASS_FORMATS`].
+    pieces: Vec<String>,
+}
+
+impl<'r> Renderer<'r> {
+    fn write_reports(&self, jobs: usize) -> Result<Overview, Fault> {
+        let class = &self.now.records.class;
+        let mut files = Vec::new();
+        for format in CLASS_FORMATS {
+            let mut staged = self.stage.create(format.file)?;
+            staged.append((format.start)(class))?;
+            files.push(ClassFile { format, staged });
+        }
+        let mut overview = Overview::default();
+        let mut returns = Returns::new(class, self.stage);
+        let mut changes = Vec::new();
+        let ids = self.now.scores.ids();
+        for round in ids.chunks(STRETCH * jobs.min(MOST_THREADS)) {
+            for Rendered { result, change, pieces } in self.render_all(round, ids.len())? {
+                for (file, piece) in files.iter_mut().zip(pieces) {
+                    file.staged.append(if overview.rows.is_empty() {
+                        ""
+                    } else {
+                        file.format.separator
+                    })?;
+                    file.staged.append(piece)?;
+                }
+                returns.add(&result)?;
+                changes.extend(change);
+                overview.add(&result.scored, result.reason);
+            }
+        }
+        overview.changes = self.earlier.is_some().then_some(changes);
+        overview.upload = returns.finish()?;
+        for ClassFile { format, mut staged } in files {
+            staged.append((format.end)(class, &overview))?;
+            staged.close()?;
+        }
+        Ok(overview)
+    }
+
+    fn render_all(&self, ids: &[&str], class_size: usize) -> Result<Vec<Rendered<'r>>, Fault> {
+        thread::scope(|scope| {
+            let mut threads = Vec::new();
+            for stretch in ids.chunks(STRETCH) {
+                threads.push(scope.spawn(move || {
+                    Vec::from_iter(stretch.iter().map(|id| self.render(id, class_size)))
+                }));
+            }
+            threads
+                .into_iter()
+                .flat_map(|thread| thread.join().expect("a renderer panicked"))
+                .collect()
+        })
+    }
+
+    /// Also writes the student's own files.
+    fn render(&self, id: &str, class_size: usize) -> Result<Rendered<'r>, Fault> {
+        let title = &self.now.records.class.rubric.title;
+        let result = StudentResult::new(title, self.now.student(id)?, class_size);
+        for format in FEEDBACK_FORMATS {
+            let feedback = (format.render)(&result.view);
+            self.stage.write(&feedback_file(id, format.extension), feedback.as_bytes())?;
+        }
+        let earlier = self.earlier.as_ref().filter(|earlier| earlier.scores.has(id));
+        let before = earlier.and_then(|earlier| earlier.student(id).ok());
+        Ok(Rendered {
+            change: before.and_then(|before| changes::between(&before, &result.scored)),
+            pieces: CLASS_FORMATS.iter().map(|format| (format.student)(&result)).collect(),
+            result,
+        })
+    }
+}

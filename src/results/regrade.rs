@@ -1,0 +1,87 @@
+//! Keeps earlier records beside new ones, where they were made the same way.
+
+use std::path::Path;
+
+use crate::diagnostic::Diagnostic;
+use crate::fault::Fault;
+use crate::model::{ClassRecord, FORMAT, Override, ProblemRubric, fingerprint};
+use crate::store::{self, Records, Stage};
+use crate::text;
+
+pub const OLDER_FORMAT: &str = "the others' results are from an earlier version of judge, so a \
+    change to limits, checkers or languages since then cannot be seen; grade the whole class to be sure";
+
+/// The results in `folder`, if it has any. Those that could not stand beside `now` are refused.
+pub fn earlier_results(folder: &Path, now: &ClassRecord) -> Result<Option<Records>, Diagnostic> {
+    if !store::once_held_results(folder) {
+        return Ok(None);
+    }
+    let earlier = store::holds_results(folder).then(|| Records::open(folder)).transpose()?;
+    let difference = match &earlier {
+        None => Some("results whose records are not whole".to_owned()),
+        Some(earlier) => difference(&earlier.class, now),
+    };
+    let Some(difference) = difference else { return Ok(earlier) };
+    let error = Diagnostic::new(format!(
+        "--student keeps the others' results, but {} holds {difference}",
+        folder.display()
+    ));
+    Err(error.help("grade the whole class, or choose another folder with --out"))
+}
+
+pub fn keep_others(earlier: &Records, class: &mut ClassRecord, stage: &Stage) -> Result<(), Fault> {
+    let mut kept = earlier.class.recorded.clone();
+    kept.retain(|id| !class.recorded.contains(id));
+    for id in &kept {
+        stage.put_student(&earlier.student(id)?)?;
+    }
+    class.recorded.extend(kept);
+    class.recorded.sort();
+    Ok(())
+}
+
+fn difference(earlier: &ClassRecord, now: &ClassRecord) -> Option<String> {
+    let is_kept = |id: &&String| !now.recorded.contains(id);
+    let mut problems = earlier.rubric.problems.iter().zip(&now.rubric.problems);
+    let mut kept = earlier.students.iter().filter(is_kept);
+    if earlier.rubric.problem_names() != now.rubric.problem_names() {
+        Some(format!("results for {}", text::list(earlier.rubric.problem_names())))
+    } else if earlier.shard.is_some() {
+        Some("a shard".to_owned())
+    } else if !kept.clone().eq(now.students.iter().filter(is_kept)) {
+        Some("another class".to_owned())
+    } else if !problems.all(|(then, now)| is_same_problem(then, now, earlier.format)) {
+        Some("results under another rubric or other cases".to_owned())
+    } else if earlier.isolation != now.isolation {
+        Some(format!("results at isolation `{}`", earlier.isolation))
+    } else if earlier.course.upload.is_some() && now.course.upload.is_none() {
+        Some("results that were made with --gradebook".to_owned())
+    } else if !kept.all(|id| is_same_correction(correction(earlier, id), correction(now, id))) {
+        Some("results with other corrected files".to_owned())
+    } else {
+        None
+    }
+}
+
+/// An older format's fingerprints were made otherwise, so there only what is stored can be compared.
+fn is_same_problem(then: &ProblemRubric, now: &ProblemRubric, format: u32) -> bool {
+    if format == FORMAT {
+        return then.fingerprint == now.fingerprint;
+    }
+    fingerprint(&(&then.parts, &then.tree)) == fingerprint(&(&now.parts, &now.tree))
+}
+
+fn correction<'c>(class: &'c ClassRecord, student: &str) -> Option<&'c Override> {
+    class.course.overrides.get(student)?.iter().find(|decision| decision.file.is_some())
+}
+
+fn is_same_correction(then: Option<&Override>, now: Option<&Override>) -> bool {
+    match (then, now) {
+        (Some(then), Some(now)) => {
+            then.file == now.file
+                && (then.file_fingerprint.is_none()
+                    || then.file_fingerprint == now.file_fingerprint)
+        }
+        (then, now) => then.is_none() && now.is_none(),
+    }
+}

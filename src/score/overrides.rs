@@ -1,0 +1,41 @@
+//! Carries out the instructor's decisions about one student.
+
+use super::late;
+use crate::model::{Course, Override, ScoredStudent};
+use crate::staff_only::StaffOnly;
+
+pub fn apply(course: &Course, student: &mut ScoredStudent) {
+    for decision in course.overrides.get(&student.id).into_iter().flatten() {
+        let effects = effects(course, decision);
+        let file = decision.file.as_ref().map_or(String::new(), |file| format!(" [{file}]"));
+        let for_staff = format!("{}{file} (reason: {})", effects.join("; "), decision.reason);
+        student.overrides.push(StaffOnly::new(for_staff));
+        student.notes.extend(effects);
+        student.excused |= decision.excused;
+        if let Some(points) = &decision.adjust {
+            student.adjust("adjusted by an override".to_owned(), points);
+            // A person has looked.
+            student.withheld = false;
+            student.may_lie_elsewhere = None;
+        }
+    }
+}
+
+/// What the student is told.
+fn effects(course: &Course, decision: &Override) -> Vec<String> {
+    let time = |time| course.late.as_ref().map_or(String::new(), |rule| late::shown(rule, time));
+    let effects = [
+        decision.due.map(|due| format!("the due time is extended to {}", time(due))),
+        decision
+            .submitted
+            .map(|submitted| format!("the work counts as handed in at {}", time(submitted))),
+        decision.excused.then(|| "excused from this assignment".to_owned()),
+        decision
+            .adjust
+            .as_ref()
+            .map(|points| format!("the score is adjusted by {:+}", points.round())),
+        decision.file.as_ref().map(|_| "a corrected file was graded instead".to_owned()),
+        decision.comment.clone(),
+    ];
+    effects.into_iter().flatten().collect()
+}

@@ -1,0 +1,72 @@
+//! One student's score: their problems, with marks and lateness.
+
+use super::team::{Member, Team};
+use super::{late, marks, problem};
+use crate::model::{
+    ClassRecord, Concern, Flag, Person, ProblemRecord, ScoredStudent, StudentRecord, StudentStatus,
+};
+
+/// The work that counts for a student on one problem.
+pub struct CountedWork<'t> {
+    pub record: ProblemRecord,
+    pub team: Team<'t>,
+    /// The same for all who worked on it.
+    pub team_name: String,
+}
+
+/// One student with no class around them.
+pub fn alone<'c>(
+    class: &'c ClassRecord,
+    record: &StudentRecord,
+    person: &Person,
+) -> ScoredStudent<'c> {
+    let student = Member { id: &record.id, person: Some(person) };
+    let work = |name: &str| CountedWork {
+        record: record.problems.get(name).cloned().unwrap_or_default(),
+        team: Team { student, uploader: student, origin: &record.origin },
+        team_name: record.id.clone(),
+    };
+    let mut scored = ScoredStudent {
+        id: record.id.clone(),
+        unused: record.unused.clone(),
+        ..ScoredStudent::default()
+    };
+    fill_in(class, &mut scored, class.rubric.problem_names().into_iter().map(work).collect());
+    scored
+}
+
+/// `works` has one for each problem of the rubric.
+pub fn fill_in<'c>(
+    class: &'c ClassRecord,
+    student: &mut ScoredStudent<'c>,
+    works: Vec<CountedWork>,
+) {
+    let mut teams = Vec::new();
+    for (rubric, CountedWork { mut record, team, team_name }) in
+        class.rubric.problems.iter().zip(works)
+    {
+        marks::enter(&class.course, &rubric.name, &team, &mut record);
+        let mut scored = problem::problem(rubric, record);
+        scored.team = team_name;
+        student.problems.push(scored);
+        teams.push(team);
+    }
+    student.score = student.problems.iter().map(|problem| &problem.score).sum();
+    let remarks = student.person.iter().flat_map(|person| &person.remarks);
+    student.flags.extend(remarks.map(|remark| Flag::new(Concern::Roster, remark)));
+    if student.status() == StudentStatus::Missing {
+        withhold_if_something_came_in(student);
+    }
+    late::deduct(&class.course, student, &teams);
+}
+
+/// Then a zero is for a person to give.
+fn withhold_if_something_came_in(student: &mut ScoredStudent) {
+    if !student.unused.is_empty() {
+        student.withheld = true;
+    } else if student.person.is_some_and(|person| person.has_submitted) {
+        let absent = "the worksheet shows a submission, but the download has none";
+        student.flags.push(Flag::new(Concern::Roster, absent));
+        student.withheld = true;
+    }
+}

@@ -1,0 +1,23 @@
+//! How a problem's programs are run, whichever part runs them.
+
+use serde::Serialize;
+
+use super::files::{Files, StaffProgram};
+use super::limits::Limits;
+
+#[derive(Debug, Default, Serialize)]
+pub struct RunSettings {
+    /// The input is also in this file.
+    pub input_file: Option<String>,
+    /// This variable names a file that the program may write its output to.
+    pub output_env: Option<String>,
+    /// The program talks to the checker, and is not given the input.
+    pub is_interactive: bool,
+    pub max_timeouts: usize,
+    /// For checks that run the program. A group has its own.
+    pub limits: Limits,
+    /// Files for every run's working directory.
+    pub support: Files,
+    #[serde(skip)]
+    pub explainer: Option<StaffProgram>,
+}

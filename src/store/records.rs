@@ -1,0 +1,107 @@
+//! Reads and writes the records: one file for the class, and one for each student.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+
+use super::format1;
+use super::swap::{self, Stage};
+use crate::diagnostic::Diagnostic;
+use crate::fault::Fault;
+use crate::model::{ClassRecord, FORMAT, StudentRecord};
+
+const CLASS_FILE: &str = "records/run.json";
+
+/// Within a results folder, where a cluster's shards are written until they are merged.
+pub const SHARDS: &str = ".shards";
+
+/// Whether a folder is one that `judge` writes results to, and so no student's.
+pub fn is_ours(folder: &Path) -> bool {
+    holds_results(folder) || folder.join(SHARDS).is_dir()
+}
+
+pub fn holds_results(folder: &Path) -> bool {
+    folder.join(CLASS_FILE).is_file() && folder.join(swap::MANIFEST).is_file()
+}
+
+/// Whether any record is there, even if the results are no longer whole.
+pub fn once_held_results(folder: &Path) -> bool {
+    [CLASS_FILE, swap::MANIFEST, "records/students"].iter().any(|name| folder.join(name).exists())
+}
+
+/// An id as a file name on any system. Different ids get different names.
+pub fn file_stem(id: &str) -> String {
+    let is_odd =
+        |at: usize, c: char| c.is_control() || "/\\:*?\"<>|%".contains(c) || at == 0 && c == '.';
+    let spell = |(at, c): (usize, char)| {
+        if is_odd(at, c) { format!("%{:02X}", u32::from(c)) } else { c.to_string() }
+    };
+    let stem: String = id.char_indices().map(spell).collect();
+    match stem.len() {
+        ..=200 => stem,
+        _ => format!("{}{}", crate::text::shorten(&stem, 40), crate::model::fingerprint(&id)),
+    }
+}
+
+fn record_file(id: &str) -> String {
+    format!("records/students/{}.json", file_stem(id))
+}
+
+/// The records in a results folder, or in one that is being staged.
+pub struct Records {
+    folder: PathBuf,
+    /// Its `format` is the one on disk. Whatever that is, all is read as the current one.
+    pub class: ClassRecord,
+}
+
+impl Records {
+    pub fn open(folder: &Path) -> Result<Records, Diagnostic> {
+        #[derive(serde::Deserialize)]
+        struct Version {
+            format: u32,
+        }
+        swap::settle(folder);
+        if !holds_results(folder) {
+            let error = Diagnostic::new(format!("there are no results in {}", folder.display()));
+            return Err(error.help("run `judge grade` first, or name its folder with --out"));
+        }
+        let path = folder.join(CLASS_FILE);
+        let unreadable = |fault: Fault| Diagnostic::new(fault.to_string());
+        let class = match read::<Version>(&path).map_err(unreadable)?.format {
+            FORMAT => read(&path),
+            ..FORMAT => read(&path).map(format1::class),
+            _ => {
+                let newer = format!("a newer judge wrote the results in {}", folder.display());
+                return Err(Diagnostic::new(newer));
+            }
+        };
+        Ok(Records { class: class.map_err(unreadable)?, folder: folder.to_owned() })
+    }
+
+    pub fn student(&self, id: &str) -> Result<StudentRecord, Fault> {
+        let path = self.folder.join(record_file(id));
+        if self.class.format == FORMAT {
+            return read(&path);
+        }
+        Ok(format1::student(read(&path)?, &self.class.rubric))
+    }
+}
+
+fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Fault> {
+    let parse = || Ok(serde_json::from_slice(&fs::read(path)?)?);
+    parse().map_err(|error| Fault::io("read", path, error))
+}
+
+impl Stage<'_> {
+    pub fn put_student(&self, record: &StudentRecord) -> Result<(), Fault> {
+        self.write(&record_file(&record.id), &serde_json::to_vec(record).expect("plain data"))
+    }
+
+    /// Completes the records, once every student's is in.
+    pub fn put_class(&self, class: ClassRecord) -> Result<Records, Fault> {
+        let class = ClassRecord { format: FORMAT, ..class };
+        self.write(CLASS_FILE, &serde_json::to_vec(&class).expect("plain data"))?;
+        Ok(Records { folder: self.folder().to_owned(), class })
+    }
+}

@@ -1,0 +1,102 @@
+//! A CSV file, however an LMS or a spreadsheet saved it.
+
+use std::ops::Range;
+use std::path::Path;
+
+use crate::diagnostic::{Diagnostic, Document};
+use crate::model::Dialect;
+use crate::text;
+
+pub struct Table {
+    document: Document,
+    pub dialect: Dialect,
+    pub heading: Row,
+    /// Those below the heading that are not blank, each as wide as the heading.
+    pub rows: Vec<Row>,
+}
+
+#[derive(Clone)]
+pub struct Row {
+    pub cells: Vec<String>,
+    span: Range<usize>,
+}
+
+impl Row {
+    pub fn get(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", |cell| cell.trim())
+    }
+
+    /// The first column with one of these names, in any case.
+    pub fn find(&self, names: &[&str]) -> Option<usize> {
+        let column = |name: &&str| {
+            self.cells.iter().position(|cell| text::squash(cell) == text::squash(name))
+        };
+        names.iter().find_map(column)
+    }
+}
+
+impl Table {
+    /// The heading is the first row that `is_heading` accepts, under whichever separator has one.
+    pub fn read(
+        path: &Path,
+        is_heading: impl Fn(&Row) -> bool,
+    ) -> Result<Option<Table>, Diagnostic> {
+        let bytes = crate::settings::read_file(path)?;
+        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+            return Err(Diagnostic::new(format!("{} is a workbook or a zip", path.display()))
+                .help("save it as CSV"));
+        }
+        let (encoding, bom) = text::sniff(&bytes);
+        let document = Document { path: path.into(), text: text::read(&bytes).into() };
+        for separator in *b",;\t|" {
+            let mut rows =
+                parse(&document.text, separator).into_iter().skip_while(|row| !is_heading(row));
+            let Some(heading) = rows.next() else { continue };
+            let crlf = text::decode(&bytes).contains("\r\n");
+            let dialect = Dialect {
+                encoding: encoding.name().to_owned(),
+                bom: bom > 0,
+                separator,
+                crlf,
+                decimal_comma: false,
+            };
+            let rows = rows.filter(|row| row.cells != heading.cells).collect();
+            let mut table = Table { document, dialect, heading, rows };
+            let width = table.heading.cells.len();
+            if let Some(row) = table
+                .rows
+                .iter()
+                .find(|row| (width..row.cells.len()).any(|at| !row.get(at).is_empty()))
+            {
+                return Err(table.error(row, "this row has more cells than the heading").help(
+                    "put quotes around a cell that holds the separator, with no space before them",
+                ));
+            }
+            table.rows.iter_mut().for_each(|row| row.cells.resize(width, String::new()));
+            return Ok(Some(table));
+        }
+        Ok(None)
+    }
+
+    pub fn error(&self, row: &Row, message: impl Into<String>) -> Diagnostic {
+        self.document.error(row.span.clone(), message)
+    }
+
+    /// Points `error` at a row.
+    pub fn place(&self, row: &Row, error: Diagnostic) -> Diagnostic {
+        error.at(&self.document, row.span.clone())
+    }
+}
+
+fn parse(text: &str, separator: u8) -> Vec<Row> {
+    let mut reader = csv::ReaderBuilder::new();
+    reader.delimiter(separator).has_headers(false).flexible(true);
+    let row = |record: csv::StringRecord| {
+        let at = record.position().map_or(0, |position| position.byte() as usize);
+        let start = text.len() - text[at..].trim_start_matches('\n').len();
+        let end = text[start..].find('\n').map_or(text.len(), |length| start + length);
+        Row { cells: record.iter().map(str::to_owned).collect(), span: start..end }
+    };
+    let rows = reader.from_reader(text.as_bytes()).into_records().flatten().map(row);
+    rows.filter(|row| row.cells.iter().any(|cell| !cell.trim().is_empty())).collect()
+}

@@ -1,0 +1,54 @@
+//! What earlier releases stored. The data is never regenerated: every later version has to read it
+//! as it is.
+
+use crate::lab::*;
+
+fn with_stored(folder: &str) -> Lab {
+    let lab = Lab::empty();
+    std::os::unix::fs::symlink(format!("{PROJECT}/tests/data/{folder}"), lab.path("old")).unwrap();
+    lab
+}
+
+#[test]
+fn results_of_format_1_open_whole() {
+    let lab = with_stored("format-1");
+    lab.judge("merge old").exits(0);
+    assert_eq!(["1", "2", "3"].map(|id| lab.report().score(id).unwrap()), [84.5, 84.5, 50.0]);
+    holds(&lab.read("results/gradebook.csv"), "Sample Two,2,s2,A,16.90\n");
+    lab.judge("show s3 --out old").exits(0).says("Expected `4` but got `3`");
+}
+
+/// The shards hold every kind of result, and `merged` is what format 1's own judge made of them.
+#[test]
+fn shards_of_format_1_give_the_reports_that_they_gave_then() {
+    let lab = with_stored("format-1-shards");
+    lab.judge("merge old/shard-1 old/shard-2").exits(3).says("move the mean from 53.57 to 59.29");
+    // The one difference: what a checker quoted from a hidden case is now for staff alone.
+    let leak =
+        "the checker check.py reports a fault of its own or of the case: expected ['HIDDEN']";
+    let mended = "a case could not be judged";
+    for (name, then) in lab.tree("old/merged") {
+        let now = lab.read(&format!("results/{}", name.display()));
+        assert_eq!(now.replace(leak, mended), then.replace(leak, mended), "{}", name.display());
+    }
+    assert!(!lab.read("results/feedback/8.txt").contains("HIDDEN"));
+    holds(&lab.read("results/records/run.json"), r#""format":2"#);
+    for folder in ["old/shard-2", "results"] {
+        lab.judge(&format!("show 8 --out {folder}")).exits(0).says(leak);
+    }
+}
+
+#[test]
+fn one_student_is_regraded_among_results_of_format_1() {
+    let lab = Lab::empty();
+    for (name, text) in with_stored("format-1-results").tree("old") {
+        let level = format!(r#""isolation":"{}""#, best_level());
+        lab.write(name.to_str().unwrap(), text.replace(r#""isolation":"full""#, &level));
+    }
+    lab.write("class/a.py", SUM).write("class/b.py", SUM);
+    lab.judge("grade class --student a")
+        .exits(0)
+        .says("a: 0 / 100 → 100 / 100")
+        .says("earlier version");
+    assert_eq!(["a", "b"].map(|id| lab.report().score(id).unwrap()), [100.0, 0.0]);
+}
