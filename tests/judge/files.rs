@@ -1,0 +1,1 @@
+//! Right work does not fail on a guess about its files.

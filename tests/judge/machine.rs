@@ -1,0 +1,1 @@
+//! The machine's trouble is never charged to a student.
