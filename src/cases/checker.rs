@@ -10,6 +10,7 @@ use crate::fault::Fault;
 use crate::model::{Cause, Failure};
 use crate::sandbox::{self, Ending, Outcome};
 use crate::settings::{Case, Checker, Group, Protocol};
+use crate::sources::base_name;
 use crate::text;
 use crate::toolchain::{Call, overrun};
 use crate::units::Points;
@@ -69,7 +70,9 @@ fn judgement(
             protocol::read_kattis(code, checker, outcome, &worth)
         }
         (Ending::Exit(code), Protocol::Testlib) => {
-            protocol::read_testlib(code, checker, outcome.stderr.trim())
+            let sources = staff.sources(&checker.program)?;
+            let files = Vec::from_iter(sources.files.iter().map(|file| base_name(&file.path)));
+            protocol::read_testlib(code, checker, outcome.stderr.trim(), &files)
         }
         (Ending::Signal(signal), _) => Err(format!("ended with {}", sandbox::signal_name(signal))),
         (Ending::Over(limit), _) => {

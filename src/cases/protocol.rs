@@ -109,31 +109,24 @@ pub fn read_kattis(
     })
 }
 
-pub fn read_testlib(code: i32, checker: &Checker, stderr: &str) -> Result<Reading, String> {
-    let word_after = |start: &str| {
-        stderr.strip_prefix(start).and_then(|rest| rest.split([' ', ')', '\n']).next())
-    };
-    // A partial result exits with its own number, which may be any code at all.
-    let credit = match (code, word_after("partially correct ("), word_after("points ")) {
-        (_, Some(percent), _) => Some(share(percent, &Points::whole(100))?),
-        (7, _, Some(points)) => Some(share(points, &checker.full_points)?),
-        (0, ..) => Some(Points::whole(1)),
-        // An interpreter that crashes exits with 1 too.
-        (1, ..)
-            if [
-                "Traceback (most recent call last)",
-                "Exception in thread",
-                "\n    at ",
-                ".rb:",
-            ]
-            .iter()
-            .any(|sign| stderr.contains(sign))
-                && !stderr.starts_with("wrong ") =>
-        {
+/// `files` are the names of the checker's sources. Its verdict may follow lines of debug text.
+pub fn read_testlib(
+    code: i32,
+    checker: &Checker,
+    stderr: &str,
+    files: &[&str],
+) -> Result<Reading, String> {
+    let says_wrong = stderr.lines().any(|line| line.starts_with("wrong "));
+    let credit = match (code, partial_percentage(code, stderr, says_wrong)) {
+        (_, Some(percent)) => Some(share(percent, &Points::whole(100))?),
+        (0, _) => Some(Points::whole(1)),
+        (7, _) => Some(share(points(stderr)?, &checker.full_points)?),
+        // Runtimes end a crash with these codes too.
+        (1 | 2, _) if !says_wrong && shows_a_crash(stderr, files) => {
             return Err("crashed".to_owned());
         }
-        (1 | 2 | 4 | 8, ..) => None,
-        (3, ..) => return Err("reports a fault of its own or of the case".to_owned()),
+        (1 | 2 | 4 | 8, _) => None,
+        (3, _) => return Err("reports a fault of its own or of the case".to_owned()),
         _ => return Err(format!("exited with {code}, which the protocol does not have")),
     };
     Ok(Reading {
@@ -141,4 +134,65 @@ pub fn read_testlib(code: i32, checker: &Checker, stderr: &str) -> Result<Readin
         explanation: text::excerpt(stderr.as_bytes(), 1000),
         staff_note: String::new(),
     })
+}
+
+/// The word after each place where `start` stands.
+fn words_after<'t>(text: &'t str, start: &str) -> impl Iterator<Item = &'t str> {
+    text.split(start).skip(1).filter_map(|rest| rest.split([' ', ')', '\n', '\r']).next())
+}
+
+/// testlib exits with the percentage itself, or 50 more. A checker may quote the program's output,
+/// so the words count only with such a code, or where nothing else could have put them.
+fn partial_percentage(code: i32, stderr: &str, says_wrong: bool) -> Option<&str> {
+    const WORDS: &str = "partially correct (";
+    let fits_the_code = |percent: &&str| {
+        percent.parse().is_ok_and(|percent: i32| percent == code || percent == code - 50)
+    };
+    let is_trusted = matches!(code, 0 | 7) || stderr.starts_with(WORDS) && !says_wrong;
+    let fitting = words_after(stderr, WORDS).find(fits_the_code).filter(|_| !says_wrong);
+    fitting.or_else(|| words_after(stderr, WORDS).next().filter(|_| is_trusted))
+}
+
+fn points(stderr: &str) -> Result<&str, String> {
+    if stderr.starts_with("points ") && stderr.lines().count() == 1 {
+        return Ok(words_after(stderr, "points ").next().unwrap_or_default());
+    }
+    let at_line_starts = stderr.lines().filter_map(|line| {
+        words_after(line, "points ").next().filter(|_| line.starts_with("points "))
+    });
+    let is_number = |word: &&str| word.parse::<f64>().is_ok();
+    let mut given: Vec<&str> = at_line_starts.filter(is_number).collect();
+    if given.is_empty() {
+        // Debug text may have left its line open.
+        given.extend(words_after(stderr, "points ").filter(is_number));
+    }
+    given.dedup();
+    match given[..] {
+        [points] => Ok(points),
+        [] => Err("exited with 7, but gave no points".to_owned()),
+        _ => Err("gave points more than once".to_owned()),
+    }
+}
+
+/// Whether standard error has a runtime's trace, or a complaint about the checker's arguments.
+fn shows_a_crash(stderr: &str, files: &[&str]) -> bool {
+    const SIGNS: &[&str] = &[
+        "Traceback (most recent call last)",
+        "Exception in thread",
+        "\n    at ",
+        "\ngoroutine ",
+        "Sanitizer: ",
+    ];
+    let names_a_line_of = |file: &&str| {
+        let mut rests = stderr.split(file).skip(1);
+        rests.any(|rest| {
+            [":", " line ", ": line ", ": "].iter().any(|mark| {
+                rest.strip_prefix(mark)
+                    .is_some_and(|number| number.starts_with(|c: char| c.is_ascii_digit()))
+            })
+        })
+    };
+    SIGNS.iter().any(|sign| stderr.contains(sign))
+        || stderr.to_lowercase().starts_with("usage")
+        || files.iter().any(names_a_line_of)
 }

@@ -171,7 +171,8 @@ fn setup(assignment: &Assignment) -> String {
         if let Rule::Linter(linter) = &check.rule { Some(&linter.0) } else { None }
     });
     let from_pip: BTreeSet<&str> = linters
-        .map(|commands| &*commands[0][0])
+        .flat_map(|commands| &commands[0])
+        .map(String::as_str)
         .filter(|name| ["ruff", "pycodestyle", "flake8", "pylint"].contains(name))
         .collect();
     packages.extend((!from_pip.is_empty()).then_some("python3-pip"));

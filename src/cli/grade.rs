@@ -8,7 +8,7 @@ use super::{merge, screen, slurm, summary};
 use crate::config::{Assignment, fixtures};
 use crate::fault::Trouble;
 use crate::model::Shard;
-use crate::pipeline::{Grader, Purpose};
+use crate::pipeline::{self, Grader, Purpose};
 use crate::results::{self, ClassFiles, Cohort, Published, Selection, Shards};
 use crate::store;
 use crate::units::Points;
@@ -76,6 +76,7 @@ fn here(
     selection: &Selection,
 ) -> Result<Published, Trouble> {
     let toolchains = options.ready_to_grade(assignment)?;
+    pipeline::refuse_opaque_goldens(assignment, &toolchains, options.jobs())?;
     let grader = Grader::new(assignment, &toolchains, Purpose::Grading, options.jobs())?;
     let progress = screen::progress(selection.students.len(), "students");
     let published = results::grade(&grader, cohort, selection, options.out(), || progress.inc(1));

@@ -37,6 +37,7 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
         assignment.keep_cases(&args.cases)?;
     }
     let toolchains = options.ready_to_grade(&mut assignment)?;
+    pipeline::refuse_opaque_goldens(&assignment, &toolchains, options.jobs())?;
     let grader = Grader::new(&assignment, &toolchains, Purpose::Grading, options.jobs())?;
     let out = options.out.as_ref().map(|folder| lock(folder, &id)).transpose()?;
 

@@ -6,6 +6,11 @@ use serde_json::value::RawValue;
 
 use super::tokens::same_token;
 
+/// The key under which the harnesses name the class of a result that is not plain data.
+const CLASS: &str = "<class>";
+
+type Fields<'a> = BTreeMap<String, &'a RawValue>;
+
 pub fn matches(output: &[u8], golden: &[u8], tolerance: Option<f64>) -> bool {
     match (serde_json::from_slice(output), serde_json::from_slice(golden)) {
         (Ok(got), Ok(wanted)) => same(got, wanted, tolerance),
@@ -14,21 +19,38 @@ pub fn matches(output: &[u8], golden: &[u8], tolerance: Option<f64>) -> bool {
 }
 
 fn same(got: &RawValue, wanted: &RawValue, tolerance: Option<f64>) -> bool {
-    fn both<'a, T: serde::Deserialize<'a>>(a: &'a str, b: &'a str) -> Option<(T, T)> {
-        serde_json::from_str(a).ok().zip(serde_json::from_str(b).ok())
-    }
     let (got, wanted) = (got.get(), wanted.get());
     let is_whole = |text: &str| !text.contains(['.', 'e', 'E']);
     match wanted.as_bytes()[0] {
-        b'[' => both::<Vec<&RawValue>>(got, wanted).is_some_and(|(got, wanted)| {
-            got.len() == wanted.len() && got.iter().zip(wanted).all(|(a, b)| same(a, b, tolerance))
-        }),
-        b'{' => both::<BTreeMap<String, &RawValue>>(got, wanted).is_some_and(|(got, wanted)| {
-            got.keys().eq(wanted.keys())
-                && got.iter().all(|(key, a)| same(a, wanted[key], tolerance))
-        }),
-        b'"' => both::<String>(got, wanted).is_some_and(|(got, wanted)| got == wanted),
+        b'[' => same_items(got, wanted, tolerance) == Some(true),
+        b'{' => same_fields(got, wanted, tolerance) == Some(true),
+        b'"' => parse::<String>(got).is_some_and(|got| Some(got) == parse(wanted)),
         _ if tolerance.is_none() && is_whole(got) && is_whole(wanted) => got == wanted,
         _ => same_token(got.as_bytes(), wanted.as_bytes(), tolerance.or(Some(0.0))),
     }
+}
+
+fn parse<'a, T: serde::Deserialize<'a>>(text: &'a str) -> Option<T> {
+    serde_json::from_str(text).ok()
+}
+
+fn same_items(got: &str, wanted: &str, tolerance: Option<f64>) -> Option<bool> {
+    let got: Vec<&RawValue> = parse(values_of_series(got).unwrap_or(got))?;
+    let wanted: Vec<&RawValue> = parse(wanted)?;
+    Some(got.len() == wanted.len() && got.iter().zip(wanted).all(|(a, b)| same(a, b, tolerance)))
+}
+
+/// A golden that is a plain list asks for no index.
+fn values_of_series(text: &str) -> Option<&str> {
+    let fields: Fields = parse(text)?;
+    let values: &RawValue = fields.get("values")?;
+    (fields.get(CLASS)?.get() == "\"Series\"").then_some(values.get())
+}
+
+fn same_fields(got: &str, wanted: &str, tolerance: Option<f64>) -> Option<bool> {
+    let mut got: Fields = parse(got)?;
+    let wanted: Fields = parse(wanted)?;
+    // A golden that names no class asks for none.
+    got.retain(|key, _| key != CLASS || wanted.contains_key(CLASS));
+    Some(got.keys().eq(wanted.keys()) && got.iter().all(|(key, a)| same(a, wanted[key], tolerance)))
 }

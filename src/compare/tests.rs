@@ -135,6 +135,43 @@ fn a_diff_keeps_a_late_difference_in_view() {
     assert!(diff.iter().all(|line| line.pieces.concat().len() < 200));
 }
 
+#[test]
+fn printing_every_answer_is_never_forgiven() {
+    let lenient = |keep: Option<&str>| {
+        let mut comparison = forgiving(&[(Slip::Prompts, 0), (Slip::Case, 0), (Slip::Spacing, 0)]);
+        let keep = keep.map(Pattern::trusted);
+        comparison.forgive.extend(keep.is_some().then(|| Pardon {
+            slip: Slip::OtherLines,
+            deduct: Points::default(),
+            keep,
+        }));
+        comparison
+    };
+    let forms = [
+        ("01:#", Some(r"^\d\d:\d\d$")),
+        ("<#>", None),
+        ("Is it #?", None),
+        ("n#:", None),
+        ("Sum: #", Some(r"^Sum: \d+$")),
+    ];
+    for (form, keep) in forms {
+        let answer = |number: u32| form.replace('#', &number.to_string());
+        for prompt in ["maybe: ", ""] {
+            let all: String =
+                (10..30).map(|number| format!("{prompt}{}\n", answer(number))).collect();
+            assert!(!right(lenient(keep), &all, &answer(17)), "{form}");
+        }
+        assert!(right(lenient(keep), &format!("Enter n: {}", answer(17)), &answer(17)), "{form}");
+    }
+}
+
+#[test]
+fn a_label_that_every_golden_has_does_not_keep_prompts_from_being_forgiven() {
+    let comparison =
+        Comparison { fixed_lines: vec!["Results:".to_owned()], ..forgiving(&[(Slip::Prompts, 0)]) };
+    assert!(right(comparison, "Enter n:\nResults:\n7", "Results:\n7"));
+}
+
 fn answer() -> impl Strategy<Value = Vec<String>> {
     prop::collection::vec("[a-c0-9]{1,3}( [a-c0-9]{1,3}){0,2}", 1..8)
 }

@@ -60,6 +60,10 @@ fn tables<'t>(table: &'t mut Table, key: &str) -> impl Iterator<Item = &'t mut T
         .filter_map(Value::as_table_mut)
 }
 
+fn checker_program(table: &mut Table) -> Option<&mut Value> {
+    table.get_mut("checker")?.get_mut("program")
+}
+
 impl Bundle<'_> {
     fn problem(&mut self, problem: &Problem, table: &mut Table) -> Result<(), Diagnostic> {
         let groups: Vec<_> =
@@ -110,16 +114,13 @@ impl Bundle<'_> {
                     .into_iter()
                     .for_each(|names| names.retain(is_kept));
                 self.relocate_all(problem, part.get_mut("drivers"), false)?;
+                self.relocate_all(problem, checker_program(part), true)?;
             }
         }
         self.relocate_all(problem, table.get_mut("drivers"), false)?;
         self.relocate_all(problem, table.get_mut("support"), false)?;
         self.relocate_all(problem, table.get_mut("explainer"), true)?;
-        self.relocate_all(
-            problem,
-            table.get_mut("checker").and_then(|checker| checker.get_mut("program")),
-            true,
-        )
+        self.relocate_all(problem, checker_program(table), true)
     }
 
     fn add(&mut self, folder: &str, files: Vec<NamedBytes>) {

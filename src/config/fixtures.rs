@@ -1,5 +1,6 @@
 //! The cases on disk: `<problem>/<group>/<case>.in`, each with its `.ans`.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -8,7 +9,7 @@ use super::assignment::Assignment;
 use super::problem::Problem;
 use crate::diagnostic::Diagnostic;
 use crate::model::Part;
-use crate::settings::{Case, Files, Group, Mode, files_in, read_file};
+use crate::settings::{Case, Files, Group, Mode, PROMPT_ENDS, files_in, read_file};
 use crate::text;
 use crate::units::Points;
 
@@ -154,35 +155,82 @@ pub fn load(assignment: &mut Assignment) -> Result<(), Diagnostic> {
         if problem.groups.is_empty() {
             return Err(no_cases(&format!("problem `{}`", problem.name), &problem.folder));
         }
-        for files in fixtures.chunk_by(|a, b| a.case == b.case) {
-            if let [golden @ Fixture { is_input: false, .. }] = files {
-                let path = golden.path.display();
-                assignment.warnings.push(format!("{path} has no input, so it is no case"));
-            }
-        }
-        let empty: Vec<&str> = problem
-            .cases()
-            .filter(|(group, case)| {
-                group.comparison.checkers.is_empty() && case.golden.trim_ascii().is_empty()
-            })
-            .map(|(_, case)| &*case.name)
-            .collect();
-        if !empty.is_empty() {
-            assignment.warnings.push(format!(
-                "in `{}`, the golden is empty for {}",
-                problem.name,
-                text::list(empty)
-            ));
-        }
+        assignment.warnings.extend(without_an_input(&problem.folder, &fixtures));
+        assignment.warnings.extend(empty_goldens(problem));
+        note_fixed_lines(problem);
         if problem.shares_points {
-            let regular = problem.groups.iter().filter(|group| !group.part.extra_credit);
-            let cases = regular.map(|group| group.cases.len() as u64).sum::<u64>().max(1);
-            for group in &mut problem.groups {
-                group.part.points = Points::ratio(100 * group.cases.len() as u64, cases);
-            }
+            share_points(problem);
         }
     }
     Ok(())
+}
+
+/// Goldens, arguments and files that belong to no case.
+fn without_an_input(folder: &Path, fixtures: &[Fixture]) -> Vec<String> {
+    let inputs = fixtures.iter().filter(|fixture| fixture.is_input);
+    let cases: HashSet<PathBuf> = inputs.map(|fixture| fixture.path.with_extension("")).collect();
+    let mut strays = Vec::new();
+    let mut walk =
+        WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
+    while let Some(Ok(entry)) = walk.next() {
+        let extension =
+            entry.path().extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_litter =
+            entry.file_name().to_string_lossy().starts_with('.') || entry.file_name() == "__MACOSX";
+        if entry.file_type().is_dir() && (is_litter || extension == "files") {
+            walk.skip_current_dir();
+        }
+        let is_beside_a_case = !is_litter && matches!(&*extension, "ans" | "args" | "files");
+        if is_beside_a_case && !cases.contains(&entry.path().with_extension("")) {
+            strays.push(format!("{} has no input, so it is no case", entry.path().display()));
+        }
+    }
+    strays
+}
+
+fn empty_goldens(problem: &Problem) -> Option<String> {
+    let compared = problem.cases().filter(|(group, _)| group.comparison.checkers.is_empty());
+    let empty = compared.filter(|(_, case)| case.golden.trim_ascii().is_empty());
+    let names = text::list(empty.map(|(_, case)| &case.name));
+    (!names.is_empty()).then(|| format!("in `{}`, the golden is empty for {names}", problem.name))
+}
+
+/// Lines that look like prompts, and that stand in every golden though the goldens differ.
+fn note_fixed_lines(problem: &mut Problem) {
+    let plain = problem.cases().filter(|(group, _)| group.function_call.is_none());
+    let goldens: Vec<&[u8]> = plain.map(|(_, case)| &*case.golden).collect();
+    let Some(first) = goldens.first().filter(|first| goldens.iter().any(|other| other != *first))
+    else {
+        return;
+    };
+    let mut fixed = prompt_like_lines(first);
+    for golden in &goldens {
+        if fixed.is_empty() {
+            return;
+        }
+        fixed = &fixed & &prompt_like_lines(golden);
+    }
+    for group in &mut problem.groups {
+        group.comparison.fixed_lines = fixed.iter().cloned().collect();
+    }
+}
+
+fn prompt_like_lines(golden: &[u8]) -> HashSet<String> {
+    let golden = String::from_utf8_lossy(golden);
+    golden
+        .lines()
+        .map(str::trim_end)
+        .filter(|line| line.ends_with(PROMPT_ENDS))
+        .map(str::to_owned)
+        .collect()
+}
+
+fn share_points(problem: &mut Problem) {
+    let regular = problem.groups.iter().filter(|group| !group.part.extra_credit);
+    let cases = regular.map(|group| group.cases.len() as u64).sum::<u64>().max(1);
+    for group in &mut problem.groups {
+        group.part.points = Points::ratio(100 * group.cases.len() as u64, cases);
+    }
 }
 
 fn no_cases(what: &str, folder: &Path) -> Diagnostic {

@@ -147,7 +147,10 @@ pub struct Group {
     /// By language, a program that the cases always run through.
     #[serde(default)]
     pub drivers: IndexMap<Text, Text>,
+    /// Replaces the problem's `compare` or `checker`.
     pub compare: Option<Mode>,
+    /// Replaces the problem's `compare` or `checker`.
+    pub checker: Option<Checker>,
     pub tolerance: Option<Spanned<f64>>,
     #[serde(default)]
     pub forgive: Forgive,

@@ -16,12 +16,12 @@ use crate::units::Points;
 #[serde(deny_unknown_fields)]
 struct File {
     #[serde(default, rename = "override")]
-    entries: Vec<Entry>,
+    entries: Vec<WrittenOverride>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Entry {
+struct WrittenOverride {
     student: Spanned<toml::Value>,
     reason: Spanned<String>,
     due: Option<WrittenTime>,
@@ -63,7 +63,11 @@ pub fn read(
     Ok(corrected)
 }
 
-fn decision(entry: &Entry, document: &Document, course: &Course) -> Result<Override, Diagnostic> {
+fn decision(
+    entry: &WrittenOverride,
+    document: &Document,
+    course: &Course,
+) -> Result<Override, Diagnostic> {
     if entry.reason.get_ref().trim().is_empty() {
         return Err(document.error(entry.reason.span(), "an override needs a reason"));
     }

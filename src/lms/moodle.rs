@@ -75,7 +75,9 @@ impl Lms for Moodle {
         let folder = text::squash(origin.name.as_deref().unwrap_or_default());
         let is_blind =
             person.cells.iter().any(|cell| text::squash(cell) == format!("{folder}{}", person.id));
-        is_blind || person.name.split_whitespace().all(|word| folder.contains(&text::squash(word)))
+        // A site may show middle names in one place and not in the other.
+        let words = Vec::from_iter(person.name.split_whitespace().map(text::squash));
+        is_blind || words.first().into_iter().chain(words.last()).all(|word| folder.contains(word))
     }
 
     fn is_from_group_of(&self, origin: &Origin, person: &Person) -> bool {

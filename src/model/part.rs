@@ -24,7 +24,7 @@ pub enum PartResult {
     Blocked {
         needs: Vec<String>,
     },
-    /// Its `languages` leave this one out.
+    /// Its `languages` leave this one out. It counts as met, and the other parts share its points.
     NotApplicable {
         language: String,
     },
@@ -60,6 +60,7 @@ impl PartResult {
         match self {
             PartResult::Ran(runs) => runs.iter().all(CaseRun::accepted),
             PartResult::Checked { passed, .. } => *passed,
+            PartResult::NotApplicable { .. } => true,
             _ => false,
         }
     }

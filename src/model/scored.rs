@@ -87,6 +87,10 @@ impl ScoredStudent<'_> {
         }
     }
 
+    pub fn has_source(&self) -> bool {
+        self.problems.iter().any(ScoredProblem::has_source)
+    }
+
     pub fn final_score(&self) -> Option<&Score> {
         matches!(self.status(), StudentStatus::Graded | StudentStatus::Missing)
             .then_some(&self.score)
@@ -145,9 +149,13 @@ impl ScoredProblem<'_> {
         (self.record.status != ProblemStatus::Ungraded).then_some(&self.score)
     }
 
+    pub fn has_source(&self) -> bool {
+        self.record.status != ProblemStatus::Missing
+    }
+
     /// Nothing was handed in, and nobody has given a mark all the same.
-    pub fn is_missing(&self) -> bool {
-        self.record.status == ProblemStatus::Missing && self.record.parts.is_empty()
+    fn is_missing(&self) -> bool {
+        !self.has_source() && self.record.parts.is_empty()
     }
 
     pub fn runs(&self) -> impl Iterator<Item = &CaseRun> + Clone {

@@ -15,9 +15,16 @@ use crate::{syntax, text};
 const NOTHING: &[&str] =
     &["", "na", "none", "no", "nil", "null", "nopartner", "notapplicable", "solo", "alone", "x"];
 
-/// Words that say whose a label is, or only dress it up. Any other word makes it another label:
-/// "File Name" is not "Name".
+/// Words that say that a label is the student's, or only dress it up.
 const FILLERS: &[&str] = &["student", "students", "author", "your", "my", "full", "the", "of"];
+
+/// In front of a label, these make it another's: "Due Date" is not "Date".
+const OTHERS: &str = "partner partners teammate team group instructor teacher professor ta course \
+                      class section due";
+
+/// In front of "Name" or "ID", these make it a thing's: "File Name" is not "Name".
+const THINGS: &str = "file program project assignment homework lab problem exercise script module \
+                      package function school";
 
 const PARTNER_LINES_LEFT: &str =
     "there is no partner, so the header's partner lines should be removed";
@@ -199,19 +206,28 @@ fn is_misspelt(label: &[String], given: &[String]) -> bool {
     strsim::osa_distance(&label.concat(), &given.concat()) <= label.concat().len() / 7
 }
 
-/// A word may follow ("File name" for "File"), or stand within ("Date Last Modified" for "Date
-/// Modified"). One in front says what the label is of, so it has to be a filler.
+/// A word may follow ("File name" for "File"), stand within ("Date Last Modified" for "Date
+/// Modified"), or stand in front ("Brief description") unless it makes the label another's.
 fn has_a_word_more(label: &[String], given: &[String]) -> bool {
-    is_within(label, given) && (label.contains(&given[0]) || FILLERS.contains(&&*given[0]))
+    if !is_within(label, given) {
+        return false;
+    }
+    let is_first_among = |words: &str| words.split(' ').any(|word| word == given[0]);
+    let is_anothers = is_first_among(OTHERS) || is_name_or_id(label) && is_first_among(THINGS);
+    label.contains(&given[0]) || !is_anothers
 }
 
 /// "Name" stands for "Student Name", and not for "Course Name" or "Partner Name".
 fn has_a_word_less(label: &[String], given: &[String]) -> bool {
-    let is_plain_enough = || given.len() > 1 || given[0] != "name" && given[0] != "id";
     is_within(given, label)
         && (given.contains(&label[0])
             || FILLERS.contains(&&*label[0])
-            || is_plain_enough() && label[0] != "partner")
+            || !is_name_or_id(given) && label[0] != "partner")
+}
+
+/// Alone, these do not say whose they are.
+fn is_name_or_id(label: &[String]) -> bool {
+    label == ["name"] || label == ["id"]
 }
 
 /// Whether `many` has all the words of `few`, and at most one more.
@@ -275,6 +291,18 @@ mod tests {
         assert!(!passes("Course Name", "Name") && !passes("Date", "Due Date"));
         for written in ["Student Name", "Full name", "Your Name", "Name(s)"] {
             assert!(passes("Name", written), "{written}");
+        }
+        let dressed = [
+            ("Description", "Program Description"),
+            ("Description", "Brief description"),
+            ("EID", "UT EID"),
+            ("Name", "Programmer Name"),
+            ("Name", "1. Name"),
+            ("Date", "Today's Date"),
+            ("Date", "Submission date"),
+        ];
+        for (field, written) in dressed {
+            assert!(passes(field, written), "{written}");
         }
         assert!(passes("Date Last Modified", "Last Modified") && passes("Course Name", "Course"));
     }

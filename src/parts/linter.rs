@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::kind::{PartInput, PartKind};
 use crate::fault::Fault;
 use crate::model::{Part, PartResult};
-use crate::sandbox::Ending;
-use crate::settings::Language;
-use crate::sources::Sources;
+use crate::sandbox::{Ending, Outcome};
+use crate::settings::{Language, items};
+use crate::sources::{File, Sources};
 use crate::text;
 use crate::toolchain::{Call, Toolchains};
 
@@ -27,7 +27,11 @@ impl PartKind for Linter {
     }
 
     fn lacks(&self, toolchains: &Toolchains) -> Option<String> {
-        self.installed(toolchains, &Language::default()).err().map(|fault| fault.to_string())
+        let linter = self.installed(toolchains, &any_text());
+        linter
+            .and_then(|linter| check_that_it_starts(toolchains, &linter))
+            .err()
+            .map(|fault| fault.to_string())
     }
 
     fn run(&self, input: &mut PartInput) -> Result<PartResult, Fault> {
@@ -46,6 +50,9 @@ impl PartKind for Linter {
         if !has_remarks || outcome.stderr.contains("Traceback (most recent call last)") {
             let why = outcome.stderr.trim().lines().next_back().unwrap_or("it did not say why");
             return Err(Fault::Toolchain(format!("{} failed: {why}", linter.name())));
+        }
+        if is_silent {
+            check_that_it_starts(toolchains, &linter)?;
         }
         let remarks = first_lines(if is_silent { &outcome.stderr } else { &printed });
         Ok(PartResult::fail(format!("{} has remarks{remarks}", linter.name())))
@@ -71,6 +78,41 @@ impl Linter {
         let tried = text::list(self.0.iter().map(|command| &command[0]));
         Err(Fault::Toolchain(format!("no linter is installed (tried {tried})")))
     }
+}
+
+fn any_text() -> Language {
+    Language { extensions: Some(vec!["txt".to_owned()]), ..Language::default() }
+}
+
+/// A command can be there while the linter is not, as with `python3 -m flake8`. Then it fails with
+/// the same complaint whether or not its file exists. No student's text has a part in this.
+fn check_that_it_starts(toolchains: &Toolchains, linter: &Language) -> Result<(), Fault> {
+    let on_a_file = trial(toolchains, linter, "trial")?;
+    if on_a_file.succeeded() || !on_a_file.stdout.is_empty() || on_a_file.stderr.trim().is_empty() {
+        return Ok(());
+    }
+    let on_no_file = trial(toolchains, linter, "absent")?;
+    if on_no_file.stderr.replace("absent.", "trial.") != on_a_file.stderr {
+        return Ok(());
+    }
+    let why = on_a_file.stderr.trim().lines().next_back().unwrap_or_default();
+    Err(Fault::Toolchain(format!("`{}` does not start: {why}", items(&linter.run).join(" "))))
+}
+
+/// Runs a linter on the file with this stem, in a folder that holds only an empty `trial`.
+fn trial(toolchains: &Toolchains, linter: &Language, stem: &str) -> Result<Outcome, Fault> {
+    let name = |stem: &str| format!("{stem}.{}", linter.extension());
+    let fill = |argument: &String| {
+        argument.replace("{sources}", &name(stem)).replace("{main}", &name(stem))
+    };
+    let run: Vec<String> = items(&linter.run).iter().map(fill).collect();
+    let language =
+        Language { id: format!("{} on {stem}", linter.id), run: Some(run), ..linter.clone() };
+    let file = File { path: name("trial"), bytes: Arc::default() };
+    let program =
+        toolchains.program(&Sources { language: Arc::new(language), files: vec![file] })?;
+    // The run's command names no source, so the file has to be given.
+    program.run(&Call { files: vec![(name("trial"), Arc::default())], ..Call::default() })
 }
 
 fn first_lines(remarks: &str) -> String {

@@ -3,6 +3,7 @@
 mod assess;
 mod flags;
 mod grader;
+mod opaque_goldens;
 mod preflight;
 mod problem;
 pub mod reference;
@@ -18,6 +19,7 @@ mod verify;
 
 pub use assess::{Remark, Severity};
 pub use grader::Grader;
+pub use opaque_goldens::refuse_opaque_goldens;
 pub use preflight::require_tools;
 pub use staff::Purpose;
 pub use submission::{record, record_alone};

@@ -125,6 +125,13 @@ fn make(grader: &Grader, task: &Task) -> Result<Vec<Wanted>, Trouble> {
     let case = fixtures::unsolved(problem, group, &task.input, &input)?;
     if let Some(reference) = &group.reference {
         let golden = solve(grader, reference, problem, group, &case)?;
+        if group.comparison.mode == Mode::Json
+            && let Err(error) = serde_json::from_slice::<serde_json::Value>(&golden)
+        {
+            return Err(reference
+                .error(format!("gives no JSON value for {}: {error}", task.input.display()))
+                .into());
+        }
         made.push(Wanted::new(problem, group, &task.golden, Some(golden)));
     } else if !task.golden.exists() {
         let error = Diagnostic::new(format!(

@@ -73,9 +73,6 @@ pub fn grade(
     })?;
     if let Some(earlier) = earlier {
         regrade::keep_others(&earlier, &mut class, &stage)?;
-        if earlier.class.format < FORMAT {
-            grader.services.warn(regrade::OLDER_FORMAT.to_owned());
-        }
     }
     Ok(publish(class, stage, folder, job_pool.jobs())?)
 }

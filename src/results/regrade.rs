@@ -4,12 +4,12 @@ use std::path::Path;
 
 use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
-use crate::model::{ClassRecord, FORMAT, Override, ProblemRubric, fingerprint};
+use crate::model::{ClassRecord, Concern, FORMAT, Flag, Override, ProblemRubric, fingerprint};
 use crate::store::{self, Records, Stage};
 use crate::text;
 
-pub const OLDER_FORMAT: &str = "the others' results are from an earlier version of judge, so a \
-    change to limits, checkers or languages since then cannot be seen; grade the whole class to be sure";
+const OLDER_FORMAT: &str = "this result is from an earlier version of judge, so a change to \
+    limits, checkers or languages since then cannot be seen; grade the whole class to be sure";
 
 /// The results in `folder`, if it has any. Those that could not stand beside `now` are refused.
 pub fn earlier_results(folder: &Path, now: &ClassRecord) -> Result<Option<Records>, Diagnostic> {
@@ -33,7 +33,12 @@ pub fn keep_others(earlier: &Records, class: &mut ClassRecord, stage: &Stage) ->
     let mut kept = earlier.class.recorded.clone();
     kept.retain(|id| !class.recorded.contains(id));
     for id in &kept {
-        stage.put_student(&earlier.student(id)?)?;
+        let mut student = earlier.student(id)?;
+        let first_graded = student.problems.values_mut().find(|work| !work.parts.is_empty());
+        if let Some(work) = first_graded.filter(|_| earlier.class.format < FORMAT) {
+            work.flags.push(Flag::new(Concern::DoubtfulGolden, OLDER_FORMAT));
+        }
+        stage.put_student(&student)?;
     }
     class.recorded.extend(kept);
     class.recorded.sort();

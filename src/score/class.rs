@@ -50,7 +50,7 @@ impl<'c> ClassScores<'c> {
     /// The uploads whose records [`ClassScores::student`] needs for this student.
     pub fn uploads_for<'s>(&'s self, id: &'s str) -> Vec<&'s str> {
         let row = &self.rows[id];
-        let mut ids: Vec<&str> = row.partner_uploads.values().copied().chain(row.group).collect();
+        let mut ids: Vec<&str> = row.borrowed.values().copied().chain(row.group).collect();
         ids.extend(self.uploads.contains_key(id).then_some(id));
         ids.sort_unstable();
         ids.dedup();

@@ -3,9 +3,9 @@
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan, ZonedDateTime};
 
-use super::team::Team;
+use super::team::{Member, Team};
 use crate::lms::{self, Lms};
-use crate::model::{Concern, Course, Flag, LateRule, Override, ScoredStudent};
+use crate::model::{Concern, Course, Flag, LateRule, Override, Score, ScoredStudent};
 use crate::text;
 use crate::units::Points;
 
@@ -32,12 +32,12 @@ impl Lateness {
 /// `teams` has one for each of the student's problems. If all that was handed in is equally late,
 /// the deduction is from the whole assignment; otherwise each problem has its own.
 pub fn deduct(course: &Course, student: &mut ScoredStudent, teams: &[Team]) {
-    let mut handed_in = Vec::new();
-    for (problem, team) in
-        student.problems.iter().zip(teams).filter(|(problem, _)| !problem.is_missing())
-    {
-        handed_in.push((problem.rubric, lateness(course, team)));
-    }
+    let works = student.problems.iter().zip(teams).filter(|(problem, _)| problem.has_source());
+    let has_own_upload = works.clone().any(|(_, team)| team.uploader.id == student.id);
+    let handed_in = Vec::from_iter(works.map(|(problem, team)| {
+        let part = (format!("{}: ", problem.name()), problem.score.clone());
+        (part, lateness(course, team, has_own_upload))
+    }));
     for (_, lateness) in &handed_in {
         if let Lateness::Unknown(doubt) = lateness {
             let flag = Flag::new(Concern::Late, doubt);
@@ -47,25 +47,27 @@ pub fn deduct(course: &Course, student: &mut ScoredStudent, teams: &[Team]) {
     }
     let (Some(rule), Some((_, first))) = (&course.late, handed_in.first()) else { return };
     if handed_in.iter().all(|(_, lateness)| lateness.days() == first.days()) {
-        let max = student.score.max.clone();
-        return charge(rule, student, first, "", &max);
+        let whole = student.score.clone();
+        return charge(rule, student, first, "", &whole);
     }
-    for (rubric, lateness) in &handed_in {
-        charge(rule, student, lateness, &format!("{}: ", rubric.name), &rubric.max());
+    for ((prefix, score), lateness) in &handed_in {
+        charge(rule, student, lateness, prefix, score);
     }
 }
 
-fn lateness(course: &Course, team: &Team) -> Lateness {
-    let decided = |time: fn(&Override) -> Option<Timestamp>| {
-        let decisions =
-            team.members().into_iter().filter_map(|member| course.overrides.get(member.id));
+fn lateness(course: &Course, team: &Team, has_own_upload: bool) -> Lateness {
+    let decided = |members: &[Member], time: fn(&Override) -> Option<Timestamp>| {
+        let decisions = members.iter().filter_map(|member| course.overrides.get(member.id));
         decisions.flatten().filter_map(time).max()
     };
     let own_dues = team.members().map(|member| member.person?.due);
-    let extension = decided(|one| one.due).or(own_dues.into_iter().flatten().max());
+    let extension =
+        decided(&team.members(), |one| one.due).or(own_dues.into_iter().flatten().max());
     // A group is no person, and each of its members' rows has its time.
     let uploaded = team.uploader.person.or(team.student.person).and_then(|person| person.submitted);
-    let submitted = decided(|one| one.submitted).or(uploaded);
+    // The time that a student is given is that of their own upload, if they made one.
+    let timed: &[Member] = if has_own_upload { &[team.uploader] } else { &team.members() };
+    let submitted = decided(timed, |one| one.submitted).or(uploaded);
     let system = lms::of(team.origin);
     let marked_by = system.filter(|_| team.origin.marked_late);
 
@@ -111,12 +113,13 @@ fn without_a_time(course: &Course, system: Option<&dyn Lms>) -> Lateness {
     Lateness::Unknown(format!("there is no time of submission, so nothing is deducted; {advice}"))
 }
 
+/// Takes no more than `score` holds, so that one problem never costs the points of another.
 fn charge(
     rule: &LateRule,
     student: &mut ScoredStudent,
     lateness: &Lateness,
     prefix: &str,
-    max: &Points,
+    score: &Score,
 ) {
     let Lateness::Late { days, evidence, marked_by } = lateness else { return };
     let percent = percentage(rule, *days);
@@ -132,7 +135,8 @@ fn charge(
     }
     student.flags.push(Flag::new(Concern::Late, format!("{late}, so {cost}{caution}")));
     student.notes.push(format!("{late} ({evidence}), so {cost}"));
-    student.adjust(late, &(&Points::default() - &percent.percent_of(max)));
+    let deduction = percent.percent_of(&score.max).min(score.total());
+    student.adjust(late, &(&Points::default() - &deduction));
 }
 
 fn in_zone(rule: &LateRule, time: Timestamp) -> ZonedDateTime {

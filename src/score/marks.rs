@@ -7,6 +7,9 @@ pub fn enter(course: &Course, problem: &str, team: &Team, record: &mut ProblemRe
     let was_handed_in = record.status != ProblemStatus::Missing;
     for marks in course.marks.iter().filter(|marks| marks.problem == problem) {
         let check = &marks.check;
+        if matches!(record.parts.get(check), Some(PartResult::NotApplicable { .. })) {
+            continue;
+        }
         let Some((points, comment)) =
             team.members().iter().find_map(|member| marks.given.get(member.id))
         else {

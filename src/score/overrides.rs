@@ -1,11 +1,14 @@
-//! Carries out the instructor's decisions about one student.
+//! Carries out the instructor's decisions about one student, and about their group.
 
 use super::late;
 use crate::model::{Course, Override, ScoredStudent};
 use crate::staff_only::StaffOnly;
 
 pub fn apply(course: &Course, student: &mut ScoredStudent) {
-    for decision in course.overrides.get(&student.id).into_iter().flatten() {
+    let group = student.group_upload.as_ref().map(|group| group.id.clone());
+    let own_and_groups =
+        group.iter().chain([&student.id]).filter_map(|id| course.overrides.get(id));
+    for decision in Vec::from_iter(own_and_groups.flatten()) {
         let effects = effects(course, decision);
         let file = decision.file.as_ref().map_or(String::new(), |file| format!(" [{file}]"));
         let for_staff = format!("{}{file} (reason: {})", effects.join("; "), decision.reason);

@@ -119,7 +119,7 @@ impl<'p, 'c> Pairing<'p, 'c> {
     /// Credits a partner with the work that names them, unless that is in doubt.
     fn settle(&mut self, partner: &'c str, uploaders: &[&'c str], rows: &mut Rows<'c>) {
         let row = rows.get_mut(partner).expect("only rows are found");
-        let own = self.work_of(row.group.unwrap_or(partner));
+        let own = self.work_of(row.borrowed_upload(self.problem).unwrap_or(partner));
         // Members of one team may each hand in the same work.
         let fingerprint =
             |id| self.work_of(id).map(|work| &work.fingerprint).filter(|hash| !hash.is_empty());
@@ -139,7 +139,7 @@ impl<'p, 'c> Pairing<'p, 'c> {
             );
             self.doubt(partner, uploaders, message);
         } else if own.is_none() {
-            row.partner_uploads.insert(self.problem, first);
+            row.borrowed.insert(self.problem, first);
         } else if own.map(|work| &work.fingerprint) != fingerprint(first) {
             let message =
                 "named as partners, but they handed in different work; each keeps their own result";

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use crate::model::{
-    CaseRun, GroupRubric, Part, PartResult, PartRubric, PartState, ProblemRecord, ProblemRubric,
-    ProblemStatus, Score, ScoredCase, ScoredPart, ScoredProblem, Scoring, Tree,
+    CaseRun, Concern, Flag, GroupRubric, Part, PartResult, PartRubric, PartState, ProblemRecord,
+    ProblemRubric, ProblemStatus, Score, ScoredCase, ScoredPart, ScoredProblem, Scoring, Tree,
 };
+use crate::text;
 use crate::units::Points;
 
 pub fn problem(rubric: &ProblemRubric, mut record: ProblemRecord) -> ScoredProblem<'_> {
@@ -15,11 +16,59 @@ pub fn problem(rubric: &ProblemRubric, mut record: ProblemRecord) -> ScoredProbl
     if let Some(part) = parts.iter().find(|part| was_run && part.state == PartState::Absent) {
         record.leave_ungraded_for(format!("the records have no whole result for {}", part.name()));
     }
+    record.flags.extend(flags_for_what_cannot_run(rubric, &record));
+    share_out_what_does_not_apply(&mut parts, &mut record);
     let score = match &rubric.tree {
         Some(tree) => by_tree(tree, &mut parts),
         None => parts.iter().map(|part| &part.score).sum(),
     };
     ScoredProblem { rubric, record, team: String::new(), score, parts }
+}
+
+fn flags_for_what_cannot_run(rubric: &ProblemRubric, record: &ProblemRecord) -> Vec<Flag> {
+    let mut flags = Vec::new();
+    for part in rubric.parts.iter().map(|one| &one.part) {
+        let is_required = rubric.parts.iter().any(|other| other.part.requires.contains(&part.name));
+        if let Some(PartResult::CannotRun { why }) = record.parts.get(&part.name)
+            && (is_required || !part.points.is_zero())
+        {
+            let message = format!("{} could not run and counts as failed, since {why}", part.name);
+            flags.push(Flag::new(Concern::Files, message));
+        }
+    }
+    flags
+}
+
+/// Scales the other regular parts up to the problem's full points.
+fn share_out_what_does_not_apply(parts: &mut [ScoredPart], record: &mut ProblemRecord) {
+    let regular_max =
+        |parts: &[ScoredPart]| parts.iter().map(|part| part.score.max.clone()).sum::<Points>();
+    let is_left_out = |part: &ScoredPart| {
+        matches!(record.parts.get(part.name()), Some(PartResult::NotApplicable { .. }))
+    };
+    if !parts.iter().any(is_left_out) {
+        return;
+    }
+    let full = regular_max(parts);
+    let mut left_out = Vec::new();
+    for part in parts.iter_mut().filter(|part| is_left_out(part)) {
+        left_out.extend((!part.score.max.is_zero()).then(|| part.name().to_owned()));
+        part.score = Score::default();
+    }
+    if left_out.is_empty() {
+        return;
+    }
+    let Some(factor) = full.share_of(&regular_max(parts)) else {
+        parts[0].score.max = full;
+        return record
+            .leave_ungraded_for("no part with points applies to this language".to_owned());
+    };
+    for part in parts {
+        part.score.regular = &part.score.regular * &factor;
+        part.score.max = &part.score.max * &factor;
+    }
+    let left_out = text::list(left_out);
+    record.notes.push(format!("the points of {left_out} are shared among the other parts"));
 }
 
 fn part<'r>(rubric: &'r PartRubric, result: Option<&PartResult>) -> ScoredPart<'r> {

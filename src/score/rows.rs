@@ -19,8 +19,8 @@ pub struct StudentRow<'c> {
     pub person: Option<&'c Person>,
     /// The upload of their group.
     pub group: Option<&'c str>,
-    /// By problem, the partner whose upload counts for this student.
-    pub partner_uploads: BTreeMap<&'c str, &'c str>,
+    /// By problem, the partner or the group whose upload counts for this student.
+    pub borrowed: BTreeMap<&'c str, &'c str>,
     /// The problems on which it is in doubt who they worked with.
     pub doubted_problems: BTreeSet<&'c str>,
     pub flags: Vec<Flag>,
@@ -35,7 +35,7 @@ impl<'c> StudentRow<'c> {
 
     /// Someone else's upload that counts for this student on a problem.
     pub fn borrowed_upload(&self, problem: &str) -> Option<&'c str> {
-        self.partner_uploads.get(problem).copied().or(self.group)
+        self.borrowed.get(problem).copied()
     }
 }
 
@@ -110,6 +110,14 @@ pub fn for_class<'c>(
         }
     }
     enter_groups(&mut rows, groups);
+    for (id, row) in &mut rows {
+        let Some(group) = row.group else { continue };
+        // An override may give one member a file of their own.
+        let has_own =
+            |problem: &str| uploads.get(id).is_some_and(|own| own.works.contains_key(problem));
+        let problems = class.rubric.problem_names().into_iter().filter(|problem| !has_own(problem));
+        row.borrowed.extend(problems.map(|problem| (problem, group)));
+    }
     rows
 }
 

@@ -3,7 +3,7 @@
 use super::team::{Member, Team};
 use super::{late, marks, problem};
 use crate::model::{
-    ClassRecord, Concern, Flag, Person, ProblemRecord, ScoredStudent, StudentRecord, StudentStatus,
+    ClassRecord, Concern, Flag, Person, ProblemRecord, ScoredStudent, StudentRecord,
 };
 
 /// The work that counts for a student on one problem.
@@ -54,7 +54,7 @@ pub fn fill_in<'c>(
     student.score = student.problems.iter().map(|problem| &problem.score).sum();
     let remarks = student.person.iter().flat_map(|person| &person.remarks);
     student.flags.extend(remarks.map(|remark| Flag::new(Concern::Roster, remark)));
-    if student.status() == StudentStatus::Missing {
+    if !student.has_source() {
         withhold_if_something_came_in(student);
     }
     late::deduct(&class.course, student, &teams);

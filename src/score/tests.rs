@@ -174,6 +174,39 @@ fn a_mark_for_missing_work_counts_with_a_flag() {
 }
 
 #[test]
+fn a_mark_does_not_settle_where_missing_work_lies() {
+    let mut class = Class::new();
+    class.upload("cyy", "one", &[]);
+    class.marks(0, &[("cy", 10)]);
+    assert!(class.student("cy").may_lie_elsewhere.unwrap().contains("cyy matches nobody"));
+
+    class.class.course.roster[2].has_submitted = true;
+    assert!(class.student("cy").withheld);
+}
+
+#[test]
+fn a_late_problem_costs_no_more_than_it_earned() {
+    let mut class = Class::new();
+    class.late_rule();
+    class.upload("ada", "one", &["ada", "bo"]).parts.insert("rule".into(), PartResult::fail(""));
+    class.upload("bo", "two", &["bo"]);
+    class.class.course.roster[0].submitted = Some(time("2026-10-06 11:00"));
+    class.class.course.roster[1].submitted = Some(time("2026-10-01 11:00"));
+    assert_eq!(class.scores(["bo"]), [Some(50.0)]);
+}
+
+#[test]
+fn a_students_own_time_is_not_that_of_a_partners_upload() {
+    let mut class = Class::new();
+    class.late_rule();
+    class.upload("ada", "one", &["ada", "bo"]);
+    class.upload("bo", "two", &["bo"]);
+    class
+        .decide("bo", Override { submitted: Some(time("2026-10-03 11:00")), ..Default::default() });
+    assert_eq!(class.scores(["bo"]), [Some(90.0)]);
+}
+
+#[test]
 fn lateness_and_extensions_go_with_the_team_of_each_problem() {
     let mut class = Class::new();
     class.late_rule();

@@ -51,7 +51,7 @@ impl<'c> ZeroDoubts<'c> {
     pub fn apply(&self, student: &mut ScoredStudent) {
         let Some(person) = student.person else { return };
         let missing: Vec<&ScoredProblem> =
-            student.problems.iter().filter(|problem| problem.is_missing()).collect();
+            student.problems.iter().filter(|problem| !problem.has_source()).collect();
         let in_a_team =
             missing.iter().find_map(|problem| self.unknown_partner(problem.name(), &student.id));
         if missing.len() == student.problems.len() {

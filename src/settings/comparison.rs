@@ -7,6 +7,9 @@ use super::pattern::Pattern;
 use crate::model::Slip;
 use crate::units::Points;
 
+/// What a prompt ends in.
+pub const PROMPT_ENDS: [char; 3] = [':', '?', '>'];
+
 /// How output is compared with the golden.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -32,6 +35,9 @@ pub struct Comparison {
     pub forgive: Vec<Pardon>,
     /// If there are any, they decide instead.
     pub checkers: Vec<Checker>,
+    /// Lines that end like a prompt and are in all of the problem's goldens, and so are no answers.
+    #[serde(skip)]
+    pub fixed_lines: Vec<String>,
 }
 
 /// A slip that is accepted, at a price.

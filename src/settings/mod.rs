@@ -12,7 +12,7 @@ mod running;
 mod spanned;
 
 pub use checker::{CaseScores, Checker, Protocol, TokenRules};
-pub use comparison::{Comparison, Mode, Pardon};
+pub use comparison::{Comparison, Mode, PROMPT_ENDS, Pardon};
 pub use files::{Files, NamedBytes, StaffProgram, files_in, read_file};
 pub use gradebook::GradebookSettings;
 pub use group::{Case, Drivers, Generator, Group};

@@ -186,10 +186,17 @@ fn discreet(reason: String) -> String {
     if may_quote { "a case could not be judged".to_owned() } else { reason }
 }
 
-/// Whatever stopped it, a skipped check earned nothing.
+/// A check that did not apply earned nothing, whether or not its `languages` said so.
 fn skipped(message: &str) -> PartResult {
     let why = message.strip_prefix("skipped, since ").unwrap_or(message);
-    PartResult::CannotRun { why: why.to_owned() }
+    let needs = why.strip_prefix("it needs ").and_then(|rest| rest.strip_suffix(" to pass first"));
+    match needs {
+        Some(names) => PartResult::Blocked { needs: vec![names.to_owned()] },
+        None if why.starts_with("it does not apply") => {
+            PartResult::CannotRun { why: why.to_owned() }
+        }
+        None => PartResult::Fault { why: why.to_owned() },
+    }
 }
 
 fn case_run(old: OldCase) -> CaseRun {

@@ -90,6 +90,12 @@ fn checkers_accept_reject_and_give_partial_credit() {
         ("testlib", "exit(2)", 0.0),
         ("testlib", "sys.stderr.write('points 0.5 half'); exit(7)", 50.0),
         ("testlib", "sys.stderr.write('partially correct (3) few'); exit(3)", 3.0),
+        ("testlib", "sys.stderr.write('ok so far\\npartially correct (0)')", 0.0),
+        ("testlib", "sys.stderr.write('n = 2\\npartially correct (50) half'); exit(50)", 50.0),
+        ("testlib", "sys.stderr.write('n = 2partially correct (1)'); exit(1)", 1.0),
+        ("testlib", "sys.stderr.write('points read\\npoints 0.25 some'); exit(7)", 25.0),
+        ("testlib", "exit('read partially correct (100)\\nwrong answer')", 0.0),
+        ("testlib", "exit('ValueError: not a number')", 0.0),
     ];
     for (protocol, code, score) in rows {
         let (lab, ran) = checked(protocol, code);
@@ -117,6 +123,9 @@ fn a_checker_that_breaks_its_protocol_is_a_judge_error() {
         ("testlib", "exit(3)"),
         ("testlib", "import os; os.abort()"),
         ("testlib", "does not parse"),
+        ("testlib", "print('debug', file=sys.stderr); 1 / 0"),
+        ("testlib", "import argparse; argparse.ArgumentParser().parse_args()"),
+        ("testlib", "sys.stderr.write('points 1\\npoints 0'); exit(7)"),
     ];
     for (protocol, code) in rows {
         let (lab, ran) = checked(protocol, code);
@@ -126,6 +135,28 @@ fn a_checker_that_breaks_its_protocol_is_a_judge_error() {
             (vec!["judge-error"], None),
             "{code}"
         );
+    }
+}
+
+#[test]
+fn a_checkers_crash_is_no_rejection_in_any_language() {
+    let checkers = [
+        ("go", "check.go", "package main\nfunc main() { var none []int; println(none[1]) }"),
+        ("ruby", "check.rb", "nil.size"),
+        ("javascript", "check.js", "null.length"),
+        (
+            "java",
+            "Check.java",
+            "class Check { public static void main(String[] a) { a[9].trim(); } }",
+        ),
+    ];
+    for (_, file, source) in checkers.into_iter().filter(|(language, ..)| has(language)) {
+        let lab = Lab::sum(&format!("checker = {{ program = '{file}', protocol = 'testlib' }}"));
+        lab.write(file, source)
+            .write("class/a.py", SUM)
+            .judge("grade class")
+            .exits(3)
+            .says("crashed");
     }
 }
 

@@ -51,4 +51,5 @@ fn one_student_is_regraded_among_results_of_format_1() {
         .says("a: 0 / 100 → 100 / 100")
         .says("earlier version");
     assert_eq!(["a", "b"].map(|id| lab.report().score(id).unwrap()), [100.0, 0.0]);
+    lab.judge("grade class --student a").exits(0).says("earlier version");
 }

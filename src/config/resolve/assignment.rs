@@ -1,7 +1,7 @@
 //! The top level of `judge.toml`.
 
 use super::resolver::{Checked, Resolver};
-use super::{late, problem};
+use super::{idle, late, problem};
 use crate::config::assignment::{Assignment, DEFAULT_CACHE_SIZE};
 use crate::config::raw;
 use crate::diagnostic::{Diagnostic, Document};
@@ -24,6 +24,7 @@ pub fn assignment(document: &Document) -> Checked<Assignment> {
             if is_new { error.suggest(id.get_ref(), resolver.languages.ids()) } else { error }
         })?;
     }
+    resolver.warnings.extend(idle::in_languages(&resolver.languages));
     if config.problems.is_empty() {
         let error = Diagnostic::new(format!("{} has no problems", document.path.display()));
         return Err(error.help("add a line such as [problems.sum], with cases in fixtures/sum/"));

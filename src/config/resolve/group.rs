@@ -78,7 +78,7 @@ fn checker(resolver: &mut Resolver, written: &raw::Checker) -> Checker {
 
 /// Lays a group's keys over its problem's.
 fn comparison(
-    resolver: &Resolver,
+    resolver: &mut Resolver,
     written: &raw::Group,
     outer: &Comparison,
 ) -> Checked<Comparison> {
@@ -88,7 +88,15 @@ fn comparison(
         comparison =
             Comparison { mode: Mode::Json, tolerance: outer.tolerance, ..Comparison::default() };
     }
-    comparison.mode = written.compare.unwrap_or(comparison.mode);
+    if let Some(own) = &written.checker {
+        let advice = "a group takes `compare` or `checker`, not both";
+        resolver.require(written.compare.is_none(), own.program.span(), advice)?;
+        comparison = Comparison { checkers: vec![checker(resolver, own)], ..Comparison::default() };
+    }
+    if let Some(mode) = written.compare {
+        comparison.mode = mode;
+        comparison.checkers.clear();
+    }
     set_tolerance(resolver, &mut comparison, &written.tolerance)?;
     set_pardons(resolver, &mut comparison, &written.forgive)?;
     Ok(comparison)

@@ -3,6 +3,7 @@
 mod assignment;
 mod check;
 mod group;
+mod idle;
 mod late;
 mod problem;
 mod resolver;

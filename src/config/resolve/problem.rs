@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::resolver::{Checked, Resolver};
-use super::{check, group};
+use super::{check, group, idle};
 use crate::config::problem::Problem;
 use crate::config::{fixtures, raw, solutions};
 use crate::settings::{FileGlob, Files, Group, Limits, RunSettings, StaffProgram, Text, files_in};
@@ -49,6 +49,7 @@ pub fn resolve(
     };
     check_part_names(resolver, written, &problem)?;
     check_requirements(resolver, written, &problem)?;
+    resolver.warnings.extend(idle::in_problem(written, &problem));
     Ok(problem)
 }
 

@@ -6,6 +6,7 @@ const path = require('path');
 const vm = require('vm');
 const { createRequire } = require('module');
 const { pathToFileURL } = require('url');
+const { types } = require('util');
 
 const file = process.env.JUDGE_FILE;
 const exit = process.exit.bind(process);
@@ -45,22 +46,83 @@ exports.load = function load() {
   return found;
 };
 
+// The key under which a value that is not plain data has the name of its class.
+const CLASS = '<class>';
+const DEEPEST = 120;
+
+function refuse(why) {
+  console.error(`judge: the result ${why}`);
+  exit(1);
+}
+
+// Numbers, then strings, then the rest, as the Python harness sorts them.
+function order(a, b) {
+  const key = (item) => (typeof item === 'number' ? [0, item] : typeof item === 'string' ? [1, item] : [2, toJson(item)]);
+  const [[rankA, keyA], [rankB, keyB]] = [key(a), key(b)];
+  return rankA - rankB || (keyA < keyB ? -1 : Number(keyA > keyB));
+}
+
+// A JSON object, unless that cannot tell the keys apart.
+function mapping(pairs) {
+  const named = Object.fromEntries(pairs);
+  const isFaithful = pairs.every(([key]) => Object(key) !== key) && Object.keys(named).length === pairs.length;
+  return isFaithful ? named : { [CLASS]: 'dict', items: pairs.sort((a, b) => order(a[0], b[0])) };
+}
+
+// Plain data that differs wherever two values do. `around` has those that hold it.
+function content(value, around) {
+  if (typeof value === 'function' || typeof value === 'symbol') refuse(`holds a ${typeof value}, which has no content to compare`);
+  // JSON has no such numbers, and would turn them into null.
+  if (typeof value === 'number' && !Number.isFinite(value)) return `<${value}>`;
+  if (Object(value) !== value) return value;
+  if (around.includes(value)) return { [CLASS]: 'cycle', up: around.length - around.indexOf(value) };
+  if (around.length > DEEPEST) refuse('is nested too deeply to be compared');
+  const within = [...around, value];
+  return parts(value, (part) => content(part, within));
+}
+
+// The content of each part of an object.
+function parts(value, contentOf) {
+  if (typeof value.toJSON === 'function') return contentOf(value.toJSON());
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) return Array.from(value, contentOf);
+  if (value instanceof Map) return mapping([...value].map((pair) => pair.map(contentOf)));
+  if (value instanceof Set) return { [CLASS]: 'set', items: [...value].map(contentOf).sort(order) };
+  if (value instanceof Error || value instanceof RegExp) return { [CLASS]: value.constructor.name, value: String(value) };
+  if (typeof value.next === 'function' && value[Symbol.iterator]) return { [CLASS]: 'iterator', items: [...value].map(contentOf) };
+  if (types.isBoxedPrimitive(value)) return contentOf(value.valueOf());
+  // Methods are no part of what an object holds.
+  const fields = Object.entries(value).filter(([, field]) => typeof field !== 'function');
+  const named = Object.fromEntries(fields.map(([name, field]) => [name, contentOf(field)]));
+  const name = Object.getPrototypeOf(value)?.constructor?.name ?? 'Object';
+  if (name === 'Object') return named;
+  if (keepsSecrets(value)) refuse(`holds a ${name}, whose content is private; give it a toJSON method`);
+  return { [CLASS]: name, ...named };
+}
+
+// Whether an object has state that cannot be read: `#fields`, or that of a built-in class.
+function keepsSecrets(value) {
+  for (let kind = Object.getPrototypeOf(value); kind && kind !== Object.prototype; kind = Object.getPrototypeOf(kind)) {
+    if (/\.#[\w$]|\[native code\]/.test(String(kind.constructor))) return true;
+  }
+  return false;
+}
+
+function toJson(plain) {
+  const marked = JSON.stringify(plain, (_, value) => (typeof value === 'bigint' ? `\0${value}\0` : value));
+  return (marked ?? 'null').replace(/"\\u0000(-?\d+)\\u0000"/g, '$1');
+}
+
 // Makes `value` the output, and ends the process. With no value, what was printed is the output.
 exports.answer = async function answer(promised) {
   const value = await promised;
   if (value !== undefined && value !== null) {
-    fs.writeFileSync(process.env.JUDGE_RESULT, `${value}\n`);
+    const showsOnlyAType = typeof value === 'object' && `${value}`.includes('[object ');
+    fs.writeFileSync(process.env.JUDGE_RESULT, `${showsOnlyAType ? toJson(content(value, [])) : value}\n`);
   }
   exit(0);
 };
 
 exports.callWithJson = async function callWithJson() {
   const values = JSON.parse(fs.readFileSync(0, 'utf8'));
-  const result = await exports.load()(...values);
-  // JSON has no such numbers, and would turn them into null.
-  const plain = (_, value) => {
-    if (typeof value === 'bigint') return `\0${value}\0`;
-    return typeof value === 'number' && !Number.isFinite(value) ? `<${value}>` : value;
-  };
-  await exports.answer((JSON.stringify(result, plain) ?? 'null').replace(/"\\u0000(-?\d+)\\u0000"/g, '$1'));
+  await exports.answer(toJson(content(await exports.load()(...values), [])));
 };

@@ -6,6 +6,7 @@ Python 2 has to read this file too, which is why its types are in comments.
 import __future__
 
 import ast
+import io
 import json
 import os
 import sys
@@ -25,6 +26,16 @@ OPENERS = ("open", "io.open", "io.FileIO", "os.read", "os.fdopen")
 # A path is what a name stands for, such as `sys.stdin.readline`. The student's own start with this.
 OWN = "<own>."
 UNKNOWN = "<unknown>"
+TEXT = (str, type(b"".decode()))
+WHOLE = (int, type(2**64))
+NOT_FINITE = {"nan": "<NaN>", "inf": "<Infinity>", "-inf": "<-Infinity>"}
+# The key under which a value that is not plain data has the name of its class.
+CLASS = "<class>"
+# Modules whose values say all that they are when they are printed.
+WRITTEN_OUT = ("datetime", "decimal", "fractions", "ipaddress", "pathlib", "uuid")
+BUILT_IN = vars(sys.modules[len.__module__])
+HEAP_TYPE = 1 << 9
+DEEPEST = 120
 FUTURE_FLAGS = sum(getattr(__future__, name).compiler_flag for name in __future__.all_feature_names)
 
 
@@ -74,6 +85,18 @@ def _assigned(node):
     return names - shared
 
 
+def _used(node):
+    # type: (ast.AST) -> set[str]
+    """The names that `node` takes from the scope around it."""
+    names = set()
+    for one in _in_scope(node):
+        if isinstance(one, ast.Name):
+            names.add(one.id)
+        elif one is not node and _kind(one) in DEFINITIONS + COMPREHENSIONS:
+            names |= _used(one)
+    return names - _assigned(node) if _kind(node) in FUNCTIONS + COMPREHENSIONS else names
+
+
 def _opens_input(path, call):
     # type: (str, ast.Call) -> bool
     if path not in OPENERS or not call.args:
@@ -115,11 +138,8 @@ class _Module:
                 owners.add(getattr(node, "name", ""))
                 if isinstance(node, ast.ClassDef):
                     owners |= _assigned(node) & {self.function}
-                used = {one.id for one in ast.walk(node) if isinstance(one, ast.Name)}
-                if _kind(node) in FUNCTIONS:
-                    used -= _assigned(node)
                 for owner in owners:
-                    uses.setdefault(owner, set()).update(used)
+                    uses.setdefault(owner, set()).update(_used(node))
         needed = [self.function]
         for name in needed:
             needed.extend(uses.pop(name, ()))
@@ -203,6 +223,8 @@ class _Module:
             path = self.path(node, local)
             effects.paths.add(path)
             effects.reads_input |= (path + ".").startswith(STREAMS)
+        if isinstance(node, ast.Global):
+            effects.paths.update(OWN + name for name in node.names)
         if not isinstance(node, ast.Call):
             return []
         path = self.path(node.func, local)
@@ -229,9 +251,15 @@ class _Module:
             if _kind(getattr(statement, "value", None)) not in COMPREHENSIONS:
                 return False
         effects = self.effects(statement)
-        # The function cannot do without a table that it uses, even if it helped to fill it.
-        is_needed = is_assignment and (_assigned(statement) - set(self.names)) & self.needed
-        return effects.reads_input or self._calls_function(effects) and not is_needed
+        if effects.reads_input:
+            return True
+        return self._calls_function(effects) and not self._makes_needed_table(statement)
+
+    def _makes_needed_table(self, statement):
+        # type: (ast.stmt) -> bool
+        """The function cannot do without a table that it uses, even if it helped to fill it."""
+        new = _assigned(statement) - set(self.names) - set(BUILT_IN)
+        return isinstance(statement, ast.Assign) and bool(new & self.needed)
 
     def touches_needed(self, statement):
         # type: (ast.stmt) -> bool
@@ -256,6 +284,41 @@ def _setup(statements, module, nested):
     return kept
 
 
+class _ReadsInput(BaseException):
+    """Ends a statement that has turned out to be part of the program."""
+
+
+class _NoInput(io.RawIOBase):
+    """Stops whatever reads it while the source is loaded, and is empty afterwards."""
+
+    is_loading = True
+
+    def readable(self):
+        # type: () -> bool
+        return True
+
+    def fileno(self):
+        # type: () -> int
+        return os.open(os.devnull, os.O_RDONLY)
+
+    def readinto(self, buffer):
+        # type: (Any) -> int
+        if self.is_loading:
+            raise _ReadsInput
+        return 0
+
+
+def _let_reads_escape(tree):
+    # type: (ast.Module) -> None
+    """Keeps a loop that asks again after a bare `except:` from swallowing `_ReadsInput`."""
+    BUILT_IN["_JudgeReadsInput"] = _ReadsInput
+    model = ast.parse("try: pass\nexcept _JudgeReadsInput: raise").body[0]  # type: Any
+    for node in ast.walk(tree):
+        handlers = getattr(node, "handlers", [])
+        if any(one.type is None or "BaseException" in _used(one.type) for one in handlers):
+            handlers.insert(0, model.handlers[0])
+
+
 def _run_definitions(path, function):
     # type: (str, str) -> dict[str, Any]
     """Runs the top-level statements that are not part of the program, past any that fail."""
@@ -263,13 +326,14 @@ def _run_definitions(path, function):
         source = file.read()
     flags = compile(source, path, "exec", 0, True).co_flags & FUTURE_FLAGS
     tree = ast.parse(source, path)
+    _let_reads_escape(tree)
     module = sys.modules["submission"] = types.ModuleType("submission")
     module.__file__ = path
     for statement in _setup(tree.body, _Module(tree, function), False):
         tree.body = [statement]
         try:
             eval(compile(tree, path, "exec", flags, True), vars(module))
-        except SystemExit:
+        except (SystemExit, _ReadsInput):
             pass
         except Exception:
             traceback.print_exc()
@@ -280,11 +344,11 @@ def load():
     # type: () -> Callable[..., Any]
     """The student's function. Read the input first: it is closed to the student's code."""
     path, name = os.environ["JUDGE_FILE"], os.environ["JUDGE_FUNCTION"]
-    stdout = sys.stdout
+    stdout, no_input = sys.stdout, _NoInput()
     with open(os.devnull, "w") as nowhere:
-        sys.stdin, sys.stdout = open(os.devnull), nowhere
+        sys.stdin, sys.stdout = io.TextIOWrapper(io.BufferedReader(no_input)), nowhere
         names = _run_definitions(path, name)
-    sys.stdout = stdout
+    sys.stdout, no_input.is_loading = stdout, False
     holders = [
         value for value in names.values() if getattr(value, "__module__", "") == "submission"
     ]
@@ -306,16 +370,125 @@ def answer(value):
     """Makes `value` the output. With None, what was printed is the output."""
     if value is not None:
         with open(os.environ["JUDGE_RESULT"], "w") as result:
-            result.write(str(value) + "\n")
+            result.write(_in_full(value) + "\n")
 
 
-def _plain(value):
-    # type: (Any) -> Any
-    """JSON for NumPy's values, and a description that matches no golden for anything else."""
-    return value.tolist() if hasattr(value, "tolist") else "<" + type(value).__name__ + ">"
+def _in_full(value):
+    # type: (object) -> str
+    """Like `str`, where that would show only a type and an address, or leave out the middle."""
+    if "numpy" in sys.modules:
+        sys.modules["numpy"].set_printoptions(threshold=sys.maxsize)
+    if "pandas" in sys.modules:
+        for option in ("max_rows", "max_columns", "max_colwidth"):
+            sys.modules["pandas"].set_option("display." + option, None)
+    text = str(value)
+    shows_an_address = " at 0x" in text and not isinstance(value, TEXT)
+    return json.dumps(_content(value, []), sort_keys=True) if shows_an_address else text
+
+
+def _content(value, around):
+    # type: (Any, list[int]) -> Any
+    """Plain data that differs wherever two values do. `around` has the ids of its holders."""
+    if value is None or isinstance(value, (bool, TEXT, WHOLE)):
+        return value
+    if isinstance(value, float):
+        return NOT_FINITE.get(float.__repr__(value), value)
+    if id(value) in around:
+        return {CLASS: "cycle", "up": len(around) - around.index(id(value))}
+    if len(around) > DEEPEST:
+        sys.exit("judge: the result is nested too deeply to be compared")
+    within = around + [id(value)]
+    return _parts(value, lambda part: _content(part, within))
+
+
+def _parts(value, content):
+    # type: (Any, Callable[[Any], Any]) -> Any
+    """The `content` of each part of a value that has parts."""
+    kind = value.__class__
+    if isinstance(value, (list, tuple)):
+        return [content(item) for item in value]
+    if isinstance(value, dict):
+        return _mapping([(content(key), content(item)) for key, item in value.items()])
+    if isinstance(value, (set, frozenset)):
+        return {CLASS: "set", "items": sorted(map(content, value), key=_order)}
+    if isinstance(value, (bytes, bytearray)):
+        return {CLASS: "bytes", "items": list(bytearray(value))}
+    library = kind.__module__.split(".")[0]
+    if library == "pandas":
+        return _pandas(value, content)
+    if hasattr(value, "tolist"):
+        return content(value.tolist())
+    if library in WRITTEN_OUT or isinstance(value, complex) or hasattr(kind, "__members__"):
+        shortest = value.normalize() if library == "decimal" else value
+        return {CLASS: kind.__name__, "value": str(shortest)}
+    if _is_pure_python(kind) or kind.__name__ == "SimpleNamespace":
+        fields = {name: content(field) for name, field in _fields(value).items()}
+        return dict(fields, **{CLASS: kind.__name__})
+    if hasattr(value, "__next__") or hasattr(value, "next"):
+        return {CLASS: "iterator", "items": [content(item) for item in value]}
+    if hasattr(value, "keys") and hasattr(value, "__getitem__"):
+        return content(dict(value))
+    if hasattr(value, "__iter__") and not isinstance(value, type):
+        return {CLASS: kind.__name__, "items": [content(item) for item in value]}
+    sys.exit("judge: the result holds a " + kind.__name__ + ", which has no content to compare")
+
+
+def _order(item):
+    # type: (Any) -> tuple[int, Any]
+    if isinstance(item, (WHOLE, float)):
+        return (0, item)
+    return (1, item) if isinstance(item, TEXT) else (2, json.dumps(item, sort_keys=True))
+
+
+def _mapping(pairs):
+    # type: (list[tuple[Any, Any]]) -> Any
+    """A JSON object, unless that cannot tell the keys apart."""
+    if not any(isinstance(key, (list, dict)) for key, _ in pairs):
+        named = {key if isinstance(key, TEXT) else json.dumps(key): item for key, item in pairs}
+        if len(named) == len(pairs):
+            return named
+    return {CLASS: "dict", "items": sorted(map(list, pairs), key=lambda pair: _order(pair[0]))}
+
+
+def _pandas(value, content):
+    # type: (Any, Callable[[Any], Any]) -> Any
+    pandas = sys.modules["pandas"]
+    if isinstance(value, pandas.DataFrame):
+        rows = list(value.itertuples(index=False, name=None))
+        parts = {"columns": list(value.columns), "index": list(value.index), "values": rows}
+        return dict(content(parts), **{CLASS: "DataFrame"})
+    if isinstance(value, pandas.Series) and list(value.index) != list(range(len(value))):
+        parts = {"index": list(value.index), "values": value.tolist()}
+        return dict(content(parts), **{CLASS: "Series"})
+    if hasattr(value, "tolist"):
+        return content(value.tolist())
+    if pandas.api.types.is_scalar(value):
+        return {CLASS: type(value).__name__, "value": str(value)}
+    sys.exit("judge: the result holds a " + type(value).__name__ + ", which cannot be compared")
+
+
+def _is_pure_python(kind):
+    # type: (Any) -> bool
+    """Whether all of an instance's state is in its attributes, with none kept by code in C."""
+    bases = [base for base in getattr(kind, "__mro__", []) if base is not object]
+    has_attributes = not bases or any(
+        "__dict__" in vars(base) or "__slots__" in vars(base) for base in bases
+    )
+    return kind is not object and has_attributes and all(b.__flags__ & HEAP_TYPE for b in bases)
+
+
+def _fields(value):
+    # type: (Any) -> dict[str, Any]
+    fields = dict(getattr(value, "__dict__", {}))
+    for base in getattr(value.__class__, "__mro__", []):
+        for name, slot in vars(base).items():
+            if isinstance(slot, types.MemberDescriptorType) and hasattr(value, name):
+                fields[name] = getattr(value, name)
+    fields.pop("__dict__", None)
+    return fields
 
 
 def call_with_json():
     # type: () -> None
     arguments = json.load(sys.stdin)
-    answer(json.dumps(load()(*arguments), default=_plain))
+    answer(json.dumps(_content(load()(*arguments), [])))
