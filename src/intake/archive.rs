@@ -10,6 +10,11 @@ use crate::units::{MIB, Size};
 
 /// Folders within folders, in any one path.
 const DEEPEST_PATH: usize = 64;
+const LONGEST_NAME: usize = 255;
+
+/// Why a member with a bad name is not read.
+pub const BAD_NAME: &str =
+    "its path is over 64 folders deep, or has a name with over 255 bytes or a null byte";
 
 #[derive(Debug, thiserror::Error)]
 pub enum Refusal {
@@ -17,10 +22,6 @@ pub enum Refusal {
     Damaged(String),
     #[error("the path `{0}` in it leads outside the archive")]
     Escapes(String),
-    #[error(
-        "the path `{0}` in it is over {DEEPEST_PATH} folders deep, or has a name over 255 bytes"
-    )]
-    TooDeep(String),
     #[error("it holds `{0}` twice")]
     Repeats(String),
     #[error("it has more than the limit of {0} entries")]
@@ -79,11 +80,8 @@ pub fn safe_path(name: &str) -> Result<String, Refusal> {
     let parts: Vec<&str> = path.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
     let has_drive =
         parts.first().is_some_and(|first| matches!(first.as_bytes(), [b'A'..=b'z', b':']));
-    if path.starts_with('/') || has_drive || parts.contains(&"..") || path.contains('\0') {
+    if path.starts_with('/') || has_drive || parts.contains(&"..") {
         return Err(Refusal::Escapes(name.to_owned()));
-    }
-    if parts.len() > DEEPEST_PATH || parts.iter().any(|part| part.len() > 255) {
-        return Err(Refusal::TooDeep(crate::text::shorten(name, 80)));
     }
     Ok(parts.join("/"))
 }
@@ -101,6 +99,33 @@ pub struct Member {
     pub path: String,
     pub kind: Kind,
     pub size: u64,
+    /// No disk could hold it under its name. `path` is then only good for saying whose it is.
+    pub has_bad_name: bool,
+}
+
+impl Member {
+    fn new(name: &str, kind: Kind, size: u64) -> Result<Member, Refusal> {
+        let whole = safe_path(name)?;
+        let mut parts: Vec<String> = whole.split('/').map(printable_name).collect();
+        if parts.len() > DEEPEST_PATH {
+            parts.splice(8..parts.len() - 1, ["…".to_owned()]);
+        }
+        let path = parts.join("/");
+        Ok(Member { has_bad_name: path != whole, path, kind, size })
+    }
+}
+
+/// A long name keeps both its ends, which hold the LMS's label and the extension.
+fn printable_name(name: &str) -> String {
+    let name = name.replace('\0', "\u{fffd}");
+    if name.len() <= LONGEST_NAME {
+        return name;
+    }
+    let start: String =
+        name.char_indices().take_while(|(at, _)| *at < 100).map(|(_, c)| c).collect();
+    let end: String =
+        name.char_indices().skip_while(|(at, _)| at + 60 < name.len()).map(|(_, c)| c).collect();
+    format!("{start}…{end}")
 }
 
 pub struct Zip<R> {
@@ -128,11 +153,14 @@ impl<R: Read + Seek> Zip<R> {
             } else {
                 Kind::File
             };
-            Ok(Member { path: safe_path(&name)?, kind, size: entry.size() })
+            Member::new(&name, kind, entry.size())
         };
         let members: Vec<Member> = (0..archive.len()).map(member).collect::<Result<_, _>>()?;
-        let mut paths: Vec<_> =
-            members.iter().filter(|m| m.kind == Kind::File).map(|m| &m.path).collect();
+        let mut paths: Vec<_> = members
+            .iter()
+            .filter(|m| m.kind == Kind::File && !m.has_bad_name)
+            .map(|m| &m.path)
+            .collect();
         paths.sort();
         match paths.windows(2).find(|pair| pair[0] == pair[1]) {
             Some(pair) => Err(Refusal::Repeats(pair[0].clone())),
@@ -166,7 +194,8 @@ pub fn unpack(
     allowance: &mut Allowance,
     wanted: impl Fn(&Member) -> bool,
 ) -> Result<Vec<Unpacked>, Refusal> {
-    let wanted = |member: &Member| member.kind == Kind::File && wanted(member);
+    let wanted =
+        |member: &Member| member.kind == Kind::File && !member.has_bad_name && wanted(member);
     if bytes.starts_with(b"\x1f\x8b") {
         // Headers are inflated too, and a long name is read whole before we see it.
         let most = allowance.most_bytes + 2048 * allowance.most_entries as u64;
@@ -199,8 +228,7 @@ fn untar(
             tar::EntryType::Directory | tar::EntryType::XGlobalHeader => Kind::Folder,
             _ => Kind::Special,
         };
-        let path = safe_path(&crate::text::decode(&entry.path_bytes()))?;
-        let member = Member { path, kind, size: entry.size() };
+        let member = Member::new(&crate::text::decode(&entry.path_bytes()), kind, entry.size())?;
         let bytes = wanted(&member).then(|| read_exactly(entry, member.size)).transpose()?;
         members.push((member, bytes));
     }

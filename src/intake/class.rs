@@ -177,15 +177,10 @@ impl Class {
                 (Place::Disk(place), _) => builder.disk(&path, place, &self.private),
                 (Place::Zipped(members), zip) => {
                     let zip = zip.as_ref().expect("only a zip has members");
+                    builder.find_tool_folders(&path, members.iter().map(|(_, member)| member));
                     for (index, member) in members {
                         let read = || zip.lock().unwrap().read(*index).map_err(|e| e.to_string());
-                        builder.add(
-                            &format!("{path}{}", member.path),
-                            member.kind,
-                            member.size,
-                            0,
-                            read,
-                        );
+                        builder.add_member(&path, member, 0, read);
                     }
                 }
             }

@@ -24,7 +24,11 @@ impl Support {
     }
 
     pub fn has(&self, path: &str) -> bool {
-        self.0.iter().any(|glob| glob.matcher.is_match(base_name(path)))
+        self.has_name(base_name(path)) || self.has_name(&base_name(path).to_lowercase())
+    }
+
+    fn has_name(&self, name: &str) -> bool {
+        self.0.iter().any(|glob| glob.matcher.is_match(name))
     }
 }
 
@@ -72,7 +76,7 @@ pub fn of(
     [main].into_iter().chain(chosen).collect()
 }
 
-fn is_written_in(file: &Candidate, language: &Language) -> bool {
+pub fn is_written_in(file: &Candidate, language: &Language) -> bool {
     file.language
         .is_some_and(|own| own.id == language.id || own.fallback.as_ref() == Some(&language.id))
 }
@@ -83,8 +87,10 @@ type FilesBy<'a> = HashMap<&'a str, Vec<usize>>;
 #[derive(Default)]
 struct Index<'a> {
     by_module: FilesBy<'a>,
-    by_file_name: FilesBy<'a>,
-    by_extension: FilesBy<'a>,
+    /// These three are keyed in lower case, as names match on a Mac or on Windows.
+    by_import: HashMap<String, Vec<usize>>,
+    by_file_name: HashMap<String, Vec<usize>>,
+    by_extension: HashMap<String, Vec<usize>>,
 }
 
 impl<'a> Index<'a> {
@@ -101,12 +107,14 @@ impl<'a> Index<'a> {
         for (at, file) in files.iter().enumerate() {
             let path = &file.file.path;
             if !is_written_in(file, language) {
-                index.by_file_name.entry(base_name(path)).or_default().push(at);
-                if file.language.is_none() {
-                    index.by_extension.entry(stem_and_extension(path).1).or_default().push(at);
+                index.by_file_name.entry(base_name(path).to_lowercase()).or_default().push(at);
+                if file.language.is_none() && file.really_is.is_none() {
+                    let extension = stem_and_extension(path).1.to_lowercase();
+                    index.by_extension.entry(extension).or_default().push(at);
                 }
             } else if file.stem() != files[main].stem() && !(allows_one_main && file.is_program()) {
                 index.by_module.entry(module_name(path)).or_default().push(at);
+                index.by_import.entry(module_name(path).to_lowercase()).or_default().push(at);
                 // A class in a file of another name, unless some other file is the likelier home.
                 if goes_by_class && !file.is_sideline() {
                     let own = file.outline().classes.first();
@@ -123,17 +131,25 @@ impl<'a> Index<'a> {
     fn take_needed_by(&mut self, source: &Outline, evidence: Evidence) -> Vec<usize> {
         let mut needed = take(&mut self.by_module, &source.imported);
         if evidence == Evidence::AnyReference {
+            needed.extend(take_in_any_case(&mut self.by_import, &source.imported));
             needed.extend(take(&mut self.by_module, &source.identifiers));
             needed.extend(take(&mut self.by_module, &source.path_stems));
         }
-        needed.extend(take(&mut self.by_file_name, &source.file_names));
-        needed.extend(take(&mut self.by_extension, &source.computed_extensions));
+        needed.extend(take_in_any_case(&mut self.by_file_name, &source.file_names));
+        needed.extend(take_in_any_case(&mut self.by_extension, &source.computed_extensions));
         needed
     }
 }
 
 fn take(files: &mut FilesBy, names: &HashSet<String>) -> Vec<usize> {
     names.iter().filter_map(|name| files.remove(name.as_str())).flatten().collect()
+}
+
+fn take_in_any_case(
+    files: &mut HashMap<String, Vec<usize>>,
+    names: &HashSet<String>,
+) -> Vec<usize> {
+    names.iter().filter_map(|name| files.remove(&name.to_lowercase())).flatten().collect()
 }
 
 /// A package's own file goes by the name of its folder.

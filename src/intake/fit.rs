@@ -65,8 +65,8 @@ pub fn restore_names(
             || likeness(&own) > likeness(&given)
             || likeness(&own) == likeness(&given) && {
                 let stems = referred_to.get_or_insert_with(|| stems_referred_to(files));
-                stems.contains(stem_and_extension(&own).0)
-                    && !stems.contains(stem_and_extension(&given).0)
+                stems.contains(&stem_and_extension(&own).0.to_lowercase())
+                    && !stems.contains(&stem_and_extension(&given).0.to_lowercase())
             };
         if is_expected {
             let path = if paths.contains(&own) { format!("{given} as/{own}") } else { own };
@@ -77,12 +77,14 @@ pub fn restore_names(
     }
 }
 
-/// Headers count among the sources here.
+/// In lower case. Headers count among the sources here.
 fn stems_referred_to(files: &[Candidate]) -> HashSet<String> {
     let mut stems = HashSet::new();
     for outline in files.iter().map(Candidate::outline) {
-        stems.extend(outline.modules().map(str::to_owned));
-        stems.extend(outline.file_names.iter().map(|name| stem_and_extension(name).0.to_owned()));
+        stems.extend(outline.modules().map(str::to_lowercase));
+        stems.extend(
+            outline.file_names.iter().map(|name| stem_and_extension(name).0.to_lowercase()),
+        );
     }
     stems
 }

@@ -1,18 +1,24 @@
 //! From a folder or a download to students, their files, and the file for each problem.
 //! Submissions are only ever read, and only their regular files.
 
+mod aliases;
 mod archive;
+mod assemble;
 mod candidate;
 mod class;
 mod companions;
 mod fit;
 mod names;
 mod narrow;
+mod respell;
 mod select;
 mod staff;
 mod submission;
+mod supplied;
+mod tool_folders;
+mod unnamed;
 
 pub use class::{Class, Student};
-pub use select::{Choice, choose};
+pub use select::{Choice, Chosen, Guesses, choose, choose_with_guesses};
 pub use staff::{program, solution};
 pub use submission::Submission;

@@ -4,15 +4,32 @@ use crate::settings::FileGlob;
 use crate::sources::{base_name, stem_and_extension};
 use crate::text::squash;
 
-/// Folders that tools make.
-const TOOL_FOLDERS: &[&str] = &["node_modules", "venv", "site-packages", "target", "CMakeFiles"];
-
 const DOCUMENTS: &[&str] = &[
     "pdf", "doc", "docx", "odt", "rtf", "pages", "ppt", "pptx", "xls", "xlsx", "html", "htm", "md",
     "png", "jpg", "jpeg", "gif", "heic", "mov", "mp4", "mp3",
 ];
-const CLOSED_ARCHIVES: &[&str] = &["rar", "7z", "xz", "bz2", "zst", "gz", "dmg", "jar"];
-const BUILT: &[&str] = &["class", "pyc", "o", "obj", "exe", "so", "dll"];
+const CLOSED_ARCHIVES: &[&str] =
+    &["rar", "7z", "xz", "bz2", "zst", "gz", "dmg", "jar", "tbz", "tbz2", "txz", "zipx"];
+const BUILT: &[&str] = &["class", "pyc", "o", "obj", "exe", "so", "dll", "gch"];
+const HEADERS: &[&str] = &["h", "hpp", "hh", "hxx", "inc", "tpp"];
+
+/// In lower case, the files that would change how a build or a linter works just by being there.
+const TOOL_SETTINGS: &[&str] = &[
+    "makefile",
+    "gnumakefile",
+    "setup.cfg",
+    "tox.ini",
+    "pyproject.toml",
+    "ruff.toml",
+    "pylintrc",
+    "mypy.ini",
+    "cpplint.cfg",
+    "package.json",
+    "go.mod",
+    "go.work",
+    "rust-toolchain",
+    "rust-toolchain.toml",
+];
 const DATA: &[&str] = &[
     "in", "out", "ans", "log", "csv", "tsv", "json", "dat", "toml", "yml", "yaml", "xml", "iml",
     "h",
@@ -61,14 +78,33 @@ fn extension(path: &str) -> String {
 /// What operating systems, editors and git leave behind. It is not worth listing.
 pub fn is_litter(name: &str) -> bool {
     name.starts_with('.')
-        || matches!(name, "__MACOSX" | "__pycache__" | "Thumbs.db" | "desktop.ini")
+        || matches!(name, "__MACOSX" | "__pycache__" | "Thumbs.db" | "desktop.ini" | "pyvenv.cfg")
 }
 
-pub fn is_tool_folder(name: &str) -> bool {
-    TOOL_FOLDERS.contains(&name)
+/// Whether a file is hidden, and yet may be the student's own.
+pub fn is_dotfile(name: &str) -> bool {
+    name.starts_with('.') && !name.starts_with("._") && name != ".DS_Store"
 }
 
-/// Why a file is not even read.
+pub fn is_document(path: &str) -> bool {
+    DOCUMENTS.contains(&&*extension(path))
+}
+
+pub fn is_closed_archive(path: &str) -> bool {
+    CLOSED_ARCHIVES.contains(&&*extension(path))
+}
+
+/// Whether a file only goes with a program that names it: it is of no use as data, or a tool
+/// would act on it.
+pub fn has_to_be_named(path: &str) -> bool {
+    let name = base_name(path).to_lowercase();
+    let is_of_kind = |kind: &&[&str]| kind.contains(&&*extension(path));
+    [CLOSED_ARCHIVES, BUILT, HEADERS, &["zip", "tar", "tgz"]].iter().any(is_of_kind)
+        || TOOL_SETTINGS.contains(&&*name)
+        || name.starts_with('.')
+}
+
+/// Why a file cannot be the work itself.
 pub fn unreadable_kind(path: &str) -> Option<&'static str> {
     let extension = extension(path);
     if DOCUMENTS.contains(&&*extension) {

@@ -1,9 +1,11 @@
 //! Decides which file of a submission is the program for each problem. Where that is unclear, it
 //! says so and does not guess.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::candidate::Candidate;
+use super::assemble;
+use super::candidate::{Candidate, settle_capital_extensions};
 use super::companions::{self, Evidence};
 use super::fit::{Fit, restore_names};
 use super::names::{self, Likeness};
@@ -32,19 +34,56 @@ pub enum Choice {
     Stray(String),
 }
 
+/// What was guessed about one problem's files.
+#[derive(Debug, Default)]
+pub struct Guesses {
+    /// The main file's path as it was handed in.
+    pub main_as_handed_in: String,
+    /// What a person should look at if the program fails.
+    pub doubts: Vec<String>,
+}
+
+/// All that was decided about a submission.
+pub struct Chosen {
+    /// One for each selected problem.
+    pub choices: Vec<Choice>,
+    /// One for each choice.
+    pub guesses: Vec<Guesses>,
+    pub unused: Vec<Unused>,
+    /// Those of the unused files that may hold the work, whatever else was found.
+    pub may_hold_work: Vec<Unused>,
+}
+
 /// One choice for each selected problem, and the files that none of them uses.
 pub fn choose(assignment: &Assignment, submission: &Submission) -> (Vec<Choice>, Vec<Unused>) {
+    let chosen = choose_with_guesses(assignment, submission);
+    (chosen.choices, chosen.unused)
+}
+
+pub fn choose_with_guesses(assignment: &Assignment, submission: &Submission) -> Chosen {
     let mut selection = Selection::new(assignment, submission);
     let problems = &assignment.problems;
     let selected: Vec<usize> = (0..problems.len()).filter(|&at| problems[at].selected).collect();
-    let mut choices: Vec<Choice> = selected.iter().map(|&at| selection.choose_for(at)).collect();
+    let (mut choices, mut guesses) = (Vec::new(), Vec::new());
+    for &problem in &selected {
+        let mut guessed = Guesses::default();
+        choices.push(selection.choose_for(problem, &mut guessed));
+        guesses.push(guessed);
+    }
     // What is left over is only known once every problem has taken its files.
     for (choice, &problem) in choices.iter_mut().zip(&selected) {
         if let Some(why) = selection.doubt_about(choice, problem) {
             *choice = Choice::Stray(why);
         }
     }
-    (choices, selection.unused())
+    // A file that was only swept up with one problem's may be the work for another.
+    if choices.iter().all(|choice| matches!(choice, Choice::Found { .. })) {
+        for at in std::mem::take(&mut selection.sought) {
+            selection.is_used[at] = true;
+        }
+    }
+    let unused = selection.unused();
+    Chosen { choices, guesses, may_hold_work: selection.may_hold_work(&unused), unused }
 }
 
 /// Files and problems are named by their indices.
@@ -55,18 +94,32 @@ struct Selection<'a> {
     /// By file, then by problem.
     fits: Vec<Vec<Fit>>,
     is_used: Vec<bool>,
+    /// The files that a program may look for, though it does not name them.
+    sought: Vec<usize>,
+    /// Those for which there was no room.
+    left_out: HashSet<usize>,
 }
 
 impl<'a> Selection<'a> {
     fn new(assignment: &'a Assignment, submission: &'a Submission) -> Selection<'a> {
         let candidate = |file| Candidate::new(file, &assignment.languages);
         let mut files: Vec<Candidate> = submission.files.iter().map(candidate).collect();
+        settle_capital_extensions(&mut files, assignment);
+        files.extend(submission.attachments.iter().map(Candidate::attachment));
         if let Some(without_suffix) = submission.without_suffix {
             restore_names(&mut files, assignment, without_suffix);
         }
         let fits_of = |file| assignment.problems.iter().map(|one| Fit::of(file, one)).collect();
         let fits = files.iter().map(fits_of).collect();
-        Selection { assignment, submission, is_used: vec![false; files.len()], files, fits }
+        Selection {
+            assignment,
+            submission,
+            is_used: vec![false; files.len()],
+            files,
+            fits,
+            sought: Vec::new(),
+            left_out: HashSet::new(),
+        }
     }
 
     fn likeness(&self, file: usize, problem: usize) -> Likeness {
@@ -99,7 +152,7 @@ impl<'a> Selection<'a> {
         self.assignment.selected().count() == 1
     }
 
-    fn choose_for(&mut self, problem: usize) -> Choice {
+    fn choose_for(&mut self, problem: usize, guesses: &mut Guesses) -> Choice {
         let main = match self.main_file(problem) {
             Ok(Some(main)) => main,
             Ok(None) => return Choice::Missing,
@@ -115,11 +168,16 @@ impl<'a> Selection<'a> {
         for &file in &chosen {
             self.is_used[file] = true;
         }
-        let files = chosen.iter().map(|&at| self.files[at].file.clone()).collect();
+        let assembled =
+            assemble::program(&self.files, &chosen, language, &self.assignment.problems[problem]);
+        self.sought.extend(assembled.unnamed.sought);
+        self.left_out.extend(assembled.unnamed.left_out);
+        guesses.main_as_handed_in = self.files[main].handed_in_as.to_owned();
+        guesses.doubts = assembled.doubts;
         Choice::Found {
-            sources: Sources { language, files },
+            sources: assembled.sources,
             own_name: self.own_name(main),
-            notes: self.note_on_guess(main, problem).into_iter().collect(),
+            notes: self.note_on_guess(main, problem).into_iter().chain(assembled.notes).collect(),
             rivals: self.rivals(main, &chosen[1..], problem),
         }
     }
@@ -219,16 +277,38 @@ impl<'a> Selection<'a> {
     }
 
     fn unused(&self) -> Vec<Unused> {
+        let first_attachment = self.submission.files.len();
+        let used = (first_attachment..self.files.len()).filter(|&at| self.is_used[at]);
+        let used: HashSet<&str> = used.map(|at| self.files[at].handed_in_as).collect();
         let mut unused = self.submission.unused.clone();
-        for file in self.left_over().map(|at| &self.files[at]) {
-            let reason = if file.is_source() {
-                "it is not a program that was graded, and none of those refers to it"
-            } else {
-                "it is not source code, and no source refers to it"
-            };
-            unused.push(Unused::new(file.handed_in_as, reason));
+        unused.retain(|listed| !used.contains(&*listed.path));
+        // Attachments were listed as they were read.
+        for at in self.left_over().filter(|&at| at < first_attachment) {
+            unused.push(Unused::new(self.files[at].handed_in_as, self.why_unused(at)));
         }
         unused
+    }
+
+    fn why_unused(&self, at: usize) -> String {
+        let reason = if let Some(kind) = self.files[at].really_is {
+            return format!("it is {kind}, not source code; save the program as plain text");
+        } else if self.left_out.contains(&at) {
+            "no source names it, and it is over the limit on such files"
+        } else if self.files[at].is_source() {
+            "it is not a program that was graded, and none of those refers to it"
+        } else {
+            "it is not source code, and no source refers to it"
+        };
+        reason.to_owned()
+    }
+
+    fn may_hold_work(&self, unused: &[Unused]) -> Vec<Unused> {
+        let unopened = self.submission.unopened.iter().map(|archive| &*archive.path);
+        let documents = self.files.iter().filter(|file| file.really_is.is_some());
+        let paths: HashSet<&str> =
+            documents.map(|file| file.handed_in_as).chain(unopened).collect();
+        let others = unused.iter().filter(|file| paths.contains(&*file.path));
+        self.submission.damaged.iter().chain(others).cloned().collect()
     }
 }
 
@@ -249,86 +329,4 @@ fn language_of<'a>(file: &Candidate<'a>, problem: &Problem) -> Result<&'a Arc<La
 }
 
 #[cfg(test)]
-mod tests {
-    use std::fs;
-
-    use super::*;
-    use crate::sources::File;
-
-    /// The files chosen for the problem `sum`, main file first, or why there are none.
-    fn chosen(files: &[(&str, &str)]) -> String {
-        let folder = tempfile::tempdir().unwrap();
-        let cases = folder.path().join("fixtures/sum/sample");
-        fs::create_dir_all(&cases).unwrap();
-        fs::write(cases.join("1.in"), "1").unwrap();
-        fs::write(cases.join("1.ans"), "1").unwrap();
-        let config = folder.path().join("judge.toml");
-        fs::write(&config, "[problems.sum]").unwrap();
-        let Ok(assignment) = crate::config::load(&config) else { panic!("the config is refused") };
-        let file = |(path, text): &(&str, &str)| File {
-            path: path.to_string(),
-            bytes: text.as_bytes().into(),
-        };
-        let submission =
-            Submission { files: files.iter().map(file).collect(), ..Submission::default() };
-        match choose(&assignment, &submission).0.remove(0) {
-            Choice::Found { sources, rivals, .. } => {
-                let paths = sources.files.into_iter().map(|file| file.path);
-                let rivals = rivals.iter().map(|rival| format!("or {rival}"));
-                paths.chain(rivals).collect::<Vec<_>>().join(" ")
-            }
-            Choice::Missing => "missing".to_owned(),
-            Choice::Unclear(why) | Choice::Stray(why) => why,
-        }
-    }
-
-    #[test]
-    fn the_program_is_picked_from_among_copies_tests_and_helpers() {
-        let files = [
-            ("a.py", "# uses input()\ndef f(): pass"),
-            ("b.py", "import a\ninput()"),
-            ("copy.py", "import a\ninput()"),
-            ("test_b.py", "input()"),
-        ];
-        assert_eq!(chosen(&files), "b.py a.py");
-    }
-
-    #[test]
-    fn two_programs_are_not_chosen_between_by_a_comment() {
-        let files = [("main.py", "# from other\ninput()"), ("other.py", "input(1)")];
-        assert_eq!(chosen(&files), "it is unclear which of main.py and other.py to grade");
-        let files = [("old.py", "input(1)"), ("sum.py", "# import old\ninput('the old sum')")];
-        assert_eq!(chosen(&files), "sum.py or old.py");
-    }
-
-    #[test]
-    fn helpers_and_data_come_along_through_other_helpers() {
-        let files = [
-            ("level1.txt", "1"),
-            ("lib/__init__.py", "from . import maths"),
-            ("lib/maths.py", "open('data/my table.csv'); open(f'level{n}.txt') # notes.dat"),
-            ("my table.csv", "1"),
-            ("notes.dat", "1"),
-            ("sum.py", "import lib"),
-        ];
-        assert_eq!(chosen(&files), "sum.py level1.txt lib/__init__.py lib/maths.py my table.csv");
-    }
-
-    #[test]
-    fn a_second_main_is_left_out_except_in_java() {
-        let files = [("a.c", "// main()"), ("b.c", "main() {}"), ("sum.c", "int main() { b(); }")];
-        assert_eq!(chosen(&files), "sum.c a.c or b.c");
-        let files = [
-            ("Sum.java", "class Sum { void main() { new Adder(); } }"),
-            ("adder (1).java", "class Adder { void main() {} }"),
-        ];
-        assert_eq!(chosen(&files), "Sum.java adder (1).java");
-    }
-
-    #[test]
-    fn work_that_cannot_be_graded_is_not_called_missing() {
-        assert_eq!(chosen(&[("notes.txt", "hello")]), "missing");
-        assert!(chosen(&[("sum.txt", "print(1)")]).contains("cannot be told from its name"));
-        assert!(chosen(&[("sum.hs", "main = 1")]).contains("Haskell, which is not set up"));
-    }
-}
+mod tests;

@@ -1,6 +1,6 @@
 //! One student's files, gathered from folders and archives.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,8 +8,11 @@ use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
-use super::archive::{self, Allowance, Kind};
-use super::names;
+use super::archive::{self, Allowance, Kind, Member};
+use super::candidate::kind_of_document;
+use super::supplied::Places;
+use super::unnamed::Room;
+use super::{names, tool_folders};
 use crate::model::Unused;
 use crate::sources::{File, base_name, folder_of};
 use crate::units::{MIB, Size};
@@ -19,6 +22,8 @@ const LARGEST_ARCHIVE: u64 = 256 * MIB;
 /// The files of one student that are read, together.
 const MOST_BYTES: u64 = 128 * MIB;
 const MOST_FILES: usize = 5000;
+/// What is read of one student's documents and the like, together.
+const ATTACHMENTS: Room = Room { files: MOST_FILES, bytes: 64 * MIB };
 /// Archives within archives.
 const DEEPEST: u32 = 4;
 
@@ -29,7 +34,11 @@ pub type WithoutSuffix = fn(&str) -> Option<String>;
 pub struct Submission {
     /// Sorted by path.
     pub files: Vec<File>,
+    /// What cannot be the work, though a program may open it: documents, hidden files, archives.
+    pub attachments: Vec<File>,
     pub unused: Vec<Unused>,
+    /// Archives of a kind that is not opened. These are listed as unused too.
+    pub unopened: Vec<Unused>,
     /// What could not be read, and so might have held the work. These are listed as unused too.
     pub damaged: Vec<Unused>,
     /// Set if the LMS may have added a suffix to the names at the top.
@@ -45,6 +54,11 @@ impl Submission {
         let name = if path.is_dir() { String::new() } else { file_name(path) };
         builder.disk(&name, path, &real_paths(private));
         builder.finish()
+    }
+
+    /// Whether there is any file but documents, under whatever names.
+    pub fn has_readable_file(&self) -> bool {
+        self.files.iter().any(|file| kind_of_document(&file.bytes).is_none())
     }
 }
 
@@ -64,6 +78,10 @@ pub struct SubmissionBuilder {
     files: BTreeMap<String, Arc<[u8]>>,
     bytes: u64,
     allowance: Allowance,
+    attachments: BTreeMap<String, Arc<[u8]>>,
+    room_for_attachments: Room,
+    /// Each with its slash.
+    tool_folders: HashSet<String>,
 }
 
 impl SubmissionBuilder {
@@ -73,6 +91,9 @@ impl SubmissionBuilder {
             files: BTreeMap::new(),
             bytes: 0,
             allowance: Allowance::STUDENT,
+            attachments: BTreeMap::new(),
+            room_for_attachments: ATTACHMENTS,
+            tool_folders: HashSet::new(),
         }
     }
 
@@ -107,9 +128,12 @@ impl SubmissionBuilder {
             let name = name.join("/");
             let is_ours = entry.depth() > 0 && private.iter().any(|ours| ours == entry.path());
             if entry.file_type().is_dir() {
-                let is_venv = entry.depth() > 0 && entry.path().join("pyvenv.cfg").is_file();
                 let is_results = entry.depth() > 0 && crate::store::is_ours(entry.path());
-                if is_ours || is_venv || is_results || !self.admits(&format!("{name}/")) {
+                let has = |mark: &str| entry.path().join(mark).exists();
+                if entry.depth() > 0 && tool_folders::is_tool_folder(base_name(&name), has) {
+                    self.tool_folders.insert(format!("{name}/"));
+                }
+                if is_ours || is_results || !self.admits(&format!("{name}/")) {
                     walk.skip_current_dir();
                 }
             } else if !is_ours {
@@ -122,20 +146,54 @@ impl SubmissionBuilder {
         }
     }
 
+    /// Has to be called before an archive's members are added under `folder`.
+    pub fn find_tool_folders<'m>(
+        &mut self,
+        folder: &str,
+        members: impl Iterator<Item = &'m Member>,
+    ) {
+        let paths: Vec<String> = members.map(|member| format!("{folder}{}", member.path)).collect();
+        self.tool_folders.extend(tool_folders::among(&paths));
+    }
+
     /// Whether a path lies outside litter and tools' folders, the second of which are listed.
     fn admits(&mut self, path: &str) -> bool {
-        if path.split('/').any(names::is_litter) {
+        let name = base_name(path);
+        let is_litter = names::is_litter(name) && !names::is_dotfile(name);
+        if is_litter || folder_of(path).split('/').any(names::is_litter) {
             return false;
         }
-        let folders: Vec<&str> = folder_of(path).split('/').collect();
-        let Some(at) = folders.iter().position(|name| names::is_tool_folder(name)) else {
+        let mut folders = path.match_indices('/').map(|(at, _)| &path[..=at]);
+        let Some(folder) = folders.find(|folder| self.tool_folders.contains(*folder)) else {
             return true;
         };
-        let listed = Unused::new(folders[..=at].join("/") + "/", "it is a folder that a tool made");
+        let listed = Unused::new(folder, "it is a folder that a tool made");
         if self.submission.unused.last() != Some(&listed) {
             self.submission.unused.push(listed);
         }
         false
+    }
+
+    /// Adds a member of an archive, with `prefix` before its path.
+    pub fn add_member(
+        &mut self,
+        prefix: &str,
+        member: &Member,
+        depth: u32,
+        read: impl FnOnce() -> Result<Vec<u8>, String>,
+    ) {
+        let path = format!("{prefix}{}", member.path);
+        if !member.has_bad_name {
+            return self.add(&path, member.kind, member.size, depth, read);
+        }
+        if member.kind == Kind::Folder || !self.admits(&path) {
+            return;
+        }
+        if names::is_document(&path) || names::is_dotfile(base_name(&path)) {
+            self.skip(&path, archive::BAD_NAME);
+        } else {
+            self.damage(&path, archive::BAD_NAME.to_owned());
+        }
     }
 
     /// Adds one entry, reading it only if it can matter. `depth` counts the archives around it.
@@ -150,12 +208,16 @@ impl SubmissionBuilder {
         if kind == Kind::Folder || !self.admits(path) {
             return;
         }
+        let is_hidden = names::is_dotfile(base_name(path));
         if kind == Kind::Special {
-            return self.skip(path, "it is a link or a special file, and those are not followed");
+            if !is_hidden {
+                self.skip(path, "it is a link or a special file, and those are not followed");
+            }
+            return;
         }
-        if let Some(reason) = names::unreadable_kind(path).filter(|_| archive::stem(path).is_none())
-        {
-            return self.skip(path, reason);
+        let reason = why_not_work(path).filter(|_| !is_hidden);
+        if is_hidden || reason.is_some() {
+            return self.set_aside(path, reason, size, read);
         }
         if size > largest(path) {
             return self
@@ -165,6 +227,33 @@ impl SubmissionBuilder {
             Ok(bytes) if archive::stem(path).is_some() => self.unpack(path, &bytes, depth + 1),
             Ok(bytes) => self.keep(path, bytes),
             Err(error) => self.damage(path, format!("it cannot be read: {error}")),
+        }
+    }
+
+    /// Keeps a file that cannot be the work as an attachment, and lists it if there is a `reason`.
+    fn set_aside(
+        &mut self,
+        path: &str,
+        reason: Option<&str>,
+        size: u64,
+        read: impl FnOnce() -> Result<Vec<u8>, String>,
+    ) {
+        if let Some(reason) = reason {
+            self.skip(path, reason);
+            if names::is_closed_archive(path) {
+                self.submission.unopened.push(Unused::new(path, reason));
+            }
+        }
+        if size <= LARGEST_FILE.min(self.room_for_attachments.bytes)
+            && let Ok(bytes) = read()
+        {
+            self.attach(path, &bytes);
+        }
+    }
+
+    fn attach(&mut self, path: &str, bytes: &[u8]) {
+        if bytes.len() as u64 <= LARGEST_FILE && self.room_for_attachments.take(bytes.len()) {
+            self.attachments.entry(path.to_owned()).or_insert_with(|| bytes.into());
         }
     }
 
@@ -201,24 +290,20 @@ impl SubmissionBuilder {
             return self
                 .damage(path, format!("archives are nested deeper than the limit of {DEEPEST}"));
         }
-        let wanted = |member: &archive::Member| {
-            let is_made = |part| names::is_litter(part) || names::is_tool_folder(part);
-            let is_read = archive::stem(&member.path).is_some()
-                || names::unreadable_kind(&member.path).is_none();
-            is_read
-                && member.size <= largest(&member.path)
-                && !folder_of(&member.path).split('/').any(is_made)
+        let wanted = |member: &Member| {
+            let is_made = |part| names::is_litter(part) || tool_folders::has_reserved_name(part);
+            member.size <= largest(&member.path) && !folder_of(&member.path).split('/').any(is_made)
         };
         match archive::unpack(bytes, &mut self.allowance, wanted) {
             Ok(members) => {
+                self.find_tool_folders(folder_of(path), members.iter().map(|(member, _)| member));
                 for (member, bytes) in
                     members.into_iter().filter(|(member, _)| !member.path.is_empty())
                 {
-                    let inner = format!("{}{}", folder_of(path), member.path);
-                    self.add(&inner, member.kind, member.size, depth, || {
-                        Ok(bytes.unwrap_or_default())
-                    });
+                    let read = || Ok(bytes.unwrap_or_default());
+                    self.add_member(folder_of(path), &member, depth, read);
                 }
+                self.attach(path, bytes);
             }
             Err(refusal) => self.damage(path, refusal.to_string()),
         }
@@ -228,11 +313,24 @@ impl SubmissionBuilder {
         let mut submission = self.submission;
         submission.files =
             self.files.into_iter().map(|(path, bytes)| File { path, bytes }).collect();
+        let mut places = Places::default();
+        submission.files.iter().for_each(|file| places.take(&file.path));
+        for (path, bytes) in self.attachments {
+            if places.is_free(&path) {
+                places.take(&path);
+                submission.attachments.push(File { path, bytes });
+            }
+        }
+        submission.unopened.sort();
         submission.unused.sort();
         submission.unused.dedup();
         submission.damaged.sort();
         submission
     }
+}
+
+fn why_not_work(path: &str) -> Option<&'static str> {
+    names::unreadable_kind(path).filter(|_| archive::stem(path).is_none())
 }
 
 fn largest(path: &str) -> u64 {

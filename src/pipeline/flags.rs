@@ -4,11 +4,12 @@ use std::collections::HashSet;
 
 use crate::compare;
 use crate::config::Problem;
-use crate::intake::Submission;
 use crate::model::{
-    CaseRun, Cause, Concern, Flag, ProblemRecord, ProblemStatus, Source, StudentRecord, Verdict,
+    CaseRun, Cause, Concern, Flag, ProblemRecord, ProblemStatus, Source, StudentRecord, Unused,
+    Verdict,
 };
 use crate::settings::{Case, Group, Language};
+use crate::sources::{Sources, base_name, stem_and_extension};
 use crate::text;
 use crate::units::Millis;
 
@@ -16,6 +17,10 @@ use crate::units::Millis;
 const LONG: usize = 30;
 /// The length of the runs of words that are looked for.
 const RUN: usize = 6;
+/// How many of a student's unused files are flagged.
+const MOST_FILES: usize = 3;
+/// How many failures are searched for the names of files.
+const MOST_ERRORS: usize = 10;
 
 /// A case that was run, with its settings.
 struct Tried<'t> {
@@ -59,16 +64,57 @@ pub fn on_work(
 }
 
 /// Files that could not be used, where they may have held the work.
-pub fn on_files(record: &mut StudentRecord, submission: &Submission) {
+pub fn on_files(record: &mut StudentRecord, may_hold_work: &[Unused]) {
     let is_missing = |work: &ProblemRecord| work.status == ProblemStatus::Missing;
-    let doubtful =
-        if record.problems.values().any(is_missing) { &record.unused } else { &submission.damaged };
+    let mut doubtful: Vec<&Unused> = may_hold_work.iter().take(MOST_FILES).collect();
+    if record.problems.values().any(is_missing) {
+        let others = record.unused.iter().filter(|file| !may_hold_work.contains(file));
+        doubtful.extend(others.take(MOST_FILES - doubtful.len()));
+    }
     let scored = record.problems.values_mut().filter(|work| work.status != ProblemStatus::Ungraded);
     if let Some(work) = scored.min_by_key(|work| !is_missing(work)) {
-        work.flags.extend(
-            doubtful.iter().take(3).map(|file| Flag::new(Concern::Files, file.to_string())),
-        );
+        work.flags.extend(doubtful.iter().map(|file| Flag::new(Concern::Files, file.to_string())));
     }
+}
+
+/// The guesses about a program's files, if it fails and so they may have cost points.
+pub fn on_guesses(
+    work: &mut ProblemRecord,
+    doubts: &[String],
+    sources: &Sources,
+    unused: &[Unused],
+) {
+    let failures = || work.runs().filter_map(CaseRun::failure_for_staff);
+    if work.status != ProblemStatus::CompileError && failures().next().is_none() {
+        return;
+    }
+    let mut errors = work.compiler_output.clone();
+    errors.extend(failures().take(MOST_ERRORS).flat_map(|failure| ["\n", &failure.stderr]));
+    let doubts = doubts.iter().cloned().chain(file_behind(&errors, sources, unused));
+    work.flags.extend(doubts.map(|doubt| Flag::new(Concern::Files, doubt)));
+}
+
+/// A file that errors name, and that the program was not given, or not under that spelling.
+fn file_behind(errors: &str, sources: &Sources, unused: &[Unused]) -> Option<String> {
+    let in_lower_case = errors.to_lowercase();
+    let is_named = |path: &&str| {
+        let name = base_name(path).to_lowercase();
+        name.contains('.') && text::mentions(&in_lower_case, &name)
+    };
+    let given = || sources.files.iter().map(|file| &*file.path);
+    let is_given = |path: &str| given().any(|own| base_name(own) == base_name(path));
+    let mut named = unused.iter().map(|file| &*file.path).filter(is_named);
+    if let Some(path) = named.find(|path| !is_given(path)) {
+        return Some(format!("the program's errors name {path}, which it was not given"));
+    }
+    // A source may have been renamed for its compiler, so only data is looked at.
+    let main_extension = stem_and_extension(&sources.files[0].path).1;
+    let mut data = given().filter(|path| stem_and_extension(path).1 != main_extension);
+    let is_misspelt = |name: &str| {
+        in_lower_case.matches(&name.to_lowercase()).count() > errors.matches(name).count()
+    };
+    let path = data.find(|path| is_named(path) && is_misspelt(base_name(path)))?;
+    Some(format!("the program's errors name {path} in another case, which Linux does not match"))
 }
 
 /// A run that finished with little of its time to spare.

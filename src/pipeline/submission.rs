@@ -1,13 +1,16 @@
 //! One student's submission, problem by problem.
 
+use std::collections::BTreeSet;
+
 use super::grader::Grader;
 use super::{flags, problem};
 use crate::config::{Assignment, Problem};
 use crate::fault::Fault;
-use crate::intake::{self, Choice, Submission};
-use crate::model::{Origin, ProblemRecord, ProblemStatus, StudentRecord};
+use crate::intake::{self, Choice, Chosen, Guesses, Submission};
+use crate::model::{Origin, ProblemRecord, ProblemStatus, StudentRecord, Unused};
+use crate::settings::Language;
 use crate::sources::stem_and_extension;
-use crate::{sandbox, text};
+use crate::{sandbox, syntax, text};
 
 /// For use within the grader's job pool. A fault leaves work ungraded; only an interruption is an
 /// error. What a `corrected` submission has for a problem is graded instead.
@@ -19,23 +22,26 @@ pub fn record(
     corrected: Option<&Submission>,
 ) -> Result<StudentRecord, Fault> {
     let assignment = grader.assignment;
-    let (mut choices, unused) = intake::choose(assignment, submission);
+    let Chosen { choices, guesses, unused, may_hold_work } =
+        intake::choose_with_guesses(assignment, submission);
+    let mut picks: Vec<(Choice, Guesses)> = choices.into_iter().zip(guesses).collect();
     if let Some(corrected) = corrected {
-        let (corrections, _) = intake::choose(assignment, corrected);
-        for (choice, correction) in choices.iter_mut().zip(corrections) {
-            correct(choice, correction);
+        let corrections = intake::choose_with_guesses(assignment, corrected);
+        let corrections = corrections.choices.into_iter().zip(corrections.guesses);
+        for (pick, correction) in picks.iter_mut().zip(corrections) {
+            correct(pick, correction);
         }
     }
     let mut record =
         StudentRecord { id: id.to_owned(), origin: origin.clone(), unused, ..Default::default() };
-    for (problem, choice) in assignment.selected().zip(choices) {
-        let mut work = problem::grade(grader, problem, choice)?;
+    for (problem, (choice, guesses)) in assignment.selected().zip(picks) {
+        let mut work = grade(grader, problem, choice, &guesses, &record.unused)?;
         if work.parts.is_empty() {
             find_authors(assignment, problem, submission, &mut work);
         }
         record.problems.insert(problem.name.clone(), work);
     }
-    flags::on_files(&mut record, submission);
+    flags::on_files(&mut record, &may_hold_work);
     if sandbox::interrupted() {
         return Err(Fault::Interrupted);
     }
@@ -51,11 +57,51 @@ pub fn record_alone(
     grader.services.job_pool.one(|| record(grader, id, &Origin::default(), submission, None))
 }
 
-fn correct(choice: &mut Choice, correction: Choice) {
-    if !matches!(correction, Choice::Found { .. }) {
+/// Grades one problem, and flags the guesses about its files that may have changed the score.
+fn grade(
+    grader: &Grader,
+    problem: &Problem,
+    mut choice: Choice,
+    guesses: &Guesses,
+    unused: &[Unused],
+) -> Result<ProblemRecord, Fault> {
+    let Choice::Found { sources, rivals, .. } = &mut choice else {
+        return problem::grade(grader, problem, choice);
+    };
+    // Only here is the main file known by the name that it was handed in under, as its rivals are.
+    let on_rivals = flags::on_rivals(&guesses.main_as_handed_in, &std::mem::take(rivals));
+    let sources = sources.clone();
+    let mut work = problem::grade(grader, problem, choice)?;
+    work.flags.splice(0..0, on_rivals);
+    flags::on_guesses(&mut work, &guesses.doubts, &sources, unused);
+    explain_windows_headers(&mut work, &sources.language);
+    Ok(work)
+}
+
+fn explain_windows_headers(work: &mut ProblemRecord, language: &Language) {
+    if work.compiler_output.is_empty() {
         return;
     }
-    let uploaded = std::mem::replace(choice, correction);
+    let imports = work.sources.iter().map(|one| syntax::windows_only_imports(language, &one.text));
+    let mut headers: BTreeSet<String> = imports.flatten().collect();
+    let errors: Vec<&str> =
+        work.compiler_output.lines().filter(|line| line.contains("fatal error")).collect();
+    headers.retain(|header| errors.iter().any(|line| text::mentions(line, header)));
+    work.notes.extend(headers.iter().map(|header| {
+        format!(
+            "{header} exists only on Windows, and is not part of standard {}: remove it, and the \
+             calls that need it",
+            language.name()
+        )
+    }));
+}
+
+fn correct(pick: &mut (Choice, Guesses), correction: (Choice, Guesses)) {
+    if !matches!(correction, (Choice::Found { .. }, _)) {
+        return;
+    }
+    let (uploaded, _) = std::mem::replace(pick, correction);
+    let (choice, _) = pick;
     // The name to check is the student's, not that of the instructor's copy.
     if let (Choice::Found { own_name, .. }, Choice::Found { own_name: theirs, .. }) =
         (choice, uploaded)
@@ -93,7 +139,8 @@ fn find_authors(
     }
     work.authors.sort();
     work.authors.dedup();
-    let nothing_is_readable = submission.files.is_empty() && !submission.unused.is_empty();
+    let has_other_files = !submission.files.is_empty() || !submission.unused.is_empty();
+    let nothing_is_readable = has_other_files && !submission.has_readable_file();
     work.has_unknown_author =
         work.authors.is_empty() && (nothing_is_readable || !submission.damaged.is_empty());
 }

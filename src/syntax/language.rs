@@ -1,6 +1,8 @@
 //! The trait that each language's module implements. Most methods have a default, so a module
 //! holds only what is particular to its language.
 
+use std::ops::Range;
+
 use tree_sitter::Node;
 
 use super::code::{Code, Notation};
@@ -55,6 +57,12 @@ pub struct Prepared {
     pub text: String,
 }
 
+/// A standard header under a name that only a Mac or Windows finds.
+pub struct MisspeltHeader {
+    pub range: Range<usize>,
+    pub proper: String,
+}
+
 /// The module through which drivers load a student's function.
 pub struct Harness {
     /// That of the harness and of the driver.
@@ -101,6 +109,25 @@ pub trait Syntax {
     /// The files whose text the compiler pastes into this one, and so must not be given again.
     fn included_files(&self, _code: &Code) -> Vec<String> {
         Vec::new()
+    }
+
+    /// The words that make an import one of the student's own files. A leading dot always does.
+    fn words_before_own_imports(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// The modules that the compiler looks for as files of the same name.
+    fn file_modules(&self, _code: &Code) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn misspelt_headers(&self, _code: &Code) -> Vec<MisspeltHeader> {
+        Vec::new()
+    }
+
+    /// In lower case, what can only be imported on Windows.
+    fn windows_only_imports(&self) -> &'static [&'static str] {
+        &[]
     }
 
     /// Whether a source can use a class in another file just by naming it. If so, several files may

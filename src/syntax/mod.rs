@@ -7,6 +7,7 @@ mod language;
 mod languages;
 mod outline;
 mod parse;
+mod paths;
 mod questions;
 mod scan;
 mod signature;
@@ -15,9 +16,12 @@ mod tests;
 
 pub use language::{Harness, Origin};
 pub use outline::Outline;
+pub use paths::{
+    PathUse, WrittenPath, file_modules, misspelt_headers, windows_only_imports, written_paths,
+};
 pub use questions::{
-    harness, harness_data, header_lines, imports, included_sources, is_program, looks_like,
-    main_class, older_dialect, prepare, signatures, spelling_of, traces_end_innermost,
+    harness, harness_data, header_lines, imports, included_sources, is_program, lines_that_test,
+    looks_like, main_class, older_dialect, prepare, signatures, spelling_of, traces_end_innermost,
     uses_neighbours_without_import,
 };
 pub use signature::Signature;

@@ -1,11 +1,16 @@
 //! The questions that the rest of `judge` asks about a source, in any language.
 
+use std::collections::HashSet;
+
 use super::code::Code;
 use super::language::{DeclarationKind, Harness, Origin, Prepared, Syntax, all_imports};
 use super::signature::Signature;
 use super::{header, languages};
 use crate::settings::Language;
 use crate::text;
+
+/// The words and marks with which code compares, or decides what to do next.
+const TESTING: &[&str] = &["if", "elif", "while", "filter", "==", "!=", "<", ">", "<=", ">="];
 
 fn read<'a>(language: &Language, source: &'a str) -> (&'static dyn Syntax, Code<'a>) {
     let syntax = languages::of(language);
@@ -108,4 +113,12 @@ pub fn traces_end_innermost(language: &Language) -> bool {
 /// The name of the older dialect that a crash shows a source to be written in.
 pub fn older_dialect(language: &Language, error_detail: &str) -> Option<&'static str> {
     languages::of(language).older_dialect(&language.id, error_detail)
+}
+
+/// The numbers, from 1, of the lines that compare or decide something.
+pub fn lines_that_test(language: &Language, source: &str) -> HashSet<usize> {
+    let (_, code) = read(language, source);
+    let line_ends: Vec<usize> = source.match_indices('\n').map(|(at, _)| at).collect();
+    let tests = code.tokens().iter().filter(|token| TESTING.iter().any(|text| token.is(text)));
+    tests.map(|token| line_ends.partition_point(|&end| end < token.start) + 1).collect()
 }

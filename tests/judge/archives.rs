@@ -92,3 +92,24 @@ fn a_class_zip_that_escapes_or_is_damaged_is_refused_by_name() {
         .says("class.zip: it is damaged");
     assert!(!lab.path("results").exists());
 }
+
+#[test]
+fn a_bad_name_in_a_class_zip_refuses_that_file_only() {
+    let lab = Lab::sum("");
+    let long = "é".repeat(130);
+    let names = [
+        "ada/sum.py".to_owned(),
+        format!("ada/{long}.pdf"),
+        format!("bo/{long}.py"),
+        "cy/sum.py".to_owned(),
+        format!("cy/{}sum.py", "a/".repeat(70)),
+        "di/su\0m.py".to_owned(),
+    ];
+    lab.write("class.zip", zip(&names.map(|name| (name, SUM)))).judge("grade class.zip").exits(3);
+    let report = lab.report();
+    let scores = ["ada", "bo", "cy", "di"].map(|id| report.score(id));
+    assert_eq!(scores, [Some(100.0), None, Some(100.0), None]);
+    holds(&report.text("ada"), "éé.pdf");
+    holds(&report.text("bo"), "over 255 bytes");
+    holds(&report.student("cy")["attention"].to_string(), "over 64 folders deep");
+}

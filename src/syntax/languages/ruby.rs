@@ -47,6 +47,10 @@ impl Syntax for Ruby {
         imports.filter_map(|call| Some(text::shorten(call.first_argument?, 1000))).collect()
     }
 
+    fn words_before_own_imports(&self) -> &'static [&'static str] {
+        &["require_relative", "load"]
+    }
+
     fn declared_by<'tree>(&self, node: Node<'tree>) -> Option<(DeclarationKind, Node<'tree>)> {
         match node.kind() {
             "method" | "singleton_method" => named(DeclarationKind::Function, node),

@@ -62,6 +62,19 @@ impl Syntax for Rust {
         imports
     }
 
+    fn words_before_own_imports(&self) -> &'static [&'static str] {
+        &["path", "include"]
+    }
+
+    fn file_modules(&self, code: &Code) -> Vec<String> {
+        // Where a path is given, a module's name says nothing of its file's.
+        if scan::contains(code.tokens(), &["[", "path", "="]) {
+            return Vec::new();
+        }
+        let items = code.tokens().windows(3).filter(|item| item[0].is("mod") && item[2].is(";"));
+        items.map(|item| item[1].text.to_owned()).collect()
+    }
+
     fn declared_by<'tree>(&self, node: Node<'tree>) -> Option<(DeclarationKind, Node<'tree>)> {
         match node.kind() {
             "function_item" => named(DeclarationKind::Function, node),

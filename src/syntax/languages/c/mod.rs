@@ -2,6 +2,7 @@
 //!
 //! A parser cannot see through macros, so `main` and includes are read from tokens.
 
+mod portability;
 mod preprocessor;
 
 use std::collections::HashSet;
@@ -12,7 +13,7 @@ use tree_sitter::Node;
 use self::preprocessor::{Preprocessed, Reach};
 use crate::syntax::code::{Code, Edit, Notation};
 use crate::syntax::language::{
-    Declaration, DeclarationKind, Origin, Prepared, Syntax, declarations_in, named,
+    Declaration, DeclarationKind, MisspeltHeader, Origin, Prepared, Syntax, declarations_in, named,
 };
 use crate::syntax::scan::{self, Lexicon, Token};
 
@@ -54,6 +55,22 @@ impl Syntax for CFamily {
     fn included_files(&self, code: &Code) -> Vec<String> {
         let includes = Preprocessed::of(code).includes.into_iter();
         includes.filter(|include| include.reach == Reach::Likely).map(|one| one.path).collect()
+    }
+
+    fn words_before_own_imports(&self) -> &'static [&'static str] {
+        &["include"]
+    }
+
+    fn misspelt_headers(&self, code: &Code) -> Vec<MisspeltHeader> {
+        portability::misspelt_headers(code)
+    }
+
+    fn windows_only_imports(&self) -> &'static [&'static str] {
+        portability::WINDOWS_HEADERS
+    }
+
+    fn looks_like(&self, code: &Code, id: &str) -> bool {
+        id == "c" && portability::is_plain_c(code, &self.imports(code))
     }
 
     fn declared_by<'tree>(&self, node: Node<'tree>) -> Option<(DeclarationKind, Node<'tree>)> {

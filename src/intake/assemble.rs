@@ -1,0 +1,81 @@
+//! Makes a program of a main file and the files around it, and says what was guessed on the way.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::aliases;
+use super::candidate::Candidate;
+use super::companions::{self, Support};
+use super::respell::{self, Respelling};
+use super::supplied::Supplied;
+use super::unnamed::{self, Unnamed};
+use crate::config::Problem;
+use crate::settings::Language;
+use crate::sources::{File, Sources};
+use crate::text;
+
+pub struct Assembled {
+    pub sources: Sources,
+    pub unnamed: Unnamed,
+    /// For the student.
+    pub notes: Vec<String>,
+    /// For staff, should the program fail.
+    pub doubts: Vec<String>,
+}
+
+/// `named` holds the indices of the main file and of all that it refers to.
+pub fn program(
+    files: &[Candidate],
+    named: &[usize],
+    language: Arc<Language>,
+    problem: &Problem,
+) -> Assembled {
+    let supplied = Supplied::of(problem);
+    let mut own: Vec<File> = named.iter().map(|&at| files[at].file.clone()).collect();
+    let unnamed = unnamed::of(files, named, &language, &supplied, bytes_to_spare(problem, &own));
+    let added = || unnamed.sought.iter().chain(&unnamed.beside);
+    own.extend(added().map(|&at| files[at].file.clone()));
+
+    let support = Support::of(&language);
+    let mut code = Vec::new();
+    for (place, file) in named.iter().chain(added()).map(|&at| &files[at]).enumerate() {
+        if companions::is_written_in(file, &language) || support.has(&file.file.path) {
+            code.push(place);
+        }
+    }
+    let mut sources = Sources { language, files: own };
+    let mut respellings = respell::in_sources(&mut sources, &code, &supplied);
+    let spare = bytes_to_spare(problem, &sources.files);
+    respellings.extend(aliases::add(&mut sources, &code, &supplied, spare));
+
+    let mut notes = Vec::from_iter(note_on(&respellings));
+    if files[named[0]].has_other_language {
+        let (name, language) = (files[named[0]].handed_in_as, sources.language.name());
+        notes.push(format!("{name} was built as {language}, which is what it seems to hold"));
+    }
+    if !unnamed.left_out.is_empty() {
+        let names = text::list(unnamed.left_out.iter().map(|&at| files[at].handed_in_as));
+        notes.push(format!(
+            "the program ran without {names}, as there is a limit on files that no source names"
+        ));
+    }
+    let doubts = notes.iter().map(|note| format!("it fails, perhaps by a guess: {note}")).collect();
+    Assembled { sources, unnamed, notes, doubts }
+}
+
+/// What we add must not take a program over the problem's limit on its size.
+fn bytes_to_spare(problem: &Problem, files: &[File]) -> u64 {
+    let size: u64 = files.iter().map(|file| file.bytes.len() as u64).sum();
+    problem.largest_source.map_or(u64::MAX, |limit| limit.0.saturating_sub(size))
+}
+
+fn note_on(respellings: &BTreeSet<Respelling>) -> Option<String> {
+    let pairs = respellings.iter().map(|one| format!("`{}` for {}", one.written, one.meant));
+    (!respellings.is_empty()).then(|| {
+        format!(
+            "the source has {}, which was accepted; on Linux, the case of a name matters and \
+             folders are joined by `/`",
+            text::list(pairs)
+        )
+    })
+}
