@@ -51,4 +51,38 @@ mod tests {
             }
         }
     }
+
+    /// Which lines have the wrong sum, a bit for each: the rows, the columns, then the diagonals.
+    fn wrong_lines(square: &[usize]) -> u32 {
+        let n = square.len().isqrt();
+        let rows = (0..n).map(|k| (k * n, 1));
+        let lines = rows.chain((0..n).map(|k| (k, n))).chain([(0, n + 1), (n - 1, n - 1)]);
+        let mut wrong = 0;
+        for (bit, (first, step)) in lines.enumerate() {
+            let sum: usize = (0..n).map(|k| square[first + k * step]).sum();
+            wrong |= u32::from(sum != n * (n * n + 1) / 2) << bit;
+        }
+        wrong
+    }
+
+    /// In a permutation, one row or column follows from the others, so a check may skip one of each.
+    #[test]
+    fn every_check_that_skips_too_much_accepts_some_near_miss() {
+        let mut squares = Vec::new();
+        for file in std::fs::read_dir("fixtures/enumerate/is-magic").unwrap() {
+            let input = std::fs::read_to_string(file.unwrap().path().with_extension("in")).unwrap();
+            squares.push(console::numbers(&input.replace(['[', ']', ','], " ")).unwrap());
+        }
+        for n in 3..=5 {
+            let of_order = squares.iter().filter(|square| square.len() == n * n);
+            let misses: Vec<u32> = of_order.map(|square| wrong_lines(square)).collect();
+            for skipped in 0..1u32 << (2 * n + 2) {
+                let [rows, columns] = [0, n].map(|at| (skipped >> at) % (1 << n));
+                let is_right =
+                    rows.count_ones() < 2 && columns.count_ones() < 2 && skipped >> (2 * n) == 0;
+                let is_caught = misses.iter().any(|&wrong| wrong != 0 && wrong & !skipped == 0);
+                assert_ne!(is_right, is_caught, "order {n}, skipping {skipped:b}");
+            }
+        }
+    }
 }

@@ -1,8 +1,9 @@
 """Runs the submission as a program, counting how often each of its own lines runs.
 
-It stops at the first line that runs more often than the argument allows.
+Its argument holds the bounds, as JSON. It stops as soon as a count is past its bound.
 """
 
+import itertools
 import json
 import os
 import sys
@@ -13,37 +14,99 @@ import judge_harness
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator  # noqa: F401
     from typing import Any  # noqa: F401
 
-PATH, CAP = os.environ["JUDGE_FILE"], int(sys.argv.pop())
+BOUNDS = json.loads(sys.argv.pop())
+AT_MOST, ITEMS_AT_MOST, STEPS_AT_MOST = BOUNDS["runs"], BOUNDS["items"], BOUNDS["steps"]
+PATH = os.environ["JUDGE_FILE"]
 HOME = os.path.join(os.getcwd(), "")
+# The program has to do what it does in any other run, so it is not told that it is counted.
+HIDDEN = {name: os.environ.pop(name) for name in ("JUDGE_FILE", "JUDGE_FUNCTION", "JUDGE_RESULT")}
+ENUMERATORS = ("permutations", "product", "combinations", "combinations_with_replacement")
+IS_GENERATOR = 0x20
+
 runs = {}  # type: dict[tuple[str, int], int]
+totals = {"items": 0, "steps": 0}
 
 
 def report(disturbed):
     # type: (bool) -> None
-    (file, line), most = max(sorted(runs.items()) or [((PATH, 0), 0)], key=lambda item: item[1])
-    hottest = {"file": os.path.basename(file), "line": line, "runs": most, "disturbed": disturbed}
-    judge_harness.answer(json.dumps(hottest))
+    lines = [
+        {"file": os.path.basename(file), "line": line, "runs": count}
+        for (file, line), count in sorted(runs.items())
+    ]
+    os.environ.update(HIDDEN)
+    judge_harness.answer(json.dumps(dict(totals, lines=lines, disturbed=disturbed)))
 
 
-def count(frame, event, _):
-    # type: (types.FrameType, str, object) -> Any
-    if event == "line":
-        place = (frame.f_code.co_filename, frame.f_lineno)
-        runs[place] = runs.get(place, 0) + 1
-        if runs[place] > CAP:
-            report(False)
-            os._exit(0)
-    return count
+def stop():
+    # type: () -> None
+    sys.settrace(None)
+    report(False)
+    os._exit(0)
+
+
+def tracer(file, position):
+    # type: (str | None, int) -> Any
+    """Follows one frame. Without a `file`, only its steps are counted."""
+    last = [position]
+
+    def trace(frame, event, _):
+        # type: (types.FrameType, str, object) -> Any
+        if event != "line":
+            return trace
+        if frame.f_lasti <= last[0]:
+            totals["steps"] += 1
+            if STEPS_AT_MOST is not None and totals["steps"] > STEPS_AT_MOST:
+                stop()
+        last[0] = frame.f_lasti
+        if file is not None:
+            place = (file, frame.f_lineno or 0)
+            runs[place] = runs.get(place, 0) + 1
+            if runs[place] > AT_MOST:
+                stop()
+        return trace
+
+    return trace
 
 
 def enter(frame, _event, _):
     # type: (types.FrameType, str, object) -> Any
     file = frame.f_code.co_filename
-    is_own = file == PATH or file.startswith(HOME) and not file.startswith(HOME + "judge_")
-    return count if is_own else None
+    if file in (DRIVER_FILE, HARNESS_FILE):
+        return None
+    is_own = file == PATH or file.startswith(HOME)
+    is_from_eval = not os.path.isabs(file) and not file.startswith("<frozen")
+    if not is_own and not is_from_eval:
+        return None
+    # A generator is entered again for each item, which its loop has counted already.
+    if frame.f_code.co_flags & IS_GENERATOR:
+        return tracer(file if is_own else None, frame.f_lasti)
+    totals["steps"] += 1
+    return tracer(file if is_own else None, -1)
 
+
+def counted(items):
+    # type: (Iterator[Any]) -> Iterator[Any]
+    for item in items:
+        totals["items"] += 1
+        if totals["items"] > ITEMS_AT_MOST:
+            stop()
+        yield item
+
+
+def counting(enumerator):
+    # type: (Callable[..., Iterator[Any]]) -> Callable[..., Iterator[Any]]
+    """These iterators run in C, where no line is seen."""
+    return lambda *arguments, **options: counted(enumerator(*arguments, **options))
+
+
+DRIVER_FILE = enter.__code__.co_filename
+HARNESS_FILE = judge_harness.answer.__code__.co_filename
+if ITEMS_AT_MOST is not None:
+    for name in ENUMERATORS:
+        setattr(itertools, name, counting(getattr(itertools, name)))
 
 # Python 2 empties a module that nothing refers to.
 driver, program = sys.modules["__main__"], types.ModuleType("__main__")
