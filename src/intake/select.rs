@@ -155,7 +155,7 @@ impl<'a> Selection<'a> {
     fn choose_for(&mut self, problem: usize, guesses: &mut Guesses) -> Choice {
         let main = match self.main_file(problem) {
             Ok(Some(main)) => main,
-            Ok(None) => return Choice::Missing,
+            Ok(None) => return self.document_for(problem).map_or(Choice::Missing, Choice::Unclear),
             Err(why) => return Choice::Unclear(why),
         };
         self.is_used[main] = true;
@@ -180,6 +180,15 @@ impl<'a> Selection<'a> {
             notes: self.note_on_guess(main, problem).into_iter().chain(assembled.notes).collect(),
             rivals: self.rivals(main, &chosen[1..], problem),
         }
+    }
+
+    /// A document that is named like the problem's source may well hold the work.
+    fn document_for(&self, problem: usize) -> Option<String> {
+        let is_for_it =
+            |at| self.is_for(at, problem) || self.has_one_problem() && self.is_unclaimed(at);
+        let at =
+            self.left_over().find(|&at| self.files[at].really_is.is_some() && is_for_it(at))?;
+        Some(Unused::new(self.files[at].handed_in_as, self.why_unused(at)).to_string())
     }
 
     fn main_file(&self, problem: usize) -> Result<Option<usize>, String> {

@@ -190,7 +190,9 @@ impl LineRuns {
             (false, true) => stays_small,
             (true, false) => is_idle,
         };
-        let doubt = format!("passed, but the program may hold its answers: {doubt}");
+        let doubt = format!(
+            "passed, but the program may hold its answers, or suit one input only: {doubt}"
+        );
         flag(input, Concern::HardCoded, &doubt);
         Ok(None)
     }

@@ -247,8 +247,11 @@ fn a_document_with_the_name_of_a_source_is_called_a_document() {
     lab.write("class/pdf/sum.py", b"%PDF-1.4\n\0\0");
     lab.write("class/word/sum.py", zip(&[("word/document.xml", SUM)]));
     lab.write("class/rtf/sum.py", format!("{{\\rtf1 {SUM}}}"));
+    lab.judge("grade class").exits(3);
     hand_in(&lab, "beside", &[("sum.py", "%PDF-1.4"), ("old.py", SUM)]);
-    let report = lab.grade();
+    lab.judge("grade class").exits(3);
+    let report = lab.report();
+    assert_eq!([report.score("pdf"), report.score("beside")], [None, Some(100.0)]);
     for (id, kind) in [("pdf", "PDF"), ("word", "Word"), ("rtf", "(RTF)"), ("beside", "PDF")] {
         holds(&attention(&report, id), &format!("{kind} document"));
         holds(&lab.read(&format!("results/feedback/{id}.txt")), &format!("{kind} document"));
