@@ -27,8 +27,24 @@ pub enum Fault {
     StartDenied(String),
     #[error("the machine was too busy to give the program its time, even running alone")]
     TooBusy,
-    #[error("the disk that holds {} is full", .0.display())]
+    #[error("the disk that holds {} is full, or nearly so", .0.display())]
     DiskFull(PathBuf),
+    #[error("the sandbox's helper died")]
+    HelperDied,
+    #[error("something outside the sandbox killed the program or its compiler, on every try")]
+    Killed,
+    #[error("the run was paused from outside, on every try")]
+    Paused,
+    #[error(
+        "the program tried to {0}, which isolation `landlock` cannot allow on this kernel; grade it \
+         at `full`, or on a newer kernel"
+    )]
+    OldKernel(&'static str),
+    #[error(
+        "it uses {package}, which this machine lacks: install it, or if it is not allowed, take it \
+         out of `packages` under [languages.{language}]"
+    )]
+    MissingPackage { package: String, language: String },
     /// A checker, a validator or another of the instructor's programs failed.
     #[error("{} {trouble}", path.display())]
     StaffProgram { path: PathBuf, trouble: String },

@@ -39,5 +39,6 @@ mod units;
 /// process does, because the sandbox starts the same binary again as its helper.
 pub fn main() -> std::process::ExitCode {
     sandbox::reset_signals();
+    sandbox::raise_soft_limits();
     sandbox::serve_if_asked().unwrap_or_else(cli::main)
 }

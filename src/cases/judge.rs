@@ -3,6 +3,7 @@
 use super::checker;
 use super::services::Services;
 use super::target::RunTarget;
+use crate::cache::KeyMaker;
 use crate::compare::{self, Judgement};
 use crate::fault::Fault;
 use crate::model::{CaseRun, Failure, Source, Verdict};
@@ -40,13 +41,69 @@ impl CaseJudge<'_, '_> {
         group: &Group,
         case: &Case,
     ) -> Result<CaseRun, Fault> {
-        let (outcome, interactor_says) = if self.settings.is_interactive {
-            let (outcome, judgement) =
-                checker::interact(&self.services.staff, target, group, case)?;
-            (outcome, Some(judgement))
-        } else {
-            (target.run(self.settings, group, case)?, None)
-        };
+        let (outcome, interactor_says) = self.run(target, group, case)?;
+        self.judge_fairly(target, group, case, &outcome, interactor_says)
+    }
+
+    /// Whether another run of a case earns something other than the `first` did.
+    pub fn earns_otherwise(
+        &self,
+        target: RunTarget,
+        group: &Group,
+        case: &Case,
+        first: &CaseRun,
+    ) -> Result<bool, Fault> {
+        let (outcome, interactor_says) = self.run(target, group, case)?;
+        if interactor_says.is_none() && first.outcome_hash == Some(hash(&outcome)) {
+            return Ok(false);
+        }
+        let again = self.judge_fairly(target, group, case, &outcome, interactor_says)?;
+        Ok(again.earned() != first.earned())
+    }
+
+    /// The outcome, and in an interactive problem the interactor's judgement.
+    fn run(
+        &self,
+        target: RunTarget,
+        group: &Group,
+        case: &Case,
+    ) -> Result<(Outcome, Option<Judgement>), Fault> {
+        if !self.settings.is_interactive {
+            return Ok((target.run(self.settings, group, case)?, None));
+        }
+        let (outcome, judgement) = checker::interact(&self.services.staff, target, group, case)?;
+        Ok((outcome, Some(judgement)))
+    }
+
+    /// A run that this machine gave less than it is promised can pass, but it cannot fail.
+    fn judge_fairly(
+        &self,
+        target: RunTarget,
+        group: &Group,
+        case: &Case,
+        outcome: &Outcome,
+        interactor_says: Option<Judgement>,
+    ) -> Result<CaseRun, Fault> {
+        let mut run = self.judge_outcome(target, group, case, outcome, interactor_says)?;
+        run.crashed_before = outcome.usage.observed.crashed_before;
+        if run.lost_points() {
+            let overused = matches!(outcome.ending, Ending::Over(limit) if limit != Limit::Wall);
+            if let Some(handicap) = outcome.usage.observed.handicap.filter(|_| !overused) {
+                return Err(handicap.fault());
+            }
+            run.outcome_hash = Some(hash(outcome));
+        }
+        Ok(run)
+    }
+
+    fn judge_outcome(
+        &self,
+        target: RunTarget,
+        group: &Group,
+        case: &Case,
+        outcome: &Outcome,
+        interactor_says: Option<Judgement>,
+    ) -> Result<CaseRun, Fault> {
         let mut run = CaseRun {
             name: case.name.clone(),
             verdict: Verdict::Accepted,
@@ -56,9 +113,9 @@ impl CaseJudge<'_, '_> {
             ..CaseRun::default()
         };
         if let Some((verdict, failure)) =
-            target.failure_verdict(group.limits, &outcome, self.sources)
+            target.failure_verdict(group.limits, outcome, self.sources)
         {
-            return Ok(CaseRun { verdict, failure: Some(with_output(failure, &outcome)), ..run });
+            return Ok(CaseRun { verdict, failure: Some(with_output(failure, outcome)), ..run });
         }
         let judgement = match interactor_says {
             Some(judgement) => judgement,
@@ -71,7 +128,7 @@ impl CaseJudge<'_, '_> {
             Judgement::Right => {}
             Judgement::Partial(credit, failure) => {
                 run.credit = Some(credit);
-                run.failure = Some(with_output(failure, &outcome));
+                run.failure = Some(with_output(failure, outcome));
             }
             Judgement::Wrong(mut failure) => {
                 if group.visible && group.function_call.is_none() && failure.explanation.is_empty()
@@ -79,7 +136,7 @@ impl CaseJudge<'_, '_> {
                     failure.explanation = self.explain(case, &outcome.stdout)?;
                 }
                 run.verdict = Verdict::WrongAnswer;
-                run.failure = Some(with_output(failure, &outcome));
+                run.failure = Some(with_output(failure, outcome));
             }
         }
         Ok(run)
@@ -109,6 +166,10 @@ impl CaseJudge<'_, '_> {
         self.services.warn(format!("the explainer {path} gave no explanation: {trouble}"));
         Ok(String::new())
     }
+}
+
+fn hash(outcome: &Outcome) -> [u8; 32] {
+    KeyMaker::default().data(&outcome.ending).bytes(&outcome.stdout).finish().into()
 }
 
 /// Adds what the program wrote, unless it was stopped: how far it had got differs from run to run.

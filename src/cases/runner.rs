@@ -13,6 +13,14 @@ use crate::text;
 /// The evidence kept for one student on one problem. Later failures keep only their message.
 const MOST_EVIDENCE: usize = 256 * 1024;
 
+/// How often a quick first failure is repeated. A program that fails three times in ten gets
+/// through four repeats unnoticed less than once in a hundred.
+const QUICK_REPEATS: u8 = 4;
+
+/// A failure that takes longer than this, on the CPU or on the clock, is repeated once.
+const QUICK_CPU_MS: u64 = 250;
+const QUICK_WALL_MS: u64 = 1000;
+
 /// Runs the groups of one student's problem, one after another.
 pub struct CaseRunner<'j, 'a> {
     judge: CaseJudge<'j, 'a>,
@@ -21,6 +29,10 @@ pub struct CaseRunner<'j, 'a> {
     confirmed: Confirmed,
     /// A warm run and a cold one have disagreed, so nothing that ran warm can be trusted.
     pub warm_differs: bool,
+    /// The first failure is still to be repeated.
+    repeats_a_failure: bool,
+    /// A case whose result differed between runs.
+    pub varies_on: Option<String>,
 }
 
 /// Which kinds of warm result have been held against a cold run.
@@ -54,7 +66,14 @@ impl<'j, 'a> CaseRunner<'j, 'a> {
             progress: Progress::default(),
             confirmed: Confirmed::default(),
             warm_differs: false,
+            repeats_a_failure: true,
+            varies_on: None,
         }
+    }
+
+    /// For runs that only choose how to run a submission. Those that count are repeated later.
+    pub fn for_a_trial(judge: CaseJudge<'j, 'a>) -> Self {
+        CaseRunner { repeats_a_failure: false, ..CaseRunner::new(judge) }
     }
 
     /// One run for each case. Those that are among the `earlier` runs are not run again.
@@ -83,6 +102,9 @@ impl<'j, 'a> CaseRunner<'j, 'a> {
         if target.is_warm {
             self.confirm_cold(target, group, &runs);
         }
+        if !self.warm_differs {
+            self.look_for_variation(target, group, &mut runs);
+        }
         if sandbox::interrupted() {
             return Err(Fault::Interrupted);
         }
@@ -90,6 +112,34 @@ impl<'j, 'a> CaseRunner<'j, 'a> {
         let skipped = &group.cases[runs.len()..];
         runs.extend(skipped.iter().map(|case| CaseRun::skipped(&case.name, why)));
         Ok(runs)
+    }
+
+    /// Repeats the submission's first failure, time-outs aside. The first result stands.
+    fn look_for_variation(&mut self, target: RunTarget, group: &Group, runs: &mut [CaseRun]) {
+        if let Some(run) = runs.iter().find(|run| run.crashed_before) {
+            self.varies_on.get_or_insert(run.name.clone());
+        }
+        let is_repeatable = |run: &CaseRun| {
+            run.lost_points() && !matches!(run.verdict, Verdict::TimeLimit | Verdict::JudgeError)
+        };
+        let Some(at) = runs.iter().position(is_repeatable).filter(|_| self.repeats_a_failure)
+        else {
+            return;
+        };
+        self.repeats_a_failure = false;
+        let (case, first) = (&group.cases[at], &mut runs[at]);
+        let is_quick = first.cpu_ms <= QUICK_CPU_MS && first.wall_ms <= QUICK_WALL_MS;
+        let repeats = if is_quick { QUICK_REPEATS } else { 1 };
+        // The cold run that confirmed a warm crash or wrong answer was a repeat already.
+        let made = u8::from(target.is_warm && !first.accepted());
+        for repeat in made + 1..=repeats {
+            match self.judge.earns_otherwise(RunTarget { repeat, ..target }, group, case, first) {
+                Ok(false) => continue,
+                Ok(true) => self.varies_on = Some(case.name.clone()),
+                Err(fault) => *first = CaseRun::not_judged(&case.name, fault.to_string()),
+            }
+            return;
+        }
     }
 
     /// Sees that a program's first pass and first failure, time-outs aside, are the same cold.

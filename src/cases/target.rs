@@ -17,6 +17,8 @@ pub struct RunTarget<'p, 'a> {
     pub has_driver: bool,
     /// Its cases are forked from a started interpreter.
     pub is_warm: bool,
+    /// Above 0, the run repeats an earlier one and is not recalled from that one's cache entry.
+    pub repeat: u8,
 }
 
 /// The call that gives a program its input in every way that the problem promises.
@@ -43,11 +45,11 @@ pub fn function_caller<'a>(plain: &Program<'a>, group: &Group) -> Option<Program
 
 impl<'p, 'a> RunTarget<'p, 'a> {
     pub fn plain(program: &'p Program<'a>) -> Self {
-        RunTarget { program, has_driver: false, is_warm: false }
+        RunTarget { program, has_driver: false, is_warm: false, repeat: 0 }
     }
 
     pub fn driven(program: &'p Program<'a>) -> Self {
-        RunTarget { program, has_driver: true, is_warm: false }
+        RunTarget { program, has_driver: true, is_warm: false, repeat: 0 }
     }
 
     /// Runs on a case's input, and returns the outcome with the program's answer as `stdout`.
@@ -67,6 +69,7 @@ impl<'p, 'a> RunTarget<'p, 'a> {
         call.files.extend(case.files.0.iter().cloned());
         call.args = case.args.clone();
         call.limits = Some(group.limits);
+        call.repeat = self.repeat;
         // A server is started with one command line.
         call.warm = self.is_warm && case.args.is_empty();
         let mut outcome = self.program.run(&call)?;

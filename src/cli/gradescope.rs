@@ -67,6 +67,7 @@ fn grade(options: &Options, args: &Args) -> Result<StudentView, Trouble> {
     // Without isolation, runs at the same time could look at each other.
     let jobs = if toolchains.sandbox.level() == Level::None { 1 } else { options.jobs() };
     screen::say(&format!("isolation: {}", toolchains.sandbox.level()));
+    pipeline::require_limits(&assignment)?;
     pipeline::require_tools(&assignment, &toolchains)?;
     pipeline::derive_time_limits(&mut assignment, &toolchains, jobs)?;
     let grader = Grader::new(&assignment, &toolchains, Purpose::Grading, jobs)?;

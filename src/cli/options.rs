@@ -72,6 +72,7 @@ impl Options {
 
     pub fn toolchains(&self, assignment: &Assignment) -> Result<Toolchains, Trouble> {
         assignment.warnings.iter().for_each(|warning| screen::warn(warning));
+        pipeline::require_limits(assignment)?;
         let sandbox = self
             .sandbox(&[&assignment.private[..], &[assignment.root.clone(), ".".into()]].concat())?;
         if sandbox.level() == Level::None {

@@ -23,7 +23,14 @@ struct Array<'a> {
     folder: PathBuf,
     options: &'a [String],
     /// The job that each unfinished shard is in.
-    jobs: BTreeMap<usize, String>,
+    jobs: BTreeMap<usize, Job>,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Job {
+    id: String,
+    /// Where `sbatch` sent it, if it was given `--clusters`.
+    cluster: Option<String>,
 }
 
 /// Grades the shards under `out`, which the nodes have to share, and returns their folders.
@@ -83,7 +90,8 @@ fn script(folder: &Path, count: usize) -> Result<String, Diagnostic> {
         .map_err(|error| Diagnostic::new(format!("cannot find this program: {error}")))?;
     let mut given = env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
     let mut words = vec![own.to_string_lossy().into_owned()];
-    while let Some(word) = given.next() {
+    // What follows `--` is never an option, so ours have to go before it.
+    while let Some(word) = given.next().filter(|word| word != "--") {
         match word.split_once('=') {
             Some((name, _)) if NOT_PASSED_ON.contains(&name) => {}
             _ if NOT_PASSED_ON.contains(&&*word) => drop(given.next()),
@@ -91,13 +99,12 @@ fn script(folder: &Path, count: usize) -> Result<String, Diagnostic> {
         }
     }
     let quote = |word: &str| shlex::try_quote(word).map(String::from).unwrap_or_default();
-    let (command, folder) = (
-        words.iter().map(|word| quote(word)).collect::<Vec<_>>().join(" "),
-        quote(&folder.to_string_lossy()),
-    );
+    let line = |words: Vec<String>| Vec::from_iter(words.iter().map(|word| quote(word))).join(" ");
+    let (command, operands) = (line(words), line(given.collect()));
+    let folder = quote(&folder.to_string_lossy());
     Ok(format!(
         "#!/bin/sh\nexec {command} --shard \"$SLURM_ARRAY_TASK_ID/{count}\" --out \
-         {folder}/\"$SLURM_ARRAY_TASK_ID\"\n"
+         {folder}/\"$SLURM_ARRAY_TASK_ID\" -- {operands}\n"
     ))
 }
 
@@ -135,36 +142,58 @@ impl Array<'_> {
             .args(["--parsable", &list, &log])
             .arg(self.folder.join("task.sh"));
         let answer = ask(&mut sbatch)?;
-        let job = answer
-            .lines()
-            .next_back()
-            .and_then(|line| line.trim().split(';').next())
-            .filter(|job| job.parse::<u64>().is_ok());
-        let job = job.ok_or_else(|| format!("sbatch gave no job id: {answer}"))?;
-        self.jobs.extend(parts.iter().map(|&part| (part, job.to_owned())));
+        let job =
+            Job::named_in(&answer).ok_or_else(|| format!("sbatch gave no job id: {answer}"))?;
+        self.jobs.extend(parts.iter().map(|&part| (part, job.clone())));
         Ok(())
     }
 
-    fn ids(&self) -> Vec<&str> {
-        Vec::from_iter(self.jobs.values().map(String::as_str).collect::<BTreeSet<_>>())
+    fn distinct_jobs(&self) -> BTreeSet<&Job> {
+        self.jobs.values().collect()
     }
 
     /// The shards that are waiting or running.
     fn queued(&self) -> Result<BTreeSet<usize>, Fault> {
+        let mut queued = BTreeSet::new();
+        for job in self.distinct_jobs() {
+            queued.extend(job.queued()?);
+        }
+        Ok(queued)
+    }
+}
+
+impl Job {
+    /// From the last line of `sbatch --parsable`: `ID` or `ID;CLUSTER`.
+    fn named_in(answer: &str) -> Option<Job> {
+        let mut fields = answer.lines().next_back()?.trim().split(';').map(str::to_owned);
+        let id = fields.next().filter(|id| id.parse::<u64>().is_ok())?;
+        Some(Job { id, cluster: fields.next() })
+    }
+
+    /// `squeue` or `scancel` on its cluster, without the user's default filters, which could hide it.
+    fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        let prefix = format!("{}_", program.to_uppercase());
+        for (name, _) in env::vars_os() {
+            if name.to_string_lossy().starts_with(&prefix) {
+                command.env_remove(name);
+            }
+        }
+        command.args(self.cluster.iter().map(|cluster| format!("--clusters={cluster}")));
+        command
+    }
+
+    fn queued(&self) -> Result<Vec<usize>, Fault> {
         let started = Instant::now();
+        let options = ["--noheader", "--array", "--format=%K", "--jobs", &self.id];
         loop {
-            match ask(Command::new("squeue").args([
-                "--noheader",
-                "--array",
-                "--format=%K",
-                "--jobs",
-                &self.ids().join(","),
-            ])) {
+            match ask(self.command("squeue").args(options)) {
+                // With `--clusters` there is a line that names the cluster, even with `--noheader`.
                 Ok(listing) => {
-                    return Ok(listing.split_whitespace().flat_map(str::parse).collect());
+                    return Ok(listing.lines().flat_map(|line| line.trim().parse()).collect());
                 }
                 // Slurm has forgotten a job that ended a while ago.
-                Err(why) if why.contains("Invalid job id") => return Ok(BTreeSet::new()),
+                Err(why) if why.contains("Invalid job id") => return Ok(Vec::new()),
                 Err(why) if started.elapsed() > SQUEUE_PATIENCE => return Err(Fault::Cluster(why)),
                 Err(_) => wait(Duration::from_secs(5))?,
             }
@@ -174,13 +203,10 @@ impl Array<'_> {
 
 impl Drop for Array<'_> {
     fn drop(&mut self) {
-        if !self.jobs.is_empty()
-            && let Err(why) = ask(Command::new("scancel").args(self.ids()))
-        {
-            screen::warn(&format!(
-                "the jobs {} may still be running: {why}",
-                text::list(self.ids())
-            ));
+        for job in self.distinct_jobs() {
+            if let Err(why) = ask(job.command("scancel").arg(&job.id)) {
+                screen::warn(&format!("the job {} may still be running: {why}", job.id));
+            }
         }
     }
 }

@@ -58,6 +58,12 @@ pub struct CaseRun {
     /// Why it lost points, if it ran and did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure: Option<StaffOnly<Box<Failure>>>,
+    /// A hash of how a failed run ended and what it printed, to tell a repeat that is the same.
+    #[serde(skip)]
+    pub outcome_hash: Option<[u8; 32]>,
+    /// It crashed at first, and not when it was tried again.
+    #[serde(skip)]
+    pub crashed_before: bool,
 }
 
 impl CaseRun {

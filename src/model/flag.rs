@@ -27,6 +27,8 @@ pub enum Concern {
     Files,
     Late,
     Zero,
+    MissingPackage,
+    Varies,
     CloseCall,
     HardCoded,
     Identical,

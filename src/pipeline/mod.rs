@@ -20,7 +20,7 @@ mod verify;
 pub use assess::{Remark, Severity};
 pub use grader::Grader;
 pub use opaque_goldens::refuse_opaque_goldens;
-pub use preflight::require_tools;
+pub use preflight::{require_limits, require_tools};
 pub use staff::Purpose;
 pub use submission::{record, record_alone};
 pub use time_limit::derive_time_limits;

@@ -9,10 +9,13 @@ use crate::cases::{CaseJudge, CaseRunner};
 use crate::config::{Problem, ProblemPart};
 use crate::fault::Fault;
 use crate::intake::Choice;
-use crate::model::{Basis, CaseRun, PartResult, ProblemRecord, ProblemStatus, Source, fingerprint};
+use crate::model::{
+    Basis, CaseRun, Concern, Flag, PartResult, ProblemRecord, ProblemStatus, Source, fingerprint,
+};
 use crate::parts::{PartInput, Remarks};
 use crate::sources::{Sources, folder_of, stem_and_extension};
 use crate::text;
+use crate::toolchain::Program;
 use crate::units::Size;
 
 /// How much of a student's source is stored with the results.
@@ -75,7 +78,30 @@ fn examine(
     if results.warm_differs {
         results = run_parts(problem, &strategy, judge, own_name, false)?;
     }
-    results.enter_in(record, problem, &strategy)
+    results.enter_in(record, problem, &strategy)?;
+    allow_for_lacking_packages(record, &strategy.plain)
+}
+
+/// Work whose failure names a package that it imports and this machine lacks is ungraded. Work
+/// that fails without naming it may have done without it, so that is only flagged.
+fn allow_for_lacking_packages(record: &mut ProblemRecord, program: &Program) -> Result<(), Fault> {
+    let lacking = program.lacking_packages()?;
+    let mut said = vec![record.compiler_output.as_str()];
+    for failure in record.runs().filter_map(CaseRun::failure_for_staff) {
+        said.extend([&failure.message, &failure.stderr, &failure.output].map(String::as_str));
+    }
+    let named = lacking.iter().find(|name| said.iter().any(|text| text.contains(*name)));
+    if let Some(package) = named.cloned() {
+        return Err(Fault::MissingPackage { package, language: program.language().id.clone() });
+    }
+    let has_failed = !record.compiler_output.is_empty() || record.runs().any(CaseRun::lost_points);
+    if has_failed && !lacking.is_empty() {
+        let names = text::list(lacking.iter().map(String::as_str));
+        let message =
+            format!("it imports {names}, which this machine lacks; that may be why it fails");
+        record.flags.push(Flag::new(Concern::MissingPackage, message));
+    }
+    Ok(())
 }
 
 fn refuse_name_clashes(problem: &Problem, texts: &[Source]) -> Result<(), Fault> {
@@ -137,6 +163,11 @@ fn run_parts<'a>(
             }
         };
         results.parts.insert(name.clone(), result);
+    }
+    if let Some(case) = &input.runner.varies_on {
+        let message =
+            format!("its result on {case} varies from run to run, so the score is partly luck");
+        input.remarks.flags.push(Flag::new(Concern::Varies, message));
     }
     Ok(Results { remarks: input.remarks, warm_differs: input.runner.warm_differs, ..results })
 }

@@ -194,7 +194,7 @@ fn try_samples(
     if target.program.build()?.is_some() {
         return Ok(Vec::new());
     }
-    let runs = CaseRunner::new(judge).run_group(target, group, &[])?;
+    let runs = CaseRunner::for_a_trial(judge).run_group(target, group, &[])?;
     match runs.iter().find(|run| run.verdict == Verdict::JudgeError) {
         Some(run) => Err(fault_in(run)),
         None => Ok(runs),

@@ -112,7 +112,7 @@ impl Helper {
 
 fn unreadable(error: io::Error) -> Fault {
     match error.kind() {
-        io::ErrorKind::UnexpectedEof => Fault::Sandbox("the sandbox's helper died".to_owned()),
+        io::ErrorKind::UnexpectedEof => Fault::HelperDied,
         _ => Fault::Sandbox(error.to_string()),
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::fault::Fault;
 use crate::units::{KIB, MIB};
 
 /// A program's standard input and output, where another program is at their far ends.
@@ -32,6 +33,9 @@ pub struct Job {
     pub limits: Limits,
     /// At `full`, fork the run from a server: the same command, started once with these variables.
     pub server_env: Option<Vec<(String, String)>>,
+    /// Have the kernel report the run's signals and exits, which slows it a little. Only the levels
+    /// with seccomp can.
+    pub is_witnessed: bool,
     #[serde(skip)]
     pub stdin: Arc<[u8]>,
     /// Files to put in the case folder.
@@ -51,6 +55,7 @@ impl Job {
             may_close_output: false,
             limits,
             server_env: None,
+            is_witnessed: false,
             stdin: Arc::default(),
             files: Vec::new(),
         }
@@ -84,6 +89,16 @@ impl Limits {
     /// Files and folders that a run may make.
     #[cfg(target_os = "linux")]
     pub(super) const FILES: u64 = 10_000;
+
+    /// The size of the main thread's stack.
+    pub fn stack(&self) -> u64 {
+        let most = match std::env::consts::OS {
+            "macos" => 63 * MIB,
+            "windows" => 8 * MIB,
+            _ => 1024 * MIB,
+        };
+        self.memory.min(most)
+    }
 
     /// The limit that `usage` is over. Memory comes first, since running out of it wastes time.
     pub(super) fn passed_by(&self, usage: &Usage) -> Option<Limit> {
@@ -122,6 +137,53 @@ pub struct Usage {
     pub memory_kib: u64,
     /// Roughly how long the run was ready to compute but got no CPU.
     pub waited_ms: u64,
+    #[serde(default)]
+    pub observed: Observed,
+}
+
+/// What the helper saw that bears on whose doing the outcome is. None of it comes from output.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Observed {
+    /// `judge` or the helper stood still for so long that the clock cannot have been fair.
+    pub was_paused: bool,
+    /// One of the run's processes was seen stopped by a signal.
+    pub was_stopped: bool,
+    pub had_children: bool,
+    /// Its children were busy enough to pass the time limit, if nobody waited for them.
+    pub may_hide_cpu: bool,
+    /// In a witnessed run: the signal that ended it was not its own.
+    pub killed_by_outsider: bool,
+    /// In a witnessed run: the signal that stopped it was not its own.
+    pub stopped_by_outsider: bool,
+    /// In a witnessed run: a child died of a signal, and the run sent none.
+    pub lost_a_child: bool,
+    /// An earlier try crashed, and this one did not.
+    pub crashed_before: bool,
+    pub handicap: Option<Handicap>,
+}
+
+/// Something that a run is promised, and that this machine did not give it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Handicap {
+    /// The disk had less room than the run may use.
+    DiskShort,
+    DiskFull,
+    /// The first Landlock refuses to move or link a file into another folder.
+    NoMoves,
+    /// A Landlock that cannot confine named Unix sockets, so that they are refused.
+    NoUnixSockets,
+}
+
+impl Handicap {
+    /// For a run that failed with this handicap.
+    pub fn fault(self) -> Fault {
+        match self {
+            Handicap::DiskShort | Handicap::DiskFull => Fault::DiskFull(std::env::temp_dir()),
+            Handicap::NoMoves => Fault::OldKernel("move a file to another folder"),
+            Handicap::NoUnixSockets => Fault::OldKernel("open a Unix socket"),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -11,6 +11,9 @@ mod helper;
 mod helper_process;
 mod job;
 mod level;
+#[cfg(unix)]
+mod rlimits;
+mod scratch;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
@@ -23,16 +26,23 @@ use tempfile::TempDir;
 
 pub use helper::{Helper, interrupt, interrupted};
 pub use helper_process::serve_if_asked;
-pub use job::{Ending, Job, Limit, Limits, Outcome, Pipes, Usage};
+pub use job::{Ending, Handicap, Job, Limit, Limits, Outcome, Pipes, Usage};
 pub use level::Level;
-pub use system::{detach, reset_signals, signal_name};
+#[cfg(unix)]
+pub use rlimits::{inherited_shortfall, raise_soft_limits};
+pub use scratch::Scratch;
+pub use system::{
+    detach, has_locale, is_crash, is_file_too_large, reset_signals, signal_name, wait_at_most,
+};
+#[cfg(windows)]
+pub use system::{inherited_shortfall, raise_soft_limits};
 
 use crate::fault::Fault;
 
 pub struct Sandbox {
     level: Level,
     hidden: Vec<PathBuf>,
-    root: TempDir,
+    root: Scratch,
     as_nobody: bool,
 }
 
@@ -40,14 +50,16 @@ impl Sandbox {
     /// Proves by a trial run that `level` works here. `private` paths stay out of reach even if
     /// they lie under a folder that programs need.
     pub fn open(level: Level, private: &[PathBuf]) -> Result<Sandbox, Fault> {
-        let root = tempfile::Builder::new().prefix("judge-").tempdir();
+        scratch::remove_abandoned();
+        let root = Scratch::new();
         let root = root.map_err(|error| Fault::io("make a folder in", &env::temp_dir(), error))?;
         // Programs that run as another user pass through it to their own folders, unable to list it.
         system::set_mode(root.path(), 0o711).map_err(|e| Fault::io("prepare", root.path(), e))?;
         let hidden = hidden_paths(private, root.path());
         let sandbox = Sandbox { level, hidden, root, as_nobody: false };
         if level != Level::None {
-            sandbox.trial()?;
+            // One kill from outside must not cost a whole class its level.
+            sandbox.trial().or_else(|_| sandbox.trial())?;
         }
         Ok(sandbox)
     }
@@ -80,7 +92,7 @@ impl Sandbox {
     pub fn new_build_folder(&self) -> Result<TempDir, Fault> {
         let make = || {
             let build_folder =
-                tempfile::Builder::new().prefix("").rand_bytes(12).tempdir_in(&self.root)?;
+                tempfile::Builder::new().prefix("").rand_bytes(12).tempdir_in(self.root.path())?;
             system::set_mode(build_folder.path(), 0o755).map(|()| build_folder)
         };
         make().map_err(|error| Fault::io("make a folder in", self.root.path(), error))

@@ -1,16 +1,21 @@
 //! What the sandbox needs from a Unix system.
 
-use std::ffi::OsString;
+use std::ffi::{CStr, OsString};
 use std::fs::{self, File, OpenOptions, Permissions};
+use std::io::Write;
 use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
-use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus};
-use std::time::Duration;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 use std::{env, io, mem, ptr, thread};
 
-use super::{Ending, Limit, Limits, Pipes};
+use wait_timeout::ChildExt;
+
+use super::{Ending, Limits, Pipes, rlimits};
 
 /// `wait-timeout` misbehaves if SIGCHLD is inherited ignored or blocked.
 pub fn reset_signals() {
@@ -42,6 +47,65 @@ pub fn signal_name(signal: i32) -> String {
         _ => return format!("signal {signal}"),
     };
     known.to_owned()
+}
+
+/// Whether this signal is how a mistake in a program ends it.
+pub fn is_crash(signal: i32) -> bool {
+    use libc::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
+    [SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGSYS].contains(&signal)
+}
+
+pub fn is_file_too_large(signal: i32) -> bool {
+    signal == libc::SIGXFSZ
+}
+
+/// `None` if the child is still running after `patience`.
+pub fn wait_at_most(child: &mut Child, patience: Duration) -> io::Result<Option<ExitStatus>> {
+    // `wait-timeout` writes to a socket from its signal handler, and aborts if that is refused.
+    static CAN_SEND: LazyLock<bool> = LazyLock::new(|| {
+        UnixStream::pair().and_then(|(mut ours, _theirs)| ours.write(&[0])).is_ok()
+    });
+    if *CAN_SEND {
+        return child.wait_timeout(patience);
+    }
+    let started = Instant::now();
+    while child.try_wait()?.is_none() && started.elapsed() < patience {
+        thread::sleep(Duration::from_millis(1));
+    }
+    child.try_wait()
+}
+
+pub fn has_locale(name: &CStr) -> bool {
+    // SAFETY: the name is a valid C string, and the locale is freed only if it was made.
+    unsafe {
+        let locale = libc::newlocale(libc::LC_MONETARY_MASK, name.as_ptr(), ptr::null_mut());
+        if !locale.is_null() {
+            libc::freelocale(locale);
+        }
+        !locale.is_null()
+    }
+}
+
+pub fn is_ours(file: &fs::Metadata) -> bool {
+    // SAFETY: takes no pointers.
+    file.uid() == unsafe { libc::geteuid() }
+}
+
+/// The bytes that can still be written on the disk that holds `path`, if the disk says.
+#[allow(clippy::unnecessary_cast, reason = "the widths differ between systems")]
+pub fn room_on_disk(path: &Path) -> Option<u64> {
+    let path = std::ffi::CString::new(path.as_os_str().as_encoded_bytes()).ok()?;
+    // SAFETY: all-zero is a valid `statvfs`, and the pointers are valid.
+    let mut disk: libc::statvfs = unsafe { mem::zeroed() };
+    if unsafe { libc::statvfs(path.as_ptr(), &mut disk) } != 0 || disk.f_blocks == 0 {
+        return None;
+    }
+    let is_out_of_files = disk.f_files > 0 && disk.f_favail == 0;
+    Some(if is_out_of_files {
+        0
+    } else {
+        (disk.f_bavail as u64).saturating_mul(disk.f_frsize as u64)
+    })
 }
 
 pub fn own_binary() -> io::Result<PathBuf> {
@@ -152,36 +216,10 @@ pub fn adopt_orphans() -> io::Result<()> {
     Ok(())
 }
 
-/// Sets the calling process's resource limits, as far as its hard limits allow. Safe between
-/// `fork` and `exec`.
-pub fn set_rlimits(limits: &Limits) {
-    let wanted = [
-        // A backstop only, so that a loop ends even if the helper is killed.
-        (libc::RLIMIT_CPU, limits.cpu_ms / 1000 + 2),
-        (libc::RLIMIT_STACK, limits.memory.min(1 << 30)),
-        (libc::RLIMIT_FSIZE, limits.disk + 1),
-        (libc::RLIMIT_NOFILE, 1024),
-        (libc::RLIMIT_CORE, 0),
-    ];
-    for (resource, value) in wanted {
-        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-        // SAFETY: the pointer is valid for both calls.
-        unsafe {
-            libc::getrlimit(resource, &mut limit);
-            limit.rlim_cur = limit.rlim_max.min(value as libc::rlim_t);
-            // Programs that recurse deeply raise this themselves, and memory is capped anyway.
-            if resource != libc::RLIMIT_STACK {
-                limit.rlim_max = limit.rlim_cur;
-            }
-            libc::setrlimit(resource, &limit);
-        }
-    }
-}
-
 pub fn limit(command: &mut Command, limits: &Limits) {
     let limits = *limits;
     let prepare = move || {
-        set_rlimits(&limits);
+        rlimits::apply(&limits)?;
         // SAFETY: takes no pointers. A session of its own also leaves the terminal behind.
         unsafe { libc::setsid() };
         Ok(())
@@ -198,8 +236,6 @@ pub fn kill_tree(child: &mut Child) {
 
 pub fn ending(status: ExitStatus) -> Ending {
     match status.signal() {
-        Some(libc::SIGXCPU) => Ending::Over(Limit::Cpu),
-        Some(libc::SIGXFSZ) => Ending::Over(Limit::Disk),
         Some(signal) => Ending::Signal(signal),
         None => Ending::Exit(status.code().unwrap_or(-1)),
     }

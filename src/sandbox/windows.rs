@@ -1,12 +1,15 @@
 //! What the sandbox needs from Windows, where only the clock and the output are limited.
 
-use std::ffi::OsString;
+use std::ffi::{CStr, OsString};
 use std::fs::{self, File};
 use std::os::windows::io::{AsRawHandle, FromRawHandle};
 use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::Duration;
 use std::{env, io};
+
+use wait_timeout::ChildExt;
 
 use super::{Ending, Limits, Pipes};
 
@@ -16,6 +19,33 @@ pub fn reset_signals() {}
 
 pub fn signal_name(signal: i32) -> String {
     format!("signal {signal}")
+}
+
+pub fn is_crash(_signal: i32) -> bool {
+    false
+}
+
+pub fn is_file_too_large(_signal: i32) -> bool {
+    false
+}
+
+pub fn wait_at_most(child: &mut Child, patience: Duration) -> io::Result<Option<ExitStatus>> {
+    child.wait_timeout(patience)
+}
+
+pub fn has_locale(_name: &CStr) -> bool {
+    false
+}
+
+/// Each user has a temporary folder of their own.
+pub fn is_ours(_file: &fs::Metadata) -> bool {
+    true
+}
+
+pub fn raise_soft_limits() {}
+
+pub fn inherited_shortfall(_case: &Limits, _build: &Limits) -> Option<String> {
+    None
 }
 
 pub fn own_binary() -> io::Result<PathBuf> {

@@ -9,8 +9,18 @@ use serde::{Deserialize, Serialize};
 use super::pattern::Pattern;
 use crate::units::{Millis, Size};
 
-const PLACEHOLDERS: &[&str] =
-    &["tool", "tool_dir", "main", "sources", "folders", "out", "class", "tmp", "memory_mib"];
+const PLACEHOLDERS: &[&str] = &[
+    "tool",
+    "tool_dir",
+    "main",
+    "sources",
+    "folders",
+    "out",
+    "class",
+    "tmp",
+    "memory_mib",
+    "stack_kib",
+];
 
 /// What `judge` knows of a language's syntax.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -71,6 +81,8 @@ language_keys! {
     expose: Vec<String>,
     /// Compiles into `{out}`, or only checks the syntax. Empty for no such step.
     build: Vec<String>,
+    /// Arguments of `build` that are left out for a second try, if the first fails.
+    optional_flags: Vec<String>,
     /// The CPU time for a build. The default is 60 s.
     build_time: Millis,
     /// The memory for a build. The default is 2 GiB.
@@ -103,6 +115,10 @@ language_keys! {
     out_of_memory: Pattern,
     /// A program that prints `hello`, to tell a broken toolchain from a broken submission.
     hello: String,
+    /// Well-known packages. Work that fails for want of one is ungraded. `[]` allows none.
+    packages: Vec<String>,
+    /// A program that builds and succeeds only if `{package}` is installed.
+    package_probe: String,
 }
 
 /// The items of a list that may be absent.
@@ -117,6 +133,13 @@ impl Language {
 
     pub fn extension(&self) -> &str {
         &items(&self.extensions)[0]
+    }
+
+    /// Whether a file with this extension is one of its sources, or a header.
+    pub fn reads(&self, extension: &str) -> bool {
+        let headers = items(&self.support).iter().filter_map(|glob| glob.strip_prefix("*."));
+        let mut known = items(&self.extensions).iter().map(String::as_str).chain(headers);
+        known.any(|known| known.eq_ignore_ascii_case(extension))
     }
 
     /// The CPU time that a program in this language gets.
@@ -180,6 +203,10 @@ impl Languages {
         let mut language = self.get(id).map_or_else(Language::default, |known| (**known).clone());
         let place = self.0.get_index_of(id).filter(|_| keys.extensions.is_none()).unwrap_or(0);
         language.id = id.to_owned();
+        if keys.build.is_some() {
+            // An instructor who names a standard means it.
+            language.optional_flags = None;
+        }
         language.overlay(keys);
         language.check()?;
         self.0.shift_insert(place, id.to_owned(), Arc::new(language));

@@ -20,6 +20,8 @@ pub struct Call {
     pub spill: bool,
     /// Only for a program that can run warm: forked from a started interpreter.
     pub warm: bool,
+    /// Runs that differ in this number are cached apart, so that each is really made.
+    pub repeat: u8,
     /// Before the language's allowances.
     pub limits: Option<crate::settings::Limits>,
     /// For a call without `limits`.

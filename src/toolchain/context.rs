@@ -6,10 +6,11 @@ use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
 use tempfile::TempDir;
 
+use super::blame::{self, Work};
 use super::find::Toolchain;
 use crate::cache::Cache;
 use crate::fault::Fault;
-use crate::sandbox::{self, Ending, Helper, Job, Level, Limit, Outcome, Sandbox};
+use crate::sandbox::{self, Ending, Helper, Job, Limit, Outcome, Sandbox};
 
 /// How much longer on the clock a run gets when it is repeated alone.
 const PATIENCE: u64 = 4;
@@ -96,11 +97,33 @@ impl<'a> BuildContext<'a> {
     }
 
     pub fn run(&self, job: &Job) -> Result<Outcome, Fault> {
-        self.retry_if_starved(job, |job| self.run_once(job))
+        self.run_fairly(job, Work::Run, |job| self.run_once(job))
+    }
+
+    pub fn build(&self, job: &Job) -> Result<Outcome, Fault> {
+        self.run_fairly(job, Work::Build, |job| self.run_once(job))
+    }
+
+    /// Calls `run` as often as it takes for the outcome not to be the machine's doing.
+    pub fn run_fairly(
+        &self,
+        job: &Job,
+        work: Work,
+        mut run: impl FnMut(&Job) -> Result<Outcome, Fault>,
+    ) -> Result<Outcome, Fault> {
+        self.retry_if_starved(job, |job| blame::until_undisturbed(job, work, &mut run))
+    }
+
+    /// One try at a shortcut. A failure says nothing, since the long way is taken next.
+    pub fn attempt(&self, job: &Job) -> Option<Outcome> {
+        let _beside_others = self.shared.cpu_lock.read().unwrap();
+        let outcome =
+            self.run_once(job).and_then(|outcome| blame::unless_disturbed(outcome, Work::Build));
+        outcome.ok().filter(Outcome::succeeded)
     }
 
     /// Runs a job. If the clock ran out while it was waiting for CPU, it is run again, alone.
-    pub fn retry_if_starved(
+    fn retry_if_starved(
         &self,
         job: &Job,
         mut run: impl FnMut(&Job) -> Result<Outcome, Fault>,
@@ -136,18 +159,17 @@ impl<'a> BuildContext<'a> {
             Some(helper) => helper,
             None => self.start_helper(None)?,
         };
-        let mut outcome = helper.run(job).map_err(|fault| self.explain(fault))?;
-        self.idle.lock().unwrap().push(helper);
-        if matches!(outcome.ending, Ending::Exit(1..))
-            && outcome.stderr.contains("No space left on device")
-        {
-            // Below `full` the case folder is on the host's disk, which others can fill.
-            if self.shared.sandbox.level() != Level::Full {
-                return Err(Fault::DiskFull(std::env::temp_dir()));
+        match helper.run(job) {
+            Ok(outcome) => {
+                self.idle.lock().unwrap().push(helper);
+                Ok(outcome)
             }
-            outcome.ending = Ending::Over(Limit::Disk);
+            Err(fault) => {
+                // What killed this helper may have killed the idle ones too.
+                self.idle.lock().unwrap().clear();
+                Err(self.explain(fault))
+            }
         }
-        Ok(outcome)
     }
 
     fn explain(&self, fault: Fault) -> Fault {

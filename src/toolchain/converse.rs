@@ -6,6 +6,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
+use super::blame::{self, Work};
 use super::context::BuildContext;
 use crate::fault::Fault;
 use crate::sandbox::{Ending, Helper, Job, Limit, Outcome, Pipes, Usage};
@@ -32,10 +33,20 @@ pub fn run(
     // Only the partner's close is passed on, so a program that closes and then crashes is the first.
     partner.job.may_close_output = true;
     let mut partner_outcome = Outcome::default();
-    let outcome = program.context.retry_if_starved(&program.job, |job| {
+    let outcome = program.context.run_fairly(&program.job, Work::Run, |job| {
+        partner.job.is_witnessed = job.is_witnessed;
         let program = Participant { context: program.context, job: job.clone() };
         let outcomes = allow_for_partner(&program, &partner, rejects)?;
-        partner_outcome = outcomes.partner;
+        partner_outcome = blame::unless_disturbed(outcomes.partner, Work::Run)?;
+        if partner_outcome.usage.observed.was_stopped
+            && outcomes.program.ending == Ending::Over(Limit::Wall)
+        {
+            return Err(Fault::Paused);
+        }
+        if !job.is_witnessed && matches!(partner_outcome.ending, Ending::Signal(_)) {
+            // The next try is witnessed, and shows whether the signal is the partner's own.
+            return Err(Fault::Killed);
+        }
         Ok(outcomes.program)
     })?;
     Ok((outcome, partner_outcome))

@@ -1,7 +1,8 @@
 //! Finds a language's real programs, behind any shim, and the folders that they need.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::{env, fs};
 
 use tempfile::TempDir;
@@ -27,6 +28,8 @@ pub struct Toolchain {
     identity: OnceLock<Key>,
     /// Whether it can build and run `hello` in the sandbox.
     pub(super) health: OnceLock<Result<(), Fault>>,
+    /// Whether it has each well-known package that was asked about.
+    pub(super) has_package: Mutex<HashMap<String, bool>>,
 }
 
 impl Toolchain {
@@ -42,6 +45,7 @@ impl Toolchain {
             version: OnceLock::new(),
             identity: OnceLock::new(),
             health: OnceLock::new(),
+            has_package: Mutex::default(),
         };
         toolchain.resolve_commands().map_err(|why| not_installed(language, why))?;
         let programs = toolchain.programs();

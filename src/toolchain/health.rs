@@ -21,11 +21,7 @@ pub fn check(
 ) -> Result<(), Fault> {
     let Some(hello) = &language.hello else { return Ok(()) };
     let check = || {
-        let path = format!("hello.{}", language.extension());
-        let files = vec![File { path, bytes: hello.as_bytes().into() }];
-        let sources = Sources { language: language.clone(), files };
-        let context = BuildContext::new(shared, toolchain.clone());
-        let Some(trouble) = build_and_run(context, &sources)? else { return Ok(()) };
+        let Some(trouble) = try_source(shared, toolchain, language, hello)? else { return Ok(()) };
         let trouble = text::shorten(&trouble.split_whitespace().collect::<Vec<_>>().join(" "), 300);
         Err(Fault::Toolchain(format!(
             "{} ({}) fails on a trivial program at isolation `{}`: {trouble}",
@@ -37,8 +33,17 @@ pub fn check(
     toolchain.health.get_or_init(check).clone()
 }
 
-/// `Some` says what went wrong.
-fn build_and_run(context: BuildContext, sources: &Sources) -> Result<Option<String>, Fault> {
+/// Builds and runs a source of our own. `Some` says what went wrong.
+pub fn try_source(
+    shared: Shared,
+    toolchain: &Arc<Toolchain>,
+    language: &Arc<Language>,
+    source: &str,
+) -> Result<Option<String>, Fault> {
+    let path = format!("hello.{}", language.extension());
+    let files = vec![File { path, bytes: source.as_bytes().into() }];
+    let sources = &Sources { language: language.clone(), files };
+    let context = BuildContext::new(shared, toolchain.clone());
     let runner = Runner::new(Arc::new(context), sources, None);
     if runner.has_build() {
         let built = runner.compile()?;

@@ -6,8 +6,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 use std::{env, fs, io};
 
-use wait_timeout::ChildExt;
-
+use crate::sandbox::{self, Scratch};
 use crate::settings::FileGlob;
 use crate::text;
 
@@ -89,7 +88,10 @@ pub fn surroundings(program: &Path) -> Vec<PathBuf> {
 /// Runs a trusted command outside the sandbox. It runs in an empty folder, because shims obey
 /// files in the working directory, and that may be a student's repository.
 pub fn probe(argv: &[String]) -> Result<String, String> {
-    let Answer { succeeded, said } = ask(argv).map_err(|error| error.to_string())?;
+    // It may have been killed or paused, and a failure would pass the choice to another tool.
+    let first = ask(argv).ok().filter(|answer| answer.succeeded);
+    let Answer { succeeded, said } =
+        first.map_or_else(|| ask(argv), Ok).map_err(|error| error.to_string())?;
     if succeeded {
         return Ok(said);
     }
@@ -104,13 +106,17 @@ struct Answer {
 }
 
 fn ask(argv: &[String]) -> io::Result<Answer> {
-    let empty = tempfile::tempdir()?;
+    let empty = Scratch::new()?;
     let mut streams = [tempfile::tempfile()?, tempfile::tempfile()?];
     let mut command = Command::new(&argv[0]);
-    command.args(&argv[1..]).current_dir(&empty).env("PWD", empty.path()).stdin(Stdio::null());
+    command
+        .args(&argv[1..])
+        .current_dir(empty.path())
+        .env("PWD", empty.path())
+        .stdin(Stdio::null());
     let mut child =
         command.stdout(streams[0].try_clone()?).stderr(streams[1].try_clone()?).spawn()?;
-    let Some(status) = child.wait_timeout(PROBE_TIME)? else {
+    let Some(status) = sandbox::wait_at_most(&mut child, PROBE_TIME)? else {
         child.kill().and_then(|()| child.wait())?;
         return Err(io::ErrorKind::TimedOut.into());
     };

@@ -1,7 +1,7 @@
 //! The limits of runs and builds, and the words for passing one.
 
 use super::call::Call;
-use crate::sandbox::{Limit, Limits};
+use crate::sandbox::{self, Limit, Limits};
 use crate::settings::{self, Budget, Language};
 use crate::units::{Millis, Size};
 
@@ -27,6 +27,11 @@ pub fn of_call(language: &Language, call: &Call) -> Limits {
 
 pub fn of_build(language: &Language) -> Limits {
     within(Budget { time: language.build_time, memory: language.build_memory, output: None })
+}
+
+/// Names a limit that `judge` has inherited, and that is too low for such a case or its build.
+pub fn inherited_shortfall(language: &Language, limits: settings::Limits) -> Option<String> {
+    sandbox::inherited_shortfall(&of_case(language, limits), &of_build(language))
 }
 
 /// What a program did to be stopped, to follow "the program" or "the build".

@@ -1,5 +1,6 @@
 //! Turns sources into programs, and runs them in the sandbox.
 
+mod blame;
 mod call;
 mod complaint;
 mod context;
@@ -10,6 +11,7 @@ mod health;
 mod host;
 mod layout;
 mod limits;
+mod packages;
 mod program;
 mod run_cache;
 mod runner;
@@ -20,7 +22,7 @@ use std::sync::{Arc, Mutex, OnceLock, RwLock};
 pub use call::Call;
 pub use find::Toolchain;
 pub use layout::{Entry, RESULT_FILE};
-pub use limits::overrun;
+pub use limits::{inherited_shortfall, overrun};
 pub use program::Program;
 
 use self::context::{BuildContext, Shared};

@@ -8,8 +8,8 @@ use super::context::BuildContext;
 use super::converse::{self, Participant, Rejects};
 use super::layout::Entry;
 use super::run_cache::RunCache;
-use super::runner::Runner;
-use super::{health, limits};
+use super::runner::{LOCALE, Runner};
+use super::{health, limits, packages};
 use crate::cache::{Key, KeyMaker};
 use crate::fault::Fault;
 use crate::sandbox::{Ending, Level, Limit, Limits, Outcome};
@@ -17,7 +17,7 @@ use crate::settings::{Language, Pattern};
 use crate::sources::{File, Sources};
 
 /// Has to change with anything in the sandbox or in this module that could change an outcome.
-const CACHE_VERSION: (&str, u32) = (env!("CARGO_PKG_VERSION"), 1);
+const CACHE_VERSION: (&str, u32) = (env!("CARGO_PKG_VERSION"), 2);
 
 /// How much is kept of the output of a run that was stopped for printing too much.
 const FLOOD_SAMPLE: usize = 4096;
@@ -30,6 +30,7 @@ pub struct Program<'a> {
     /// Whether the build's products are in the build folder.
     installed: OnceLock<Result<(), Fault>>,
     run_cache: OnceLock<RunCache<'a>>,
+    lacking: OnceLock<Result<Vec<String>, Fault>>,
 }
 
 impl<'a> Program<'a> {
@@ -44,6 +45,7 @@ impl<'a> Program<'a> {
             built: OnceLock::new(),
             installed: OnceLock::new(),
             run_cache: OnceLock::new(),
+            lacking: OnceLock::new(),
         }
     }
 
@@ -70,6 +72,13 @@ impl<'a> Program<'a> {
 
     pub fn language(&self) -> &Language {
         &self.sources.language
+    }
+
+    /// The well-known packages that it imports and this machine lacks.
+    pub fn lacking_packages(&self) -> Result<&[String], Fault> {
+        let lacking =
+            self.lacking.get_or_init(|| packages::lacking(&self.runner.context, &self.sources));
+        lacking.as_deref().map_err(Fault::clone)
     }
 
     /// Whether its cases can be forked from a started interpreter.
@@ -203,6 +212,10 @@ impl<'a> Program<'a> {
             &layout.sources,
             &layout.env,
             limits::of_build(self.language()),
+            &self.language().optional_flags,
+            *LOCALE,
+            // What failed for want of a package must not be recalled once that is installed.
+            self.lacking_packages().ok(),
         );
         KeyMaker::default()
             .bytes(context.toolchain.identity().as_bytes())
@@ -219,6 +232,7 @@ impl<'a> Program<'a> {
             &call.collect,
             call.spill,
             call.warm,
+            call.repeat,
             self.limits_of(call),
         );
         KeyMaker::default()

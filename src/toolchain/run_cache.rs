@@ -9,9 +9,6 @@ use crate::cache::{Cache, Key, Pack};
 use crate::fault::Fault;
 use crate::sandbox::{Ending, Limit, Outcome, Usage};
 
-/// The signal with which the kernel, or a person, ends a program from outside.
-const SIGKILL: i32 = 9;
-
 /// Without a cache, it remembers nothing.
 pub struct RunCache<'a>(Option<(&'a Cache, Arc<Pack>)>);
 
@@ -35,10 +32,9 @@ impl<'a> RunCache<'a> {
             return Ok(outcome);
         }
         let outcome = run()?;
-        let is_doubtful = match outcome.ending {
-            Ending::Over(Limit::Wall) => outcome.usage.waited_ms > outcome.usage.wall_ms / 10,
-            ending => ending == Ending::Signal(SIGKILL),
-        };
+        let Usage { wall_ms, waited_ms, observed, .. } = outcome.usage;
+        let was_hindered = outcome.ending == Ending::Over(Limit::Wall) && waited_ms > wall_ms / 10;
+        let is_doubtful = was_hindered || observed.handicap.is_some();
         let is_sound = sound_exits.is_empty()
             || matches!(outcome.ending, Ending::Exit(code) if sound_exits.contains(&code));
         if is_sound && !is_doubtful {

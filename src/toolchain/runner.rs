@@ -2,24 +2,33 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::call::Call;
 use super::context::BuildContext;
 use super::layout::{Entry, Layout};
 use super::limits;
 use crate::fault::Fault;
-use crate::sandbox::{self, Job, Limits, Outcome};
-use crate::settings::Language;
+use crate::sandbox::{self, Ending, Job, Limits, Outcome};
+use crate::settings::{Language, items};
 use crate::sources::Sources;
-use crate::units::MIB;
+use crate::units::{KIB, MIB};
 use crate::{syntax, text};
 
-const LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
+/// US English, or where that is not installed, the nearest that every machine has.
+pub static LOCALE: LazyLock<&str> =
+    LazyLock::new(|| if sandbox::has_locale(c"en_US.UTF-8") { "en_US.UTF-8" } else { "C.UTF-8" });
 
 /// What every build and run gets, unless its language says otherwise.
-const USUAL_ENV: [(&str, &str); 5] =
-    [("HOME", "{tmp}"), ("TMPDIR", "{tmp}"), ("TEMP", "{tmp}"), ("LANG", LOCALE), ("TZ", "UTC0")];
+const USUAL_ENV: [(&str, &str); 7] = [
+    ("HOME", "{tmp}"),
+    ("TMPDIR", "{tmp}"),
+    ("TEMP", "{tmp}"),
+    ("TZ", "UTC0"),
+    ("USER", "nobody"),
+    ("USERNAME", "nobody"),
+    ("LOGNAME", "nobody"),
+];
 
 pub struct Runner<'a> {
     pub context: Arc<BuildContext<'a>>,
@@ -55,13 +64,19 @@ impl<'a> Runner<'a> {
             quick
                 .env
                 .push(("CPLUS_INCLUDE_PATH".to_owned(), folder.to_string_lossy().into_owned()));
-            let outcome = self.context.run(&quick)?;
             // A failure is repeated plainly, so that its message does not depend on who came first.
-            if outcome.succeeded() {
+            if let Some(outcome) = self.context.attempt(&quick) {
                 return Ok(outcome);
             }
         }
-        self.context.run(&job)
+        let outcome = self.context.build(&job)?;
+        let mut plainer = job.clone();
+        plainer.argv.retain(|argument| !items(&self.language.optional_flags).contains(argument));
+        if !matches!(outcome.ending, Ending::Exit(1..)) || plainer.argv == job.argv {
+            return Ok(outcome);
+        }
+        let second = self.context.build(&plainer)?;
+        Ok(if second.succeeded() { second } else { outcome })
     }
 
     /// Puts a build's products where runs find them.
@@ -110,8 +125,11 @@ impl<'a> Runner<'a> {
     fn job(&self, command: &[String], out: &str, limits: Limits) -> Job {
         let heap = limits.memory.saturating_sub(self.language.extra_memory.unwrap_or_default().0);
         let memory_mib = (heap / MIB).max(16).to_string();
-        let placeholders = Placeholders { layout: &self.layout, out, memory_mib };
+        // A runtime has to notice an overflow before the real stack ends.
+        let stack_kib = (limits.stack().min(heap) / KIB * 7 / 8).max(900).to_string();
+        let placeholders = Placeholders { layout: &self.layout, out, memory_mib, stack_kib };
         let mut env = BTreeMap::from(USUAL_ENV);
+        env.insert("LANG", *LOCALE);
         for (name, value) in self.context.toolchain.env.iter().chain(&self.layout.env) {
             env.insert(name, value);
         }
@@ -149,8 +167,8 @@ impl<'a> Runner<'a> {
             build.map(|argument| argument.replace("{sources}", "all.hh")).collect();
         let source = format!("#include <{header}>\n");
         let files = vec![(format!("{}/all.hh", self.layout.cwd), source.as_bytes().into())];
-        let outcome = self.context.run(&Job { files, ..self.build_job(&command) });
-        let (_, compiled) = outcome.ok().filter(Outcome::succeeded)?.files.into_iter().next()?;
+        let outcome = self.context.attempt(&Job { files, ..self.build_job(&command) })?;
+        let (_, compiled) = outcome.files.into_iter().next()?;
         Some(compiled)
     }
 }
@@ -160,6 +178,7 @@ struct Placeholders<'a> {
     layout: &'a Layout,
     out: &'a str,
     memory_mib: String,
+    stack_kib: String,
 }
 
 impl Placeholders<'_> {
@@ -167,6 +186,7 @@ impl Placeholders<'_> {
         text.replace("{out}", self.out)
             .replace("{tmp}", "{case}/tmp")
             .replace("{memory_mib}", &self.memory_mib)
+            .replace("{stack_kib}", &self.stack_kib)
             .replace("{class}", &self.layout.class)
             .replace("{main}", &self.layout.main)
     }

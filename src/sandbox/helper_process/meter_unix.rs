@@ -6,9 +6,11 @@ use std::path::Path;
 use super::linux::{Watch, tree};
 use super::request::Request;
 #[cfg(not(target_os = "linux"))]
-use crate::sandbox::Limits;
+use super::{clock::Clock, disk::DiskWatch};
 use crate::sandbox::system::{Spent, spent_by_children};
 use crate::sandbox::{Ending, Limit, Usage};
+#[cfg(not(target_os = "linux"))]
+use crate::sandbox::{Limits, job::Observed};
 
 /// `wait-timeout` reaps the program and drops its figures,
 /// so they come from the helper's totals over all its children, before and after.
@@ -26,7 +28,7 @@ impl Meter {
         self.watch.sample(0)
     }
 
-    pub fn finish(self, ending: Ending) -> (Ending, Usage) {
+    pub fn finish(mut self, ending: Ending) -> (Ending, Usage) {
         #[cfg(target_os = "linux")]
         tree::kill_descendants(&mut |_| ());
         let after = spent_by_children();
@@ -39,24 +41,38 @@ impl Meter {
 /// Without `/proc`, only the clock can be watched while a program runs.
 #[cfg(not(target_os = "linux"))]
 struct Watch {
-    started: std::time::Instant,
+    clock: Clock,
+    disk: Option<DiskWatch>,
     limits: Limits,
 }
 
 #[cfg(not(target_os = "linux"))]
 impl Watch {
-    fn start(request: &Request, _case: Option<&Path>) -> Watch {
-        Watch { started: std::time::Instant::now(), limits: request.job.limits }
+    fn start(request: &Request, case: Option<&Path>) -> Watch {
+        let limits = request.job.limits;
+        Watch {
+            clock: Clock::start(),
+            disk: case.map(|case| DiskWatch::start(case, &limits)),
+            limits,
+        }
     }
 
     fn sample(&mut self, _reaped_micros: u64) -> Option<Limit> {
-        (self.started.elapsed().as_millis() as u64 > self.limits.wall_ms).then_some(Limit::Wall)
+        self.clock.tick();
+        self.disk.iter_mut().for_each(DiskWatch::sample);
+        (self.clock.ms() > self.limits.wall_ms).then_some(Limit::Wall)
     }
 
-    fn finish(&self, ending: Ending, cpu_micros: u64, memory_kib: u64) -> (Ending, Usage) {
-        let (cpu_ms, wall_ms) = (cpu_micros / 1000, self.started.elapsed().as_millis() as u64);
+    fn finish(&mut self, ending: Ending, cpu_micros: u64, memory_kib: u64) -> (Ending, Usage) {
+        self.sample(0);
+        let (cpu_ms, wall_ms) = (cpu_micros / 1000, self.clock.ms());
         // Waiting for CPU cannot be told from sleeping, so the run gets the benefit of the doubt.
         let waited_ms = if cpu_ms > wall_ms / 20 { wall_ms.saturating_sub(cpu_ms) } else { 0 };
-        (ending, Usage { cpu_ms, wall_ms, memory_kib, waited_ms })
+        let observed = Observed {
+            was_paused: self.clock.may_have_missed(self.limits.wall_ms),
+            handicap: self.disk.as_ref().and_then(|disk| disk.handicap),
+            ..Observed::default()
+        };
+        (ending, Usage { cpu_ms, wall_ms, memory_kib, waited_ms, observed })
     }
 }

@@ -1,6 +1,9 @@
 //! The helper process's end: it reads its setup, then runs jobs with the runner for its level.
 
 mod case_folder;
+mod clock;
+#[cfg(unix)]
+mod disk;
 mod failure;
 #[cfg(target_os = "linux")]
 mod linux;
@@ -14,6 +17,7 @@ mod request;
 use std::io::{self, BufReader, BufWriter};
 use std::process::ExitCode;
 
+pub(super) use self::case_folder::remove as remove_folder;
 use self::relay::Replies;
 use self::request::Control;
 use super::wire::{self, Setup};

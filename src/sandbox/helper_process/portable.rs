@@ -5,12 +5,10 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
-use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, TryRecvError};
 use std::thread;
-use std::time::{Duration, Instant};
 
-use wait_timeout::ChildExt;
-
+use super::clock::{Clock, LONGEST_GAP};
 use super::meter::Meter;
 use super::relay::{Relay, Replies};
 use super::request::{Control, Request, TICK};
@@ -19,7 +17,7 @@ use crate::sandbox::wire::Setup;
 use crate::sandbox::{Ending, Job, Limit, Usage, system};
 
 /// How long to wait for the end of the output, in case a process that got away holds the pipe.
-const LAST_READ: Duration = Duration::from_secs(2);
+const LAST_READ_MS: u64 = 2000;
 
 type Arrival = io::Result<(Request, File)>;
 
@@ -107,24 +105,26 @@ fn relay_until_ended(
 ) -> io::Result<(Ending, Usage)> {
     let mut open_streams = 2;
     let mut ended = None;
-    let mut deadline: Option<Instant> = None;
+    let mut since_end: Option<Clock> = None;
     while open_streams > 0 || ended.is_none() {
-        let left =
-            deadline.map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()));
-        match events.recv_timeout(left) {
+        match events.recv_timeout(LONGEST_GAP) {
             // If `judge` has gone, so has the control pipe, and that stops the run.
             Ok(Event::Stdout(bytes)) => drop(relay.stdout(&bytes)),
             Ok(Event::Stderr(bytes)) => relay.stderr(&bytes),
             Ok(Event::Closed) => open_streams -= 1,
             Ok(Event::Ended(how)) => {
                 ended = Some(how);
-                deadline = Some(Instant::now() + LAST_READ);
+                since_end = Some(Clock::start());
             }
-            Err(_) => break,
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => break,
         }
         *flooded.lock().unwrap() = relay.flooded();
-        if left.is_zero() {
-            break;
+        if let Some(clock) = &mut since_end {
+            clock.tick();
+            if clock.ms() > LAST_READ_MS {
+                break;
+            }
         }
     }
     ended.expect("the loop only ends after the program")
@@ -159,7 +159,7 @@ fn wait(
             child.wait()?;
             break Ending::Over(limit);
         }
-        if let Some(status) = child.wait_timeout(TICK)? {
+        if let Some(status) = system::wait_at_most(child, TICK)? {
             system::kill_tree(child);
             break system::ending(status);
         }

@@ -3,8 +3,10 @@
 use std::collections::VecDeque;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
+use std::time::Instant;
 
 use super::case_folder;
+use super::clock::LONGEST_GAP;
 use crate::sandbox::wire::{self, Done, Kind};
 use crate::sandbox::{Ending, Job, Limit, Usage};
 
@@ -20,6 +22,8 @@ pub struct Relay<'a> {
     job: &'a Job,
     room: u64,
     spilled: bool,
+    /// `judge` was slow to take output, which blocks a program that prints.
+    was_held_up: bool,
     stderr_start: Vec<u8>,
     stderr_end: VecDeque<u8>,
     stderr_cut: bool,
@@ -32,6 +36,7 @@ impl<'a> Relay<'a> {
             job,
             room: job.limits.output,
             spilled: false,
+            was_held_up: false,
             stderr_start: Vec::new(),
             stderr_end: VecDeque::new(),
             stderr_cut: false,
@@ -42,7 +47,13 @@ impl<'a> Relay<'a> {
         let kept = &bytes[..bytes.len().min(self.room as usize)];
         self.room -= kept.len() as u64;
         self.spilled |= kept.len() < bytes.len();
-        if kept.is_empty() { Ok(()) } else { wire::send(self.replies, Kind::Stdout, kept) }
+        if kept.is_empty() {
+            return Ok(());
+        }
+        let started = Instant::now();
+        let sent = wire::send(self.replies, Kind::Stdout, kept);
+        self.was_held_up |= started.elapsed() > LONGEST_GAP;
+        sent
     }
 
     pub fn stderr(&mut self, bytes: &[u8]) {
@@ -59,10 +70,11 @@ impl<'a> Relay<'a> {
     }
 
     /// Sends the collected files and the result, once all the run's processes are gone.
-    pub fn finish(mut self, case: &Path, ending: Ending, usage: Usage) -> io::Result<()> {
+    pub fn finish(mut self, case: &Path, ending: Ending, mut usage: Usage) -> io::Result<()> {
         let fits = case_folder::collect(case, self.job, self.replies)?;
         let over = self.flooded().or((!fits).then_some(Limit::Output));
         let ending = over.or(self.job.limits.passed_by(&usage)).map_or(ending, Ending::Over);
+        usage.observed.was_paused |= self.was_held_up && ending == Ending::Over(Limit::Wall);
         if self.stderr_cut {
             self.stderr_start.extend("\n…\n".as_bytes());
         }

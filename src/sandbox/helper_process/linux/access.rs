@@ -11,6 +11,9 @@ use landlock::{
 
 use super::view::DEVICES;
 
+/// From this version on Landlock can allow a file to be moved to another folder.
+pub const ALLOWS_MOVES: i32 = 2;
+
 /// From this version on Landlock keeps signals within a run.
 pub const SCOPES_SIGNALS: i32 = 6;
 

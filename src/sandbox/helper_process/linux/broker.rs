@@ -1,6 +1,6 @@
-//! Level `landlock`: answers the system calls that the filter cannot decide alone.
+//! Answers the system calls that the filter cannot decide alone, and reports those that matter.
 //!
-//! Signals may only go to the run's own processes. And `/dev/shm`, where `multiprocessing` keeps
+//! At `landlock`, signals may only go to the run's own processes. And `/dev/shm`, where `multiprocessing` keeps
 //! its locks, is shared by the whole host, so names there are redirected into the case folder.
 //! Any other path goes on to Landlock, so a program gains nothing by changing it meanwhile.
 
@@ -13,8 +13,15 @@ use std::{fs, io, mem};
 use libc::*;
 use rustix::fs::{Mode, OFlags};
 
+use super::access;
 use super::syscall::checked;
 use super::tree;
+use super::witness::Event;
+use crate::sandbox::Handicap;
+
+pub const F_SETSIG: c_int = 10;
+
+const TIMER_SIGNALS: &[i32] = &[SIGALRM, SIGVTALRM, SIGPROF];
 
 enum Reply {
     /// Let the kernel carry out the call.
@@ -28,12 +35,16 @@ pub struct Broker<'a> {
 }
 
 impl Broker<'_> {
-    /// Answers the call that is waiting, unless its process has died.
-    pub fn answer(&self) {
+    /// Answers the call that is waiting, unless its process has died. `report` comes first, while
+    /// the caller is still there to be measured.
+    pub fn answer(&self, report: impl FnOnce(Event)) {
         // SAFETY: the kernel wants the structure zeroed, and fills it in.
         let mut call: seccomp_notif = unsafe { mem::zeroed() };
         if unsafe { ioctl(self.listener.as_raw_fd(), SECCOMP_IOCTL_NOTIF_RECV, &mut call) } != 0 {
             return;
+        }
+        if let Some(event) = event(&call) {
+            report(event);
         }
         let mut response = seccomp_notif_resp { id: call.id, val: 0, error: 0, flags: 0 };
         match self.decide(&call) {
@@ -57,19 +68,23 @@ impl Broker<'_> {
             SYS_link => self.link(call, 0, 1),
             #[cfg(target_arch = "x86_64")]
             SYS_unlink => self.unlink(call, 0),
-            _ => signal(call.data.args[0] as i32),
+            SYS_kill | SYS_tkill | SYS_tgkill | SYS_rt_sigqueueinfo | SYS_rt_tgsigqueueinfo => {
+                signal(call.data.args[0] as i32)
+            }
+            SYS_socket => Err(io::Error::from_raw_os_error(EPERM)),
+            SYS_prlimit64 if call.data.args[0] as i32 != 0 => {
+                Err(io::Error::from_raw_os_error(EPERM))
+            }
+            // The rest are only asked about in order to be reported.
+            _ => Ok(Reply::Proceed),
         }
     }
 
     /// The name that argument `at` gives within `/dev/shm`, as a path in the case folder itself:
     /// the one folder that a program cannot swap for a link.
     fn redirected(&self, call: &seccomp_notif, at: usize) -> Option<PathBuf> {
-        let mut path = [0u8; 256];
-        let ours = iovec { iov_base: path.as_mut_ptr().cast(), iov_len: path.len() };
-        let theirs = iovec { iov_base: call.data.args[at] as *mut c_void, iov_len: path.len() };
-        // SAFETY: the kernel writes at most the buffer's length, and checks the other address.
-        unsafe { process_vm_readv(call.pid as pid_t, &ours, 1, &theirs, 1, 0) };
-        let name = path[..path.iter().position(|&byte| byte == 0)?].strip_prefix(b"/dev/shm/")?;
+        let path = path_argument(call, at)?;
+        let name = path.strip_prefix(b"/dev/shm/")?;
         let own_name = [b"shm.", name].concat();
         (!name.contains(&b'/')).then(|| self.case.join(OsStr::from_bytes(&own_name)))
     }
@@ -111,10 +126,56 @@ impl Broker<'_> {
     }
 }
 
+fn path_argument(call: &seccomp_notif, at: usize) -> Option<Vec<u8>> {
+    let mut path = [0u8; 256];
+    let ours = iovec { iov_base: path.as_mut_ptr().cast(), iov_len: path.len() };
+    let theirs = iovec { iov_base: call.data.args[at] as *mut c_void, iov_len: path.len() };
+    // SAFETY: the kernel writes at most the buffer's length, and checks the other address.
+    unsafe { process_vm_readv(call.pid as pid_t, &ours, 1, &theirs, 1, 0) };
+    Some(path[..path.iter().position(|&byte| byte == 0)?].to_vec())
+}
+
+#[expect(non_upper_case_globals, reason = "the C library names them")]
+fn event(call: &seccomp_notif) -> Option<Event> {
+    let (thread, args) = (call.pid as i32, call.data.args);
+    match c_long::from(call.data.nr) {
+        SYS_set_tid_address | SYS_sched_getaffinity => Some(Event::Started { thread }),
+        SYS_exit_group => Some(Event::Exiting { thread }),
+        SYS_kill | SYS_tkill | SYS_rt_sigqueueinfo => Some(Event::Sent { signal: args[1] as i32 }),
+        SYS_tgkill | SYS_rt_tgsigqueueinfo => Some(Event::Sent { signal: args[2] as i32 }),
+        SYS_setitimer => Some(Event::Arranged(TIMER_SIGNALS)),
+        SYS_prlimit64 if args[2] == 0 => None,
+        SYS_prlimit64 | SYS_setrlimit => Some(Event::Arranged(&[SIGXCPU, SIGKILL])),
+        SYS_timer_create | SYS_fcntl => Some(Event::ArrangedAny),
+        // The C library tries a non-blocking one whenever it looks up a user, and does without.
+        SYS_socket if args[1] as c_int & SOCK_NONBLOCK != 0 => None,
+        SYS_socket => Some(Event::Refused(Handicap::NoUnixSockets)),
+        SYS_renameat | SYS_renameat2 | SYS_linkat => refused_move(call, 1, 3),
+        #[cfg(target_arch = "x86_64")]
+        SYS_rename | SYS_link => refused_move(call, 0, 1),
+        #[cfg(target_arch = "x86_64")]
+        SYS_alarm => Some(Event::Arranged(TIMER_SIGNALS)),
+        _ => None,
+    }
+}
+
+/// The first Landlock only allows a rename or a link within one folder.
+fn refused_move(call: &seccomp_notif, from: usize, to: usize) -> Option<Event> {
+    let folder = |at: usize| {
+        // A path that is not the first or second of a plain call follows the folder it starts from.
+        let start = (from > 0).then(|| call.data.args[at - 1] as c_int);
+        let path = PathBuf::from(OsStr::from_bytes(&path_argument(call, at)?));
+        Some((start, path.parent()?.to_owned()))
+    };
+    let is_refused = access::version() < access::ALLOWS_MOVES && folder(from) != folder(to);
+    is_refused.then_some(Event::Refused(Handicap::NoMoves))
+}
+
 /// 0 is the caller's own group. Another group is named after its leader, and cannot span sessions.
 fn signal(target: i32) -> io::Result<Reply> {
     let pid = target.saturating_abs();
-    if target == 0 || tree::is_descendant(pid) {
+    // As process 1, the helper is in a namespace that no signal can leave.
+    if target == 0 || std::process::id() == 1 || tree::is_descendant(pid) {
         return Ok(Reply::Proceed);
     }
     Err(io::Error::from_raw_os_error(if tree::Process::read(pid).is_some() {

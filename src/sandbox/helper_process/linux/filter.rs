@@ -4,6 +4,7 @@
 use libc::*;
 
 use super::access;
+use super::broker::F_SETSIG;
 use crate::sandbox::Level;
 
 #[cfg(target_arch = "x86_64")]
@@ -52,28 +53,47 @@ pub struct Filter(Vec<sock_filter>);
 
 impl Filter {
     pub fn new(level: Level, landlock: i32) -> Filter {
-        let mut filter = Filter(vec![
+        Filter::opening().guarding(level, landlock)
+    }
+
+    /// The same, but it also reports what a `Witness` has to know.
+    pub fn witnessing(level: Level, landlock: i32) -> Filter {
+        let mut filter = Filter::opening();
+        filter.report_to_the_witness();
+        filter.guarding(level, landlock)
+    }
+
+    fn opening() -> Filter {
+        Filter(vec![
             load(4),
             sock_filter { jt: 1, ..skip_unless(BPF_JEQ, ARCHITECTURE, 0) },
             answer(SECCOMP_RET_KILL_PROCESS),
             load(0),
             skip_unless(BPF_JGE, FIRST_UNKNOWN, 1),
             answer(ABSENT),
-        ]);
-        filter.guard_the_kernel();
-        filter.guard_other_processes();
+        ])
+    }
+
+    fn guarding(mut self, level: Level, landlock: i32) -> Filter {
+        self.guard_the_kernel();
+        self.guard_other_processes();
         if level == Level::Full {
             let families = [AF_UNIX, AF_INET, AF_INET6].map(|family| is(0, family, ALLOW));
-            filter.rule(SYS_socket, &families, REFUSE);
+            self.rule(SYS_socket, &families, REFUSE);
         } else {
-            filter.guard_the_hosts_files();
-            filter.guard_the_hosts_sockets(landlock);
+            self.guard_the_hosts_files();
+            self.guard_the_hosts_sockets(landlock);
             if landlock < access::SCOPES_SIGNALS {
-                filter.guard_signals();
+                self.guard_signals();
+            }
+            if landlock < access::ALLOWS_MOVES {
+                self.always(&[SYS_renameat, SYS_renameat2], ASK);
+                #[cfg(target_arch = "x86_64")]
+                self.always(&[SYS_rename], ASK);
             }
         }
-        filter.0.push(answer(ALLOW));
-        filter
+        self.0.push(answer(ALLOW));
+        self
     }
 
     /// Applies to the calling thread and all that it starts. Safe between `fork` and `exec`.
@@ -95,6 +115,27 @@ impl Filter {
 
     fn always(&mut self, calls: &[c_long], action: u32) {
         calls.iter().for_each(|&call| self.rule(call, &[], action));
+    }
+
+    /// Unlike a `rule`, it leaves the call to later rules if the argument has another value.
+    fn ask_if(&mut self, call: c_long, argument: u32, value: c_int) {
+        self.0.extend([skip_unless(BPF_JEQ, call as u32, 4), load(16 + 8 * argument)]);
+        self.0.extend([skip_unless(BPF_JEQ, value as u32, 1), answer(ASK), load(0)]);
+    }
+
+    /// The helper cannot answer until its child has called `exec`, so none of these may be made
+    /// between the filter's installation and then.
+    fn report_to_the_witness(&mut self) {
+        // Every C library starts with the first, and Go with the second.
+        self.always(&[SYS_set_tid_address, SYS_sched_getaffinity, SYS_exit_group], ASK);
+        self.always(&[SYS_kill, SYS_tkill, SYS_tgkill, SYS_timer_create, SYS_setitimer], ASK);
+        self.always(&[SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo], ASK);
+        self.always(&[SYS_pidfd_send_signal], ABSENT);
+        #[cfg(target_arch = "x86_64")]
+        self.always(&[SYS_alarm], ASK);
+        self.ask_if(SYS_setrlimit, 0, RLIMIT_CPU as c_int);
+        self.ask_if(SYS_prlimit64, 1, RLIMIT_CPU as c_int);
+        self.ask_if(SYS_fcntl, 1, F_SETSIG);
     }
 
     fn guard_the_kernel(&mut self) {
@@ -154,7 +195,9 @@ impl Filter {
 
     fn guard_the_hosts_sockets(&mut self, landlock: i32) {
         let local = if landlock >= access::COVERS_UNIX_SOCKETS { ALLOW } else { REFUSE };
-        self.rule(SYS_socket, &[is(0, AF_UNIX, local)], REFUSE);
+        // The broker refuses too, and reports that it had to.
+        let named = if local == ALLOW { ALLOW } else { ASK };
+        self.rule(SYS_socket, &[is(0, AF_UNIX, named)], REFUSE);
         // One of a datagram pair could still be sent to any address.
         let connected = [SOCK_STREAM, SOCK_SEQPACKET].map(|kind| Test(1, 0xf, kind, ALLOW));
         self.rule(SYS_socketpair, &connected, local);

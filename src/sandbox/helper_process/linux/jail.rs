@@ -43,6 +43,7 @@ struct Jail {
     build_folder: PathBuf,
     has_pipes: bool,
     walls: Walls,
+    witness_filter: Filter,
 }
 
 /// What keeps programs in, at the level `full` and at the level `landlock`.
@@ -59,6 +60,8 @@ impl Walls {
         let root = Root::build(setup, &view)?;
         // Each case is mounted anew, so the rule is on the folder above.
         let ruleset = access::ruleset(landlock, &["/".into()], Path::new("/run"))?;
+        // The mounts keep programs in by themselves, so a Landlock that would break them is left out.
+        let ruleset = ruleset.filter(|_| landlock >= access::ALLOWS_MOVES);
         if as_root {
             // SAFETY: these take no pointers. The files and pipes that we make from here on are
             // the program's own.
@@ -92,12 +95,14 @@ impl Jail {
             rustix::thread::set_thread_groups(&[]).during("leave root's groups")?;
         }
         rustix::thread::set_no_new_privs(true)?;
+        let witness_filter = Filter::witnessing(setup.level, access::version());
         let jail = if setup.level == Level::Full {
             Jail {
                 case: namespaces::CASE.into(),
                 build_folder: namespaces::BUILD_FOLDER.into(),
                 has_pipes: setup.has_pipes,
                 walls: Walls::namespaces(setup, as_root)?,
+                witness_filter,
             }
         } else {
             Jail {
@@ -105,6 +110,7 @@ impl Jail {
                 build_folder: setup.build_folder.clone(),
                 has_pipes: setup.has_pipes,
                 walls: Walls::landlock(setup, as_root)?,
+                witness_filter,
             }
         };
         process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
@@ -135,7 +141,7 @@ impl Jail {
         let stdin = case_folder::lay_out(&self.case, request, control)?;
         let (stdout, stdout_end) = io::pipe()?;
         let (stderr, stderr_end) = io::pipe()?;
-        let watch = Watch::start(request, self.uncapped_case());
+        let watch = Watch::start(request, self.uncapped_case()).witnessed(job.is_witnessed);
         let launched =
             self.launch(job, server.take(), stdin, [stdout_end, stderr_end], &restraints)?;
 
@@ -181,6 +187,7 @@ impl Jail {
     }
 
     fn restraints<'a>(&'a self, job: &Job, case_ruleset: Option<&'a OwnedFd>) -> Restraints<'a> {
+        let witness_filter = job.is_witnessed.then_some(&self.witness_filter);
         match &self.walls {
             Walls::Namespaces { ruleset, as_root, .. } => {
                 // The helper counts as a process where it is the program's user. So does a server.
@@ -189,7 +196,8 @@ impl Jail {
                     become_nobody: *as_root,
                     processes: job.limits.processes + ours,
                     ruleset: ruleset.as_ref().map(AsFd::as_fd),
-                    filter: None,
+                    shares_proc: false,
+                    filter: witness_filter,
                 }
             }
             Walls::Landlock { filter, .. } => Restraints {
@@ -197,7 +205,8 @@ impl Jail {
                 // The kernel counts all the user's processes here, so this is only a backstop.
                 processes: threads_on_host() + job.limits.processes + 2048,
                 ruleset: case_ruleset.map(AsFd::as_fd),
-                filter: Some(filter),
+                shares_proc: true,
+                filter: witness_filter.or(Some(filter)),
             },
         }
     }

@@ -13,6 +13,7 @@ pub(super) mod tree;
 mod user;
 mod view;
 mod watch;
+mod witness;
 
 pub(super) use self::jail::serve;
 pub(super) use self::user::become_nobody;

@@ -90,6 +90,7 @@ impl Root {
 
         make_links(root, view)?;
         mount_view(root, view, &setup.build_folder)?;
+        name_the_user(root)?;
         fs::create_dir(root.join("proc"))?;
         let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
         mount::mount("proc", root.join("proc"), "proc", flags, c"hidepid=2")
@@ -152,6 +153,20 @@ fn make_links(root: &Path, view: &View) -> io::Result<()> {
         symlink(target, link)?;
     }
     symlink(case_tmp, root.join("tmp"))
+}
+
+/// Programs look up who they are, and the host's list of users is none of their business.
+fn name_the_user(root: &Path) -> io::Result<()> {
+    let etc = root.join("etc");
+    fs::create_dir_all(&etc)?;
+    let user = format!("nobody:x:{NOBODY}:{NOBODY}:nobody:{CASE}/tmp:/bin/sh\n");
+    for (name, line) in [("passwd", user), ("group", format!("nogroup:x:{NOBODY}:\n"))] {
+        // If the config exposes the host's own file, that is mounted here and must not be written.
+        if fs::symlink_metadata(etc.join(name)).is_err() {
+            File::create_new(etc.join(name))?.write_all(line.as_bytes())?;
+        }
+    }
+    Ok(())
 }
 
 fn mount_view(root: &Path, view: &View, build_folder: &Path) -> io::Result<()> {

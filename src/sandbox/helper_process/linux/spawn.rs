@@ -9,7 +9,7 @@ use super::filter::Filter;
 use super::syscall::checked;
 use super::user::NOBODY;
 use crate::sandbox::helper_process::failure::{During, cannot_start};
-use crate::sandbox::{Job, system};
+use crate::sandbox::{Job, rlimits};
 
 /// What the program is held to, beyond the job's limits.
 pub struct Restraints<'a> {
@@ -17,7 +17,9 @@ pub struct Restraints<'a> {
     /// The cap on the processes of its user.
     pub processes: u64,
     pub ruleset: Option<BorrowedFd<'a>>,
-    /// A filter that calls on the broker. At `full` the helper's own filter is inherited instead.
+    /// The host's `/proc` is in view, rather than one of the run's own.
+    pub shares_proc: bool,
+    /// A filter that calls on the broker. At `full` the helper's own filter is inherited as well.
     pub filter: Option<&'a Filter>,
 }
 
@@ -31,6 +33,7 @@ pub struct Started {
 #[derive(Clone, Copy)]
 enum Step {
     DropPrivileges,
+    Limits,
     Landlock,
     Seccomp,
     Start,
@@ -40,6 +43,7 @@ impl Step {
     fn failed(self, program: &str, error: io::Error) -> io::Result<Started> {
         let action = match self {
             Step::DropPrivileges => "drop the privileges of",
+            Step::Limits => "set the resource limits of",
             Step::Landlock => "apply Landlock to",
             Step::Seccomp => "apply seccomp to",
             Step::Start => return Err(cannot_start(program, error)),
@@ -112,7 +116,8 @@ extern "C" fn child(launch: *mut c_void) -> c_int {
 /// Nothing here may allocate, or use the C library's wrappers that act on all threads.
 impl Launch<'_> {
     fn restrain(&mut self) -> io::Result<()> {
-        let Restraints { become_nobody, processes, ruleset, filter } = *self.restraints;
+        let Restraints { become_nobody, processes, ruleset, shares_proc, filter } =
+            *self.restraints;
         // SAFETY: plain system calls, with pointers to values that outlive them.
         unsafe {
             checked(libc::setsid())?;
@@ -120,12 +125,13 @@ impl Launch<'_> {
                 checked(libc::syscall(libc::SYS_setresgid, NOBODY, NOBODY, NOBODY))?;
                 checked(libc::syscall(libc::SYS_setresuid, NOBODY, NOBODY, NOBODY))?;
             }
-            let cap = libc::rlimit { rlim_cur: processes, rlim_max: processes };
-            libc::setrlimit(libc::RLIMIT_NPROC, &cap);
             checked(libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL))?;
+            self.step = Step::Limits;
+            rlimits::cap(libc::RLIMIT_NPROC, processes)?;
+            rlimits::apply(&self.job.limits)?;
             self.step = Step::Landlock;
             if let Some(ruleset) = ruleset {
-                if filter.is_some() {
+                if shares_proc {
                     allow_own_proc_folder(ruleset);
                 }
                 checked(libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0))?;
@@ -149,7 +155,6 @@ impl Launch<'_> {
                 checked(libc::fcntl(target, libc::F_SETFD, 0))?;
             }
             checked(libc::chdir(self.cwd.as_ptr()))?;
-            system::set_rlimits(&self.job.limits);
             libc::signal(libc::SIGPIPE, libc::SIG_DFL);
             checked(libc::execve(self.argv[0], self.argv.as_ptr(), self.env.as_ptr())).map(drop)
         }

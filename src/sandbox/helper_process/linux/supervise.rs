@@ -101,6 +101,7 @@ impl<'a, 'job> Supervisor<'a, 'job> {
             }
         };
         if reusable.is_none() {
+            self.watch.witness.excuse_survivors();
             kill_all(&mut |reaped| self.ended.add(reaped));
         }
         let ending =
@@ -172,7 +173,7 @@ impl<'a, 'job> Supervisor<'a, 'job> {
                 self.read_stderr()?;
             }
             if let Some(broker) = broker.filter(|_| asked.contains(PollFlags::IN)) {
-                broker.answer();
+                broker.answer(|event| self.watch.note(event));
             }
             let mut over = self.relay.flooded();
             if over.is_none() && Instant::now() >= next_tick {

@@ -90,6 +90,24 @@ fn children(parent: i32) -> Vec<i32> {
     lists.split_whitespace().filter_map(|pid| pid.parse().ok()).collect()
 }
 
+/// The process that a thread belongs to.
+pub fn process_of(thread: i32) -> Option<i32> {
+    let status = fs::read(format!("/proc/{thread}/status")).ok()?;
+    let status = String::from_utf8_lossy(&status);
+    status.lines().find_map(|line| line.strip_prefix("Tgid:"))?.trim().parse().ok()
+}
+
+/// The CPU time of a process's own threads, finer than `/proc` has it.
+pub fn own_cpu_micros(pid: i32) -> Option<u64> {
+    // SAFETY: all-zero is a valid `timespec`, and the pointers are valid.
+    let (mut clock, mut time): (_, libc::timespec) = (0, unsafe { mem::zeroed() });
+    let is_read = unsafe {
+        libc::clock_getcpuclockid(pid, &mut clock) == 0
+            && libc::clock_gettime(clock, &mut time) == 0
+    };
+    is_read.then(|| time.tv_sec as u64 * 1_000_000 + time.tv_nsec as u64 / 1000)
+}
+
 fn own_pid() -> i32 {
     std::process::id() as i32
 }

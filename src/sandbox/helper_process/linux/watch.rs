@@ -6,7 +6,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::tree::{self, Process};
+use super::witness::{Event, Witness};
 use crate::sandbox::helper_process::case_folder;
+use crate::sandbox::helper_process::clock::Clock;
+use crate::sandbox::helper_process::disk::DiskWatch;
 use crate::sandbox::helper_process::request::Request;
 use crate::sandbox::{Ending, Limit, Limits, Usage, system};
 
@@ -29,10 +32,14 @@ pub struct Watch {
     held_output: Option<PathBuf>,
     /// When the program was first seen without that pipe.
     closed: Option<Instant>,
-    started: Instant,
-    sampled: Instant,
+    clock: Clock,
+    host_disk: Option<DiskWatch>,
+    is_witnessed: bool,
+    pub(super) witness: Witness,
     apportioned: Instant,
+    /// For how long any process was ready to run, and the same summed over the processes.
     runnable: Duration,
+    busy: Duration,
     usage: Usage,
 }
 
@@ -47,12 +54,30 @@ impl Watch {
             server: None,
             held_output: request.job.may_close_output.then(system::passed_output).flatten(),
             closed: None,
-            started: now,
-            sampled: now,
+            clock: Clock::start(),
+            host_disk: case.map(|case| DiskWatch::start(case, &request.job.limits)),
+            is_witnessed: false,
+            witness: Witness::default(),
+            busy: Duration::ZERO,
             apportioned: now - APPORTION_EVERY,
             runnable: Duration::ZERO,
             usage: Usage::default(),
         }
+    }
+
+    /// Says that the filter will report this run's starts, exits and signals.
+    pub(super) fn witnessed(self, is_witnessed: bool) -> Watch {
+        Watch { is_witnessed, ..self }
+    }
+
+    pub(super) fn note(&mut self, event: Event) {
+        if self.is_witnessed && matches!(event, Event::Sent { .. }) {
+            // Whoever dies of the signal will not report an exit.
+            for process in tree::descendants(self.limits.processes as usize + 2) {
+                self.witness.measure(process.pid);
+            }
+        }
+        self.witness.note(event);
     }
 
     /// The limit that the run is over, given the CPU time of those that the helper has reaped.
@@ -62,18 +87,28 @@ impl Watch {
         self.pass_on_a_close(&processes);
         let ticks: u64 = processes.iter().map(|process| process.cpu_ticks).sum();
         let cpu_ms = reaped_micros / 1000 + ticks * 1000 / rustix::param::clock_ticks_per_second();
-        self.usage.cpu_ms = self.usage.cpu_ms.max(cpu_ms);
+        processes.iter().for_each(|process| self.witness.measure(process.pid));
+        self.usage.cpu_ms = self.usage.cpu_ms.max(cpu_ms).max(self.witness.cpu_micros / 1000);
         self.usage.memory_kib = self.usage.memory_kib.max(self.memory_kib(&processes));
-        if processes.iter().any(Process::any_thread_runnable) {
-            self.runnable += self.sampled.elapsed();
-        }
-        self.sampled = Instant::now();
+        self.note_states(&processes);
+        self.host_disk.iter_mut().for_each(DiskWatch::sample);
         let threads: u64 = processes.iter().map(|process| process.threads).sum();
-        let late = self.started.elapsed() > Duration::from_millis(self.limits.wall_ms);
+        let late = self.clock.ms() > self.limits.wall_ms;
         (self.limits.passed_by(&self.usage))
             .or((threads > self.limits.processes).then_some(Limit::Processes))
             .or_else(|| self.disk_is_over(&processes).then_some(Limit::Disk))
             .or(late.then_some(Limit::Wall))
+    }
+
+    fn note_states(&mut self, processes: &[Process]) {
+        let passed = self.clock.tick();
+        let runnable = processes.iter().filter(|process| process.any_thread_runnable()).count();
+        if runnable > 0 {
+            self.runnable += passed;
+        }
+        self.busy += passed * runnable as u32;
+        self.usage.observed.was_stopped |= processes.iter().any(|process| process.stopped);
+        self.usage.observed.had_children |= processes.len() > 1;
     }
 
     /// A program that closes its output and runs on means the other side to see the end of it.
@@ -128,13 +163,27 @@ impl Watch {
     }
 
     /// Completes the samples with the kernel's own totals for the processes that have ended.
-    pub fn finish(&self, ending: Ending, cpu_micros: u64, peak_kib: u64) -> (Ending, Usage) {
-        let cpu_ms = self.usage.cpu_ms.max(cpu_micros / 1000);
+    pub fn finish(&mut self, ending: Ending, cpu_micros: u64, peak_kib: u64) -> (Ending, Usage) {
+        self.clock.tick();
+        self.host_disk.iter_mut().for_each(DiskWatch::sample);
+        let cpu_ms = self.usage.cpu_ms.max(cpu_micros.max(self.witness.cpu_micros) / 1000);
+        let mut observed = self.usage.observed;
+        observed.was_paused = self.clock.may_have_missed(self.limits.wall_ms);
+        // Samples are rough, so half of the limit is reason enough for a closer look.
+        let unexplained_ms = (self.busy.as_millis() as u64).saturating_sub(cpu_micros / 1000);
+        observed.may_hide_cpu = observed.had_children
+            && unexplained_ms > self.limits.cpu_ms.saturating_sub(cpu_micros / 1000) / 2;
+        let of_disk = self.host_disk.as_ref().and_then(|disk| disk.handicap);
+        observed.handicap = of_disk.or(self.witness.handicap);
+        if self.is_witnessed {
+            self.witness.testify(ending, &mut observed);
+        }
         let usage = Usage {
             cpu_ms,
-            wall_ms: self.started.elapsed().as_millis() as u64,
+            wall_ms: self.clock.ms(),
             memory_kib: self.usage.memory_kib.max(peak_kib),
             waited_ms: (self.runnable.as_millis() as u64).saturating_sub(cpu_ms),
+            observed,
         };
         (if self.disk_is_over(&[]) { Ending::Over(Limit::Disk) } else { ending }, usage)
     }

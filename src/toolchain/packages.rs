@@ -1,0 +1,53 @@
+//! Well-known packages that a program imports and that this machine lacks.
+
+use super::context::BuildContext;
+use super::health;
+use crate::fault::Fault;
+use crate::settings::items;
+use crate::sources::{Sources, stem_and_extension};
+use crate::{syntax, text};
+
+/// Their names, as sources spell them.
+pub fn lacking(context: &BuildContext, sources: &Sources) -> Result<Vec<String>, Fault> {
+    let language = &sources.language;
+    let is_code = |path: &str| language.reads(stem_and_extension(path).1);
+    let code = sources.files.iter().filter(|file| is_code(&file.path));
+    let texts: Vec<String> = code.map(|file| text::read(&file.bytes)).collect();
+    let mut lacking = Vec::new();
+    for package in items(&language.packages) {
+        // A folder of headers is listed by one header in it.
+        let name = package.split_once('/').map_or(&**package, |(folder, _)| folder);
+        // The search comes first because it is far quicker than a parse.
+        let is_imported =
+            texts.iter().any(|text| text.contains(name) && syntax::imports(language, text, name));
+        if is_imported && !is_own(sources, name) && !is_installed(context, sources, package)? {
+            lacking.push(name.to_owned());
+        }
+    }
+    Ok(lacking)
+}
+
+/// Whether the program brings a file or a folder of that name.
+fn is_own(sources: &Sources, name: &str) -> bool {
+    sources.files.iter().flat_map(|file| file.path.split('/')).any(|part| {
+        let (stem, extension) = stem_and_extension(part);
+        part == name || stem == name && sources.language.reads(extension)
+    })
+}
+
+/// Asks the toolchain, in the sandbox and with none of the student's files in reach.
+fn is_installed(context: &BuildContext, sources: &Sources, package: &str) -> Result<bool, Fault> {
+    let (toolchain, language) = (&context.toolchain, &sources.language);
+    let Some(probe) = &language.package_probe else { return Ok(true) };
+    let mut known = toolchain.has_package.lock().unwrap();
+    if let Some(&answer) = known.get(package) {
+        return Ok(answer);
+    }
+    let source = probe.replace("{package}", package);
+    let answer = health::try_source(context.shared, toolchain, language, &source)?.is_none();
+    if !answer {
+        health::check(context.shared, toolchain, language)?;
+    }
+    known.insert(package.to_owned(), answer);
+    Ok(answer)
+}
