@@ -28,7 +28,7 @@ fn graded_once() -> Lab {
 }
 
 #[test]
-fn a_new_golden_comparison_or_weight_repeats_no_run() {
+fn a_new_golden_comparison_or_weight_repeats_only_a_new_first_failure() {
     let lab = graded_once();
     let first = lab.tree("results");
     assert_eq!(runs(&lab, GRADE), 0);
@@ -37,7 +37,9 @@ fn a_new_golden_comparison_or_weight_repeats_no_run() {
                    1\n[[problems.sum.groups]]\nname = 'secret'\npoints = 3";
     lab.write("judge.toml", format!("[problems.sum]\ncompare = 'tokens'\n{weights}"))
         .write("fixtures/sum/secret/1.ans", "8");
-    assert_eq!((runs(&lab, GRADE), lab.report().score("a")), (0, Some(3.0)));
+    assert_eq!((runs(&lab, GRADE), lab.report().score("a")), (4, Some(3.0)));
+    assert_eq!(lab.read("log"), "7001 1\n".repeat(4), "only the new failure is confirmed");
+    assert_eq!(runs(&lab, GRADE), 0);
 }
 
 #[test]

@@ -112,3 +112,24 @@ fn slurm_retries_a_killed_task_merges_and_cancels_on_ctrl_c() {
     assert_eq!(lab.report().without_timings(), Report::at(&lab.path("whole")).without_timings());
     assert!(!lab.path("stopped/report.json").exists() && !lab.path("results/.shards").exists());
 }
+
+/// The stand-ins act as Slurm does for a job on another cluster, which is still waiting at first.
+#[test]
+fn slurm_finds_its_jobs_on_another_cluster_and_behind_default_filters() {
+    let lab = class();
+    let sbatch = "for word; do script=$word; done; echo \"$script\" >> submitted; echo '7;far'";
+    let squeue = "case \"$*\" in *--clusters=far*) ;; *) exit 0;; esac
+        echo 'CLUSTER: far'
+        [ -n \"$SQUEUE_STATES\" ] && exit 0
+        if mkdir asked 2>/dev/null; then echo 1; else SLURM_ARRAY_TASK_ID=1 sh $(cat submitted) >&2; fi";
+    for (name, script) in [("bin/sbatch", sbatch), ("bin/squeue", squeue)] {
+        lab.write(name, format!("#!/bin/sh\n{script}\n"));
+        Ran::of(Command::new("chmod").arg("+x").arg(lab.path(name))).exits(0);
+    }
+    let path = format!("{}:{}", lab.path("bin").display(), std::env::var("PATH").unwrap());
+    let line =
+        format!("grade --isolation {} --slurm 1 --sbatch=--clusters=far -- class", best_level());
+    Ran::of(lab.command(&line).env("PATH", path).env("SQUEUE_STATES", "FAILED")).exits(0);
+    assert_eq!(lab.read("submitted").lines().count(), 1);
+    assert_eq!(lab.report().ids().len(), 5);
+}

@@ -101,7 +101,7 @@ impl<'a, 'job> Supervisor<'a, 'job> {
             }
         };
         if reusable.is_none() {
-            self.watch.witness.excuse_survivors();
+            self.watch.before_the_cleanup();
             kill_all(&mut |reaped| self.ended.add(reaped));
         }
         let ending =

@@ -65,19 +65,26 @@ impl Watch {
         }
     }
 
-    /// Says that the filter will report this run's starts, exits and signals.
+    /// Says that the filter will report this run's waits, exits and signals.
     pub(super) fn witnessed(self, is_witnessed: bool) -> Watch {
         Watch { is_witnessed, ..self }
     }
 
     pub(super) fn note(&mut self, event: Event) {
-        if self.is_witnessed && matches!(event, Event::Sent { .. }) {
-            // Whoever dies of the signal will not report an exit.
+        if self.is_witnessed && matches!(event, Event::Waiting | Event::Sent { .. }) {
+            // Whoever dies of a signal reports no exit, so this may be the last sight of it.
             for process in tree::descendants(self.limits.processes as usize + 2) {
                 self.witness.measure(process.pid);
             }
         }
         self.witness.note(event);
+    }
+
+    /// Call it before the helper kills what the program has left behind.
+    pub(super) fn before_the_cleanup(&mut self) {
+        if self.is_witnessed {
+            self.witness.count_the_dead();
+        }
     }
 
     /// The limit that the run is over, given the CPU time of those that the helper has reaped.

@@ -1,11 +1,11 @@
 //! What the processes of a run did, as far as the kernel or a sample has shown it.
 //!
 //! A wait status does not say who sent a signal, and the kernel forgets the CPU time of a child
-//! that nobody waits for. So in a witnessed run the filter reports each start, exit and signal.
+//! that nobody waits for. So in a witnessed run the filter reports each wait, exit and signal.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use libc::{SIGABRT, SIGIO, SIGPIPE, SIGSTOP, SIGTSTP, SIGTTIN, SIGTTOU, SIGXFSZ};
+use libc::{SIGABRT, SIGIO, SIGPIPE, SIGSTOP, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG, SIGXFSZ};
 
 use super::tree::{self, Process};
 use crate::sandbox::job::Observed;
@@ -13,9 +13,8 @@ use crate::sandbox::{Ending, Handicap, system};
 
 /// A system call that the broker has let through, or refused.
 pub enum Event {
-    Started {
-        thread: i32,
-    },
+    /// It is about to collect a child, which until then can still be seen.
+    Waiting,
     Exiting {
         thread: i32,
     },
@@ -33,8 +32,9 @@ pub enum Event {
 pub struct Witness {
     own_signals: BTreeSet<i32>,
     may_send_any: bool,
-    /// Processes that have started a program, and have not asked to exit.
-    unfinished: BTreeSet<i32>,
+    /// Processes that have asked to exit. One that is gone without asking died of a signal.
+    exited: BTreeSet<i32>,
+    has_lost_one: bool,
     /// The CPU time of each process when it was last seen, and the sum of these.
     cpu_micros_of: BTreeMap<i32, u64>,
     pub cpu_micros: u64,
@@ -44,10 +44,11 @@ pub struct Witness {
 impl Witness {
     pub fn note(&mut self, event: Event) {
         match event {
-            Event::Started { thread } => self.unfinished.extend(tree::process_of(thread)),
+            // Go interrupts its own threads with SIGURG, and 0 is no signal. Neither ends a process.
+            Event::Waiting | Event::Sent { signal: 0 | SIGURG } => {}
             Event::Exiting { thread } => {
                 if let Some(pid) = tree::process_of(thread) {
-                    self.unfinished.remove(&pid);
+                    self.exited.insert(pid);
                     self.measure(pid);
                 }
             }
@@ -60,15 +61,16 @@ impl Witness {
 
     /// Charges the CPU time that a process has used since it was last seen.
     pub fn measure(&mut self, pid: i32) {
+        let last = self.cpu_micros_of.entry(pid).or_default();
         let Some(now) = tree::own_cpu_micros(pid) else { return };
-        let before = self.cpu_micros_of.insert(pid, now).unwrap_or(0);
+        let before = std::mem::replace(last, now);
         // Less than before means a new process with the same id.
         self.cpu_micros += now.checked_sub(before).unwrap_or(now);
     }
 
-    /// Call it before the helper kills what the program has left behind.
-    pub fn excuse_survivors(&mut self) {
-        self.unfinished.retain(|&pid| Process::read(pid).is_none());
+    pub fn count_the_dead(&mut self) {
+        let is_lost = |pid: &i32| !self.exited.contains(pid) && Process::read(*pid).is_none();
+        self.has_lost_one = self.cpu_micros_of.keys().any(is_lost);
     }
 
     /// Adds what only a witnessed run can show.
@@ -82,9 +84,8 @@ impl Witness {
         let stopped_itself =
             [SIGSTOP, SIGTSTP, SIGTTIN, SIGTTOU].into_iter().any(|stop| self.may_have_sent(stop));
         observed.stopped_by_outsider = observed.was_stopped && !stopped_itself;
-        observed.lost_a_child = matches!(ending, Ending::Exit(_))
-            && !self.unfinished.is_empty()
-            && self.own_signals.is_empty();
+        observed.lost_a_child =
+            matches!(ending, Ending::Exit(_)) && self.has_lost_one && self.own_signals.is_empty();
     }
 
     fn may_have_sent(&self, signal: i32) -> bool {
