@@ -66,12 +66,14 @@ pub fn unless_disturbed(outcome: Outcome, work: Work) -> Result<Outcome, Fault> 
     }
 }
 
-/// Whether a signal from outside, or CPU time that was not seen, could explain the outcome.
+/// Whether a signal from outside, or a use of CPU or disk that was not seen, could explain the outcome.
 fn is_suspect(outcome: &Outcome, work: Work) -> bool {
     let observed = outcome.usage.observed;
     match outcome.ending {
         Ending::Signal(_) => true,
         Ending::Exit(0) => work == Work::Run && observed.may_hide_cpu,
+        // The system's words only earn the run a closer look, which alone decides.
+        Ending::Exit(_) if outcome.stderr.contains("No space left on device") => true,
         // Shells and some runtimes turn a signal into 128 plus its number.
         Ending::Exit(code) => {
             work == Work::Build || observed.had_children || (129..=192).contains(&code)

@@ -140,6 +140,7 @@ fn event(call: &seccomp_notif) -> Option<Event> {
     let (thread, args) = (call.pid as i32, call.data.args);
     match c_long::from(call.data.nr) {
         SYS_wait4 | SYS_waitid => Some(Event::Waiting),
+        SYS_close => Some(Event::Closing),
         SYS_exit_group => Some(Event::Exiting { thread }),
         SYS_kill | SYS_tkill | SYS_rt_sigqueueinfo => Some(Event::Sent { signal: args[1] as i32 }),
         SYS_tgkill | SYS_rt_tgsigqueueinfo => Some(Event::Sent { signal: args[2] as i32 }),

@@ -126,7 +126,7 @@ impl Filter {
     /// The helper cannot answer until its child has called `exec`, so none of these may be made
     /// between the filter's installation and then.
     fn report_to_the_witness(&mut self) {
-        self.always(&[SYS_wait4, SYS_waitid, SYS_exit_group], ASK);
+        self.always(&[SYS_wait4, SYS_waitid, SYS_close, SYS_exit_group], ASK);
         self.always(&[SYS_kill, SYS_tkill, SYS_tgkill, SYS_timer_create, SYS_setitimer], ASK);
         self.always(&[SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo], ASK);
         self.always(&[SYS_pidfd_send_signal], ABSENT);

@@ -178,7 +178,7 @@ impl Jail {
     }
 
     fn case_is_full(&self) -> bool {
-        matches!(&self.walls, Walls::Namespaces { root, .. } if root.case_is_full())
+        matches!(&self.walls, Walls::Namespaces { .. }) && namespaces::case_is_full()
     }
 
     /// Only `full` has fork servers.

@@ -120,13 +120,14 @@ impl Root {
         Ok(())
     }
 
-    pub fn case_is_full(&self) -> bool {
-        rustix::fs::statvfs(CASE).is_ok_and(|room| room.f_bavail == 0 || room.f_ffree == 0)
-    }
-
     pub fn close_case(&self) -> io::Result<()> {
         mount::unmount(CASE, UnmountFlags::DETACH).during("unmount the case folder")
     }
+}
+
+/// Whether the mounted case folder has reached one of its caps.
+pub fn case_is_full() -> bool {
+    rustix::fs::statvfs(CASE).is_ok_and(|room| room.f_bavail == 0 || room.f_ffree == 0)
 }
 
 /// Where a path that programs see lies, while `root` is still being built.

@@ -5,6 +5,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use super::namespaces;
 use super::tree::{self, Process};
 use super::witness::{Event, Witness};
 use crate::sandbox::helper_process::case_folder;
@@ -35,6 +36,8 @@ pub struct Watch {
     clock: Clock,
     host_disk: Option<DiskWatch>,
     is_witnessed: bool,
+    /// The capped case folder was full, though the program may have emptied it since.
+    filled_its_folder: bool,
     pub(super) witness: Witness,
     apportioned: Instant,
     /// For how long any process was ready to run, and the same summed over the processes.
@@ -57,6 +60,7 @@ impl Watch {
             clock: Clock::start(),
             host_disk: case.map(|case| DiskWatch::start(case, &request.job.limits)),
             is_witnessed: false,
+            filled_its_folder: false,
             witness: Witness::default(),
             busy: Duration::ZERO,
             apportioned: now - APPORTION_EVERY,
@@ -76,6 +80,9 @@ impl Watch {
             for process in tree::descendants(self.limits.processes as usize + 2) {
                 self.witness.measure(process.pid);
             }
+        }
+        if self.case.is_none() && matches!(event, Event::Closing | Event::Exiting { .. }) {
+            self.filled_its_folder |= namespaces::case_is_full();
         }
         self.witness.note(event);
     }
@@ -192,6 +199,14 @@ impl Watch {
             waited_ms: (self.runnable.as_millis() as u64).saturating_sub(cpu_ms),
             observed,
         };
-        (if self.disk_is_over(&[]) { Ending::Over(Limit::Disk) } else { ending }, usage)
+        let failed_for_room = self.filled_its_folder && matches!(ending, Ending::Exit(1..));
+        (
+            if failed_for_room || self.disk_is_over(&[]) {
+                Ending::Over(Limit::Disk)
+            } else {
+                ending
+            },
+            usage,
+        )
     }
 }

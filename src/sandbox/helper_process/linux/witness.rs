@@ -15,6 +15,8 @@ use crate::sandbox::{Ending, Handicap, system};
 pub enum Event {
     /// It is about to collect a child, which until then can still be seen.
     Waiting,
+    /// It is about to close a file, which frees the room of a nameless one.
+    Closing,
     Exiting {
         thread: i32,
     },
@@ -45,7 +47,7 @@ impl Witness {
     pub fn note(&mut self, event: Event) {
         match event {
             // Go interrupts its own threads with SIGURG, and 0 is no signal. Neither ends a process.
-            Event::Waiting | Event::Sent { signal: 0 | SIGURG } => {}
+            Event::Waiting | Event::Closing | Event::Sent { signal: 0 | SIGURG } => {}
             Event::Exiting { thread } => {
                 if let Some(pid) = tree::process_of(thread) {
                     self.exited.insert(pid);
