@@ -7,7 +7,7 @@ use crate::fault::Fault;
 use crate::model::{Cause, Failure, Source, Verdict};
 use crate::sandbox::{self, Ending, Limit, Outcome};
 use crate::settings::{Case, Group, Limits, RunSettings};
-use crate::toolchain::{Call, Entry, Program, RESULT_FILE, overrun};
+use crate::toolchain::{Call, DriverEntry, Program, RESULT_FILE, overrun};
 
 const OUTPUT_FILE: &str = "output";
 
@@ -37,8 +37,10 @@ pub fn function_caller<'a>(plain: &Program<'a>, group: &Group) -> Option<Program
     let drivers = group.function_call.as_ref()?;
     let function = drivers.function.as_deref().unwrap_or_default();
     let entry = match drivers.sources.get(&plain.language().id) {
-        Some(driver) => Entry { driver, function },
-        None => Entry::json(plain.language(), function).filter(|_| group.calls_with_json())?,
+        Some(driver) => DriverEntry { driver, function },
+        None => {
+            DriverEntry::json(plain.language(), function).filter(|_| group.calls_with_json())?
+        }
     };
     Some(plain.behind_driver(entry))
 }
@@ -61,8 +63,7 @@ impl<'p, 'a> RunTarget<'p, 'a> {
     ) -> Result<Outcome, Fault> {
         let mut call = as_program(settings, &case.input);
         if self.has_driver {
-            call.env.clear();
-            call.collect = vec![RESULT_FILE.to_owned()];
+            call.collect.insert(0, RESULT_FILE.to_owned());
             // Debug prints may run past the limit, so long as the function returns its answer.
             call.spill = true;
         }
@@ -75,8 +76,8 @@ impl<'p, 'a> RunTarget<'p, 'a> {
         let mut outcome = self.program.run(&call)?;
 
         // A template may open the file for a program that then prints instead.
-        let written = call.collect.first().and_then(|name| outcome.file(name));
-        match written.filter(|bytes| !bytes.is_empty()).map(<[u8]>::to_vec) {
+        let mut written = call.collect.iter().filter_map(|name| outcome.file(name));
+        match written.find(|bytes| !bytes.is_empty()).map(<[u8]>::to_vec) {
             Some(answer) => outcome.stdout = answer,
             None if self.has_driver && group.calls_with_json() => outcome.stdout.clear(),
             None if outcome.spilled => outcome.ending = Ending::Over(Limit::Output),

@@ -24,8 +24,6 @@ pub enum Choice {
         /// The student's own name for the main file, unless the LMS lost it.
         own_name: Option<String>,
         notes: Vec<String>,
-        /// Other programs that the student may have meant instead.
-        rivals: Vec<String>,
     },
     Missing,
     /// Something was handed in for this problem, but it cannot be graded as it is.
@@ -39,6 +37,8 @@ pub enum Choice {
 pub struct Guesses {
     /// The main file's path as it was handed in.
     pub main_as_handed_in: String,
+    /// Other programs that the student may have meant instead.
+    pub rivals: Vec<String>,
     /// What a person should look at if the program fails.
     pub doubts: Vec<String>,
 }
@@ -173,12 +173,12 @@ impl<'a> Selection<'a> {
         self.sought.extend(assembled.unnamed.sought);
         self.left_out.extend(assembled.unnamed.left_out);
         guesses.main_as_handed_in = self.files[main].handed_in_as.to_owned();
+        guesses.rivals = self.rivals(main, &chosen[1..], problem);
         guesses.doubts = assembled.doubts;
         Choice::Found {
             sources: assembled.sources,
             own_name: self.own_name(main),
             notes: self.note_on_guess(main, problem).into_iter().chain(assembled.notes).collect(),
-            rivals: self.rivals(main, &chosen[1..], problem),
         }
     }
 

@@ -22,6 +22,8 @@ impl Flag {
 pub enum Concern {
     Ungraded,
     DoubtfulGolden,
+    /// Kept from a run whose settings cannot be compared with today's.
+    Stale,
     Partner,
     Roster,
     Files,

@@ -10,7 +10,7 @@ use crate::settings::Limits;
 use crate::sources::base_name;
 use crate::syntax::{self, Outline};
 use crate::text;
-use crate::toolchain::{Entry, RESULT_FILE};
+use crate::toolchain::{DriverEntry, RESULT_FILE};
 use crate::units::Millis;
 
 const DRIVER: &str = include_str!("line_runs.py");
@@ -124,7 +124,7 @@ impl LineRuns {
         call.collect = vec![RESULT_FILE.to_owned()];
         call.spill = true;
 
-        let program = input.program.behind_driver(Entry { driver: DRIVER, function: "" });
+        let program = input.program.behind_driver(DriverEntry { driver: DRIVER, function: "" });
         let outcome = program.run(&call)?;
         let target = RunTarget::driven(&program);
         if let Some((_, failure)) = target.failure_verdict(limits, &outcome, input.sources()) {

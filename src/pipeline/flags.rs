@@ -1,6 +1,6 @@
 //! What a person should look at in one student's work, whatever it scored.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::compare;
 use crate::config::Problem;
@@ -10,8 +10,8 @@ use crate::model::{
 };
 use crate::settings::{Case, Group, Language};
 use crate::sources::{Sources, base_name, stem_and_extension};
-use crate::text;
 use crate::units::Millis;
+use crate::{syntax, text};
 
 /// A golden is long if it has this many words or numbers.
 const LONG: usize = 30;
@@ -32,12 +32,11 @@ struct Tried<'t> {
 fn tried<'t>(problem: &'t Problem, record: &'t ProblemRecord) -> Vec<Tried<'t>> {
     let mut tried = Vec::new();
     for group in &problem.groups {
-        let runs = group.cases.iter().zip(record.runs_of(&group.part.name));
-        tried.extend(runs.filter(|(_, run)| run.was_run()).map(|(case, run)| Tried {
-            group,
-            case,
-            run,
-        }));
+        let runs = record.runs_of(&group.part.name).iter().filter(|run| run.was_run());
+        let by_name: HashMap<&str, &CaseRun> = runs.map(|run| (&*run.name, run)).collect();
+        for case in &group.cases {
+            tried.extend(by_name.get(&*case.name).map(|run| Tried { group, case, run }));
+        }
     }
     tried
 }
@@ -55,8 +54,12 @@ pub fn on_work(
     language: &Language,
 ) {
     let tried = tried(problem, record);
-    let flags =
-        [close_on_time(&tried, language), hard_coded(&tried, sources), refused_a_file(&tried)];
+    let flags = [
+        close_on_time(&tried, language),
+        hard_coded(&tried, sources),
+        refused_a_file(&tried),
+        started_on_a_guess(&tried, &sources[0], language),
+    ];
     record.flags.extend(flags.into_iter().flatten());
     // Visible cases are only held against each other, so that nothing is told of a hidden one.
     name_a_constant_answer(record, problem, true);
@@ -131,6 +134,14 @@ fn close_on_time(tried: &[Tried], language: &Language) -> Option<Flag> {
         limit(slowest)
     );
     Some(Flag::new(Concern::CloseCall, message))
+}
+
+fn started_on_a_guess(tried: &[Tried], main: &Source, language: &Language) -> Option<Flag> {
+    let failed = tried.iter().find(|one| !one.run.accepted())?;
+    let (stem, is_driven) =
+        (stem_and_extension(&main.path).0, failed.group.function_call.is_some());
+    let guess = syntax::guess_to_start(language, &main.text, stem, is_driven)?;
+    Some(Flag::new(Concern::Files, format!("it fails, perhaps by a guess: {guess}")))
 }
 
 fn refused_a_file(tried: &[Tried]) -> Option<Flag> {

@@ -30,9 +30,8 @@ pub fn grade(grader: &Grader, problem: &Problem, choice: Choice) -> Result<Probl
             record.leave_ungraded_for(why);
             return Ok(record);
         }
-        Choice::Found { sources, own_name, notes, rivals } => {
+        Choice::Found { sources, own_name, notes } => {
             record.notes = notes;
-            record.flags.extend(flags::on_rivals(&sources.files[0].path, &rivals));
             (sources, own_name)
         }
     };

@@ -24,12 +24,7 @@ pub fn try_all<'s>(
     let mut tried = grader.services.job_pool.each(solutions, |&solution| {
         let record = match runnable(grader, problem, solution) {
             Ok(sources) => {
-                let choice = Choice::Found {
-                    sources,
-                    own_name: None,
-                    notes: Vec::new(),
-                    rivals: Vec::new(),
-                };
+                let choice = Choice::Found { sources, own_name: None, notes: Vec::new() };
                 Ok(problem::grade(grader, problem, choice)?)
             }
             Err(why) => Err(why),

@@ -13,7 +13,7 @@ use crate::settings::Language;
 use crate::sources::Sources;
 use crate::staff_only::StaffOnly;
 use crate::syntax;
-use crate::toolchain::{Entry, Program};
+use crate::toolchain::{DriverEntry, Program};
 
 pub struct RunStrategy<'a> {
     /// The submission as it is, in the language that was settled on.
@@ -140,7 +140,7 @@ fn in_one_language<'a>(
     if let Some(driver) = driver.filter(|_| !strategy.works())
         && let Some(function) = function_to_call(problem, &sources.language, judge.sources)
     {
-        try_driver(judge, problem, Entry { driver, function: &function }, &mut strategy)?;
+        try_driver(judge, problem, DriverEntry { driver, function: &function }, &mut strategy)?;
     }
     Ok(strategy)
 }
@@ -154,7 +154,7 @@ fn function_to_call(problem: &Problem, language: &Language, texts: &[Source]) ->
 fn try_driver<'a>(
     judge: CaseJudge<'_, 'a>,
     problem: &Problem,
-    entry: Entry,
+    entry: DriverEntry,
     strategy: &mut RunStrategy<'a>,
 ) -> Result<(), Fault> {
     let program = strategy.plain.behind_driver(entry);

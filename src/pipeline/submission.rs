@@ -34,10 +34,12 @@ pub fn record(
     }
     let mut record =
         StudentRecord { id: id.to_owned(), origin: origin.clone(), unused, ..Default::default() };
+    let mains: Vec<String> =
+        picks.iter().map(|(_, guesses)| guesses.main_as_handed_in.clone()).collect();
     for (problem, (choice, guesses)) in assignment.selected().zip(picks) {
         let mut work = grade(grader, problem, choice, &guesses, &record.unused)?;
         if work.parts.is_empty() {
-            find_authors(assignment, problem, submission, &mut work);
+            find_authors(assignment, problem, submission, &mains, &mut work);
         }
         record.problems.insert(problem.name.clone(), work);
     }
@@ -61,18 +63,16 @@ pub fn record_alone(
 fn grade(
     grader: &Grader,
     problem: &Problem,
-    mut choice: Choice,
+    choice: Choice,
     guesses: &Guesses,
     unused: &[Unused],
 ) -> Result<ProblemRecord, Fault> {
-    let Choice::Found { sources, rivals, .. } = &mut choice else {
+    let Choice::Found { sources, .. } = &choice else {
         return problem::grade(grader, problem, choice);
     };
-    // Only here is the main file known by the name that it was handed in under, as its rivals are.
-    let on_rivals = flags::on_rivals(&guesses.main_as_handed_in, &std::mem::take(rivals));
     let sources = sources.clone();
     let mut work = problem::grade(grader, problem, choice)?;
-    work.flags.splice(0..0, on_rivals);
+    work.flags.splice(0..0, flags::on_rivals(&guesses.main_as_handed_in, &guesses.rivals));
     flags::on_guesses(&mut work, &guesses.doubts, &sources, unused);
     explain_windows_headers(&mut work, &sources.language);
     Ok(work)
@@ -111,11 +111,12 @@ fn correct(pick: &mut (Choice, Guesses), correction: (Choice, Guesses)) {
 }
 
 /// Work that no part has looked at may be a partner's too, who must not be taken for missing. Where
-/// it is unclear which file is meant, every file's header counts.
+/// it is unclear which file is meant, every header counts but those of other problems' `mains`.
 fn find_authors(
     assignment: &Assignment,
     problem: &Problem,
     submission: &Submission,
+    mains: &[String],
     work: &mut ProblemRecord,
 ) {
     let authors_in = |path: &str, source: &str| -> Option<Vec<String>> {
@@ -132,7 +133,7 @@ fn find_authors(
     if let Some(main) = work.sources.first() {
         work.authors.extend(authors_in(&main.path, &main.text).unwrap_or_default());
     } else if work.status != ProblemStatus::Missing {
-        for file in &submission.files {
+        for file in submission.files.iter().filter(|file| !mains.contains(&file.path)) {
             work.authors
                 .extend(authors_in(&file.path, &text::read(&file.bytes)).unwrap_or_default());
         }

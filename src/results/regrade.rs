@@ -36,7 +36,7 @@ pub fn keep_others(earlier: &Records, class: &mut ClassRecord, stage: &Stage) ->
         let mut student = earlier.student(id)?;
         let first_graded = student.problems.values_mut().find(|work| !work.parts.is_empty());
         if let Some(work) = first_graded.filter(|_| earlier.class.format < FORMAT) {
-            work.flags.push(Flag::new(Concern::DoubtfulGolden, OLDER_FORMAT));
+            work.flags.push(Flag::new(Concern::Stale, OLDER_FORMAT));
         }
         stage.put_student(&student)?;
     }

@@ -117,6 +117,12 @@ impl<'a> Code<'a> {
         self.text[before.end()..after.start].contains('\n')
     }
 
+    /// Whether a comment stands behind a statement, as in `int n; // name: the player's`.
+    pub fn trails_code(&self, comment: &Token) -> bool {
+        let before = self.text[..comment.start].trim_end_matches([' ', '\t']);
+        before.ends_with([';', ',', ')'])
+    }
+
     pub fn calls(&self) -> Vec<Call<'a>> {
         if !self.is_sound() {
             return calls_among(self.tokens());

@@ -67,7 +67,8 @@ pub struct MisspeltHeader {
 pub struct Harness {
     /// That of the harness and of the driver.
     pub extension: &'static str,
-    pub source: &'static str,
+    /// The name and the text of each of its files.
+    pub files: &'static [(&'static str, &'static str)],
     /// A driver that calls the function with arguments in JSON.
     pub json_driver: &'static str,
 }
@@ -98,7 +99,9 @@ pub trait Syntax {
     fn header<'a>(&self, code: &Code<'a>) -> Vec<Token<'a>> {
         let end: usize = code.text.split_inclusive('\n').take(HEADER_LINES).map(str::len).sum();
         let mut tokens = code.tokens_and_comments();
-        tokens.retain(|token| token.kind == TokenKind::Comment && token.start < end);
+        tokens.retain(|token| {
+            token.kind == TokenKind::Comment && token.start < end && !code.trails_code(token)
+        });
         tokens
     }
 
@@ -143,6 +146,11 @@ pub trait Syntax {
 
     /// The class to start, where a program is started by its class.
     fn main_class(&self, _code: &Code, _stem: &str) -> Option<String> {
+        None
+    }
+
+    /// What has to be guessed in order to start the source, where another reading is possible.
+    fn guess_to_start(&self, _code: &Code, _stem: &str, _is_driven: bool) -> Option<String> {
         None
     }
 

@@ -20,8 +20,8 @@ pub use paths::{
     PathUse, WrittenPath, file_modules, misspelt_headers, windows_only_imports, written_paths,
 };
 pub use questions::{
-    harness, harness_data, header_lines, imports, included_sources, is_program, lines_that_test,
-    looks_like, main_class, older_dialect, prepare, signatures, spelling_of, traces_end_innermost,
-    uses_neighbours_without_import,
+    guess_to_start, harness, harness_data, header_lines, imports, included_sources, is_program,
+    lines_that_test, looks_like, main_class, older_dialect, prepare, signatures, spelling_of,
+    traces_end_innermost, uses_neighbours_without_import,
 };
 pub use signature::Signature;

@@ -95,6 +95,17 @@ pub fn main_class(language: &Language, source: &str, stem: &str) -> Option<Strin
     syntax.main_class(&code, stem)
 }
 
+/// What has to be guessed in order to start a source, where another reading is possible.
+pub fn guess_to_start(
+    language: &Language,
+    source: &str,
+    stem: &str,
+    is_driven: bool,
+) -> Option<String> {
+    let (syntax, code) = read(language, source);
+    syntax.guess_to_start(&code, stem, is_driven)
+}
+
 pub fn harness(language: &Language) -> Option<&'static Harness> {
     languages::of(language).harness()
 }

@@ -31,6 +31,10 @@ impl Token<'_> {
         self.text == text && matches!(self.kind, TokenKind::Word | TokenKind::Mark)
     }
 
+    pub fn is_path_of_stdin(&self) -> bool {
+        self.kind == TokenKind::Text && matches!(self.text, "/dev/stdin" | "/dev/fd/0")
+    }
+
     pub fn is_word(&self) -> bool {
         self.kind == TokenKind::Word
     }

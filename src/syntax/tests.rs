@@ -37,6 +37,7 @@ fn a_header_is_read_in_every_style_of_comment() {
             "c",
             "#include <stdio.h>\n/*****\n * Name: Ada *\n ****/\nmain() { puts(\"// Name: Bo\"); }",
         ),
+        ("c", "// Name: Ada\nchar *who; // Name: the player's"),
         ("cpp", "using namespace std;\n/// Name: Ada\nint f() { return 1; }"),
         ("java", "package a;\nimport b.C;\n/** Name: Ada */\npublic class A {}"),
         ("java", "public class A {\n  // Name: Ada\n  void f() {}\n}"),

@@ -19,16 +19,16 @@ const HEADER_EXTENSIONS: &[&str] = &["h", "hpp", "hh", "hxx", "inc", "tpp"];
 
 /// How a program is entered, other than through its own main file.
 #[derive(Clone, Copy)]
-pub struct Entry<'a> {
+pub struct DriverEntry<'a> {
     /// The driver's source.
     pub driver: &'a str,
     pub function: &'a str,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> DriverEntry<'a> {
     /// The built-in driver that calls a function with JSON arguments, if the language has one.
-    pub fn json(language: &Language, function: &'a str) -> Option<Entry<'a>> {
-        Some(Entry { driver: syntax::harness(language)?.json_driver, function })
+    pub fn json(language: &Language, function: &'a str) -> Option<DriverEntry<'a>> {
+        Some(DriverEntry { driver: syntax::harness(language)?.json_driver, function })
     }
 }
 
@@ -48,7 +48,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(sources: &Sources, entry: Option<Entry>) -> Layout {
+    pub fn new(sources: &Sources, entry: Option<DriverEntry>) -> Layout {
         let mut draft = Draft::of(sources, entry.is_some());
         if let Some(entry) = entry {
             draft.add_driver(entry);
@@ -114,7 +114,7 @@ impl<'a> Draft<'a> {
         Draft { language, home: folder_of(main_path), units, main: 0, data, env: Vec::new() }
     }
 
-    fn add_driver(&mut self, entry: Entry) {
+    fn add_driver(&mut self, entry: DriverEntry) {
         let student = &self.units[0];
         let file = base_name(&student.path).to_owned();
         let driver = entry
@@ -147,9 +147,10 @@ impl<'a> Draft<'a> {
             self.data.retain(|file| file.path != path);
             self.data.push(File { path, bytes: data.into_bytes().into() });
         }
-        let path = format!("{}judge_harness.{}", self.home, harness.extension);
-        let file = File { path, bytes: harness.source.as_bytes().into() };
-        self.units.push(Unit::new(self.language, &file, false));
+        for (name, text) in harness.files {
+            let file = File { path: format!("{}{name}", self.home), bytes: text.as_bytes().into() };
+            self.units.push(Unit::new(self.language, &file, false));
+        }
     }
 
     /// The units that the compiler is given: all but those that another file includes.

@@ -21,7 +21,7 @@ use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
 pub use call::Call;
 pub use find::Toolchain;
-pub use layout::{Entry, RESULT_FILE};
+pub use layout::{DriverEntry, RESULT_FILE};
 pub use limits::{inherited_shortfall, overrun};
 pub use program::Program;
 

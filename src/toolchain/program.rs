@@ -6,7 +6,7 @@ use super::call::Call;
 use super::complaint::complaint;
 use super::context::BuildContext;
 use super::converse::{self, Participant, Rejects};
-use super::layout::Entry;
+use super::layout::DriverEntry;
 use super::run_cache::RunCache;
 use super::runner::{LOCALE, Runner};
 use super::{health, limits, packages};
@@ -37,7 +37,7 @@ impl<'a> Program<'a> {
     pub(super) fn new(
         context: Arc<BuildContext<'a>>,
         sources: &Sources,
-        entry: Option<Entry>,
+        entry: Option<DriverEntry>,
     ) -> Program<'a> {
         Program {
             sources: sources.clone(),
@@ -50,7 +50,7 @@ impl<'a> Program<'a> {
     }
 
     /// The same sources, entered through a driver.
-    pub fn behind_driver(&self, entry: Entry) -> Program<'a> {
+    pub fn behind_driver(&self, entry: DriverEntry) -> Program<'a> {
         let program = Program::new(self.runner.context.clone(), &self.sources, Some(entry));
         if !self.language().build_uses("{out}") {
             // That build would only check the driver's syntax.

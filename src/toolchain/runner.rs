@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::call::Call;
 use super::context::BuildContext;
-use super::layout::{Entry, Layout};
+use super::layout::{DriverEntry, Layout};
 use super::limits;
 use crate::fault::Fault;
 use crate::sandbox::{self, Ending, Job, Limits, Outcome};
@@ -42,7 +42,7 @@ impl<'a> Runner<'a> {
     pub fn new(
         context: Arc<BuildContext<'a>>,
         sources: &Sources,
-        entry: Option<Entry>,
+        entry: Option<DriverEntry>,
     ) -> Runner<'a> {
         Runner {
             slot: context.next_slot(),

@@ -32,4 +32,5 @@ mod settings;
 mod shards;
 mod snapshots;
 mod syntax;
+mod teams;
 mod warm;

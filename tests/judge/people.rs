@@ -13,7 +13,7 @@ const MOODLE: &str =
 const GRADE: &str = "grade class --gradebook export.csv --zero-missing";
 
 /// Each uploaded score, by the number that ends the `id` column.
-fn uploaded(lab: &Lab) -> BTreeMap<String, String> {
+pub fn uploaded(lab: &Lab) -> BTreeMap<String, String> {
     let mut reader = csv::Reader::from_path(lab.path("results/gradebook.csv")).unwrap();
     let headings = reader.headers().unwrap().clone();
     let column = |names: &[&str]| {
@@ -43,7 +43,7 @@ fn unzipped(bytes: Vec<u8>) -> BTreeMap<String, Vec<u8>> {
     files
 }
 
-fn returned(lab: &Lab) -> BTreeMap<String, Vec<u8>> {
+pub fn returned(lab: &Lab) -> BTreeMap<String, Vec<u8>> {
     std::fs::read(lab.path("results/feedback.zip")).map(unzipped).unwrap_or_default()
 }
 

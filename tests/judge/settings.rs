@@ -168,3 +168,14 @@ fn a_linter_whose_command_is_there_but_does_not_start_costs_nobody_points() {
     ));
     assert_eq!(lab.write("class/a.py", SUM).grade().score("a"), Some(100.0));
 }
+
+#[test]
+fn a_driver_gets_the_input_file_and_the_output_variable() {
+    let lab = Lab::sum(
+        "input_file = 'in.txt'\noutput_env = 'OUT'\nfunction = 'add'\ndrivers.python3 = 'd.py'",
+    );
+    let driver = "import judge_harness, os\nnumbers = map(int, open('in.txt').read().split())\n\
+                  print(judge_harness.load()(*numbers), file=open(os.environ['OUT'], 'w'))";
+    lab.write("d.py", driver).write("class/ada.py", "def add(a, b): return a + b");
+    lab.grade().all_score(100.0);
+}

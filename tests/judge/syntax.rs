@@ -15,6 +15,8 @@ fn a_comment_string_or_dead_branch_does_not_unlink_a_c_helper() {
         ("string", "", "const char *about = \"int main() {}\";\n"),
         ("dead", "", "#if 0\nint main() { it's old }\n#endif\n"),
         ("self-test", "", "#ifdef TEST\nint main() { return 1; }\n#endif\n"),
+        ("switched-off", "", "#define TEST 0\n#if TEST\nint main() { return 1; }\n#endif\n"),
+        ("debug-build", "", "#ifdef _DEBUG\nint main() { return 1; }\n#endif\n"),
         ("commented-include", "// #include \"util.@\"\n", ""),
         ("dead-include", "#if 0\n#include \"util.@\"\n#endif\n", ""),
         ("real-include", "#include \"util.@\"\n", ""),
@@ -99,6 +101,8 @@ fn void_main_exits_with_0_however_it_is_written() {
         lab.write(&format!("class/c{at}.c"), whole(main));
         lab.write(&format!("class/cpp{at}.cpp"), whole(main));
     }
+    lab.write("class/old.c", whole("main() { @ return; }"));
+    lab.write("class/bare.c", whole("int main(void) { @ if (b) return; }"));
     let lambda = "void main() { auto f = [](int n) { if (n) return; }; f(0); @ return; }";
     lab.write("class/lambda.cpp", whole(lambda)).grade().all_score(100.0);
 }
@@ -124,6 +128,10 @@ fn of_several_java_mains_the_one_that_is_meant_is_run() {
         lab.write(&format!("class/s{at}/Sum.java"), source);
     }
     lab.grade().all_score(100.0);
+    assert_eq!(lab.report().student("s0")["attention"], serde_json::json!([]));
+
+    lab.write("class/s0/Sum.java", format!("class A {{ {wrong} }} class B {{ {right} }}"));
+    holds(&lab.grade().text("s0"), "A and B each have a `main`, and A was started");
 }
 
 /// Each source defines `add`, which is called with JSON arguments.
@@ -175,6 +183,8 @@ fn the_javascript_harness_goes_by_scope() {
         "let n = 0; function add(a, b) { return a + b + n++; } const plus = add; plus(5, 5); [1].forEach((x) => add(x, x));",
         "const { stdin: s } = process; while (s.read() !== 'end'); function add(a, b) { return a + b; }",
         "const same = (f) => f; const add = same((a, b) => (b ? add(a + 1, b - 1) : a));",
+        "function add(a, b) { return a + b; }\nvar add = add(1, 2); console.log(add);",
+        "const io = { from: process.stdin, zero: 0 }; function add(a, b) { return a + b + io.zero; }",
     ];
     all_add_up("js", &scripts);
     let modules = [
@@ -182,4 +192,24 @@ fn the_javascript_harness_goes_by_scope() {
         "export { plus as add }; const S = `\nexport a`; const plus = (a, b) => a + b + S.length - 9; import.meta.url;",
     ];
     all_add_up("mjs", &modules);
+}
+
+#[test]
+fn a_helper_comes_along_however_it_is_named() {
+    let lab = Lab::sum("");
+    lab.write("class/exec/sum.py", "exec('from adder import add')\nprint(add(input()))");
+    lab.write("class/exec/adder.py", "def add(line): return sum(map(int, line.split()))");
+    for (id, reads) in [
+        ("path", "path = '/dev/stdin'\nline = open(path).read()"),
+        ("builtins", "import builtins\nline = builtins.input()"),
+    ] {
+        lab.write(&format!("class/{id}/a.py"), format!("import b\n{reads}\nprint(b.add(line))"));
+        lab.write(&format!("class/{id}/b.py"), "def add(s): return sum(map(int, s.split()))");
+    }
+    if has("go") {
+        let source = "package main\nimport (_ \"embed\"; \"fmt\")\n//go:embed form.txt\nvar form string\n\
+                      func main() { var a, b int; fmt.Scan(&a, &b); fmt.Printf(form, a+b) }";
+        lab.write("class/embed/sum.go", source).write("class/embed/form.txt", "%d");
+    }
+    lab.grade().all_score(100.0);
 }

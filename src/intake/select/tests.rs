@@ -21,10 +21,11 @@ fn chosen(files: &[(&str, &str)]) -> String {
     };
     let submission =
         Submission { files: files.iter().map(file).collect(), ..Submission::default() };
-    match choose(&assignment, &submission).0.remove(0) {
-        Choice::Found { sources, rivals, .. } => {
+    let mut chosen = choose_with_guesses(&assignment, &submission);
+    match chosen.choices.remove(0) {
+        Choice::Found { sources, .. } => {
             let paths = sources.files.into_iter().map(|file| file.path);
-            let rivals = rivals.iter().map(|rival| format!("or {rival}"));
+            let rivals = chosen.guesses[0].rivals.iter().map(|rival| format!("or {rival}"));
             paths.chain(rivals).collect::<Vec<_>>().join(" ")
         }
         Choice::Missing => "missing".to_owned(),

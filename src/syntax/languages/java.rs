@@ -8,6 +8,7 @@ use crate::syntax::code::{Code, Notation};
 use crate::syntax::language::{DeclarationKind, Origin, Prepared, Syntax, named};
 use crate::syntax::parse::children;
 use crate::syntax::scan::{self, Lexicon, Token, is_in_word};
+use crate::text;
 
 static NOTATION: Notation = Notation {
     grammar: Some(|| tree_sitter_java::LANGUAGE.into()),
@@ -80,6 +81,14 @@ impl Syntax for Java {
         };
         Some(format!("{}{class}", structure.package))
     }
+
+    fn guess_to_start(&self, code: &Code, stem: &str, is_driven: bool) -> Option<String> {
+        let mut classes: Vec<String> =
+            Structure::of(code).mains.iter().map(|main| main.classes.join(".")).collect();
+        classes.dedup();
+        let started = self.main_class(code, stem).filter(|_| classes.len() > 1 && !is_driven)?;
+        Some(format!("{} each have a `main`, and {started} was started", text::list(&classes)))
+    }
 }
 
 /// A file of methods outside any class is a class with the file's name, which has to be a name.
@@ -94,6 +103,26 @@ struct Main<'a> {
     classes: Vec<&'a str>,
     /// It is `public static void main(String[])`. Other forms need Java 25.
     is_classic: bool,
+}
+
+/// Where a `main` stands, the likeliest home of the program first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Home {
+    PublicClass,
+    ClassNamedLikeFile,
+    WithinPublicClass,
+    WithinClassNamedLikeFile,
+    ClassMain,
+    OtherClass,
+    WithinOtherClass,
+}
+
+/// How likely a `main` is to be the program, by the most telling sign first. The lowest is started.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    is_ordinary_method: bool,
+    home: Home,
+    needs_java_25: bool,
 }
 
 #[derive(Default)]
@@ -164,23 +193,28 @@ impl<'a> Structure<'a> {
         }
     }
 
-    /// The lowest is the program. The others are likely to be tests of the classes that hold them.
-    fn rank(&self, main: &Main, stem: &str) -> impl Ord + use<> {
+    fn rank(&self, main: &Main, stem: &str) -> Rank {
+        Rank {
+            is_ordinary_method: !main.is_classic && self.calls_main,
+            home: self.home_of(main, stem),
+            needs_java_25: !main.is_classic,
+        }
+    }
+
+    fn home_of(&self, main: &Main, stem: &str) -> Home {
         let outermost = main.classes.first().copied();
-        let is_public = outermost.is_none() || outermost == self.public_class;
-        let is_named_like_file = outermost.is_some_and(|class| class.eq_ignore_ascii_case(stem));
         let is_nested = main.classes.len() > 1;
-        let is_ordinary_method = !main.is_classic && self.calls_main;
-        let place = [
-            is_public && !is_nested,
-            is_named_like_file && !is_nested,
-            is_public,
-            is_named_like_file,
-            outermost == Some("Main"),
-            !is_nested,
-        ];
-        let place = place.iter().position(|holds| *holds).unwrap_or(place.len());
-        (is_ordinary_method, place, !main.is_classic)
+        if outermost.is_none() || outermost == self.public_class {
+            if is_nested { Home::WithinPublicClass } else { Home::PublicClass }
+        } else if outermost.is_some_and(|class| class.eq_ignore_ascii_case(stem)) {
+            if is_nested { Home::WithinClassNamedLikeFile } else { Home::ClassNamedLikeFile }
+        } else if outermost == Some("Main") {
+            Home::ClassMain
+        } else if is_nested {
+            Home::WithinOtherClass
+        } else {
+            Home::OtherClass
+        }
     }
 
     /// A pasted method made whole: with the usual imports, and in a class.

@@ -27,7 +27,14 @@ static NOTATION: Notation = Notation {
 
 static HARNESS: Harness = Harness {
     extension: "py",
-    source: include_str!("../../toolchain/harness/judge_harness.py"),
+    files: &[
+        ("judge_harness.py", include_str!("../../toolchain/harness/judge_harness.py")),
+        (
+            "judge_harness_content.py",
+            include_str!("../../toolchain/harness/judge_harness_content.py"),
+        ),
+        ("judge_harness_setup.py", include_str!("../../toolchain/harness/judge_harness_setup.py")),
+    ],
     json_driver: "import judge_harness\njudge_harness.call_with_json()\n",
 };
 
@@ -58,11 +65,13 @@ impl Syntax for Python {
         let has_own_input = scan::contains(tokens, &["def", "input"]);
         let reads = |call: &Call| match call.name {
             "input" => !call.has_receiver && !has_own_input,
-            "open" | "read" => matches!(call.first_argument, Some("0" | "/dev/stdin")),
+            "open" | "read" => call.first_argument == Some("0"),
             _ => false,
         };
         has_guard
             || names_stdin
+            || tokens.iter().any(Token::is_path_of_stdin)
+            || scan::contains(tokens, &["builtins", ".", "input"])
             || scan::contains(tokens, &["raw_input"])
             || code.calls().iter().any(reads)
     }

@@ -18,7 +18,7 @@ use crate::sandbox::helper_process::request::Request;
 use crate::sandbox::wire::Setup;
 
 pub const CASE: &str = "/run/case";
-pub const BUILD_FOLDER: &str = "/shelf";
+pub const BUILD_FOLDER: &str = "/build";
 
 /// `/tmp` belongs to the case, so toolchains under the host's `/tmp` are bound here and linked to.
 const HOST_TMP: &str = "/.tmp";

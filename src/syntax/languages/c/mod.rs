@@ -102,11 +102,19 @@ impl Syntax for CFamily {
     /// `void main` leaves an arbitrary exit code, which would read as a crash, and C++ refuses it.
     fn prepare(&self, code: &Code, origin: &Origin) -> Prepared {
         let source = Preprocessed::of(code);
-        let mut void_mains = mains(&source.tokens);
-        void_mains.retain(|main| main.name > 0 && source.tokens[main.name - 1].is("void"));
+        let is_void = |main: &Main| main.name > 0 && source.tokens[main.name - 1].is("void");
+        let (void_mains, int_mains): (Vec<_>, Vec<_>) =
+            mains(&source.tokens).into_iter().partition(is_void);
         let text = match void_mains.iter().find(|main| has_hidden_return(code, &source, main)) {
             Some(main) => called_from_int_main(code, &source.tokens, main),
-            None => code.edited(made_int(code, &source.tokens, &void_mains)),
+            None => {
+                let mut edits = made_int(code, &source.tokens, &void_mains);
+                // A bare `return` in old C's `main() { ... }` leaves an arbitrary exit code too.
+                for main in &int_mains {
+                    edits.extend(returning_zero(code, &source.tokens, main));
+                }
+                code.edited(edits)
+            }
         };
         Prepared { stem: origin.stem.to_owned(), text }
     }
@@ -166,18 +174,22 @@ fn made_int(code: &Code, tokens: &[Token], mains: &[Main]) -> Vec<Edit> {
     for main in mains {
         edits.push(Edit { range: tokens[main.name - 1].range(), text: "int".to_owned() });
         edits.extend(static_removed(tokens, main));
-        let body = &tokens[main.body.clone()];
-        let mut returns =
-            body.windows(2).filter(|pair| scan::starts_with(pair, &["return", ";"])).peekable();
-        if returns.peek().is_none() {
-            continue;
-        }
-        let inner = inner_functions(code, body[0].start);
-        for pair in returns {
-            let next = inner.partition_point(|function| function.end <= pair[0].start);
-            if !inner.get(next).is_some_and(|function| function.contains(&pair[0].start)) {
-                edits.push(Edit { range: pair[0].range(), text: "return 0".to_owned() });
-            }
+        edits.extend(returning_zero(code, tokens, main));
+    }
+    edits
+}
+
+fn returning_zero(code: &Code, tokens: &[Token], main: &Main) -> Vec<Edit> {
+    let body = &tokens[main.body.clone()];
+    if !scan::contains(body, &["return", ";"]) {
+        return Vec::new();
+    }
+    let inner = inner_functions(code, body[0].start);
+    let mut edits = Vec::new();
+    for pair in body.windows(2).filter(|pair| scan::starts_with(pair, &["return", ";"])) {
+        let next = inner.partition_point(|function| function.end <= pair[0].start);
+        if !inner.get(next).is_some_and(|function| function.contains(&pair[0].start)) {
+            edits.push(Edit { range: pair[0].range(), text: "return 0".to_owned() });
         }
     }
     edits

@@ -1,6 +1,6 @@
 //! Sorts the tokens of a C or C++ source by what the preprocessor will do with them.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::syntax::code::Code;
@@ -34,6 +34,9 @@ pub struct Preprocessed<'a> {
     pub dead: Vec<Range<usize>>,
 }
 
+/// The macros so far, each with the first token of its value.
+type Defined<'a> = HashMap<&'a str, &'a str>;
+
 /// An `#if` that is open.
 struct Conditional {
     /// That of the code around it.
@@ -45,7 +48,7 @@ struct Conditional {
 impl<'a> Preprocessed<'a> {
     pub fn of(code: &Code<'a>) -> Preprocessed<'a> {
         let mut result = Preprocessed::default();
-        let mut defined = HashSet::new();
+        let mut defined = Defined::new();
         let mut open = Vec::new();
         let mut reach = Reach::Likely;
         for line in lines(code) {
@@ -62,7 +65,9 @@ impl<'a> Preprocessed<'a> {
                     result.includes.extend(path_in(code, rest).map(|path| Include { path, reach }));
                 }
                 "define" if reach > Reach::Never => {
-                    defined.extend(rest.first().map(|name| name.text));
+                    if let [name, value @ ..] = rest {
+                        defined.insert(name.text, value.first().map_or("", |value| value.text));
+                    }
                     result.macros.push(rest.to_vec());
                 }
                 _ => reach = reach_after(name.text, rest, &defined, &mut open, reach),
@@ -112,7 +117,7 @@ fn path_in(code: &Code, operand: &[Token]) -> Option<String> {
 fn reach_after(
     directive: &str,
     condition: &[Token],
-    defined: &HashSet<&str>,
+    defined: &Defined,
     open: &mut Vec<Conditional>,
     above: Reach,
 ) -> Reach {
@@ -130,18 +135,26 @@ fn reach_after(
 }
 
 /// The reach of the branch that a condition opens, and of those after it.
-fn branches(directive: &str, condition: &[Token], defined: &HashSet<&str>) -> (Reach, Reach) {
+fn branches(directive: &str, condition: &[Token], defined: &Defined) -> (Reach, Reach) {
     let is_negated = directive.ends_with("ndef") || scan::starts_with(condition, &["!"]);
     let is_plain = |token: &&Token| !["(", ")", "!", "defined"].iter().any(|text| token.is(text));
     let operands: Vec<&str> = condition.iter().filter(is_plain).map(|token| token.text).collect();
+    let asks_for_value = !directive.ends_with("def") && !scan::contains(condition, &["defined"]);
     let (if_set, if_unset) = match operands[..] {
         ["0" | "false"] => (Reach::Never, Reach::Likely),
         ["1" | "true"] => (Reach::Likely, Reach::Never),
-        // Names with an underscore are the compiler's own.
-        [name] if !defined.contains(name) && !name.starts_with('_') => {
+        [name] if asks_for_value && matches!(defined.get(name), Some(&("0" | "false"))) => {
+            (Reach::OnRequest, Reach::Likely)
+        }
+        [name] if !defined.contains_key(name) && !is_compilers_own(name) => {
             (Reach::OnRequest, Reach::Likely)
         }
         _ => (Reach::Likely, Reach::Likely),
     };
     if is_negated { (if_unset, if_set) } else { (if_set, if_unset) }
+}
+
+/// `_DEBUG` and `_WIN32` are only defined by Visual Studio.
+fn is_compilers_own(name: &str) -> bool {
+    name.starts_with("__") || matches!(name, "_LP64" | "_GNU_SOURCE" | "_REENTRANT")
 }

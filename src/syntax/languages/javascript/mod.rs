@@ -9,7 +9,7 @@ use tree_sitter::Node;
 use crate::syntax::code::{Code, Notation, unquoted};
 use crate::syntax::language::{DeclarationKind, Harness, Syntax, named};
 use crate::syntax::parse::children;
-use crate::syntax::scan::{self, Lexicon};
+use crate::syntax::scan::{self, Lexicon, Token};
 use crate::text;
 
 static NOTATION: Notation = Notation {
@@ -22,7 +22,7 @@ static NOTATION: Notation = Notation {
 
 static HARNESS: Harness = Harness {
     extension: "cjs",
-    source: include_str!("../../../toolchain/harness/judge_harness.cjs"),
+    files: &[("judge_harness.cjs", include_str!("../../../toolchain/harness/judge_harness.cjs"))],
     json_driver: "require('./judge_harness.cjs').callWithJson();\n",
 };
 
@@ -39,6 +39,7 @@ impl Syntax for Javascript {
         scan::contains(tokens, &["require", ".", "main"])
             || scan::contains(tokens, &["meta", ".", "main"])
             || scan::contains(tokens, &["process", ".", "stdin"])
+            || tokens.iter().any(Token::is_path_of_stdin)
             || code.calls().iter().any(|call| usage::opens_stdin(call.name, call.first_argument))
             || code.nodes().any(|node| usage::name_for_stdin(code, node).is_some())
     }
@@ -89,6 +90,11 @@ impl Syntax for Javascript {
         let target = node.child_by_field_name(name_field)?;
         let name = target.child_by_field_name("property").unwrap_or(target);
         name.kind().ends_with("identifier").then_some((kind, name))
+    }
+
+    fn guess_to_start(&self, code: &Code, _stem: &str, is_driven: bool) -> Option<String> {
+        let guess = "its syntax is too new to be parsed, so all of it was run to load the function";
+        (is_driven && !code.is_sound()).then(|| guess.to_owned())
     }
 
     fn harness(&self) -> Option<&'static Harness> {

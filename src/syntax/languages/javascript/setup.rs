@@ -141,10 +141,15 @@ impl Definitions {
             if usage::is_function(inner) {
                 let key = ["name", "key", "property"].map(|field| code.field_text(member, field));
                 self.bodies.entry(format!("{name}.{}", key.concat())).or_default().push(own);
-            } else if value.kind() == "object" {
+            } else if value.kind() == "object" && !own.calls.is_empty() {
                 usage.reads_input |= own.reads_input;
                 usage.calls.extend(own.calls);
                 usage.names.extend(own.names);
+            } else {
+                // Holding the input reads nothing yet.
+                usage
+                    .names
+                    .extend(own.names.into_iter().filter(|name| self.resolved(name) != STDIN));
             }
         }
         usage
@@ -196,35 +201,65 @@ impl Definitions {
         reachable(vec![function.to_owned()], &uses)
     }
 
+    /// The functions that read the input, or lead to one that does.
+    fn readers(&self) -> HashSet<String> {
+        let mut direct = Vec::new();
+        for (name, bodies) in &self.bodies {
+            if bodies.iter().any(|body| self.reads_directly(body)) {
+                direct.push(name.clone());
+            }
+        }
+        self.with_callers(direct)
+    }
+
+    fn calls_any(&self, statement: &Statement, functions: &HashSet<String>) -> bool {
+        statement.usage.calls.iter().any(|callee| functions.contains(&self.resolved(callee)))
+    }
+
     fn without_program<'tree>(
         &self,
-        mut statements: Vec<Statement<'tree>>,
+        statements: Vec<Statement<'tree>>,
         function: &str,
     ) -> Vec<Statement<'tree>> {
-        let reading =
-            self.bodies.iter().filter(|(_, all)| all.iter().any(|one| self.reads_directly(one)));
-        let readers = self.with_callers(reading.map(|(name, _)| name.clone()).collect());
+        let readers = self.readers();
         let owners = ["", "exports.", "module.exports."];
         let spellings = owners.map(|owner| self.resolved(&format!("{owner}{function}")));
         let callers = self.with_callers(spellings.into());
         let needed = self.needed_by(function, &statements);
-        statements.retain(|statement| {
-            let calls_one_of = |functions: &HashSet<String>| {
-                statement
-                    .usage
-                    .calls
-                    .iter()
-                    .any(|callee| functions.contains(&self.resolved(callee)))
+        let mut is_defined =
+            statements.iter().any(|one| is_hoisted(one.node) && one.gives_value_to(function));
+        let mut kept = Vec::new();
+        for statement in statements {
+            let reads =
+                self.reads_directly(&statement.usage) || self.calls_any(&statement, &readers);
+            let calls_function = self.calls_any(&statement, &callers);
+            let is_set_up = if statement.gives_value_to(function) {
+                // `var add = add(1, 2)` would put a result in the function's place.
+                let replaces_it = is_defined && statement.is_a_call() && calls_function;
+                is_defined = true;
+                !replaces_it
+            } else {
+                !reads && (!calls_function || statement.declares_any(&needed))
             };
-            // As in `const fib = memoize((n) => fib(n - 1) + fib(n - 2))`.
-            let declares_need = !statement.keyword.is_empty()
-                && statement.binds.iter().any(|name| needed.contains(name));
-            let is_function_itself =
-                statement.binds.iter().any(|name| name.rsplit('.').next() == Some(function));
-            let reads = self.reads_directly(&statement.usage) || calls_one_of(&readers);
-            is_function_itself || !reads && (declares_need || !calls_one_of(&callers))
-        });
-        statements
+            if is_set_up {
+                kept.push(statement);
+            }
+        }
+        kept
+    }
+}
+
+impl Statement<'_> {
+    fn gives_value_to(&self, function: &str) -> bool {
+        self.binds.iter().any(|name| name.rsplit('.').next() == Some(function))
+    }
+
+    fn declares_any(&self, names: &HashSet<String>) -> bool {
+        !self.keyword.is_empty() && self.binds.iter().any(|name| names.contains(name))
+    }
+
+    fn is_a_call(&self) -> bool {
+        target_and_value(self.node).is_some_and(|(_, value)| value.kind() == "call_expression")
     }
 }
 
