@@ -102,7 +102,9 @@ fn file_behind(errors: &str, sources: &Sources, unused: &[Unused]) -> Option<Str
     let in_lower_case = errors.to_lowercase();
     let is_named = |path: &&str| {
         let name = base_name(path).to_lowercase();
-        name.contains('.') && text::mentions(&in_lower_case, &name)
+        let as_module = format!("'{}'", stem_and_extension(&name).0);
+        name.contains('.')
+            && (text::mentions(&in_lower_case, &name) || in_lower_case.contains(&as_module))
     };
     let given = || sources.files.iter().map(|file| &*file.path);
     let is_given = |path: &str| given().any(|own| base_name(own) == base_name(path));

@@ -66,6 +66,12 @@ fn assignment() -> Lab {
     lab
 }
 
+/// Canvas gives each file a number of its own.
+fn write_upload(lab: &Lab, who: &str, file: &str, source: &str) {
+    let earlier = std::fs::read_dir(lab.path("class")).map_or(0, Iterator::count);
+    lab.write(&format!("class/{who}_{}_{file}.py", 7000 + earlier), source);
+}
+
 /// A failure prints the uploader's mark, which so turns up in the feedback.
 fn hand_in(lab: &Lab, problem: &str, student: usize, partner: Option<usize>, work: Work) {
     let squashed = name(student).to_lowercase().replace(", ", "");
@@ -74,7 +80,7 @@ fn hand_in(lab: &Lab, problem: &str, student: usize, partner: Option<usize>, wor
         let source = format!(
             "# Id: user{student}\n{partner}print('yes' if int(input()) <= {passes} else 'by-{student}-on-{problem}')"
         );
-        lab.write(&format!("class/{squashed}_{}_7_{file}.py", id(student)), source);
+        write_upload(lab, &format!("{squashed}_{}", id(student)), file, &source);
     };
     match work {
         Work::Missing => {}
@@ -98,7 +104,7 @@ fn check_class(class: &[[Pair; STUDENTS / 2]; 2]) {
     let lab = assignment();
     for (problem, pairs) in PROBLEMS.iter().zip(class) {
         // Somebody has to hand in each problem.
-        lab.write(&format!("class/zed_999_7_{problem}.py"), "# Id: zed\nprint(input())");
+        write_upload(&lab, "zed_999", problem, "# Id: zed\nprint(input())");
         for student in 0..STUDENTS {
             let (uploader, work) = work_of(student, pairs);
             let partner =
@@ -121,7 +127,12 @@ fn check_class(class: &[[Pair; STUDENTS / 2]; 2]) {
         });
         let due: Option<usize> = points.into_iter().sum();
         let due = due.map(|points| format!("{points}.00"));
-        assert_eq!(scores.get(&id(student).to_string()), due.as_ref(), "student {student}");
+        assert_eq!(
+            scores.get(&id(student).to_string()),
+            due.as_ref(),
+            "student {student}: {}",
+            ran.all()
+        );
 
         let own_files =
             feedback.iter().filter(|(file, _)| file.contains(&format!("_{}_", id(student))));

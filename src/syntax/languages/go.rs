@@ -27,7 +27,11 @@ impl Syntax for Go {
 
     fn imports(&self, code: &Code) -> Vec<String> {
         let imports = code.nodes().filter(|node| node.kind() == "import_spec");
-        imports.map(|import| unquoted(code.field_text(import, "path")).to_owned()).collect()
+        let packages = imports.map(|import| code.field_text(import, "path"));
+        let comments = code.tokens_and_comments().into_iter();
+        let embedded = comments.filter_map(|token| token.text.strip_prefix("//go:embed "));
+        let all = packages.chain(embedded.flat_map(str::split_whitespace));
+        all.map(|path| unquoted(path).to_owned()).collect()
     }
 
     fn declared_by<'tree>(&self, node: Node<'tree>) -> Option<(DeclarationKind, Node<'tree>)> {

@@ -93,6 +93,11 @@ impl Syntax for Python {
         for call in code.calls() {
             if matches!(call.name, "import_module" | "__import__") {
                 imports.extend(call.first_argument.map(|name| text::shorten(name, 1000)));
+            } else if call.name == "exec" {
+                let words = call.first_argument.unwrap_or_default().split_whitespace();
+                let named = words.clone().zip(words.skip(1));
+                let named = named.filter(|(before, _)| NOTATION.import_words.contains(before));
+                imports.extend(named.map(|(_, name)| text::shorten(name, 1000)));
             }
         }
         imports
