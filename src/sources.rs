@@ -16,6 +16,14 @@ pub struct File {
 pub struct Sources {
     pub language: Arc<Language>,
     pub files: Vec<File>,
+    /// Where it was a guess which helpers to link: other files to try, should these not build.
+    pub second_tries: Vec<Vec<File>>,
+}
+
+impl Sources {
+    pub fn new(language: Arc<Language>, files: Vec<File>) -> Sources {
+        Sources { language, files, second_tries: Vec::new() }
+    }
 }
 
 /// The last part of a path within a submission.

@@ -4,10 +4,13 @@ use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
-use super::tokens::same_token;
+use super::tokens::{number, same_token};
 
 /// The key under which the harnesses name the class of a result that is not plain data.
 const CLASS: &str = "<class>";
+
+/// The key of the items of a container that has fields as well.
+const ITEMS: &str = "<items>";
 
 type Fields<'a> = BTreeMap<String, &'a RawValue>;
 
@@ -20,14 +23,29 @@ pub fn matches(output: &[u8], golden: &[u8], tolerance: Option<f64>) -> bool {
 
 fn same(got: &RawValue, wanted: &RawValue, tolerance: Option<f64>) -> bool {
     let (got, wanted) = (got.get(), wanted.get());
+    // A golden that is a plain container asks for no fields beside the items.
+    let got = field(got, ITEMS).filter(|_| field(wanted, ITEMS).is_none()).unwrap_or(got);
     let is_whole = |text: &str| !text.contains(['.', 'e', 'E']);
     match wanted.as_bytes()[0] {
         b'[' => same_items(got, wanted, tolerance) == Some(true),
         b'{' => same_fields(got, wanted, tolerance) == Some(true),
         b'"' => parse::<String>(got).is_some_and(|got| Some(got) == parse(wanted)),
         _ if tolerance.is_none() && is_whole(got) && is_whole(wanted) => got == wanted,
+        _ if tolerance.is_none() && is_whole(wanted) => is_exactly(got, wanted),
+        _ if tolerance.is_none() && is_whole(got) => is_exactly(wanted, got),
         _ => same_token(got.as_bytes(), wanted.as_bytes(), tolerance.or(Some(0.0))),
     }
+}
+
+/// Past 2^53, several whole numbers round to one float.
+fn is_exactly(float: &str, whole: &str) -> bool {
+    let value = number(float.as_bytes()).filter(|value| value.fract() == 0.0);
+    float == whole || value.is_some_and(|value| format!("{:.0}", value + 0.0) == whole)
+}
+
+fn field<'a>(object: &'a str, key: &str) -> Option<&'a str> {
+    let fields: Fields = parse(Some(object).filter(|text| text.starts_with('{'))?)?;
+    fields.get(key).map(|value| value.get())
 }
 
 fn parse<'a, T: serde::Deserialize<'a>>(text: &'a str) -> Option<T> {
@@ -42,9 +60,7 @@ fn same_items(got: &str, wanted: &str, tolerance: Option<f64>) -> Option<bool> {
 
 /// A golden that is a plain list asks for no index.
 fn values_of_series(text: &str) -> Option<&str> {
-    let fields: Fields = parse(text)?;
-    let values: &RawValue = fields.get("values")?;
-    (fields.get(CLASS)?.get() == "\"Series\"").then_some(values.get())
+    field(text, "values").filter(|_| field(text, CLASS) == Some("\"Series\""))
 }
 
 fn same_fields(got: &str, wanted: &str, tolerance: Option<f64>) -> Option<bool> {

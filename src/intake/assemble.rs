@@ -43,7 +43,7 @@ pub fn program(
             code.push(place);
         }
     }
-    let mut sources = Sources { language, files: own };
+    let mut sources = Sources::new(language, own);
     let mut respellings = respell::in_sources(&mut sources, &code, &supplied);
     let spare = bytes_to_spare(problem, &sources.files);
     respellings.extend(aliases::add(&mut sources, &code, &supplied, spare));

@@ -16,7 +16,7 @@ const LONGEST_TYPED_SUFFIX: usize = 32;
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Fit {
     pub likeness: Likeness,
-    is_in_its_folder: bool,
+    pub is_in_its_folder: bool,
 }
 
 impl Fit {

@@ -14,7 +14,7 @@ use super::submission::Submission;
 use crate::config::{Assignment, Problem};
 use crate::model::Unused;
 use crate::settings::Language;
-use crate::sources::{Sources, base_name};
+use crate::sources::{File, Sources, base_name};
 use crate::text;
 
 #[derive(Debug)]
@@ -163,8 +163,8 @@ impl<'a> Selection<'a> {
             Ok(language) => language.clone(),
             Err(why) => return Choice::Unclear(why),
         };
-        let may_link = |file| self.may_be_for(file, problem);
-        let chosen = companions::of(&self.files, main, &language, may_link, Evidence::AnyReference);
+        let chosen = self.companions(main, &language, |file| self.may_be_for(file, problem));
+        let second_tries = self.second_tries(main, &chosen, &language, problem);
         for &file in &chosen {
             self.is_used[file] = true;
         }
@@ -176,10 +176,49 @@ impl<'a> Selection<'a> {
         guesses.rivals = self.rivals(main, &chosen[1..], problem);
         guesses.doubts = assembled.doubts;
         Choice::Found {
-            sources: assembled.sources,
+            sources: Sources { second_tries, ..assembled.sources },
             own_name: self.own_name(main),
             notes: self.note_on_guess(main, problem).into_iter().chain(assembled.notes).collect(),
         }
+    }
+
+    fn companions(
+        &self,
+        main: usize,
+        language: &Language,
+        may_link: impl Fn(usize) -> bool,
+    ) -> Vec<usize> {
+        companions::of(&self.files, main, language, may_link, Evidence::AnyReference)
+    }
+
+    /// Other guesses at which helpers are linked: those in the problem's own folder, those that
+    /// the program refers to, and all.
+    fn second_tries(
+        &self,
+        main: usize,
+        chosen: &[usize],
+        language: &Arc<Language>,
+        problem: usize,
+    ) -> Vec<Vec<File>> {
+        if !language.build_uses("{sources}") {
+            return Vec::new();
+        }
+        let mut in_own_folder = chosen.to_vec();
+        in_own_folder.retain(|&at| {
+            let fits = &self.fits[at];
+            at == main
+                || fits[problem].is_in_its_folder
+                || !fits.iter().any(|fit| fit.is_in_its_folder)
+        });
+        let referred_to = self.companions(main, language, |_| false);
+        let mut tries = vec![in_own_folder, referred_to, self.companions(main, language, |_| true)];
+        tries.retain(|other| other != chosen);
+        tries.dedup();
+        let problem = &self.assignment.problems[problem];
+        let files = |named: &Vec<usize>| {
+            assemble::program(&self.files, named, language.clone(), problem).sources.files
+        };
+        tries.iter().map(files).collect()
     }
 
     /// A document that is named like the problem's source may well hold the work.

@@ -27,7 +27,7 @@ pub fn program(path: &Path, languages: &Languages) -> Result<Sources, String> {
     match files.iter().position(|file| file.path == "build" || file.path == "run") {
         Some(script) => {
             files.swap(0, script);
-            Ok(Sources { language: scripted(), files })
+            Ok(Sources::new(scripted(), files))
         }
         None => among(files, Main::Unnamed, None, languages),
     }
@@ -90,7 +90,7 @@ fn among(
         [first].into_iter().chain((0..files.len()).filter(|&at| at != first)).collect()
     };
     let files = chosen.iter().map(|&at| files[at].file.clone()).collect();
-    Ok(Sources { language: language.clone(), files })
+    Ok(Sources::new(language.clone(), files))
 }
 
 /// A program's neighbours are the instructor's other programs, so a name in passing is not enough.
@@ -184,6 +184,7 @@ impl Sources {
         let Some(included) = include.get(&self.language.id).or(include.get("default")) else {
             return self;
         };
+        self.second_tries.clear();
         for (name, bytes) in &included.0 {
             let file = File { path: format!("{home}{name}"), bytes: bytes.clone() };
             let is_main = file.path == self.files[0].path || takes_over(&self.language, &file);

@@ -62,6 +62,11 @@ impl PartKind for Header {
             remarks.flags.push(Flag::new(Concern::Partner, message));
             remarks.has_unknown_author = true;
         }
+        if authors.is_empty() && self.names_a_partner_anywhere(&input.judge.sources[0].text) {
+            let message = "a partner is named outside the header, so nobody else is credited";
+            remarks.flags.push(Flag::new(Concern::Partner, message));
+            remarks.has_unknown_author = true;
+        }
         remarks.authors.extend(authors);
         if filled.has_unused_partner_lines() && !self.remove_unused {
             remarks.notes.push(PARTNER_LINES_LEFT.to_owned());
@@ -89,15 +94,31 @@ impl Header {
     }
 
     fn read(&self, language: &Language, source: &str) -> FilledHeader<'_> {
-        let lines = syntax::header_lines(language, source);
+        self.read_lines(&syntax::header_lines(language, source))
+    }
+
+    fn names_a_partner_anywhere(&self, source: &str) -> bool {
+        let lines: Vec<String> = source.lines().map(str::to_owned).collect();
+        !self.ids.is_empty() && self.read_lines(&lines).has_partner()
+    }
+
+    fn read_lines(&self, lines: &[String]) -> FilledHeader<'_> {
         let mut values: HashMap<&String, String> = HashMap::new();
         for (at, line) in lines.iter().enumerate() {
             let Some((label, mut value)) = self.labelled(line) else { continue };
             if value.is_empty() && !self.names_someone(label) {
                 value = self.continued_value(&lines[at + 1..]).unwrap_or_default();
             }
-            if values.get(label).is_none_or(String::is_empty) {
-                values.insert(label, value.to_owned());
+            if value.is_empty() && self.ids.contains(label) {
+                let is_an_id = |next: &&String| next.chars().all(char::is_alphanumeric);
+                value = lines.get(at + 1).filter(is_an_id).map_or("", String::as_str);
+            }
+            let held = values.entry(label).or_default();
+            if held.is_empty() {
+                *held = value.to_owned();
+            } else if self.ids.contains(label) && !says_nothing(value) && !says_nothing(held) {
+                // A team of three repeats the line.
+                *held = text::shorten(&format!("{held}, {value}"), 1000);
             }
         }
         FilledHeader { rule: self, values }
@@ -138,7 +159,7 @@ impl FilledHeader<'_> {
         let first_word = text::squash(value.split_whitespace().next().unwrap_or_default());
         let denies_a_partner = self.rule.partner_fields.contains(label)
             && (text::mentions(&value.to_lowercase(), "n/a") || first_word == "none");
-        !NOTHING.contains(&&*text::squash(value)) && !denies_a_partner
+        !says_nothing(value) && !denies_a_partner
     }
 
     fn has_partner(&self) -> bool {
@@ -185,6 +206,10 @@ impl FilledHeader<'_> {
         ids.dedup();
         ids
     }
+}
+
+fn says_nothing(value: &str) -> bool {
+    NOTHING.contains(&&*text::squash(value))
 }
 
 fn id_in(piece: &str) -> Option<String> {
@@ -317,6 +342,21 @@ mod tests {
                 "the header leaves Student Name and Student UT EID blank"
             ]
         );
+    }
+
+    #[test]
+    fn every_partner_is_read_however_the_lines_are_laid_out() {
+        let rule = usual();
+        for partners in [
+            "# Partner UT EID: bo2\n# Partner UT EID: cy3",
+            "# Partner 1 UT EID: bo2\n# Partner 2 UT EID: cy3\n# Partner 3 UT EID: n/a",
+            "# Partner UT EID:\n#   bo2\n# Partner UT EID: cy3",
+        ] {
+            let source = format!("# Student UT EID: aq1\n{partners}\n");
+            assert_eq!(read(&rule, "python3", &source).authors(), ["aq1", "bo2", "cy3"]);
+        }
+        assert!(rule.names_a_partner_anywhere("def f(): pass\n# Partner UT EID: bo2"));
+        assert!(!rule.names_a_partner_anywhere("def f(): pass\n# Partner UT EID: none"));
     }
 
     #[test]

@@ -37,8 +37,7 @@ impl PartKind for Linter {
     fn run(&self, input: &mut PartInput) -> Result<PartResult, Fault> {
         let toolchains = input.judge.services.toolchains;
         let linter = self.installed(toolchains, input.language())?;
-        let sources =
-            Sources { language: linter.clone(), files: input.program.sources.files.clone() };
+        let sources = Sources::new(linter.clone(), input.program.sources.files.clone());
         let outcome = toolchains.program(&sources)?.run(&Call::default())?;
         if outcome.succeeded() {
             return Ok(PartResult::pass(format!("{} finds nothing", linter.name())));
@@ -109,8 +108,7 @@ fn trial(toolchains: &Toolchains, linter: &Language, stem: &str) -> Result<Outco
     let language =
         Language { id: format!("{} on {stem}", linter.id), run: Some(run), ..linter.clone() };
     let file = File { path: name("trial"), bytes: Arc::default() };
-    let program =
-        toolchains.program(&Sources { language: Arc::new(language), files: vec![file] })?;
+    let program = toolchains.program(&Sources::new(Arc::new(language), vec![file]))?;
     // The run's command names no source, so the file has to be given.
     program.run(&Call { files: vec![(name("trial"), Arc::default())], ..Call::default() })
 }

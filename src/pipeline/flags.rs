@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use crate::compare;
 use crate::config::Problem;
 use crate::model::{
-    CaseRun, Cause, Concern, Flag, ProblemRecord, ProblemStatus, Source, StudentRecord, Unused,
-    Verdict,
+    CaseRun, Cause, Concern, Failure, Flag, ProblemRecord, ProblemStatus, Source, StudentRecord,
+    Unused, Verdict,
 };
 use crate::settings::{Case, Group, Language};
 use crate::sources::{Sources, base_name, stem_and_extension};
@@ -21,6 +21,9 @@ const RUN: usize = 6;
 const MOST_FILES: usize = 3;
 /// How many failures are searched for the names of files.
 const MOST_ERRORS: usize = 10;
+
+/// How runtimes say that a file is not there.
+const NOT_FOUND: &[&str] = &["No such file", "no such file", "Cannot find module '."];
 
 /// A case that was run, with its settings.
 struct Tried<'t> {
@@ -57,7 +60,7 @@ pub fn on_work(
     let flags = [
         close_on_time(&tried, language),
         hard_coded(&tried, sources),
-        refused_a_file(&tried),
+        lacked_a_file(&tried),
         started_on_a_guess(&tried, &sources[0], language),
     ];
     record.flags.extend(flags.into_iter().flatten());
@@ -146,14 +149,19 @@ fn started_on_a_guess(tried: &[Tried], main: &Source, language: &Language) -> Op
     Some(Flag::new(Concern::Files, format!("it fails, perhaps by a guess: {guess}")))
 }
 
-fn refused_a_file(tried: &[Tried]) -> Option<Flag> {
-    let was_refused = |one: &&Tried| {
-        one.run
-            .failure_for_staff()
-            .is_some_and(|failure| failure.stderr.contains("Permission denied"))
+/// A program runs in its main file's folder, without hidden or empty folders, so a file that it
+/// cannot open may have been there for the student.
+fn lacked_a_file(tried: &[Tried]) -> Option<Flag> {
+    let first_saying = |phrases: &[&str]| {
+        let says = |failure: &Failure| phrases.iter().any(|phrase| failure.stderr.contains(phrase));
+        let found = tried.iter().find(|one| one.run.failure_for_staff().is_some_and(says))?;
+        Some(&found.run.name)
     };
-    let case = &tried.iter().find(was_refused)?.run.name;
-    Some(Flag::new(Concern::Files, format!("the sandbox refused the program a file on {case}")))
+    let message = match first_saying(&["Permission denied"]) {
+        Some(case) => format!("the sandbox refused the program a file on {case}"),
+        None => format!("the program did not find a file on {}", first_saying(NOT_FOUND)?),
+    };
+    Some(Flag::new(Concern::Files, message))
 }
 
 fn words(text: &str) -> Vec<&str> {

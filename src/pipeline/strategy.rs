@@ -10,10 +10,10 @@ use crate::config::Problem;
 use crate::fault::Fault;
 use crate::model::{CaseRun, Source, Verdict};
 use crate::settings::Language;
-use crate::sources::Sources;
+use crate::sources::{Sources, stem_and_extension};
 use crate::staff_only::StaffOnly;
-use crate::syntax;
 use crate::toolchain::{DriverEntry, Program};
+use crate::{syntax, text};
 
 pub struct RunStrategy<'a> {
     /// The submission as it is, in the language that was settled on.
@@ -123,15 +123,8 @@ fn in_one_language<'a>(
         notes: Vec::new(),
         driver_crashed: false,
     };
-    if strategy.plain.build()?.is_some()
-        && let Some(alone) = strategy.plain.without_linked_sources()
-        && alone.build()?.is_none()
-    {
-        let main = &judge.sources[0].path;
-        strategy.notes.push(format!(
-            "{main} was built alone, since it does not build with the other sources"
-        ));
-        strategy.plain = alone;
+    if strategy.plain.build()?.is_some() {
+        try_other_helpers(&mut strategy)?;
     }
     let driver = problem.fallback.sources.get(&sources.language.id);
     if must_try || driver.is_some() {
@@ -143,6 +136,28 @@ fn in_one_language<'a>(
         try_driver(judge, problem, DriverEntry { driver, function: &function }, &mut strategy)?;
     }
     Ok(strategy)
+}
+
+fn try_other_helpers(strategy: &mut RunStrategy) -> Result<(), Fault> {
+    for other in strategy.plain.with_other_helpers() {
+        if other.build()?.is_some() {
+            continue;
+        }
+        let paths = other.sources.files.iter().map(|file| &file.path);
+        let main = &other.sources.files[0].path;
+        let is_helper = |path: &&String| {
+            *path != main && stem_and_extension(path).1 == stem_and_extension(main).1
+        };
+        let helpers = text::list(paths.filter(is_helper));
+        strategy.notes.push(if helpers.is_empty() {
+            format!("{main} was built alone, since it does not build with the other sources")
+        } else {
+            format!("{main} was built with {helpers}, since that is how it builds")
+        });
+        strategy.plain = other;
+        break;
+    }
+    Ok(())
 }
 
 /// The problem's function as the student spells it; empty if the problem names none.

@@ -27,7 +27,11 @@ impl<'d, 'c> RowFinder<'d, 'c> {
     fn find(&self, author: &str) -> Option<&'c str> {
         let by_login =
             self.directory.by_key(author).and_then(|person| self.by_person.get(&*person.id));
-        by_login.or(self.by_lower_case_id.get(author)).copied()
+        match (by_login, self.by_lower_case_id.get(author)) {
+            // One student's SIS id may be another's number in the LMS.
+            (Some(one), Some(other)) if one != other => None,
+            (one, other) => one.or(other).copied(),
+        }
     }
 }
 

@@ -130,6 +130,19 @@ fn members_of<'c>(id: &str, origin: &Origin, roster: &'c [Person]) -> Vec<&'c Pe
 
 fn row_of_uploader<'c>(id: &str, origin: &Origin, directory: &Directory<'c>) -> StudentRow<'c> {
     let Some(person) = directory.of_submission(id, origin) else { return StudentRow::default() };
+    if let Some(other) = directory.by_key(id).filter(|_| origin.lms.is_none())
+        && other.id != person.id
+    {
+        let doubt = format!(
+            "this is an id of both {} and {}, so the score is not uploaded; rename the submission \
+             to a login",
+            person.name, other.name
+        );
+        return StudentRow {
+            flags: vec![Flag::new(Concern::Roster, doubt)],
+            ..StudentRow::default()
+        };
+    }
     if lms::of(origin).is_none_or(|system| system.may_be_from(origin, person)) {
         return StudentRow::of(person);
     }

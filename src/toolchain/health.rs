@@ -42,7 +42,7 @@ pub fn try_source(
 ) -> Result<Option<String>, Fault> {
     let path = format!("hello.{}", language.extension());
     let files = vec![File { path, bytes: source.as_bytes().into() }];
-    let sources = &Sources { language: language.clone(), files };
+    let sources = &Sources::new(language.clone(), files);
     let context = BuildContext::new(shared, toolchain.clone());
     let runner = Runner::new(Arc::new(context), sources, None);
     if runner.has_build() {

@@ -59,15 +59,22 @@ impl<'a> Program<'a> {
         program
     }
 
-    /// The main file without the sources that were only linked in on the chance.
-    pub fn without_linked_sources(&self) -> Option<Program<'a>> {
+    /// The main file with other helpers than those that were linked in on the chance, then with none.
+    pub fn with_other_helpers(&self) -> Vec<Program<'a>> {
+        if !self.language().build_uses("{sources}") {
+            return Vec::new();
+        }
         let extension = |file: &File| crate::sources::stem_and_extension(&file.path).1.to_owned();
-        let mut sources = self.sources.clone();
-        let main = sources.files[0].clone();
-        sources.files.retain(|file| file.path == main.path || extension(file) != extension(&main));
-        let is_other = self.language().build_uses("{sources}")
-            && sources.files.len() < self.sources.files.len();
-        is_other.then(|| Program::new(self.runner.context.clone(), &sources, None))
+        let mut alone = self.sources.files.clone();
+        let main = alone[0].clone();
+        alone.retain(|file| file.path == main.path || extension(file) != extension(&main));
+        let mut tries = self.sources.second_tries.clone();
+        tries.extend((alone.len() < self.sources.files.len()).then_some(alone));
+        let program = |files| {
+            let sources = Sources::new(self.sources.language.clone(), files);
+            Program::new(self.runner.context.clone(), &sources, None)
+        };
+        tries.into_iter().map(program).collect()
     }
 
     pub fn language(&self) -> &Language {

@@ -270,3 +270,41 @@ fn a_source_beside_an_archive_that_is_not_opened_is_flagged() {
         holds(&attention(&report, &name.replace('.', "-")), &format!("{name} was not used"));
     }
 }
+
+#[test]
+fn each_problem_is_linked_with_its_own_helpers() {
+    if !has("c") {
+        return;
+    }
+    let lab = Lab::empty();
+    lab.write("judge.toml", "[problems.stack]\n[problems.calc]");
+    lab.case("stack/sample/1", "", "1").case("calc/sample/1", "", "1");
+    let main = |header: &str| {
+        format!(
+            "#include <stdio.h>\n#include \"{header}.h\"\nint main() {{ printf(\"%d\", v()); }}"
+        )
+    };
+    let layouts = [
+        ("shared", ["stack", "calc"], ["u", "u"], ["stack_ops", "stack_ops"]),
+        ("folders", ["stack/main", "calc/main"], ["stack/u", "calc/u"], ["stack/u", "calc/u"]),
+        ("flat", ["stack", "calc"], ["su", "cu"], ["su", "cu"]),
+    ];
+    for (id, mains, headers, helpers) in layouts {
+        for at in 0..2 {
+            let header = headers[at].rsplit('/').next().unwrap();
+            lab.write(&format!("class/{id}/{}.c", mains[at]), main(header));
+            lab.write(&format!("class/{id}/{}.h", headers[at]), "int v(void);");
+            let helper = format!("int v(void) {{ return 1; }} // {}", helpers[at]);
+            lab.write(&format!("class/{id}/{}.c", helpers[at]), helper);
+        }
+    }
+    lab.grade().all_score(200.0);
+}
+
+#[test]
+fn a_program_that_does_not_find_a_file_is_flagged() {
+    let lab = Lab::sum("");
+    lab.write("class/ada/sum.py", format!("open('.settings/mode')\n{SUM}"));
+    lab.write("class/ada/.settings/mode", "plain");
+    holds(&lab.grade().text("ada"), "did not find a file on sample/1");
+}

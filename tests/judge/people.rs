@@ -182,3 +182,11 @@ fn regrading_one_student_does_not_replace_results_whose_records_are_lost() {
         assert_eq!(lab.report().ids(), ["a", "b"]);
     }
 }
+
+#[test]
+fn an_id_that_two_students_have_is_given_to_neither() {
+    let lab = Lab::sum("");
+    lab.write("export.csv", CANVAS.replace(",7,ada", ",12,ada")).write("class/12/sum.py", SUM);
+    lab.write("class/cy/sum.py", SUM).judge(GRADE).says("an id of both Reed, Bo and Quill, Ada");
+    assert_eq!(uploaded(&lab), scores(&[("13", "100.00")]));
+}

@@ -202,3 +202,18 @@ fn a_drivers_answer_is_not_a_type_and_an_address() {
     lab.write("class/wrong.py", python(&["Node(2)"])).judge("reference").exits(0);
     assert_eq!(["right", "wrong"].map(|id| lab.grade().score(id).unwrap()), [100.0, 0.0]);
 }
+
+#[test]
+fn a_containers_own_fields_and_every_digit_of_a_whole_number_count() {
+    let rows = [
+        ["cart([1], 3)", "cart([1.0], 3)", "cart([1], 0)"],
+        ["[1]", "cart([1], 3)", "cart([2], 3)"],
+        ["2 ** 53 + 1", "9007199254740993", "(2 ** 54 + 2) / 2"],
+        ["2 ** 53", "2 ** 54 / 2", "2 ** 53 + 1"],
+    ];
+    let with_cart = |expressions: &[&str]| {
+        let cart = "class Cart(list): pass\ndef cart(items, total):\n    made = Cart(items); made.total = total; return made\n";
+        cart.to_owned() + &python(expressions)
+    };
+    assert_compared("py", "", with_cart, &rows);
+}

@@ -85,6 +85,8 @@ fn a_setting_that_has_no_effect_is_named() {
         (format!("{checker}, full_points = 5 }}"), "`full_points` has no effect"),
         (format!("{checker} }}\n{groups}"), "`checker` has no effect"),
         (format!("compare = 'tokens'\ntolerance = 0.1\n{groups}"), "`tolerance` has no effect"),
+        ("compare = 'unordered-lines'\nforgive.order = { deduct = 50 }".to_owned(), "`forgive.order` has no effect"),
+        ("compare = 'tokens'\nforgive.spacing = { deduct = 50 }".to_owned(), "`forgive.spacing` has no effect"),
         ("function = 'add'".to_owned(), "there are no `drivers`"),
         ("languages = ['python3']\n[[problems.sum.checks]]\nname = 'n'\nfile_name = 'a'\nlanguages = ['c']".to_owned(), "applies to none"),
         ("[languages.python3]\nfallback = 'python1'".to_owned(), "no language `python1`"),

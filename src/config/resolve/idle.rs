@@ -31,12 +31,41 @@ pub fn in_problem(written: &raw::Problem, problem: &Problem) -> Vec<String> {
             ));
         }
     }
+    idle.extend(needless_pardons(problem));
     for check in &problem.checks {
         if check.languages.as_ref().is_some_and(|ids| !ids.iter().any(|id| problem.allows(id))) {
             idle.push(format!("the check `{}` applies to none of its languages", check.part.name));
         }
     }
     idle.into_iter().map(|what| format!("in `{}`, {what}", problem.name)).collect()
+}
+
+/// Slips that a group's `compare` never sees, or that cannot mend one JSON value.
+fn needless_pardons(problem: &Problem) -> Vec<String> {
+    let mut idle = Vec::new();
+    for group in &problem.groups {
+        let (name, mode) = (&group.part.name, group.comparison.mode);
+        for pardon in &group.comparison.forgive {
+            let why = match (pardon.slip, mode) {
+                (Slip::Order, _) if group.calls_with_json() => "a function's result is one line",
+                (Slip::Order, Mode::UnorderedLines) => "`unordered-lines` ignores the order",
+                (Slip::Spacing, Mode::Tokens) if !pardon.deduct.is_zero() => {
+                    "`tokens` ignores the space between words"
+                }
+                _ => continue,
+            };
+            idle.push(format!(
+                "`forgive.{}` has no effect on `{name}`, since {why}",
+                pardon.slip.key()
+            ));
+        }
+        if mode == Mode::UnorderedLines && group.calls_with_json() {
+            idle.push(format!(
+                "`unordered-lines` has no effect on `{name}`, since a function's result is one line"
+            ));
+        }
+    }
+    idle
 }
 
 /// The problem's keys that each of its groups replaces, or has no use for.

@@ -78,7 +78,11 @@ function content(value, around) {
   if (around.includes(value)) return { [CLASS]: 'cycle', up: around.length - around.indexOf(value) };
   if (around.length > DEEPEST) refuse('is nested too deeply to be compared');
   const within = [...around, value];
-  return parts(value, (part) => content(part, within));
+  const held = parts(value, (part) => content(part, within));
+  const isSubclass = [Array, Map, Set].some((kind) => value instanceof kind && value.constructor !== kind);
+  const fields = isSubclass ? Object.entries(value).filter(([name, field]) => isNaN(name) && typeof field !== 'function') : [];
+  if (fields.length === 0) return held;
+  return { [CLASS]: value.constructor.name, '<items>': held, ...Object.fromEntries(fields.map(([name, field]) => [name, content(field, within)])) };
 }
 
 // The content of each part of an object.

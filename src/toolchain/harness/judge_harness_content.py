@@ -1,5 +1,6 @@
 """Turns any result into plain data, or into text, that shows all that it holds."""
 
+import collections
 import json
 import sys
 import types
@@ -13,6 +14,8 @@ WHOLE = (int, type(2**64))
 NOT_FINITE = {"nan": "<NaN>", "inf": "<Infinity>", "-inf": "<-Infinity>"}
 # The key under which a value that is not plain data has the name of its class.
 CLASS = "<class>"
+# The key of the items of a container that has fields as well.
+ITEMS = "<items>"
 # Modules whose values say all that they are when they are printed.
 WRITTEN_OUT = ("datetime", "decimal", "fractions", "ipaddress", "pathlib", "uuid")
 HEAP_TYPE = 1 << 9
@@ -49,7 +52,18 @@ def _content(value, around):
     if len(around) > DEEPEST:
         sys.exit("judge: the result is nested too deeply to be compared")
     within = around + [id(value)]
-    return _parts(value, lambda part: _content(part, within))
+    parts = _parts(value, lambda part: _content(part, within))
+    is_container = isinstance(value, (list, tuple, dict, set, collections.deque))
+    fields = _fields(value) if is_container and _is_students(type(value)) else {}
+    if not fields:
+        return parts
+    named = {name: _content(field, within) for name, field in fields.items()}
+    return dict(named, **{CLASS: type(value).__name__, ITEMS: parts})
+
+
+def _is_students(kind):
+    # type: (type) -> bool
+    return kind.__module__ not in ("builtins", "__builtin__", "collections")
 
 
 def _parts(value, content):
