@@ -1,7 +1,7 @@
 //! `judge init` embeds these folders, which Cargo would not otherwise watch.
 
 fn main() {
-    for folder in ["starter", "fixtures", "reference", "solutions", "template"] {
+    for folder in ["starter", "examples", "fixtures", "reference", "solutions", "template"] {
         println!("cargo::rerun-if-changed={folder}");
     }
 }

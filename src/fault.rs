@@ -45,6 +45,9 @@ pub enum Fault {
          out of `packages` under [languages.{language}]"
     )]
     MissingPackage { package: String, language: String },
+    /// With the reference's first error, which may quote its source.
+    #[error("the reference solution does not build here either, so the toolchain is at fault")]
+    ReferenceFails(StaffOnly<String>),
     /// A checker, a validator or another of the instructor's programs failed.
     #[error("{} {trouble}", path.display())]
     StaffProgram { path: PathBuf, trouble: String },
@@ -68,7 +71,9 @@ impl Fault {
 
     pub fn in_full(&self) -> StaffOnly<String> {
         match self {
-            Fault::InCase { why, .. } => why.map(|why| format!("{self}: {why}")),
+            Fault::InCase { why, .. } | Fault::ReferenceFails(why) => {
+                why.map(|why| format!("{self}: {why}"))
+            }
             _ => StaffOnly::new(self.to_string()),
         }
     }

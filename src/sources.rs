@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::settings::Language;
+use crate::settings::{Language, NamedBytes, Project};
 
 #[derive(Clone, Debug)]
 pub struct File {
@@ -18,12 +18,78 @@ pub struct Sources {
     pub files: Vec<File>,
     /// Where it was a guess which helpers to link: other files to try, should these not build.
     pub second_tries: Vec<Vec<File>>,
+    /// The assignment's `support` files. A build gets the headers and jars among them.
+    pub support: Vec<NamedBytes>,
+    /// In a project, `files` are the student's, by their paths from its root.
+    pub project: Option<ProjectTree>,
+    /// It is built and run so that errors in its use of memory show.
+    pub memory_tool: Option<MemoryTool>,
+}
+
+/// What lies around a student's files in a project.
+#[derive(Clone, Debug)]
+pub struct ProjectTree {
+    pub settings: Arc<Project>,
+    pub provided: Vec<File>,
+    /// For the language's own build: the paths of the sources to use, with the one to start first.
+    pub linked: Vec<String>,
+    /// Other such lists to try, should that one not build.
+    pub second_tries: Vec<Vec<String>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub enum MemoryTool {
+    /// The compiler's AddressSanitizer and LeakSanitizer.
+    #[default]
+    Sanitizers,
+    /// Slower, and also finds uses of uninitialised values.
+    Valgrind,
 }
 
 impl Sources {
     pub fn new(language: Arc<Language>, files: Vec<File>) -> Sources {
-        Sources { language, files, second_tries: Vec::new() }
+        Sources {
+            language,
+            files,
+            second_tries: Vec::new(),
+            support: Vec::new(),
+            project: None,
+            memory_tool: None,
+        }
     }
+
+    /// The folder that the program runs in, with its slash.
+    pub fn home(&self) -> &str {
+        if self.project.is_some() { "" } else { folder_of(&self.files[0].path) }
+    }
+
+    pub fn settings(&self) -> Option<&Arc<Project>> {
+        self.project.as_ref().map(|tree| &tree.settings)
+    }
+
+    /// Whether it is built and run by its project's commands, rather than by its language's.
+    pub fn has_own_commands(&self) -> bool {
+        self.settings().is_some_and(|project| project.has_own_commands())
+    }
+
+    pub fn provided(&self) -> &[File] {
+        self.project.as_ref().map_or(&[], |tree| &tree.provided)
+    }
+}
+
+/// Whether a file is a header of C or C++, going by its name.
+pub fn is_header(path: &str) -> bool {
+    ["h", "hpp", "hh", "hxx", "inc", "tpp"].contains(&&*stem_and_extension(path).1.to_lowercase())
+}
+
+/// Whether bytes are what a compiler, a linker or an archiver of objects writes.
+pub fn is_machine_code(bytes: &[u8]) -> bool {
+    let starts: [&[u8]; 6] =
+        [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"!<arch>\n", b"\0asm", b"gpch"];
+    starts.iter().any(|start| bytes.starts_with(start))
+        || bytes.starts_with(b"MZ") && bytes.iter().take(64).any(|&byte| byte == 0)
 }
 
 /// The last part of a path within a submission.

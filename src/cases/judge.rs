@@ -2,14 +2,15 @@
 
 use super::checker;
 use super::services::Services;
-use super::target::RunTarget;
+use super::target::{RunTarget, conversation};
 use crate::cache::KeyMaker;
-use crate::compare::{self, Judgement};
+use crate::compare::{self, Judgement, Written};
 use crate::fault::Fault;
-use crate::model::{CaseRun, Failure, Source, Verdict};
-use crate::sandbox::{Ending, Limit, Outcome};
+use crate::model::{CaseRun, Excerpt, Failure, Source, Verdict};
+use crate::sandbox::{Ending, Limit, Outcome, STDERR_FILE};
 use crate::settings::{Case, Group, Limits, RunSettings};
 use crate::staff_only::StaffOnly;
+use crate::syntax::notebook;
 use crate::text;
 use crate::toolchain::Call;
 use crate::units::{MIB, Size};
@@ -30,6 +31,9 @@ pub struct CaseJudge<'j, 'a> {
 impl CaseJudge<'_, '_> {
     /// A fault becomes the verdict `judge-error`, which keeps its text from students.
     pub fn judge(&self, target: RunTarget, group: &Group, case: &Case) -> CaseRun {
+        if case.waiver.is_some() {
+            return CaseRun::waived(&case.name);
+        }
         self.try_to_judge(target, group, case)
             .unwrap_or_else(|fault| CaseRun::not_judged(&case.name, fault.to_string()))
     }
@@ -112,34 +116,92 @@ impl CaseJudge<'_, '_> {
             memory_kib: outcome.usage.memory_kib,
             ..CaseRun::default()
         };
-        if let Some((verdict, failure)) =
-            target.failure_verdict(group.limits, outcome, self.sources)
+        let with_output = |failure| self.with_output(failure, group, case, outcome);
+        if let Some((verdict, failure)) = target.failure_verdict(group, case, outcome, self.sources)
         {
-            return Ok(CaseRun { verdict, failure: Some(with_output(failure, outcome)), ..run });
+            return Ok(CaseRun { verdict, failure: Some(with_output(failure)), ..run });
         }
-        let judgement = match interactor_says {
+        let on_stdout = match interactor_says {
             Some(judgement) => judgement,
-            None if group.comparison.checkers.is_empty() => {
-                compare::judge(group, case, &outcome.stdout)
-            }
-            None => checker::ask_all(&self.services.staff, group, case, &outcome.stdout)?,
+            None => self.judge_stdout(group, case, outcome)?,
         };
+        let is_left_waiting = conversation(case, outcome).is_some_and(|talk| talk.is_left_waiting);
+        let written = Written {
+            exit_code: match outcome.ending {
+                Ending::Exit(code) if !is_left_waiting => Some(code),
+                _ => None,
+            },
+            stderr: outcome.file(STDERR_FILE).unwrap_or_default(),
+            files: group
+                .expect
+                .files
+                .iter()
+                .map(|name| target.program.written(outcome, name))
+                .collect(),
+        };
+        let judgement =
+            compare::with_others(on_stdout, &group.comparison, &case.other_goldens, &written);
         match judgement {
             Judgement::Right => {}
             Judgement::Partial(credit, failure) => {
                 run.credit = Some(credit);
-                run.failure = Some(with_output(failure, outcome));
+                run.failure = Some(with_output(failure));
             }
-            Judgement::Wrong(mut failure) => {
-                if group.visible && group.function_call.is_none() && failure.explanation.is_empty()
-                {
-                    failure.explanation = self.explain(case, &outcome.stdout)?;
-                }
+            Judgement::Wrong(failure) => {
                 run.verdict = Verdict::WrongAnswer;
-                run.failure = Some(with_output(failure, outcome));
+                run.failure = Some(with_output(failure));
             }
         }
         Ok(run)
+    }
+
+    fn judge_stdout(
+        &self,
+        group: &Group,
+        case: &Case,
+        outcome: &Outcome,
+    ) -> Result<Judgement, Fault> {
+        if let Some(conversation) = conversation(case, outcome) {
+            return Ok(conversation.judge());
+        }
+        if !group.expect.stdout || group.command.is_some() {
+            return Ok(Judgement::Right);
+        }
+        let mut judgement = if group.comparison.checkers.is_empty() {
+            compare::judge(group, case, &outcome.stdout)
+        } else {
+            checker::ask_all(&self.services.staff, group, case, &outcome.stdout)?
+        };
+        if let Judgement::Wrong(failure) = &mut judgement
+            && group.visible
+            && group.is_plain()
+            && failure.explanation.is_empty()
+        {
+            failure.explanation = self.explain(case, &outcome.stdout)?;
+        }
+        Ok(judgement)
+    }
+
+    /// Adds what the program wrote, unless it was stopped: how far it had got differs from run to run.
+    fn with_output(
+        &self,
+        mut failure: Failure,
+        group: &Group,
+        case: &Case,
+        outcome: &Outcome,
+    ) -> StaffOnly<Box<Failure>> {
+        let was_stopped = matches!(outcome.ending, Ending::Over(limit) if limit != Limit::Output);
+        if let Some(conversation) = conversation(case, outcome) {
+            failure.excerpts.push(conversation.excerpt());
+        } else if !was_stopped {
+            failure.output = text::excerpt(&outcome.stdout, KEPT_OUTPUT);
+            failure.stderr = tail(&notebook::with_cells(&outcome.stderr, self.sources));
+        }
+        if group.command.is_some() && !was_stopped {
+            let text = tail(&String::from_utf8_lossy(&outcome.stdout));
+            failure.excerpts.push(Excerpt { heading: "The end of its output".to_owned(), text });
+        }
+        StaffOnly::new(Box::new(failure))
     }
 
     /// What the problem's explainer says of a wrong answer. If it fails, there is only less to say.
@@ -169,16 +231,8 @@ impl CaseJudge<'_, '_> {
 }
 
 fn hash(outcome: &Outcome) -> [u8; 32] {
-    KeyMaker::default().data(&outcome.ending).bytes(&outcome.stdout).finish().into()
-}
-
-/// Adds what the program wrote, unless it was stopped: how far it had got differs from run to run.
-fn with_output(mut failure: Failure, outcome: &Outcome) -> StaffOnly<Box<Failure>> {
-    if !matches!(outcome.ending, Ending::Over(limit) if limit != Limit::Output) {
-        failure.output = text::excerpt(&outcome.stdout, KEPT_OUTPUT);
-        failure.stderr = tail(&outcome.stderr);
-    }
-    StaffOnly::new(Box::new(failure))
+    let key = KeyMaker::default().data(&outcome.ending).bytes(&outcome.stdout);
+    outcome.files.iter().fold(key, |key, (name, bytes)| key.data(name).bytes(bytes)).finish().into()
 }
 
 /// The end of standard error, where the cause of a crash is.

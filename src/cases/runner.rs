@@ -7,7 +7,7 @@ use super::target::RunTarget;
 use crate::fault::Fault;
 use crate::model::{CaseRun, Verdict};
 use crate::sandbox;
-use crate::settings::Group;
+use crate::settings::{Case, Group};
 use crate::text;
 
 /// The evidence kept for one student on one problem. Later failures keep only their message.
@@ -54,6 +54,7 @@ struct Progress {
 
 /// The runs of a group as they come in.
 struct Arrivals<'p> {
+    cases: &'p [Case],
     out_of_order: Vec<Option<CaseRun>>,
     in_order: Vec<CaseRun>,
     progress: &'p mut Progress,
@@ -86,6 +87,7 @@ impl<'j, 'a> CaseRunner<'j, 'a> {
         let judge = self.judge;
         let count = if self.progress.stopped.is_some() { 0 } else { group.cases.len() };
         let arrivals = Mutex::new(Arrivals {
+            cases: &group.cases,
             out_of_order: vec![None; count],
             in_order: Vec::new(),
             progress: &mut self.progress,
@@ -110,7 +112,10 @@ impl<'j, 'a> CaseRunner<'j, 'a> {
         }
         let why = self.progress.stopped.as_deref().unwrap_or_default();
         let skipped = &group.cases[runs.len()..];
-        runs.extend(skipped.iter().map(|case| CaseRun::skipped(&case.name, why)));
+        runs.extend(skipped.iter().map(|case| match case.waiver {
+            Some(_) => CaseRun::waived(&case.name),
+            None => CaseRun::skipped(&case.name, why),
+        }));
         Ok(runs)
     }
 
@@ -150,7 +155,10 @@ impl<'j, 'a> CaseRunner<'j, 'a> {
         for (case, warm) in group.cases.iter().zip(runs) {
             let is_done =
                 if warm.accepted() { &mut confirmed.pass } else { &mut confirmed.failure };
-            if *is_done || matches!(warm.verdict, Verdict::TimeLimit | Verdict::JudgeError) {
+            if *is_done
+                || case.waiver.is_some()
+                || matches!(warm.verdict, Verdict::TimeLimit | Verdict::JudgeError)
+            {
                 continue;
             }
             *is_done = true;
@@ -170,7 +178,9 @@ impl Arrivals<'_> {
             && let Some(mut next) =
                 self.out_of_order.get_mut(self.in_order.len()).and_then(Option::take)
         {
-            self.progress.note_verdict(next.verdict, judge);
+            if self.cases[self.in_order.len()].waiver.is_none() {
+                self.progress.note_verdict(next.verdict, judge);
+            }
             self.progress.limit_evidence(&mut next);
             self.in_order.push(next);
         }
@@ -198,11 +208,13 @@ impl Progress {
             return;
         };
         let diff: usize = failure.diff.iter().flat_map(|line| &line.pieces).map(String::len).sum();
-        self.evidence += failure.output.len() + failure.stderr.len() + diff;
+        let excerpts: usize = failure.excerpts.iter().map(|excerpt| excerpt.text.len()).sum();
+        self.evidence += failure.output.len() + failure.stderr.len() + diff + excerpts;
         if self.evidence > MOST_EVIDENCE {
             failure.output = String::new();
             failure.stderr = String::new();
             failure.diff = Vec::new();
+            failure.excerpts = Vec::new();
         }
     }
 }

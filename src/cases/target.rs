@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::compare;
+use crate::compare::{self, Conversation};
 use crate::fault::Fault;
 use crate::model::{Cause, Failure, Source, Verdict};
-use crate::sandbox::{self, Ending, Limit, Outcome};
-use crate::settings::{Case, Group, Limits, RunSettings};
+use crate::sandbox::{self, Ending, Limit, Outcome, PROGRESS_FILE};
+use crate::settings::{Case, Group, Pattern, RunSettings};
 use crate::toolchain::{Call, DriverEntry, Program, RESULT_FILE, overrun};
 
 const OUTPUT_FILE: &str = "output";
@@ -45,6 +45,13 @@ pub fn function_caller<'a>(plain: &Program<'a>, group: &Group) -> Option<Program
     Some(plain.behind_driver(entry))
 }
 
+/// How a run went through its case's dialogue, if there is one.
+pub fn conversation<'c>(case: &'c Case, outcome: &Outcome) -> Option<Conversation<'c>> {
+    let dialogue = case.dialogue.as_ref()?;
+    let progress = serde_json::from_slice(outcome.file(PROGRESS_FILE)?).ok()?;
+    Some(Conversation::new(dialogue, &progress, &outcome.stdout))
+}
+
 impl<'p, 'a> RunTarget<'p, 'a> {
     pub fn plain(program: &'p Program<'a>) -> Self {
         RunTarget { program, has_driver: false, is_warm: false, repeat: 0 }
@@ -54,13 +61,7 @@ impl<'p, 'a> RunTarget<'p, 'a> {
         RunTarget { program, has_driver: true, is_warm: false, repeat: 0 }
     }
 
-    /// Runs on a case's input, and returns the outcome with the program's answer as `stdout`.
-    pub fn run(
-        &self,
-        settings: &RunSettings,
-        group: &Group,
-        case: &Case,
-    ) -> Result<Outcome, Fault> {
+    pub fn call(&self, settings: &RunSettings, group: &Group, case: &Case) -> Call {
         let mut call = as_program(settings, &case.input);
         if self.has_driver {
             call.collect.insert(0, RESULT_FILE.to_owned());
@@ -72,15 +73,38 @@ impl<'p, 'a> RunTarget<'p, 'a> {
         call.limits = Some(group.limits);
         call.repeat = self.repeat;
         // A server is started with one command line.
-        call.warm = self.is_warm && case.args.is_empty();
+        call.warm = self.is_warm && case.args.is_empty() && case.dialogue.is_none();
+        call.dialogue = case.dialogue.clone();
+        call.command = group.command.clone();
+        call.spill |= group.command.is_some();
+        call.collects_stderr = group.expect.stderr;
+        call.written = group.expect.files.clone();
+        call
+    }
+
+    /// Runs on a case's input, and returns the outcome with the program's answer as `stdout`.
+    pub fn run(
+        &self,
+        settings: &RunSettings,
+        group: &Group,
+        case: &Case,
+    ) -> Result<Outcome, Fault> {
+        let call = self.call(settings, group, case);
         let mut outcome = self.program.run(&call)?;
 
+        if let Some(conversation) = conversation(case, &outcome) {
+            // A crash is described on the terminal too.
+            outcome.stderr = conversation.last_words().to_owned();
+            return Ok(outcome);
+        }
         // A template may open the file for a program that then prints instead.
         let mut written = call.collect.iter().filter_map(|name| outcome.file(name));
         match written.find(|bytes| !bytes.is_empty()).map(<[u8]>::to_vec) {
             Some(answer) => outcome.stdout = answer,
             None if self.has_driver && group.calls_with_json() => outcome.stdout.clear(),
-            None if outcome.spilled => outcome.ending = Ending::Over(Limit::Output),
+            None if outcome.spilled && group.command.is_none() => {
+                outcome.ending = Ending::Over(Limit::Output)
+            }
             None => {}
         }
         Ok(outcome)
@@ -89,21 +113,33 @@ impl<'p, 'a> RunTarget<'p, 'a> {
     /// The verdict on a run that did not end well.
     pub fn failure_verdict(
         &self,
-        limits: Limits,
+        group: &Group,
+        case: &Case,
         outcome: &Outcome,
         sources: &[Source],
     ) -> Option<(Verdict, Failure)> {
+        let language = self.program.language();
+        // Where the code is compared, a wrong one is only a crash if the runtime says so.
+        let is_compared = |code| {
+            group.expect.exit
+                && (case.other_goldens.exit.is_none_or(|golden| golden.accepts(code))
+                    || !Pattern::finds(&language.exception, &outcome.stderr))
+        };
         let ending = match outcome.ending {
             Ending::Exit(0) => return None,
+            Ending::Exit(code) if is_compared(code) => return None,
+            Ending::Exit(code) if group.command.is_some() => {
+                let message = format!("the command exits with code {code}");
+                return Some((Verdict::WrongAnswer, Failure::new(Cause::CommandFails, message)));
+            }
             Ending::Exit(code) => format!("exit code {code}, where 0 means success"),
             Ending::Signal(signal) => sandbox::signal_name(signal),
             Ending::Over(limit) => {
                 let (verdict, cause) = over_limit(limit);
-                let what = overrun(limit, &self.program.limits(Some(limits)));
+                let what = overrun(limit, &self.program.limits(Some(group.limits)));
                 return Some((verdict, Failure::new(cause, format!("the program {what}"))));
             }
         };
-        let language = self.program.language();
         let crash = compare::describe_crash(language, sources, &outcome.stderr, &ending);
         Some((Verdict::RuntimeError, crash))
     }

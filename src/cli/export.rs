@@ -1,6 +1,6 @@
 //! `judge export`
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,13 +11,15 @@ use zip::write::SimpleFileOptions;
 use super::exit::{CommandResult, Exit};
 use super::files::{replace, write_new};
 use super::options::Options;
+use super::setup_script::Setup;
 use super::{gradescope, screen};
 use crate::config::{self, Assignment, Problem, fixtures};
 use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
 use crate::intake;
-use crate::parts::Rule;
-use crate::settings::NamedBytes;
+use crate::settings::{BuildTool, NamedBytes, Pattern};
+use crate::sources::base_name;
+use crate::text;
 
 /// The glibc of Gradescope's Ubuntu 22.04 is 2.35.
 const NEWEST_GLIBC: u32 = 35;
@@ -47,6 +49,14 @@ pub fn run(options: &Options, kind: &Kind) -> CommandResult {
     let target = |given: &Option<PathBuf>, default: &str| {
         given.clone().or(options.out.clone()).unwrap_or(default.into())
     };
+    for problem in assignment.selected() {
+        if let Some(tool) = lacks_dependencies(problem, &assignment) {
+            screen::warn(&format!(
+                "`{}` has dependencies under {tool}, and the export lacks them: run `judge fetch` first",
+                problem.name
+            ));
+        }
+    }
     match kind {
         Kind::Student { dir } => for_students(&assignment, &target(dir, "student")),
         Kind::Gradescope { zip, binary, hidden } => {
@@ -55,6 +65,26 @@ pub fn run(options: &Options, kind: &Kind) -> CommandResult {
             for_gradescope(&mut assignment, &zip, fitting_binary(binary.clone())?, hidden)
         }
     }
+}
+
+/// The tool of a project whose reference needs downloads that have not been fetched.
+fn lacks_dependencies(problem: &Problem, assignment: &Assignment) -> Option<&'static str> {
+    let project = problem.project.as_ref().filter(|project| project.dependencies.is_none())?;
+    let reference = problem
+        .project_reference()
+        .and_then(|named| intake::staff_project(&named.path, problem, assignment).ok());
+    let mut files = project.provided.0.clone();
+    files.extend(
+        reference.into_iter().flat_map(|sources| sources.files).map(|file| (file.path, file.bytes)),
+    );
+    let declares_any = |tool: &&&BuildTool| {
+        let pattern = tool.store.as_ref().and_then(|store| store.declared_by.clone());
+        let mut own = files
+            .iter()
+            .filter(|(path, _)| tool.build_files.iter().any(|name| name == base_name(path)));
+        own.any(|(_, bytes)| Pattern::finds(&pattern, &text::read(bytes)))
+    };
+    project.tools.iter().find(declares_any).map(|tool| &*tool.programs[0])
 }
 
 fn for_students(assignment: &Assignment, dir: &Path) -> CommandResult {
@@ -75,8 +105,10 @@ fn for_gradescope(
     binary: Vec<u8>,
     hidden: &gradescope::Hidden,
 ) -> CommandResult {
+    let setup = Setup::of(assignment);
+    setup.lacks.iter().for_each(|lack| screen::warn(lack));
     let mut entries: Vec<NamedBytes> = vec![
-        ("setup.sh".into(), setup(assignment).into_bytes().into()),
+        ("setup.sh".into(), setup.script().into_bytes().into()),
         ("run_autograder".into(), gradescope::script(hidden).into_bytes().into()),
         ("judge".into(), binary.into()),
     ];
@@ -115,8 +147,13 @@ fn files(
             .map_err(|why| Diagnostic::new(format!("{} {why}", path.display())))?;
         Ok(sources.files.into_iter().map(|file| (file.path, file.bytes)).collect())
     };
+    let read_reference = |problem: &Problem, path: &Path| {
+        let sources = intake::staff_project(path, problem, assignment);
+        let files = sources.into_iter().flat_map(|sources| sources.files);
+        files.map(|file| (file.path, file.bytes)).collect()
+    };
     if assignment.selected().all(|problem| problem.tree.is_none()) {
-        return config::bundle(assignment, for_students, &read_program);
+        return config::bundle(assignment, for_students, &read_program, &read_reference);
     }
     if for_students {
         let error = Diagnostic::new("a problem package cannot be exported for students");
@@ -150,45 +187,6 @@ fn misfit(binary: &[u8]) -> Option<String> {
         }
         _ => None,
     }
-}
-
-/// Installs the languages that any problem takes or that the instructor's programs are in.
-fn setup(assignment: &Assignment) -> String {
-    let judges = assignment.selected().flat_map(Problem::judges);
-    let own: Vec<String> = judges
-        .filter_map(|program| {
-            Some(intake::program(&program.path, &assignment.languages).ok()?.language.id.clone())
-        })
-        .collect();
-    let is_used =
-        |id: &String| own.contains(id) || assignment.selected().any(|problem| problem.allows(id));
-    let languages = assignment.languages.iter().filter(|language| is_used(&language.id));
-    let mut packages: BTreeSet<&str> = languages
-        .flat_map(|language| crate::settings::items(&language.apt))
-        .map(String::as_str)
-        .collect();
-    let linters = assignment.selected().flat_map(|problem| &problem.checks).filter_map(|check| {
-        if let Rule::Linter(linter) = &check.rule { Some(&linter.0) } else { None }
-    });
-    let from_pip: BTreeSet<&str> = linters
-        .flat_map(|commands| &commands[0])
-        .map(String::as_str)
-        .filter(|name| ["ruff", "pycodestyle", "flake8", "pylint"].contains(name))
-        .collect();
-    packages.extend((!from_pip.is_empty()).then_some("python3-pip"));
-    let line = |command: &str, words: BTreeSet<&str>| {
-        if words.is_empty() {
-            return String::new();
-        }
-        format!("{command} {}\n", shlex::try_join(words).unwrap_or_default())
-    };
-    let start = "#!/usr/bin/env bash\nset -euo pipefail\nexport \
-                 DEBIAN_FRONTEND=noninteractive\napt-get update\n";
-    format!(
-        "{start}{}{}",
-        line("apt-get install -y --no-install-recommends", packages),
-        line("pip3 install", from_pip)
-    )
 }
 
 fn zipped(entries: &[NamedBytes]) -> zip::result::ZipResult<Vec<u8>> {

@@ -10,6 +10,7 @@ use super::screen;
 
 /// `build.rs` rebuilds the binary when one of these changes.
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/starter");
+static SMALL_EXAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples");
 static EXAMPLE_CONFIG: &[u8] = include_bytes!("../../judge.toml");
 static EXAMPLE_FOLDERS: [(&str, Dir); 4] = [
     ("fixtures", include_dir!("$CARGO_MANIFEST_DIR/fixtures")),
@@ -23,8 +24,8 @@ pub struct Args {
     /// The folder to write in; nothing there is overwritten
     #[arg(default_value = ".")]
     dir: PathBuf,
-    /// Write a whole real assignment instead of a small one
-    #[arg(long, value_parser = ["magic-squares"])]
+    /// Write one of the examples: a small one of some kind, or the whole of magic-squares
+    #[arg(long, value_name = "NAME", value_parser = ["c-project", "dialogue", "notebook", "sql", "magic-squares"])]
     example: Option<String>,
 }
 
@@ -38,8 +39,15 @@ fn files_of(folder: &Path, dir: &'static Dir) -> Vec<(PathBuf, &'static [u8])> {
 }
 
 pub fn run(args: &Args) -> CommandResult {
-    let files = match args.example {
+    let files = match args.example.as_deref() {
         None => files_of(&args.dir, &STARTER),
+        Some(name) if SMALL_EXAMPLES.contains(name) => {
+            let all = files_of(Path::new(""), &SMALL_EXAMPLES).into_iter();
+            all.filter_map(|(path, bytes)| {
+                Some((args.dir.join(path.strip_prefix(name).ok()?), bytes))
+            })
+            .collect()
+        }
         Some(_) => {
             let folders =
                 EXAMPLE_FOLDERS.iter().flat_map(|(name, dir)| files_of(&args.dir.join(name), dir));

@@ -4,6 +4,7 @@ mod cache;
 mod doctor;
 mod exit;
 mod export;
+mod fetch;
 mod files;
 mod github;
 mod grade;
@@ -14,6 +15,7 @@ mod merge;
 mod options;
 mod reference;
 mod screen;
+mod setup_script;
 mod show;
 mod slurm;
 mod stress;
@@ -70,6 +72,8 @@ enum Command {
     Show(show::Args),
     /// Write generated inputs and all goldens
     Reference(reference::Args),
+    /// Download the dependencies of a project's reference, for builds that have no network
+    Fetch,
     /// Hold known solutions against their expected verdicts, and check the cases
     Verify,
     /// Search for a small input on which a submission and the reference differ
@@ -124,6 +128,7 @@ fn run(options: options::Options, command: Command) -> CommandResult {
         Command::Show(args) => show::run(&options, &args),
         Command::Reference(args) => reference::run(&options, &args),
         Command::Cache(args) => cache::run(&options, &args),
+        Command::Fetch => fetch::run(&options),
         Command::Verify => verify::run(&options),
         Command::Stress(args) => stress::run(&options, &args),
         Command::Init(args) => init::run(&args),

@@ -10,7 +10,7 @@ use super::options::Options;
 use super::screen;
 use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
-use crate::pipeline::reference::{self, Wanted};
+use crate::pipeline::reference::{self, Fixtures, Wanted};
 use crate::pipeline::{Grader, Purpose};
 use crate::text;
 
@@ -27,8 +27,8 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
     // A reference that is not repeatable has to show it.
     toolchains.cache = None;
     let grader = Grader::new(&assignment, &toolchains, Purpose::MakingFixtures, options.jobs())?;
-    let wanted = reference::fixtures(&grader)?;
-    if wanted.is_empty() {
+    let Fixtures { wanted, solved } = reference::fixtures(&grader)?;
+    if wanted.is_empty() && solved == 0 {
         let error = Diagnostic::new("there is nothing to write");
         return Err(error
             .help("name a `reference` solution, and add inputs or a `generator`")
@@ -52,6 +52,13 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
         }
         let done = if file.bytes.is_some() { "wrote" } else { "removed" };
         screen::line(screen::DIM, &format!("{done} {}", file.path.display()));
+    }
+    if wanted.is_empty() {
+        screen::line(
+            Style::new(),
+            &format!("the reference passes {}", text::count(solved, "case")),
+        );
+        return Ok(Exit::Done);
     }
     let files = text::count(wanted.iter().filter(|file| file.bytes.is_some()).count(), "file");
     screen::line(Style::new(), &format!("{files} up to date, {} changed", changes.len()));

@@ -42,7 +42,7 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
         let sources = match choice {
             Choice::Found { sources, .. } => sources,
             Choice::Unclear(why) => return Err(Diagnostic::new(why).into()),
-            Choice::Missing | Choice::Stray(_) => continue,
+            Choice::Missing | Choice::Lacking(_) | Choice::Stray(_) => continue,
         };
         for group in problem
             .groups
@@ -74,6 +74,10 @@ fn save(found: &Counterexample, paths: &[PathBuf; 2]) -> Result<(), Fault> {
     for (path, bytes) in paths.iter().zip([&found.case.input, &found.case.golden]) {
         fs::write(path, bytes).map_err(|error| Fault::io("write", path, error))?;
         screen::say(&format!("wrote {}", path.display()));
+    }
+    let others = &found.case.other_goldens;
+    if others.stderr.is_some() || others.exit.is_some() || !others.files.is_empty() {
+        screen::say("run `judge reference` to write the case's other goldens");
     }
     Ok(())
 }

@@ -22,7 +22,7 @@ pub fn run(options: &Options) -> CommandResult {
     for problem in assignment.selected() {
         exit = exit.max(show(&problem.name, &pipeline::verify(&grader, problem)?));
     }
-    let wanted = reference::fixtures(&grader)?;
+    let wanted = reference::fixtures(&grader)?.wanted;
     if !wanted.is_empty() {
         exit = exit.max(show("goldens and generated inputs", &on_fixtures(&wanted)));
     }

@@ -2,7 +2,8 @@
 
 use crate::model::{Cause, Failure, Source};
 use crate::settings::{Language, Pattern};
-use crate::{syntax, text};
+use crate::syntax::{self, notebook};
+use crate::text;
 
 /// What a harness writes before a sentence of its own about the student's function.
 const HARNESS_SAYS: &str = "judge: ";
@@ -54,20 +55,24 @@ fn exception(language: &Language, stderr: &str) -> Option<Failure> {
 }
 
 /// The innermost place in a trace that lies in the student's own files.
-fn own_line(sources: &[Source], trace: &str, innermost_last: bool) -> Option<String> {
+pub fn own_line(sources: &[Source], trace: &str, innermost_last: bool) -> Option<String> {
     let mut places = trace.lines().filter_map(|line| {
         sources.iter().find_map(|source| {
             let name = source.path.rsplit('/').next()?;
-            let (before, after) = line.split_once(name)?;
+            let (before, after) = line.split_once(&notebook::script_path(name))?;
             let in_a_library = before.contains("/lib")
                 || before.ends_with(|c: char| c.is_alphanumeric() || c == '_');
             let digits = after
                 .strip_prefix("\", line ")
+                .or(after.strip_prefix(":line "))
+                .or(after.strip_prefix(": line "))
                 .or(after.strip_prefix(':'))
                 .filter(|_| !in_a_library)?;
             let number: usize = digits.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
             let code = source.text.lines().nth(number.checked_sub(1)?)?.trim();
-            Some(format!(" at line {number} of {name}: `{}`", text::shorten(code, 80)))
+            let cell = notebook::place_of(&source.text, number).filter(|_| notebook::is_one(name));
+            let place = cell.unwrap_or_else(|| format!("line {number}"));
+            Some(format!(" at {place} of {name}: `{}`", text::shorten(code, 80)))
         })
     });
     if innermost_last { places.next_back() } else { places.next() }

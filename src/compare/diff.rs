@@ -45,7 +45,7 @@ pub fn diff(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Vec<DiffLi
                 |k: usize, text| wrong[k].map_or_else(|| lines(text).count(), |token| token.0);
             in_order(lines(output), lines(golden), [line_of(0, output), line_of(1, golden)])
         }
-        Mode::Lines | Mode::Json => {
+        Mode::Lines | Mode::Json | Mode::Contains | Mode::Regex => {
             let same = lines(output).zip(lines(golden)).take_while(|(a, b)| a == b).count();
             in_order(lines(output), lines(golden), [same, same])
         }
@@ -88,7 +88,7 @@ fn in_order<'a>(
             };
             shown.extend(own.iter().enumerate().take(RUN).map(paired));
             // The window may have cut the run short, so its length is not given.
-            shown.extend((own.len() > RUN).then(|| remark("…".to_owned())));
+            shown.extend((own.len() > RUN).then(|| DiffLine::remark("…".to_owned())));
         }
         if shown.len() >= MOST_LINES {
             break;
@@ -97,14 +97,21 @@ fn in_order<'a>(
     shown
 }
 
-fn remark(text: String) -> DiffLine {
-    DiffLine { side: DiffSide::Gap, number: 0, pieces: [text, String::new(), String::new()] }
+/// The line of the golden that was not found, and the start of the output that it was sought in.
+pub fn of_search(missing: (usize, &str), output: &[u8], from_line: usize) -> Vec<DiffLine> {
+    let (number, sought) = missing;
+    let mut rest = (1..).zip(lines(output)).skip(from_line);
+    let mut shown = vec![line(DiffSide::Expected, number, sought.as_bytes(), None)];
+    let searched = rest.by_ref().take(2 * RUN);
+    shown.extend(searched.map(|(number, text)| line(DiffSide::Actual, number, text, None)));
+    shown.extend(rest.next().map(|_| DiffLine::remark("…".to_owned())));
+    shown
 }
 
 fn gap(more: usize, side: DiffSide) -> Option<DiffLine> {
     let kind =
         if side == DiffSide::Expected { "more missing line" } else { "more unexpected line" };
-    (more > 0).then(|| remark(format!("… {}", text::count(more, kind))))
+    (more > 0).then(|| DiffLine::remark(format!("… {}", text::count(more, kind))))
 }
 
 /// One line, with the part that differs from `other` set apart and kept in view.

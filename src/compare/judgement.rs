@@ -1,8 +1,8 @@
 //! Right, partly right or wrong: the decision on one output.
 
-use super::{diff, forgive, kattis, modes, near_miss};
-use crate::model::{Cause, Failure};
-use crate::settings::{Case, Comparison, Group, Mode};
+use super::{diff, forgive, kattis, modes, near_miss, search};
+use crate::model::{Cause, Failure, Slip};
+use crate::settings::{Case, Comparison, Golden, Group, Mode};
 use crate::units::Points;
 
 pub enum Judgement {
@@ -12,25 +12,45 @@ pub enum Judgement {
     Wrong(Failure),
 }
 
+/// The decision on a case's standard output.
 pub fn judge(group: &Group, case: &Case, output: &[u8]) -> Judgement {
-    let (comparison, golden) = (&group.comparison, &*case.golden);
-    let matches = |golden: &[u8]| match &case.token_rules {
-        Some(rules) => kattis::matches(rules, output, golden),
-        None => modes::matches(comparison, output, golden),
+    let golden = Golden { bytes: case.golden.clone(), as_saved: case.golden_as_saved.clone() };
+    let Some(rules) = &case.token_rules else {
+        let mut judgement = judge_text(&group.comparison, &golden, output);
+        if let Judgement::Wrong(failure) = &mut judgement
+            && !group.comparison.mode.searches()
+        {
+            failure.if_forgiven = forgive::what_if(group, output, &golden.bytes);
+        }
+        return judgement;
     };
-    if matches(golden) || case.golden_as_saved.as_deref().is_some_and(matches) {
+    if versions(&golden).any(|golden| kattis::matches(rules, output, golden)) {
         return Judgement::Right;
     }
     // A package's rules are described as the nearest of ours.
-    let nearest = case.token_rules.map(|rules| Comparison {
+    let nearest = Comparison {
         mode: if rules.space_sensitive { Mode::Exact } else { Mode::Tokens },
         tolerance: rules.absolute.or(rules.relative),
         ..Comparison::default()
-    });
-    let comparison = nearest.as_ref().unwrap_or(comparison);
-    let mut failure = near_miss::describe(comparison, output, golden);
-    failure.diff = diff::diff(comparison, output, golden);
-    match forgive::cheapest(comparison, &comparison.forgive, output, golden) {
+    };
+    Judgement::Wrong(Failure {
+        answer: answer_hash(output),
+        ..describe(&nearest, output, &golden.bytes)
+    })
+}
+
+/// The decision on any text that a program wrote.
+pub fn judge_text(comparison: &Comparison, golden: &Golden, output: &[u8]) -> Judgement {
+    if versions(golden).any(|golden| modes::matches(comparison, output, golden)) {
+        return Judgement::Right;
+    }
+    let mut failure = describe(comparison, output, &golden.bytes);
+    let forgiven = if comparison.mode.searches() {
+        cheapest_for_search(comparison, output, &golden.bytes)
+    } else {
+        forgive::cheapest(comparison, &comparison.forgive, output, &golden.bytes)
+    };
+    match forgiven {
         Some((credit, _)) if credit == Points::whole(1) => Judgement::Right,
         Some((credit, slips)) => {
             let off = (&(&Points::whole(1) - &credit) * &Points::whole(100)).round();
@@ -38,14 +58,59 @@ pub fn judge(group: &Group, case: &Case, output: &[u8]) -> Judgement {
             failure.cause = Cause::Deduction(slips);
             Judgement::Partial(credit, failure)
         }
-        None => {
-            if nearest.is_none() {
-                failure.if_forgiven = forgive::what_if(group, output, golden);
-            }
-            failure.answer = answer_hash(output);
-            Judgement::Wrong(failure)
-        }
+        None => Judgement::Wrong(Failure { answer: answer_hash(output), ..failure }),
     }
+}
+
+fn versions(golden: &Golden) -> impl Iterator<Item = &[u8]> {
+    [&golden.bytes].into_iter().chain(&golden.as_saved).map(|bytes| &**bytes)
+}
+
+fn describe(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Failure {
+    let mode = comparison.mode;
+    let Some(missing) =
+        mode.searches().then(|| search::first_missing(mode, &[], output, golden)).flatten()
+    else {
+        let diff = diff::diff(comparison, output, golden);
+        return Failure { diff, ..near_miss::describe(comparison, output, golden) };
+    };
+    let is_found_with = |slip| {
+        let still = search::first_missing(mode, &[slip], output, golden);
+        still.is_none_or(|still| still.number > missing.number)
+    };
+    let mut message = format!("the output does not have {}", missing.sought.in_words());
+    if missing.from_line > 0 {
+        message += &format!(" after line {}", missing.from_line);
+    }
+    if let Some(slip) = [Slip::Case, Slip::Spacing].into_iter().find(|&slip| is_found_with(slip)) {
+        message += &format!("; check its {}", slip.words());
+    }
+    let line = (missing.number, missing.sought.as_written());
+    Failure {
+        diff: diff::of_search(line, output, missing.from_line),
+        ..Failure::new(Cause::MissingText, message)
+    }
+}
+
+/// The most credit for which forgiving case, spacing or both finds every line.
+fn cheapest_for_search(
+    comparison: &Comparison,
+    output: &[u8],
+    golden: &[u8],
+) -> Option<(Points, Vec<Slip>)> {
+    let price = |slip: &Slip| {
+        let pardon = comparison.forgive.iter().find(|pardon| pardon.slip == *slip)?;
+        Some(pardon.deduct.percent_of(&Points::whole(1)))
+    };
+    let offer = |slips: &[Slip]| {
+        let off: Points = slips.iter().map(price).sum::<Option<Points>>()?;
+        let credit = (&Points::whole(1) - &off).max(Points::default());
+        search::first_missing(comparison.mode, slips, output, golden)
+            .is_none()
+            .then(|| (credit, slips.to_vec()))
+    };
+    let sets: [&[Slip]; 3] = [&[Slip::Case, Slip::Spacing], &[Slip::Spacing], &[Slip::Case]];
+    sets.into_iter().filter_map(offer).max_by(|a, b| a.0.cmp(&b.0))
 }
 
 /// The same for answers that have the same lines.

@@ -1,5 +1,6 @@
 //! Holds a program's output against the golden, and says how they differ.
 
+mod conversation;
 mod crash;
 mod diff;
 mod forgive;
@@ -8,9 +9,13 @@ mod judgement;
 mod kattis;
 mod modes;
 mod near_miss;
+mod others;
+mod search;
 #[cfg(test)]
 mod tests;
 mod tokens;
 
-pub use crash::describe_crash;
-pub use judgement::{Judgement, answer_hash, judge};
+pub use conversation::Conversation;
+pub use crash::{describe_crash, own_line};
+pub use judgement::{Judgement, answer_hash, judge, judge_text};
+pub use others::{Written, with_others};

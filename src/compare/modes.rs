@@ -1,7 +1,7 @@
 //! Whether two texts are the same answer. Nothing here allocates more than the golden's size.
 
-use super::json;
 use super::tokens::same_token;
+use super::{json, search};
 use crate::settings::{Comparison, Mode};
 
 const BOM: &[u8] = b"\xef\xbb\xbf";
@@ -19,6 +19,9 @@ pub fn matches(comparison: &Comparison, output: &[u8], golden: &[u8]) -> bool {
             wanted == got
         }
         Mode::Json => json::matches(without_bom(output), golden, comparison.tolerance),
+        Mode::Contains | Mode::Regex => {
+            search::first_missing(comparison.mode, &[], output, golden).is_none()
+        }
     }
 }
 

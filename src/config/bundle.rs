@@ -10,17 +10,23 @@ use std::sync::Arc;
 use toml::{Table, Value};
 
 use super::assignment::{Assignment, FILE_NAME};
-use super::problem::Problem;
+use super::goldens;
+use super::problem::{Problem, dependencies_file};
 use crate::diagnostic::{Diagnostic, Document};
-use crate::settings::NamedBytes;
+use crate::parts::Check;
+use crate::settings::{Case, Group, NamedBytes, StaffProgram, files_in, read_file};
 
 /// Reads a program's files: the main one first, unless it is a folder.
 pub type ReadProgram<'a> = &'a dyn Fn(&Path) -> Result<Vec<NamedBytes>, Diagnostic>;
+
+/// Reads the files of a project's reference, by their paths from its root; none if it cannot be read.
+pub type ReadReference<'a> = &'a dyn Fn(&Problem, &Path) -> Vec<NamedBytes>;
 
 struct Bundle<'a> {
     assignment: &'a Assignment,
     for_students: bool,
     read_program: ReadProgram<'a>,
+    read_reference: ReadReference<'a>,
     files: BTreeMap<String, Arc<[u8]>>,
 }
 
@@ -28,9 +34,11 @@ pub fn bundle(
     assignment: &Assignment,
     for_students: bool,
     read_program: ReadProgram,
+    read_reference: ReadReference,
 ) -> Result<BTreeMap<String, Arc<[u8]>>, Diagnostic> {
     let mut config: Table = Document::read(&assignment.config)?.parse_toml()?;
-    let mut bundle = Bundle { assignment, for_students, read_program, files: BTreeMap::new() };
+    let mut bundle =
+        Bundle { assignment, for_students, read_program, read_reference, files: BTreeMap::new() };
     config.retain(|key, _| !matches!(key, "fixtures" | "gradebook"));
     config.insert("title".to_owned(), assignment.title.clone().into());
     let mut kept = Table::new();
@@ -68,7 +76,12 @@ impl Bundle<'_> {
     fn problem(&mut self, problem: &Problem, table: &mut Table) -> Result<(), Diagnostic> {
         let groups: Vec<_> =
             problem.groups.iter().filter(|group| group.visible || !self.for_students).collect();
-        let checks = problem.checks.iter().filter(|check| check.marks_file().is_none());
+        let has_cases = |check: &&Check| {
+            let own = check.rule.kind().groups();
+            own.is_empty() || groups.iter().any(|group| own.contains(&group.part.name))
+        };
+        let checks =
+            problem.checks.iter().filter(|check| check.marks_file().is_none()).filter(has_cases);
         let parts: Vec<&str> = groups
             .iter()
             .map(|group| &group.part)
@@ -83,23 +96,17 @@ impl Bundle<'_> {
             _ => true,
         };
 
-        for case in groups.iter().flat_map(|group| &group.cases) {
-            let name = format!("fixtures/{}/{}", problem.name, case.name);
-            self.files.insert(format!("{name}.in"), case.input.clone());
-            self.files.insert(
-                format!("{name}.ans"),
-                case.golden_as_saved.as_ref().unwrap_or(&case.golden).clone(),
-            );
-            self.add(
-                &format!("{name}.files"),
-                crate::settings::files_in(&case.path.with_extension("files"))?,
-            );
-            self.files.extend(
-                crate::settings::files_in(&case.path.with_extension("args"))?
-                    .into_iter()
-                    .map(|(_, bytes)| (format!("{name}.args"), bytes)),
-            );
+        for group in groups.iter().filter(|group| group.command.is_none()) {
+            for case in &group.cases {
+                self.case(&format!("fixtures/{}/{}", problem.name, case.name), group, case)?;
+            }
         }
+        if let Some(waivers) = table.get_mut("waive").and_then(Value::as_table_mut) {
+            waivers.retain(|name, _| {
+                groups.iter().flat_map(|group| &group.cases).any(|case| case.name == name)
+            });
+        }
+        self.project(problem, table)?;
         table.retain(is_needed);
         for key in ["groups", "checks"] {
             table
@@ -113,14 +120,75 @@ impl Bundle<'_> {
                     .and_then(Value::as_array_mut)
                     .into_iter()
                     .for_each(|names| names.retain(is_kept));
+                let of_memcheck =
+                    part.get_mut("memcheck").and_then(|check| check.get_mut("groups"));
+                of_memcheck
+                    .and_then(Value::as_array_mut)
+                    .into_iter()
+                    .for_each(|names| names.retain(is_kept));
                 self.relocate_all(problem, part.get_mut("drivers"), false)?;
                 self.relocate_all(problem, checker_program(part), true)?;
             }
+        }
+        if let Some(reference) = problem.project_reference().filter(|_| !self.for_students) {
+            self.reference(problem, &reference.path, table);
         }
         self.relocate_all(problem, table.get_mut("drivers"), false)?;
         self.relocate_all(problem, table.get_mut("support"), false)?;
         self.relocate_all(problem, table.get_mut("explainer"), true)?;
         self.relocate_all(problem, checker_program(table), true)
+    }
+
+    fn case(&mut self, name: &str, group: &Group, case: &Case) -> Result<(), Diagnostic> {
+        if case.dialogue.is_none() {
+            self.files.insert(format!("{name}.in"), case.input.clone());
+        }
+        if case.dialogue.is_none() && group.expect.stdout {
+            let golden = case.golden_as_saved.as_ref().unwrap_or(&case.golden);
+            self.files.insert(format!("{name}.ans"), golden.clone());
+        }
+        let (others, expect) = (&case.other_goldens, &group.expect);
+        for (extension, is_used) in
+            [("args", true), ("dialogue", true), ("err", expect.stderr), ("exit", expect.exit)]
+        {
+            let saved =
+                files_in(&goldens::beside(&case.path, extension))?.into_iter().filter(|_| is_used);
+            self.files.extend(saved.map(|(_, bytes)| (format!("{name}.{extension}"), bytes)));
+        }
+        for (file, golden) in &others.files {
+            let [path, mark] = goldens::of_file(Path::new(&format!("{name}.in")), file);
+            let path = if golden.is_some() { path } else { mark };
+            let bytes = golden.as_ref().map(|golden| golden.saved().clone()).unwrap_or_default();
+            self.files.insert(path.to_string_lossy().replace('\\', "/"), bytes);
+        }
+        self.add(&format!("{name}.files"), files_in(&case.path.with_extension("files"))?);
+        Ok(())
+    }
+
+    fn project(&mut self, problem: &Problem, table: &mut Table) -> Result<(), Diagnostic> {
+        let Some(project) = &problem.project else { return Ok(()) };
+        if let Some(dependencies) = &project.dependencies {
+            self.files
+                .insert(dependencies_file(&problem.name), read_file(&dependencies.path)?.into());
+        }
+        if project.provided.0.is_empty() {
+            table.remove("provided");
+        } else {
+            let folder = format!(".grading/{}/provided", problem.name);
+            self.add(&folder, project.provided.0.clone());
+            table.insert("provided".to_owned(), folder.into());
+        }
+        Ok(())
+    }
+
+    /// An autograder needs a project's reference, to tell a broken toolchain from a broken submission.
+    fn reference(&mut self, problem: &Problem, path: &Path, table: &mut Table) {
+        let files = (self.read_reference)(problem, path);
+        if !files.is_empty() {
+            let folder = format!(".grading/{}/reference", problem.name);
+            self.add(&folder, files);
+            table.insert("reference".to_owned(), folder.into());
+        }
     }
 
     fn add(&mut self, folder: &str, files: Vec<NamedBytes>) {
@@ -151,13 +219,9 @@ impl Bundle<'_> {
             _ => return Ok(()),
         };
         let path = self.assignment.root.join(written.replace('\\', "/"));
-        let files = if is_program {
-            (self.read_program)(&path)?
-        } else {
-            crate::settings::files_in(&path)?
-        };
+        let files = if is_program { (self.read_program)(&path)? } else { files_in(&path)? };
         let mut secrets = problem.makers().into_iter().filter(|_| self.for_students);
-        let is_among = |secret: &&crate::settings::StaffProgram| {
+        let is_among = |secret: &&StaffProgram| {
             std::fs::read(&secret.path)
                 .is_ok_and(|bytes| files.iter().any(|file| *file.1 == *bytes))
         };

@@ -1,4 +1,4 @@
-//! The cases on disk: `<problem>/<group>/<case>.in`, each with its `.ans`.
+//! The cases on disk: `<problem>/<group>/<case>.in`, `.args` or `.dialogue`, each with its goldens.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::assignment::Assignment;
+use super::goldens;
 use super::problem::Problem;
 use crate::diagnostic::Diagnostic;
+use crate::dialogue::Dialogue;
 use crate::model::Part;
 use crate::settings::{Case, Files, Group, Mode, PROMPT_ENDS, files_in, read_file};
 use crate::text;
@@ -16,8 +18,12 @@ use crate::units::Points;
 /// The group of the cases that lie loose in a problem's folder.
 const LOOSE: &str = "main";
 
+/// The extensions of the folders that belong to one case.
+const CASE_FOLDERS: [&str; 2] = [".files", ".expected"];
+
 /// An `.in` or `.ans` file.
 pub struct Fixture {
+    /// For a case that has only arguments or a dialogue, where its `.in` would be.
     pub path: PathBuf,
     pub group: String,
     /// `group/case`.
@@ -26,30 +32,47 @@ pub struct Fixture {
 }
 
 pub fn list(folder: &Path) -> Result<Vec<Fixture>, Diagnostic> {
-    let mut found = Vec::new();
+    let (mut found, mut implied) = (Vec::new(), Vec::new());
     if !folder.exists() {
         return Ok(found);
     }
     let walk = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
-    let is_ours =
-        |name: &str| !name.starts_with('.') && !name.ends_with(".files") && name != "__MACOSX";
+    let is_ours = |name: &str| {
+        !name.starts_with('.')
+            && !CASE_FOLDERS.iter().any(|end| name.ends_with(end))
+            && name != "__MACOSX"
+    };
     for entry in walk.filter_entry(|entry| is_ours(&entry.file_name().to_string_lossy())) {
         let path = entry.map_err(|error| Diagnostic::io("read", folder, error))?.into_path();
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let relative = path.strip_prefix(folder).unwrap_or(&path).with_extension("");
         let mut names: Vec<_> = relative.iter().map(|name| name.to_string_lossy()).collect();
-        if extension == "txt" && names.last().is_some_and(|name| name.ends_with(".in")) {
+        let is_misnamed =
+            |name: &str| [".in", ".args", ".dialogue"].iter().any(|end| name.ends_with(end));
+        if extension == "txt" && names.last().is_some_and(|name| is_misnamed(name)) {
             let error = Diagnostic::new(format!("{} would not be used as a case", path.display()));
             return Err(error.help("take `.txt` off its name, and off that of its golden"));
         }
-        if matches!(&*extension, "in" | "ans") && path.is_file() {
+        if matches!(&*extension, "in" | "ans" | "args" | "dialogue") && path.is_file() {
             if names.len() == 1 {
                 names.insert(0, LOOSE.into());
             }
             let (group, case) = (names[0].to_string(), names.join("/"));
-            found.push(Fixture { group, case, is_input: extension == "in", path });
+            if matches!(&*extension, "in" | "ans") {
+                found.push(Fixture { group, case, is_input: extension == "in", path });
+            } else {
+                implied.push(Fixture {
+                    group,
+                    case,
+                    is_input: true,
+                    path: path.with_extension("in"),
+                });
+            }
         }
     }
+    let inputs = found.iter().filter(|fixture| fixture.is_input);
+    let mut cases: HashSet<String> = inputs.map(|fixture| fixture.case.clone()).collect();
+    found.extend(implied.into_iter().filter(|fixture| cases.insert(fixture.case.clone())));
     found.sort_by(|a, b| (&a.case, &a.path).cmp(&(&b.case, &b.path)));
     Ok(found)
 }
@@ -66,6 +89,7 @@ pub(super) fn discover_groups(base: &Group) -> Result<Vec<Group>, Diagnostic> {
         part: Part { name, ..Part::default() },
         limits: base.limits,
         comparison: base.comparison.clone(),
+        expect: base.expect.clone(),
         reference: base.reference.clone(),
         ..Group::default()
     };
@@ -120,14 +144,48 @@ fn normalise_input(problem: &Problem, group: &Group, saved: &[u8]) -> Vec<u8> {
     input
 }
 
-/// The case of an input, with `NAME.args` and `NAME.files/` if they lie beside it, but no golden.
+/// What a case's `.in` holds, if it has one.
+pub fn saved_input(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    if path.exists() { read_file(path) } else { Ok(Vec::new()) }
+}
+
+/// The one case of a group that runs a command.
+pub fn command_case(problem: &Problem, group: &Group) -> Case {
+    let name = format!("{}/command", group.part.name);
+    Case {
+        path: group.folder.join("command"),
+        name,
+        files: problem.running.support.clone(),
+        ..Case::default()
+    }
+}
+
+fn dialogue(group: &Group, input: &Path) -> Result<Option<Dialogue>, Diagnostic> {
+    let path = goldens::beside(input, "dialogue");
+    if !path.exists() {
+        return Ok(None);
+    }
+    let obstacles = [
+        (input.exists(), "the case has an `.in` too, and a terminal has only the dialogue's input"),
+        (!group.is_plain(), "its group calls a function"),
+        (!group.comparison.checkers.is_empty(), "its group has a `checker`"),
+        (group.expect.stderr, "its group expects `stderr`, which a terminal mixes with the output"),
+    ];
+    let dialogue = match obstacles.into_iter().find(|(holds, _)| *holds) {
+        Some((_, why)) => Err(why.to_owned()),
+        None => Dialogue::parse(&text::read(&read_file(&path)?)),
+    };
+    dialogue.map(Some).map_err(|why| Diagnostic::io("use", &path, why))
+}
+
+/// The case of an input, with its dialogue, `NAME.args` and `NAME.files/` if they lie beside it, but no golden.
 pub fn unsolved(
     problem: &Problem,
     group: &Group,
     path: &Path,
     saved: &[u8],
 ) -> Result<Case, Diagnostic> {
-    let listed = Some(path.with_extension("args")).filter(|listed| listed.exists());
+    let listed = Some(goldens::beside(path, "args")).filter(|listed| listed.exists());
     let split = |listed: PathBuf| {
         shlex::split(&text::read(&read_file(&listed)?))
             .ok_or_else(|| Diagnostic::io("read", &listed, "a quote is not closed"))
@@ -135,6 +193,7 @@ pub fn unsolved(
     Ok(Case {
         path: path.to_owned(),
         input: normalise_input(problem, group, saved).into(),
+        dialogue: dialogue(group, path)?,
         args: listed.map(split).transpose()?.unwrap_or_default(),
         files: Files(
             [problem.running.support.0.clone(), files_in(&path.with_extension("files"))?].concat(),
@@ -155,6 +214,8 @@ pub fn load(assignment: &mut Assignment) -> Result<(), Diagnostic> {
         if problem.groups.is_empty() {
             return Err(no_cases(&format!("problem `{}`", problem.name), &problem.folder));
         }
+        waive(problem)?;
+        assignment.warnings.extend(unexpected_goldens(problem));
         assignment.warnings.extend(without_an_input(&problem.folder, &fixtures));
         assignment.warnings.extend(empty_goldens(problem));
         note_fixed_lines(problem);
@@ -165,7 +226,26 @@ pub fn load(assignment: &mut Assignment) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-/// Goldens, arguments and files that belong to no case.
+fn waive(problem: &mut Problem) -> Result<(), Diagnostic> {
+    for waiver in &problem.waivers {
+        let mut cases = problem.groups.iter_mut().flat_map(|group| &mut group.cases);
+        let Some(case) = cases.find(|case| case.name == waiver.case) else {
+            let error = waiver.named_at.saying(format!("there is no case `{}`", waiver.case));
+            return Err(error.suggest(&waiver.case, problem.cases().map(|(_, case)| &*case.name)));
+        };
+        case.waiver = Some(waiver.reason.clone());
+    }
+    Ok(())
+}
+
+fn unexpected_goldens(problem: &Problem) -> Option<String> {
+    let paths = problem.cases().flat_map(|(group, case)| goldens::unexpected(group, case));
+    let paths = text::list(paths.map(|path| path.display().to_string()));
+    (!paths.is_empty())
+        .then(|| format!("nothing is compared with {paths}: see the group's `expect`"))
+}
+
+/// Goldens and files that belong to no case.
 fn without_an_input(folder: &Path, fixtures: &[Fixture]) -> Vec<String> {
     let inputs = fixtures.iter().filter(|fixture| fixture.is_input);
     let cases: HashSet<PathBuf> = inputs.map(|fixture| fixture.path.with_extension("")).collect();
@@ -177,10 +257,13 @@ fn without_an_input(folder: &Path, fixtures: &[Fixture]) -> Vec<String> {
             entry.path().extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_litter =
             entry.file_name().to_string_lossy().starts_with('.') || entry.file_name() == "__MACOSX";
-        if entry.file_type().is_dir() && (is_litter || extension == "files") {
+        if entry.file_type().is_dir()
+            && (is_litter || extension == "files" || extension == "expected")
+        {
             walk.skip_current_dir();
         }
-        let is_beside_a_case = !is_litter && matches!(&*extension, "ans" | "args" | "files");
+        let is_beside_a_case =
+            !is_litter && matches!(&*extension, "ans" | "err" | "exit" | "expected" | "files");
         if is_beside_a_case && !cases.contains(&entry.path().with_extension("")) {
             strays.push(format!("{} has no input, so it is no case", entry.path().display()));
         }
@@ -189,7 +272,13 @@ fn without_an_input(folder: &Path, fixtures: &[Fixture]) -> Vec<String> {
 }
 
 fn empty_goldens(problem: &Problem) -> Option<String> {
-    let compared = problem.cases().filter(|(group, _)| group.comparison.checkers.is_empty());
+    let compared = problem.cases().filter(|(group, case)| {
+        // Printing nothing is the usual thing where something else is expected.
+        let expects_more =
+            group.expect.exit || group.expect.stderr || !group.expect.files.is_empty();
+        let is_compared = group.command.is_none() && case.dialogue.is_none();
+        group.comparison.checkers.is_empty() && is_compared && !expects_more
+    });
     let empty = compared.filter(|(_, case)| case.golden.trim_ascii().is_empty());
     let names = text::list(empty.map(|(_, case)| &case.name));
     (!names.is_empty()).then(|| format!("in `{}`, the golden is empty for {names}", problem.name))
@@ -197,7 +286,9 @@ fn empty_goldens(problem: &Problem) -> Option<String> {
 
 /// Lines that look like prompts, and that stand in every golden though the goldens differ.
 fn note_fixed_lines(problem: &mut Problem) {
-    let plain = problem.cases().filter(|(group, _)| group.function_call.is_none());
+    let plain = problem
+        .cases()
+        .filter(|(group, case)| group.is_plain() && group.expect.stdout && case.dialogue.is_none());
     let goldens: Vec<&[u8]> = plain.map(|(_, case)| &*case.golden).collect();
     let Some(first) = goldens.first().filter(|first| goldens.iter().any(|other| other != *first))
     else {
@@ -246,31 +337,31 @@ fn cases_of(
     fixtures: &[Fixture],
 ) -> Result<Vec<Case>, Diagnostic> {
     let own: Vec<&Fixture> = fixtures.iter().filter(|f| f.group == group.part.name).collect();
-    let missing = |what: &str, path: &Path| {
-        Diagnostic::new(format!("the {what} {} is missing", path.display())).help(
-            match group.reference {
-                Some(_) => "run `judge reference` to write it",
-                None => "write it, or name a `reference` solution and run `judge reference`",
-            },
-        )
-    };
+    if group.command.is_some() {
+        if let Some(stray) = own.first() {
+            let message =
+                format!("`{}` runs a `command`, so it has no case {}", group.part.name, stray.case);
+            return Err(Diagnostic::new(message).help("move that case into another group"));
+        }
+        return Ok(vec![command_case(problem, group)]);
+    }
     let seeds = 1..=group.generator.as_ref().map_or(0, |generator| generator.count);
     if let Some(path) = seeds.map(|seed| generated_path(group, seed)).find(|path| !path.exists()) {
-        return Err(missing("generated input", &path));
+        return Err(goldens::missing(group, "generated input", &path));
     }
     let mut cases = Vec::new();
     for files in own.chunk_by(|a, b| a.case == b.case) {
         let Some(input) = files.iter().find(|file| file.is_input) else { continue };
         let golden = files.iter().find(|file| !file.is_input);
-        let golden = golden.ok_or_else(|| missing("golden", &input.path.with_extension("ans")))?;
-        let saved = read_file(&golden.path)?;
-        let clean = if problem.raw_fixtures { saved.clone() } else { text::clean(&saved) };
-        let case = Case {
-            name: input.case.clone(),
-            golden_as_saved: (clean != saved).then(|| saved.into()),
-            golden: clean.into(),
-            ..unsolved(problem, group, &input.path, &read_file(&input.path)?)?
-        };
+        let answer = golden.map_or(input.path.with_extension("ans"), |golden| golden.path.clone());
+        let mut case = unsolved(problem, group, &input.path, &saved_input(&input.path)?)?;
+        case.name = input.case.clone();
+        // What is wrong with a waived case may be that it has no golden.
+        if problem.waivers.iter().any(|waiver| waiver.case == case.name) && golden.is_none() {
+            cases.push(case);
+            continue;
+        }
+        goldens::add(problem, group, &mut case, &answer)?;
         if group.calls_with_json() {
             check_json::<Vec<serde_json::Value>>(
                 &case.input,
@@ -278,8 +369,8 @@ fn cases_of(
                 "a JSON array of arguments",
             )?;
         }
-        if group.comparison.mode == Mode::Json {
-            check_json::<serde_json::Value>(&case.golden, &golden.path, "one JSON value")?;
+        if group.comparison.mode == Mode::Json && group.expect.stdout && case.dialogue.is_none() {
+            check_json::<serde_json::Value>(&case.golden, &answer, "one JSON value")?;
         }
         cases.push(case);
     }

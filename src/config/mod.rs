@@ -3,6 +3,7 @@
 mod assignment;
 mod bundle;
 pub mod fixtures;
+pub mod goldens;
 mod load;
 pub mod package;
 mod problem;
@@ -13,4 +14,4 @@ pub mod solutions;
 pub use assignment::{Assignment, DEFAULT_CACHE_SIZE, FILE_NAME};
 pub use bundle::bundle;
 pub use load::{find, load};
-pub use problem::{DeriveTime, Problem, ProblemPart};
+pub use problem::{DeriveTime, Problem, ProblemPart, dependencies_file};

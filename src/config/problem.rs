@@ -4,13 +4,17 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::solutions::Solution;
+use crate::diagnostic::Diagnostic;
 use crate::model::{Part, PartRubric, Tree};
 use crate::parts::{Check, PartKind};
-use crate::settings::{Case, Drivers, FileGlob, Files, Group, RunSettings, StaffProgram};
+use crate::settings::{
+    Case, Drivers, FileGlob, Files, Group, Language, Languages, Project, RunSettings, StaffProgram,
+};
 use crate::units::{Millis, Points, Size};
 
 #[derive(Debug, Default, Serialize)]
@@ -19,6 +23,12 @@ pub struct Problem {
     #[serde(skip)]
     pub selected: bool,
     pub files: Vec<FileGlob>,
+    /// The config gives `files`, rather than leaving them to the problem's name.
+    pub names_its_files: bool,
+    pub project: Option<Arc<Project>>,
+    /// These are copied to their cases once those are read.
+    #[serde(skip)]
+    pub waivers: Vec<Waiver>,
     pub languages: Option<Vec<String>>,
     pub running: RunSettings,
     /// For a submission that fails as a program.
@@ -50,6 +60,18 @@ pub struct Problem {
     pub(super) samples: Option<Group>,
 }
 
+#[derive(Debug)]
+pub struct Waiver {
+    pub case: String,
+    pub reason: String,
+    pub named_at: Diagnostic,
+}
+
+/// Where `judge fetch` puts a problem's dependencies, as seen from the config.
+pub fn dependencies_file(problem: &str) -> String {
+    format!("dependencies/{problem}.tar")
+}
+
 /// A group or a check, as far as they are alike.
 #[derive(Clone, Copy)]
 pub struct ProblemPart<'p> {
@@ -70,6 +92,16 @@ impl Problem {
         self.languages.as_ref().is_none_or(|allowed| allowed.iter().any(|id| id == language))
     }
 
+    /// That language, or if it is not allowed, one that is and has the same sources, as PyPy does.
+    pub fn takes<'l>(
+        &self,
+        own: &'l Arc<Language>,
+        all: &'l Languages,
+    ) -> Option<&'l Arc<Language>> {
+        let alike = all.iter().filter(|other| other.extension() == own.extension());
+        [own].into_iter().chain(alike).find(|language| self.allows(&language.id))
+    }
+
     /// The programs that grading may call on.
     pub fn judges(&self) -> Vec<&StaffProgram> {
         let checkers = self.groups.iter().flat_map(|group| &group.comparison.checkers);
@@ -86,9 +118,15 @@ impl Problem {
         references.chain(generators.map(|generator| &generator.program)).collect()
     }
 
+    /// The reference of a project, whose build shows whether the toolchain works.
+    pub fn project_reference(&self) -> Option<&StaffProgram> {
+        let mut references = self.groups.iter().flat_map(|group| &group.reference);
+        references.find(|reference| reference.project_of.is_some())
+    }
+
     /// Validators know the program's input, and not a function's arguments.
     pub fn validators_of(&self, group: &Group) -> &[StaffProgram] {
-        if group.function_call.is_none() { &self.validators } else { &[] }
+        if group.is_plain() { &self.validators } else { &[] }
     }
 
     pub fn is_template(&self, source: &str) -> bool {
@@ -136,7 +174,7 @@ impl Problem {
     /// The group that decides how a submission is run: `sample`, or else the first visible one,
     /// or else the first, among those that run it as a program.
     pub fn samples(&self) -> Option<&Group> {
-        let plain = self.groups.iter().filter(|group| group.function_call.is_none());
+        let plain = self.groups.iter().filter(|group| group.is_plain());
         let first = plain.min_by_key(|group| (group.part.name != "sample", !group.visible));
         self.samples.as_ref().or(first)
     }
@@ -154,7 +192,12 @@ impl Problem {
             } else {
                 &group.part.points * &Points::ratio(kept, before)
             };
-            group.part = Part { name: group.part.name.clone(), points, ..Part::default() };
+            group.part = Part {
+                name: group.part.name.clone(),
+                points,
+                hint: group.part.hint.take(),
+                ..Part::default()
+            };
         }
         self.groups.retain(|group| !group.cases.is_empty());
         self.checks.clear();

@@ -79,7 +79,26 @@ pub struct Problem {
     pub files: Vec<Text>,
     /// The languages that submissions may use. The default is all.
     pub languages: Option<Vec<Text>>,
-    /// The solution that `judge reference` makes the goldens with.
+    /// The student's files in a project. They locate its root in whatever was handed in.
+    #[serde(default)]
+    pub required: Vec<Text>,
+    /// A folder that is laid over the root, for builds and runs. The staff's copy of a file wins.
+    pub provided: Option<Text>,
+    /// Commands that build the project, run in its root.
+    #[serde(default)]
+    pub build: Vec<Spanned<Vec<String>>>,
+    /// The CPU time for all of `build`. The default is 60 s, or 300 s for the slower build tools.
+    pub build_time: Option<Millis>,
+    /// The memory for `build`. The default is 2 GiB.
+    pub build_memory: Option<Size>,
+    /// The command that runs the project, in its root.
+    pub run: Option<Spanned<Vec<String>>>,
+    /// What is compared: `stdout`, `stderr`, `exit`, and files by their paths. The default is `stdout`.
+    pub expect: Option<Spanned<Vec<Text>>>,
+    /// By the name of a case, such as `secret/3`, why it counts as passed for everyone.
+    #[serde(default)]
+    pub waive: IndexMap<Text, Text>,
+    /// The solution that `judge reference` makes the goldens with: a file or a folder.
     pub reference: Option<Text>,
     /// A program that is asked to explain a wrong answer.
     pub explainer: Option<Text>,
@@ -139,6 +158,12 @@ pub struct Group {
     /// Groups or checks that have to pass first.
     #[serde(default)]
     pub requires: Vec<Text>,
+    /// Shown to a student who loses points here.
+    pub hint: Option<String>,
+    /// Replaces the problem's `expect`.
+    pub expect: Option<Spanned<Vec<Text>>>,
+    /// Makes the group one case, which runs this in the built project and passes on exit code 0.
+    pub command: Option<Spanned<Vec<String>>>,
     pub generator: Option<Generator>,
     /// Replaces the problem's reference.
     pub reference: Option<Text>,

@@ -26,7 +26,7 @@ pub fn add(
         return respellings;
     }
     let spellings = Spellings::in_code(sources, code);
-    let home = folder_of(&sources.files[0].path).to_owned();
+    let home = sources.home().to_owned();
     let mut places = Places::default();
     sources.files.iter().for_each(|file| places.take(&file.path));
     let mut room = Room { bytes: most_bytes.min(Room::AMPLE.bytes), ..Room::AMPLE };

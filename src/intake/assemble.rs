@@ -44,11 +44,7 @@ pub fn program(
         }
     }
     let mut sources = Sources::new(language, own);
-    let mut respellings = respell::in_sources(&mut sources, &code, &supplied);
-    let spare = bytes_to_spare(problem, &sources.files);
-    respellings.extend(aliases::add(&mut sources, &code, &supplied, spare));
-
-    let mut notes = Vec::from_iter(note_on(&respellings));
+    let mut notes = Vec::from_iter(match_names(&mut sources, &code, problem));
     if files[named[0]].has_other_language {
         let (name, language) = (files[named[0]].handed_in_as, sources.language.name());
         notes.push(format!("{name} was built as {language}, which is what it seems to hold"));
@@ -61,6 +57,16 @@ pub fn program(
     }
     let doubts = notes.iter().map(|note| format!("it fails, perhaps by a guess: {note}")).collect();
     Assembled { sources, unnamed, notes, doubts }
+}
+
+/// Makes the names in the sources find their files as they would on a Mac or on Windows, and says so.
+/// `code` holds the indices of the sources and headers.
+pub fn match_names(sources: &mut Sources, code: &[usize], problem: &Problem) -> Option<String> {
+    let supplied = Supplied::of(problem);
+    let mut respellings = respell::in_sources(sources, code, &supplied);
+    let spare = bytes_to_spare(problem, &sources.files);
+    respellings.extend(aliases::add(sources, code, &supplied, spare));
+    note_on(&respellings)
 }
 
 /// What we add must not take a program over the problem's limit on its size.

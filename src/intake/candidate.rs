@@ -4,10 +4,10 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::names;
-use crate::config::Assignment;
-use crate::settings::{Language, Languages};
-use crate::sources::{File, base_name, stem_and_extension};
-use crate::syntax::{self, Outline};
+use crate::config::{Assignment, Problem};
+use crate::settings::{Language, Languages, Rules};
+use crate::sources::{File, base_name, is_header, stem_and_extension};
+use crate::syntax::{self, Outline, notebook};
 use crate::text;
 
 pub struct Candidate<'a> {
@@ -41,6 +41,16 @@ impl<'a> Candidate<'a> {
         if let Some(kind) = language.and(kind_of_document(&file.bytes)) {
             return Candidate { really_is: Some(kind), ..Candidate::attachment(file) };
         }
+        if notebook::is_one(path) {
+            let Some(text) = notebook::as_script(&text) else {
+                return Candidate {
+                    really_is: Some("a damaged notebook"),
+                    ..Candidate::attachment(file)
+                };
+            };
+            let script = File { path: path.to_owned(), bytes: text.as_bytes().into() };
+            return Candidate { file: script, language, text, ..Candidate::attachment(file) };
+        }
         Candidate {
             file: File { path: path.to_owned(), bytes: file.bytes.clone() },
             language,
@@ -71,8 +81,31 @@ impl<'a> Candidate<'a> {
         self.language.is_some() || names::foreign_language(&self.file.path).is_some()
     }
 
+    /// The language that a problem takes it in, or why it takes it in none.
+    pub fn language_for(
+        &self,
+        problem: &Problem,
+        languages: &'a Languages,
+    ) -> Result<&'a Arc<Language>, String> {
+        let name = self.handed_in_as;
+        let Some(own) = self.language else {
+            let language = names::foreign_language(name).unwrap_or("in an unknown language");
+            return Err(format!(
+                "{name} is {language}, which is not set up: add it under [languages] in the config"
+            ));
+        };
+        let taken = problem.takes(own, languages);
+        taken.ok_or_else(|| format!("{name} is {}, which this problem does not take", own.name()))
+    }
+
     pub fn is_sideline(&self) -> bool {
-        names::is_sideline(&self.file.path)
+        names::is_sideline(&self.file.path) || self.is_script()
+    }
+
+    pub fn is_script(&self) -> bool {
+        let has_shell_rules =
+            self.language.is_some_and(|language| language.rules == Some(Rules::Shell));
+        has_shell_rules || names::is_script(&self.file.path)
     }
 
     /// Whether it is a program rather than a helper, as far as can be told.
@@ -101,6 +134,32 @@ pub fn kind_of_document(bytes: &[u8]) -> Option<&'static str> {
     signatures.into_iter().find(|(start, _)| bytes.starts_with(start)).map(|(_, kind)| kind)
 }
 
+/// Gives a header a language where it is the work for a problem that has a driver to include it.
+pub fn settle_lone_headers<'a>(files: &mut [Candidate<'a>], assignment: &'a Assignment) {
+    for at in 0..files.len() {
+        let path = files[at].file.path.clone();
+        let is_its_source =
+            |other: &Candidate| other.is_source() && other.stem() == files[at].stem();
+        if !is_header(&path) || files.iter().any(is_its_source) {
+            continue;
+        }
+        for problem in assignment.selected() {
+            let of_groups = problem.groups.iter().flat_map(|group| &group.function_call);
+            let driven: Vec<&String> =
+                of_groups.chain([&problem.fallback]).flat_map(|one| one.sources.keys()).collect();
+            let is_asked_for = problem.files.iter().any(|glob| {
+                let is_only_work = !files.iter().any(Candidate::is_source);
+                glob.matcher.is_match(base_name(&path)) && (is_header(&glob.text) || is_only_work)
+            });
+            let is_driven = |id: &&str| driven.iter().any(|one| one == id);
+            let id = ["cpp", "c"].into_iter().filter(is_driven).find(|id| problem.allows(id));
+            if let Some(id) = id.filter(|_| is_asked_for) {
+                files[at].language = assignment.languages.get(id);
+            }
+        }
+    }
+}
+
 /// `.C` stands for C++, but on Windows it is also C in capitals. Files with such an extension get
 /// the language of its lower case if that is what they all hold, or if the other is not allowed.
 pub fn settle_capital_extensions<'a>(files: &mut [Candidate<'a>], assignment: &'a Assignment) {
@@ -114,8 +173,8 @@ pub fn settle_capital_extensions<'a>(files: &mut [Candidate<'a>], assignment: &'
     };
     let Some(other) = files.iter().find_map(in_lower_case) else { return };
     let holds_it = |file: &Candidate| {
-        let is_header = stem_and_extension(&file.file.path).1.eq_ignore_ascii_case("h");
-        in_lower_case(file).is_none() && !is_header
+        let is_c_header = stem_and_extension(&file.file.path).1.eq_ignore_ascii_case("h");
+        in_lower_case(file).is_none() && !is_c_header
             || file.language.is_some_and(|own| !is_allowed(own))
             || syntax::looks_like(other, &file.text)
     };

@@ -77,8 +77,9 @@ pub fn of(
 }
 
 pub fn is_written_in(file: &Candidate, language: &Language) -> bool {
-    file.language
-        .is_some_and(|own| own.id == language.id || own.fallback.as_ref() == Some(&language.id))
+    file.language.is_some_and(|own| {
+        own.extension() == language.extension() || own.fallback.as_ref() == Some(&language.id)
+    })
 }
 
 type FilesBy<'a> = HashMap<&'a str, Vec<usize>>;
@@ -97,7 +98,7 @@ impl<'a> Index<'a> {
     fn of(files: &'a [Candidate], main: usize, language: &Language) -> Index<'a> {
         let mut index = Index::default();
         let goes_by_class = syntax::uses_neighbours_without_import(language);
-        let allows_one_main = language.build_uses("{sources}") && !goes_by_class;
+        let allows_one_main = language.build_uses("{sources}") && syntax::allows_one_main(language);
         let mut classes = HashSet::new();
         if goes_by_class {
             classes.extend(files[main].outline().classes.iter().map(String::as_str));

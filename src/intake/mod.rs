@@ -10,6 +10,7 @@ mod companions;
 mod fit;
 mod names;
 mod narrow;
+mod project;
 mod respell;
 mod select;
 mod staff;
@@ -19,6 +20,7 @@ mod tool_folders;
 mod unnamed;
 
 pub use class::{Class, Student};
+pub use project::of_staff as staff_project;
 pub use select::{Choice, Chosen, Guesses, choose, choose_with_guesses};
 pub use staff::{program, solution};
 pub use submission::Submission;

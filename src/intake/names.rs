@@ -1,7 +1,7 @@
 //! What a file is, going by its name, and how well that name matches a problem's.
 
 use crate::settings::FileGlob;
-use crate::sources::{base_name, stem_and_extension};
+use crate::sources::{base_name, is_header, stem_and_extension};
 use crate::text::squash;
 
 const DOCUMENTS: &[&str] = &[
@@ -11,7 +11,6 @@ const DOCUMENTS: &[&str] = &[
 const CLOSED_ARCHIVES: &[&str] =
     &["rar", "7z", "xz", "bz2", "zst", "gz", "dmg", "jar", "tbz", "tbz2", "txz", "zipx"];
 const BUILT: &[&str] = &["class", "pyc", "o", "obj", "exe", "so", "dll", "gch"];
-const HEADERS: &[&str] = &["h", "hpp", "hh", "hxx", "inc", "tpp"];
 
 /// In lower case, the files that would change how a build or a linter works just by being there.
 const TOOL_SETTINGS: &[&str] = &[
@@ -37,11 +36,8 @@ const DATA: &[&str] = &[
 
 /// Languages that are not built in, so that work in them is reported and not taken for nothing.
 const FOREIGN: &[(&str, &str)] = &[
-    ("cs", "C#"),
-    ("kt", "Kotlin"),
-    ("kts", "Kotlin"),
+    ("kts", "a Kotlin script"),
     ("swift", "Swift"),
-    ("ts", "TypeScript"),
     ("php", "PHP"),
     ("pl", "Perl"),
     ("hs", "Haskell"),
@@ -67,8 +63,6 @@ const FOREIGN: &[(&str, &str)] = &[
     ("vb", "Visual Basic"),
     ("groovy", "Groovy"),
     ("asm", "assembly"),
-    ("ipynb", "a Jupyter notebook"),
-    ("sh", "shell"),
 ];
 
 fn extension(path: &str) -> String {
@@ -99,7 +93,8 @@ pub fn is_closed_archive(path: &str) -> bool {
 pub fn has_to_be_named(path: &str) -> bool {
     let name = base_name(path).to_lowercase();
     let is_of_kind = |kind: &&[&str]| kind.contains(&&*extension(path));
-    [CLOSED_ARCHIVES, BUILT, HEADERS, &["zip", "tar", "tgz"]].iter().any(is_of_kind)
+    [CLOSED_ARCHIVES, BUILT, &["zip", "tar", "tgz"]].iter().any(is_of_kind)
+        || is_header(path)
         || TOOL_SETTINGS.contains(&&*name)
         || name.starts_with('.')
 }
@@ -116,6 +111,10 @@ pub fn unreadable_kind(path: &str) -> Option<&'static str> {
     }
 }
 
+pub fn is_built(path: &str) -> bool {
+    BUILT.contains(&&*extension(path))
+}
+
 pub fn is_data(path: &str) -> bool {
     DATA.contains(&&*extension(path))
 }
@@ -125,15 +124,23 @@ pub fn foreign_language(path: &str) -> Option<&'static str> {
     FOREIGN.iter().find(|(known, _)| *known == extension).map(|(_, name)| *name)
 }
 
+/// Shell and SQL are more often beside a program than the program itself.
+pub fn is_script(path: &str) -> bool {
+    matches!(&*extension(path), "sh" | "bash" | "sql")
+        || matches!(base_name(path), "gradlew" | "mvnw" | "configure")
+}
+
 /// Tests and build scripts, which lie beside a solution without being one.
 pub fn is_sideline(path: &str) -> bool {
-    let (stem, extension) = stem_and_extension(path);
+    let stem = stem_and_extension(path).0;
     let in_tests = path.split('/').rev().skip(1).any(|folder| matches!(folder, "test" | "tests"));
     let is_test =
         words(stem).iter().any(|word| matches!(&**word, "test" | "tests" | "tester" | "spec"));
     in_tests
         || is_test
-        || extension == "sh"
+        || is_script(path)
+        || path.ends_with(".gradle.kts")
+        || path.ends_with(".d.ts")
         || matches!(stem, "setup" | "conftest" | "build" | "__init__")
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::candidate::Candidate;
+use crate::sources::stem_and_extension;
 use crate::text;
 
 /// `all` and the result are indices into `files`. It is an error if more than one is left.
@@ -11,6 +12,7 @@ pub fn narrow(files: &[Candidate], all: &[usize]) -> Result<Option<usize>, Strin
     let mut left: Vec<usize> =
         all.iter().copied().filter(|&at| texts.insert(&files[at].text)).collect();
     prefer(&mut left, |at| !files[at].is_sideline());
+    prefer(&mut left, |at| !all.iter().any(|&other| gives_way(&files[at], &files[other])));
     prefer(&mut left, |at| files[at].is_program());
     if left.len() > 1 {
         let used = used_stems(files, all);
@@ -21,6 +23,12 @@ pub fn narrow(files: &[Candidate], all: &[usize]) -> Result<Option<usize>, Strin
         return Err(format!("it is unclear which of {names} to grade"));
     }
     Ok(left.pop())
+}
+
+/// Compiled JavaScript gives way to its TypeScript, and a notebook to the script of its name.
+fn gives_way(file: &Candidate, other: &Candidate) -> bool {
+    let [own, others] = [file, other].map(|one| stem_and_extension(&one.file.path).1);
+    matches!((own, others), ("js", "ts") | ("ipynb", "py")) && file.stem() == other.stem()
 }
 
 pub fn is_named_main(file: &Candidate) -> bool {

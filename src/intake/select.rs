@@ -5,13 +5,14 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::assemble;
-use super::candidate::{Candidate, settle_capital_extensions};
+use super::candidate::{Candidate, settle_capital_extensions, settle_lone_headers};
 use super::companions::{self, Evidence};
 use super::fit::{Fit, restore_names};
 use super::names::{self, Likeness};
 use super::narrow::narrow;
+use super::project;
 use super::submission::Submission;
-use crate::config::{Assignment, Problem};
+use crate::config::Assignment;
 use crate::model::Unused;
 use crate::settings::Language;
 use crate::sources::{File, Sources, base_name};
@@ -26,6 +27,8 @@ pub enum Choice {
         notes: Vec<String>,
     },
     Missing,
+    /// None of a project's required files is there, and this says which they are.
+    Lacking(String),
     /// Something was handed in for this problem, but it cannot be graded as it is.
     Unclear(String),
     /// Something was handed in that may or may not be for this problem.
@@ -41,6 +44,8 @@ pub struct Guesses {
     pub rivals: Vec<String>,
     /// What a person should look at if the program fails.
     pub doubts: Vec<String>,
+    /// The same, however the program does.
+    pub warnings: Vec<String>,
 }
 
 /// All that was decided about a submission.
@@ -109,6 +114,7 @@ impl<'a> Selection<'a> {
         if let Some(without_suffix) = submission.without_suffix {
             restore_names(&mut files, assignment, without_suffix);
         }
+        settle_lone_headers(&mut files, assignment);
         let fits_of = |file| assignment.problems.iter().map(|one| Fit::of(file, one)).collect();
         let fits = files.iter().map(fits_of).collect();
         Selection {
@@ -153,13 +159,18 @@ impl<'a> Selection<'a> {
     }
 
     fn choose_for(&mut self, problem: usize, guesses: &mut Guesses) -> Choice {
+        if self.assignment.problems[problem].project.is_some() {
+            return self.choose_project(problem, guesses);
+        }
         let main = match self.main_file(problem) {
             Ok(Some(main)) => main,
             Ok(None) => return self.document_for(problem).map_or(Choice::Missing, Choice::Unclear),
             Err(why) => return Choice::Unclear(why),
         };
         self.is_used[main] = true;
-        let language = match language_of(&self.files[main], &self.assignment.problems[problem]) {
+        let language = match self.files[main]
+            .language_for(&self.assignment.problems[problem], &self.assignment.languages)
+        {
             Ok(language) => language.clone(),
             Err(why) => return Choice::Unclear(why),
         };
@@ -180,6 +191,31 @@ impl<'a> Selection<'a> {
             own_name: self.own_name(main),
             notes: self.note_on_guess(main, problem).into_iter().chain(assembled.notes).collect(),
         }
+    }
+
+    fn choose_project(&mut self, problem: usize, guesses: &mut Guesses) -> Choice {
+        let found = match project::find(
+            &self.files,
+            self.submission,
+            &self.assignment.problems[problem],
+            self.assignment,
+        ) {
+            Ok(found) => found,
+            Err(project::Refusal::Missing) => return Choice::Missing,
+            Err(project::Refusal::Lacking(what)) => {
+                return self.document_for(problem).map_or(Choice::Lacking(what), Choice::Unclear);
+            }
+            Err(project::Refusal::Unclear(why)) => return Choice::Unclear(why),
+        };
+        for &file in &found.used {
+            self.is_used[file] = true;
+        }
+        let main = found.used[0];
+        guesses.main_as_handed_in = self.files[main].handed_in_as.to_owned();
+        guesses.rivals = found.rivals;
+        guesses.doubts = found.doubts;
+        guesses.warnings = found.warnings;
+        Choice::Found { sources: found.sources, own_name: self.own_name(main), notes: found.notes }
     }
 
     fn companions(
@@ -244,7 +280,16 @@ impl<'a> Selection<'a> {
     fn best_fitting(&self, problem: usize) -> Vec<usize> {
         let is_work = |at: usize| {
             let is_exact = self.likeness(at, problem) == Likeness::Exact;
-            is_exact && self.files[at].language.is_some() || !self.files[at].is_sideline()
+            let is_beside_the_work = self.files[at].is_script()
+                && self.sources().any(|other| {
+                    let language = self.files[other].language;
+                    self.may_be_for(other, problem)
+                        && !self.files[other].is_sideline()
+                        && language
+                            .is_none_or(|one| self.assignment.problems[problem].allows(&one.id))
+                });
+            is_exact && self.files[at].language.is_some() && !is_beside_the_work
+                || !self.files[at].is_sideline()
         };
         let fitting = || self.sources().filter(|&at| self.is_for(at, problem) && is_work(at));
         if let Some(best) = fitting().map(|at| self.fits[at][problem]).max() {
@@ -291,10 +336,13 @@ impl<'a> Selection<'a> {
         if let Some(cut_short) = damaged.iter().find(|damaged| damaged.path == "the submission") {
             return Some(cut_short.to_string());
         }
+        let damage = damaged.first().map(Unused::to_string);
+        if matches!(choice, Choice::Lacking(_)) {
+            return damage;
+        }
         if !matches!(choice, Choice::Missing) {
             return None;
         }
-        let damage = damaged.first().map(Unused::to_string);
         damage.or_else(|| self.unknown_language(problem)).or_else(|| self.strays(problem))
     }
 
@@ -342,6 +390,8 @@ impl<'a> Selection<'a> {
             return format!("it is {kind}, not source code; save the program as plain text");
         } else if self.left_out.contains(&at) {
             "no source names it, and it is over the limit on such files"
+        } else if self.assignment.selected().all(|problem| problem.project.is_some()) {
+            project::why_unused(&self.files[at])
         } else if self.files[at].is_source() {
             "it is not a program that was graded, and none of those refers to it"
         } else {
@@ -357,22 +407,6 @@ impl<'a> Selection<'a> {
             documents.map(|file| file.handed_in_as).chain(unopened).collect();
         let others = unused.iter().filter(|file| paths.contains(&*file.path));
         self.submission.damaged.iter().chain(others).cloned().collect()
-    }
-}
-
-fn language_of<'a>(file: &Candidate<'a>, problem: &Problem) -> Result<&'a Arc<Language>, String> {
-    let name = file.handed_in_as;
-    match file.language {
-        Some(language) if problem.allows(&language.id) => Ok(language),
-        Some(language) => {
-            Err(format!("{name} is {}, which this problem does not take", language.name()))
-        }
-        None => {
-            let language = names::foreign_language(name).unwrap_or("in an unknown language");
-            Err(format!(
-                "{name} is {language}, which is not set up: add it under [languages] in the config"
-            ))
-        }
     }
 }
 

@@ -104,7 +104,7 @@ pub fn of(
 /// Whether nothing but the program itself could make anything of a file.
 fn is_plain_data(file: &Candidate, main: &Candidate) -> bool {
     let path = &file.file.path;
-    !file.is_source()
+    (!file.is_source() || stem_and_extension(path).1 == "sql")
         && file.really_is.is_none()
         && !names::has_to_be_named(path)
         && stem_and_extension(path).1 != stem_and_extension(&main.file.path).1

@@ -71,6 +71,11 @@ impl CaseRun {
         CaseRun { name: name.to_owned(), skip_reason: reason.to_owned(), ..CaseRun::default() }
     }
 
+    /// A case that counts as passed, without a run.
+    pub fn waived(name: &str) -> CaseRun {
+        CaseRun { name: name.to_owned(), verdict: Verdict::Accepted, ..CaseRun::default() }
+    }
+
     pub fn not_judged(name: &str, why: String) -> CaseRun {
         let failure = StaffOnly::new(Box::new(Failure::new(Cause::NotJudged, why)));
         CaseRun {
@@ -126,10 +131,19 @@ pub struct Failure {
     pub output: String,
     pub stderr: String,
     pub diff: Vec<DiffLine>,
+    /// More to show, such as a conversation.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub excerpts: Vec<Excerpt>,
     /// A hash of a wrong answer, to find runs that agree.
     pub answer: String,
     /// Each slip that, forgiven for free, would get the run accepted, and for what credit.
     pub if_forgiven: Vec<(Slip, Points)>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Excerpt {
+    pub heading: String,
+    pub text: String,
 }
 
 impl Failure {
@@ -175,4 +189,11 @@ pub struct DiffLine {
     /// The line in three pieces, the middle one being where it differs. Invisible characters are
     /// spelt out.
     pub pieces: [String; 3],
+}
+
+impl DiffLine {
+    /// A remark among the lines.
+    pub fn remark(text: String) -> DiffLine {
+        DiffLine { side: DiffSide::Gap, number: 0, pieces: [text, String::new(), String::new()] }
+    }
 }

@@ -21,6 +21,19 @@ pub enum Cause {
     RepeatedLines,
     ExtraLines,
     MissingLines,
+    MissingText,
+
+    // Something other than standard output is wrong.
+    WrongExitCode,
+    WrongStderr,
+    WrongFile(String),
+    MissingFile(String),
+    UnwantedFile(String),
+    CommandFails,
+
+    // A dialogue went astray.
+    ReadsTooSoon,
+    EndsTooSoon,
 
     // The answer is right, and its form is not.
     LineEnds,
@@ -79,6 +92,15 @@ impl fmt::Display for Cause {
             Cause::RepeatedLines => "lines are repeated",
             Cause::ExtraLines => "extra lines, such as debug text, around the right answer",
             Cause::MissingLines => "lines are missing",
+            Cause::MissingText => "expected text is not printed",
+            Cause::WrongExitCode => "wrong exit code",
+            Cause::WrongStderr => "wrong text on standard error",
+            Cause::WrongFile(name) => return write!(f, "{name} is wrong"),
+            Cause::MissingFile(name) => return write!(f, "{name} is not written"),
+            Cause::UnwantedFile(name) => return write!(f, "{name} should not be written"),
+            Cause::CommandFails => "the command fails",
+            Cause::ReadsTooSoon => "the program waits for input before it prints what is expected",
+            Cause::EndsTooSoon => "the program ends before the dialogue does",
             Cause::LineEnds => "only line ends or trailing space differ",
             Cause::Spacing => "only the spacing differs",
             Cause::Prompt => "a prompt or label is printed with the right answer",

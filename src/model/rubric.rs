@@ -32,6 +32,9 @@ pub struct Part {
     pub extra_credit: bool,
     /// Groups and checks that have to pass first.
     pub requires: Vec<String>,
+    /// For a student who loses points here.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -77,6 +80,9 @@ pub struct CaseRubric {
     pub name: String,
     pub input: StaffOnly<String>,
     pub golden: StaffOnly<String>,
+    /// Why it counts as passed for everyone. Students read this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub waiver: Option<String>,
 }
 
 impl Rubric {

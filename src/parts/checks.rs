@@ -34,6 +34,8 @@ macro_rules! checks {
             pub extra_credit: bool,
             #[serde(default)]
             pub requires: Vec<Text>,
+            /// Shown to a student who fails it.
+            pub hint: Option<String>,
             /// It does not apply to submissions in other languages.
             pub languages: Option<Vec<Text>>,
             $($(#[$doc])* $key: Option<super::$key::$kind>,)*
@@ -71,6 +73,12 @@ checks! {
     line_runs: LineRuns,
     /// Commands, of which the first that is installed is run. Exit code 0 passes.
     linter: Linter,
+    /// Runs cases again under a tool that finds leaks and other errors in the use of memory.
+    memcheck: Memcheck,
+    /// What the source must not have.
+    forbid: Forbid,
+    /// What the source has to have, all of it.
+    uses: Uses,
     /// A CSV file of the points that a person gave.
     marks: Marks,
 }

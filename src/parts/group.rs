@@ -1,7 +1,7 @@
 //! The part that is a group of cases.
 
 use super::kind::{PartInput, PartKind};
-use crate::cases::{RunTarget, function_caller};
+use crate::cases::{CaseRunner, RunTarget, function_caller};
 use crate::fault::Fault;
 use crate::model::{Basis, CaseRubric, GroupRubric, PartResult};
 use crate::settings::{Case, Group};
@@ -20,18 +20,28 @@ impl PartKind for Group {
             scoring: self.scoring,
             visible: self.visible,
             line_pattern: self.line_shape().map(|shape| shape.regex().as_str().to_owned()),
-            cases: self.cases.iter().map(case_rubric).collect(),
+            cases: self.cases.iter().map(|case| case_rubric(self, case)).collect(),
         })
     }
 
     fn obstacle(&self, input: &PartInput) -> Result<Option<PartResult>, Fault> {
         // A compiled file with only functions need not build alone. A syntax error stops any use.
-        let needs_own_build = self.function_call.is_none() || !input.language().build_uses("{out}");
+        let needs_own_build = match self.command {
+            Some(_) => input.program.sources.has_own_commands(),
+            None => self.function_call.is_none() || !input.language().build_uses("{out}"),
+        };
         let is_broken = needs_own_build && input.target.program.build()?.is_some();
         Ok(is_broken.then_some(PartResult::DidNotBuild))
     }
 
     fn run(&self, input: &mut PartInput) -> Result<PartResult, Fault> {
+        if self.command.is_some() {
+            // It has limits of its own, so the time-outs of other cases say nothing of it.
+            let mut runner = CaseRunner::new(input.judge);
+            let runs = runner.run_group(RunTarget::plain(input.program), self, &[])?;
+            input.runner.varies_on = input.runner.varies_on.take().or(runner.varies_on);
+            return Ok(PartResult::Ran(runs));
+        }
         if self.function_call.is_none() {
             let target = warmed(input.target, input.target_cases, input);
             return input.runner.run_group(target, self, input.samples).map(PartResult::Ran);
@@ -55,10 +65,19 @@ fn warmed<'p, 'a>(target: RunTarget<'p, 'a>, cases: usize, input: &PartInput) ->
     RunTarget { is_warm, ..target }
 }
 
-fn case_rubric(case: &Case) -> CaseRubric {
+fn case_rubric(group: &Group, case: &Case) -> CaseRubric {
+    let quoted =
+        |words: &[String]| shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default();
+    let mut input = text::excerpt(&case.input, EXCERPT);
+    if let Some(command) = &group.command {
+        input = format!("(the command: {})\n", quoted(command));
+    } else if !case.args.is_empty() {
+        input = format!("(arguments: {})\n{input}", text::shorten(&quoted(&case.args), 200));
+    }
     CaseRubric {
         name: case.name.clone(),
-        input: StaffOnly::new(text::excerpt(&case.input, EXCERPT)),
+        input: StaffOnly::new(input),
         golden: StaffOnly::new(text::excerpt(&case.golden, EXCERPT)),
+        waiver: case.waiver.clone(),
     }
 }

@@ -3,7 +3,7 @@
 use crate::cases::{CaseJudge, CaseRunner, RunTarget};
 use crate::fault::Fault;
 use crate::model::{Basis, CaseRun, Flag, Part, PartResult, Source};
-use crate::settings::{Language, Rules};
+use crate::settings::{Group, Language, Languages, Rules};
 use crate::toolchain::{Program, Toolchains};
 
 pub trait PartKind {
@@ -17,8 +17,13 @@ pub trait PartKind {
         None
     }
 
+    /// The groups whose cases it runs again.
+    fn groups(&self) -> &[String] {
+        &[]
+    }
+
     /// What it needs that this machine lacks. It is asked before anything is graded.
-    fn lacks(&self, _toolchains: &Toolchains) -> Option<String> {
+    fn lacks(&self, _toolchains: &Toolchains, _languages: &Languages) -> Option<String> {
         None
     }
 
@@ -39,6 +44,7 @@ pub trait PartKind {
 pub struct PartInput<'i, 'a> {
     /// The name of the part that is being run.
     pub part_name: &'i str,
+    pub groups: &'i [Group],
     /// The submission as it is.
     pub program: &'i Program<'a>,
     /// What the cases run: the submission, or a driver in front of it.

@@ -6,7 +6,7 @@ use super::kind::{PartInput, PartKind};
 use crate::cases::{RunTarget, as_program};
 use crate::fault::Fault;
 use crate::model::{Concern, Flag, Part, PartResult, Source};
-use crate::settings::Limits;
+use crate::settings::{Case, Group, Limits};
 use crate::sources::base_name;
 use crate::syntax::{self, Outline};
 use crate::text;
@@ -127,7 +127,10 @@ impl LineRuns {
         let program = input.program.behind_driver(DriverEntry { driver: DRIVER, function: "" });
         let outcome = program.run(&call)?;
         let target = RunTarget::driven(&program);
-        if let Some((_, failure)) = target.failure_verdict(limits, &outcome, input.sources()) {
+        let group = Group { limits, ..Group::default() };
+        if let Some((_, failure)) =
+            target.failure_verdict(&group, &Case::default(), &outcome, input.sources())
+        {
             return Ok(Err(failure.message));
         }
         let report = outcome.file(RESULT_FILE).and_then(|json| serde_json::from_slice(json).ok());

@@ -8,7 +8,7 @@ use super::kind::{PartInput, PartKind};
 use crate::fault::Fault;
 use crate::model::{Part, PartResult};
 use crate::sandbox::{Ending, Outcome};
-use crate::settings::{Language, items};
+use crate::settings::{Language, Languages, items};
 use crate::sources::{File, Sources};
 use crate::text;
 use crate::toolchain::{Call, Toolchains};
@@ -26,7 +26,7 @@ impl PartKind for Linter {
             .then_some("`linter` is a list of commands, such as [[\"pycodestyle\", \"{sources}\"]]")
     }
 
-    fn lacks(&self, toolchains: &Toolchains) -> Option<String> {
+    fn lacks(&self, toolchains: &Toolchains, _languages: &Languages) -> Option<String> {
         let linter = self.installed(toolchains, &any_text());
         linter
             .and_then(|linter| check_that_it_starts(toolchains, &linter))

@@ -1,14 +1,19 @@
 //! The kinds of part that a problem can have, one to a file. `checks` lists those that are checks.
 
 mod checks;
+mod features;
 mod file_name;
+mod forbid;
 mod group;
 mod header;
 mod kind;
 mod line_runs;
 mod linter;
 mod marks;
+mod memcheck;
+mod memory_error;
 mod signatures;
+mod uses;
 
 pub use checks::{Check, Rule, WrittenCheck};
 pub use kind::{PartInput, PartKind, Remarks};

@@ -8,7 +8,7 @@ use crate::model::{
     CaseRun, Cause, Concern, Failure, Flag, ProblemRecord, ProblemStatus, Source, StudentRecord,
     Unused, Verdict,
 };
-use crate::settings::{Case, Group, Language};
+use crate::settings::{Case, Group, Language, Pattern};
 use crate::sources::{Sources, base_name, stem_and_extension};
 use crate::units::Millis;
 use crate::{syntax, text};
@@ -37,7 +37,7 @@ fn tried<'t>(problem: &'t Problem, record: &'t ProblemRecord) -> Vec<Tried<'t>> 
     for group in &problem.groups {
         let runs = record.runs_of(&group.part.name).iter().filter(|run| run.was_run());
         let by_name: HashMap<&str, &CaseRun> = runs.map(|run| (&*run.name, run)).collect();
-        for case in &group.cases {
+        for case in group.cases.iter().filter(|case| case.waiver.is_none()) {
             tried.extend(by_name.get(&*case.name).map(|run| Tried { group, case, run }));
         }
     }
@@ -100,6 +100,32 @@ pub fn on_guesses(
     work.flags.extend(doubts.map(|doubt| Flag::new(Concern::Files, doubt)));
 }
 
+fn lacks_a_dependency(sources: &Sources, errors: &str) -> bool {
+    let mut tools = sources.settings().into_iter().flat_map(|project| &project.tools);
+    tools.any(|tool| Pattern::finds(&tool.lacks_dependency, errors))
+}
+
+/// To follow the error of a reference that does not build.
+pub fn advice_on_dependencies(reference: &Sources, complaint: &str) -> &'static str {
+    if lacks_a_dependency(reference, complaint) {
+        "; it needs dependencies, so run `judge fetch`"
+    } else {
+        ""
+    }
+}
+
+/// A dependency that staff have not fetched may be one that the student was free to use.
+pub fn on_dependencies(work: &mut ProblemRecord, sources: &Sources) {
+    let failures = work.runs().filter_map(CaseRun::failure_for_staff).take(MOST_ERRORS);
+    let mut said: Vec<&String> =
+        failures.flat_map(|failure| [&failure.stderr, &failure.output]).collect();
+    said.push(&work.compiler_output);
+    if said.iter().any(|errors| lacks_a_dependency(sources, errors)) {
+        let message = "it fails for want of a dependency that `judge fetch` has not stored; if that is allowed, add it to the reference";
+        work.flags.push(Flag::new(Concern::MissingPackage, message));
+    }
+}
+
 /// A file that errors name, and that the program was not given, or not under that spelling.
 fn file_behind(errors: &str, sources: &Sources, unused: &[Unused]) -> Option<String> {
     let in_lower_case = errors.to_lowercase();
@@ -152,6 +178,9 @@ fn started_on_a_guess(tried: &[Tried], main: &Source, language: &Language) -> Op
 /// A program runs in its main file's folder, without hidden or empty folders, so a file that it
 /// cannot open may have been there for the student.
 fn lacked_a_file(tried: &[Tried]) -> Option<Flag> {
+    // A case about errors may be meant to find no file.
+    let tried: Vec<&Tried> =
+        tried.iter().filter(|one| !one.group.expect.stderr && !one.group.expect.exit).collect();
     let first_saying = |phrases: &[&str]| {
         let says = |failure: &Failure| phrases.iter().any(|phrase| failure.stderr.contains(phrase));
         let found = tried.iter().find(|one| one.run.failure_for_staff().is_some_and(says))?;
@@ -197,16 +226,18 @@ fn is_written_out(golden: &str, written: &HashSet<&[&str]>) -> bool {
 }
 
 fn name_a_constant_answer(record: &mut ProblemRecord, problem: &Problem, visible: bool) {
-    let is_among = |group: &Group| group.visible == visible && group.function_call.is_none();
+    let is_among =
+        |group: &Group| group.visible == visible && group.is_plain() && group.expect.stdout;
     let mut among = tried(problem, record);
-    among.retain(|one| is_among(one.group));
+    among.retain(|one| is_among(one.group) && one.case.dialogue.is_none());
     let Some(printed) = constant_answer(&among) else { return };
     for group in problem.groups.iter().filter(|group| is_among(group)) {
         let runs =
             record.parts.get_mut(&group.part.name).into_iter().flat_map(|part| part.runs_mut());
         let wrong = runs.filter(|run| run.verdict == Verdict::WrongAnswer);
-        for failure in wrong.filter_map(|run| run.failure.as_mut()) {
-            let failure = failure.for_staff_mut();
+        let failures =
+            wrong.filter_map(|run| run.failure.as_mut()).map(|failure| failure.for_staff_mut());
+        for failure in failures.filter(|failure| !failure.answer.is_empty()) {
             failure.cause = Cause::SameOutput;
             failure.message = format!("the program prints {}: `{printed}`", failure.cause);
         }

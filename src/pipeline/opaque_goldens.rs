@@ -70,7 +70,9 @@ fn by_the_reference<'g>(
     let grader = Grader::new(assignment, toolchains, Purpose::MakingFixtures, jobs)?;
     let is_opaque = |case: &&Case| match reference::solve(&grader, reference, problem, group, case)
     {
-        Ok(now) => Ok(classes_in(&now) > classes_in(&case.golden) || has_lost_a_map(&now, case)),
+        Ok(reference::Solved { stdout: now, .. }) => {
+            Ok(classes_in(&now) > classes_in(&case.golden) || has_lost_a_map(&now, case))
+        }
         Err(Trouble::Fault(Fault::Interrupted)) => Err(Fault::Interrupted),
         // Grading needs no reference that runs.
         Err(_) => Ok(is_plainly_opaque(case)),

@@ -9,9 +9,11 @@ use crate::toolchain::{self, Toolchains};
 pub fn require_tools(assignment: &Assignment, toolchains: &Toolchains) -> Result<(), Diagnostic> {
     for problem in assignment.selected() {
         for check in problem.checks.iter().filter(|check| problem.matters(&check.part)) {
-            if let Some(lack) = check.rule.kind().lacks(toolchains) {
+            if let Some(lack) = check.rule.kind().lacks(toolchains, &assignment.languages) {
                 let error = check.named_at.saying(format!("this check carries points, but {lack}"));
-                return Err(error.help("install one, or take the points off to make it advice"));
+                return Err(
+                    error.help("install what it needs, or take the points off to make it advice")
+                );
             }
         }
     }

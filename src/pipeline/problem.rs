@@ -13,9 +13,11 @@ use crate::model::{
     Basis, CaseRun, Concern, Flag, PartResult, ProblemRecord, ProblemStatus, Source, fingerprint,
 };
 use crate::parts::{PartInput, Remarks};
-use crate::sources::{Sources, folder_of, stem_and_extension};
+use crate::sources::{File, Sources, base_name, is_header, stem_and_extension};
+use crate::staff_only::StaffOnly;
+use crate::syntax::notebook;
 use crate::text;
-use crate::toolchain::Program;
+use crate::toolchain::{Program, first_error};
 use crate::units::Size;
 
 /// How much of a student's source is stored with the results.
@@ -26,6 +28,7 @@ pub fn grade(grader: &Grader, problem: &Problem, choice: Choice) -> Result<Probl
     let mut record = ProblemRecord::default();
     let (sources, own_name) = match choice {
         Choice::Missing => return Ok(ProblemRecord::missing("no source file was handed in")),
+        Choice::Lacking(what) => return Ok(ProblemRecord::missing(&what)),
         Choice::Unclear(why) | Choice::Stray(why) => {
             record.leave_ungraded_for(why);
             return Ok(record);
@@ -65,7 +68,7 @@ fn examine(
             problem.parts().map(|one| (one.part.name.clone(), PartResult::DidNotBuild)).collect();
         return Ok(());
     }
-    refuse_name_clashes(problem, texts)?;
+    refuse_name_clashes(problem, sources.home(), texts)?;
     let strategy =
         strategy::choose(grader, problem, &sources.clone().including(&problem.include), texts)?;
     record.language = Some(strategy.plain.language().id.clone());
@@ -78,7 +81,37 @@ fn examine(
         results = run_parts(problem, &strategy, judge, own_name, false)?;
     }
     results.enter_in(record, problem, &strategy)?;
+    record.compiler_output = notebook::with_cells(&record.compiler_output, texts);
+    if record.status == ProblemStatus::CompileError {
+        record.reason =
+            first_error(&record.compiler_output) + &notebook::place_in(&record.compiler_output);
+    }
+    if sources.project.is_some() && !record.compiler_output.is_empty() {
+        blame_for_build(grader, problem, sources)?;
+    }
+    flags::on_dependencies(record, sources);
     allow_for_lacking_packages(record, &strategy.plain)
+}
+
+/// A project's failed build is the student's, unless the reference's fails too.
+fn blame_for_build(grader: &Grader, problem: &Problem, sources: &Sources) -> Result<(), Fault> {
+    let staff = &grader.services.staff;
+    let Some(named) = problem.project_reference().filter(|named| staff.sources(named).is_ok())
+    else {
+        let has_language = sources.language.hello.is_some();
+        return if has_language {
+            grader.services.toolchains.check(&sources.language)
+        } else {
+            Ok(())
+        };
+    };
+    let reference = staff.get(named)?;
+    // A file with only functions does not build alone, the reference's no more than a student's.
+    let has_to_build = problem.samples().is_some() || reference.sources.has_own_commands();
+    let complaint = if has_to_build { reference.build()? } else { None };
+    let Some(complaint) = complaint else { return Ok(()) };
+    let advice = flags::advice_on_dependencies(&reference.sources, complaint);
+    Err(Fault::ReferenceFails(StaffOnly::new(format!("{}{advice}", first_error(complaint)))))
 }
 
 /// Work whose failure names a package that it imports and this machine lacks is ungraded. Work
@@ -103,11 +136,17 @@ fn allow_for_lacking_packages(record: &mut ProblemRecord, program: &Program) -> 
     Ok(())
 }
 
-fn refuse_name_clashes(problem: &Problem, texts: &[Source]) -> Result<(), Fault> {
-    let home = folder_of(&texts[0].path);
-    let of_cases = problem.cases().flat_map(|(_, case)| &case.files.0).map(|(name, _)| name);
-    for name in of_cases.chain(&problem.running.input_file) {
-        if texts.iter().any(|own| own.path.strip_prefix(home) == Some(name)) {
+/// A student may well hand in a copy of a file that they were given.
+fn refuse_name_clashes(problem: &Problem, home: &str, texts: &[Source]) -> Result<(), Fault> {
+    let of_cases =
+        problem.cases().flat_map(|(_, case)| &case.files.0).map(|(name, bytes)| (name, &**bytes));
+    for (name, bytes) in
+        of_cases.chain(problem.running.input_file.iter().map(|name| (name, &[][..])))
+    {
+        let clashes = |own: &Source| {
+            own.path.strip_prefix(home) == Some(name) && own.text != text::read(bytes)
+        };
+        if texts.iter().any(clashes) {
             return Err(Fault::NameClash(name.clone()));
         }
     }
@@ -131,9 +170,10 @@ fn run_parts<'a>(
     own_name: Option<&str>,
     may_run_warm: bool,
 ) -> Result<Results, Fault> {
-    let plain_cases = problem.cases().filter(|(group, _)| group.function_call.is_none()).count();
+    let plain_cases = problem.cases().filter(|(group, _)| group.is_plain()).count();
     let mut input = PartInput {
         part_name: "",
+        groups: &problem.groups,
         program: &strategy.plain,
         target: strategy.target(),
         samples: &strategy.samples,
@@ -211,7 +251,6 @@ impl Results {
         if let Some(complaint) = complaint {
             if !any_ran {
                 record.status = ProblemStatus::CompileError;
-                record.reason = first_error(&complaint);
             }
             record.compiler_output = complaint;
         }
@@ -226,9 +265,20 @@ impl Results {
 /// The program's source files, decoded, without its data.
 pub fn texts_of(sources: &Sources) -> Vec<Source> {
     let main = stem_and_extension(&sources.files[0].path).1;
-    let is_code =
-        |extension: &str| extension == main || extension.starts_with('h') && extension.len() < 4;
-    let code = sources.files.iter().filter(|file| is_code(stem_and_extension(&file.path).1));
+    let is_of_project = |path: &String| {
+        sources.settings().is_some_and(|project| {
+            let mut build_files = project.tools.iter().flat_map(|tool| &tool.build_files);
+            project.required.contains(path) || build_files.any(|name| name == base_name(path))
+        })
+    };
+    let is_code = |file: &&File| {
+        let extension = stem_and_extension(&file.path).1;
+        let is_read = sources.language.reads(extension)
+            || is_header(&file.path)
+            || notebook::is_one(&file.path);
+        extension == main || is_read || is_of_project(&file.path) && !file.bytes.contains(&0)
+    };
+    let code = sources.files.iter().filter(is_code);
     code.map(|file| Source { path: file.path.clone(), text: text::read(&file.bytes) }).collect()
 }
 
@@ -239,17 +289,4 @@ fn within_budget(mut sources: Vec<Source>) -> Vec<Source> {
         room = room.saturating_sub(source.text.len());
     }
     sources
-}
-
-/// The line of a compiler's complaint that says most.
-fn first_error(complaint: &str) -> String {
-    let lines = || {
-        complaint.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'))
-    };
-    let says = |word: &str| lines().find(|line| line.contains(word));
-    let line = ["undefined reference", "Error:", "error:", "error"]
-        .into_iter()
-        .find_map(says)
-        .or(lines().next());
-    text::shorten(line.unwrap_or("the build failed"), 160)
 }

@@ -2,14 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
+use super::flags;
 use super::grader::Grader;
-use crate::cases::{RunTarget, function_caller};
-use crate::config::Problem;
+use crate::cases::{RunTarget, conversation, function_caller};
+use crate::compare::{self, Judgement};
 use crate::config::fixtures::{self, Fixture};
+use crate::config::{Problem, goldens};
 use crate::diagnostic::Diagnostic;
 use crate::fault::Trouble;
-use crate::model::Source;
-use crate::settings::{Case, Group, Mode, StaffProgram, read_file};
+use crate::model::{Cause, Source};
+use crate::sandbox::{Ending, STDERR_FILE};
+use crate::settings::{
+    Case, ExitGolden, Golden, Group, Mode, OtherGoldens, StaffProgram, read_file,
+};
 use crate::toolchain::{Call, Program};
 use crate::{syntax, text};
 
@@ -23,7 +28,9 @@ pub struct Wanted {
 
 impl Wanted {
     fn new(problem: &Problem, group: &Group, path: &Path, bytes: Option<Vec<u8>>) -> Wanted {
-        let is_raw = problem.raw_fixtures || group.comparison.mode == Mode::Exact;
+        let is_raw = problem.raw_fixtures
+            || group.comparison.mode == Mode::Exact
+            || bytes.as_ref().is_some_and(|bytes| bytes.contains(&0));
         Wanted { path: path.to_owned(), bytes, is_raw }
     }
 
@@ -57,8 +64,15 @@ struct Task<'t> {
     seed: Option<u64>,
 }
 
-/// The fixtures that the generators and the references make, sorted by path.
-pub fn fixtures(grader: &Grader) -> Result<Vec<Wanted>, Trouble> {
+pub struct Fixtures {
+    /// Sorted by path.
+    pub wanted: Vec<Wanted>,
+    /// How many cases a reference was run on. It passes those whose goldens are written by hand.
+    pub solved: usize,
+}
+
+/// What the generators and the references make.
+pub fn fixtures(grader: &Grader) -> Result<Fixtures, Trouble> {
     let mut tasks = Vec::new();
     let mut wanted = Vec::new();
     for problem in grader.assignment.selected().filter(|problem| problem.tree.is_none()) {
@@ -79,7 +93,10 @@ pub fn fixtures(grader: &Grader) -> Result<Vec<Wanted>, Trouble> {
     let made = grader.services.job_pool.each(&order, |&at| make(grader, &tasks[at]))?;
     wanted.extend(made.into_iter().flatten());
     wanted.sort_by(|a, b| a.path.cmp(&b.path));
-    Ok(wanted)
+    Ok(Fixtures {
+        wanted,
+        solved: tasks.iter().filter(|task| task.group.reference.is_some()).count(),
+    })
 }
 
 fn seeds_of(group: &Group) -> u64 {
@@ -93,7 +110,14 @@ fn generated_seed(group: &Group, fixture: &Fixture) -> Option<u64> {
 /// The inputs that were written by hand, then those to generate.
 fn tasks_of<'t>(problem: &'t Problem, group: &'t Group, on_disk: &[&Fixture]) -> Vec<Task<'t>> {
     let mut tasks = Vec::new();
-    for input in on_disk.iter().filter(|one| one.is_input && generated_seed(group, one).is_none()) {
+    let is_waived = |name: &str| problem.waivers.iter().any(|waiver| waiver.case == name);
+    if group.command.is_some() {
+        let case = fixtures::command_case(problem, group);
+        let task = Task { problem, group, input: case.path.clone(), golden: case.path, seed: None };
+        return Vec::from_iter((!is_waived(&case.name)).then_some(task));
+    }
+    let inputs = on_disk.iter().filter(|one| one.is_input && !is_waived(&one.case));
+    for input in inputs.filter(|one| generated_seed(group, one).is_none()) {
         let golden = on_disk.iter().find(|other| other.case == input.case && !other.is_input);
         let golden = golden.map_or(input.path.with_extension("ans"), |golden| golden.path.clone());
         tasks.push(Task { problem, group, input: input.path.clone(), golden, seed: None });
@@ -120,27 +144,111 @@ fn make(grader: &Grader, task: &Task) -> Result<Vec<Wanted>, Trouble> {
             made.push(Wanted::new(problem, group, &task.input, Some(input.clone())));
             input
         }
-        None => read_file(&task.input)?,
+        None => fixtures::saved_input(&task.input)?,
     };
     let case = fixtures::unsolved(problem, group, &task.input, &input)?;
-    if let Some(reference) = &group.reference {
-        let golden = solve(grader, reference, problem, group, &case)?;
-        if group.comparison.mode == Mode::Json
-            && let Err(error) = serde_json::from_slice::<serde_json::Value>(&golden)
-        {
-            return Err(reference
-                .error(format!("gives no JSON value for {}: {error}", task.input.display()))
-                .into());
+    let Some(named) = &group.reference else {
+        if group.command.is_some() {
+            return Ok(made);
         }
-        made.push(Wanted::new(problem, group, &task.golden, Some(golden)));
-    } else if !task.golden.exists() {
-        let error = Diagnostic::new(format!(
-            "{} is missing, and no program can write it",
-            task.golden.display()
-        ));
-        return Err(error.help(format!("name a `reference` for `{}`", problem.name)).into());
+        let advice = format!("name a `reference` for `{}`, or write it by hand", problem.name);
+        let read = goldens::add(problem, group, &mut case.clone(), &task.golden);
+        return read.map(|()| made).map_err(|error| error.help(advice).into());
+    };
+    let solved = solve(grader, named, problem, group, &case)?;
+    if group.command.is_none() {
+        made.extend(Writer { task, named }.goldens(&case, solved)?);
     }
     Ok(made)
+}
+
+/// Turns one run of a reference into the files of its case.
+struct Writer<'w> {
+    task: &'w Task<'w>,
+    named: &'w StaffProgram,
+}
+
+impl Writer<'_> {
+    fn goldens(&self, case: &Case, solved: Solved) -> Result<Vec<Wanted>, Diagnostic> {
+        let Task { group, input, golden, .. } = self.task;
+        let mut made = Vec::new();
+        if group.expect.stdout && case.dialogue.is_none() {
+            if group.comparison.mode == Mode::Json
+                && let Err(error) = serde_json::from_slice::<serde_json::Value>(&solved.stdout)
+            {
+                return Err(self
+                    .named
+                    .error(format!("gives no JSON value for {}: {error}", input.display())));
+            }
+            made.push(self.text(golden, solved.stdout)?);
+        }
+        if group.expect.stderr {
+            made.push(self.text(&goldens::beside(input, "err"), solved.stderr)?);
+        }
+        if group.expect.exit {
+            made.push(self.exit(&goldens::beside(input, "exit"), solved.exit_code)?);
+        }
+        for (name, bytes) in group.expect.files.iter().zip(solved.files) {
+            let [path, mark] = goldens::of_file(input, name);
+            let (wanted, unwanted) = match bytes {
+                Some(bytes) => (self.text(&path, bytes)?, mark),
+                None => (self.wanted(&mark, Some(Vec::new())), path),
+            };
+            made.push(wanted);
+            made.extend(unwanted.exists().then(|| self.wanted(&unwanted, None)));
+        }
+        Ok(made)
+    }
+
+    fn wanted(&self, path: &Path, bytes: Option<Vec<u8>>) -> Wanted {
+        Wanted::new(self.task.problem, self.task.group, path, bytes)
+    }
+
+    /// A golden that is only searched for may have been written by hand, so it is kept.
+    fn text(&self, path: &Path, printed: Vec<u8>) -> Result<Wanted, Diagnostic> {
+        let Task { problem, group, .. } = self.task;
+        if !group.comparison.mode.searches() || !path.exists() || printed.contains(&0) {
+            return Ok(self.wanted(path, Some(as_golden(group, printed))));
+        }
+        let golden = goldens::read(problem, group, path)?;
+        match compare::judge_text(&group.comparison, &golden, &printed) {
+            Judgement::Right => Ok(self.wanted(path, Some(read_file(path)?))),
+            Judgement::Partial(_, failure) | Judgement::Wrong(failure) => {
+                Err(self.mismatch(path, &failure.message))
+            }
+        }
+    }
+
+    fn exit(&self, path: &Path, code: Option<i32>) -> Result<Wanted, Diagnostic> {
+        let golden =
+            path.exists().then(|| goldens::read_exit(self.task.group, path)).transpose()?;
+        match (golden, code) {
+            (Some(ExitGolden::Nonzero), Some(0)) => Err(self.mismatch(path, "it exits with 0")),
+            (Some(ExitGolden::Any), _) | (Some(ExitGolden::Nonzero), Some(_)) => {
+                Ok(self.wanted(path, Some(read_file(path)?)))
+            }
+            (_, Some(code)) => {
+                Ok(self.wanted(path, Some(format!("{}\n", code as u8).into_bytes())))
+            }
+            (_, None) => Ok(self.wanted(path, Some(b"any\n".to_vec()))),
+        }
+    }
+
+    fn mismatch(&self, path: &Path, why: &str) -> Diagnostic {
+        let error = self.named.error(format!("does not match {}: {why}", path.display()));
+        error.help(
+            "such a golden is never overwritten; correct it, or delete it to have it written anew",
+        )
+    }
+}
+
+/// What a reference printed, as the golden that it matches.
+fn as_golden(group: &Group, printed: Vec<u8>) -> Vec<u8> {
+    if group.comparison.mode != Mode::Regex || printed.contains(&0) {
+        return printed;
+    }
+    let lines = text::read(&printed);
+    lines.lines().map(|line| regex::escape(line.trim_end()) + "\n").collect::<String>().into_bytes()
 }
 
 fn buildable<'g, 'a>(
@@ -149,7 +257,10 @@ fn buildable<'g, 'a>(
 ) -> Result<&'g Program<'a>, Trouble> {
     let program = grader.services.staff.get(named)?;
     match program.build()? {
-        Some(complaint) => Err(named.error("does not build").help(complaint).into()),
+        Some(complaint) => {
+            let advice = flags::advice_on_dependencies(&program.sources, complaint);
+            Err(named.error(format!("does not build{advice}")).help(complaint).into())
+        }
         None => Ok(program),
     }
 }
@@ -165,6 +276,44 @@ pub(super) fn generate(grader: &Grader, group: &Group, seed: u64) -> Result<Vec<
     Ok(outcome.stdout)
 }
 
+/// All that a reference's run left.
+pub(super) struct Solved {
+    pub stdout: Vec<u8>,
+    stderr: Vec<u8>,
+    /// None if it was left waiting at the end of a dialogue.
+    exit_code: Option<i32>,
+    /// One for each file that the group expects.
+    files: Vec<Option<Vec<u8>>>,
+}
+
+/// Gives a case the goldens that follow from the reference's run.
+pub(super) fn answer(
+    grader: &Grader,
+    named: &StaffProgram,
+    problem: &Problem,
+    group: &Group,
+    case: &mut Case,
+) -> Result<(), Trouble> {
+    let solved = solve(grader, named, problem, group, case)?;
+    let golden = |bytes: Vec<u8>| Golden::new(as_golden(group, bytes), true);
+    case.golden = golden(solved.stdout).bytes;
+    case.other_goldens = OtherGoldens {
+        stderr: group.expect.stderr.then(|| golden(solved.stderr)),
+        exit: solved
+            .exit_code
+            .filter(|_| group.expect.exit)
+            .map(|code| ExitGolden::Code(code as u8)),
+        files: group
+            .expect
+            .files
+            .iter()
+            .cloned()
+            .zip(solved.files.into_iter().map(|file| file.map(golden)))
+            .collect(),
+    };
+    Ok(())
+}
+
 /// The reference's answer. If it declares the function that a group calls, it is called like a student's.
 pub(super) fn solve(
     grader: &Grader,
@@ -172,7 +321,7 @@ pub(super) fn solve(
     problem: &Problem,
     group: &Group,
     case: &Case,
-) -> Result<Vec<u8>, Trouble> {
+) -> Result<Solved, Trouble> {
     let plain = grader.services.staff.get(named)?;
     let main = &plain.sources.files[0];
     let source = Source { path: main.path.clone(), text: text::read(&main.bytes) };
@@ -183,12 +332,44 @@ pub(super) fn solve(
     let caller = function_caller(plain, group).filter(|_| declares_it);
     let target = match &caller {
         Some(caller) if caller.build()?.is_none() => RunTarget::driven(caller),
+        _ if group.command.is_some() && !plain.sources.has_own_commands() => {
+            RunTarget::plain(plain)
+        }
         _ => RunTarget::plain(buildable(grader, named)?),
     };
     let outcome = target.run(&problem.running, group, case)?;
-    let Some((_, failure)) = target.failure_verdict(group.limits, &outcome, &[source]) else {
-        return Ok(outcome.stdout);
-    };
-    let why = format!("{}\n{}", failure.message, outcome.stderr);
-    Err(named.error(format!("failed on {}", case.path.display())).help(why.trim_end()).into())
+    let conversation = conversation(case, &outcome);
+    let astray = conversation.as_ref().and_then(|conversation| match conversation.judge() {
+        Judgement::Wrong(failure) => Some(failure),
+        _ => None,
+    });
+    let crash =
+        target.failure_verdict(group, case, &outcome, &[source]).map(|(_, failure)| failure);
+    if let Some(failure) = crash.or(astray) {
+        let said = match &conversation {
+            Some(conversation) => conversation.excerpt().text,
+            None if group.command.is_some() => {
+                text::excerpt(&outcome.stdout, 2000) + &outcome.stderr
+            }
+            None => outcome.stderr.clone(),
+        };
+        let mut why = format!("{}\n{said}", failure.message).trim_end().to_owned();
+        if matches!(failure.cause, Cause::Ended(_)) && matches!(outcome.ending, Ending::Exit(_)) {
+            why += "\nif that exit code is meant, set expect = [\"stdout\", \"exit\"]";
+        }
+        let case =
+            if case.path.exists() { case.path.clone() } else { case.path.with_extension("") };
+        return Err(named.error(format!("failed on {}", case.display())).help(why).into());
+    }
+    let is_left_waiting = conversation.is_some_and(|conversation| conversation.is_left_waiting);
+    let written = |name: &String| target.program.written(&outcome, name).map(<[u8]>::to_vec);
+    Ok(Solved {
+        stderr: outcome.file(STDERR_FILE).unwrap_or_default().to_vec(),
+        exit_code: match outcome.ending {
+            Ending::Exit(code) if !is_left_waiting => Some(code),
+            _ => None,
+        },
+        files: group.expect.files.iter().map(written).collect(),
+        stdout: outcome.stdout,
+    })
 }

@@ -39,7 +39,15 @@ fn runnable(grader: &Grader, problem: &Problem, solution: &Solution) -> Result<S
     if solution.expectations.is_empty() {
         return Err("its folder names no verdict that is known".to_owned());
     }
-    let sources = intake::solution(solution, &grader.assignment.languages)?;
-    grader.services.toolchains.toolchain(&sources.language).map_err(|fault| fault.to_string())?;
+    let languages = &grader.assignment.languages;
+    let mut sources = match problem.project {
+        Some(_) => intake::staff_project(&solution.path, problem, grader.assignment)
+            .map_err(|why| format!("it {why}"))?,
+        None => intake::solution(solution, languages)?,
+    };
+    if let Some(taken) = problem.takes(&sources.language, languages).cloned() {
+        sources.language = taken;
+    }
+    grader.services.toolchains.toolchain_of(&sources).map_err(|fault| fault.to_string())?;
     Ok(sources.with_constants(&problem.constants))
 }

@@ -21,7 +21,9 @@ pub enum Purpose {
 impl Purpose {
     fn programs(self, problem: &Problem) -> Vec<&StaffProgram> {
         match self {
-            Purpose::Grading => problem.judges(),
+            Purpose::Grading => {
+                problem.judges().into_iter().chain(problem.project_reference()).collect()
+            }
             Purpose::MakingFixtures => problem.makers(),
             Purpose::Everything => {
                 [problem.judges(), problem.makers(), problem.validators.iter().collect()].concat()
@@ -34,17 +36,23 @@ pub fn read(assignment: &Assignment, purpose: Purpose) -> Result<StaffSources, D
     let mut all = StaffSources::new();
     for problem in assignment.selected() {
         for program in purpose.programs(problem) {
-            if all.contains_key(&program.path) {
+            if all.contains_key(&program.key()) {
                 continue;
             }
-            let sources = match intake::program(&program.path, &assignment.languages) {
+            let sources = match program.project_of {
+                Some(_) => intake::staff_project(&program.path, problem, assignment),
+                None => intake::program(&program.path, &assignment.languages),
+            };
+            // Grading can do without a reference.
+            let is_spare = matches!(purpose, Purpose::Grading) && program.project_of.is_some();
+            let sources = match sources {
                 Ok(sources) => Ok(prepared(sources, problem)),
-                Err(trouble) if is_optional(program, problem) => {
+                Err(trouble) if is_spare || is_optional(program, problem) => {
                     Err(Fault::StaffProgram { path: program.path.clone(), trouble })
                 }
                 Err(trouble) => return Err(program.error(trouble)),
             };
-            all.insert(program.path.clone(), sources);
+            all.insert(program.key(), sources);
         }
     }
     Ok(all)
@@ -58,6 +66,7 @@ fn is_optional(program: &StaffProgram, problem: &Problem) -> bool {
 
 fn prepared(sources: Sources, problem: &Problem) -> Sources {
     let mut sources = sources.with_constants(&problem.constants);
+    sources.support = problem.running.support.0.clone();
     if problem.tree.is_some() {
         // A package's limits on compilation are meant for submissions.
         let language = Arc::make_mut(&mut sources.language);

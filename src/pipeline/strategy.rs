@@ -68,8 +68,10 @@ pub fn choose<'a>(
     sources: &Sources,
     texts: &[Source],
 ) -> Result<RunStrategy<'a>, Fault> {
+    let sources = &Sources { support: problem.running.support.0.clone(), ..sources.clone() };
     let judge = grader.case_judge(problem, texts);
-    let fallback = fallback_language(grader, problem, &sources.language, texts);
+    let fallback = fallback_language(grader, problem, &sources.language, texts)
+        .filter(|_| !sources.has_own_commands());
     let first = in_one_language(judge, problem, sources, fallback.is_some())?;
     let Some(language) = fallback.filter(|_| !first.works() || first.driver.is_some()) else {
         return Ok(first);
@@ -123,7 +125,8 @@ fn in_one_language<'a>(
         notes: Vec::new(),
         driver_crashed: false,
     };
-    if strategy.plain.build()?.is_some() {
+    let is_built = problem.groups.iter().any(|group| group.command.is_none());
+    if is_built && strategy.plain.build()?.is_some() {
         try_other_helpers(&mut strategy)?;
     }
     let driver = problem.fallback.sources.get(&sources.language.id);
@@ -143,12 +146,15 @@ fn try_other_helpers(strategy: &mut RunStrategy) -> Result<(), Fault> {
         if other.build()?.is_some() {
             continue;
         }
-        let paths = other.sources.files.iter().map(|file| &file.path);
-        let main = &other.sources.files[0].path;
+        let paths: Vec<&String> = match &other.sources.project {
+            Some(tree) => tree.linked.iter().collect(),
+            None => other.sources.files.iter().map(|file| &file.path).collect(),
+        };
+        let main = paths[0];
         let is_helper = |path: &&String| {
             *path != main && stem_and_extension(path).1 == stem_and_extension(main).1
         };
-        let helpers = text::list(paths.filter(is_helper));
+        let helpers = text::list(paths.iter().copied().filter(is_helper));
         strategy.notes.push(if helpers.is_empty() {
             format!("{main} was built alone, since it does not build with the other sources")
         } else {

@@ -79,7 +79,7 @@ impl Trial<'_, '_> {
 
     fn try_case(&self, seed: u64, mut case: Case) -> Result<Option<Counterexample>, Trouble> {
         let named = self.group.reference.as_ref().expect("the group was chosen for it");
-        case.golden = reference::solve(self.grader, named, self.problem, self.group, &case)?.into();
+        reference::answer(self.grader, named, self.problem, self.group, &mut case)?;
         let judge = self.grader.case_judge(self.problem, self.texts);
         let run = judge.try_to_judge(self.target, self.group, &case)?;
         Ok((!run.accepted()).then_some(Counterexample { seed, case, run }))

@@ -7,7 +7,7 @@ use super::{flags, problem};
 use crate::config::{Assignment, Problem};
 use crate::fault::Fault;
 use crate::intake::{self, Choice, Chosen, Guesses, Submission};
-use crate::model::{Origin, ProblemRecord, ProblemStatus, StudentRecord, Unused};
+use crate::model::{Concern, Flag, Origin, ProblemRecord, ProblemStatus, StudentRecord, Unused};
 use crate::settings::Language;
 use crate::sources::stem_and_extension;
 use crate::{sandbox, syntax, text};
@@ -73,6 +73,7 @@ fn grade(
     let sources = sources.clone();
     let mut work = problem::grade(grader, problem, choice)?;
     work.flags.splice(0..0, flags::on_rivals(&guesses.main_as_handed_in, &guesses.rivals));
+    work.flags.extend(guesses.warnings.iter().map(|warning| Flag::new(Concern::Files, warning)));
     flags::on_guesses(&mut work, &guesses.doubts, &sources, unused);
     explain_windows_headers(&mut work, &sources.language);
     Ok(work)

@@ -37,7 +37,9 @@ pub fn verify(grader: &Grader, problem: &Problem) -> Result<Vec<Remark>, Fault> 
 fn repeated_inputs(problem: &Problem) -> Vec<Remark> {
     let mut first_with: HashMap<_, &str> = HashMap::new();
     let mut remarks = Vec::new();
-    for (_, case) in problem.cases() {
+    for (_, case) in
+        problem.cases().filter(|(group, case)| group.command.is_none() && case.dialogue.is_none())
+    {
         let first =
             *first_with.entry((&case.input, &case.args, &case.files.0)).or_insert(&case.name);
         if first != case.name {

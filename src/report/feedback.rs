@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::audience::{Audience, CaseText};
 use crate::model::{
-    CaseRun, Failure, PartState, ProblemStatus, Score, ScoredPart, ScoredProblem, ScoredStudent,
-    Unused, Verdict,
+    Basis, CaseRun, Failure, PartState, ProblemStatus, Score, ScoredPart, ScoredProblem,
+    ScoredStudent, Unused, Verdict,
 };
 use crate::sources::base_name;
 use crate::text;
@@ -227,7 +227,11 @@ impl PartFeedback {
             points: part.score.clone(),
             score: if part.is_advice() { String::new() } else { part.score.to_string() },
             badge: badge(part),
-            summary: summary(part),
+            summary: [summary(part)]
+                .into_iter()
+                .chain(remarks(part))
+                .collect::<Vec<_>>()
+                .join("\n"),
             is_group: part.is_group(),
             has_hidden_cases: part.rubric.group().is_some_and(|group| !group.visible),
             cases: part.runs().map(case).collect(),
@@ -243,6 +247,28 @@ fn badge(part: &ScoredPart) -> Badge {
         _ if part.is_advice() && !part.is_group() => Badge::Note,
         _ => Badge::Fail,
     }
+}
+
+/// What the instructor has to say on a part: its waived cases, and its hint if that may help.
+fn remarks(part: &ScoredPart) -> Vec<String> {
+    let mut remarks = Vec::new();
+    for case in part.cases.iter().filter(|case| case.run.accepted()) {
+        let waiver = case.rubric.waiver.as_ref();
+        remarks
+            .extend(waiver.map(|why| format!("{} is waived for everyone: {why}", case.run.name)));
+    }
+    let is_awaiting_a_mark =
+        part.state == PartState::Skipped && matches!(part.rubric.basis, Basis::Mark);
+    let has_lost = match part.state {
+        PartState::Passed => part.runs().any(CaseRun::lost_points),
+        PartState::Failed => true,
+        PartState::Skipped => !part.is_advice() && !is_awaiting_a_mark,
+        PartState::Absent => false,
+    };
+    remarks.extend(
+        part.rubric.part.hint.iter().filter(|_| has_lost).map(|hint| format!("Hint: {hint}")),
+    );
+    remarks
 }
 
 /// How a part went, in a line or a few. It draws on no case's text.

@@ -129,6 +129,9 @@ impl Page {
             self.line(4, "Diff (- expected, + actual):");
             failure.diff.iter().for_each(|line| self.diff_line(line));
         }
+        for excerpt in &failure.excerpts {
+            self.block(4, &excerpt.heading, &excerpt.text, usize::MAX);
+        }
         let stderr: Vec<&str> = failure.stderr.trim_end().lines().collect();
         let from = if self.in_full { 0 } else { stderr.len().saturating_sub(BRIEF) };
         self.block(4, "Standard error", &stderr[from..].join("\n"), BRIEF);

@@ -1,5 +1,6 @@
 //! `judge`'s end of a helper process: starts it, sends it jobs and reads its replies.
 
+use std::borrow::Cow;
 use std::io::{self, BufReader, BufWriter, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -7,8 +8,9 @@ use std::sync::{Arc, Mutex, Weak};
 
 use tempfile::TempDir;
 
+use super::relocate::{self, Relocation};
 use super::wire::{self, Done, Kind, Setup};
-use super::{Job, Outcome, Pipes, system};
+use super::{Job, Level, Outcome, Pipes, STDERR_FILE, system};
 use crate::fault::Fault;
 
 type Control = Mutex<Option<BufWriter<ChildStdin>>>;
@@ -32,6 +34,7 @@ pub struct Helper {
     process: Child,
     control: Arc<Control>,
     replies: BufReader<ChildStdout>,
+    relocation: Option<Relocation>,
     _home: TempDir,
 }
 
@@ -55,7 +58,8 @@ impl Helper {
         controls.retain(|control| control.strong_count() > 0);
         controls.push(Arc::downgrade(&control));
         drop(controls);
-        let helper = Helper { process, control, replies, _home: home };
+        let relocation = (setup.level != Level::Full).then(|| Relocation::of(setup));
+        let helper = Helper { process, control, replies, relocation, _home: home };
         helper.tell(|control| wire::send_json(control, Kind::Setup, setup));
         Ok(helper)
     }
@@ -70,9 +74,33 @@ impl Helper {
         let sizes: Vec<_> = files.iter().map(|(name, bytes)| (name, bytes.len())).collect();
         self.tell(|control| {
             wire::send_json(control, Kind::Job, &(job, sizes))?;
-            files.iter().try_for_each(|(_, bytes)| control.write_all(bytes))
+            files.iter().try_for_each(|(_, bytes)| control.write_all(&self.placed(job, bytes)))
         });
-        self.listen().map_err(|fault| if interrupted() { Fault::Interrupted } else { fault })
+        let heard = self.listen();
+        let mut outcome =
+            heard.map_err(|fault| if interrupted() { Fault::Interrupted } else { fault })?;
+        if let Some(relocation) = self.relocation.as_ref().filter(|_| job.tree.is_some()) {
+            outcome.files.iter_mut().for_each(|(_, bytes)| relocation.take_out(bytes));
+        }
+        if let Some(relocation) = self.relocation.as_ref().filter(|_| job.dialogue.is_none()) {
+            let stderr = outcome.files.iter_mut().filter(|(name, _)| name == STDERR_FILE);
+            for printed in stderr.map(|(_, bytes)| bytes).chain([&mut outcome.stdout]) {
+                relocation.as_printed_at_full(printed);
+            }
+        }
+        Ok(outcome)
+    }
+
+    /// A file of a job, as it has to be in this helper's case folder.
+    fn placed<'b>(&self, job: &Job, bytes: &'b [u8]) -> Cow<'b, [u8]> {
+        let mut placed = Cow::Borrowed(bytes);
+        if let Some(relocation) = &self.relocation
+            && job.has_built_tree
+            && relocate::names_the_case_folder(bytes)
+        {
+            relocation.put_in(placed.to_mut());
+        }
+        placed
     }
 
     /// For another thread to cut the run short with, which then fails.
@@ -90,17 +118,22 @@ impl Helper {
 
     fn listen(&mut self) -> Result<Outcome, Fault> {
         let mut stdout = Vec::new();
+        let mut all_stderr = Vec::new();
         let mut files: Vec<(String, Vec<u8>)> = Vec::new();
         loop {
             let (kind, payload) = wire::receive(&mut self.replies).map_err(unreadable)?;
             let text = || String::from_utf8_lossy(&payload).into_owned();
             match (kind, files.last_mut()) {
                 (Kind::Stdout, _) => stdout.extend(&payload),
+                (Kind::Stderr, _) => all_stderr.extend(&payload),
                 (Kind::File, _) => files.push((text(), Vec::new())),
                 (Kind::Data, Some((_, bytes))) => bytes.extend(&payload),
                 (Kind::Done, _) => {
                     let Done { ending, usage, spilled, stderr } = serde_json::from_slice(&payload)
                         .map_err(|error| unreadable(error.into()))?;
+                    if !all_stderr.is_empty() {
+                        files.push((STDERR_FILE.to_owned(), all_stderr));
+                    }
                     return Ok(Outcome { ending, usage, stdout, spilled, stderr, files });
                 }
                 (Kind::StartDenied, _) => return Err(Fault::StartDenied(text())),

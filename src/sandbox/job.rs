@@ -4,15 +4,22 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::dialogue::Dialogue;
 use crate::fault::Fault;
 use crate::units::{KIB, MIB};
 
 /// A program's standard input and output, where another program is at their far ends.
 pub type Pipes = (std::io::PipeReader, std::io::PipeWriter);
 
+/// The name among an outcome's files of all its standard error.
+pub const STDERR_FILE: &str = "/stderr";
+
+/// The name among an outcome's files of its progress through a dialogue, as JSON.
+pub const PROGRESS_FILE: &str = "/progress";
+
 /// One run. Its case folder holds `work/`, `tmp/` and the input, and is removed afterwards.
 ///
-/// In `argv` and `env`, `{case}` stands for the case folder and `{build_folder}` for the helper's build folder,
+/// In `argv`, `env` and `links`, `{case}` stands for the case folder and `{build_folder}` for the helper's build folder,
 /// since where those are depends on the level.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
@@ -23,8 +30,20 @@ pub struct Job {
     pub cwd: String,
     /// Empty folders to make in the case folder.
     pub folders: Vec<String>,
-    /// Top-level files or folders of the case folder to bring back.
+    /// Links to make in the case folder, each with its target.
+    pub links: Vec<(String, String)>,
+    /// Files or folders of the case folder to bring back.
     pub collect: Vec<String>,
+    /// Bring back all of standard error too, within the limit on output.
+    pub collects_stderr: bool,
+    /// The job builds a tree of files that later jobs are given.
+    pub tree: Option<TreeBuild>,
+    /// Its files come from such a build.
+    pub has_built_tree: bool,
+    /// Run on a terminal, and type these replies. Standard output is all that the terminal shows.
+    pub dialogue: Option<Dialogue>,
+    /// At `full`, let its processes reach each other over a network that holds nothing else.
+    pub has_loopback: bool,
     /// Drop standard output past the limit instead of stopping the program.
     pub spill: bool,
     /// For a helper with pipes: if the program closes its output, the other side sees that soon,
@@ -50,7 +69,13 @@ impl Job {
             env: Vec::new(),
             cwd: "work".to_owned(),
             folders: Vec::new(),
+            links: Vec::new(),
             collect: Vec::new(),
+            collects_stderr: false,
+            tree: None,
+            has_built_tree: false,
+            dialogue: None,
+            has_loopback: false,
             spill: false,
             may_close_output: false,
             limits,
@@ -60,6 +85,16 @@ impl Job {
             files: Vec::new(),
         }
     }
+}
+
+/// The job's files all get one time, so that a build tool takes none for newer than another. What is
+/// collected comes oldest first, with empty folders as `name/`, and links as `name//`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct TreeBuild {
+    /// Files that get an earlier time, so that they are made anew.
+    pub outdated: Vec<String>,
+    /// Files and folders that are not collected.
+    pub scraps: Vec<String>,
 }
 
 /// Each limit covers all the processes of a run together. Sizes are in bytes.
@@ -88,7 +123,9 @@ impl Limits {
 
     /// Files and folders that a run may make.
     #[cfg(target_os = "linux")]
-    pub(super) const FILES: u64 = 10_000;
+    pub(super) fn files(&self) -> u64 {
+        if self.disk >= Limits::GENEROUS.disk { 100_000 } else { 10_000 }
+    }
 
     /// The size of the main thread's stack.
     pub fn stack(&self) -> u64 {

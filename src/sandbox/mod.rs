@@ -11,6 +11,7 @@ mod helper;
 mod helper_process;
 mod job;
 mod level;
+mod relocate;
 #[cfg(unix)]
 mod rlimits;
 mod scratch;
@@ -26,8 +27,12 @@ use tempfile::TempDir;
 
 pub use helper::{Helper, interrupt, interrupted};
 pub use helper_process::serve_if_asked;
-pub use job::{Ending, Handicap, Job, Limit, Limits, Outcome, Pipes, Usage};
+pub use job::{
+    Ending, Handicap, Job, Limit, Limits, Outcome, PROGRESS_FILE, Pipes, STDERR_FILE, TreeBuild,
+    Usage,
+};
 pub use level::Level;
+pub use relocate::names_the_case_folder;
 #[cfg(unix)]
 pub use rlimits::{inherited_shortfall, raise_soft_limits};
 pub use scratch::Scratch;

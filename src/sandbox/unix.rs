@@ -15,7 +15,7 @@ use std::{env, io, mem, ptr, thread};
 
 use wait_timeout::ChildExt;
 
-use super::{Ending, Limits, Pipes, rlimits};
+use super::{Ending, Job, Pipes, rlimits};
 
 /// `wait-timeout` misbehaves if SIGCHLD is inherited ignored or blocked.
 pub fn reset_signals() {
@@ -184,6 +184,10 @@ pub fn create_runnable(path: &Path) -> io::Result<File> {
     OpenOptions::new().write(true).create(true).truncate(true).mode(0o755).open(path)
 }
 
+pub fn link(target: &Path, at: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, at)
+}
+
 /// Gives a folder's owner all rights to it.
 pub fn open_up(folder: &Path, metadata: &fs::Metadata) {
     if metadata.permissions().mode() & 0o700 == 0o700 {
@@ -216,16 +220,25 @@ pub fn adopt_orphans() -> io::Result<()> {
     Ok(())
 }
 
-pub fn limit(command: &mut Command, limits: &Limits) {
-    let limits = *limits;
+pub fn limit(command: &mut Command, job: &Job) {
+    let (limits, has_terminal) = (job.limits, job.dialogue.is_some());
     let prepare = move || {
         rlimits::apply(&limits)?;
         // SAFETY: takes no pointers. A session of its own also leaves the terminal behind.
         unsafe { libc::setsid() };
+        if has_terminal {
+            adopt_terminal(0);
+        }
         Ok(())
     };
     // SAFETY: `prepare` only makes system calls.
     unsafe { command.pre_exec(prepare) };
+}
+
+/// Makes a terminal that of the caller's new session, for `/dev/tty`. Safe between `fork` and `exec`.
+pub fn adopt_terminal(descriptor: libc::c_int) {
+    // SAFETY: this request takes no pointer. Its type differs between systems.
+    unsafe { libc::ioctl(descriptor, libc::TIOCSCTTY as _, 0) };
 }
 
 pub fn kill_tree(child: &mut Child) {

@@ -11,7 +11,7 @@ use std::{env, io};
 
 use wait_timeout::ChildExt;
 
-use super::{Ending, Limits, Pipes};
+use super::{Ending, Job, Pipes};
 
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
@@ -89,6 +89,10 @@ pub fn create_runnable(path: &Path) -> io::Result<File> {
     File::create(path)
 }
 
+pub fn link(target: &Path, at: &Path) -> io::Result<()> {
+    std::os::windows::fs::symlink_dir(target, at)
+}
+
 pub fn open_up(_folder: &Path, _metadata: &fs::Metadata) {}
 
 pub fn retry_while_busy<T>(mut start: impl FnMut() -> io::Result<T>) -> io::Result<T> {
@@ -99,7 +103,7 @@ pub fn adopt_orphans() -> io::Result<()> {
     Ok(())
 }
 
-pub fn limit(_command: &mut Command, _limits: &Limits) {}
+pub fn limit(_command: &mut Command, _job: &Job) {}
 
 pub fn kill_tree(child: &mut Child) {
     if matches!(child.try_wait(), Ok(None)) {

@@ -12,6 +12,8 @@ use super::{Ending, Level, Usage};
 /// Makes this binary a helper, as its first argument.
 pub const HELPER_ARGUMENT: &str = "--sandbox-helper";
 
+pub const BUILD_FOLDER_AT_FULL: &str = "/build";
+
 /// The name under which a job's standard input is sent among its files.
 pub const STDIN: &str = "stdin";
 
@@ -27,6 +29,13 @@ pub struct Setup {
     pub has_pipes: bool,
     /// At `none`, become another user all the same.
     pub as_nobody: bool,
+}
+
+impl Setup {
+    /// The case folder, at the levels below `full`.
+    pub fn case_on_host(&self) -> PathBuf {
+        self.home.join("case")
+    }
 }
 
 /// The helper's last frame about a job.
@@ -45,6 +54,7 @@ pub enum Kind {
     /// A job, then the names and sizes of its files. Their bytes follow, outside any frame.
     Job,
     Stdout,
+    Stderr,
     /// The name of a collected file, whose `Data` follows.
     File,
     Data,
@@ -70,7 +80,7 @@ pub fn receive(from: &mut impl Read) -> io::Result<(Kind, Vec<u8>)> {
     let mut head = [0; 5];
     from.read_exact(&mut head)?;
     let [kind, length @ ..] = head;
-    let kinds = [Setup, Job, Stdout, File, Data, Done, Failed, StartDenied];
+    let kinds = [Setup, Job, Stdout, Stderr, File, Data, Done, Failed, StartDenied];
     let kind = *kinds.get(usize::from(kind)).ok_or(io::ErrorKind::InvalidData)?;
     let mut payload = vec![0; u32::from_le_bytes(length) as usize];
     from.read_exact(&mut payload)?;

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::checker::Checker;
 use super::pattern::Pattern;
 use crate::model::Slip;
+use crate::sought::Sought;
 use crate::units::Points;
 
 /// What a prompt ends in.
@@ -26,6 +27,28 @@ pub enum Mode {
     UnorderedLines,
     /// As one JSON value.
     Json,
+    /// The golden's lines occur in the output, in order.
+    Contains,
+    /// The golden's lines are patterns that occur in the output, in order.
+    Regex,
+}
+
+impl Mode {
+    /// Whether the golden is only what has to occur, and so may be written by hand.
+    pub fn searches(self) -> bool {
+        matches!(self, Mode::Contains | Mode::Regex)
+    }
+
+    /// What a golden asks for in such a mode, each with the number of its line.
+    pub fn sought_in(self, golden: &[u8]) -> Result<Vec<(usize, Sought)>, String> {
+        let golden = String::from_utf8_lossy(golden);
+        let lines = (1..).zip(golden.trim_start_matches('\u{feff}').lines().map(str::trim_end));
+        let sought = |(number, line): (usize, &str)| match self {
+            Mode::Regex => Sought::pattern(line).map(|pattern| (number, pattern)),
+            _ => Ok((number, Sought::Text(line.to_owned()))),
+        };
+        lines.filter(|(_, line)| !line.is_empty()).map(sought).collect()
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize)]

@@ -27,9 +27,20 @@ pub struct StaffProgram {
     pub path: PathBuf,
     /// Points at the line that names it.
     pub named_at: Diagnostic,
+    /// The problem whose project it is a submission to, if it is a reference for one.
+    pub project_of: Option<String>,
 }
 
 impl StaffProgram {
+    pub fn new(path: PathBuf, named_at: Diagnostic) -> StaffProgram {
+        StaffProgram { path, named_at, project_of: None }
+    }
+
+    /// The same for two that are one program.
+    pub fn key(&self) -> (PathBuf, Option<String>) {
+        (self.path.clone(), self.project_of.clone())
+    }
+
     pub fn error(&self, problem: impl std::fmt::Display) -> Diagnostic {
         self.named_at.saying(format!("{} {problem}", self.path.display()))
     }
@@ -38,6 +49,19 @@ impl StaffProgram {
 /// One file by its name, or a folder's files by their paths in it, sorted. Links are followed,
 /// since these are the instructor's own.
 pub fn files_in(path: &Path) -> Result<Vec<NamedBytes>, Diagnostic> {
+    files_where(path, |name| !name.starts_with('.'))
+}
+
+/// The same with hidden files, which hold the settings of tools, but without litter.
+pub fn tree_in(path: &Path) -> Result<Vec<NamedBytes>, Diagnostic> {
+    let litter = [".git", ".DS_Store", ".idea", ".vscode", ".gradle", ".judge", "__MACOSX"];
+    files_where(path, |name| !litter.contains(&name) && !name.starts_with("._"))
+}
+
+fn files_where(
+    path: &Path,
+    is_wanted: impl Fn(&str) -> bool,
+) -> Result<Vec<NamedBytes>, Diagnostic> {
     let mut files = Vec::new();
     if !path.exists() {
         return Ok(files);
@@ -45,8 +69,7 @@ pub fn files_in(path: &Path) -> Result<Vec<NamedBytes>, Diagnostic> {
     let base = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
     let is_shown = |entry: &walkdir::DirEntry| {
         entry.depth() == 0
-            || !entry.file_name().to_string_lossy().starts_with('.')
-                && entry.file_name() != "__pycache__"
+            || is_wanted(&entry.file_name().to_string_lossy()) && entry.file_name() != "__pycache__"
     };
     for entry in WalkDir::new(path).follow_links(true).into_iter().filter_entry(is_shown) {
         let file = entry.map_err(|error| Diagnostic::io("read", path, error))?.into_path();

@@ -9,9 +9,11 @@ use serde::{Serialize, Serializer};
 
 use super::checker::TokenRules;
 use super::comparison::Comparison;
+use super::expect::{Expect, OtherGoldens};
 use super::files::{Files, StaffProgram};
 use super::limits::Limits;
 use super::pattern::Pattern;
+use crate::dialogue::Dialogue;
 use crate::model::{Part, Scoring};
 use crate::units::Points;
 
@@ -35,6 +37,9 @@ pub struct Group {
     pub visible: bool,
     pub limits: Limits,
     pub comparison: Comparison,
+    pub expect: Expect,
+    /// Its one case runs this in the built tree, and passes on exit code 0.
+    pub command: Option<Vec<String>>,
     /// The cases call a function: through these drivers or, if there are none, with JSON.
     pub function_call: Option<Drivers>,
     #[serde(skip)]
@@ -53,6 +58,11 @@ impl Group {
     pub fn case_worth(&self) -> Points {
         let shares = if self.scoring == Scoring::PerCase { self.cases.len().max(1) } else { 1 };
         &self.part.points * &Points::ratio(1, shares as u64)
+    }
+
+    /// Whether its cases run the submission as a program.
+    pub fn is_plain(&self) -> bool {
+        self.function_call.is_none() && self.command.is_none()
     }
 
     pub fn calls_with_json(&self) -> bool {
@@ -82,7 +92,7 @@ pub struct Generator {
 pub struct Case {
     /// `group/case`.
     pub name: String,
-    /// The `.in` file.
+    /// The `.in` file, or where that would be.
     #[serde(skip)]
     pub path: PathBuf,
     #[serde(serialize_with = "hashed")]
@@ -92,6 +102,11 @@ pub struct Case {
     /// The golden as it was saved, if normalising changed it.
     #[serde(skip)]
     pub golden_as_saved: Option<Arc<[u8]>>,
+    pub other_goldens: OtherGoldens,
+    /// It takes the place of the input and of the golden.
+    pub dialogue: Option<Dialogue>,
+    /// Why it is not run, and counts as passed.
+    pub waiver: Option<String>,
     pub args: Vec<String>,
     /// For its working directory.
     pub files: Files,

@@ -20,7 +20,14 @@ const PLACEHOLDERS: &[&str] = &[
     "tmp",
     "memory_mib",
     "stack_kib",
+    "classpath",
+    "database",
+    "setup",
 ];
+
+/// A config that gives both `extensions` and `run` for one of these has its own definition of it, and
+/// takes nothing from ours. An autograder only installs them for a problem that asks for them.
+pub const LESS_COMMON: &[&str] = &["csharp", "kotlin", "typescript", "pypy3", "shell", "sql"];
 
 /// What `judge` knows of a language's syntax.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -33,9 +40,12 @@ pub enum Rules {
     Go,
     Java,
     Javascript,
+    Kotlin,
     Python,
     Ruby,
     Rust,
+    Shell,
+    Typescript,
 }
 
 macro_rules! language_keys {
@@ -47,6 +57,10 @@ macro_rules! language_keys {
         pub struct Language {
             #[serde(skip)]
             pub id: String,
+            /// The language as it was built in, where the config's `build` names no source and so
+            /// could not build `hello`.
+            #[serde(skip)]
+            pub built_in: Option<Arc<Language>>,
             $($(#[$doc])* pub $key: Option<$kind>,)*
         }
 
@@ -200,7 +214,11 @@ impl Languages {
         for extension in keys.extensions.iter_mut().flatten() {
             *extension = extension.trim_start_matches(['*', '.']).to_owned();
         }
-        let mut language = self.get(id).map_or_else(Language::default, |known| (**known).clone());
+        let is_defined_anew =
+            LESS_COMMON.contains(&id) && keys.extensions.is_some() && keys.run.is_some();
+        let known = self.get(id).filter(|_| !is_defined_anew);
+        let mut language = known.map_or_else(Language::default, |known| (**known).clone());
+        let built_in = known.cloned();
         let place = self.0.get_index_of(id).filter(|_| keys.extensions.is_none()).unwrap_or(0);
         language.id = id.to_owned();
         if keys.build.is_some() {
@@ -208,6 +226,10 @@ impl Languages {
             language.optional_flags = None;
         }
         language.overlay(keys);
+        let names_a_source = language.build_uses("{sources}") || language.build_uses("{main}");
+        if !items(&language.build).is_empty() && !names_a_source {
+            language.built_in = built_in;
+        }
         language.check()?;
         self.0.shift_insert(place, id.to_owned(), Arc::new(language));
         Ok(())
@@ -230,6 +252,8 @@ impl Languages {
         let having =
             |wanted: &str| self.iter().find(|l| items(&l.extensions).iter().any(|e| e == wanted));
         let by_name = having(extension).or_else(|| having(&extension.to_lowercase()));
+        let by_name =
+            by_name.or_else(|| having("py").filter(|_| extension.eq_ignore_ascii_case("ipynb")));
         let line = bytes.strip_prefix(b"#!").and_then(|rest| rest.split(|&b| b == b'\n').next());
         let by_line = line
             .map(String::from_utf8_lossy)
@@ -249,7 +273,7 @@ mod tests {
     #[test]
     fn the_built_in_languages_are_complete() {
         let languages = Languages::built_in();
-        assert_eq!(languages.iter().count(), 9);
+        assert_eq!(languages.iter().count(), 15);
         for language in languages.iter() {
             assert_eq!(language.check(), Ok(()));
             assert!(language.hello.is_some() && language.install.is_some(), "{}", language.id);

@@ -219,6 +219,7 @@ fn failure(old: OldFailure, verdict: Verdict) -> model::Failure {
         output: old.output,
         stderr: old.stderr,
         diff: old.diff,
+        excerpts: Vec::new(),
         answer: old.answer,
         if_forgiven: old.if_forgiven,
     }

@@ -15,7 +15,7 @@ pub struct Notation {
     /// The kinds of node that are a string's content. With none, tokens always come from the
     /// scanner, which is right for a language whose strings hold no code.
     pub text_kinds: &'static [&'static str],
-    /// The kind of node that is a call, and its field for what is called.
+    /// The kind of node that is a call, and its field for what is called, if that is not its first child.
     pub call: (&'static str, &'static str),
     /// The words that begin an import, for where there is no sound tree.
     pub import_words: &'static [&'static str],
@@ -130,12 +130,17 @@ impl<'a> Code<'a> {
         self.nodes().filter_map(|node| self.call_at(node)).collect()
     }
 
-    fn call_at(&self, node: Node) -> Option<Call<'a>> {
-        let (kind, callee_field) = self.notation.call;
-        if node.kind() != kind {
-            return None;
+    /// What a node calls, if it is a call.
+    pub fn callee_of<'tree>(&self, node: Node<'tree>) -> Option<Node<'tree>> {
+        match self.notation.call {
+            (kind, _) if node.kind() != kind => None,
+            (_, "") => node.child(0),
+            (_, field) => node.child_by_field_name(field),
         }
-        let callee = node.child_by_field_name(callee_field)?;
+    }
+
+    fn call_at(&self, node: Node) -> Option<Call<'a>> {
+        let callee = self.callee_of(node)?;
         let name = self.text_of(callee).rsplit(|c| !is_in_word(c)).next()?;
         let arguments = node.child_by_field_name("arguments").map(children).unwrap_or_default();
         Some(Call {

@@ -41,6 +41,31 @@ impl Declaration {
     }
 }
 
+/// A name that an import brings in.
+pub struct Binding {
+    /// None where all the names within the target are brought in.
+    pub name: Option<String>,
+    pub target: String,
+}
+
+impl Binding {
+    pub fn named(name: &str, target: &str) -> Binding {
+        Binding {
+            name: Some(text::shorten(name, LONGEST_NAME)),
+            target: text::shorten(target, LONGEST_NAME),
+        }
+    }
+
+    /// Under the last part of the target's name.
+    pub fn of(target: &str) -> Binding {
+        Binding::named(target.rsplit(['.', ':', '/']).next().unwrap_or(target), target)
+    }
+
+    pub fn all_in(target: &str) -> Binding {
+        Binding { name: None, target: text::shorten(target, LONGEST_NAME) }
+    }
+}
+
 /// Where a source that is about to be built comes from.
 pub struct Origin<'a> {
     /// The file's name without its extension.
@@ -81,6 +106,21 @@ pub trait Syntax {
 
     /// The modules and files that the source imports, as it writes them.
     fn imports(&self, code: &Code) -> Vec<String>;
+
+    /// The names that a node brings in, if it is an import.
+    fn bindings_made_by(&self, _code: &Code, _node: Node) -> Vec<Binding> {
+        Vec::new()
+    }
+
+    /// Whether a method can be called by its name alone, from within its class.
+    fn has_implicit_self(&self) -> bool {
+        self.uses_neighbours_without_import()
+    }
+
+    /// The text with blanks for what is never compiled.
+    fn live_text(&self, code: &Code) -> String {
+        code.text.to_owned()
+    }
 
     /// What a node declares, and the node of its name.
     fn declared_by<'tree>(&self, node: Node<'tree>) -> Option<(DeclarationKind, Node<'tree>)>;
@@ -133,8 +173,12 @@ pub trait Syntax {
         &[]
     }
 
-    /// Whether a source can use a class in another file just by naming it. If so, several files may
-    /// each have an entry point.
+    /// The function that starts a program, where only one of its sources may have it.
+    fn entry_name(&self) -> Option<&'static str> {
+        (!self.uses_neighbours_without_import()).then_some("main")
+    }
+
+    /// Whether a source can use a class in another file just by naming it.
     fn uses_neighbours_without_import(&self) -> bool {
         false
     }

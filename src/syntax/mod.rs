@@ -5,6 +5,7 @@ mod code;
 mod header;
 mod language;
 mod languages;
+pub mod notebook;
 mod outline;
 mod parse;
 mod paths;
@@ -13,6 +14,7 @@ mod scan;
 mod signature;
 #[cfg(test)]
 mod tests;
+mod usage;
 
 pub use language::{Harness, Origin};
 pub use outline::Outline;
@@ -20,8 +22,10 @@ pub use paths::{
     PathUse, WrittenPath, file_modules, misspelt_headers, windows_only_imports, written_paths,
 };
 pub use questions::{
-    guess_to_start, harness, harness_data, header_lines, imports, included_sources, is_program,
-    lines_that_test, looks_like, main_class, older_dialect, prepare, signatures, spelling_of,
-    traces_end_innermost, uses_neighbours_without_import,
+    allows_one_main, calls, guess_to_start, harness, harness_data, header_lines, imports,
+    included_sources, is_program, lines_that_test, looks_like, main_class, older_dialect, prepare,
+    signatures, spelling_of, traces_end_innermost, uses_neighbours_without_import, without_main,
+    words,
 };
 pub use signature::Signature;
+pub use usage::{Construct, Sighting, Usage};

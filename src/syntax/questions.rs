@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::code::Code;
+use super::code::{Code, Edit};
 use super::language::{DeclarationKind, Harness, Origin, Prepared, Syntax, all_imports};
 use super::signature::Signature;
 use super::{header, languages};
@@ -71,6 +71,18 @@ pub fn imports(language: &Language, source: &str, name: &str) -> bool {
     all_imports(syntax, &code).iter().any(|import| import.strip_prefix(name).is_some_and(is_within))
 }
 
+/// Whether a source calls a function of this name, whoever defines it.
+pub fn calls(language: &Language, source: &str, name: &str) -> bool {
+    let (_, code) = read(language, source);
+    code.tokens().windows(2).any(|pair| pair[0].is(name) && pair[1].is("("))
+}
+
+/// The names and keywords of a source, as opposed to its comments and strings.
+pub fn words<'a>(language: &Language, source: &'a str) -> Vec<&'a str> {
+    let (_, code) = read(language, source);
+    code.tokens().iter().filter(|token| token.is_word()).map(|token| token.text).collect()
+}
+
 /// The paths of the files whose text the compiler pastes into a source.
 pub fn included_sources(language: &Language, source: &str) -> Vec<String> {
     let (syntax, code) = read(language, source);
@@ -80,6 +92,21 @@ pub fn included_sources(language: &Language, source: &str) -> Vec<String> {
 /// Whether a source can use a class in another file just by naming it.
 pub fn uses_neighbours_without_import(language: &Language) -> bool {
     languages::of(language).uses_neighbours_without_import()
+}
+
+/// Whether only one of the sources that are built together may have an entry point.
+pub fn allows_one_main(language: &Language) -> bool {
+    languages::of(language).entry_name().is_some()
+}
+
+/// A source with its entry point renamed, so that another source's is the only one.
+pub fn without_main(language: &Language, source: &str) -> String {
+    let (syntax, code) = read(language, source);
+    let Some(name) = syntax.entry_name() else { return source.to_owned() };
+    let mains = code.tokens().windows(2).filter(|pair| pair[0].is(name) && pair[1].is("("));
+    // Several sources may each have one.
+    let unique = format!("{name}_{}", &blake3::hash(source.as_bytes()).to_hex()[..8]);
+    code.edited(mains.map(|pair| Edit { range: pair[0].range(), text: unique.clone() }).collect())
 }
 
 /// A file's text and stem as its toolchain wants them.

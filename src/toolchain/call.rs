@@ -2,12 +2,16 @@
 
 use std::sync::Arc;
 
+use crate::dialogue::Dialogue;
 use crate::settings::Budget;
 
 /// One run of a program.
 #[derive(Clone, Default)]
 pub struct Call {
+    /// One of the project's commands, to run in place of the program.
+    pub command: Option<Vec<String>>,
     pub args: Vec<String>,
+    pub dialogue: Option<Dialogue>,
     pub stdin: Arc<[u8]>,
     /// Files for the working directory.
     pub files: Vec<(String, Arc<[u8]>)>,
@@ -17,6 +21,9 @@ pub struct Call {
     /// Folders to make, and files to bring back, at the top of the case folder.
     pub folders: Vec<String>,
     pub collect: Vec<String>,
+    /// Files to bring back from the working directory.
+    pub written: Vec<String>,
+    pub collects_stderr: bool,
     pub spill: bool,
     /// Only for a program that can run warm: forked from a started interpreter.
     pub warm: bool,

@@ -25,9 +25,56 @@ pub(super) fn complaint(outcome: &Outcome, limits: &Limits) -> Option<String> {
             format!("error: the build ended with {}\n", sandbox::signal_name(signal))
         }
     };
-    let said = format!("{cause}{}{}", text::excerpt(&outcome.stdout, COMPLAINT), outcome.stderr)
-        .replace("\"./", "\"");
+    // A build tool may print pages before the compiler's complaint, and either to any stream.
+    let printed = String::from_utf8_lossy(&outcome.stdout).replace("/run/case/work/", "");
+    let said =
+        format!("{cause}{}{}", from_first_error(&printed), from_first_error(&outcome.stderr))
+            .replace("\"./", "\"");
     let said: String =
         said.split_inclusive('\n').map(|line| line.strip_prefix("./").unwrap_or(line)).collect();
     Some(text::excerpt(TEMPORARY.replace_all(&said, "(temporary)").as_bytes(), COMPLAINT))
+}
+
+/// How tools word an error, the most telling first.
+static ERRORS: LazyLock<[Regex; 7]> = LazyLock::new(|| {
+    [
+        "undefined reference|multiple definition",
+        r"^\[ERROR\] .*:\[\d+,\d+\]|^e: ",
+        r"Error:|\berror(\[E\d+\]| [A-Z]{2}\d+)?:",
+        r"\.go:\d+:\d+: |^CMake Error",
+        r"^\S*[Mm]ake\S*: \*\*\*|\*\*\* missing",
+        r"^\[ERROR\] \S",
+        "error",
+    ]
+    .map(|pattern| Regex::new(pattern).unwrap())
+});
+
+/// The index of the line that says most.
+fn error_line(lines: &[&str]) -> Option<usize> {
+    let is_telling = |line: &str| !line.starts_with('#');
+    ERRORS
+        .iter()
+        .find_map(|error| lines.iter().position(|line| is_telling(line) && error.is_match(line)))
+}
+
+/// A long text without what comes well before its first error.
+fn from_first_error(said: &str) -> String {
+    const LEAD: usize = 5;
+    let lines: Vec<&str> = said.split_inclusive('\n').collect();
+    let kept = match error_line(&lines) {
+        Some(at) if at > 4 * LEAD => format!("…\n{}", lines[at - LEAD..].concat()),
+        _ => said.to_owned(),
+    };
+    text::excerpt(kept.as_bytes(), COMPLAINT)
+}
+
+/// The line of a complaint that says most.
+pub fn first_error(complaint: &str) -> String {
+    let lines: Vec<&str> =
+        complaint.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let first = || lines.iter().position(|line| !line.starts_with('#'));
+    let Some(at) = error_line(&lines).or_else(first) else { return "the build failed".to_owned() };
+    // CMake gives the place on one line, and the cause on the next.
+    let goes_on = lines[at].starts_with("CMake Error") && at + 1 < lines.len();
+    text::shorten(&lines[at..=at + usize::from(goes_on)].join(" "), 160)
 }

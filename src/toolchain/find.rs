@@ -1,6 +1,6 @@
 //! Finds a language's real programs, behind any shim, and the folders that they need.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::{env, fs};
@@ -9,6 +9,7 @@ use tempfile::TempDir;
 
 use super::headers::PrecompiledHeader;
 use super::host::{behind_shim, expand, interpreter, probe, surroundings};
+use super::store::Store;
 use crate::cache::{Key, KeyMaker};
 use crate::fault::Fault;
 use crate::settings::{Language, items};
@@ -23,6 +24,9 @@ pub struct Toolchain {
     pub(super) run: Vec<String>,
     pub(super) env: Vec<(String, String)>,
     pub(super) exposed: Vec<PathBuf>,
+    /// For a project's commands: the path of each installed program that they name.
+    pub(super) named_programs: BTreeMap<String, PathBuf>,
+    pub(super) store: Option<Store>,
     pub(super) header: Option<PrecompiledHeader>,
     version: OnceLock<String>,
     identity: OnceLock<Key>,
@@ -33,20 +37,27 @@ pub struct Toolchain {
 }
 
 impl Toolchain {
-    pub(super) fn find(language: &Arc<Language>) -> Result<Toolchain, Fault> {
-        let mut toolchain = Toolchain {
+    /// One with no programs yet.
+    pub(super) fn empty(language: &Arc<Language>) -> Toolchain {
+        Toolchain {
             language: language.clone(),
             tool: PathBuf::new(),
             build: Vec::new(),
             run: Vec::new(),
             env: Vec::new(),
             exposed: items(&language.expose).iter().flat_map(|path| expand(path)).collect(),
+            named_programs: BTreeMap::new(),
+            store: None,
             header: None,
             version: OnceLock::new(),
             identity: OnceLock::new(),
             health: OnceLock::new(),
             has_package: Mutex::default(),
-        };
+        }
+    }
+
+    pub(super) fn find(language: &Arc<Language>) -> Result<Toolchain, Fault> {
+        let mut toolchain = Toolchain::empty(language);
         toolchain.resolve_commands().map_err(|why| not_installed(language, why))?;
         let programs = toolchain.programs();
         if toolchain.tool.as_os_str().is_empty()
@@ -82,7 +93,7 @@ impl Toolchain {
         named.map(PathBuf::from).filter(|path| path.is_absolute()).collect()
     }
 
-    fn expose(&mut self, programs: &[PathBuf], linker: Option<&PathBuf>) {
+    pub(super) fn expose(&mut self, programs: &[PathBuf], linker: Option<&PathBuf>) {
         let interpreters: Vec<_> = programs.iter().filter_map(|path| interpreter(path)).collect();
         for program in programs.iter().chain(&interpreters).chain(linker) {
             self.exposed.extend(surroundings(program));
@@ -137,14 +148,18 @@ impl Toolchain {
         Ok(())
     }
 
-    /// Fills in the tool, and looks up a bare name at the start.
+    /// Fills in the tool and the variables that `locate` gave, and looks up a bare name at the start.
     fn resolve(&self, command: &[String]) -> Result<Vec<String>, String> {
         let real =
             fs::canonicalize(&self.tool).ok().filter(|_| cfg!(unix)).unwrap_or(self.tool.clone());
         let (tool, folder) =
             (self.tool.to_string_lossy(), real.parent().unwrap_or(&real).to_string_lossy());
-        let fill =
-            |argument: &String| argument.replace("{tool}", &tool).replace("{tool_dir}", &folder);
+        let fill = |argument: &String| {
+            let filled = argument.replace("{tool}", &tool).replace("{tool_dir}", &folder);
+            self.env
+                .iter()
+                .fold(filled, |text, (name, value)| text.replace(&format!("{{{name}}}"), value))
+        };
         let mut argv: Vec<String> = command.iter().map(fill).collect();
         if let Some(first) = argv.first_mut().filter(|first| !first.starts_with(['{', '.'])) {
             let found = expand(first).into_iter().find_map(|name| which::which(name).ok());
@@ -159,10 +174,8 @@ impl Toolchain {
     /// or a header changes the time of its folder.
     pub(super) fn identity(&self) -> Key {
         *self.identity.get_or_init(|| {
-            let is_shared = |path: &&PathBuf| {
-                self.header.as_ref().is_none_or(|header| header.folder() != *path)
-            };
-            let paths = self.exposed.iter().filter(is_shared).chain([&self.tool]);
+            let installed = self.exposed.iter().filter(|path| !self.is_temporary(path));
+            let paths = installed.chain([&self.tool]);
             let stamp = |path: &PathBuf| {
                 fs::metadata(path).and_then(|found| Ok((found.len(), found.modified()?))).ok()
             };
@@ -171,6 +184,12 @@ impl Toolchain {
                 .data(&(self.version(), &self.build, &self.run, &self.env, stamps))
                 .finish()
         })
+    }
+
+    /// Whether a folder is one that this run of `judge` has made.
+    pub(super) fn is_temporary(&self, folder: &Path) -> bool {
+        self.header.as_ref().is_some_and(|header| header.folder() == folder)
+            || self.store.as_ref().is_some_and(|store| store.folder() == folder)
     }
 
     /// The first line that the tool prints about itself.

@@ -21,6 +21,9 @@ pub fn check(
 ) -> Result<(), Fault> {
     let Some(hello) = &language.hello else { return Ok(()) };
     let check = || {
+        if let Some(built_in) = &language.built_in {
+            return check(shared, &Arc::new(Toolchain::find(built_in)?), built_in);
+        }
         let Some(trouble) = try_source(shared, toolchain, language, hello)? else { return Ok(()) };
         let trouble = text::shorten(&trouble.split_whitespace().collect::<Vec<_>>().join(" "), 300);
         Err(Fault::Toolchain(format!(

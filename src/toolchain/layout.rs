@@ -4,9 +4,9 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use crate::settings::{Language, items};
-use crate::sources::{File, Sources, base_name, folder_of, stem_and_extension};
-use crate::syntax::{self, Harness, Origin};
+use crate::settings::{Language, NamedBytes, items};
+use crate::sources::{File, Sources, base_name, folder_of, is_header, stem_and_extension};
+use crate::syntax::{self, Harness, Origin, notebook};
 use crate::text;
 
 /// Where a driver writes the function's result, within the case folder.
@@ -14,8 +14,6 @@ pub const RESULT_FILE: &str = "result";
 
 /// What a harness is told about the student's source, beside the harness.
 const HARNESS_DATA_FILE: &str = "judge_harness.json";
-
-const HEADER_EXTENSIONS: &[&str] = &["h", "hpp", "hh", "hxx", "inc", "tpp"];
 
 /// How a program is entered, other than through its own main file.
 #[derive(Clone, Copy)]
@@ -38,17 +36,56 @@ pub struct Layout {
     pub files: Vec<(String, Arc<[u8]>)>,
     /// Those that a run gets: all for an interpreter, only the data for a compiled program.
     pub run_files: Vec<(String, Arc<[u8]>)>,
+    /// For a project's commands: its files under their own names.
+    pub tree: Vec<NamedBytes>,
+    /// The tree is all there is to it, since the project has its own `build` or `run`.
+    pub is_as_handed_in: bool,
     pub cwd: String,
     /// These are relative to `cwd`.
     pub main: String,
     pub sources: Vec<String>,
     pub folders: Vec<String>,
+    pub jars: Vec<String>,
+    pub provided: Vec<NamedBytes>,
     pub class: String,
     pub env: Vec<(String, String)>,
 }
 
 impl Layout {
     pub fn new(sources: &Sources, entry: Option<DriverEntry>) -> Layout {
+        let mut layout = if sources.has_own_commands() && entry.is_none() {
+            Layout::as_handed_in(sources)
+        } else {
+            Layout::for_language(sources, entry)
+        };
+        if sources.settings().is_some_and(|project| project.all_commands().next().is_some()) {
+            layout.tree = tree(sources);
+        }
+        layout.provided =
+            sources.provided().iter().map(|file| (file.path.clone(), file.bytes.clone())).collect();
+        layout
+    }
+
+    fn as_handed_in(sources: &Sources) -> Layout {
+        let paths = || {
+            sources.files.iter().chain(sources.provided()).map(|file| format!("./{}", file.path))
+        };
+        let main = notebook::script_path(&sources.files[0].path);
+        let mut files = tree(sources);
+        files.extend(sources.support.iter().map(|(path, bytes)| in_work(path, bytes.clone())));
+        Layout {
+            run_files: files.clone(),
+            files,
+            is_as_handed_in: true,
+            cwd: "work".to_owned(),
+            main: format!("./{main}"),
+            sources: paths().filter(|path| is_source(&sources.language, path)).collect(),
+            jars: paths().filter(|path| is_jar(path)).collect(),
+            ..Layout::default()
+        }
+    }
+
+    fn for_language(sources: &Sources, entry: Option<DriverEntry>) -> Layout {
         let mut draft = Draft::of(sources, entry.is_some());
         if let Some(entry) = entry {
             draft.add_driver(entry);
@@ -57,18 +94,33 @@ impl Layout {
         let is_interpreted = language.run_uses("{main}") || language.run_uses("{sources}");
         let code = draft.units.iter().map(|unit| in_work(&unit.path, unit.text.as_bytes().into()));
         let data = draft.data.iter().map(|file| in_work(&file.path, file.bytes.clone()));
-        let files: Vec<_> = data.clone().chain(code).collect();
-        let folders: BTreeSet<String> =
-            sources.files.iter().map(|file| draft.relative(folder_of(&file.path))).collect();
+        let mut files: Vec<_> = data.clone().chain(code).collect();
+        let has_all = is_interpreted || sources.project.is_some();
+        let run_files = if has_all { files.clone() } else { data.collect() };
+        // Runs get these with their cases.
+        let support = sources.support.iter().filter(|(path, _)| is_header(path) || is_jar(path));
+        let support = support.map(|(path, bytes)| (format!("{}{path}", draft.home), bytes));
+        files.extend(support.clone().map(|(path, bytes)| in_work(&path, bytes.clone())));
+        let own = sources.files.iter().chain(sources.provided()).map(|file| file.path.clone());
+        let paths: Vec<String> = own.chain(support.map(|(path, _)| path)).collect();
+        let mut folders: BTreeSet<String> =
+            paths.iter().map(|path| draft.relative(folder_of(path))).collect();
+        folders.insert("./".to_owned());
         Layout {
-            run_files: if is_interpreted { files.clone() } else { data.collect() },
+            run_files,
             files,
+            jars: paths
+                .iter()
+                .filter(|path| is_jar(path))
+                .map(|path| draft.relative(path))
+                .collect(),
             cwd: format!("work/{}", draft.home).trim_end_matches('/').to_owned(),
             main: draft.relative(&draft.units[draft.main].path),
             sources: draft.compiled_paths(),
             folders: folders.into_iter().collect(),
             class: draft.units[draft.main].main_class(language),
             env: draft.env,
+            ..Layout::default()
         }
     }
 }
@@ -77,10 +129,38 @@ fn in_work(path: &str, bytes: Arc<[u8]>) -> (String, Arc<[u8]>) {
     (format!("work/{path}"), bytes)
 }
 
+fn is_jar(path: &str) -> bool {
+    stem_and_extension(path).1.eq_ignore_ascii_case("jar")
+}
+
+fn is_source(language: &Language, path: &str) -> bool {
+    let extension = stem_and_extension(path).1;
+    items(&language.extensions).iter().any(|one| one.eq_ignore_ascii_case(extension))
+}
+
+/// A project's files. Those that tools read are UTF-8 with Unix line ends, however they were saved.
+fn tree(sources: &Sources) -> Vec<NamedBytes> {
+    let tools = sources.settings().into_iter().flat_map(|project| &project.tools);
+    let build_files: Vec<&String> = tools.flat_map(|tool| &tool.build_files).collect();
+    let is_read_by_tools = |file: &File| {
+        is_source(&sources.language, &file.path)
+            || is_header(&file.path)
+            || build_files.iter().any(|name| *name == base_name(&file.path))
+            || matches!(stem_and_extension(&file.path).1, "sh" | "mk" | "c" | "cpp")
+            || file.bytes.starts_with(b"#!")
+    };
+    let cleaned = |file: &File| {
+        if is_read_by_tools(file) { text::clean(&file.bytes).into() } else { file.bytes.clone() }
+    };
+    let own =
+        sources.files.iter().map(|file| in_work(&notebook::script_path(&file.path), cleaned(file)));
+    own.chain(sources.provided().iter().map(|file| in_work(&file.path, cleaned(file)))).collect()
+}
+
 /// The files of a layout, while a driver may still be added.
 struct Draft<'a> {
     language: &'a Language,
-    /// The folder of the student's main file, with its slash.
+    /// The working directory, with its slash.
     home: &'a str,
     /// The student's main file is the first.
     units: Vec<Unit>,
@@ -95,28 +175,55 @@ impl<'a> Draft<'a> {
     fn of(sources: &'a Sources, is_driven: bool) -> Draft<'a> {
         let language = &*sources.language;
         let main_path = &sources.files[0].path;
-        let mut units = Vec::new();
-        let mut data = Vec::new();
-        for file in &sources.files {
-            let extension = stem_and_extension(&file.path).1;
-            let is_source = extension == stem_and_extension(main_path).1
-                || items(&language.extensions)
-                    .iter()
-                    .any(|one| one.eq_ignore_ascii_case(extension));
-            if is_source {
-                units.push(Unit::new(language, file, is_driven && units.is_empty()));
-            } else if HEADER_EXTENSIONS.contains(&extension) {
-                data.push(File { path: file.path.clone(), bytes: text::clean(&file.bytes).into() });
+        let mut linked = sources.project.as_ref().map(|tree| tree.linked.clone());
+        let start = linked.iter().flatten().next().unwrap_or(main_path).clone();
+        if let Some(linked) = linked.as_mut().filter(|_| is_driven && start != *main_path) {
+            // The driver takes the place of the staff's main file.
+            linked
+                .retain(|path| *path != start || sources.files.iter().any(|own| own.path == start));
+        }
+        let has_one_main = language.build_uses("{sources}") && syntax::allows_one_main(language);
+        let mut draft = Draft {
+            language,
+            home: sources.home(),
+            units: Vec::new(),
+            main: 0,
+            data: Vec::new(),
+            env: Vec::new(),
+        };
+        for (at, file) in sources.files.iter().chain(sources.provided()).enumerate() {
+            let is_alike = stem_and_extension(&file.path).1 == stem_and_extension(main_path).1;
+            let is_code =
+                is_source(language, &file.path) || is_alike || notebook::is_one(&file.path);
+            let is_linked = linked.as_ref().is_none_or(|linked| linked.contains(&file.path));
+            if at > 0 && is_header(&file.path) {
+                draft
+                    .data
+                    .push(File { path: file.path.clone(), bytes: text::clean(&file.bytes).into() });
+            } else if at > 0 && !(is_code && is_linked) {
+                draft.data.push(file.clone());
             } else {
-                data.push(file.clone());
+                let mut unit = Unit::new(language, file, is_driven && at == 0);
+                let is_entered = if is_driven { at == 0 } else { file.path == start };
+                if file.path == start {
+                    draft.main = draft.units.len();
+                }
+                if linked.is_some() && has_one_main && !is_entered {
+                    unit.text = syntax::without_main(language, &unit.text);
+                } else if is_header(&unit.path) && is_entered && !is_driven {
+                    // Under its own name it would be precompiled, and that would pass for a build.
+                    unit.path = format!("{}.{}", unit.path, language.extension());
+                }
+                draft.units.push(unit);
             }
         }
-        Draft { language, home: folder_of(main_path), units, main: 0, data, env: Vec::new() }
+        draft
     }
 
     fn add_driver(&mut self, entry: DriverEntry) {
         let student = &self.units[0];
-        let file = base_name(&student.path).to_owned();
+        // In a project the driver lies in the root, wherever the student's file does.
+        let file = student.path.strip_prefix(self.home).unwrap_or(&student.path).to_owned();
         let driver = entry
             .driver
             .replace("{{file}}", &file)
@@ -158,7 +265,9 @@ impl<'a> Draft<'a> {
         let included = if self.units.len() > 1 { self.included_names() } else { HashSet::new() };
         let mut paths = Vec::new();
         for (at, unit) in self.units.iter().enumerate() {
-            if at == self.main || !included.contains(base_name(&unit.path)) {
+            if at == self.main
+                || !is_header(&unit.path) && !included.contains(base_name(&unit.path))
+            {
                 paths.push(self.relative(&unit.path));
             }
         }
@@ -198,7 +307,8 @@ impl Unit {
         let (stem, extension) = stem_and_extension(&file.path);
         let is_tame = |c: char| c.is_alphanumeric() || " ._-+()".contains(c);
         let own_stem: String = stem.chars().map(|c| if is_tame(c) { c } else { '_' }).collect();
-        let is_accepted = items(&language.extensions).iter().any(|known| known == extension)
+        let is_accepted = is_header(&file.path)
+            || items(&language.extensions).iter().any(|known| known == extension)
             || syntax::harness(language).is_some_and(|harness| harness.extension == extension);
         let extension = if is_accepted { extension } else { language.extension() };
         let origin = Origin { stem: &own_stem, bytes: &file.bytes, is_driven };

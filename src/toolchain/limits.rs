@@ -2,7 +2,7 @@
 
 use super::call::Call;
 use crate::sandbox::{self, Limit, Limits};
-use crate::settings::{self, Budget, Language};
+use crate::settings::{self, Budget, Language, Project};
 use crate::units::{Millis, Size};
 
 /// A case's limits, with the language's allowances.
@@ -19,14 +19,27 @@ pub fn of_case(language: &Language, limits: settings::Limits) -> Limits {
 }
 
 pub fn of_call(language: &Language, call: &Call) -> Limits {
-    match call.limits {
+    let mut limits = match call.limits {
         Some(limits) => of_case(language, limits),
         None => within(call.budget),
-    }
+    };
+    // A turn may take a second where it cannot be seen whether the program waits.
+    limits.wall_ms += call.dialogue.as_ref().map_or(0, |dialogue| 1200 * dialogue.0.len() as u64);
+    limits
 }
 
 pub fn of_build(language: &Language) -> Limits {
     within(Budget { time: language.build_time, memory: language.build_memory, output: None })
+}
+
+/// For a project's own `build`.
+pub fn of_project_build(language: &Language, project: &Project) -> Limits {
+    let of_tools = project.tools.iter().filter_map(|tool| tool.build_time).max();
+    within(Budget {
+        time: project.build_budget.time.or(language.build_time).or(of_tools),
+        memory: project.build_budget.memory.or(language.build_memory),
+        output: Some(Size(Limits::GENEROUS.disk / 2)),
+    })
 }
 
 /// Names a limit that `judge` has inherited, and that is too low for such a case or its build.

@@ -1,36 +1,47 @@
 //! Turns sources into programs, and runs them in the sandbox.
 
 mod blame;
+mod built_tree;
 mod call;
+mod commands;
 mod complaint;
 mod context;
 mod converse;
+mod extend;
+mod fetch;
 mod find;
 mod headers;
 mod health;
 mod host;
+mod instrument;
 mod layout;
 mod limits;
 mod packages;
+mod placeholders;
 mod program;
 mod run_cache;
 mod runner;
+mod store;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
 pub use call::Call;
+pub use complaint::first_error;
+pub use fetch::fetch;
 pub use find::Toolchain;
 pub use layout::{DriverEntry, RESULT_FILE};
 pub use limits::{inherited_shortfall, overrun};
 pub use program::Program;
+pub use runner::MEMORY_LOGS;
 
 use self::context::{BuildContext, Shared};
+use self::store::Store;
 use crate::cache::Cache;
 use crate::fault::Fault;
-use crate::sandbox::Sandbox;
-use crate::settings::Language;
-use crate::sources::Sources;
+use crate::sandbox::{Level, Sandbox};
+use crate::settings::{Language, Project};
+use crate::sources::{MemoryTool, Sources};
 
 /// The search for one language's toolchain, which is made once however many threads ask.
 type Search = Arc<OnceLock<Result<Arc<Toolchain>, Fault>>>;
@@ -50,9 +61,56 @@ impl Toolchains {
 
     /// Looks for a language's toolchain the first time that it is needed.
     pub fn toolchain(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>, Fault> {
-        let search =
-            self.by_language.lock().unwrap().entry(language.id.clone()).or_default().clone();
-        search.get_or_init(|| self.find(language)).clone()
+        self.search(language.id.clone()).get_or_init(|| self.find(language)).clone()
+    }
+
+    fn search(&self, key: String) -> Search {
+        self.by_language.lock().unwrap().entry(key).or_default().clone()
+    }
+
+    /// The toolchain of a program's language, with all else that it is built or run with.
+    pub fn toolchain_of(&self, sources: &Sources) -> Result<Arc<Toolchain>, Fault> {
+        let language = &sources.language;
+        let settings = sources.settings().filter(|project| project.all_commands().next().is_some());
+        let has_valgrind = sources.memory_tool == Some(MemoryTool::Valgrind);
+        if !sources.has_own_commands() {
+            let own = self.toolchain(language)?;
+            if settings.is_none() && !has_valgrind {
+                return Ok(own);
+            }
+        }
+        let key =
+            format!("{} {:?} {has_valgrind}", language.id, settings.map(|project| &project.name));
+        let none = Project::default();
+        let project = settings.map_or(&none, |project| project);
+        self.search(key).get_or_init(|| self.extended(language, project, has_valgrind)).clone()
+    }
+
+    fn extended(
+        &self,
+        language: &Arc<Language>,
+        project: &Project,
+        has_valgrind: bool,
+    ) -> Result<Arc<Toolchain>, Fault> {
+        let mut networked = project.tools.iter().filter(|tool| tool.needs_loopback);
+        if let Some(tool) = networked.next().filter(|_| self.sandbox.level() == Level::Landlock) {
+            return Err(Fault::Toolchain(format!(
+                "{} talks to itself over the network, which only isolation `full` can allow",
+                tool.programs[0]
+            )));
+        }
+        let languages = [language].into_iter().chain(&project.languages);
+        let found: Vec<_> =
+            languages.filter_map(|language| self.toolchain(language).ok()).collect();
+        let words = project.all_commands().filter_map(|command| project.installed_program(command));
+        let words: Vec<&str> = words.chain(has_valgrind.then_some("valgrind")).collect();
+        let mut toolchain = extend::toolchain(language, project, &found, &words)?;
+        if let Some(dependencies) = &project.dependencies {
+            let store = Store::unpack(dependencies, self.sandbox.new_build_folder()?)?;
+            toolchain.exposed.push(store.folder().to_owned());
+            toolchain.store = Some(store);
+        }
+        Ok(Arc::new(toolchain))
     }
 
     /// Whether a language's toolchain can build and run a trivial program in the sandbox.
@@ -62,7 +120,7 @@ impl Toolchains {
 
     /// A program that is not built yet.
     pub fn program(&self, sources: &Sources) -> Result<Program<'_>, Fault> {
-        let context = BuildContext::new(self.shared(), self.toolchain(&sources.language)?);
+        let context = BuildContext::new(self.shared(), self.toolchain_of(sources)?);
         Ok(Program::new(Arc::new(context), sources, None))
     }
 

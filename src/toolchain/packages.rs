@@ -10,6 +10,11 @@ use crate::{syntax, text};
 /// Their names, as sources spell them.
 pub fn lacking(context: &BuildContext, sources: &Sources) -> Result<Vec<String>, Fault> {
     let language = &sources.language;
+    // A project's own dependencies are not this machine's packages.
+    let has_store = context.toolchain.store.is_some();
+    if has_store || context.toolchain.run.is_empty() || language.built_in.is_some() {
+        return Ok(Vec::new());
+    }
     let is_code = |path: &str| language.reads(stem_and_extension(path).1);
     let code = sources.files.iter().filter(|file| is_code(&file.path));
     let texts: Vec<String> = code.map(|file| text::read(&file.bytes)).collect();
@@ -29,7 +34,9 @@ pub fn lacking(context: &BuildContext, sources: &Sources) -> Result<Vec<String>,
 
 /// Whether the program brings a file or a folder of that name.
 fn is_own(sources: &Sources, name: &str) -> bool {
-    sources.files.iter().flat_map(|file| file.path.split('/')).any(|part| {
+    let paths = sources.files.iter().chain(sources.provided()).map(|file| &file.path);
+    let paths = paths.chain(sources.support.iter().map(|(path, _)| path));
+    paths.flat_map(|path| path.split('/')).any(|part| {
         let (stem, extension) = stem_and_extension(part);
         part == name || stem == name && sources.language.reads(extension)
     })

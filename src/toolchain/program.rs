@@ -14,16 +14,18 @@ use crate::cache::{Key, KeyMaker};
 use crate::fault::Fault;
 use crate::sandbox::{Ending, Level, Limit, Limits, Outcome};
 use crate::settings::{Language, Pattern};
-use crate::sources::{File, Sources};
+use crate::sources::{File, ProjectTree, Sources, is_machine_code};
 
 /// Has to change with anything in the sandbox or in this module that could change an outcome.
-const CACHE_VERSION: (&str, u32) = (env!("CARGO_PKG_VERSION"), 2);
+const CACHE_VERSION: (&str, u32) = (env!("CARGO_PKG_VERSION"), 3);
 
 /// How much is kept of the output of a run that was stopped for printing too much.
 const FLOOD_SAMPLE: usize = 4096;
 
 pub struct Program<'a> {
     pub sources: Sources,
+    /// The source of the driver in front of it, and the function that this calls.
+    driver: Option<(String, String)>,
     runner: Runner<'a>,
     /// The compiler's complaint, if it has one.
     built: OnceLock<Result<Option<String>, Fault>>,
@@ -41,12 +43,17 @@ impl<'a> Program<'a> {
     ) -> Program<'a> {
         Program {
             sources: sources.clone(),
+            driver: entry.map(|entry| (entry.driver.to_owned(), entry.function.to_owned())),
             runner: Runner::new(context, sources, entry),
             built: OnceLock::new(),
             installed: OnceLock::new(),
             run_cache: OnceLock::new(),
             lacking: OnceLock::new(),
         }
+    }
+
+    pub fn entry(&self) -> Option<DriverEntry<'_>> {
+        self.driver.as_ref().map(|(driver, function)| DriverEntry { driver, function })
     }
 
     /// The same sources, entered through a driver.
@@ -61,8 +68,16 @@ impl<'a> Program<'a> {
 
     /// The main file with other helpers than those that were linked in on the chance, then with none.
     pub fn with_other_helpers(&self) -> Vec<Program<'a>> {
-        if !self.language().build_uses("{sources}") {
+        if !self.language().build_uses("{sources}") || self.sources.has_own_commands() {
             return Vec::new();
+        }
+        let program = |sources| Program::new(self.runner.context.clone(), &sources, None);
+        if let Some(tree) = &self.sources.project {
+            let with = |linked: &Vec<String>| {
+                let project = Some(ProjectTree { linked: linked.clone(), ..tree.clone() });
+                program(Sources { project, ..self.sources.clone() })
+            };
+            return tree.second_tries.iter().map(with).collect();
         }
         let extension = |file: &File| crate::sources::stem_and_extension(&file.path).1.to_owned();
         let mut alone = self.sources.files.clone();
@@ -70,11 +85,7 @@ impl<'a> Program<'a> {
         alone.retain(|file| file.path == main.path || extension(file) != extension(&main));
         let mut tries = self.sources.second_tries.clone();
         tries.extend((alone.len() < self.sources.files.len()).then_some(alone));
-        let program = |files| {
-            let sources = Sources::new(self.sources.language.clone(), files);
-            Program::new(self.runner.context.clone(), &sources, None)
-        };
-        tries.into_iter().map(program).collect()
+        tries.into_iter().map(|files| program(Sources { files, ..self.sources.clone() })).collect()
     }
 
     pub fn language(&self) -> &Language {
@@ -91,6 +102,7 @@ impl<'a> Program<'a> {
     /// Whether its cases can be forked from a started interpreter.
     pub fn can_run_warm(&self) -> bool {
         self.language().warm == Some(true)
+            && self.runner.own_commands().is_none()
             && self.runner.context.shared.sandbox.level() == Level::Full
     }
 
@@ -112,15 +124,19 @@ impl<'a> Program<'a> {
             }
             // The verdict is kept apart from the products, which a regrade has no use for.
             let key = || KeyMaker::default().bytes(b"verdict").finish();
-            let verdict = self.run_cache().outcome(key, &[], || self.compile_and_install())?;
-            Ok(complaint(&verdict, &limits::of_build(self.language())))
+            let verdict = self
+                .run_cache()
+                .outcome(key, self.cached_exits(), || self.compile_and_install())?;
+            Ok(complaint(&verdict, &self.runner.build_limits()))
         });
         built.as_ref().map(Option::as_deref).map_err(Fault::clone)
     }
 
     /// Runs it. The caller has seen that it builds.
     pub fn run(&self, call: &Call) -> Result<Outcome, Fault> {
-        self.build()?;
+        if self.needs_build(call) {
+            self.build()?;
+        }
         let key = || self.key_of_call(call);
         let mut outcome =
             self.run_cache().outcome(key, call.sound_exits, || self.run_afresh(call))?;
@@ -128,6 +144,31 @@ impl<'a> Program<'a> {
             outcome.ending = Ending::Over(Limit::Memory);
         }
         Ok(outcome)
+    }
+
+    /// A file of its working directory that a call asked for.
+    pub fn written<'o>(&self, outcome: &'o Outcome, name: &str) -> Option<&'o [u8]> {
+        outcome.file(&self.runner.in_cwd(name))
+    }
+
+    /// Whether any of its build's products holds these bytes.
+    pub fn is_built_with(&self, mark: &[u8]) -> Result<bool, Fault> {
+        if !self.runner.has_products() {
+            return Ok(false);
+        }
+        let is_in =
+            |bytes: &[u8]| is_machine_code(bytes) && memchr::memmem::find(bytes, mark).is_some();
+        Ok(self.compile_or_recall()?.files.iter().any(|(_, bytes)| is_in(bytes)))
+    }
+
+    /// A command runs on the tree as it is, unless the project has a build of its own.
+    fn needs_build(&self, call: &Call) -> bool {
+        call.command.is_none() || self.runner.own_commands().is_some()
+    }
+
+    /// A project's failed build is not cached, since it may turn out to be the toolchain's fault.
+    fn cached_exits(&self) -> &'static [i32] {
+        if self.sources.project.is_some() { &[0] } else { &[] }
     }
 
     /// Runs this program with its output feeding `partner`'s input, and the other way round, and
@@ -149,12 +190,16 @@ impl<'a> Program<'a> {
     }
 
     fn run_afresh(&self, call: &Call) -> Result<Outcome, Fault> {
-        self.make_ready()?;
+        if self.needs_build(call) {
+            self.make_ready()?;
+        }
         let mut outcome = self.runner.execute(call)?;
         if crashed(&outcome) {
             self.check_toolchain()?;
         }
-        if outcome.spilled || matches!(outcome.ending, Ending::Over(_)) {
+        let is_flood = outcome.spilled || outcome.ending == Ending::Over(Limit::Output);
+        // A conversation is shown up to where the program was stopped.
+        if is_flood || matches!(outcome.ending, Ending::Over(_)) && call.dialogue.is_none() {
             outcome.stdout.truncate(FLOOD_SAMPLE);
         }
         if outcome.ending == Ending::Over(Limit::Output) {
@@ -167,13 +212,15 @@ impl<'a> Program<'a> {
     fn compile_and_install(&self) -> Result<Outcome, Fault> {
         let mut outcome = self.compile_or_recall()?;
         let products = std::mem::take(&mut outcome.files);
-        self.installed.get_or_init(|| self.runner.install(&products)).clone()?;
+        if outcome.succeeded() {
+            self.installed.get_or_init(|| self.runner.install(&products)).clone()?;
+        }
         Ok(outcome)
     }
 
     /// Sees that the build's products are in the build folder, for a run that is not in the cache.
     fn make_ready(&self) -> Result<(), Fault> {
-        if !self.language().build_uses("{out}") {
+        if !self.runner.has_products() {
             return Ok(());
         }
         let install = || {
@@ -189,7 +236,7 @@ impl<'a> Program<'a> {
 
     fn compile_or_recall(&self) -> Result<Outcome, Fault> {
         let key = || KeyMaker::default().bytes(b"products").finish();
-        self.run_cache().outcome(key, &[], || {
+        self.run_cache().outcome(key, self.cached_exits(), || {
             let outcome = self.runner.compile()?;
             if !outcome.succeeded() {
                 self.check_toolchain()?;
@@ -218,7 +265,10 @@ impl<'a> Program<'a> {
             &layout.main,
             &layout.sources,
             &layout.env,
-            limits::of_build(self.language()),
+            self.runner.build_limits(),
+            (self.sources.settings(), self.sources.memory_tool, layout.is_as_handed_in),
+            // Products may hold the path of a case folder, which only one as long can replace.
+            self.runner.own_commands().map(|_| std::env::temp_dir().as_os_str().len()),
             &self.language().optional_flags,
             *LOCALE,
             // What failed for want of a package must not be recalled once that is installed.
@@ -228,11 +278,13 @@ impl<'a> Program<'a> {
             .bytes(context.toolchain.identity().as_bytes())
             .data(&setting)
             .files(&layout.files)
+            .files(&layout.tree)
             .finish()
     }
 
     fn key_of_call(&self, call: &Call) -> Key {
         let setting = (
+            (&call.command, &call.dialogue, &call.written, call.collects_stderr),
             &call.args,
             &call.env,
             &call.folders,

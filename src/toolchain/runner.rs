@@ -2,18 +2,22 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
+use super::built_tree::{BuiltTree, entry_of};
 use super::call::Call;
 use super::context::BuildContext;
 use super::layout::{DriverEntry, Layout};
-use super::limits;
+use super::placeholders::Placeholders;
+use super::{commands, instrument, limits};
 use crate::fault::Fault;
-use crate::sandbox::{self, Ending, Job, Limits, Outcome};
-use crate::settings::{Language, items};
-use crate::sources::Sources;
-use crate::units::{KIB, MIB};
+use crate::sandbox::{self, Ending, Job, Limits, Outcome, TreeBuild};
+use crate::settings::{Language, NamedBytes, Project, items};
+use crate::sources::{MemoryTool, Sources, is_machine_code};
 use crate::{syntax, text};
+
+/// Where valgrind writes, within the case folder.
+pub const MEMORY_LOGS: &str = "memcheck";
 
 /// US English, or where that is not installed, the nearest that every machine has.
 pub static LOCALE: LazyLock<&str> =
@@ -34,6 +38,9 @@ pub struct Runner<'a> {
     pub context: Arc<BuildContext<'a>>,
     pub layout: Layout,
     language: Arc<Language>,
+    project: Option<Arc<Project>>,
+    memory_tool: Option<MemoryTool>,
+    built_tree: OnceLock<BuiltTree>,
     /// Its own folder within the context's build folder.
     slot: usize,
 }
@@ -49,15 +56,45 @@ impl<'a> Runner<'a> {
             context,
             layout: Layout::new(sources, entry),
             language: sources.language.clone(),
+            project: sources.settings().cloned(),
+            memory_tool: sources.memory_tool,
+            built_tree: OnceLock::new(),
         }
     }
 
+    /// The project, if its commands are used in place of the language's.
+    pub fn own_commands(&self) -> Option<&Project> {
+        self.project.as_deref().filter(|_| self.layout.is_as_handed_in)
+    }
+
     pub fn has_build(&self) -> bool {
-        !self.context.toolchain.build.is_empty()
+        match self.own_commands() {
+            Some(project) => !project.build.is_empty(),
+            None => !self.context.toolchain.build.is_empty(),
+        }
+    }
+
+    /// Whether runs need what the build makes.
+    pub fn has_products(&self) -> bool {
+        if self.own_commands().is_some() {
+            self.has_build()
+        } else {
+            self.language.build_uses("{out}")
+        }
+    }
+
+    pub fn build_limits(&self) -> Limits {
+        match self.own_commands() {
+            Some(project) => limits::of_project_build(&self.language, project),
+            None => limits::of_build(&self.language),
+        }
     }
 
     /// The outcome's files are the build's products.
     pub fn compile(&self) -> Result<Outcome, Fault> {
+        if let Some(project) = self.own_commands() {
+            return self.build_tree(project);
+        }
         let job = self.build_job(&self.context.toolchain.build);
         if let Some(folder) = self.precompiled_header() {
             let mut quick = job.clone();
@@ -79,8 +116,89 @@ impl<'a> Runner<'a> {
         Ok(if second.succeeded() { second } else { outcome })
     }
 
+    fn build_tree(&self, project: &Project) -> Result<Outcome, Fault> {
+        let limits = self.build_limits();
+        let placeholders = Placeholders::new(&self.language, &self.layout, "", &limits, &[]);
+        let mut steps = Vec::new();
+        for command in project.build.iter().filter(|one| !commands::is_needless(one, project)) {
+            let resolved = commands::resolved(command, project, &self.context.toolchain);
+            let mut argv = resolved.iter().flat_map(|word| placeholders.expand(word)).collect();
+            self.memory_tool.inspect(|&tool| instrument::add_flags(&mut argv, tool));
+            steps.push(argv);
+        }
+        let argv = match &steps[..] {
+            [only] if Path::new(&only[0]).is_absolute() => only.clone(),
+            _ => commands::in_turn(&steps),
+        };
+        let mut job = Job { argv, spill: true, ..self.job(&[], "", limits, &[]) };
+        job.files = self.layout.files.clone();
+        job.collect = vec!["work".to_owned()];
+        self.add_surroundings(&mut job);
+        job.tree = Some(self.tree_build(project, &job));
+        let mut outcome = self.context.build(&job)?;
+        if outcome.succeeded()
+            && let Some(program) = self.program_not_made(project, &outcome)
+        {
+            outcome.ending = Ending::Exit(1);
+            outcome.stderr = format!("error: the build did not make {program}\n{}", outcome.stderr);
+        }
+        if !outcome.succeeded() {
+            outcome.files.clear();
+        }
+        Ok(outcome)
+    }
+
+    fn tree_build(&self, project: &Project, job: &Job) -> TreeBuild {
+        let in_work = |path: &str| format!("work/{path}");
+        let compiled = self.layout.provided.iter().filter(|(_, bytes)| is_machine_code(bytes));
+        let outdated = project.paths_in_run().chain(compiled.map(|(path, _)| &**path));
+        let is_required = |path: &&str| project.required.iter().any(|required| required == path);
+        let scraps = project.tools.iter().flat_map(|tool| &tool.scraps).map(|path| in_work(path));
+        TreeBuild {
+            outdated: outdated.filter(|path| !is_required(path)).map(in_work).collect(),
+            scraps: scraps.chain(job.links.iter().map(|(link, _)| link.clone())).collect(),
+        }
+    }
+
+    /// The file that `run` starts, if it is one of the tree and is not there.
+    fn program_not_made<'p>(&self, project: &'p Project, built: &Outcome) -> Option<&'p str> {
+        let program =
+            project.run.first().filter(|_| project.installed_program(&project.run).is_none())?;
+        let path = format!("work/{}", program.trim_start_matches("./"));
+        let store = self.context.toolchain.store.as_ref();
+        let leads_to_it = |name: &str| match name.strip_suffix("//") {
+            Some(link) => Path::new(&path).starts_with(link),
+            None => name == path,
+        };
+        let is_there = built.files.iter().any(|(name, _)| leads_to_it(name))
+            || store.is_some_and(|store| store.claims(&path));
+        (!is_there).then_some(program)
+    }
+
+    /// Adds what a project's tools need around the tree: its dependencies, and a memory tool's compilers.
+    fn add_surroundings(&self, job: &mut Job) {
+        self.memory_tool.inspect(|&tool| instrument::add_stand_ins(job, tool));
+        let Some(project) = &self.project else { return };
+        job.has_loopback = project.tools.iter().any(|tool| tool.needs_loopback);
+        let Some(store) = &self.context.toolchain.store else { return };
+        if !job.has_built_tree {
+            job.files.retain(|(path, _)| !store.claims(path));
+            job.files.extend_from_slice(&store.files);
+        }
+        job.links.splice(..0, store.links.iter().cloned());
+        let settings =
+            project.tools.iter().flat_map(|tool| &tool.store).flat_map(|store| &store.files);
+        job.files.extend(settings.map(|(path, text)| (path.clone(), text.as_bytes().into())));
+    }
+
     /// Puts a build's products where runs find them.
     pub fn install(&self, products: &[(String, Vec<u8>)]) -> Result<(), Fault> {
+        if self.own_commands().is_some() {
+            let folder = self.context.build_folder()?;
+            let tree = BuiltTree::install(products, &self.layout.files, folder, self.slot)?;
+            let _ = self.built_tree.set(tree);
+            return Ok(());
+        }
         for (name, bytes) in products {
             let name = format!("{}/{name}", self.slot);
             sandbox::put_in_build_folder(self.context.build_folder()?, &name, bytes)?;
@@ -96,38 +214,92 @@ impl<'a> Runner<'a> {
     pub fn run_job(&self, call: &Call) -> Job {
         let out = format!("{{build_folder}}/{}/out", self.slot);
         let limits = limits::of_call(&self.language, call);
-        let mut job = self.job(&self.context.toolchain.run, &out, limits);
+        let mut job = self.job(&self.command_of(call), &out, limits, &call.files);
         job.argv.extend_from_slice(&call.args);
+        job.env.retain(|(name, _)| call.env.iter().all(|(own, _)| own != name));
         job.env.extend_from_slice(&call.env);
-        job.files = self.layout.run_files.clone();
-        for (name, bytes) in &call.files {
-            job.files.push((format!("{}/{name}", job.cwd), bytes.clone()));
+        if call.command.is_some() {
+            job.cwd = "work".to_owned();
         }
-        job.files.extend_from_slice(&call.outside);
+        self.add_files(&mut job, call);
+        if self.memory_tool == Some(MemoryTool::Valgrind) {
+            job.argv.splice(..0, self.valgrind());
+        } else if !is_sure_to_start(&job) {
+            job.argv = commands::in_turn(&[job.argv]);
+        }
+        job.folders.extend_from_slice(&call.folders);
+        job.collect = call.written.iter().map(|name| self.in_cwd(name)).collect();
+        job.collect.extend_from_slice(&call.collect);
+        if call.dialogue.is_some() {
+            job.env.push(("TERM".to_owned(), "dumb".to_owned()));
+        }
         Job {
             stdin: call.stdin.clone(),
             spill: call.spill,
-            folders: call.folders.clone(),
-            collect: call.collect.clone(),
+            collects_stderr: call.collects_stderr,
+            dialogue: call.dialogue.clone(),
             ..job
         }
     }
 
-    fn build_job(&self, command: &[String]) -> Job {
-        Job {
-            files: self.layout.files.clone(),
-            folders: vec!["out".to_owned()],
-            collect: vec!["out".to_owned()],
-            ..self.job(command, "{case}/out", limits::of_build(&self.language))
+    fn command_of(&self, call: &Call) -> Vec<String> {
+        let own = call.command.as_ref().or(self.own_commands().map(|project| &project.run));
+        match own.zip(self.project.as_ref()) {
+            Some((command, project)) => {
+                commands::resolved(command, project, &self.context.toolchain)
+            }
+            None => self.context.toolchain.run.clone(),
         }
     }
 
-    fn job(&self, command: &[String], out: &str, limits: Limits) -> Job {
-        let heap = limits.memory.saturating_sub(self.language.extra_memory.unwrap_or_default().0);
-        let memory_mib = (heap / MIB).max(16).to_string();
-        // A runtime has to notice an overflow before the real stack ends.
-        let stack_kib = (limits.stack().min(heap) / KIB * 7 / 8).max(900).to_string();
-        let placeholders = Placeholders { layout: &self.layout, out, memory_mib, stack_kib };
+    fn add_files(&self, job: &mut Job, call: &Call) {
+        let given: Vec<NamedBytes> =
+            call.files.iter().map(|(name, bytes)| (self.in_cwd(name), bytes.clone())).collect();
+        let written: Vec<String> = call.written.iter().map(|name| self.in_cwd(name)).collect();
+        match self.built_tree.get() {
+            Some(tree) => tree.lay_out(job, |entry| {
+                let mut touched = written.iter().chain(given.iter().map(|(path, _)| path));
+                call.command.is_some() || touched.any(|path| entry_of(path) == entry)
+            }),
+            None if call.command.is_some() => job.files = self.layout.tree.clone(),
+            None => job.files = self.layout.run_files.clone(),
+        }
+        // What a run has to write must not be there from the student's own trials.
+        let is_of_staff =
+            |path: &str| self.layout.provided.iter().any(|(own, _)| self.in_cwd(own) == path);
+        job.files.retain(|(path, _)| !written.contains(path) || is_of_staff(path));
+        job.files.extend(given);
+        job.files.extend_from_slice(&call.outside);
+        if self.project.is_some() {
+            self.add_surroundings(job);
+        }
+    }
+
+    /// The path in the case folder of a file in the working directory.
+    pub fn in_cwd(&self, name: &str) -> String {
+        format!("{}/{name}", self.layout.cwd)
+    }
+
+    fn valgrind(&self) -> Vec<String> {
+        let program = self.context.toolchain.named_programs["valgrind"].to_string_lossy();
+        let log = format!("--log-file={{case}}/{MEMORY_LOGS}/log.%p");
+        let leaks = ["--leak-check=full", "--show-leak-kinds=definite,indirect"];
+        // A `.valgrindrc` in the tree could switch the checks off.
+        let start =
+            [&program, "--command-line-only=yes", "--vgdb=no", "--trace-children=yes", "-q", &log];
+        start.into_iter().chain(leaks).map(String::from).collect()
+    }
+
+    fn build_job(&self, command: &[String]) -> Job {
+        let mut job = self.job(command, "{case}/out", self.build_limits(), &[]);
+        job.files = self.layout.files.clone();
+        self.memory_tool.inspect(|&tool| instrument::add_flags(&mut job.argv, tool));
+        self.add_surroundings(&mut job);
+        Job { folders: vec!["out".to_owned()], collect: vec!["out".to_owned()], ..job }
+    }
+
+    fn job(&self, command: &[String], out: &str, limits: Limits, given: &[NamedBytes]) -> Job {
+        let placeholders = Placeholders::new(&self.language, &self.layout, out, &limits, given);
         let mut env = BTreeMap::from(USUAL_ENV);
         env.insert("LANG", *LOCALE);
         for (name, value) in self.context.toolchain.env.iter().chain(&self.layout.env) {
@@ -149,6 +321,7 @@ impl<'a> Runner<'a> {
         // Under a tight limit, the builds that came before the header was made would fail alone.
         let is_limited = self.language.build_time.is_some() || self.language.build_memory.is_some();
         if is_limited
+            || self.memory_tool.is_some()
             || !self
                 .layout
                 .files
@@ -173,31 +346,18 @@ impl<'a> Runner<'a> {
     }
 }
 
-/// What the `{names}` in a language's commands and variables stand for.
-struct Placeholders<'a> {
-    layout: &'a Layout,
-    out: &'a str,
-    memory_mib: String,
-    stack_kib: String,
+/// A file of the student's may be no program at all, which has to be their failure and no fault.
+fn is_sure_to_start(job: &Job) -> bool {
+    let program = &job.argv[0];
+    if cfg!(windows) || program.starts_with(['/', '{']) {
+        return true;
+    }
+    let path = format!("{}/{}", job.cwd, program.trim_start_matches("./"));
+    let file = job.files.iter().rfind(|(name, _)| *name == path);
+    file.is_some_and(|(_, bytes)| job.has_built_tree && is_executable(bytes))
 }
 
-impl Placeholders<'_> {
-    fn fill(&self, text: &str) -> String {
-        text.replace("{out}", self.out)
-            .replace("{tmp}", "{case}/tmp")
-            .replace("{memory_mib}", &self.memory_mib)
-            .replace("{stack_kib}", &self.stack_kib)
-            .replace("{class}", &self.layout.class)
-            .replace("{main}", &self.layout.main)
-    }
-
-    /// An argument that names a list is repeated for each item.
-    fn expand(&self, argument: &str) -> Vec<String> {
-        let filled = self.fill(argument);
-        let lists = [("{sources}", &self.layout.sources), ("{folders}", &self.layout.folders)];
-        match lists.into_iter().find(|(mark, _)| argument.contains(mark)) {
-            Some((mark, paths)) => paths.iter().map(|path| filled.replace(mark, path)).collect(),
-            None => vec![filled],
-        }
-    }
+/// Whether it is an ELF file of a kind that can be started, as opposed to an object file.
+fn is_executable(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"\x7fELF") && matches!(bytes.get(16), Some(2 | 3))
 }

@@ -178,7 +178,7 @@ impl Folder {
                 visible: folder.name == "sample",
                 folder: package.root.join("data").join(&folder.name),
                 cases: folder.cases_mut().into_iter().map(std::mem::take).collect(),
-                part: Part { name: folder.name, points, extra_credit: false, requires },
+                part: Part { name: folder.name, points, requires, ..Part::default() },
                 ..base.clone()
             }
         };

@@ -11,7 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::settings::{CaseScores, Checker, Files, Protocol, StaffProgram, files_in};
 
 fn program(path: PathBuf) -> StaffProgram {
-    StaffProgram { path, named_at: Diagnostic::new("") }
+    StaffProgram::new(path, Diagnostic::new(""))
 }
 
 /// Headers and notes are no programs.

@@ -1,6 +1,7 @@
 //! A `[[problems.NAME.checks]]` table. What is particular to each kind is in `parts`.
 
 use super::resolver::{Checked, Resolver};
+use crate::model::Part;
 use crate::parts::{Check, WrittenCheck};
 
 pub fn resolve(resolver: &mut Resolver, written: &WrittenCheck) -> Checked<Check> {
@@ -11,6 +12,7 @@ pub fn resolve(resolver: &mut Resolver, written: &WrittenCheck) -> Checked<Check
     };
     let part =
         resolver.part(&written.name, &written.points, written.extra_credit, &written.requires)?;
+    let part = Part { hint: written.hint.clone(), ..part };
     if let Some(mistake) = rule.kind().mistake(&part) {
         return Err(named_at.saying(mistake.to_owned()));
     }

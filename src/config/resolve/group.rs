@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use super::resolver::{Checked, Resolver};
 use crate::config::raw;
-use crate::model::Slip;
+use crate::model::{Part, Slip};
 use crate::settings::{
-    CaseScores, Checker, Comparison, Generator, Group, Limits, Mode, Pardon, Spanned,
+    CaseScores, Checker, Comparison, Expect, Generator, Group, Limits, Mode, Pardon, Spanned, Text,
 };
-use crate::units::Millis;
+use crate::units::{MIB, Millis, Size};
 
 const CHECKER_TIME: Millis = Millis(10_000);
 
@@ -27,6 +27,7 @@ pub fn defaults(
     Ok(Group {
         limits: resolver.limits(limits, &written.limits)?,
         comparison,
+        expect: expect(resolver, &written.expect, &Expect::default())?,
         folder,
         reference: written.reference.as_ref().map(|path| resolver.program(path)),
         ..Group::default()
@@ -39,10 +40,19 @@ pub fn resolve(resolver: &mut Resolver, written: &raw::Group, defaults: &Group) 
     let function = written.function.as_ref().map(Spanned::get_ref);
     let calls = function.is_some() || !written.drivers.is_empty();
     let own_reference = written.reference.as_ref().map(|path| resolver.program(path));
+    let command = command(resolver, written)?;
+    let outer_limits =
+        if command.is_some() { for_a_command(defaults.limits) } else { defaults.limits };
+    // A function's result is its output, and a command has only its exit code.
+    let is_plain = !calls && command.is_none();
+    let outer_expect = if is_plain { &defaults.expect } else { &Expect::default() };
+    let part = Part { hint: written.hint.clone(), ..part };
     Ok(Group {
+        expect: expect(resolver, &written.expect, outer_expect)?,
+        command,
         scoring: written.scoring,
         visible: written.visible.unwrap_or(part.name == "sample"),
-        limits: resolver.limits(defaults.limits, &written.limits)?,
+        limits: resolver.limits(outer_limits, &written.limits)?,
         comparison: comparison(resolver, written, &defaults.comparison)?,
         function_call: calls.then(|| resolver.drivers(function, &written.drivers)).transpose()?,
         folder: defaults.folder.join(&part.name),
@@ -55,6 +65,62 @@ pub fn resolve(resolver: &mut Resolver, written: &raw::Group, defaults: &Group) 
         part,
         ..Group::default()
     })
+}
+
+fn command(resolver: &Resolver, written: &raw::Group) -> Checked<Option<Vec<String>>> {
+    let Some(command) = &written.command else { return Ok(None) };
+    let others = [
+        ("expect", written.expect.is_some()),
+        ("compare", written.compare.is_some()),
+        ("checker", written.checker.is_some()),
+        ("tolerance", written.tolerance.is_some()),
+        ("forgive", Slip::ALL.iter().any(|&slip| written.forgive.of(slip).is_some())),
+        ("generator", written.generator.is_some()),
+        ("function", written.function.is_some()),
+        ("drivers", !written.drivers.is_empty()),
+    ];
+    for (key, is_set) in others {
+        let message =
+            format!("a `command` passes on exit code 0 alone, so its group takes no `{key}`");
+        resolver.require(!is_set, command.span(), &message)?;
+    }
+    resolver.command(command).map(Some)
+}
+
+/// A command may compile and test, so each limit that the config leaves alone is a generous one.
+fn for_a_command(outer: Limits) -> Limits {
+    fn unless_set<T: PartialEq>(outer: T, default: T, generous: T) -> T {
+        if outer == default { generous } else { outer }
+    }
+    let default = Limits::default();
+    Limits {
+        time: unless_set(outer.time, default.time, Millis(30_000)),
+        memory: unless_set(outer.memory, default.memory, Size(2048 * MIB)),
+        disk: unless_set(outer.disk, default.disk, Size(1024 * MIB)),
+        ..outer
+    }
+}
+
+fn expect(
+    resolver: &Resolver,
+    written: &Option<Spanned<Vec<Text>>>,
+    outer: &Expect,
+) -> Checked<Expect> {
+    let Some(written) = written else { return Ok(outer.clone()) };
+    let advice = "with nothing to expect, any program would pass";
+    resolver.require(!written.get_ref().is_empty(), written.span(), advice)?;
+    let mut expect = Expect { stdout: false, ..Expect::default() };
+    for item in written.get_ref() {
+        match &*item.get_ref().to_lowercase() {
+            "stdout" => expect.stdout = true,
+            "stderr" => expect.stderr = true,
+            "exit" => expect.exit = true,
+            _ => expect.files.push(resolver.inner_path(item)?),
+        }
+    }
+    expect.files.sort();
+    expect.files.dedup();
+    Ok(expect)
 }
 
 fn generator(resolver: &mut Resolver, written: &raw::Generator) -> Checked<Generator> {
@@ -135,6 +201,10 @@ fn set_pardons(
         require(
             comparison.checkers.is_empty(),
             "a checker decides alone, so nothing can be forgiven",
+        )?;
+        require(
+            !comparison.mode.searches() || slip == Slip::Case || slip == Slip::Spacing,
+            "`contains` and `regex` can only forgive `case` and `spacing`",
         )?;
         comparison.forgive.push(Pardon { slip, deduct: deduct.clone(), keep: keep.clone() });
     }

@@ -3,7 +3,7 @@
 use crate::config::problem::Problem;
 use crate::config::raw;
 use crate::model::Slip;
-use crate::settings::{Languages, Mode, Protocol};
+use crate::settings::{Group, Languages, Mode, Protocol};
 
 pub fn in_problem(written: &raw::Problem, problem: &Problem) -> Vec<String> {
     let mut idle = Vec::new();
@@ -21,6 +21,10 @@ pub fn in_problem(written: &raw::Problem, problem: &Problem) -> Vec<String> {
     }
     if written.function.is_some() && written.drivers.is_empty() {
         idle.push("`function` only helps to find the file, since there are no `drivers`; to call it on every case, set it on a group".to_owned());
+    }
+    if written.build.is_empty() && (written.build_time.is_some() || written.build_memory.is_some())
+    {
+        idle.push("`build_time` and `build_memory` have no effect without `build`; for a language's own build, set them under [languages]".to_owned());
     }
     idle.extend(unused_by_any_group(written, problem));
     for (group, resolved) in written.groups.iter().zip(&problem.groups) {
@@ -47,6 +51,9 @@ fn needless_pardons(problem: &Problem) -> Vec<String> {
         let (name, mode) = (&group.part.name, group.comparison.mode);
         for pardon in &group.comparison.forgive {
             let why = match (pardon.slip, mode) {
+                (Slip::Prompts | Slip::Order | Slip::OtherLines, _) if mode.searches() => {
+                    "it only looks for the golden's lines, in order"
+                }
                 (Slip::Order, _) if group.calls_with_json() => "a function's result is one line",
                 (Slip::Order, Mode::UnorderedLines) => "`unordered-lines` ignores the order",
                 (Slip::Spacing, Mode::Tokens) if !pardon.deduct.is_zero() => {
@@ -92,6 +99,11 @@ fn unused_by_any_group(written: &raw::Problem, problem: &Problem) -> Vec<String>
         .any(|one| one.tolerance.is_some() && matches!(one.mode, Mode::Tokens | Mode::Json));
     if written.tolerance.is_some() && !uses_tolerance {
         keys.push("tolerance".to_owned());
+    }
+    let takes_expect =
+        |(written, group): (&raw::Group, &Group)| written.expect.is_none() && group.is_plain();
+    if written.expect.is_some() && !written.groups.iter().zip(&problem.groups).any(takes_expect) {
+        keys.push("expect".to_owned());
     }
     if !written.drivers.is_empty() && problem.samples().is_none() {
         keys.push("drivers".to_owned());

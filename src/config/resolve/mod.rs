@@ -6,6 +6,7 @@ mod group;
 mod idle;
 mod late;
 mod problem;
+mod project;
 mod resolver;
 
 pub use assignment::assignment;

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::resolver::{Checked, Resolver};
-use super::{check, group, idle};
-use crate::config::problem::Problem;
+use super::{check, group, idle, project};
+use crate::config::problem::{Problem, Waiver};
 use crate::config::{fixtures, raw, solutions};
 use crate::settings::{FileGlob, Files, Group, Limits, RunSettings, StaffProgram, Text, files_in};
 use crate::text;
@@ -18,15 +18,23 @@ pub fn resolve(
     limits: Limits,
     fixtures: &Path,
 ) -> Checked<Problem> {
-    let name = resolver.plain_name(name)?;
+    let (named, name) = (name, resolver.plain_name(name)?);
     let defaults = group::defaults(resolver, written, limits, fixtures.join(&name))?;
     let solutions =
         resolver.path(&written.solutions.clone().unwrap_or(format!("solutions/{name}")));
+    let mut groups = groups(resolver, &name, written, &defaults)?;
+    let project = project::resolve(resolver, named, written, &groups)?;
+    for reference in groups.iter_mut().flat_map(|group| &mut group.reference) {
+        reference.project_of = project.as_ref().map(|_| name.clone());
+    }
     let problem = Problem {
         selected: true,
         files: file_globs(resolver, &name, &written.files)?,
         languages: resolver.language_ids(&written.languages)?,
-        groups: groups(resolver, &name, written, &defaults)?,
+        names_its_files: !written.files.is_empty(),
+        project,
+        groups,
+        waivers: waivers(resolver, written)?,
         checks: written
             .checks
             .iter()
@@ -49,6 +57,7 @@ pub fn resolve(
     };
     check_part_names(resolver, written, &problem)?;
     check_requirements(resolver, written, &problem)?;
+    check_groups_of_checks(&problem)?;
     resolver.warnings.extend(idle::in_problem(written, &problem));
     Ok(problem)
 }
@@ -71,6 +80,33 @@ fn groups(
         }
     }
     written.groups.iter().map(|one| group::resolve(resolver, one, defaults)).collect()
+}
+
+fn waivers(resolver: &Resolver, written: &raw::Problem) -> Checked<Vec<Waiver>> {
+    let mut waivers = Vec::new();
+    for (case, reason) in &written.waive {
+        let advice = "give the reason, which students will read";
+        resolver.require(!reason.get_ref().trim().is_empty(), reason.span(), advice)?;
+        waivers.push(Waiver {
+            case: case.get_ref().clone(),
+            reason: reason.get_ref().clone(),
+            named_at: resolver.document.error(case.span(), ""),
+        });
+    }
+    Ok(waivers)
+}
+
+fn check_groups_of_checks(problem: &Problem) -> Checked<()> {
+    for check in &problem.checks {
+        for name in check.rule.kind().groups() {
+            let runs_the_program = || problem.groups.iter().filter(|group| group.command.is_none());
+            if !runs_the_program().any(|group| group.part.name == *name) {
+                let error = check.named_at.saying(format!("there is no group of cases `{name}`"));
+                return Err(error.suggest(name, runs_the_program().map(|group| &*group.part.name)));
+            }
+        }
+    }
+    Ok(())
 }
 
 fn file_globs(resolver: &Resolver, problem: &str, written: &[Text]) -> Checked<Vec<FileGlob>> {
@@ -130,7 +166,7 @@ fn support(resolver: &Resolver, written: &[Text]) -> Checked<Files> {
 /// Students work in the template's place, so it is not private.
 fn template(resolver: &Resolver, file: &Text) -> Checked<String> {
     let named_at = resolver.document.error(file.span(), "");
-    resolver.text_of(&StaffProgram { path: resolver.root.join(file.get_ref()), named_at })
+    resolver.text_of(&StaffProgram::new(resolver.root.join(file.get_ref()), named_at))
 }
 
 fn check_part_names(resolver: &Resolver, written: &raw::Problem, problem: &Problem) -> Checked<()> {

@@ -37,7 +37,7 @@ impl Resolver<'_> {
 
     pub fn program(&mut self, written: &Text) -> StaffProgram {
         let named_at = self.document.error(written.span(), "");
-        StaffProgram { path: self.path(written.get_ref()), named_at }
+        StaffProgram::new(self.path(written.get_ref()), named_at)
     }
 
     /// A name that is also that of a file or folder.
@@ -47,6 +47,38 @@ impl Resolver<'_> {
         let plain = !odd && !matches!(text.trim(), "" | "." | "..");
         self.require(plain, name.span(), "this has to be a plain name, without a folder")?;
         Ok(text.clone())
+    }
+
+    /// A path within a submission or a working directory, which may have been written on Windows.
+    pub fn inner_path(&self, written: &Text) -> Checked<String> {
+        let path = written.get_ref().replace('\\', "/");
+        let path = path.trim_start_matches("./");
+        let is_plain = !path.contains(char::is_control)
+            && path.split('/').all(|name| !matches!(name, "" | "." | ".."));
+        let advice = "this has to be the path of a file within the folder, such as \"src/main.c\"";
+        self.require(is_plain, written.span(), advice)?;
+        self.require(
+            !path.contains('*'),
+            written.span(),
+            "this names one file, so it takes no `*`",
+        )?;
+        Ok(path.to_owned())
+    }
+
+    pub fn command(&self, written: &Spanned<Vec<String>>) -> Checked<Vec<String>> {
+        let command = written.get_ref();
+        let require = |holds, message| self.require(holds, written.span(), message);
+        require(command.first().is_some_and(|word| !word.is_empty()), "a command needs a program")?;
+        require(
+            command[0].contains('/') || !command[0].contains(' '),
+            "a command is a list of words, such as [\"make\", \"all\"]",
+        )?;
+        require(
+            command[0] == "find"
+                || !command.iter().any(|word| matches!(&**word, "&&" | "|" | "<" | ">")),
+            "a command is not read by a shell; for that, write [\"sh\", \"-c\", \"...\"]",
+        )?;
+        Ok(command.clone())
     }
 
     fn language(&self, id: &Text) -> Checked<String> {
@@ -119,6 +151,7 @@ impl Resolver<'_> {
             points: points.as_ref().map(|points| points.get_ref().clone()).unwrap_or_default(),
             extra_credit,
             requires: requires.iter().map(|name| name.get_ref().clone()).collect(),
+            hint: None,
         })
     }
 }

@@ -28,7 +28,7 @@ fn chosen(files: &[(&str, &str)]) -> String {
             let rivals = chosen.guesses[0].rivals.iter().map(|rival| format!("or {rival}"));
             paths.chain(rivals).collect::<Vec<_>>().join(" ")
         }
-        Choice::Missing => "missing".to_owned(),
+        Choice::Missing | Choice::Lacking(_) => "missing".to_owned(),
         Choice::Unclear(why) | Choice::Stray(why) => why,
     }
 }

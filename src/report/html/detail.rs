@@ -130,7 +130,11 @@ fn evidence(case: usize, failure: &Failure, room: &mut Room) -> Option<Value> {
         return None;
     }
     let explanation = failure.explanation.lines().chain(failure.staff_note.lines().take(3));
+    let excerpts = failure.excerpts.iter();
+    let excerpts =
+        Vec::from_iter(excerpts.map(|one| (&one.heading, room.text(&one.text, room.left / 4))));
     let shown = json!({
+        "excerpts": excerpts,
         "message": sentence(&failure.message),
         "explanation": Vec::from_iter(explanation.map(sentence)).join(" "),
         "output": room.text(&failure.output, room.left / 4),

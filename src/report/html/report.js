@@ -178,7 +178,7 @@ function drawRows(page) {
 
 const excerpt = (name, text) => Boolean(text) && el('div', el('h4', name), el('pre', text, { tabIndex: 0 }));
 
-function drawFailure([name, input, golden], mark, { message, explanation, output, stderr, diff }) {
+function drawFailure([name, input, golden], mark, { message, explanation, output, stderr, diff, excerpts }) {
   const sign = { expected: '-', actual: '+' };
   const line = ({ side, number, pieces }) => el(`span.${side}`, el('i', `${number || ''} ${sign[side] ?? ' '}`), pieces[0], el('mark', pieces[1]), pieces[2]);
   return el(
@@ -187,6 +187,7 @@ function drawFailure([name, input, golden], mark, { message, explanation, output
     el('p', prose(message), ' ', el('strong', explanation)),
     el('div.sides', excerpt('Input', input), excerpt('Expected', golden), excerpt('Actual', output)),
     diff.length > 0 && el('div', el('h4', 'Diff (- expected, + actual)'), el('pre.diff', { tabIndex: 0 }, diff.map(line))),
+    excerpts.map(([heading, text]) => excerpt(heading, text)),
     excerpt('Standard error', stderr),
   );
 }

@@ -3,11 +3,16 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use super::failure::During;
 use super::request::Request;
 use crate::sandbox::wire::{self, Kind, STDIN};
 use crate::sandbox::{Job, system};
+
+/// The time of a tree build's files: 2020, which a zip file can hold.
+const SOURCE_TIME: Duration = Duration::from_secs(1_600_000_000);
+const OUTDATED_TIME: Duration = Duration::from_secs(1_500_000_000);
 
 /// Fills `case` from the control pipe, and opens the run's standard input.
 pub fn lay_out(case: &Path, request: &Request, control: &mut impl Read) -> io::Result<File> {
@@ -21,10 +26,35 @@ pub fn lay_out(case: &Path, request: &Request, control: &mut impl Read) -> io::R
             fs::create_dir_all(path.parent().unwrap_or(case))?;
             system::create_runnable(&path)
         });
-        let written = created.and_then(|mut file| io::copy(&mut control.take(*size), &mut file));
+        let written = created.and_then(|mut file| {
+            io::copy(&mut control.take(*size), &mut file)?;
+            let Some(tree) = &request.job.tree else { return Ok(()) };
+            let age = if tree.outdated.contains(name) { OUTDATED_TIME } else { SOURCE_TIME };
+            file.set_modified(SystemTime::UNIX_EPOCH + age)
+        });
         written.during(format_args!("write {name} in the case folder"))?;
     }
+    for (name, target) in &request.job.links {
+        make_link(case, name, target).during(format_args!("link {name} in the case folder"))?;
+    }
     File::open(case.join(STDIN))
+}
+
+/// The helper may write where programs may not, so it never writes through a link. That is why
+/// links are made last. One whose place is taken is left out.
+fn make_link(case: &Path, name: &str, target: &str) -> io::Result<()> {
+    let path = case.join(name);
+    if is_behind_a_link(case, &path) || path.symlink_metadata().is_ok() {
+        return Ok(());
+    }
+    fs::create_dir_all(path.parent().unwrap_or(case))?;
+    system::link(Path::new(target), &path)
+}
+
+/// Whether something other than a folder is on the way from `case` to `path`.
+fn is_behind_a_link(case: &Path, path: &Path) -> bool {
+    let mut way = path.ancestors().skip(1).take_while(|folder| *folder != case);
+    way.any(|folder| folder.symlink_metadata().is_ok_and(|found| !found.is_dir()))
 }
 
 /// Calls `visit` on `root` and all below it, never following a link, until it returns false.
@@ -43,29 +73,60 @@ pub fn walk(root: &Path, mut visit: impl FnMut(&Path, &fs::Metadata) -> bool) {
     }
 }
 
-/// Sends the regular files that the job asks for. Returns whether they fit the output limit.
+/// Sends the files that the job asks for. Returns whether they fit the output limit.
 pub fn collect(case: &Path, job: &Job, replies: &mut impl Write) -> io::Result<bool> {
-    let mut found = Vec::new();
-    for name in &job.collect {
-        walk(&case.join(name), |path, metadata| {
-            found.extend(metadata.is_file().then(|| (path.to_owned(), metadata.len())));
-            true
-        });
-    }
-    found.sort();
-    let fits = found.iter().map(|(_, size)| size).sum::<u64>() <= job.limits.output;
+    let found = to_collect(case, job);
+    let sizes = found.iter().filter(|(_, metadata)| metadata.is_file());
+    let fits = sizes.map(|(_, metadata)| metadata.len()).sum::<u64>() <= job.limits.output;
     let mut room = job.limits.output;
-    for (path, _) in found {
-        let Ok(file) = File::open(&path) else { continue };
+    for (path, metadata) in found {
         let name = path.strip_prefix(case).unwrap_or(&path).to_string_lossy();
-        wire::send(replies, Kind::File, name.replace(std::path::MAIN_SEPARATOR, "/").as_bytes())?;
-        let (mut file, mut chunk) = (file.take(room), [0; 16 * 1024]);
-        while let length @ 1.. = file.read(&mut chunk)? {
-            wire::send(replies, Kind::Data, &chunk[..length])?;
+        let name = name.replace(std::path::MAIN_SEPARATOR, "/");
+        if metadata.is_dir() {
+            wire::send(replies, Kind::File, format!("{name}/").as_bytes())?;
+        } else if metadata.is_symlink() {
+            let target = fs::read_link(&path)?;
+            let within = target.strip_prefix(case).map(|within| Path::new("{case}").join(within));
+            wire::send(replies, Kind::File, format!("{name}//").as_bytes())?;
+            wire::send(replies, Kind::Data, within.unwrap_or(target).to_string_lossy().as_bytes())?;
+        } else if let Ok(file) = File::open(&path) {
+            wire::send(replies, Kind::File, name.as_bytes())?;
+            let (mut file, mut chunk) = (file.take(room), [0; 16 * 1024]);
+            while let length @ 1.. = file.read(&mut chunk)? {
+                wire::send(replies, Kind::Data, &chunk[..length])?;
+            }
+            room = file.limit();
         }
-        room = file.limit();
     }
     Ok(fits)
+}
+
+/// Regular files by name; or of a tree, its files, links and empty folders by age.
+fn to_collect(case: &Path, job: &Job) -> Vec<(PathBuf, fs::Metadata)> {
+    let mut found = Vec::new();
+    let is_wanted = |path: &Path, metadata: &fs::Metadata| {
+        let Some(tree) = &job.tree else { return metadata.is_file() };
+        let is_empty_folder = || fs::read_dir(path).is_ok_and(|mut all| all.next().is_none());
+        let within = path.strip_prefix(case).unwrap_or(path);
+        !tree.scraps.iter().any(|scrap| within.starts_with(scrap))
+            && (metadata.is_file()
+                || metadata.is_symlink()
+                || metadata.is_dir() && is_empty_folder())
+    };
+    for root in job.collect.iter().map(|name| case.join(name)) {
+        if !is_behind_a_link(case, &root) {
+            walk(&root, |path, metadata| {
+                found
+                    .extend(is_wanted(path, metadata).then(|| (path.to_owned(), metadata.clone())));
+                true
+            });
+        }
+    }
+    found.sort_by(|a, b| a.0.cmp(&b.0));
+    if job.tree.is_some() {
+        found.sort_by_key(|(_, metadata)| metadata.modified().ok());
+    }
+    found
 }
 
 pub fn remove(case: &Path) -> io::Result<()> {

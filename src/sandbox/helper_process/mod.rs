@@ -13,6 +13,13 @@ mod meter;
 mod portable;
 mod relay;
 mod request;
+#[cfg_attr(unix, path = "terminal_unix.rs")]
+#[cfg_attr(windows, path = "terminal_windows.rs")]
+mod terminal;
+#[cfg(unix)]
+mod typist;
+#[cfg(target_os = "linux")]
+mod waiting;
 
 use std::io::{self, BufReader, BufWriter};
 use std::process::ExitCode;

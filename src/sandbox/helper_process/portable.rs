@@ -12,6 +12,7 @@ use super::clock::{Clock, LONGEST_GAP};
 use super::meter::Meter;
 use super::relay::{Relay, Replies};
 use super::request::{Control, Request, TICK};
+use super::terminal::Terminal;
 use super::{case_folder, failure};
 use crate::sandbox::wire::Setup;
 use crate::sandbox::{Ending, Job, Limit, Usage, system};
@@ -31,17 +32,22 @@ enum Event {
 
 pub fn serve(setup: &Setup, control: Control, replies: &mut Replies) -> io::Result<()> {
     system::adopt_orphans()?;
-    let case = setup.home.join("case");
+    let case = setup.case_on_host();
     let arrivals = Mutex::new(receive_jobs(control, case.clone(), setup.build_folder.clone()));
     let next = || arrivals.lock().unwrap().recv().ok();
     let served = std::iter::from_fn(next).try_for_each(|arrival: Arrival| {
         let (request, stdin) = arrival?;
-        let streams = if setup.has_pipes {
-            system::passed_pipes()?.map(Stdio::from)
+        let terminal = request.job.dialogue.as_ref().map(Terminal::open).transpose()?;
+        let streams = if let Some(terminal) = &terminal {
+            let end = || terminal.programs_end().map(Stdio::from);
+            [end()?, end()?, end()?]
+        } else if setup.has_pipes {
+            let [input, output] = system::passed_pipes()?;
+            [input.into(), output.into(), Stdio::piped()]
         } else {
-            [stdin.into(), Stdio::piped()]
+            [stdin.into(), Stdio::piped(), Stdio::piped()]
         };
-        run(&request, streams, &case, replies, &arrivals)
+        run(&request, streams, terminal, &case, replies, &arrivals)
     });
     case_folder::remove(&case).and(served)
 }
@@ -61,7 +67,8 @@ fn receive_jobs(mut control: Control, case: PathBuf, build_folder: PathBuf) -> R
 
 fn run(
     request: &Request,
-    streams: [Stdio; 2],
+    streams: [Stdio; 3],
+    mut terminal: Option<Terminal>,
     case: &Path,
     replies: &mut Replies,
     arrivals: &Mutex<Receiver<Arrival>>,
@@ -75,24 +82,32 @@ fn run(
     let mut relay = Relay::new(replies, &request.job);
     let (ending, usage) = thread::scope(|scope| {
         scope.spawn(|| {
-            let must_stop = || match arrivals.lock().unwrap().try_recv() {
-                Err(TryRecvError::Empty) => *flooded.lock().unwrap(),
-                _ => Some(Limit::Wall),
+            let mut show = |bytes: &[u8]| drop(send.send(Event::Stdout(bytes.to_vec())));
+            let must_stop = || {
+                let is_wanted =
+                    matches!(arrivals.lock().unwrap().try_recv(), Err(TryRecvError::Empty));
+                if !is_wanted || terminal.as_mut().is_some_and(|terminal| terminal.tick(&mut show))
+                {
+                    return Some(Limit::Wall);
+                }
+                *flooded.lock().unwrap()
             };
             let _ = send.send(Event::Ended(wait(&mut child, meter, must_stop)));
         });
         relay_until_ended(&events, &mut relay, &flooded)
     })?;
+    relay.progress =
+        terminal.map(|terminal| terminal.close(&mut |bytes| drop(relay.stdout(bytes))));
     relay.finish(case, ending, usage)
 }
 
 /// The command holds copies of the program's streams, so it must not outlive the start.
-fn start(job: &Job, [stdin, stdout]: [Stdio; 2], case: &Path) -> io::Result<Child> {
+fn start(job: &Job, [stdin, stdout, stderr]: [Stdio; 3], case: &Path) -> io::Result<Child> {
     let mut command = Command::new(&job.argv[0]);
     command.args(&job.argv[1..]).current_dir(case.join(&job.cwd));
     command.envs(job.env.iter().map(|(name, value)| (name, value)));
-    command.stdin(stdin).stdout(stdout).stderr(Stdio::piped());
-    system::limit(&mut command, &job.limits);
+    command.stdin(stdin).stdout(stdout).stderr(stderr);
+    system::limit(&mut command, job);
     system::retry_while_busy(|| command.spawn())
         .map_err(|error| failure::cannot_start(&job.argv[0], error))
 }
@@ -110,7 +125,7 @@ fn relay_until_ended(
         match events.recv_timeout(LONGEST_GAP) {
             // If `judge` has gone, so has the control pipe, and that stops the run.
             Ok(Event::Stdout(bytes)) => drop(relay.stdout(&bytes)),
-            Ok(Event::Stderr(bytes)) => relay.stderr(&bytes),
+            Ok(Event::Stderr(bytes)) => drop(relay.stderr(&bytes)),
             Ok(Event::Closed) => open_streams -= 1,
             Ok(Event::Ended(how)) => {
                 ended = Some(how);
@@ -150,7 +165,7 @@ fn drain(
 fn wait(
     child: &mut Child,
     mut meter: Meter,
-    must_stop: impl Fn() -> Option<Limit>,
+    mut must_stop: impl FnMut() -> Option<Limit>,
 ) -> io::Result<(Ending, Usage)> {
     let mut over = meter.sample();
     let ending = loop {

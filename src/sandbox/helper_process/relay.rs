@@ -7,8 +7,9 @@ use std::time::Instant;
 
 use super::case_folder;
 use super::clock::LONGEST_GAP;
+use crate::dialogue::Progress;
 use crate::sandbox::wire::{self, Done, Kind};
-use crate::sandbox::{Ending, Job, Limit, Usage};
+use crate::sandbox::{Ending, Job, Limit, PROGRESS_FILE, Usage};
 
 /// How much of each end of standard error is kept.
 const STDERR_END: usize = 8 * 1024;
@@ -27,6 +28,8 @@ pub struct Relay<'a> {
     stderr_start: Vec<u8>,
     stderr_end: VecDeque<u8>,
     stderr_cut: bool,
+    /// How far the run got through its dialogue, once it is over.
+    pub progress: Option<Progress>,
 }
 
 impl<'a> Relay<'a> {
@@ -40,10 +43,15 @@ impl<'a> Relay<'a> {
             stderr_start: Vec::new(),
             stderr_end: VecDeque::new(),
             stderr_cut: false,
+            progress: None,
         }
     }
 
     pub fn stdout(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.pass_on(Kind::Stdout, bytes)
+    }
+
+    fn pass_on(&mut self, kind: Kind, bytes: &[u8]) -> io::Result<()> {
         let kept = &bytes[..bytes.len().min(self.room as usize)];
         self.room -= kept.len() as u64;
         self.spilled |= kept.len() < bytes.len();
@@ -51,18 +59,19 @@ impl<'a> Relay<'a> {
             return Ok(());
         }
         let started = Instant::now();
-        let sent = wire::send(self.replies, Kind::Stdout, kept);
+        let sent = wire::send(self.replies, kind, kept);
         self.was_held_up |= started.elapsed() > LONGEST_GAP;
         sent
     }
 
-    pub fn stderr(&mut self, bytes: &[u8]) {
+    pub fn stderr(&mut self, bytes: &[u8]) -> io::Result<()> {
         let (start, rest) = bytes.split_at(bytes.len().min(STDERR_END - self.stderr_start.len()));
         self.stderr_start.extend(start);
         self.stderr_end.extend(rest);
         let excess = self.stderr_end.len().saturating_sub(STDERR_END);
         self.stderr_cut |= excess > 0;
         self.stderr_end.drain(..excess);
+        if self.job.collects_stderr { self.pass_on(Kind::Stderr, bytes) } else { Ok(()) }
     }
 
     pub fn flooded(&self) -> Option<Limit> {
@@ -70,7 +79,14 @@ impl<'a> Relay<'a> {
     }
 
     /// Sends the collected files and the result, once all the run's processes are gone.
-    pub fn finish(mut self, case: &Path, ending: Ending, mut usage: Usage) -> io::Result<()> {
+    pub fn finish(mut self, case: &Path, mut ending: Ending, mut usage: Usage) -> io::Result<()> {
+        if let Some(progress) = &self.progress {
+            wire::send(self.replies, Kind::File, PROGRESS_FILE.as_bytes())?;
+            wire::send_json(self.replies, Kind::Data, progress)?;
+            if progress.is_left_waiting {
+                ending = Ending::Exit(0);
+            }
+        }
         let fits = case_folder::collect(case, self.job, self.replies)?;
         let over = self.flooded().or((!fits).then_some(Limit::Output));
         let ending = over.or(self.job.limits.passed_by(&usage)).map_or(ending, Ending::Over);

@@ -27,7 +27,8 @@ impl Request {
     ) -> io::Result<Request> {
         let (mut job, files): (Job, _) = wire::receive_json(control)?;
         let env = job.env.iter_mut().chain(job.server_env.iter_mut().flatten());
-        for text in job.argv.iter_mut().chain(env.map(|(_, value)| value)) {
+        let values = env.chain(&mut job.links).map(|(_, value)| value);
+        for text in job.argv.iter_mut().chain(values) {
             for (mark, path) in [("{case}", case), ("{build_folder}", build_folder)] {
                 if text.contains(mark) {
                     *text = text.replace(mark, &path.to_string_lossy());

@@ -19,6 +19,7 @@ fn graded(groups: &[Shape]) -> (ProblemRubric, ProblemRecord) {
         };
         let runs: Vec<CaseRun> = passes.iter().enumerate().map(run).collect();
         let case = |run: &CaseRun| CaseRubric {
+            waiver: None,
             name: run.name.clone(),
             input: Default::default(),
             golden: Default::default(),
@@ -31,6 +32,7 @@ fn graded(groups: &[Shape]) -> (ProblemRubric, ProblemRecord) {
         });
         record.parts.insert(name.clone(), PartResult::Ran(runs));
         let part = Part {
+            hint: None,
             name,
             points: Points::ratio(*tenths, 10),
             extra_credit: *extra_credit,

@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use crate::syntax::code::{Code, Notation};
-use crate::syntax::language::{DeclarationKind, Syntax, named};
+use crate::syntax::language::{Binding, DeclarationKind, Syntax, named};
 use crate::syntax::parse::children;
 use crate::syntax::scan::{self, Lexicon, Literal};
 
@@ -42,6 +42,17 @@ impl Syntax for Csharp {
         directives.filter_map(|node| Some(code.text_of(children(node).pop()?).to_owned())).collect()
     }
 
+    fn bindings_made_by(&self, code: &Code, node: Node) -> Vec<Binding> {
+        if node.kind() != "using_directive" {
+            return Vec::new();
+        }
+        match children(node)[..] {
+            [namespace] => vec![Binding::all_in(code.text_of(namespace))],
+            [alias, name] => vec![Binding::named(code.text_of(alias), code.text_of(name))],
+            _ => Vec::new(),
+        }
+    }
+
     fn declared_by<'tree>(&self, node: Node<'tree>) -> Option<(DeclarationKind, Node<'tree>)> {
         match node.kind() {
             "method_declaration" | "local_function_statement" => {
@@ -61,6 +72,10 @@ impl Syntax for Csharp {
             },
             _ => None,
         }
+    }
+
+    fn entry_name(&self) -> Option<&'static str> {
+        Some("Main")
     }
 
     fn uses_neighbours_without_import(&self) -> bool {

@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use crate::syntax::code::{Code, Edit, Notation, unquoted};
-use crate::syntax::language::{DeclarationKind, Origin, Prepared, Syntax, named};
+use crate::syntax::language::{Binding, DeclarationKind, Origin, Prepared, Syntax, named};
 use crate::syntax::scan::{self, Lexicon, Literal};
 
 static NOTATION: Notation = Notation {
@@ -32,6 +32,18 @@ impl Syntax for Go {
         let embedded = comments.filter_map(|token| token.text.strip_prefix("//go:embed "));
         let all = packages.chain(embedded.flat_map(str::split_whitespace));
         all.map(|path| unquoted(path).to_owned()).collect()
+    }
+
+    fn bindings_made_by(&self, code: &Code, node: Node) -> Vec<Binding> {
+        if node.kind() != "import_spec" {
+            return Vec::new();
+        }
+        let path = unquoted(code.field_text(node, "path"));
+        vec![match code.field_text(node, "name") {
+            "" => Binding::of(path),
+            "." => Binding::all_in(path),
+            alias => Binding::named(alias, path),
+        }]
     }
 
     fn declared_by<'tree>(&self, node: Node<'tree>) -> Option<(DeclarationKind, Node<'tree>)> {

@@ -5,7 +5,7 @@
 use tree_sitter::Node;
 
 use crate::syntax::code::{Code, Notation};
-use crate::syntax::language::{DeclarationKind, Origin, Prepared, Syntax, named};
+use crate::syntax::language::{Binding, DeclarationKind, Origin, Prepared, Syntax, named};
 use crate::syntax::parse::children;
 use crate::syntax::scan::{self, Lexicon, Token, is_in_word};
 use crate::text;
@@ -38,6 +38,17 @@ impl Syntax for Java {
     fn imports(&self, code: &Code) -> Vec<String> {
         let imports = code.nodes().filter(|node| node.kind() == "import_declaration");
         imports.filter_map(|node| Some(code.text_of(*children(node).first()?).to_owned())).collect()
+    }
+
+    fn bindings_made_by(&self, code: &Code, node: Node) -> Vec<Binding> {
+        if node.kind() != "import_declaration" {
+            return Vec::new();
+        }
+        match children(node)[..] {
+            [name] => vec![Binding::of(code.text_of(name))],
+            [package, _] => vec![Binding::all_in(code.text_of(package))],
+            _ => Vec::new(),
+        }
     }
 
     fn declared_by<'tree>(&self, node: Node<'tree>) -> Option<(DeclarationKind, Node<'tree>)> {

@@ -6,12 +6,16 @@ mod csharp;
 mod go;
 mod java;
 mod javascript;
+mod kotlin;
 mod python;
 mod ruby;
 mod rust;
+mod shell;
+mod typescript;
 mod unknown;
 
 use super::language::Syntax;
+use super::scan::Lexicon;
 use crate::settings::{Language, Rules};
 
 pub fn of(language: &Language) -> &'static dyn Syntax {
@@ -24,9 +28,16 @@ pub fn of(language: &Language) -> &'static dyn Syntax {
         Some(Rules::Go) => &go::Go,
         Some(Rules::Java) => &java::Java,
         Some(Rules::Javascript) => &javascript::Javascript,
+        Some(Rules::Kotlin) => &kotlin::Kotlin,
         Some(Rules::Python) => &python::Python,
         Some(Rules::Ruby) => &ruby::Ruby,
         Some(Rules::Rust) => &rust::Rust,
+        Some(Rules::Shell) => &shell::Shell,
+        Some(Rules::Typescript) => &typescript::Typescript,
         None => &unknown::Unknown,
     }
+}
+
+pub fn python_lexicon() -> &'static Lexicon {
+    &python::Python.notation().lexicon
 }

@@ -6,7 +6,7 @@ use encoding_rs::{Encoding, WINDOWS_1252};
 use tree_sitter::Node;
 
 use crate::syntax::code::{Call, Code, Notation};
-use crate::syntax::language::{DeclarationKind, Harness, Origin, Prepared, Syntax, named};
+use crate::syntax::language::{Binding, DeclarationKind, Harness, Origin, Prepared, Syntax, named};
 use crate::syntax::parse::{children, descendants_where};
 use crate::syntax::scan::{self, Lexicon, Token, TokenKind, is_in_word};
 use crate::syntax::signature::Signature;
@@ -101,6 +101,27 @@ impl Syntax for Python {
             }
         }
         imports
+    }
+
+    fn bindings_made_by(&self, code: &Code, node: Node) -> Vec<Binding> {
+        if !matches!(node.kind(), "import_statement" | "import_from_statement") {
+            return Vec::new();
+        }
+        let module = code.field_text(node, "module_name");
+        let is_wildcard = |child: &Node| child.kind() == "wildcard_import";
+        let mut bindings =
+            Vec::from_iter(children(node).iter().any(is_wildcard).then(|| Binding::all_in(module)));
+        for item in node.children_by_field_name("name", &mut node.walk()) {
+            let name = code.text_of(item.child_by_field_name("name").unwrap_or(item));
+            let target = format!("{}.{name}", text::shorten(module, 1000));
+            bindings.push(match code.field_text(item, "alias") {
+                // `import os.path` brings in `os`.
+                "" if module.is_empty() => Binding::of(name.split('.').next().unwrap_or(name)),
+                "" => Binding::named(name, &target),
+                alias => Binding::named(alias, &target),
+            });
+        }
+        bindings
     }
 
     fn declared_by<'tree>(&self, node: Node<'tree>) -> Option<(DeclarationKind, Node<'tree>)> {

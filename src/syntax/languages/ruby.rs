@@ -47,6 +47,10 @@ impl Syntax for Ruby {
         imports.filter_map(|call| Some(text::shorten(call.first_argument?, 1000))).collect()
     }
 
+    fn has_implicit_self(&self) -> bool {
+        true
+    }
+
     fn words_before_own_imports(&self) -> &'static [&'static str] {
         &["require_relative", "load"]
     }

@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use crate::syntax::code::{Code, Edit, Notation};
-use crate::syntax::language::{DeclarationKind, Origin, Prepared, Syntax, named};
+use crate::syntax::language::{Binding, DeclarationKind, Origin, Prepared, Syntax, named};
 use crate::syntax::parse::children;
 use crate::syntax::scan::{self, Lexicon, Literal, TokenKind};
 
@@ -73,6 +73,35 @@ impl Syntax for Rust {
         }
         let items = code.tokens().windows(3).filter(|item| item[0].is("mod") && item[2].is(";"));
         items.map(|item| item[1].text.to_owned()).collect()
+    }
+
+    fn bindings_made_by(&self, code: &Code, node: Node) -> Vec<Binding> {
+        let mut bindings = Vec::new();
+        let tree =
+            node.child_by_field_name("argument").filter(|_| node.kind() == "use_declaration");
+        let mut pending = Vec::from_iter(tree.map(|tree| (String::new(), tree)));
+        while let Some((prefix, item)) = pending.pop() {
+            let within = |path: &str| crate::text::shorten(&format!("{prefix}{path}"), 1000);
+            match item.kind() {
+                "scoped_use_list" => {
+                    let prefix = within(code.field_text(item, "path")) + "::";
+                    pending.extend(item.child_by_field_name("list").map(|list| (prefix, list)));
+                }
+                "use_list" => {
+                    pending.extend(children(item).into_iter().map(|one| (prefix.clone(), one)))
+                }
+                "use_as_clause" => bindings.push(Binding::named(
+                    code.field_text(item, "alias"),
+                    &within(code.field_text(item, "path")),
+                )),
+                "use_wildcard" => {
+                    bindings.push(Binding::all_in(within(code.text_of(item)).trim_end_matches('*')))
+                }
+                "self" => bindings.push(Binding::of(prefix.trim_end_matches(':'))),
+                _ => bindings.push(Binding::of(&within(code.text_of(item)))),
+            }
+        }
+        bindings
     }
 
     fn declared_by<'tree>(&self, node: Node<'tree>) -> Option<(DeclarationKind, Node<'tree>)> {

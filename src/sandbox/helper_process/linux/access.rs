@@ -1,4 +1,4 @@
-//! Landlock rulesets: the paths that a program may read, and the one that it may write.
+//! Landlock rulesets: the paths that a program may read, and those that it may write.
 
 use std::io;
 use std::os::fd::OwnedFd;
@@ -32,7 +32,11 @@ pub fn version() -> i32 {
     (kernel as i32).min(asked.unwrap_or(i32::MAX)).clamp(0, COVERS_UNIX_SOCKETS)
 }
 
-pub fn ruleset(version: i32, readable: &[PathBuf], writable: &Path) -> io::Result<Option<OwnedFd>> {
+pub fn ruleset(
+    version: i32,
+    readable: &[PathBuf],
+    writable: &[&Path],
+) -> io::Result<Option<OwnedFd>> {
     if version == 0 {
         return Ok(None);
     }
@@ -48,7 +52,7 @@ pub fn ruleset(version: i32, readable: &[PathBuf], writable: &Path) -> io::Resul
             .add_rules(path_beneath_rules(readable, read))?
             .add_rules(path_beneath_rules(MACHINE_FACTS, read))?
             .add_rules(path_beneath_rules(DEVICES, all))?
-            .add_rules(path_beneath_rules([writable], all))
+            .add_rules(path_beneath_rules(writable, all))
     };
     build().map(Into::into).map_err(io::Error::other)
 }

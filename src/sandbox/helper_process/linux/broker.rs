@@ -144,6 +144,7 @@ fn event(call: &seccomp_notif) -> Option<Event> {
         SYS_exit_group => Some(Event::Exiting { thread }),
         SYS_kill | SYS_tkill | SYS_rt_sigqueueinfo => Some(Event::Sent { signal: args[1] as i32 }),
         SYS_tgkill | SYS_rt_tgsigqueueinfo => Some(Event::Sent { signal: args[2] as i32 }),
+        SYS_ptrace => Some(Event::Sent { signal: SIGSTOP }),
         SYS_setitimer => Some(Event::Arranged(TIMER_SIGNALS)),
         SYS_prlimit64 if args[2] == 0 => None,
         SYS_prlimit64 | SYS_setrlimit => Some(Event::Arranged(&[SIGXCPU, SIGKILL])),

@@ -77,6 +77,7 @@ impl Filter {
     fn guarding(mut self, level: Level, landlock: i32) -> Filter {
         self.guard_the_kernel();
         self.guard_other_processes();
+        self.guard_tracing();
         if level == Level::Full {
             let families = [AF_UNIX, AF_INET, AF_INET6].map(|family| is(0, family, ALLOW));
             self.rule(SYS_socket, &families, REFUSE);
@@ -135,6 +136,7 @@ impl Filter {
         self.ask_if(SYS_setrlimit, 0, RLIMIT_CPU as c_int);
         self.ask_if(SYS_prlimit64, 1, RLIMIT_CPU as c_int);
         self.ask_if(SYS_fcntl, 1, F_SETSIG);
+        self.ask_if(SYS_ptrace, 0, PTRACE_ATTACH as c_int);
     }
 
     fn guard_the_kernel(&mut self) {
@@ -151,7 +153,7 @@ impl Filter {
     }
 
     fn guard_other_processes(&mut self) {
-        self.always(&[SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_kcmp], REFUSE);
+        self.always(&[SYS_process_vm_readv, SYS_process_vm_writev, SYS_kcmp], REFUSE);
         self.always(&[SYS_pidfd_getfd, SYS_ioprio_set, SYS_migrate_pages, SYS_move_pages], REFUSE);
         // These act on any process of the same user. 0 means the caller.
         let scheduling = [SYS_sched_setaffinity, SYS_sched_setscheduler, SYS_sched_setparam];
@@ -159,6 +161,17 @@ impl Filter {
             self.rule(call, &[is(0, 0, ALLOW)], REFUSE);
         }
         self.rule(SYS_setpriority, &[is(0, PRIO_USER as c_int, REFUSE), is(1, 0, ALLOW)], REFUSE);
+    }
+
+    /// A leak checker pauses its own threads and reads their registers. Nothing else is allowed, so
+    /// no process can be changed or sent a signal. Landlock, or the namespace, keeps it to the run.
+    fn guard_tracing(&mut self) {
+        const GETREGS: c_int = 12;
+        let looks = [PTRACE_ATTACH as c_int, GETREGS, PTRACE_GETREGSET as c_int];
+        let mut tests = Vec::from(looks.map(|request| is(0, request, ALLOW)));
+        tests.extend((0..7).map(|bit| Test(3, 1 << bit, 1 << bit, REFUSE)));
+        tests.extend([PTRACE_CONT, PTRACE_DETACH].map(|request| is(0, request as c_int, ALLOW)));
+        self.rule(SYS_ptrace, &tests, REFUSE);
     }
 
     /// Landlock does not cover a file's mode, owner, times or attributes. Copying and linking set
@@ -171,9 +184,11 @@ impl Filter {
         self.always(&[SYS_truncate, SYS_inotify_add_watch, SYS_fanotify_init], REFUSE);
         // A process that hides from `/proc` would hide its open files from the disk cap.
         self.rule(SYS_prctl, &[is(0, PR_SET_DUMPABLE, PRETEND)], ALLOW);
-        // Of the ioctls, only those that ask about a terminal or a pipe.
+        // Of the ioctls, only those that ask about a terminal or a pipe, or set a terminal's mode.
         let harmless = [TCGETS, TIOCGWINSZ, TIOCGPGRP, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
-        let harmless = harmless.map(|request| is(1, request as c_int, ALLOW));
+        let modes = [TCSETS, TCSETSW, TCSETSF, TCFLSH, TCGETS2, TCSETS2, TCSETSW2, TCSETSF2];
+        let allowed = |request| is(1, request as c_int, ALLOW);
+        let harmless: Vec<Test> = harmless.into_iter().chain(modes).map(allowed).collect();
         self.rule(SYS_ioctl, &harmless, SECCOMP_RET_ERRNO | ENOTTY as u32);
         // Early Landlock lets a file be emptied by opening it to read. Opening to read and write
         // is how shared memory and semaphores are made, which the broker redirects.

@@ -21,6 +21,7 @@ use crate::sandbox::helper_process::case_folder;
 use crate::sandbox::helper_process::failure::During;
 use crate::sandbox::helper_process::relay::{Relay, Replies};
 use crate::sandbox::helper_process::request::{Control, Request};
+use crate::sandbox::helper_process::terminal::Terminal;
 use crate::sandbox::wire::Setup;
 use crate::sandbox::{Ending, Job, Level, Limit, system};
 
@@ -31,7 +32,7 @@ pub fn serve(setup: &Setup, mut control: Control, replies: &mut Replies) -> io::
     // The end of the control pipe is the normal way out.
     while let Ok(request) = Request::receive(&mut control, &jail.case, &jail.build_folder) {
         let ran = jail.run(&request, &mut server, &mut control, replies);
-        let closed = jail.close_case();
+        let closed = jail.close_case(&request.job);
         ran.and(closed)?;
     }
     Ok(())
@@ -59,7 +60,11 @@ impl Walls {
         namespaces::enter(setup, as_root)?;
         let root = Root::build(setup, &view)?;
         // Each case is mounted anew, so the rule is on the folder above.
-        let ruleset = access::ruleset(landlock, &["/".into()], Path::new("/run"))?;
+        let ruleset = access::ruleset(
+            landlock,
+            &["/".into()],
+            &["/run", namespaces::TERMINALS].map(Path::new),
+        )?;
         // The mounts keep programs in by themselves, so a Landlock that would break them is left out.
         let ruleset = ruleset.filter(|_| landlock >= access::ALLOWS_MOVES);
         if as_root {
@@ -106,7 +111,7 @@ impl Jail {
             }
         } else {
             Jail {
-                case: setup.home.join("case"),
+                case: setup.case_on_host(),
                 build_folder: setup.build_folder.clone(),
                 has_pipes: setup.has_pipes,
                 walls: Walls::landlock(setup, as_root)?,
@@ -129,7 +134,8 @@ impl Jail {
         if server.take_if(|server| !server.serves(job)).is_some() {
             supervise::kill_all(&mut |_| ());
         }
-        let case_ruleset = self.open_case(request)?;
+        let terminal = job.dialogue.as_ref().map(Terminal::open).transpose()?;
+        let case_ruleset = self.open_case(request, terminal.as_ref())?;
         let restraints = self.restraints(job, case_ruleset.as_ref());
         if server.is_none()
             && let Some(env) = self.server_env(job)
@@ -142,11 +148,11 @@ impl Jail {
         let (stdout, stdout_end) = io::pipe()?;
         let (stderr, stderr_end) = io::pipe()?;
         let watch = Watch::start(request, self.uncapped_case()).witnessed(job.is_witnessed);
-        let launched =
-            self.launch(job, server.take(), stdin, [stdout_end, stderr_end], &restraints)?;
+        let streams = self.streams(stdin, [stdout_end, stderr_end], terminal.as_ref())?;
+        let launched = self.launch(job, server.take(), streams, &restraints)?;
 
         let mut relay = Relay::new(replies, job);
-        let supervisor = Supervisor::new([stdout, stderr], control, watch, &mut relay);
+        let supervisor = Supervisor::new([stdout, stderr], terminal, control, watch, &mut relay);
         let finished = supervisor.see_through(launched, &self.case)?;
         *server = finished.server;
         let ending = if self.case_is_full() { Ending::Over(Limit::Disk) } else { finished.ending };
@@ -154,20 +160,36 @@ impl Jail {
     }
 
     /// Makes the empty case folder, and at `landlock` a ruleset that lets a program write in it.
-    fn open_case(&self, request: &Request) -> io::Result<Option<OwnedFd>> {
+    fn open_case(
+        &self,
+        request: &Request,
+        terminal: Option<&Terminal>,
+    ) -> io::Result<Option<OwnedFd>> {
         match &self.walls {
-            Walls::Namespaces { root, .. } => root.open_case(request).map(|()| None),
+            Walls::Namespaces { root, .. } => {
+                if request.job.has_loopback {
+                    namespaces::set_loopback(true)?;
+                }
+                root.open_case(request).map(|()| None)
+            }
             Walls::Landlock { version, readable, .. } => {
                 fs::create_dir(&self.case).during("make the case folder")?;
-                let ruleset = access::ruleset(*version, readable, &self.case)?;
+                let mut writable = vec![&*self.case];
+                writable.extend(terminal.map(|terminal| &*terminal.path));
+                let ruleset = access::ruleset(*version, readable, &writable)?;
                 Ok(Some(ruleset.ok_or(io::ErrorKind::Unsupported)?))
             }
         }
     }
 
-    fn close_case(&self) -> io::Result<()> {
+    fn close_case(&self, job: &Job) -> io::Result<()> {
         match &self.walls {
-            Walls::Namespaces { root, .. } => root.close_case(),
+            Walls::Namespaces { root, .. } => {
+                if job.has_loopback {
+                    namespaces::set_loopback(false)?;
+                }
+                root.close_case()
+            }
             Walls::Landlock { .. } => case_folder::remove(&self.case),
         }
     }
@@ -211,20 +233,33 @@ impl Jail {
         }
     }
 
+    /// The program's standard input, output and error.
+    fn streams(
+        &self,
+        stdin: File,
+        [stdout, stderr]: [PipeWriter; 2],
+        terminal: Option<&Terminal>,
+    ) -> io::Result<[OwnedFd; 3]> {
+        if let Some(terminal) = terminal {
+            let end = || terminal.programs_end().map(OwnedFd::from);
+            return Ok([end()?, end()?, end()?]);
+        }
+        if self.has_pipes {
+            let [input, output] = system::passed_pipes()?;
+            return Ok([input.into(), output.into(), stderr.into()]);
+        }
+        Ok([stdin.into(), stdout.into(), stderr.into()])
+    }
+
     /// Starts the program and closes our copies of its streams, so that their ends can be seen.
     fn launch(
         &self,
         job: &Job,
         server: Option<Server>,
-        stdin: File,
-        [stdout, stderr]: [PipeWriter; 2],
+        streams: [OwnedFd; 3],
         restraints: &Restraints,
     ) -> io::Result<Launched> {
-        let passed = self.has_pipes.then(system::passed_pipes).transpose()?;
-        let streams = match &passed {
-            Some([input, output]) => [input.as_fd(), output.as_fd(), stderr.as_fd()],
-            None => [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()],
-        };
+        let streams = streams.each_ref().map(AsFd::as_fd);
         match server {
             Some(server) => server.fork(&streams).map(|()| Launched::Forked(server)),
             None => {

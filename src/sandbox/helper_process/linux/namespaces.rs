@@ -3,22 +3,24 @@
 use std::ffi::{CString, OsString};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
+use std::os::fd::AsRawFd;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
+use rustix::net::{AddressFamily, SocketType};
 use rustix::process::{self, Pid, WaitOptions};
 
 use super::syscall::checked;
 use super::user::{NOBODY, own_id_map};
 use super::view::{DEVICES, View};
-use crate::sandbox::Limits;
 use crate::sandbox::helper_process::failure::During;
 use crate::sandbox::helper_process::request::Request;
-use crate::sandbox::wire::Setup;
+use crate::sandbox::wire::{self, Setup};
 
 pub const CASE: &str = "/run/case";
-pub const BUILD_FOLDER: &str = "/build";
+pub const BUILD_FOLDER: &str = wire::BUILD_FOLDER_AT_FULL;
+pub const TERMINALS: &str = "/dev/pts";
 
 /// `/tmp` belongs to the case, so toolchains under the host's `/tmp` are bound here and linked to.
 const HOST_TMP: &str = "/.tmp";
@@ -110,7 +112,7 @@ impl Root {
     /// used all of it from one that wanted more.
     pub fn open_case(&self, request: &Request) -> io::Result<()> {
         let size = request.job.limits.disk + request.bytes() + 4096;
-        let inodes = Limits::FILES + 2 * request.files.len() as u64;
+        let inodes = request.job.limits.files() + 2 * request.files.len() as u64;
         let options = format!("mode=755,uid={NOBODY},gid={NOBODY},size={size},nr_inodes={inodes}");
         tmpfs(CASE.as_ref(), &options).during("mount the case folder")?;
         for name in &self.from_host_tmp {
@@ -123,6 +125,17 @@ impl Root {
     pub fn close_case(&self) -> io::Result<()> {
         mount::unmount(CASE, UnmountFlags::DETACH).during("unmount the case folder")
     }
+}
+
+/// Switches the namespace's one network device, which leads nowhere else.
+pub fn set_loopback(is_up: bool) -> io::Result<()> {
+    let socket = rustix::net::socket(AddressFamily::INET, SocketType::DGRAM, None)?;
+    // SAFETY: all-zero is a valid `ifreq`, and the pointer is valid for the call.
+    let mut request: libc::ifreq = unsafe { std::mem::zeroed() };
+    request.ifr_name[..2].copy_from_slice(&[b'l' as _, b'o' as _]);
+    request.ifr_ifru.ifru_flags = if is_up { libc::IFF_UP as _ } else { 0 };
+    let result = unsafe { libc::ioctl(socket.as_raw_fd(), libc::SIOCSIFFLAGS as _, &request) };
+    checked(result).map(drop).during("switch the loopback device")
 }
 
 /// Whether the mounted case folder has reached one of its caps.
@@ -146,6 +159,7 @@ fn make_links(root: &Path, view: &View) -> io::Result<()> {
         ("/dev/stderr", "/proc/self/fd/2"),
         ("/dev/fd", "/proc/self/fd"),
         ("/dev/shm", &case_tmp),
+        ("/dev/ptmx", "pts/ptmx"),
     ];
     let in_dev = in_dev.map(|(link, target)| (PathBuf::from(link), PathBuf::from(target)));
     for (link, target) in in_dev.into_iter().chain(view.links.clone()) {
@@ -156,12 +170,14 @@ fn make_links(root: &Path, view: &View) -> io::Result<()> {
     symlink(case_tmp, root.join("tmp"))
 }
 
-/// Programs look up who they are, and the host's list of users is none of their business.
+/// Programs look up who and where they are, and the host's list of users is none of their business.
 fn name_the_user(root: &Path) -> io::Result<()> {
     let etc = root.join("etc");
     fs::create_dir_all(&etc)?;
     let user = format!("nobody:x:{NOBODY}:{NOBODY}:nobody:{CASE}/tmp:/bin/sh\n");
-    for (name, line) in [("passwd", user), ("group", format!("nogroup:x:{NOBODY}:\n"))] {
+    let group = format!("nogroup:x:{NOBODY}:\n");
+    let hosts = "127.0.0.1 localhost judge\n".to_owned();
+    for (name, line) in [("passwd", user), ("group", group), ("hosts", hosts)] {
         // If the config exposes the host's own file, that is mounted here and must not be written.
         if fs::symlink_metadata(etc.join(name)).is_err() {
             File::create_new(etc.join(name))?.write_all(line.as_bytes())?;
@@ -179,9 +195,14 @@ fn mount_view(root: &Path, view: &View, build_folder: &Path) -> io::Result<()> {
         };
         shown.during(format_args!("mount {}", path.display()))?;
     }
-    for device in DEVICES.iter().map(Path::new) {
+    for device in DEVICES.iter().map(Path::new).filter(|device| device.exists()) {
         bind(device, &inside(root, device)).during("mount a device")?;
     }
+    let terminals = inside(root, TERMINALS.as_ref());
+    fs::create_dir_all(&terminals)?;
+    // Only dialogues need this, and they say so if it is not there.
+    let options = c"newinstance,ptmxmode=0666,max=16";
+    let _ = mount::mount("devpts", terminals, "devpts", MountFlags::NOSUID, options);
     bind(build_folder, &inside(root, BUILD_FOLDER.as_ref())).during("mount the built program")?;
     fs::create_dir_all(inside(root, CASE.as_ref()))
 }

@@ -9,7 +9,7 @@ use super::filter::Filter;
 use super::syscall::checked;
 use super::user::NOBODY;
 use crate::sandbox::helper_process::failure::{During, cannot_start};
-use crate::sandbox::{Job, rlimits};
+use crate::sandbox::{Job, rlimits, system};
 
 /// What the program is held to, beyond the job's limits.
 pub struct Restraints<'a> {
@@ -121,6 +121,9 @@ impl Launch<'_> {
         // SAFETY: plain system calls, with pointers to values that outlive them.
         unsafe {
             checked(libc::setsid())?;
+            if self.job.dialogue.is_some() {
+                system::adopt_terminal(self.streams[0]);
+            }
             if become_nobody {
                 checked(libc::syscall(libc::SYS_setresgid, NOBODY, NOBODY, NOBODY))?;
                 checked(libc::syscall(libc::SYS_setresuid, NOBODY, NOBODY, NOBODY))?;

@@ -16,6 +16,7 @@ use super::tree::{self, Reaped};
 use super::watch::Watch;
 use crate::sandbox::helper_process::relay::Relay;
 use crate::sandbox::helper_process::request::{Control, TICK};
+use crate::sandbox::helper_process::terminal::Terminal;
 use crate::sandbox::system::{self, Spent};
 use crate::sandbox::{Ending, Limit, Usage};
 
@@ -65,6 +66,7 @@ pub struct Supervisor<'a, 'job> {
     /// The run's standard output and error, until each closes.
     stdout: Option<PipeReader>,
     stderr: Option<PipeReader>,
+    terminal: Option<Terminal>,
     control: &'a Control,
     watch: Watch,
     relay: &'a mut Relay<'job>,
@@ -74,6 +76,7 @@ pub struct Supervisor<'a, 'job> {
 impl<'a, 'job> Supervisor<'a, 'job> {
     pub fn new(
         [stdout, stderr]: [PipeReader; 2],
+        terminal: Option<Terminal>,
         control: &'a Control,
         watch: Watch,
         relay: &'a mut Relay<'job>,
@@ -81,6 +84,7 @@ impl<'a, 'job> Supervisor<'a, 'job> {
         Supervisor {
             stdout: Some(stdout),
             stderr: Some(stderr),
+            terminal,
             control,
             watch,
             relay,
@@ -114,6 +118,9 @@ impl<'a, 'job> Supervisor<'a, 'job> {
         }
         while self.stderr.is_some() {
             self.read_stderr()?;
+        }
+        if let Some(terminal) = self.terminal {
+            self.relay.progress = Some(terminal.close(&mut |bytes| drop(self.relay.stdout(bytes))));
         }
         Ok(Finished { ending, usage, server: reusable })
     }
@@ -178,7 +185,7 @@ impl<'a, 'job> Supervisor<'a, 'job> {
             let mut over = self.relay.flooded();
             if over.is_none() && Instant::now() >= next_tick {
                 tree::reap(libc::WNOHANG, &mut |reaped| self.ended.add(reaped));
-                over = self.watch.sample(self.ended.spent.cpu_micros);
+                over = self.watch.sample(self.ended.spent.cpu_micros).or_else(|| self.converse());
                 next_tick = Instant::now() + TICK;
             }
             if over.is_some() {
@@ -187,13 +194,18 @@ impl<'a, 'job> Supervisor<'a, 'job> {
         }
     }
 
+    /// Takes a dialogue one tick further. If `judge` has gone, the control pipe shows it.
+    fn converse(&mut self) -> Option<Limit> {
+        let is_over = self.terminal.as_mut()?.tick(&mut |bytes| drop(self.relay.stdout(bytes)));
+        is_over.then_some(Limit::Wall)
+    }
+
     fn read_stdout(&mut self) -> io::Result<()> {
         self.relay.stdout(read_or_close(&mut self.stdout, &mut [0; CHUNK])?)
     }
 
     fn read_stderr(&mut self) -> io::Result<()> {
-        self.relay.stderr(read_or_close(&mut self.stderr, &mut [0; CHUNK])?);
-        Ok(())
+        self.relay.stderr(read_or_close(&mut self.stderr, &mut [0; CHUNK])?)
     }
 }
 

@@ -75,7 +75,7 @@ impl Process {
     }
 }
 
-fn ids_in(folder: String) -> impl Iterator<Item = i32> {
+pub fn ids_in(folder: String) -> impl Iterator<Item = i32> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }

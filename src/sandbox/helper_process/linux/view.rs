@@ -35,6 +35,8 @@ const SETTINGS: &[&str] = &[
     "perl",
     "php",
     "mono",
+    "maven",
+    "pypy",
     "crypto-policies",
     "fpc",
     "R",
@@ -46,8 +48,9 @@ const SOURCES: &[&str] = &["/usr/src", "/usr/local/src"];
 /// What a toolchain needs of a prefix that is also somebody's private folder.
 const PREFIX_PARTS: &[&str] = &["bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg"];
 
+/// Each run has a session of its own, so `/dev/tty` is its dialogue's terminal or nothing.
 pub const DEVICES: &[&str] =
-    &["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
+    &["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty"];
 
 pub struct View {
     /// Real paths, parents first, each readable (true) or not, and unlike the rule above it.

@@ -17,6 +17,8 @@ use crate::sandbox::{Ending, Limit, Limits, Usage, system};
 /// Shared memory is slow to apportion, so for the report alone it is done this seldom.
 const APPORTION_EVERY: Duration = Duration::from_millis(200);
 
+const LONGEST_UNMEASURED: Duration = Duration::from_millis(100);
+
 /// A program that ends this soon after closing its output was only on its way out.
 const RUNS_ON: Duration = Duration::from_millis(200);
 
@@ -40,6 +42,8 @@ pub struct Watch {
     filled_its_folder: bool,
     pub(super) witness: Witness,
     apportioned: Instant,
+    /// The case folder is not measured again before this, so that a large one costs little.
+    next_walk: Instant,
     /// For how long any process was ready to run, and the same summed over the processes.
     runnable: Duration,
     busy: Duration,
@@ -64,6 +68,7 @@ impl Watch {
             witness: Witness::default(),
             busy: Duration::ZERO,
             apportioned: now - APPORTION_EVERY,
+            next_walk: now,
             runnable: Duration::ZERO,
             usage: Usage::default(),
         }
@@ -110,7 +115,7 @@ impl Watch {
         let late = self.clock.ms() > self.limits.wall_ms;
         (self.limits.passed_by(&self.usage))
             .or((threads > self.limits.processes).then_some(Limit::Processes))
-            .or_else(|| self.disk_is_over(&processes).then_some(Limit::Disk))
+            .or_else(|| self.sample_disk(&processes).then_some(Limit::Disk))
             .or(late.then_some(Limit::Wall))
     }
 
@@ -158,6 +163,16 @@ impl Watch {
         largest.max(if first * 1024 > self.limits.memory { first.min(measure()) } else { first })
     }
 
+    fn sample_disk(&mut self, processes: &[Process]) -> bool {
+        let started = Instant::now();
+        if started < self.next_walk {
+            return false;
+        }
+        let is_over = self.disk_is_over(processes);
+        self.next_walk = Instant::now() + (4 * started.elapsed()).min(LONGEST_UNMEASURED);
+        is_over
+    }
+
     fn disk_is_over(&self, processes: &[Process]) -> bool {
         let Some(case) = &self.case else { return false };
         let unlinked: BTreeMap<u64, u64> =
@@ -170,7 +185,7 @@ impl Watch {
             // What lies deeper than a path can name could not be counted.
             over = path.as_os_str().len() > 3000
                 || bytes > self.limits.disk + self.given_bytes
-                || files > Limits::FILES + self.given_files;
+                || files > self.limits.files() + self.given_files;
             !over
         });
         over

@@ -13,8 +13,10 @@ use tree_sitter::Node;
 use self::preprocessor::{Preprocessed, Reach};
 use crate::syntax::code::{Code, Edit, Notation};
 use crate::syntax::language::{
-    Declaration, DeclarationKind, MisspeltHeader, Origin, Prepared, Syntax, declarations_in, named,
+    Binding, Declaration, DeclarationKind, MisspeltHeader, Origin, Prepared, Syntax,
+    declarations_in, named,
 };
+use crate::syntax::parse::children;
 use crate::syntax::scan::{self, Lexicon, Token};
 
 pub static C: CFamily = CFamily {
@@ -73,6 +75,38 @@ impl Syntax for CFamily {
         id == "c" && portability::is_plain_c(code, &self.imports(code))
     }
 
+    fn bindings_made_by(&self, code: &Code, node: Node) -> Vec<Binding> {
+        if !matches!(node.kind(), "using_declaration" | "namespace_alias_definition") {
+            return Vec::new();
+        }
+        match children(node)[..] {
+            [namespace]
+                if namespace.kind() == "identifier"
+                    || code.text_of(node).contains("namespace ") =>
+            {
+                vec![Binding::all_in(code.text_of(namespace))]
+            }
+            [name] => vec![Binding::of(code.text_of(name))],
+            [alias, name] => vec![Binding::named(code.text_of(alias), code.text_of(name))],
+            _ => Vec::new(),
+        }
+    }
+
+    fn has_implicit_self(&self) -> bool {
+        true
+    }
+
+    /// What lies under `#if 0` need not be code at all.
+    fn live_text(&self, code: &Code) -> String {
+        let mut live = code.text.to_owned();
+        for range in Preprocessed::of(code).dead {
+            let blank = |byte: u8| if byte == b'\n' { '\n' } else { ' ' };
+            let blanks: String = code.text[range.clone()].bytes().map(blank).collect();
+            live.replace_range(range, &blanks);
+        }
+        live
+    }
+
     fn declared_by<'tree>(&self, node: Node<'tree>) -> Option<(DeclarationKind, Node<'tree>)> {
         match node.kind() {
             "function_definition" => Some((DeclarationKind::Function, declared_name(node)?)),
@@ -90,13 +124,8 @@ impl Syntax for CFamily {
         }
     }
 
-    /// What lies under `#if 0` need not be code at all, so it is blanked before parsing.
     fn declarations(&self, code: &Code) -> Vec<Declaration> {
-        let mut live = code.text.to_owned();
-        for range in Preprocessed::of(code).dead {
-            live.replace_range(range.clone(), &" ".repeat(range.len()));
-        }
-        declarations_in(self, &Code::new(self.notation, &live))
+        declarations_in(self, &Code::new(self.notation, &self.live_text(code)))
     }
 
     /// `void main` leaves an arbitrary exit code, which would read as a crash, and C++ refuses it.

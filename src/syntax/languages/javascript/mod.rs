@@ -7,8 +7,8 @@ mod usage;
 use tree_sitter::Node;
 
 use crate::syntax::code::{Code, Notation, unquoted};
-use crate::syntax::language::{DeclarationKind, Harness, Syntax, named};
-use crate::syntax::parse::children;
+use crate::syntax::language::{Binding, DeclarationKind, Harness, Syntax, named};
+use crate::syntax::parse::{children, descendants_where};
 use crate::syntax::scan::{self, Lexicon, Token};
 use crate::text;
 
@@ -53,6 +53,45 @@ impl Syntax for Javascript {
             }
         }
         paths.into_iter().map(|path| text::shorten(path, 1000)).collect()
+    }
+
+    fn bindings_made_by(&self, code: &Code, node: Node) -> Vec<Binding> {
+        let (module, names) = match node.kind() {
+            "import_statement" => (unquoted(code.field_text(node, "source")), node.named_child(0)),
+            "variable_declarator" => {
+                let value = code.field_text(node, "value");
+                let required =
+                    value.strip_prefix("require(").and_then(|rest| rest.strip_suffix(')'));
+                let names = node.child_by_field_name("name");
+                // `const { max } = Math` takes names from a built-in object.
+                let is_taken_apart = names.is_some_and(|names| names.kind() == "object_pattern")
+                    && value.starts_with(char::is_uppercase);
+                let Some(module) = required.or(is_taken_apart.then_some(value)) else {
+                    return Vec::new();
+                };
+                (unquoted(module), names)
+            }
+            _ => return Vec::new(),
+        };
+        let module = text::shorten(module, 1000);
+        let is_one_name = |node: Node| matches!(node.kind(), "import_specifier" | "pair_pattern");
+        let binding = |item: Node| {
+            let inner = children(item);
+            let (name, alias) = (inner.first().unwrap_or(&item), inner.last().unwrap_or(&item));
+            match item.kind() {
+                "identifier" => Some(Binding::named(code.text_of(item), &module)),
+                "import_specifier" | "pair_pattern" | "shorthand_property_identifier_pattern" => {
+                    Some(Binding::named(
+                        code.text_of(*alias),
+                        &format!("{module}.{}", code.text_of(*name)),
+                    ))
+                }
+                _ => None,
+            }
+        };
+        let items =
+            names.into_iter().flat_map(|names| descendants_where(names, |node| !is_one_name(node)));
+        items.filter_map(binding).collect()
     }
 
     fn declared_by<'tree>(&self, node: Node<'tree>) -> Option<(DeclarationKind, Node<'tree>)> {

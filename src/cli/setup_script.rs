@@ -1,0 +1,173 @@
+//! The `setup.sh` of a Gradescope autograder: what it installs, and what it cannot.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use crate::config::{Assignment, Problem};
+use crate::parts::Rule;
+use crate::settings::{LESS_COMMON, Language, Project, items};
+use crate::sources::{MemoryTool, stem_and_extension};
+use crate::{intake, syntax, text};
+
+const LINTERS_FROM_PIP: &[&str] = &["ruff", "pycodestyle", "flake8", "pylint"];
+
+/// Programs that Gradescope's image has, or that come with a language's packages.
+const ALWAYS_THERE: &[&str] = &[
+    "sh", "bash", "env", "cat", "cp", "mv", "rm", "mkdir", "chmod", "test", "true", "diff", "cmp",
+    "grep", "sed", "awk", "find", "sort", "ar", "jar", "java", "javac",
+];
+
+/// Python's packages, where PyPI has them under another name.
+const PYPI_NAMES: &[(&str, &str)] = &[
+    ("sklearn", "scikit-learn"),
+    ("skimage", "scikit-image"),
+    ("PIL", "pillow"),
+    ("cv2", "opencv-python-headless"),
+    ("bs4", "beautifulsoup4"),
+    ("yaml", "pyyaml"),
+    ("dateutil", "python-dateutil"),
+];
+
+#[derive(Default)]
+pub struct Setup {
+    from_apt: BTreeSet<String>,
+    from_pip: BTreeSet<String>,
+    /// What the assignment needs and the script does not install, each as a warning.
+    pub lacks: BTreeSet<String>,
+}
+
+impl Setup {
+    pub fn of(assignment: &Assignment) -> Setup {
+        let mut setup = Setup::default();
+        for problem in assignment.selected() {
+            let asked_for = setup.add_staff_programs(problem, assignment);
+            for language in assignment.languages.iter() {
+                let is_named = asked_for.contains(&language.id)
+                    || problem.languages.is_some() && problem.allows(&language.id);
+                if is_named || problem.allows(&language.id) && !LESS_COMMON.contains(&&*language.id)
+                {
+                    setup.add_language(language, is_named);
+                }
+            }
+            problem.project.iter().for_each(|project| setup.add_commands(project));
+            problem.checks.iter().for_each(|check| setup.add_check(&check.rule));
+        }
+        if !setup.from_pip.is_empty() {
+            setup.from_apt.insert("python3-pip".to_owned());
+        }
+        setup
+    }
+
+    /// Adds the packages that they import. Returns their languages, and those of a project's files.
+    fn add_staff_programs(&mut self, problem: &Problem, assignment: &Assignment) -> Vec<String> {
+        let mut ids = Vec::new();
+        let references = problem.groups.iter().flat_map(|group| &group.reference);
+        let judges = problem.judges();
+        for program in references.chain(judges.iter().copied()) {
+            let sources = match program.project_of {
+                Some(_) => intake::staff_project(&program.path, problem, assignment),
+                None => intake::program(&program.path, &assignment.languages),
+            };
+            let Ok(sources) = sources else { continue };
+            let language = &sources.language;
+            if problem.allows(&language.id) || judges.iter().any(|judge| judge.path == program.path)
+            {
+                ids.push(language.id.clone());
+                let code = sources
+                    .files
+                    .iter()
+                    .chain(sources.provided())
+                    .filter(|file| !file.bytes.contains(&0));
+                code.for_each(|file| {
+                    self.add_packages(
+                        language,
+                        &text::read(&file.bytes),
+                        sources.has_own_commands(),
+                    )
+                });
+            }
+        }
+        if let Some(project) = &problem.project {
+            let of_required = project
+                .required
+                .iter()
+                .filter_map(|path| assignment.languages.of(stem_and_extension(path).1, b""));
+            ids.extend(of_required.chain(&project.languages).map(|language| language.id.clone()));
+        }
+        ids
+    }
+
+    fn add_packages(&mut self, language: &Arc<Language>, source: &str, may_have_a_store: bool) {
+        let is_imported =
+            |name: &&String| source.contains(&**name) && syntax::imports(language, source, name);
+        for name in items(&language.packages).iter().filter(is_imported) {
+            if language.id == "python3" && name != "tkinter" {
+                let other = PYPI_NAMES.iter().find(|(own, _)| own == name);
+                self.from_pip.insert(other.map_or(name.clone(), |(_, other)| (*other).to_owned()));
+            } else if !may_have_a_store || language.id != "javascript" {
+                self.lack(&format!("{name} for {}", language.name()));
+            }
+        }
+    }
+
+    fn add_language(&mut self, language: &Language, is_named: bool) {
+        self.from_apt.extend(items(&language.apt).iter().cloned());
+        if is_named && items(&language.apt).is_empty() {
+            self.lack(language.name());
+        }
+    }
+
+    fn add_commands(&mut self, project: &Project) {
+        self.from_apt.extend(project.tools.iter().flat_map(|tool| tool.apt.iter().cloned()));
+        for command in project.all_commands() {
+            let Some(word) = project.installed_program(command) else { continue };
+            let is_of_a_language = project
+                .languages
+                .iter()
+                .any(|one| items(&one.tool).iter().any(|tool| tool == word));
+            let has_package = project.tool_of(command).is_some_and(|tool| !tool.apt.is_empty());
+            if !is_of_a_language && !has_package && !ALWAYS_THERE.contains(&word) {
+                self.lack(&format!("`{word}`"));
+            }
+        }
+    }
+
+    fn add_check(&mut self, rule: &Rule) {
+        match rule {
+            Rule::Linter(linter) => {
+                match linter.0[0].iter().find(|word| LINTERS_FROM_PIP.contains(&&***word)) {
+                    Some(name) => _ = self.from_pip.insert(name.clone()),
+                    None => self.lack(&format!("the linter `{}`", linter.0[0].join(" "))),
+                }
+            }
+            Rule::Memcheck(check) => {
+                self.from_apt.extend(["gcc", "libc6-dev"].map(String::from));
+                self.from_apt
+                    .extend((check.tool == MemoryTool::Valgrind).then(|| "valgrind".to_owned()));
+            }
+            _ => {}
+        }
+    }
+
+    fn lack(&mut self, what: &str) {
+        self.lacks.insert(format!("the autograder needs {what}, which its setup.sh does not install: add a line for it there"));
+    }
+
+    pub fn script(&self) -> String {
+        let line = |command: &str, words: &BTreeSet<String>| {
+            if words.is_empty() {
+                return String::new();
+            }
+            format!(
+                "{command} {}\n",
+                shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
+            )
+        };
+        let start = "#!/usr/bin/env bash\nset -euo pipefail\nexport DEBIAN_FRONTEND=noninteractive\napt-get update\n";
+        format!(
+            "{start}{}{}",
+            line("apt-get install -y --no-install-recommends", &self.from_apt),
+            line("pip3 install", &self.from_pip)
+        )
+    }
+}

@@ -1,0 +1,124 @@
+//! The keys of a problem that make it a project.
+
+use std::fs::File;
+use std::sync::Arc;
+
+use super::resolver::{Checked, Resolver};
+use crate::config::problem::dependencies_file;
+use crate::config::raw;
+use crate::diagnostic::Diagnostic;
+use crate::settings::{
+    Budget, BuildTool, Dependencies, Files, Group, Language, Project, Text, items, tree_in,
+};
+use crate::sources::stem_and_extension;
+
+pub fn resolve(
+    resolver: &mut Resolver,
+    name: &Text,
+    written: &raw::Problem,
+    groups: &[Group],
+) -> Checked<Option<Arc<Project>>> {
+    let commands: Vec<_> = groups.iter().filter_map(|group| group.command.clone()).collect();
+    let has_files = !written.required.is_empty() || written.provided.is_some();
+    if !has_files && written.build.is_empty() && written.run.is_none() && commands.is_empty() {
+        return Ok(None);
+    }
+    if let (Some(first), None) = (written.build.first(), &written.run) {
+        let advice = "with `build`, say how to start the program, such as run = [\"./main\"]";
+        resolver.require(!groups.iter().any(Group::is_plain), first.span(), advice)?;
+    }
+    let mut project = Project {
+        name: name.get_ref().clone(),
+        required: written
+            .required
+            .iter()
+            .map(|path| resolver.inner_path(path))
+            .collect::<Checked<_>>()?,
+        provided: provided(resolver, written, groups)?,
+        build: written
+            .build
+            .iter()
+            .map(|command| resolver.command(command))
+            .collect::<Checked<_>>()?,
+        run: written.run.as_ref().map(|run| resolver.command(run)).transpose()?.unwrap_or_default(),
+        commands,
+        dependencies: dependencies(resolver, name.get_ref())?,
+        ..Project::default()
+    };
+    refuse_replacements(resolver, written, &project)?;
+    project.tools = BuildTool::all().filter(|tool| is_used(tool, &project)).collect();
+    let languages = resolver.languages.iter().filter(|language| is_called(language, &project));
+    project.languages = languages.cloned().collect();
+    project.build_budget =
+        Budget { time: written.build_time, memory: written.build_memory, output: None };
+    Ok(Some(Arc::new(project)))
+}
+
+fn provided(resolver: &mut Resolver, written: &raw::Problem, groups: &[Group]) -> Checked<Files> {
+    let Some(named) = &written.provided else { return Ok(Files::default()) };
+    let folder = resolver.path(named.get_ref());
+    let real = folder.join(".").canonicalize().ok().filter(|real| real.is_dir());
+    let real =
+        real.ok_or_else(|| resolver.document.error(named.span(), "there is no such folder"))?;
+    let references = groups.iter().flat_map(|group| &group.reference).map(|one| &one.path);
+    for secret in references.chain(groups.iter().map(|group| &group.folder)) {
+        let is_within = secret.canonicalize().is_ok_and(|secret| secret.starts_with(&real));
+        let message =
+            format!("every program can read this folder, and it holds {}", secret.display());
+        resolver.require(!is_within, named.span(), &message)?;
+    }
+    tree_in(&folder).map(Files)
+}
+
+/// A staff file in the place of a student's, or compiled from the staff's version of it, would be
+/// graded for everyone.
+fn refuse_replacements(
+    resolver: &Resolver,
+    written: &raw::Problem,
+    project: &Project,
+) -> Checked<()> {
+    for (required, named) in project.required.iter().zip(&written.required) {
+        let (stem, extension) = stem_and_extension(required);
+        for (path, _) in &project.provided.0 {
+            let is_compiled_from_it = match stem_and_extension(path) {
+                (own, "o") => own == stem && !extension.starts_with('h'),
+                (own, "class") => own == stem,
+                _ => false,
+            };
+            if path.eq_ignore_ascii_case(required) || is_compiled_from_it {
+                let message =
+                    format!("the provided file {path} would replace the student's {required}");
+                let error = resolver.document.error(named.span(), message);
+                return Err(
+                    error.help("take it out of the `provided` folder, or out of `required`")
+                );
+            }
+        }
+    }
+    Ok(())
+}
+
+fn dependencies(resolver: &mut Resolver, problem: &str) -> Checked<Option<Dependencies>> {
+    let path = resolver.root.join(dependencies_file(problem));
+    if !path.exists() {
+        return Ok(None);
+    }
+    resolver.private.push(path.clone());
+    let mut hasher = blake3::Hasher::new();
+    let read = File::open(&path).and_then(|file| hasher.update_reader(file).map(drop));
+    read.map_err(|error| Diagnostic::io("read", &path, error))?;
+    Ok(Some(Dependencies { path, hash: hasher.finalize().to_string() }))
+}
+
+/// A command may also reach a tool through another, as `make` does `cargo`.
+fn is_used(tool: &BuildTool, project: &Project) -> bool {
+    let mut files = project.required.iter().chain(project.provided.0.iter().map(|(path, _)| path));
+    let has_commands = project.all_commands().next().is_some();
+    project.all_commands().any(|command| tool.is_started_by(&command[0]))
+        || has_commands && files.any(|path| tool.build_files.contains(path))
+}
+
+fn is_called(language: &Language, project: &Project) -> bool {
+    project.tools.iter().any(|tool| tool.languages.contains(&language.id))
+        || project.all_commands().any(|command| items(&language.tool).contains(&command[0]))
+}

@@ -1,0 +1,152 @@
+//! For a project that is built by its language's own commands: which file to start, and which
+//! sources to build with it.
+
+use crate::config::Problem;
+use crate::intake::candidate::Candidate;
+use crate::intake::companions::{self, Evidence};
+use crate::intake::narrow::{is_named_main, narrow};
+use crate::settings::{Group, Language, Languages};
+use crate::sources::{ProjectTree, Sources, base_name};
+use crate::syntax;
+
+/// The student's files, then the staff's.
+struct Merged<'m> {
+    files: Vec<Candidate<'m>>,
+    own: usize,
+    language: &'m Language,
+    problem: &'m Problem,
+    required: &'m [String],
+}
+
+/// Fills in the tree's lists of sources.
+pub fn choose(
+    tree: &mut ProjectTree,
+    sources: &Sources,
+    problem: &Problem,
+    languages: &Languages,
+) -> Result<(), String> {
+    let is_run = problem.groups.iter().any(Group::is_plain) && !tree.settings.has_own_commands();
+    let all = sources.files.iter().chain(sources.provided());
+    let merged = Merged {
+        files: all.map(|file| Candidate::new(file, languages)).collect(),
+        own: sources.files.len(),
+        language: &sources.language,
+        problem,
+        required: &tree.settings.required,
+    };
+    let start = if is_run { merged.start()? } else { 0 };
+    let mut tries = if sources.language.build_uses("{sources}") {
+        vec![merged.linked(start, |_| true), merged.linked(start, |at| merged.is_asked_for(at))]
+    } else {
+        vec![merged.paths(start, merged.sources())]
+    };
+    tries.dedup();
+    tree.linked = tries.remove(0);
+    tree.second_tries = tries;
+    Ok(())
+}
+
+impl Merged<'_> {
+    fn sources(&self) -> impl Iterator<Item = usize> {
+        (0..self.files.len())
+            .filter(|&at| companions::is_written_in(&self.files[at], self.language))
+    }
+
+    fn is_required(&self, at: usize) -> bool {
+        at < self.own && self.required.contains(&self.files[at].file.path)
+    }
+
+    fn is_asked_for(&self, at: usize) -> bool {
+        at >= self.own || self.is_required(at)
+    }
+
+    fn start(&self) -> Result<usize, String> {
+        let is_named = |at: usize| {
+            let path = &self.files[at].file.path;
+            self.problem
+                .files
+                .iter()
+                .any(|glob| glob.matcher.is_match(base_name(path)) || glob.matcher.is_match(path))
+        };
+        let is_program = |at: usize| self.files[at].is_program();
+        let tests: [&dyn Fn(usize) -> bool; 6] = [
+            &|at| self.problem.names_its_files && is_named(at) && at >= self.own,
+            &|at| self.is_staff_main(at),
+            &|at| at < self.own && is_named(at) && (is_program(at) || self.problem.names_its_files),
+            &|at| self.is_required(at) && is_program(at),
+            &|at| at < self.own && is_program(at) && self.required.is_empty(),
+            &|at| {
+                at < self.own
+                    && is_program(at)
+                    && !self.files[at].is_sideline()
+                    && self.is_compiled()
+            },
+        ];
+        for test in tests {
+            let mut found: Vec<usize> = self.sources().filter(|&at| test(at)).collect();
+            if found.iter().any(|&at| is_named_main(&self.files[at])) {
+                found.retain(|&at| is_named_main(&self.files[at]));
+            }
+            if let Some(start) = narrow(&self.files, &found)? {
+                return Ok(start);
+            }
+        }
+        Ok(0)
+    }
+
+    fn is_compiled(&self) -> bool {
+        self.language.build_uses("{sources}")
+    }
+
+    /// A library may have a `main` of its own to test itself with, but does not use the student's work.
+    fn is_staff_main(&self, at: usize) -> bool {
+        let file = &self.files[at];
+        if at < self.own || self.language.run_uses("{setup}") {
+            return false;
+        }
+        if self.is_compiled() && syntax::allows_one_main(self.language) {
+            return file.is_program();
+        }
+        let is_the_work = |own: &usize| self.is_required(*own) || self.required.is_empty();
+        let mut work = self.sources().filter(|&own| own < self.own).filter(is_the_work);
+        let uses_the_work =
+            work.any(|own| file.outline().modules().any(|name| name == self.files[own].stem()));
+        let is_imported = self
+            .sources()
+            .any(|other| other != at && self.files[other].outline().imported.contains(file.stem()));
+        let may_start = file.is_program() || !self.is_compiled() && !file.is_sideline();
+        may_start && !is_imported && (uses_the_work || is_named_main(file))
+    }
+
+    /// What `start` and the required files refer to, and the other helpers that `may_link` accepts.
+    fn linked(&self, start: usize, may_link: impl Fn(usize) -> bool) -> Vec<String> {
+        let name = |at: usize| base_name(&self.files[at].file.path);
+        let is_a_copy = |at: usize| {
+            !self.is_asked_for(at)
+                && self.sources().any(|other| self.is_asked_for(other) && name(other) == name(at))
+        };
+        let mut chosen = Vec::new();
+        for user in self.sources().filter(|&at| at == start || at == 0 || self.is_required(at)) {
+            chosen.extend(companions::of(
+                &self.files,
+                user,
+                self.language,
+                &may_link,
+                Evidence::AnyReference,
+            ));
+        }
+        // A student's helper may have a `main` left in it, which is renamed.
+        let is_helper_with_main = |at: usize| {
+            let stem = self.files[at].stem();
+            at < self.own && self.files[start].outline().imported.contains(stem)
+        };
+        let is_chosen =
+            |&at: &usize| (chosen.contains(&at) || is_helper_with_main(at)) && !is_a_copy(at);
+        self.paths(start, self.sources().filter(is_chosen))
+    }
+
+    fn paths(&self, start: usize, others: impl Iterator<Item = usize>) -> Vec<String> {
+        let all = [start].into_iter().chain(others.filter(|&at| at != start));
+        all.map(|at| self.files[at].file.path.clone()).collect()
+    }
+}

@@ -1,0 +1,263 @@
+//! Makes a project of whatever was handed in: finds its root, and lays the staff's files over it.
+
+mod link;
+mod root;
+mod stale;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::assemble;
+use super::candidate::Candidate;
+use super::companions;
+use super::narrow::narrow;
+use super::submission::Submission;
+use super::supplied::Places;
+use crate::config::{Assignment, Problem};
+use crate::settings::{Language, Languages, Project};
+use crate::sources::{File, ProjectTree, Sources, is_header, stem_and_extension};
+use crate::syntax::notebook;
+use crate::text;
+
+use self::root::{Placed, Root};
+
+pub struct Found {
+    pub sources: Sources,
+    /// The indices of the files that are in it, the main one first.
+    pub used: Vec<usize>,
+    /// For the student.
+    pub notes: Vec<String>,
+    /// Other copies of the project that the student may have meant.
+    pub rivals: Vec<String>,
+    /// For staff, should the program fail.
+    pub doubts: Vec<String>,
+    /// For staff in any case.
+    pub warnings: Vec<String>,
+}
+
+pub enum Refusal {
+    Missing,
+    /// With what to tell the student.
+    Lacking(String),
+    Unclear(String),
+}
+
+pub fn find(
+    files: &[Candidate],
+    submission: &Submission,
+    problem: &Problem,
+    assignment: &Assignment,
+) -> Result<Found, Refusal> {
+    let project = problem.project.as_ref().expect("it is only asked of projects");
+    let Root { mut placed, missing, mut notes, rivals } =
+        root::find(files, problem, project, submission.without_suffix);
+    if !missing.is_empty() && missing.len() == project.required.len() {
+        return Err(Refusal::Lacking(lacking(&missing)));
+    }
+    let mut doubts: Vec<String> =
+        notes.iter().map(|note| format!("it fails, perhaps by a guess: {note}")).collect();
+    let warnings = Vec::from_iter((!missing.is_empty()).then(|| lacking(&missing)));
+    notes.extend(warnings.iter().cloned());
+    stale::remove(&mut placed, files, project);
+    let (replaced, note) = make_way_for_provided(&mut placed, files, project);
+    notes.extend(note);
+
+    let main = main_file(&placed, files, problem, project).ok_or(Refusal::Missing)?;
+    let first = placed.remove(main);
+    placed.insert(0, first);
+    let language =
+        language(&placed, files, problem, &assignment.languages).map_err(Refusal::Unclear)?;
+    let own = placed
+        .iter()
+        .map(|one| File { path: one.path.clone(), bytes: files[one.at].file.bytes.clone() });
+    let mut sources = Sources::new(language, own.collect());
+    let mut tree = ProjectTree {
+        settings: project.clone(),
+        provided: provided(project, &placed, files, submission),
+        linked: Vec::new(),
+        second_tries: Vec::new(),
+    };
+    sources.project = Some(tree.clone());
+    let is_code = |at: &usize| {
+        let one = &placed[*at];
+        companions::is_written_in(&files[one.at], &sources.language) || is_header(&one.path)
+    };
+    let code: Vec<usize> = (0..placed.len()).filter(is_code).collect();
+    if let Some(note) = assemble::match_names(&mut sources, &code, problem) {
+        doubts.push(format!("it fails, perhaps by a guess: {note}"));
+        notes.push(note);
+    }
+    link::choose(&mut tree, &sources, problem, &assignment.languages).map_err(Refusal::Unclear)?;
+    sources.project = Some(tree);
+    let used = placed.iter().map(|one| one.at).chain(replaced).collect();
+    Ok(Found { sources, used, notes, rivals, doubts, warnings })
+}
+
+/// A reference or a known solution, as a submission. A lone file may have any name.
+pub fn of_staff(
+    path: &Path,
+    problem: &Problem,
+    assignment: &Assignment,
+) -> Result<Sources, String> {
+    let mut submission = Submission::read(path, &[]);
+    if let Some(damaged) = submission.damaged.first() {
+        return Err(format!("cannot be read: {}", damaged.reason));
+    }
+    if let [only] = &mut submission.files[..] {
+        let required = problem.project.iter().flat_map(|project| &project.required);
+        let is_alike =
+            |path: &&String| stem_and_extension(path).1 == stem_and_extension(&only.path).1;
+        if let [required] = required.filter(is_alike).collect::<Vec<_>>()[..] {
+            only.path = required.clone();
+        }
+    }
+    let sources = submission.files.iter().map(|file| Candidate::new(file, &assignment.languages));
+    let files: Vec<_> =
+        sources.chain(submission.attachments.iter().map(Candidate::attachment)).collect();
+    match find(&files, &submission, problem, assignment) {
+        Ok(found) if found.warnings.is_empty() => Ok(found.sources),
+        Ok(found) => Err(format!("is not a whole submission: {}", found.warnings[0])),
+        Err(Refusal::Missing) => Err("holds no source".to_owned()),
+        Err(Refusal::Lacking(why) | Refusal::Unclear(why)) => {
+            Err(format!("is not a whole submission: {why}"))
+        }
+    }
+}
+
+pub fn why_unused(file: &Candidate) -> &'static str {
+    if stale::is_compiled(&file.file) {
+        "it is a compiled file"
+    } else {
+        "it lies outside the project, or is left over from a build"
+    }
+}
+
+fn lacking(missing: &[String]) -> String {
+    match missing {
+        [only] => format!("the required file {only} was not handed in"),
+        _ => format!("the required files {} were not handed in", text::list(missing)),
+    }
+}
+
+/// Takes out the student's files that a staff file replaces. Returns them, and a note on those
+/// that differ from it.
+fn make_way_for_provided(
+    placed: &mut Vec<Placed>,
+    files: &[Candidate],
+    project: &Project,
+) -> (Vec<usize>, Option<String>) {
+    let mut places = Places::default();
+    for (path, _) in &project.provided.0 {
+        places.take(&path.to_lowercase());
+        // A tool reads the first build file that it finds, which has to be the staff's.
+        let rivals =
+            project.tools.iter().map(|tool| &tool.build_files).filter(|names| names.contains(path));
+        rivals.flatten().for_each(|name| places.take(&name.to_lowercase()));
+    }
+    let is_in_the_way = |one: &mut Placed| {
+        !project.required.contains(&one.path) && !places.is_free(&one.path.to_lowercase())
+    };
+    let replaced: Vec<Placed> = placed.extract_if(.., is_in_the_way).collect();
+    let is_changed = |one: &&Placed| {
+        let is_same = |bytes: &[u8]| text::clean(bytes) == text::clean(&files[one.at].file.bytes);
+        !project.provided.0.iter().any(|(path, bytes)| *path == one.path && is_same(bytes))
+    };
+    let changed = text::list(replaced.iter().filter(is_changed).map(|one| &one.path));
+    let note = (!changed.is_empty())
+        .then(|| format!("the staff's version was used in place of {changed}"));
+    (replaced.iter().map(|one| one.at).collect(), note)
+}
+
+/// The staff's files; and for the project's commands, each notebook as it was handed in.
+fn provided(
+    project: &Project,
+    placed: &[Placed],
+    files: &[Candidate],
+    submission: &Submission,
+) -> Vec<File> {
+    let of_staff = project.provided.0.iter();
+    let mut provided: Vec<File> =
+        of_staff.map(|(path, bytes)| File { path: path.clone(), bytes: bytes.clone() }).collect();
+    for one in placed.iter().filter(|one| project.has_own_commands() && notebook::is_one(&one.path))
+    {
+        let original = submission.files.iter().find(|file| file.path == files[one.at].handed_in_as);
+        provided.extend(
+            original.map(|file| File { path: one.path.clone(), bytes: file.bytes.clone() }),
+        );
+    }
+    provided
+}
+
+/// The index in `placed` of the file that checks read first, and that drivers call.
+fn main_file(
+    placed: &[Placed],
+    files: &[Candidate],
+    problem: &Problem,
+    project: &Project,
+) -> Option<usize> {
+    let is_source = |one: &Placed| files[one.at].is_source();
+    let rank = |one: &Placed| {
+        let name = crate::sources::base_name(&one.path);
+        let is_named = problem
+            .files
+            .iter()
+            .any(|glob| glob.matcher.is_match(name) || glob.matcher.is_match(&one.path));
+        let required_at = project.required.iter().position(|path| *path == one.path);
+        let is_work = is_source(one) || is_header(&one.path);
+        (
+            !(is_work && is_named && problem.names_its_files),
+            !(is_work && required_at.is_some()),
+            !is_source(one) || files[one.at].is_sideline() && required_at.is_none(),
+            !is_work,
+            !is_named,
+            required_at.unwrap_or(usize::MAX),
+        )
+    };
+    let best = placed.iter().map(rank).min()?;
+    let equals: Vec<usize> =
+        placed.iter().filter(|one| rank(one) == best).map(|one| one.at).collect();
+    let at = narrow(files, &equals).ok().flatten().unwrap_or(equals[0]);
+    let is_work = files[at].is_source() || is_header(&files[at].file.path);
+    let is_taken = is_work
+        || !project.required.is_empty()
+        || !files[at].text.is_empty() && project.has_own_commands();
+    placed.iter().position(|one| one.at == at).filter(|_| is_taken)
+}
+
+/// That of the main file, which is the first of `placed`.
+fn language(
+    placed: &[Placed],
+    files: &[Candidate],
+    problem: &Problem,
+    languages: &Languages,
+) -> Result<Arc<Language>, String> {
+    let project = problem.project.as_ref().expect("it is only asked of projects");
+    let main = &files[placed[0].at];
+    if is_header(&placed[0].path) {
+        let paths = placed
+            .iter()
+            .map(|one| &one.path)
+            .chain(project.provided.0.iter().map(|(path, _)| path));
+        let of_sources = paths.filter_map(|path| languages.of(stem_and_extension(path).1, b""));
+        let usual = ["cpp", "c"].into_iter().filter_map(|id| languages.get(id));
+        let extension = stem_and_extension(&placed[0].path).1;
+        let mut candidates = of_sources.chain(usual);
+        if let Some(language) =
+            candidates.find(|one| one.reads(extension) && problem.allows(&one.id))
+        {
+            return Ok(language.clone());
+        }
+    }
+    let needs_none =
+        project.has_own_commands() || problem.groups.iter().all(|group| group.command.is_some());
+    match main.language_for(problem, languages) {
+        Ok(language) => Ok(language.clone()),
+        // The project's commands may build any language.
+        Err(_) if main.language.is_none() && needs_none => Ok(Arc::new(Language {
+            id: "other".to_owned(),
+            extensions: Some(vec![stem_and_extension(&placed[0].path).1.to_owned()]),
+            ..Language::default()
+        })),
+        Err(why) => Err(why),
+    }
+}

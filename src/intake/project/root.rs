@@ -1,0 +1,260 @@
+//! Finds a project's root among wrapper folders, IDE exports and flat uploads.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use crate::config::Problem;
+use crate::intake::candidate::Candidate;
+use crate::intake::names::{self, Likeness};
+use crate::intake::submission::WithoutSuffix;
+use crate::settings::{FileGlob, Project};
+use crate::sources::{base_name, folder_of, stem_and_extension};
+use crate::text;
+
+/// Folders that are part of a project, and never a wrapper around one.
+const INNER_FOLDERS: &[&str] = &["src", "source", "include", "lib", "test", "tests"];
+
+/// A file of the submission, and its path from the root.
+pub struct Placed {
+    pub at: usize,
+    pub path: String,
+}
+
+#[derive(Default)]
+pub struct Root {
+    pub placed: Vec<Placed>,
+    /// The required files that are nowhere.
+    pub missing: Vec<String>,
+    /// What was guessed.
+    pub notes: Vec<String>,
+    /// The same files in other folders, with other content.
+    pub rivals: Vec<String>,
+}
+
+pub fn find(
+    files: &[Candidate],
+    problem: &Problem,
+    project: &Project,
+    without_suffix: Option<WithoutSuffix>,
+) -> Root {
+    let paths = restored_paths(files, project, without_suffix);
+    let search = Search { files, paths: &paths, problem, project };
+    let signs = if project.required.is_empty() {
+        search.signs_of_a_root()
+    } else {
+        project.required.clone()
+    };
+    let mut root = Root::default();
+    let ranked = search.ranked_folders(&signs);
+    let folder = match ranked.first() {
+        Some(best) => {
+            root.rivals = search.rivals(best, &ranked[1..], &signs);
+            best.clone()
+        }
+        None => search.folder_without_signs(),
+    };
+    for (at, path) in paths.iter().enumerate() {
+        root.placed
+            .extend(path.strip_prefix(&folder).map(|path| Placed { at, path: path.to_owned() }));
+    }
+    for required in &project.required {
+        search.put_in_place(required, &folder, &mut root);
+    }
+    root
+}
+
+/// An LMS may add a suffix to each name. It is taken off where the project or a source wants that.
+fn restored_paths(
+    files: &[Candidate],
+    project: &Project,
+    without_suffix: Option<WithoutSuffix>,
+) -> Vec<String> {
+    let mut paths: Vec<String> = files.iter().map(|file| file.file.path.clone()).collect();
+    let of_tools = project.tools.iter().flat_map(|tool| &tool.build_files);
+    let known = project
+        .required
+        .iter()
+        .chain(project.provided.0.iter().map(|(path, _)| path))
+        .chain(of_tools);
+    let known: BTreeSet<String> = known.map(|path| base_name(path).to_lowercase()).collect();
+    let is_wanted = |name: &str| known.contains(&name.to_lowercase());
+    for at in 0..paths.len() {
+        let own =
+            without_suffix.and_then(|without| without(&paths[at])).filter(|own| !own.contains('/'));
+        if let Some(own) = own.filter(|own| is_wanted(own) && !is_wanted(&paths[at])) {
+            paths[at] = if paths.contains(&own) { format!("{} as/{own}", paths[at]) } else { own };
+        }
+    }
+    paths
+}
+
+struct Search<'s, 'a> {
+    files: &'s [Candidate<'a>],
+    paths: &'s [String],
+    problem: &'s Problem,
+    project: &'s Project,
+}
+
+impl Search<'_, '_> {
+    /// Where no file is required: what the tools and `run` would look for in the root.
+    fn signs_of_a_root(&self) -> Vec<String> {
+        let of_tools =
+            self.project.tools.iter().flat_map(|tool| &tool.build_files).map(String::as_str);
+        let words = self.project.all_commands().flatten().map(|word| word.trim_start_matches("./"));
+        of_tools
+            .chain(words.filter(|word| base_name(word).contains('.')))
+            .map(str::to_owned)
+            .collect()
+    }
+
+    /// The file that has this path below `folder`, in any case but best in the same.
+    fn file_at(&self, folder: &str, path: &str) -> Option<usize> {
+        let within = |at: &usize| {
+            self.paths[*at].strip_prefix(folder).filter(|_| self.files[*at].really_is.is_none())
+        };
+        let alike = (0..self.paths.len())
+            .filter(|at| within(at).is_some_and(|own| own.eq_ignore_ascii_case(path)));
+        alike.min_by_key(|at| within(at) != Some(path))
+    }
+
+    fn is_named_for_problem(&self, folder: &str) -> bool {
+        folder
+            .split_terminator('/')
+            .any(|name| text::squash(name) == text::squash(&self.problem.name))
+    }
+
+    /// How many of the files a folder has, and how many of those are more than the template.
+    fn merit(&self, folder: &str, signs: &[String]) -> (usize, usize, bool) {
+        let found: Vec<usize> =
+            signs.iter().filter_map(|sign| self.file_at(folder, sign)).collect();
+        let own =
+            found.iter().filter(|&&at| !self.problem.is_template(&self.files[at].text)).count();
+        // Any number of a project's folders may have a build file, and the outermost is the root.
+        let most = if self.project.required.is_empty() { 1 } else { usize::MAX };
+        (found.len().min(most), own.min(most), self.is_named_for_problem(folder))
+    }
+
+    /// The folders that hold any of the files, the likeliest root first.
+    fn ranked_folders(&self, signs: &[String]) -> Vec<String> {
+        let mut folders = BTreeSet::new();
+        for path in self.paths {
+            let cuts = signs.iter().filter_map(|sign| {
+                Some((path.split_at_checked(path.len().checked_sub(sign.len())?)?, sign))
+            });
+            let fitting = cuts.filter(|((folder, rest), sign)| {
+                folder_of(folder) == *folder && rest.eq_ignore_ascii_case(sign)
+            });
+            folders.extend(fitting.map(|((folder, _), _)| folder.to_owned()));
+        }
+        let mut folders = Vec::from_iter(folders);
+        folders.sort_by_cached_key(|folder| {
+            (Reverse(self.merit(folder, signs)), folder.matches('/').count(), folder.len())
+        });
+        folders
+    }
+
+    fn rivals(&self, best: &str, others: &[String], signs: &[String]) -> Vec<String> {
+        let is_inner = |folder: &str| self.project.required.is_empty() && folder.starts_with(best);
+        let mut rivals = Vec::new();
+        let merit = self.merit(best, signs);
+        for other in
+            others.iter().filter(|other| !is_inner(other) && self.merit(other, signs) == merit)
+        {
+            let pairs = signs
+                .iter()
+                .filter_map(|sign| self.file_at(other, sign).zip(self.file_at(best, sign)));
+            let differs = |&(theirs, ours): &(usize, usize)| {
+                self.project.required.is_empty() || self.files[theirs].text != self.files[ours].text
+            };
+            rivals.extend(
+                pairs.filter(differs).take(1).map(|(at, _)| self.files[at].handed_in_as.to_owned()),
+            );
+        }
+        rivals
+    }
+
+    /// The folder of a file that is like a required one, or of the problem, or around all the sources.
+    fn folder_without_signs(&self) -> String {
+        if let Some(at) =
+            self.project.required.iter().find_map(|required| self.stand_in(required, ""))
+        {
+            return folder_of(&self.paths[at]).to_owned();
+        }
+        let sources = (0..self.paths.len()).filter(|&at| self.files[at].is_source());
+        let mut folders: Vec<&str> = sources.map(|at| folder_of(&self.paths[at])).collect();
+        if folders.iter().any(|folder| self.is_named_for_problem(folder)) {
+            folders.retain(|folder| self.is_named_for_problem(folder));
+        }
+        let is_provided =
+            |name: &str| self.project.provided.0.iter().any(|(path, _)| path.starts_with(name));
+        let mut root = String::new();
+        for name in folders.first().into_iter().flat_map(|first| first.split_inclusive('/')) {
+            let deeper = format!("{root}{name}");
+            let is_inner = INNER_FOLDERS.contains(&name.trim_end_matches('/')) || is_provided(name);
+            if is_inner || !folders.iter().all(|folder| folder.starts_with(&deeper)) {
+                break;
+            }
+            root = deeper;
+        }
+        root
+    }
+
+    /// The one file, best within `folder`, that has a required file's name or nearly so.
+    fn stand_in(&self, required: &str, folder: &str) -> Option<usize> {
+        let name = base_name(required);
+        let glob = FileGlob::new(&globset::escape(name)).ok()?;
+        let is_another = |own: &str| {
+            let known = self
+                .project
+                .required
+                .iter()
+                .chain(self.project.provided.0.iter().map(|(path, _)| path));
+            known
+                .filter(|path| *path != required)
+                .any(|path| base_name(path).eq_ignore_ascii_case(base_name(own)))
+        };
+        let rank = |at: usize| {
+            let path = &self.paths[at];
+            let likeness = names::likeness(&glob, path);
+            let is_alike =
+                stem_and_extension(path).1.eq_ignore_ascii_case(stem_and_extension(name).1);
+            let is_test = names::is_sideline(path) && !names::is_sideline(required);
+            let fits = is_alike && likeness > Likeness::None && !is_test && !is_another(path);
+            (fits && self.files[at].really_is.is_none())
+                .then_some((likeness, path.starts_with(folder)))
+        };
+        let best = (0..self.paths.len()).filter_map(rank).max()?;
+        let mut equals = (0..self.paths.len()).filter(|&at| rank(at) == Some(best));
+        let first = equals.next()?;
+        equals.all(|other| self.files[other].text == self.files[first].text).then_some(first)
+    }
+
+    fn put_in_place(&self, required: &str, folder: &str, root: &mut Root) {
+        let Some(at) = self.file_at(folder, required).or_else(|| self.stand_in(required, folder))
+        else {
+            return root.missing.push(required.to_owned());
+        };
+        let path = &self.paths[at];
+        if path.strip_prefix(folder) == Some(required) {
+            return;
+        }
+        root.notes.push(format!("{} was taken as {required}", self.files[at].handed_in_as));
+        root.placed.retain(|one| one.at != at && one.path != required);
+        root.placed.push(Placed { at, path: required.to_owned() });
+        // The sources beside it go with it, as they do when an upload has lost its folders.
+        let Some(from) =
+            folder_of(path).strip_prefix(folder).filter(|from| *from != folder_of(required))
+        else {
+            return;
+        };
+        let taken: BTreeSet<String> = root.placed.iter().map(|one| one.path.clone()).collect();
+        for one in &mut root.placed {
+            let is_beside = folder_of(&one.path) == from
+                && stem_and_extension(&one.path).1 == stem_and_extension(required).1;
+            let moved = format!("{}{}", folder_of(required), base_name(&one.path));
+            if is_beside && !self.project.required.contains(&one.path) && !taken.contains(&moved) {
+                one.path = moved;
+            }
+        }
+    }
+}

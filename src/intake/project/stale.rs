@@ -1,0 +1,61 @@
+//! Keeps what a student's own build left behind out of ours, so that only source is graded.
+
+use std::collections::HashSet;
+use std::io::Cursor;
+use std::path::Path;
+
+use super::root::Placed;
+use crate::intake::candidate::{Candidate, kind_of_document};
+use crate::intake::{archive, names};
+use crate::settings::Project;
+use crate::sources::{File, is_machine_code, stem_and_extension};
+
+/// Also takes out archives and documents, which would only be copied for every case.
+pub fn remove(placed: &mut Vec<Placed>, files: &[Candidate], project: &Project) {
+    let sources = placed.iter().filter(|one| files[one.at].is_source()).map(|one| &one.path);
+    let stems: HashSet<String> = sources
+        .chain(&project.required)
+        .map(|path| stem_and_extension(path).0.to_owned())
+        .collect();
+    let outputs =
+        project.tools.iter().filter(|_| !project.build.is_empty()).flat_map(|tool| &tool.outputs);
+    let holds_required =
+        |folder: &&String| project.required.iter().any(|path| Path::new(path).starts_with(folder));
+    let outputs: Vec<&String> = outputs.filter(|folder| !holds_required(folder)).collect();
+    placed.retain(|one| {
+        let file = &files[one.at].file;
+        let is_left_out = if stem_and_extension(&one.path).1 == "jar" {
+            has_classes_of(&file.bytes, &stems)
+        } else {
+            is_compiled(file)
+                || archive::stem(&one.path).is_some()
+                || kind_of_document(&file.bytes).is_some()
+        };
+        let is_output = outputs.iter().any(|folder| Path::new(&one.path).starts_with(folder));
+        project.required.contains(&one.path) || !is_left_out && !is_output
+    });
+}
+
+pub fn is_compiled(file: &File) -> bool {
+    // A compiler's list of a source's headers names the folders of the student's machine.
+    let lists_headers = stem_and_extension(&file.path).1 == "d"
+        && String::from_utf8_lossy(&file.bytes)
+            .lines()
+            .next()
+            .is_some_and(|line| line.contains(".o:"));
+    names::is_built(&file.path) || is_machine_code(&file.bytes) || lists_headers
+}
+
+/// Whether a jar was built from the student's own sources, as opposed to being a library.
+fn has_classes_of(jar: &[u8], stems: &HashSet<String>) -> bool {
+    let Ok(jar) = zip::ZipArchive::new(Cursor::new(jar)) else { return true };
+    let is_own = |path: &str| {
+        let (stem, extension) = stem_and_extension(path);
+        extension == "class" && stems.contains(stem.strip_suffix("Kt").unwrap_or(stem))
+    };
+    let names: Vec<String> = jar.file_names().flatten().map(|name| name.into_owned()).collect();
+    let classes =
+        names.iter().filter(|name| name.ends_with(".class") && !name.contains('$')).count();
+    // A large library may have a class of any common name.
+    names.iter().any(|name| is_own(name) && (!name.contains('/') || classes <= 4 * stems.len()))
+}

@@ -1,0 +1,255 @@
+//! The check that a program in C or C++ neither leaks memory nor misuses it.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use serde::{Deserialize, Serialize};
+
+use super::kind::{PartInput, PartKind};
+use super::memory_error;
+use crate::cases::{RunTarget, function_caller};
+use crate::fault::Fault;
+use crate::model::{PartResult, Source};
+use crate::sandbox::{Ending, Outcome};
+use crate::settings::{Case, Group, Languages, Limits, Rules};
+use crate::sources::{File, MemoryTool, Sources};
+use crate::toolchain::{Call, MEMORY_LOGS, Program, Toolchains, first_error, overrun};
+use crate::units::{MIB, Millis, Size};
+use crate::{syntax, text};
+
+/// With these, a source could switch the tools off.
+const SWITCHES: &[&str] = &[
+    "__asan_",
+    "__lsan_",
+    "no_sanitize",
+    "disable_sanitizer",
+    "__SANITIZE_",
+    "RUNNING_ON_VALGRIND",
+    "VALGRIND_",
+];
+
+/// The ways to end a program while its variables are still in use.
+const EXITS: &[&str] = &["exit", "err", "errx", "error"];
+
+/// Shows that leaks are found on this machine.
+const LEAKS: &str = "#include <stdlib.h>\nint main(void) { return !malloc(7); }\n";
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Memcheck {
+    /// The groups whose cases are run. The default is all.
+    #[serde(default)]
+    pub groups: Vec<String>,
+    #[serde(default)]
+    pub tool: MemoryTool,
+}
+
+impl PartKind for Memcheck {
+    fn groups(&self) -> &[String] {
+        &self.groups
+    }
+
+    fn lacks(&self, toolchains: &Toolchains, languages: &Languages) -> Option<String> {
+        self.try_on_a_leak(toolchains, languages).err().map(|fault| fault.to_string())
+    }
+
+    fn obstacle(&self, input: &PartInput) -> Result<Option<PartResult>, Fault> {
+        if !matches!(input.language().rules, Some(Rules::C | Rules::Cpp)) {
+            let why = format!("it does not apply to {}", input.language().name());
+            return Ok(Some(PartResult::CannotRun { why }));
+        }
+        for group in self.chosen(input.groups) {
+            let caller = function_caller(input.program, group);
+            if caller.as_ref().unwrap_or(input.target.program).build()?.is_some() {
+                return Ok(Some(PartResult::DidNotBuild));
+            }
+        }
+        Ok(None)
+    }
+
+    fn run(&self, input: &mut PartInput) -> Result<PartResult, Fault> {
+        let language = input.language();
+        let mut words =
+            input.sources().iter().flat_map(|source| syntax::words(language, &source.text));
+        if let Some(word) = words.find(|word| {
+            SWITCHES.iter().any(|start| {
+                word.trim_start_matches('_').starts_with(start.trim_start_matches('_'))
+            })
+        }) {
+            return Ok(PartResult::fail(format!(
+                "the source has `{}`, which could switch this check off",
+                text::shorten(word, 60)
+            )));
+        }
+        let sources = Sources { memory_tool: Some(self.tool), ..input.program.sources.clone() };
+        let checked = input.judge.services.toolchains.program(&sources)?;
+        let as_program = input.target.program.entry().map(|entry| checked.behind_driver(entry));
+        let mut count = 0;
+        for group in self.chosen(input.groups) {
+            let caller = function_caller(&checked, group);
+            let driven = caller.as_ref().or(as_program.as_ref());
+            let target = driven.map_or(RunTarget::plain(&checked), RunTarget::driven);
+            if let Some(why) = self.obstacle_in(target.program)? {
+                return Ok(PartResult::CannotRun { why });
+            }
+            let cases: Vec<&Case> =
+                group.cases.iter().filter(|case| case.waiver.is_none()).collect();
+            if let Some(finding) = self.first_finding(input, target, group, &cases)? {
+                return Ok(PartResult::fail(finding));
+            }
+            count += cases.len();
+        }
+        Ok(PartResult::pass(format!("no leak or memory error in {}", text::count(count, "case"))))
+    }
+}
+
+impl Memcheck {
+    /// The visible ones come first, so that a student can reproduce what is reported.
+    fn chosen<'g>(&self, all: &'g [Group]) -> Vec<&'g Group> {
+        let is_chosen =
+            |group: &&Group| self.groups.is_empty() || self.groups.contains(&group.part.name);
+        let mut chosen: Vec<&Group> =
+            all.iter().filter(|group| group.command.is_none()).filter(is_chosen).collect();
+        chosen.sort_by_key(|group| !group.visible);
+        chosen
+    }
+
+    fn obstacle_in(&self, program: &Program) -> Result<Option<String>, Fault> {
+        if let Some(complaint) = program.build()? {
+            return Ok(Some(format!(
+                "it does not build for this check: {}",
+                first_error(complaint)
+            )));
+        }
+        // Only code that was compiled for the sanitizer checks its version; linking with it is not enough.
+        let is_checked = self.tool == MemoryTool::Valgrind
+            || program.is_built_with(b"__asan_version_mismatch_check")?;
+        let why = "its build names the compiler by a path, which leaves the sanitizer out";
+        Ok((!is_checked).then(|| why.to_owned()))
+    }
+
+    fn first_finding(
+        &self,
+        input: &PartInput,
+        target: RunTarget,
+        group: &Group,
+        cases: &[&Case],
+    ) -> Result<Option<String>, Fault> {
+        let (judge, by_case) = (input.judge, Mutex::new(BTreeMap::new()));
+        let may_exit = may_exit(target.program);
+        judge.services.job_pool.share(cases.len(), |at| {
+            let call = self.watching(target.call(judge.settings, group, cases[at]), may_exit);
+            let finding = target.program.run(&call).and_then(|outcome| {
+                let what = finding(target.program, &call, &outcome, judge.sources)?;
+                Ok(what.map(|what| format!("on {}, {what}", cases[at].name)))
+            });
+            let Some(finding) = finding.transpose() else { return true };
+            by_case.lock().unwrap().insert(at, finding);
+            false
+        });
+        by_case.into_inner().unwrap().into_values().next().transpose()
+    }
+
+    /// The call with the tool's settings, and with room for what the tool costs.
+    fn watching(&self, mut call: Call, may_exit: bool) -> Call {
+        let limits = call.limits.unwrap_or_default();
+        let slower = if self.tool == MemoryTool::Valgrind { 40 } else { 10 };
+        call.limits = Some(Limits {
+            time: Millis(limits.time.0 * slower + 2000),
+            memory: Size(limits.memory.0 * 3 + 256 * MIB),
+            ..limits
+        });
+        // Once `main` has returned, a pointer on the stack is a leftover that would hide a leak.
+        let roots = u8::from(may_exit);
+        let options = format!(
+            "log_path={{case}}/{MEMORY_LOGS}/log:detect_leaks=1:allocator_may_return_null=1:\
+             detect_stack_use_after_return=1:quarantine_size_mb=64"
+        );
+        call.env.push(("ASAN_OPTIONS".to_owned(), options));
+        call.env
+            .push(("LSAN_OPTIONS".to_owned(), format!("use_stacks={roots}:use_registers={roots}")));
+        call.folders.push(MEMORY_LOGS.to_owned());
+        call.collect.push(MEMORY_LOGS.to_owned());
+        call.spill = true;
+        call
+    }
+
+    fn try_on_a_leak(&self, toolchains: &Toolchains, languages: &Languages) -> Result<(), Fault> {
+        let stock = Languages::built_in();
+        let c = languages
+            .get("c")
+            .filter(|c| c.built_in.is_none())
+            .or(stock.get("c"))
+            .expect("C is built in");
+        let language = std::sync::Arc::new(crate::settings::Language {
+            id: "c for memcheck".to_owned(),
+            ..(**c).clone()
+        });
+        let file = File { path: "leak.c".to_owned(), bytes: LEAKS.as_bytes().into() };
+        let program = toolchains.program(&Sources {
+            memory_tool: Some(self.tool),
+            ..Sources::new(language, vec![file])
+        })?;
+        let fails =
+            |why: String| Fault::Toolchain(format!("the memory tool does not work here: {why}"));
+        if let Some(complaint) = program.build()? {
+            return Err(fails(first_error(complaint)));
+        }
+        let outcome =
+            program.run(&Call { sound_exits: &[-1], ..self.watching(Call::default(), false) })?;
+        let log = log_of(&outcome);
+        match memory_error::describe(&log, &[]) {
+            Some(_) if log.contains("leak of 7 byte") || log.contains("7 bytes in 1 blocks") => {
+                Ok(())
+            }
+            _ => Err(fails(format!(
+                "it finds no leak in a program that has one ({})",
+                first_error(&(log + &outcome.stderr))
+            ))),
+        }
+    }
+}
+
+fn may_exit(program: &Program) -> bool {
+    let sources = &program.sources;
+    let is_code =
+        |file: &&File| sources.language.reads(crate::sources::stem_and_extension(&file.path).1);
+    sources.files.iter().chain(sources.provided()).filter(is_code).any(|file| {
+        let source = text::read(&file.bytes);
+        EXITS.iter().any(|name| syntax::calls(&sources.language, &source, name))
+    })
+}
+
+fn log_of(outcome: &Outcome) -> String {
+    let logs = outcome.files.iter().filter(|(name, _)| name.starts_with(MEMORY_LOGS));
+    logs.map(|(_, bytes)| String::from_utf8_lossy(bytes)).collect::<Vec<_>>().join("== \n")
+}
+
+/// What is wrong with one run. Its output plays no part.
+fn finding(
+    program: &Program,
+    call: &Call,
+    outcome: &Outcome,
+    sources: &[Source],
+) -> Result<Option<String>, Fault> {
+    let log = log_of(outcome);
+    if let Some(error) = memory_error::describe(&log, sources) {
+        return Ok(Some(format!("there is {error}")));
+    }
+    if log.contains("LeakSanitizer has encountered a fatal error")
+        || log.contains("Can't open /proc/")
+    {
+        let why = "the leak checker cannot watch a program that `run` does not start itself, except at isolation `full`";
+        return Err(Fault::Toolchain(why.to_owned()));
+    }
+    Ok(match outcome.ending {
+        Ending::Exit(_) => None,
+        Ending::Signal(_) => {
+            Some("the program crashes, so its use of memory cannot be checked".to_owned())
+        }
+        Ending::Over(limit) => {
+            Some(format!("the program {}", overrun(limit, &program.limits_of(call))))
+        }
+    })
+}

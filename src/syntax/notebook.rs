@@ -1,0 +1,177 @@
+//! A Jupyter notebook as a Python script: its cells in order, each under a comment that numbers it.
+
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+use serde_json::Value;
+
+use super::languages;
+use super::scan::TokenKind;
+use crate::model::Source;
+use crate::sources::{base_name, stem_and_extension};
+use crate::text;
+
+const MARK: &str = "# %% cell ";
+
+/// Magics that only watch the code that follows them.
+const WATCHING: &[&str] = &["time", "timeit", "capture", "prun"];
+
+pub fn is_one(path: &str) -> bool {
+    stem_and_extension(path).1.eq_ignore_ascii_case("ipynb")
+}
+
+/// The name that a file is run under, which for a notebook ends in `.py`.
+pub fn script_path(path: &str) -> String {
+    if is_one(path) {
+        format!("{}py", &path[..path.len() - "ipynb".len()])
+    } else {
+        path.to_owned()
+    }
+}
+
+/// None if it is not a notebook. A script that was made of one stays as it is.
+pub fn as_script(notebook: &str) -> Option<String> {
+    const FIRST_LINE: &str = "# The cells of a notebook.\n";
+    if notebook.starts_with(FIRST_LINE) {
+        return Some(notebook.to_owned());
+    }
+    let notebook: Value = serde_json::from_str(notebook).ok()?;
+    let mut script = String::new();
+    for (number, cell) in (1..).zip(notebook["cells"].as_array()?) {
+        let source = match &cell["source"] {
+            Value::Array(lines) => lines.iter().filter_map(Value::as_str).collect(),
+            whole => whole.as_str().unwrap_or_default().to_owned(),
+        };
+        let source = text::unix_lines(&source);
+        script += &format!("{MARK}{number}\n");
+        script +=
+            &if cell["cell_type"] == "code" { code_cell(&source) } else { commented(&source) };
+    }
+    let display = if text::mentions(&script, "display") {
+        "import builtins; builtins.display = print"
+    } else {
+        ""
+    };
+    Some(format!("{FIRST_LINE}{display}\n{script}"))
+}
+
+fn commented(source: &str) -> String {
+    source.lines().map(|line| format!("#  {line}\n")).collect()
+}
+
+/// Each line keeps its number.
+fn code_cell(source: &str) -> String {
+    let cell_magic =
+        source.trim_start().strip_prefix("%%").and_then(|rest| rest.split_whitespace().next());
+    if cell_magic.is_some_and(|name| !WATCHING.contains(&name)) {
+        return commented(source);
+    }
+    // Jupyter accepts a cell that is indented as a whole.
+    let first = source.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+    let margin = &first[..first.len() - first.trim_start().len()];
+    let mut code = String::new();
+    let mut is_in_magic = false;
+    for line in source.lines().map(|line| line.strip_prefix(margin).unwrap_or(line)) {
+        let plain = if is_in_magic {
+            Some(format!("# {line}"))
+        } else {
+            without_magic(line).filter(|_| is_between_statements(&code))
+        };
+        is_in_magic = plain.is_some() && line.ends_with('\\');
+        code += &plain.unwrap_or_else(|| line.to_owned());
+        code.push('\n');
+    }
+    code
+}
+
+/// What stands in for a line that only Jupyter would understand.
+fn without_magic(line: &str) -> Option<String> {
+    let statement = line.trim_start();
+    let indent = &line[..line.len() - statement.len()];
+    let is_name = |text: &str| {
+        !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "_.".contains(c))
+    };
+    if let Some(timed) = statement.strip_prefix("%time ") {
+        return Some(format!("{indent}{}", timed.trim_start()));
+    }
+    if let Some((name, value)) = statement.split_once('=')
+        && is_name(name.trim())
+        && value.trim_start().starts_with(['!', '%'])
+    {
+        return Some(format!("{indent}{name}= []  #{value}"));
+    }
+    let asks_for_help =
+        statement.trim_end().ends_with('?') && is_name(statement.trim_end().trim_end_matches('?'));
+    let is_bare_magic =
+        ["pip install ", "conda install "].iter().any(|start| statement.starts_with(start));
+    (statement.starts_with(['%', '!', '?']) || asks_for_help || is_bare_magic)
+        .then(|| format!("{indent}pass  # {statement}"))
+}
+
+/// Whether a line after `code` would begin a statement, and not go on with one or with a string.
+fn is_between_statements(code: &str) -> bool {
+    let probe = format!("{code}probe");
+    let tokens = languages::python_lexicon().scan(&probe);
+    let count = |marks: [&str; 3]| {
+        tokens.iter().filter(|token| marks.iter().any(|mark| token.is(mark))).count()
+    };
+    tokens.last().is_some_and(|last| last.kind == TokenKind::Word)
+        && count(["(", "[", "{"]) <= count([")", "]", "}"])
+        && !code.ends_with("\\\n")
+}
+
+/// "cell 3, line 2", for a line of the script.
+pub fn place_of(script: &str, number: usize) -> Option<String> {
+    let before: Vec<&str> = script.lines().take(number).collect();
+    let (within, mark) =
+        before.iter().rev().enumerate().find(|(_, line)| line.starts_with(MARK))?;
+    Some(format!("cell {}, line {within}", &mark[MARK.len()..]))
+}
+
+/// A trace, with each place in one of the notebooks given by its cell and line.
+pub fn with_cells(trace: &str, sources: &[Source]) -> String {
+    static PLACE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"File "([^"\n]*)", line (\d+)"#).unwrap());
+    if !sources.iter().any(|source| is_one(&source.path)) {
+        return trace.to_owned();
+    }
+    let in_notebook = |found: &Captures| {
+        let is_meant = |source: &&Source| {
+            is_one(&source.path) && base_name(&script_path(&source.path)) == base_name(&found[1])
+        };
+        let source = sources.iter().find(is_meant)?;
+        Some(format!(
+            "Notebook \"{}\", {}",
+            base_name(&source.path),
+            place_of(&source.text, found[2].parse().ok()?)?
+        ))
+    };
+    PLACE
+        .replace_all(trace, |found: &Captures| {
+            in_notebook(found).unwrap_or_else(|| found[0].to_owned())
+        })
+        .into_owned()
+}
+
+/// " (cell 3, line 2)" if a complaint that went through [`with_cells`] names such a place.
+pub fn place_in(complaint: &str) -> String {
+    let line = complaint.lines().find_map(|line| line.trim().strip_prefix("Notebook \""));
+    line.and_then(|line| line.split_once("\", "))
+        .map_or(String::new(), |(_, place)| format!(" ({place})"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_magics_are_set_aside() {
+        let kept = "x = (7\n  % 2\n  != 0)\ns = \"\"\"\n!not a magic\n\"\"\"\n# why?\n";
+        assert_eq!(code_cell(kept), kept);
+        let cell = "%matplotlib inline\nif x:\n    !ls \\\n  -l\nf = !ls\n%time y = 1\nlen?\n";
+        let plain = "pass  # %matplotlib inline\nif x:\n    pass  # !ls \\\n#   -l\nf = []  # !ls\ny = 1\npass  # len?\n";
+        assert_eq!(code_cell(cell), plain);
+        assert_eq!(code_cell("%%bash\necho hi"), "#  %%bash\n#  echo hi\n");
+        assert_eq!(code_cell("%%time\nx = 1"), "pass  # %%time\nx = 1\n");
+    }
+}

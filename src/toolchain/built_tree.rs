@@ -1,0 +1,79 @@
+//! The tree of files that a project's build leaves, as each run gets it.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+
+use crate::fault::Fault;
+use crate::sandbox::{self, Job};
+use crate::settings::NamedBytes;
+use crate::units::MIB;
+
+/// What a build adds to the root is shared among the cases, read-only, from this size on.
+const WORTH_SHARING: usize = MIB as usize;
+
+#[derive(Default)]
+pub struct BuiltTree {
+    /// Oldest first, so that a tool which is run again finds them up to date.
+    files: Vec<NamedBytes>,
+    folders: Vec<String>,
+    links: Vec<(String, String)>,
+    /// The entries of the root that are in the build folder, each with its path there.
+    shared: Vec<(String, String)>,
+}
+
+impl BuiltTree {
+    /// `products` are as a tree's build collects them. `slot` is this tree's own folder there.
+    pub fn install(
+        products: &[(String, Vec<u8>)],
+        sources: &[NamedBytes],
+        build_folder: &Path,
+        slot: usize,
+    ) -> Result<BuiltTree, Fault> {
+        let mut tree = BuiltTree::default();
+        let shared = worth_sharing(products, sources);
+        for (name, bytes) in products {
+            if let Some(link) = name.strip_suffix("//") {
+                tree.links.push((link.to_owned(), String::from_utf8_lossy(bytes).into_owned()));
+            } else if name.ends_with('/') {
+                tree.folders.push(name.clone());
+            } else {
+                if shared.contains(&entry_of(name)) {
+                    sandbox::put_in_build_folder(build_folder, &format!("{slot}/{name}"), bytes)?;
+                }
+                tree.files.push((name.clone(), bytes[..].into()));
+            }
+        }
+        let link = |entry: &str| (entry.to_owned(), format!("{{build_folder}}/{slot}/{entry}"));
+        tree.shared = shared.into_iter().map(link).collect();
+        Ok(tree)
+    }
+
+    /// Puts it in a job's case folder. What the job `writes` in, or is given, is never shared.
+    pub fn lay_out(&self, job: &mut Job, writes: impl Fn(&str) -> bool) {
+        let shared: Vec<_> = self.shared.iter().filter(|(entry, _)| !writes(entry)).collect();
+        let is_copied = |name: &str| !shared.iter().any(|(entry, _)| entry == entry_of(name));
+        job.files.extend(self.files.iter().filter(|(name, _)| is_copied(name)).cloned());
+        job.folders.extend(self.folders.iter().filter(|name| is_copied(name)).cloned());
+        job.links.extend(self.links.iter().chain(shared).cloned());
+        job.has_built_tree = true;
+    }
+}
+
+/// The entry of the root that a path lies in: `work/target` for `work/target/debug/app`.
+pub fn entry_of(path: &str) -> &str {
+    path.match_indices('/').nth(1).map_or(path, |(at, _)| &path[..at])
+}
+
+/// The large entries that hold only what the build made, and that work from any place.
+fn worth_sharing<'p>(products: &'p [(String, Vec<u8>)], sources: &[NamedBytes]) -> Vec<&'p str> {
+    let mut fixed: HashSet<&str> = sources.iter().map(|(name, _)| entry_of(name)).collect();
+    let mut sizes: BTreeMap<&str, usize> = BTreeMap::new();
+    for (name, bytes) in products {
+        *sizes.entry(entry_of(name)).or_default() += bytes.len();
+        if name.ends_with("//") || sandbox::names_the_case_folder(bytes) {
+            fixed.insert(entry_of(name));
+        }
+    }
+    sizes.retain(|entry, size| cfg!(unix) && *size >= WORTH_SHARING && !fixed.contains(entry));
+    sizes.into_keys().collect()
+}

@@ -1,0 +1,106 @@
+//! Extends a language's toolchain with all that a project's commands call on.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+
+use super::find::Toolchain;
+use super::host::{behind_shim, expand};
+use crate::fault::Fault;
+use crate::settings::{Language, Project, items};
+
+const SYSTEM_FOLDERS: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
+
+/// `found` holds those of the languages' toolchains that are installed, and `words` the programs
+/// that have to be.
+pub fn toolchain(
+    language: &Arc<Language>,
+    project: &Project,
+    found: &[Arc<Toolchain>],
+    words: &[&str],
+) -> Result<Toolchain, Fault> {
+    let mut toolchain = Toolchain::empty(language);
+    match found.iter().find(|one| one.language.id == language.id) {
+        Some(own) => {
+            toolchain.tool = own.tool.clone();
+            toolchain.build = own.build.clone();
+            toolchain.run = own.run.clone();
+        }
+        // The project's commands may well do without it.
+        None => drop(toolchain.health.set(Ok(()))),
+    }
+    for word in words {
+        toolchain.named_programs.insert((*word).to_owned(), program(word, found, project)?);
+    }
+    let programs: Vec<PathBuf> = toolchain.named_programs.values().cloned().collect();
+    toolchain.expose(&programs, which::which("cc").ok().as_ref());
+    let mut path: IndexSet<PathBuf> = IndexSet::new();
+    for other in found {
+        toolchain
+            .exposed
+            .extend(other.exposed.iter().filter(|path| !other.is_temporary(path)).cloned());
+        for (name, value) in &other.env {
+            if name == "PATH" {
+                path.extend(env::split_paths(value));
+            } else {
+                toolchain.env.push((name.clone(), value.clone()));
+            }
+        }
+    }
+    path.extend(programs.iter().filter_map(|program| program.parent()).map(Path::to_owned));
+    path.retain(|folder| !is_system_folder(folder));
+    path.extend(SYSTEM_FOLDERS.map(PathBuf::from));
+    let path = env::join_paths(path).unwrap_or_default().to_string_lossy().into_owned();
+    toolchain.env.push(("PATH".to_owned(), path));
+    add_variables_of_tools(&mut toolchain.env, project);
+    Ok(toolchain)
+}
+
+fn is_system_folder(folder: &Path) -> bool {
+    SYSTEM_FOLDERS.iter().any(|system| folder == Path::new(system))
+}
+
+/// A language's own tool, or a neighbour of it such as `cargo`, is taken from behind any shim.
+fn program(word: &str, found: &[Arc<Toolchain>], project: &Project) -> Result<PathBuf, Fault> {
+    let is_its_tool = |one: &&Arc<Toolchain>| {
+        let names = items(&one.language.tool);
+        one.language.locate.is_some()
+            && names.iter().any(|name| name == word)
+            && one.tool.file_name().is_some_and(|name| name.to_string_lossy().starts_with(word))
+    };
+    if let Some(own) = found.iter().find(is_its_tool) {
+        return Ok(own.tool.clone());
+    }
+    let located = found.iter().filter(|one| one.language.locate.is_some());
+    let folders = located.filter_map(|one| one.tool.parent()).filter(|one| !is_system_folder(one));
+    let mut places = folders.map(|folder| folder.join(word)).chain(expand(word));
+    let why = match places
+        .find_map(|place| which::which(place).ok())
+        .map(|one| behind_shim(one, false))
+    {
+        Some(Ok(path)) => return Ok(path),
+        Some(Err(why)) => why,
+        None => format!("there is no `{word}` on the PATH"),
+    };
+    let tool = project.tools.iter().find(|tool| tool.is_started_by(word));
+    let advice = match tool.and_then(|tool| tool.apt.first()) {
+        Some(package) => format!("install it (Debian and Ubuntu: apt install {package})"),
+        None => "install it, or if it is a file of the project, write it with `./`".to_owned(),
+    };
+    Err(Fault::NotInstalled { language: word.to_owned(), why, advice })
+}
+
+/// Where a tool and its store set one variable, that holds the options of both.
+fn add_variables_of_tools(env: &mut Vec<(String, String)>, project: &Project) {
+    for tool in &project.tools {
+        let mut own = tool.env.clone();
+        let store = tool.store.as_ref().filter(|_| project.dependencies.is_some());
+        for (name, value) in store.into_iter().flat_map(|store| &store.env) {
+            let both = own.get(name).map_or(value.clone(), |first| format!("{first} {value}"));
+            own.insert(name.clone(), both);
+        }
+        env.extend(own);
+    }
+}
