@@ -13,9 +13,10 @@ const COMPLAINT: usize = 6000;
 
 /// `None` if the build succeeded.
 pub(super) fn complaint(outcome: &Outcome, limits: &Limits) -> Option<String> {
-    /// Linkers quote the random names of temporary files, which would make each report differ.
+    /// Linkers quote the random names of temporary files, and Gradle its time. Each report would differ.
     static TEMPORARY: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"/scratch/(tmp|out)/(cc|rustc|go-build)[A-Za-z0-9]+").unwrap()
+        Regex::new(r"/scratch/(tmp|out)/(cc|rustc|go-build)[A-Za-z0-9]+|(?m)^BUILD FAILED in .*$")
+            .unwrap()
     });
     let cause = match outcome.ending {
         Ending::Exit(0) => return None,
@@ -32,7 +33,17 @@ pub(super) fn complaint(outcome: &Outcome, limits: &Limits) -> Option<String> {
             .replace("\"./", "\"");
     let said: String =
         said.split_inclusive('\n').map(|line| line.strip_prefix("./").unwrap_or(line)).collect();
-    Some(text::excerpt(TEMPORARY.replace_all(&said, "(temporary)").as_bytes(), COMPLAINT))
+    Some(text::excerpt(
+        TEMPORARY
+            .replace_all(
+                &said,
+                |found: &regex::Captures| {
+                    if found.get(1).is_some() { "(temporary)" } else { "BUILD FAILED" }
+                },
+            )
+            .as_bytes(),
+        COMPLAINT,
+    ))
 }
 
 /// How tools word an error, the most telling first.

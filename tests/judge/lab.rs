@@ -17,6 +17,9 @@ pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 pub const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 pub const SUM: &str = "print(sum(map(int, input().split())))\n";
 
+/// At `landlock`, root's programs run as another user, who cannot reach a Python in root's home.
+pub const SYSTEM_PYTHON: &str = "[languages.python3]\ntool = ['/usr/bin/python3', 'python3']";
+
 /// Whether a test can go on. If not it says so, and in CI it fails.
 pub fn need(what: &str, present: bool) -> bool {
     assert!(present || std::env::var_os("CI").is_none(), "CI has to provide {what}");
@@ -29,6 +32,15 @@ pub fn need(what: &str, present: bool) -> bool {
 
 pub fn has(language: &str) -> bool {
     need(language, machine::runs_language(language))
+}
+
+pub fn has_program(name: &str) -> bool {
+    need(name, which::which(name).is_ok())
+}
+
+/// The levels of isolation that this machine has.
+pub fn levels() -> impl Iterator<Item = &'static str> {
+    ["full", "landlock", "none"].into_iter().filter(|level| machine::allows_level(level, None))
 }
 
 pub fn is_root() -> bool {
@@ -118,6 +130,10 @@ impl Lab {
         self.report()
     }
 
+    pub fn feedback(&self, id: &str) -> String {
+        self.read(&format!("results/feedback/{id}.txt"))
+    }
+
     pub fn report(&self) -> Report {
         Report::at(&self.path("results"))
     }
@@ -201,6 +217,15 @@ impl Report {
     /// All that the report says of a student, to search.
     pub fn text(&self, id: &str) -> String {
         self.student(id).to_string()
+    }
+
+    /// Checks the scores of some students, and shows all that is known of one that differs.
+    #[track_caller]
+    pub fn scores(&self, expected: &[(&str, f64)]) -> &Report {
+        for (id, score) in expected {
+            assert_eq!(self.score(id), Some(*score), "{id}: {}", self.text(id));
+        }
+        self
     }
 
     #[track_caller]

@@ -300,6 +300,7 @@ impl Walk<'_> {
                 && is_given_a_value
                 && node.kind() == "identifier"
                 && self.code.callee_of(parent) != Some(node)
+                && self.syntax.declared_by(parent) != Some((DeclarationKind::Function, node))
             {
                 self.facts.variables.insert(text.to_owned());
                 self.facts.parameters.extend(kind.contains("parameter").then(|| text.to_owned()));
@@ -335,6 +336,11 @@ impl Walk<'_> {
 
     fn mention(&mut self, text: &str, role: Role, line: usize) {
         let text = text.trim_matches(['(', ')']);
+        if let Some((_, method)) =
+            text.strip_prefix("super(").and_then(|rest| rest.split_once(")."))
+        {
+            return self.add(vec!["super".to_owned(), method.to_owned()], false, role, line);
+        }
         // The arguments of a template, as in `sort<int>`, are no part of its name.
         let plain = if text.ends_with('>') { text.split('<').next().unwrap_or(text) } else { text };
         let (path, is_whole) = trailing_path(plain.trim_matches(':'));

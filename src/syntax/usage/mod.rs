@@ -104,14 +104,16 @@ impl<'s> Usage<'s> {
     }
 
     fn defines(&self, name: &str) -> bool {
-        self.functions().any(|function| function.name == name) || self.has_class_or_file(name)
+        self.functions().any(|function| function.name == name) || self.has_class(name)
+    }
+
+    fn has_class(&self, name: &str) -> bool {
+        self.files.iter().any(|(_, facts)| facts.classes.contains(name))
     }
 
     fn has_class_or_file(&self, name: &str) -> bool {
-        let mut files = self.files.iter();
-        files.any(|(source, facts)| {
-            facts.classes.contains(name) || stem_and_extension(&source.path).0 == name
-        })
+        self.has_class(name)
+            || self.files.iter().any(|(source, _)| stem_and_extension(&source.path).0 == name)
     }
 
     /// Whether what is called is surely not the student's own, or only perhaps. None if it is theirs.
@@ -129,13 +131,13 @@ impl<'s> Usage<'s> {
         if mention.is_bare() {
             let is_own =
                 own.iter().any(|function| function.class.is_none() || self.has_implicit_self)
-                    || self.files.iter().any(|(_, facts)| facts.classes.contains(name));
+                    || self.has_class(name);
             return (!is_own).then(|| !facts.parameters.contains(name));
         }
-        let is_on_own =
-            mention.is_on_self() || mention.path.len() == 2 && self.has_class_or_file(head);
+        let receiver = mention.path.len().checked_sub(2).map_or("", |at| &mention.path[at]);
+        let is_on_own = mention.is_on_self() || self.has_class(receiver);
         let is_on_library =
-            !mention.is_on_a_value && (head == "std" || head.starts_with(char::is_uppercase));
+            head == "std" || receiver.starts_with(char::is_uppercase) && !self.has_class(receiver);
         if is_on_own && !own.is_empty() {
             return None;
         }

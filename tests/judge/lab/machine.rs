@@ -17,7 +17,7 @@ pub struct Hello {
     tools: &'static str,
 }
 
-pub const HELLOS: [Hello; 9] = [
+pub const HELLOS: [Hello; 15] = [
     Hello {
         language: "python3",
         file: "h.py",
@@ -80,6 +80,48 @@ pub const HELLOS: [Hello; 9] = [
         source: "puts 'hello'",
         script: "\"$tool\" h.rb",
         tools: "ruby",
+    },
+    Hello {
+        language: "pypy3",
+        file: "h.py",
+        source: "print('hello')",
+        script: "\"$tool\" h.py",
+        tools: "pypy3 pypy",
+    },
+    Hello {
+        language: "csharp",
+        file: "h.cs",
+        source: "",
+        script: "{ \"$tool\" --list-sdks || \"$tool\" --about; } | grep -q . && echo hello",
+        tools: "dotnet ~/.dotnet/dotnet mcs",
+    },
+    Hello {
+        language: "kotlin",
+        file: "h.kt",
+        source: "",
+        script: "command -v \"$tool\" >/dev/null && echo hello",
+        tools: "kotlinc",
+    },
+    Hello {
+        language: "typescript",
+        file: "h.ts",
+        source: "",
+        script: "\"$tool\" --version >/dev/null && node -p \"'hello'\"",
+        tools: "tsc",
+    },
+    Hello {
+        language: "shell",
+        file: "h.sh",
+        source: "echo hello",
+        script: "\"$tool\" h.sh",
+        tools: "bash",
+    },
+    Hello {
+        language: "sql",
+        file: "h.sql",
+        source: "SELECT 'hello';",
+        script: "\"$tool\" < h.sql",
+        tools: "sqlite3",
     },
 ];
 

@@ -17,7 +17,7 @@ use super::access;
 use super::syscall::checked;
 use super::tree;
 use super::witness::Event;
-use crate::sandbox::Handicap;
+use crate::sandbox::{Handicap, system};
 
 pub const F_SETSIG: c_int = 10;
 
@@ -62,6 +62,13 @@ impl Broker<'_> {
             SYS_openat => self.open(call, 1),
             SYS_linkat => self.link(call, 1, 3),
             SYS_unlinkat => self.unlink(call, 1),
+            SYS_fchmod => Ok(self
+                .set_mode(Some(descriptor(call, call.data.args[0] as c_int)), call.data.args[1])),
+            SYS_fchmodat => {
+                Ok(self.set_mode(path_from(call, call.data.args[0] as c_int, 1), call.data.args[2]))
+            }
+            #[cfg(target_arch = "x86_64")]
+            SYS_chmod => Ok(self.set_mode(path_from(call, AT_FDCWD, 0), call.data.args[1])),
             #[cfg(target_arch = "x86_64")]
             SYS_open => self.open(call, 0),
             #[cfg(target_arch = "x86_64")]
@@ -111,6 +118,20 @@ impl Broker<'_> {
         Ok(Reply::Return(checked(theirs)?.into()))
     }
 
+    /// Makes a file in the case folder runnable, or not. For any other file it only pretends to.
+    fn set_mode(&self, path: Option<PathBuf>, mode: u64) -> Reply {
+        let set = || {
+            // What is checked and changed is the open file, so swapping its path gains nothing.
+            let file =
+                rustix::fs::open(path?, OFlags::PATH | OFlags::CLOEXEC, Mode::empty()).ok()?;
+            let held = PathBuf::from(format!("/proc/self/fd/{}", file.as_raw_fd()));
+            let is_in_case = fs::read_link(&held).ok()?.starts_with(self.case) && held.is_file();
+            is_in_case.then(|| system::set_mode(&held, mode as u32 & 0o755 | 0o600))
+        };
+        let _ = set();
+        Reply::Return(0)
+    }
+
     fn link(&self, call: &seccomp_notif, from: usize, to: usize) -> io::Result<Reply> {
         match self.redirected(call, from).zip(self.redirected(call, to)) {
             Some((from, to)) => fs::hard_link(from, to).map(|()| Reply::Return(0)),
@@ -124,6 +145,17 @@ impl Broker<'_> {
             None => Ok(Reply::Proceed),
         }
     }
+}
+
+/// A path to what the caller has open, or to its working directory.
+fn descriptor(call: &seccomp_notif, number: c_int) -> PathBuf {
+    let within = if number == AT_FDCWD { "cwd".to_owned() } else { format!("fd/{number}") };
+    format!("/proc/{}/{within}", call.pid).into()
+}
+
+/// The path in argument `at`, which starts from the caller's `folder` if it is relative.
+fn path_from(call: &seccomp_notif, folder: c_int, at: usize) -> Option<PathBuf> {
+    Some(descriptor(call, folder).join(OsStr::from_bytes(&path_argument(call, at)?)))
 }
 
 fn path_argument(call: &seccomp_notif, at: usize) -> Option<Vec<u8>> {

@@ -175,9 +175,11 @@ impl Filter {
     }
 
     /// Landlock does not cover a file's mode, owner, times or attributes. Copying and linking set
-    /// them as a matter of course, so those calls pretend to work.
+    /// them as a matter of course, so those calls pretend to work. The broker sets a mode, since a
+    /// linker makes its output runnable that way.
     fn guard_the_hosts_files(&mut self) {
-        self.always(&[SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat], PRETEND);
+        self.always(&[SYS_fchmod, SYS_fchmodat], ASK);
+        self.always(&[SYS_fchown, SYS_fchownat, SYS_utimensat], PRETEND);
         self.always(&[SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_fallocate], UNSUPPORTED);
         self.always(&[SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr], UNSUPPORTED);
         self.always(&[SYS_getxattr, SYS_lgetxattr], UNSUPPORTED);
@@ -200,7 +202,8 @@ impl Filter {
         self.always(&[SYS_linkat, SYS_unlinkat], ASK);
         #[cfg(target_arch = "x86_64")]
         {
-            self.always(&[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes], PRETEND);
+            self.always(&[SYS_chmod], ASK);
+            self.always(&[SYS_chown, SYS_lchown, SYS_utime, SYS_utimes], PRETEND);
             self.always(&[SYS_futimesat], PRETEND);
             self.rule(SYS_open, &opens(1), ALLOW);
             self.always(&[SYS_link, SYS_unlink], ASK);

@@ -1,0 +1,70 @@
+//! The small examples of `judge init`: each grades at once, and survives every way of being passed on.
+
+use crate::lab::{Lab, Report, has, has_program, holds};
+
+fn graded(example: &str, scores: &[(&str, f64)]) -> Lab {
+    let lab = Lab::empty();
+    lab.judge(&format!("init . --example {example}")).exits(0);
+    let ran = lab.judge("grade fixtures/submissions").exits(0);
+    assert!(!ran.stderr.contains("warning") || ran.stderr.contains("isolation"), "{}", ran.all());
+    assert_eq!(lab.report().scores(scores).ids().len(), scores.len());
+    let first = lab.report().without_timings();
+    lab.judge("verify").exits(0);
+    lab.judge("reference --check").exits(0);
+
+    lab.judge("grade fixtures/submissions").exits(0);
+    assert_eq!(lab.report().without_timings(), first, "from the cache");
+    for shard in 1..=2 {
+        lab.judge(&format!("grade fixtures/submissions --shard {shard}/2 --out s{shard}")).exits(0);
+    }
+    lab.judge("merge s1 s2 --out merged").exits(0);
+    assert_eq!(Report::at(&lab.path("merged")).without_timings(), first, "from shards");
+
+    lab.judge("export student handout").exits(0);
+    lab.judge("test fixtures/submissions/sample-right --config handout").exits(0);
+    assert!(
+        lab.tree("handout").iter().all(|(path, _)| !path.to_string_lossy().contains("solution"))
+    );
+    lab
+}
+
+#[test]
+fn the_c_project_finds_a_leak_and_a_wrong_exit_code() {
+    if has("c") && has_program("make") {
+        let scores =
+            [("sample-right", 100.0), ("sample-leaks", 80.0), ("sample-never-empty", 80.0)];
+        let lab = graded("c-project", &scores);
+        holds(
+            &lab.feedback("sample-leaks"),
+            "a memory leak (a block that is never freed), allocated at line 18 of stack.c",
+        );
+        holds(&lab.feedback("sample-never-empty"), "Hint: stack_pop has to return false");
+        assert!(!lab.feedback("sample-right").contains("Hint"));
+    }
+}
+
+#[test]
+fn the_dialogue_shows_where_a_program_went_astray() {
+    if has("c") && has("python3") {
+        let lab = graded("dialogue", &[("sample-right", 100.0), ("sample-asks-once", 40.0)]);
+        holds(
+            &lab.feedback("sample-asks-once"),
+            "| < Height:\n      | > -1\n      | ! expected here: `Height:`",
+        );
+    }
+}
+
+#[test]
+fn the_notebook_gives_an_error_by_its_cell() {
+    if has("python3") {
+        let lab = graded("notebook", &[("sample-right", 100.0), ("sample-divides-by-zero", 75.0)]);
+        holds(&lab.feedback("sample-divides-by-zero"), "at cell 3, line 3 of rainfall.ipynb");
+    }
+}
+
+#[test]
+fn the_query_is_tried_on_other_data() {
+    if has("sql") {
+        graded("sql", &[("sample-right", 100.0), ("sample-inner-join", 70.0)]);
+    }
+}

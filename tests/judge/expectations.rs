@@ -1,0 +1,192 @@
+//! What cases expect besides standard output, `contains` and `regex`, hints and waivers.
+
+use crate::lab::{Lab, SUM, SYSTEM_PYTHON, has, holds, levels, utf16};
+
+const COPY: &str = "import sys
+if len(sys.argv) < 2:
+    print('usage: copy WORD', file=sys.stderr)
+    sys.exit(2)
+open('out.txt', 'w').write(sys.argv[1] + '\\n')
+print('done')
+";
+
+fn copy() -> Lab {
+    let lab = Lab::empty();
+    lab.write("judge.toml", "[problems.copy]\nreference = 'answer.py'\nexpect = ['stdout', 'exit', 'stderr', 'out.txt']");
+    lab.write("answer.py", COPY)
+        .write("fixtures/copy/sample/none.args", "")
+        .write("fixtures/copy/sample/word.args", "'a b'");
+    lab.judge("reference").exits(0);
+    lab
+}
+
+#[test]
+fn each_expected_thing_has_its_golden_its_cause_and_its_diff() {
+    if !has("python3") {
+        return;
+    }
+    let lab = copy();
+    assert_eq!(lab.read("fixtures/copy/sample/none.exit"), "2\n");
+    assert_eq!(lab.read("fixtures/copy/sample/none.err"), "usage: copy WORD\n");
+    assert_eq!(lab.read("fixtures/copy/sample/word.expected/out.txt"), "a b\n");
+    lab.write("fixtures/copy/sample/word.expected/out.txt", utf16("a b\n"));
+    lab.write("class/right/copy.py", COPY)
+        .write("class/code/copy.py", COPY.replace("exit(2)", "exit(1)"));
+    lab.write("class/stream/copy.py", COPY.replace(", file=sys.stderr", ""));
+    lab.write("class/content/copy.py", COPY.replace("argv[1] +", "argv[1].upper() +"));
+    lab.write("class/stale/copy.py", COPY.replace("open('out.txt', 'w').write", "'out.txt', "))
+        .write("class/stale/out.txt", "a b\n");
+    lab.write("class/early/copy.py", format!("open('out.txt', 'w')\n{COPY}"));
+    lab.write("class/crash/copy.py", COPY.replace("< 2", "< 0"));
+    let report = lab.grade();
+    report.scores(&[
+        ("right", 100.0),
+        ("code", 50.0),
+        ("stream", 50.0),
+        ("content", 50.0),
+        ("stale", 50.0),
+        ("early", 50.0),
+        ("crash", 50.0),
+    ]);
+    assert_eq!(report.verdicts("code")[0], "wrong-answer");
+    assert_eq!(report.verdicts("crash")[0], "runtime-error");
+    for (id, said) in [
+        ("code", "The program exits with code 1, where code 2 is expected."),
+        ("stream", "Standard error is empty."),
+        ("stream", "standard error:\n        1 - usage: copy WORD"),
+        ("content", "out.txt:\n        1 - a b\n        1 + A B"),
+        ("content", "(arguments: 'a b')"),
+        ("stale", "The program does not write out.txt."),
+        ("early", "The program writes out.txt, which it should not."),
+    ] {
+        holds(&lab.feedback(id), said);
+    }
+    lab.judge("export student handout").exits(0);
+    lab.judge("test class/right --config handout").exits(0);
+    lab.judge("test class/early --config handout").exits(1);
+}
+
+#[test]
+fn an_exit_code_by_hand_is_kept_and_checked() {
+    if !has("python3") {
+        return;
+    }
+    let lab = copy();
+    lab.write("fixtures/copy/sample/none.exit", "nonzero\r\n").judge("reference").exits(0);
+    assert_eq!(lab.read("fixtures/copy/sample/none.exit"), "nonzero\r\n");
+    lab.write("class/other/copy.py", COPY.replace("exit(2)", "exit(-1)"))
+        .write("class/zero/copy.py", COPY.replace("exit(2)", "exit()"));
+    lab.grade().scores(&[("other", 100.0), ("zero", 50.0)]);
+    lab.write("fixtures/copy/sample/none.exit", "any").grade().all_score(100.0);
+    lab.write("fixtures/copy/sample/word.exit", "nonzero")
+        .judge("reference")
+        .exits(2)
+        .says("does not match");
+    lab.write("fixtures/copy/sample/word.exit", "one")
+        .judge("grade class")
+        .exits(2)
+        .says("a number from 0 to 255");
+}
+
+#[test]
+fn a_programs_own_path_is_the_same_at_every_level() {
+    if has("c") {
+        let lab = Lab::empty();
+        let source = "#include <stdio.h>\nint main(int n, char **v) { fprintf(stderr, \"usage: %s\\n\", v[0]); return 1; }";
+        lab.write("judge.toml", "[problems.a]\nreference = 'a.c'\nexpect = ['stderr', 'exit']");
+        lab.write("a.c", source)
+            .write("class/ada/a.c", source)
+            .write("fixtures/a/1.args", "")
+            .judge("reference")
+            .exits(0);
+        for level in levels() {
+            lab.judge(&format!("grade class --isolation {level}")).exits(0);
+            lab.report().all_score(100.0);
+        }
+    }
+}
+
+#[test]
+fn a_link_is_not_a_written_file() {
+    if has("python3") {
+        let lab = Lab::empty();
+        lab.write("judge.toml", format!("[problems.a]\nexpect = ['out/1.ans']\n{SYSTEM_PYTHON}"))
+            .write("fixtures/a/1.in", "");
+        lab.write("fixtures/a/1.expected/out/1.ans", "secret\n");
+        let target = lab.path("fixtures/a/1.expected/out");
+        lab.write("class/link/a.py", format!("import os\nos.symlink({target:?}, 'out')"));
+        lab.write(
+            "class/right/a.py",
+            "import os\nos.mkdir('out')\nprint('secret', file=open('out/1.ans', 'w'))",
+        );
+        for level in levels() {
+            lab.judge(&format!("grade class --isolation {level}")).exits(0);
+            lab.report().scores(&[("link", 0.0), ("right", 100.0)]);
+        }
+    }
+}
+
+#[test]
+fn contains_and_regex_look_for_lines_in_order() {
+    if !has("python3") {
+        return;
+    }
+    for (mode, golden) in [("contains", "Sum\n3\n"), ("regex", "^Sum\\b\n\\b3$\n")] {
+        let lab = Lab::empty();
+        lab.write("judge.toml", format!("[problems.sum]\ncompare = '{mode}'\nreference = 'class/right/sum.py'\nforgive.case = {{ deduct = 10 }}"));
+        lab.case("sum/sample/1", "", utf16(golden));
+        for (id, printed) in [
+            ("right", "Hi\\nSum of both:\\nit is 3 "),
+            ("order", "3\\nSum"),
+            ("longer", "Sum 13"),
+            ("case", "SUM 3"),
+        ] {
+            lab.write(&format!("class/{id}/sum.py"), format!("print('{printed}')"));
+        }
+        lab.write("answer.py", lab.read("class/right/sum.py"));
+        lab.write("judge.toml", lab.read("judge.toml").replace("class/right/sum.py", "answer.py"));
+        lab.judge("reference").exits(0).says("0 changed");
+        lab.grade().scores(&[("right", 100.0), ("order", 0.0), ("longer", 0.0), ("case", 90.0)]);
+        holds(&lab.feedback("order"), "` after line 2.");
+        lab.write("answer.py", "print('[a+b]')")
+            .judge("reference")
+            .exits(2)
+            .says("never overwritten");
+        std::fs::remove_file(lab.path("fixtures/sum/sample/1.ans")).unwrap();
+        lab.judge("reference").exits(0);
+        lab.judge("test answer.py").exits(0);
+    }
+    let lab = Lab::sum("compare = 'regex'");
+    lab.write("fixtures/sum/secret/1.ans", "(").write("class/ada/sum.py", SUM);
+    lab.judge("grade class").exits(2).says("`(` is not a pattern");
+}
+
+#[test]
+fn a_waived_case_counts_as_passed_and_says_why() {
+    if !has("python3") {
+        return;
+    }
+    let lab = Lab::sum("waive = { 'secret/3' = 'negative numbers were not in the handout' }");
+    lab.write(
+        "class/ada/sum.py",
+        "a, b = input().split()\nassert a.isdigit()\nprint(int(a) + int(b))",
+    );
+    lab.write("class/broken/sum.py", "(").grade().scores(&[("ada", 100.0), ("broken", 0.0)]);
+    holds(
+        &lab.feedback("ada"),
+        "secret/3 is waived for everyone: negative numbers were not in the handout",
+    );
+    lab.judge("export student handout").exits(0);
+    lab.judge("test class/ada --config handout").exits(0);
+    lab.write("judge.toml", "[problems.sum]\nwaive = { 'secret/9' = 'x' }")
+        .judge("grade class")
+        .exits(2)
+        .says("there is no case `secret/9`");
+}
+
+#[test]
+fn a_golden_that_nothing_is_compared_with_is_named() {
+    let lab = Lab::sum("");
+    lab.write("fixtures/sum/sample/1.exit", "1").write("class/ada/sum.py", SUM);
+    lab.judge("grade class").says("nothing is compared with fixtures/sum/sample/1.exit");
+}

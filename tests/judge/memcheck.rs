@@ -1,0 +1,124 @@
+//! The check `memcheck`.
+
+use crate::lab::{Lab, has, has_program, holds, levels};
+
+/// Each is line 5 of a program that is otherwise right.
+const FAULTS: [(&str, &str, &str); 6] = [
+    ("right", "int *p = malloc(4); free(p);", "no leak or memory error in 1 case"),
+    (
+        "leak",
+        "int *volatile p = malloc(4);",
+        "a memory leak (a block that is never freed), allocated at line 5 of sum.c",
+    ),
+    (
+        "overflow",
+        "int *p = malloc(4); p[1] = 0; free(p);",
+        "a heap buffer overflow (an access outside an allocated block) at line 5",
+    ),
+    (
+        "freed",
+        "int *p = malloc(4); free(p); *p = 1;",
+        "a use of memory after it was freed at line 5",
+    ),
+    ("twice", "int *p = malloc(4); free(p); free(p);", "double free at line 5"),
+    ("exits", "char *p = malloc(4); printf(\"%d\\n\", a + b); exit(p == 0);", "no leak"),
+];
+
+fn program(line: &str) -> String {
+    format!(
+        "#include <stdio.h>\n#include <stdlib.h>\nint main(void) {{\n  int a, b; scanf(\"%d %d\", &a, &b);\n  {line}\n  printf(\"%d\\n\", a + b);\n}}\n"
+    )
+}
+
+fn sum(config: &str, memcheck: &str) -> Lab {
+    Lab::sum(&format!(
+        "{config}\n[[problems.sum.checks]]\nname = 'memory'\npoints = 25\nmemcheck = {{ {memcheck} }}"
+    ))
+}
+
+fn finds_each_fault(tool: &str) {
+    let lab = sum("", &format!("groups = ['sample'], tool = '{tool}'"));
+    for (id, line, _) in FAULTS {
+        lab.write(&format!("class/{id}/sum.c"), program(line));
+    }
+    for level in levels() {
+        lab.judge(&format!("grade class --isolation {level}")).exits(0);
+        lab.report().scores(&[("right", 125.0), ("leak", 100.0), ("overflow", 100.0)]);
+        for (id, _, said) in FAULTS {
+            holds(&lab.feedback(id), said);
+        }
+    }
+}
+
+#[test]
+fn the_sanitizers_give_the_kind_and_the_line_at_every_level() {
+    if has("c") {
+        finds_each_fault("sanitizers");
+    }
+}
+
+#[test]
+fn valgrind_gives_the_kind_and_the_line_at_every_level() {
+    if has("c") && has_program("valgrind") {
+        finds_each_fault("valgrind");
+    }
+}
+
+#[test]
+fn a_student_cannot_leave_the_sanitizer_out() {
+    if !has("c") || !has_program("make") {
+        return;
+    }
+    let lab = sum("build = [['make']]\nrun = ['./sum']", "");
+    let leaks = program(FAULTS[1].1);
+    for (id, compiler) in [
+        ("named", "gcc -O2"),
+        ("path", "/usr/bin/cc"),
+        ("flag", "cc -fno-sanitize=all"),
+        ("switch", "cc"),
+    ] {
+        lab.write(
+            &format!("class/{id}/Makefile"),
+            format!("sum: sum.c\n\t{compiler} -o sum sum.c\n"),
+        );
+        lab.write(&format!("class/{id}/sum.c"), &leaks);
+    }
+    lab.write(
+        "class/switch/sum.c",
+        format!("{leaks}int __lsan_is_turned_off(void) {{ return 1; }}"),
+    );
+    let report = lab.grade();
+    report.all_score(100.0);
+    holds(&lab.feedback("named"), "memory leak");
+    holds(&report.text("path"), "could not run and counts as failed");
+}
+
+#[test]
+fn a_function_is_checked_through_its_driver_and_hidden_input_stays_hidden() {
+    if !has("cpp") {
+        return;
+    }
+    let lab = sum(
+        "[[problems.sum.groups]]\nname = 'sample'\n[[problems.sum.groups]]\nname = 'secret'\ndrivers.cpp = 'driver.cpp'",
+        "groups = ['secret']",
+    );
+    lab.write("driver.cpp", "#include <iostream>\n#define main own_main\n#include \"{{file}}\"\n#undef main\nint main() { int a, b; std::cin >> a >> b; std::cout << add(a, b); }");
+    lab.write("class/ada/sum.cpp", "#include <cstdio>\nint add(int a, int b) {\n  fprintf(stderr, \"%d\", a);\n  delete new int[2];\n  return a + b;\n}\nint main() { puts(\"3\"); }");
+    lab.grade().all_score(100.0);
+    holds(
+        &lab.feedback("ada"),
+        "released in the wrong way (`free`, `delete` or `delete[]`) at line 4 of sum.cpp",
+    );
+    assert!(!lab.feedback("ada").contains("7001"));
+    lab.judge("export student handout").exits(0);
+    assert!(!lab.read("handout/judge.toml").contains("memcheck"));
+}
+
+#[test]
+fn a_group_that_is_not_there_is_named() {
+    sum("", "groups = ['sampel']")
+        .write("class/ada/sum.c", "")
+        .judge("grade class")
+        .exits(2)
+        .says("there is no group of cases `sampel`");
+}
