@@ -20,9 +20,10 @@ pub fn is_tool_folder(name: &str, has: impl Fn(&str) -> bool) -> bool {
         && has_any(&["../pyvenv.cfg", "../bin/activate", "../Scripts/activate"]);
     let is_target = name == "target"
         && has_any(&["../Cargo.toml", "../pom.xml", ".rustc_info.json", "maven-status"]);
+    let is_of_dotnet = matches!(name, "obj" | "bin") && has_any(&["Debug", "Release"]);
     // CMake may also be run among the sources.
     let is_cmake_build = has("CMakeCache.txt") && !has("CMakeLists.txt");
-    has_reserved_name(name) || is_environment || is_target || is_cmake_build || has("CACHEDIR.TAG")
+    has_reserved_name(name) || is_environment || is_target || is_of_dotnet || is_cmake_build || has("CACHEDIR.TAG")
 }
 
 /// The tools' folders among the paths of an archive, each with its slash.
