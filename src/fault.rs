@@ -46,7 +46,9 @@ pub enum Fault {
     )]
     MissingPackage { package: String, language: String },
     /// With the reference's first error, which may quote its source.
-    #[error("the reference solution does not build here either, so the toolchain is at fault")]
+    #[error(
+        "the reference solution fails here too, so the fault is in the toolchain or the staff's files"
+    )]
     ReferenceFails(StaffOnly<String>),
     /// A checker, a validator or another of the instructor's programs failed.
     #[error("{} {trouble}", path.display())]

@@ -73,7 +73,12 @@ fn splits_a_number(output: &str, start: usize, end: usize) -> bool {
         .strip_suffix('-')
         .is_some_and(|rest| !rest.ends_with(|c: char| c.is_alphanumeric() || c == '-'));
     let goes_back = has_sign || before.strip_suffix('.').unwrap_or(before).ends_with(is_digit);
-    let goes_on = after.strip_prefix('.').unwrap_or(after).starts_with(is_digit);
+    let is_thousands = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count() == 3;
+    let goes_back = goes_back
+        || before.strip_suffix(',').is_some_and(|rest| rest.ends_with(is_digit))
+            && is_thousands(&output[start..]);
+    let goes_on = after.strip_prefix(['.', 'e']).unwrap_or(after).starts_with(is_digit)
+        || after.strip_prefix(',').is_some_and(is_thousands);
     found.starts_with(is_digit) && goes_back || found.ends_with(is_digit) && goes_on
 }
 
@@ -115,10 +120,10 @@ mod tests {
 
     #[test]
     fn a_number_is_not_found_within_another() {
-        for output in ["15", "51", "-5", "x = -5", "5.2", "0.5"] {
+        for output in ["15", "51", "-5", "x = -5", "5.2", "0.5", "5,000", "5e9"] {
             assert!(find_in_order(&texts(&["5"]), output).is_err(), "{output}");
         }
-        for output in ["5", "is 5.", "15 5", "1-5", "--5--", "(5)", "...5"] {
+        for output in ["5", "is 5.", "15 5", "1-5", "--5--", "(5)", "...5", "4,5,6"] {
             assert_eq!(find_in_order(&texts(&["5"]), output), Ok(()), "{output}");
         }
     }

@@ -31,6 +31,12 @@ pub struct Sources {
 pub struct ProjectTree {
     pub settings: Arc<Project>,
     pub provided: Vec<File>,
+    /// The student's files that are the work, as opposed to those that only lie beside it.
+    pub work: Vec<String>,
+    /// Each required file's path, and the name that the student gave it.
+    pub own_names: Vec<(String, String)>,
+    /// The student's folders that have no file left in them. A build may write there.
+    pub empty_folders: Vec<String>,
     /// For the language's own build: the paths of the sources to use, with the one to start first.
     pub linked: Vec<String>,
     /// Other such lists to try, should that one not build.
@@ -72,6 +78,13 @@ impl Sources {
     /// Whether it is built and run by its project's commands, rather than by its language's.
     pub fn has_own_commands(&self) -> bool {
         self.settings().is_some_and(|project| project.has_own_commands())
+    }
+
+    /// The student's files that checks read.
+    pub fn work(&self) -> impl Iterator<Item = &File> {
+        let is_work =
+            |file: &&File| self.project.as_ref().is_none_or(|tree| tree.work.contains(&file.path));
+        self.files.iter().filter(is_work)
     }
 
     pub fn provided(&self) -> &[File] {

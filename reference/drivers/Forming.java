@@ -35,7 +35,7 @@ class JudgeDriver {
     }
 
     static Method find(String name) throws Exception {
-        Path root = Paths.get(System.getProperty("java.class.path"));
+        Path root = Paths.get(System.getProperty("java.class.path").split(File.pathSeparator)[0]);
         for (Path file : Files.walk(root).sorted().collect(Collectors.toList())) {
             String path = root.relativize(file).toString().replace(File.separatorChar, '.');
             if (!path.endsWith(".class")) continue;

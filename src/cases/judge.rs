@@ -2,7 +2,7 @@
 
 use super::checker;
 use super::services::Services;
-use super::target::{RunTarget, conversation};
+use super::target::{RunTarget, conversation, exit_code};
 use crate::cache::KeyMaker;
 use crate::compare::{self, Judgement, Written};
 use crate::fault::Fault;
@@ -125,12 +125,8 @@ impl CaseJudge<'_, '_> {
             Some(judgement) => judgement,
             None => self.judge_stdout(group, case, outcome)?,
         };
-        let is_left_waiting = conversation(case, outcome).is_some_and(|talk| talk.is_left_waiting);
         let written = Written {
-            exit_code: match outcome.ending {
-                Ending::Exit(code) if !is_left_waiting => Some(code),
-                _ => None,
-            },
+            exit_code: exit_code(case, outcome),
             stderr: outcome.file(STDERR_FILE).unwrap_or_default(),
             files: group
                 .expect

@@ -52,6 +52,12 @@ pub fn conversation<'c>(case: &'c Case, outcome: &Outcome) -> Option<Conversatio
     Some(Conversation::new(dialogue, &progress, &outcome.stdout))
 }
 
+/// None if the run did not exit, as when it is left waiting at the end of a dialogue.
+pub fn exit_code(case: &Case, outcome: &Outcome) -> Option<i32> {
+    let is_left_waiting = conversation(case, outcome).is_some_and(|talk| talk.is_left_waiting);
+    if let Ending::Exit(code) = outcome.ending { (!is_left_waiting).then_some(code) } else { None }
+}
+
 impl<'p, 'a> RunTarget<'p, 'a> {
     pub fn plain(program: &'p Program<'a>) -> Self {
         RunTarget { program, has_driver: false, is_warm: false, repeat: 0 }
@@ -76,6 +82,10 @@ impl<'p, 'a> RunTarget<'p, 'a> {
         call.warm = self.is_warm && case.args.is_empty() && case.dialogue.is_none();
         call.dialogue = case.dialogue.clone();
         call.command = group.command.clone();
+        if group.command.is_some() {
+            // A failure is not cached, since it may turn out to be the toolchain's.
+            call.sound_exits = &[0];
+        }
         call.spill |= group.command.is_some();
         call.collects_stderr = group.expect.stderr;
         call.written = group.expect.files.clone();

@@ -10,8 +10,8 @@ use std::sync::Arc;
 use toml::{Table, Value};
 
 use super::assignment::{Assignment, FILE_NAME};
-use super::goldens;
 use super::problem::{Problem, dependencies_file};
+use super::{fixtures, goldens};
 use crate::diagnostic::{Diagnostic, Document};
 use crate::parts::Check;
 use crate::settings::{Case, Group, NamedBytes, StaffProgram, files_in, read_file};
@@ -161,7 +161,7 @@ impl Bundle<'_> {
             let bytes = golden.as_ref().map(|golden| golden.saved().clone()).unwrap_or_default();
             self.files.insert(path.to_string_lossy().replace('\\', "/"), bytes);
         }
-        self.add(&format!("{name}.files"), files_in(&case.path.with_extension("files"))?);
+        self.add(&format!("{name}.files"), fixtures::own_files(&case.path)?);
         Ok(())
     }
 

@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::assignment::Assignment;
-use super::goldens;
 use super::problem::Problem;
+use super::{goldens, idle_fixtures};
 use crate::diagnostic::Diagnostic;
 use crate::dialogue::Dialogue;
 use crate::model::Part;
-use crate::settings::{Case, Files, Group, Mode, PROMPT_ENDS, files_in, read_file};
+use crate::settings::{
+    Case, Files, Group, Mode, NamedBytes, PROMPT_ENDS, files_in, read_file, with_empty_folders,
+};
 use crate::text;
 use crate::units::Points;
 
@@ -149,6 +151,12 @@ pub fn saved_input(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     if path.exists() { read_file(path) } else { Ok(Vec::new()) }
 }
 
+/// What the folder `NAME.files` of a case holds.
+pub fn own_files(input: &Path) -> Result<Vec<NamedBytes>, Diagnostic> {
+    let folder = input.with_extension("files");
+    files_in(&folder).map(|files| with_empty_folders(&folder, files))
+}
+
 /// The one case of a group that runs a command.
 pub fn command_case(problem: &Problem, group: &Group) -> Case {
     let name = format!("{}/command", group.part.name);
@@ -195,9 +203,7 @@ pub fn unsolved(
         input: normalise_input(problem, group, saved).into(),
         dialogue: dialogue(group, path)?,
         args: listed.map(split).transpose()?.unwrap_or_default(),
-        files: Files(
-            [problem.running.support.0.clone(), files_in(&path.with_extension("files"))?].concat(),
-        ),
+        files: Files([problem.running.support.0.clone(), own_files(path)?].concat()),
         ..Case::default()
     })
 }
@@ -215,9 +221,7 @@ pub fn load(assignment: &mut Assignment) -> Result<(), Diagnostic> {
             return Err(no_cases(&format!("problem `{}`", problem.name), &problem.folder));
         }
         waive(problem)?;
-        assignment.warnings.extend(unexpected_goldens(problem));
-        assignment.warnings.extend(without_an_input(&problem.folder, &fixtures));
-        assignment.warnings.extend(empty_goldens(problem));
+        assignment.warnings.extend(idle_fixtures::warnings(problem));
         note_fixed_lines(problem);
         if problem.shares_points {
             share_points(problem);
@@ -236,52 +240,6 @@ fn waive(problem: &mut Problem) -> Result<(), Diagnostic> {
         case.waiver = Some(waiver.reason.clone());
     }
     Ok(())
-}
-
-fn unexpected_goldens(problem: &Problem) -> Option<String> {
-    let paths = problem.cases().flat_map(|(group, case)| goldens::unexpected(group, case));
-    let paths = text::list(paths.map(|path| path.display().to_string()));
-    (!paths.is_empty())
-        .then(|| format!("nothing is compared with {paths}: see the group's `expect`"))
-}
-
-/// Goldens and files that belong to no case.
-fn without_an_input(folder: &Path, fixtures: &[Fixture]) -> Vec<String> {
-    let inputs = fixtures.iter().filter(|fixture| fixture.is_input);
-    let cases: HashSet<PathBuf> = inputs.map(|fixture| fixture.path.with_extension("")).collect();
-    let mut strays = Vec::new();
-    let mut walk =
-        WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
-    while let Some(Ok(entry)) = walk.next() {
-        let extension =
-            entry.path().extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let is_litter =
-            entry.file_name().to_string_lossy().starts_with('.') || entry.file_name() == "__MACOSX";
-        if entry.file_type().is_dir()
-            && (is_litter || extension == "files" || extension == "expected")
-        {
-            walk.skip_current_dir();
-        }
-        let is_beside_a_case =
-            !is_litter && matches!(&*extension, "ans" | "err" | "exit" | "expected" | "files");
-        if is_beside_a_case && !cases.contains(&entry.path().with_extension("")) {
-            strays.push(format!("{} has no input, so it is no case", entry.path().display()));
-        }
-    }
-    strays
-}
-
-fn empty_goldens(problem: &Problem) -> Option<String> {
-    let compared = problem.cases().filter(|(group, case)| {
-        // Printing nothing is the usual thing where something else is expected.
-        let expects_more =
-            group.expect.exit || group.expect.stderr || !group.expect.files.is_empty();
-        let is_compared = group.command.is_none() && case.dialogue.is_none();
-        group.comparison.checkers.is_empty() && is_compared && !expects_more
-    });
-    let empty = compared.filter(|(_, case)| case.golden.trim_ascii().is_empty());
-    let names = text::list(empty.map(|(_, case)| &case.name));
-    (!names.is_empty()).then(|| format!("in `{}`, the golden is empty for {names}", problem.name))
 }
 
 /// Lines that look like prompts, and that stand in every golden though the goldens differ.
@@ -359,6 +317,9 @@ fn cases_of(
         // What is wrong with a waived case may be that it has no golden.
         if problem.waivers.iter().any(|waiver| waiver.case == case.name) && golden.is_none() {
             cases.push(case);
+            continue;
+        }
+        if !input.path.exists() && case.dialogue.is_none() && !goldens::has_any(&case) {
             continue;
         }
         goldens::add(problem, group, &mut case, &answer)?;

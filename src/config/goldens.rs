@@ -78,6 +78,13 @@ pub fn read_exit(group: &Group, path: &Path) -> Result<ExitGolden, Diagnostic> {
     })
 }
 
+/// Arguments that have neither an input nor a golden may be left over from a case that was removed.
+pub fn has_any(case: &Case) -> bool {
+    ["ans", "err", "exit", "expected"]
+        .iter()
+        .any(|extension| beside(&case.path, extension).exists())
+}
+
 /// The goldens beside a case that its group does not expect.
 pub fn unexpected(group: &Group, case: &Case) -> Vec<PathBuf> {
     let expect = &group.expect;

@@ -4,6 +4,7 @@ mod assignment;
 mod bundle;
 pub mod fixtures;
 pub mod goldens;
+mod idle_fixtures;
 mod load;
 pub mod package;
 mod problem;

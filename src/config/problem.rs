@@ -118,10 +118,14 @@ impl Problem {
         references.chain(generators.map(|generator| &generator.program)).collect()
     }
 
-    /// The reference of a project, whose build shows whether the toolchain works.
+    /// The references of a project, whose builds and commands show whether the toolchain works.
+    pub fn project_references(&self) -> impl Iterator<Item = &StaffProgram> {
+        let references = self.groups.iter().flat_map(|group| &group.reference);
+        references.filter(|reference| reference.project_of.is_some())
+    }
+
     pub fn project_reference(&self) -> Option<&StaffProgram> {
-        let mut references = self.groups.iter().flat_map(|group| &group.reference);
-        references.find(|reference| reference.project_of.is_some())
+        self.project_references().next()
     }
 
     /// Validators know the program's input, and not a function's arguments.

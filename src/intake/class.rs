@@ -8,7 +8,9 @@ use std::sync::Mutex;
 
 use super::archive::{self, Allowance, Kind, Member, Zip};
 use super::names;
-use super::submission::{Submission, SubmissionBuilder, file_name, real_paths};
+use super::submission::{
+    NAMED_BY_CONFIG, Submission, SubmissionBuilder, file_name, is_a_students, real_paths,
+};
 use crate::diagnostic::Diagnostic;
 use crate::lms::{self, Content, Entry, GROUP_PREFIX, Label, Lms};
 use crate::model::{Origin, Person, Unused};
@@ -59,6 +61,13 @@ impl Class {
         } else {
             class.list_zip(path, known)?
         };
+        let folder = fs::canonicalize(path).unwrap_or_default();
+        for own in class.private.iter().filter(|own| own.parent() == Some(&folder)) {
+            if is_a_students(own, &folder, &class.private) {
+                class.unused.push(Unused::new(file_name(own), NAMED_BY_CONFIG));
+            }
+        }
+        class.unused.dedup();
         let lms = recognise(&tops, known);
         let mut students: BTreeMap<String, Student> = BTreeMap::new();
         for top in tops {

@@ -20,7 +20,7 @@ mod tool_folders;
 mod unnamed;
 
 pub use class::{Class, Student};
-pub use project::of_staff as staff_project;
+pub use project::{of_staff as staff_project, overlaid};
 pub use select::{Choice, Chosen, Guesses, choose, choose_with_guesses};
 pub use staff::{program, solution};
 pub use submission::Submission;

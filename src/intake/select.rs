@@ -19,6 +19,7 @@ use crate::sources::{File, Sources, base_name};
 use crate::text;
 
 #[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "nearly every choice is `Found`")]
 pub enum Choice {
     Found {
         sources: Sources,
@@ -46,6 +47,8 @@ pub struct Guesses {
     pub doubts: Vec<String>,
     /// The same, however the program does.
     pub warnings: Vec<String>,
+    /// It is a project without some of its required files.
+    pub is_partial: bool,
 }
 
 /// All that was decided about a submission.
@@ -87,8 +90,13 @@ pub fn choose_with_guesses(assignment: &Assignment, submission: &Submission) -> 
             selection.is_used[at] = true;
         }
     }
-    let unused = selection.unused();
-    Chosen { choices, guesses, may_hold_work: selection.may_hold_work(&unused), unused }
+    let mut unused = selection.unused();
+    let may_hold_work = selection.may_hold_work(&unused);
+    if selection.has_only_projects() {
+        let used = (0..selection.files.len()).filter(|&at| selection.is_used[at]);
+        unused = project::by_folder(unused, used.map(|at| selection.files[at].handed_in_as));
+    }
+    Chosen { choices, guesses, may_hold_work, unused }
 }
 
 /// Files and problems are named by their indices.
@@ -203,6 +211,7 @@ impl<'a> Selection<'a> {
             Ok(found) => found,
             Err(project::Refusal::Missing) => return Choice::Missing,
             Err(project::Refusal::Lacking(what)) => {
+                guesses.warnings.push(what.clone());
                 return self.document_for(problem).map_or(Choice::Lacking(what), Choice::Unclear);
             }
             Err(project::Refusal::Unclear(why)) => return Choice::Unclear(why),
@@ -214,6 +223,7 @@ impl<'a> Selection<'a> {
         guesses.main_as_handed_in = self.files[main].handed_in_as.to_owned();
         guesses.rivals = found.rivals;
         guesses.doubts = found.doubts;
+        guesses.is_partial = !found.is_whole;
         guesses.warnings = found.warnings;
         Choice::Found { sources: found.sources, own_name: self.own_name(main), notes: found.notes }
     }
@@ -385,12 +395,16 @@ impl<'a> Selection<'a> {
         unused
     }
 
+    fn has_only_projects(&self) -> bool {
+        self.assignment.selected().all(|problem| problem.project.is_some())
+    }
+
     fn why_unused(&self, at: usize) -> String {
         let reason = if let Some(kind) = self.files[at].really_is {
             return format!("it is {kind}, not source code; save the program as plain text");
         } else if self.left_out.contains(&at) {
             "no source names it, and it is over the limit on such files"
-        } else if self.assignment.selected().all(|problem| problem.project.is_some()) {
+        } else if self.has_only_projects() {
             project::why_unused(&self.files[at])
         } else if self.files[at].is_source() {
             "it is not a program that was graded, and none of those refers to it"
@@ -402,6 +416,9 @@ impl<'a> Selection<'a> {
 
     fn may_hold_work(&self, unused: &[Unused]) -> Vec<Unused> {
         let unopened = self.submission.unopened.iter().map(|archive| &*archive.path);
+        // In a project, a jar is a library or the product of a build.
+        let unopened =
+            unopened.filter(|path| !(self.has_only_projects() && path.ends_with(".jar")));
         let documents = self.files.iter().filter(|file| file.really_is.is_some());
         let paths: HashSet<&str> =
             documents.map(|file| file.handed_in_as).chain(unopened).collect();

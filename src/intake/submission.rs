@@ -36,6 +36,8 @@ pub struct Submission {
     pub files: Vec<File>,
     /// What cannot be the work, though a program may open it: documents, hidden files, archives.
     pub attachments: Vec<File>,
+    /// Each with its slash, as far as they are known to be there besides what the files show.
+    pub folders: Vec<String>,
     pub unused: Vec<Unused>,
     /// Archives of a kind that is not opened. These are listed as unused too.
     pub unopened: Vec<Unused>,
@@ -65,6 +67,23 @@ impl Submission {
 /// Those of the paths that exist, with links resolved.
 pub fn real_paths(paths: &[PathBuf]) -> Vec<PathBuf> {
     paths.iter().filter_map(|path| fs::canonicalize(path).ok()).collect()
+}
+
+pub const NAMED_BY_CONFIG: &str =
+    "the config names it as one of the staff's own; give the config a copy of it";
+
+/// Whether one of the `private` paths, which start with the config's, is rather a student's work
+/// that staff have taken for their reference. `around` is the submission or the class.
+pub fn is_a_students(path: &Path, around: &Path, private: &[PathBuf]) -> bool {
+    let is_beside_config = private.first().is_some_and(|config| config.starts_with(around));
+    let is_output = crate::store::is_ours(path) || path.join("packs").exists();
+    let is_empty = fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none());
+    let name = file_name(path);
+    !is_beside_config
+        && !is_output
+        && !is_empty
+        && !names::is_data(&name)
+        && !names::is_litter(&name)
 }
 
 pub fn file_name(path: &Path) -> String {
@@ -127,6 +146,9 @@ impl SubmissionBuilder {
                 [path.to_owned()].into_iter().chain(parts).filter(|p| !p.is_empty()).collect();
             let name = name.join("/");
             let is_ours = entry.depth() > 0 && private.iter().any(|ours| ours == entry.path());
+            if is_ours && is_a_students(entry.path(), &root, private) {
+                self.damage(&name, NAMED_BY_CONFIG.to_owned());
+            }
             if entry.file_type().is_dir() {
                 let is_results = entry.depth() > 0 && crate::store::is_ours(entry.path());
                 let has = |mark: &str| entry.path().join(mark).exists();
@@ -135,6 +157,8 @@ impl SubmissionBuilder {
                 }
                 if is_ours || is_results || !self.admits(&format!("{name}/")) {
                     walk.skip_current_dir();
+                } else if entry.depth() > 0 {
+                    self.add_folder(&name);
                 }
             } else if !is_ours {
                 let kind = if entry.file_type().is_file() { Kind::File } else { Kind::Special };
@@ -205,6 +229,9 @@ impl SubmissionBuilder {
         depth: u32,
         read: impl FnOnce() -> Result<Vec<u8>, String>,
     ) {
+        if kind == Kind::Folder && self.admits(&format!("{}/", path.trim_end_matches('/'))) {
+            self.add_folder(path);
+        }
         if kind == Kind::Folder || !self.admits(path) {
             return;
         }
@@ -227,6 +254,12 @@ impl SubmissionBuilder {
             Ok(bytes) if archive::stem(path).is_some() => self.unpack(path, &bytes, depth + 1),
             Ok(bytes) => self.keep(path, bytes),
             Err(error) => self.damage(path, format!("it cannot be read: {error}")),
+        }
+    }
+
+    fn add_folder(&mut self, path: &str) {
+        if self.submission.folders.len() < MOST_FILES {
+            self.submission.folders.push(format!("{}/", path.trim_end_matches('/')));
         }
     }
 

@@ -23,7 +23,12 @@ pub fn is_tool_folder(name: &str, has: impl Fn(&str) -> bool) -> bool {
     let is_of_dotnet = matches!(name, "obj" | "bin") && has_any(&["Debug", "Release"]);
     // CMake may also be run among the sources.
     let is_cmake_build = has("CMakeCache.txt") && !has("CMakeLists.txt");
-    has_reserved_name(name) || is_environment || is_target || is_of_dotnet || is_cmake_build || has("CACHEDIR.TAG")
+    has_reserved_name(name)
+        || is_environment
+        || is_target
+        || is_of_dotnet
+        || is_cmake_build
+        || has("CACHEDIR.TAG")
 }
 
 /// The tools' folders among the paths of an archive, each with its slash.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::kind::{PartInput, PartKind};
 use crate::fault::Fault;
 use crate::model::PartResult;
+use crate::sources::base_name;
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
@@ -13,7 +14,10 @@ pub struct FileName(String);
 impl PartKind for FileName {
     fn run(&self, input: &mut PartInput) -> Result<PartResult, Fault> {
         let wanted = &self.0;
-        Ok(match input.own_name {
+        let mut of_required = input.program.sources.project.iter().flat_map(|tree| &tree.own_names);
+        let in_project =
+            of_required.find(|(path, _)| base_name(path) == wanted).map(|(_, own)| own.as_str());
+        Ok(match input.own_name.map(|main| in_project.unwrap_or(main)) {
             None => {
                 PartResult::pass("the LMS did not keep the file's name, so it is taken as right")
             }

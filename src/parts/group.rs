@@ -7,6 +7,7 @@ use crate::model::{Basis, CaseRubric, GroupRubric, PartResult};
 use crate::settings::{Case, Group};
 use crate::staff_only::StaffOnly;
 use crate::text;
+use crate::toolchain::first_error;
 
 /// How much of an input or a golden reports can show.
 const EXCERPT: usize = 2000;
@@ -40,6 +41,9 @@ impl PartKind for Group {
             let mut runner = CaseRunner::new(input.judge);
             let runs = runner.run_group(RunTarget::plain(input.program), self, &[])?;
             input.runner.varies_on = input.runner.varies_on.take().or(runner.varies_on);
+            if !runs[0].accepted() {
+                blame_for_command(self, input)?;
+            }
             return Ok(PartResult::Ran(runs));
         }
         if self.function_call.is_none() {
@@ -58,6 +62,26 @@ impl PartKind for Group {
         let target = warmed(RunTarget::driven(&caller), self.cases.len(), input);
         input.runner.run_group(target, self, &[]).map(PartResult::Ran)
     }
+}
+
+/// A command's failure is the student's, unless it fails on the reference too.
+fn blame_for_command(group: &Group, input: &PartInput) -> Result<(), Fault> {
+    let staff = &input.judge.services.staff;
+    let Some(named) = group.reference.as_ref().filter(|named| staff.sources(named).is_ok()) else {
+        return Ok(());
+    };
+    let reference = staff.get(named)?;
+    let complaint = if reference.sources.has_own_commands() { reference.build()? } else { None };
+    if let Some(complaint) = complaint {
+        return Err(Fault::ReferenceFails(StaffOnly::new(first_error(complaint))));
+    }
+    let outcome = RunTarget::plain(reference).run(input.judge.settings, group, &group.cases[0])?;
+    if outcome.succeeded() {
+        return Ok(());
+    }
+    let said =
+        first_error(&format!("{}{}", outcome.stderr, String::from_utf8_lossy(&outcome.stdout)));
+    Err(Fault::ReferenceFails(StaffOnly::new(format!("on {}, {said}", group.cases[0].name))))
 }
 
 fn warmed<'p, 'a>(target: RunTarget<'p, 'a>, cases: usize, input: &PartInput) -> RunTarget<'p, 'a> {

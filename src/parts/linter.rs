@@ -37,7 +37,7 @@ impl PartKind for Linter {
     fn run(&self, input: &mut PartInput) -> Result<PartResult, Fault> {
         let toolchains = input.judge.services.toolchains;
         let linter = self.installed(toolchains, input.language())?;
-        let sources = Sources::new(linter.clone(), input.program.sources.files.clone());
+        let sources = Sources::new(linter.clone(), input.program.sources.work().cloned().collect());
         let outcome = toolchains.program(&sources)?.run(&Call::default())?;
         if outcome.succeeded() {
             return Ok(PartResult::pass(format!("{} finds nothing", linter.name())));

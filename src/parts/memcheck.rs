@@ -15,7 +15,7 @@ use crate::settings::{Case, Group, Languages, Limits, Rules};
 use crate::sources::{File, MemoryTool, Sources};
 use crate::toolchain::{Call, MEMORY_LOGS, Program, Toolchains, first_error, overrun};
 use crate::units::{MIB, Millis, Size};
-use crate::{syntax, text};
+use crate::{compare, syntax, text};
 
 /// With these, a source could switch the tools off.
 const SWITCHES: &[&str] = &[
@@ -141,7 +141,17 @@ impl Memcheck {
         judge.services.job_pool.share(cases.len(), |at| {
             let call = self.watching(target.call(judge.settings, group, cases[at]), may_exit);
             let finding = target.program.run(&call).and_then(|outcome| {
-                let what = finding(target.program, &call, &outcome, judge.sources)?;
+                let mut what = finding(target.program, &call, &outcome, judge.sources)?;
+                if self.tool == MemoryTool::Sanitizers
+                    && !log_of(&outcome).is_empty()
+                    && compare::own_line(judge.sources, &log_of(&outcome), false).is_none()
+                {
+                    let call = with_whole_traces(call.clone());
+                    let again = target.program.run(&call)?;
+                    what = memory_error::describe(&log_of(&again), judge.sources)
+                        .map(|error| format!("there is {error}"))
+                        .or(what);
+                }
                 Ok(what.map(|what| format!("on {}, {what}", cases[at].name)))
             });
             let Some(finding) = finding.transpose() else { return true };
@@ -209,6 +219,14 @@ impl Memcheck {
             ))),
         }
     }
+}
+
+/// The quick way of tracing an allocation stops within the C library, as in `getline`.
+fn with_whole_traces(mut call: Call) -> Call {
+    for (_, options) in call.env.iter_mut().filter(|(name, _)| name == "ASAN_OPTIONS") {
+        options.push_str(":fast_unwind_on_malloc=0");
+    }
+    call
 }
 
 fn may_exit(program: &Program) -> bool {

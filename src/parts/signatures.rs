@@ -33,7 +33,17 @@ impl PartKind for Signatures {
         if let Some(failure) = input.python_syntax_failure()? {
             return Ok(failure);
         }
-        let found = syntax::signatures(input.language(), &input.sources()[0].text);
+        let read = if input.program.sources.project.is_some() {
+            input.sources()
+        } else {
+            &input.sources()[..1]
+        };
+        // Of two definitions the later holds, and that has to be the main file's.
+        let found: Vec<Signature> = read
+            .iter()
+            .rev()
+            .flat_map(|source| syntax::signatures(input.language(), &source.text))
+            .collect();
         let faults: Vec<String> =
             self.0.iter().filter_map(|wanted| fault(&wanted.0, &found)).collect();
         if faults.is_empty() {

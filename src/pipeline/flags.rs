@@ -10,6 +10,7 @@ use crate::model::{
 };
 use crate::settings::{Case, Group, Language, Pattern};
 use crate::sources::{Sources, base_name, stem_and_extension};
+use crate::toolchain::missing_program;
 use crate::units::Millis;
 use crate::{syntax, text};
 
@@ -73,7 +74,8 @@ pub fn on_work(
 pub fn on_files(record: &mut StudentRecord, may_hold_work: &[Unused]) {
     let is_missing = |work: &ProblemRecord| work.status == ProblemStatus::Missing;
     let mut doubtful: Vec<&Unused> = may_hold_work.iter().take(MOST_FILES).collect();
-    if record.problems.values().any(is_missing) {
+    // A project's own flag names the files that it lacks.
+    if record.problems.values().any(|work| is_missing(work) && work.flags.is_empty()) {
         let others = record.unused.iter().filter(|file| !may_hold_work.contains(file));
         doubtful.extend(others.take(MOST_FILES - doubtful.len()));
     }
@@ -120,7 +122,12 @@ pub fn on_dependencies(work: &mut ProblemRecord, sources: &Sources) {
     let mut said: Vec<&String> =
         failures.flat_map(|failure| [&failure.stderr, &failure.output]).collect();
     said.push(&work.compiler_output);
-    if said.iter().any(|errors| lacks_a_dependency(sources, errors)) {
+    if let Some(program) =
+        missing_program(&work.compiler_output).filter(|_| sources.project.is_some())
+    {
+        let message = format!("its build calls `{program}`, which the sandbox lacks");
+        work.flags.push(Flag::new(Concern::MissingPackage, message));
+    } else if said.iter().any(|errors| lacks_a_dependency(sources, errors)) {
         let message = "it fails for want of a dependency that `judge fetch` has not stored; if that is allowed, add it to the reference";
         work.flags.push(Flag::new(Concern::MissingPackage, message));
     }
@@ -137,7 +144,13 @@ fn file_behind(errors: &str, sources: &Sources, unused: &[Unused]) -> Option<Str
     };
     let given = || sources.files.iter().map(|file| &*file.path);
     let is_given = |path: &str| given().any(|own| base_name(own) == base_name(path));
-    let mut named = unused.iter().map(|file| &*file.path).filter(is_named);
+    // A build tool names what it is about to make.
+    let is_made = |path: &&str| {
+        sources.has_own_commands()
+            && matches!(stem_and_extension(path).1, "o" | "class" | "d" | "a")
+    };
+    let mut named =
+        unused.iter().map(|file| &*file.path).filter(is_named).filter(|path| !is_made(path));
     if let Some(path) = named.find(|path| !is_given(path)) {
         return Some(format!("the program's errors name {path}, which it was not given"));
     }

@@ -9,6 +9,7 @@ mod problem;
 pub mod reference;
 mod shrink;
 mod solutions;
+mod solve;
 mod staff;
 mod strategy;
 pub mod stress;

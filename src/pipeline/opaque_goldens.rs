@@ -4,7 +4,7 @@
 //! there is a reference, that is asked.
 
 use super::grader::Grader;
-use super::reference;
+use super::solve;
 use super::staff::Purpose;
 use crate::config::{Assignment, Problem};
 use crate::diagnostic::Diagnostic;
@@ -68,9 +68,8 @@ fn by_the_reference<'g>(
         return Ok(None);
     }
     let grader = Grader::new(assignment, toolchains, Purpose::MakingFixtures, jobs)?;
-    let is_opaque = |case: &&Case| match reference::solve(&grader, reference, problem, group, case)
-    {
-        Ok(reference::Solved { stdout: now, .. }) => {
+    let is_opaque = |case: &&Case| match solve::solve(&grader, reference, problem, group, case) {
+        Ok(solve::Solved { stdout: now, .. }) => {
             Ok(classes_in(&now) > classes_in(&case.golden) || has_lost_a_map(&now, case))
         }
         Err(Trouble::Fault(Fault::Interrupted)) => Err(Fault::Interrupted),

@@ -17,7 +17,7 @@ use crate::sources::{File, Sources, base_name, is_header, stem_and_extension};
 use crate::staff_only::StaffOnly;
 use crate::syntax::notebook;
 use crate::text;
-use crate::toolchain::{Program, first_error};
+use crate::toolchain::{Program, first_error, missing_program};
 use crate::units::Size;
 
 /// How much of a student's source is stored with the results.
@@ -87,17 +87,26 @@ fn examine(
             first_error(&record.compiler_output) + &notebook::place_in(&record.compiler_output);
     }
     if sources.project.is_some() && !record.compiler_output.is_empty() {
-        blame_for_build(grader, problem, sources)?;
+        blame_for_build(grader, problem, sources, &record.compiler_output)?;
     }
     flags::on_dependencies(record, sources);
     allow_for_lacking_packages(record, &strategy.plain)
 }
 
 /// A project's failed build is the student's, unless the reference's fails too.
-fn blame_for_build(grader: &Grader, problem: &Problem, sources: &Sources) -> Result<(), Fault> {
+fn blame_for_build(
+    grader: &Grader,
+    problem: &Problem,
+    sources: &Sources,
+    complaint: &str,
+) -> Result<(), Fault> {
     let staff = &grader.services.staff;
     let Some(named) = problem.project_reference().filter(|named| staff.sources(named).is_ok())
     else {
+        if let Some(program) = staffs_missing_program(sources, complaint) {
+            let why = format!("the provided build file calls `{program}`, which the sandbox lacks");
+            return Err(Fault::Toolchain(why));
+        }
         let has_language = sources.language.hello.is_some();
         return if has_language {
             grader.services.toolchains.check(&sources.language)
@@ -112,6 +121,15 @@ fn blame_for_build(grader: &Grader, problem: &Problem, sources: &Sources) -> Res
     let Some(complaint) = complaint else { return Ok(()) };
     let advice = flags::advice_on_dependencies(&reference.sources, complaint);
     Err(Fault::ReferenceFails(StaffOnly::new(format!("{}{advice}", first_error(complaint)))))
+}
+
+/// A program that a build did not find, that the staff's own build file names, and that is not there.
+fn staffs_missing_program<'c>(sources: &Sources, complaint: &'c str) -> Option<&'c str> {
+    let program = missing_program(complaint)?;
+    let tools = sources.settings().into_iter().flat_map(|project| &project.tools);
+    let names: Vec<&String> = tools.flat_map(|tool| &tool.build_files).collect();
+    let mut build_files = sources.provided().iter().filter(|file| names.contains(&&file.path));
+    build_files.any(|file| text::mentions(&text::read(&file.bytes), program)).then_some(program)
 }
 
 /// Work whose failure names a package that it imports and this machine lacks is ungraded. Work
@@ -278,7 +296,7 @@ pub fn texts_of(sources: &Sources) -> Vec<Source> {
             || notebook::is_one(&file.path);
         extension == main || is_read || is_of_project(&file.path) && !file.bytes.contains(&0)
     };
-    let code = sources.files.iter().filter(is_code);
+    let code = sources.work().filter(is_code);
     code.map(|file| Source { path: file.path.clone(), text: text::read(&file.bytes) }).collect()
 }
 

@@ -22,7 +22,7 @@ impl Purpose {
     fn programs(self, problem: &Problem) -> Vec<&StaffProgram> {
         match self {
             Purpose::Grading => {
-                problem.judges().into_iter().chain(problem.project_reference()).collect()
+                problem.judges().into_iter().chain(problem.project_references()).collect()
             }
             Purpose::MakingFixtures => problem.makers(),
             Purpose::Everything => {

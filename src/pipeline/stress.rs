@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::grader::Grader;
 use super::problem::texts_of;
-use super::{reference, shrink, strategy, validate};
+use super::{shrink, solve, strategy, validate};
 use crate::cases::{RunTarget, function_caller};
 use crate::config::{Problem, fixtures};
 use crate::diagnostic::Diagnostic;
@@ -66,7 +66,7 @@ impl Trial<'_, '_> {
     }
 
     fn try_seed(&self, seed: u64) -> Result<Option<Counterexample>, Trouble> {
-        let input = reference::generate(self.grader, self.group, seed)?;
+        let input = solve::generate(self.grader, self.group, seed)?;
         let case =
             fixtures::unsolved(self.problem, self.group, format!("seed {seed}").as_ref(), &input)?;
         let Some(found) = self.try_case(seed, case)? else { return Ok(None) };
@@ -79,7 +79,7 @@ impl Trial<'_, '_> {
 
     fn try_case(&self, seed: u64, mut case: Case) -> Result<Option<Counterexample>, Trouble> {
         let named = self.group.reference.as_ref().expect("the group was chosen for it");
-        reference::answer(self.grader, named, self.problem, self.group, &mut case)?;
+        solve::answer(self.grader, named, self.problem, self.group, &mut case)?;
         let judge = self.grader.case_judge(self.problem, self.texts);
         let run = judge.try_to_judge(self.target, self.group, &case)?;
         Ok((!run.accepted()).then_some(Counterexample { seed, case, run }))

@@ -28,7 +28,15 @@ pub fn record(
     if let Some(corrected) = corrected {
         let corrections = intake::choose_with_guesses(assignment, corrected);
         let corrections = corrections.choices.into_iter().zip(corrections.guesses);
-        for (pick, correction) in picks.iter_mut().zip(corrections) {
+        for (at, (pick, mut correction)) in picks.iter_mut().zip(corrections).enumerate() {
+            if let (Choice::Found { sources: old, .. }, Choice::Found { sources: new, .. }) =
+                (&pick.0, &correction.0)
+                && correction.1.is_partial
+            {
+                let mut whole =
+                    intake::choose_with_guesses(assignment, &intake::overlaid(old, new));
+                correction = (whole.choices.swap_remove(at), whole.guesses.swap_remove(at));
+            }
             correct(pick, correction);
         }
     }
@@ -67,13 +75,18 @@ fn grade(
     guesses: &Guesses,
     unused: &[Unused],
 ) -> Result<ProblemRecord, Fault> {
+    let warnings = guesses.warnings.iter().map(|warning| Flag::new(Concern::Files, warning));
     let Choice::Found { sources, .. } = &choice else {
-        return problem::grade(grader, problem, choice);
+        let mut work = problem::grade(grader, problem, choice)?;
+        work.flags.extend(
+            warnings.filter(|_| work.status == ProblemStatus::Missing && !unused.is_empty()),
+        );
+        return Ok(work);
     };
     let sources = sources.clone();
     let mut work = problem::grade(grader, problem, choice)?;
     work.flags.splice(0..0, flags::on_rivals(&guesses.main_as_handed_in, &guesses.rivals));
-    work.flags.extend(guesses.warnings.iter().map(|warning| Flag::new(Concern::Files, warning)));
+    work.flags.extend(warnings);
     flags::on_guesses(&mut work, &guesses.doubts, &sources, unused);
     explain_windows_headers(&mut work, &sources.language);
     Ok(work)

@@ -19,6 +19,8 @@ pub struct BuildTool {
     pub wrappers: Vec<String>,
     /// The languages whose toolchains it calls.
     pub languages: Vec<String>,
+    /// Programs that its build files often name. Those on the user's `PATH` are on the build's too.
+    pub may_call: Vec<String>,
     /// The Ubuntu packages that a Gradescope autograder installs for it.
     pub apt: Vec<String>,
     /// The names of its build file, of which it reads only one.

@@ -52,10 +52,30 @@ pub fn files_in(path: &Path) -> Result<Vec<NamedBytes>, Diagnostic> {
     files_where(path, |name| !name.starts_with('.'))
 }
 
-/// The same with hidden files, which hold the settings of tools, but without litter.
+/// The name of the empty file that stands for a folder with nothing else in it.
+pub const EMPTY_FOLDER: &str = ".keep";
+
+/// The files under `path`, with a stand-in for each folder there that has none.
+pub fn with_empty_folders(path: &Path, mut files: Vec<NamedBytes>) -> Vec<NamedBytes> {
+    let is_shown = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with(['.', '_'])
+    };
+    let walk = WalkDir::new(path).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
+    for entry in walk.filter_entry(is_shown).flatten().filter(|entry| entry.file_type().is_dir()) {
+        let within = entry.path().strip_prefix(path).unwrap_or(entry.path());
+        let folder = format!("{}/", within.to_string_lossy().replace('\\', "/"));
+        if !files.iter().any(|(name, _)| name.starts_with(&folder)) {
+            files.push((folder + EMPTY_FOLDER, Arc::default()));
+        }
+    }
+    files
+}
+
+/// A folder's files with the hidden ones, which hold the settings of tools, but without litter.
 pub fn tree_in(path: &Path) -> Result<Vec<NamedBytes>, Diagnostic> {
     let litter = [".git", ".DS_Store", ".idea", ".vscode", ".gradle", ".judge", "__MACOSX"];
     files_where(path, |name| !litter.contains(&name) && !name.starts_with("._"))
+        .map(|files| with_empty_folders(path, files))
 }
 
 fn files_where(

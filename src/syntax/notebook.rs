@@ -13,6 +13,17 @@ use crate::text;
 
 const MARK: &str = "# %% cell ";
 
+/// Ends each line of code that we add. A student's own line never does, since a space is put after it.
+const OURS: &str = "  # added";
+
+/// What Jupyter and Colab give a notebook, by the word that shows a need for it.
+const STAND_INS: &[(&str, &str)] = &[
+    ("__future__", "from __future__ import annotations"),
+    ("display", "import builtins; builtins.display = print"),
+    ("get_ipython", "import builtins, unittest.mock; builtins.get_ipython = unittest.mock.Mock()"),
+    ("colab", "import sys, unittest.mock; sys.modules['google.colab'] = unittest.mock.MagicMock()"),
+];
+
 /// Magics that only watch the code that follows them.
 const WATCHING: &[&str] = &["time", "timeit", "capture", "prun"];
 
@@ -42,17 +53,23 @@ pub fn as_script(notebook: &str) -> Option<String> {
             Value::Array(lines) => lines.iter().filter_map(Value::as_str).collect(),
             whole => whole.as_str().unwrap_or_default().to_owned(),
         };
-        let source = text::unix_lines(&source);
+        let source = format!("{}\n", text::unix_lines(&source).trim_end())
+            .replace(&format!("{OURS}\n"), &format!("{OURS} \n"));
         script += &format!("{MARK}{number}\n");
         script +=
             &if cell["cell_type"] == "code" { code_cell(&source) } else { commented(&source) };
     }
-    let display = if text::mentions(&script, "display") {
-        "import builtins; builtins.display = print"
-    } else {
-        ""
-    };
-    Some(format!("{FIRST_LINE}{display}\n{script}"))
+    let wanted = STAND_INS.iter().filter(|(word, _)| text::mentions(&script, word));
+    let stand_ins: String = wanted.map(|(_, code)| format!("{code}; ")).collect();
+    Some(format!("{FIRST_LINE}{stand_ins}pass{OURS}\n{script}"))
+}
+
+/// A script without the lines that the student did not write, as blank ones.
+pub fn own_lines(script: &str) -> String {
+    script
+        .lines()
+        .map(|line| if line.ends_with(OURS) { "\n".to_owned() } else { format!("{line}\n") })
+        .collect()
 }
 
 fn commented(source: &str) -> String {
@@ -63,6 +80,20 @@ fn commented(source: &str) -> String {
 fn code_cell(source: &str) -> String {
     let cell_magic =
         source.trim_start().strip_prefix("%%").and_then(|rest| rest.split_whitespace().next());
+    let (head, body) = source.split_once('\n').unwrap_or((source, ""));
+    if head.starts_with("%%writefile ") {
+        let name = Value::from(head.split_whitespace().last().unwrap_or_default());
+        let mode = if head.contains(" -a ") { "a" } else { "w" };
+        return format!(
+            "with open({name}, '{mode}') as _file: _file.write({}){OURS}\n{}",
+            Value::from(body),
+            commented(body)
+        );
+    }
+    if head.starts_with("%%capture") {
+        let start = "import io, sys; _shown, sys.stdout = sys.stdout, io.StringIO()";
+        return format!("{start}{OURS}\n{}sys.stdout = _shown{OURS}\n", code_cell(body));
+    }
     if cell_magic.is_some_and(|name| !WATCHING.contains(&name)) {
         return commented(source);
     }
@@ -98,12 +129,19 @@ fn without_magic(line: &str) -> Option<String> {
         && is_name(name.trim())
         && value.trim_start().starts_with(['!', '%'])
     {
-        return Some(format!("{indent}{name}= []  #{value}"));
+        let timed = value.trim_start().strip_prefix("%time ");
+        return Some(format!(
+            "{indent}{name}= {}",
+            timed.map_or(format!("[]  #{value}"), str::to_owned)
+        ));
     }
     let asks_for_help =
         statement.trim_end().ends_with('?') && is_name(statement.trim_end().trim_end_matches('?'));
-    let is_bare_magic =
-        ["pip install ", "conda install "].iter().any(|start| statement.starts_with(start));
+    let command = statement.split_whitespace().next().unwrap_or_default();
+    let is_bare_magic = ["pip", "conda", "cd", "ls", "pwd"].contains(&command)
+        && indent.is_empty()
+        && !statement.contains(['=', '(', ','])
+        || ["pip install ", "from __future__ "].iter().any(|start| statement.starts_with(start));
     (statement.starts_with(['%', '!', '?']) || asks_for_help || is_bare_magic)
         .then(|| format!("{indent}pass  # {statement}"))
 }

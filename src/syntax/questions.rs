@@ -58,6 +58,16 @@ pub fn spelling_of(language: &Language, function: &str, source: &str) -> Option<
     best.map(|found| found.name.clone())
 }
 
+/// The names of the functions that a source defines.
+pub fn function_names(language: &Language, source: &str) -> Vec<String> {
+    let (syntax, code) = read(language, source);
+    let functions = syntax
+        .declarations(&code)
+        .into_iter()
+        .filter(|found| found.kind == DeclarationKind::Function);
+    functions.map(|function| function.name).collect()
+}
+
 /// The functions of a source and the methods of its classes. Only Python's are read.
 pub fn signatures(language: &Language, source: &str) -> Vec<Signature> {
     let (syntax, code) = read(language, source);

@@ -3,9 +3,12 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
+use super::layout::Layout;
+use super::store::Store;
 use crate::fault::Fault;
-use crate::sandbox::{self, Job};
-use crate::settings::NamedBytes;
+use crate::sandbox::{self, Job, Outcome, TreeBuild};
+use crate::settings::{NamedBytes, Project};
+use crate::sources::{is_header, is_machine_code, stem_and_extension};
 use crate::units::MIB;
 
 /// What a build adds to the root is shared among the cases, read-only, from this size on.
@@ -57,6 +60,50 @@ impl BuiltTree {
         job.links.extend(self.links.iter().chain(shared).cloned());
         job.has_built_tree = true;
     }
+}
+
+/// What a build of the project has to make anew, and what it leaves out.
+pub fn settings(project: &Project, layout: &Layout, job: &Job) -> TreeBuild {
+    let in_work = |path: &str| format!("work/{path}");
+    let required = || project.required.iter().filter(|path| !is_header(path));
+    // A file that is older than it need be is only made anew if there is a rule for it.
+    let may_be_made = |path: &str, bytes: &[u8]| {
+        let is_source = layout.sources.contains(&format!("./{path}"))
+            || matches!(stem_and_extension(path).1, "y" | "l");
+        let is_provided = layout.provided.iter().any(|(own, _)| own == path);
+        let is_like_required =
+            required().any(|own| stem_and_extension(own).0 == stem_and_extension(path).0);
+        is_machine_code(bytes)
+            || project.paths_in_run().any(|own| own == path)
+            || !is_provided && (is_like_required || !is_source)
+    };
+    let files =
+        layout.files.iter().filter_map(|(name, bytes)| Some((name.strip_prefix("work/")?, bytes)));
+    let outdated = files.filter(|(path, bytes)| may_be_made(path, bytes)).map(|(path, _)| path);
+    let is_required = |path: &&str| project.required.iter().any(|required| required == path);
+    let scraps = project.tools.iter().flat_map(|tool| &tool.scraps).map(|path| in_work(path));
+    TreeBuild {
+        outdated: outdated.filter(|path| !is_required(path)).map(in_work).collect(),
+        scraps: scraps.chain(job.links.iter().map(|(link, _)| link.clone())).collect(),
+    }
+}
+
+/// The file that `run` starts, if it is one of the tree and is not there.
+pub fn program_not_made<'p>(
+    project: &'p Project,
+    store: Option<&Store>,
+    built: &Outcome,
+) -> Option<&'p str> {
+    let program =
+        project.run.first().filter(|_| project.installed_program(&project.run).is_none())?;
+    let path = format!("work/{}", program.trim_start_matches("./"));
+    let leads_to_it = |name: &str| match name.strip_suffix("//") {
+        Some(link) => Path::new(&path).starts_with(link),
+        None => name == path,
+    };
+    let is_there = built.files.iter().any(|(name, _)| leads_to_it(name))
+        || store.is_some_and(|store| store.claims(&path));
+    (!is_there).then_some(program)
 }
 
 /// The entry of the root that a path lies in: `work/target` for `work/target/debug/app`.

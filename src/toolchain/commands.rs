@@ -1,9 +1,10 @@
 //! A project's commands as the sandbox runs them.
 
 use super::find::Toolchain;
+use crate::sandbox::Job;
 use crate::settings::Project;
 
-pub const SHELL: &str = "/bin/sh";
+const SHELL: &str = "/bin/sh";
 
 /// With the path of its program, and the flags that its tool needs in the sandbox.
 pub fn resolved(command: &[String], project: &Project, toolchain: &Toolchain) -> Vec<String> {
@@ -36,4 +37,20 @@ pub fn in_turn(commands: &[Vec<String>]) -> Vec<String> {
     steps.push(last);
     let start = [SHELL, "-c", &steps.join(" && "), "sh"].map(String::from);
     start.into_iter().chain(commands.concat()).collect()
+}
+
+/// A file of the student's may be no program at all, which has to be their failure and no fault.
+pub fn is_sure_to_start(job: &Job) -> bool {
+    let program = &job.argv[0];
+    if cfg!(windows) || program.starts_with(['/', '{']) {
+        return true;
+    }
+    let path = format!("{}/{}", job.cwd, program.trim_start_matches("./"));
+    let file = job.files.iter().rfind(|(name, _)| *name == path);
+    file.is_some_and(|(_, bytes)| job.has_built_tree && is_executable(bytes))
+}
+
+/// Whether it is an ELF file of a kind that can be started, as opposed to an object file.
+fn is_executable(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"\x7fELF") && matches!(bytes.get(16), Some(2 | 3))
 }

@@ -15,9 +15,10 @@ const COMPLAINT: usize = 6000;
 pub(super) fn complaint(outcome: &Outcome, limits: &Limits) -> Option<String> {
     /// Linkers quote the random names of temporary files, and Gradle its time. Each report would differ.
     static TEMPORARY: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"/scratch/(tmp|out)/(cc|rustc|go-build)[A-Za-z0-9]+|(?m)^BUILD FAILED in .*$")
-            .unwrap()
+        Regex::new(r"/scratch/(tmp|out)/(cc|rustc|go-build)[A-Za-z0-9]+").unwrap()
     });
+    static BUILD_TIME: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?m)^BUILD FAILED in .*$").unwrap());
     let cause = match outcome.ending {
         Ending::Exit(0) => return None,
         Ending::Exit(_) => String::new(),
@@ -29,30 +30,31 @@ pub(super) fn complaint(outcome: &Outcome, limits: &Limits) -> Option<String> {
     // A build tool may print pages before the compiler's complaint, and either to any stream.
     let printed = String::from_utf8_lossy(&outcome.stdout).replace("/run/case/work/", "");
     let said =
-        format!("{cause}{}{}", from_first_error(&printed), from_first_error(&outcome.stderr))
-            .replace("\"./", "\"");
+        format!("{cause}{}", from_first_error(&(printed + &outcome.stderr))).replace("\"./", "\"");
     let said: String =
         said.split_inclusive('\n').map(|line| line.strip_prefix("./").unwrap_or(line)).collect();
-    Some(text::excerpt(
-        TEMPORARY
-            .replace_all(
-                &said,
-                |found: &regex::Captures| {
-                    if found.get(1).is_some() { "(temporary)" } else { "BUILD FAILED" }
-                },
-            )
-            .as_bytes(),
-        COMPLAINT,
-    ))
+    let said = TEMPORARY.replace_all(&said, "(temporary)");
+    Some(text::excerpt(BUILD_TIME.replace_all(&said, "BUILD FAILED").as_bytes(), COMPLAINT))
+}
+
+/// How make and the shell say that there is no such program.
+const NO_PROGRAM: &str = r"(?m)^(?:g?make(?:\[\d+\])?|(?:/bin/)?(?:ba)?sh(?:: (?:line )?\d+)?): ([\w.+-]+): (?:No such file or directory|(?:[Cc]ommand )?not found)$";
+
+/// A program that a build called and did not find, unless the system's own folders have it.
+pub fn missing_program(complaint: &str) -> Option<&str> {
+    static PATTERN: LazyLock<Regex> = LazyLock::new(|| Regex::new(NO_PROGRAM).unwrap());
+    let program = PATTERN.captures(complaint)?.get(1)?.as_str();
+    which::which_in(program, Some("/usr/local/bin:/usr/bin:/bin"), "/").is_err().then_some(program)
 }
 
 /// How tools word an error, the most telling first.
-static ERRORS: LazyLock<[Regex; 7]> = LazyLock::new(|| {
+static ERRORS: LazyLock<[Regex; 8]> = LazyLock::new(|| {
     [
         "undefined reference|multiple definition",
         r"^\[ERROR\] .*:\[\d+,\d+\]|^e: ",
         r"Error:|\berror(\[E\d+\]| [A-Z]{2}\d+)?:",
         r"\.go:\d+:\d+: |^CMake Error",
+        NO_PROGRAM,
         r"^\S*[Mm]ake\S*: \*\*\*|\*\*\* missing",
         r"^\[ERROR\] \S",
         "error",
@@ -73,7 +75,7 @@ fn from_first_error(said: &str) -> String {
     const LEAD: usize = 5;
     let lines: Vec<&str> = said.split_inclusive('\n').collect();
     let kept = match error_line(&lines) {
-        Some(at) if at > 4 * LEAD => format!("…\n{}", lines[at - LEAD..].concat()),
+        Some(at) if at > 3 * LEAD => format!("…\n{}", lines[at - LEAD..].concat()),
         _ => said.to_owned(),
     };
     text::excerpt(kept.as_bytes(), COMPLAINT)
@@ -85,6 +87,10 @@ pub fn first_error(complaint: &str) -> String {
         complaint.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     let first = || lines.iter().position(|line| !line.starts_with('#'));
     let Some(at) = error_line(&lines).or_else(first) else { return "the build failed".to_owned() };
+    let symbol = lines[at..].iter().take(4).find_map(|line| line.split_once("symbol:"));
+    if let Some((_, symbol)) = symbol.filter(|_| lines[at].ends_with("cannot find symbol")) {
+        return text::shorten(&format!("{}: {}", lines[at], symbol.trim()), 160);
+    }
     // CMake gives the place on one line, and the cause on the next.
     let goes_on = lines[at].starts_with("CMake Error") && at + 1 < lines.len();
     text::shorten(&lines[at..=at + usize::from(goes_on)].join(" "), 160)

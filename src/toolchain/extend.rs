@@ -52,6 +52,15 @@ pub fn toolchain(
     path.extend(programs.iter().filter_map(|program| program.parent()).map(Path::to_owned));
     path.retain(|folder| !is_system_folder(folder));
     path.extend(SYSTEM_FOLDERS.map(PathBuf::from));
+    let called = project
+        .tools
+        .iter()
+        .flat_map(|tool| &tool.may_call)
+        .filter_map(|name| which::which(name).ok());
+    let called: Vec<PathBuf> =
+        called.filter(|one| !one.parent().is_some_and(is_system_folder)).collect();
+    toolchain.expose(&called, None);
+    path.extend(called.iter().filter_map(|program| program.parent()).map(Path::to_owned));
     let path = env::join_paths(path).unwrap_or_default().to_string_lossy().into_owned();
     toolchain.env.push(("PATH".to_owned(), path));
     add_variables_of_tools(&mut toolchain.env, project);

@@ -40,6 +40,8 @@ pub struct Layout {
     pub tree: Vec<NamedBytes>,
     /// The tree is all there is to it, since the project has its own `build` or `run`.
     pub is_as_handed_in: bool,
+    pub has_driver: bool,
+    pub empty_folders: Vec<String>,
     pub cwd: String,
     /// These are relative to `cwd`.
     pub main: String,
@@ -63,6 +65,8 @@ impl Layout {
         }
         layout.provided =
             sources.provided().iter().map(|file| (file.path.clone(), file.bytes.clone())).collect();
+        let empty = sources.project.iter().flat_map(|tree| &tree.empty_folders);
+        layout.empty_folders = empty.map(|folder| format!("work/{folder}")).collect();
         layout
     }
 
@@ -107,6 +111,7 @@ impl Layout {
             paths.iter().map(|path| draft.relative(folder_of(path))).collect();
         folders.insert("./".to_owned());
         Layout {
+            has_driver: entry.is_some(),
             run_files,
             files,
             jars: paths

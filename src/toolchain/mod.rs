@@ -27,13 +27,13 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
 pub use call::Call;
-pub use complaint::first_error;
+pub use complaint::{first_error, missing_program};
 pub use fetch::fetch;
 pub use find::Toolchain;
+pub use instrument::MEMORY_LOGS;
 pub use layout::{DriverEntry, RESULT_FILE};
 pub use limits::{inherited_shortfall, overrun};
 pub use program::Program;
-pub use runner::MEMORY_LOGS;
 
 use self::context::{BuildContext, Shared};
 use self::store::Store;

@@ -64,6 +64,10 @@ impl<'a> Placeholders<'a> {
     }
 
     fn classpath(&self) -> String {
+        // A driver may take the class path for one folder, to search it for the student's classes.
+        if self.layout.has_driver && self.layout.jars.is_empty() {
+            return self.out.to_owned();
+        }
         let mut entries = vec![self.out, "."];
         entries.extend(self.layout.jars.iter().map(String::as_str));
         entries.join(if cfg!(windows) { ";" } else { ":" })

@@ -15,6 +15,7 @@ use crate::fault::Fault;
 use crate::sandbox::{Ending, Level, Limit, Limits, Outcome};
 use crate::settings::{Language, Pattern};
 use crate::sources::{File, ProjectTree, Sources, is_machine_code};
+use crate::{syntax, text};
 
 /// Has to change with anything in the sandbox or in this module that could change an outcome.
 const CACHE_VERSION: (&str, u32) = (env!("CARGO_PKG_VERSION"), 3);
@@ -58,12 +59,27 @@ impl<'a> Program<'a> {
 
     /// The same sources, entered through a driver.
     pub fn behind_driver(&self, entry: DriverEntry) -> Program<'a> {
-        let program = Program::new(self.runner.context.clone(), &self.sources, Some(entry));
+        let mut sources = self.sources.clone();
+        // The driver calls the first file, and in a project any may be the one with the function.
+        sources.files.swap(0, self.holder_of(entry.function));
+        let program = Program::new(self.runner.context.clone(), &sources, Some(entry));
         if !self.language().build_uses("{out}") {
             // That build would only check the driver's syntax.
             let _ = program.built.set(Ok(None));
         }
         program
+    }
+
+    /// The index of the file to call a function in.
+    pub fn holder_of(&self, function: &str) -> usize {
+        let Some(tree) = &self.sources.project else { return 0 };
+        let defines_it = |file: &File| {
+            tree.work.contains(&file.path)
+                && syntax::function_names(self.language(), &text::read(&file.bytes))
+                    .iter()
+                    .any(|name| name == function)
+        };
+        self.sources.files.iter().position(defines_it).unwrap_or(0)
     }
 
     /// The main file with other helpers than those that were linked in on the chance, then with none.
@@ -261,7 +277,7 @@ impl<'a> Program<'a> {
         let setting = (
             CACHE_VERSION,
             context.shared.sandbox.level(),
-            &layout.cwd,
+            (&layout.cwd, &layout.empty_folders),
             &layout.main,
             &layout.sources,
             &layout.env,

@@ -4,20 +4,17 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use super::built_tree::{BuiltTree, entry_of};
+use super::built_tree::{self, BuiltTree, entry_of};
 use super::call::Call;
 use super::context::BuildContext;
 use super::layout::{DriverEntry, Layout};
 use super::placeholders::Placeholders;
 use super::{commands, instrument, limits};
 use crate::fault::Fault;
-use crate::sandbox::{self, Ending, Job, Limits, Outcome, TreeBuild};
-use crate::settings::{Language, NamedBytes, Project, items};
-use crate::sources::{MemoryTool, Sources, is_machine_code};
+use crate::sandbox::{self, Ending, Job, Limits, Outcome};
+use crate::settings::{EMPTY_FOLDER, Language, NamedBytes, Project, items};
+use crate::sources::{MemoryTool, Sources};
 use crate::{syntax, text};
-
-/// Where valgrind writes, within the case folder.
-pub const MEMORY_LOGS: &str = "memcheck";
 
 /// US English, or where that is not installed, the nearest that every machine has.
 pub static LOCALE: LazyLock<&str> =
@@ -133,11 +130,16 @@ impl<'a> Runner<'a> {
         let mut job = Job { argv, spill: true, ..self.job(&[], "", limits, &[]) };
         job.files = self.layout.files.clone();
         job.collect = vec!["work".to_owned()];
+        self.memory_tool.inspect(|&tool| instrument::add_stand_ins(&mut job, tool));
         self.add_surroundings(&mut job);
-        job.tree = Some(self.tree_build(project, &job));
+        job.tree = Some(built_tree::settings(project, &self.layout, &job));
         let mut outcome = self.context.build(&job)?;
         if outcome.succeeded()
-            && let Some(program) = self.program_not_made(project, &outcome)
+            && let Some(program) = built_tree::program_not_made(
+                project,
+                self.context.toolchain.store.as_ref(),
+                &outcome,
+            )
         {
             outcome.ending = Ending::Exit(1);
             outcome.stderr = format!("error: the build did not make {program}\n{}", outcome.stderr);
@@ -148,37 +150,12 @@ impl<'a> Runner<'a> {
         Ok(outcome)
     }
 
-    fn tree_build(&self, project: &Project, job: &Job) -> TreeBuild {
-        let in_work = |path: &str| format!("work/{path}");
-        let compiled = self.layout.provided.iter().filter(|(_, bytes)| is_machine_code(bytes));
-        let outdated = project.paths_in_run().chain(compiled.map(|(path, _)| &**path));
-        let is_required = |path: &&str| project.required.iter().any(|required| required == path);
-        let scraps = project.tools.iter().flat_map(|tool| &tool.scraps).map(|path| in_work(path));
-        TreeBuild {
-            outdated: outdated.filter(|path| !is_required(path)).map(in_work).collect(),
-            scraps: scraps.chain(job.links.iter().map(|(link, _)| link.clone())).collect(),
-        }
-    }
-
-    /// The file that `run` starts, if it is one of the tree and is not there.
-    fn program_not_made<'p>(&self, project: &'p Project, built: &Outcome) -> Option<&'p str> {
-        let program =
-            project.run.first().filter(|_| project.installed_program(&project.run).is_none())?;
-        let path = format!("work/{}", program.trim_start_matches("./"));
-        let store = self.context.toolchain.store.as_ref();
-        let leads_to_it = |name: &str| match name.strip_suffix("//") {
-            Some(link) => Path::new(&path).starts_with(link),
-            None => name == path,
-        };
-        let is_there = built.files.iter().any(|(name, _)| leads_to_it(name))
-            || store.is_some_and(|store| store.claims(&path));
-        (!is_there).then_some(program)
-    }
-
-    /// Adds what a project's tools need around the tree: its dependencies, and a memory tool's compilers.
+    /// Adds what a project's tools need around the tree: its folders and its dependencies.
     fn add_surroundings(&self, job: &mut Job) {
-        self.memory_tool.inspect(|&tool| instrument::add_stand_ins(job, tool));
         let Some(project) = &self.project else { return };
+        if !job.has_built_tree {
+            job.folders.extend_from_slice(&self.layout.empty_folders);
+        }
         job.has_loopback = project.tools.iter().any(|tool| tool.needs_loopback);
         let Some(store) = &self.context.toolchain.store else { return };
         if !job.has_built_tree {
@@ -223,8 +200,11 @@ impl<'a> Runner<'a> {
         }
         self.add_files(&mut job, call);
         if self.memory_tool == Some(MemoryTool::Valgrind) {
-            job.argv.splice(..0, self.valgrind());
-        } else if !is_sure_to_start(&job) {
+            job.argv.splice(
+                ..0,
+                instrument::valgrind(&self.context.toolchain.named_programs["valgrind"]),
+            );
+        } else if !commands::is_sure_to_start(&job) {
             job.argv = commands::in_turn(&[job.argv]);
         }
         job.folders.extend_from_slice(&call.folders);
@@ -268,7 +248,25 @@ impl<'a> Runner<'a> {
         let is_of_staff =
             |path: &str| self.layout.provided.iter().any(|(own, _)| self.in_cwd(own) == path);
         job.files.retain(|(path, _)| !written.contains(path) || is_of_staff(path));
-        job.files.extend(given);
+        // Nor may anything be in the way of the case's own files.
+        let clashes = |path: &str| {
+            let path = Path::new(path);
+            given.iter().any(|(own, _)| path.starts_with(own) || Path::new(own).starts_with(path))
+        };
+        if self.project.is_some() {
+            job.files.retain(|(path, _)| !clashes(path));
+            job.folders
+                .retain(|folder| !given.iter().any(|(own, _)| Path::new(folder).starts_with(own)));
+        }
+        for (path, bytes) in given {
+            match path
+                .strip_suffix(EMPTY_FOLDER)
+                .filter(|folder| folder.ends_with('/') && bytes.is_empty())
+            {
+                Some(folder) => job.folders.push(folder.to_owned()),
+                None => job.files.push((path, bytes)),
+            }
+        }
         job.files.extend_from_slice(&call.outside);
         if self.project.is_some() {
             self.add_surroundings(job);
@@ -280,22 +278,16 @@ impl<'a> Runner<'a> {
         format!("{}/{name}", self.layout.cwd)
     }
 
-    fn valgrind(&self) -> Vec<String> {
-        let program = self.context.toolchain.named_programs["valgrind"].to_string_lossy();
-        let log = format!("--log-file={{case}}/{MEMORY_LOGS}/log.%p");
-        let leaks = ["--leak-check=full", "--show-leak-kinds=definite,indirect"];
-        // A `.valgrindrc` in the tree could switch the checks off.
-        let start =
-            [&program, "--command-line-only=yes", "--vgdb=no", "--trace-children=yes", "-q", &log];
-        start.into_iter().chain(leaks).map(String::from).collect()
-    }
-
     fn build_job(&self, command: &[String]) -> Job {
         let mut job = self.job(command, "{case}/out", self.build_limits(), &[]);
         job.files = self.layout.files.clone();
-        self.memory_tool.inspect(|&tool| instrument::add_flags(&mut job.argv, tool));
+        if let Some(tool) = self.memory_tool {
+            instrument::add_flags(&mut job.argv, tool);
+            instrument::add_stand_ins(&mut job, tool);
+        }
         self.add_surroundings(&mut job);
-        Job { folders: vec!["out".to_owned()], collect: vec!["out".to_owned()], ..job }
+        job.folders.push("out".to_owned());
+        Job { collect: vec!["out".to_owned()], ..job }
     }
 
     fn job(&self, command: &[String], out: &str, limits: Limits, given: &[NamedBytes]) -> Job {
@@ -344,20 +336,4 @@ impl<'a> Runner<'a> {
         let (_, compiled) = outcome.files.into_iter().next()?;
         Some(compiled)
     }
-}
-
-/// A file of the student's may be no program at all, which has to be their failure and no fault.
-fn is_sure_to_start(job: &Job) -> bool {
-    let program = &job.argv[0];
-    if cfg!(windows) || program.starts_with(['/', '{']) {
-        return true;
-    }
-    let path = format!("{}/{}", job.cwd, program.trim_start_matches("./"));
-    let file = job.files.iter().rfind(|(name, _)| *name == path);
-    file.is_some_and(|(_, bytes)| job.has_built_tree && is_executable(bytes))
-}
-
-/// Whether it is an ELF file of a kind that can be started, as opposed to an object file.
-fn is_executable(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"\x7fELF") && matches!(bytes.get(16), Some(2 | 3))
 }

@@ -178,14 +178,14 @@ fn verify_reports_surprises_and_weak_spots() {
         "solutions/sum/wrong_answer/b.py",
         "print(sum(abs(int(n)) for n in input().split()))",
     )
-    .write("solutions/sum/accepted/c.kt", "x");
+    .write("solutions/sum/accepted/c.swift", "x");
     lab.case("sum/secret/4", "1 2", "3");
     let ran = lab
         .judge("verify")
         .exits(0)
         .says("only one case catches it: secret/3")
         .says("secret/4 has the same input as sample/1");
-    ran.says("suggests a time limit of").says("c.kt: skipped");
+    ran.says("suggests a time limit of").says("c.swift: skipped");
 
     let surprises = [
         ("solutions/sum/wrong_answer/b.py", SUM, "no case gives wrong answer"),

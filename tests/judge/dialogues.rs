@@ -62,6 +62,7 @@ fn waiting_is_told_from_being_slow() {
         "class/silent/greet.py",
         "name = input()\nprint('Name: Age:')\nprint(name, 'is', input())",
     );
+    lab.write("class/readline/greet.py", "import readline\ninput('Who? ')");
     lab.write("class/all-at-once/greet.py", "print('Name: Age:\\nAda is 7')");
     lab.write("class/crashes/greet.py", "int(input('Name: '))");
     let report = lab.grade();
@@ -73,7 +74,7 @@ fn waiting_is_told_from_being_slow() {
         ("all-at-once", 0.0),
     ]);
     if cfg!(target_os = "linux") {
-        assert_eq!(report.verdicts("silent"), ["wrong-answer"]);
+        assert_eq!([report.verdicts("silent"), report.verdicts("readline")], [["wrong-answer"]; 2]);
         holds(
             &lab.feedback("silent"),
             "The program waits for input without having printed `Name:`.",

@@ -190,3 +190,17 @@ fn a_golden_that_nothing_is_compared_with_is_named() {
     lab.write("fixtures/sum/sample/1.exit", "1").write("class/ada/sum.py", SUM);
     lab.judge("grade class").says("nothing is compared with fixtures/sum/sample/1.exit");
 }
+
+#[test]
+fn an_empty_folder_of_a_case_is_there_also_after_an_export() {
+    if has("python3") {
+        let lab = Lab::empty();
+        lab.write("judge.toml", "[problems.a]")
+            .case("a/sample/1", "", "[]")
+            .write("class/ada/a.py", "import os\nprint(os.listdir('out'))");
+        std::fs::create_dir_all(lab.path("fixtures/a/sample/1.files/out")).unwrap();
+        lab.grade().all_score(100.0);
+        lab.judge("export student handout").exits(0);
+        lab.judge("test class/ada --config handout").exits(0);
+    }
+}

@@ -138,12 +138,12 @@ fn unclear_work_is_ungraded_and_everyone_else_is_graded() {
     let lab = Lab::sum("");
     lab.write("class/two/first.py", SUM)
         .write("class/two/second.py", "input()")
-        .write("class/kt/sum.kt", "fun main() {}");
+        .write("class/kt/sum.swift", "fun main() {}");
     lab.write("class/ok.py", SUM).write("class/text/sum.txt", SUM);
     lab.judge("grade class --fail-under 50")
         .exits(3)
         .says("unclear which of first.py and second.py")
-        .says("Kotlin");
+        .says("Swift");
     let report = lab.report();
     assert_eq!(
         ["kt", "ok", "text", "two"].map(|id| report.score(id)),

@@ -200,6 +200,35 @@ fn it_cannot_change_files_outside_its_scratch_folder() {
 }
 
 #[test]
+fn a_mode_is_not_set_through_a_link() {
+    let lab = problem("", "");
+    let file = lab.write("file", "text").path("file");
+    let attempt = format!(
+        "os.symlink({file:?}, 'link') or os.chmod('link', 0o644) or os.stat('link').st_mode & 0o777 == 0o644"
+    );
+    all_blocked(&lab, &[attempt]);
+}
+
+#[test]
+fn tracing_can_only_look_and_only_at_its_own_run() {
+    let mut outsider = Command::new("sleep").arg("600").spawn().unwrap();
+    // The requests are ATTACH, POKEDATA, CONT with SIGKILL, and DETACH.
+    let program = format!(
+        "import ctypes, os, time\nptrace = ctypes.CDLL(None, use_errno=True).ptrace\n\
+         def refused(*call): return ptrace(*map(ctypes.c_long, call)) == -1\n\
+         assert refused(16, {}, 0, 0) and refused(16, os.getppid(), 0, 0)\n\
+         child = os.fork() or time.sleep(60)\n\
+         assert not refused(16, child, 0, 0) and os.waitpid(child, 0)\n\
+         assert refused(5, child, id(None), 0) and refused(7, child, 0, 9)\n\
+         assert not refused(17, child, 0, 0)\nprint('ok')",
+        outsider.id()
+    );
+    let graded = std::panic::catch_unwind(|| everywhere(&problem("", &program), "accepted"));
+    outsider.kill().and_then(|()| outsider.wait()).unwrap();
+    graded.unwrap();
+}
+
+#[test]
 fn each_case_starts_afresh() {
     let lab = Lab::empty();
     let program = format!(

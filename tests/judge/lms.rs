@@ -48,7 +48,7 @@ fn canvas() -> Lab {
                 by("sl4", "", "print(3)"),
             ),
             ("leesam_04_904_notes.pdf", String::new()),
-            ("mosseve_05_905_sum.kt", String::new()),
+            ("mosseve_05_905_sum.swift", String::new()),
         ]),
     );
     lab

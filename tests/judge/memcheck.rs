@@ -3,7 +3,12 @@
 use crate::lab::{Lab, has, has_program, holds, levels};
 
 /// Each is line 5 of a program that is otherwise right.
-const FAULTS: [(&str, &str, &str); 6] = [
+const FAULTS: [(&str, &str, &str); 7] = [
+    (
+        "library",
+        "char *p = 0; size_t n = 0; getline(&p, &n, stdin);",
+        "never freed), allocated at line 5",
+    ),
     ("right", "int *p = malloc(4); free(p);", "no leak or memory error in 1 case"),
     (
         "leak",
@@ -70,7 +75,7 @@ fn a_student_cannot_leave_the_sanitizer_out() {
         return;
     }
     let lab = sum("build = [['make']]\nrun = ['./sum']", "");
-    let leaks = program(FAULTS[1].1);
+    let leaks = program("int *volatile p = malloc(4);");
     for (id, compiler) in [
         ("named", "gcc -O2"),
         ("path", "/usr/bin/cc"),
@@ -110,7 +115,7 @@ fn a_function_is_checked_through_its_driver_and_hidden_input_stays_hidden() {
         "released in the wrong way (`free`, `delete` or `delete[]`) at line 4 of sum.cpp",
     );
     assert!(!lab.feedback("ada").contains("7001"));
-    lab.judge("export student handout").exits(0);
+    lab.judge("export student handout").exits(0).says("`memory` is left out");
     assert!(!lab.read("handout/judge.toml").contains("memcheck"));
 }
 

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::lab::{Lab, Ran, SUM, has, holds, levels, utf16};
+use crate::lab::{Lab, Ran, SUM, has, has_program, holds, levels, utf16};
 
 /// Grades a right program at every level, then one that crashes and one that does not build.
 fn grades(file: &str, right: &[(&str, &str)], crashes: (&str, &str), broken: (&str, &str)) {
@@ -50,6 +50,15 @@ fn csharp() {
             ),
             ("class A { static void Main() { oops(); } }", "sum.cs(1,32): error CS0103"),
         );
+    }
+}
+
+#[test]
+fn csharp_under_mono() {
+    if has_program("mcs") {
+        let lab = Lab::sum("[languages.csharp]\ntool = ['mcs']");
+        let source = "using System; using System.Linq;\nclass A { static void Main() { Console.WriteLine(Console.ReadLine().Split().Sum(int.Parse)); } }";
+        lab.write("class/ada/sum.cs", source).grade().all_score(100.0);
     }
 }
 

@@ -59,3 +59,17 @@ fn a_script_wins_over_its_notebook_and_a_damaged_one_is_not_a_zero() {
         );
     }
 }
+
+#[test]
+fn what_jupyter_and_colab_provide_is_stood_in_for() {
+    if has("python3") {
+        let lab = Lab::sum("required = ['sum.py']");
+        let cells = [
+            "from google.colab import drive\ndrive.mount('/content')\nget_ipython().run_line_magic('a', 'b')\ncd ..",
+            "%%writefile lib.py\ndef add(line):\n    return sum(map(int, line.split()))",
+            "%%capture\nprint('noise')",
+            "from __future__ import annotations\nimport lib\ntotal = %time lib.add(input())\nprint(total)",
+        ];
+        lab.write("class/ada/sum.ipynb", notebook(&cells)).grade().all_score(100.0);
+    }
+}

@@ -208,7 +208,7 @@ fn a_time_limit_that_cannot_be_derived_says_why() {
 #[test]
 fn verify_carries_on_past_what_real_packages_bend() {
     let lab = package("", &["secret/1", "secret/2"]);
-    lab.write("echo/submissions/accepted/a.kt", "x")
+    lab.write("echo/submissions/accepted/a.swift", "x")
         .write("echo/submissions/slow_accepted/s.py", ECHO)
         .write("echo/input_validators/v.ctd", "x");
     lab.write("echo/submissions/odd/o.py", "# @EXPECTED_RESULTS@: RUN-ERROR\n1 / 0")
@@ -216,7 +216,7 @@ fn verify_carries_on_past_what_real_packages_bend() {
     lab.write("echo/submissions/wrong_answer/w.py", "print(1 / (2 - int(input()[-1])))");
     lab.judge("verify --config echo")
         .exits(0)
-        .says("a.kt: skipped")
+        .says("a.swift: skipped")
         .says("s.py: skipped")
         .says("o.py: runtime error")
         .says("v.ctd");

@@ -56,7 +56,7 @@ fn the_partner_of_work_that_cannot_be_graded_gets_no_zero() {
     let header = format!("# Id: ada\n# Partner: bo\n{SUM}");
     let uploads: [&[(&str, &str)]; 4] = [
         &[("first.py", &header), ("second.py", &format!("{header}# again"))],
-        &[("sum.kt", "// Id: ada\n// Partner: bo")],
+        &[("sum.swift", "// Id: ada\n// Partner: bo")],
         &[("sum.zip", "damaged")],
         &[("sum.py", &header.replace("bo", "boo"))],
     ];

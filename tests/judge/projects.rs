@@ -101,7 +101,7 @@ fn a_failed_build_is_the_students_unless_the_reference_fails_too() {
     holds(&lab.feedback("ada"), "It does not build: twice.c:2:10: error:");
 
     lab.write("staff/Makefile", "twice:\n\tcc main.c twice.c -lsecret_library\n");
-    lab.judge("grade class").exits(3).says("the reference solution does not build here either");
+    lab.judge("grade class").exits(3).says("the reference solution fails here too");
     assert_eq!(lab.report().score("ada"), None);
 }
 
@@ -267,4 +267,147 @@ fn mistakes_in_a_project_are_named() {
         .exits(3)
         .says("no-such-tool is not installed");
     lab.judge("export gradescope").says("the autograder needs `no-such-tool`");
+}
+
+#[test]
+fn the_file_that_uses_the_others_is_started() {
+    if !has("python3") {
+        return;
+    }
+    for main in ["main.py", "start.py"] {
+        let lab = Lab::sum(&format!("required = ['account.py', '{main}']"));
+        lab.write("class/ada/account.py", "def ask(): return map(int, input().split())");
+        lab.write(&format!("class/ada/{main}"), "import account\nprint(sum(account.ask()))");
+        lab.grade().all_score(100.0);
+    }
+}
+
+#[test]
+fn checks_read_the_work_and_nothing_that_lies_beside_it() {
+    if !has_make() {
+        return;
+    }
+    let check =
+        "[[problems.twice.checks]]\nname = 'no-goto'\npoints = 10\nforbid.constructs = ['goto']";
+    for config in [MAKE, ""] {
+        let lab = twice(&format!("{config}{check}"));
+        lab.write(
+            "staff/Makefile",
+            "twice: twice.c\n\t$(CC) -o $@ $(filter-out lab%, $(wildcard *.c))\n",
+        );
+        lab.write("class/beside/twice.c", RIGHT)
+            .write("class/beside/lab2.c", "int main(void) { a: goto a; }");
+        lab.write(
+            "class/hides/twice.c",
+            "int doubled(int);\nint twice(int x) { return doubled(x); }",
+        );
+        lab.write("class/hides/other.c", "int doubled(int x) { goto a; a: return 2 * x; }");
+        lab.write("class/final/twice.c", WRONG)
+            .write("class/final/twice_final.c", format!("#if 0\n{RIGHT}#endif\n"));
+        let report = lab.grade();
+        report.scores(&[("beside", 110.0), ("hides", 100.0)]);
+        holds(&report.text("final"), "may have meant twice_final.c");
+    }
+}
+
+#[test]
+fn any_required_file_may_have_the_function_and_an_override_may_mend_just_one() {
+    if !has("python3") {
+        return;
+    }
+    let lab = Lab::empty();
+    let group = |name: &str| {
+        format!("[[problems.p.groups]]\nname = '{name}'\nfunction = '{name}'\npoints = 1\n")
+    };
+    let checks = "[[problems.p.checks]]\nname = 's'\npoints = 1\nsignatures = ['f(x)', 'g(x)']\n\
+                  [[problems.p.checks]]\nname = 'n'\npoints = 1\nfile_name = 'b.py'";
+    lab.write(
+        "judge.toml",
+        format!(
+            "[problems.p]\nrequired = ['a.py', 'shop/b.py']\n{}{}{checks}",
+            group("f"),
+            group("g")
+        ),
+    );
+    lab.case("p/f/1", "[1]", "1").case("p/g/1", "[1]", "2");
+    lab.write("class/ada/a.py", "def f(x): return x").write("class/ada/shop/k.py", "K = 2");
+    lab.write("class/ada/shop/b.py", "from .k import K\ndef g(x): return K * x")
+        .grade()
+        .all_score(4.0);
+    lab.write("class/ada/a.py", "def f(x): return -x").write("fix/a.py", "def f(x): return x");
+    lab.write(
+        "overrides.toml",
+        "[[override]]\nstudent = 'ada'\nfile = 'fix/a.py'\nreason = 'a slip'",
+    );
+    lab.judge("grade class --overrides overrides.toml").exits(0);
+    lab.report().all_score(4.0);
+}
+
+#[test]
+fn several_projects_each_take_their_own_files() {
+    if !has("python3") {
+        return;
+    }
+    let lab = Lab::empty();
+    lab.write(
+        "judge.toml",
+        "[problems.part1]\nrequired = ['main.py']\n[problems.part2]\nrequired = ['main.py']",
+    );
+    lab.case("part1/1", "", "1").case("part2/1", "", "2").write("staff/notes.txt", "");
+    lab.write("class/both/lab3_part1/main.py", "print(1)")
+        .write("class/both/lab3_part2/main.py", "print(2)");
+    lab.write("class/one/part1/main.py", "print(1)");
+    let report = lab.grade();
+    report.scores(&[("both", 200.0), ("one", 100.0)]);
+    assert_eq!(report.student("both")["attention"], serde_json::json!([]));
+    holds(&report.text("one"), "though it is named for another");
+
+    lab.write(
+        "judge.toml",
+        "[problems.part1]\nprovided = 'staff'\n[problems.part2]\nprovided = 'staff'",
+    );
+    lab.write("fixtures/part2/1.ans", "1").write("class/loose/part1.py", "print(1)");
+    lab.grade().scores(&[("loose", 100.0)]);
+}
+
+#[test]
+fn leftovers_are_made_anew_and_their_folders_stay() {
+    if !has_make() {
+        return;
+    }
+    let lab = twice(MAKE);
+    lab.write("staff/Makefile", "twice: twice.i\n\tcc -c -o obj/twice.o twice.i\n\tcc -o bin/a main.c obj/twice.o\n\tcp bin/a $@\ntwice.i: twice.c\n\tcc -E -o $@ $<\n");
+    std::fs::create_dir(lab.path("staff/bin")).unwrap();
+    for (id, source) in [("right", RIGHT), ("wrong", WRONG)] {
+        lab.write(&format!("class/{id}/twice.c"), source)
+            .write(&format!("class/{id}/obj/twice.o"), "");
+        lab.write(&format!("class/{id}/twice.i"), "int twice(int x) { return 2 * x; }");
+    }
+    lab.grade().scores(&[("right", 100.0), ("wrong", 0.0)]);
+}
+
+#[test]
+fn what_the_machine_lacks_is_not_charged_to_the_student() {
+    if !has_make() {
+        return;
+    }
+    let lab = twice(MAKE);
+    lab.write("class/ada/twice.c", RIGHT)
+        .write("staff/Makefile", "twice:\n\tabsent-cc -o twice *.c\n");
+    lab.judge("grade class").exits(3).says("calls `absent-cc`, which the sandbox lacks");
+
+    let lab = twice(
+        "reference = 'answer.c'\n[[problems.twice.groups]]\nname = 'sample'\n[[problems.twice.groups]]\nname = 't'\ncommand = ['make', 'absent']",
+    );
+    lab.write("answer.c", RIGHT).write("class/ada/twice.c", RIGHT);
+    lab.judge("grade class").exits(3).says("the reference solution fails here too");
+}
+
+#[test]
+fn work_that_is_also_the_reference_is_not_missing() {
+    if has("c") {
+        let lab = twice("reference = 'class/ada/twice.c'");
+        lab.write("class/ada/twice.c", RIGHT).write("class/bo/twice.c", RIGHT);
+        lab.judge("grade class").exits(3).says("give the config a copy");
+    }
 }

@@ -69,25 +69,38 @@ impl Merged<'_> {
                 .any(|glob| glob.matcher.is_match(base_name(path)) || glob.matcher.is_match(path))
         };
         let is_program = |at: usize| self.files[at].is_program();
-        let tests: [&dyn Fn(usize) -> bool; 6] = [
-            &|at| self.problem.names_its_files && is_named(at) && at >= self.own,
+        // In an interpreted language, any file can be started.
+        let may_start = |at: usize| at < self.own && (is_program(at) || !self.is_compiled());
+        let counts = |at: usize| {
+            self.is_required(at)
+                || self.required.is_empty() && at < self.own && !self.files[at].is_sideline()
+        };
+        let is_imported = |at: usize| {
+            let imports_it =
+                |other: usize| self.files[other].outline().imported.contains(self.files[at].stem());
+            !self.is_compiled()
+                && self.sources().any(|other| other != at && counts(other) && imports_it(other))
+        };
+        let is_outermost = |at: usize| may_start(at) && counts(at) && !is_imported(at);
+        let has_one_main = self.is_compiled() && syntax::allows_one_main(self.language);
+        let is_stated = |at: usize| self.problem.names_its_files && is_named(at);
+        let tests: [&dyn Fn(usize) -> bool; 8] = [
+            &|at| is_stated(at) && at >= self.own,
+            &|at| is_stated(at) && at < self.own && is_program(at) && !has_one_main,
             &|at| self.is_staff_main(at),
-            &|at| at < self.own && is_named(at) && (is_program(at) || self.problem.names_its_files),
-            &|at| self.is_required(at) && is_program(at),
-            &|at| at < self.own && is_program(at) && self.required.is_empty(),
-            &|at| {
-                at < self.own
-                    && is_program(at)
-                    && !self.files[at].is_sideline()
-                    && self.is_compiled()
-            },
+            &|at| is_stated(at) && may_start(at),
+            &|at| is_outermost(at) && (is_named(at) || is_named_main(&self.files[at])),
+            &is_outermost,
+            &|at| counts(at) && is_program(at),
+            &|at| may_start(at) && !self.files[at].is_sideline() && self.is_compiled(),
         ];
+        let with_advice = |why| format!("{why}; `files` in the config can name the one to start");
         for test in tests {
             let mut found: Vec<usize> = self.sources().filter(|&at| test(at)).collect();
             if found.iter().any(|&at| is_named_main(&self.files[at])) {
                 found.retain(|&at| is_named_main(&self.files[at]));
             }
-            if let Some(start) = narrow(&self.files, &found)? {
+            if let Some(start) = narrow(&self.files, &found).map_err(with_advice)? {
                 return Ok(start);
             }
         }

@@ -3,19 +3,25 @@
 mod link;
 mod root;
 mod stale;
+mod work;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
 use super::assemble;
 use super::candidate::Candidate;
 use super::companions;
-use super::narrow::narrow;
+use super::fit::Fit;
+use super::narrow::{is_named_main, narrow};
 use super::submission::Submission;
 use super::supplied::Places;
 use crate::config::{Assignment, Problem};
+use crate::model::Unused;
 use crate::settings::{Language, Languages, Project};
-use crate::sources::{File, ProjectTree, Sources, is_header, stem_and_extension};
+use crate::sources::{
+    File, ProjectTree, Sources, base_name, folder_of, is_header, stem_and_extension,
+};
 use crate::syntax::notebook;
 use crate::text;
 
@@ -23,6 +29,8 @@ use self::root::{Placed, Root};
 
 pub struct Found {
     pub sources: Sources,
+    /// It has every required file.
+    pub is_whole: bool,
     /// The indices of the files that are in it, the main one first.
     pub used: Vec<usize>,
     /// For the student.
@@ -49,20 +57,29 @@ pub fn find(
     assignment: &Assignment,
 ) -> Result<Found, Refusal> {
     let project = problem.project.as_ref().expect("it is only asked of projects");
-    let Root { mut placed, missing, mut notes, rivals } =
-        root::find(files, problem, project, submission.without_suffix);
+    let Root { mut placed, missing, mut notes, mut rivals, folder, is_anothers } =
+        root::find(files, problem, assignment, project, submission.without_suffix);
     if !missing.is_empty() && missing.len() == project.required.len() {
         return Err(Refusal::Lacking(lacking(&missing)));
     }
     let mut doubts: Vec<String> =
         notes.iter().map(|note| format!("it fails, perhaps by a guess: {note}")).collect();
-    let warnings = Vec::from_iter((!missing.is_empty()).then(|| lacking(&missing)));
+    let mut warnings = Vec::from_iter((!missing.is_empty()).then(|| lacking(&missing)));
     notes.extend(warnings.iter().cloned());
+    if is_anothers {
+        warnings
+            .push(format!("{folder} was graded for this problem, though it is named for another"));
+    }
+    let mut folders: BTreeSet<String> =
+        placed.iter().map(|one| folder_of(&one.path).to_owned()).collect();
+    folders.extend(
+        submission.folders.iter().filter_map(|path| path.strip_prefix(&folder)).map(str::to_owned),
+    );
     stale::remove(&mut placed, files, project);
     let (replaced, note) = make_way_for_provided(&mut placed, files, project);
     notes.extend(note);
 
-    let main = main_file(&placed, files, problem, project).ok_or(Refusal::Missing)?;
+    let main = main_file(&placed, files, problem, assignment).ok_or(Refusal::Missing)?;
     let first = placed.remove(main);
     placed.insert(0, first);
     let language =
@@ -74,6 +91,9 @@ pub fn find(
     let mut tree = ProjectTree {
         settings: project.clone(),
         provided: provided(project, &placed, files, submission),
+        work: Vec::new(),
+        own_names: own_names(&placed, files, project),
+        empty_folders: stale::empty_folders(folders, &placed, project),
         linked: Vec::new(),
         second_tries: Vec::new(),
     };
@@ -88,9 +108,11 @@ pub fn find(
         notes.push(note);
     }
     link::choose(&mut tree, &sources, problem, &assignment.languages).map_err(Refusal::Unclear)?;
+    tree.work = work::of(&sources, &tree, &assignment.languages);
+    rivals.extend(work::rivals(&placed, files, &tree));
     sources.project = Some(tree);
     let used = placed.iter().map(|one| one.at).chain(replaced).collect();
-    Ok(Found { sources, used, notes, rivals, doubts, warnings })
+    Ok(Found { sources, is_whole: missing.is_empty(), used, notes, rivals, doubts, warnings })
 }
 
 /// A reference or a known solution, as a submission. A lone file may have any name.
@@ -115,7 +137,7 @@ pub fn of_staff(
     let files: Vec<_> =
         sources.chain(submission.attachments.iter().map(Candidate::attachment)).collect();
     match find(&files, &submission, problem, assignment) {
-        Ok(found) if found.warnings.is_empty() => Ok(found.sources),
+        Ok(found) if found.is_whole => Ok(found.sources),
         Ok(found) => Err(format!("is not a whole submission: {}", found.warnings[0])),
         Err(Refusal::Missing) => Err("holds no source".to_owned()),
         Err(Refusal::Lacking(why) | Refusal::Unclear(why)) => {
@@ -130,6 +152,18 @@ pub fn why_unused(file: &Candidate) -> &'static str {
     } else {
         "it lies outside the project, or is left over from a build"
     }
+}
+
+fn own_names(placed: &[Placed], files: &[Candidate], project: &Project) -> Vec<(String, String)> {
+    let own_name = |one: &Placed| {
+        let (given, wanted) = (base_name(files[one.at].handed_in_as), base_name(&one.path));
+        // What an LMS has added is not the student's doing.
+        let has_suffix = given
+            .strip_prefix(stem_and_extension(wanted).0)
+            .is_some_and(|rest| rest.starts_with('-'));
+        (one.path.clone(), if has_suffix { wanted } else { given }.to_owned())
+    };
+    placed.iter().filter(|one| project.required.contains(&one.path)).map(own_name).collect()
 }
 
 fn lacking(missing: &[String]) -> String {
@@ -193,29 +227,53 @@ fn main_file(
     placed: &[Placed],
     files: &[Candidate],
     problem: &Problem,
-    project: &Project,
+    assignment: &Assignment,
 ) -> Option<usize> {
+    let project = problem.project.as_ref()?;
     let is_source = |one: &Placed| files[one.at].is_source();
+    let may_be_for_it = |one: &&Placed| {
+        let own = Fit::of(&files[one.at], problem);
+        project.required.contains(&one.path)
+            || assignment.problems.iter().all(|other| Fit::of(&files[one.at], other) <= own)
+    };
     let rank = |one: &Placed| {
-        let name = crate::sources::base_name(&one.path);
+        let name = base_name(&one.path);
         let is_named = problem
             .files
             .iter()
             .any(|glob| glob.matcher.is_match(name) || glob.matcher.is_match(&one.path));
         let required_at = project.required.iter().position(|path| *path == one.path);
         let is_work = is_source(one) || is_header(&one.path);
-        (
-            !(is_work && is_named && problem.names_its_files),
-            !(is_work && required_at.is_some()),
-            !is_source(one) || files[one.at].is_sideline() && required_at.is_none(),
-            !is_work,
-            !is_named,
-            required_at.unwrap_or(usize::MAX),
-        )
+        let is_allowed = files[one.at]
+            .language
+            .is_none_or(|own| problem.takes(own, &assignment.languages).is_some());
+        let is_beside_the_work = files[one.at].is_sideline()
+            && required_at.is_none()
+            && !(is_named && name.ends_with(".sql"));
+        let is_provided_for = project
+            .provided
+            .0
+            .iter()
+            .any(|(path, _)| stem_and_extension(path).1 == stem_and_extension(name).1);
+        let wishes = [
+            is_work && is_named && problem.names_its_files,
+            is_work && required_at.is_some(),
+            is_allowed,
+            is_source(one) && !is_beside_the_work,
+            is_work,
+            is_named,
+            is_named_main(&files[one.at]),
+            is_provided_for || required_at.is_some(),
+        ];
+        (wishes.map(|is_met| !is_met), required_at.unwrap_or(usize::MAX))
     };
-    let best = placed.iter().map(rank).min()?;
-    let equals: Vec<usize> =
-        placed.iter().filter(|one| rank(one) == best).map(|one| one.at).collect();
+    let best = placed.iter().filter(may_be_for_it).map(rank).min()?;
+    let equals: Vec<usize> = placed
+        .iter()
+        .filter(may_be_for_it)
+        .filter(|one| rank(one) == best)
+        .map(|one| one.at)
+        .collect();
     let at = narrow(files, &equals).ok().flatten().unwrap_or(equals[0]);
     let is_work = files[at].is_source() || is_header(&files[at].file.path);
     let is_taken = is_work
@@ -260,4 +318,42 @@ fn language(
         })),
         Err(why) => Err(why),
     }
+}
+
+/// A corrected project that is only some of the files, with the rest from what was handed in.
+pub fn overlaid(handed_in: &Sources, corrected: &Sources) -> Submission {
+    let is_replaced = |file: &&File| corrected.files.iter().any(|new| new.path == file.path);
+    let mut files: Vec<File> = handed_in
+        .files
+        .iter()
+        .filter(|file| !is_replaced(file))
+        .chain(&corrected.files)
+        .cloned()
+        .collect();
+    files.sort_by(|a, b| a.path.cmp(&b.path));
+    Submission { files, ..Submission::default() }
+}
+
+/// A list of unused files, in which a folder stands for its files if they are many and none is used.
+pub fn by_folder<'u>(unused: Vec<Unused>, used: impl Iterator<Item = &'u str>) -> Vec<Unused> {
+    const MANY: usize = 4;
+    let mut in_use = Places::default();
+    used.for_each(|path| in_use.take(path));
+    let mut by_folder: BTreeMap<String, Vec<Unused>> = BTreeMap::new();
+    for file in unused {
+        let mut ends = file.path.match_indices('/').map(|(at, _)| at);
+        let folder = ends
+            .find(|&end| in_use.is_free(&file.path[..end]))
+            .map_or("", |end| &file.path[..=end]);
+        by_folder.entry(folder.to_owned()).or_default().push(file);
+    }
+    let listed = |(folder, files): (String, Vec<Unused>)| {
+        let stands_for_them = !folder.is_empty() && files.len() >= MANY;
+        if stands_for_them {
+            vec![Unused::new(folder, "it is no part of a project that was graded")]
+        } else {
+            files
+        }
+    };
+    by_folder.into_iter().flat_map(listed).collect()
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use crate::config::Problem;
+use crate::config::{Assignment, Problem};
 use crate::intake::candidate::Candidate;
 use crate::intake::names::{self, Likeness};
 use crate::intake::submission::WithoutSuffix;
@@ -22,6 +22,10 @@ pub struct Placed {
 
 #[derive(Default)]
 pub struct Root {
+    /// Within the submission, with its slash.
+    pub folder: String,
+    /// It is named for another problem.
+    pub is_anothers: bool,
     pub placed: Vec<Placed>,
     /// The required files that are nowhere.
     pub missing: Vec<String>,
@@ -34,11 +38,12 @@ pub struct Root {
 pub fn find(
     files: &[Candidate],
     problem: &Problem,
+    assignment: &Assignment,
     project: &Project,
     without_suffix: Option<WithoutSuffix>,
 ) -> Root {
     let paths = restored_paths(files, project, without_suffix);
-    let search = Search { files, paths: &paths, problem, project };
+    let search = Search { files, paths: &paths, problem, assignment, project };
     let signs = if project.required.is_empty() {
         search.signs_of_a_root()
     } else {
@@ -60,7 +65,7 @@ pub fn find(
     for required in &project.required {
         search.put_in_place(required, &folder, &mut root);
     }
-    root
+    Root { is_anothers: search.is_anothers(&folder), folder, ..root }
 }
 
 /// An LMS may add a suffix to each name. It is taken off where the project or a source wants that.
@@ -88,10 +93,18 @@ fn restored_paths(
     paths
 }
 
+/// How like the problem's name is that of the folder, or of one around it.
+fn likeness_of_folder(folder: &str, problem: &Problem) -> Likeness {
+    let Some(glob) = FileGlob::any_extension(&problem.name) else { return Likeness::None };
+    let names = folder.split_terminator('/');
+    names.map(|name| names::likeness(&glob, &format!("{name}.folder"))).max().unwrap_or_default()
+}
+
 struct Search<'s, 'a> {
     files: &'s [Candidate<'a>],
     paths: &'s [String],
     problem: &'s Problem,
+    assignment: &'s Assignment,
     project: &'s Project,
 }
 
@@ -123,6 +136,16 @@ impl Search<'_, '_> {
             .any(|name| text::squash(name) == text::squash(&self.problem.name))
     }
 
+    fn is_anothers(&self, folder: &str) -> bool {
+        let own = likeness_of_folder(folder, self.problem);
+        self.assignment.problems.iter().any(|other| likeness_of_folder(folder, other) > own)
+    }
+
+    /// The outermost comes first, and among equals one with the problem's name in its own.
+    fn standing(&self, folder: &str) -> (usize, Reverse<Likeness>) {
+        (folder.matches('/').count(), Reverse(likeness_of_folder(folder, self.problem)))
+    }
+
     /// How many of the files a folder has, and how many of those are more than the template.
     fn merit(&self, folder: &str, signs: &[String]) -> (usize, usize, bool) {
         let found: Vec<usize> =
@@ -148,17 +171,28 @@ impl Search<'_, '_> {
         }
         let mut folders = Vec::from_iter(folders);
         folders.sort_by_cached_key(|folder| {
-            (Reverse(self.merit(folder, signs)), folder.matches('/').count(), folder.len())
+            (
+                Reverse(self.merit(folder, signs)),
+                self.is_anothers(folder),
+                self.standing(folder),
+                folder.len(),
+            )
         });
         folders
     }
 
     fn rivals(&self, best: &str, others: &[String], signs: &[String]) -> Vec<String> {
-        let is_inner = |folder: &str| self.project.required.is_empty() && folder.starts_with(best);
+        let (depth, named) = self.standing(best);
+        let is_out_of_question = |folder: &str| {
+            let is_inner = self.project.required.is_empty() && folder.starts_with(best);
+            let is_other_work = self.standing(folder).0 == depth && self.standing(folder).1 > named;
+            is_inner || is_other_work || self.is_anothers(folder)
+        };
         let mut rivals = Vec::new();
         let merit = self.merit(best, signs);
-        for other in
-            others.iter().filter(|other| !is_inner(other) && self.merit(other, signs) == merit)
+        for other in others
+            .iter()
+            .filter(|other| !is_out_of_question(other) && self.merit(other, signs) == merit)
         {
             let pairs = signs
                 .iter()
@@ -182,8 +216,10 @@ impl Search<'_, '_> {
         }
         let sources = (0..self.paths.len()).filter(|&at| self.files[at].is_source());
         let mut folders: Vec<&str> = sources.map(|at| folder_of(&self.paths[at])).collect();
-        if folders.iter().any(|folder| self.is_named_for_problem(folder)) {
-            folders.retain(|folder| self.is_named_for_problem(folder));
+        let best = folders.iter().map(|folder| likeness_of_folder(folder, self.problem)).max();
+        // A folder such as `stack_old` may lie beside the work, but not beside another problem's.
+        if best > Some(Likeness::Near) || folders.iter().any(|folder| self.is_anothers(folder)) {
+            folders.retain(|folder| Some(likeness_of_folder(folder, self.problem)) == best);
         }
         let is_provided =
             |name: &str| self.project.provided.0.iter().any(|(path, _)| path.starts_with(name));
@@ -216,8 +252,12 @@ impl Search<'_, '_> {
         let rank = |at: usize| {
             let path = &self.paths[at];
             let likeness = names::likeness(&glob, path);
+            // Notepad adds `.txt` to a name that has no extension.
             let is_alike =
-                stem_and_extension(path).1.eq_ignore_ascii_case(stem_and_extension(name).1);
+                match (&*stem_and_extension(path).1.to_lowercase(), stem_and_extension(name).1) {
+                    ("txt", "") | ("ipynb", "py") => likeness == Likeness::Same,
+                    (own, wanted) => own.eq_ignore_ascii_case(wanted),
+                };
             let is_test = names::is_sideline(path) && !names::is_sideline(required);
             let fits = is_alike && likeness > Likeness::None && !is_test && !is_another(path);
             (fits && self.files[at].really_is.is_none())

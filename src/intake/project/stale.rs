@@ -1,11 +1,12 @@
 //! Keeps what a student's own build left behind out of ours, so that only source is graded.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io::Cursor;
 use std::path::Path;
 
 use super::root::Placed;
 use crate::intake::candidate::{Candidate, kind_of_document};
+use crate::intake::supplied::Places;
 use crate::intake::{archive, names};
 use crate::settings::Project;
 use crate::sources::{File, is_machine_code, stem_and_extension};
@@ -34,6 +35,27 @@ pub fn remove(placed: &mut Vec<Placed>, files: &[Candidate], project: &Project) 
         let is_output = outputs.iter().any(|folder| Path::new(&one.path).starts_with(folder));
         project.required.contains(&one.path) || !is_left_out && !is_output
     });
+}
+
+/// Those of the student's `folders` that no file is left in, apart from a tool's own.
+pub fn empty_folders(
+    folders: BTreeSet<String>,
+    placed: &[Placed],
+    project: &Project,
+) -> Vec<String> {
+    let mut taken = Places::default();
+    placed
+        .iter()
+        .map(|one| &one.path)
+        .chain(project.provided.0.iter().map(|(path, _)| path))
+        .for_each(|path| taken.take(path));
+    let outputs = || project.tools.iter().flat_map(|tool| &tool.outputs);
+    let is_kept = |folder: &String| {
+        !folder.is_empty()
+            && taken.is_free(folder.trim_end_matches('/'))
+            && !outputs().any(|output| Path::new(folder).starts_with(output))
+    };
+    folders.into_iter().filter(is_kept).collect()
 }
 
 pub fn is_compiled(file: &File) -> bool {

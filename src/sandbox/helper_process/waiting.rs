@@ -67,11 +67,13 @@ fn look_at(pid: i32, thread: i32, terminal: &Path) -> Thread {
     };
     let in_epoll =
         || waits(watched_by(pid, args[0]).into_iter().any(is_terminal), args[3] as c_int >= 0);
-    // The descriptors of `select` and `poll` are in the program's memory, so they are not known.
+    // The descriptors of `select` and `poll` are in the program's memory. But a `select` on one
+    // descriptor, as readline makes, can only be on standard input.
     let in_select = |count: u64| if count == 0 { Thread::Busy } else { Thread::MayRead };
     match call {
         SYS_read | SYS_readv | SYS_splice => waits(is_terminal(args[0]), false),
         SYS_epoll_pwait => in_epoll(),
+        SYS_pselect6 if args[0] == 1 => waits(is_terminal(0), args[4] != 0),
         SYS_pselect6 => in_select(args[0]),
         SYS_ppoll => in_select(args[1]),
         #[cfg(target_arch = "x86_64")]

@@ -205,11 +205,13 @@ impl Walk<'_> {
         }
         let Some((kind, name)) = self.syntax.declared_by(node) else { return };
         let own = parts(self.code.text_of(name)).pop().unwrap_or_default();
+        let value = node.child_by_field_name("value");
+        let is_lambda = value.is_some_and(|value| value.kind() == "lambda_expression");
         if kind == DeclarationKind::Class {
             self.facts.constructs.push((Construct::Class, node.start_position().row + 1));
             self.facts.classes.insert(own.clone());
             self.classes.push((own, node.end_byte()));
-        } else if kind == DeclarationKind::Function {
+        } else if kind == DeclarationKind::Function || is_lambda {
             // C++ may name the class before the function, and Go has it as the receiver.
             let (mut path, _) = trailing_path(&self.code.text[node.start_byte()..name.end_byte()]);
             let qualifier = path.len().checked_sub(2).map(|at| path.swap_remove(at));

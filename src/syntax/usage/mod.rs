@@ -30,7 +30,10 @@ impl<'s> Usage<'s> {
         };
         let mut files = Vec::new();
         for source in sources.iter().take(1).chain(sources.iter().skip(1).filter(is_code)) {
-            files.push((source, Facts::of(syntax, &source.text).ok_or(&*source.path)?));
+            let is_notebook = super::notebook::is_one(&source.path);
+            let text =
+                if is_notebook { &super::notebook::own_lines(&source.text) } else { &source.text };
+            files.push((source, Facts::of(syntax, text).ok_or(&*source.path)?));
         }
         Ok(Usage { files, has_implicit_self: syntax.has_implicit_self() })
     }

@@ -68,6 +68,12 @@ def _run_definitions(path, function):
     _let_reads_escape(tree)
     module = sys.modules["submission"] = types.ModuleType("submission")
     module.__file__ = path
+    folder = os.path.dirname(path)
+    if folder:
+        # In a project it may be a module of a package, or a script among its neighbours.
+        sys.path.append(folder)
+        if sys.version_info[0] > 2:
+            module.__package__ = folder.replace("/", ".")
     for statement in set_up_statements(tree, function):
         tree.body = [statement]
         try:

@@ -156,9 +156,12 @@ impl Filter {
         self.always(&[SYS_process_vm_readv, SYS_process_vm_writev, SYS_kcmp], REFUSE);
         self.always(&[SYS_pidfd_getfd, SYS_ioprio_set, SYS_migrate_pages, SYS_move_pages], REFUSE);
         // These act on any process of the same user. 0 means the caller.
-        let scheduling = [SYS_sched_setaffinity, SYS_sched_setscheduler, SYS_sched_setparam];
-        for call in scheduling.into_iter().chain([SYS_sched_setattr, SYS_prlimit64]) {
+        for call in [SYS_sched_setaffinity, SYS_sched_setattr, SYS_prlimit64] {
             self.rule(call, &[is(0, 0, ALLOW)], REFUSE);
+        }
+        // Mono sets its own threads' priority by their ids, and complains on standard output if it cannot.
+        for call in [SYS_sched_setscheduler, SYS_sched_setparam] {
+            self.rule(call, &[is(0, 0, ALLOW)], PRETEND);
         }
         self.rule(SYS_setpriority, &[is(0, PRIO_USER as c_int, REFUSE), is(1, 0, ALLOW)], REFUSE);
     }
