@@ -188,6 +188,11 @@ pub trait Syntax {
         Prepared { stem: origin.stem.to_owned(), text: code.text.to_owned() }
     }
 
+    /// The package that the source declares, and the statements that declare it or import from it.
+    fn package(&self, _code: &Code) -> Option<(String, Vec<Range<usize>>)> {
+        None
+    }
+
     /// The class to start, where a program is started by its class.
     fn main_class(&self, _code: &Code, _stem: &str) -> Option<String> {
         None

@@ -25,7 +25,7 @@ pub use questions::{
     allows_one_main, calls, function_names, guess_to_start, harness, harness_data, header_lines,
     imports, included_sources, is_program, lines_that_test, looks_like, main_class, older_dialect,
     prepare, signatures, spelling_of, traces_end_innermost, uses_neighbours_without_import,
-    without_main, words,
+    without_main, without_package, words,
 };
 pub use signature::Signature;
 pub use usage::{Construct, Sighting, Usage};

@@ -119,6 +119,18 @@ pub fn without_main(language: &Language, source: &str) -> String {
     code.edited(mains.map(|pair| Edit { range: pair[0].range(), text: unique.clone() }).collect())
 }
 
+/// The package that a source declares, and the source as it would be outside any.
+pub fn without_package(language: &Language, source: &str) -> Option<(String, String)> {
+    let (syntax, code) = read(language, source);
+    let (name, statements) = syntax.package(&code)?;
+    Some((
+        name,
+        code.edited(
+            statements.into_iter().map(|range| Edit { range, text: String::new() }).collect(),
+        ),
+    ))
+}
+
 /// A file's text and stem as its toolchain wants them.
 pub fn prepare(language: &Language, origin: &Origin) -> Prepared {
     let source = text::read(origin.bytes);

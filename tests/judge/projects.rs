@@ -302,10 +302,13 @@ fn checks_read_the_work_and_nothing_that_lies_beside_it() {
             "int doubled(int);\nint twice(int x) { return doubled(x); }",
         );
         lab.write("class/hides/other.c", "int doubled(int x) { goto a; a: return 2 * x; }");
-        lab.write("class/final/twice.c", WRONG)
-            .write("class/final/twice_final.c", format!("#if 0\n{RIGHT}#endif\n"));
+        lab.write("class/final/twice.c", WRONG).write(
+            "class/final/twice_final.c",
+            format!("static {}", &RIGHT[RIGHT.find("int").unwrap()..]),
+        );
         let report = lab.grade();
         report.scores(&[("beside", 110.0), ("hides", 100.0)]);
+        assert!(!report.text("beside").contains("may have meant"));
         holds(&report.text("final"), "may have meant twice_final.c");
     }
 }
@@ -409,5 +412,21 @@ fn work_that_is_also_the_reference_is_not_missing() {
         let lab = twice("reference = 'class/ada/twice.c'");
         lab.write("class/ada/twice.c", RIGHT).write("class/bo/twice.c", RIGHT);
         lab.judge("grade class").exits(3).says("give the config a copy");
+    }
+}
+
+#[test]
+fn a_package_that_an_ide_added_is_left_out() {
+    if has("java") {
+        let lab = Lab::sum("required = ['Calc.java']\nprovided = 'staff'");
+        let main = "class Main { public static void main(String[] a) { var s = new java.util.Scanner(System.in); System.out.println(Calc.add(s.nextInt(), s.nextInt())); } }";
+        let calc = "package edu.lab3;\nimport edu.lab3.Plus;\npublic class Calc { static int add(int a, int b) { return Plus.of(a, b); } }";
+        lab.write("staff/Main.java", main).write("class/ada/Lab/src/edu/lab3/Calc.java", calc);
+        lab.write(
+            "class/ada/Lab/src/edu/lab3/Plus.java",
+            "package edu.lab3;\nclass Plus { static int of(int a, int b) { return a + b; } }",
+        );
+        lab.grade().all_score(100.0);
+        lab.write("staff/Main.java", format!("package edu.lab3;\n{main}")).grade().all_score(100.0);
     }
 }

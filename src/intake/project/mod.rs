@@ -1,6 +1,7 @@
 //! Makes a project of whatever was handed in: finds its root, and lays the staff's files over it.
 
 mod link;
+mod package;
 mod root;
 mod stale;
 mod work;
@@ -103,7 +104,9 @@ pub fn find(
         companions::is_written_in(&files[one.at], &sources.language) || is_header(&one.path)
     };
     let code: Vec<usize> = (0..placed.len()).filter(is_code).collect();
-    if let Some(note) = assemble::match_names(&mut sources, &code, problem) {
+    let mended =
+        [assemble::match_names(&mut sources, &code, problem), package::remove(&mut sources)];
+    for note in mended.into_iter().flatten() {
         doubts.push(format!("it fails, perhaps by a guess: {note}"));
         notes.push(note);
     }

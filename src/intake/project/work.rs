@@ -106,6 +106,7 @@ pub fn rivals(placed: &[Placed], files: &[Candidate], tree: &ProjectTree) -> Vec
         stem_and_extension(&other.path).1 == stem_and_extension(&required.path).1
             && matches!(names::likeness(&glob, &other.path), Likeness::Near | Likeness::Same)
             && files[other.at].text != files[required.at].text
+            && has_functions_of(&files[other.at], &files[required.at])
     };
     let required = || placed.iter().filter(|one| tree.settings.required.contains(&one.path));
     let others =
@@ -114,4 +115,13 @@ pub fn rivals(placed: &[Placed], files: &[Candidate], tree: &ProjectTree) -> Vec
         files[other.at].is_source() && required().any(|one| is_version_of(other, one))
     });
     versions.map(|one| files[one.at].handed_in_as.to_owned()).collect()
+}
+
+/// Whether a file defines at least half of the functions that another does, `main` aside.
+fn has_functions_of(file: &Candidate, other: &Candidate) -> bool {
+    let Some(language) = other.language else { return true };
+    let own = syntax::function_names(language, &file.text);
+    let mut wanted = syntax::function_names(language, &other.text);
+    wanted.retain(|name| name != "main");
+    2 * wanted.iter().filter(|name| own.contains(name)).count() >= wanted.len()
 }

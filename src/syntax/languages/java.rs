@@ -2,6 +2,8 @@
 //!
 //! Those names are read from tokens, so that syntax newer than the grammar cannot lose them.
 
+use std::ops::Range;
+
 use tree_sitter::Node;
 
 use crate::syntax::code::{Code, Notation};
@@ -64,6 +66,24 @@ impl Syntax for Java {
             },
             _ => None,
         }
+    }
+
+    fn package(&self, code: &Code) -> Option<(String, Vec<Range<usize>>)> {
+        let statements = children(code.root()?);
+        let declaration = statements.iter().find(|node| node.kind() == "package_declaration")?;
+        let name = code.text_of(children(*declaration).pop()?);
+        let imports_from_it = |node: &&Node| {
+            let import = code
+                .text_of(**node)
+                .strip_prefix("import ")
+                .and_then(|rest| rest.trim().strip_prefix(name));
+            import.and_then(|rest| rest.strip_prefix('.')).is_some_and(|class| !class.contains('.'))
+        };
+        let imports = statements.iter().filter(imports_from_it);
+        Some((
+            name.to_owned(),
+            [declaration].into_iter().chain(imports).map(Node::byte_range).collect(),
+        ))
     }
 
     fn uses_neighbours_without_import(&self) -> bool {

@@ -1,0 +1,33 @@
+//! An IDE puts a student's classes in a package of its own, where the staff's files look for none.
+
+use crate::sources::Sources;
+use crate::{syntax, text};
+
+/// Takes the sources in the root out of a package that the assignment knows nothing of, and says so.
+pub fn remove(sources: &mut Sources) -> Option<String> {
+    let project = sources.settings()?.clone();
+    let language = sources.language.clone();
+    let main = &sources.files[0];
+    if main.path.contains('/') || !project.required.contains(&main.path) {
+        return None;
+    }
+    let (package, _) = syntax::without_package(&language, &text::read(&main.bytes))?;
+    let of_staff = sources.provided().iter().filter(|file| !file.bytes.contains(&0));
+    let mut said: Vec<String> = of_staff.map(|file| text::read(&file.bytes)).collect();
+    said.extend(project.all_commands().flatten().cloned());
+    let forms = [format!("package {package};"), format!("{package}.")];
+    if said.is_empty() || said.iter().any(|text| forms.iter().any(|form| text.contains(form))) {
+        return None;
+    }
+    for file in
+        sources.files.iter_mut().filter(|file| !file.path.contains('/') && !file.bytes.contains(&0))
+    {
+        let plain = syntax::without_package(&language, &text::read(&file.bytes));
+        if let Some((_, text)) = plain.filter(|(own, _)| *own == package) {
+            file.bytes = text.into_bytes().into();
+        }
+    }
+    Some(format!(
+        "the line `package {package};` was left out, since the assignment's classes are in no package"
+    ))
+}
