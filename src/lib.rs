@@ -30,6 +30,7 @@ mod sought;
 mod sources;
 mod staff_only;
 mod store;
+mod suites;
 mod syntax;
 mod table;
 mod text;

@@ -128,6 +128,10 @@ impl Points {
         Some(Points(BigRational::new(digits, BigInt::from(10).pow(fraction.len() as u32))))
     }
 
+    pub fn as_f64(&self) -> f64 {
+        num_traits::ToPrimitive::to_f64(&self.0).unwrap_or_default()
+    }
+
     pub fn is_zero(&self) -> bool {
         self.0.is_zero()
     }

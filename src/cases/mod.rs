@@ -12,4 +12,4 @@ pub use judge::CaseJudge;
 pub use runner::CaseRunner;
 pub use services::Services;
 pub use staff::StaffSources;
-pub use target::{RunTarget, as_program, conversation, exit_code, function_caller};
+pub use target::{RunTarget, as_program, conversation, exit_code, function_caller, over_limit};

@@ -1,11 +1,15 @@
 //! What the grading of all submissions shares.
 
-use std::collections::BTreeSet;
-use std::sync::Mutex;
+use std::any::Any;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::staff::{StaffPrograms, StaffSources};
+use crate::cache::Key;
 use crate::job_pool::JobPool;
 use crate::toolchain::Toolchains;
+
+type Shared = Arc<OnceLock<Box<dyn Any + Send + Sync>>>;
 
 pub struct Services<'a> {
     pub toolchains: &'a Toolchains,
@@ -14,6 +18,7 @@ pub struct Services<'a> {
     /// Only the kind of failure matters, so the second time-out ends a problem that may end early.
     pub is_impatient: bool,
     warnings: Mutex<BTreeSet<String>>,
+    shared: Mutex<HashMap<Key, Shared>>,
 }
 
 impl<'a> Services<'a> {
@@ -24,7 +29,15 @@ impl<'a> Services<'a> {
             job_pool: JobPool::new(jobs),
             is_impatient: false,
             warnings: Mutex::default(),
+            shared: Mutex::default(),
         }
+    }
+
+    /// Does work that is the same for every submission once, however many threads ask.
+    pub fn once<T: Clone + Send + Sync + 'static>(&self, key: Key, work: impl FnOnce() -> T) -> T {
+        let shared = self.shared.lock().unwrap().entry(key).or_default().clone();
+        let done = shared.get_or_init(|| Box::new(work()));
+        done.downcast_ref::<T>().expect("one key has one kind of work").clone()
     }
 
     pub fn warn(&self, warning: String) {

@@ -155,7 +155,7 @@ impl<'p, 'a> RunTarget<'p, 'a> {
     }
 }
 
-fn over_limit(limit: Limit) -> (Verdict, Cause) {
+pub fn over_limit(limit: Limit) -> (Verdict, Cause) {
     match limit {
         Limit::Cpu => (Verdict::TimeLimit, Cause::TooSlow),
         Limit::Wall => (Verdict::TimeLimit, Cause::Waits),

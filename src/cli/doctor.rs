@@ -5,10 +5,11 @@ use anstyle::Style;
 use super::exit::{CommandResult, Exit};
 use super::options::Options;
 use super::screen::{self, BAD, BOLD, DIM, GOOD};
-
-use crate::config::{self};
+use crate::cases::Services;
+use crate::config;
 use crate::sandbox::{Level, Sandbox};
-use crate::settings::Languages;
+use crate::settings::{Framework, Languages};
+use crate::suites;
 use crate::toolchain::Toolchains;
 
 pub fn run(options: &Options) -> CommandResult {
@@ -54,9 +55,19 @@ pub fn run(options: &Options) -> CommandResult {
             }
         }))
     });
+    let services = Services::new(&toolchains, Default::default(), 1);
+    let frameworks = Framework::ALL.map(|framework| {
+        let name = framework.needs().name.clone();
+        match suites::examine(&services, &languages, framework) {
+            Ok(found) => (GOOD, vec![name, "ok".to_owned(), found]),
+            Err(fault) => (DIM, vec![name, "missing".to_owned(), fault.to_string()]),
+        }
+    });
     super::exit::unless_interrupted()?;
     screen::print("\n");
     screen::table(&["Language", "State", "Toolchain"], &[], rows);
+    screen::print("\n");
+    screen::table(&["Framework", "State", "Found"], &[], frameworks.into());
     Ok(Exit::Done)
 }
 

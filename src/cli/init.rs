@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(default_value = ".")]
     dir: PathBuf,
     /// Write one of the examples: a small one of some kind, or the whole of magic-squares
-    #[arg(long, value_name = "NAME", value_parser = ["c-project", "dialogue", "notebook", "sql", "magic-squares"])]
+    #[arg(long, value_name = "NAME", value_parser = ["c-project", "dialogue", "junit", "notebook", "pytest", "sql", "magic-squares"])]
     example: Option<String>,
 }
 

@@ -28,6 +28,7 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
     toolchains.cache = None;
     let grader = Grader::new(&assignment, &toolchains, Purpose::MakingFixtures, options.jobs())?;
     let Fixtures { wanted, solved } = reference::fixtures(&grader)?;
+    grader.services.warnings().iter().for_each(|warning| screen::warn(warning));
     if wanted.is_empty() && solved == 0 {
         let error = Diagnostic::new("there is nothing to write");
         return Err(error

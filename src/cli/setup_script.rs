@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::config::{Assignment, Problem};
 use crate::parts::Rule;
-use crate::settings::{LESS_COMMON, Language, Project, items};
+use crate::settings::{LESS_COMMON, Language, Project, TOOL_MARK, items};
 use crate::sources::{MemoryTool, stem_and_extension};
 use crate::{intake, syntax, text};
 
@@ -119,12 +119,27 @@ impl Setup {
 
     fn add_commands(&mut self, project: &Project) {
         self.from_apt.extend(project.tools.iter().flat_map(|tool| tool.apt.iter().cloned()));
+        for needs in project.frameworks.iter().map(|framework| framework.needs()) {
+            self.from_apt.extend(needs.apt.iter().cloned());
+            self.from_pip.extend(needs.pip.iter().cloned());
+        }
+        for (_, bytes) in &project.test_files {
+            let source = text::read(bytes);
+            project
+                .languages
+                .iter()
+                .for_each(|language| self.add_packages(language, &source, true));
+            if source.contains("gradescope_utils") {
+                self.from_pip.insert("gradescope-utils".to_owned());
+            }
+        }
         for command in project.all_commands() {
             let Some(word) = project.installed_program(command) else { continue };
+            let word = word.trim_start_matches(TOOL_MARK);
             let is_of_a_language = project
                 .languages
                 .iter()
-                .any(|one| items(&one.tool).iter().any(|tool| tool == word));
+                .any(|one| one.id == word || items(&one.tool).iter().any(|tool| tool == word));
             let has_package = project.tool_of(command).is_some_and(|tool| !tool.apt.is_empty());
             if !is_of_a_language && !has_package && !ALWAYS_THERE.contains(&word) {
                 self.lack(&format!("`{word}`"));

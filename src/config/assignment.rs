@@ -64,7 +64,9 @@ impl Assignment {
         let cases = || self.selected().flat_map(Problem::cases);
         if let Some(name) = names.iter().find(|name| !cases().any(|(_, case)| case.name == **name))
         {
-            let visible = cases().filter(|(group, _)| group.visible).map(|(_, case)| &*case.name);
+            let visible = cases()
+                .filter(|(group, case)| group.visible && case.alias.is_none())
+                .map(|(_, case)| &*case.name);
             return Err(
                 Diagnostic::new(format!("there is no case `{name}`")).suggest(name, visible)
             );

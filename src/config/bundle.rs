@@ -11,10 +11,12 @@ use toml::{Table, Value};
 
 use super::assignment::{Assignment, FILE_NAME};
 use super::problem::{Problem, dependencies_file};
-use super::{fixtures, goldens};
+use super::{fixtures, goldens, test_list};
 use crate::diagnostic::{Diagnostic, Document};
 use crate::parts::Check;
-use crate::settings::{Case, Group, NamedBytes, StaffProgram, files_in, read_file};
+use crate::settings::{Case, Group, NamedBytes, StaffProgram, Test, files_in, read_file};
+use crate::suites;
+use crate::units::Points;
 
 /// Reads a program's files: the main one first, unless it is a folder.
 pub type ReadProgram<'a> = &'a dyn Fn(&Path) -> Result<Vec<NamedBytes>, Diagnostic>;
@@ -96,14 +98,18 @@ impl Bundle<'_> {
             _ => true,
         };
 
-        for group in groups.iter().filter(|group| group.command.is_none()) {
+        for group in groups.iter().filter(|group| group.has_inputs()) {
             for case in &group.cases {
                 self.case(&format!("fixtures/{}/{}", problem.name, case.name), group, case)?;
             }
         }
+        for group in &groups {
+            self.suite(problem, group, table);
+        }
         if let Some(waivers) = table.get_mut("waive").and_then(Value::as_table_mut) {
             waivers.retain(|name, _| {
-                groups.iter().flat_map(|group| &group.cases).any(|case| case.name == name)
+                let mut cases = groups.iter().flat_map(|group| &group.cases);
+                cases.any(|case| case.name == name && !(for_students && case.alias.is_some()))
             });
         }
         self.project(problem, table)?;
@@ -163,6 +169,39 @@ impl Bundle<'_> {
         }
         self.add(&format!("{name}.files"), fixtures::own_files(&case.path)?);
         Ok(())
+    }
+
+    /// The files and the list of a group's suite, in which every weight is settled.
+    fn suite(&mut self, problem: &Problem, group: &Group, table: &mut Table) {
+        let Some(suite) = &group.suite else { return };
+        let is_kept = |case: &&Case| case.alias.is_none() || !self.for_students;
+        let cases: Vec<&Case> = group.cases.iter().filter(is_kept).collect();
+        let files = if self.for_students {
+            suites::visible_files(suite, &group.part.name)
+        } else {
+            suite.files.0.clone()
+        };
+        let with_weight = |case: &&Case| {
+            Some(Test { weight: case.weight.as_ref().map(Points::as_f64), ..case.test.clone()? })
+        };
+        let list = test_list::to_bytes(cases.iter().filter_map(with_weight).collect());
+        let path =
+            format!("fixtures/{}/{}/{}", problem.name, group.part.name, test_list::FILE_NAME);
+        self.files.insert(path, list.into());
+        for written in
+            tables(table, "groups").filter(|one| one["name"].as_str() == Some(&group.part.name))
+        {
+            written.remove("weights");
+            if let Some(paths) = written["suite"].get_mut("files") {
+                *paths = Vec::from_iter(files.iter().map(|(path, _)| path.clone())).into();
+            }
+            if written.contains_key("points") && cases.len() < group.cases.len() {
+                let kept: Points = cases.iter().map(|case| case.weight()).sum();
+                let share = kept.share_of(&group.weight()).unwrap_or_default();
+                written["points"] = (&group.part.points * &share).round().as_f64().into();
+            }
+        }
+        self.files.extend(files);
     }
 
     fn project(&mut self, problem: &Problem, table: &mut Table) -> Result<(), Diagnostic> {

@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 
 use super::assignment::Assignment;
 use super::problem::Problem;
-use super::{goldens, idle_fixtures};
+use super::{goldens, idle_fixtures, test_list};
 use crate::diagnostic::Diagnostic;
 use crate::dialogue::Dialogue;
 use crate::model::Part;
@@ -216,7 +216,9 @@ pub fn load(assignment: &mut Assignment) -> Result<(), Diagnostic> {
         let fixtures = of_problem(problem)?;
         for index in 0..problem.groups.len() {
             problem.groups[index].cases = cases_of(problem, &problem.groups[index], &fixtures)?;
+            test_list::load(&mut problem.groups[index])?;
         }
+        test_list::refuse_leaks(problem)?;
         if problem.groups.is_empty() {
             return Err(no_cases(&format!("problem `{}`", problem.name), &problem.folder));
         }
@@ -276,9 +278,10 @@ fn prompt_like_lines(golden: &[u8]) -> HashSet<String> {
 
 fn share_points(problem: &mut Problem) {
     let regular = problem.groups.iter().filter(|group| !group.part.extra_credit);
-    let cases = regular.map(|group| group.cases.len() as u64).sum::<u64>().max(1);
+    let all: Points = regular.map(Group::weight).sum();
     for group in &mut problem.groups {
-        group.part.points = Points::ratio(100 * group.cases.len() as u64, cases);
+        let share = group.weight().share_of(&all).unwrap_or_else(|| group.weight());
+        group.part.points = &share * &Points::whole(100);
     }
 }
 
@@ -295,13 +298,14 @@ fn cases_of(
     fixtures: &[Fixture],
 ) -> Result<Vec<Case>, Diagnostic> {
     let own: Vec<&Fixture> = fixtures.iter().filter(|f| f.group == group.part.name).collect();
-    if group.command.is_some() {
+    if !group.has_inputs() {
         if let Some(stray) = own.first() {
+            let key = if group.suite.is_some() { "suite" } else { "command" };
             let message =
-                format!("`{}` runs a `command`, so it has no case {}", group.part.name, stray.case);
+                format!("`{}` runs a `{key}`, so it has no case {}", group.part.name, stray.case);
             return Err(Diagnostic::new(message).help("move that case into another group"));
         }
-        return Ok(vec![command_case(problem, group)]);
+        return Ok(Vec::from_iter(group.command.is_some().then(|| command_case(problem, group))));
     }
     let seeds = 1..=group.generator.as_ref().map_or(0, |generator| generator.count);
     if let Some(path) = seeds.map(|seed| generated_path(group, seed)).find(|path| !path.exists()) {

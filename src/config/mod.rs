@@ -11,6 +11,7 @@ mod problem;
 pub mod raw;
 mod resolve;
 pub mod solutions;
+pub mod test_list;
 
 pub use assignment::{Assignment, DEFAULT_CACHE_SIZE, FILE_NAME};
 pub use bundle::bundle;

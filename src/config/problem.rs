@@ -188,13 +188,13 @@ impl Problem {
         self.samples = self.samples().cloned();
         let had_tree = self.tree.take().is_some();
         for group in &mut self.groups {
-            let before = group.cases.len() as u64;
+            let before = group.weight();
             group.cases.retain(|case| names.contains(&case.name));
             let kept = group.cases.len() as u64;
             let points = if had_tree {
                 Points::whole(kept)
             } else {
-                &group.part.points * &Points::ratio(kept, before)
+                &group.part.points * &group.weight().share_of(&before).unwrap_or_default()
             };
             group.part = Part {
                 name: group.part.name.clone(),

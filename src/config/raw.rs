@@ -164,6 +164,11 @@ pub struct Group {
     pub expect: Option<Spanned<Vec<Text>>>,
     /// Makes the group one case, which runs this in the built project and passes on exit code 0.
     pub command: Option<Spanned<Vec<String>>>,
+    /// Makes each test of a framework a case.
+    pub suite: Option<Spanned<Suite>>,
+    /// The weights of a suite's tests, by patterns in which `*` is any text. The default is 1.
+    #[serde(default)]
+    pub weights: IndexMap<Text, Spanned<Points>>,
     pub generator: Option<Generator>,
     /// Replaces the problem's reference.
     pub reference: Option<Text>,
@@ -181,6 +186,20 @@ pub struct Group {
     pub forgive: Forgive,
     #[serde(default)]
     pub limits: Limits,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Suite {
+    pub framework: Option<crate::settings::Framework>,
+    /// For any other framework: runs the tests in the root.
+    pub command: Option<Spanned<Vec<String>>>,
+    /// The JUnit XML that the command writes. Without it, the command prints TAP.
+    pub report: Option<Text>,
+    /// The tests and what they need: files, folders or globs. They keep their paths under the root.
+    #[serde(default)]
+    pub files: Vec<Text>,
 }
 
 #[derive(Deserialize)]

@@ -31,6 +31,15 @@ pub enum Cause {
     UnwantedFile(String),
     CommandFails,
 
+    // A unit test gives no points.
+    FailsTest(String),
+    TestsDoNotBuild(String),
+    TestIsSkipped,
+    TestDoesNotRun,
+    TestIsReportedTwice,
+    ReadsWhenImported,
+    ChangesAssertions,
+
     // A dialogue went astray.
     ReadsTooSoon,
     EndsTooSoon,
@@ -75,7 +84,13 @@ pub enum Cause {
 impl Cause {
     /// Whether its words make those of the verdict needless.
     pub fn says_wrong(&self) -> bool {
-        matches!(self, Cause::WrongAnswer | Cause::WrongResult | Cause::WrongLinesAmongRight)
+        matches!(
+            self,
+            Cause::WrongAnswer
+                | Cause::WrongResult
+                | Cause::WrongLinesAmongRight
+                | Cause::FailsTest(_)
+        )
     }
 }
 
@@ -99,6 +114,13 @@ impl fmt::Display for Cause {
             Cause::MissingFile(name) => return write!(f, "{name} is not written"),
             Cause::UnwantedFile(name) => return write!(f, "{name} should not be written"),
             Cause::CommandFails => "the command fails",
+            Cause::FailsTest(name) => return write!(f, "fails {name}"),
+            Cause::TestsDoNotBuild(file) => return write!(f, "{file} does not compile against it"),
+            Cause::TestIsSkipped => "the test is skipped",
+            Cause::TestDoesNotRun => "the test does not run",
+            Cause::TestIsReportedTwice => "the test is reported more than once",
+            Cause::ReadsWhenImported => "it reads input when it is imported",
+            Cause::ChangesAssertions => "it changes how the tests check their results",
             Cause::ReadsTooSoon => "the program waits for input before it prints what is expected",
             Cause::EndsTooSoon => "the program ends before the dialogue does",
             Cause::LineEnds => "only line ends or trailing space differ",

@@ -75,7 +75,7 @@ pub struct GroupRubric {
 }
 
 /// A case, with excerpts of its files.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct CaseRubric {
     pub name: String,
     pub input: StaffOnly<String>,
@@ -83,6 +83,12 @@ pub struct CaseRubric {
     /// Why it counts as passed for everyone. Students read this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub waiver: Option<String>,
+    /// Its share of the group's points beside the other cases', if not 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub weight: Option<Points>,
+    /// A hidden test's name may hold its input, so students see this instead, whatever its group.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub alias: Option<String>,
 }
 
 impl Rubric {

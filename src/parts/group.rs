@@ -1,6 +1,7 @@
 //! The part that is a group of cases.
 
 use super::kind::{PartInput, PartKind};
+use super::suite;
 use crate::cases::{CaseRunner, RunTarget, function_caller};
 use crate::fault::Fault;
 use crate::model::{Basis, CaseRubric, GroupRubric, PartResult};
@@ -27,15 +28,19 @@ impl PartKind for Group {
 
     fn obstacle(&self, input: &PartInput) -> Result<Option<PartResult>, Fault> {
         // A compiled file with only functions need not build alone. A syntax error stops any use.
-        let needs_own_build = match self.command {
-            Some(_) => input.program.sources.has_own_commands(),
-            None => self.function_call.is_none() || !input.language().build_uses("{out}"),
+        let needs_own_build = if self.has_inputs() {
+            self.function_call.is_none() || !input.language().build_uses("{out}")
+        } else {
+            input.program.sources.has_own_commands()
         };
         let is_broken = needs_own_build && input.target.program.build()?.is_some();
         Ok(is_broken.then_some(PartResult::DidNotBuild))
     }
 
     fn run(&self, input: &mut PartInput) -> Result<PartResult, Fault> {
+        if self.suite.is_some() {
+            return suite::run(self, input);
+        }
         if self.command.is_some() {
             // It has limits of its own, so the time-outs of other cases say nothing of it.
             let mut runner = CaseRunner::new(input.judge);
@@ -103,5 +108,7 @@ fn case_rubric(group: &Group, case: &Case) -> CaseRubric {
         input: StaffOnly::new(input),
         golden: StaffOnly::new(text::excerpt(&case.golden, EXCERPT)),
         waiver: case.waiver.clone(),
+        weight: case.weight.clone(),
+        alias: case.alias.clone(),
     }
 }

@@ -110,7 +110,7 @@ impl Memcheck {
         let is_chosen =
             |group: &&Group| self.groups.is_empty() || self.groups.contains(&group.part.name);
         let mut chosen: Vec<&Group> =
-            all.iter().filter(|group| group.command.is_none()).filter(is_chosen).collect();
+            all.iter().filter(|group| group.has_inputs()).filter(is_chosen).collect();
         chosen.sort_by_key(|group| !group.visible);
         chosen
     }

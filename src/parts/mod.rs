@@ -13,6 +13,7 @@ mod marks;
 mod memcheck;
 mod memory_error;
 mod signatures;
+mod suite;
 mod uses;
 
 pub use checks::{Check, Rule, WrittenCheck};

@@ -14,6 +14,7 @@ mod staff;
 mod strategy;
 pub mod stress;
 mod submission;
+mod test_list;
 mod time_limit;
 mod validate;
 mod verify;

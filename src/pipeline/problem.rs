@@ -262,7 +262,9 @@ impl Results {
 
         // A file with only functions need not build alone if the groups that call them ran.
         let any_ran = record.runs().any(CaseRun::was_run);
-        let has_to_build = problem.samples().is_some() || !any_ran;
+        let is_built_by_tests = problem.groups.iter().any(|group| group.suite.is_some())
+            && !strategy.plain.sources.has_own_commands();
+        let has_to_build = problem.samples().is_some() || !any_ran && !is_built_by_tests;
         let own_complaint = if has_to_build { strategy.target().program.build()? } else { None };
         let complaint = own_complaint.map(str::to_owned).or(remarks.compiler_output);
         record.status = ProblemStatus::Graded;

@@ -6,7 +6,7 @@ use super::grader::Grader;
 use super::solve::{Solved, as_golden, generate, solve};
 use crate::compare::{self, Judgement};
 use crate::config::fixtures::{self, Fixture};
-use crate::config::{Problem, goldens};
+use crate::config::{Problem, goldens, test_list};
 use crate::diagnostic::Diagnostic;
 use crate::fault::Trouble;
 use crate::settings::{Case, ExitGolden, Group, Mode, StaffProgram, read_file};
@@ -105,6 +105,10 @@ fn generated_seed(group: &Group, fixture: &Fixture) -> Option<u64> {
 fn tasks_of<'t>(problem: &'t Problem, group: &'t Group, on_disk: &[&Fixture]) -> Vec<Task<'t>> {
     let mut tasks = Vec::new();
     let is_waived = |name: &str| problem.waivers.iter().any(|waiver| waiver.case == name);
+    if group.suite.is_some() {
+        let list = test_list::path(group);
+        return vec![Task { problem, group, input: list.clone(), golden: list, seed: None }];
+    }
     if group.command.is_some() {
         let case = fixtures::command_case(problem, group);
         let task = Task { problem, group, input: case.path.clone(), golden: case.path, seed: None };
@@ -131,6 +135,10 @@ fn tasks_of<'t>(problem: &'t Problem, group: &'t Group, on_disk: &[&Fixture]) ->
 
 fn make(grader: &Grader, task: &Task) -> Result<Vec<Wanted>, Trouble> {
     let Task { problem, group, .. } = *task;
+    if group.suite.is_some() {
+        let list = test_list::to_bytes(super::test_list::of_reference(grader, problem, group)?);
+        return Ok(vec![Wanted::new(problem, group, &task.golden, Some(list))]);
+    }
     let mut made = Vec::new();
     let input = match task.seed {
         Some(seed) => {

@@ -125,7 +125,7 @@ fn in_one_language<'a>(
         notes: Vec::new(),
         driver_crashed: false,
     };
-    let is_built = problem.groups.iter().any(|group| group.command.is_none());
+    let is_built = problem.groups.iter().any(|group| group.has_inputs());
     if is_built && strategy.plain.build()?.is_some() {
         try_other_helpers(&mut strategy)?;
     }

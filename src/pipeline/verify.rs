@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::assess::{Remark, Severity, assess};
 use super::grader::Grader;
 use super::time_limit::{self, Suggestion};
-use super::{solutions, validate};
+use super::{solutions, test_list, validate};
 use crate::config::{DeriveTime, Problem};
 use crate::fault::Fault;
 
@@ -22,6 +22,7 @@ pub fn verify(grader: &Grader, problem: &Problem) -> Result<Vec<Remark>, Fault> 
     for validator in &problem.validators {
         remarks.extend(validate::inputs(grader, problem, validator)?);
     }
+    remarks.extend(test_list::verify(grader, problem)?);
     remarks.extend(repeated_inputs(problem));
     let rule = problem.derive_time.unwrap_or(DeriveTime::USUAL);
     if let Some(Suggestion { slowest, limit }) = time_limit::suggest(grader, &tried, rule) {
@@ -38,7 +39,7 @@ fn repeated_inputs(problem: &Problem) -> Vec<Remark> {
     let mut first_with: HashMap<_, &str> = HashMap::new();
     let mut remarks = Vec::new();
     for (_, case) in
-        problem.cases().filter(|(group, case)| group.command.is_none() && case.dialogue.is_none())
+        problem.cases().filter(|(group, case)| group.has_inputs() && case.dialogue.is_none())
     {
         let first =
             *first_with.entry((&case.input, &case.args, &case.files.0)).or_insert(&case.name);

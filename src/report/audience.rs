@@ -24,19 +24,27 @@ impl Audience {
         self == Audience::Staff || part.group().is_some_and(|group| group.visible)
     }
 
-    pub fn failure(self, part: &PartRubric, run: &CaseRun) -> Option<Failure> {
+    fn sees(self, part: &PartRubric, case: &CaseRubric) -> bool {
+        self == Audience::Staff || self.sees_cases_of(part) && case.alias.is_none()
+    }
+
+    pub fn case_name(self, case: &CaseRubric) -> &str {
+        case.alias.as_ref().filter(|_| self == Audience::Student).unwrap_or(&case.name)
+    }
+
+    pub fn failure(self, part: &PartRubric, case: &CaseRubric, run: &CaseRun) -> Option<Failure> {
         let failure = run.failure_for_staff()?;
         match self {
             Audience::Staff => Some(failure.clone()),
             // A fault's text may quote anything.
             Audience::Student if run.verdict == Verdict::JudgeError => None,
-            Audience::Student if !self.sees_cases_of(part) => None,
+            Audience::Student if !self.sees(part, case) => None,
             Audience::Student => Some(Failure { staff_note: String::new(), ..failure.clone() }),
         }
     }
 
     pub fn case_text(self, part: &PartRubric, case: &CaseRubric) -> CaseText {
-        if !self.sees_cases_of(part) {
+        if !self.sees(part, case) {
             return CaseText::default();
         }
         CaseText { input: case.input.for_staff().clone(), golden: case.golden.for_staff().clone() }
@@ -63,20 +71,25 @@ pub fn redact_records(rubric: &mut Rubric, record: &mut StudentRecord) {
             let part =
                 problem.and_then(|problem| problem.parts.iter().find(|part| part.name() == name));
             for run in result.runs_mut() {
-                let seen = part.and_then(|part| Audience::Student.failure(part, run));
+                let case =
+                    part.and_then(|part| part.cases().iter().find(|case| case.name == run.name));
+                let seen = part
+                    .zip(case)
+                    .and_then(|(part, case)| Audience::Student.failure(part, case, run));
+                if let Some(case) = case {
+                    run.name = Audience::Student.case_name(case).to_owned();
+                }
                 run.failure = seen.map(|failure| StaffOnly::new(Box::new(failure)));
             }
         }
     }
     for part in rubric.problems.iter_mut().flat_map(|problem| &mut problem.parts) {
-        if !Audience::Student.sees_cases_of(part)
-            && let Basis::Cases(group) = &mut part.basis
-        {
-            group.line_pattern = None;
-            for case in &mut group.cases {
-                case.input = StaffOnly::default();
-                case.golden = StaffOnly::default();
-            }
+        let Basis::Cases(group) = &mut part.basis else { continue };
+        group.line_pattern.take_if(|_| !group.visible);
+        for case in group.cases.iter_mut().filter(|case| !group.visible || case.alias.is_some()) {
+            case.name = Audience::Student.case_name(case).to_owned();
+            case.input = StaffOnly::default();
+            case.golden = StaffOnly::default();
         }
     }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::audience::{Audience, CaseText};
 use crate::model::{
-    Basis, CaseRun, Failure, PartState, ProblemStatus, Score, ScoredPart, ScoredProblem,
-    ScoredStudent, Unused, Verdict,
+    Basis, CaseRun, Failure, PartState, ProblemStatus, Score, ScoredCase, ScoredPart,
+    ScoredProblem, ScoredStudent, Unused, Verdict,
 };
 use crate::sources::base_name;
 use crate::text;
@@ -174,8 +174,11 @@ impl ProblemFeedback {
         for part in &problem.parts {
             for case in part.cases.iter().filter(|case| case.run.lost_points()) {
                 let run = &case.run;
-                let Some(failure) = audience.failure(part.rubric, run) else {
-                    verdict_only.entry(verdict_words(run)).or_default().push(&run.name);
+                let Some(failure) = audience.failure(part.rubric, case.rubric, run) else {
+                    verdict_only
+                        .entry(verdict_words(run))
+                        .or_default()
+                        .push(audience.case_name(case.rubric));
                     continue;
                 };
                 let is_same = |shown: &&mut ShownFailure| {
@@ -211,11 +214,11 @@ fn verdict_words(run: &CaseRun) -> String {
 
 impl PartFeedback {
     fn new(part: &ScoredPart, audience: Audience) -> PartFeedback {
-        let case = |run: &CaseRun| CaseFeedback {
-            name: run.name.clone(),
+        let case = |ScoredCase { rubric, run }: &ScoredCase| CaseFeedback {
+            name: audience.case_name(rubric).to_owned(),
             verdict: run.verdict,
             wall_ms: run.wall_ms,
-            message: match audience.failure(part.rubric, run) {
+            message: match audience.failure(part.rubric, rubric, run) {
                 Some(failure) => failure.message,
                 None if run.was_run() => run.verdict.words(),
                 None => run.skip_reason.clone(),
@@ -229,12 +232,14 @@ impl PartFeedback {
             badge: badge(part),
             summary: [summary(part)]
                 .into_iter()
-                .chain(remarks(part))
+                .chain(remarks(part, audience))
                 .collect::<Vec<_>>()
                 .join("\n"),
             is_group: part.is_group(),
-            has_hidden_cases: part.rubric.group().is_some_and(|group| !group.visible),
-            cases: part.runs().map(case).collect(),
+            has_hidden_cases: part.rubric.group().is_some_and(|group| {
+                !group.visible || group.cases.iter().any(|case| case.alias.is_some())
+            }),
+            cases: part.cases.iter().map(case).collect(),
         }
     }
 }
@@ -250,12 +255,13 @@ fn badge(part: &ScoredPart) -> Badge {
 }
 
 /// What the instructor has to say on a part: its waived cases, and its hint if that may help.
-fn remarks(part: &ScoredPart) -> Vec<String> {
+fn remarks(part: &ScoredPart, audience: Audience) -> Vec<String> {
     let mut remarks = Vec::new();
     for case in part.cases.iter().filter(|case| case.run.accepted()) {
         let waiver = case.rubric.waiver.as_ref();
-        remarks
-            .extend(waiver.map(|why| format!("{} is waived for everyone: {why}", case.run.name)));
+        remarks.extend(waiver.map(|why| {
+            format!("{} is waived for everyone: {why}", audience.case_name(case.rubric))
+        }));
     }
     let is_awaiting_a_mark =
         part.state == PartState::Skipped && matches!(part.rubric.basis, Basis::Mark);

@@ -17,6 +17,9 @@ pub const STDERR_FILE: &str = "/stderr";
 /// The name among an outcome's files of its progress through a dialogue, as JSON.
 pub const PROGRESS_FILE: &str = "/progress";
 
+/// The name among an outcome's files of the [`Usage`] of each test's lap, as JSON.
+pub const LAPS_FILE: &str = "/laps";
+
 /// One run. Its case folder holds `work/`, `tmp/` and the input, and is removed afterwards.
 ///
 /// In `argv`, `env` and `links`, `{case}` stands for the case folder and `{build_folder}` for the helper's build folder,
@@ -50,6 +53,7 @@ pub struct Job {
     /// and not only when the program ends.
     pub may_close_output: bool,
     pub limits: Limits,
+    pub laps: Option<Laps>,
     /// At `full`, fork the run from a server: the same command, started once with these variables.
     pub server_env: Option<Vec<(String, String)>>,
     /// Have the kernel report the run's signals and exits, which slows it a little. Only the levels
@@ -79,12 +83,33 @@ impl Job {
             spill: false,
             may_close_output: false,
             limits,
+            laps: None,
             server_env: None,
             is_witnessed: false,
             stdin: Arc::default(),
             files: Vec::new(),
         }
     }
+}
+
+/// Divides a run into laps at marks in its standard output, each with limits of its own. A run that
+/// passes one is stopped, its output ends there, and its usage is that of the lap.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Laps {
+    pub marks: LapMarks,
+    pub cpu_ms: u64,
+    pub wall_ms: u64,
+    pub output: u64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LapMarks {
+    /// Each of these begins a test's lap.
+    pub test: Vec<String>,
+    /// These begin a lap between tests, as the start of the run does.
+    pub between: Vec<String>,
+    /// The time that such a lap gets beyond a test's.
+    pub extra_ms: u64,
 }
 
 /// The job's files all get one time, so that a build tool takes none for newer than another. What is

@@ -28,8 +28,8 @@ use tempfile::TempDir;
 pub use helper::{Helper, interrupt, interrupted};
 pub use helper_process::serve_if_asked;
 pub use job::{
-    Ending, Handicap, Job, Limit, Limits, Outcome, PROGRESS_FILE, Pipes, STDERR_FILE, TreeBuild,
-    Usage,
+    Ending, Handicap, Job, LAPS_FILE, LapMarks, Laps, Limit, Limits, Outcome, PROGRESS_FILE, Pipes,
+    STDERR_FILE, TreeBuild, Usage,
 };
 pub use level::Level;
 pub use relocate::names_the_case_folder;

@@ -11,7 +11,7 @@ use std::{env, io};
 
 use wait_timeout::ChildExt;
 
-use super::{Ending, Job, Pipes};
+use super::{Ending, Job, Limits, Pipes};
 
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 

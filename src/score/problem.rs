@@ -125,6 +125,11 @@ fn share_of_cases(group: &GroupRubric, cases: &[ScoredCase]) -> Points {
     if group.scoring == Scoring::AllOrNothing {
         return runs.map(CaseRun::earned).min().unwrap_or_default();
     }
+    if cases.iter().any(|case| case.rubric.weight.is_some()) {
+        let weight = |case: &ScoredCase| case.rubric.weight.clone().unwrap_or(Points::whole(1));
+        let earned: Points = cases.iter().map(|case| &case.run.earned() * &weight(case)).sum();
+        return earned.share_of(&cases.iter().map(weight).sum()).unwrap_or_default();
+    }
     // Whole cases are counted, since adding fractions is slow.
     let accepted = runs.filter(|run| run.accepted());
     let whole = accepted.clone().filter(|run| run.credit.is_none()).count() as u64;

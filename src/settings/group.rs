@@ -13,6 +13,7 @@ use super::expect::{Expect, OtherGoldens};
 use super::files::{Files, StaffProgram};
 use super::limits::Limits;
 use super::pattern::Pattern;
+use super::suite::{Suite, Test};
 use crate::dialogue::Dialogue;
 use crate::model::{Part, Scoring};
 use crate::units::Points;
@@ -40,6 +41,7 @@ pub struct Group {
     pub expect: Expect,
     /// Its one case runs this in the built tree, and passes on exit code 0.
     pub command: Option<Vec<String>>,
+    pub suite: Option<Suite>,
     /// The cases call a function: through these drivers or, if there are none, with JSON.
     pub function_call: Option<Drivers>,
     #[serde(skip)]
@@ -62,7 +64,17 @@ impl Group {
 
     /// Whether its cases run the submission as a program.
     pub fn is_plain(&self) -> bool {
-        self.function_call.is_none() && self.command.is_none()
+        self.function_call.is_none() && self.has_inputs()
+    }
+
+    /// Whether its cases are fixtures, rather than a command or tests.
+    pub fn has_inputs(&self) -> bool {
+        self.command.is_none() && self.suite.is_none()
+    }
+
+    /// The sum of its cases' weights.
+    pub fn weight(&self) -> Points {
+        self.cases.iter().map(Case::weight).sum()
     }
 
     pub fn calls_with_json(&self) -> bool {
@@ -110,6 +122,11 @@ pub struct Case {
     pub args: Vec<String>,
     /// For its working directory.
     pub files: Files,
+    pub test: Option<Test>,
+    /// Its share of the group's points beside the other cases', if not 1.
+    pub weight: Option<Points>,
+    /// What students see in place of the name of a hidden test.
+    pub alias: Option<String>,
     /// The rest is only set by packages.
     pub checker_args: Vec<String>,
     /// By a validator's name, or "" for any.
@@ -117,6 +134,12 @@ pub struct Case {
     pub validator_args: BTreeMap<String, Vec<String>>,
     pub token_rules: Option<TokenRules>,
     pub worth: Option<Points>,
+}
+
+impl Case {
+    pub fn weight(&self) -> Points {
+        self.weight.clone().unwrap_or_else(|| Points::whole(1))
+    }
 }
 
 fn hashed<S: Serializer>(bytes: &[u8], to: S) -> Result<S::Ok, S::Error> {

@@ -5,6 +5,7 @@ mod checker;
 mod comparison;
 mod expect;
 mod files;
+mod framework;
 mod gradebook;
 mod group;
 mod language;
@@ -13,6 +14,7 @@ mod pattern;
 mod project;
 mod running;
 mod spanned;
+mod suite;
 
 pub use build_tool::BuildTool;
 pub use checker::{CaseScores, Checker, Protocol, TokenRules};
@@ -21,6 +23,7 @@ pub use expect::{ExitGolden, Expect, Golden, OtherGoldens};
 pub use files::{
     EMPTY_FOLDER, Files, NamedBytes, StaffProgram, files_in, read_file, tree_in, with_empty_folders,
 };
+pub use framework::{Framework, TOOL_MARK};
 pub use gradebook::GradebookSettings;
 pub use group::{Case, Drivers, Generator, Group};
 pub use language::{LESS_COMMON, Language, Languages, Rules, items};
@@ -29,3 +32,4 @@ pub use pattern::{FileGlob, Pattern};
 pub use project::{Dependencies, Project};
 pub use running::RunSettings;
 pub use spanned::{Spanned, Text};
+pub use suite::{Suite, Test, Weight};

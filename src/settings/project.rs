@@ -6,11 +6,12 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::build_tool::BuildTool;
-use super::files::Files;
-use super::language::Language;
+use super::files::{Files, NamedBytes};
+use super::framework::{Framework, TOOL_MARK};
+use super::language::{Language, Languages, items};
 use super::limits::Budget;
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Project {
     /// The problem's.
     #[serde(skip)]
@@ -23,6 +24,10 @@ pub struct Project {
     pub run: Vec<String>,
     /// Those of the groups.
     pub commands: Vec<Vec<String>>,
+    /// Those of the suites.
+    pub frameworks: Vec<Framework>,
+    #[serde(skip)]
+    pub test_files: Vec<NamedBytes>,
     pub build_budget: Budget,
     /// What all these commands call on.
     pub tools: Vec<&'static BuildTool>,
@@ -32,7 +37,7 @@ pub struct Project {
 }
 
 /// The archive that `judge fetch` wrote.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Dependencies {
     #[serde(skip)]
     pub path: PathBuf,
@@ -40,6 +45,50 @@ pub struct Dependencies {
 }
 
 impl Project {
+    /// Fills in all that its commands and frameworks call on.
+    pub fn find_tools(&mut self, languages: &Languages) {
+        let programs = self.frameworks.iter().flat_map(|framework| &framework.needs().programs);
+        // Jest may be one of the project's own dependencies.
+        let has_jest = self.dependencies.is_some()
+            || self.provided.0.iter().any(|(path, _)| path == "node_modules/jest/package.json");
+        let programs = programs.filter(|program| !(has_jest && *program == "@jest"));
+        self.commands.extend(programs.map(|program| vec![program.clone()]));
+        self.tools = BuildTool::all().filter(|tool| self.uses(tool)).collect();
+        if let Some(tool) =
+            self.java_build_tool().filter(|_| self.frameworks.contains(&Framework::Junit))
+        {
+            self.commands.push(vec![tool.to_owned(), "test".to_owned()]);
+        }
+        self.languages =
+            languages.iter().filter(|language| self.calls(language)).cloned().collect();
+    }
+
+    /// A command may also reach a tool through another, as `make` does `cargo`.
+    fn uses(&self, tool: &BuildTool) -> bool {
+        let of_staff = self.provided.0.iter().chain(&self.test_files).map(|(path, _)| path);
+        let mut files = self.required.iter().chain(of_staff);
+        let has_commands = self.all_commands().next().is_some();
+        self.all_commands().any(|command| tool.is_started_by(&command[0]))
+            || has_commands && files.any(|path| tool.build_files.contains(path))
+            || self.frameworks.iter().any(|one| one.needs().tools.contains(&tool.programs[0]))
+    }
+
+    fn calls(&self, language: &Language) -> bool {
+        let is_its_tool = |word: &String| {
+            items(&language.tool).contains(word)
+                || word.strip_prefix(TOOL_MARK) == Some(&language.id)
+        };
+        self.tools.iter().any(|tool| tool.languages.contains(&language.id))
+            || self.all_commands().any(|command| is_its_tool(&command[0]))
+    }
+
+    /// `mvn` or `gradle`, if it uses either.
+    pub fn java_build_tool(&self) -> Option<&'static str> {
+        ["mvn", "gradle"]
+            .into_iter()
+            .find(|name| self.tools.iter().any(|tool| tool.is_started_by(name)))
+    }
+
     /// Whether it is built and run by its own commands, rather than by its language's.
     pub fn has_own_commands(&self) -> bool {
         !self.build.is_empty() || !self.run.is_empty()

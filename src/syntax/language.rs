@@ -193,6 +193,11 @@ pub trait Syntax {
         None
     }
 
+    /// The text of each function with this name, with its decorators, and the class that it is in.
+    fn definitions<'a>(&self, _code: &Code<'a>, _name: &str) -> Vec<(&'a str, Range<usize>)> {
+        Vec::new()
+    }
+
     /// The class to start, where a program is started by its class.
     fn main_class(&self, _code: &Code, _stem: &str) -> Option<String> {
         None

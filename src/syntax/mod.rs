@@ -22,10 +22,10 @@ pub use paths::{
     PathUse, WrittenPath, file_modules, misspelt_headers, windows_only_imports, written_paths,
 };
 pub use questions::{
-    allows_one_main, calls, function_names, guess_to_start, harness, harness_data, header_lines,
-    imports, included_sources, is_program, lines_that_test, looks_like, main_class, older_dialect,
-    prepare, signatures, spelling_of, traces_end_innermost, uses_neighbours_without_import,
-    without_main, without_package, words,
+    allows_one_main, calls, classes_with, equals_everything, function_names, guess_to_start,
+    harness, harness_data, header_lines, imports, included_sources, is_program, lines_that_test,
+    looks_like, main_class, older_dialect, prepare, signatures, spelling_of, traces_end_innermost,
+    uses_neighbours_without_import, without_function, without_main, without_package, words,
 };
 pub use signature::Signature;
 pub use usage::{Construct, Sighting, Usage};

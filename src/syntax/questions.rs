@@ -131,6 +131,50 @@ pub fn without_package(language: &Language, source: &str) -> Option<(String, Str
     ))
 }
 
+/// The classes that define a function, with "" for none.
+pub fn classes_with<'a>(language: &Language, source: &'a str, function: &str) -> Vec<&'a str> {
+    let (syntax, code) = read(language, source);
+    syntax.definitions(&code, function).into_iter().map(|(class, _)| class).collect()
+}
+
+/// A source with `stand_in` in place of a function of a class. Its other lines keep their numbers.
+pub fn without_function(
+    language: &Language,
+    source: &str,
+    class: &str,
+    function: &str,
+    stand_in: &str,
+) -> String {
+    let (syntax, code) = read(language, source);
+    let found = syntax.definitions(&code, function).into_iter().filter(|(own, _)| *own == class);
+    let edit = |(_, range): (_, std::ops::Range<usize>)| {
+        let lines = source[range.clone()].matches('\n').count();
+        Edit { range, text: format!("{stand_in}{}", "\n".repeat(lines)) }
+    };
+    code.edited(found.map(edit).collect())
+}
+
+/// Whether a source has a test of equality that does nothing but say yes.
+pub fn equals_everything(language: &Language, source: &str) -> bool {
+    const LONGEST_SIGNATURE: usize = 24;
+    let (_, code) = read(language, source);
+    let texts: Vec<&str> = code.tokens().iter().map(|token| token.text).collect();
+    let says_yes = |at: usize| {
+        let signature =
+            texts[at..].iter().take(LONGEST_SIGNATURE).position(|text| matches!(*text, "{" | ";"));
+        let body = signature.map_or(&[][..], |length| &texts[at + length..]);
+        matches!(body, ["{", "return", "true", ..] | ["{", "true", "}", ..])
+    };
+    (1..texts.len().saturating_sub(1)).any(|at| match (texts[at - 1], texts[at]) {
+        (_, "asymmetricMatch") => true,
+        ("boolean", "equals") | ("fn", "eq") => says_yes(at),
+        ("operator", mark) => {
+            mark.starts_with('=') && (mark == "==" || texts[at + 1] == "=") && says_yes(at)
+        }
+        _ => false,
+    })
+}
+
 /// A file's text and stem as its toolchain wants them.
 pub fn prepare(language: &Language, origin: &Origin) -> Prepared {
     let source = text::read(origin.bytes);

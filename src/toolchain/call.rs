@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::dialogue::Dialogue;
+use crate::sandbox::LapMarks;
 use crate::settings::Budget;
 
 /// One run of a program.
@@ -15,6 +16,8 @@ pub struct Call {
     pub stdin: Arc<[u8]>,
     /// Files for the working directory.
     pub files: Vec<(String, Arc<[u8]>)>,
+    /// Files of the project's tree that it does not get.
+    pub left_out: Vec<String>,
     /// Files for the top of the case folder.
     pub outside: Vec<(String, Arc<[u8]>)>,
     pub env: Vec<(String, String)>,
@@ -31,6 +34,14 @@ pub struct Call {
     pub repeat: u8,
     /// Before the language's allowances.
     pub limits: Option<crate::settings::Limits>,
+    /// The limits on time and output hold for each of so many tests, which begin at these marks.
+    pub laps: Option<(LapMarks, u64)>,
+    /// Its output is wanted whole, even if a limit stops it.
+    pub keeps_output: bool,
+    /// It compiles something, and what it collects may be given to later calls.
+    pub is_build: bool,
+    /// It is given such files.
+    pub has_products: bool,
     /// For a call without `limits`.
     pub budget: Budget,
     /// If there are any, only runs that end with these exit codes are cached.

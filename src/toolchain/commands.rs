@@ -2,7 +2,7 @@
 
 use super::find::Toolchain;
 use crate::sandbox::Job;
-use crate::settings::Project;
+use crate::settings::{Project, TOOL_MARK};
 
 const SHELL: &str = "/bin/sh";
 
@@ -12,7 +12,10 @@ pub fn resolved(command: &[String], project: &Project, toolchain: &Toolchain) ->
     let mut argv =
         vec![path.map_or(command[0].clone(), |path| path.to_string_lossy().into_owned())];
     argv.extend(project.tool_of(command).into_iter().flat_map(|tool| tool.flags.iter().cloned()));
-    argv.extend_from_slice(&command[1..]);
+    for word in &command[1..] {
+        let path = toolchain.named_programs.get(word).filter(|_| word.starts_with(TOOL_MARK));
+        argv.push(path.map_or(word.clone(), |path| path.to_string_lossy().into_owned()));
+    }
     argv
 }
 

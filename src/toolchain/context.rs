@@ -128,7 +128,7 @@ impl<'a> BuildContext<'a> {
         job: &Job,
         mut run: impl FnMut(&Job) -> Result<Outcome, Fault>,
     ) -> Result<Outcome, Fault> {
-        let allowed = job.limits.wall_ms;
+        let allowed = job.laps.as_ref().map_or(job.limits.wall_ms, |laps| laps.wall_ms);
         let was_starved = |outcome: &Outcome| {
             let unhindered = outcome.usage.wall_ms.saturating_sub(outcome.usage.waited_ms);
             outcome.ending == Ending::Over(Limit::Wall) && unhindered < allowed - allowed / 10
@@ -142,6 +142,7 @@ impl<'a> BuildContext<'a> {
         }
         let mut patient = job.clone();
         patient.limits.wall_ms *= PATIENCE;
+        patient.laps.iter_mut().for_each(|laps| laps.wall_ms *= PATIENCE);
         let _alone = self.shared.cpu_lock.write().unwrap();
         match run(&patient)? {
             outcome if was_starved(&outcome) && cfg!(target_os = "linux") => Err(Fault::TooBusy),

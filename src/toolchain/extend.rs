@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 use super::find::Toolchain;
 use super::host::{behind_shim, expand};
 use crate::fault::Fault;
-use crate::settings::{Language, Project, items};
+use crate::settings::{Language, Project, TOOL_MARK, items};
 
 const SYSTEM_FOLDERS: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 
@@ -72,7 +72,14 @@ fn is_system_folder(folder: &Path) -> bool {
 }
 
 /// A language's own tool, or a neighbour of it such as `cargo`, is taken from behind any shim.
-fn program(word: &str, found: &[Arc<Toolchain>], project: &Project) -> Result<PathBuf, Fault> {
+fn program(written: &str, found: &[Arc<Toolchain>], project: &Project) -> Result<PathBuf, Fault> {
+    let word = written.trim_start_matches(TOOL_MARK);
+    if let Some(language) = project.languages.iter().find(|one| word != written && one.id == word) {
+        return match found.iter().find(|one| one.language.id == word) {
+            Some(own) => Ok(own.tool.clone()),
+            None => Toolchain::find(language).map(|toolchain| toolchain.tool),
+        };
+    }
     let is_its_tool = |one: &&Arc<Toolchain>| {
         let names = items(&one.language.tool);
         one.language.locate.is_some()
@@ -93,6 +100,10 @@ fn program(word: &str, found: &[Arc<Toolchain>], project: &Project) -> Result<Pa
         Some(Err(why)) => why,
         None => format!("there is no `{word}` on the PATH"),
     };
+    let mut frameworks = project.frameworks.iter().map(|framework| framework.needs());
+    if let Some(needs) = frameworks.find(|needs| needs.programs.iter().any(|one| one == written)) {
+        return Err(needs.not_installed(why));
+    }
     let tool = project.tools.iter().find(|tool| tool.is_started_by(word));
     let advice = match tool.and_then(|tool| tool.apt.first()) {
         Some(package) => format!("install it (Debian and Ubuntu: apt install {package})"),

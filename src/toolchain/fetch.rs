@@ -22,6 +22,10 @@ pub fn fetch(reference: &Sources, project: &Project) -> Result<Vec<u8>, Fault> {
     for (name, bytes) in Layout::new(reference, None).tree {
         sandbox::put_in_build_folder(scratch.path(), &name, &bytes)?;
     }
+    // A tool only downloads what tests need if there are any.
+    for (name, bytes) in &project.test_files {
+        sandbox::put_in_build_folder(&root, name, bytes)?;
+    }
     let mut archive = tar::Builder::new(Vec::new());
     archive.follow_symlinks(false);
     archive.mode(tar::HeaderMode::Deterministic);

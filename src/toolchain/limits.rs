@@ -1,9 +1,9 @@
 //! The limits of runs and builds, and the words for passing one.
 
 use super::call::Call;
-use crate::sandbox::{self, Limit, Limits};
+use crate::sandbox::{self, LapMarks, Laps, Limit, Limits};
 use crate::settings::{self, Budget, Language, Project};
-use crate::units::{Millis, Size};
+use crate::units::{MIB, Millis, Size};
 
 /// A case's limits, with the language's allowances.
 pub fn of_case(language: &Language, limits: settings::Limits) -> Limits {
@@ -26,6 +26,19 @@ pub fn of_call(language: &Language, call: &Call) -> Limits {
     // A turn may take a second where it cannot be seen whether the program waits.
     limits.wall_ms += call.dialogue.as_ref().map_or(0, |dialogue| 1200 * dialogue.0.len() as u64);
     limits
+}
+
+/// The limits of each lap, and those of a whole run of so many tests.
+pub fn in_laps(each: Limits, marks: &LapMarks, tests: u64) -> (Laps, Limits) {
+    let cpu_ms = (tests + 2) * (each.cpu_ms + marks.extra_ms);
+    let whole = Limits {
+        cpu_ms,
+        wall_ms: wall_ms_for(cpu_ms) + tests * 1000,
+        output: each.output + 64 * MIB,
+        ..each
+    };
+    let Limits { cpu_ms, wall_ms, output, .. } = each;
+    (Laps { marks: marks.clone(), cpu_ms, wall_ms, output }, whole)
 }
 
 pub fn of_build(language: &Language) -> Limits {

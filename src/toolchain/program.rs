@@ -162,6 +162,11 @@ impl<'a> Program<'a> {
         Ok(outcome)
     }
 
+    /// The complaint of a call that is a build, if it failed.
+    pub fn complaint_of(&self, call: &Call, outcome: &Outcome) -> Option<String> {
+        complaint(outcome, &self.limits_of(call))
+    }
+
     /// A file of its working directory that a call asked for.
     pub fn written<'o>(&self, outcome: &'o Outcome, name: &str) -> Option<&'o [u8]> {
         outcome.file(&self.runner.in_cwd(name))
@@ -212,6 +217,9 @@ impl<'a> Program<'a> {
         let mut outcome = self.runner.execute(call)?;
         if crashed(&outcome) {
             self.check_toolchain()?;
+        }
+        if call.keeps_output {
+            return Ok(outcome);
         }
         let is_flood = outcome.spilled || outcome.ending == Ending::Over(Limit::Output);
         // A conversation is shown up to where the program was stopped.
@@ -284,7 +292,7 @@ impl<'a> Program<'a> {
             self.runner.build_limits(),
             (self.sources.settings(), self.sources.memory_tool, layout.is_as_handed_in),
             // Products may hold the path of a case folder, which only one as long can replace.
-            self.runner.own_commands().map(|_| std::env::temp_dir().as_os_str().len()),
+            self.sources.settings().map(|_| std::env::temp_dir().as_os_str().len()),
             &self.language().optional_flags,
             *LOCALE,
             // What failed for want of a package must not be recalled once that is installed.
@@ -301,6 +309,7 @@ impl<'a> Program<'a> {
     fn key_of_call(&self, call: &Call) -> Key {
         let setting = (
             (&call.command, &call.dialogue, &call.written, call.collects_stderr),
+            (&call.left_out, &call.laps, call.keeps_output, call.is_build, call.has_products),
             &call.args,
             &call.env,
             &call.folders,

@@ -1,6 +1,6 @@
 //! Turns one program's commands into jobs for the sandbox, and runs them. Nothing here is cached.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::{Arc, LazyLock, OnceLock};
 
@@ -11,7 +11,7 @@ use super::layout::{DriverEntry, Layout};
 use super::placeholders::Placeholders;
 use super::{commands, instrument, limits};
 use crate::fault::Fault;
-use crate::sandbox::{self, Ending, Job, Limits, Outcome};
+use crate::sandbox::{self, Ending, Job, Limits, Outcome, TreeBuild};
 use crate::settings::{EMPTY_FOLDER, Language, NamedBytes, Project, items};
 use crate::sources::{MemoryTool, Sources};
 use crate::{syntax, text};
@@ -185,6 +185,9 @@ impl<'a> Runner<'a> {
 
     pub fn execute(&self, call: &Call) -> Result<Outcome, Fault> {
         let job = self.run_job(call);
+        if call.is_build {
+            return self.context.build(&job);
+        }
         if call.warm { self.context.run_warm(&job) } else { self.context.run(&job) }
     }
 
@@ -213,7 +216,13 @@ impl<'a> Runner<'a> {
         if call.dialogue.is_some() {
             job.env.push(("TERM".to_owned(), "dumb".to_owned()));
         }
+        if let Some((marks, tests)) = &call.laps {
+            let (laps, whole) = limits::in_laps(limits, marks, *tests);
+            (job.laps, job.limits) = (Some(laps), whole);
+        }
         Job {
+            tree: call.is_build.then(TreeBuild::default),
+            has_built_tree: job.has_built_tree || call.has_products,
             stdin: call.stdin.clone(),
             spill: call.spill,
             collects_stderr: call.collects_stderr,
@@ -244,6 +253,9 @@ impl<'a> Runner<'a> {
             None if call.command.is_some() => job.files = self.layout.tree.clone(),
             None => job.files = self.layout.run_files.clone(),
         }
+        let left_out: HashSet<String> =
+            call.left_out.iter().map(|name| self.in_cwd(name)).collect();
+        job.files.retain(|(path, _)| !left_out.contains(path));
         // What a run has to write must not be there from the student's own trials.
         let is_of_staff =
             |path: &str| self.layout.provided.iter().any(|(own, _)| self.in_cwd(own) == path);

@@ -124,7 +124,7 @@ fn npm() {
     grades(&lab, &mut lab.command("fetch"), "SyntaxError");
 }
 
-fn debians_version(artifact: &str) -> Option<String> {
+pub fn debians_version(artifact: &str) -> Option<String> {
     let versions = std::fs::read_dir(Path::new(DEBIANS_MAVEN).join(artifact)).ok()?.flatten();
     versions
         .map(|entry| entry.file_name().to_string_lossy().into_owned())

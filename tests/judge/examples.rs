@@ -1,10 +1,15 @@
 //! The small examples of `judge init`: each grades at once, and survives every way of being passed on.
 
-use crate::lab::{Lab, Report, has, has_program, holds};
+use crate::lab::{Lab, Report, has, has_program, holds, python_with};
 
 fn graded(example: &str, scores: &[(&str, f64)]) -> Lab {
+    graded_with(example, "", scores)
+}
+
+fn graded_with(example: &str, more_config: &str, scores: &[(&str, f64)]) -> Lab {
     let lab = Lab::empty();
     lab.judge(&format!("init . --example {example}")).exits(0);
+    lab.write("judge.toml", lab.read("judge.toml") + more_config);
     let ran = lab.judge("grade fixtures/submissions").exits(0);
     assert!(!ran.stderr.contains("warning") || ran.stderr.contains("isolation"), "{}", ran.all());
     assert_eq!(lab.report().scores(scores).ids().len(), scores.len());
@@ -66,5 +71,21 @@ fn the_notebook_gives_an_error_by_its_cell() {
 fn the_query_is_tried_on_other_data() {
     if has("sql") {
         graded("sql", &[("sample-right", 100.0), ("sample-inner-join", 70.0)]);
+    }
+}
+
+#[test]
+fn the_pytest_example_weighs_its_tests() {
+    let Some(config) = python_with("pytest") else { return };
+    let lab =
+        graded_with("pytest", &config, &[("sample-right", 100.0), ("sample-keeps-case", 48.0)]);
+    holds(&lab.feedback("sample-keeps-case"), "Upper and lower case are the same word.");
+}
+
+#[test]
+fn the_junit_example_goes_on_after_an_exit() {
+    if crate::suites::has_junit() {
+        let lab = graded("junit", &[("sample-right", 100.0), ("sample-never-grows", 50.0)]);
+        holds(&lab.feedback("sample-never-grows"), "at line 6 of IntStack.java");
     }
 }

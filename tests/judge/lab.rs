@@ -38,6 +38,18 @@ pub fn has_program(name: &str) -> bool {
     need(name, which::which(name).is_ok())
 }
 
+/// Config that makes `python3` one with this package: the machine's own, or that of CI's tools.
+pub fn python_with(package: &str) -> Option<String> {
+    let of_ci = format!("{}/python/bin/python", std::env::var("TOOLS").unwrap_or_default());
+    let has_it = |python: &&str| {
+        let ran = Command::new(python).args(["-c", &format!("import {package}")]).output();
+        ran.is_ok_and(|ran| ran.status.success())
+    };
+    let found = ["python3", &of_ci].into_iter().find(has_it);
+    need(&format!("a Python with {package}"), found.is_some());
+    found.map(|python| format!("[languages.python3]\ntool = ['{python}']\n"))
+}
+
 /// The levels of isolation that this machine has.
 pub fn levels() -> impl Iterator<Item = &'static str> {
     ["full", "landlock", "none"].into_iter().filter(|level| machine::allows_level(level, None))

@@ -40,6 +40,8 @@ mod rubric;
 mod settings;
 mod shards;
 mod snapshots;
+mod suite_rules;
+mod suites;
 mod syntax;
 mod teams;
 mod warm;

@@ -1,8 +1,10 @@
 //! A `[[problems.NAME.groups]]` table, and what its problem gives it by default.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
 use super::resolver::{Checked, Resolver};
+use super::suite;
 use crate::config::raw;
 use crate::model::{Part, Slip};
 use crate::settings::{
@@ -41,15 +43,26 @@ pub fn resolve(resolver: &mut Resolver, written: &raw::Group, defaults: &Group) 
     let calls = function.is_some() || !written.drivers.is_empty();
     let own_reference = written.reference.as_ref().map(|path| resolver.program(path));
     let command = command(resolver, written)?;
-    let outer_limits =
-        if command.is_some() { for_a_command(defaults.limits) } else { defaults.limits };
+    let suite = suite::resolve(resolver, written)?;
+    if let Some(spanned) = &written.suite {
+        refuse_keys_of_cases(
+            resolver,
+            written,
+            spanned.span(),
+            "the tests of a `suite` judge for themselves",
+        )?;
+    }
+    let has_command =
+        command.is_some() || suite.as_ref().is_some_and(|suite| suite.framework.is_none());
+    let outer_limits = if has_command { for_a_command(defaults.limits) } else { defaults.limits };
     // A function's result is its output, and a command has only its exit code.
-    let is_plain = !calls && command.is_none();
+    let is_plain = !calls && command.is_none() && suite.is_none();
     let outer_expect = if is_plain { &defaults.expect } else { &Expect::default() };
     let part = Part { hint: written.hint.clone(), ..part };
     Ok(Group {
         expect: expect(resolver, &written.expect, outer_expect)?,
         command,
+        suite,
         scoring: written.scoring,
         visible: written.visible.unwrap_or(part.name == "sample"),
         limits: resolver.limits(outer_limits, &written.limits)?,
@@ -69,6 +82,21 @@ pub fn resolve(resolver: &mut Resolver, written: &raw::Group, defaults: &Group) 
 
 fn command(resolver: &Resolver, written: &raw::Group) -> Checked<Option<Vec<String>>> {
     let Some(command) = &written.command else { return Ok(None) };
+    refuse_keys_of_cases(
+        resolver,
+        written,
+        command.span(),
+        "a `command` passes on exit code 0 alone",
+    )?;
+    resolver.command(command).map(Some)
+}
+
+fn refuse_keys_of_cases(
+    resolver: &Resolver,
+    written: &raw::Group,
+    span: Range<usize>,
+    why: &str,
+) -> Checked<()> {
     let others = [
         ("expect", written.expect.is_some()),
         ("compare", written.compare.is_some()),
@@ -80,11 +108,13 @@ fn command(resolver: &Resolver, written: &raw::Group) -> Checked<Option<Vec<Stri
         ("drivers", !written.drivers.is_empty()),
     ];
     for (key, is_set) in others {
-        let message =
-            format!("a `command` passes on exit code 0 alone, so its group takes no `{key}`");
-        resolver.require(!is_set, command.span(), &message)?;
+        resolver.require(
+            !is_set,
+            span.clone(),
+            &format!("{why}, so its group takes no `{key}`"),
+        )?;
     }
-    resolver.command(command).map(Some)
+    Ok(())
 }
 
 /// A command may compile and test, so each limit that the config leaves alone is a generous one.

@@ -8,5 +8,6 @@ mod late;
 mod problem;
 mod project;
 mod resolver;
+mod suite;
 
 pub use assignment::assignment;

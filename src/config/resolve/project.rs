@@ -7,9 +7,7 @@ use super::resolver::{Checked, Resolver};
 use crate::config::problem::dependencies_file;
 use crate::config::raw;
 use crate::diagnostic::Diagnostic;
-use crate::settings::{
-    Budget, BuildTool, Dependencies, Files, Group, Language, Project, Text, items, tree_in,
-};
+use crate::settings::{Budget, Dependencies, Files, Group, Project, Suite, Text, tree_in};
 use crate::sources::stem_and_extension;
 
 pub fn resolve(
@@ -18,8 +16,11 @@ pub fn resolve(
     written: &raw::Problem,
     groups: &[Group],
 ) -> Checked<Option<Arc<Project>>> {
-    let commands: Vec<_> = groups.iter().filter_map(|group| group.command.clone()).collect();
-    let has_files = !written.required.is_empty() || written.provided.is_some();
+    let suites: Vec<&Suite> = groups.iter().flat_map(|group| &group.suite).collect();
+    let mut commands: Vec<_> = groups.iter().filter_map(|group| group.command.clone()).collect();
+    commands.extend(suites.iter().map(|suite| suite.command.clone()).filter(|own| !own.is_empty()));
+    let has_files =
+        !written.required.is_empty() || written.provided.is_some() || !suites.is_empty();
     if !has_files && written.build.is_empty() && written.run.is_none() && commands.is_empty() {
         return Ok(None);
     }
@@ -42,13 +43,13 @@ pub fn resolve(
             .collect::<Checked<_>>()?,
         run: written.run.as_ref().map(|run| resolver.command(run)).transpose()?.unwrap_or_default(),
         commands,
+        frameworks: suites.iter().filter_map(|suite| suite.framework).collect(),
+        test_files: suites.iter().flat_map(|suite| suite.files.0.iter().cloned()).collect(),
         dependencies: dependencies(resolver, name.get_ref())?,
         ..Project::default()
     };
     refuse_replacements(resolver, written, &project)?;
-    project.tools = BuildTool::all().filter(|tool| is_used(tool, &project)).collect();
-    let languages = resolver.languages.iter().filter(|language| is_called(language, &project));
-    project.languages = languages.cloned().collect();
+    project.find_tools(&resolver.languages);
     project.build_budget =
         Budget { time: written.build_time, memory: written.build_memory, output: None };
     Ok(Some(Arc::new(project)))
@@ -79,6 +80,9 @@ fn refuse_replacements(
 ) -> Checked<()> {
     for (required, named) in project.required.iter().zip(&written.required) {
         let (stem, extension) = stem_and_extension(required);
+        let is_a_test = project.test_files.iter().any(|(path, _)| path == required);
+        let message = format!("a suite's {required} would replace the student's");
+        resolver.require(!is_a_test, named.span(), &message)?;
         for (path, _) in &project.provided.0 {
             let is_compiled_from_it = match stem_and_extension(path) {
                 (own, "o") => own == stem && !extension.starts_with('h'),
@@ -108,17 +112,4 @@ fn dependencies(resolver: &mut Resolver, problem: &str) -> Checked<Option<Depend
     let read = File::open(&path).and_then(|file| hasher.update_reader(file).map(drop));
     read.map_err(|error| Diagnostic::io("read", &path, error))?;
     Ok(Some(Dependencies { path, hash: hasher.finalize().to_string() }))
-}
-
-/// A command may also reach a tool through another, as `make` does `cargo`.
-fn is_used(tool: &BuildTool, project: &Project) -> bool {
-    let mut files = project.required.iter().chain(project.provided.0.iter().map(|(path, _)| path));
-    let has_commands = project.all_commands().next().is_some();
-    project.all_commands().any(|command| tool.is_started_by(&command[0]))
-        || has_commands && files.any(|path| tool.build_files.contains(path))
-}
-
-fn is_called(language: &Language, project: &Project) -> bool {
-    project.tools.iter().any(|tool| tool.languages.contains(&language.id))
-        || project.all_commands().any(|command| items(&language.tool).contains(&command[0]))
 }

@@ -310,7 +310,7 @@ fn language(
         }
     }
     let needs_none =
-        project.has_own_commands() || problem.groups.iter().all(|group| group.command.is_some());
+        project.has_own_commands() || problem.groups.iter().all(|group| !group.has_inputs());
     match main.language_for(problem, languages) {
         Ok(language) => Ok(language.clone()),
         // The project's commands may build any language.

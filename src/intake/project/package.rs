@@ -14,6 +14,7 @@ pub fn remove(sources: &mut Sources) -> Option<String> {
     let (package, _) = syntax::without_package(&language, &text::read(&main.bytes))?;
     let of_staff = sources.provided().iter().filter(|file| !file.bytes.contains(&0));
     let mut said: Vec<String> = of_staff.map(|file| text::read(&file.bytes)).collect();
+    said.extend(project.test_files.iter().map(|(_, bytes)| text::read(bytes)));
     said.extend(project.all_commands().flatten().cloned());
     let forms = [format!("package {package};"), format!("{package}.")];
     if said.is_empty() || said.iter().any(|text| forms.iter().any(|form| text.contains(form))) {

@@ -28,6 +28,10 @@ impl Meter {
         self.watch.sample(0)
     }
 
+    pub fn so_far(&self) -> Usage {
+        self.watch.so_far()
+    }
+
     pub fn finish(mut self, ending: Ending) -> (Ending, Usage) {
         #[cfg(target_os = "linux")]
         tree::kill_descendants(&mut |_| ());
@@ -61,6 +65,10 @@ impl Watch {
         self.clock.tick();
         self.disk.iter_mut().for_each(DiskWatch::sample);
         (self.clock.ms() > self.limits.wall_ms).then_some(Limit::Wall)
+    }
+
+    fn so_far(&self) -> Usage {
+        Usage { wall_ms: self.clock.ms(), ..Usage::default() }
     }
 
     fn finish(&mut self, ending: Ending, cpu_micros: u64, memory_kib: u64) -> (Ending, Usage) {

@@ -27,6 +27,10 @@ impl Meter {
         (self.elapsed_ms() > self.limits.cpu_ms).then_some(Limit::Wall)
     }
 
+    pub fn so_far(&self) -> Usage {
+        Usage { wall_ms: self.clock.ms(), ..Usage::default() }
+    }
+
     /// A run that was stopped may have been waiting for CPU, so it is tried again alone.
     pub fn finish(mut self, ending: Ending) -> (Ending, Usage) {
         let wall_ms = self.elapsed_ms();

@@ -5,6 +5,7 @@ mod clock;
 #[cfg(unix)]
 mod disk;
 mod failure;
+mod laps;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg_attr(unix, path = "meter_unix.rs")]

@@ -9,6 +9,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, TryRecvError};
 use std::thread;
 
 use super::clock::{Clock, LONGEST_GAP};
+use super::laps::LapWatch;
 use super::meter::Meter;
 use super::relay::{Relay, Replies};
 use super::request::{Control, Request, TICK};
@@ -80,6 +81,7 @@ fn run(
     drain(child.stderr.take(), Event::Stderr, send.clone());
     let flooded = Mutex::new(None);
     let mut relay = Relay::new(replies, &request.job);
+    let laps = relay.laps.clone();
     let (ending, usage) = thread::scope(|scope| {
         scope.spawn(|| {
             let mut show = |bytes: &[u8]| drop(send.send(Event::Stdout(bytes.to_vec())));
@@ -92,7 +94,7 @@ fn run(
                 }
                 *flooded.lock().unwrap()
             };
-            let _ = send.send(Event::Ended(wait(&mut child, meter, must_stop)));
+            let _ = send.send(Event::Ended(wait(&mut child, meter, &laps, must_stop)));
         });
         relay_until_ended(&events, &mut relay, &flooded)
     })?;
@@ -165,6 +167,7 @@ fn drain(
 fn wait(
     child: &mut Child,
     mut meter: Meter,
+    laps: &LapWatch,
     mut must_stop: impl FnMut() -> Option<Limit>,
 ) -> io::Result<(Ending, Usage)> {
     let mut over = meter.sample();
@@ -178,7 +181,7 @@ fn wait(
             system::kill_tree(child);
             break system::ending(status);
         }
-        over = must_stop().or_else(|| meter.sample());
+        over = must_stop().or_else(|| meter.sample()).or_else(|| laps.sample(meter.so_far()));
     };
     Ok(meter.finish(ending))
 }

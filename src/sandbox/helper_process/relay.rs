@@ -7,9 +7,10 @@ use std::time::Instant;
 
 use super::case_folder;
 use super::clock::LONGEST_GAP;
+use super::laps::LapWatch;
 use crate::dialogue::Progress;
 use crate::sandbox::wire::{self, Done, Kind};
-use crate::sandbox::{Ending, Job, Limit, PROGRESS_FILE, Usage};
+use crate::sandbox::{Ending, Job, LAPS_FILE, Limit, PROGRESS_FILE, Usage};
 
 /// How much of each end of standard error is kept.
 const STDERR_END: usize = 8 * 1024;
@@ -30,6 +31,7 @@ pub struct Relay<'a> {
     stderr_cut: bool,
     /// How far the run got through its dialogue, once it is over.
     pub progress: Option<Progress>,
+    pub laps: LapWatch,
 }
 
 impl<'a> Relay<'a> {
@@ -44,11 +46,12 @@ impl<'a> Relay<'a> {
             stderr_end: VecDeque::new(),
             stderr_cut: false,
             progress: None,
+            laps: LapWatch::of(job),
         }
     }
 
     pub fn stdout(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.pass_on(Kind::Stdout, bytes)
+        if self.laps.see(bytes) { self.pass_on(Kind::Stdout, bytes) } else { Ok(()) }
     }
 
     fn pass_on(&mut self, kind: Kind, bytes: &[u8]) -> io::Result<()> {
@@ -86,6 +89,11 @@ impl<'a> Relay<'a> {
             if progress.is_left_waiting {
                 ending = Ending::Exit(0);
             }
+        }
+        if let Some((of_tests, over)) = self.laps.finish(&mut usage) {
+            wire::send(self.replies, Kind::File, LAPS_FILE.as_bytes())?;
+            wire::send_json(self.replies, Kind::Data, &of_tests)?;
+            ending = over.map_or(ending, Ending::Over);
         }
         let fits = case_folder::collect(case, self.job, self.replies)?;
         let over = self.flooded().or((!fits).then_some(Limit::Output));

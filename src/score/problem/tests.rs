@@ -18,12 +18,7 @@ fn graded(groups: &[Shape]) -> (ProblemRubric, ProblemRecord) {
             ..CaseRun::default()
         };
         let runs: Vec<CaseRun> = passes.iter().enumerate().map(run).collect();
-        let case = |run: &CaseRun| CaseRubric {
-            waiver: None,
-            name: run.name.clone(),
-            input: Default::default(),
-            golden: Default::default(),
-        };
+        let case = |run: &CaseRun| CaseRubric { name: run.name.clone(), ..CaseRubric::default() };
         let basis = Basis::Cases(GroupRubric {
             scoring: if *all { Scoring::AllOrNothing } else { Scoring::PerCase },
             visible: true,

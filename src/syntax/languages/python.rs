@@ -53,6 +53,22 @@ impl Syntax for Python {
         &NOTATION
     }
 
+    fn definitions<'a>(&self, code: &Code<'a>, name: &str) -> Vec<(&'a str, Range<usize>)> {
+        let is_it = |node: &Node| {
+            node.kind() == "function_definition" && code.field_text(*node, "name") == name
+        };
+        let describe = |node: Node| {
+            let whole = node
+                .parent()
+                .filter(|above| above.kind() == "decorated_definition")
+                .unwrap_or(node);
+            let class = std::iter::successors(node.parent(), Node::parent)
+                .find(|above| above.kind() == "class_definition");
+            (class.map_or("", |class| code.field_text(class, "name")), whole.byte_range())
+        };
+        code.nodes().filter(is_it).map(describe).collect()
+    }
+
     /// It has a main guard, or reads the input.
     fn is_program(&self, code: &Code) -> bool {
         let tokens = code.tokens();

@@ -185,7 +185,11 @@ impl<'a, 'job> Supervisor<'a, 'job> {
             let mut over = self.relay.flooded();
             if over.is_none() && Instant::now() >= next_tick {
                 tree::reap(libc::WNOHANG, &mut |reaped| self.ended.add(reaped));
-                over = self.watch.sample(self.ended.spent.cpu_micros).or_else(|| self.converse());
+                over = self
+                    .watch
+                    .sample(self.ended.spent.cpu_micros)
+                    .or_else(|| self.relay.laps.sample(self.watch.so_far()))
+                    .or_else(|| self.converse());
                 next_tick = Instant::now() + TICK;
             }
             if over.is_some() {

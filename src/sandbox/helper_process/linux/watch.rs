@@ -119,6 +119,12 @@ impl Watch {
             .or(late.then_some(Limit::Wall))
     }
 
+    /// As of the last sample.
+    pub fn so_far(&self) -> Usage {
+        let waited_ms = (self.runnable.as_millis() as u64).saturating_sub(self.usage.cpu_ms);
+        Usage { wall_ms: self.clock.ms(), waited_ms, ..self.usage }
+    }
+
     fn note_states(&mut self, processes: &[Process]) {
         let passed = self.clock.tick();
         let runnable = processes.iter().filter(|process| process.any_thread_runnable()).count();

@@ -1,0 +1,93 @@
+//! A group's `suite` and `weights`.
+
+use globset::GlobBuilder;
+use regex::Regex;
+
+use super::resolver::{Checked, Resolver};
+use crate::config::raw;
+use crate::settings::{Files, NamedBytes, Suite, Text, Weight, tree_in};
+
+pub fn resolve(resolver: &mut Resolver, group: &raw::Group) -> Checked<Option<Suite>> {
+    let Some(spanned) = &group.suite else {
+        let stray = group.weights.keys().next();
+        let advice = "only the tests of a `suite` have weights";
+        return stray.map_or(Ok(None), |key| Err(resolver.document.error(key.span(), advice)));
+    };
+    let written = spanned.get_ref();
+    let require = |holds, message| resolver.require(holds, spanned.span(), message);
+    let has_command = written.command.is_some();
+    require(
+        written.framework.is_some() != has_command,
+        "a suite takes either `framework` or `command`",
+    )?;
+    require(
+        has_command || written.report.is_none(),
+        "only a suite with a `command` has a `report`",
+    )?;
+    require(has_command || !written.files.is_empty(), "name the tests, as in files = [\"tests\"]")?;
+    require(group.command.is_none(), "a group takes `suite` or `command`, not both")?;
+    let mut files = Vec::new();
+    for named in &written.files {
+        files.extend(files_named(resolver, named)?);
+    }
+    files.sort();
+    files.dedup();
+    let command = written.command.as_ref().map(|command| resolver.command(command));
+    Ok(Some(Suite {
+        framework: written.framework,
+        command: command.transpose()?.unwrap_or_default(),
+        report: written.report.as_ref().map(|path| resolver.inner_path(path)).transpose()?,
+        files: Files(files),
+        tests: Vec::new(),
+        stated_visible: group.visible,
+        weights: weights(resolver, group)?,
+        named_at: resolver.document.error(spanned.span(), ""),
+    }))
+}
+
+/// A file, the files of a folder, or those that a glob matches.
+fn files_named(resolver: &mut Resolver, named: &Text) -> Checked<Vec<NamedBytes>> {
+    let written = named.get_ref().replace('\\', "/");
+    let written = written.trim_start_matches("./").trim_end_matches('/');
+    let is_inner = written.split('/').all(|name| !matches!(name, "" | "." | ".."));
+    let advice =
+        "a test keeps its path under the student's root, so it has to lie in the config's folder";
+    resolver.require(is_inner, named.span(), advice)?;
+    let plain = written.split('/').take_while(|name| !name.contains('*'));
+    let start = plain.collect::<Vec<_>>().join("/");
+    let path = resolver.root.join(if start.is_empty() { "." } else { &start });
+    let mut files = tree_in(&path)?;
+    for (name, _) in files.iter_mut().filter(|_| !start.is_empty()) {
+        *name = if path.is_dir() { format!("{start}/{name}") } else { start.clone() };
+    }
+    if start != written {
+        let glob = GlobBuilder::new(written).literal_separator(true).build();
+        let glob =
+            glob.map_err(|error| resolver.document.error(named.span(), error.to_string()))?;
+        let matcher = glob.compile_matcher();
+        files.retain(|(name, _)| matcher.is_match(name));
+    }
+    resolver.require(!files.is_empty(), named.span(), "there is no such file")?;
+    files.iter().for_each(|(name, _)| drop(resolver.path(name)));
+    Ok(files)
+}
+
+fn weights(resolver: &Resolver, group: &raw::Group) -> Checked<Vec<Weight>> {
+    let mut weights = Vec::new();
+    for (pattern, weight) in &group.weights {
+        resolver.require(
+            !weight.get_ref().is_negative(),
+            weight.span(),
+            "a weight cannot be negative",
+        )?;
+        let pieces: Vec<String> = pattern.get_ref().split('*').map(regex::escape).collect();
+        let named_at = resolver.document.error(pattern.span(), "");
+        weights.push(Weight {
+            pattern: Regex::new(&format!("^{}$", pieces.join(".*")))
+                .map_err(|error| named_at.saying(error.to_string()))?,
+            weight: weight.get_ref().clone(),
+            named_at,
+        });
+    }
+    Ok(weights)
+}

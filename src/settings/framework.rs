@@ -1,0 +1,67 @@
+//! Test frameworks as data: what each needs, and which of a student's files would get in its way.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+use crate::fault::Fault;
+use crate::units::{Millis, Size};
+
+/// Before a language's id it stands for that language's tool, and before a program's name for its path.
+pub const TOOL_MARK: char = '@';
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub enum Framework {
+    Pytest,
+    Unittest,
+    Junit,
+    Googletest,
+    Catch2,
+    Cargo,
+    Jest,
+    Node,
+    Go,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Needs {
+    pub name: String,
+    /// The programs that its commands start.
+    pub programs: Vec<String>,
+    /// Build tools that can fetch it.
+    pub tools: Vec<String>,
+    pub install: String,
+    /// The packages that a Gradescope autograder installs for it.
+    pub apt: Vec<String>,
+    pub pip: Vec<String>,
+    /// What it may take beyond a test's limits: time outside any test, and memory.
+    pub start_time: Millis,
+    pub extra_memory: Size,
+    /// Globs of a student's files that could take the place of the staff's or of its own.
+    pub left_out: Vec<String>,
+    pub left_out_unless_required: Vec<String>,
+}
+
+impl Framework {
+    pub const ALL: [Framework; 9] = {
+        use Framework::*;
+        [Pytest, Unittest, Junit, Googletest, Catch2, Cargo, Jest, Node, Go]
+    };
+
+    pub fn needs(self) -> &'static Needs {
+        static TABLE: LazyLock<HashMap<Framework, Needs>> = LazyLock::new(|| {
+            toml::from_str(include_str!("frameworks.toml")).expect("the table is valid")
+        });
+        &TABLE[&self]
+    }
+}
+
+impl Needs {
+    pub fn not_installed(&self, why: String) -> Fault {
+        Fault::NotInstalled { language: self.name.clone(), why, advice: self.install.clone() }
+    }
+}

@@ -1,0 +1,73 @@
+//! A group whose cases are the tests of a framework.
+
+use regex::Regex;
+use serde::{Deserialize, Serialize};
+
+use super::files::Files;
+use super::framework::Framework;
+use crate::diagnostic::Diagnostic;
+use crate::units::Points;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Suite {
+    /// With none, `command` runs the tests.
+    pub framework: Option<Framework>,
+    pub command: Vec<String>,
+    /// The JUnit XML that the command writes. With none, it prints TAP.
+    pub report: Option<String>,
+    /// By their paths from the root.
+    pub files: Files,
+    /// All of its tests, once their list is read.
+    pub tests: Vec<Test>,
+    /// The group's own `visible`.
+    pub stated_visible: Option<bool>,
+    /// These are copied to their cases once those are read.
+    #[serde(skip)]
+    pub weights: Vec<Weight>,
+    #[serde(skip)]
+    pub named_at: Diagnostic,
+}
+
+#[derive(Clone, Debug)]
+pub struct Weight {
+    pub pattern: Regex,
+    pub weight: Points,
+    pub named_at: Diagnostic,
+}
+
+/// A test as the reference's run showed it.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Test {
+    pub id: String,
+    /// The file and the class that it stands or falls with.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub file: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub class: String,
+    /// How its framework is asked for it, if not by its id.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub selector: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub description: String,
+    /// What its decorators say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub weight: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub visible: Option<bool>,
+}
+
+impl Test {
+    /// The id, without the parameters that one function is called with.
+    pub fn without_parameters(&self) -> &str {
+        self.id.split_once('[').filter(|_| self.id.ends_with(']')).map_or(&self.id, |(id, _)| id)
+    }
+}
+
+impl Suite {
+    /// A decorator decides, unless the config hides the whole group.
+    pub fn shows(&self, test: &Test, group: &str) -> bool {
+        let usual = self.stated_visible.unwrap_or(group == "sample");
+        self.stated_visible != Some(false) && test.visible.unwrap_or(usual)
+    }
+}

@@ -1,0 +1,69 @@
+//! What `judge` has to know of a framework to run it.
+
+use super::bed::TestBed;
+use super::events;
+use super::reading::Reading;
+use crate::fault::Fault;
+use crate::sandbox::Outcome;
+use crate::settings::Test;
+use crate::toolchain::Call;
+
+/// One program that runs some of a suite's tests.
+pub struct Runnable {
+    /// The test files that are in it.
+    pub files: Vec<String>,
+    pub call: Call,
+}
+
+#[derive(Default)]
+pub struct Built {
+    pub runnables: Vec<Runnable>,
+    /// Each test file that does not compile, and the compiler's complaint.
+    pub unbuilt: Vec<(String, String)>,
+    /// From a build of the submission alone, so it quotes no hidden test.
+    pub own_complaint: Option<String>,
+}
+
+impl Built {
+    pub fn one(files: Vec<String>, call: Call) -> Built {
+        Built { runnables: vec![Runnable { files, call }], ..Built::default() }
+    }
+}
+
+/// The defaults are for a framework with a harness that prints [`events`].
+pub trait TestDriver {
+    /// Sees that the framework is there, without any submission. Returns what was found.
+    fn find(&self, bed: &TestBed) -> Result<String, Fault>;
+
+    fn build(&self, bed: &TestBed) -> Result<Built, Fault>;
+
+    /// Makes a runnable's call run these tests, or with none, all that it has.
+    fn select(&self, bed: &TestBed, _runnable: &Runnable, tests: &[&Test], call: &mut Call) {
+        call.outside.push(events::plan(&bed.secret, tests));
+    }
+
+    /// What in its output begins a test, and what ends one. With none, it can only be run whole.
+    fn marks(&self, bed: &TestBed) -> Option<[Vec<String>; 2]> {
+        Some(events::marks(&bed.secret))
+    }
+
+    /// `stdout` is the outcome's, with paths given from the root.
+    fn read(
+        &self,
+        bed: &TestBed,
+        _runnable: &Runnable,
+        stdout: &str,
+        _outcome: &Outcome,
+    ) -> Reading {
+        events::read(stdout, &bed.secret)
+    }
+
+    /// The framework's own command for one test, or nothing if that depends on how it is built.
+    fn command_for(&self, _bed: &TestBed, _test: &Test) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+pub fn words<const N: usize>(words: [&str; N]) -> Vec<String> {
+    words.map(String::from).into()
+}

@@ -1,0 +1,62 @@
+//! How a harness, loaded into a framework, talks with `judge`.
+//!
+//! It reads the plan and deletes it before any of the submission runs. The plan's first line is a
+//! secret, and each other line names a test to run; with none, all run. The harness then prints
+//! events, each a line of JSON behind the secret, so that what a submission prints is not one.
+
+use serde::Deserialize;
+
+use super::reading::{Reading, Report};
+use crate::settings::{NamedBytes, Test};
+
+pub const PLAN_FILE: &str = "judge/plan";
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Event {
+    Start(String),
+    /// The test that started last is over, and is reported later.
+    Idle {},
+    End(Report),
+    Broken(Report),
+    Tampering(String),
+    Doubt(String),
+    Done {},
+}
+
+pub fn plan(secret: &str, tests: &[&Test]) -> NamedBytes {
+    let line = |test: &&Test| format!("{}\t{}\n", test.id, test.selector);
+    let text = format!("{secret}\n{}", tests.iter().map(line).collect::<String>());
+    (PLAN_FILE.to_owned(), text.into_bytes().into())
+}
+
+/// What a test's lap begins with, and what a lap between tests does.
+pub fn marks(secret: &str) -> [Vec<String>; 2] {
+    let mark = |event: &str| format!("{secret}{{\"{event}\"");
+    [vec![mark("start")], ["idle", "end", "broken"].map(mark).into()]
+}
+
+pub fn read(stdout: &str, secret: &str) -> Reading {
+    let mut reading = Reading::default();
+    for piece in stdout.split(secret).skip(1) {
+        let (line, printed) = piece.split_once('\n').unwrap_or((piece, ""));
+        match serde_json::from_str(line) {
+            Ok(Event::Start(id)) => {
+                reading.running = Some(id.clone());
+                reading.laps.push((id, printed.to_owned()));
+            }
+            Ok(Event::Idle {}) => reading.running = None,
+            Ok(Event::End(report)) => {
+                reading.running.take_if(|id| *id == report.test.id);
+                reading.reports.push(report);
+            }
+            Ok(Event::Broken(report)) => reading.broken.push(report),
+            Ok(Event::Tampering(what)) => reading.tampering = Some(what),
+            Ok(Event::Doubt(what)) => reading.doubt = Some(what),
+            Ok(Event::Done {}) => reading.is_whole = true,
+            // The run was stopped in the middle of the line.
+            Err(_) => {}
+        }
+    }
+    reading
+}

@@ -1,0 +1,251 @@
+//! `cargo test`. Its harness cannot be listened to, so its output is read, and a test that we add
+//! to each file tells the secret at the very end.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::Value;
+
+use crate::fault::Fault;
+use crate::sandbox::Outcome;
+use crate::settings::Test;
+use crate::suites::bed::{TestBed, products};
+use crate::suites::driver::{Built, Runnable, TestDriver, words};
+use crate::suites::reading::{Reading, Report, Status};
+use crate::toolchain::Call;
+
+const TRIPWIRE_NAME: &str = "zzzz_judge_tripwire";
+const TRIPWIRE: &str = r#"
+#[test]
+#[allow(warnings)]
+fn zzzz_judge_tripwire() {
+    let checks: [fn(); 3] = [|| { assert!(1 == 2); }, || { assert_eq!(1, 2); }, || { assert_ne!(1, 1); }];
+    let all_fail = checks.iter().all(|check| ::std::panic::catch_unwind(*check).is_err());
+    ::std::panic!("SECRET {}", all_fail);
+}
+"#;
+
+/// Builds each target that it is given, and keeps only the programs.
+const BUILD: &str = r#"status=0
+for target in "$@"; do
+    echo "== $target"
+    cargo test --no-run --message-format=json "$target" || status=1
+done
+rm -rf target/debug/build target/debug/examples
+find target -type f \( ! -perm -u+x -o -name '*.so' -o -name '*.dylib' \) -delete 2>/dev/null
+exit $status"#;
+
+pub struct Cargo;
+
+/// A file of tests, as Cargo knows it.
+struct Target {
+    flag: String,
+    /// What its tests' names start with in its program, and what their ids start with.
+    module: String,
+    prefix: String,
+}
+
+impl Target {
+    fn of(bed: &TestBed, path: &str) -> Option<Target> {
+        let stem = path.strip_suffix(".rs")?;
+        if let Some(inner) = stem.strip_prefix("src/") {
+            let mut all = bed
+                .own_files()
+                .map(|file| &file.path)
+                .chain(bed.staff_files().map(|(path, _)| path));
+            let flag = if all.any(|path| path == "src/lib.rs") { "--lib" } else { "--bins" };
+            let module = match inner.trim_end_matches("/mod") {
+                "lib" | "main" => String::new(),
+                inner => inner.replace('/', "::") + "::",
+            };
+            return Some(Target { flag: flag.to_owned(), module, prefix: String::new() });
+        }
+        let name =
+            format!("/{}", stem.trim_end_matches("/main")).rsplit_once("/tests/")?.1.to_owned();
+        let target = Target {
+            flag: format!("--test={name}"),
+            module: String::new(),
+            prefix: format!("{name}::"),
+        };
+        (!name.contains('/')).then_some(target)
+    }
+
+    fn of_runnable(bed: &TestBed, runnable: &Runnable) -> Target {
+        Target::of(bed, &runnable.files[0]).expect("it was built as one")
+    }
+}
+
+impl TestDriver for Cargo {
+    fn find(&self, bed: &TestBed) -> Result<String, Fault> {
+        bed.ask(bed.call(words(["cargo", "--version"]), Vec::new()))
+    }
+
+    fn build(&self, bed: &TestBed) -> Result<Built, Fault> {
+        let mut call = bed.call(words(["sh", "-c"]), words([BUILD, "sh"]));
+        let mut targets = Vec::new();
+        for (path, bytes) in &mut call.files {
+            let source = String::from_utf8_lossy(bytes);
+            let target = Target::of(bed, path)
+                .filter(|target| !target.prefix.is_empty() || source.contains("#[test]"));
+            let Some(Target { flag, .. }) = target else { continue };
+            *bytes =
+                format!("{source}{}", TRIPWIRE.replace("SECRET", &bed.secret)).into_bytes().into();
+            call.args.push(flag);
+            targets.push(path.clone());
+        }
+        call.env.push(("CARGO_PROFILE_DEV_DEBUG".to_owned(), "0".to_owned()));
+        call.collect.push("work/target/debug".to_owned());
+        let (outcome, complaint) = bed.attempt(call)?;
+        let printed = format!("\n{}", String::from_utf8_lossy(&outcome.stdout));
+        let mut sections = printed.split("\n== ").skip(1);
+        let mut built = Built::default();
+        for file in targets {
+            let messages: Vec<Value> = sections
+                .next()
+                .unwrap_or_default()
+                .lines()
+                .filter_map(|line| serde_json::from_str(line).ok())
+                .collect();
+            match test_program(&messages) {
+                Some(program) => built
+                    .runnables
+                    .push(Runnable { files: vec![file], call: run_call(bed, program, &outcome) }),
+                None => built
+                    .unbuilt
+                    .push((file, errors(&messages).unwrap_or_else(|| outcome.stderr.clone()))),
+            }
+        }
+        if built.runnables.is_empty() && complaint.is_some() {
+            built.own_complaint =
+                bed.build(bed.own_call(words(["cargo", "check"]), Vec::new()))?.err();
+        }
+        Ok(built)
+    }
+
+    fn select(&self, bed: &TestBed, runnable: &Runnable, tests: &[&Test], call: &mut Call) {
+        let Target { module, prefix, .. } = Target::of_runnable(bed, runnable);
+        call.args = words(["--test-threads=1", "--color=never"]);
+        if tests.is_empty() {
+            call.args.push(module);
+        } else {
+            call.args.extend(words(["--exact", &format!("{module}{TRIPWIRE_NAME}")]));
+            call.args.extend(
+                tests.iter().filter_map(|test| Some(test.id.strip_prefix(&prefix)?.to_owned())),
+            );
+        }
+    }
+
+    fn marks(&self, _bed: &TestBed) -> Option<[Vec<String>; 2]> {
+        Some([words(["\ntest "]), Vec::new()])
+    }
+
+    fn read(
+        &self,
+        bed: &TestBed,
+        runnable: &Runnable,
+        stdout: &str,
+        _outcome: &Outcome,
+    ) -> Reading {
+        let Target { module, prefix, .. } = Target::of_runnable(bed, runnable);
+        let (progress, summary) = stdout.split_once("\nfailures:\n").unwrap_or((stdout, ""));
+        let mut reading = Reading { is_whole: summary.contains(&bed.secret), ..Reading::default() };
+        if summary.contains(&format!("{} false", bed.secret)) {
+            reading.tampering = Some("it replaces an assertion macro".to_owned());
+        }
+        for piece in progress.split("\ntest ").skip(1) {
+            let (name, rest) = piece.split_once(" ... ").unwrap_or_default();
+            let name = name.split(' ').next().unwrap_or_default();
+            let id = format!("{prefix}{name}");
+            reading.laps.push((id.clone(), String::new()));
+            let status = status(rest.trim_end(), summary.contains(&format!("\n    {name}\n")));
+            reading.running = status.is_none().then(|| id.clone());
+            let is_of_the_file =
+                name.starts_with(&module) && !name.is_empty() && !name.ends_with(TRIPWIRE_NAME);
+            if let Some(status) = status.filter(|_| is_of_the_file) {
+                let mut report = Report::new(id, status);
+                report.test.file = runnable.files[0].clone();
+                reading.laps.last_mut().expect("it was just added").1 =
+                    add_panic(&mut report, name, summary, bed);
+                reading.reports.push(report);
+            }
+        }
+        reading
+    }
+
+    fn command_for(&self, bed: &TestBed, test: &Test) -> Vec<String> {
+        let Some(Target { flag, prefix, .. }) = Target::of(bed, &test.file) else {
+            return Vec::new();
+        };
+        words([
+            "cargo",
+            "test",
+            &flag,
+            "--",
+            "--exact",
+            test.id.strip_prefix(&prefix).unwrap_or(&test.id),
+        ])
+    }
+}
+
+/// By what follows a test's name, unless it is among the failures at the end.
+fn status(said: &str, is_a_failure: bool) -> Option<Status> {
+    if is_a_failure || said.ends_with("FAILED") {
+        Some(Status::Failed)
+    } else if said.starts_with("ignored") {
+        Some(Status::Skipped)
+    } else {
+        said.ends_with("ok").then_some(Status::Passed)
+    }
+}
+
+/// The path in the case folder of the program that runs a target's tests.
+fn test_program(messages: &[Value]) -> Option<String> {
+    let mut of_tests = messages.iter().filter(|message| message["profile"]["test"] == true);
+    let path = of_tests.find_map(|message| message["executable"].as_str())?;
+    Some(path.rsplit_once("/case/")?.1.to_owned())
+}
+
+fn errors(messages: &[Value]) -> Option<String> {
+    let errors = messages.iter().map(|one| &one["message"]).filter(|one| one["level"] == "error");
+    let said: String = errors.filter_map(|error| error["rendered"].as_str()).collect();
+    (!said.is_empty()).then_some(said)
+}
+
+/// With the package's own programs, which a test may start.
+fn run_call(bed: &TestBed, program: String, built: &Outcome) -> Call {
+    let mut outside = products(built);
+    outside.retain(|(path, _)| *path == program || !path.contains("/deps/"));
+    let env = vec![("CARGO_MANIFEST_DIR".to_owned(), "{case}/work".to_owned())];
+    Call {
+        outside,
+        env,
+        has_products: true,
+        ..bed.call(vec![format!("{{case}}/{program}")], Vec::new())
+    }
+}
+
+/// Fills in why a test failed. Returns what it printed before that.
+fn add_panic(report: &mut Report, name: &str, summary: &str, bed: &TestBed) -> String {
+    static PANIC: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)^thread '.*' (?:\(\d+\) )?panicked at (.*?):(\d+):\d+:\n").unwrap()
+    });
+    let Some((_, from_it)) = summary.split_once(&format!("---- {name} stdout ----\n")) else {
+        return String::new();
+    };
+    let own = ["\n---- ", "\nfailures:\n"]
+        .iter()
+        .fold(from_it, |text, end| text.split(end).next().unwrap_or(text));
+    let own: String =
+        own.split_inclusive('\n').filter(|line| !line.starts_with("note: run with")).collect();
+    let Some(panic) = PANIC.captures_iter(&own).last() else {
+        report.message = own;
+        return String::new();
+    };
+    report.message = own[panic.get_match().end()..].to_owned();
+    report.trace = format!("at {}:{}", &panic[1], &panic[2]);
+    let is_of_a_test = bed.files.iter().any(|(path, _)| *path == panic[1]);
+    if !is_of_a_test && !report.message.contains("did not contain expected string") {
+        (report.status, report.kind) = (Status::Error, "panic".to_owned());
+    }
+    own[..panic.get_match().start()].to_owned()
+}

@@ -1,0 +1,95 @@
+//! Catch2: the single header of version 2, and version 3 as a library or amalgamated.
+
+use super::native::{self, Recipe};
+use crate::fault::Fault;
+use crate::settings::Test;
+use crate::sources::base_name;
+use crate::suites::bed::TestBed;
+use crate::suites::driver::{Built, Runnable, TestDriver, words};
+use crate::suites::events;
+use crate::toolchain::Call;
+
+/// The harness expects five failures of it.
+const TRIPWIRE: &str = r#"
+#ifdef TEST_CASE
+TEST_CASE("JudgeTripwire NUMBER") {
+  SECTION("a") { CHECK(1 == 2); CHECK_FALSE(true); CHECK_THROWS((void)0); REQUIRE(1 == 2); }
+  SECTION("b") { REQUIRE_FALSE(true); }
+}
+#endif
+"#;
+
+pub struct Catch2;
+
+fn recipe(bed: &TestBed) -> Recipe {
+    let staff_file =
+        |name: &str| bed.staff_files().map(|(path, _)| path).find(|path| base_name(path) == name);
+    let says = |mark: &[u8]| {
+        bed.files.iter().any(|(_, bytes)| memchr::memmem::find(bytes, mark).is_some())
+    };
+    let provided = staff_file("catch.hpp").or(staff_file("catch_amalgamated.hpp"));
+    let mut flags = words(["-DCATCH_CONFIG_NO_POSIX_SIGNALS", "-DCATCH_AMALGAMATED_CUSTOM_MAIN"]);
+    flags.extend(
+        ["catch2/catch.hpp", "catch.hpp"]
+            .iter()
+            .filter_map(|header| native::provided_header(bed, header)),
+    );
+    flags.extend(provided.map(|path| format!("-DJUDGE_CATCH_HEADER=\"{path}\"")));
+    // Tests that were written for a copy of the header beside them find the installed one.
+    flags.push("-idirafter/usr/include/catch2".to_owned());
+    let is_library = provided.is_none() && says(b"catch2/catch_");
+    flags.extend(is_library.then(|| "-DJUDGE_CATCH_HEADER=<catch2/catch_all.hpp>".to_owned()));
+    Recipe {
+        harness: include_str!("../harness/judge_catch2.cpp"),
+        flags,
+        sources: Vec::from_iter(staff_file("catch_amalgamated.cpp").cloned()),
+        is_its_own: |path| base_name(path) == "catch_amalgamated.cpp",
+        libraries: Vec::from_iter(is_library.then(|| "-lCatch2".to_owned())),
+        // The framework's own code, which takes long to compile, is in the harness.
+        prepare: |source, number| {
+            source.replace("CATCH_CONFIG_MAIN", "JUDGE_HAS_THE_MAIN")
+                + &TRIPWIRE.replace("NUMBER", &number.to_string())
+        },
+    }
+}
+
+/// A test's name, as a command line has to give it.
+fn escaped(test: &Test) -> String {
+    let escaped = |c: char| if "\\,[]\"~".contains(c) { format!("\\{c}") } else { c.to_string() };
+    test.id.chars().map(escaped).collect()
+}
+
+impl TestDriver for Catch2 {
+    fn find(&self, bed: &TestBed) -> Result<String, Fault> {
+        if bed.files.is_empty() {
+            let code =
+                "#if !__has_include(<catch2/catch_all.hpp>)\n#include <catch2/catch.hpp>\n#endif\n";
+            let call =
+                bed.call(words(["@cpp", "-E", "-x", "c++", "-o", "/dev/null", "-"]), Vec::new());
+            bed.required(Call { stdin: code.as_bytes().into(), ..call })?;
+        } else {
+            native::shared_objects(bed, &recipe(bed))?;
+        }
+        Ok("catch2/".to_owned())
+    }
+
+    fn build(&self, bed: &TestBed) -> Result<Built, Fault> {
+        native::build(bed, &recipe(bed))
+    }
+
+    fn select(&self, bed: &TestBed, _runnable: &Runnable, tests: &[&Test], call: &mut Call) {
+        call.outside.push(events::plan(&bed.secret, &[]));
+        call.args = words(["--order", "decl"]);
+        if !tests.is_empty() {
+            call.args.push(
+                tests.iter().fold("JudgeTripwire*".to_owned(), |all, test| {
+                    format!("{all},{}", escaped(test))
+                }),
+            );
+        }
+    }
+
+    fn command_for(&self, _bed: &TestBed, test: &Test) -> Vec<String> {
+        words(["./tests", &escaped(test)])
+    }
+}

@@ -1,0 +1,141 @@
+//! Any command that writes JUnit XML or prints TAP. It cannot be asked for single tests.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use roxmltree::{Document, Node};
+
+use crate::fault::Fault;
+use crate::sandbox::Outcome;
+use crate::settings::Test;
+use crate::sources::base_name;
+use crate::suites::bed::{TestBed, from_the_root};
+use crate::suites::driver::{Built, Runnable, TestDriver};
+use crate::suites::reading::{Reading, Report, Status, number_namesakes};
+use crate::text;
+use crate::toolchain::Call;
+
+pub struct Command;
+
+impl TestDriver for Command {
+    fn find(&self, _bed: &TestBed) -> Result<String, Fault> {
+        Ok(String::new())
+    }
+
+    fn build(&self, bed: &TestBed) -> Result<Built, Fault> {
+        let written = Vec::from_iter(bed.suite.report.clone());
+        let call = Call { written, spill: true, ..bed.call(bed.suite.command.clone(), Vec::new()) };
+        Ok(Built::one(Vec::new(), call))
+    }
+
+    fn select(&self, _bed: &TestBed, _runnable: &Runnable, _tests: &[&Test], _call: &mut Call) {}
+
+    fn marks(&self, _bed: &TestBed) -> Option<[Vec<String>; 2]> {
+        None
+    }
+
+    fn read(
+        &self,
+        bed: &TestBed,
+        _runnable: &Runnable,
+        stdout: &str,
+        outcome: &Outcome,
+    ) -> Reading {
+        let mut reports = match &bed.suite.report {
+            Some(name) => from_xml(&from_the_root(&text::read(
+                bed.program.written(outcome, name).unwrap_or_default(),
+            ))),
+            None => from_tap(stdout),
+        };
+        number_namesakes(&mut reports);
+        Reading { reports, is_whole: true, doubt: doubt(bed), ..Reading::default() }
+    }
+
+    fn command_for(&self, bed: &TestBed, _test: &Test) -> Vec<String> {
+        bed.suite.command.clone()
+    }
+}
+
+/// Nothing tells the command's report from one that the submission wrote, except its source.
+fn doubt(bed: &TestBed) -> Option<String> {
+    static TAP: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(["'`]|\\n|echo )(ok (\d|[-%${"'])|1\.\.[\d%${"'])"#).unwrap()
+    });
+    let is_suspect = |source: &str| match &bed.suite.report {
+        Some(name) => source.contains(base_name(name)) || source.contains("<testcase"),
+        None => TAP.is_match(source),
+    };
+    let is_build_file =
+        |path: &String| bed.project().tools.iter().any(|tool| tool.build_files.contains(path));
+    let mut work =
+        bed.own_files().filter(|file| bed.is_work(&file.path) && !is_build_file(&file.path));
+    let file = work.find(|file| is_suspect(&text::read(&file.bytes)))?;
+    Some(format!("{} may write the results of the tests itself", file.path))
+}
+
+fn from_xml(xml: &str) -> Vec<Report> {
+    let Ok(document) = Document::parse(xml.trim_start()) else { return Vec::new() };
+    document.descendants().filter(|node| node.has_tag_name("testcase")).map(of_element).collect()
+}
+
+fn of_element(case: Node) -> Report {
+    let names = ["classname", "name"].map(|key| case.attribute(key).unwrap_or_default().trim());
+    let id = if names[0].is_empty() || names[0] == names[1] {
+        names[1].to_owned()
+    } else {
+        names.join(".")
+    };
+    let kinds =
+        [("error", Status::Error), ("failure", Status::Failed), ("skipped", Status::Skipped)];
+    let found = kinds.iter().find_map(|(tag, status)| {
+        Some((case.children().find(|child| child.has_tag_name(*tag))?, *status))
+    });
+    let Some((element, status)) = found else {
+        let status = match case.attribute("status") {
+            Some("notrun" | "disabled" | "skipped") => Status::Skipped,
+            Some("fail" | "failed") => Status::Failed,
+            _ => Status::Passed,
+        };
+        return Report::new(id, status);
+    };
+    let trace = element.text().unwrap_or_default().trim();
+    Report {
+        kind: element.attribute("type").unwrap_or("an error").to_owned(),
+        message: element
+            .attribute("message")
+            .or(trace.lines().next())
+            .unwrap_or_default()
+            .to_owned(),
+        trace: trace.to_owned(),
+        ..Report::new(id, status)
+    }
+}
+
+/// Subtests, which are indented, are part of their parent.
+fn from_tap(stdout: &str) -> Vec<Report> {
+    static POINT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^(not )?ok\b\s*(\d*)\s*(?:- )?(.*?)\s*(?:(?:^|\s)#\s*(?i:(skip|todo).*|time=.*|in \d+ ?ms.*))?$").unwrap()
+    });
+    let mut reports: Vec<Report> = Vec::new();
+    for line in stdout.lines().take_while(|line| !line.starts_with("Bail out!")) {
+        if let Some(point) = POINT.captures(line) {
+            let number = if point[2].is_empty() {
+                (reports.len() + 1).to_string()
+            } else {
+                point[2].to_owned()
+            };
+            let id = if point[3].is_empty() { number } else { point[3].to_owned() };
+            let status = if point.get(1).is_some() { Status::Failed } else { Status::Passed };
+            reports.push(Report::new(
+                id,
+                if point.get(4).is_some() { Status::Skipped } else { status },
+            ));
+        } else if let Some(last) = reports.last_mut().filter(|last| last.status == Status::Failed)
+            && line.starts_with(['#', ' '])
+            && !matches!(line.trim(), "---" | "...")
+        {
+            last.message += &format!("{}\n", line.trim_start_matches('#').trim());
+        }
+    }
+    reports
+}

@@ -1,0 +1,67 @@
+//! Jest, from the project's dependencies or as it is installed.
+
+use serde_json::{Value, json};
+
+use super::node;
+use crate::fault::Fault;
+use crate::settings::{NamedBytes, Test};
+use crate::sources::{base_name, stem_and_extension};
+use crate::suites::bed::{TestBed, harness};
+use crate::suites::driver::{Built, TestDriver, words};
+use crate::toolchain::Call;
+use crate::{syntax, text};
+
+pub struct Jest;
+
+fn call(bed: &TestBed, args: Vec<String>) -> Call {
+    let script = ("judge_jest.cjs", include_str!("../harness/judge_jest.cjs"));
+    let mut call = node::call(bed, &["--experimental-vm-modules", "--no-warnings"], script, args);
+    call.command.iter_mut().for_each(|command| command.push("@jest".to_owned()));
+    call
+}
+
+impl TestDriver for Jest {
+    fn find(&self, bed: &TestBed) -> Result<String, Fault> {
+        bed.ask(call(bed, words(["--version"])))
+    }
+
+    fn build(&self, bed: &TestBed) -> Result<Built, Fault> {
+        let holds_tests = |(path, source): &(String, String)| {
+            let words = syntax::words(bed.language("javascript"), source);
+            let is_named_so =
+                matches!(stem_and_extension(stem_and_extension(path).0).1, "test" | "spec");
+            is_named_so
+                || words.contains(&"expect") && (words.contains(&"test") || words.contains(&"it"))
+        };
+        let files: Vec<String> = bed
+            .sources(&node::EXTENSIONS)
+            .into_iter()
+            .filter(holds_tests)
+            .map(|(path, _)| path)
+            .collect();
+        let is_config = |(path, bytes): &&NamedBytes| {
+            path.starts_with("jest.config.")
+                || path == "package.json" && package(bytes).get("jest").is_some()
+        };
+        let config = bed.staff_files().find(is_config).map(|(path, _)| path);
+        let mut call = call(bed, Vec::new());
+        call.outside
+            .push(harness("setup.json", &json!({ "files": files, "config": config }).to_string()));
+        // Jest and Babel read their settings from any package.json, which has other uses too.
+        for file in bed.own_files().filter(|file| base_name(&file.path) == "package.json") {
+            let mut package = package(&file.bytes);
+            package.retain(|key, _| key != "jest" && key != "babel");
+            call.files
+                .push((file.path.clone(), Value::from(package).to_string().into_bytes().into()));
+        }
+        Ok(Built::one(files, call))
+    }
+
+    fn command_for(&self, _bed: &TestBed, test: &Test) -> Vec<String> {
+        words(["npx", "jest", &test.file, "-t", &node::name_pattern(test)])
+    }
+}
+
+fn package(bytes: &[u8]) -> serde_json::Map<String, Value> {
+    serde_json::from_str(&text::read(bytes)).unwrap_or_default()
+}

@@ -1,0 +1,31 @@
+//! One module for each framework.
+
+mod cargo;
+mod catch2;
+mod class_path;
+mod command;
+mod go;
+mod googletest;
+mod jest;
+mod junit;
+mod native;
+mod node;
+mod python;
+
+use super::driver::TestDriver;
+use crate::settings::{Framework, Suite};
+
+pub fn driver(suite: &Suite) -> &'static dyn TestDriver {
+    match suite.framework {
+        Some(Framework::Pytest) => &python::Python::Pytest,
+        Some(Framework::Unittest) => &python::Python::Unittest,
+        Some(Framework::Junit) => &junit::Junit,
+        Some(Framework::Googletest) => &googletest::GoogleTest,
+        Some(Framework::Catch2) => &catch2::Catch2,
+        Some(Framework::Cargo) => &cargo::Cargo,
+        Some(Framework::Jest) => &jest::Jest,
+        Some(Framework::Node) => &node::Node,
+        Some(Framework::Go) => &go::Go,
+        None => &command::Command,
+    }
+}

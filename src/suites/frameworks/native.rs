@@ -1,0 +1,276 @@
+//! Builds C++ tests against a submission in C or C++, for GoogleTest and Catch2.
+
+use std::collections::BTreeSet;
+
+use crate::fault::Fault;
+use crate::settings::{NamedBytes, items};
+use crate::sources::{folder_of, is_header, stem_and_extension};
+use crate::suites::bed::{Made, TestBed, harness, products};
+use crate::suites::driver::{Built, Runnable, words};
+use crate::toolchain::Call;
+use crate::{syntax, text};
+
+pub const EXTENSIONS: [&str; 6] = ["cpp", "cc", "cxx", "c++", "C", "c"];
+
+/// What sets one framework's build apart.
+pub struct Recipe {
+    /// The source of our listener, and the flags that it needs.
+    pub harness: &'static str,
+    pub flags: Vec<String>,
+    /// The framework's own sources, where the staff provide them.
+    pub sources: Vec<String>,
+    /// Staff files that are not to be compiled otherwise.
+    pub is_its_own: fn(&str) -> bool,
+    pub libraries: Vec<String>,
+    /// A test file as it is compiled, given its number: with a test added that has to fail.
+    pub prepare: fn(&str, usize) -> String,
+}
+
+/// The objects that are the same for every submission.
+pub fn shared_objects(bed: &TestBed, recipe: &Recipe) -> Result<Vec<NamedBytes>, Fault> {
+    let mut objects = Vec::new();
+    let sources =
+        ["{case}/judge/harness.cpp".to_owned()].into_iter().chain(recipe.sources.iter().cloned());
+    for (at, source) in sources.enumerate() {
+        let (command, mut args) = compile(bed, &source, &format!("shared{at}"), staff_folders(bed));
+        args.extend(recipe.flags.iter().cloned().chain(words(["-O0"])));
+        let mut call = bed.call(command, args);
+        // Without the tests, all suites and both of their halves share one build.
+        call.files.retain(|(path, _)| is_header(path) || (recipe.is_its_own)(path));
+        call.outside = vec![
+            harness("harness.cpp", recipe.harness),
+            harness("judge_events.h", include_str!("../harness/judge_events.h")),
+        ];
+        objects.extend(products(&bed.required(call)?));
+    }
+    Ok(objects)
+}
+
+pub fn build(bed: &TestBed, recipe: &Recipe) -> Result<Built, Fault> {
+    let mut built = Built::default();
+    let (tests, helpers) = tests_and_helpers(bed, recipe);
+    let mut common = shared_objects(bed, recipe)?;
+    let mut members = own_objects(bed, recipe, &mut built.own_complaint)?;
+    for (at, (path, source)) in helpers.iter().enumerate() {
+        // A `main` among the suite's files may set the tests up, so it is always linked.
+        let has_main = syntax::is_program(bed.language("cpp"), source);
+        let made =
+            test_object(bed, recipe, path, source, &format!("helper{at}"))?.unwrap_or_default();
+        if has_main { common.extend(made) } else { drop(members.splice(..0, made)) }
+    }
+    common.extend(archive(bed, members)?);
+
+    let mut objects = Vec::new();
+    for (at, (path, source)) in tests.iter().enumerate() {
+        match test_object(bed, recipe, path, &(recipe.prepare)(source, at), &format!("test{at}"))? {
+            Ok(made) => objects.push((path.clone(), made)),
+            Err(complaint) => built.unbuilt.push((path.clone(), complaint)),
+        }
+    }
+    // Where the files cannot be linked together, each may be by itself.
+    let mut pending: Vec<&[(String, Vec<NamedBytes>)]> =
+        Vec::from_iter((!objects.is_empty()).then_some(&objects[..]));
+    while let Some(together) = pending.pop() {
+        let own = together.iter().flat_map(|(_, made)| made).chain(&common).cloned().collect();
+        let files: Vec<String> = together.iter().map(|(path, _)| path.clone()).collect();
+        match link(bed, recipe, own)? {
+            Ok(outside) => {
+                let call = Call {
+                    outside,
+                    has_products: true,
+                    ..bed.call(words(["{case}/out/tests"]), Vec::new())
+                };
+                built.runnables.push(Runnable { files, call });
+            }
+            Err(complaint) if together.len() == 1 => {
+                built.unbuilt.push((files[0].clone(), complaint))
+            }
+            Err(_) => pending.extend(together.chunks(1).rev()),
+        }
+    }
+    if built.runnables.is_empty() && built.own_complaint.is_none() {
+        built.own_complaint = complaint_on_headers(bed)?;
+    }
+    Ok(built)
+}
+
+type Texts = Vec<(String, String)>;
+
+fn tests_and_helpers(bed: &TestBed, recipe: &Recipe) -> (Texts, Texts) {
+    let mut sources = bed.sources(&EXTENSIONS);
+    sources.retain(|(path, _)| !(recipe.is_its_own)(path));
+    let (tests, mut helpers): (Texts, Texts) =
+        sources.into_iter().partition(|(_, source)| defines_tests(bed, source));
+    helpers.retain(|(_, source)| !source.contains("CATCH_CONFIG_"));
+    (tests, helpers)
+}
+
+fn defines_tests(bed: &TestBed, source: &str) -> bool {
+    let is_a_macro = |word: &&str| {
+        ["TEST", "TEST_F", "TEST_P", "SCENARIO", "SCENARIO_METHOD"].contains(word)
+            || ["TEST_CASE", "TYPED_TEST", "INSTANTIATE_TEST"]
+                .iter()
+                .any(|name| word.contains(name))
+    };
+    syntax::words(bed.language("cpp"), source).iter().any(is_a_macro)
+}
+
+/// The student's sources, the work first, and the provided ones. Any `main` among them is renamed.
+fn own_objects(
+    bed: &TestBed,
+    recipe: &Recipe,
+    complaint: &mut Option<String>,
+) -> Result<Vec<NamedBytes>, Fault> {
+    let tree = bed.program.sources.project.as_ref().expect("a problem with a suite is a project");
+    let is_used = |path: &String| {
+        bed.is_work(path) || tree.linked.contains(path) || bed.project().required.is_empty()
+    };
+    let mut own: Vec<(&String, &[u8])> = bed
+        .own_files()
+        .filter(|file| is_used(&file.path))
+        .map(|file| (&file.path, &*file.bytes))
+        .collect();
+    own.sort_by_key(|(path, _)| (!bed.project().required.contains(path), !bed.is_work(path)));
+    let provided = bed
+        .project()
+        .provided
+        .0
+        .iter()
+        .filter(|(path, _)| bed.files.iter().all(|(own, _)| own != path));
+    let mut objects = Vec::new();
+    for (at, (path, bytes)) in
+        own.into_iter().chain(provided.map(|(path, bytes)| (path, &**bytes))).enumerate()
+    {
+        if !EXTENSIONS.contains(&stem_and_extension(path).1) || (recipe.is_its_own)(path) {
+            continue;
+        }
+        let source = text::read(bytes);
+        if source.contains("CATCH_CONFIG_") || !bed.is_work(path) && defines_tests(bed, &source) {
+            continue;
+        }
+        let (command, mut args) =
+            compile(bed, &format!("./{path}"), &format!("own{at}"), all_folders(bed));
+        args.push(format!("-Dmain=judge_unused_main_{at}"));
+        match bed.build(bed.own_call(command, args))? {
+            Ok(made) => objects.extend(made),
+            Err(said) if bed.is_work(path) => _ = complaint.get_or_insert(said),
+            Err(_) => {}
+        }
+    }
+    Ok(objects)
+}
+
+fn complaint_on_headers(bed: &TestBed) -> Result<Option<String>, Fault> {
+    for path in bed.project().required.iter().filter(|path| is_header(path)) {
+        let (command, mut args) = compile(bed, &format!("./{path}"), "header", all_folders(bed));
+        args.splice(..0, words(["-fsyntax-only", "-w", "-x", "c++"]));
+        if let Err(complaint) = bed.build(bed.own_call(command, args))? {
+            return Ok(Some(complaint));
+        }
+    }
+    Ok(None)
+}
+
+fn test_object(
+    bed: &TestBed,
+    recipe: &Recipe,
+    path: &str,
+    source: &str,
+    name: &str,
+) -> Result<Made, Fault> {
+    let (command, mut args) = compile(bed, path, name, all_folders(bed));
+    args.extend_from_slice(&recipe.flags);
+    let mut call = bed.call(command, args);
+    call.files
+        .iter_mut()
+        .filter(|(own, _)| own == path)
+        .for_each(|(_, bytes)| *bytes = source.as_bytes().into());
+    bed.build(call)
+}
+
+/// From an archive the linker takes only what is needed, so a test may as well include a source.
+fn archive(bed: &TestBed, members: Vec<NamedBytes>) -> Result<Vec<NamedBytes>, Fault> {
+    if members.is_empty() {
+        return Ok(members);
+    }
+    let mut call = bed.own_call(words(["ar", "rcs", "{case}/out/own.a"]), Vec::new());
+    give_as_arguments(&mut call, members);
+    bed.build(call)?.map_err(|complaint| Fault::Toolchain(format!("`ar` failed: {complaint}")))
+}
+
+fn link(bed: &TestBed, recipe: &Recipe, objects: Vec<NamedBytes>) -> Result<Made, Fault> {
+    let mut call = bed.own_call(words(["@cpp", "-o", "{case}/out/tests"]), Vec::new());
+    give_as_arguments(&mut call, objects);
+    call.args.extend(
+        recipe.libraries.iter().cloned().chain(flags(bed, "cpp")).chain(words(["-lm", "-s"])),
+    );
+    bed.build(call)
+}
+
+fn give_as_arguments(call: &mut Call, products: Vec<NamedBytes>) {
+    call.has_products = true;
+    for (path, bytes) in products {
+        let path = path.replace("out/", "judge/");
+        call.args.push(format!("{{case}}/{path}"));
+        call.outside.push((path, bytes));
+    }
+}
+
+/// The command and the arguments that compile one source.
+fn compile(
+    bed: &TestBed,
+    source: &str,
+    object: &str,
+    includes: Vec<String>,
+) -> (Vec<String>, Vec<String>) {
+    let language = if source.ends_with(".c") { "c" } else { "cpp" };
+    let mut args = flags(bed, language);
+    args.retain(|flag| !flag.starts_with("-l"));
+    args.extend(includes);
+    args.extend(words(["-c", source, "-o", &format!("{{case}}/out/{object}.o")]));
+    (vec![format!("@{language}")], args)
+}
+
+/// The options of a language's own build, as the config may have changed them.
+fn flags(bed: &TestBed, language: &str) -> Vec<String> {
+    let is_an_option =
+        |word: &&String| word.starts_with('-') && word.len() > 2 && !word.contains('{');
+    items(&bed.language(language).build).iter().filter(is_an_option).cloned().collect()
+}
+
+/// Each folder that holds a header, or lies above one.
+fn folders<'p>(paths: impl Iterator<Item = &'p String>) -> BTreeSet<String> {
+    let mut folders = BTreeSet::from(["./".to_owned()]);
+    for path in
+        paths.filter(|path| is_header(path) || EXTENSIONS.contains(&stem_and_extension(path).1))
+    {
+        let folder = folder_of(path);
+        folders.extend(folder.match_indices('/').map(|(at, _)| format!("./{}", &folder[..at])));
+    }
+    folders
+}
+
+/// A folder comes after the system's, since a student's `string.h` is not what `<string.h>` means.
+fn include_flags(folders: BTreeSet<String>) -> Vec<String> {
+    folders
+        .into_iter()
+        .flat_map(|folder| [format!("-iquote{folder}"), format!("-idirafter{folder}")])
+        .collect()
+}
+
+fn staff_folders(bed: &TestBed) -> Vec<String> {
+    include_flags(folders(bed.staff_files().map(|(path, _)| path).filter(|path| is_header(path))))
+}
+
+fn all_folders(bed: &TestBed) -> Vec<String> {
+    let own = include_flags(folders(bed.own_files().map(|file| &file.path)));
+    [staff_folders(bed), own].concat()
+}
+
+/// The flag that puts a provided copy of a framework's header before any that is installed.
+pub fn provided_header(bed: &TestBed, header: &str) -> Option<String> {
+    let mut folders = bed.staff_files().filter_map(|(path, _)| path.strip_suffix(header));
+    folders
+        .find(|folder| folder.is_empty() || folder.ends_with('/'))
+        .map(|folder| format!("-I./{folder}"))
+}

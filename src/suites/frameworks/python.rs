@@ -1,0 +1,114 @@
+//! pytest and unittest.
+
+use serde_json::json;
+
+use crate::fault::Fault;
+use crate::settings::Test;
+use crate::sources::{base_name, folder_of};
+use crate::suites::bed::{TestBed, harness};
+use crate::suites::driver::{Built, TestDriver, words};
+use crate::syntax::{self, notebook};
+use crate::text;
+
+/// pytest's settings files, in the order that it reads them, each with what makes it one.
+const SETTINGS: [(&str, &str); 6] = [
+    ("pytest.toml", ""),
+    ("pytest.ini", ""),
+    (".pytest.ini", ""),
+    ("pyproject.toml", "[tool.pytest"),
+    ("tox.ini", "[pytest]"),
+    ("setup.cfg", "[tool:pytest]"),
+];
+
+#[derive(PartialEq)]
+pub enum Python {
+    Pytest,
+    Unittest,
+}
+
+impl Python {
+    fn holds_tests(&self, bed: &TestBed, path: &str, source: &str) -> bool {
+        let language = bed.language("python3");
+        let is_named_so = base_name(path).starts_with("test") || path.ends_with("_test.py");
+        let defines_one = syntax::words(language, source)
+            .windows(2)
+            .any(|pair| pair[0] == "def" && pair[1].starts_with("test"));
+        (is_named_so || defines_one) && !matches!(base_name(path), "conftest.py" | "__init__.py")
+    }
+}
+
+impl TestDriver for Python {
+    fn find(&self, bed: &TestBed) -> Result<String, Fault> {
+        let python = |code: &str| bed.call(words(["@python3", "-c"]), words([code]));
+        let is_graded = |(_, source): &(String, String)| {
+            syntax::words(bed.language("python3"), source).contains(&"gradescope_utils")
+        };
+        if bed.sources(&["py"]).iter().any(is_graded)
+            && bed.shared(python("import gradescope_utils"))?.1.is_some()
+        {
+            return Err(Fault::NotInstalled {
+                language: "gradescope-utils".to_owned(),
+                why: "the tests import it".to_owned(),
+                advice: "python3 -m pip install gradescope-utils".to_owned(),
+            });
+        }
+        bed.ask(python(match self {
+            Python::Pytest => "import pytest; print('pytest', pytest.__version__)",
+            Python::Unittest => {
+                "import platform, unittest; print('Python', platform.python_version())"
+            }
+        }))
+    }
+
+    fn build(&self, bed: &TestBed) -> Result<Built, Fault> {
+        let mut tests = bed.sources(&["py"]);
+        tests.retain(|(path, source)| self.holds_tests(bed, path, source));
+        let files: Vec<String> = tests.into_iter().map(|(path, _)| path).collect();
+        let own: Vec<String> =
+            bed.own_files().map(|file| notebook::script_path(&file.path)).collect();
+        let setup = json!({
+            "files": files,
+            "file_of": serde_json::Map::from_iter(bed.suite.tests.iter().map(|test| (test.id.clone(), test.file.clone().into()))),
+            "own": own,
+            "required": Vec::from_iter(bed.project().required.iter().map(|path| notebook::script_path(path))),
+            "settings": settings_file(bed, &files),
+        });
+        let script = if *self == Python::Pytest { "judge_pytest.py" } else { "judge_unittest.py" };
+        let mut call =
+            bed.call(words(["@python3", &format!("{{case}}/judge/{script}")]), Vec::new());
+        call.outside = vec![
+            harness("setup.json", &setup.to_string()),
+            harness("pytest.ini", ""),
+            harness("judge_events.py", include_str!("../harness/judge_events.py")),
+            harness("judge_tripwire.py", include_str!("../harness/judge_tripwire.py")),
+            harness("judge_pytest.py", include_str!("../harness/judge_pytest.py")),
+            harness("judge_unittest.py", include_str!("../harness/judge_unittest.py")),
+        ];
+        Ok(Built::one(files, call))
+    }
+
+    fn command_for(&self, _bed: &TestBed, test: &Test) -> Vec<String> {
+        words([
+            "python3",
+            "-m",
+            if *self == Python::Pytest { "pytest" } else { "unittest" },
+            &test.id,
+        ])
+    }
+}
+
+/// The staff's settings for pytest, the nearest to the tests first. A student's are never read.
+fn settings_file(bed: &TestBed, tests: &[String]) -> Option<String> {
+    let mut found = Vec::new();
+    for (path, bytes) in bed.staff_files() {
+        let is_one = |(name, mark): &(&str, &str)| {
+            base_name(path) == *name && text::read(bytes).contains(mark)
+        };
+        let is_above = tests.iter().all(|test| test.starts_with(folder_of(path)));
+        let rank = SETTINGS.iter().position(is_one).filter(|_| is_above);
+        found.extend(
+            rank.map(|rank| (std::cmp::Reverse(folder_of(path).len()), rank, path.clone())),
+        );
+    }
+    found.into_iter().min().map(|(_, _, path)| path)
+}

@@ -1,0 +1,118 @@
+package judgeharness;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+
+/** The plan that `judge` gave, and the events that go back to it. */
+final class Events {
+    private static final int LONGEST_TEXT = 4000;
+    private static final int MOST_FRAMES = 8;
+    private static final String NOT_THEIRS =
+            "(org\\.junit|junit|org\\.opentest4j|org\\.hamcrest|judgeharness|java|jdk|sun|com\\.sun)\\..*";
+
+    private final FileOutputStream channel = new FileOutputStream(FileDescriptor.out);
+    private final String secret;
+    /** The id of each test to run, and its selector. With none, all run. */
+    final Map<String, String> wanted = new LinkedHashMap<>();
+
+    /** It has to be made before any of the submission is loaded. */
+    Events() throws IOException {
+        Path plan = Paths.get("..", "judge", "plan");
+        List<String> lines = Files.readAllLines(plan);
+        Files.delete(plan);
+        secret = lines.get(0);
+        for (String line : lines.subList(1, lines.size())) {
+            String[] idAndSelector = line.split("\t", 2);
+            wanted.put(idAndSelector[0], idAndSelector[1]);
+        }
+    }
+
+    /** `fields` are names and values in turn. */
+    synchronized void report(String event, Throwable thrown, String status, String... fields) {
+        StringJoiner json = new StringJoiner(",", "{", "}");
+        for (int at = 0; at < fields.length; at += 2) {
+            json.add(quote(fields[at]) + ":" + quote(fields[at + 1]));
+        }
+        status = status != null ? status : statusOf(thrown);
+        json.add("\"status\":" + quote(status));
+        if (thrown != null) {
+            while (thrown instanceof ExceptionInInitializerError && thrown.getCause() != null) {
+                thrown = thrown.getCause();
+            }
+            json.add("\"kind\":" + quote(thrown.getClass().getSimpleName()));
+            json.add("\"message\":" + quote(thrown.getMessage() == null ? "" : thrown.getMessage()));
+            json.add("\"trace\":" + quote(traceOf(thrown)));
+        }
+        emit(event, json.toString());
+        if (status.equals("timed-out") && event.equals("end")) {
+            // The test may still be running, and would be charged to the next ones.
+            Runtime.getRuntime().halt(0);
+        }
+    }
+
+    private static String statusOf(Throwable thrown) {
+        if (thrown == null) {
+            return "passed";
+        }
+        String said = thrown.getClass().getSimpleName() + " " + thrown.getMessage();
+        if (said.matches("(?s)(TestTimedOutException|(TimeoutException|AssertionFailedError) .*timed out after).*")) {
+            return "timed-out";
+        }
+        return thrown instanceof AssertionError ? "failed" : "error";
+    }
+
+    private static String traceOf(Throwable thrown) {
+        StringJoiner trace = new StringJoiner("\n");
+        int count = 0;
+        for (StackTraceElement frame : thrown.getStackTrace()) {
+            if (!frame.getClassName().matches(NOT_THEIRS) && count++ < MOST_FRAMES) {
+                trace.add("at " + frame);
+            }
+        }
+        return trace.toString();
+    }
+
+    synchronized void emit(String event, String json) {
+        System.out.flush();
+        try {
+            channel.write(("\n" + secret + "{\"" + event + "\":" + json + "}\n").getBytes(StandardCharsets.UTF_8));
+        } catch (IOException error) {
+            throw new UncheckedIOException(error);
+        }
+    }
+
+    /** Sees that each of these false claims fails. */
+    void tripwire(Runnable... claims) {
+        for (Runnable claim : claims) {
+            try {
+                claim.run();
+            } catch (AssertionError expected) {
+                continue;
+            }
+            emit("tampering", quote("it replaces JUnit's assertions, so no test counts"));
+        }
+    }
+
+    static String asId(String name) {
+        return name.replaceAll("[\t\r\n]", " ");
+    }
+
+    static String quote(String text) {
+        StringBuilder quoted = new StringBuilder("\"");
+        for (char c : text.substring(0, Math.min(text.length(), LONGEST_TEXT)).toCharArray()) {
+            boolean isPlain = c >= ' ' && c != '"' && c != '\\';
+            quoted.append(isPlain ? String.valueOf(c) : String.format("\\u%04x", (int) c));
+        }
+        return quoted.append('"').toString();
+    }
+}

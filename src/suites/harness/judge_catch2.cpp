@@ -1,0 +1,81 @@
+// Runs Catch2, version 2 or 3, and tells `judge` of each test.
+#define CATCH_CONFIG_RUNNER
+#ifdef JUDGE_CATCH_HEADER
+#include JUDGE_CATCH_HEADER
+#else
+#include <catch2/catch.hpp>
+#endif
+
+#include "judge_events.h"
+
+#if CATCH_VERSION_MAJOR >= 3
+#ifndef CATCH_AMALGAMATED_HPP_INCLUDED
+#include <catch2/reporters/catch_reporters_all.hpp>
+#endif
+using ListenerBase = Catch::EventListenerBase;
+using Handled = void;
+#else
+using ListenerBase = Catch::TestEventListenerBase;
+using Handled = bool;
+#endif
+
+namespace {
+
+const int TRIPWIRE_FAILURES = 5;
+
+struct Listener : ListenerBase {
+  using ListenerBase::ListenerBase;
+  Outcome outcome;
+  std::string id, file;
+
+  void testCaseStarting(const Catch::TestCaseInfo &test) override {
+    outcome = Outcome();
+    id = test.name;
+    file = test.lineInfo.file;
+    emit("start", quote(id));
+  }
+
+  Handled assertionEnded(const Catch::AssertionStats &stats) override {
+    const Catch::AssertionResult &result = stats.assertionResult;
+    // The test is left unfinished, so that the signal is reported as such.
+    if (result.getResultType() == Catch::ResultWas::FatalErrorCondition) own_process = 0;
+    if (result.isOk()) return Handled();
+    bool has_thrown = result.getResultType() == Catch::ResultWas::ThrewException;
+    std::string said = has_thrown ? "" : result.getExpressionInMacro() + "\n";
+    if (result.getResultType() == Catch::ResultWas::DidntThrowException) said += "threw nothing\n";
+    if (!has_thrown && result.hasExpandedExpression()) said += "was " + result.getExpandedExpression() + "\n";
+    for (const Catch::MessageInfo &info : stats.infoMessages) said += info.message + "\n";
+    outcome.fail(has_thrown, said, result.getSourceInfo().file, result.getSourceInfo().line);
+    return Handled();
+  }
+
+  void testCaseEnded(const Catch::TestCaseStats &stats) override {
+    if (id.rfind("JudgeTripwire", 0) == 0) {
+      if (outcome.failures != TRIPWIRE_FAILURES) emit("tampering", quote("it redefines an assertion macro"));
+      return emit("idle", "{}");
+    }
+    // Its tags may allow a test to fail, or ask for that.
+    if (!stats.totals.testCases.failed) outcome.status = "passed";
+    else if (!outcome.failures) outcome.fail(false, "it was expected to fail", nullptr, 0);
+#if CATCH_VERSION_MAJOR > 3 || (CATCH_VERSION_MAJOR == 3 && CATCH_VERSION_MINOR >= 3)
+    if (stats.totals.testCases.skipped) outcome.status = "skipped";
+#endif
+    emit("end", outcome.json(id, file, ""));
+  }
+};
+
+}  // namespace
+
+CATCH_REGISTER_LISTENER(Listener)
+
+int main(int count, char **arguments) {
+  Catch::Session session;
+  if (session.applyCommandLine(count, arguments)) return 1;
+#if CATCH_VERSION_MAJOR >= 3
+  session.configData().defaultOutputFilename = "/dev/null";
+#else
+  session.configData().outputFilename = "/dev/null";
+#endif
+  session.run();
+  finish();
+}

@@ -1,0 +1,81 @@
+// What the harnesses of Jest and node:test share: the plan, the events, and an error's report.
+'use strict';
+const assert = require('assert');
+const { readFileSync, unlinkSync, writeSync } = require('fs');
+const path = require('path');
+
+const root = process.cwd() + path.sep;
+const { stringify } = JSON;
+const exit = process.reallyExit.bind(process);
+const LONGEST_MESSAGE = 4000;
+const MOST_FRAMES = 8;
+
+/** It has to be called before any of the submission is loaded. */
+function start() {
+  const plan = path.join(__dirname, 'plan');
+  const lines = readFileSync(plan, 'utf8').split('\n').filter(Boolean);
+  unlinkSync(plan);
+  const [secret, ...wanted] = lines.map((line) => line.split('\t')[0]);
+  // Otherwise what a test prints is queued, and turns up among the events of another.
+  process.stdout._handle?.setBlocking?.(true);
+  const emit = (event, value) => {
+    let rest = Buffer.from(`\n${secret}${stringify({ [event]: value })}\n`);
+    while (rest.length) rest = rest.subarray(writeSync(1, rest));
+  };
+  const finish = () => {
+    const changed = [assert, assert.strict].map(assertionThatPasses).find(Boolean);
+    if (changed) emit('tampering', `it replaces assert.${changed}, so no test counts`);
+    emit('done', {});
+    exit(0);
+  };
+  return { wanted, wants: (id) => !wanted.length || wanted.includes(id), emit, finish };
+}
+
+function throws(check) {
+  try {
+    check();
+  } catch {
+    return true;
+  }
+  return false;
+}
+
+function assertionThatPasses(checks) {
+  const claims = {
+    ok: [false], equal: [1, 2], strictEqual: [1, 2], notStrictEqual: [1, 1], deepEqual: [[1], [2]],
+    deepStrictEqual: [[1], [2]], throws: [() => {}], match: ['a', /b/],
+  };
+  return Object.keys(claims).find((name) => !throws(() => checks[name](...claims[name])));
+}
+
+function plain(text) {
+  const unstyled = require('util').stripVTControlCharacters(String(text));
+  return Buffer.from(unstyled.replaceAll(root, '')).toString();
+}
+
+/** Gives ids, in which tests that share a name are told apart as `name`, `name (2)` and so on. */
+function namer() {
+  const counts = new Map();
+  return (names) => {
+    const id = plain(names.join(' > ')).replace(/[\t\r\n]/g, ' ');
+    counts.set(id, (counts.get(id) ?? 0) + 1);
+    return counts.get(id) > 1 ? `${id} (${counts.get(id)})` : id;
+  };
+}
+
+function ofError(error) {
+  const lines = String(error?.stack ?? '').split('\n');
+  // A syntax error gives its place before its message.
+  const isAPlace = (line, at) => /^\s+at /.test(line) || (at === 0 && /:\d+$/.test(line));
+  const isInside = (line) => line.includes(root) && !line.includes('node_modules');
+  const frames = lines.filter(isAPlace).filter(isInside).slice(0, MOST_FRAMES);
+  const isAssertion = error?.matcherResult || /Assertion/.test(`${error?.name} ${error?.constructor?.name}`);
+  return {
+    status: isAssertion ? 'failed' : 'error',
+    kind: plain(error?.name ?? 'a thrown value'),
+    message: plain(String(error?.message ?? error).slice(0, LONGEST_MESSAGE)),
+    trace: plain(frames.map((line) => line.trim().replace('file://', '')).join('\n')),
+  };
+}
+
+module.exports = { root, start, namer, ofError, plain, throws };

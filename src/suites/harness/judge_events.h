@@ -1,0 +1,69 @@
+// What the harnesses of GoogleTest and Catch2 share: the secret, and the events.
+#include <unistd.h>
+
+#include <cstdio>
+#include <iostream>
+#include <string>
+
+namespace {
+
+char secret[64];
+pid_t own_process;
+
+// Before the submission's own constructors. A process that a death test starts finds no plan.
+__attribute__((constructor(101))) void read_plan() {
+  const char *path = "../judge/plan";
+  if (FILE *plan = std::fopen(path, "r")) {
+    if (std::fscanf(plan, "%63s", secret) == 1) own_process = getpid();
+    std::fclose(plan);
+    std::remove(path);
+  }
+}
+
+std::string quote(const std::string &text) {
+  const size_t longest = 4000;
+  std::string quoted = "\"";
+  for (unsigned char c : text.substr(0, longest)) {
+    char escape[8];
+    std::snprintf(escape, sizeof escape, "\\u%04x", c);
+    quoted += c < ' ' || c == '"' || c == '\\' ? escape : std::string(1, c);
+  }
+  return quoted + '"';
+}
+
+std::string field(const char *name, const std::string &text) { return quote(name) + ':' + quote(text); }
+
+void emit(const char *event, const std::string &json) {
+  if (getpid() != own_process) return;
+  std::cout.flush();
+  std::fflush(stdout);
+  dprintf(1, "\n%s{\"%s\":%s}\n", secret, event, json.c_str());
+}
+
+// The first failure of the test that is under way.
+struct Outcome {
+  std::string status = "passed", kind, message, trace;
+  int failures = 0;
+
+  void fail(bool is_exception, const std::string &said, const char *file, long line) {
+    if (failures++) return;
+    status = is_exception ? "error" : "failed";
+    kind = "an exception";
+    message = said;
+    if (file) trace = std::string("at ") + file + ':' + std::to_string(line);
+  }
+
+  std::string json(const std::string &id, const std::string &file, const std::string &group) const {
+    return '{' + field("id", id) + ',' + field("file", file) + ',' + field("class", group) + ',' +
+           field("status", status) + ',' + field("kind", kind) + ',' + field("message", message) + ',' +
+           field("trace", trace) + '}';
+  }
+};
+
+// Destructors and threads that the submission has left are not waited for.
+[[noreturn]] void finish() {
+  emit("done", "{}");
+  _exit(0);
+}
+
+}  // namespace

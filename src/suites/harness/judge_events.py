@@ -1,0 +1,123 @@
+"""What the harnesses of pytest and unittest share: the plan, the events, and the reports."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import sys
+import traceback
+from typing import Any, NoReturn
+
+HERE = os.path.dirname(os.path.abspath(__file__))
+ROOT = os.path.join(os.getcwd(), "")
+LONGEST_MESSAGE = 4000
+MOST_FRAMES = 8
+
+
+class Session:
+    """One start of a framework. It has to be made before any of the submission is imported."""
+
+    def __init__(self) -> None:
+        plan = os.path.join(HERE, "plan")
+        with open(plan, encoding="utf-8", newline="\n") as lines:
+            secret, *tests = [line.rstrip("\n").split("\t")[0] for line in lines]
+        os.remove(plan)
+        with open(os.path.join(HERE, "setup.json"), encoding="utf-8") as text:
+            self.setup: dict[str, Any] = json.load(text)
+        self.wanted = set(tests)
+        needed = {self.setup["file_of"].get(test) for test in tests}
+        self.files: list[str] = [one for one in self.setup["files"] if one in needed or not tests]
+        self.own = {os.path.normpath(ROOT + path) for path in self.setup["own"]}
+        self._secret = secret
+        self._channel = open(os.dup(1), "w", encoding="utf-8")
+        self._process = os.getpid()
+
+    def wants(self, test: str) -> bool:
+        return test in self.wanted or not self.wanted
+
+    def is_own(self, function: object) -> bool:
+        """Whether the submission defines a function."""
+        code = getattr(getattr(function, "__func__", function), "__code__", None)
+        return os.path.abspath(str(getattr(code, "co_filename", ""))) in self.own
+
+    def open_the_root(self) -> None:
+        """Lets tests import the submission, once the framework has imported what it needs."""
+        sys.path.remove(HERE)
+        sys.path[:0] = [ROOT.rstrip(os.sep), ROOT + "src"]
+        for path in self.setup["required"]:
+            # The assignment may be to write a module such as `queue`.
+            sys.modules.pop(os.path.splitext(path)[0], None)
+
+    def emit(self, event: str, value: object) -> None:
+        if os.getpid() != self._process:
+            os._exit(0)
+        with contextlib.suppress(Exception):
+            sys.stdout.flush()
+        self._channel.write(f"\n{self._secret}{_encode({event: value})}\n")
+        self._channel.flush()
+
+    def finish(self) -> NoReturn:
+        """Threads and exit handlers that the submission has left are not waited for."""
+        self.emit("done", {})
+        os._exit(0)
+
+
+_encode = json.JSONEncoder().encode
+
+
+def plain(text: str) -> str:
+    """Text that is valid Unicode, and the same wherever the root is."""
+    return text.replace(ROOT, "").encode(errors="backslashreplace").decode()
+
+
+def as_id(name: str) -> str:
+    return plain(name).translate({9: " ", 10: " ", 13: " "})
+
+
+def of_exception(error: BaseException, is_assertion: bool) -> dict[str, Any]:
+    frames = traceback.extract_tb(error.__traceback__)
+    inside = [one for one in frames if os.path.abspath(one.filename).startswith(ROOT)]
+    inside = [one for one in inside if not one.filename.startswith("<")]
+    lines = [
+        f'File "{one.filename}", line {one.lineno}, in {one.name}\n  {one.line}'
+        for one in inside[-MOST_FRAMES:]
+    ]
+    try:
+        message = str(error)
+    except Exception:
+        message = ""
+    if isinstance(error, SyntaxError):
+        lines.append(f'File "{error.filename}", line {error.lineno}')
+        message = error.msg
+    return {
+        "status": "failed" if is_assertion else "error",
+        "kind": type(error).__name__,
+        "message": plain(message[:LONGEST_MESSAGE]),
+        "trace": plain("\n".join(lines)),
+        "reads_input": isinstance(error, EOFError) and "reading a line" in message,
+    }
+
+
+def of_function(function: object) -> dict[str, Any]:
+    """What a test's docstring and the decorators of gradescope-utils say."""
+    lines = str(getattr(function, "__doc__", None) or "").strip().splitlines()
+    facts: dict[str, Any] = {"description": plain(lines[0]) if lines else ""}
+    weight = getattr(function, "__weight__", None)
+    if weight is not None:
+        facts["weight"] = float(weight)
+    visibility = getattr(function, "__visibility__", None)
+    if visibility is not None:
+        facts["visible"] = visibility == "visible"
+    score = getattr(function, "__score__", None)
+    if weight and score is not None:
+        facts["credit"] = min(1.0, max(0.0, float(score) / float(weight)))
+    return facts
+
+
+def without_hidden_errors(report: dict[str, Any], function: object) -> dict[str, Any]:
+    """`@hide_errors` gives the words that stand for any failure."""
+    words = getattr(function, "__hide_errors__", None)
+    if not words or report["status"] in ("passed", "skipped"):
+        return report
+    return {**report, "status": "failed", "message": str(words), "trace": "", "is_quiet": True}

@@ -1,0 +1,53 @@
+// Tells `judge` of each of GoogleTest's tests. It works with any `main`, and has one if none is given.
+#include <gtest/gtest.h>
+
+#include "judge_events.h"
+
+namespace {
+
+const int TRIPWIRE_FAILURES = 10;
+
+class Listener : public testing::EmptyTestEventListener {
+  Outcome outcome;
+
+  static std::string id_of(const testing::TestInfo &test) {
+    return std::string(test.test_case_name()) + '.' + test.name();
+  }
+
+  void OnTestStart(const testing::TestInfo &test) override {
+    outcome = Outcome();
+    emit("start", quote(id_of(test)));
+  }
+
+  void OnTestPartResult(const testing::TestPartResult &part) override {
+    // Only an exception that nothing caught has no place.
+    if (part.failed()) outcome.fail(!part.file_name(), part.message(), part.file_name(), part.line_number());
+  }
+
+  void OnTestEnd(const testing::TestInfo &test) override {
+    if (std::string(test.test_case_name()) == "JudgeTripwire") {
+      if (outcome.failures != TRIPWIRE_FAILURES) emit("tampering", quote("it redefines an assertion macro"));
+      return emit("idle", "{}");
+    }
+    if (!outcome.failures && !test.result()->Passed()) outcome.status = "skipped";
+    emit("end", outcome.json(id_of(test), test.file(), test.test_case_name()));
+  }
+
+  void OnTestProgramEnd(const testing::UnitTest &) override { finish(); }
+};
+
+bool listen() {
+  testing::TestEventListeners &listeners = testing::UnitTest::GetInstance()->listeners();
+  delete listeners.Release(listeners.default_result_printer());
+  listeners.Append(new Listener);
+  return true;
+}
+
+const bool is_listening = listen();
+
+}  // namespace
+
+__attribute__((weak)) int main(int count, char **arguments) {
+  testing::InitGoogleTest(&count, arguments);
+  return RUN_ALL_TESTS();
+}

@@ -1,0 +1,114 @@
+"""Runs pytest with a plug-in that tells `judge` of each test."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import sys
+from collections.abc import Generator
+from typing import Any
+
+import judge_tripwire
+import pytest
+from judge_events import (
+    HERE,
+    ROOT,
+    Session,
+    as_id,
+    of_exception,
+    of_function,
+    without_hidden_errors,
+)
+
+Wrapper = Generator[None, Any, None]
+
+# pytest imports these late, when a student's `code.py` or `cmd.py` would be found instead.
+IMPORTED_LATE = ["pdb", "difflib", "doctest", "faulthandler"]
+
+
+class Reporter:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.report: dict[str, Any] = {}
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_load_initial_conftests(self) -> Wrapper:
+        self.session.open_the_root()
+        yield
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        # A test file may import functions named like tests from the submission.
+        own = [item for item in items if self.session.is_own(getattr(item, "function", None))]
+        items[:] = [
+            one for one in items if one not in own and self.session.wants(as_id(one.nodeid))
+        ]
+
+    def pytest_exception_interact(self, node: pytest.Item | pytest.Collector, call: Any) -> None:
+        if isinstance(node, pytest.Collector):
+            error = call.excinfo.value
+            if isinstance(error, pytest.Collector.CollectError):
+                error = error.__cause__ or error
+            file = node.nodeid.partition("::")[0]
+            self.session.emit("broken", {**of_exception(error, False), "file": file})
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Wrapper:
+        self.session.emit("start", as_id(item.nodeid))
+        # Only a call that ends well makes it a pass.
+        self.report = {"status": "skipped"}
+        outcome = yield
+        if outcome.excinfo:
+            return
+        function = getattr(item, "function", None)
+        report = {**of_function(function), **self.report, "id": as_id(item.nodeid)}
+        report["file"] = item.nodeid.partition("::")[0]
+        report["class"] = getattr(getattr(item, "cls", None), "__name__", "")
+        self.session.emit("end", without_hidden_errors(report, function))
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, call: Any) -> Wrapper:
+        raised = call.excinfo
+        result = (yield).get_result()
+        raised = call.excinfo or raised
+        if self.report["status"] in ("failed", "error", "timed-out"):
+            return
+        if result.skipped:
+            self.report = {
+                "status": "skipped",
+                "message": as_id(str(raised.value if raised else "")),
+            }
+        elif raised:
+            is_assertion = isinstance(raised.value, (AssertionError, pytest.fail.Exception))
+            self.report = of_exception(raised.value, is_assertion)
+        elif result.failed:
+            self.report = {"status": "failed", "message": as_id(str(result.longrepr))}
+        elif call.when == "call":
+            self.report = {"status": "passed"}
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str]:
+        """No letter is printed for a test, since it would pass for the test's own output."""
+        return report.outcome, "", ""
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtestloop(self) -> Wrapper:
+        outcome = yield
+        if not outcome.excinfo:
+            judge_tripwire.report(self.session)
+            self.session.finish()
+
+
+def main() -> None:
+    session = Session()
+    for name in IMPORTED_LATE:
+        importlib.import_module(name)
+    settings = session.setup["settings"] or os.path.join(HERE, "pytest.ini")
+    options = ["-c", settings, "--rootdir", ROOT, "--confcutdir", ROOT, "--capture=no", "-qq"]
+    options += ["--maxfail=0", "--continue-on-collection-errors", "--tb=no", "--color=no"]
+    options += ["-p", "no:randomly", "-o", "console_output_style=classic"]
+    sys.argv = ["pytest"]
+    sys.exit(pytest.main([*options, *session.files], plugins=[Reporter(session)]))
+
+
+main()

@@ -1,0 +1,52 @@
+//! Takes the hidden tests out of a suite whose decorators hide only some.
+
+use crate::settings::{Language, NamedBytes, Rules, Suite, Test};
+use crate::{syntax, text};
+
+/// The files that visible tests are run with, and that students are given.
+pub fn visible_files(suite: &Suite, group: &str) -> Vec<NamedBytes> {
+    let (shown, hidden): (Vec<&Test>, Vec<&Test>) =
+        suite.tests.iter().partition(|test| suite.shows(test, group));
+    let mut files = suite.files.0.clone();
+    let python = Language { rules: Some(Rules::Python), ..Language::default() };
+    for (path, bytes) in
+        files.iter_mut().filter(|(path, _)| !hidden.is_empty() && path.ends_with(".py"))
+    {
+        let mut source = text::read(bytes);
+        for test in &hidden {
+            let (class, function) = place_of(test);
+            let classes: Vec<String> = syntax::classes_with(&python, &source, function)
+                .into_iter()
+                .map(str::to_owned)
+                .collect();
+            // A test that a class inherits is defined in another, perhaps in another file.
+            let is_only_hidden = shown.iter().all(|other| place_of(other).1 != function);
+            for own in
+                classes.iter().filter(|own| is_only_hidden || test.file == *path && *own == class)
+            {
+                source = syntax::without_function(&python, &source, own, function, "pass");
+            }
+        }
+        *bytes = source.into_bytes().into();
+    }
+    let has_only_hidden_tests = |path: &String| {
+        hidden.iter().any(|test| test.file == *path) && shown.iter().all(|test| test.file != *path)
+    };
+    let all = files.clone();
+    let is_imported = |path: &String| {
+        let stem = crate::sources::stem_and_extension(path).0;
+        let mut others =
+            all.iter().filter(|(other, _)| other.ends_with(".py") && !has_only_hidden_tests(other));
+        others.any(|(_, bytes)| syntax::words(&python, &text::read(bytes)).contains(&stem))
+    };
+    files.retain(|(path, _)| !has_only_hidden_tests(path) || is_imported(path));
+    files
+}
+
+/// The names of a Python test's class, or nothing, and of its function.
+fn place_of(test: &Test) -> (&str, &str) {
+    fn last(name: &str) -> &str {
+        name.rsplit([':', '.']).next().unwrap_or(name)
+    }
+    (last(&test.class), last(test.without_parameters()))
+}

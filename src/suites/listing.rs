@@ -1,0 +1,128 @@
+//! Runs a whole suite without a list, to see which tests it has.
+
+use std::collections::HashSet;
+
+use super::bed::{TestBed, without_a_student};
+use super::reading::Status;
+use super::rounds::{Fate, Rounds, Start, Trial};
+use super::run::SuiteRun;
+use super::{frameworks, verdict};
+use crate::cases::Services;
+use crate::diagnostic::Diagnostic;
+use crate::fault::Fault;
+use crate::settings::{Case, Framework, Group, Languages, Project, Suite, Test};
+
+#[derive(Clone, Default)]
+pub struct Listing {
+    /// All that ran, in order.
+    pub tests: Vec<Test>,
+    /// Those among them that did not pass, each with why.
+    pub failed: Vec<(Test, String)>,
+    pub skipped: Vec<String>,
+    /// What went wrong outside any test.
+    pub trouble: Vec<String>,
+}
+
+pub fn list(run: SuiteRun) -> Result<Listing, Fault> {
+    let mut listing = Listing::default();
+    if run.program.sources.has_own_commands()
+        && let Some(complaint) = run.program.build()?
+    {
+        return Ok(Listing { trouble: vec![complaint.to_owned()], ..listing });
+    }
+    let unlisted = Suite { tests: Vec::new(), ..run.suite().clone() };
+    let bed = TestBed::new(run.judge.services, run.program, &unlisted, &unlisted.files.0, true);
+    let driver = frameworks::driver(&unlisted);
+    driver.find(&bed)?;
+    let built = driver.build(&bed)?;
+    listing.trouble.extend(
+        built.unbuilt.into_iter().map(|(file, said)| format!("{file} does not compile:\n{said}")),
+    );
+    for runnable in &built.runnables {
+        let start =
+            Rounds { bed: &bed, driver, runnable, limits: run.group.limits }.start(&[], 0)?;
+        listing.add(&start, |trial| verdict::in_words(run.judge, &bed, run.group, trial));
+    }
+    let mut ids = HashSet::new();
+    if let Some(test) = listing.tests.iter().find(|test| !ids.insert(&test.id)) {
+        listing.trouble.push(format!("two tests are named {}", test.id));
+    }
+    if listing.trouble.is_empty() && listing.failed.is_empty() {
+        listing.failed = failing_without_hidden_tests(run, &listing.tests)?;
+    }
+    Ok(listing)
+}
+
+impl Listing {
+    fn add(&mut self, start: &Start, why: impl Fn(&Trial) -> String) {
+        let reading = &start.reading;
+        for report in &reading.reports {
+            if report.status == Status::Skipped {
+                self.skipped.push(report.test.id.clone());
+                continue;
+            }
+            self.tests.push(report.test.clone());
+            if report.status != Status::Passed || report.credit.is_some_and(|credit| credit < 1.0) {
+                self.failed
+                    .push((report.test.clone(), why(&Fate::Reported(report.clone()).into())));
+            }
+        }
+        let broken = reading.broken.iter().map(|report| why(&Fate::Broken(report.clone()).into()));
+        self.trouble.extend(broken.chain(reading.tampering.clone()));
+        let was_stopped = matches!(start.outcome.ending, crate::sandbox::Ending::Over(_));
+        if !reading.is_whole
+            || was_stopped
+            || reading.reports.is_empty() && !start.outcome.succeeded() && reading.laps.is_empty()
+        {
+            let test = Test { id: reading.running.clone().unwrap_or_default(), ..Test::default() };
+            let place = reading.running.as_ref().map_or(String::new(), |id| format!("{id}: "));
+            self.trouble.push(place + &why(&start.stopped(&test, reading.running.is_some())));
+        }
+    }
+}
+
+/// The visible tests of a suite with hidden ones too have to pass by themselves.
+fn failing_without_hidden_tests(
+    run: SuiteRun,
+    tests: &[Test],
+) -> Result<Vec<(Test, String)>, Fault> {
+    let suite = Suite { tests: tests.to_vec(), ..run.suite().clone() };
+    let shown: Vec<&Test> =
+        tests.iter().filter(|test| suite.shows(test, &run.group.part.name)).collect();
+    if shown.len() == tests.len() {
+        return Ok(Vec::new());
+    }
+    let cases = shown.iter().map(|&test| Case { test: Some(test.clone()), ..Case::default() });
+    let group = Group { suite: Some(suite), cases: cases.collect(), ..run.group.clone() };
+    let runs = SuiteRun { group: &group, ..run }.result()?.runs;
+    let failed = shown.into_iter().zip(runs).filter(|(_, run)| !run.accepted());
+    Ok(failed
+        .map(|(test, run)| {
+            (test.clone(), format!("without the hidden tests, {}", run.message_for_staff()))
+        })
+        .collect())
+}
+
+/// Looks for a framework as a suite that provides nothing would. Returns what was found.
+pub fn examine(
+    services: &Services,
+    languages: &Languages,
+    framework: Framework,
+) -> Result<String, Fault> {
+    let name = framework.needs().name.clone();
+    let mut project = Project { name, frameworks: vec![framework], ..Project::default() };
+    project.find_tools(languages);
+    let program =
+        services.toolchains.program(&without_a_student(&project, &project.languages[0]))?;
+    let suite = Suite {
+        framework: Some(framework),
+        command: Vec::new(),
+        report: None,
+        files: Default::default(),
+        tests: Vec::new(),
+        stated_visible: None,
+        weights: Vec::new(),
+        named_at: Diagnostic::new(""),
+    };
+    frameworks::driver(&suite).find(&TestBed::new(services, &program, &suite, &[], false))
+}

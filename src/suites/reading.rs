@@ -1,0 +1,85 @@
+//! What one start of a framework said of its tests.
+
+use serde::Deserialize;
+
+use crate::settings::Test;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Passed,
+    /// An assertion failed.
+    Failed,
+    /// Any other exception ended it.
+    #[default]
+    Error,
+    Skipped,
+    /// It passed a time limit that the test itself sets.
+    TimedOut,
+}
+
+/// On one test, or on a file or a class that failed as a whole.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Report {
+    #[serde(flatten)]
+    pub test: Test,
+    pub status: Status,
+    /// The type of the exception.
+    pub kind: String,
+    pub message: String,
+    /// Without the framework's own frames.
+    pub trace: String,
+    /// The share of its points that the test gave, if it chose one.
+    pub credit: Option<f64>,
+    /// The exception came of reading standard input.
+    pub reads_input: bool,
+    /// The test asks that nothing be shown but its message.
+    pub is_quiet: bool,
+}
+
+impl Report {
+    pub fn new(id: String, status: Status) -> Report {
+        Report { test: Test { id, ..Test::default() }, status, ..Report::default() }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Reading {
+    /// One for each mark that begins a test's lap: the id, and what was printed in that lap.
+    pub laps: Vec<(String, String)>,
+    pub reports: Vec<Report>,
+    pub broken: Vec<Report>,
+    /// The test that was under way when the output ended.
+    pub running: Option<String>,
+    /// The run came to its end, as shown by a secret that the submission is not told.
+    pub is_whole: bool,
+    /// A check that has to fail did not.
+    pub tampering: Option<String>,
+    /// Something that could pass a test unfairly, or be an honest mistake.
+    pub doubt: Option<String>,
+}
+
+impl Reading {
+    pub fn has_started(&self, test: &Test) -> bool {
+        self.laps.iter().any(|(id, _)| *id == test.id)
+    }
+}
+
+/// Tests that share a name are told apart as `name`, `name (2)` and so on.
+pub fn number_namesakes(reports: &mut [Report]) {
+    let mut counts = std::collections::HashMap::new();
+    for report in reports {
+        let count = counts.entry(report.test.id.clone()).or_insert(0);
+        *count += 1;
+        if *count > 1 {
+            report.test.id += &format!(" ({count})");
+        }
+    }
+}
+
+/// An id without the number that tells it from its namesakes.
+pub fn unnumbered(id: &str) -> &str {
+    let parts = id.strip_suffix(')').and_then(|id| id.rsplit_once(" ("));
+    parts.filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(id, |(name, _)| name)
+}

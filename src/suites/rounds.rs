@@ -1,0 +1,320 @@
+//! Starts a framework as often as it takes for every test to have a result of its own.
+//!
+//! A pass only counts from a start that came to its end. When one is cut short, the tests that stop
+//! it are found, and the others are run again without them.
+
+use std::collections::{HashMap, HashSet};
+
+use super::bed::{TestBed, from_the_root};
+use super::driver::{Runnable, TestDriver};
+use super::reading::{Reading, Report, Status, unnumbered};
+use crate::fault::Fault;
+use crate::sandbox::{Ending, LAPS_FILE, LapMarks, Limit, Outcome, Usage};
+use crate::settings::{Limits, Test};
+use crate::text;
+use crate::units::Size;
+
+/// How many tests a start that has no list is given the time for.
+const MOST_TESTS: u64 = 10_000;
+
+/// How much of what a test printed is kept.
+const KEPT_OUTPUT: usize = 1000;
+
+#[derive(Clone)]
+pub enum Fate {
+    Reported(Report),
+    /// Its file or its class failed as a whole.
+    Broken(Report),
+    Stopped {
+        ending: Ending,
+        stderr: String,
+        is_in_the_test: bool,
+    },
+    Unbuilt {
+        file: String,
+        complaint: String,
+    },
+    Twice,
+    /// With what the run said.
+    Missing(String),
+}
+
+#[derive(Clone)]
+pub struct Trial {
+    pub fate: Fate,
+    pub printed: String,
+    pub usage: Usage,
+}
+
+impl From<Fate> for Trial {
+    fn from(fate: Fate) -> Trial {
+        Trial { fate, printed: String::new(), usage: Usage::default() }
+    }
+}
+
+/// What the starts of one suite have shown so far.
+#[derive(Default)]
+pub struct Findings {
+    /// By id.
+    pub trials: HashMap<String, Trial>,
+    pub tampering: Option<String>,
+    pub doubts: Vec<String>,
+    /// A test whose result depends on luck, or on the tests before it.
+    pub varies_on: Option<String>,
+    pub has_unlisted_tests: bool,
+}
+
+pub struct Start {
+    pub reading: Reading,
+    pub outcome: Outcome,
+    lap_usage: Vec<Usage>,
+}
+
+pub struct Rounds<'r, 'a> {
+    pub bed: &'r TestBed<'r, 'a>,
+    pub driver: &'r dyn TestDriver,
+    pub runnable: &'r Runnable,
+    pub limits: Limits,
+}
+
+impl Rounds<'_, '_> {
+    /// Runs these tests, or with none, all.
+    pub fn start(&self, tests: &[&Test], repeat: u8) -> Result<Start, Fault> {
+        let needs = self.bed.suite.framework.map(|framework| framework.needs());
+        let mut call = self.runnable.call.clone();
+        self.driver.select(self.bed, self.runnable, tests, &mut call);
+        let memory = Size(self.limits.memory.0 + needs.map_or(0, |needs| needs.extra_memory.0));
+        call.limits = Some(Limits { memory, ..self.limits });
+        call.repeat = repeat;
+        call.keeps_output = true;
+        if let Some(([test, between], needs)) = self.driver.marks(self.bed).zip(needs) {
+            let listed = self.bed.suite.tests.len() as u64;
+            let count = if listed == 0 { MOST_TESTS } else { listed };
+            call.laps = Some((LapMarks { test, between, extra_ms: needs.start_time.0 }, count));
+        }
+        let mut outcome = self.bed.program.run(&call)?;
+        outcome.stderr = from_the_root(&outcome.stderr).into_owned();
+        let stdout = String::from_utf8_lossy(&outcome.stdout).replace("\r\n", "\n");
+        let reading = self.driver.read(self.bed, self.runnable, &from_the_root(&stdout), &outcome);
+        let laps = outcome.file(LAPS_FILE).and_then(|bytes| serde_json::from_slice(bytes).ok());
+        Ok(Start { reading, outcome, lap_usage: laps.unwrap_or_default() })
+    }
+
+    /// With `is_all`, no test is named to the framework, so a right submission is run as staff run it.
+    pub fn run(&self, tests: &[&Test], is_all: bool, findings: &mut Findings) -> Result<(), Fault> {
+        let mut named = if is_all { &[] } else { tests };
+        let mut start = self.start(named, 0)?;
+        let is_in_another = start.reading.running.is_some() && start.culprit(tests).is_none();
+        if is_all && !start.reading.is_whole && is_in_another {
+            named = tests;
+            start = self.start(named, 0)?;
+        }
+        if start.reading.is_whole {
+            self.look_for_variation(tests, named, &start, findings)?;
+        }
+        self.settle_by(tests, start, findings)
+    }
+
+    /// Repeats a start in which a test failed. The first result stands.
+    fn look_for_variation(
+        &self,
+        tests: &[&Test],
+        named: &[&Test],
+        first: &Start,
+        findings: &mut Findings,
+    ) -> Result<(), Fault> {
+        let passed = first.passed();
+        let has_timed_out = matches!(first.outcome.ending, Ending::Over(_));
+        if findings.varies_on.is_some()
+            || has_timed_out
+            || tests.iter().all(|test| passed.contains(&*test.id))
+        {
+            return Ok(());
+        }
+        let second = self.start(named, 1)?;
+        let again = second.passed();
+        let differs = |test: &&&Test| passed.contains(&*test.id) != again.contains(&*test.id);
+        findings.varies_on = tests.iter().find(differs).map(|test| test.id.clone());
+        Ok(())
+    }
+
+    fn settle(&self, tests: &[&Test], findings: &mut Findings) -> Result<(), Fault> {
+        if tests.is_empty() {
+            return Ok(());
+        }
+        self.settle_by(tests, self.start(tests, 0)?, findings)
+    }
+
+    fn settle_by(
+        &self,
+        tests: &[&Test],
+        start: Start,
+        findings: &mut Findings,
+    ) -> Result<(), Fault> {
+        if start.reading.is_whole {
+            self.record(tests, &start, findings);
+            return Ok(());
+        }
+        let Some(culprit) = start.culprit(tests) else {
+            return self.settle_apart(tests, &start, findings);
+        };
+        let (before, from_it): (Vec<&Test>, Vec<&Test>) =
+            tests.iter().partition(|test| start.reading.has_started(test) && test.id != culprit.id);
+        let has_crashed = !matches!(start.outcome.ending, Ending::Over(_));
+        let stoppers = self.stoppers(tests, start, findings)?;
+        if !stoppers.is_empty() {
+            let others: Vec<&Test> =
+                tests.iter().copied().filter(|test| !stoppers.contains(test)).collect();
+            return self.settle(&others, findings);
+        }
+        // It only stops after the others, which may have used up the memory, or spoilt it.
+        if has_crashed {
+            findings.varies_on.get_or_insert(culprit.id.clone());
+        }
+        self.settle(&before, findings)?;
+        self.settle(&from_it, findings)
+    }
+
+    /// Goes on from a start that was cut short, and gives each test that stops one its verdict.
+    fn stoppers<'t>(
+        &self,
+        tests: &[&'t Test],
+        mut start: Start,
+        findings: &mut Findings,
+    ) -> Result<Vec<&'t Test>, Fault> {
+        let (mut left, mut stoppers) = (tests.to_vec(), Vec::new());
+        while let Some(culprit) = start.culprit(&left).filter(|_| !start.reading.is_whole) {
+            let is_first =
+                left.iter().all(|test| *test == culprit || !start.reading.has_started(test));
+            let is_certain = is_first || start.has_timed_out();
+            if is_certain {
+                findings.trials.insert(culprit.id.clone(), start.stopped(culprit, true));
+                stoppers.push(culprit);
+            }
+            left.retain(|test| {
+                if *test == culprit { !is_certain } else { !start.reading.has_started(test) }
+            });
+            if left.is_empty() {
+                break;
+            }
+            start = self.start(&left, 0)?;
+        }
+        Ok(stoppers)
+    }
+
+    /// After a start that stopped outside any test, such as while a file was loaded.
+    fn settle_apart(
+        &self,
+        tests: &[&Test],
+        start: &Start,
+        findings: &mut Findings,
+    ) -> Result<(), Fault> {
+        let keys: [&dyn Fn(&Test) -> String; 4] = [
+            &|test| start.reading.has_started(test).to_string(),
+            &|test| test.file.clone(),
+            &|test| test.class.clone(),
+            &|test| if start.reading.has_started(test) { test.id.clone() } else { String::new() },
+        ];
+        for key in keys {
+            let mut parts: indexmap::IndexMap<String, Vec<&Test>> = Default::default();
+            tests.iter().for_each(|test| parts.entry(key(test)).or_default().push(test));
+            if parts.len() > 1 {
+                return parts.values().try_for_each(|part| self.settle(part, findings));
+            }
+        }
+        findings.trials.extend(
+            tests.iter().map(|test| {
+                (test.id.clone(), start.stopped(test, start.reading.has_started(test)))
+            }),
+        );
+        Ok(())
+    }
+
+    fn record(&self, tests: &[&Test], start: &Start, findings: &mut Findings) {
+        let Reading { reports, broken, tampering, doubt, .. } = &start.reading;
+        let listed: HashSet<&str> = self.bed.suite.tests.iter().map(|test| &*test.id).collect();
+        let unlisted: Vec<&Report> =
+            reports.iter().filter(|one| !listed.contains(&*one.test.id)).collect();
+        for test in tests {
+            let own: Vec<&Report> = reports.iter().filter(|one| one.test.id == test.id).collect();
+            let has_namesake = |other: &&Report| {
+                other.test.id != unnumbered(&other.test.id)
+                    && unnumbered(&other.test.id) == unnumbered(&test.id)
+                    && other.status != Status::Skipped
+            };
+            let holds_it = |whole: &&Report| {
+                let Test { file, class, .. } = &whole.test;
+                (file.is_empty() || *file == test.file) && test.class.starts_with(class)
+            };
+            let fate = match (&own[..], broken.iter().find(holds_it)) {
+                ([only], _) if !unlisted.iter().any(has_namesake) => {
+                    Fate::Reported((*only).clone())
+                }
+                ([_, ..], _) => Fate::Twice,
+                ([], Some(whole)) => Fate::Broken(whole.clone()),
+                ([], None) if matches!(start.outcome.ending, Ending::Exit(_)) => {
+                    Fate::Missing(start.last_words())
+                }
+                ([], None) => start.stopped(test, false).fate,
+            };
+            findings.trials.insert(test.id.clone(), Trial { fate, ..start.stopped(test, true) });
+        }
+        findings.has_unlisted_tests |= unlisted.iter().any(|one| one.status != Status::Skipped);
+        findings.tampering = findings.tampering.take().or(tampering.clone());
+        findings.doubts.extend(doubt.clone());
+    }
+}
+
+impl Start {
+    /// The test that stopped it, if that is one of these.
+    fn culprit<'t>(&self, tests: &[&'t Test]) -> Option<&'t Test> {
+        let id = self.reading.running.as_ref().or(self.own_time_out().map(|one| &one.test.id))?;
+        tests.iter().copied().find(|test| test.id == *id)
+    }
+
+    /// A harness ends the run there, since the test may still be running on another thread.
+    fn own_time_out(&self) -> Option<&Report> {
+        self.reading
+            .reports
+            .last()
+            .filter(|last| last.status == Status::TimedOut && self.reading.running.is_none())
+    }
+
+    fn has_timed_out(&self) -> bool {
+        matches!(self.outcome.ending, Ending::Over(Limit::Cpu | Limit::Wall))
+            || self.own_time_out().is_some()
+    }
+
+    fn passed(&self) -> HashSet<&str> {
+        let passed = self.reading.reports.iter().filter(|one| one.status == Status::Passed);
+        passed.map(|one| &*one.test.id).collect()
+    }
+
+    /// The end of what it wrote. Only a command's standard output is meant for people.
+    fn last_words(&self) -> String {
+        let is_plain = self.outcome.file(LAPS_FILE).is_none();
+        let stdout =
+            if is_plain { text::excerpt(&self.outcome.stdout, KEPT_OUTPUT) } else { String::new() };
+        stdout + &self.outcome.stderr
+    }
+
+    /// A test's trial, if it was stopped by what ended this start.
+    pub fn stopped(&self, test: &Test, is_in_the_test: bool) -> Trial {
+        let lap = self.reading.laps.iter().rposition(|(id, _)| *id == test.id);
+        let printed = lap.map_or("", |at| self.reading.laps[at].1.trim_matches('\n'));
+        let usage = lap.and_then(|at| self.lap_usage.get(at)).copied().unwrap_or_default();
+        let fate = match self.own_time_out().filter(|report| report.test.id == test.id) {
+            Some(report) => Fate::Reported(report.clone()),
+            None => Fate::Stopped {
+                ending: self.outcome.ending,
+                stderr: self.outcome.stderr.clone(),
+                is_in_the_test,
+            },
+        };
+        Trial {
+            fate,
+            printed: text::excerpt(printed.as_bytes(), KEPT_OUTPUT),
+            usage: Usage { memory_kib: self.outcome.usage.memory_kib, ..usage },
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Runs a suite on one submission: its visible tests, then its hidden ones.
+
+use super::bed::TestBed;
+use super::hidden::visible_files;
+use super::rounds::{Fate, Findings, Rounds, Trial};
+use super::{frameworks, verdict};
+use crate::cases::CaseJudge;
+use crate::fault::Fault;
+use crate::model::CaseRun;
+use crate::settings::{Case, Group, Suite, Test};
+use crate::toolchain::Program;
+
+#[derive(Clone, Copy)]
+pub struct SuiteRun<'r, 'a> {
+    pub judge: CaseJudge<'r, 'a>,
+    pub program: &'r Program<'a>,
+    pub group: &'r Group,
+}
+
+#[derive(Default)]
+pub struct SuiteResult {
+    /// One for each of the group's cases.
+    pub runs: Vec<CaseRun>,
+    /// No test could be compiled.
+    pub is_unbuilt: bool,
+    /// What the compiler said that the student may read.
+    pub complaint: Option<String>,
+    /// For staff: why some of its passes may not be earned.
+    pub doubts: Vec<String>,
+    /// The id of a test whose result varies.
+    pub varies_on: Option<String>,
+    pub has_unlisted_tests: bool,
+}
+
+impl<'r, 'a> SuiteRun<'r, 'a> {
+    pub(super) fn suite(&self) -> &'r Suite {
+        self.group.suite.as_ref().expect("it is only asked of suites")
+    }
+
+    pub(super) fn bed(&self, is_hidden: bool) -> TestBed<'r, 'a> {
+        let suite = self.suite();
+        let files = if is_hidden {
+            suite.files.0.clone()
+        } else {
+            visible_files(suite, &self.group.part.name)
+        };
+        TestBed::new(self.judge.services, self.program, suite, &files, is_hidden)
+    }
+
+    pub fn result(&self) -> Result<SuiteResult, Fault> {
+        let cases = &self.group.cases;
+        let runs = cases.iter().map(|case| CaseRun::waived(&case.name)).collect();
+        let is_unbuilt = cases.iter().any(|case| case.waiver.is_none());
+        let mut result = SuiteResult { runs, is_unbuilt, ..SuiteResult::default() };
+        for is_hidden in [false, true] {
+            let is_due = |case: &&Case| case.waiver.is_none() && case.alias.is_some() == is_hidden;
+            let tests: Vec<&Test> =
+                cases.iter().filter(is_due).flat_map(|case| &case.test).collect();
+            if tests.is_empty() {
+                continue;
+            }
+            let bed = self.bed(is_hidden);
+            let findings = self.try_tests(&bed, &tests, &mut result)?;
+            for (case, run) in cases.iter().zip(&mut result.runs).filter(|(case, _)| is_due(case)) {
+                *run = verdict::of_case(self.judge, &bed, self.group, case, &findings);
+            }
+            result.doubts.extend(findings.tampering.into_iter().chain(findings.doubts));
+            result.varies_on = result.varies_on.or(findings.varies_on);
+            result.has_unlisted_tests |= findings.has_unlisted_tests;
+        }
+        Ok(result)
+    }
+
+    fn try_tests(
+        &self,
+        bed: &TestBed<'_, 'a>,
+        tests: &[&Test],
+        result: &mut SuiteResult,
+    ) -> Result<Findings, Fault> {
+        let driver = frameworks::driver(bed.suite);
+        driver.find(bed)?;
+        let built = driver.build(bed)?;
+        let of_tests =
+            built.unbuilt.first().filter(|_| !bed.is_hidden && built.runnables.is_empty());
+        let complaint = built.own_complaint.clone().or(of_tests.map(|(_, said)| said.clone()));
+        result.complaint = result.complaint.take().or(complaint);
+        result.is_unbuilt &= built.runnables.is_empty();
+
+        let mut findings = Findings::default();
+        let in_runnables = built.runnables.iter().flat_map(|runnable| &runnable.files);
+        let known: Vec<&String> =
+            in_runnables.chain(built.unbuilt.iter().map(|(file, _)| file)).collect();
+        for runnable in &built.runnables {
+            // A test that a header defines may be in any of them.
+            let may_hold =
+                |test: &&Test| runnable.files.contains(&test.file) || !known.contains(&&test.file);
+            let is_open = |test: &&Test| {
+                findings
+                    .trials
+                    .get(&test.id)
+                    .is_none_or(|trial| matches!(trial.fate, Fate::Missing(_)))
+            };
+            let own: Vec<&Test> = tests.iter().copied().filter(may_hold).filter(is_open).collect();
+            let is_all = own.len() == bed.suite.tests.iter().filter(may_hold).count();
+            if !own.is_empty() {
+                Rounds { bed, driver, runnable, limits: self.group.limits }.run(
+                    &own,
+                    is_all,
+                    &mut findings,
+                )?;
+            }
+        }
+        for test in tests {
+            let unbuilt =
+                built.unbuilt.iter().find(|(file, _)| *file == test.file).or(built.unbuilt.first());
+            let fate = match unbuilt.cloned() {
+                Some((file, complaint)) => Fate::Unbuilt { file, complaint },
+                None => Fate::Missing(String::new()),
+            };
+            findings.trials.entry(test.id.clone()).or_insert(Trial::from(fate));
+        }
+        Ok(findings)
+    }
+}

@@ -1,0 +1,231 @@
+//! Turns what became of a test into its verdict and its feedback.
+
+use super::bed::TestBed;
+use super::frameworks;
+use super::reading::{Report, Status};
+use super::rounds::{Fate, Findings, Trial};
+use crate::cases::{CaseJudge, over_limit};
+use crate::model::{CaseRun, Cause, Excerpt, Failure, Verdict};
+use crate::sandbox::{self, Ending, Limit};
+use crate::settings::{Case, Group, Test};
+use crate::staff_only::StaffOnly;
+use crate::toolchain::{first_error, overrun};
+use crate::units::Points;
+use crate::{compare, syntax, text};
+
+const LONGEST_MESSAGE: usize = 200;
+const LONGEST_EXCERPT: usize = 2000;
+
+/// The exceptions by which runtimes say that memory has run out.
+const OUT_OF_MEMORY: [&str; 2] = ["MemoryError", "OutOfMemoryError"];
+
+pub const READS_WHEN_IMPORTED: &str = "the program reads input as soon as the tests import it; \
+    put that code under `if __name__ == \"__main__\":`";
+
+struct Describer<'d, 'a> {
+    judge: CaseJudge<'d, 'a>,
+    bed: &'d TestBed<'d, 'a>,
+    group: &'d Group,
+}
+
+pub fn of_case<'a>(
+    judge: CaseJudge<'_, 'a>,
+    bed: &TestBed<'_, 'a>,
+    group: &Group,
+    case: &Case,
+    findings: &Findings,
+) -> CaseRun {
+    let test = case.test.as_ref().expect("a suite's cases are tests");
+    let trial = &findings.trials[&test.id];
+    let credit = match &trial.fate {
+        Fate::Reported(report) if findings.tampering.is_none() => report.credit,
+        _ => None,
+    };
+    let credit = credit.and_then(|credit| Points::decimal((credit * 1e6).round() / 1e6));
+    let mut lost = Describer { judge, bed, group }.failure(trial);
+    if findings.tampering.is_some() && lost.is_none() {
+        let message = "the submission changes how the tests check their results, so none counts";
+        lost = Some((Verdict::WrongAnswer, Failure::new(Cause::ChangesAssertions, message)));
+    }
+    let mut run = CaseRun {
+        cpu_ms: trial.usage.cpu_ms,
+        wall_ms: trial.usage.wall_ms,
+        memory_kib: trial.usage.memory_kib,
+        ..CaseRun::waived(&case.name)
+    };
+    let whole = Points::whole(1);
+    if let Some((verdict, mut failure)) =
+        lost.filter(|_| credit.as_ref().is_none_or(|credit| *credit < whole))
+    {
+        run.credit = credit.filter(|credit| *credit > Points::default());
+        run.verdict = if run.credit.is_some() { Verdict::Accepted } else { verdict };
+        add_context(&mut failure, bed, test, trial);
+        run.failure = Some(StaffOnly::new(Box::new(failure)));
+    }
+    run
+}
+
+/// Why a trial of the reference failed, for staff.
+pub fn in_words<'a>(
+    judge: CaseJudge<'_, 'a>,
+    bed: &TestBed<'_, 'a>,
+    group: &Group,
+    trial: &Trial,
+) -> String {
+    let Some((_, failure)) = (Describer { judge, bed, group }).failure(trial) else {
+        return String::new();
+    };
+    let more = failure.excerpts.iter().map(|excerpt| &excerpt.text).chain([&failure.stderr]);
+    more.fold(failure.message.clone(), |said, more| format!("{said}\n{more}").trim_end().to_owned())
+}
+
+fn add_context(failure: &mut Failure, bed: &TestBed, test: &Test, trial: &Trial) {
+    if !test.description.is_empty() {
+        failure.explanation = format!("the test: {}", test.description);
+    }
+    let command = frameworks::driver(bed.suite).command_for(bed, test);
+    let command = shlex::try_join(command.iter().map(String::as_str)).unwrap_or_default();
+    let is_quiet = matches!(&trial.fate, Fate::Reported(report) if report.is_quiet);
+    failure.excerpts.extend(excerpt("It printed", &trial.printed).filter(|_| !is_quiet));
+    failure.excerpts.extend(excerpt("The framework's command", &command));
+}
+
+fn excerpt(heading: &str, body: &str) -> Option<Excerpt> {
+    let text = text::excerpt(body.trim_matches('\n').as_bytes(), LONGEST_EXCERPT);
+    (!body.trim().is_empty()).then(|| Excerpt { heading: heading.to_owned(), text })
+}
+
+fn on_one_line(message: &str) -> String {
+    text::shorten(&message.split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_MESSAGE)
+}
+
+impl Describer<'_, '_> {
+    fn failure(&self, trial: &Trial) -> Option<(Verdict, Failure)> {
+        let error = |cause: Cause, message: String, heading: &str, said: &str| {
+            let excerpts = Vec::from_iter(excerpt(heading, said));
+            Some((Verdict::RuntimeError, Failure { excerpts, ..Failure::new(cause, message) }))
+        };
+        match &trial.fate {
+            Fate::Reported(report) => self.of_report(report),
+            Fate::Broken(report) => self.of_broken(report),
+            Fate::Stopped { ending, stderr, is_in_the_test } => {
+                Some(self.of_stop(*ending, stderr, *is_in_the_test))
+            }
+            Fate::Unbuilt { file, complaint } => {
+                let message = format!(
+                    "{file} does not compile against this code: {}",
+                    first_error(complaint)
+                );
+                error(Cause::TestsDoNotBuild(file.clone()), message, "The compiler said", complaint)
+            }
+            Fate::Twice => {
+                error(Cause::TestIsReportedTwice, Cause::TestIsReportedTwice.to_string(), "", "")
+            }
+            Fate::Missing(said) => error(
+                Cause::TestDoesNotRun,
+                "the test was not run".to_owned(),
+                "The run said",
+                said,
+            ),
+        }
+    }
+
+    fn of_report(&self, report: &Report) -> Option<(Verdict, Failure)> {
+        let said = on_one_line(&report.message);
+        let with_said = |start: &str| {
+            if said.is_empty() { start.to_owned() } else { format!("{start}: {said}") }
+        };
+        let fails_it = Cause::FailsTest(report.test.without_parameters().to_owned());
+        let (verdict, mut failure) = match report.status {
+            Status::Passed if report.credit.is_none_or(|credit| credit >= 1.0) => return None,
+            Status::Passed => (
+                Verdict::WrongAnswer,
+                Failure::new(fails_it, "the test does not give all of its points"),
+            ),
+            Status::Failed => {
+                (Verdict::WrongAnswer, Failure::new(fails_it, with_said("the test fails")))
+            }
+            Status::Skipped => (
+                Verdict::WrongAnswer,
+                Failure::new(Cause::TestIsSkipped, with_said("the test was skipped")),
+            ),
+            Status::TimedOut => (
+                Verdict::TimeLimit,
+                Failure::new(Cause::TooSlow, with_said("the test ran out of its own time")),
+            ),
+            Status::Error if OUT_OF_MEMORY.contains(&&*report.kind) => {
+                self.of_stop(Ending::Over(Limit::Memory), "", true)
+            }
+            Status::Error => (Verdict::RuntimeError, self.of_exception(report, &said)),
+        };
+        let more = if report.message.trim() == said { "" } else { report.message.trim_end() };
+        failure.excerpts.extend(excerpt("The test said", &format!("{more}\n{}", report.trace)));
+        Some((verdict, failure))
+    }
+
+    fn of_exception(&self, report: &Report, said: &str) -> Failure {
+        let innermost_last = syntax::traces_end_innermost(self.bed.program.language());
+        let place = compare::own_line(self.judge.sources, &report.trace, innermost_last)
+            .unwrap_or_default();
+        let kind = text::shorten(&report.kind, 60);
+        let what = if said.is_empty() { kind.clone() } else { format!("{kind} ({said})") };
+        let (cause, message) = if report.reads_input {
+            (
+                Cause::ReadsPastInput,
+                format!("the program reads input, and the test gives none,{place}"),
+            )
+        } else {
+            (Cause::Exception(kind), format!("the test crashed with {what}{place}"))
+        };
+        let message = message.trim_end_matches(',').to_owned();
+        Failure { place, ..Failure::new(cause, message) }
+    }
+
+    fn of_broken(&self, report: &Report) -> Option<(Verdict, Failure)> {
+        let (verdict, mut failure) = self.of_report(report)?;
+        let Test { file, class, .. } = &report.test;
+        if report.reads_input && class.is_empty() {
+            failure.cause = Cause::ReadsWhenImported;
+            failure.message = format!("{READS_WHEN_IMPORTED} (it reads{})", failure.place);
+            failure.message = failure.message.replace(" (it reads)", "");
+        } else {
+            let what = if class.is_empty() {
+                format!("{file} could not be loaded")
+            } else {
+                format!("{class} could not be set up")
+            };
+            failure.message =
+                format!("{what}: {}", failure.message.replacen("the test crashed with ", "", 1));
+        }
+        if let Cause::FailsTest(name) = &mut failure.cause {
+            *name = if class.is_empty() { file.clone() } else { class.clone() };
+        }
+        Some((verdict, failure))
+    }
+
+    fn of_stop(&self, ending: Ending, stderr: &str, is_in_the_test: bool) -> (Verdict, Failure) {
+        let crash = |ending: String| {
+            let failure = compare::describe_crash(
+                self.bed.program.language(),
+                self.judge.sources,
+                stderr,
+                &ending,
+            );
+            (Verdict::RuntimeError, failure)
+        };
+        let (verdict, mut failure) = match ending {
+            Ending::Exit(code) => crash(format!("exit code {code}, before the tests were over")),
+            Ending::Signal(signal) => crash(sandbox::signal_name(signal)),
+            Ending::Over(limit) => {
+                let (verdict, cause) = over_limit(limit);
+                let what = overrun(limit, &self.bed.program.limits(Some(self.group.limits)));
+                (verdict, Failure::new(cause, format!("the program {what}")))
+            }
+        };
+        if !is_in_the_test && self.bed.suite.framework.is_some() {
+            failure.message = format!("while the tests were loaded or set up, {}", failure.message);
+        }
+        failure.stderr = text::excerpt(stderr.as_bytes(), LONGEST_EXCERPT);
+        (verdict, failure)
+    }
+}
