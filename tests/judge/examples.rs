@@ -78,7 +78,7 @@ fn the_query_is_tried_on_other_data() {
 fn the_pytest_example_weighs_its_tests() {
     let Some(config) = python_with("pytest") else { return };
     let lab =
-        graded_with("pytest", &config, &[("sample-right", 100.0), ("sample-keeps-case", 48.0)]);
+        graded_with("pytest", &config, &[("sample-right", 100.0), ("sample-keeps-case", 68.0)]);
     holds(&lab.feedback("sample-keeps-case"), "Upper and lower case are the same word.");
 }
 
