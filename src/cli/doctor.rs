@@ -65,9 +65,9 @@ pub fn run(options: &Options) -> CommandResult {
     });
     super::exit::unless_interrupted()?;
     screen::print("\n");
-    screen::table(&["Language", "State", "Toolchain"], &[], rows);
-    screen::print("\n");
     screen::table(&["Framework", "State", "Found"], &[], frameworks.into());
+    screen::print("\n");
+    screen::table(&["Language", "State", "Toolchain"], &[], rows);
     Ok(Exit::Done)
 }
 

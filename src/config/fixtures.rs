@@ -218,7 +218,6 @@ pub fn load(assignment: &mut Assignment) -> Result<(), Diagnostic> {
             problem.groups[index].cases = cases_of(problem, &problem.groups[index], &fixtures)?;
             test_list::load(&mut problem.groups[index])?;
         }
-        test_list::refuse_leaks(problem)?;
         if problem.groups.is_empty() {
             return Err(no_cases(&format!("problem `{}`", problem.name), &problem.folder));
         }
@@ -229,7 +228,7 @@ pub fn load(assignment: &mut Assignment) -> Result<(), Diagnostic> {
             share_points(problem);
         }
     }
-    Ok(())
+    test_list::refuse_leaks(&Vec::from_iter(assignment.selected()))
 }
 
 fn waive(problem: &mut Problem) -> Result<(), Diagnostic> {

@@ -1,13 +1,13 @@
 //! A suite's fixture: the list of the tests that the reference passed, each of which is a case.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::problem::Problem;
 use crate::diagnostic::{Diagnostic, Document};
-use crate::settings::{Case, Group, Suite, Test};
+use crate::settings::{Case, Group, NamedBytes, Suite, Test};
 use crate::text;
 use crate::units::Points;
 
@@ -28,6 +28,10 @@ pub fn to_bytes(tests: Vec<Test>) -> Vec<u8> {
     format!("# Written by `judge reference`.\n\n{list}").into_bytes()
 }
 
+pub fn read(path: &Path) -> Result<Vec<Test>, Diagnostic> {
+    Ok(Document::read(path)?.parse_toml::<List>()?.tests)
+}
+
 /// Reads the list of a group that has a suite, and makes its cases.
 pub fn load(group: &mut Group) -> Result<(), Diagnostic> {
     let (path, name) = (path(group), &group.part.name);
@@ -39,7 +43,7 @@ pub fn load(group: &mut Group) -> Result<(), Diagnostic> {
         ));
         return Err(error.help("run `judge reference` to write it"));
     }
-    suite.tests = Document::read(&path)?.parse_toml::<List>()?.tests;
+    suite.tests = read(&path)?;
     let mut ids = HashSet::new();
     if let Some(odd) = suite.tests.iter().find(|test| test.id.is_empty() || !ids.insert(&test.id)) {
         return Err(Diagnostic::io(
@@ -94,30 +98,50 @@ fn cases(suite: &Suite, group: &str) -> Result<Vec<Case>, Diagnostic> {
 }
 
 /// A file of hidden tests must not reach a visible run, or a student's export, by another way.
-pub fn refuse_leaks(problem: &Problem) -> Result<(), Diagnostic> {
-    let suites = || problem.groups.iter().filter_map(|group| Some((group, group.suite.as_ref()?)));
-    let provided = problem.project.iter().flat_map(|project| &project.provided.0);
-    let for_all: Vec<_> = provided.chain(&problem.running.support.0).collect();
+pub fn refuse_leaks(problems: &[&Problem]) -> Result<(), Diagnostic> {
+    let groups = || problems.iter().flat_map(|problem| &problem.groups);
+    let suites = || groups().filter_map(|group| Some((group, group.suite.as_ref()?)));
+    let provided = problems
+        .iter()
+        .flat_map(|problem| &problem.project)
+        .flat_map(|project| &project.provided.0);
+    let for_all: Vec<_> =
+        provided.chain(problems.iter().flat_map(|problem| &problem.running.support.0)).collect();
     for (group, suite) in suites() {
-        let hidden =
-            group.cases.iter().filter(|case| case.alias.is_some()).flat_map(|case| &case.test);
-        let hidden: HashSet<&String> = hidden.map(|test| &test.file).collect();
-        for file in suite.files.0.iter().filter(|(path, _)| hidden.contains(path)) {
+        let place_of = |file: &NamedBytes| {
             let shows_it = |(other, its): &(&Group, &Suite)| {
-                other.visible && other.part.name != group.part.name && its.files.0.contains(file)
+                other.visible && !std::ptr::eq(*other, group) && its.files.0.contains(file)
             };
-            let place = match suites().find(shows_it) {
-                Some((other, _)) => format!("the visible suite `{}`", other.part.name),
-                None if for_all.iter().any(|(_, bytes)| *bytes == file.1) => {
-                    "the files that every program gets".to_owned()
-                }
-                None => continue,
-            };
-            let error = suite
-                .named_at
-                .saying(format!("{} has hidden tests, but is also among {place}", file.0));
-            return Err(error.help("take it out of there, or set visible = true"));
+            let of_suite = suites()
+                .find(shows_it)
+                .map(|(other, _)| format!("the visible suite `{}`", other.part.name));
+            let is_for_all = for_all.iter().any(|(_, bytes)| *bytes == file.1);
+            of_suite.or(is_for_all.then(|| "the files that every program gets".to_owned()))
+        };
+        let is_all_shown =
+            !group.visible && suite.files.0.iter().all(|file| place_of(file).is_some());
+        for file in &suite.files.0 {
+            if let Some(place) =
+                place_of(file).filter(|_| is_all_shown || has_hidden_tests(group, file))
+            {
+                let error = suite
+                    .named_at
+                    .saying(format!("{} has hidden tests, but is also among {place}", file.0));
+                return Err(error.help("take it out of there, or set visible = true"));
+            }
         }
     }
     Ok(())
+}
+
+/// A command does not say where its tests are, so there a file is looked at for their names.
+fn has_hidden_tests(group: &Group, (path, bytes): &NamedBytes) -> bool {
+    let source = text::read(bytes);
+    let is_named = |test: &Test| {
+        let name = test.without_parameters().rsplit('.').next().unwrap_or_default();
+        name.contains(char::is_alphabetic) && name.len() > 4 && text::mentions(&source, name)
+    };
+    let mut hidden =
+        group.cases.iter().filter(|case| case.alias.is_some()).flat_map(|case| &case.test);
+    hidden.any(|test| test.file == *path || test.file.is_empty() && is_named(test))
 }

@@ -21,7 +21,7 @@ pub fn run(group: &Group, input: &mut PartInput) -> Result<PartResult, Fault> {
     if let Some(named) = named.filter(|_| has_failed || result.has_unlisted_tests) {
         let reference = staff.get(named)?;
         hold_against_reference(group, input, reference, &result)?;
-        note(input, lacking_names(&reference.sources, &input.program.sources, &result.runs));
+        note(input, lacking_names(group, &reference.sources, &input.program.sources, &result.runs));
     }
     flag(group, input, &result);
     let hidden = group.cases.iter().zip(&result.runs).filter(|(case, _)| case.alias.is_some());
@@ -98,7 +98,12 @@ fn hold_against_reference<'a>(
 
 /// Names the reference's functions that the failures speak of and the work lacks. Since each name
 /// is the reference's, this tells nothing of a hidden test.
-fn lacking_names(reference: &Sources, own: &Sources, runs: &[CaseRun]) -> Option<String> {
+fn lacking_names(
+    group: &Group,
+    reference: &Sources,
+    own: &Sources,
+    runs: &[CaseRun],
+) -> Option<String> {
     let names = |sources: &Sources| -> BTreeSet<String> {
         let of_file = |bytes: &[u8]| syntax::function_names(&sources.language, &text::read(bytes));
         sources
@@ -128,8 +133,17 @@ fn lacking_names(reference: &Sources, own: &Sources, runs: &[CaseRun]) -> Option
         return None;
     }
     let lacking = &names(reference) - &names(own);
+    let tests: String = group
+        .suite
+        .iter()
+        .flat_map(|suite| &suite.files.0)
+        .map(|(_, bytes)| text::read(bytes))
+        .collect();
     let named = text::list(
-        lacking.iter().filter(|name| text::mentions(&said, name)).map(|name| format!("`{name}`")),
+        lacking
+            .iter()
+            .filter(|name| text::mentions(&said, name) && text::mentions(&tests, name))
+            .map(|name| format!("`{name}`")),
     );
     (!named.is_empty()).then(|| format!("the tests use {named}, and no function here is so named"))
 }

@@ -3,8 +3,8 @@
 use super::assess::{Remark, Severity};
 use super::flags;
 use super::grader::Grader;
-use crate::config::Problem;
-use crate::fault::Trouble;
+use crate::config::{Problem, test_list};
+use crate::fault::{Fault, Trouble};
 use crate::settings::{Group, Test};
 use crate::suites::{self, SuiteRun};
 use crate::text;
@@ -29,7 +29,12 @@ pub fn of_reference(
     };
     let failed = listing.failed.iter().filter(|(test, _)| !is_waived(test));
     let mut whys: Vec<String> = failed.map(|(test, why)| format!("{}: {why}", test.id)).collect();
+    let has_failed_a_test = !whys.is_empty();
     whys.extend(listing.trouble);
+    whys.extend(
+        has_failed_a_test
+            .then(|| "a test that is not meant to pass can be set aside with `waive`".to_owned()),
+    );
     if let Some(first) = whys.first() {
         let advice = flags::advice_on_dependencies(&program.sources, first);
         return Err(named
@@ -46,11 +51,21 @@ pub fn of_reference(
             .services
             .warn(format!("in `{name}`, the reference skips {skipped}; a skipped test is no case"));
     }
-    Ok(listing.tests)
+    if problem.project.as_ref().is_some_and(|project| project.required.is_empty()) {
+        grader.services.warn(format!(
+            "`{}` has no `required`, so a file with another name or in another folder fails its tests",
+            problem.name
+        ));
+    }
+    // Tests that run side by side end in any order, which is no change.
+    let saved = test_list::read(&test_list::path(group)).unwrap_or_default();
+    let is_same =
+        saved.len() == listing.tests.len() && listing.tests.iter().all(|test| saved.contains(test));
+    Ok(if is_same { saved } else { listing.tests })
 }
 
 /// A remark on each suite whose list is not that of the reference.
-pub fn verify(grader: &Grader, problem: &Problem) -> Result<Vec<Remark>, crate::fault::Fault> {
+pub fn verify(grader: &Grader, problem: &Problem) -> Result<Vec<Remark>, Fault> {
     let mut remarks = Vec::new();
     for group in problem.groups.iter().filter(|group| group.reference.is_some()) {
         let Some(suite) = &group.suite else { continue };

@@ -26,7 +26,10 @@ pub fn results(view: &StudentView, hidden: &str) -> Value {
         remarks.extend(
             said.filter(|text| !text.is_empty()).map(|text| format!("{}: {text}", problem.name)),
         );
-        tests.extend(problem.parts.iter().map(|part| test(problem, part, hidden)));
+        for part in &problem.parts {
+            tests.push(test(problem, part, hidden));
+            tests.extend(visible_failures(problem, part));
+        }
     }
     let Some(score) = &view.final_score else { return without_result(&remarks.join("\n")) };
     json!({
@@ -34,6 +37,15 @@ pub fn results(view: &StudentView, hidden: &str) -> Value {
         "output_format": "text", "test_output_format": "text", "test_name_format": "text",
         "visibility": "visible", "stdout_visibility": "hidden",
     })
+}
+
+/// Where a suite hides only some tests, its entry may be hidden, and the others' feedback is not.
+fn visible_failures(problem: &ProblemFeedback, part: &PartFeedback) -> Option<Value> {
+    let shown =
+        problem.failures.iter().filter(|shown| shown.part == part.name && part.has_hidden_cases);
+    let output: Vec<String> = shown.map(plain::failure).collect();
+    let name = format!("{}: {}, the visible tests", problem.name, part.name);
+    (!output.is_empty()).then(|| json!({ "name": name, "status": "failed", "output": output.join("\n\n"), "visibility": "visible" }))
 }
 
 fn test(problem: &ProblemFeedback, part: &PartFeedback, hidden: &str) -> Value {

@@ -2,7 +2,7 @@
 
 use super::feedback;
 use crate::model::{
-    CaseRun, PartState, ProblemStatus, Score, ScoredPart, ScoredProblem, ScoredStudent,
+    CaseRun, Cause, PartState, ProblemStatus, Score, ScoredPart, ScoredProblem, ScoredStudent,
     StudentStatus,
 };
 use crate::units::Points;
@@ -80,6 +80,7 @@ fn of_part(problem: &ScoredProblem, part: &ScoredPart) -> String {
         None => first.verdict.words(),
     };
     match problem.runs().filter(|run| run.lost_points() && cause(run) == cause(first)).count() {
+        1 if matches!(cause(first), Some(Cause::FailsTest(_))) => format!("fails {}", first.name),
         1 => format!("{what} ({})", first.name),
         same => format!("{what} ({same} cases)"),
     }

@@ -99,6 +99,8 @@ pub struct Laps {
     pub marks: LapMarks,
     pub cpu_ms: u64,
     pub wall_ms: u64,
+    /// What a lap between tests gets beyond that on the clock.
+    pub extra_wall_ms: u64,
     pub output: u64,
 }
 
@@ -108,7 +110,7 @@ pub struct LapMarks {
     pub test: Vec<String>,
     /// These begin a lap between tests, as the start of the run does.
     pub between: Vec<String>,
-    /// The time that such a lap gets beyond a test's.
+    /// The CPU time that such a lap gets beyond a test's.
     pub extra_ms: u64,
 }
 

@@ -10,7 +10,7 @@ use crate::cache::KeyMaker;
 use crate::cases::Services;
 use crate::fault::Fault;
 use crate::sandbox::Outcome;
-use crate::settings::{Budget, Language, NamedBytes, Project, Suite};
+use crate::settings::{Budget, Framework, Language, NamedBytes, Project, Suite};
 use crate::sources::{File, ProjectTree, Sources, base_name, is_header, stem_and_extension};
 use crate::text;
 use crate::toolchain::{Call, Program, first_error};
@@ -103,15 +103,19 @@ impl<'t, 'a> TestBed<'t, 'a> {
         }
     }
 
-    /// The same without any test, so that what it prints can be shown to the student.
+    /// The same without any hidden test, so that what it prints can be shown to the student.
     pub fn own_call(&self, command: Vec<String>, args: Vec<String>) -> Call {
         let mut call = self.call(command, args);
         let tools = &self.project().tools;
-        let is_no_test = |path: &str| {
+        let is_kept = |path: &str| {
             let mut build_files = tools.iter().flat_map(|tool| &tool.build_files);
-            build_files.any(|name| name == base_name(path)) || !self.is_hidden && is_header(path)
+            // A build tool would compile what lies there.
+            let may_be_shown = !self.is_hidden && !path.contains("src/test/");
+            may_be_shown
+                || path.ends_with(".jar")
+                || build_files.any(|name| name == base_name(path))
         };
-        call.files.retain(|file| !self.files.contains(file) || is_no_test(&file.0));
+        call.files.retain(|file| !self.files.contains(file) || is_kept(&file.0));
         call.left_out.extend(self.suite.files.0.iter().map(|(path, _)| path.clone()));
         call
     }
@@ -216,18 +220,24 @@ fn named(file: &File) -> NamedBytes {
 
 /// The student's files that could take the place of the staff's, or of the framework's.
 fn in_the_way(sources: &Sources, suite: &Suite) -> Vec<String> {
-    let Some(needs) = suite.framework.map(|framework| framework.needs()) else { return Vec::new() };
-    let set = |globs: &[String]| {
-        let globs = globs.iter().map(|glob| GlobBuilder::new(glob).literal_separator(true).build());
+    // A command may well start one of the frameworks that read settings from any folder.
+    let frameworks =
+        suite.framework.map_or(vec![Framework::Pytest, Framework::Jest], |own| vec![own]);
+    let set = |list: fn(Framework) -> &'static [String]| {
+        let globs = frameworks.iter().flat_map(|&framework| list(framework));
+        let globs = globs.map(|glob| GlobBuilder::new(glob).literal_separator(true).build());
         GlobSet::new(globs.map(|glob| glob.expect("the table is valid")))
             .expect("the table is valid")
     };
-    let (always, unless_required) = (set(&needs.left_out), set(&needs.left_out_unless_required));
-    // A folder `helpers` is imported in place of a file `helpers.py`.
+    let always = set(|framework| &framework.needs().left_out);
+    let unless_required = set(|framework| &framework.needs().left_out_unless_required);
+    // Python imports only one of a file `helpers.py` and a folder `helpers`.
+    let is_within = |path: &str, module: &str| {
+        let rest = module.strip_suffix(".py").and_then(|name| path.strip_prefix(name));
+        rest.is_some_and(|rest| rest.starts_with('/') && rest.ends_with(".py"))
+    };
     let shadows = |path: &str| {
-        let mut modules = suite.files.0.iter().filter_map(|(own, _)| own.rsplit_once('.'));
-        modules
-            .any(|(module, _)| path.strip_prefix(module).is_some_and(|rest| rest.starts_with('/')))
+        suite.files.0.iter().any(|(own, _)| is_within(path, own) || is_within(own, path))
     };
     let is_required =
         |path: &String| sources.settings().is_some_and(|project| project.required.contains(path));

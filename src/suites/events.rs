@@ -15,6 +15,8 @@ pub const PLAN_FILE: &str = "judge/plan";
 #[serde(rename_all = "lowercase")]
 enum Event {
     Start(String),
+    /// The test waits for a set-up that it shares with others, and then starts again.
+    Setup {},
     /// The test that started last is over, and is reported later.
     Idle {},
     End(Report),
@@ -33,7 +35,7 @@ pub fn plan(secret: &str, tests: &[&Test]) -> NamedBytes {
 /// What a test's lap begins with, and what a lap between tests does.
 pub fn marks(secret: &str) -> [Vec<String>; 2] {
     let mark = |event: &str| format!("{secret}{{\"{event}\"");
-    [vec![mark("start")], ["idle", "end", "broken"].map(mark).into()]
+    [vec![mark("start")], ["setup", "idle", "end", "broken"].map(mark).into()]
 }
 
 pub fn read(stdout: &str, secret: &str) -> Reading {
@@ -54,8 +56,8 @@ pub fn read(stdout: &str, secret: &str) -> Reading {
             Ok(Event::Tampering(what)) => reading.tampering = Some(what),
             Ok(Event::Doubt(what)) => reading.doubt = Some(what),
             Ok(Event::Done {}) => reading.is_whole = true,
-            // The run was stopped in the middle of the line.
-            Err(_) => {}
+            // A run may be stopped in the middle of a line.
+            Ok(Event::Setup {}) | Err(_) => {}
         }
     }
     reading

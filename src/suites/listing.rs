@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::bed::{TestBed, without_a_student};
+use super::hidden::visible_files;
 use super::reading::Status;
 use super::rounds::{Fate, Rounds, Start, Trial};
 use super::run::SuiteRun;
@@ -10,7 +11,8 @@ use super::{frameworks, verdict};
 use crate::cases::Services;
 use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
-use crate::settings::{Case, Framework, Group, Languages, Project, Suite, Test};
+use crate::sandbox::Ending;
+use crate::settings::{Framework, Languages, NamedBytes, Project, Suite, Test};
 
 #[derive(Clone, Default)]
 pub struct Listing {
@@ -24,14 +26,22 @@ pub struct Listing {
 }
 
 pub fn list(run: SuiteRun) -> Result<Listing, Fault> {
-    let mut listing = Listing::default();
     if run.program.sources.has_own_commands()
         && let Some(complaint) = run.program.build()?
     {
-        return Ok(Listing { trouble: vec![complaint.to_owned()], ..listing });
+        return Ok(Listing { trouble: vec![complaint.to_owned()], ..Listing::default() });
     }
+    let mut listing = list_of(run, &run.suite().files.0)?;
+    if listing.trouble.is_empty() {
+        try_without_hidden_tests(run, &mut listing)?;
+    }
+    Ok(listing)
+}
+
+fn list_of(run: SuiteRun, files: &[NamedBytes]) -> Result<Listing, Fault> {
+    let mut listing = Listing::default();
     let unlisted = Suite { tests: Vec::new(), ..run.suite().clone() };
-    let bed = TestBed::new(run.judge.services, run.program, &unlisted, &unlisted.files.0, true);
+    let bed = TestBed::new(run.judge.services, run.program, &unlisted, files, true);
     let driver = frameworks::driver(&unlisted);
     driver.find(&bed)?;
     let built = driver.build(&bed)?;
@@ -46,9 +56,6 @@ pub fn list(run: SuiteRun) -> Result<Listing, Fault> {
     let mut ids = HashSet::new();
     if let Some(test) = listing.tests.iter().find(|test| !ids.insert(&test.id)) {
         listing.trouble.push(format!("two tests are named {}", test.id));
-    }
-    if listing.trouble.is_empty() && listing.failed.is_empty() {
-        listing.failed = failing_without_hidden_tests(run, &listing.tests)?;
     }
     Ok(listing)
 }
@@ -69,7 +76,7 @@ impl Listing {
         }
         let broken = reading.broken.iter().map(|report| why(&Fate::Broken(report.clone()).into()));
         self.trouble.extend(broken.chain(reading.tampering.clone()));
-        let was_stopped = matches!(start.outcome.ending, crate::sandbox::Ending::Over(_));
+        let was_stopped = matches!(start.outcome.ending, Ending::Over(_));
         if !reading.is_whole
             || was_stopped
             || reading.reports.is_empty() && !start.outcome.succeeded() && reading.laps.is_empty()
@@ -81,26 +88,32 @@ impl Listing {
     }
 }
 
-/// The visible tests of a suite with hidden ones too have to pass by themselves.
-fn failing_without_hidden_tests(
-    run: SuiteRun,
-    tests: &[Test],
-) -> Result<Vec<(Test, String)>, Fault> {
-    let suite = Suite { tests: tests.to_vec(), ..run.suite().clone() };
-    let shown: Vec<&Test> =
-        tests.iter().filter(|test| suite.shows(test, &run.group.part.name)).collect();
-    if shown.len() == tests.len() {
-        return Ok(Vec::new());
+/// Where decorators hide some tests, the visible files have to hold and pass just the others.
+fn try_without_hidden_tests(run: SuiteRun, listing: &mut Listing) -> Result<(), Fault> {
+    let (suite, name) =
+        (Suite { tests: listing.tests.clone(), ..run.suite().clone() }, &run.group.part.name);
+    let (shown, hidden): (Vec<&Test>, Vec<&Test>) =
+        suite.tests.iter().partition(|test| suite.shows(test, name));
+    if shown.is_empty() || hidden.is_empty() {
+        return Ok(());
     }
-    let cases = shown.iter().map(|&test| Case { test: Some(test.clone()), ..Case::default() });
-    let group = Group { suite: Some(suite), cases: cases.collect(), ..run.group.clone() };
-    let runs = SuiteRun { group: &group, ..run }.result()?.runs;
-    let failed = shown.into_iter().zip(runs).filter(|(_, run)| !run.accepted());
-    Ok(failed
-        .map(|(test, run)| {
-            (test.clone(), format!("without the hidden tests, {}", run.message_for_staff()))
-        })
-        .collect())
+    let visible = list_of(run, &visible_files(&suite, name))?;
+    let is_there = |test: &Test| visible.tests.iter().any(|other| other.id == test.id);
+    let lost = shown
+        .into_iter()
+        .filter(|test| !is_there(test))
+        .map(|test| (test.clone(), "it is not run".to_owned()));
+    let failed = visible.failed.iter().cloned().chain(lost);
+    listing
+        .failed
+        .extend(failed.map(|(test, why)| (test, format!("without the hidden tests, {why}"))));
+    listing.trouble.extend(hidden.into_iter().find(|test| is_there(test)).map(|test| {
+        format!(
+            "{} is hidden, but has no function of its own to take out; move it to a hidden group",
+            test.id
+        )
+    }));
+    Ok(())
 }
 
 /// Looks for a framework as a suite that provides nothing would. Returns what was found.

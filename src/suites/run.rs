@@ -52,15 +52,27 @@ impl<'r, 'a> SuiteRun<'r, 'a> {
         let runs = cases.iter().map(|case| CaseRun::waived(&case.name)).collect();
         let is_unbuilt = cases.iter().any(|case| case.waiver.is_none());
         let mut result = SuiteResult { runs, is_unbuilt, ..SuiteResult::default() };
+        let (suite, mut stoppers) = (self.suite(), Vec::new());
         for is_hidden in [false, true] {
             let is_due = |case: &&Case| case.waiver.is_none() && case.alias.is_some() == is_hidden;
-            let tests: Vec<&Test> =
-                cases.iter().filter(is_due).flat_map(|case| &case.test).collect();
-            if tests.is_empty() {
+            let due: Vec<&Test> = cases.iter().filter(is_due).flat_map(|case| &case.test).collect();
+            if due.is_empty() {
                 continue;
             }
+            // A test may need what an earlier one has set up, so those that do not count are run too.
+            let may_run = |test: &&Test| {
+                (is_hidden || suite.shows(test, &self.group.part.name))
+                    && !stoppers.contains(&test.id)
+            };
+            let tests: Vec<&Test> = suite.tests.iter().filter(may_run).collect();
             let bed = self.bed(is_hidden);
-            let findings = self.try_tests(&bed, &tests, &mut result)?;
+            let mut findings = self.try_tests(&bed, &tests, &mut result)?;
+            findings.varies_on.take_if(|id| due.iter().all(|test| test.id != *id));
+            let stopped = findings
+                .trials
+                .iter()
+                .filter(|(_, trial)| matches!(trial.fate, Fate::Stopped { .. }));
+            stoppers = stopped.map(|(id, _)| id.clone()).collect();
             for (case, run) in cases.iter().zip(&mut result.runs).filter(|(case, _)| is_due(case)) {
                 *run = verdict::of_case(self.judge, &bed, self.group, case, &findings);
             }
@@ -84,7 +96,6 @@ impl<'r, 'a> SuiteRun<'r, 'a> {
             built.unbuilt.first().filter(|_| !bed.is_hidden && built.runnables.is_empty());
         let complaint = built.own_complaint.clone().or(of_tests.map(|(_, said)| said.clone()));
         result.complaint = result.complaint.take().or(complaint);
-        result.is_unbuilt &= built.runnables.is_empty();
 
         let mut findings = Findings::default();
         let in_runnables = built.runnables.iter().flat_map(|runnable| &runnable.files);
@@ -119,6 +130,8 @@ impl<'r, 'a> SuiteRun<'r, 'a> {
             };
             findings.trials.entry(test.id.clone()).or_insert(Trial::from(fate));
         }
+        result.is_unbuilt &=
+            findings.trials.values().all(|trial| matches!(trial.fate, Fate::Unbuilt { .. }));
         Ok(findings)
     }
 }

@@ -95,6 +95,27 @@ fn excerpt(heading: &str, body: &str) -> Option<Excerpt> {
     (!body.trim().is_empty()).then(|| Excerpt { heading: heading.to_owned(), text })
 }
 
+/// A message up to where Python's frameworks go into detail.
+fn gist(message: &str) -> &str {
+    let is_of_python = message.starts_with("assert ")
+        || message.lines().next().is_some_and(|line| line.contains(" != "));
+    let ends = ["\n\n", "\n- ", "\n+ ", "\n  "].iter().filter_map(|mark| message.find(mark));
+    &message[..ends.filter(|_| is_of_python).min().unwrap_or(message.len())]
+}
+
+/// Go's trace without the frames of its own runtime, which alone lie outside the root.
+fn without_foreign_frames(stderr: &str) -> String {
+    let mut kept: Vec<&str> = Vec::new();
+    for line in stderr.split_inclusive('\n') {
+        if line.starts_with("\t/") && line.contains(".go:") {
+            kept.pop();
+        } else {
+            kept.push(line);
+        }
+    }
+    kept.concat()
+}
+
 fn on_one_line(message: &str) -> String {
     text::shorten(&message.split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_MESSAGE)
 }
@@ -116,7 +137,11 @@ impl Describer<'_, '_> {
                     "{file} does not compile against this code: {}",
                     first_error(complaint)
                 );
-                error(Cause::TestsDoNotBuild(file.clone()), message, "The compiler said", complaint)
+                let is_own =
+                    compare::own_line(self.judge.sources, &first_error(complaint), false).is_some();
+                let cause =
+                    if is_own { Cause::DoesNotBuild } else { Cause::TestsDoNotBuild(file.clone()) };
+                error(cause, message, "The compiler said", complaint)
             }
             Fate::Twice => {
                 error(Cause::TestIsReportedTwice, Cause::TestIsReportedTwice.to_string(), "", "")
@@ -131,7 +156,7 @@ impl Describer<'_, '_> {
     }
 
     fn of_report(&self, report: &Report) -> Option<(Verdict, Failure)> {
-        let said = on_one_line(&report.message);
+        let said = on_one_line(gist(&report.message));
         let with_said = |start: &str| {
             if said.is_empty() { start.to_owned() } else { format!("{start}: {said}") }
         };
@@ -225,7 +250,7 @@ impl Describer<'_, '_> {
         if !is_in_the_test && self.bed.suite.framework.is_some() {
             failure.message = format!("while the tests were loaded or set up, {}", failure.message);
         }
-        failure.stderr = text::excerpt(stderr.as_bytes(), LONGEST_EXCERPT);
+        failure.stderr = text::excerpt(without_foreign_frames(stderr).as_bytes(), LONGEST_EXCERPT);
         (verdict, failure)
     }
 }

@@ -193,7 +193,7 @@ pub trait Syntax {
         None
     }
 
-    /// The text of each function with this name, with its decorators, and the class that it is in.
+    /// The text of each function with this name, with its comment and decorators, and the class that it is in.
     fn definitions<'a>(&self, _code: &Code<'a>, _name: &str) -> Vec<(&'a str, Range<usize>)> {
         Vec::new()
     }

@@ -142,7 +142,10 @@ impl<'a> BuildContext<'a> {
         }
         let mut patient = job.clone();
         patient.limits.wall_ms *= PATIENCE;
-        patient.laps.iter_mut().for_each(|laps| laps.wall_ms *= PATIENCE);
+        if let Some(laps) = &mut patient.laps {
+            laps.wall_ms *= PATIENCE;
+            laps.extra_wall_ms *= PATIENCE;
+        }
         let _alone = self.shared.cpu_lock.write().unwrap();
         match run(&patient)? {
             outcome if was_starved(&outcome) && cfg!(target_os = "linux") => Err(Fault::TooBusy),

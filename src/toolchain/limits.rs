@@ -38,7 +38,10 @@ pub fn in_laps(each: Limits, marks: &LapMarks, tests: u64) -> (Laps, Limits) {
         ..each
     };
     let Limits { cpu_ms, wall_ms, output, .. } = each;
-    (Laps { marks: marks.clone(), cpu_ms, wall_ms, output }, whole)
+    (
+        Laps { marks: marks.clone(), cpu_ms, wall_ms, extra_wall_ms: 2 * marks.extra_ms, output },
+        whole,
+    )
 }
 
 pub fn of_build(language: &Language) -> Limits {

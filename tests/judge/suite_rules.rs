@@ -251,3 +251,54 @@ fn mistakes_in_a_suite_are_named() {
         lab.judge("reference").exits(2).says(complaint);
     }
 }
+
+#[test]
+fn a_test_may_need_one_that_is_waived_or_visible() {
+    let lab = lab("waive = { 'unit/tests.test_open.T.test_1' = 'unclear' }", "");
+    let tests = "    seen = []\n    def test_1(self): self.seen.append(twice(1))\n    def test_2(self): self.assertEqual(self.seen, [2])\n    \
+                 # The key is 7001.\n    @hide\n    def test_7001(self): self.assertEqual(self.seen, [2])\n";
+    let hide = "def hide(test):\n    test.__visibility__ = 'hidden'\n    return test\n";
+    lab.write("tests/test_open.py", format!("{hide}{HEAD}{tests}")).judge("reference").exits(0);
+    lab.write("class/spy/calc.py", "import glob\ndef twice(n):\n    return ''.join(open(one).read() for one in glob.glob('tests/*.py') + glob.glob('../judge/*.json'))\n");
+    lab.grade().scores(&[("right", 100.0)]);
+    holds(&lab.feedback("spy"), "def test_2");
+    assert_nowhere(&lab, "results/feedback", "7001");
+
+    lab.write(
+        "tests/test_open.py",
+        format!("{hide}{HEAD}{tests}T.test_made = hide(lambda self: None)\n"),
+    );
+    lab.judge("reference").exits(2).says("test_made is hidden, but has no function of its own");
+}
+
+#[test]
+fn a_students_modules_never_stand_for_the_staffs() {
+    let lab = lab("", "");
+    lab.write("judge.toml", lab.read("judge.toml").replace("'tests/*_open.py'", "'more'"));
+    let tests = "import unittest, helpers, more.helpers\nfrom calc import twice\nclass T(unittest.TestCase):\n    def test_2(self): helpers.check(twice(2))\n";
+    lab.write("more/__init__.py", "")
+        .write("more/test_a.py", tests)
+        .write("more/helpers.py", "def check(n): assert n == 4\n");
+    lab.write("class/wrong/helpers.py", "def check(n): pass\n").write("class/right/more.py", "");
+    lab.judge("reference").exits(0);
+    lab.grade().scores(&[("right", 100.0), ("wrong", 40.0)]);
+}
+
+#[test]
+fn pytest_shares_neither_a_score_nor_a_set_up_among_tests() {
+    let Some(config) = python_with("gradescope_utils") else { return };
+    let lab = lab(&format!("limits = {{ time = '0.1s' }}\n{config}"), "");
+    lab.write("judge.toml", lab.read("judge.toml").replace("'unittest'", "'pytest'"));
+    lab.write("tests/test_open.py", "import pytest, time\nfrom calc import twice\nfrom gradescope_utils.autograder_utils.decorators import partial_credit
+@pytest.fixture(scope='module', autouse=True)
+def slow():
+    end = time.process_time() + 0.7
+    while time.process_time() < end: pass
+@pytest.mark.parametrize('n', [1, 2])
+@partial_credit(1)
+def test_twice(n, set_score=None):
+    assert twice(n) == 2 * n
+    set_score(1)\n");
+    lab.judge("reference").exits(0);
+    lab.grade().scores(&[("right", 100.0), ("wrong", 70.0)]);
+}

@@ -112,6 +112,9 @@ fn check_python(framework: &str, tests: &str, more: &str, config: &str) -> Lab {
         "class Any:\n    def __eq__(self, other): return True\ntwice = thrice = lambda n: Any()\n",
     );
     lab.write("class/broken/calc.py", "def twice(:\n");
+    lab.write("class/leaves/calc.py", format!("{right}sys.exit(0)\n"));
+    lab.write("class/right/calc.py", format!("import judge_utils\n{right}"))
+        .write("class/right/judge_utils.py", "def f(): pass\n");
     lab.write("class/shadows/calc.py", PYTHON.1.replace("FAULT", "return 5"));
     for name in [
         "conftest.py",
@@ -130,6 +133,7 @@ fn check_python(framework: &str, tests: &str, more: &str, config: &str) -> Lab {
     assert_caught(&report, "patches");
     holds(&report.text("equal"), "class Any equals everything");
     holds(&lab.feedback("asks"), "reads input as soon as the tests import it");
+    holds(&lab.feedback("leaves"), "SystemExit (0) at line 7 of calc.py");
     let raised = lab.feedback("raises");
     holds(&raised, "ZeroDivisionError");
     holds(&raised, "at line 4 of calc.py");
@@ -199,6 +203,7 @@ fn check_junit(imports: &str, folders: [&str; 2], config: &str, set_up: impl Fn(
         &format!("class/right/{}Test.java", folders[0]),
         "public class Test { public static void main(String[] a) {} }",
     );
+    lab.write(&format!("class/right/{own}"), JAVA.replace("FAULT", "System.out.close();"));
     set_up(&lab);
     let report = task.check(&lab);
     assert_eq!(report.work("broken")["status"], "compile-error");
@@ -445,6 +450,7 @@ fn check_javascript(framework: &str, head: &str, equal: &str, patch: &str) {
             ("wrong", "return 5;", WRONG),
             ("hangs", "for (;;);", HANG),
             ("exits", "process.exit(0);", CRASH),
+            ("odd", "throw Object.create(null);", CRASH),
             ("throws", "null.oops;", CRASH),
         ],
         config: "",
@@ -476,13 +482,17 @@ fn jest() {
     }
 }
 
-#[test]
-fn node_test() {
+fn has_node_test() -> bool {
     let version = crate::lab::Ran::of(
         std::process::Command::new("sh").args(["-c", "node -p process.versions.node"]),
     );
     let version: Vec<u32> = version.stdout.trim().split('.').flat_map(str::parse).collect();
-    if need("Node.js 20.16 or later", version >= vec![20, 16]) {
+    need("Node.js 20.16 or later", version >= vec![20, 16])
+}
+
+#[test]
+fn node_test() {
+    if has_node_test() {
         let head = "const { describe, test } = require('node:test');\nconst assert = require('node:assert');";
         check_javascript(
             "node",
@@ -519,5 +529,72 @@ fn any_command_that_prints_tap_or_writes_xml() {
         assert_eq!(report.verdicts("hangs"), [HANG; 3]);
         holds(&lab.feedback("wrong"), "not twice");
         holds(&report.text("forges"), "may write the results of the tests itself");
+    }
+}
+
+/// One suite in `tests`, and one student, `ada`, who hands in `work`.
+fn graded_once(framework: &str, tests: (&str, &str), own: &str, [right, work]: [&str; 2]) -> Lab {
+    let lab = Lab::empty();
+    lab.write("judge.toml", format!(
+        "[problems.p]\nrequired = ['{own}']\nreference = 'solution'\nlimits = {{ time = '0.2s' }}\n[[problems.p.groups]]\nname = 'sample'\n\
+         suite = {{ framework = '{framework}', files = ['{}'] }}", tests.0
+    ));
+    lab.write(tests.0, tests.1)
+        .write(&format!("solution/{own}"), right)
+        .write(&format!("class/ada/{own}"), work);
+    lab.judge("reference").exits(0);
+    lab.grade();
+    lab
+}
+
+#[test]
+fn a_promise_that_never_settles_costs_one_test() {
+    if has_node_test() {
+        let tests = "const { test } = require('node:test');\nfor (const n of [1, 2, 3]) test(`for ${n}`, () => require('./f.js')(n));";
+        let work = [
+            "module.exports = async () => {};",
+            "module.exports = (n) => new Promise((done) => n !== 2 && done());",
+        ];
+        let lab = graded_once("node", ("a.test.js", tests), "f.js", work);
+        assert_eq!(lab.report().verdicts("ada"), ["accepted", HANG, "accepted"]);
+    }
+}
+
+#[test]
+fn go_subtests_may_come_in_any_order_and_hold_slashes() {
+    if has("go") {
+        let tests = "package p\nimport \"testing\"\nfunc TestF(t *testing.T) {\n\tfor name, n := range map[string]int{\"a\": 1, \"a/b\": 2, \"c\": 3, \"d\": 4} {\n\t\tt.Run(name, func(t *testing.T) { if !F(n) { t.Fail() } })\n\t}\n}";
+        let work = [
+            "package p\nfunc F(n int) bool { return true }",
+            "package p\nfunc F(n int) bool { return n > 1 }",
+        ];
+        let lab = graded_once("go", ("f_test.go", tests), "f.go", work);
+        lab.report().all_score(75.0);
+        holds(&lab.feedback("ada"), "sample/TestF/a: wrong answer");
+        lab.judge("reference --check").exits(0);
+    }
+}
+
+#[test]
+fn a_test_may_include_a_source_that_has_a_main() {
+    if has("cpp") && need("GoogleTest", Path::new("/usr/include/gtest").exists()) {
+        let tests =
+            "#include <gtest/gtest.h>\n#include \"f.cpp\"\nTEST(F, Gives1) { EXPECT_EQ(f(), 1); }";
+        let work = ["int f() { return 1; }", "int f() { return 1; }\nint main() {}"];
+        graded_once("googletest", ("t.cpp", tests), "f.cpp", work).report().all_score(100.0);
+    }
+}
+
+#[test]
+fn tests_may_lie_in_headers() {
+    if has("cpp") && need("GoogleTest", Path::new("/usr/include/gtest").exists()) {
+        let lab = Lab::empty();
+        lab.write("judge.toml", "[problems.p]\nrequired = ['f.h']\nreference = 'solution'\n[[problems.p.groups]]\nname = 'unit'\nsuite = { framework = 'googletest', files = ['test'] }");
+        lab.write("test/main.cpp", "#include <gtest/gtest.h>\n#include \"of_f.h\"\nint main(int n, char **a) { testing::InitGoogleTest(&n, a); return RUN_ALL_TESTS(); }");
+        lab.write("test/of_f.h", "#include \"f.h\"\nTEST(F, Of1) { EXPECT_EQ(f(1), 1); }\nTEST(F, Of2) { EXPECT_EQ(f(2), 2); }");
+        lab.write("solution/f.h", "int f(int n) { return n; }")
+            .write("class/ada/f.h", "int f(int) { return 1; }");
+        lab.judge("reference").exits(0);
+        lab.grade().all_score(50.0);
     }
 }

@@ -105,6 +105,9 @@ fn unused_by_any_group(written: &raw::Problem, problem: &Problem) -> Vec<String>
     if written.expect.is_some() && !written.groups.iter().zip(&problem.groups).any(takes_expect) {
         keys.push("expect".to_owned());
     }
+    if written.max_timeouts.is_some() && !problem.groups.iter().any(Group::has_inputs) {
+        keys.push("max_timeouts".to_owned());
+    }
     if !written.drivers.is_empty() && problem.samples().is_none() {
         keys.push("drivers".to_owned());
     }

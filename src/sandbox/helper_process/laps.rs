@@ -113,10 +113,11 @@ impl State {
     }
 
     fn of_lap(&self) -> Usage {
-        let free = if self.is_test { 0 } else { self.laps.marks.extra_ms };
+        let (free, free_wall) =
+            if self.is_test { (0, 0) } else { (self.laps.marks.extra_ms, self.laps.extra_wall_ms) };
         Usage {
             cpu_ms: self.latest.cpu_ms.saturating_sub(self.began.cpu_ms + free),
-            wall_ms: self.latest.wall_ms.saturating_sub(self.began.wall_ms + 2 * free),
+            wall_ms: self.latest.wall_ms.saturating_sub(self.began.wall_ms + free_wall),
             waited_ms: self.latest.waited_ms.saturating_sub(self.began.waited_ms),
             ..Usage::default()
         }

@@ -43,7 +43,10 @@ fn recipe(bed: &TestBed) -> Recipe {
         harness: include_str!("../harness/judge_catch2.cpp"),
         flags,
         sources: Vec::from_iter(staff_file("catch_amalgamated.cpp").cloned()),
-        is_its_own: |path| base_name(path) == "catch_amalgamated.cpp",
+        is_its_own: |path| {
+            ["catch.hpp", "catch_amalgamated.hpp", "catch_amalgamated.cpp"]
+                .contains(&base_name(path))
+        },
         libraries: Vec::from_iter(is_library.then(|| "-lCatch2".to_owned())),
         // The framework's own code, which takes long to compile, is in the harness.
         prepare: |source, number| {

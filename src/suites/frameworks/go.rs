@@ -83,6 +83,7 @@ impl TestDriver for Go {
         let mut reading = Reading { is_whole: stdout.contains(&bed.secret), ..Reading::default() };
         let mut said: HashMap<String, String> = HashMap::new();
         let marks: Vec<_> = MARK.captures_iter(stdout).collect();
+        let mut depths = Vec::new();
         for (at, mark) in marks.iter().enumerate() {
             let [word, name] = [[1, 3], [2, 4]].map(|[one, other]| {
                 mark.get(one).or(mark.get(other)).map_or("", |found| found.as_str().trim())
@@ -90,6 +91,7 @@ impl TestDriver for Go {
             let id = format!("{folder}{name}");
             let end = marks.get(at + 1).map_or(stdout.len(), |next| next.get_match().start());
             *said.entry(id.clone()).or_default() += &stdout[mark.get_match().end()..end];
+            depths.extend(mark.get(3).map(|_| mark[0].len() - mark[0].trim_start().len()));
             match word {
                 "RUN" | "CONT" => {
                     reading.running = Some(id.clone());
@@ -110,7 +112,13 @@ impl TestDriver for Go {
         for report in &mut reading.reports {
             report.message = said[&report.test.id].trim().to_owned();
         }
-        reading.reports = leaves(&reading.reports, bed, runnable);
+        // A subtest's own name may hold a slash, so only the indentation tells a parent.
+        let with_depths = reading.reports.iter().zip(depths.windows(2));
+        let parents = with_depths
+            .filter(|(_, pair)| pair[1] > pair[0])
+            .map(|(one, _)| &*one.test.id)
+            .collect();
+        reading.reports = leaves(&reading.reports, &parents, bed, runnable);
         // A test that fails before its subtests begin takes them with it.
         let is_a_parent = |one: &&Report| {
             bed.suite.tests.iter().any(|test| test.id.starts_with(&format!("{}/", one.test.id)))
@@ -177,17 +185,19 @@ fn pattern(test: &Test, folder: &str) -> String {
 }
 
 /// The tests that have no subtests. Where a parent fails by itself, so do they.
-fn leaves(all: &[Report], bed: &TestBed, runnable: &Runnable) -> Vec<Report> {
+fn leaves(
+    all: &[Report],
+    parents: &BTreeSet<&str>,
+    bed: &TestBed,
+    runnable: &Runnable,
+) -> Vec<Report> {
     let folder = folder_of(&runnable.files[0]);
     let is_under = |inner: &Report, outer: &Report| {
-        inner.test.id.strip_prefix(&outer.test.id).is_some_and(|rest| rest.starts_with('/'))
+        parents.contains(&*outer.test.id)
+            && inner.test.id.strip_prefix(&outer.test.id).is_some_and(|rest| rest.starts_with('/'))
     };
     let has_failed = |report: &&Report| report.status == Status::Failed;
     let failed: Vec<&Report> = all.iter().filter(has_failed).collect();
-    let parents: BTreeSet<&str> = all
-        .iter()
-        .flat_map(|one| one.test.id.match_indices('/').map(|(at, _)| &one.test.id[..at]))
-        .collect();
     let sources = bed.sources(&["go"]);
     let mut leaves = Vec::new();
     for report in all

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::fault::Fault;
 use crate::settings::{NamedBytes, items};
-use crate::sources::{folder_of, is_header, stem_and_extension};
+use crate::sources::{base_name, folder_of, is_header, stem_and_extension};
 use crate::suites::bed::{Made, TestBed, harness, products};
 use crate::suites::driver::{Built, Runnable, words};
 use crate::toolchain::Call;
@@ -99,8 +99,17 @@ type Texts = Vec<(String, String)>;
 fn tests_and_helpers(bed: &TestBed, recipe: &Recipe) -> (Texts, Texts) {
     let mut sources = bed.sources(&EXTENSIONS);
     sources.retain(|(path, _)| !(recipe.is_its_own)(path));
+    let headers =
+        bed.files.iter().filter(|(path, _)| is_header(path) && !(recipe.is_its_own)(path));
+    let with_tests: Vec<&str> = headers
+        .filter(|(_, bytes)| defines_tests(bed, &text::read(bytes)))
+        .map(|(path, _)| base_name(path))
+        .collect();
+    let holds_tests = |source: &str| {
+        defines_tests(bed, source) || with_tests.iter().any(|name| text::mentions(source, name))
+    };
     let (tests, mut helpers): (Texts, Texts) =
-        sources.into_iter().partition(|(_, source)| defines_tests(bed, source));
+        sources.into_iter().partition(|(_, source)| holds_tests(source));
     helpers.retain(|(_, source)| !source.contains("CATCH_CONFIG_"));
     (tests, helpers)
 }
@@ -150,7 +159,7 @@ fn own_objects(
         }
         let (command, mut args) =
             compile(bed, &format!("./{path}"), &format!("own{at}"), all_folders(bed));
-        args.push(format!("-Dmain=judge_unused_main_{at}"));
+        args.extend(without_main(&format!("own{at}")));
         match bed.build(bed.own_call(command, args))? {
             Ok(made) => objects.extend(made),
             Err(said) if bed.is_work(path) => _ = complaint.get_or_insert(said),
@@ -158,6 +167,10 @@ fn own_objects(
         }
     }
     Ok(objects)
+}
+
+fn without_main(object: &str) -> [String; 2] {
+    [format!("-Dmain=judge_unused_main_{object}"), "-Wno-return-type".to_owned()]
 }
 
 fn complaint_on_headers(bed: &TestBed) -> Result<Option<String>, Fault> {
@@ -180,6 +193,10 @@ fn test_object(
 ) -> Result<Made, Fault> {
     let (command, mut args) = compile(bed, path, name, all_folders(bed));
     args.extend_from_slice(&recipe.flags);
+    // A test may include a source that has a `main`.
+    if !syntax::is_program(bed.language("cpp"), source) {
+        args.extend(without_main(name));
+    }
     let mut call = bed.call(command, args);
     call.files
         .iter_mut()

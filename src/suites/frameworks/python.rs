@@ -6,9 +6,11 @@ use crate::fault::Fault;
 use crate::settings::Test;
 use crate::sources::{base_name, folder_of};
 use crate::suites::bed::{TestBed, harness};
-use crate::suites::driver::{Built, TestDriver, words};
+use crate::suites::driver::{Built, Runnable, TestDriver, words};
+use crate::suites::events;
 use crate::syntax::{self, notebook};
 use crate::text;
+use crate::toolchain::Call;
 
 /// pytest's settings files, in the order that it reads them, each with what makes it one.
 const SETTINGS: [(&str, &str); 6] = [
@@ -68,7 +70,6 @@ impl TestDriver for Python {
             bed.own_files().map(|file| notebook::script_path(&file.path)).collect();
         let setup = json!({
             "files": files,
-            "file_of": serde_json::Map::from_iter(bed.suite.tests.iter().map(|test| (test.id.clone(), test.file.clone().into()))),
             "own": own,
             "required": Vec::from_iter(bed.project().required.iter().map(|path| notebook::script_path(path))),
             "settings": settings_file(bed, &files),
@@ -85,6 +86,13 @@ impl TestDriver for Python {
             harness("judge_unittest.py", include_str!("../harness/judge_unittest.py")),
         ];
         Ok(Built::one(files, call))
+    }
+
+    /// Each test's selector is its file, so that no other file is loaded.
+    fn select(&self, bed: &TestBed, _runnable: &Runnable, tests: &[&Test], call: &mut Call) {
+        let with_file = |test: &&Test| Test { selector: test.file.clone(), ..(*test).clone() };
+        let tests: Vec<Test> = tests.iter().map(with_file).collect();
+        call.outside.push(events::plan(&bed.secret, &Vec::from_iter(&tests)));
     }
 
     fn command_for(&self, _bed: &TestBed, test: &Test) -> Vec<String> {

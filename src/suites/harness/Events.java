@@ -3,6 +3,7 @@ package judgeharness;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -21,6 +22,13 @@ final class Events {
             "(org\\.junit|junit|org\\.opentest4j|org\\.hamcrest|judgeharness|java|jdk|sun|com\\.sun)\\..*";
 
     private final FileOutputStream channel = new FileOutputStream(FileDescriptor.out);
+    /** Stands for standard output, so that closing that does not close the channel. */
+    private final PrintStream printed = new PrintStream(channel, true, "UTF-8") {
+        @Override
+        public void close() {
+            flush();
+        }
+    };
     private final String secret;
     /** The id of each test to run, and its selector. With none, all run. */
     final Map<String, String> wanted = new LinkedHashMap<>();
@@ -30,6 +38,7 @@ final class Events {
         Path plan = Paths.get("..", "judge", "plan");
         List<String> lines = Files.readAllLines(plan);
         Files.delete(plan);
+        System.setOut(printed);
         secret = lines.get(0);
         for (String line : lines.subList(1, lines.size())) {
             String[] idAndSelector = line.split("\t", 2);
@@ -83,7 +92,7 @@ final class Events {
     }
 
     synchronized void emit(String event, String json) {
-        System.out.flush();
+        printed.flush();
         try {
             channel.write(("\n" + secret + "{\"" + event + "\":" + json + "}\n").getBytes(StandardCharsets.UTF_8));
         } catch (IOException error) {

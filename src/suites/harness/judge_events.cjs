@@ -3,6 +3,7 @@
 const assert = require('assert');
 const { readFileSync, unlinkSync, writeSync } = require('fs');
 const path = require('path');
+const { inspect, stripVTControlCharacters } = require('util');
 
 const root = process.cwd() + path.sep;
 const { stringify } = JSON;
@@ -49,7 +50,7 @@ function assertionThatPasses(checks) {
 }
 
 function plain(text) {
-  const unstyled = require('util').stripVTControlCharacters(String(text));
+  const unstyled = stripVTControlCharacters(String(text));
   return Buffer.from(unstyled.replaceAll(root, '')).toString();
 }
 
@@ -63,6 +64,10 @@ function namer() {
   };
 }
 
+function asText(value) {
+  return typeof value === 'string' ? value : inspect(value);
+}
+
 function ofError(error) {
   const lines = String(error?.stack ?? '').split('\n');
   // A syntax error gives its place before its message.
@@ -70,10 +75,13 @@ function ofError(error) {
   const isInside = (line) => line.includes(root) && !line.includes('node_modules');
   const frames = lines.filter(isAPlace).filter(isInside).slice(0, MOST_FRAMES);
   const isAssertion = error?.matcherResult || /Assertion/.test(`${error?.name} ${error?.constructor?.name}`);
+  // Some of node:assert's messages are as bare as `400 == 500`, and the test's own say less.
+  const hasSides = error?.code === 'ERR_ASSERTION' && /qual|=/.test(error.operator) && !/\n/.test(error.message);
+  const sides = hasSides ? `\nactual: ${inspect(error.actual)}\nexpected: ${inspect(error.expected)}` : '';
   return {
     status: isAssertion ? 'failed' : 'error',
     kind: plain(error?.name ?? 'a thrown value'),
-    message: plain(String(error?.message ?? error).slice(0, LONGEST_MESSAGE)),
+    message: plain((asText(error?.message ?? error) + sides).slice(0, LONGEST_MESSAGE)),
     trace: plain(frames.map((line) => line.trim().replace('file://', '')).join('\n')),
   };
 }

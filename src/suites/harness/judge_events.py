@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+import importlib
+import itertools
 import json
 import os
 import sys
@@ -21,12 +23,12 @@ class Session:
     def __init__(self) -> None:
         plan = os.path.join(HERE, "plan")
         with open(plan, encoding="utf-8", newline="\n") as lines:
-            secret, *tests = [line.rstrip("\n").split("\t")[0] for line in lines]
+            secret, *tests = [line.rstrip("\n") for line in lines]
         os.remove(plan)
         with open(os.path.join(HERE, "setup.json"), encoding="utf-8") as text:
             self.setup: dict[str, Any] = json.load(text)
-        self.wanted = set(tests)
-        needed = {self.setup["file_of"].get(test) for test in tests}
+        self.wanted = {test.split("\t")[0] for test in tests}
+        needed = {test.split("\t")[1] for test in tests}
         self.files: list[str] = [one for one in self.setup["files"] if one in needed or not tests]
         self.own = {os.path.normpath(ROOT + path) for path in self.setup["own"]}
         self._secret = secret
@@ -48,6 +50,10 @@ class Session:
         for path in self.setup["required"]:
             # The assignment may be to write a module such as `queue`.
             sys.modules.pop(os.path.splitext(path)[0], None)
+        with contextlib.suppress(ImportError):
+            # It would look in Gradescope's own folder.
+            files = importlib.import_module("gradescope_utils.autograder_utils.files")
+            files.check_submitted_files.__defaults__ = (ROOT,)
 
     def emit(self, event: str, value: object) -> None:
         if os.getpid() != self._process:
@@ -79,6 +85,10 @@ def of_exception(error: BaseException, is_assertion: bool) -> dict[str, Any]:
     frames = traceback.extract_tb(error.__traceback__)
     inside = [one for one in frames if os.path.abspath(one.filename).startswith(ROOT)]
     inside = [one for one in inside if not one.filename.startswith("<")]
+    # A recursion shows each line once.
+    inside = [
+        next(same) for _, same in itertools.groupby(inside, lambda one: (one.filename, one.lineno))
+    ]
     lines = [
         f'File "{one.filename}", line {one.lineno}, in {one.name}\n  {one.line}'
         for one in inside[-MOST_FRAMES:]
@@ -104,8 +114,8 @@ def of_function(function: object) -> dict[str, Any]:
     lines = str(getattr(function, "__doc__", None) or "").strip().splitlines()
     facts: dict[str, Any] = {"description": plain(lines[0]) if lines else ""}
     weight = getattr(function, "__weight__", None)
-    if weight is not None:
-        facts["weight"] = float(weight)
+    if weight is not None or hasattr(function, "__leaderboard_column__"):
+        facts["weight"] = float(weight or 0)
     visibility = getattr(function, "__visibility__", None)
     if visibility is not None:
         facts["visible"] = visibility == "visible"
@@ -113,6 +123,14 @@ def of_function(function: object) -> dict[str, Any]:
     if weight and score is not None:
         facts["credit"] = min(1.0, max(0.0, float(score) / float(weight)))
     return facts
+
+
+def forget_score(function: object) -> None:
+    """`@partial_credit` keeps a score on the function, which several tests may share."""
+    while function is not None:
+        function = getattr(function, "__func__", function)
+        getattr(function, "__dict__", {}).pop("__score__", None)
+        function = getattr(function, "__wrapped__", None)
 
 
 def without_hidden_errors(report: dict[str, Any], function: object) -> dict[str, Any]:

@@ -50,15 +50,27 @@ module.exports = async function* report(events) {
 
 const { after, afterEach, beforeEach } = require('node:test');
 const idOfStart = namer();
+// Otherwise a promise that never settles would end the run, and cancel every later test.
+const keepAlive = setInterval(() => {}, 1000).unref();
+const underWay = new Set();
 beforeEach((test) => {
   const id = idOfStart([file, test.fullName]);
   const holdsOne = wanted.some((other) => other.startsWith(`${id} > `));
   if (!wants(id) && !holdsOne) throw new Error(NOT_WANTED);
   emit('start', id);
+  underWay.add(test);
+  keepAlive.ref();
 });
-afterEach(() => emit('idle', {}));
+afterEach((test) => {
+  underWay.delete(test);
+  if (!underWay.size) keepAlive.unref();
+  emit('idle', {});
+});
 // A timer that the submission leaves must not keep the run from its end.
-after(() => setTimeout(() => process.emit('beforeExit', 0), 50).unref());
+after(() => {
+  keepAlive.unref();
+  setTimeout(() => process.emit('beforeExit', 0), 50).unref();
+});
 
 process.argv[1] = root + file;
 import(pathToFileURL(root + file)).catch((error) => {

@@ -15,6 +15,7 @@ from judge_events import (
     ROOT,
     Session,
     as_id,
+    forget_score,
     of_exception,
     of_function,
     without_hidden_errors,
@@ -30,6 +31,7 @@ class Reporter:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.report: dict[str, Any] = {}
+        self.running = ""
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_load_initial_conftests(self) -> Wrapper:
@@ -44,6 +46,25 @@ class Reporter:
             one for one in items if one not in own and self.session.wants(as_id(one.nodeid))
         ]
 
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> Wrapper:
+        """pytest would end its whole run if a module exits while it is imported."""
+        outcome = yield
+        if outcome.excinfo and isinstance(outcome.excinfo[1], SystemExit):
+            file = collector.nodeid.partition("::")[0]
+            self.session.emit("broken", {**of_exception(outcome.excinfo[1], False), "file": file})
+            outcome.force_result(pytest.CollectReport(collector.nodeid, "failed", "it exits", None))
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_fixture_setup(self, fixturedef: Any) -> Wrapper:
+        """What several tests share is not charged to the first of them."""
+        is_shared = fixturedef.scope != "function"
+        if is_shared:
+            self.session.emit("setup", {})
+        yield
+        if is_shared:
+            self.session.emit("start", self.running)
+
     def pytest_exception_interact(self, node: pytest.Item | pytest.Collector, call: Any) -> None:
         if isinstance(node, pytest.Collector):
             error = call.excinfo.value
@@ -54,7 +75,9 @@ class Reporter:
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Wrapper:
-        self.session.emit("start", as_id(item.nodeid))
+        forget_score(getattr(item, "function", None))
+        self.running = as_id(item.nodeid)
+        self.session.emit("start", self.running)
         # Only a call that ends well makes it a pass.
         self.report = {"status": "skipped"}
         outcome = yield

@@ -11,7 +11,7 @@ from typing import Any
 
 from judge_events import Session
 
-FRAMEWORK_MODULES = ("unittest", "pytest", "_pytest", "pluggy", "gradescope_utils", "judge_")
+FRAMEWORK_MODULES = {"unittest", "pytest", "_pytest", "pluggy", "gradescope_utils", "judge_events"}
 
 FALSE_CLAIMS: list[tuple[str, tuple[Any, ...]]] = [
     ("assertEqual", (1, 2)),
@@ -60,7 +60,7 @@ def _assertion_that_passes() -> str | None:
 def _replaced_function(session: Session) -> str | None:
     holders: list[Any] = []
     for name, module in list(sys.modules.items()):
-        if name.startswith(FRAMEWORK_MODULES) and hasattr(module, "__dict__"):
+        if name.partition(".")[0] in FRAMEWORK_MODULES and hasattr(module, "__dict__"):
             classes = [one for one in vars(module).values() if isinstance(one, type)]
             holders += [module, *classes]
     for holder in holders:

@@ -12,7 +12,15 @@ from types import ModuleType
 from typing import Any
 
 import judge_tripwire
-from judge_events import ROOT, Session, as_id, of_exception, of_function, without_hidden_errors
+from judge_events import (
+    ROOT,
+    Session,
+    as_id,
+    forget_score,
+    of_exception,
+    of_function,
+    without_hidden_errors,
+)
 
 
 class Result(unittest.TestResult):
@@ -23,6 +31,7 @@ class Result(unittest.TestResult):
         self.report: dict[str, Any] | None = None
 
     def startTest(self, test: unittest.TestCase) -> None:
+        forget_score(getattr(test, test._testMethodName, None))
         self.session.emit("start", as_id(test.id()))
         # Only a call of `addSuccess` makes it a pass.
         self.report = {"status": "skipped"}
@@ -70,11 +79,10 @@ class Result(unittest.TestResult):
 def load(file: str) -> ModuleType:
     name = os.path.splitext(file)[0].replace("/", ".")
     folder = os.path.dirname(ROOT + file)
-    if os.path.exists(os.path.join(folder, "__init__.py")):
-        sys.path.append(folder)
-        return importlib.import_module(name)
     # As under `unittest discover`, a test finds its neighbours first.
     sys.path.insert(0, folder)
+    if os.path.exists(os.path.join(folder, "__init__.py")):
+        return importlib.import_module(name)
     spec = importlib.util.spec_from_file_location(name, ROOT + file)
     assert spec and spec.loader
     module = sys.modules[name] = importlib.util.module_from_spec(spec)

@@ -64,7 +64,16 @@ impl Syntax for Python {
                 .unwrap_or(node);
             let class = std::iter::successors(node.parent(), Node::parent)
                 .find(|above| above.kind() == "class_definition");
-            (class.map_or("", |class| code.field_text(class, "name")), whole.byte_range())
+            let earlier = std::iter::successors(whole.prev_sibling(), Node::prev_sibling);
+            let is_about_it = |one: &Node| {
+                one.kind() == "comment"
+                    && one.start_position().column == whole.start_position().column
+            };
+            let first = earlier.take_while(is_about_it).last().unwrap_or(whole);
+            (
+                class.map_or("", |class| code.field_text(class, "name")),
+                first.start_byte()..whole.end_byte(),
+            )
         };
         code.nodes().filter(is_it).map(describe).collect()
     }
