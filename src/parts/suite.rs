@@ -145,7 +145,7 @@ fn lacking_names(
             .filter(|name| text::mentions(&said, name) && text::mentions(&tests, name))
             .map(|name| format!("`{name}`")),
     );
-    (!named.is_empty()).then(|| format!("the tests use {named}, and no function here is so named"))
+    (!named.is_empty()).then(|| format!("the tests use {named}, which this work does not define"))
 }
 
 fn note(input: &mut PartInput, note: Option<String>) {

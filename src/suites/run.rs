@@ -94,7 +94,11 @@ impl<'r, 'a> SuiteRun<'r, 'a> {
         let built = driver.build(bed)?;
         let of_tests =
             built.unbuilt.first().filter(|_| !bed.is_hidden && built.runnables.is_empty());
-        let complaint = built.own_complaint.clone().or(of_tests.map(|(_, said)| said.clone()));
+        let complaint = built
+            .own_complaint
+            .clone()
+            .filter(|_| !built.unbuilt.is_empty())
+            .or(of_tests.map(|(_, said)| said.clone()));
         result.complaint = result.complaint.take().or(complaint);
 
         let mut findings = Findings::default();

@@ -428,6 +428,7 @@ func TestTwice(t *testing.T) {
 
 fn check_javascript(framework: &str, head: &str, equal: &str, patch: &str) {
     let check = |call: &str, value: &str| equal.replace("CALL", call).replace("VALUE", value);
+    let options = if framework == "node" { "{ concurrency: true }, " } else { "" };
     let head = format!("{head}\nconst calc = require('../calc.js');\n");
     let task = Task {
         framework,
@@ -438,7 +439,7 @@ fn check_javascript(framework: &str, head: &str, equal: &str, patch: &str) {
         tests: (
             "test/a.test.js",
             &format!(
-                "{head}describe('twice', () => ['one', 'two', 'one'].forEach((name, at) => test(name, () => {})));",
+                "{head}describe('twice', {options}() => ['one', 'two', 'one'].forEach((name, at) => test(name, () => {})));",
                 check("calc.twice(at + 1)", "2 * at + 2")
             ),
         ),
@@ -592,9 +593,11 @@ fn tests_may_lie_in_headers() {
         lab.write("judge.toml", "[problems.p]\nrequired = ['f.h']\nreference = 'solution'\n[[problems.p.groups]]\nname = 'unit'\nsuite = { framework = 'googletest', files = ['test'] }");
         lab.write("test/main.cpp", "#include <gtest/gtest.h>\n#include \"of_f.h\"\nint main(int n, char **a) { testing::InitGoogleTest(&n, a); return RUN_ALL_TESTS(); }");
         lab.write("test/of_f.h", "#include \"f.h\"\nTEST(F, Of1) { EXPECT_EQ(f(1), 1); }\nTEST(F, Of2) { EXPECT_EQ(f(2), 2); }");
-        lab.write("solution/f.h", "int f(int n) { return n; }")
-            .write("class/ada/f.h", "int f(int) { return 1; }");
+        lab.write("solution/f.h", "int f(int n) { return n; }");
+        lab.write("class/ada/f.h", "typedef int Number;\n#include \"part.cpp\"");
+        lab.write("class/ada/part.cpp", "Number f(int) { return 1; }");
         lab.judge("reference").exits(0);
         lab.grade().all_score(50.0);
+        assert!(!lab.feedback("ada").contains("compiler"));
     }
 }

@@ -162,11 +162,23 @@ fn own_objects(
         args.extend(without_main(&format!("own{at}")));
         match bed.build(bed.own_call(command, args))? {
             Ok(made) => objects.extend(made),
-            Err(said) if bed.is_work(path) => _ = complaint.get_or_insert(said),
+            Err(said) if bed.is_work(path) && !is_included(bed, path) => {
+                _ = complaint.get_or_insert(said)
+            }
             Err(_) => {}
         }
     }
     Ok(objects)
+}
+
+/// A file of templates may be part of a header, and not compile by itself.
+fn is_included(bed: &TestBed, path: &str) -> bool {
+    let all = bed.own_files().map(|file| (&file.path, &file.bytes));
+    let all = all.chain(bed.staff_files().map(|(path, bytes)| (path, bytes)));
+    let headers = all.filter(|(own, _)| is_header(own));
+    let mut included = headers
+        .flat_map(|(_, bytes)| syntax::included_sources(bed.language("cpp"), &text::read(bytes)));
+    included.any(|own| base_name(&own) == base_name(path))
 }
 
 fn without_main(object: &str) -> [String; 2] {

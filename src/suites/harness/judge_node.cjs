@@ -28,6 +28,8 @@ function leavesOf(node, result, isSuite) {
 
 function end() {
   reports.forEach((report) => emit('end', report));
+  const lost = reports.find((report) => report.isUnwanted && wants(report.id));
+  if (lost) emit('doubt', `${lost.id} runs beside a test that was stopped, and got no result of its own`);
   finish();
 }
 
@@ -48,7 +50,13 @@ module.exports = async function* report(events) {
   end();
 };
 
-const { after, afterEach, beforeEach } = require('node:test');
+const framework = require('node:test');
+const { after, afterEach, beforeEach, describe } = framework;
+// Tests that run side by side share their hooks' failures, and could not be timed apart.
+const inTurn = (one) => (one?.concurrency ? { ...one, concurrency: false } : one);
+framework.suite = Object.assign((...all) => describe(...all.map(inTurn)), describe);
+framework.describe = framework.suite;
+
 const idOfStart = namer();
 // Otherwise a promise that never settles would end the run, and cancel every later test.
 const keepAlive = setInterval(() => {}, 1000).unref();
