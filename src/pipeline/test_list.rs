@@ -46,7 +46,10 @@ pub fn of_reference(
         return Err(suite.named_at.saying(format!("the suite `{name}` runs no test")).into());
     }
     if !listing.skipped.is_empty() {
-        let skipped = text::list(&listing.skipped);
+        let skipped = match &listing.skipped[..] {
+            [only] => only.clone(),
+            all => format!("{} and {}", all[0], text::count(all.len() - 1, "other test")),
+        };
         grader
             .services
             .warn(format!("in `{name}`, the reference skips {skipped}; a skipped test is no case"));
