@@ -126,7 +126,8 @@ impl<'t, 'a> TestBed<'t, 'a> {
     }
 
     pub fn build(&self, call: Call) -> Result<Made, Fault> {
-        self.attempt(call).map(made)
+        let (outcome, complaint) = self.attempt(call)?;
+        Ok(complaint.map_or_else(|| Ok(products(&outcome)), Err))
     }
 
     /// Runs a call once for the whole class, with the staff's files alone.
@@ -171,10 +172,6 @@ fn attempt_on(program: &Program, mut call: Call) -> Result<(Outcome, Option<Stri
     let outcome = program.run(&call)?;
     let complaint = program.complaint_of(&call, &outcome);
     Ok((outcome, complaint.map(|said| from_the_root(&said).into_owned())))
-}
-
-pub fn made((outcome, complaint): (Outcome, Option<String>)) -> Made {
-    complaint.map_or_else(|| Ok(products(&outcome)), Err)
 }
 
 /// The files that a build made, by their paths in the case folder.

@@ -4,6 +4,7 @@ use super::bed::TestBed;
 use super::hidden::visible_files;
 use super::rounds::{Fate, Findings, Rounds, Trial};
 use super::{frameworks, verdict};
+use crate::cache::KeyMaker;
 use crate::cases::CaseJudge;
 use crate::fault::Fault;
 use crate::model::CaseRun;
@@ -37,12 +38,13 @@ impl<'r, 'a> SuiteRun<'r, 'a> {
         self.group.suite.as_ref().expect("it is only asked of suites")
     }
 
-    pub(super) fn bed(&self, is_hidden: bool) -> TestBed<'r, 'a> {
+    fn bed(&self, is_hidden: bool) -> TestBed<'r, 'a> {
         let suite = self.suite();
         let files = if is_hidden {
             suite.files.0.clone()
         } else {
-            visible_files(suite, &self.group.part.name)
+            let key = KeyMaker::default().data(&("visible files", &self.group.folder)).finish();
+            self.judge.services.once(key, || visible_files(suite, &self.group.part.name))
         };
         TestBed::new(self.judge.services, self.program, suite, &files, is_hidden)
     }

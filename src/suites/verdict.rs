@@ -127,18 +127,15 @@ impl Describer<'_, '_> {
             Some((Verdict::RuntimeError, Failure { excerpts, ..Failure::new(cause, message) }))
         };
         match &trial.fate {
-            Fate::Reported(report) => self.of_report(report),
+            Fate::Reported(report) => self.of_report(report, "the test crashed with "),
             Fate::Broken(report) => self.of_broken(report),
             Fate::Stopped { ending, stderr, is_in_the_test } => {
                 Some(self.of_stop(*ending, stderr, *is_in_the_test))
             }
             Fate::Unbuilt { file, complaint } => {
-                let message = format!(
-                    "{file} does not compile against this code: {}",
-                    first_error(complaint)
-                );
-                let is_own =
-                    compare::own_line(self.judge.sources, &first_error(complaint), false).is_some();
+                let first = first_error(complaint);
+                let message = format!("{file} does not compile against this code: {first}");
+                let is_own = compare::own_line(self.judge.sources, &first, false).is_some();
                 let cause =
                     if is_own { Cause::DoesNotBuild } else { Cause::TestsDoNotBuild(file.clone()) };
                 error(cause, message, "The compiler said", complaint)
@@ -155,7 +152,8 @@ impl Describer<'_, '_> {
         }
     }
 
-    fn of_report(&self, report: &Report) -> Option<(Verdict, Failure)> {
+    /// `lead` comes before the name of an exception.
+    fn of_report(&self, report: &Report, lead: &str) -> Option<(Verdict, Failure)> {
         let said = on_one_line(gist(&report.message));
         let with_said = |start: &str| {
             if said.is_empty() { start.to_owned() } else { format!("{start}: {said}") }
@@ -181,46 +179,44 @@ impl Describer<'_, '_> {
             Status::Error if OUT_OF_MEMORY.contains(&&*report.kind) => {
                 self.of_stop(Ending::Over(Limit::Memory), "", true)
             }
-            Status::Error => (Verdict::RuntimeError, self.of_exception(report, &said)),
+            Status::Error => (Verdict::RuntimeError, self.of_exception(report, lead, &said)),
         };
         let more = if report.message.trim() == said { "" } else { report.message.trim_end() };
         failure.excerpts.extend(excerpt("The test said", &format!("{more}\n{}", report.trace)));
         Some((verdict, failure))
     }
 
-    fn of_exception(&self, report: &Report, said: &str) -> Failure {
+    fn of_exception(&self, report: &Report, lead: &str, said: &str) -> Failure {
         let innermost_last = syntax::traces_end_innermost(self.bed.program.language());
         let place = compare::own_line(self.judge.sources, &report.trace, innermost_last)
             .unwrap_or_default();
         let kind = text::shorten(&report.kind, 60);
         let what = if said.is_empty() { kind.clone() } else { format!("{kind} ({said})") };
         let (cause, message) = if report.reads_input {
-            (
-                Cause::ReadsPastInput,
-                format!("the program reads input, and the test gives none,{place}"),
-            )
+            let at = if place.is_empty() { String::new() } else { format!(",{place}") };
+            (Cause::ReadsPastInput, format!("the program reads input, and the test gives none{at}"))
         } else {
-            (Cause::Exception(kind), format!("the test crashed with {what}{place}"))
+            (Cause::Exception(kind), format!("{lead}{what}{place}"))
         };
-        let message = message.trim_end_matches(',').to_owned();
         Failure { place, ..Failure::new(cause, message) }
     }
 
     fn of_broken(&self, report: &Report) -> Option<(Verdict, Failure)> {
-        let (verdict, mut failure) = self.of_report(report)?;
+        let (verdict, mut failure) = self.of_report(report, "")?;
         let Test { file, class, .. } = &report.test;
         if report.reads_input && class.is_empty() {
             failure.cause = Cause::ReadsWhenImported;
-            failure.message = format!("{READS_WHEN_IMPORTED} (it reads{})", failure.place);
-            failure.message = failure.message.replace(" (it reads)", "");
+            failure.message = READS_WHEN_IMPORTED.to_owned();
+            if !failure.place.is_empty() {
+                failure.message += &format!(" (it reads{})", failure.place);
+            }
         } else {
             let what = if class.is_empty() {
                 format!("{file} could not be loaded")
             } else {
                 format!("{class} could not be set up")
             };
-            failure.message =
-                format!("{what}: {}", failure.message.replacen("the test crashed with ", "", 1));
+            failure.message = format!("{what}: {}", failure.message);
         }
         if let Cause::FailsTest(name) = &mut failure.cause {
             *name = if class.is_empty() { file.clone() } else { class.clone() };

@@ -1,7 +1,5 @@
 //! A function's result that is not plain data is compared by what it holds.
 
-use std::process::Command;
-
 use crate::lab::*;
 
 const CONFIG: &str =
@@ -81,17 +79,7 @@ fn pythons_values() {
 
 #[test]
 fn numpy_and_pandas_values() {
-    let of_ci = format!("{}/python/bin/python", std::env::var("TOOLS").unwrap_or_default());
-    let has_pandas = |python: &&str| {
-        Command::new(python)
-            .args(["-c", "import pandas"])
-            .output()
-            .is_ok_and(|ran| ran.status.success())
-    };
-    let found = ["python3", &of_ci].into_iter().find(has_pandas);
-    if !need("a Python with pandas", found.is_some()) {
-        return;
-    }
+    let Some(config) = python_with("pandas") else { return };
     let rows = [
         ["np.eye(2)", "[[1, 0], [0, np.int8(1)]]", "np.ones((2, 2))"],
         ["pd.Series({'a': 1})", "pd.Series([1], index=['a'])", "pd.Series({'b': 1})"],
@@ -107,12 +95,7 @@ fn numpy_and_pandas_values() {
     let program = |expressions: &[&str]| {
         "import numpy as np, pandas as pd\n".to_owned() + &python(expressions)
     };
-    assert_compared(
-        "py",
-        &format!("[languages.python3]\ntool = ['{}']", found.unwrap()),
-        program,
-        &rows,
-    );
+    assert_compared("py", &config, program, &rows);
 }
 
 #[test]
