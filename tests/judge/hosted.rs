@@ -81,10 +81,12 @@ fn is_like_gradescope() -> bool {
         && versions.all(|minor: u32| minor <= 35)
 }
 
-/// Unpacks an export as Gradescope does, in a folder that anyone can enter.
 fn gradescope(config: &str) -> Option<Lab> {
-    let lab = Lab::sum(config);
+    exported(Lab::sum(config))
+}
 
+/// Unpacks an export as Gradescope does, in a folder that anyone can enter.
+fn exported(lab: Lab) -> Option<Lab> {
     let can_mount =
         Command::new("unshare").args(["-m", "true"]).output().is_ok_and(|ran| ran.status.success());
     let can_run =
@@ -203,4 +205,28 @@ fn an_exported_checker_brings_only_what_it_imports_and_never_the_reference() {
         .judge("export student b")
         .exits(2)
         .says("would bring ref.py along");
+}
+
+#[test]
+fn the_autograder_shows_the_visible_tests_of_a_suite_that_hides_others() {
+    let lab = Lab::empty();
+    let group = "name = 'sample'\nsuite = { framework = 'unittest', files = ['tests'] }";
+    lab.write("judge.toml", format!("[problems.p]\nrequired = ['calc.py']\nreference = 'solution'\n[[problems.p.groups]]\n{group}"));
+    let tests = "import unittest\nfrom calc import twice\ndef hide(test):\n    test.__visibility__ = 'hidden'\n    return test
+class T(unittest.TestCase):
+    def test_1(self): self.assertEqual(twice(1), 2)
+    def test_2(self): self.assertEqual(twice(2), 4)
+    @hide
+    def test_7001(self): self.assertEqual(twice(7001), 14002)\n";
+    lab.write("tests/test_a.py", tests).write("solution/calc.py", "def twice(n): return 2 * n\n");
+    lab.judge("reference").exits(0);
+    let Some(lab) = exported(lab) else { return };
+    lab.write("autograder/submission/calc.py", "def twice(n): return n * n\n");
+    let (ran, results) = autograde(&lab, "");
+    ran.exits(0);
+    let [whole, visible] = [&results["tests"][0], &results["tests"][1]];
+    assert_eq!(results["score"], 33.33);
+    assert_eq!([&whole["visibility"], &visible["visibility"]], ["after_published", "visible"]);
+    holds(visible["output"].as_str().unwrap(), "1 != 2");
+    assert!(!results.to_string().contains("7001"), "{results}");
 }
