@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Measures judge beside its peers, and prints the tables of docs/performance.md.
 
-Usage: benches/run.py [ROW ...], where a row is c, python, class, scale, cpp or reference.
-It needs gcc, g++, bubblewrap and `oj` (PyPI: online-judge-tools) on the PATH.
+Usage: benches/run.py [ROW ...], where a row is c, python, class, scale, cpp, reference or marking.
+It needs gcc, g++, bubblewrap, Chromium and `oj` (PyPI: online-judge-tools) on the PATH.
 """
 
 import json
@@ -15,6 +15,8 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+
+from chromium import Chromium
 
 PROJECT = Path(__file__).resolve().parent.parent
 JUDGE = str(PROJECT / "target/release/judge")
@@ -199,6 +201,58 @@ def reference(folder: Path) -> None:
     row("Order 5: its first line", f"{1000 * first:.0f} ms", "seconds")
 
 
+# Presses keys 50 times, and gives the milliseconds until each next student is painted.
+STEPS = """(async (keys) => {
+  const times = [];
+  for (let step = 0; step < 50; step += 1) {
+    const [before, started] = [panel.student, performance.now()];
+    for (const key of keys) document.body.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
+    while (panel.student === before) await new Promise((done) => setTimeout(done));
+    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    times.push(performance.now() - started);
+  }
+  return times;
+})"""
+
+
+def marking(folder: Path) -> None:
+    functions = "".join(f"def step{n}(x):\n    y = x * {n}\n    return y + 1\n" for n in range(100))
+    assignment(folder, 8, [("sum.py", functions + PYTHON_SUM)] * 1000)
+    with (folder / "judge.toml").open("a") as config:
+        config.write("checks = [{ name = 'design', points = 10, marks = 'design.csv' }]\n")
+    (folder / "marks/sum").mkdir(parents=True)
+    for n in range(1, 1000, 2):
+        (folder / f"marks/sum/{n}.toml").write_text(f"student = '{n}'\nmarks.design.points = 9\n")
+    subprocess.run(grade(2), cwd=folder, stdout=subprocess.DEVNULL)
+    browser = Chromium(folder / "profile")
+    is_open = "document.querySelector('dialog')?.open"
+    browser.open(f"file://{folder}/results/report.html#student=0", is_open)
+    saved = statistics.median(browser.evaluate(f"{STEPS}('n')"))
+    with subprocess.Popen(
+        [JUDGE, "review", "--no-open"],
+        cwd=folder,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    ) as server:
+        assert server.stdout
+        browser.open(server.stdout.readline().decode().strip() + "#student=0", is_open)
+        steps = {keys: browser.evaluate(f"{STEPS}('{keys}')") for keys in ("n", "u", "fu")}
+        browser.close()
+        server.terminate()
+        server.communicate()
+    names = {
+        "n": "1,000 students: the next in `judge review`, over the saved report",
+        "u": "… the next unmarked",
+        "fu": "… a mark saved, then the next unmarked",
+    }
+    for keys, times in steps.items():
+        usual = statistics.median(times)
+        measured = (
+            f"{usual:.0f} ms / {saved:.0f} ms = {usual / saved:.1f}×; slowest {max(times):.0f} ms"
+        )
+        row(names[keys], measured, "" if keys == "fu" else "under 100 ms")
+
+
 ROWS: dict[str, Callable[[Path], None]] = {
     "c": c_cases,
     "python": python_cases,
@@ -206,6 +260,7 @@ ROWS: dict[str, Callable[[Path], None]] = {
     "scale": scale,
     "cpp": cpp,
     "reference": reference,
+    "marking": marking,
 }
 
 if __name__ == "__main__":

@@ -93,6 +93,17 @@ impl Diagnostic {
         }
     }
 
+    /// The message with its place and its advice, without colour.
+    pub fn in_one_line(&self) -> String {
+        let place = self.place.as_deref().map(|(document, span)| {
+            let line =
+                document.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1;
+            format!(" ({}, line {line})", document.path.display())
+        });
+        let help = self.help.as_ref().map(|help| format!("; {help}"));
+        format!("{}{}{}", self.message, place.unwrap_or_default(), help.unwrap_or_default())
+    }
+
     /// The message with its source line, in colour.
     pub fn render(&self) -> String {
         let message = text::inert_block(&self.message);

@@ -21,6 +21,7 @@ mod parts;
 mod pipeline;
 mod report;
 mod results;
+mod review;
 mod sandbox;
 #[cfg(test)]
 mod schema;

@@ -132,6 +132,14 @@ impl Points {
         num_traits::ToPrimitive::to_f64(&self.0).unwrap_or_default()
     }
 
+    /// Serialises it as people write it, for points that a person wrote.
+    pub fn as_number<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        match self.0.to_integer().to_i64().filter(|_| self.0.is_integer()) {
+            Some(whole) => to.serialize_i64(whole),
+            None => to.serialize_f64(self.as_f64()),
+        }
+    }
+
     pub fn is_zero(&self) -> bool {
         self.0.is_zero()
     }

@@ -6,17 +6,18 @@ use super::target::{RunTarget, conversation, exit_code};
 use crate::cache::KeyMaker;
 use crate::compare::{self, Judgement, Written};
 use crate::fault::Fault;
-use crate::model::{CaseRun, Excerpt, Failure, Source, Verdict};
+use crate::model::{CaseRun, Cause, Excerpt, Failure, Slip, Source, Verdict};
 use crate::sandbox::{Ending, Limit, Outcome, STDERR_FILE};
 use crate::settings::{Case, Group, Limits, RunSettings};
 use crate::staff_only::StaffOnly;
 use crate::syntax::notebook;
 use crate::text;
 use crate::toolchain::Call;
-use crate::units::{MIB, Size};
+use crate::units::{MIB, Points, Size};
 
 /// How much of a failed run's output and standard error is kept.
 const KEPT_OUTPUT: usize = 2000;
+const KEPT_START: usize = 500;
 const KEPT_STDERR: usize = 1500;
 
 /// Judges the cases of one submission.
@@ -116,27 +117,21 @@ impl CaseJudge<'_, '_> {
             memory_kib: outcome.usage.memory_kib,
             ..CaseRun::default()
         };
+        let (verdict_if_wrong, judgement) =
+            match target.failure_verdict(group, case, outcome, self.sources) {
+                Some((Verdict::RuntimeError, crash)) => {
+                    (Verdict::RuntimeError, self.judge_crash(target, group, case, outcome, crash)?)
+                }
+                Some((verdict, failure)) => (verdict, Judgement::Wrong(failure)),
+                None => {
+                    let on_stdout = match interactor_says {
+                        Some(judgement) => judgement,
+                        None => self.judge_stdout(target, group, case, outcome)?,
+                    };
+                    (Verdict::WrongAnswer, with_others(on_stdout, target, group, case, outcome))
+                }
+            };
         let with_output = |failure| self.with_output(failure, group, case, outcome);
-        if let Some((verdict, failure)) = target.failure_verdict(group, case, outcome, self.sources)
-        {
-            return Ok(CaseRun { verdict, failure: Some(with_output(failure)), ..run });
-        }
-        let on_stdout = match interactor_says {
-            Some(judgement) => judgement,
-            None => self.judge_stdout(group, case, outcome)?,
-        };
-        let written = Written {
-            exit_code: exit_code(case, outcome),
-            stderr: outcome.file(STDERR_FILE).unwrap_or_default(),
-            files: group
-                .expect
-                .files
-                .iter()
-                .map(|name| target.program.written(outcome, name))
-                .collect(),
-        };
-        let judgement =
-            compare::with_others(on_stdout, &group.comparison, &case.other_goldens, &written);
         match judgement {
             Judgement::Right => {}
             Judgement::Partial(credit, failure) => {
@@ -144,15 +139,78 @@ impl CaseJudge<'_, '_> {
                 run.failure = Some(with_output(failure));
             }
             Judgement::Wrong(failure) => {
-                run.verdict = Verdict::WrongAnswer;
+                run.verdict = verdict_if_wrong;
                 run.failure = Some(with_output(failure));
             }
         }
         Ok(run)
     }
 
+    /// A crash that comes after the right output is said to, and may be forgiven.
+    fn judge_crash(
+        &self,
+        target: RunTarget,
+        group: &Group,
+        case: &Case,
+        outcome: &Outcome,
+        crash: Failure,
+    ) -> Result<Judgement, Fault> {
+        let is_about_output = group.is_plain()
+            && group.expect.stdout
+            && !group.expect.exit
+            && !target.has_driver
+            && !self.settings.is_interactive
+            && case.dialogue.is_none();
+        if !is_about_output || matches!(outcome.ending, Ending::Over(_)) {
+            return Ok(Judgement::Wrong(crash));
+        }
+        let mut readings = vec![&outcome.stdout[..]];
+        if crash.cause == Cause::ReadsPastInput {
+            readings.push(compare::without_last_prompt(&outcome.stdout));
+        }
+        // Printing nothing is no sign of having got to the end, even where nothing is expected.
+        readings.retain(|output| !output.trim_ascii().is_empty());
+        let mut best = None;
+        for output in readings {
+            let on_stdout = match self.compare_stdout(group, case, output) {
+                Ok(judgement) => judgement,
+                Err(Fault::Interrupted) => return Err(Fault::Interrupted),
+                // The crash stands, whatever a checker makes of half an output.
+                Err(_) => continue,
+            };
+            best = best.max(match with_others(on_stdout, target, group, case, outcome) {
+                Judgement::Right => Some(Points::whole(1)),
+                Judgement::Partial(credit, _) if group.comparison.checkers.is_empty() => {
+                    Some(credit)
+                }
+                _ => None,
+            });
+        }
+        let Some(credit) = best else { return Ok(Judgement::Wrong(crash)) };
+        let is_exit = matches!(outcome.ending, Ending::Exit(_));
+        let mut judgement = compare::judge_ending(&group.comparison, &credit, crash, is_exit);
+        let can_be_forgiven = group.comparison.checkers.is_empty() && case.token_rules.is_none();
+        if let (Judgement::Wrong(failure), true) = (&mut judgement, can_be_forgiven) {
+            failure.if_forgiven.push((Slip::Ending, credit));
+        }
+        Ok(judgement)
+    }
+
+    fn compare_stdout(
+        &self,
+        group: &Group,
+        case: &Case,
+        output: &[u8],
+    ) -> Result<Judgement, Fault> {
+        if group.comparison.checkers.is_empty() {
+            return Ok(compare::judge(group, case, output));
+        }
+        checker::ask_all(&self.services.staff, group, case, output)
+    }
+
     fn judge_stdout(
         &self,
+        target: RunTarget,
         group: &Group,
         case: &Case,
         outcome: &Outcome,
@@ -163,16 +221,15 @@ impl CaseJudge<'_, '_> {
         if !group.expect.stdout || group.command.is_some() {
             return Ok(Judgement::Right);
         }
-        let mut judgement = if group.comparison.checkers.is_empty() {
-            compare::judge(group, case, &outcome.stdout)
-        } else {
-            checker::ask_all(&self.services.staff, group, case, &outcome.stdout)?
-        };
-        if let Judgement::Wrong(failure) = &mut judgement
-            && group.visible
-            && group.is_plain()
-            && failure.explanation.is_empty()
-        {
+        let mut judgement = self.compare_stdout(group, case, &outcome.stdout)?;
+        let Judgement::Wrong(failure) = &mut judgement else { return Ok(judgement) };
+        if target.has_driver && failure.cause == Cause::NoOutput {
+            failure.cause = Cause::NoResult;
+            failure.message = failure.cause.to_string();
+        } else if group.calls_with_json() && outcome.stdout.trim_ascii() == b"null" {
+            failure.cause = Cause::ReturnsNull;
+            failure.explanation = "see that every path through it ends in a `return`".to_owned();
+        } else if group.visible && group.is_plain() && failure.explanation.is_empty() {
             failure.explanation = self.explain(case, &outcome.stdout)?;
         }
         Ok(judgement)
@@ -191,7 +248,8 @@ impl CaseJudge<'_, '_> {
             failure.excerpts.push(conversation.excerpt());
         } else if !was_stopped {
             failure.output = text::excerpt(&outcome.stdout, KEPT_OUTPUT);
-            failure.stderr = tail(&notebook::with_cells(&outcome.stderr, self.sources));
+            let stderr = notebook::with_cells(&outcome.stderr, self.sources);
+            failure.stderr = both_ends(&stderr);
         }
         if group.command.is_some() && !was_stopped {
             let text = tail(&String::from_utf8_lossy(&outcome.stdout));
@@ -226,12 +284,37 @@ impl CaseJudge<'_, '_> {
     }
 }
 
+/// Adds the exit code, standard error and files to the judgement on standard output.
+fn with_others(
+    on_stdout: Judgement,
+    target: RunTarget,
+    group: &Group,
+    case: &Case,
+    outcome: &Outcome,
+) -> Judgement {
+    let files = group.expect.files.iter();
+    let written = Written {
+        exit_code: exit_code(case, outcome),
+        stderr: outcome.file(STDERR_FILE).unwrap_or_default(),
+        files: files.map(|name| target.program.written(outcome, name)).collect(),
+    };
+    compare::with_others(on_stdout, &group.comparison, &case.other_goldens, &written)
+}
+
 fn hash(outcome: &Outcome) -> [u8; 32] {
     let key = KeyMaker::default().data(&outcome.ending).bytes(&outcome.stdout);
     outcome.files.iter().fold(key, |key, (name, bytes)| key.data(name).bytes(bytes)).finish().into()
 }
 
-/// The end of standard error, where the cause of a crash is.
+/// The first error is at the start of standard error, and the one that ended the program at its end.
+fn both_ends(stderr: &str) -> String {
+    if stderr.len() <= KEPT_START + KEPT_STDERR {
+        return stderr.to_owned();
+    }
+    let start = memchr::memrchr(b'\n', &stderr.as_bytes()[..KEPT_START]);
+    start.map_or("", |end| &stderr[..=end]).to_owned() + &tail(stderr)
+}
+
 fn tail(stderr: &str) -> String {
     let start = (stderr.len().saturating_sub(KEPT_STDERR)..)
         .find(|&at| stderr.is_char_boundary(at))

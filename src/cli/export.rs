@@ -9,7 +9,7 @@ use std::{env, fs};
 use zip::write::SimpleFileOptions;
 
 use super::exit::{CommandResult, Exit};
-use super::files::{replace, write_new};
+use super::files::write_new;
 use super::options::Options;
 use super::setup_script::Setup;
 use super::{gradescope, screen};
@@ -19,6 +19,7 @@ use crate::fault::Fault;
 use crate::intake;
 use crate::settings::{BuildTool, NamedBytes, Pattern};
 use crate::sources::base_name;
+use crate::store::replace;
 use crate::text;
 
 /// The glibc of Gradescope's Ubuntu 22.04 is 2.35.

@@ -1,11 +1,11 @@
 //! `judge fetch`
 
 use super::exit::{CommandResult, Exit};
-use super::files::replace;
 use super::options::Options;
 use super::screen;
 use crate::config::dependencies_file;
 use crate::diagnostic::Diagnostic;
+use crate::store::replace;
 use crate::units::Size;
 use crate::{intake, toolchain};
 

@@ -1,24 +1,10 @@
 //! Careful ways to write among the user's own files.
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{Diagnostic, folder_around};
+use crate::diagnostic::Diagnostic;
 use crate::fault::{Fault, Trouble};
-
-/// Never leaves half a file.
-pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), Fault> {
-    let write = || {
-        let folder = folder_around(path);
-        fs::create_dir_all(folder)?;
-        let mut new =
-            tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-        new.write_all(bytes)?;
-        new.persist(path).map(drop).map_err(|failed| failed.error)
-    };
-    write().map_err(|error| Fault::io("write", path, error))
-}
 
 /// Writes all of the files or, if any is in the way, none.
 pub fn write_new(files: &[(PathBuf, &[u8])]) -> Result<(), Trouble> {

@@ -2,14 +2,18 @@
 
 use std::path::PathBuf;
 
+use clap::ValueEnum;
+
 use super::exit::CommandResult;
 use super::options::{Options, percentage};
 use super::{merge, screen, slurm, summary};
 use crate::config::{Assignment, fixtures};
+use crate::diagnostic::Diagnostic;
 use crate::fault::Trouble;
-use crate::model::Shard;
+use crate::model::{ClassRecord, Shard};
 use crate::pipeline::{self, Grader, Purpose};
 use crate::results::{self, ClassFiles, Cohort, Published, Selection, Shards};
+use crate::sandbox::Level;
 use crate::store;
 use crate::units::Points;
 
@@ -67,6 +71,29 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
         )?,
     };
     Ok(summary::conclude(&published, options.out(), args.fail_under.as_ref()))
+}
+
+/// Grades those whose overrides ask for other files, in the way that their class was graded.
+pub fn again(options: &Options, class: &ClassRecord) -> Result<(), Trouble> {
+    let Some(inputs) = &class.inputs else {
+        let error = Diagnostic::new("these results do not say where the submissions are");
+        return Err(error.help("run `judge grade`").into());
+    };
+    let options = Options {
+        problems: class.rubric.problem_names().into_iter().map(str::to_owned).collect(),
+        // Running without isolation has to be asked for each time.
+        isolation: options.isolation.or(Level::from_str(&class.isolation, false)
+            .ok()
+            .filter(|level| *level != Level::None)),
+        ..options.clone()
+    };
+    let mut assignment = options.assignment()?;
+    fixtures::load(&mut assignment)?;
+    assignment.gradebook.zero_for_missing |=
+        class.course.upload.as_ref().is_some_and(|upload| upload.zero_for_missing);
+    let cohort = Cohort::open(&ClassFiles::from_stored(inputs, &assignment), &mut assignment)?;
+    let students = Vec::from_iter(class.course.to_regrade.keys().cloned());
+    here(&options, &mut assignment, &cohort, &Selection::new(&cohort, &students, None)?).map(drop)
 }
 
 fn here(

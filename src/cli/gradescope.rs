@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::exit::{CommandResult, Exit};
 use super::options::Options;
-use super::{files, screen};
+use super::screen;
 use crate::config::fixtures;
 use crate::diagnostic::Diagnostic;
 use crate::fault::{Fault, Trouble};
@@ -16,6 +16,7 @@ use crate::model::{ClassRecord, Course, Person};
 use crate::pipeline::{self, Grader, Purpose};
 use crate::report::{self, StudentView, gradescope};
 use crate::sandbox::{Level, Sandbox};
+use crate::store;
 use crate::toolchain::Toolchains;
 use crate::{config, score};
 
@@ -55,7 +56,7 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
         // The details go to standard error, which only staff see.
         Err(_) => gradescope::without_result("the autograder failed."),
     };
-    files::replace(&args.root.join("results/results.json"), format!("{results:#}\n").as_bytes())?;
+    store::replace(&args.root.join("results/results.json"), format!("{results:#}\n").as_bytes())?;
     graded.map(|view| if view.final_score.is_none() { Exit::Ungraded } else { Exit::Done })
 }
 
@@ -82,7 +83,7 @@ fn grade(options: &Options, args: &Args) -> Result<StudentView, Trouble> {
     };
     let student = score::alone(&class, &record, &person);
     screen::print(&report::text_for_staff(&class.rubric.title, &student));
-    Ok(StudentView::new(&class.rubric.title, &student))
+    Ok(StudentView::of_own_run(&class.rubric.title, &student))
 }
 
 /// The submission's own time, since a regrade runs later, and any extension that Gradescope gives.

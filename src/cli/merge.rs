@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::exit::CommandResult;
 use super::options::{Options, percentage};
-use super::{screen, summary};
+use super::summary;
 use crate::diagnostic::Diagnostic;
 use crate::model::Shard;
 use crate::results::Shards;
@@ -34,9 +34,7 @@ pub fn shard(text: &str) -> Result<Shard, String> {
 pub fn run(options: &Options, args: &Args) -> CommandResult {
     let shards = Shards::open(&args.shards)?;
     let folder = options.out();
-    if !options.problems.is_empty() {
-        screen::warn("--problem has no effect on merge; give it when grading the shards");
-    }
+    options.warn_that_problems_are_settled("merge");
     if args.shards.iter().any(|shard| fs::canonicalize(shard).ok() == fs::canonicalize(folder).ok())
     {
         let error = Diagnostic::new(format!("{} is one of the shards", folder.display()));

@@ -14,6 +14,8 @@ mod manual;
 mod merge;
 mod options;
 mod reference;
+mod report;
+mod review;
 mod screen;
 mod setup_script;
 mod show;
@@ -40,6 +42,7 @@ Examples:
   judge grade submissions/                  grade a class
   judge grade all.zip --gradebook out.csv   go from an LMS's download to its upload
   judge show ada                            see one student's failures, with diffs
+  judge review                              mark by hand in a browser
   judge test . --fail-under 80              grade one submission, as a CI step
 
 Exit codes: 0 done; 1 a gate failed; 2 bad usage, config or input; 3 some work is ungraded;
@@ -70,6 +73,11 @@ enum Command {
     Test(test::Args),
     /// Show one student's results from the last run, with diffs
     Show(show::Args),
+    /// Mark by hand, comment on lines and settle what needs attention, in a browser
+    #[command(after_help = "Examples:\n  judge review\n  judge review --no-open --port 8123")]
+    Review(review::Args),
+    /// Score and write the reports again, with today's marks and overrides; run nothing
+    Report(report::Args),
     /// Write generated inputs and all goldens
     Reference(reference::Args),
     /// Download the dependencies of a project's reference, for builds that have no network
@@ -126,6 +134,8 @@ fn run(options: options::Options, command: Command) -> CommandResult {
         Command::Grade(args) => grade::run(&options, &args),
         Command::Test(args) => test::run(&options, &args),
         Command::Show(args) => show::run(&options, &args),
+        Command::Review(args) => review::run(&options, &args),
+        Command::Report(args) => report::run(&options, &args),
         Command::Reference(args) => reference::run(&options, &args),
         Command::Cache(args) => cache::run(&options, &args),
         Command::Fetch => fetch::run(&options),

@@ -14,7 +14,7 @@ use crate::sandbox::{Level, Sandbox};
 use crate::toolchain::Toolchains;
 use crate::units::Points;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Shared options")]
 pub struct Options {
     /// A judge.toml, its folder, or a problem package [default: the nearest judge.toml upward]
@@ -51,6 +51,13 @@ impl Options {
 
     pub fn cache_dir(&self, assignment: &Assignment) -> PathBuf {
         self.cache_dir.clone().unwrap_or_else(|| assignment.root.join(".judge"))
+    }
+
+    /// For a command that works on results, which have their own problems.
+    pub fn warn_that_problems_are_settled(&self, command: &str) {
+        if !self.problems.is_empty() {
+            screen::warn(&format!("--problem has no effect on {command}; give it when grading"));
+        }
     }
 
     /// The config with its problems selected, but without cases.

@@ -5,13 +5,13 @@ use std::fs;
 use anstyle::Style;
 
 use super::exit::{CommandResult, Exit};
-use super::files::replace;
 use super::options::Options;
 use super::screen;
 use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
 use crate::pipeline::reference::{self, Fixtures, Wanted};
 use crate::pipeline::{Grader, Purpose};
+use crate::store::replace;
 use crate::text;
 
 #[derive(clap::Args)]

@@ -95,7 +95,7 @@ fn print_advice(class: &ClassRecord, overview: &Overview) {
     }
 }
 
-fn print_totals(overview: &Overview, folder: &Path) {
+pub fn print_totals(overview: &Overview, folder: &Path) {
     let mut totals = format!("{} graded", overview.count(StudentStatus::Graded));
     totals.extend(overview.mean().map(|mean| format!(" (mean {mean})")));
     for status in [StudentStatus::Missing, StudentStatus::Excused, StudentStatus::Ungraded] {
@@ -105,6 +105,13 @@ fn print_totals(overview: &Overview, folder: &Path) {
     }
     screen::print("\n");
     screen::line(BOLD, &format!("{totals}. Reports are in {}", folder.display()));
+    if overview.unmarked() > 0 {
+        let waiting = text::count(overview.unmarked(), "student");
+        screen::line(
+            Style::new(),
+            &format!("Marks are outstanding for {waiting}: give them with `judge review`"),
+        );
+    }
 }
 
 fn print_changes(changes: &[Change]) {

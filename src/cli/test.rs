@@ -63,8 +63,10 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
         stage.put_student(&record)?;
         results::publish(class.clone(), stage, options.out(), 1)?;
     }
-    let view =
-        StudentView::new(&class.rubric.title, &score::alone(&class, &record, &Person::default()));
+    let view = StudentView::of_own_run(
+        &class.rubric.title,
+        &score::alone(&class, &record, &Person::default()),
+    );
     screen::print(&report::text_for_student(&view));
     github::publish(|| report::github::submission(&view, &folder_of_files(&args.path)));
     Ok(match &view.final_score {

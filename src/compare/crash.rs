@@ -32,7 +32,10 @@ pub fn describe_crash(
             )
         })
     };
-    Failure { message: format!("{}{place}", failure.message), place, ..failure }
+    // An ending has its own clause, which the place would seem to belong to.
+    let is_apart = matches!(failure.cause, Cause::Ended(_)) && !place.is_empty();
+    let link = if is_apart { "; its error output points" } else { "" };
+    Failure { message: format!("{}{link}{place}", failure.message), place, ..failure }
 }
 
 /// The exception that ended the program.

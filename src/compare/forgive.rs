@@ -25,9 +25,10 @@ pub fn cheapest(
     output: &[u8],
     golden: &[u8],
 ) -> Option<(Points, Vec<Slip>)> {
+    let pardons = Vec::from_iter(pardons.iter().filter(|pardon| pardon.slip != Slip::Ending));
     // Each bit of a number says whether one pardon is in the set.
     let set = |bits: u32| {
-        Vec::from_iter((0..pardons.len()).filter(|at| bits >> at & 1 == 1).map(|at| &pardons[at]))
+        Vec::from_iter((0..pardons.len()).filter(|at| bits >> at & 1 == 1).map(|at| pardons[at]))
     };
     let price = |set: &[&Pardon]| set.iter().map(|pardon| pardon.deduct.clone()).sum::<Points>();
     let mut sets: Vec<Vec<&Pardon>> = (1..1 << pardons.len()).map(set).collect();

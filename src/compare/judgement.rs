@@ -1,6 +1,6 @@
 //! Right, partly right or wrong: the decision on one output.
 
-use super::{diff, forgive, kattis, modes, near_miss, search};
+use super::{diff, echo, forgive, kattis, modes, near_miss, search};
 use crate::model::{Cause, Failure, Slip};
 use crate::settings::{Case, Comparison, Golden, Group, Mode};
 use crate::units::Points;
@@ -21,6 +21,10 @@ pub fn judge(group: &Group, case: &Case, output: &[u8]) -> Judgement {
             && !group.comparison.mode.searches()
         {
             failure.if_forgiven = forgive::what_if(group, output, &golden.bytes);
+            if echo::lacks_only_typed_input(&group.comparison, case, output) {
+                failure.cause = Cause::InputNotEchoed;
+                failure.message = format!("{}; the rest is right", failure.cause);
+            }
         }
         return judgement;
     };

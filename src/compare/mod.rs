@@ -1,8 +1,10 @@
 //! Holds a program's output against the golden, and says how they differ.
 
+mod bad_ending;
 mod conversation;
 mod crash;
 mod diff;
+mod echo;
 mod forgive;
 mod json;
 mod judgement;
@@ -15,6 +17,7 @@ mod search;
 mod tests;
 mod tokens;
 
+pub use bad_ending::{judge_ending, without_last_prompt};
 pub use conversation::Conversation;
 pub use crash::{describe_crash, own_line};
 pub use judgement::{Judgement, answer_hash, judge, judge_text};

@@ -78,6 +78,8 @@ fn only_form_differs(comparison: &Comparison, output: &[u8], golden: &[u8]) -> O
         Cause::PromptsCaseAndSpacing
     } else if is_wrapped_in_words(output, golden) {
         Cause::WordsAround
+    } else if is_divided_otherwise(comparison, &bare(output), &bare(golden)) {
+        Cause::Layout
     } else {
         return None;
     };
@@ -85,7 +87,28 @@ fn only_form_differs(comparison: &Comparison, output: &[u8], golden: &[u8]) -> O
     if matches!(cause, Cause::Prompt | Cause::WordsAround) {
         message += &format!(", as in {}", first_surplus(output, golden));
     }
+    if cause == Cause::Layout {
+        let [got, wanted] = [first_surplus(output, golden), first_surplus(golden, output)];
+        message +=
+            &format!(": the output has lines like {got}, and should have lines like {wanted}");
+    }
     Some(Failure::new(cause, message))
+}
+
+/// A grid for a list, say: the words are the golden's, once they are put into lines like its own.
+fn is_divided_otherwise(comparison: &Comparison, output: &[u8], golden: &[u8]) -> bool {
+    fn words(text: &[u8]) -> Vec<&[u8]> {
+        text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).collect()
+    }
+    let (got, mut wanted) = (words(output), Vec::from_iter(lines(golden).map(words)));
+    let width = wanted.first().map_or(0, Vec::len);
+    if comparison.mode != Mode::UnorderedLines || width == 0 {
+        return !got.is_empty() && got == wanted.concat();
+    }
+    let mut got = Vec::from_iter(got.chunks(width));
+    got.sort_unstable();
+    wanted.sort_unstable();
+    got == wanted
 }
 
 fn first_surplus(text: &[u8], other: &[u8]) -> String {

@@ -1,5 +1,6 @@
 //! An assignment with every default filled in, whatever it was read from.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::problem::Problem;
@@ -9,6 +10,9 @@ use crate::settings::{GradebookSettings, Languages};
 use crate::units::{MIB, Size};
 
 pub const FILE_NAME: &str = "judge.toml";
+
+/// Beside the config: where `judge review` keeps marks and comments.
+pub const MARKS_FOLDER: &str = "marks";
 
 pub const DEFAULT_CACHE_SIZE: Size = Size(1024 * MIB);
 
@@ -26,6 +30,8 @@ pub struct Assignment {
     pub late: Option<LateRule>,
     pub gradebook: GradebookSettings,
     pub warnings: Vec<String>,
+    /// By problem, a hash of the config's keys that decide its runs.
+    pub run_settings: BTreeMap<String, String>,
 }
 
 impl Assignment {

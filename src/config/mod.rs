@@ -2,6 +2,7 @@
 
 mod assignment;
 mod bundle;
+mod edit_items;
 pub mod fixtures;
 pub mod goldens;
 mod idle_fixtures;
@@ -10,10 +11,12 @@ pub mod package;
 mod problem;
 pub mod raw;
 mod resolve;
+mod run_settings;
 pub mod solutions;
 pub mod test_list;
 
-pub use assignment::{Assignment, DEFAULT_CACHE_SIZE, FILE_NAME};
+pub use assignment::{Assignment, DEFAULT_CACHE_SIZE, FILE_NAME, MARKS_FOLDER};
 pub use bundle::bundle;
+pub use edit_items::{ItemEdit, edit_items};
 pub use load::{find, load};
 pub use problem::{DeriveTime, Problem, ProblemPart, dependencies_file};

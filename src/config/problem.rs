@@ -133,6 +133,10 @@ impl Problem {
         if group.is_plain() { &self.validators } else { &[] }
     }
 
+    pub fn marked_check(&self, name: &str) -> Option<&Check> {
+        self.checks.iter().find(|check| check.part.name == name && check.marks_file().is_some())
+    }
+
     pub fn is_template(&self, source: &str) -> bool {
         self.templates.iter().any(|template| template.trim() == source.trim())
     }

@@ -241,6 +241,8 @@ pub struct Forgive {
     pub order: Option<Spanned<Switch>>,
     /// Lines that do not match the pattern `keep`.
     pub other_lines: Option<Spanned<Switch>>,
+    /// A crash, or an exit code other than 0, after output that is right.
+    pub ending: Option<Spanned<Switch>>,
 }
 
 impl Forgive {
@@ -251,6 +253,7 @@ impl Forgive {
             Slip::Spacing => &self.spacing,
             Slip::Order => &self.order,
             Slip::OtherLines => &self.other_lines,
+            Slip::Ending => &self.ending,
         }
     }
 }

@@ -1,16 +1,23 @@
 //! Points that a person gave, from a CSV file.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::student_lookup::StudentLookup;
 use crate::config::Assignment;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Marks, Part};
+use crate::parts::Check;
 use crate::table::{Row, Table};
 use crate::units::Points;
 
 const STUDENT: &[&str] = &["id", "student", "login", "name"];
+
+/// None unless a person marks the check.
+pub fn file_of(assignment: &Assignment, check: &Check) -> Option<PathBuf> {
+    let path = assignment.root.join(check.marks_file()?.replace('\\', "/"));
+    Some(path.strip_prefix(".").unwrap_or(&path).to_owned())
+}
 
 pub fn read_all(
     assignment: &Assignment,
@@ -19,9 +26,7 @@ pub fn read_all(
     let mut all = Vec::new();
     for problem in assignment.selected() {
         for check in &problem.checks {
-            let Some(file) = check.marks_file() else { continue };
-            let path = assignment.root.join(file.replace('\\', "/"));
-            let path = path.strip_prefix(".").unwrap_or(&path);
+            let Some(path) = &file_of(assignment, check) else { continue };
             // A file that is not there yet has nobody marked.
             let given =
                 if path.exists() { read(path, &check.part, students)? } else { BTreeMap::new() };
@@ -29,6 +34,7 @@ pub fn read_all(
                 problem: problem.name.clone(),
                 check: check.part.name.clone(),
                 given,
+                items: check.items.clone(),
             });
         }
     }

@@ -1,7 +1,9 @@
 //! Reads what the instructor knows of the people: the gradebook, overrides and marks.
 
 pub mod gradebook;
+pub mod markings;
 pub mod marks;
+pub mod override_edits;
 pub mod overrides;
 mod student_lookup;
 

@@ -1,14 +1,15 @@
 //! The overrides file: the instructor's decisions about single students.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Deserialize;
 use toml::Spanned;
 
 use super::student_lookup::StudentLookup;
+use crate::config::Assignment;
 use crate::diagnostic::{Diagnostic, Document};
-use crate::model::{Course, Override};
+use crate::model::Override;
 use crate::times::WrittenTime;
 use crate::units::Points;
 
@@ -31,51 +32,80 @@ struct WrittenOverride {
     adjust: Option<Points>,
     comment: Option<String>,
     file: Option<Spanned<String>>,
+    #[serde(default)]
+    choose: BTreeMap<String, Spanned<String>>,
 }
 
-/// Enters the overrides in `course`. Returns, by student, what is to be graded instead.
-pub fn read(
-    path: &Path,
-    course: &mut Course,
+/// The usual file, beside the config.
+pub fn usual_file(assignment: &Assignment) -> PathBuf {
+    assignment.root.join("overrides.toml")
+}
+
+/// One `[[override]]` table.
+pub struct Entry {
+    pub student: String,
+    pub decision: Override,
+    pub corrected: Option<CorrectedFile>,
+}
+
+/// What is to be graded instead of a student's upload.
+pub struct CorrectedFile {
+    pub path: PathBuf,
+    /// The error to give, if it is needed and cannot be read.
+    pub absence: Option<Diagnostic>,
+}
+
+/// In the order of the file.
+pub fn parse(
+    document: &Document,
+    assignment: &Assignment,
     students: &StudentLookup,
-) -> Result<BTreeMap<String, PathBuf>, Diagnostic> {
-    let document = Document::read(path)?;
-    let mut corrected = BTreeMap::new();
-    for entry in document.parse_toml::<File>()?.entries {
-        let place = entry.student.span();
-        let who = entry.student.get_ref().as_str().unwrap_or(&document.text[place.clone()]);
-        let id = students.exactly(who).map_err(|error| error.at(&document, place.clone()))?;
-        let decision = decision(&entry, &document, course)?;
-        let earlier = course.overrides.entry(id.to_owned()).or_default();
-        if earlier.iter().any(|other| clash(other, &decision)) {
-            let error =
-                format!("an earlier override already gives {id} a `due`, `submitted` or `file`");
+) -> Result<Vec<Entry>, Diagnostic> {
+    let mut entries: Vec<Entry> = Vec::new();
+    for written in document.parse_toml::<File>()?.entries {
+        let place = written.student.span();
+        let who = written.student.get_ref().as_str().unwrap_or(&document.text[place.clone()]);
+        let id = students.exactly(who).map_err(|error| error.at(document, place.clone()))?;
+        let decision = decision(&written, document, assignment)?;
+        if entries.iter().any(|other| other.student == id && clash(&other.decision, &decision)) {
+            let error = format!(
+                "an earlier override already gives {id} a `due`, `submitted`, `file` or `choose`"
+            );
             return Err(document.error(place, error));
         }
-        earlier.push(decision);
-        if let Some(file) = entry.file {
+        let corrected = written.file.map(|file| {
             let path = document.folder().join(file.get_ref().replace('\\', "/"));
-            std::fs::metadata(&path)
-                .map_err(|error| Diagnostic::io("read", &path, error).at(&document, file.span()))?;
-            corrected.insert(id.to_owned(), path);
-        }
+            let absent = |error| Diagnostic::io("read", &path, error).at(document, file.span());
+            CorrectedFile { absence: std::fs::metadata(&path).err().map(absent), path }
+        });
+        entries.push(Entry { student: id.to_owned(), decision, corrected });
     }
-    Ok(corrected)
+    Ok(entries)
 }
 
 fn decision(
     entry: &WrittenOverride,
     document: &Document,
-    course: &Course,
+    assignment: &Assignment,
 ) -> Result<Override, Diagnostic> {
     if entry.reason.get_ref().trim().is_empty() {
         return Err(document.error(entry.reason.span(), "an override needs a reason"));
     }
-    let time = |written: &WrittenTime| match &course.late {
+    let time = |written: &WrittenTime| match &assignment.late {
         Some(rule) => written.resolve(document, Some(&rule.zone)),
         None => Err(document.error(written.span(), "a time needs a [late] table in the config")),
     };
+    let problems = || assignment.problems.iter().map(|problem| problem.name.as_str());
+    let mut choose = BTreeMap::new();
+    for (problem, file) in &entry.choose {
+        if !problems().any(|name| name == problem) {
+            let error = document.error(file.span(), format!("there is no problem `{problem}`"));
+            return Err(error.suggest(problem, problems()));
+        }
+        choose.insert(problem.clone(), file.get_ref().clone());
+    }
     Ok(Override {
+        choose,
         reason: entry.reason.get_ref().clone(),
         due: entry.due.as_ref().map(time).transpose()?,
         submitted: entry.submitted.as_ref().map(time).transpose()?,
@@ -91,4 +121,5 @@ fn clash(a: &Override, b: &Override) -> bool {
     a.due.is_some() && b.due.is_some()
         || a.submitted.is_some() && b.submitted.is_some()
         || a.file.is_some() && b.file.is_some()
+        || a.choose.keys().any(|problem| b.choose.contains_key(problem))
 }

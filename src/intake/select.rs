@@ -167,10 +167,19 @@ impl<'a> Selection<'a> {
     }
 
     fn choose_for(&mut self, problem: usize, guesses: &mut Guesses) -> Choice {
+        let name = &self.assignment.problems[problem].name;
+        let by_hand = self.submission.chosen.get(name).map(|path| {
+            let found = self.sources().find(|&at| self.files[at].handed_in_as == path);
+            found.ok_or(format!("{path} was chosen as the work, but no such source was handed in"))
+        });
+        let by_hand = match by_hand.transpose() {
+            Ok(file) => file,
+            Err(why) => return Choice::Unclear(why),
+        };
         if self.assignment.problems[problem].project.is_some() {
             return self.choose_project(problem, guesses);
         }
-        let main = match self.main_file(problem) {
+        let main = match by_hand.map_or_else(|| self.main_file(problem), |file| Ok(Some(file))) {
             Ok(Some(main)) => main,
             Ok(None) => return self.document_for(problem).map_or(Choice::Missing, Choice::Unclear),
             Err(why) => return Choice::Unclear(why),
@@ -192,12 +201,16 @@ impl<'a> Selection<'a> {
         self.sought.extend(assembled.unnamed.sought);
         self.left_out.extend(assembled.unnamed.left_out);
         guesses.main_as_handed_in = self.files[main].handed_in_as.to_owned();
-        guesses.rivals = self.rivals(main, &chosen[1..], problem);
         guesses.doubts = assembled.doubts;
+        let mut notes = assembled.notes;
+        if by_hand.is_none() {
+            guesses.rivals = self.rivals(main, &chosen[1..], problem);
+            notes.splice(0..0, self.note_on_guess(main, problem));
+        }
         Choice::Found {
             sources: Sources { second_tries, ..assembled.sources },
             own_name: self.own_name(main),
-            notes: self.note_on_guess(main, problem).into_iter().chain(assembled.notes).collect(),
+            notes,
         }
     }
 
@@ -301,7 +314,11 @@ impl<'a> Selection<'a> {
             is_exact && self.files[at].language.is_some() && !is_beside_the_work
                 || !self.files[at].is_sideline()
         };
-        let fitting = || self.sources().filter(|&at| self.is_for(at, problem) && is_work(at));
+        let is_free = |at: usize| {
+            !self.submission.chosen.values().any(|path| path == self.files[at].handed_in_as)
+        };
+        let fitting =
+            || self.sources().filter(|&at| self.is_for(at, problem) && is_work(at) && is_free(at));
         if let Some(best) = fitting().map(|at| self.fits[at][problem]).max() {
             return fitting().filter(|&at| self.fits[at][problem] == best).collect();
         }

@@ -13,7 +13,8 @@ use super::candidate::kind_of_document;
 use super::supplied::Places;
 use super::unnamed::Room;
 use super::{names, tool_folders};
-use crate::model::Unused;
+use crate::model::{Unused, fingerprint};
+use crate::settings::Files;
 use crate::sources::{File, base_name, folder_of};
 use crate::units::{MIB, Size};
 
@@ -47,6 +48,8 @@ pub struct Submission {
     pub without_suffix: Option<WithoutSuffix>,
     /// The LMS did not keep the student's names for the files.
     pub names_lost: bool,
+    /// By problem, the path of the file that an override says is the work.
+    pub chosen: BTreeMap<String, String>,
 }
 
 impl Submission {
@@ -56,6 +59,12 @@ impl Submission {
         let name = if path.is_dir() { String::new() } else { file_name(path) };
         builder.disk(&name, path, &real_paths(private));
         builder.finish()
+    }
+
+    /// A hash of its files' paths and bytes.
+    pub fn fingerprint(&self) -> String {
+        let files = self.files.iter().map(|file| (file.path.clone(), file.bytes.clone()));
+        fingerprint(&Files(files.collect()))
     }
 
     /// Whether there is any file but documents, under whatever names.

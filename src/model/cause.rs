@@ -22,6 +22,12 @@ pub enum Cause {
     ExtraLines,
     MissingLines,
     MissingText,
+    /// It is the golden, less the input that a terminal would have shown.
+    InputNotEchoed,
+
+    // A function gives no proper result.
+    NoResult,
+    ReturnsNull,
 
     // Something other than standard output is wrong.
     WrongExitCode,
@@ -53,6 +59,7 @@ pub enum Cause {
     Punctuation,
     PromptsCaseAndSpacing,
     WordsAround,
+    Layout,
     Deduction(Vec<Slip>),
 
     // A limit stopped the program.
@@ -63,9 +70,19 @@ pub enum Cause {
     TooMuchWritten,
     TooManyProcesses,
 
+    // The output is right, and the ending is not.
+    RightThenReads,
+    RightThenExitCode,
+    RightThenCrashes,
+
     // The program crashed.
     NotCallable,
     ReadsPastInput,
+    ReadsInputTwice,
+    OpensMissingFile,
+    MissingReturn,
+    /// In a way that is not told.
+    Crashes,
     /// With this exit code or signal.
     Ended(String),
     /// With this kind of exception.
@@ -81,7 +98,47 @@ pub enum Cause {
     NotJudged,
 }
 
+/// The crashes that are named for a hidden case. A program could put that case's input into any
+/// other name, or into its exit code.
+const COMMON_CRASHES: &str = "AssertionError AttributeError ImportError IndexError KeyError \
+    ModuleNotFoundError NameError OverflowError RangeError RecursionError ReferenceError TypeError \
+    UnboundLocalError ValueError ZeroDivisionError NoMethodError ArithmeticException \
+    ArrayIndexOutOfBoundsException ClassCastException ConcurrentModificationException \
+    IndexOutOfBoundsException InputMismatchException NoSuchElementException NullPointerException \
+    NumberFormatException StackOverflowError StringIndexOutOfBoundsException \
+    std::invalid_argument std::length_error std::out_of_range (SIGSEGV) (SIGABRT) (SIGFPE)";
+
 impl Cause {
+    /// As much of it as can be said without a word from the case or from the program.
+    pub fn without_the_case(&self) -> Cause {
+        let mut common = COMMON_CRASHES.split(' ');
+        match self {
+            Cause::Exception(kind) if !common.any(|name| name == kind) => Cause::Crashes,
+            Cause::Ended(ending) if !common.any(|name| ending.ends_with(name)) => Cause::Crashes,
+            Cause::FailsTest(_) => Cause::WrongResult,
+            Cause::TestsDoNotBuild(_) => Cause::TestsDoNotBuild("a test".to_owned()),
+            other => other.clone(),
+        }
+    }
+
+    /// Whether it leaves the mistake itself unnamed, so that two runs may share it by chance.
+    pub fn is_vague(&self) -> bool {
+        self.says_wrong()
+            || matches!(
+                self,
+                Cause::PartlyRight
+                    | Cause::MissingLines
+                    | Cause::MissingText
+                    | Cause::WrongExitCode
+                    | Cause::WrongStderr
+                    | Cause::WrongFile(_)
+                    | Cause::ReadsTooSoon
+                    | Cause::EndsTooSoon
+                    | Cause::Exception(_)
+                    | Cause::Crashes
+            )
+    }
+
     /// Whether its words make those of the verdict needless.
     pub fn says_wrong(&self) -> bool {
         matches!(
@@ -108,6 +165,9 @@ impl fmt::Display for Cause {
             Cause::ExtraLines => "extra lines, such as debug text, around the right answer",
             Cause::MissingLines => "lines are missing",
             Cause::MissingText => "expected text is not printed",
+            Cause::InputNotEchoed => "the expected output also has the input, as if it were typed",
+            Cause::NoResult => "the call of the function gives no result",
+            Cause::ReturnsNull => "the function returned None (or null) where a value is expected",
             Cause::WrongExitCode => "wrong exit code",
             Cause::WrongStderr => "wrong text on standard error",
             Cause::WrongFile(name) => return write!(f, "{name} is wrong"),
@@ -131,6 +191,7 @@ impl fmt::Display for Cause {
             Cause::Punctuation => "only brackets, commas or quotes differ",
             Cause::PromptsCaseAndSpacing => "only prompts, case and spacing differ",
             Cause::WordsAround => "other text is printed around the right answer",
+            Cause::Layout => "the values are right, but are divided into lines differently",
             Cause::Deduction(slips) => {
                 let slips = text::list(slips.iter().map(|slip| slip.words()));
                 return write!(f, "accepted with a deduction for {slips}");
@@ -141,6 +202,13 @@ impl fmt::Display for Cause {
             Cause::TooMuchOutput => "too much output",
             Cause::TooMuchWritten => "too much written to files",
             Cause::TooManyProcesses => "too many processes",
+            Cause::RightThenReads => "the output is right, but then it reads more input",
+            Cause::RightThenExitCode => "the output is right, but then it exits with an error code",
+            Cause::RightThenCrashes => "the output is right, but then it crashes",
+            Cause::ReadsInputTwice => "a second reader of standard input finds nothing left",
+            Cause::OpensMissingFile => "it opens a file that is not there",
+            Cause::MissingReturn => "perhaps a missing `return`, of which the compiler warns",
+            Cause::Crashes => "the program crashes, or exits with an error code",
             Cause::NotCallable => "the function could not be called",
             Cause::ReadsPastInput => "the program reads past the end of the input",
             Cause::Ended(ending) => return write!(f, "the program ended with {ending}"),

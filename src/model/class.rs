@@ -1,5 +1,6 @@
 //! What the records of one run of `judge grade` have in common.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -25,6 +26,25 @@ pub struct ClassRecord {
     pub shard: Option<Shard>,
     /// Files of the class that belong to no student.
     pub unused: Vec<Unused>,
+    /// Absent from the records of earlier versions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inputs: Option<Inputs>,
+    /// What has changed since the class was graded, and is not in its scores.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub outdated: Vec<String>,
+}
+
+/// What a class was graded from. Paths within the config's folder are relative to it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Inputs {
+    pub submissions: String,
+    pub gradebook: Option<String>,
+    pub column: Option<String>,
+    /// Only if it was named, and is not the usual file.
+    pub overrides: Option<String>,
+    /// By problem, a hash of the config's keys that decide its runs.
+    pub run_settings: BTreeMap<String, String>,
 }
 
 /// One part of a class, from 1.

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::marking::{Item, Marking};
 use super::record::{LmsId, Origin};
 use crate::units::{Millis, Points};
 
@@ -18,9 +19,37 @@ pub struct Course {
     /// By student.
     pub overrides: BTreeMap<String, Vec<Override>>,
     pub marks: Vec<Marks>,
+    /// By problem, then by student.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub markings: BTreeMap<String, BTreeMap<String, Marking>>,
+    /// The students whose overrides now ask for other files than were graded, with what was.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub to_regrade: BTreeMap<String, FileChoice>,
 }
 
 impl Course {
+    pub fn marking(&self, problem: &str, student: &str) -> Option<&Marking> {
+        self.markings.get(problem)?.get(student)
+    }
+
+    /// What a student's overrides say is to be graded.
+    pub fn file_choice(&self, student: &str) -> FileChoice {
+        let mut choice = FileChoice::default();
+        for decision in self.overrides.get(student).into_iter().flatten() {
+            choice.chosen.extend(decision.choose.clone());
+            if decision.file.is_some() {
+                choice.file = decision.file.clone();
+                choice.file_fingerprint = decision.file_fingerprint.clone();
+            }
+        }
+        choice
+    }
+
+    /// What a student's record was made from.
+    pub fn graded_choice(&self, student: &str) -> FileChoice {
+        self.to_regrade.get(student).cloned().unwrap_or_else(|| self.file_choice(student))
+    }
+
     pub fn has_times_by_hand(&self) -> bool {
         self.overrides.values().flatten().any(|decision| decision.submitted.is_some())
     }
@@ -102,15 +131,39 @@ pub struct Override {
     pub file: Option<String>,
     /// A hash of what that held.
     pub file_fingerprint: Option<String>,
+    /// By problem, which of the student's own files is the work.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub choose: BTreeMap<String, String>,
 }
 
-/// What a person gave for one check.
+/// The keys of a student's overrides that decide what is run.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FileChoice {
+    pub file: Option<String>,
+    pub file_fingerprint: Option<String>,
+    pub chosen: BTreeMap<String, String>,
+}
+
+impl FileChoice {
+    /// A file's content counts only where both know it.
+    pub fn is_like(&self, other: &FileChoice) -> bool {
+        let contents = self.file_fingerprint.as_ref().zip(other.file_fingerprint.as_ref());
+        self.file == other.file
+            && self.chosen == other.chosen
+            && contents.is_none_or(|(a, b)| a == b)
+    }
+}
+
+/// A check that a person marks.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Marks {
     pub problem: String,
     pub check: String,
-    /// By student: points and a comment.
+    /// From its CSV file, by student: points and a comment.
     pub given: BTreeMap<String, (Points, String)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub items: Vec<Item>,
 }
 
 /// Finds a person by id or, in any case, by login or SIS id.

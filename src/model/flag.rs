@@ -22,7 +22,7 @@ impl Flag {
 pub enum Concern {
     Ungraded,
     DoubtfulGolden,
-    /// Kept from a run whose settings cannot be compared with today's.
+    /// A result or a mark that was made for other settings or other work than today's.
     Stale,
     Partner,
     Roster,

@@ -17,6 +17,7 @@ pub enum PartResult {
     },
     Marked {
         points: Points,
+        /// How the points came about, and what the marker wrote.
         comment: String,
     },
     AwaitingMark,

@@ -73,10 +73,19 @@ pub struct ProblemRecord {
     pub status: ProblemStatus,
     /// In one line, why the status is not `graded`.
     pub reason: String,
+    /// It is ungraded for a fault that the student can do nothing about.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_fault: bool,
     pub compiler_output: String,
+    /// Of a program that builds and then fails.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub compiler_warnings: String,
     pub language: Option<String>,
     /// The main file comes first.
     pub sources: Vec<Source>,
+    /// Sources that were handed in and not graded, which a person might choose instead.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub other_sources: Vec<Source>,
     /// A hash of the sources' text, which is the same for identical work.
     pub fingerprint: String,
     /// The main file is the problem's template, untouched.
@@ -96,15 +105,23 @@ impl ProblemRecord {
         ProblemRecord { reason: reason.to_owned(), ..ProblemRecord::default() }
     }
 
-    /// The student is told the `reason`, and staff the `details`.
+    /// For a fault. Whoever ran `judge` is told the `reason`, and staff the `details`.
     pub fn leave_ungraded(&mut self, reason: String, details: StaffOnly<String>) {
         self.status = ProblemStatus::Ungraded;
+        self.has_fault = true;
         self.reason = reason;
         self.flags.push(Flag { kind: Concern::Ungraded, message: details });
     }
 
+    /// For a reason that the student is told.
     pub fn leave_ungraded_for(&mut self, reason: String) {
         self.leave_ungraded(reason.clone(), StaffOnly::new(reason));
+        self.has_fault = false;
+    }
+
+    /// Whether grading got as far as the parts.
+    pub fn was_run(&self) -> bool {
+        matches!(self.status, ProblemStatus::Graded | ProblemStatus::CompileError)
     }
 
     pub fn runs(&self) -> impl Iterator<Item = &CaseRun> + Clone {

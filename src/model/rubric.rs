@@ -140,11 +140,13 @@ pub enum Slip {
     Spacing,
     Order,
     OtherLines,
+    /// A crash or an exit code, after output that is right.
+    Ending,
 }
 
 impl Slip {
-    pub const ALL: [Slip; 5] =
-        [Slip::Prompts, Slip::Case, Slip::Spacing, Slip::Order, Slip::OtherLines];
+    pub const ALL: [Slip; 6] =
+        [Slip::Prompts, Slip::Case, Slip::Spacing, Slip::Order, Slip::OtherLines, Slip::Ending];
 
     /// Its key under `forgive`.
     pub fn key(self) -> &'static str {
@@ -154,6 +156,7 @@ impl Slip {
             Slip::Spacing => "spacing",
             Slip::Order => "order",
             Slip::OtherLines => "other_lines",
+            Slip::Ending => "ending",
         }
     }
 
@@ -164,6 +167,7 @@ impl Slip {
             Slip::Spacing => "spacing",
             Slip::Order => "the order of lines",
             Slip::OtherLines => "extra lines",
+            Slip::Ending => "a bad ending after the right output",
         }
     }
 }

@@ -12,7 +12,27 @@ pub struct Score {
     pub max_extra: Points,
 }
 
+/// What a score lacks. Regular points count before extra credit.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Loss {
+    pub regular: Points,
+    pub extra: Points,
+}
+
+impl std::iter::Sum for Loss {
+    fn sum<I: Iterator<Item = Loss>>(losses: I) -> Loss {
+        losses.fold(Loss::default(), |sum, loss| Loss {
+            regular: &sum.regular + &loss.regular,
+            extra: &sum.extra + &loss.extra,
+        })
+    }
+}
+
 impl Score {
+    pub fn loss(&self) -> Loss {
+        Loss { regular: &self.max - &self.regular, extra: &self.max_extra - &self.extra }
+    }
+
     pub fn total(&self) -> Points {
         &self.regular + &self.extra
     }

@@ -7,10 +7,12 @@ use serde::Serialize;
 use super::case::CaseRun;
 use super::course::Person;
 use super::flag::Flag;
+use super::marking::LineComment;
 use super::record::{Origin, ProblemRecord, ProblemStatus, Unused};
 use super::rubric::{CaseRubric, PartRubric, ProblemRubric};
-use super::score::Score;
+use super::score::{Loss, Score};
 use crate::staff_only::StaffOnly;
+use crate::text;
 use crate::units::Points;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -96,6 +98,12 @@ impl ScoredStudent<'_> {
             .then_some(&self.score)
     }
 
+    /// The score without the marks that are outstanding, if only they keep it from being final.
+    pub fn score_so_far(&self) -> Option<&Score> {
+        let waits = self.status() == StudentStatus::Ungraded;
+        (waits && self.problems.iter().all(ScoredProblem::has_results)).then_some(&self.score)
+    }
+
     /// "87.5 / 100", or why there is no score.
     pub fn score_or_status(&self) -> String {
         self.final_score().map_or(self.status().to_string(), Score::to_string)
@@ -135,6 +143,12 @@ pub struct ScoredProblem<'r> {
     pub record: ProblemRecord,
     /// The same for students who worked together on this problem.
     pub team: String,
+    /// Who handed the work in: the student, a partner, or their group.
+    pub uploader: String,
+    /// The checks that a person has yet to mark. Until then it has no final score.
+    pub unmarked: Vec<String>,
+    /// In the order of the source.
+    pub comments: Vec<LineComment>,
     pub score: Score,
     /// One for each part of the rubric.
     pub parts: Vec<ScoredPart<'r>>,
@@ -146,7 +160,26 @@ impl ScoredProblem<'_> {
     }
 
     pub fn final_score(&self) -> Option<&Score> {
-        (self.record.status != ProblemStatus::Ungraded).then_some(&self.score)
+        (self.status() != ProblemStatus::Ungraded).then_some(&self.score)
+    }
+
+    /// That of its record, unless a mark is outstanding.
+    pub fn status(&self) -> ProblemStatus {
+        if self.unmarked.is_empty() { self.record.status } else { ProblemStatus::Ungraded }
+    }
+
+    /// In one line, why its status is not `graded`.
+    pub fn reason(&self) -> String {
+        match &self.unmarked[..] {
+            [] => self.record.reason.clone(),
+            [check] => format!("{check} has not been marked yet"),
+            checks => format!("{} have not been marked yet", text::list(checks)),
+        }
+    }
+
+    /// Whether all that is graded by running stands, whatever marks are outstanding.
+    pub fn has_results(&self) -> bool {
+        self.record.status != ProblemStatus::Ungraded
     }
 
     pub fn has_source(&self) -> bool {
@@ -179,6 +212,7 @@ pub enum PartState {
     Passed,
     Failed,
     Skipped,
+    AwaitingMark,
     /// Grading never came to it: the work is missing, or could not be started on.
     Absent,
 }
@@ -196,6 +230,17 @@ impl ScoredPart<'_> {
 
     pub fn is_group(&self) -> bool {
         self.rubric.group().is_some()
+    }
+
+    /// The points that it has lost for good: regular ones, then extra credit.
+    pub fn loss(&self) -> Loss {
+        if self.state == PartState::AwaitingMark { Loss::default() } else { self.score.loss() }
+    }
+
+    /// Whether it lost points by its own failure, and not for another part's.
+    pub fn has_failure(&self) -> bool {
+        self.runs().any(CaseRun::lost_points)
+            || self.state == PartState::Failed && !self.score.is_full()
     }
 
     /// It is worth no points.

@@ -70,6 +70,18 @@ impl Tree {
         passes.then(|| score.unwrap_or_default())
     }
 
+    /// In words, how its score follows from those of its children, each of which is a `child`.
+    pub fn rule(&self, child: &str) -> String {
+        match self.combine {
+            _ if self.gate == Gate::All => format!("every {child} has to pass for any points"),
+            Combine::Sum if self.stops => format!("no {child} after the first failure counts"),
+            Combine::Sum => format!("each {child} has its own points"),
+            Combine::Mean => format!("the mean of each {child}'s points counts"),
+            Combine::Min => format!("the worst {child} gives the score"),
+            Combine::Max => format!("the best {child} gives the score"),
+        }
+    }
+
     /// The score when every case is accepted in full.
     pub fn best(&self) -> Points {
         self.score(&|_| Some(Points::whole(1))).unwrap_or_default()

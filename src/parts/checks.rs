@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::kind::PartKind;
 use crate::diagnostic::Diagnostic;
-use crate::model::Part;
+use crate::model::{Item, Part};
 use crate::settings::{Spanned, Text};
 use crate::units::Points;
 
@@ -14,6 +14,9 @@ pub struct Check {
     pub rule: Rule,
     /// It does not apply to submissions in other languages.
     pub languages: Option<Vec<String>>,
+    /// For a check that a person marks. They decide no run, and so are in no fingerprint.
+    #[serde(skip)]
+    pub items: Vec<Item>,
     /// Points at the line that names it.
     #[serde(skip)]
     pub named_at: Diagnostic,
@@ -38,6 +41,9 @@ macro_rules! checks {
             pub hint: Option<String>,
             /// It does not apply to submissions in other languages.
             pub languages: Option<Vec<Text>>,
+            /// With `marks`: remarks that a marker applies, each adding or taking off points.
+            #[serde(default)]
+            pub items: Vec<Spanned<Item>>,
             $($(#[$doc])* $key: Option<super::$key::$kind>,)*
         }
 

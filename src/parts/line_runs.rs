@@ -100,7 +100,7 @@ impl PartKind for LineRuns {
         let line = count.describe_hottest(input.sources());
         let at_most = self.at_most;
         Ok(PartResult::pass(format!(
-            "the hottest, {line}, runs {runs} times of the {at_most} allowed"
+            "no line runs more than the {at_most} times allowed; the most is {runs}, at {line}"
         )))
     }
 }
@@ -142,7 +142,11 @@ impl LineRuns {
         let input = shown(&self.input);
         if count.most_runs() > self.at_most {
             let (line, at_most) = (count.describe_hottest(sources), self.at_most);
-            return Some(format!("{line} runs more than {at_most} times on the input `{input}`"));
+            return Some(format!(
+                "the program does too much work: a line runs more than {at_most} times on the input \
+                 `{input}`\nThe first to get there is {line}, which may well be right. Cut down how \
+                 often it is reached."
+            ));
         }
         let limit = self.items_at_most.filter(|limit| count.items > *limit)?;
         Some(format!(

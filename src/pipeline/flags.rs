@@ -1,14 +1,14 @@
 //! What a person should look at in one student's work, whatever it scored.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use crate::compare;
+use super::tried::{NO_SUCH_FILE, Tried, tried};
 use crate::config::Problem;
 use crate::model::{
-    CaseRun, Cause, Concern, Failure, Flag, ProblemRecord, ProblemStatus, Source, StudentRecord,
-    Unused, Verdict,
+    CaseRun, Concern, Failure, Flag, ProblemRecord, ProblemStatus, Source, StudentRecord, Unused,
+    Verdict,
 };
-use crate::settings::{Case, Group, Language, Pattern};
+use crate::settings::{Language, Pattern};
 use crate::sources::{Sources, base_name, stem_and_extension};
 use crate::toolchain::missing_program;
 use crate::units::Millis;
@@ -22,28 +22,6 @@ const RUN: usize = 6;
 const MOST_FILES: usize = 3;
 /// How many failures are searched for the names of files.
 const MOST_ERRORS: usize = 10;
-
-/// How runtimes say that a file is not there.
-const NOT_FOUND: &[&str] = &["No such file", "no such file", "Cannot find module '."];
-
-/// A case that was run, with its settings.
-struct Tried<'t> {
-    group: &'t Group,
-    case: &'t Case,
-    run: &'t CaseRun,
-}
-
-fn tried<'t>(problem: &'t Problem, record: &'t ProblemRecord) -> Vec<Tried<'t>> {
-    let mut tried = Vec::new();
-    for group in &problem.groups {
-        let runs = record.runs_of(&group.part.name).iter().filter(|run| run.was_run());
-        let by_name: HashMap<&str, &CaseRun> = runs.map(|run| (&*run.name, run)).collect();
-        for case in group.cases.iter().filter(|case| case.waiver.is_none()) {
-            tried.extend(by_name.get(&*case.name).map(|run| Tried { group, case, run }));
-        }
-    }
-    tried
-}
 
 pub fn on_rivals(graded: &str, rivals: &[String]) -> Option<Flag> {
     let doubt =
@@ -65,9 +43,6 @@ pub fn on_work(
         started_on_a_guess(&tried, &sources[0], language),
     ];
     record.flags.extend(flags.into_iter().flatten());
-    // Visible cases are only held against each other, so that nothing is told of a hidden one.
-    name_a_constant_answer(record, problem, true);
-    name_a_constant_answer(record, problem, false);
 }
 
 /// Files that could not be used, where they may have held the work.
@@ -201,7 +176,10 @@ fn lacked_a_file(tried: &[Tried]) -> Option<Flag> {
     };
     let message = match first_saying(&["Permission denied"]) {
         Some(case) => format!("the sandbox refused the program a file on {case}"),
-        None => format!("the program did not find a file on {}", first_saying(NOT_FOUND)?),
+        None => {
+            let case = first_saying(NO_SUCH_FILE).or(first_saying(&["Cannot find module '."]))?;
+            format!("the program did not find a file on {case}")
+        }
     };
     Some(Flag::new(Concern::Files, message))
 }
@@ -236,37 +214,4 @@ fn is_written_out(golden: &str, written: &HashSet<&[&str]>) -> bool {
     };
     let found = pieces.iter().filter(|piece| written.contains(**piece)).count();
     whole.len() >= LONG && pieces.len() > RUN && found * 10 >= pieces.len() * 8
-}
-
-fn name_a_constant_answer(record: &mut ProblemRecord, problem: &Problem, visible: bool) {
-    let is_among =
-        |group: &Group| group.visible == visible && group.is_plain() && group.expect.stdout;
-    let mut among = tried(problem, record);
-    among.retain(|one| is_among(one.group) && one.case.dialogue.is_none());
-    let Some(printed) = constant_answer(&among) else { return };
-    for group in problem.groups.iter().filter(|group| is_among(group)) {
-        let runs =
-            record.parts.get_mut(&group.part.name).into_iter().flat_map(|part| part.runs_mut());
-        let wrong = runs.filter(|run| run.verdict == Verdict::WrongAnswer);
-        let failures =
-            wrong.filter_map(|run| run.failure.as_mut()).map(|failure| failure.for_staff_mut());
-        for failure in failures.filter(|failure| !failure.answer.is_empty()) {
-            failure.cause = Cause::SameOutput;
-            failure.message = format!("the program prints {}: `{printed}`", failure.cause);
-        }
-    }
-}
-
-/// The start of the one answer that was given to cases with different goldens.
-fn constant_answer(tried: &[Tried]) -> Option<String> {
-    let mut failures = tried.iter().filter_map(|one| one.run.failure_for_staff());
-    let first = failures.find(|failure| failure.cause == Cause::WrongAnswer)?;
-    let gives_it = |one: &Tried| match one.run.failure_for_staff() {
-        Some(failure) => failure.answer == first.answer,
-        None => compare::answer_hash(&one.case.golden) == first.answer,
-    };
-    let goldens_differ = tried.iter().any(|one| one.case.golden != tried[0].case.golden);
-    // A checker's rejection keeps no hash of the answer.
-    (!first.answer.is_empty() && goldens_differ && tried.iter().all(gives_it))
-        .then(|| text::shorten(first.output.trim().lines().next().unwrap_or_default(), 40))
 }

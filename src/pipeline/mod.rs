@@ -1,12 +1,14 @@
 //! From submissions to records: choose, build, run, compare. It gives no points and prints nothing.
 
 mod assess;
+mod constant_answer;
 mod flags;
 mod grader;
 mod opaque_goldens;
 mod preflight;
 mod problem;
 pub mod reference;
+mod root_causes;
 mod shrink;
 mod solutions;
 mod solve;
@@ -16,6 +18,7 @@ pub mod stress;
 mod submission;
 mod test_list;
 mod time_limit;
+mod tried;
 mod validate;
 mod verify;
 

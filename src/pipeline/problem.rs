@@ -2,9 +2,9 @@
 
 use indexmap::IndexMap;
 
-use super::flags;
 use super::grader::Grader;
 use super::strategy::{self, RunStrategy};
+use super::{constant_answer, flags, root_causes};
 use crate::cases::{CaseJudge, CaseRunner};
 use crate::config::{Problem, ProblemPart};
 use crate::fault::Fault;
@@ -41,7 +41,11 @@ pub fn grade(grader: &Grader, problem: &Problem, choice: Choice) -> Result<Probl
     let texts = texts_of(&sources);
     record.language = Some(sources.language.id.clone());
     match examine(grader, problem, &sources, &texts, own_name.as_deref(), &mut record) {
-        Ok(()) => flags::on_work(&mut record, problem, &texts, &sources.language),
+        Ok(()) => {
+            flags::on_work(&mut record, problem, &texts, &sources.language);
+            constant_answer::name(&mut record, problem);
+            root_causes::name(&mut record, problem, &texts, &sources.language);
+        }
         Err(Fault::Interrupted) => return Err(Fault::Interrupted),
         Err(fault) => record.leave_ungraded(fault.to_string(), fault.in_full()),
     }
@@ -88,6 +92,9 @@ fn examine(
     }
     if sources.project.is_some() && !record.compiler_output.is_empty() {
         blame_for_build(grader, problem, sources, &record.compiler_output)?;
+    }
+    if record.runs().any(CaseRun::lost_points) {
+        record.compiler_warnings = strategy.plain.warnings().to_owned();
     }
     flags::on_dependencies(record, sources);
     allow_for_lacking_packages(record, &strategy.plain)

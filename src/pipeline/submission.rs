@@ -7,10 +7,17 @@ use super::{flags, problem};
 use crate::config::{Assignment, Problem};
 use crate::fault::Fault;
 use crate::intake::{self, Choice, Chosen, Guesses, Submission};
-use crate::model::{Concern, Flag, Origin, ProblemRecord, ProblemStatus, StudentRecord, Unused};
+use crate::model::{
+    Concern, Flag, Origin, ProblemRecord, ProblemStatus, Source, StudentRecord, Unused,
+};
 use crate::settings::Language;
-use crate::sources::stem_and_extension;
+use crate::sources::{File, stem_and_extension};
 use crate::{sandbox, syntax, text};
+
+/// How many unused files are looked at, how many sources among them are kept, and how much of each.
+const MOST_UNUSED: usize = 200;
+const MOST_OTHER_SOURCES: usize = 12;
+const KEPT_OF_OTHER_SOURCE: usize = 8 * 1024;
 
 /// For use within the grader's job pool. A fault leaves work ungraded; only an interruption is an
 /// error. What a `corrected` submission has for a problem is graded instead.
@@ -49,6 +56,7 @@ pub fn record(
         if work.parts.is_empty() {
             find_authors(assignment, problem, submission, &mains, &mut work);
         }
+        work.other_sources = other_sources(assignment, submission, &record.unused, &guesses);
         record.problems.insert(problem.name.clone(), work);
     }
     flags::on_files(&mut record, &may_hold_work);
@@ -56,6 +64,25 @@ pub fn record(
         return Err(Fault::Interrupted);
     }
     Ok(record)
+}
+
+/// The sources that were passed over, for a person who may choose one of them instead.
+fn other_sources(
+    assignment: &Assignment,
+    submission: &Submission,
+    unused: &[Unused],
+    guesses: &Guesses,
+) -> Vec<Source> {
+    let is_other = |file: &&File| {
+        let is_unused = || unused.iter().take(MOST_UNUSED).any(|one| one.path == file.path);
+        (guesses.rivals.contains(&file.path) || is_unused())
+            && assignment.languages.of(stem_and_extension(&file.path).1, &file.bytes).is_some()
+    };
+    let kept = |file: &File| Source {
+        path: file.path.clone(),
+        text: text::excerpt(text::read(&file.bytes).as_bytes(), KEPT_OF_OTHER_SOURCE),
+    };
+    submission.files.iter().filter(is_other).take(MOST_OTHER_SOURCES).map(kept).collect()
 }
 
 /// Grades a submission by itself, with all the jobs.

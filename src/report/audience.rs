@@ -2,13 +2,16 @@
 //! a value out of [`StaffOnly`].
 
 use crate::model::{
-    Basis, CaseRubric, CaseRun, Failure, PartRubric, Rubric, ScoredStudent, StudentRecord, Verdict,
+    Basis, CaseRubric, CaseRun, Cause, Failure, PartResult, PartRubric, Rubric, ScoredPart,
+    ScoredProblem, ScoredStudent, StudentRecord, Verdict,
 };
 use crate::staff_only::StaffOnly;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Audience {
     Student,
+    /// A student who ran `judge`, or had it run, and so has nobody else to hear of a fault.
+    StudentAlone,
     Staff,
 }
 
@@ -29,7 +32,7 @@ impl Audience {
     }
 
     pub fn case_name(self, case: &CaseRubric) -> &str {
-        case.alias.as_ref().filter(|_| self == Audience::Student).unwrap_or(&case.name)
+        case.alias.as_ref().filter(|_| self != Audience::Staff).unwrap_or(&case.name)
     }
 
     pub fn failure(self, part: &PartRubric, case: &CaseRubric, run: &CaseRun) -> Option<Failure> {
@@ -37,9 +40,32 @@ impl Audience {
         match self {
             Audience::Staff => Some(failure.clone()),
             // A fault's text may quote anything.
-            Audience::Student if run.verdict == Verdict::JudgeError => None,
-            Audience::Student if !self.sees(part, case) => None,
-            Audience::Student => Some(Failure { staff_note: String::new(), ..failure.clone() }),
+            _ if run.verdict == Verdict::JudgeError || !self.sees(part, case) => None,
+            _ => Some(Failure { staff_note: String::new(), ..failure.clone() }),
+        }
+    }
+
+    /// What anyone may know of a failure, even on a hidden case.
+    pub fn cause(self, run: &CaseRun) -> Option<Cause> {
+        let failure = run.failure_for_staff().filter(|_| run.verdict != Verdict::JudgeError)?;
+        Some(failure.cause.without_the_case())
+    }
+
+    /// Why a problem was not graded as usual. A fault's words are about the staff's machine and files.
+    pub fn reason(self, problem: &ScoredProblem) -> String {
+        if self == Audience::Student && problem.record.has_fault {
+            return "the grader could not finish, and the staff have been shown why".to_owned();
+        }
+        problem.reason()
+    }
+
+    /// What a check found, what a marker said, or why a part did not run.
+    pub fn message(self, problem: &ScoredProblem, part: &ScoredPart) -> String {
+        match problem.record.parts.get(part.name()) {
+            Some(PartResult::Fault { .. }) if self == Audience::Student => {
+                "skipped, since the grader could not run it".to_owned()
+            }
+            _ => part.message.clone(),
         }
     }
 
@@ -52,7 +78,7 @@ impl Audience {
 
     /// Flags, and overrides with their reasons.
     pub fn staff_notes(self, student: &ScoredStudent) -> Vec<String> {
-        if self == Audience::Student {
+        if self != Audience::Staff {
             return Vec::new();
         }
         let flags = student.all_flags().map(|flag| flag.message.for_staff().clone());
@@ -76,6 +102,8 @@ pub fn redact_records(rubric: &mut Rubric, record: &mut StudentRecord) {
                 let seen = part
                     .zip(case)
                     .and_then(|(part, case)| Audience::Student.failure(part, case, run));
+                let in_general = |cause: Cause| Failure::new(cause.clone(), cause.to_string());
+                let seen = seen.or(Audience::Student.cause(run).map(in_general));
                 if let Some(case) = case {
                     run.name = Audience::Student.case_name(case).to_owned();
                 }

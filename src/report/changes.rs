@@ -50,17 +50,17 @@ fn only_in(these: &[Adjustment], others: &[Adjustment], when: &str) -> Vec<Strin
 
 fn in_problem(old: &ScoredProblem, new: &ScoredProblem) -> Vec<String> {
     let mut reasons = Vec::new();
-    if old.score == new.score && old.record.status == new.record.status {
+    if old.score == new.score && old.status() == new.status() {
         return reasons;
     }
     if old.record.fingerprint != new.record.fingerprint {
         reasons.push("the submission is another".to_owned());
     }
     if old.final_score().is_some() != new.final_score().is_some() {
-        reasons.push(if new.record.reason.is_empty() {
-            format!("no longer holds: {}", old.record.reason)
+        reasons.push(if new.final_score().is_some() {
+            format!("no longer holds: {}", old.reason())
         } else {
-            new.record.reason.clone()
+            new.reason()
         });
         return reasons;
     }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::format::ClassFormat;
 use crate::model::{
-    CaseRun, ClassRecord, PartState, ProblemStatus, Score, ScoredPart, ScoredProblem,
+    CaseRun, ClassRecord, LineComment, PartState, ProblemStatus, Score, ScoredPart, ScoredProblem,
     ScoredStudent, StudentStatus, Unused, Verdict,
 };
 use crate::units::Rounded;
@@ -92,6 +92,18 @@ struct Problem<'a> {
     groups: Vec<Group<'a>>,
     checks: Vec<Check<'a>>,
     cases: Vec<Case<'a>>,
+    /// What markers wrote on lines of the source.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    comments: Vec<Comment<'a>>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct Comment<'a> {
+    file: &'a str,
+    first_line: usize,
+    last_line: usize,
+    text: &'a str,
 }
 
 #[derive(Serialize)]
@@ -110,6 +122,10 @@ struct Check<'a> {
     passed: bool,
     skipped: bool,
     message: &'a str,
+    /// Absent until a marked check has its mark.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<Rounded>,
+    max_score: Rounded,
 }
 
 #[derive(Serialize)]
@@ -165,8 +181,9 @@ impl<'a> Student<'a> {
 impl<'a> Problem<'a> {
     fn new(problem: &'a ScoredProblem, unused: &[Unused]) -> Problem<'a> {
         let record = &problem.record;
+        let reason = problem.reason();
         let trouble =
-            [&record.reason, &record.compiler_output].into_iter().filter(|text| !text.is_empty());
+            [&reason, &record.compiler_output].into_iter().filter(|text| !text.is_empty());
         let unused = unused.iter().take(20).map(Unused::to_string);
         let group = |part: &'a ScoredPart| Group {
             name: part.name(),
@@ -177,7 +194,7 @@ impl<'a> Problem<'a> {
             problem.parts.iter().filter(|part| !part.is_group() && part.state != PartState::Absent);
         Problem {
             name: problem.name(),
-            status: record.status,
+            status: problem.status(),
             language: record.language.as_deref(),
             file: record.sources.first().map(|source| &*source.path),
             score: problem.final_score().map(Score::rounded),
@@ -186,6 +203,7 @@ impl<'a> Problem<'a> {
             groups: problem.parts.iter().filter(|part| part.is_group()).map(group).collect(),
             checks: checks.map(Check::new).collect(),
             cases: problem.runs().map(Case::new).collect(),
+            comments: problem.comments.iter().map(Comment::new).collect(),
         }
     }
 }
@@ -195,9 +213,18 @@ impl<'a> Check<'a> {
         Check {
             name: part.name(),
             passed: part.state == PartState::Passed,
-            skipped: part.state == PartState::Skipped,
+            skipped: matches!(part.state, PartState::Skipped | PartState::AwaitingMark),
             message: &part.message,
+            score: (part.state != PartState::AwaitingMark).then(|| part.score.rounded()),
+            max_score: part.score.max.round(),
         }
+    }
+}
+
+impl<'a> Comment<'a> {
+    fn new(comment: &'a LineComment) -> Comment<'a> {
+        let (first_line, last_line) = comment.lines;
+        Comment { file: &comment.file, first_line, last_line, text: &comment.text }
     }
 }
 

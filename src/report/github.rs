@@ -83,11 +83,13 @@ fn errors(problem: &ProblemFeedback, folder: &str) -> Vec<String> {
             &format!("{}\n{}", problem.trouble, problem.compiler_output),
         ));
     }
-    errors.extend(problem.failures.iter().map(|shown| error(&shown.case, &plain::failure(shown))));
+    errors.extend(
+        problem.failures.in_full.iter().map(|shown| error(&shown.case, &plain::failure(shown))),
+    );
     for part in
         problem.settled_parts().filter(|part| matches!(part.badge, Badge::Fail | Badge::Part))
     {
-        if problem.failures.iter().all(|shown| shown.part != part.name) {
+        if problem.failures.in_full.iter().all(|shown| shown.part != part.name) {
             errors.push(error(&part.name, &part.summary));
         }
     }

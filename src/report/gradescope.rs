@@ -22,7 +22,8 @@ pub fn results(view: &StudentView, hidden: &str) -> Value {
     let mut remarks = view.notes.clone();
     let mut tests = Vec::new();
     for problem in &view.problems {
-        let said = [&problem.trouble, &problem.compiler_output].into_iter().chain(&problem.notes);
+        let said = [&problem.trouble, &problem.compiler_output, &problem.compiler_warnings];
+        let said = said.into_iter().chain(&problem.notes);
         remarks.extend(
             said.filter(|text| !text.is_empty()).map(|text| format!("{}: {text}", problem.name)),
         );
@@ -41,8 +42,11 @@ pub fn results(view: &StudentView, hidden: &str) -> Value {
 
 /// Where a suite hides only some tests, its entry may be hidden, and the others' feedback is not.
 fn visible_failures(problem: &ProblemFeedback, part: &PartFeedback) -> Option<Value> {
-    let shown =
-        problem.failures.iter().filter(|shown| shown.part == part.name && part.has_hidden_cases);
+    let shown = problem
+        .failures
+        .in_full
+        .iter()
+        .filter(|shown| shown.part == part.name && part.has_hidden_cases);
     let output: Vec<String> = shown.map(plain::failure).collect();
     let name = format!("{}: {}, the visible tests", problem.name, part.name);
     (!output.is_empty()).then(|| json!({ "name": name, "status": "failed", "output": output.join("\n\n"), "visibility": "visible" }))
@@ -53,8 +57,11 @@ fn test(problem: &ProblemFeedback, part: &PartFeedback, hidden: &str) -> Value {
     let mut output =
         vec![text::inert_block(if has_result { &part.summary } else { &problem.trouble })];
     output.extend(
-        problem.failures.iter().filter(|shown| shown.part == part.name).map(plain::failure),
+        problem.failures.in_full.iter().filter(|shown| shown.part == part.name).map(plain::failure),
     );
+    let in_short = problem.failures.brief.iter().chain(&problem.failures.hidden);
+    let in_short = in_short.filter(|one| one.part == part.name);
+    output.extend(in_short.map(|one| text::inert(&one.line())));
     let passed = has_result && (part.badge == Badge::Pass || part.score.is_empty());
     json!({
         "name": format!("{}: {}", problem.name, part.name),

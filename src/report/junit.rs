@@ -64,7 +64,7 @@ fn submission_test(problem: &ProblemFeedback) -> Option<Test> {
 }
 
 fn case_test(case: &CaseFeedback, problem: &ProblemFeedback) -> Test {
-    let shown = problem.failures.iter().find(|shown| shown.case == case.name);
+    let shown = problem.failures.in_full.iter().find(|shown| shown.case == case.name);
     Test {
         name: case.name.clone(),
         millis: case.wall_ms,

@@ -9,7 +9,7 @@ mod format;
 pub mod github;
 mod gradebook;
 pub mod gradescope;
-mod html;
+pub mod html;
 mod junit;
 mod overview;
 mod plain;
@@ -22,8 +22,9 @@ pub use audience::redact_records;
 #[cfg(test)]
 pub use data::Report;
 pub use format::{ClassFormat, FeedbackFormat, StudentResult};
-pub use overview::Overview;
+pub use overview::{Overview, Row};
 pub use plain::{for_staff as text_for_staff, for_student as text_for_student};
+pub use reason::main_reason;
 pub use upload::{FILES as UPLOAD_FILES, Returns};
 pub use views::StudentView;
 

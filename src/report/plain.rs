@@ -1,6 +1,6 @@
 //! Feedback as plain text. Every line passes through [`text::inert`] on its way out.
 
-use super::feedback::{Detail, Feedback, ProblemFeedback, ShownFailure};
+use super::feedback::{BriefFailure, Detail, Feedback, ProblemFeedback, ShownFailure};
 use super::format::FeedbackFormat;
 use super::views::{self, StudentView};
 use crate::model::{DiffLine, DiffSide, ScoredStudent, Verdict};
@@ -33,6 +33,13 @@ fn render(feedback: &Feedback, in_full: bool) -> String {
     for note in &feedback.notes {
         page.line(0, &format!("Note: {note}"));
     }
+    if !feedback.to_fix.is_empty() {
+        page.line(0, "");
+        page.line(0, "What to fix first:");
+    }
+    for (number, fix) in (1..).zip(&feedback.to_fix) {
+        page.line(2, &format!("{number}. {fix}"));
+    }
     feedback.problems.iter().for_each(|problem| page.problem(problem));
     page.text
 }
@@ -50,6 +57,10 @@ impl Page {
         self.text.push('\n');
     }
 
+    fn quoted_line(&mut self, indent: usize, line: &str) {
+        self.line(indent, &format!("| {}", text::shorten(&line.replace('\t', "    "), 200)));
+    }
+
     fn block(&mut self, indent: usize, label: &str, body: &str, most: usize) {
         if body.trim().is_empty() {
             return;
@@ -57,12 +68,7 @@ impl Page {
         self.line(indent, &format!("{label}:"));
         let lines = body.trim_end().lines();
         let most = if self.in_full { usize::MAX } else { most };
-        for line in lines.clone().take(most) {
-            self.line(
-                indent + 2,
-                &format!("| {}", text::shorten(&line.replace('\t', "    "), 200)),
-            );
-        }
+        lines.clone().take(most).for_each(|line| self.quoted_line(indent + 2, line));
         if lines.count() > most {
             self.line(indent + 2, "| …");
         }
@@ -83,6 +89,7 @@ impl Page {
             self.line(2, &format!("Note: {note}"));
         }
         self.block(2, "The compiler said", &problem.compiler_output, 40);
+        self.block(2, "The compiler warned", &problem.compiler_warnings, BRIEF);
         let width = |text: &str| text.chars().count();
         let name = problem.settled_parts().map(|part| width(&part.name)).max().unwrap_or(0);
         let score = problem.settled_parts().map(|part| width(&part.score)).max().unwrap_or(0);
@@ -100,12 +107,23 @@ impl Page {
             );
             lines.for_each(|line| self.line(10, &format!("| {line}")));
         }
-        problem.failures.iter().for_each(|failure| self.failure(failure));
-        if !problem.hidden.is_empty() {
+        problem.failures.in_full.iter().for_each(|failure| self.failure(failure));
+        self.in_short("More failures", &problem.failures.brief);
+        self.in_short("Hidden cases, which give their cause only", &problem.failures.hidden);
+        for comment in &problem.comments {
             self.line(0, "");
-            self.line(2, "Other cases, which give their verdict only:");
-            problem.hidden.iter().for_each(|line| self.line(4, line));
+            self.line(2, &format!("Comment on {}:", comment.place));
+            comment.code.lines().for_each(|line| self.quoted_line(4, line));
+            comment.text.lines().for_each(|line| self.line(4, line));
         }
+    }
+
+    fn in_short(&mut self, heading: &str, failures: &[BriefFailure]) {
+        if !failures.is_empty() {
+            self.line(0, "");
+            self.line(2, &format!("{heading}:"));
+        }
+        failures.iter().for_each(|failure| self.line(4, &failure.line()));
     }
 
     fn failure(&mut self, shown: &ShownFailure) {
@@ -132,9 +150,12 @@ impl Page {
         for excerpt in &failure.excerpts {
             self.block(4, &excerpt.heading, &excerpt.text, usize::MAX);
         }
-        let stderr: Vec<&str> = failure.stderr.trim_end().lines().collect();
-        let from = if self.in_full { 0 } else { stderr.len().saturating_sub(BRIEF) };
-        self.block(4, "Standard error", &stderr[from..].join("\n"), BRIEF);
+        // The first error is at its start, and the one that ended the program at its end.
+        let mut stderr: Vec<&str> = failure.stderr.trim_end().lines().collect();
+        if !self.in_full && stderr.len() > BRIEF + BRIEF / 2 {
+            stderr.splice(BRIEF / 2..stderr.len() - BRIEF + 1, ["…"]);
+        }
+        self.block(4, "Standard error", &stderr.join("\n"), usize::MAX);
         self.line(4, &format!("To reproduce: {command}"));
     }
 

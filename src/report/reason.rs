@@ -1,22 +1,9 @@
-//! The main reason that a student lost points, in a few words. It is for staff.
+//! Why a student lost points, in a few words. It is for staff.
 
 use super::feedback;
 use crate::model::{
-    CaseRun, Cause, PartState, ProblemStatus, Score, ScoredPart, ScoredProblem, ScoredStudent,
-    StudentStatus,
+    CaseRun, Cause, Loss, ProblemStatus, ScoredPart, ScoredProblem, ScoredStudent, StudentStatus,
 };
-use crate::units::Points;
-
-/// What a score lacks. Regular points count before extra credit.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Loss {
-    regular: Points,
-    extra: Points,
-}
-
-fn loss(score: &Score) -> Loss {
-    Loss { regular: &score.max - &score.regular, extra: &score.max_extra - &score.extra }
-}
 
 pub fn main_reason(student: &ScoredStudent) -> String {
     match student.status() {
@@ -27,50 +14,65 @@ pub fn main_reason(student: &ScoredStudent) -> String {
     }
 }
 
+/// One for each problem that lost points or has no result, and one for each deduction.
+pub fn every_reason(student: &ScoredStudent) -> Vec<String> {
+    if matches!(student.status(), StudentStatus::Excused | StudentStatus::Missing) {
+        return Vec::from_iter(Some(main_reason(student)).filter(|reason| !reason.is_empty()));
+    }
+    let in_problem = |problem| Some(student.prefix_for(problem) + &in_what_was_run(problem)?);
+    let deductions = student.adjustments.iter().filter(|one| one.points.is_negative());
+    student
+        .problems
+        .iter()
+        .filter_map(in_problem)
+        .chain(deductions.map(|one| one.reason.clone()))
+        .collect()
+}
+
 /// The reason for a deduction that cost more than any problem did.
 fn larger_deduction(student: &ScoredStudent) -> Option<String> {
-    let lost = student.problems.iter().map(|problem| loss(&problem.score).regular).max()?;
+    let lost = student.problems.iter().map(|problem| problem.score.loss().regular).max()?;
     let deduction = student.adjustments.iter().min_by_key(|adjustment| &adjustment.points)?;
     (&lost + &deduction.points).is_negative().then(|| deduction.reason.clone())
 }
 
 fn in_the_work(student: &ScoredStudent) -> String {
-    let is_ungraded = |problem: &ScoredProblem| problem.final_score().is_none();
     // Of equals the last is taken, so in reverse it is the first.
-    let worst = student
-        .problems
-        .iter()
-        .rev()
-        .max_by_key(|problem| (is_ungraded(problem), loss(&problem.score)));
-    let Some(problem) = worst.filter(|problem| is_ungraded(problem) || !problem.score.is_full())
-    else {
-        return String::new();
-    };
-    let reason = match problem.record.status {
-        ProblemStatus::Missing => "missing".to_owned(),
-        ProblemStatus::CompileError => format!("compile error: {}", problem.record.reason),
-        ProblemStatus::Ungraded => problem.record.reason.clone(),
+    let worst = student.problems.iter().rev().max_by_key(|problem| {
+        (!problem.has_results(), problem.final_score().is_none(), problem.score.loss())
+    });
+    let reason = worst.and_then(|problem| {
+        let awaited = (!problem.unmarked.is_empty()).then(|| problem.reason());
+        Some(student.prefix_for(problem) + &awaited.or_else(|| in_what_was_run(problem))?)
+    });
+    reason.unwrap_or_default()
+}
+
+/// None if nothing is lost, apart from the marks that are outstanding.
+fn in_what_was_run(problem: &ScoredProblem) -> Option<String> {
+    match problem.record.status {
+        ProblemStatus::Ungraded => Some(problem.record.reason.clone()),
+        _ if problem.score.is_full() => None,
+        ProblemStatus::Missing => Some("missing".to_owned()),
+        ProblemStatus::CompileError => Some(format!("compile error: {}", problem.record.reason)),
         ProblemStatus::Graded => {
+            let has_lost =
+                |part: &&ScoredPart| part.has_failure() || part.loss() != Loss::default();
             // A part that was skipped is the effect of another.
             let worst = problem
                 .parts
                 .iter()
+                .filter(has_lost)
                 .rev()
-                .max_by_key(|part| (has_failure(part), loss(&part.score)));
-            worst.map_or(String::new(), |part| of_part(problem, part))
+                .max_by_key(|part| (part.has_failure(), part.loss()));
+            worst.map(|part| of_part(problem, part))
         }
-    };
-    student.prefix_for(problem) + &reason
-}
-
-fn has_failure(part: &ScoredPart) -> bool {
-    part.runs().any(CaseRun::lost_points)
-        || part.state == PartState::Failed && !part.score.is_full()
+    }
 }
 
 fn of_part(problem: &ScoredProblem, part: &ScoredPart) -> String {
     let Some(first) = part.runs().find(|run| run.lost_points()) else {
-        let summary = feedback::summary(part);
+        let summary = feedback::summary(problem, part);
         return format!("{}: {}", part.name(), summary.lines().next().unwrap_or_default());
     };
     let cause = |run: &CaseRun| run.failure_for_staff().map(|failure| failure.cause.clone());

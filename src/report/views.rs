@@ -14,6 +14,11 @@ impl StudentView {
         StudentView(Feedback::new(title, student, Audience::Student, Detail::OnePerCause))
     }
 
+    /// For a student who ran `judge` on their own work, and so is also told of its faults.
+    pub fn of_own_run(title: &str, student: &ScoredStudent) -> StudentView {
+        StudentView(Feedback::new(title, student, Audience::StudentAlone, Detail::OnePerCause))
+    }
+
     /// For a group to read, under its own name.
     pub fn addressed_to(mut self, group: &str) -> StudentView {
         self.0.who = group.to_owned();

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::publish::planned_files;
 use crate::config::Assignment;
-use crate::course::{StudentLookup, gradebook, marks, overrides};
-use crate::diagnostic::Diagnostic;
-use crate::intake::{self, Choice, Class, Submission};
-use crate::model::{Course, Directory, fingerprint};
-use crate::settings::Files;
+use crate::course::{StudentLookup, gradebook, markings, marks, overrides};
+use crate::diagnostic::{Diagnostic, Document};
+use crate::intake::{self, Choice, Class, Student, Submission};
+use crate::model::{Course, Directory, Inputs};
 use crate::store::Out;
 use crate::{lms, text};
 
@@ -23,18 +22,50 @@ pub struct ClassFiles {
     pub overrides: Option<PathBuf>,
 }
 
+impl ClassFiles {
+    /// The same files as when a class was graded.
+    pub fn from_stored(inputs: &Inputs, assignment: &Assignment) -> ClassFiles {
+        let path = |stored: &String| assignment.root.join(stored);
+        ClassFiles {
+            submissions: path(&inputs.submissions),
+            gradebook: inputs.gradebook.as_ref().map(path),
+            column: inputs.column.clone(),
+            overrides: inputs.overrides.as_ref().map(path),
+        }
+    }
+
+    fn to_store(&self, assignment: &Assignment) -> Inputs {
+        let stored = |path: &PathBuf| path_to_store(path, assignment);
+        Inputs {
+            submissions: stored(&self.submissions),
+            gradebook: self.gradebook.as_ref().map(stored),
+            column: self.column.clone(),
+            overrides: self.overrides.as_ref().map(stored),
+            run_settings: assignment.run_settings.clone(),
+        }
+    }
+}
+
+/// From the config's folder if it lies there, so that the folder can be moved.
+pub fn path_to_store(path: &Path, assignment: &Assignment) -> String {
+    let real = |path: &Path| std::fs::canonicalize(path).unwrap_or(path.to_owned());
+    let path = real(path);
+    path.strip_prefix(real(&assignment.root)).unwrap_or(&path).to_string_lossy().into_owned()
+}
+
 pub struct Cohort {
     pub class: Class,
     pub course: Course,
     pub students: StudentLookup,
     /// By student, what is graded instead of their upload.
     pub corrected: BTreeMap<String, Submission>,
+    pub inputs: Inputs,
 }
 
 impl Cohort {
     /// Also adds all that it reads to the assignment's private paths, and to its warnings.
     pub fn open(files: &ClassFiles, assignment: &mut Assignment) -> Result<Cohort, Diagnostic> {
-        let usual = Some(assignment.root.join("overrides.toml")).filter(|path| path.exists());
+        let usual = Some(overrides::usual_file(assignment)).filter(|path| path.exists());
         let overrides = files.overrides.clone().or(usual);
         assignment.private.extend(files.gradebook.iter().chain(&overrides).cloned());
         let mut course = Course { late: assignment.late.clone(), ..Course::default() };
@@ -54,11 +85,12 @@ impl Cohort {
         let submitters = class.students.iter().map(|student| (&*student.id, &student.origin));
         let students = StudentLookup::new(submitters, &course.roster);
         course.marks = marks::read_all(assignment, &students)?;
-        let mut cohort = Cohort { class, course, students, corrected: BTreeMap::new() };
+        course.markings = markings::read_all(assignment, &students)?;
+        let inputs = files.to_store(assignment);
+        let mut cohort = Cohort { class, course, students, corrected: BTreeMap::new(), inputs };
         if let Some(path) = overrides {
-            for (id, path) in overrides::read(&path, &mut cohort.course, &cohort.students)? {
-                cohort.add_correction(id, &path, assignment)?;
-                assignment.private.push(path);
+            for entry in overrides::parse(&Document::read(&path)?, assignment, &cohort.students)? {
+                cohort.add_override(entry, assignment)?;
             }
         }
         if cohort.course.late.is_some() && !cohort.can_tell_lateness() {
@@ -79,30 +111,37 @@ impl Cohort {
         )
     }
 
-    fn add_correction(
+    /// A student's files, with the choices that their overrides make among them.
+    pub fn submission(&self, student: &Student) -> Submission {
+        Submission {
+            chosen: self.course.file_choice(&student.id).chosen,
+            ..self.class.read(student)
+        }
+    }
+
+    fn add_override(
         &mut self,
-        id: String,
-        path: &Path,
-        assignment: &Assignment,
+        entry: overrides::Entry,
+        assignment: &mut Assignment,
     ) -> Result<(), Diagnostic> {
-        let submission = Submission::read(path, &[]);
-        let (choices, _) = intake::choose(assignment, &submission);
-        if !choices.iter().any(|choice| matches!(choice, Choice::Found { .. })) {
-            let error = Diagnostic::new(format!(
-                "{}, the corrected file of {id}, is not a program for any selected problem",
-                path.display()
-            ));
-            return Err(error.help("name it as the problem's `files` do"));
+        let overrides::Entry { student: id, mut decision, corrected } = entry;
+        if let Some(overrides::CorrectedFile { path, absence }) = corrected {
+            absence.map_or(Ok(()), Err)?;
+            let submission = Submission::read(&path, &[]);
+            let (choices, _) = intake::choose(assignment, &submission);
+            if !choices.iter().any(|choice| matches!(choice, Choice::Found { .. })) {
+                let error = Diagnostic::new(format!(
+                    "{}, the corrected file of {id}, is not a program for any selected problem",
+                    path.display()
+                ));
+                return Err(error.help("name it as the problem's `files` do"));
+            }
+            decision.file_fingerprint = Some(submission.fingerprint());
+            self.class.enrol_absent(&id);
+            self.corrected.insert(id.clone(), submission);
+            assignment.private.push(path);
         }
-        let files = Files(
-            submission.files.iter().map(|file| (file.path.clone(), file.bytes.clone())).collect(),
-        );
-        let decisions = self.course.overrides.get_mut(&id).into_iter().flatten();
-        for decision in decisions.filter(|decision| decision.file.is_some()) {
-            decision.file_fingerprint = Some(fingerprint(&files));
-        }
-        self.class.enrol_absent(&id);
-        self.corrected.insert(id, submission);
+        self.course.overrides.entry(id).or_default().push(decision);
         Ok(())
     }
 

@@ -57,6 +57,8 @@ pub fn grade(
         recorded: selection.students.iter().map(|student| student.id.clone()).collect(),
         unused: cohort.class.unused.clone(),
         shard: selection.shard,
+        inputs: Some(cohort.inputs.clone()),
+        outdated: Vec::new(),
     };
     let out = cohort.lock(folder)?;
     let earlier =
@@ -64,7 +66,7 @@ pub fn grade(
     let stage = out.stage()?;
     let job_pool = &grader.services.job_pool;
     job_pool.each(&selection.students, |student| {
-        let submission = cohort.class.read(student);
+        let submission = cohort.submission(student);
         let corrected = cohort.corrected.get(&student.id);
         let record =
             pipeline::record(grader, &student.id, &student.origin, &submission, corrected)?;

@@ -1,4 +1,4 @@
-//! A class's results as a whole: grading, regrading, merging, and writing the reports. It prints
+//! A class's results as a whole: grading, regrading, rescoring, merging, and writing the reports. It prints
 //! nothing, so any front end can call it.
 
 mod cohort;
@@ -6,10 +6,13 @@ mod grade;
 mod merge;
 mod publish;
 mod regrade;
+mod rescore;
 mod scored_class;
+mod weights;
 
 pub use cohort::{ClassFiles, Cohort};
 pub use grade::{Selection, grade};
 pub use merge::Shards;
 pub use publish::{Published, planned_files, publish};
+pub use rescore::{StoredClass, rescore};
 pub use scored_class::ScoredClass;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
-use crate::model::{ClassRecord, Concern, FORMAT, Flag, Override, ProblemRubric, fingerprint};
+use crate::model::{ClassRecord, Concern, FORMAT, Flag, ProblemRubric, fingerprint};
 use crate::store::{self, Records, Stage};
 use crate::text;
 
@@ -61,7 +61,8 @@ fn difference(earlier: &ClassRecord, now: &ClassRecord) -> Option<String> {
         Some(format!("results at isolation `{}`", earlier.isolation))
     } else if earlier.course.upload.is_some() && now.course.upload.is_none() {
         Some("results that were made with --gradebook".to_owned())
-    } else if !kept.all(|id| is_same_correction(correction(earlier, id), correction(now, id))) {
+    } else if !kept.all(|id| earlier.course.graded_choice(id).is_like(&now.course.file_choice(id)))
+    {
         Some("results with other corrected files".to_owned())
     } else {
         None
@@ -74,19 +75,4 @@ fn is_same_problem(then: &ProblemRubric, now: &ProblemRubric, format: u32) -> bo
         return then.fingerprint == now.fingerprint;
     }
     fingerprint(&(&then.parts, &then.tree)) == fingerprint(&(&now.parts, &now.tree))
-}
-
-fn correction<'c>(class: &'c ClassRecord, student: &str) -> Option<&'c Override> {
-    class.course.overrides.get(student)?.iter().find(|decision| decision.file.is_some())
-}
-
-fn is_same_correction(then: Option<&Override>, now: Option<&Override>) -> bool {
-    match (then, now) {
-        (Some(then), Some(now)) => {
-            then.file == now.file
-                && (then.file_fingerprint.is_none()
-                    || then.file_fingerprint == now.file_fingerprint)
-        }
-        (then, now) => then.is_none() && now.is_none(),
-    }
 }

@@ -1,8 +1,10 @@
 //! Stored records with their scores. It reads each student's when they are asked for.
 
+use std::collections::BTreeMap;
+
 use crate::course::StudentLookup;
 use crate::fault::Fault;
-use crate::model::{Person, ScoredStudent};
+use crate::model::{ClassRecord, Origin, Person, ScoredStudent};
 use crate::score::{ClassScores, UploadSummary};
 use crate::store::Records;
 
@@ -11,20 +13,33 @@ pub struct ScoredClass<'r> {
     pub scores: ClassScores<'r>,
 }
 
+/// For each recorded student, what it takes to tell whose work theirs is.
+pub struct Uploads(BTreeMap<String, UploadSummary>);
+
+impl Uploads {
+    pub fn read(records: &Records) -> Result<Uploads, Fault> {
+        let summary = |id: &String| Ok((id.clone(), UploadSummary::of(records.student(id)?)));
+        records.class.recorded.iter().map(summary).collect::<Result<_, _>>().map(Uploads)
+    }
+
+    pub fn origins(&self) -> impl Iterator<Item = (&str, &Origin)> {
+        self.0.iter().map(|(id, upload)| (id.as_str(), &upload.origin))
+    }
+}
+
 impl<'r> ScoredClass<'r> {
     pub fn new(records: &'r Records) -> Result<ScoredClass<'r>, Fault> {
-        let class = &records.class;
-        let is_needed = UploadSummary::is_needed(class);
-        let summary = |id: &'r String| {
-            let summary = if is_needed {
-                UploadSummary::of(records.student(id)?)
-            } else {
-                UploadSummary::default()
-            };
-            Ok((id.as_str(), summary))
-        };
-        let uploads = class.recorded.iter().map(summary).collect::<Result<_, Fault>>()?;
-        Ok(ScoredClass { records, scores: ClassScores::new(class, uploads) })
+        let is_needed = UploadSummary::is_needed(&records.class);
+        let uploads = if is_needed { Uploads::read(records)? } else { Uploads(BTreeMap::new()) };
+        Ok(ScoredClass::by(&records.class, records, &uploads))
+    }
+
+    /// Scores the records by another rubric and course than those stored with them.
+    pub fn by(class: &'r ClassRecord, records: &'r Records, uploads: &Uploads) -> ScoredClass<'r> {
+        let summary =
+            |id: &'r String| (id.as_str(), uploads.0.get(id).cloned().unwrap_or_default());
+        let summaries = class.recorded.iter().map(summary).collect();
+        ScoredClass { records, scores: ClassScores::new(class, summaries) }
     }
 
     pub fn student(&self, id: &str) -> Result<ScoredStudent<'r>, Fault> {

@@ -18,12 +18,17 @@ type Control = Mutex<Option<BufWriter<ChildStdin>>>;
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 static CONTROLS: Mutex<Vec<Weak<Control>>> = Mutex::new(Vec::new());
 
-/// Stops every run, now and from now on.
+/// Stops every run, now and until [`carry_on`].
 pub fn interrupt() {
     INTERRUPTED.store(true, Ordering::SeqCst);
     for control in CONTROLS.lock().unwrap().iter().filter_map(Weak::upgrade) {
         control.lock().unwrap().take();
     }
+}
+
+/// For a command that an interruption ends in good order, and that still has work to finish.
+pub fn carry_on() {
+    INTERRUPTED.store(false, Ordering::SeqCst);
 }
 
 pub fn interrupted() -> bool {

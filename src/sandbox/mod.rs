@@ -25,7 +25,7 @@ use std::{env, fs};
 
 use tempfile::TempDir;
 
-pub use helper::{Helper, interrupt, interrupted};
+pub use helper::{Helper, carry_on, interrupt, interrupted};
 pub use helper_process::serve_if_asked;
 pub use job::{
     Ending, Handicap, Job, LAPS_FILE, LapMarks, Laps, Limit, Limits, Outcome, PROGRESS_FILE, Pipes,

@@ -1,31 +1,131 @@
-//! Joins the marks that people gave into a record.
+//! Joins the marks and comments that people gave into a record.
 
 use super::team::Team;
-use crate::model::{Concern, Course, Flag, PartResult, ProblemRecord, ProblemStatus};
+use crate::model::{
+    Concern, Course, Flag, Item, LineComment, Mark, Marks, PartResult, ProblemRecord,
+    ProblemRubric, ProblemStatus, StartingPoints,
+};
+use crate::units::Points;
 
-pub fn enter(course: &Course, problem: &str, team: &Team, record: &mut ProblemRecord) {
+/// The mark that counts for a check.
+pub struct CountedMark {
+    pub points: Points,
+    pub comment: String,
+    doubts: Vec<String>,
+}
+
+/// Returns the checks that are still to be marked.
+pub fn enter(
+    course: &Course,
+    rubric: &ProblemRubric,
+    team: &Team,
+    record: &mut ProblemRecord,
+) -> Vec<String> {
     let was_handed_in = record.status != ProblemStatus::Missing;
-    for marks in course.marks.iter().filter(|marks| marks.problem == problem) {
+    let mut unmarked = Vec::new();
+    for marks in course.marks.iter().filter(|marks| marks.problem == rubric.name) {
         let check = &marks.check;
         if matches!(record.parts.get(check), Some(PartResult::NotApplicable { .. })) {
             continue;
         }
-        let Some((points, comment)) =
-            team.members().iter().find_map(|member| marks.given.get(member.id))
+        let mut members = team.members().into_iter();
+        let Some(mark) = members.find_map(|one| mark_of(course, rubric, marks, one.id, record))
         else {
-            if matches!(record.status, ProblemStatus::Graded | ProblemStatus::CompileError) {
-                record.leave_ungraded_for(format!("{check} has not been marked yet"));
+            if record.was_run() {
+                record.parts.insert(check.clone(), PartResult::AwaitingMark);
+                unmarked.push(check.clone());
             }
             continue;
         };
-        if !was_handed_in && points.is_zero() {
+        if !was_handed_in && mark.points.is_zero() {
             continue;
         }
         if !was_handed_in {
             let doubt = format!("the mark for {check} counts, though no source was found for it");
             record.flags.push(Flag::new(Concern::Files, doubt));
         }
-        let mark = PartResult::Marked { points: points.clone(), comment: comment.clone() };
-        record.parts.insert(check.clone(), mark);
+        let CountedMark { points, comment, doubts } = mark;
+        record.flags.extend(doubts.into_iter().map(|doubt| Flag::new(Concern::Stale, doubt)));
+        record.parts.insert(check.clone(), PartResult::Marked { points, comment });
     }
+    unmarked
+}
+
+/// One student's own mark. One from their file under `marks/` comes before one from the CSV file.
+pub fn mark_of(
+    course: &Course,
+    rubric: &ProblemRubric,
+    marks: &Marks,
+    student: &str,
+    record: &ProblemRecord,
+) -> Option<CountedMark> {
+    let check = &marks.check;
+    let in_table = marks.given.get(student);
+    let written = course.marking(&marks.problem, student).and_then(|one| one.marks.get(check));
+    let Some(mark) = written.filter(|mark| mark.is_given()) else {
+        let (points, comment) = in_table?.clone();
+        let comment = written
+            .map(|mark| mark.comment.clone())
+            .filter(|own| !own.is_empty())
+            .unwrap_or(comment);
+        return Some(CountedMark { points, comment, doubts: Vec::new() });
+    };
+    let worth = &rubric.parts.iter().find(|part| part.name() == check)?.part.points;
+    let mut counted = add_up(mark, &marks.items, worth);
+    if mark.source.as_ref().is_some_and(|source| *source != record.fingerprint) {
+        counted.doubts.push(format!(
+            "the mark for {check} counts, but the source has changed since it was given"
+        ));
+    }
+    if let Some((points, _)) = in_table
+        && *points != counted.points
+        && mark.replaces.as_ref() != Some(points)
+    {
+        counted.doubts.push(format!(
+            "{check} has {} in its CSV file, but the {} under marks/ counts",
+            points.round(),
+            counted.points.round()
+        ));
+    }
+    Some(counted)
+}
+
+fn add_up(mark: &Mark, items: &[Item], worth: &Points) -> CountedMark {
+    let start = match &mark.points {
+        Some(StartingPoints::Given(points)) => points,
+        Some(StartingPoints::Full) | None => worth,
+    };
+    let is_applied = |item: &&Item| mark.items.iter().any(|label| item.is_called(label));
+    let applied = Vec::from_iter(items.iter().filter(is_applied));
+    let sum = start + &applied.iter().map(|item| item.points.clone()).sum();
+    let points = sum.clone().clamp(Points::default(), worth.clone());
+    let mut lines = Vec::new();
+    if !applied.is_empty() {
+        let applied = Vec::from_iter(applied.iter().map(ToString::to_string)).join("; ");
+        let bound =
+            if sum == points { String::new() } else { format!(", and kept to {}", points.round()) };
+        lines.push(format!("{applied}; counted from {}{bound}", start.round()));
+    }
+    lines.extend(Some(mark.comment.trim().to_owned()).filter(|comment| !comment.is_empty()));
+    CountedMark { points, comment: lines.join("\n"), doubts: Vec::new() }
+}
+
+/// The comments on a team's work, in the order of its source. Those on other work are flagged.
+pub fn comments(
+    course: &Course,
+    problem: &str,
+    team: &Team,
+    record: &mut ProblemRecord,
+) -> Vec<LineComment> {
+    let mut ids = Vec::from(team.members().map(|member| member.id));
+    ids.dedup();
+    let markings = ids.into_iter().filter_map(|id| course.marking(problem, id));
+    let mut comments = Vec::from_iter(markings.flat_map(|marking| marking.comments.clone()));
+    let place_of = |file: &str| record.sources.iter().position(|source| source.path == file);
+    comments.sort_by_key(|comment| (place_of(&comment.file), comment.lines));
+    if comments.iter().any(|comment| comment.code_in(record).is_none()) {
+        let doubt = "the source has changed since its lines were commented on";
+        record.flags.push(Flag::new(Concern::Stale, doubt));
+    }
+    comments
 }

@@ -14,6 +14,8 @@ mod tests;
 mod zeros;
 
 pub use class::ClassScores;
+pub use marks::mark_of;
+pub use overrides::in_words as override_in_words;
 pub use problem::problem;
 pub use rows::UploadSummary;
 pub use student::alone;

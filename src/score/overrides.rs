@@ -9,11 +9,11 @@ pub fn apply(course: &Course, student: &mut ScoredStudent) {
     let own_and_groups =
         group.iter().chain([&student.id]).filter_map(|id| course.overrides.get(id));
     for decision in Vec::from_iter(own_and_groups.flatten()) {
-        let effects = effects(course, decision);
-        let file = decision.file.as_ref().map_or(String::new(), |file| format!(" [{file}]"));
-        let for_staff = format!("{}{file} (reason: {})", effects.join("; "), decision.reason);
-        student.overrides.push(StaffOnly::new(for_staff));
-        student.notes.extend(effects);
+        student.overrides.push(StaffOnly::new(in_words(course, decision)));
+        // Until they are run, it would be untrue that other files were graded.
+        if !course.to_regrade.contains_key(&student.id) {
+            student.notes.extend(effects(course, decision));
+        }
         student.excused |= decision.excused;
         if let Some(points) = &decision.adjust {
             student.adjust("adjusted by an override".to_owned(), points);
@@ -22,6 +22,12 @@ pub fn apply(course: &Course, student: &mut ScoredStudent) {
             student.may_lie_elsewhere = None;
         }
     }
+}
+
+/// What staff are told.
+pub fn in_words(course: &Course, decision: &Override) -> String {
+    let file = decision.file.as_ref().map_or(String::new(), |file| format!(" [{file}]"));
+    format!("{}{file} (reason: {})", effects(course, decision).join("; "), decision.reason)
 }
 
 /// What the student is told.
@@ -38,7 +44,10 @@ fn effects(course: &Course, decision: &Override) -> Vec<String> {
             .as_ref()
             .map(|points| format!("the score is adjusted by {:+}", points.round())),
         decision.file.as_ref().map(|_| "a corrected file was graded instead".to_owned()),
-        decision.comment.clone(),
     ];
-    effects.into_iter().flatten().collect()
+    let chosen = decision
+        .choose
+        .iter()
+        .map(|(problem, file)| format!("{file} was chosen as the work for {problem}"));
+    effects.into_iter().flatten().chain(chosen).chain(decision.comment.clone()).collect()
 }

@@ -4,17 +4,23 @@ use std::collections::HashMap;
 
 use crate::model::{
     CaseRun, Concern, Flag, GroupRubric, Part, PartResult, PartRubric, PartState, ProblemRecord,
-    ProblemRubric, ProblemStatus, Score, ScoredCase, ScoredPart, ScoredProblem, Scoring, Tree,
+    ProblemRubric, Score, ScoredCase, ScoredPart, ScoredProblem, Scoring, Tree,
 };
+use crate::staff_only::StaffOnly;
 use crate::text;
 use crate::units::Points;
 
 pub fn problem(rubric: &ProblemRubric, mut record: ProblemRecord) -> ScoredProblem<'_> {
     let mut parts: Vec<ScoredPart> =
         rubric.parts.iter().map(|one| part(one, record.parts.get(one.name()))).collect();
-    let was_run = matches!(record.status, ProblemStatus::Graded | ProblemStatus::CompileError);
-    if let Some(part) = parts.iter().find(|part| was_run && part.state == PartState::Absent) {
-        record.leave_ungraded_for(format!("the records have no whole result for {}", part.name()));
+    // A fault in a check that was only advice may since have been given points to lose.
+    let lacks_a_result = |part: &&ScoredPart| {
+        let has_fault = matches!(record.parts.get(part.name()), Some(PartResult::Fault { .. }));
+        part.state == PartState::Absent || has_fault && !part.is_advice()
+    };
+    if let Some(part) = parts.iter().find(lacks_a_result).filter(|_| record.was_run()) {
+        let why = format!("the records have no whole result for {}", part.name());
+        record.leave_ungraded(why.clone(), StaffOnly::new(why));
     }
     record.flags.extend(flags_for_what_cannot_run(rubric, &record));
     share_out_what_does_not_apply(&mut parts, &mut record);
@@ -22,7 +28,16 @@ pub fn problem(rubric: &ProblemRubric, mut record: ProblemRecord) -> ScoredProbl
         Some(tree) => by_tree(tree, &mut parts),
         None => parts.iter().map(|part| &part.score).sum(),
     };
-    ScoredProblem { rubric, record, team: String::new(), score, parts }
+    ScoredProblem {
+        rubric,
+        record,
+        team: String::new(),
+        uploader: String::new(),
+        unmarked: Vec::new(),
+        comments: Vec::new(),
+        score,
+        parts,
+    }
 }
 
 fn flags_for_what_cannot_run(rubric: &ProblemRubric, record: &ProblemRecord) -> Vec<Flag> {
@@ -115,6 +130,7 @@ fn state(result: &PartResult, part: &Part) -> PartState {
         PartResult::Ran(runs) if runs.iter().any(CaseRun::was_run) => result.is_met(),
         PartResult::Checked { passed, .. } => *passed,
         PartResult::Marked { points, .. } => *points == part.points,
+        PartResult::AwaitingMark => return PartState::AwaitingMark,
         _ => return PartState::Skipped,
     };
     if passed { PartState::Passed } else { PartState::Failed }

@@ -40,7 +40,7 @@ impl<'c> StudentRow<'c> {
 }
 
 /// The little of a record that it takes to tell whose work it is.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct UploadSummary {
     pub origin: Origin,
     /// By problem, for work that is not missing.
@@ -49,6 +49,7 @@ pub struct UploadSummary {
     pub(super) with_unknown_author: BTreeSet<String>,
 }
 
+#[derive(Clone)]
 pub(super) struct WorkSummary {
     pub fingerprint: String,
     pub authors: Vec<String>,

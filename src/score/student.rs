@@ -3,8 +3,9 @@
 use super::team::{Member, Team};
 use super::{late, marks, problem};
 use crate::model::{
-    ClassRecord, Concern, Flag, Person, ProblemRecord, ScoredStudent, StudentRecord,
+    ClassRecord, Concern, Flag, Person, ProblemRecord, ScoredProblem, ScoredStudent, StudentRecord,
 };
+use crate::staff_only::StaffOnly;
 
 /// The work that counts for a student on one problem.
 pub struct CountedWork<'t> {
@@ -45,9 +46,27 @@ pub fn fill_in<'c>(
     for (rubric, CountedWork { mut record, team, team_name }) in
         class.rubric.problems.iter().zip(works)
     {
-        marks::enter(&class.course, &rubric.name, &team, &mut record);
-        let mut scored = problem::problem(rubric, record);
-        scored.team = team_name;
+        if team.members().iter().any(|member| class.course.to_regrade.contains_key(member.id)) {
+            record.leave_ungraded(
+                "the override of its files has not been graded yet".to_owned(),
+                StaffOnly::new(
+                    "an override changes its files; `judge grade` has to run them".to_owned(),
+                ),
+            );
+        }
+        let unmarked = marks::enter(&class.course, rubric, &team, &mut record);
+        let comments = marks::comments(&class.course, &rubric.name, &team, &mut record);
+        let mut scored = ScoredProblem {
+            team: team_name,
+            uploader: team.uploader.id.to_owned(),
+            comments,
+            ..problem::problem(rubric, record)
+        };
+        if scored.has_results() && !unmarked.is_empty() {
+            scored.unmarked = unmarked;
+            let flag = Flag::new(Concern::Ungraded, scored.reason());
+            scored.record.flags.push(flag);
+        }
         student.problems.push(scored);
         teams.push(team);
     }

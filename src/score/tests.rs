@@ -73,6 +73,7 @@ impl Class {
             problem: rubric.name.clone(),
             check: "design".into(),
             given: given.collect(),
+            items: Vec::new(),
         });
     }
 

@@ -115,7 +115,17 @@ pub fn class(old: OldClass) -> ClassRecord {
     let OldClass { isolation, rubric, course, students, recorded, shard, unused } = old;
     let problems = rubric.problems.into_iter().map(|old| problem_rubric(old, &course)).collect();
     let rubric = Rubric { title: rubric.title, problems };
-    ClassRecord { format: 1, isolation, rubric, course, students, recorded, shard, unused }
+    ClassRecord {
+        format: 1,
+        isolation,
+        rubric,
+        course,
+        students,
+        recorded,
+        shard,
+        unused,
+        ..ClassRecord::default()
+    }
 }
 
 fn problem_rubric(old: OldProblemRubric, course: &Course) -> ProblemRubric {
@@ -177,6 +187,7 @@ fn problem(old: OldProblem, rubric: &ProblemRubric) -> ProblemRecord {
         notes: old.notes,
         flags: old.flags,
         parts,
+        ..ProblemRecord::default()
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
+use super::file::Stamp;
 use super::format1;
 use super::swap::{self, Stage};
 use crate::diagnostic::Diagnostic;
@@ -51,6 +52,8 @@ fn record_file(id: &str) -> String {
 /// The records in a results folder, or in one that is being staged.
 pub struct Records {
     folder: PathBuf,
+    /// Of the class's file, from before it was read.
+    stamp: Stamp,
     /// Its `format` is the one on disk. Whatever that is, all is read as the current one.
     pub class: ClassRecord,
 }
@@ -68,6 +71,7 @@ impl Records {
         }
         let path = folder.join(CLASS_FILE);
         let unreadable = |fault: Fault| Diagnostic::new(fault.to_string());
+        let stamp = Stamp::of(&path);
         let class = match read::<Version>(&path).map_err(unreadable)?.format {
             FORMAT => read(&path),
             ..FORMAT => read(&path).map(format1::class),
@@ -76,7 +80,12 @@ impl Records {
                 return Err(Diagnostic::new(newer));
             }
         };
-        Ok(Records { class: class.map_err(unreadable)?, folder: folder.to_owned() })
+        Ok(Records { class: class.map_err(unreadable)?, folder: folder.to_owned(), stamp })
+    }
+
+    /// Whether the folder has had other results written to it since these were opened.
+    pub fn is_replaced(&self) -> bool {
+        self.stamp != Stamp::of(&self.folder.join(CLASS_FILE))
     }
 
     pub fn student(&self, id: &str) -> Result<StudentRecord, Fault> {
@@ -102,6 +111,7 @@ impl Stage<'_> {
     pub fn put_class(&self, class: ClassRecord) -> Result<Records, Fault> {
         let class = ClassRecord { format: FORMAT, ..class };
         self.write(CLASS_FILE, &serde_json::to_vec(&class).expect("plain data"))?;
-        Ok(Records { folder: self.folder().to_owned(), class })
+        let stamp = Stamp::of(&self.folder().join(CLASS_FILE));
+        Ok(Records { folder: self.folder().to_owned(), stamp, class })
     }
 }

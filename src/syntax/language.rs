@@ -66,6 +66,13 @@ impl Binding {
     }
 }
 
+/// Where a source makes an object that reads standard input.
+pub struct InputReader {
+    pub class: &'static str,
+    /// From 1.
+    pub line: usize,
+}
+
 /// Where a source that is about to be built comes from.
 pub struct Origin<'a> {
     /// The file's name without its extension.
@@ -224,6 +231,11 @@ pub trait Syntax {
 
     /// The older dialect that an error, from the language with this id, shows a source to be in.
     fn older_dialect(&self, _id: &str, _error_detail: &str) -> Option<&'static str> {
+        None
+    }
+
+    /// A second buffered reader of standard input, which would find that the first has taken it all.
+    fn second_reader_of_input(&self, _code: &Code) -> Option<InputReader> {
         None
     }
 

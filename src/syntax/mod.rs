@@ -3,6 +3,7 @@
 
 mod code;
 mod header;
+mod highlight;
 mod language;
 mod languages;
 pub mod notebook;
@@ -16,6 +17,7 @@ mod signature;
 mod tests;
 mod usage;
 
+pub use highlight::highlight;
 pub use language::{Harness, Origin};
 pub use outline::Outline;
 pub use paths::{
@@ -24,8 +26,9 @@ pub use paths::{
 pub use questions::{
     allows_one_main, calls, classes_with, equals_everything, function_names, guess_to_start,
     harness, harness_data, header_lines, imports, included_sources, is_program, lines_that_test,
-    looks_like, main_class, older_dialect, prepare, signatures, spelling_of, traces_end_innermost,
-    uses_neighbours_without_import, without_function, without_main, without_package, words,
+    looks_like, main_class, older_dialect, prepare, second_reader_of_input, signatures,
+    spelling_of, traces_end_innermost, uses_neighbours_without_import, without_function,
+    without_main, without_package, words,
 };
 pub use signature::Signature;
 pub use usage::{Construct, Sighting, Usage};

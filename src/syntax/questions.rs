@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use super::code::{Code, Edit};
-use super::language::{DeclarationKind, Harness, Origin, Prepared, Syntax, all_imports};
+use super::language::{
+    DeclarationKind, Harness, InputReader, Origin, Prepared, Syntax, all_imports,
+};
 use super::signature::Signature;
 use super::{header, languages};
 use crate::settings::Language;
@@ -225,4 +227,10 @@ pub fn lines_that_test(language: &Language, source: &str) -> HashSet<usize> {
     let line_ends: Vec<usize> = source.match_indices('\n').map(|(at, _)| at).collect();
     let tests = code.tokens().iter().filter(|token| TESTING.iter().any(|text| token.is(text)));
     tests.map(|token| line_ends.partition_point(|&end| end < token.start) + 1).collect()
+}
+
+/// Where a source makes a second buffered reader of standard input.
+pub fn second_reader_of_input(language: &Language, source: &str) -> Option<InputReader> {
+    let (syntax, code) = read(language, source);
+    syntax.second_reader_of_input(&code)
 }

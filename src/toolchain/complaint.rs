@@ -37,6 +37,26 @@ pub(super) fn complaint(outcome: &Outcome, limits: &Limits) -> Option<String> {
     Some(text::excerpt(BUILD_TIME.replace_all(&said, "BUILD FAILED").as_bytes(), COMPLAINT))
 }
 
+/// The warnings of a build that succeeded, each with the lines of source that it quotes.
+pub(super) fn warnings(outcome: &Outcome) -> String {
+    static WARNING: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)^(?:\./)?([^/\s][^:\n]*:\d+:(?:\d+:)? warning: .*\n(?: +\d* \|.*\n)*)")
+            .unwrap()
+    });
+    if !outcome.succeeded() || outcome.stderr.is_empty() {
+        return String::new();
+    }
+    let found = WARNING.captures_iter(&outcome.stderr).filter_map(|found| found.get(1));
+    // Some systems ask this of every `scanf`.
+    let telling = found.map(|one| one.as_str()).filter(|one| !one.contains("-Wunused-result"));
+    text::excerpt(String::from_iter(telling).as_bytes(), COMPLAINT / 2)
+}
+
+/// Whether warnings tell of a function that can end without its value. In C++ anything may follow.
+pub fn warns_of_missing_return(warnings: &str) -> bool {
+    warnings.contains("[-Wreturn-type]")
+}
+
 /// How make and the shell say that there is no such program.
 const NO_PROGRAM: &str = r"(?m)^(?:g?make(?:\[\d+\])?|(?:/bin/)?(?:ba)?sh(?:: (?:line )?\d+)?): ([\w.+-]+): (?:No such file or directory|(?:[Cc]ommand )?not found)$";
 

@@ -27,7 +27,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
 pub use call::Call;
-pub use complaint::{first_error, missing_program};
+pub use complaint::{first_error, missing_program, warns_of_missing_return};
 pub use fetch::fetch;
 pub use find::Toolchain;
 pub use instrument::MEMORY_LOGS;

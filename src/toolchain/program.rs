@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::call::Call;
-use super::complaint::complaint;
+use super::complaint::{complaint, warnings};
 use super::context::BuildContext;
 use super::converse::{self, Participant, Rejects};
 use super::layout::DriverEntry;
@@ -30,6 +30,8 @@ pub struct Program<'a> {
     runner: Runner<'a>,
     /// The compiler's complaint, if it has one.
     built: OnceLock<Result<Option<String>, Fault>>,
+    /// What the compiler said of a build that succeeded.
+    warnings: OnceLock<String>,
     /// Whether the build's products are in the build folder.
     installed: OnceLock<Result<(), Fault>>,
     run_cache: OnceLock<RunCache<'a>>,
@@ -47,6 +49,7 @@ impl<'a> Program<'a> {
             driver: entry.map(|entry| (entry.driver.to_owned(), entry.function.to_owned())),
             runner: Runner::new(context, sources, entry),
             built: OnceLock::new(),
+            warnings: OnceLock::new(),
             installed: OnceLock::new(),
             run_cache: OnceLock::new(),
             lacking: OnceLock::new(),
@@ -143,9 +146,15 @@ impl<'a> Program<'a> {
             let verdict = self
                 .run_cache()
                 .outcome(key, self.cached_exits(), || self.compile_and_install())?;
+            self.warnings.get_or_init(|| warnings(&verdict));
             Ok(complaint(&verdict, &self.runner.build_limits()))
         });
         built.as_ref().map(Option::as_deref).map_err(Fault::clone)
+    }
+
+    /// What the compiler warned of. Empty unless it has been built, and without errors.
+    pub fn warnings(&self) -> &str {
+        self.warnings.get().map_or("", String::as_str)
     }
 
     /// Runs it. The caller has seen that it builds.

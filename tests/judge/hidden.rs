@@ -49,10 +49,11 @@ fn what_a_checker_says_of_a_hidden_case_is_for_staff_alone() {
 /// The compiler keeps such text out of these files unless they ask for it by name.
 #[test]
 fn no_format_for_students_asks_for_what_is_for_staff() {
-    for file in
-        ["feedback.rs", "junit.rs", "gradescope.rs", "html/student.rs", "html/feedback.html"]
-    {
-        let source = std::fs::read_to_string(format!("{PROJECT}/src/report/{file}")).unwrap();
-        assert!(!source.contains("for_staff"), "{file}");
+    let names = ["feedback", "junit.rs", "gradescope.rs", "html/student.rs", "html/feedback.html"];
+    let files = names.map(|name| walkdir::WalkDir::new(format!("{PROJECT}/src/report/{name}")));
+    for file in files.into_iter().flatten().map(|entry| entry.unwrap().into_path()) {
+        let has_it =
+            file.is_file() && std::fs::read_to_string(&file).unwrap().contains("for_staff");
+        assert!(!has_it, "{}", file.display());
     }
 }

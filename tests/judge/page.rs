@@ -1,4 +1,4 @@
-//! `report.html` in a browser, by keyboard alone.
+//! `report.html` in a browser, by keyboard wherever it can be.
 
 use serde_json::{Value, json};
 
@@ -28,7 +28,7 @@ fn the_class_can_be_sorted_filtered_searched_and_opened() {
     assert_eq!(page.texts(NAMES), ["ada", "zoë", "bo<img>"]);
     page.enter("#histogram button:last-child");
     assert_eq!(page.texts(NAMES), ["ada"]);
-    page.enter("#rates button:last-child");
+    page.enter("#rates .rate:last-child button");
     assert_eq!(page.texts(NAMES), ["zoë", "bo<img>"]);
     page.press(&["/", "z", "o", "e"]);
     assert_eq!(page.texts(NAMES), ["zoë"]);
@@ -39,6 +39,135 @@ fn the_class_can_be_sorted_filtered_searched_and_opened() {
     assert_eq!(page.eval("[document.images.length, document.title]"), json!([0, "sum"]));
     page.press(&["Escape"]);
     assert_eq!(page.texts("dialog[open]"), [""; 0]);
+}
+
+const OPEN: &str = "dialog[open] h1";
+
+#[test]
+fn the_address_keeps_the_student_and_the_filters() {
+    let lab = Lab::sum("");
+    lab.write("class/ada.py", SUM).write("class/bo & #co.py", "print(3)");
+    lab.write("class/cy.py", SUM).write("class/di.py", "print(0)").grade();
+    let Some(mut page) = Browser::open(&lab.path("results/report.html")) else { return };
+    page.enter("#rates .rate:last-child button");
+    page.enter("[data-key=name] button");
+    page.enter(NAMES);
+    page.shows(OPEN, "di");
+    page.press(&["n"]);
+    page.shows(OPEN, "bo & #co");
+    assert_eq!(page.eval("document.querySelector('#next-student').disabled"), true);
+
+    page.reload();
+    page.shows(OPEN, "bo & #co");
+    assert_eq!(page.texts(NAMES), ["di", "bo & #co"]);
+    page.eval("history.back()");
+    page.shows(OPEN, "di");
+    page.eval("history.back()");
+    page.until("!document.querySelector('dialog').open");
+    assert_eq!(page.texts(NAMES), ["di", "bo & #co"]);
+    page.eval("history.go(-2)");
+    page.shows("#count", "4 of 4");
+    page.eval("history.go(3)");
+    page.shows(OPEN, "di");
+    page.press(&["Escape"]);
+    page.until("!location.hash.includes('student')");
+}
+
+/// Two problems, with extra credit, a check that is skipped for all, and one that awaits marks.
+fn mixed_class() -> Lab {
+    let lab = Lab::sum(
+        "groups = [{ name = 'sample', points = 10 }, { name = 'secret', points = 30 },
+                   { name = 'bonus', points = 20, extra_credit = true }]
+         checks = [{ name = 'style', linter = [['no-such-linter']] },
+                   { name = 'design', points = 10, marks = 'design.csv' }]
+         [problems.echo]",
+    );
+    lab.case("sum/bonus/1", "1 1\n", "2\n").case("echo/1", "hi\n", "hi\n");
+    lab.write("class/ada/sum.py", SUM).write("class/ada/echo.py", "print(input())");
+    let mostly = "a, b = map(int, input().split())\nprint(a + b if a > 0 else [][0])";
+    lab.write("class/bo/sum.py", mostly).write("class/bo/echo.py", "print(input())");
+    lab.write("class/cy/sum.py", mostly.replace("a + b", "a + b + (a == 7001)"));
+    lab.judge("grade class").exits(3);
+    lab
+}
+
+fn filtered(page: &mut Browser, filter: &str) -> Vec<String> {
+    page.eval(&format!("go({{ filter: '{filter}', search: '' }})"));
+    page.texts(NAMES)
+}
+
+#[test]
+fn outstanding_marks_hide_nothing_that_was_run() {
+    let lab = mixed_class();
+    let Some(mut page) = Browser::open(&lab.path("results/report.html")) else { return };
+    assert_eq!(
+        page.texts("#rates .rate"),
+        [
+            "sample3/3 · 100%",
+            "secret1/3 · 33%",
+            "bonus3/3 · 100%",
+            "style–3 skipped",
+            "design–3 to mark",
+            "main2/2 · 100%"
+        ]
+    );
+    holds(&page.texts("#causes").concat(), "2crash with IndexError");
+    holds(&page.texts("#tiles").concat(), "Missing0 and 1 in part");
+    assert_eq!(page.texts("#grid tbody tr:first-child .cell").concat(), "·····–○·");
+    assert_eq!(filtered(&mut page, "full"), ["ada"]);
+    assert_eq!(filtered(&mut page, "lost"), ["bo", "cy"]);
+    assert_eq!(filtered(&mut page, "missing"), ["cy"]);
+    assert_eq!(filtered(&mut page, "unmarked"), ["ada", "bo", "cy"]);
+    page.press(&["/"]);
+    page.type_in("indexerror");
+    assert_eq!(page.texts(NAMES), ["bo", "cy"]);
+
+    // Extra credit takes Bo past the maximum, but a case is still lost.
+    lab.write("design.csv", "id,points\nada,10\nbo,10\ncy,10").judge("report").exits(0);
+    lab.report().scores(&[("bo", 160.0)]);
+    page.reload();
+    assert_eq!(filtered(&mut page, "full"), ["ada"]);
+}
+
+#[test]
+fn a_cause_or_a_cell_opens_its_case_and_the_panel_stays_for_a_selection() {
+    let lab = mixed_class();
+    let Some(mut page) = Browser::open(&lab.path("results/report.html")) else { return };
+    page.enter("#causes .people button");
+    page.shows(".revealed h3", "secret/3");
+    page.press(&["Escape"]);
+    page.click("#grid tbody tr:last-child [data-at='secret/1']");
+    page.shows(OPEN, "cy");
+    page.shows(".revealed h3", "secret/1");
+
+    let in_source = page.middle_of(".line .content");
+    page.drag(in_source, (20.0, in_source.1));
+    assert_eq!(page.texts(OPEN), ["cy"]);
+    page.drag((20.0, 300.0), (20.0, 300.0));
+    page.until("!document.querySelector('dialog').open");
+
+    page.resize(380, 700);
+    let name_and_scroll = "document.querySelector('.scroll').scrollLeft = 999;
+        [document.querySelector('.who').getBoundingClientRect().x > 0, document.querySelector('.scroll').scrollLeft > 100]";
+    assert_eq!(page.eval(name_and_scroll), json!([true, true]));
+}
+
+#[test]
+fn a_print_leaves_nothing_out_of_sight() {
+    let lab = Lab::sum("");
+    let noisy =
+        "import sys\nfor n in range(150): print(n, file=sys.stderr)\nraise ValueError('w' * 300)";
+    lab.write("class/ada.py", noisy).grade();
+    let is_cut = "[...document.querySelectorAll('pre, .code, dialog[open]')].filter((node) =>
+        !node.checkVisibility() && node.closest('dialog') || node.scrollHeight > node.clientHeight || node.scrollWidth > node.clientWidth).length";
+    for (file, student) in [("report.html", "#student=ada"), ("feedback/ada.html", "")] {
+        let address = format!("file://{}/{file}{student}", lab.path("results").display());
+        let Some(mut page) = Browser::at(&address) else { return };
+        page.shows("pre", "ValueError");
+        assert_ne!(page.eval(is_cut), 0);
+        assert!(page.print() > 2, "{file}");
+        assert_eq!(page.eval(is_cut), 0, "{file}");
+    }
 }
 
 #[test]

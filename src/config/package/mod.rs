@@ -39,6 +39,7 @@ pub fn load(root: &Path) -> Result<Assignment, Diagnostic> {
         late: None,
         gradebook: Default::default(),
         warnings,
+        run_settings: Default::default(),
     })
 }
 

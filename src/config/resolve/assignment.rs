@@ -3,7 +3,7 @@
 use super::resolver::{Checked, Resolver};
 use super::{idle, late, problem};
 use crate::config::assignment::{Assignment, DEFAULT_CACHE_SIZE};
-use crate::config::raw;
+use crate::config::{raw, run_settings};
 use crate::diagnostic::{Diagnostic, Document};
 use crate::settings::{Languages, Limits};
 use crate::text;
@@ -48,5 +48,6 @@ pub fn assignment(document: &Document) -> Checked<Assignment> {
         late,
         gradebook: config.gradebook,
         warnings,
+        run_settings: run_settings::fingerprints(document)?,
     })
 }

@@ -233,8 +233,9 @@ fn set_pardons(
             "a checker decides alone, so nothing can be forgiven",
         )?;
         require(
-            !comparison.mode.searches() || slip == Slip::Case || slip == Slip::Spacing,
-            "`contains` and `regex` can only forgive `case` and `spacing`",
+            !comparison.mode.searches()
+                || matches!(slip, Slip::Case | Slip::Spacing | Slip::Ending),
+            "`contains` and `regex` can only forgive `case` and `spacing`, and the `ending`",
         )?;
         comparison.forgive.push(Pardon { slip, deduct: deduct.clone(), keep: keep.clone() });
     }

@@ -55,6 +55,7 @@ fn needless_pardons(problem: &Problem) -> Vec<String> {
                     "it only looks for the golden's lines, in order"
                 }
                 (Slip::Order, _) if group.calls_with_json() => "a function's result is one line",
+                (Slip::Ending, _) if group.expect.exit => "its exit code is compared",
                 (Slip::Order, Mode::UnorderedLines) => "`unordered-lines` ignores the order",
                 (Slip::Spacing, Mode::Tokens) if !pardon.deduct.is_zero() => {
                     "`tokens` ignores the space between words"

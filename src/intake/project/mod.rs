@@ -59,7 +59,7 @@ pub fn find(
 ) -> Result<Found, Refusal> {
     let project = problem.project.as_ref().expect("it is only asked of projects");
     let Root { mut placed, missing, mut notes, mut rivals, folder, is_anothers } =
-        root::find(files, problem, assignment, project, submission.without_suffix);
+        root::find(files, problem, assignment, project, submission);
     if !missing.is_empty() && missing.len() == project.required.len() {
         return Err(Refusal::Lacking(lacking(&missing)));
     }

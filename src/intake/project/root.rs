@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use crate::config::{Assignment, Problem};
 use crate::intake::candidate::Candidate;
 use crate::intake::names::{self, Likeness};
-use crate::intake::submission::WithoutSuffix;
+use crate::intake::submission::{Submission, WithoutSuffix};
 use crate::settings::{FileGlob, Project};
 use crate::sources::{base_name, folder_of, stem_and_extension};
 use crate::text;
@@ -40,9 +40,9 @@ pub fn find(
     problem: &Problem,
     assignment: &Assignment,
     project: &Project,
-    without_suffix: Option<WithoutSuffix>,
+    submission: &Submission,
 ) -> Root {
-    let paths = restored_paths(files, project, without_suffix);
+    let paths = restored_paths(files, project, submission.without_suffix);
     let search = Search { files, paths: &paths, problem, assignment, project };
     let signs = if project.required.is_empty() {
         search.signs_of_a_root()
@@ -50,7 +50,14 @@ pub fn find(
         project.required.clone()
     };
     let mut root = Root::default();
-    let ranked = search.ranked_folders(&signs);
+    let mut ranked = search.ranked_folders(&signs);
+    if let Some(chosen) = submission.chosen.get(&problem.name) {
+        let at = files.iter().position(|file| file.handed_in_as == chosen);
+        let around =
+            ranked.iter().filter(|folder| at.is_some_and(|at| paths[at].starts_with(*folder)));
+        let innermost = around.max_by_key(|folder| folder.len()).cloned();
+        ranked = vec![innermost.unwrap_or(folder_of(chosen).to_owned())];
+    }
     let folder = match ranked.first() {
         Some(best) => {
             root.rivals = search.rivals(best, &ranked[1..], &signs);

@@ -1,17 +1,31 @@
-//! `report.html`, which carries its data as JSON for its script to draw.
+//! `report.html`, which carries its data as JSON for its script to draw. `judge review` serves the
+//! same page, and the same data on request.
 
 use askama::Template;
 use serde_json::{Value, json};
 
 use super::detail;
 use super::embed::embed;
-use crate::model::{CaseRubric, ClassRecord, PartRubric, ProblemRubric, Score};
+use crate::model::{Basis, CaseRubric, ClassRecord, PartRubric, ProblemRubric, Score};
 use crate::report::format::ClassFormat;
 use crate::report::overview::{Overview, Row};
 use crate::text;
+use crate::units::Points;
 
 pub const REPORT: ClassFormat =
-    ClassFormat { file: "report.html", start, student: detail::student, separator: "", end };
+    ClassFormat { file: "report.html", start, student: detail::embedded, separator: "", end };
+
+/// All that draws the report. One more script has to say where the data comes from, and start it.
+pub const SCRIPT: &str = concat!(
+    include_str!("scripts/dom.js"),
+    include_str!("scripts/address.js"),
+    include_str!("scripts/summary.js"),
+    include_str!("scripts/table.js"),
+    include_str!("scripts/source.js"),
+    include_str!("scripts/results.js"),
+    include_str!("scripts/panel.js"),
+    include_str!("scripts/page.js"),
+);
 
 /// What the inputs and goldens may add to the page.
 const CASES_BUDGET: usize = 1_000_000;
@@ -21,29 +35,40 @@ const CASES_BUDGET: usize = 1_000_000;
 struct Start<'a> {
     title: &'a str,
     isolation: &'a str,
+    /// It is served, and asks its server for the data.
+    is_served: bool,
+}
+
+/// The page up to where its scripts go.
+pub fn page_start(class: &ClassRecord, is_served: bool) -> String {
+    let title = &text::inert(&class.rubric.title);
+    Start { title, isolation: &class.isolation, is_served }.render().expect("it writes to memory")
 }
 
 fn start(class: &ClassRecord) -> String {
-    let start = Start { title: &text::inert(&class.rubric.title), isolation: &class.isolation };
-    start.render().expect("it writes to memory")
+    page_start(class, false)
 }
 
 fn end(class: &ClassRecord, overview: &Overview) -> String {
+    let data = embed("id=\"class\"", class_data(class, overview));
+    let from_page = include_str!("scripts/embedded.js");
+    format!("{data}<script>\n'use strict';\n{SCRIPT}{from_page}</script>\n</body>\n</html>\n")
+}
+
+pub fn class_data(class: &ClassRecord, overview: &Overview) -> Value {
     let rubric = &class.rubric;
     let cases = rubric.problems.iter().flat_map(ProblemRubric::cases).count();
     let longest_excerpt = (CASES_BUDGET / 2 / cases.max(1)).max(40);
-    let data = json!({
+    json!({
         "max": rubric.max().round(),
-        "mean": overview.mean(),
+        "mean": overview.mean_so_far(&Points::default()),
         "problems": Vec::from_iter(rubric.problems.iter().map(|one| problem(one, longest_excerpt))),
-        "students": Vec::from_iter(overview.rows.iter().map(row)),
+        "students": Vec::from_iter(overview.rows.iter().map(row_data)),
         "attention": overview.attention(class),
         "causes": overview.causes(),
         "offers": overview.what_ifs(rubric),
         "upload": overview.upload,
-    });
-    let script = include_str!("report.js");
-    format!("{}<script>\n{script}</script>\n</body>\n</html>\n", embed("id=\"class\"", data))
+    })
 }
 
 fn problem(rubric: &ProblemRubric, longest_excerpt: usize) -> Value {
@@ -51,22 +76,28 @@ fn problem(rubric: &ProblemRubric, longest_excerpt: usize) -> Value {
     let case = |case: &CaseRubric| {
         [case.name.clone(), cut(case.input.for_staff()), cut(case.golden.for_staff())]
     };
-    let group = |part: &PartRubric| json!({ "name": part.name(), "cases": Vec::from_iter(part.cases().iter().map(case)) });
-    json!({
-        "name": rubric.name,
-        "parts": Vec::from_iter(rubric.parts.iter().map(PartRubric::name)),
-        "groups": Vec::from_iter(rubric.parts.iter().filter(|part| part.group().is_some()).map(group)),
-    })
+    let part = |part: &PartRubric| {
+        json!({
+            "name": part.name(),
+            "isMarked": matches!(part.basis, Basis::Mark),
+            "cases": part.group().map(|group| Vec::from_iter(group.cases.iter().map(case))),
+        })
+    };
+    json!({ "name": rubric.name, "parts": Vec::from_iter(rubric.parts.iter().map(part)) })
 }
 
-fn row(row: &Row) -> Value {
+pub fn row_data(row: &Row) -> Value {
     json!({
         "id": row.id,
         "name": row.name,
         "status": row.status,
         "score": row.score.as_ref().map(Score::rounded),
-        "reason": text::shorten(&row.reason, 200),
-        "cases": row.cases,
-        "parts": row.parts,
+        "soFar": row.score_so_far.as_ref().map(Score::rounded),
+        "hasLost": row.has_lost_points,
+        "uploader": row.uploader,
+        "reasons": Vec::from_iter(row.reasons.iter().map(|reason| text::shorten(reason, 200))),
+        "cases": Vec::from_iter(row.problems.iter().map(|problem| &problem.cases)),
+        "parts": Vec::from_iter(row.problems.iter().map(|problem| &problem.parts)),
+        "missing": Vec::from_iter(row.problems.iter().map(|problem| problem.is_missing)),
     })
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::embed::embed;
-use crate::model::{CaseRun, Failure, ScoredProblem};
+use crate::model::{CaseRun, Failure, LineComment, ScoredProblem, ScoredStudent};
 use crate::report::feedback::{Detail, ProblemFeedback};
 use crate::report::format::StudentResult;
 use crate::report::plain::sentence;
@@ -54,10 +54,14 @@ fn size(text: &str) -> usize {
     text.bytes().map(cost).sum::<usize>() + 3
 }
 
-pub fn student(result: &StudentResult) -> String {
-    let student = &result.scored;
+pub fn embedded(result: &StudentResult) -> String {
+    embed("class=\"student\"", student_data(&result.scored, result.class_size))
+}
+
+/// A student gets one share of the page in `sharers`.
+pub fn student_data(student: &ScoredStudent, sharers: usize) -> Value {
     let feedback = views::for_staff("", student, Detail::OnePerCause);
-    let share = (BUDGET / result.class_size.max(1)).max(LEAST) / student.problems.len().max(1);
+    let share = (BUDGET / sharers.max(1)).max(LEAST) / student.problems.len().max(1);
     let mut room = Room { left: 0, was_short: false };
     let mut problems = Vec::new();
     for (scored, feedback) in student.problems.iter().zip(&feedback.problems) {
@@ -66,8 +70,8 @@ pub fn student(result: &StudentResult) -> String {
     }
     let notes =
         Vec::from_iter(feedback.notes.iter().map(|note| sentence(&text::shorten(note, 400))));
-    let data = json!({ "score": feedback.score, "notes": notes, "problems": problems, "cut": room.was_short });
-    embed("class=\"student\"", data)
+    let score = student.score_so_far().map_or(feedback.score, |score| format!("{score} so far"));
+    json!({ "score": score, "notes": notes, "problems": problems, "cut": room.was_short })
 }
 
 /// In order of need: the parts and the sources, a failure of each cause, each case's message, and
@@ -79,6 +83,7 @@ fn problem(scored: &ScoredProblem, feedback: &ProblemFeedback, room: &mut Room) 
         parts.push(json!([part.badge.word(), part.name, part.score, summary]));
     }
     let compiler = room.text(&feedback.compiler_output, room.left / 3);
+    let warnings = room.text(&feedback.compiler_warnings, room.left / 8);
     let sources = sources(scored, room);
 
     let mut causes = HashSet::new();
@@ -91,18 +96,26 @@ fn problem(scored: &ScoredProblem, feedback: &ProblemFeedback, room: &mut Room) 
     let runs = Vec::from_iter(scored.runs().map(|one| run(one, room)));
     failures.extend(repeats.into_iter().filter_map(|(at, failure)| evidence(at, failure, room)));
 
-    let notes =
-        [&feedback.trouble].into_iter().chain(&feedback.notes).filter(|note| !note.is_empty());
+    // The part's own line says that it is still to be marked.
+    let trouble = scored.unmarked.is_empty().then_some(&feedback.trouble);
+    let notes = trouble.into_iter().chain(&feedback.notes).filter(|note| !note.is_empty());
     json!({
-        "score": feedback.score,
+        "score": if scored.unmarked.is_empty() { feedback.score.clone() } else { format!("{} so far", scored.score) },
         "program": feedback.program,
         "notes": Vec::from_iter(notes.map(|note| sentence(note))),
         "compiler": compiler,
+        "warnings": warnings,
+        "comments": Vec::from_iter(scored.comments.iter().map(|one| comment(one, scored))),
         "parts": parts,
         "sources": sources,
         "runs": runs,
         "failures": failures,
     })
+}
+
+fn comment(comment: &LineComment, scored: &ScoredProblem) -> Value {
+    let is_stale = comment.code_in(&scored.record).is_none();
+    json!({ "file": comment.file, "lines": comment.lines, "text": comment.text, "isStale": is_stale })
 }
 
 fn sources(scored: &ScoredProblem, room: &mut Room) -> Vec<Value> {

@@ -5,5 +5,6 @@ mod detail;
 mod embed;
 mod student;
 
-pub use class::REPORT;
+pub use class::{REPORT, SCRIPT, class_data, page_start, row_data};
+pub use detail::student_data;
 pub use student::FEEDBACK;

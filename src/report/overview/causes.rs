@@ -11,6 +11,8 @@ pub struct SharedCause {
     pub problem: String,
     pub cause: String,
     pub students: Vec<String>,
+    /// For each of them, the first case or check that it is the cause of.
+    pub places: Vec<String>,
     /// The first student's case and message.
     pub example: (String, String),
 }
@@ -26,10 +28,12 @@ impl Causes {
                 problem: problem.name().to_owned(),
                 cause: cause.to_string(),
                 students: Vec::new(),
+                places: Vec::new(),
                 example: (case.to_owned(), message.to_owned()),
             });
             if shared.students.last().is_none_or(|last| last != student) {
                 shared.students.push(student.to_owned());
+                shared.places.push(case.to_owned());
             }
         };
         if problem.record.status == ProblemStatus::CompileError {

@@ -4,6 +4,7 @@ use super::attention::{Attention, Flags};
 use super::causes::{Causes, SharedCause};
 use super::goldens::GoldenVotes;
 use super::identical::IdenticalSources;
+use super::pasted::PastedGoldens;
 use super::row::Row;
 use super::what_if::{Offers, WhatIf};
 use crate::model::{ClassRecord, Concern, Rubric, Score, ScoredStudent, StudentStatus};
@@ -22,22 +23,21 @@ pub struct Overview {
     offers: Offers,
     sources: IdenticalSources,
     votes: GoldenVotes,
+    pasted: PastedGoldens,
 }
 
 impl Overview {
     pub fn add(&mut self, student: &ScoredStudent, reason: String) {
         self.flags.add(student, &reason);
         // Each view lists problems in the order of the rubric, which `at` keeps.
-        for (at, problem) in student
-            .problems
-            .iter()
-            .enumerate()
-            .filter(|(_, problem)| problem.final_score().is_some())
+        for (at, problem) in
+            student.problems.iter().enumerate().filter(|(_, problem)| problem.has_results())
         {
             self.causes.add(at, &student.id, problem);
             self.votes.add(at, &student.id, problem);
             self.sources.add(at, &student.id, problem);
-            if student.final_score().is_some() {
+            self.pasted.add(at, &student.id, problem);
+            if student.final_score().or(student.score_so_far()).is_some() {
                 self.offers.add(at, &student.id, problem);
             }
         }
@@ -50,14 +50,23 @@ impl Overview {
 
     /// Of those who handed something in and have a score.
     pub fn mean(&self) -> Option<Rounded> {
-        self.mean_with(&Points::default())
+        mean_of(self.final_scores().collect(), &Points::default())
     }
 
-    fn mean_with(&self, gain: &Points) -> Option<Rounded> {
+    /// The same, with those who only wait for marks, and with so many points added to their total.
+    pub fn mean_so_far(&self, gain: &Points) -> Option<Rounded> {
+        let waiting = self.rows.iter().filter_map(|row| row.score_so_far.as_ref());
+        mean_of(self.final_scores().chain(waiting).collect(), gain)
+    }
+
+    /// How many only wait for marks.
+    pub fn unmarked(&self) -> usize {
+        self.rows.iter().filter(|row| row.score_so_far.is_some()).count()
+    }
+
+    fn final_scores(&self) -> impl Iterator<Item = &Score> {
         let graded = self.rows.iter().filter(|row| row.status == StudentStatus::Graded);
-        let total: Points = graded.filter_map(|row| row.score.as_ref()).map(Score::total).sum();
-        let count = Points::whole(self.count(StudentStatus::Graded) as u64);
-        Some((&total + gain).share_of(&count)?.round())
+        graded.filter_map(|row| row.score.as_ref())
     }
 
     pub fn causes(&self) -> Vec<&SharedCause> {
@@ -65,7 +74,7 @@ impl Overview {
     }
 
     pub fn what_ifs(&self, rubric: &Rubric) -> Vec<WhatIf> {
-        self.offers.best_first(rubric, |gain| self.mean_with(gain).unwrap_or_default())
+        self.offers.best_first(rubric, |gain| self.mean_so_far(gain).unwrap_or_default())
     }
 
     /// Most urgent first.
@@ -76,10 +85,21 @@ impl Overview {
             message: format!("{file}"),
         };
         let mut items: Vec<Attention> = class.unused.iter().map(nobodys).collect();
+        items.extend(class.outdated.iter().map(|change| Attention {
+            kind: Concern::Stale,
+            students: Vec::new(),
+            message: change.clone(),
+        }));
         items.extend(self.flags.items());
+        items.extend(self.pasted.items(&class.rubric));
         items.extend(self.sources.items(&class.rubric));
         items.extend(self.votes.items(&class.rubric));
         items.sort_by_key(|item| item.kind);
         items
     }
+}
+
+fn mean_of(scores: Vec<&Score>, gain: &Points) -> Option<Rounded> {
+    let total: Points = scores.iter().map(|score| score.total()).sum();
+    Some((&total + gain).share_of(&Points::whole(scores.len() as u64))?.round())
 }

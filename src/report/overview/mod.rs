@@ -5,6 +5,7 @@ mod causes;
 mod class;
 mod goldens;
 mod identical;
+mod pasted;
 mod row;
 mod what_if;
 

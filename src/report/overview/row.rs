@@ -1,35 +1,55 @@
 //! One student's line in the table of the class.
 
 use crate::model::{
-    CaseRun, PartState, ProblemStatus, Score, ScoredPart, ScoredProblem, ScoredStudent,
-    StudentStatus,
+    CaseRun, ProblemStatus, Score, ScoredPart, ScoredProblem, ScoredStudent, StudentStatus,
 };
+use crate::report::feedback::Badge;
+use crate::report::reason;
+use crate::units::Points;
 
 pub struct Row {
     pub id: String,
     pub name: Option<String>,
     pub status: StudentStatus,
     pub score: Option<Score>,
+    /// In place of `score`, while only marks are outstanding.
+    pub score_so_far: Option<Score>,
+    /// The main one, and all of them.
     pub reason: String,
-    /// For each problem, a letter for each case, and one for each part. Empty if it has no result.
-    pub cases: Vec<String>,
-    pub parts: Vec<String>,
+    pub reasons: Vec<String>,
+    /// Extra credit aside, and whatever marks are still to come.
+    pub has_lost_points: bool,
+    /// The same for those who handed in together.
+    pub uploader: String,
+    pub problems: Vec<ProblemCells>,
+}
+
+/// Both strings are empty if the problem has no result.
+pub struct ProblemCells {
+    /// A letter for each case, and one for each part.
+    pub cases: String,
+    pub parts: String,
+    pub is_missing: bool,
 }
 
 impl Row {
-    pub(super) fn new(student: &ScoredStudent, reason: String) -> Row {
+    pub fn new(student: &ScoredStudent, reason: String) -> Row {
+        let score = student.final_score().or(student.score_so_far());
+        let parts = student.problems.iter().flat_map(|problem| &problem.parts);
+        let awaited = |part: &ScoredPart| &part.score.loss().regular - &part.loss().regular;
+        let awaited: Points = parts.map(awaited).sum();
+        let handed_in = student.problems.iter().find(|problem| problem.has_source());
         Row {
             id: student.id.clone(),
             name: student.name.clone(),
             status: student.status(),
             score: student.final_score().cloned(),
+            score_so_far: student.score_so_far().cloned(),
             reason,
-            cases: student
-                .problems
-                .iter()
-                .map(|problem| problem.runs().map(letter).collect())
-                .collect(),
-            parts: student.problems.iter().map(part_letters).collect(),
+            reasons: reason::every_reason(student),
+            has_lost_points: score.is_some_and(|score| score.loss().regular > awaited),
+            uploader: handed_in.map_or(&student.id, |problem| &problem.uploader).clone(),
+            problems: student.problems.iter().map(ProblemCells::new).collect(),
         }
     }
 
@@ -38,18 +58,31 @@ impl Row {
     }
 }
 
-fn letter(run: &CaseRun) -> char {
+impl ProblemCells {
+    fn new(problem: &ScoredProblem) -> ProblemCells {
+        let has_parts = problem.record.was_run();
+        ProblemCells {
+            cases: problem.runs().map(case_letter).collect(),
+            parts: problem.parts.iter().filter(|_| has_parts).map(part_letter).collect(),
+            is_missing: problem.record.status == ProblemStatus::Missing,
+        }
+    }
+}
+
+fn case_letter(run: &CaseRun) -> char {
     match run.credit {
         Some(_) => 'P',
         None => run.verdict.name().chars().next().map_or('?', |first| first.to_ascii_uppercase()),
     }
 }
 
-/// `A` for a part that passes.
-fn part_letters(problem: &ScoredProblem) -> String {
-    if !matches!(problem.record.status, ProblemStatus::Graded | ProblemStatus::CompileError) {
-        return String::new();
+fn part_letter(part: &ScoredPart) -> char {
+    match Badge::of(part) {
+        Badge::Pass => 'A',
+        Badge::Part => 'P',
+        Badge::Fail => 'F',
+        Badge::Skip => 'S',
+        Badge::Note => 'N',
+        Badge::Wait => 'U',
     }
-    let letter = |part: &ScoredPart| if part.state == PartState::Passed { 'A' } else { 'W' };
-    problem.parts.iter().map(letter).collect()
 }

@@ -2,6 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::model::ProblemStatus;
 use crate::model::{Basis, CaseRubric, Verdict};
 
 /// Tenths of a point, extra credit, all or nothing, and which cases pass.

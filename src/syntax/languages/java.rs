@@ -7,7 +7,9 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 use crate::syntax::code::{Code, Notation};
-use crate::syntax::language::{Binding, DeclarationKind, Origin, Prepared, Syntax, named};
+use crate::syntax::language::{
+    Binding, DeclarationKind, InputReader, Origin, Prepared, Syntax, named,
+};
 use crate::syntax::parse::children;
 use crate::syntax::scan::{self, Lexicon, Token, is_in_word};
 use crate::text;
@@ -26,6 +28,32 @@ const USUAL_IMPORTS: &str =
 /// A `main` within more classes than this has a file name that no system allows.
 const DEEPEST_MAIN: usize = 128;
 
+/// The node with what students call it, if it is `new Scanner(System.in)` or the like.
+fn reader_made_by<'tree>(code: &Code, node: Node<'tree>) -> Option<(Node<'tree>, &'static str)> {
+    if node.kind() != "object_creation_expression" {
+        return None;
+    }
+    let source = *children(node.child_by_field_name("arguments")?).first()?;
+    let class = match code.field_text(node, "type").rsplit('.').next()? {
+        "Scanner" => "Scanner",
+        "InputStreamReader" => "BufferedReader",
+        _ => return None,
+    };
+    (code.text_of(source) == "System.in").then_some((node, class))
+}
+
+/// Whether a node is in a loop, or in a method that may be called more than once.
+fn recurs(code: &Code, node: Node) -> bool {
+    std::iter::successors(node.parent(), Node::parent).any(|around| match around.kind() {
+        "for_statement" | "enhanced_for_statement" | "while_statement" | "do_statement" => true,
+        "method_declaration" => {
+            let name = code.field_text(around, "name");
+            code.calls().iter().filter(|call| call.name == name).count() > 1
+        }
+        _ => false,
+    })
+}
+
 pub struct Java;
 
 impl Syntax for Java {
@@ -35,6 +63,12 @@ impl Syntax for Java {
 
     fn is_program(&self, code: &Code) -> bool {
         !Structure::of(code).mains.is_empty()
+    }
+
+    fn second_reader_of_input(&self, code: &Code) -> Option<InputReader> {
+        let readers = Vec::from_iter(code.nodes().filter_map(|node| reader_made_by(code, node)));
+        let (node, class) = readers.get(1).or(readers.first().filter(|one| recurs(code, one.0)))?;
+        Some(InputReader { class, line: node.start_position().row + 1 })
     }
 
     fn imports(&self, code: &Code) -> Vec<String> {

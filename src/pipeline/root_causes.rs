@@ -1,0 +1,97 @@
+//! Well-known mistakes that lie behind a crash or a hang, where the run alone does not show them.
+
+use super::tried::{NO_SUCH_FILE, failures_in};
+use crate::config::Problem;
+use crate::model::{Cause, Failure, ProblemRecord, Source, Verdict};
+use crate::settings::{Group, Language, Rules};
+use crate::sources::base_name;
+use crate::syntax;
+use crate::toolchain::warns_of_missing_return;
+
+/// Gives failures their true cause. Its notes draw on the source and the config alone, so they hold
+/// for hidden cases too.
+pub fn name(
+    record: &mut ProblemRecord,
+    problem: &Problem,
+    sources: &[Source],
+    language: &Language,
+) {
+    if language.rules == Some(Rules::Cpp) && warns_of_missing_return(&record.compiler_warnings) {
+        let may_follow = |_: &Group, failure: &Failure| {
+            matches!(failure.cause, Cause::TooSlow | Cause::TooMuchOutput | Cause::Ended(_))
+                || failure.cause == Cause::RightThenCrashes
+        };
+        let advice = "a function can end without returning its value, as the compiler warns. In C++ \
+                      that can crash or hang the program: add the `return`, or make it `void`";
+        blame(record, problem, may_follow, Cause::MissingReturn, advice.to_owned());
+    }
+    if record.runs().any(|run| run.verdict == Verdict::RuntimeError) {
+        name_a_second_reader(record, problem, sources, language);
+        name_a_missing_file(record, problem);
+    }
+}
+
+fn name_a_second_reader(
+    record: &mut ProblemRecord,
+    problem: &Problem,
+    sources: &[Source],
+    language: &Language,
+) {
+    let found = sources.iter().find_map(|source| {
+        Some((base_name(&source.path), syntax::second_reader_of_input(language, &source.text)?))
+    });
+    let Some((file, reader)) = found else { return };
+    let finds_nothing = |_: &Group, failure: &Failure| match &failure.cause {
+        Cause::Exception(kind) => {
+            kind == "NullPointerException"
+                || kind == "NumberFormatException" && failure.message.contains("null")
+        }
+        cause => *cause == Cause::ReadsPastInput,
+    };
+    let advice = format!(
+        "line {} of {file} makes a second {} on standard input. The first one reads ahead, so the \
+         second finds nothing left: make one, and use it everywhere",
+        reader.line, reader.class
+    );
+    blame(record, problem, finds_nothing, Cause::ReadsInputTwice, advice);
+}
+
+fn name_a_missing_file(record: &mut ProblemRecord, problem: &Problem) {
+    let opens_one = |group: &Group, failure: &Failure| {
+        let only_has_input = group
+            .cases
+            .iter()
+            .all(|case| !case.input.is_empty() && case.args.is_empty() && case.files.0.is_empty());
+        let is_crash = matches!(failure.cause, Cause::Exception(_) | Cause::Ended(_));
+        is_crash
+            && only_has_input
+            && NO_SUCH_FILE.iter().any(|phrase| failure.stderr.contains(phrase))
+    };
+    let also = match &problem.running.input_file {
+        Some(name) => format!("and in the file {name}"),
+        None => "not in a file".to_owned(),
+    };
+    let advice = format!(
+        "the program opens a file that is not there. Its input comes on standard input, {also}"
+    );
+    blame(record, problem, opens_one, Cause::OpensMissingFile, advice);
+}
+
+/// If any failure of a program fits, it gets the cause and the student the advice.
+fn blame(
+    record: &mut ProblemRecord,
+    problem: &Problem,
+    fits: impl Fn(&Group, &Failure) -> bool,
+    cause: Cause,
+    advice: String,
+) {
+    let mut has_any = false;
+    for group in problem.groups.iter().filter(|group| group.is_plain()) {
+        for (_, failure) in failures_in(record, group).filter(|(_, failure)| fits(group, failure)) {
+            failure.message = format!("{cause}: {}", failure.message);
+            failure.cause = cause.clone();
+            has_any = true;
+        }
+    }
+    record.notes.extend(has_any.then_some(advice));
+}

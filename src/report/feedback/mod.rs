@@ -1,0 +1,13 @@
+//! One student's result arranged for reading, which the text and the pages all lay out.
+
+mod comments;
+mod failures;
+mod part;
+mod problem;
+mod student;
+mod to_fix;
+
+pub use failures::{BriefFailure, Detail, ShownFailure};
+pub use part::{Badge, CaseFeedback, PartFeedback, summary};
+pub use problem::ProblemFeedback;
+pub use student::Feedback;

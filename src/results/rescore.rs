@@ -1,0 +1,146 @@
+//! Scores stored records again, by today's config, marks and overrides. Nothing is run.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::cohort::{ClassFiles, path_to_store};
+use super::publish::{Published, planned_files, publish};
+use super::scored_class::Uploads;
+use super::weights;
+use crate::config::{Assignment, fixtures};
+use crate::course::{StudentLookup, markings, marks, overrides};
+use crate::diagnostic::{Diagnostic, Document};
+use crate::fault::Trouble;
+use crate::intake::Submission;
+use crate::model::{ClassRecord, Course};
+use crate::store::{Out, Records};
+
+/// A results folder's records, and who is in them.
+pub struct StoredClass {
+    pub records: Records,
+    pub uploads: Uploads,
+    pub students: StudentLookup,
+}
+
+impl StoredClass {
+    pub fn open(folder: &Path) -> Result<StoredClass, Trouble> {
+        let records = Records::open(folder)?;
+        if let Some(shard) = records.class.shard {
+            let error = format!("{} holds only shard {shard} of a class", folder.display());
+            return Err(Diagnostic::new(error).help("join the shards with `judge merge`").into());
+        }
+        let uploads = Uploads::read(&records)?;
+        let students = StudentLookup::new(uploads.origins(), &records.class.course.roster);
+        Ok(StoredClass { records, uploads, students })
+    }
+
+    /// The overrides file that was `named`, or else the one that the class was graded with.
+    pub fn overrides_file(&self, assignment: &Assignment, named: Option<&Path>) -> Option<PathBuf> {
+        let inputs = self.records.class.inputs.as_ref();
+        let as_graded = || ClassFiles::from_stored(inputs?, assignment).overrides;
+        named.map(Path::to_owned).or_else(as_graded)
+    }
+
+    /// The class as it is stored, with all that can change without a run as it is today. This
+    /// selects the class's problems in the assignment, and reads their cases.
+    pub fn as_of_today(
+        &self,
+        assignment: &mut Assignment,
+        named_overrides: Option<&Path>,
+    ) -> Result<ClassRecord, Diagnostic> {
+        let stored = &self.records.class;
+        let problems = Vec::from_iter(stored.rubric.problem_names().into_iter().map(str::to_owned));
+        assignment.select(&problems).map_err(|error| {
+            error
+                .help("the results have it; name the config that they were graded by with --config")
+        })?;
+        fixtures::load(assignment)?;
+        let mut class = stored.clone();
+        weights::adopt(&mut class, assignment)?;
+        class.course = Course {
+            late: assignment.late.clone(),
+            marks: marks::read_all(assignment, &self.students)?,
+            markings: markings::read_all(assignment, &self.students)?,
+            roster: class.course.roster,
+            upload: class.course.upload,
+            ..Course::default()
+        };
+        let usual = Some(overrides::usual_file(assignment)).filter(|path| path.exists());
+        match self.overrides_file(assignment, named_overrides).or(usual) {
+            Some(path) => self.enter_overrides(&path, assignment, &mut class.course)?,
+            None if stored.inputs.is_none() && !stored.course.overrides.is_empty() => {
+                let error =
+                    "these results were made with overrides, and there is no overrides.toml";
+                return Err(Diagnostic::new(error).help("name the file with --overrides"));
+            }
+            None => {}
+        }
+        if let Some((inputs, named)) = class.inputs.as_mut().zip(named_overrides) {
+            inputs.overrides = Some(path_to_store(named, assignment));
+        }
+        find_who_to_regrade(&stored.course, &mut class.course);
+        Ok(class)
+    }
+
+    fn enter_overrides(
+        &self,
+        path: &Path,
+        assignment: &Assignment,
+        course: &mut Course,
+    ) -> Result<(), Diagnostic> {
+        for entry in overrides::parse(&Document::read(path)?, assignment, &self.students)? {
+            let overrides::Entry { student, mut decision, corrected } = entry;
+            if let Some(file) = corrected {
+                // It may have gone with the submissions, which are not needed.
+                let as_graded = self.records.class.course.graded_choice(&student).file_fingerprint;
+                let as_it_is = || Some(Submission::read(&file.path, &[]).fingerprint());
+                decision.file_fingerprint =
+                    if file.absence.is_some() { as_graded } else { as_it_is() };
+            }
+            course.overrides.entry(student).or_default().push(decision);
+        }
+        Ok(())
+    }
+
+    /// Takes the folder that the records are in, to write its reports again.
+    fn lock(&self, folder: &Path) -> Result<Out, Diagnostic> {
+        let for_lms = self.records.class.course.upload.is_some()
+            || self.uploads.origins().any(|(_, origin)| origin.lms.is_some());
+        Out::lock(folder, planned_files(self.students.ids(), for_lms))
+    }
+}
+
+fn find_who_to_regrade(stored: &Course, today: &mut Course) {
+    let decided =
+        stored.overrides.keys().chain(stored.to_regrade.keys()).chain(today.overrides.keys());
+    for student in BTreeSet::from_iter(decided.cloned()) {
+        let graded = stored.graded_choice(&student);
+        if !graded.is_like(&today.file_choice(&student)) {
+            today.to_regrade.insert(student, graded);
+        }
+    }
+}
+
+/// Writes the reports in `folder` again. With no assignment, all stays as it is stored.
+pub fn rescore(
+    folder: &Path,
+    assignment: Option<&mut Assignment>,
+    overrides: Option<&Path>,
+    jobs: usize,
+) -> Result<Published, Trouble> {
+    let stored = StoredClass::open(folder)?;
+    let out = stored.lock(folder)?;
+    if stored.records.is_replaced() {
+        let error = format!("another judge has just written to {}", folder.display());
+        return Err(Diagnostic::new(error).help("try again").into());
+    }
+    let class = match assignment {
+        Some(assignment) => stored.as_of_today(assignment, overrides)?,
+        None => stored.records.class.clone(),
+    };
+    let stage = out.stage()?;
+    for id in &class.recorded {
+        stage.put_student(&stored.records.student(id)?)?;
+    }
+    Ok(publish(class, stage, folder, jobs)?)
+}

@@ -1,0 +1,80 @@
+//! Gives a stored rubric today's points and hints, and finds what else has changed since its runs.
+
+use crate::config::{Assignment, Problem};
+use crate::diagnostic::Diagnostic;
+use crate::model::{Basis, ClassRecord, GroupRubric, PartRubric, ProblemRubric, fingerprint};
+use crate::text;
+
+/// The assignment has the class's problems selected, with their cases.
+pub fn adopt(class: &mut ClassRecord, assignment: &Assignment) -> Result<(), Diagnostic> {
+    class.rubric.title = assignment.title.clone();
+    class.outdated.clear();
+    for stored in &mut class.rubric.problems {
+        let name = stored.name.clone();
+        let problem = assignment.selected().find(|one| one.name == name).expect("it is selected");
+        let today = Vec::from_iter(problem.parts().map(|part| part.rubric()));
+        refuse_other_parts(stored, problem, &today)?;
+        let as_graded = class.inputs.as_ref().map(|inputs| inputs.run_settings.get(&name));
+        let has_other_settings =
+            as_graded.is_some_and(|then| then != assignment.run_settings.get(&name));
+        if has_other_settings || what_is_run(&stored.parts) != what_is_run(&today) {
+            class.outdated.push(format!(
+                "the cases or settings of {name} have changed since it was graded; the scores are \
+                 from the earlier ones, until you run `judge grade`"
+            ));
+        }
+        // A package's points are part of how its cases are run.
+        if stored.tree.is_none() {
+            stored.parts = today.into_iter().map(|part| reweighed(stored, part)).collect();
+        }
+    }
+    let zones =
+        [&class.course.late, &assignment.late].map(|late| late.as_ref().map(|rule| &rule.zone));
+    if zones[0] != zones[1] && class.course.roster.iter().any(|person| person.has_submitted) {
+        let what = "the zone of [late] has changed, and the worksheet's times were read without it";
+        return Err(Diagnostic::new(what).help("run `judge grade`"));
+    }
+    Ok(())
+}
+
+/// Without a run, only checks that a person marks in every language can come and go.
+fn refuse_other_parts(
+    stored: &ProblemRubric,
+    problem: &Problem,
+    today: &[PartRubric],
+) -> Result<(), Diagnostic> {
+    let has = |parts: &[PartRubric], part: &PartRubric| {
+        let kind = |part: &PartRubric| std::mem::discriminant(&part.basis);
+        parts.iter().any(|other| other.name() == part.name() && kind(other) == kind(part))
+    };
+    let needs_no_run =
+        |name| problem.marked_check(name).is_some_and(|check| check.languages.is_none());
+    let new = today.iter().filter(|part| !has(&stored.parts, part) && !needs_no_run(part.name()));
+    let gone =
+        stored.parts.iter().filter(|part| !has(today, part) && !matches!(part.basis, Basis::Mark));
+    let others = text::list(new.chain(gone).map(PartRubric::name));
+    if others.is_empty() {
+        return Ok(());
+    }
+    let error =
+        format!("the config and the results differ in the parts of {}: {others}", stored.name);
+    Err(Diagnostic::new(error).help("run `judge grade`; what has not changed is in the cache"))
+}
+
+fn what_is_run(parts: &[PartRubric]) -> String {
+    let mut run = Vec::from_iter(parts.iter().filter(|part| !matches!(part.basis, Basis::Mark)));
+    run.sort_by_key(|part| part.name());
+    fingerprint(&Vec::from_iter(run.iter().map(|part| (&part.part.requires, part.cases()))))
+}
+
+/// Today's part, with the cases that were run.
+fn reweighed(stored: &ProblemRubric, mut today: PartRubric) -> PartRubric {
+    let Some(then) = stored.parts.iter().find(|part| part.name() == today.name()) else {
+        return today;
+    };
+    today.part.requires = then.part.requires.clone();
+    if let (Basis::Cases(group), Some(as_run)) = (&mut today.basis, then.group()) {
+        *group = GroupRubric { scoring: group.scoring, ..as_run.clone() };
+    }
+    today
+}

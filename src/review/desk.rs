@@ -1,0 +1,126 @@
+//! The class as the files say it is now. They are read again whenever any of them changes.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use crate::config::{self, Assignment};
+use crate::course::{markings, marks, overrides};
+use crate::diagnostic::Diagnostic;
+use crate::fault::Trouble;
+use crate::model::{ClassRecord, ScoredStudent, fingerprint};
+use crate::results::{self, Published, ScoredClass, StoredClass};
+use crate::store::Stamp;
+
+pub struct Places {
+    pub config: PathBuf,
+    pub results: PathBuf,
+    /// The overrides file, if it was named.
+    pub overrides: Option<PathBuf>,
+}
+
+/// Grades the students in the class's `to_regrade`, into the results folder.
+pub type Regrade = Box<dyn Fn(&ClassRecord) -> Result<(), Trouble> + Send>;
+
+pub struct Desk {
+    pub(super) places: Places,
+    pub(super) regrade: Regrade,
+    jobs: usize,
+    pub(super) stored: StoredClass,
+    pub(super) today: Today,
+    /// What to know before uploading, from when the reports were last written here.
+    pub(super) upload_advice: Vec<String>,
+}
+
+/// All that is read from beside the config.
+pub(super) struct Today {
+    pub assignment: Assignment,
+    pub class: ClassRecord,
+    /// Of each file that this was read from.
+    pub stamps: BTreeMap<PathBuf, Stamp>,
+    /// The results folder has other scores or feedback than these.
+    pub is_ahead_of_reports: bool,
+}
+
+impl Today {
+    fn read(places: &Places, stored: &StoredClass) -> Result<Today, Diagnostic> {
+        let mut assignment = config::load(&places.config)?;
+        // Taken first, so that a file which changes while it is read is read again.
+        let stamps = stamps(&assignment, places, stored)?;
+        let class = stored.as_of_today(&mut assignment, places.overrides.as_deref())?;
+        let is_ahead_of_reports = fingerprint(&class) != fingerprint(&stored.records.class);
+        Ok(Today { assignment, class, stamps, is_ahead_of_reports })
+    }
+}
+
+fn overrides_file(assignment: &Assignment, places: &Places, stored: &StoredClass) -> PathBuf {
+    let named = stored.overrides_file(assignment, places.overrides.as_deref());
+    named.unwrap_or_else(|| overrides::usual_file(assignment))
+}
+
+fn stamps(
+    assignment: &Assignment,
+    places: &Places,
+    stored: &StoredClass,
+) -> Result<BTreeMap<PathBuf, Stamp>, Diagnostic> {
+    let mut paths = vec![assignment.config.clone(), overrides_file(assignment, places, stored)];
+    for problem in &assignment.problems {
+        paths.extend(problem.checks.iter().filter_map(|check| marks::file_of(assignment, check)));
+        paths.extend(markings::files(assignment, &problem.name)?);
+    }
+    Ok(paths.into_iter().map(|path| (path.clone(), Stamp::of(&path))).collect())
+}
+
+impl Desk {
+    pub fn open(places: Places, jobs: usize, regrade: Regrade) -> Result<Desk, Trouble> {
+        let stored = StoredClass::open(&places.results)?;
+        let today = Today::read(&places, &stored)?;
+        Ok(Desk { places, regrade, jobs, stored, today, upload_advice: Vec::new() })
+    }
+
+    pub fn warnings(&self) -> &[String] {
+        &self.today.assignment.warnings
+    }
+
+    pub fn is_ahead_of_reports(&self) -> bool {
+        self.today.is_ahead_of_reports
+    }
+
+    /// Takes in what an editor, git or another `judge` has written.
+    pub fn refresh(&mut self) -> Result<(), Trouble> {
+        if self.stored.records.is_replaced() {
+            self.stored = StoredClass::open(&self.places.results)?;
+            self.today.stamps.clear();
+        }
+        if self.today.stamps != stamps(&self.today.assignment, &self.places, &self.stored)? {
+            self.today = Today::read(&self.places, &self.stored)?;
+        }
+        Ok(())
+    }
+
+    /// Does what `judge report` does.
+    pub fn write_reports(&mut self) -> Result<Published, Trouble> {
+        let Places { config, results, overrides } = &self.places;
+        let mut assignment = config::load(config)?;
+        let published =
+            results::rescore(results, Some(&mut assignment), overrides.as_deref(), self.jobs)?;
+        self.upload_advice = published.overview.upload.clone();
+        self.refresh()?;
+        Ok(published)
+    }
+
+    pub(super) fn overrides_file(&self) -> PathBuf {
+        overrides_file(&self.today.assignment, &self.places, &self.stored)
+    }
+
+    pub(super) fn scored(&self) -> ScoredClass<'_> {
+        ScoredClass::by(&self.today.class, &self.stored.records, &self.stored.uploads)
+    }
+
+    pub(super) fn student(&self, id: &str) -> Result<ScoredStudent<'_>, Trouble> {
+        let class = self.scored();
+        if !class.scores.has(id) {
+            return Err(Diagnostic::new(format!("there is no student `{id}`")).into());
+        }
+        Ok(class.student(id)?)
+    }
+}

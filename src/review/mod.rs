@@ -1,0 +1,10 @@
+//! `judge review`: the class's report, served on loopback with marking. It prints nothing.
+
+mod changes;
+mod desk;
+mod guard;
+mod server;
+mod views;
+
+pub use desk::{Desk, Places, Regrade};
+pub use server::Server;

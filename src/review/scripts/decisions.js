@@ -1,0 +1,76 @@
+// The open student's overrides: those that there are, and a form for one more.
+
+// For each kind: its words, its field, and the keys of the override that the field gives.
+function kindsOfDecision(detail) {
+  const time = (key) => ({
+    field: () => el('input', { type: 'datetime-local', required: true, ariaLabel: 'Time' }),
+    keys: ({ value }) => ({ [key]: `${value.replace('T', ' ')}:00` }),
+  });
+  const choices = detail.problems.flatMap(({ sheet, otherSources }) => otherSources.map(({ path }) => [sheet.problem, path]));
+  const choice = ([problem, path], k) => el('option', detail.problems.length > 1 ? `${path} for ${problem}` : path, { value: k });
+  const kinds = [
+    choices.length > 0 && {
+      name: 'Grade another file',
+      field: () => el('select', { ariaLabel: 'File' }, choices.map(choice)),
+      keys: ({ value }) => ({ choose: Object.fromEntries([choices[value]]) }),
+    },
+    {
+      name: 'Adjust the score',
+      field: () => el('input.points', { placeholder: '-5', required: true, pattern: '\\s*[\\-+−]?(\\d+[.,]?\\d*|[.,]\\d+)\\s*', ariaLabel: 'Points' }),
+      keys: (field) => ({ adjust: numberIn(field) }),
+    },
+    { name: 'Excuse', field: () => el('span'), keys: () => ({ excused: true }) },
+    page.data.zone && { name: `Extend the due time (${page.data.zone})`, ...time('due') },
+    page.data.zone && { name: `Set when it was handed in (${page.data.zone})`, ...time('submitted') },
+    {
+      name: 'Add a note for the student',
+      field: () => el('input', { placeholder: 'The student reads this', required: true, ariaLabel: 'Note' }),
+      keys: ({ value }) => ({ comment: value }),
+    },
+  ];
+  return kinds.filter(Boolean);
+}
+
+async function decide(detail, change) {
+  const { student } = panel;
+  const status = $('#decisions .status');
+  status.textContent = 'Saving, and grading again if the files have changed…';
+  const request = { student: student.id, version: detail.overridesVersion, ...change };
+  const isDone = await attempt('decision', () => ask('override', request));
+  status.textContent = '';
+  noteChange();
+  // A form that was refused keeps what was typed in it, unless the override was saved all the same.
+  const now = isDone || (await attempt('loading', () => askForStudent(student)));
+  if (isDone || now?.overridesVersion !== detail.overridesVersion) await reloadPanel();
+}
+
+function drawDecisionForm(detail) {
+  const kinds = kindsOfDecision(detail);
+  const kind = el('select', { ariaLabel: 'Decision' }, kinds.map(({ name }) => el('option', name)));
+  const reason = el('input.reason', { placeholder: 'The reason, which only staff see', required: true, ariaLabel: 'Reason' });
+  let field = kinds[0].field();
+  kind.onchange = () => {
+    const next = kinds[kind.selectedIndex].field();
+    field.replaceWith(next);
+    field = next;
+  };
+  const onsubmit = (event) => {
+    event.preventDefault();
+    decide(detail, { add: { reason: reason.value, ...kinds[kind.selectedIndex].keys(field) } });
+  };
+  return el('form.controls', { onsubmit }, kind, field, reason, el('button.button', 'Save'));
+}
+
+function drawDecisions(detail) {
+  const made = (words, k) => el('li', `${words} `, el('button.link', 'Withdraw', { onclick: () => decide(detail, { withdraw: k }) }));
+  const isUnclear = detail.problems.some(({ sources, otherSources }) => sources.length === 0 && otherSources.length > 0);
+  return el(
+    'details.card.screen',
+    { id: 'decisions', open: isUnclear || detail.overrides.length > 0 },
+    el('summary', 'Choose the file, extend, adjust or excuse ', el('kbd', 'o')),
+    el('ul', detail.overrides.map(made)),
+    drawDecisionForm(detail),
+    !page.data.zone && el('p.soft', prose('An extension needs a due time: add `[late]` to the config.')),
+    el('p.soft.status', { role: 'status' }),
+  );
+}

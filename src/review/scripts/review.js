@@ -1,0 +1,40 @@
+// Starts the report with marking, on data from `judge review`.
+
+function layOutForMarking(results, problem) {
+  const sheet = adoptSheet(panel.student, problem.sheet);
+  const passedOver = problem.otherSources.map((source) => drawSource(source, problem.sources.length === 0));
+  const sources = el('div.sources', drawOwnSources(sheet, problem.sources), passedOver.length > 0 && el('h4', 'Handed in, but not graded'), passedOver);
+  const isShared = sheet.student !== panel.student.id && el('p.soft', 'Marks and comments here are for the whole team.');
+  return el('div.desk', sources, el('div.side', isShared, sheet.checks.map((check) => drawMarkBox(sheet, check)), results));
+}
+
+function afterPanel() {
+  $('#student > .notes').after(drawDecisions(panel.detail));
+  setCurrentBox($('.mark.unmarked') ?? $('.mark'));
+  placeComplaints();
+  veilPanel();
+  drawProgress();
+}
+
+async function afterShow() {
+  placeComplaints();
+  drawProgress();
+  veilClass();
+  // The whole class takes long to score, so that waits until it is in view.
+  if (!panel.student && panel.loads === 0 && progress.isClassStale && (await loadClass())) await drawClass();
+}
+
+async function startMarking() {
+  document.body.classList.add('review');
+  Object.assign(host, { loadStudent: (student) => attempt('loading', () => askForStudent(student)), layOut: layOutForMarking, shareTest, afterPanel, afterShow });
+  setUpNames();
+  setUpKeys();
+  drawMarkingBars();
+  window.onbeforeunload = (event) => {
+    document.activeElement.blur();
+    if (unsaved.size > 0) event.preventDefault();
+  };
+  if (await loadClass()) await startPage();
+}
+
+startMarking();

@@ -1,0 +1,156 @@
+//! What the page is sent: the report's own data, and with it what marking needs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Value, json};
+
+use super::desk::Desk;
+use crate::fault::Trouble;
+use crate::model::{Marking, Marks, PartResult, ScoredProblem, ScoredStudent, Source, fingerprint};
+use crate::report::{self, Overview, Row, html};
+use crate::sources::{is_header, stem_and_extension};
+use crate::{score, syntax};
+
+/// How many earlier comments are offered.
+const MOST_EARLIER: usize = 500;
+
+impl Desk {
+    pub(super) fn class_view(&self) -> Result<Value, Trouble> {
+        let class = self.scored();
+        let mut overview = Overview::default();
+        for id in class.scores.ids() {
+            let student = class.student(id)?;
+            overview.add(&student, report::main_reason(&student));
+        }
+        overview.upload.clone_from(&self.upload_advice);
+        let mut view = html::class_data(&self.today.class, &overview);
+        view["isAheadOfReports"] = self.is_ahead_of_reports().into();
+        view["zone"] = json!(self.today.class.course.late.as_ref().map(|rule| &rule.zone));
+        Ok(view)
+    }
+
+    pub(super) fn student_view(&self, id: &str) -> Result<Value, Trouble> {
+        let student = self.student(id)?;
+        let course = &self.today.class.course;
+        let mut view = html::student_data(&student, 1);
+        view["row"] = html::row_data(&Row::new(&student, String::new()));
+        view["names"] = json!(self.names_around(&student));
+        let decisions = course.overrides.get(id).into_iter().flatten();
+        view["overrides"] =
+            Value::from_iter(decisions.map(|one| score::override_in_words(course, one)));
+        view["overridesVersion"] = self.overrides_version(id).into();
+        for (at, problem) in student.problems.iter().enumerate() {
+            let shown = &mut view["problems"][at];
+            let highlighted = |sources: &[Source]| {
+                Value::from_iter(sources.iter().map(|one| self.highlighted(one, problem)))
+            };
+            shown["sources"] = highlighted(&problem.record.sources);
+            shown["otherSources"] = highlighted(&problem.record.other_sources);
+            shown["sheet"] = self.sheet(id, problem);
+        }
+        Ok(view)
+    }
+
+    pub(super) fn overrides_version(&self, student: &str) -> String {
+        fingerprint(&self.today.class.course.overrides.get(student))
+    }
+
+    /// All that could tell whose work it is, for a marker who wants it hidden.
+    fn names_around(&self, student: &ScoredStudent) -> BTreeSet<String> {
+        let class = self.scored();
+        let mut ids = BTreeSet::from([student.id.as_str()]);
+        for problem in &student.problems {
+            ids.extend(
+                problem.record.authors.iter().chain([&problem.uploader]).map(String::as_str),
+            );
+        }
+        let in_reports = ids.iter().filter_map(|id| self.stored.students.exactly(id).ok());
+        let people = in_reports.filter_map(|id| class.scores.person(id));
+        let names = people.flat_map(|person| person.names()).chain(student.name.as_deref());
+        names.chain(ids.iter().copied()).map(str::to_owned).collect()
+    }
+
+    fn highlighted(&self, source: &Source, problem: &ScoredProblem) -> Value {
+        let languages = &self.today.assignment.languages;
+        let of_work = problem.record.language.as_deref().and_then(|id| languages.get(id));
+        let extension = stem_and_extension(&source.path).1;
+        let is_of_work = is_header(&source.path) || of_work.is_some_and(|one| one.reads(extension));
+        let language =
+            of_work.filter(|_| is_of_work).or(languages.of(extension, source.text.as_bytes()));
+        let pieces = language.map(|language| syntax::highlight(language, &source.text));
+        json!({ "path": source.path, "text": source.text, "pieces": pieces })
+    }
+
+    /// A team's work is marked once, under whoever handed it in, unless a member has marks of their own.
+    fn holder<'s>(&self, student: &'s str, problem: &'s ScoredProblem) -> &'s str {
+        let course = &self.today.class.course;
+        let is_in_a_table = self.checks(problem).any(|marks| marks.given.contains_key(student));
+        let has_own = is_in_a_table || course.marking(problem.name(), student).is_some();
+        if has_own { student } else { &problem.uploader }
+    }
+
+    fn checks<'d>(&'d self, problem: &'d ScoredProblem) -> impl Iterator<Item = &'d Marks> {
+        self.today.class.course.marks.iter().filter(|marks| marks.problem == problem.name())
+    }
+
+    /// The file that marking this work changes, and what can go into it.
+    fn sheet(&self, student: &str, problem: &ScoredProblem) -> Value {
+        let holder = self.holder(student, problem);
+        let saved = self.today.class.course.marking(problem.name(), holder);
+        let applies = |marks: &&Marks| {
+            !matches!(
+                problem.record.parts.get(&marks.check),
+                Some(PartResult::NotApplicable { .. })
+            )
+        };
+        let checks =
+            self.checks(problem).filter(applies).map(|marks| self.check(marks, holder, problem));
+        let of_uploader = self.today.class.course.marking(problem.name(), &problem.uploader);
+        json!({
+            "problem": problem.name(),
+            "student": holder,
+            "marking": saved.cloned().unwrap_or(Marking { student: holder.to_owned(), ..Marking::default() }),
+            "version": fingerprint(&saved),
+            "source": problem.record.fingerprint,
+            "checks": Value::from_iter(checks),
+            "partnerComments": of_uploader.filter(|_| problem.uploader != holder).map(|one| &one.comments),
+            "earlier": self.earlier_comments(problem.name()),
+        })
+    }
+
+    fn check(&self, marks: &Marks, holder: &str, problem: &ScoredProblem) -> Value {
+        let course = &self.today.class.course;
+        let part = problem.rubric.parts.iter().find(|part| part.name() == marks.check);
+        let of_uploader = || {
+            let mark =
+                score::mark_of(course, problem.rubric, marks, &problem.uploader, &problem.record)?;
+            (problem.uploader != holder).then_some((mark.points, mark.comment))
+        };
+        // What counts while the holder's file has no mark.
+        let otherwise = marks.given.get(holder).cloned().or_else(of_uploader);
+        json!({
+            "name": marks.check,
+            "worth": part.map(|part| part.part.points.as_f64()),
+            "items": marks.items,
+            "otherwise": otherwise.map(|(points, comment)| json!({ "points": points.as_f64(), "comment": comment })),
+        })
+    }
+
+    /// Those on any student's work, the most used first.
+    fn earlier_comments(&self, problem: &str) -> Vec<&str> {
+        let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
+        for marking in
+            self.today.class.course.markings.get(problem).into_iter().flat_map(BTreeMap::values)
+        {
+            let on_lines = marking.comments.iter().map(|comment| &comment.text);
+            for text in on_lines.chain(marking.marks.values().map(|mark| &mark.comment)) {
+                *uses.entry(text.trim()).or_default() += 1;
+            }
+        }
+        uses.remove("");
+        let mut texts = Vec::from_iter(uses.keys().copied());
+        texts.sort_by_key(|text| std::cmp::Reverse(uses[text]));
+        texts.truncate(MOST_EARLIER);
+        texts
+    }
+}

@@ -1,0 +1,209 @@
+//! Marks under `marks/`, `judge report`, and the server of `judge review` without a browser.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::lab::*;
+use crate::review_server::{DESIGN, Review, SOURCE, unmarked_class};
+
+/// Saves a mark as the page would, on the work that it is shown.
+fn mark(review: &Review, id: &str, mut mark: Value) -> (u16, String) {
+    let sheet = review.get(&format!("student?id={id}"))["problems"][0]["sheet"].take();
+    mark["source"] = sheet["source"].clone();
+    let marking = json!({ "student": sheet["student"], "marks": { "design": mark } });
+    review.post(
+        "marking",
+        &json!({ "problem": "sum", "version": sheet["version"], "marking": marking }),
+    )
+}
+
+#[test]
+fn the_server_answers_only_its_own_page() {
+    let lab = unmarked_class();
+    let review = Review::start(&lab);
+    let (secret, host) = (review.secret(), review.host());
+    let status = |head: String| review.send(&head, "{}").0;
+    assert_eq!(status(format!("GET /{secret}/ HTTP/1.1\nHost: {host}")), 200);
+    let refused = [
+        format!("GET / HTTP/1.1\nHost: {host}"),
+        format!("GET /{}/class HTTP/1.1\nHost: {host}", &secret[1..]),
+        format!("GET /{secret}/class HTTP/1.1\nHost: {}", host.replace("127.0.0.1", "other.test")),
+        format!("GET /{secret}/class HTTP/1.1\nHost: {host}\nOrigin: http://other.test"),
+        format!("POST /{secret}/reports HTTP/1.1\nHost: {host}"),
+        format!("POST /{secret}/reports HTTP/1.1\nHost: {host}\nOrigin: null"),
+        format!("POST /{secret}/reports HTTP/1.1\nHost: {host}\nOrigin: http://127.0.0.1:1"),
+    ];
+    assert_eq!(refused.map(status), [403; 7]);
+    for path in ["../judge.toml", "..%2Fjudge.toml", "report.json", "records/run.json"] {
+        assert_eq!(status(format!("GET /{secret}/{path} HTTP/1.1\nHost: {host}")), 404);
+    }
+    assert_eq!(status(format!("GET /{secret}/student?id=../run HTTP/1.1\nHost: {host}")), 422);
+    let stray = |problem, student| json!({ "problem": problem, "version": review.get("student?id=ada")["problems"][0]["sheet"]["version"], "marking": { "student": student } });
+    assert_eq!(
+        [stray("sum", "../x"), stray("../x", "ada")].map(|body| review.post("marking", &body).0),
+        [422; 2]
+    );
+    assert_eq!(mark(&review, "ada", json!({ "points": 21 })).0, 422);
+    assert_eq!(mark(&review, "ada", json!({ "comment": "x".repeat(1 << 20) })).0, 413);
+    assert!(!lab.path("marks").exists());
+
+    assert_ne!(Review::start(&lab).secret(), secret);
+    let port = host.rsplit(':').next().unwrap();
+    lab.judge(&format!("review --no-open --port {port}")).exits(2).says("--port");
+    if let Ok(sockets) = std::fs::read_to_string("/proc/net/tcp") {
+        holds(&sockets, &format!("0100007F:{:04X} 00000000:0000 0A", port.parse::<u16>().unwrap()));
+    }
+}
+
+#[test]
+fn a_mark_is_flagged_when_its_source_or_its_table_changes() {
+    let lab = unmarked_class();
+    lab.write("design.csv", "id,points,comment\nbo,11,From the table\ncy,12,");
+    let review = Review::start(&lab);
+    mark(&review, "ada", json!({ "items": ["No functions"] }));
+    mark(&review, "cy", json!({ "points": 13 }));
+    review.stop();
+    let report = lab.report();
+    report.scores(&[("ada", 95.0), ("bo", 91.0), ("cy", 93.0)]);
+    assert!(report.students().iter().all(|student| student["attention"] == json!([])));
+
+    let comment = "[[comments]]\nfile = 'sum.py'\nlines = [2, 2]\ntext = 'Why?'\nsource = 'other'";
+    lab.write("marks/sum/ada.toml", lab.read("marks/sum/ada.toml") + comment);
+    lab.write("class/ada/sum.py", SUM).write("design.csv", "id,points\nbo,11\ncy,19");
+    let report = lab.grade();
+    report.scores(&[("ada", 95.0), ("cy", 93.0)]);
+    holds(&report.text("ada"), "the source has changed since it was given");
+    holds(&report.text("cy"), "design has 19 in its CSV file, but the 13 under marks/ counts");
+    holds(&lab.feedback("ada"), "sum.py, line 2 of an earlier version:\n    Why?");
+}
+
+#[test]
+fn a_teams_work_is_marked_once_and_two_markers_merge_in_git() {
+    let header = "[[problems.sum.checks]]\nname = 'header'\nheader = { fields = ['Id'], partner_fields = ['Partner'], ids = ['Id', 'Partner'] }";
+    let lab = Lab::sum(&format!(
+        "groups = [{{ name = 'sample', points = 80 }}, {{ name = 'secret', points = 0 }}]\n{DESIGN}{header}"
+    ));
+    lab.write("class/ada/sum.py", format!("# Id: ada\n# Partner: bo\n{SOURCE}"));
+    lab.write("class/bo/.keep", "").write("class/cy/sum.py", format!("# Id: cy\n{SOURCE}"));
+    lab.write(".gitignore", "results\n.judge").judge("grade class").exits(3);
+    if !has_program("git") {
+        return;
+    }
+    let git = |line: &str| {
+        let mut git = Command::new("git");
+        git.args(["-c", "user.name=Sample", "-c", "user.email=sample@example.test"]);
+        Ran::of(git.args(line.split(' ')).current_dir(&lab.0)).exits(0);
+    };
+    let review = Review::start(&lab);
+    ["init -b one", "add .", "commit -m start", "branch two"].into_iter().for_each(git);
+    assert_eq!(mark(&review, "bo", json!({ "points": 15 })).0, 200);
+    ["add .", "commit -m one", "checkout two"].into_iter().for_each(git);
+    assert_eq!(mark(&review, "cy", json!({ "points": "full" })).0, 200);
+    ["add .", "commit -m two", "merge one -m both"].into_iter().for_each(git);
+    assert_eq!(review.get("student?id=ada")["score"], "95 / 100");
+    review.stop();
+    lab.report().scores(&[("ada", 95.0), ("bo", 95.0), ("cy", 100.0)]);
+}
+
+#[test]
+fn a_mistake_in_a_marking_is_named() {
+    let lab = unmarked_class();
+    let mistakes = [
+        ("[marks.design]\nitems = ['Unclear']", "`Unclear` is no item of design"),
+        ("[marks.design]\npoints = 21", "design has 21, which is not from 0 to 20"),
+        ("[marks.design]\npoints = 'most'", "expected a number or \"full\""),
+        ("<<<<<<< HEAD", "ada.toml"),
+        ("[[comments]]\nfile = 'sum.py'\nlines = [3, 2]\ntext = 'x'", "3 to 2 is no range"),
+    ];
+    for (text, error) in mistakes {
+        lab.write("marks/sum/ada.toml", format!("student = 'ada'\n{text}"));
+        lab.judge("report").exits(2).says(error);
+    }
+    lab.write("marks/sum/ada.toml", utf16("student = 'ada'\n[marks.desing]\npoints = 1"));
+    lab.write("marks/sum/gone.toml", "student = 'gone'");
+    lab.judge("report")
+        .exits(3)
+        .says("`desing`, which is no marked check")
+        .says("`gone` is not in this class");
+    lab.write("marks/sum/gone.toml", "student = 'ada'")
+        .judge("grade class")
+        .exits(2)
+        .says("marked in both");
+    lab.write("judge.toml", "[problems.sum]\nchecks = [{ name = 'x', file_name = 'a', items = [{ label = 'a', points = 1 }] }]");
+    lab.judge("grade class").exits(2).says("`items` are for a check with `marks`");
+}
+
+#[test]
+fn report_applies_what_needs_no_run_and_says_what_does() {
+    let groups = |secret: &str| {
+        format!(
+            "[problems.sum]\ngroups = [{{ name = 'sample', points = 20 }}, {{ name = 'secret', {secret} }}]\n"
+        )
+    };
+    let lab = Lab::sum("");
+    lab.write("judge.toml", groups("points = 30"))
+        .write("class/ada.py", "print(3 if '1 2' == input() else 0)");
+    lab.write("decided.toml", "[[override]]\nstudent = 'ada'\nreason = 'r'\nadjust = 1");
+    lab.judge("grade class --overrides decided.toml").exits(0);
+    let before = lab.tree("results");
+    std::fs::remove_dir_all(lab.path("class")).unwrap();
+    assert!(
+        Ran::of(lab.command("report").env("PATH", "")).exits(0).all().contains("No score changed")
+    );
+    assert_eq!(lab.tree("results"), before);
+
+    lab.write("judge.toml", groups("points = 60, hint = 'Add them.'") + DESIGN)
+        .write("design.csv", "id,points\nada,7");
+    let ran = lab.judge("report --fail-under 50").exits(1).says("ada: 31 / 50 → 48 / 100");
+    assert!(!ran.all().contains("have changed since"));
+    holds(&lab.feedback("ada"), "Hint: Add them.");
+
+    lab.write("judge.toml", groups("points = 60, forgive.case = true"));
+    for _ in 0..2 {
+        lab.judge("report").exits(0).says("the cases or settings of sum have changed");
+    }
+    lab.write("judge.toml", groups("points = 60")).case("sum/secret/1", "1 1\n", "0\n");
+    lab.judge("report").exits(0).says("the cases or settings of sum have changed");
+    lab.report().scores(&[("ada", 41.0)]);
+    lab.write(
+        "judge.toml",
+        groups("points = 60") + "checks = [{ name = 'name', points = 1, file_name = 'sum.py' }]",
+    );
+    lab.judge("report").exits(2).says("differ in the parts of sum: name");
+}
+
+#[test]
+fn an_override_of_files_leaves_the_work_ungraded_until_it_is_run() {
+    let lab = Lab::sum("");
+    lab.write("class/ada/sum.py", "print(3)")
+        .write("class/ada/better.py", SUM)
+        .write("class/bo/sum.py", SUM)
+        .grade();
+    let choice = "[[override]]\nstudent = 'ada'\nreason = 'asked'\nchoose.sum = 'better.py'";
+    lab.write("overrides.toml", choice);
+    for _ in 0..2 {
+        lab.judge("report").exits(3).says("`judge grade` has to run them");
+    }
+    lab.judge("grade class --student bo").exits(2).says("other corrected files");
+    lab.judge("grade class --student ada").exits(0);
+    lab.judge("report").exits(0);
+    assert_eq!(lab.report().scores(&[("ada", 100.0)]).student("ada")["attention"], json!([]));
+    lab.write("overrides.toml", "").judge("report").exits(3);
+    lab.write("overrides.toml", choice.replace("better", "best"));
+    lab.judge("grade class").exits(3).says("best.py was chosen as the work, but no such source");
+}
+
+#[test]
+fn a_projects_copy_can_be_chosen() {
+    let lab = Lab::sum("required = ['sum.py']\nrun = ['python3', 'sum.py']");
+    lab.write("class/ada/a/sum.py", "print(3)").write("class/ada/b/sum.py", SUM);
+    holds(&lab.grade().scores(&[("ada", 25.0)]).text("ada"), "may have meant b/sum.py");
+    let offered = Review::start(&lab).get("student?id=ada")["problems"][0]["otherSources"].take();
+    assert_eq!(offered[0]["path"], "b/sum.py");
+    lab.write(
+        "overrides.toml",
+        "[[override]]\nstudent = 'ada'\nreason = 'r'\nchoose.sum = 'b/sum.py'",
+    );
+    assert_eq!(lab.grade().scores(&[("ada", 100.0)]).student("ada")["attention"], json!([]));
+}
