@@ -1,4 +1,4 @@
-const browser = `document window location history localStorage fetch getSelection KeyboardEvent Node NodeFilter URLSearchParams`;
+const browser = `document window location history localStorage fetch getSelection Blob KeyboardEvent Node NodeFilter URL URLSearchParams`;
 const errors = `eqeqeq no-const-assign no-dupe-keys no-redeclare no-shadow no-undef no-unreachable no-unused-vars no-var prefer-const`;
 
 // A student's text must never be taken for markup.

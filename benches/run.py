@@ -206,7 +206,9 @@ STEPS = """(async (keys) => {
   const times = [];
   for (let step = 0; step < 50; step += 1) {
     const [before, started] = [panel.student, performance.now()];
-    for (const key of keys) document.body.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
+    for (const key of keys) {
+      document.body.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
+    }
     while (panel.student === before) await new Promise((done) => setTimeout(done));
     await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
     times.push(performance.now() - started);

@@ -27,6 +27,7 @@ mod sandbox;
 mod schema;
 mod score;
 mod settings;
+mod similarity;
 mod sought;
 mod sources;
 mod staff_only;

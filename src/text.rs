@@ -60,7 +60,7 @@ pub fn mentions(text: &str, word: &str) -> bool {
 }
 
 /// Characters that draw nothing, move the cursor or reorder the text around them.
-fn is_invisible(c: char) -> bool {
+pub fn is_invisible(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{a0}' | '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}')
         || matches!(c, '\u{2028}'..='\u{202f}' | '\u{2060}'..='\u{2069}')

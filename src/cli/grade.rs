@@ -33,6 +33,9 @@ pub struct Args {
     /// Extensions and other decisions [default: overrides.toml beside the config, if it is there]
     #[arg(long, value_name = "FILE")]
     overrides: Option<PathBuf>,
+    /// Also compare with an earlier class, its results, or a known solution; repeatable
+    #[arg(long, value_name = "PATH")]
+    past: Vec<PathBuf>,
     /// Regrade only this student (an id, name or login) and keep the others' results; repeatable
     #[arg(long = "student", value_name = "WHO")]
     students: Vec<String>,
@@ -59,6 +62,7 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
         gradebook: args.gradebook.clone(),
         column: args.column.clone(),
         overrides: args.overrides.clone(),
+        past: args.past.clone(),
     };
     let cohort = Cohort::open(&files, &mut assignment)?;
     let published = match args.slurm {
@@ -93,7 +97,9 @@ pub fn again(options: &Options, class: &ClassRecord) -> Result<(), Trouble> {
         class.course.upload.as_ref().is_some_and(|upload| upload.zero_for_missing);
     let cohort = Cohort::open(&ClassFiles::from_stored(inputs, &assignment), &mut assignment)?;
     let students = Vec::from_iter(class.course.to_regrade.keys().cloned());
-    here(&options, &mut assignment, &cohort, &Selection::new(&cohort, &students, None)?).map(drop)
+    let mut selection = Selection::new(&cohort, &students, None)?;
+    selection.allows_other_weights = true;
+    here(&options, &mut assignment, &cohort, &selection).map(drop)
 }
 
 fn here(

@@ -19,6 +19,7 @@ mod review;
 mod screen;
 mod setup_script;
 mod show;
+mod similar;
 mod slurm;
 mod stress;
 mod summary;
@@ -78,6 +79,11 @@ enum Command {
     Review(review::Args),
     /// Score and write the reports again, with today's marks and overrides; run nothing
     Report(report::Args),
+    /// Find similar work in a class; run nothing
+    #[command(
+        after_help = "Examples:\n  judge similar submissions.zip\n  judge similar class --past last-year --all"
+    )]
+    Similar(similar::Args),
     /// Write generated inputs and all goldens
     Reference(reference::Args),
     /// Download the dependencies of a project's reference, for builds that have no network
@@ -136,6 +142,7 @@ fn run(options: options::Options, command: Command) -> CommandResult {
         Command::Show(args) => show::run(&options, &args),
         Command::Review(args) => review::run(&options, &args),
         Command::Report(args) => report::run(&options, &args),
+        Command::Similar(args) => similar::run(&options, &args),
         Command::Reference(args) => reference::run(&options, &args),
         Command::Cache(args) => cache::run(&options, &args),
         Command::Fetch => fetch::run(&options),

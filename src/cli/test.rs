@@ -61,7 +61,7 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
     if let Some(out) = out {
         let stage = out.stage()?;
         stage.put_student(&record)?;
-        results::publish(class.clone(), stage, options.out(), 1)?;
+        results::publish(class.clone(), stage, results::Comparing::Never, options.out(), 1)?;
     }
     let view = StudentView::of_own_run(
         &class.rubric.title,

@@ -40,6 +40,11 @@ impl Assignment {
         self.problems.iter().filter(|problem| problem.selected)
     }
 
+    /// Whether it comes from no config at all.
+    pub fn is_implied(&self) -> bool {
+        self.config.as_os_str().is_empty()
+    }
+
     /// Selects the named problems; none means all.
     pub fn select(&mut self, names: &[String]) -> Result<(), Diagnostic> {
         let known = || self.problems.iter().map(|problem| problem.name.as_str());

@@ -1,6 +1,6 @@
 //! Changes a marked check's `items` in `judge.toml`, and leaves the rest of the file as it is.
 
-use toml_edit::{Array, DocumentMut, InlineTable, Item as Entry, TableLike, Value};
+use toml_edit::{Array, DocumentMut, InlineTable, Item as Entry, RawString, TableLike, Value};
 
 use super::resolve;
 use crate::diagnostic::{Diagnostic, Document};
@@ -33,12 +33,38 @@ fn apply(document: &mut DocumentMut, edit: &ItemEdit) -> Option<()> {
     let items = check.entry("items").or_insert(toml_edit::value(Array::new()));
     match (edit.at, edit.becomes) {
         (Some(at), Some(item)) => fill_in(items.get_mut(at)?.as_table_like_mut()?, item),
-        (Some(at), None) => match items {
-            Entry::ArrayOfTables(tables) => drop(tables.remove(at)),
-            other => drop(other.as_array_mut()?.remove(at)),
-        },
+        (Some(at), None) => remove(items, at)?,
         (None, Some(item)) => add(items, item)?,
         (None, None) => {}
+    }
+    Some(())
+}
+
+/// Comments stay, each on its line. Those around an item are kept with it or with the next one.
+fn remove(items: &mut Entry, at: usize) -> Option<()> {
+    let text =
+        |raw: Option<&RawString>| raw.and_then(RawString::as_str).unwrap_or_default().to_owned();
+    if let Entry::ArrayOfTables(tables) = items {
+        let table = tables.remove(at);
+        return (!(text(table.decor().prefix()) + &table.to_string()).contains('#')).then_some(());
+    }
+    let array = items.as_array_mut()?;
+    let removed = array.remove(at);
+    let before = text(removed.decor().prefix()) + &text(removed.decor().suffix());
+    let joined = |after: String| {
+        let is_a_line_apart = !after.trim_start_matches(' ').starts_with('\n');
+        if is_a_line_apart {
+            format!("{before}{}", after.trim_start())
+        } else {
+            format!("{}{after}", before.trim_end())
+        }
+    };
+    match array.get_mut(at) {
+        Some(next) => {
+            let prefix = joined(text(next.decor().prefix()));
+            next.decor_mut().set_prefix(prefix);
+        }
+        None => array.set_trailing(joined(text(Some(array.trailing())))),
     }
     Some(())
 }
@@ -77,5 +103,24 @@ fn set(table: &mut dyn TableLike, key: &str, mut value: Value) {
             *old = value;
         }
         None => drop(table.insert(key, Entry::Value(value))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn removing_an_item_keeps_every_comment_on_its_line() {
+        let without = |items: &str, at| {
+            let mut document: DocumentMut = format!("items = {items}").parse().unwrap();
+            remove(&mut document["items"], at).unwrap();
+            document["items"].to_string()
+        };
+        let items = "[\n  1, # one\n  # above\n  2, # two\n  3,\n]";
+        assert_eq!(without(items, 0), " [\n  # one\n  # above\n  2, # two\n  3,\n]");
+        assert_eq!(without(items, 1), " [\n  1, # one\n  # above\n  # two\n  3,\n]");
+        assert_eq!(without(items, 2), " [\n  1, # one\n  # above\n  2, # two\n]");
+        assert_eq!(without("[1, 2]", 0), " [2]");
     }
 }

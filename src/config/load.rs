@@ -16,6 +16,14 @@ pub fn find() -> Result<PathBuf, Diagnostic> {
     })
 }
 
+/// For a command that can do without a config: one problem, for which every file is the work.
+pub fn implied() -> Assignment {
+    let text = "title = 'Similar work'\n[problems.all]";
+    let document = Document { path: Path::new("").into(), text: text.into() };
+    let assignment = resolve::assignment(&document).expect("it is a whole config");
+    Assignment { private: Vec::new(), ..assignment }
+}
+
 /// Reads a config, the one in a folder, or a problem package. Cases are read apart, by `fixtures::load`.
 pub fn load(path: &Path) -> Result<Assignment, Diagnostic> {
     let file = if path.is_dir() { path.join(FILE_NAME) } else { path.to_owned() };

@@ -18,5 +18,5 @@ pub mod test_list;
 pub use assignment::{Assignment, DEFAULT_CACHE_SIZE, FILE_NAME, MARKS_FOLDER};
 pub use bundle::bundle;
 pub use edit_items::{ItemEdit, edit_items};
-pub use load::{find, load};
+pub use load::{find, implied, load};
 pub use problem::{DeriveTime, Problem, ProblemPart, dependencies_file};

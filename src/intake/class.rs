@@ -53,6 +53,25 @@ impl Class {
         private: &[PathBuf],
         known: &HashSet<String>,
     ) -> Result<Class, Diagnostic> {
+        Class::open_with(path, languages, private, known, false)
+    }
+
+    /// Where nobody has a folder, a source or an archive, each text file is a student's.
+    pub fn open_to_compare(
+        path: &Path,
+        languages: &Languages,
+        private: &[PathBuf],
+    ) -> Result<Class, Diagnostic> {
+        Class::open_with(path, languages, private, &HashSet::new(), true)
+    }
+
+    fn open_with(
+        path: &Path,
+        languages: &Languages,
+        private: &[PathBuf],
+        known: &HashSet<String>,
+        allows_text: bool,
+    ) -> Result<Class, Diagnostic> {
         let private = real_paths(private);
         let metadata = fs::metadata(path).map_err(|error| Diagnostic::io("read", path, error))?;
         let mut class = Class { students: Vec::new(), unused: Vec::new(), zip: None, private };
@@ -69,10 +88,12 @@ impl Class {
         }
         class.unused.dedup();
         let lms = recognise(&tops, known);
+        let is_all_text =
+            allows_text && tops.iter().all(|top| plain(top, languages, false).is_err());
         let mut students: BTreeMap<String, Student> = BTreeMap::new();
         for top in tops {
             let label = lms.and_then(|lms| lms.label(&top.entry(), known));
-            match label.map_or_else(|| plain(&top, languages), Ok) {
+            match label.map_or_else(|| plain(&top, languages, is_all_text), Ok) {
                 Ok(label) => enrol(&mut students, label, top, languages)?,
                 Err(reason) => class.unused.push(Unused::new(top.name, reason)),
             }
@@ -261,7 +282,7 @@ fn reply_fitness(name: &str, languages: &Languages) -> ReplyFitness {
 }
 
 /// A folder, a source file or an archive is one student.
-fn plain(top: &Top, languages: &Languages) -> Result<Label, &'static str> {
+fn plain(top: &Top, languages: &Languages, takes_any_file: bool) -> Result<Label, &'static str> {
     let label = |id: &str, content| Label { id: id.to_owned(), origin: Origin::default(), content };
     let (stem, extension) = stem_and_extension(&top.name);
     let is_source =
@@ -271,7 +292,7 @@ fn plain(top: &Top, languages: &Languages) -> Result<Label, &'static str> {
         (Kind::Folder, _) => Ok(label(&top.name, Content::Folder)),
         (Kind::Special, _) => Err("it is a link or a special file, and those are not followed"),
         (Kind::File, Some(stem)) => Ok(label(stem, file)),
-        (Kind::File, None) if is_source || matches!(extension, "rar" | "7z") => {
+        (Kind::File, None) if is_source || takes_any_file || matches!(extension, "rar" | "7z") => {
             Ok(label(stem, file))
         }
         (Kind::File, None) => Err("it is not a folder, a source file or an archive"),

@@ -43,8 +43,11 @@ pub struct Inputs {
     pub column: Option<String>,
     /// Only if it was named, and is not the usual file.
     pub overrides: Option<String>,
+    pub past: Vec<String>,
     /// By problem, a hash of the config's keys that decide its runs.
     pub run_settings: BTreeMap<String, String>,
+    /// A hash of those keys, of the cases, and of the staff's programs.
+    pub runs: String,
 }
 
 /// One part of a class, from 1.

@@ -34,4 +34,5 @@ pub enum Concern {
     CloseCall,
     HardCoded,
     Identical,
+    Similar,
 }

@@ -126,7 +126,8 @@ impl LineComment {
     /// The lines that it is on, each with its number. None if the work is no longer the same.
     pub fn code_in<'w>(&self, work: &'w ProblemRecord) -> Option<Vec<(usize, &'w str)>> {
         let (first, last) = self.lines;
-        let is_same = self.source.as_ref().is_none_or(|source| *source == work.fingerprint);
+        let is_same =
+            self.source.as_ref().is_none_or(|source| *source == work.fingerprint_by_line());
         let file = work.sources.iter().find(|source| is_same && source.path == self.file)?;
         let lines = (1..=last).zip(file.text.lines()).skip(first.saturating_sub(1));
         Some(Vec::from_iter(lines)).filter(|lines| !lines.is_empty())

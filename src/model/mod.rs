@@ -15,6 +15,7 @@ mod record;
 mod rubric;
 mod score;
 mod scored;
+mod similarity;
 mod tree;
 
 pub use case::*;
@@ -29,4 +30,5 @@ pub use record::*;
 pub use rubric::*;
 pub use score::*;
 pub use scored::*;
+pub use similarity::*;
 pub use tree::*;

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::case::CaseRun;
+use super::fingerprint::fingerprint;
 use super::flag::{Concern, Flag};
 use super::part::PartResult;
 use crate::staff_only::StaffOnly;
@@ -86,6 +87,9 @@ pub struct ProblemRecord {
     /// Sources that were handed in and not graded, which a person might choose instead.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub other_sources: Vec<Source>,
+    /// A project's README, own tests and the like, for a marker to read.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub side_files: Vec<Source>,
     /// A hash of the sources' text, which is the same for identical work.
     pub fingerprint: String,
     /// The main file is the problem's template, untouched.
@@ -117,6 +121,13 @@ impl ProblemRecord {
     pub fn leave_ungraded_for(&mut self, reason: String) {
         self.leave_ungraded(reason.clone(), StaffOnly::new(reason));
         self.has_fault = false;
+    }
+
+    /// Like `fingerprint`, but it also differs if blank lines at the top have moved the rest.
+    pub fn fingerprint_by_line(&self) -> String {
+        let blank_lines =
+            |source: &Source| source.text.lines().take_while(|line| line.trim().is_empty()).count();
+        fingerprint(&(&self.fingerprint, Vec::from_iter(self.sources.iter().map(blank_lines))))
     }
 
     /// Whether grading got as far as the parts.

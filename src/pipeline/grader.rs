@@ -37,6 +37,28 @@ impl<'a> Grader<'a> {
         rubric
     }
 
+    /// Like the rubric's fingerprints, but without points, hints and marked checks.
+    pub fn fingerprint_of_runs(&self) -> String {
+        let of_problem = |problem: &Problem| {
+            let judges =
+                Vec::from_iter(problem.judges().into_iter().map(|program| self.files_of(program)));
+            let groups = problem
+                .groups
+                .iter()
+                .map(|group| (&group.cases, &group.function_call, &group.suite));
+            let staff_files = (
+                &problem.project,
+                &problem.running,
+                &problem.fallback,
+                &problem.include,
+                &problem.templates,
+            );
+            let settings = self.assignment.run_settings.get(&problem.name);
+            fingerprint(&(settings, Vec::from_iter(groups), staff_files, judges))
+        };
+        fingerprint(&Vec::from_iter(self.assignment.selected().map(of_problem)))
+    }
+
     fn files_of(&self, program: &StaffProgram) -> Files {
         let files =
             self.services.staff.sources(program).into_iter().flat_map(|sources| &sources.files);

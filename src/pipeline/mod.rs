@@ -26,6 +26,7 @@ pub use assess::{Remark, Severity};
 pub use grader::Grader;
 pub use opaque_goldens::refuse_opaque_goldens;
 pub use preflight::{require_limits, require_tools};
+pub use problem::{texts_of, within_budget};
 pub use staff::Purpose;
 pub use submission::{record, record_alone};
 pub use time_limit::derive_time_limits;

@@ -21,7 +21,10 @@ use crate::toolchain::{Program, first_error, missing_program};
 use crate::units::Size;
 
 /// How much of a student's source is stored with the results.
-const KEPT_SOURCE: usize = 128 * 1024;
+const KEPT_SOURCE: usize = 512 * 1024;
+/// And of the other files of a project that a marker may want to read.
+const KEPT_BESIDE: usize = 64 * 1024;
+const MOST_BESIDE: usize = 30;
 
 /// A fault leaves the work ungraded; only an interruption is an error.
 pub fn grade(grader: &Grader, problem: &Problem, choice: Choice) -> Result<ProblemRecord, Fault> {
@@ -52,6 +55,7 @@ pub fn grade(grader: &Grader, problem: &Problem, choice: Choice) -> Result<Probl
     record.fingerprint =
         fingerprint(&Vec::from_iter(texts.iter().map(|source| source.text.trim())));
     record.is_template = problem.is_template(&texts[0].text);
+    record.side_files = cut_to(side_files(grader, &sources, &texts), KEPT_BESIDE);
     record.sources = within_budget(texts);
     Ok(record)
 }
@@ -309,8 +313,32 @@ pub fn texts_of(sources: &Sources) -> Vec<Source> {
     code.map(|file| Source { path: file.path.clone(), text: text::read(&file.bytes) }).collect()
 }
 
-fn within_budget(mut sources: Vec<Source>) -> Vec<Source> {
-    let mut room = KEPT_SOURCE;
+/// What is written for people or in a known language, and is not among a project's `texts`.
+fn side_files(grader: &Grader, sources: &Sources, texts: &[Source]) -> Vec<Source> {
+    let is_wanted = |file: &&File| {
+        let (stem, extension) = stem_and_extension(&file.path);
+        let is_prose = stem.eq_ignore_ascii_case("readme") || extension == "md";
+        (is_prose
+            || is_header(&file.path)
+            || grader.assignment.languages.of(extension, b"").is_some())
+            && texts.iter().all(|source| source.path != file.path)
+    };
+    let files = sources.files.iter().filter(|_| sources.project.is_some()).filter(is_wanted);
+    let mut texts = Vec::from_iter(
+        files
+            .take(MOST_BESIDE)
+            .map(|file| Source { path: file.path.clone(), text: text::read(&file.bytes) }),
+    );
+    texts.retain(|source| !source.text.contains('\0'));
+    texts
+}
+
+/// As much of a work's sources as is stored.
+pub fn within_budget(sources: Vec<Source>) -> Vec<Source> {
+    cut_to(sources, KEPT_SOURCE)
+}
+
+fn cut_to(mut sources: Vec<Source>, mut room: usize) -> Vec<Source> {
     for source in &mut sources {
         source.text = text::excerpt(source.text.as_bytes(), room);
         room = room.saturating_sub(source.text.len());

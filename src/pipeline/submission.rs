@@ -56,6 +56,9 @@ pub fn record(
         if work.parts.is_empty() {
             find_authors(assignment, problem, submission, &mains, &mut work);
         }
+        let by_hand = submission.chosen.get(&problem.name).filter(|_| !work.sources.is_empty());
+        work.notes
+            .extend(by_hand.map(|file| format!("{file} was chosen as the work for this problem")));
         work.other_sources = other_sources(assignment, submission, &record.unused, &guesses);
         record.problems.insert(problem.name.clone(), work);
     }

@@ -15,6 +15,7 @@ mod overview;
 mod plain;
 mod reason;
 mod scores_csv;
+pub mod similarity_csv;
 mod upload;
 mod views;
 

@@ -36,7 +36,7 @@ fn student(result: &StudentResult) -> String {
 }
 
 /// Text that no spreadsheet takes for a formula, even one that splits cells at semicolons.
-fn cell(text: &str) -> String {
+pub fn cell(text: &str) -> String {
     let guard = |piece: &str| {
         let is_formula = piece
             .trim_start_matches([' ', '"'])

@@ -4,11 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::publish::planned_files;
+use super::works;
 use crate::config::Assignment;
 use crate::course::{StudentLookup, gradebook, markings, marks, overrides};
 use crate::diagnostic::{Diagnostic, Document};
+use crate::fault::Trouble;
 use crate::intake::{self, Choice, Class, Student, Submission};
-use crate::model::{Course, Directory, Inputs};
+use crate::model::{Course, Directory, Inputs, References};
 use crate::store::Out;
 use crate::{lms, text};
 
@@ -20,6 +22,8 @@ pub struct ClassFiles {
     pub column: Option<String>,
     /// By default, `overrides.toml` beside the config.
     pub overrides: Option<PathBuf>,
+    /// Earlier classes and known solutions, to compare the work with.
+    pub past: Vec<PathBuf>,
 }
 
 impl ClassFiles {
@@ -31,6 +35,7 @@ impl ClassFiles {
             gradebook: inputs.gradebook.as_ref().map(path),
             column: inputs.column.clone(),
             overrides: inputs.overrides.as_ref().map(path),
+            past: inputs.past.iter().map(path).collect(),
         }
     }
 
@@ -41,7 +46,9 @@ impl ClassFiles {
             gradebook: self.gradebook.as_ref().map(stored),
             column: self.column.clone(),
             overrides: self.overrides.as_ref().map(stored),
+            past: self.past.iter().map(stored).collect(),
             run_settings: assignment.run_settings.clone(),
+            ..Inputs::default()
         }
     }
 }
@@ -60,11 +67,12 @@ pub struct Cohort {
     /// By student, what is graded instead of their upload.
     pub corrected: BTreeMap<String, Submission>,
     pub inputs: Inputs,
+    pub references: References,
 }
 
 impl Cohort {
     /// Also adds all that it reads to the assignment's private paths, and to its warnings.
-    pub fn open(files: &ClassFiles, assignment: &mut Assignment) -> Result<Cohort, Diagnostic> {
+    pub fn open(files: &ClassFiles, assignment: &mut Assignment) -> Result<Cohort, Trouble> {
         let usual = Some(overrides::usual_file(assignment)).filter(|path| path.exists());
         let overrides = files.overrides.clone().or(usual);
         assignment.private.extend(files.gradebook.iter().chain(&overrides).cloned());
@@ -75,6 +83,7 @@ impl Cohort {
             course.upload = Some(roster.upload);
             assignment.warnings.extend(roster.warnings);
         }
+        let references = works::references(assignment, &files.past)?;
         let known = course.roster.iter().map(|person| person.id.clone()).collect();
         let mut class =
             Class::open(&files.submissions, &assignment.languages, &assignment.private, &known)?;
@@ -87,7 +96,8 @@ impl Cohort {
         course.marks = marks::read_all(assignment, &students)?;
         course.markings = markings::read_all(assignment, &students)?;
         let inputs = files.to_store(assignment);
-        let mut cohort = Cohort { class, course, students, corrected: BTreeMap::new(), inputs };
+        let mut cohort =
+            Cohort { class, course, students, corrected: BTreeMap::new(), inputs, references };
         if let Some(path) = overrides {
             for entry in overrides::parse(&Document::read(&path)?, assignment, &cohort.students)? {
                 cohort.add_override(entry, assignment)?;
@@ -113,10 +123,12 @@ impl Cohort {
 
     /// A student's files, with the choices that their overrides make among them.
     pub fn submission(&self, student: &Student) -> Submission {
-        Submission {
-            chosen: self.course.file_choice(&student.id).chosen,
-            ..self.class.read(student)
+        let mut submission = self.class.read(student);
+        // Someone with no files has nothing to choose from, and may be a partner.
+        if !submission.files.is_empty() {
+            submission.chosen = self.course.file_choice(&student.id).chosen;
         }
+        submission
     }
 
     fn add_override(

@@ -5,10 +5,11 @@ use std::path::Path;
 use super::cohort::Cohort;
 use super::publish::{Published, publish};
 use super::regrade;
+use super::similar::Comparing;
 use crate::diagnostic::Diagnostic;
 use crate::fault::Trouble;
 use crate::intake::Student;
-use crate::model::{ClassRecord, FORMAT, Shard};
+use crate::model::{ClassRecord, FORMAT, Inputs, Shard};
 use crate::pipeline::{self, Grader};
 
 /// Who is graded.
@@ -17,6 +18,8 @@ pub struct Selection<'c> {
     shard: Option<Shard>,
     /// The others keep the results that they have.
     keeps_others: bool,
+    /// Even if points or hints have changed since, which then hold for them too.
+    pub allows_other_weights: bool,
 }
 
 impl<'c> Selection<'c> {
@@ -36,7 +39,12 @@ impl<'c> Selection<'c> {
                 students.push(student);
             }
         }
-        Ok(Selection { students, shard, keeps_others: !names.is_empty() })
+        Ok(Selection {
+            students,
+            shard,
+            keeps_others: !names.is_empty(),
+            allows_other_weights: false,
+        })
     }
 }
 
@@ -57,12 +65,15 @@ pub fn grade(
         recorded: selection.students.iter().map(|student| student.id.clone()).collect(),
         unused: cohort.class.unused.clone(),
         shard: selection.shard,
-        inputs: Some(cohort.inputs.clone()),
+        inputs: Some(Inputs { runs: grader.fingerprint_of_runs(), ..cohort.inputs.clone() }),
         outdated: Vec::new(),
     };
     let out = cohort.lock(folder)?;
-    let earlier =
-        if selection.keeps_others { regrade::earlier_results(folder, &class)? } else { None };
+    let earlier = if selection.keeps_others {
+        regrade::earlier_results(folder, &class, selection.allows_other_weights)?
+    } else {
+        None
+    };
     let stage = out.stage()?;
     let job_pool = &grader.services.job_pool;
     job_pool.each(&selection.students, |student| {
@@ -76,5 +87,7 @@ pub fn grade(
     if let Some(earlier) = earlier {
         regrade::keep_others(&earlier, &mut class, &stage)?;
     }
-    Ok(publish(class, stage, folder, job_pool.jobs())?)
+    let languages = &grader.assignment.languages;
+    let comparing = Comparing::With { references: &cohort.references, languages };
+    Ok(publish(class, stage, comparing, folder, job_pool.jobs())?)
 }

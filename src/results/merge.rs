@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::publish::{Published, planned_files, publish};
+use super::similar::Comparing;
 use crate::diagnostic::Diagnostic;
 use crate::fault::{Fault, Trouble};
 use crate::model::{ClassRecord, Shard, fingerprint};
+use crate::settings::Languages;
 use crate::store::{Out, Records};
 use crate::text;
 
@@ -81,9 +83,11 @@ impl Shards {
             }
         }
         let class = self.class().clone();
+        let (references, languages) = (&self.0[0].references()?, &Languages::built_in());
         publish(
             ClassRecord { shard: None, recorded: class.students.clone(), ..class },
             stage,
+            Comparing::With { references, languages },
             folder,
             jobs,
         )

@@ -8,7 +8,9 @@ mod publish;
 mod regrade;
 mod rescore;
 mod scored_class;
+mod similar;
 mod weights;
+mod works;
 
 pub use cohort::{ClassFiles, Cohort};
 pub use grade::{Selection, grade};
@@ -16,3 +18,4 @@ pub use merge::Shards;
 pub use publish::{Published, planned_files, publish};
 pub use rescore::{StoredClass, rescore};
 pub use scored_class::ScoredClass;
+pub use similar::{Comparing, SimilarRequest, similar};

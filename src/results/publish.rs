@@ -4,11 +4,13 @@ use std::path::Path;
 use std::thread;
 
 use super::scored_class::ScoredClass;
+use super::similar::{self, Comparing};
 use crate::fault::Fault;
-use crate::model::ClassRecord;
+use crate::model::{ClassRecord, Similarity};
 use crate::report::changes::{self, Change};
 use crate::report::{
     CLASS_FORMATS, ClassFormat, FEEDBACK_FORMATS, Overview, Returns, StudentResult, UPLOAD_FILES,
+    similarity_csv,
 };
 use crate::sandbox;
 use crate::store::{Records, Stage, Staged, file_stem};
@@ -26,6 +28,7 @@ pub struct Published {
 pub fn planned_files<'a>(ids: impl Iterator<Item = &'a str>, for_lms: bool) -> Vec<String> {
     let mut files: Vec<String> =
         CLASS_FORMATS.iter().map(|format| format.file.to_owned()).collect();
+    files.push(similarity_csv::FILE.to_owned());
     if for_lms {
         files.extend(UPLOAD_FILES.map(str::to_owned));
     }
@@ -44,17 +47,35 @@ fn feedback_file(id: &str, extension: &str) -> String {
 pub fn publish(
     class: ClassRecord,
     stage: Stage,
+    comparing: Comparing,
     folder: &Path,
     jobs: usize,
 ) -> Result<Published, Fault> {
     let records = stage.put_class(class)?;
     let earlier = Records::open(folder).ok();
+    let similarity = match comparing {
+        Comparing::Never => None,
+        Comparing::AsBefore(similarity) => Some(similarity),
+        // Only the whole class shows what is rare, so a shard leaves it to the merge.
+        Comparing::With { references, .. } if records.class.shard.is_some() => {
+            stage.put_references(references)?;
+            None
+        }
+        Comparing::With { references, languages } => {
+            let before = earlier.as_ref().and_then(|earlier| earlier.similarity().ok()?);
+            Some(similar::of_records(&records, references, languages, before, jobs)?)
+        }
+    };
+    if let Some(similarity) = &similarity {
+        stage.put_similarity(similarity)?;
+        stage.write(similarity_csv::FILE, &similarity_csv::render(similarity))?;
+    }
     let renderer = Renderer {
         now: ScoredClass::new(&records)?,
         earlier: earlier.as_ref().and_then(|earlier| ScoredClass::new(earlier).ok()),
         stage: &stage,
     };
-    let overview = renderer.write_reports(jobs)?;
+    let overview = renderer.write_reports(similarity, jobs)?;
     if sandbox::interrupted() {
         return Err(Fault::Interrupted);
     }
@@ -81,7 +102,11 @@ struct Rendered<'r> {
 }
 
 impl<'r> Renderer<'r> {
-    fn write_reports(&self, jobs: usize) -> Result<Overview, Fault> {
+    fn write_reports(
+        &self,
+        similarity: Option<Similarity>,
+        jobs: usize,
+    ) -> Result<Overview, Fault> {
         let class = &self.now.records.class;
         let mut files = Vec::new();
         for format in CLASS_FORMATS {
@@ -108,6 +133,7 @@ impl<'r> Renderer<'r> {
                 overview.add(&result.scored, result.reason);
             }
         }
+        overview.similarity = similarity;
         overview.changes = self.earlier.is_some().then_some(changes);
         overview.upload = returns.finish()?;
         for ClassFile { format, mut staged } in files {

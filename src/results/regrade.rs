@@ -12,14 +12,18 @@ const OLDER_FORMAT: &str = "this result is from an earlier version of judge, so 
     limits, checkers or languages since then cannot be seen; grade the whole class to be sure";
 
 /// The results in `folder`, if it has any. Those that could not stand beside `now` are refused.
-pub fn earlier_results(folder: &Path, now: &ClassRecord) -> Result<Option<Records>, Diagnostic> {
+pub fn earlier_results(
+    folder: &Path,
+    now: &ClassRecord,
+    allows_other_weights: bool,
+) -> Result<Option<Records>, Diagnostic> {
     if !store::once_held_results(folder) {
         return Ok(None);
     }
     let earlier = store::holds_results(folder).then(|| Records::open(folder)).transpose()?;
     let difference = match &earlier {
         None => Some("results whose records are not whole".to_owned()),
-        Some(earlier) => difference(&earlier.class, now),
+        Some(earlier) => difference(&earlier.class, now, allows_other_weights),
     };
     let Some(difference) = difference else { return Ok(earlier) };
     let error = Diagnostic::new(format!(
@@ -45,7 +49,14 @@ pub fn keep_others(earlier: &Records, class: &mut ClassRecord, stage: &Stage) ->
     Ok(())
 }
 
-fn difference(earlier: &ClassRecord, now: &ClassRecord) -> Option<String> {
+fn difference(
+    earlier: &ClassRecord,
+    now: &ClassRecord,
+    allows_other_weights: bool,
+) -> Option<String> {
+    let inputs = earlier.inputs.as_ref().zip(now.inputs.as_ref());
+    let has_same_runs =
+        allows_other_weights && inputs.is_some_and(|(then, now)| then.runs == now.runs);
     let is_kept = |id: &&String| !now.recorded.contains(id);
     let mut problems = earlier.rubric.problems.iter().zip(&now.rubric.problems);
     let mut kept = earlier.students.iter().filter(is_kept);
@@ -55,7 +66,9 @@ fn difference(earlier: &ClassRecord, now: &ClassRecord) -> Option<String> {
         Some("a shard".to_owned())
     } else if !kept.clone().eq(now.students.iter().filter(is_kept)) {
         Some("another class".to_owned())
-    } else if !problems.all(|(then, now)| is_same_problem(then, now, earlier.format)) {
+    } else if !has_same_runs
+        && !problems.all(|(then, now)| is_same_problem(then, now, earlier.format))
+    {
         Some("results under another rubric or other cases".to_owned())
     } else if earlier.isolation != now.isolation {
         Some(format!("results at isolation `{}`", earlier.isolation))

@@ -6,13 +6,15 @@ use std::path::{Path, PathBuf};
 use super::cohort::{ClassFiles, path_to_store};
 use super::publish::{Published, planned_files, publish};
 use super::scored_class::Uploads;
-use super::weights;
+use super::similar::Comparing;
+use super::{weights, works};
 use crate::config::{Assignment, fixtures};
 use crate::course::{StudentLookup, markings, marks, overrides};
 use crate::diagnostic::{Diagnostic, Document};
 use crate::fault::Trouble;
 use crate::intake::Submission;
-use crate::model::{ClassRecord, Course};
+use crate::model::{ClassRecord, Course, References};
+use crate::settings::Languages;
 use crate::store::{Out, Records};
 
 /// A results folder's records, and who is in them.
@@ -134,13 +136,18 @@ pub fn rescore(
         let error = format!("another judge has just written to {}", folder.display());
         return Err(Diagnostic::new(error).help("try again").into());
     }
-    let class = match assignment {
-        Some(assignment) => stored.as_of_today(assignment, overrides)?,
-        None => stored.records.class.clone(),
+    let (class, references) = match assignment {
+        Some(assignment) => {
+            (stored.as_of_today(assignment, overrides)?, works::references(assignment, &[])?)
+        }
+        None => (stored.records.class.clone(), References::default()),
     };
+    // Results from an earlier version have no comparison yet.
+    let afresh = Comparing::With { references: &references, languages: &Languages::built_in() };
+    let comparing = stored.records.similarity()?.map_or(afresh, Comparing::AsBefore);
     let stage = out.stage()?;
     for id in &class.recorded {
         stage.put_student(&stored.records.student(id)?)?;
     }
-    Ok(publish(class, stage, folder, jobs)?)
+    Ok(publish(class, stage, comparing, folder, jobs)?)
 }

@@ -46,10 +46,13 @@ pub struct ItemChange {
 
 #[derive(Deserialize)]
 pub struct OverrideChange {
+    /// The student who is open, and whose version this is.
     student: String,
     version: String,
+    /// Who the override is for: that student, or whoever handed their work in.
+    owner: String,
     add: Option<NewOverride>,
-    /// One of the student's overrides, counted from 0.
+    /// One of the owner's overrides, counted from 0.
     withdraw: Option<usize>,
 }
 
@@ -139,7 +142,7 @@ impl Desk {
     /// Also grades the student again, if it changes which of their files count.
     pub(super) fn change_override(&mut self, change: OverrideChange) -> Result<(), Refusal> {
         let lock = self.begin_change()?;
-        if self.overrides_version(&change.student) != change.version {
+        if self.overrides_version(&self.student(&change.student)?) != change.version {
             return Err(Refusal::Conflict);
         }
         let path = self.overrides_file();
@@ -148,10 +151,10 @@ impl Desk {
         let parse =
             |document| overrides::parse(document, &self.today.assignment, &self.stored.students);
         let text = match (&change.add, change.withdraw) {
-            (Some(new), _) => override_edits::with_added(&document.text, &change.student, new),
+            (Some(new), _) => override_edits::with_added(&document.text, &change.owner, new),
             (None, nth) => {
                 let entries = parse(&document)?.into_iter().enumerate();
-                let mut own = entries.filter(|(_, entry)| entry.student == change.student);
+                let mut own = entries.filter(|(_, entry)| entry.student == change.owner);
                 let (at, _) = nth.and_then(|nth| own.nth(nth)).ok_or(Refusal::Conflict)?;
                 override_edits::with_withdrawn(&document.text, at).ok_or_else(|| {
                     Diagnostic::new(format!("remove this override in {}", path.display()))
@@ -162,8 +165,14 @@ impl Desk {
         parse(&changed)?;
         self.save_and_read_again(&path, &text)?;
         drop(lock);
-        if self.today.class.course.to_regrade.contains_key(&change.student) {
-            (self.regrade)(&self.today.class)?;
+        if self.today.class.course.to_regrade.contains_key(&change.owner) {
+            (self.regrade)(&self.today.class).map_err(|trouble| {
+                let why = match trouble {
+                    Trouble::Mistake(mistake) => mistake.in_one_line(),
+                    Trouble::Fault(fault) => fault.to_string(),
+                };
+                Diagnostic::new(format!("The override is saved, but needs `judge grade` on the whole class. Grading this student alone failed: {why}"))
+            })?;
         }
         Ok(())
     }

@@ -1,18 +1,27 @@
 //! What the page is sent: the report's own data, and with it what marking needs.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
 use super::desk::Desk;
 use crate::fault::Trouble;
-use crate::model::{Marking, Marks, PartResult, ScoredProblem, ScoredStudent, Source, fingerprint};
+use crate::model::{
+    Marking, Marks, PartResult, ScoredProblem, ScoredStudent, Source, StartingPoints, fingerprint,
+};
 use crate::report::{self, Overview, Row, html};
 use crate::sources::{is_header, stem_and_extension};
+use crate::units::Points;
 use crate::{score, syntax};
 
 /// How many earlier comments are offered.
 const MOST_EARLIER: usize = 500;
+
+/// Those whose overrides bear on a student: they themselves, and whoever handed their work in.
+fn deciders<'s>(student: &'s ScoredStudent) -> BTreeSet<&'s str> {
+    student.problems.iter().map(|problem| &*problem.uploader).chain([&*student.id]).collect()
+}
 
 impl Desk {
     pub(super) fn class_view(&self) -> Result<Value, Trouble> {
@@ -23,6 +32,7 @@ impl Desk {
             overview.add(&student, report::main_reason(&student));
         }
         overview.upload.clone_from(&self.upload_advice);
+        overview.similarity = self.stored.records.similarity()?;
         let mut view = html::class_data(&self.today.class, &overview);
         view["isAheadOfReports"] = self.is_ahead_of_reports().into();
         view["zone"] = json!(self.today.class.course.late.as_ref().map(|rule| &rule.zone));
@@ -35,10 +45,15 @@ impl Desk {
         let mut view = html::student_data(&student, 1);
         view["row"] = html::row_data(&Row::new(&student, String::new()));
         view["names"] = json!(self.names_around(&student));
-        let decisions = course.overrides.get(id).into_iter().flatten();
-        view["overrides"] =
-            Value::from_iter(decisions.map(|one| score::override_in_words(course, one)));
-        view["overridesVersion"] = self.overrides_version(id).into();
+        let mut overrides = Vec::new();
+        for owner in deciders(&student) {
+            let decisions = course.overrides.get(owner).into_iter().flatten().enumerate();
+            overrides.extend(decisions.map(|(nth, decision)| {
+                json!({ "owner": owner, "nth": nth, "words": score::override_in_words(course, decision) })
+            }));
+        }
+        view["overrides"] = overrides.into();
+        view["overridesVersion"] = self.overrides_version(&student).into();
         for (at, problem) in student.problems.iter().enumerate() {
             let shown = &mut view["problems"][at];
             let highlighted = |sources: &[Source]| {
@@ -46,13 +61,16 @@ impl Desk {
             };
             shown["sources"] = highlighted(&problem.record.sources);
             shown["otherSources"] = highlighted(&problem.record.other_sources);
+            shown["sideFiles"] = highlighted(&problem.record.side_files);
+            shown["uploader"] = problem.uploader.clone().into();
             shown["sheet"] = self.sheet(id, problem);
         }
         Ok(view)
     }
 
-    pub(super) fn overrides_version(&self, student: &str) -> String {
-        fingerprint(&self.today.class.course.overrides.get(student))
+    pub(super) fn overrides_version(&self, student: &ScoredStudent) -> String {
+        let overrides = &self.today.class.course.overrides;
+        fingerprint(&Vec::from_iter(deciders(student).into_iter().map(|id| overrides.get(id))))
     }
 
     /// All that could tell whose work it is, for a marker who wants it hidden.
@@ -111,7 +129,7 @@ impl Desk {
             "student": holder,
             "marking": saved.cloned().unwrap_or(Marking { student: holder.to_owned(), ..Marking::default() }),
             "version": fingerprint(&saved),
-            "source": problem.record.fingerprint,
+            "source": problem.record.fingerprint_by_line(),
             "checks": Value::from_iter(checks),
             "partnerComments": of_uploader.filter(|_| problem.uploader != holder).map(|one| &one.comments),
             "earlier": self.earlier_comments(problem.name()),
@@ -132,8 +150,42 @@ impl Desk {
             "name": marks.check,
             "worth": part.map(|part| part.part.points.as_f64()),
             "items": marks.items,
+            "usualStart": part.map(|part| self.usual_start(marks, &part.part.points)),
             "otherwise": otherwise.map(|(points, comment)| json!({ "points": points.as_f64(), "comment": comment })),
         })
+    }
+
+    /// What a new mark's items are added to: none of the points if they add up to them, or else
+    /// all. Once marks have items, their start holds, so that a new item changes nobody's.
+    fn usual_start(&self, marks: &Marks, worth: &Points) -> StartingPoints {
+        let zero = StartingPoints::Given(Points::default());
+        let markings = self
+            .today
+            .class
+            .course
+            .markings
+            .get(&marks.problem)
+            .into_iter()
+            .flat_map(BTreeMap::values);
+        let given = markings.filter_map(|marking| marking.marks.get(&marks.check));
+        let starts = Vec::from_iter(
+            given.filter(|mark| !mark.items.is_empty()).flat_map(|mark| &mark.points),
+        );
+        let uses = |start: &StartingPoints| starts.iter().filter(|used| **used == start).count();
+        let gains = Vec::from_iter(
+            marks
+                .items
+                .iter()
+                .map(|item| item.points.clone())
+                .filter(|points| *points > Points::default()),
+        );
+        let adds_up = !gains.is_empty()
+            && (gains.len() == marks.items.len() || gains.into_iter().sum::<Points>() >= *worth);
+        match uses(&zero).cmp(&uses(&StartingPoints::Full)) {
+            Ordering::Greater => zero,
+            Ordering::Equal if adds_up => zero,
+            _ => StartingPoints::Full,
+        }
     }
 
     /// Those on any student's work, the most used first.

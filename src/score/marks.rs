@@ -72,7 +72,7 @@ pub fn mark_of(
     };
     let worth = &rubric.parts.iter().find(|part| part.name() == check)?.part.points;
     let mut counted = add_up(mark, &marks.items, worth);
-    if mark.source.as_ref().is_some_and(|source| *source != record.fingerprint) {
+    if mark.source.as_ref().is_some_and(|source| *source != record.fingerprint_by_line()) {
         counted.doubts.push(format!(
             "the mark for {check} counts, but the source has changed since it was given"
         ));

@@ -1,14 +1,16 @@
 //! Carries out the instructor's decisions about one student, and about their group.
 
 use super::late;
-use crate::model::{Course, Override, ScoredStudent};
+use crate::model::{Concern, Course, Flag, Override, ScoredStudent};
 use crate::staff_only::StaffOnly;
 
 pub fn apply(course: &Course, student: &mut ScoredStudent) {
     let group = student.group_upload.as_ref().map(|group| group.id.clone());
     let own_and_groups =
         group.iter().chain([&student.id]).filter_map(|id| course.overrides.get(id));
-    for decision in Vec::from_iter(own_and_groups.flatten()) {
+    let decisions = Vec::from_iter(own_and_groups.flatten());
+    flag_idle_choices(course, student);
+    for decision in decisions {
         student.overrides.push(StaffOnly::new(in_words(course, decision)));
         // Until they are run, it would be untrue that other files were graded.
         if !course.to_regrade.contains_key(&student.id) {
@@ -24,10 +26,28 @@ pub fn apply(course: &Course, student: &mut ScoredStudent) {
     }
 }
 
+/// A file can only be chosen among those that the student handed in themselves.
+fn flag_idle_choices(course: &Course, student: &mut ScoredStudent) {
+    let chosen = course.file_choice(&student.id).chosen;
+    for problem in student.problems.iter().filter(|one| chosen.contains_key(one.name())) {
+        if problem.uploader != student.id {
+            let doubt = format!(
+                "`choose` has no effect here; give it for {}, who handed the work in",
+                problem.uploader
+            );
+            student.flags.push(Flag::new(Concern::Files, doubt));
+        }
+    }
+}
+
 /// What staff are told.
 pub fn in_words(course: &Course, decision: &Override) -> String {
     let file = decision.file.as_ref().map_or(String::new(), |file| format!(" [{file}]"));
-    format!("{}{file} (reason: {})", effects(course, decision).join("; "), decision.reason)
+    let mut effects = effects(course, decision);
+    effects.extend(
+        decision.choose.iter().map(|(problem, file)| format!("{file} is chosen for {problem}")),
+    );
+    format!("{}{file} (reason: {})", effects.join("; "), decision.reason)
 }
 
 /// What the student is told.
@@ -44,10 +64,7 @@ fn effects(course: &Course, decision: &Override) -> Vec<String> {
             .as_ref()
             .map(|points| format!("the score is adjusted by {:+}", points.round())),
         decision.file.as_ref().map(|_| "a corrected file was graded instead".to_owned()),
+        decision.comment.clone(),
     ];
-    let chosen = decision
-        .choose
-        .iter()
-        .map(|(problem, file)| format!("{file} was chosen as the work for {problem}"));
-    effects.into_iter().flatten().chain(chosen).chain(decision.comment.clone()).collect()
+    effects.into_iter().flatten().collect()
 }

@@ -10,16 +10,18 @@ use super::format1;
 use super::swap::{self, Stage};
 use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
-use crate::model::{ClassRecord, FORMAT, StudentRecord};
+use crate::model::{ClassRecord, FORMAT, References, Similarity, StudentRecord};
 
 const CLASS_FILE: &str = "records/run.json";
+const SIMILARITY_FILE: &str = "records/similarity.json";
+const REFERENCES_FILE: &str = "records/references.json";
 
 /// Within a results folder, where a cluster's shards are written until they are merged.
 pub const SHARDS: &str = ".shards";
 
 /// Whether a folder is one that `judge` writes results to, and so no student's.
 pub fn is_ours(folder: &Path) -> bool {
-    holds_results(folder) || folder.join(SHARDS).is_dir()
+    folder.join(swap::MANIFEST).is_file() || folder.join(SHARDS).is_dir()
 }
 
 pub fn holds_results(folder: &Path) -> bool {
@@ -28,7 +30,8 @@ pub fn holds_results(folder: &Path) -> bool {
 
 /// Whether any record is there, even if the results are no longer whole.
 pub fn once_held_results(folder: &Path) -> bool {
-    [CLASS_FILE, swap::MANIFEST, "records/students"].iter().any(|name| folder.join(name).exists())
+    [CLASS_FILE, "records/students"].iter().any(|name| folder.join(name).exists())
+        || swap::manifest(folder).contains(CLASS_FILE)
 }
 
 /// An id as a file name on any system. Different ids get different names.
@@ -95,6 +98,21 @@ impl Records {
         }
         Ok(format1::student(read(&path)?, &self.class.rubric))
     }
+
+    /// None in a shard, and in the results of earlier versions.
+    pub fn similarity(&self) -> Result<Option<Similarity>, Fault> {
+        self.if_there(SIMILARITY_FILE)
+    }
+
+    /// Only a shard has any.
+    pub fn references(&self) -> Result<References, Fault> {
+        Ok(self.if_there(REFERENCES_FILE)?.unwrap_or_default())
+    }
+
+    fn if_there<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, Fault> {
+        let path = self.folder.join(name);
+        path.exists().then(|| read(&path)).transpose()
+    }
 }
 
 fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Fault> {
@@ -105,6 +123,14 @@ fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Fault> {
 impl Stage<'_> {
     pub fn put_student(&self, record: &StudentRecord) -> Result<(), Fault> {
         self.write(&record_file(&record.id), &serde_json::to_vec(record).expect("plain data"))
+    }
+
+    pub fn put_similarity(&self, similarity: &Similarity) -> Result<(), Fault> {
+        self.write(SIMILARITY_FILE, &serde_json::to_vec(similarity).expect("plain data"))
+    }
+
+    pub fn put_references(&self, references: &References) -> Result<(), Fault> {
+        self.write(REFERENCES_FILE, &serde_json::to_vec(references).expect("plain data"))
     }
 
     /// Completes the records, once every student's is in.

@@ -12,6 +12,7 @@ use std::sync::Mutex;
 
 use walkdir::WalkDir;
 
+use super::file::replace;
 use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
 
@@ -58,6 +59,14 @@ impl Out {
         }
     }
 
+    /// Puts one file beside those that are there. The next results replace it with the rest.
+    pub fn add(&self, name: &str, bytes: &[u8]) -> Result<(), Fault> {
+        let mut ours = manifest(&self.folder);
+        ours.extend([name, MANIFEST].map(str::to_owned));
+        replace(&self.folder.join(MANIFEST), &serde_json::to_vec(&ours).expect("plain data"))?;
+        replace(&self.folder.join(name), bytes)
+    }
+
     pub fn stage(&self) -> Result<Stage<'_>, Fault> {
         let folder = self.folder.join(STAGING);
         let _ = fs::remove_dir_all(&folder);
@@ -84,7 +93,7 @@ pub fn settle(folder: &Path) {
     }
 }
 
-fn manifest(folder: &Path) -> BTreeSet<String> {
+pub(super) fn manifest(folder: &Path) -> BTreeSet<String> {
     let listed =
         fs::read(folder.join(MANIFEST)).ok().and_then(|json| serde_json::from_slice(&json).ok());
     listed.unwrap_or_default()

@@ -12,6 +12,7 @@ mod parse;
 mod paths;
 mod questions;
 mod scan;
+mod shape;
 mod signature;
 #[cfg(test)]
 mod tests;
@@ -30,5 +31,6 @@ pub use questions::{
     spelling_of, traces_end_innermost, uses_neighbours_without_import, without_function,
     without_main, without_package, words,
 };
+pub use shape::{Shape, Unit, UnitKind, shapes};
 pub use signature::Signature;
 pub use usage::{Construct, Sighting, Usage};

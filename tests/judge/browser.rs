@@ -149,6 +149,13 @@ impl Browser {
         self.eval(&format!(r"atob({pdf}).match(/\/Type \/Page\b/g).length")).as_u64().unwrap()
     }
 
+    pub fn save_downloads_in(&mut self, folder: &Path) {
+        self.call(
+            "Browser.setDownloadBehavior",
+            json!({ "behavior": "allow", "downloadPath": folder }),
+        );
+    }
+
     pub fn type_in(&mut self, text: &str) {
         text.chars().for_each(|key| self.press(&[&key.to_string()]));
     }

@@ -200,7 +200,7 @@ fn a_students_text_stays_text_in_every_format() {
                     && !text.contains("##[")
                     && !text.lines().any(|line| line.trim().starts_with("::"))
             ),
-            Some("csv") => holds(&text, "\n'=1+1;'@A<b>\\x1b[0m,"),
+            Some("csv") if path.ends_with("scores.csv") => holds(&text, "\n'=1+1;'@A<b>\\x1b[0m,"),
             _ => assert!(!text.contains('\u{1b}')),
         }
     }

@@ -86,7 +86,7 @@ fn files_over_the_limit_are_named_and_flagged_if_the_program_fails() {
     let large = "x".repeat(2 << 20);
     hand_in(&lab, "needs", &[("sum.py", &format!("open('gib'[::-1])\n{SUM}")), ("big", &large)]);
     hand_in(&lab, "spare", &[("sum.py", SUM), ("big", &large)]);
-    hand_in(&lab, "essay", &[("sum.py", "print(0)"), ("essay.pdf", &large)]);
+    hand_in(&lab, "essay", &[("sum.py", "print(1)"), ("essay.pdf", &large)]);
     hand_in(&lab, "only", &[("essay.pdf", "%PDF-")]);
     let report = lab.grade();
     holds(&attention(&report, "needs"), "the program ran without big");

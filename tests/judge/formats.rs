@@ -1,6 +1,8 @@
 //! What earlier releases stored. The data is never regenerated: every later version has to read it
 //! as it is.
 
+use serde_json::Value;
+
 use crate::lab::*;
 
 fn with_stored(folder: &str) -> Lab {
@@ -18,18 +20,47 @@ fn results_of_format_1_open_whole() {
     lab.judge("show s3 --out old").exits(0).says("Expected `4` but got `3`");
 }
 
+/// `report.json` only gains fields.
+fn has_all_of(now: &Value, then: &Value) {
+    match (now, then) {
+        (_, Value::Object(fields)) => {
+            fields.iter().for_each(|(key, field)| has_all_of(&now[key], field))
+        }
+        (Value::Array(items), Value::Array(earlier)) if items.len() == earlier.len() => {
+            items.iter().zip(earlier).for_each(|(item, earlier)| has_all_of(item, earlier));
+        }
+        _ => assert_eq!(now, then),
+    }
+}
+
 /// The shards hold every kind of result, and `merged` is what format 1's own judge made of them.
 #[test]
 fn shards_of_format_1_give_the_reports_that_they_gave_then() {
     let lab = with_stored("format-1-shards");
-    lab.judge("merge old/shard-1 old/shard-2").exits(3).says("move the mean from 53.57 to 59.29");
-    // The one difference: what a checker quoted from a hidden case is now for staff alone.
+    lab.judge("merge old/shard-1 old/shard-2")
+        .exits(3)
+        .says("move the mean so far from 54.38 to 59.38");
+    // What a checker quoted from a hidden case is now for staff alone.
     let leak =
         "the checker check.py reports a fault of its own or of the case: expected ['HIDDEN']";
     let mended = "a case could not be judged";
     for (name, then) in lab.tree("old/merged") {
         let now = lab.read(&format!("results/{}", name.display()));
-        assert_eq!(now.replace(leak, mended), then.replace(leak, mended), "{}", name.display());
+        let (now, then) = (now.replace(leak, mended), then.replace(leak, mended));
+        match name.extension().unwrap().to_str().unwrap() {
+            "csv" => assert_eq!(now, then),
+            "json" => has_all_of(&now.parse().unwrap(), &then.parse().unwrap()),
+            // Feedback has gained words, but not other scores, diffs or tests.
+            "txt" => {
+                let is_kept =
+                    |line: &&str| line.contains(" / ") || line.trim_start().starts_with('|');
+                then.lines().filter(is_kept).for_each(|line| holds(&now, line));
+            }
+            _ => {
+                let tests = then.lines().filter(|line| line.contains("<testcase"));
+                tests.for_each(|test| holds(&now, test.split(" message=").next().unwrap()));
+            }
+        }
     }
     assert!(!lab.read("results/feedback/8.txt").contains("HIDDEN"));
     holds(&lab.read("results/records/run.json"), r#""format":2"#);
@@ -52,4 +83,16 @@ fn one_student_is_regraded_among_results_of_format_1() {
         .says("earlier version");
     assert_eq!(["a", "b"].map(|id| lab.report().score(id).unwrap()), [100.0, 0.0]);
     lab.judge("grade class --student a").exits(0).says("earlier version");
+}
+
+#[test]
+fn results_of_format_1_are_reported_again_with_the_same_scores() {
+    let lab = with_stored("format-1-shards");
+    lab.judge("report --out old/shard-1").exits(2).says("judge merge");
+    let stored = with_stored("format-1-results");
+    let lab = Lab::empty();
+    stored.tree("old/").iter().for_each(|(name, text)| _ = lab.write(name.to_str().unwrap(), text));
+    let ran = lab.judge("report").exits(0).says("No score changed");
+    assert!(!ran.all().contains("have changed since"), "{}", ran.all());
+    holds(&lab.read("results/records/run.json"), r#""format":2"#);
 }

@@ -43,6 +43,7 @@ mod review_server;
 mod rubric;
 mod settings;
 mod shards;
+mod similar;
 mod snapshots;
 mod suite_rules;
 mod suites;

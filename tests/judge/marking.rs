@@ -104,6 +104,17 @@ fn a_teams_work_is_marked_once_and_two_markers_merge_in_git() {
     assert_eq!(review.get("student?id=ada")["score"], "95 / 100");
     review.stop();
     lab.report().scores(&[("ada", 95.0), ("bo", 95.0), ("cy", 100.0)]);
+
+    lab.write("design.csv", "id,points\nbo,9");
+    lab.judge("report").exits(0).says("ada and bo: partners have different marks for design");
+    lab.write(
+        "overrides.toml",
+        "[[override]]\nstudent = 'bo'\nreason = 'r'\nchoose.sum = 'sum.py'",
+    );
+    lab.judge("grade class").says("`choose` has no effect here; give it for ada");
+    assert!(!lab.feedback("bo").contains("chosen"));
+    lab.write("class/ada/sum.py", format!("\n{}", lab.read("class/ada/sum.py")));
+    lab.judge("grade class").says("the source has changed since it was given");
 }
 
 #[test]
@@ -197,10 +208,15 @@ fn an_override_of_files_leaves_the_work_ungraded_until_it_is_run() {
 #[test]
 fn a_projects_copy_can_be_chosen() {
     let lab = Lab::sum("required = ['sum.py']\nrun = ['python3', 'sum.py']");
-    lab.write("class/ada/a/sum.py", "print(3)").write("class/ada/b/sum.py", SUM);
+    lab.write("class/ada/a/README.md", "Read me")
+        .write("class/ada/a/sum.py", "print(3)")
+        .write("class/ada/b/sum.py", SUM);
     holds(&lab.grade().scores(&[("ada", 25.0)]).text("ada"), "may have meant b/sum.py");
-    let offered = Review::start(&lab).get("student?id=ada")["problems"][0]["otherSources"].take();
-    assert_eq!(offered[0]["path"], "b/sum.py");
+    let shown = Review::start(&lab).get("student?id=ada")["problems"][0].take();
+    assert_eq!(
+        [&shown["otherSources"][0]["path"], &shown["sideFiles"][0]["text"]],
+        ["b/sum.py", "Read me"]
+    );
     lab.write(
         "overrides.toml",
         "[[override]]\nstudent = 'ada'\nreason = 'r'\nchoose.sum = 'b/sum.py'",

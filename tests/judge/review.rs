@@ -71,9 +71,9 @@ fn a_changed_item_changes_everyone_who_has_it() {
     page.shows(".item", "Too slow");
     page.type_in("3");
     page.eval("const [label, points] = document.querySelectorAll('.editor input'); label.value = 'Vague names'; points.value = -4");
-    page.enter(".editor form button");
+    page.enter(".editor .submit");
     page.shows(".item", "Vague names−4");
-    page.enter(".editor form button:last-child");
+    page.enter(".editor button");
     page.shows("#complaints", "Vague names is in 2 marks");
     wait_until_saved(&mut page);
     review.stop();
@@ -191,4 +191,50 @@ fn names_can_be_hidden_and_the_class_split_and_text_stays_text() {
     page.type_in("By mouse");
     wait_until_saved(&mut page);
     holds(&lab.read("marks/sum/ada.toml"), "lines = [2, 4]\ntext = \"By mouse\"");
+}
+
+#[test]
+fn the_keys_give_what_the_marker_means() {
+    let marked = "checks = [{ name = 'design', points = 20, marks = 'x.csv', items = [{ label = 'a', points = 10 }, { label = 'b', points = 10 }] }]";
+    let lab = Lab::empty();
+    lab.write("judge.toml", format!("[problems.first]\n{marked}\n[problems.second]\n{marked}"));
+    lab.case("first/1", "", "1\n").case("second/1", "", "1\n");
+    lab.write("class/ada/second.py", "print(1)").write("class/bo/second.py", "print(1)");
+    lab.write("class/cy/first.py", "print(1)").judge("grade class").exits(3);
+    let review = Review::start(&lab);
+    let Some(mut page) = open(&review, "") else { return };
+    page.type_in("u1eTabs");
+    wait_until_saved(&mut page);
+    page.press(&["Tab", "-", "1", "Enter"]);
+    page.shows(".item", "Tabs");
+    page.type_in("u1u11");
+    page.shows(OPEN, "cy");
+    wait_until_saved(&mut page);
+    review.stop();
+    lab.report().scores(&[("ada", 110.0), ("bo", 110.0)]);
+    assert_eq!(lab.report().score("cy"), None);
+}
+
+#[test]
+fn a_file_is_chosen_for_the_team_even_after_a_change_of_points() {
+    let config = |points| {
+        format!(
+            "[problems.sum]\nchecks = [{{ name = 'header', points = {points}, header = {{ fields = ['Id'], partner_fields = ['Partner'], ids = ['Id', 'Partner'] }} }}]"
+        )
+    };
+    let lab = Lab::sum("");
+    let header = "# Id: ada\n# Partner: bo\n";
+    lab.write("class/ada/sum.py", format!("{header}print(3)"))
+        .write("class/ada/sum_v2.py", format!("{header}{SUM}"));
+    lab.write("class/bo/.keep", "").write("class/cy/sum.py", format!("# Id: cy\n{SUM}"));
+    lab.write("judge.toml", config(5)).grade();
+    lab.write("judge.toml", config(10));
+    let review = Review::start(&lab);
+    let Some(mut page) = open(&review, "#student=bo") else { return };
+    page.type_in("o");
+    page.press(&["Tab", "Tab", "r", "Enter"]);
+    page.shows("#total", "110 / 110");
+    page.shows("#decisions li", "For ada: sum_v2.py is chosen");
+    review.stop();
+    lab.report().all_score(110.0);
 }

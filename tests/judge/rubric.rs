@@ -88,7 +88,12 @@ fn line_runs_stop_at_the_cap_and_name_the_hot_line() {
     assert_checks(
         &check("points = 5\nline_runs = { input = '1 2', at_most = 100, over = 10 }"),
         &[
-            ("within", "input()\nfor n in range(85):\n    pass\nexit()", true, "runs 86 times"),
+            (
+                "within",
+                "input()\nfor n in range(85):\n    pass\nexit()",
+                true,
+                "the most is 86, at line 2",
+            ),
             (
                 "endless",
                 "n = input() == '1 2'\ntry:\n    while __import__('sys').gettrace(): n += \

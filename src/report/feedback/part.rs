@@ -2,7 +2,8 @@
 
 use super::failures::without_the_case;
 use crate::model::{
-    CaseRun, PartState, Score, ScoredCase, ScoredPart, ScoredProblem, Scoring, Verdict,
+    CaseRun, PartState, ProblemStatus, Score, ScoredCase, ScoredPart, ScoredProblem, Scoring,
+    Verdict,
 };
 use crate::report::audience::Audience;
 use crate::text;
@@ -86,7 +87,8 @@ impl PartFeedback {
         } else {
             audience.message(problem, part)
         };
-        let lines = Vec::from_iter([how_it_went].into_iter().chain(remarks(part, audience)));
+        let lines =
+            Vec::from_iter([how_it_went].into_iter().chain(remarks(problem, part, audience)));
         PartFeedback {
             name: part.name().to_owned(),
             state: part.state,
@@ -108,7 +110,7 @@ impl PartFeedback {
 }
 
 /// What the instructor has to say on a part: its waived cases, and its hint if that may help.
-fn remarks(part: &ScoredPart, audience: Audience) -> Vec<String> {
+fn remarks(problem: &ScoredProblem, part: &ScoredPart, audience: Audience) -> Vec<String> {
     let mut remarks = Vec::new();
     for case in part.cases.iter().filter(|case| case.run.accepted()) {
         let waiver = case.rubric.waiver.as_ref();
@@ -119,7 +121,9 @@ fn remarks(part: &ScoredPart, audience: Audience) -> Vec<String> {
     let has_lost = match part.state {
         PartState::Passed => part.runs().any(CaseRun::lost_points),
         PartState::Failed => true,
-        PartState::Skipped => !part.is_advice(),
+        PartState::Skipped => {
+            !part.is_advice() && problem.record.status != ProblemStatus::CompileError
+        }
         PartState::AwaitingMark | PartState::Absent => false,
     };
     let hint = part.rubric.part.hint.as_ref().filter(|_| has_lost && audience != Audience::Staff);

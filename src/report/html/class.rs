@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::detail;
 use super::embed::embed;
+use super::similarity::similarity_data;
 use crate::model::{Basis, CaseRubric, ClassRecord, PartRubric, ProblemRubric, Score};
 use crate::report::format::ClassFormat;
 use crate::report::overview::{Overview, Row};
@@ -18,12 +19,16 @@ pub const REPORT: ClassFormat =
 /// All that draws the report. One more script has to say where the data comes from, and start it.
 pub const SCRIPT: &str = concat!(
     include_str!("scripts/dom.js"),
+    include_str!("scripts/pieces.js"),
     include_str!("scripts/address.js"),
     include_str!("scripts/summary.js"),
     include_str!("scripts/table.js"),
     include_str!("scripts/source.js"),
+    include_str!("scripts/commented.js"),
     include_str!("scripts/results.js"),
     include_str!("scripts/panel.js"),
+    include_str!("scripts/similar.js"),
+    include_str!("scripts/pair.js"),
     include_str!("scripts/page.js"),
 );
 
@@ -68,6 +73,7 @@ pub fn class_data(class: &ClassRecord, overview: &Overview) -> Value {
         "causes": overview.causes(),
         "offers": overview.what_ifs(rubric),
         "upload": overview.upload,
+        "similar": overview.similarity.as_ref().map_or(json!([]), similarity_data),
     })
 }
 

@@ -2,10 +2,18 @@
 
 use serde_json::Value;
 
-/// Data for the script. Without a `<`, nothing in it can end its element.
+use crate::text;
+
+/// Data for the script. Without a `<`, nothing in it can end its element. Invisible characters are
+/// escaped too, so that the file is as safe to print as the page is to show.
 pub fn embed(attribute: &str, data: Value) -> String {
-    format!(
-        "<script type=\"application/json\" {attribute}>{}</script>\n",
-        data.to_string().replace('<', "\\u003c")
-    )
+    let mut json = String::new();
+    for c in data.to_string().chars() {
+        if c == '<' || text::is_invisible(c) {
+            json += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            json.push(c);
+        }
+    }
+    format!("<script type=\"application/json\" {attribute}>{json}</script>\n")
 }

@@ -6,8 +6,10 @@ use super::goldens::GoldenVotes;
 use super::identical::IdenticalSources;
 use super::pasted::PastedGoldens;
 use super::row::Row;
+use super::similar;
+use super::team_marks::TeamMarks;
 use super::what_if::{Offers, WhatIf};
-use crate::model::{ClassRecord, Concern, Rubric, Score, ScoredStudent, StudentStatus};
+use crate::model::{ClassRecord, Concern, Rubric, Score, ScoredStudent, Similarity, StudentStatus};
 use crate::report::changes::Change;
 use crate::units::{Points, Rounded};
 
@@ -18,12 +20,14 @@ pub struct Overview {
     pub upload: Vec<String>,
     /// The scores that differ from those of the run before, if there was one.
     pub changes: Option<Vec<Change>>,
+    pub similarity: Option<Similarity>,
     flags: Flags,
     causes: Causes,
     offers: Offers,
     sources: IdenticalSources,
     votes: GoldenVotes,
     pasted: PastedGoldens,
+    team_marks: TeamMarks,
 }
 
 impl Overview {
@@ -36,6 +40,7 @@ impl Overview {
             self.causes.add(at, &student.id, problem);
             self.votes.add(at, &student.id, problem);
             self.sources.add(at, &student.id, problem);
+            self.team_marks.add(&student.id, problem);
             self.pasted.add(at, &student.id, problem);
             if student.final_score().or(student.score_so_far()).is_some() {
                 self.offers.add(at, &student.id, problem);
@@ -74,7 +79,11 @@ impl Overview {
     }
 
     pub fn what_ifs(&self, rubric: &Rubric) -> Vec<WhatIf> {
-        self.offers.best_first(rubric, |gain| self.mean_so_far(gain).unwrap_or_default())
+        let mean = |gain: &Points| self.mean_so_far(gain).unwrap_or_default();
+        let whose = if self.unmarked() > 0 { " so far" } else { "" };
+        self.offers.best_first(rubric, |gain| {
+            format!("mean{whose} from {} to {}", mean(&Points::default()), mean(gain))
+        })
     }
 
     /// Most urgent first.
@@ -91,8 +100,17 @@ impl Overview {
             message: change.clone(),
         }));
         items.extend(self.flags.items());
+        items.extend(self.team_marks.items());
         items.extend(self.pasted.items(&class.rubric));
-        items.extend(self.sources.items(&class.rubric));
+        let identical = self.sources.items(&class.rubric);
+        let mut similar = Vec::from_iter(
+            self.similarity.iter().flat_map(|found| similar::items(found, &self.rows)),
+        );
+        similar.retain(|item| {
+            identical.iter().all(|same| same.students != item.students || item.students.len() < 2)
+        });
+        items.extend(identical);
+        items.extend(similar);
         items.extend(self.votes.items(&class.rubric));
         items.sort_by_key(|item| item.kind);
         items

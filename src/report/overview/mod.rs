@@ -7,6 +7,8 @@ mod goldens;
 mod identical;
 mod pasted;
 mod row;
+mod similar;
+mod team_marks;
 mod what_if;
 
 pub use attention::Attention;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use crate::model::{CaseRun, PartState, ProblemRubric, Rubric, ScoredProblem, Slip, Verdict};
-use crate::units::{Points, Rounded};
+use crate::units::Points;
 use crate::{score, text};
 
 #[derive(Serialize)]
@@ -40,21 +40,15 @@ impl Offers {
         }
     }
 
-    /// `mean_with` gives the class's mean once so many points are added to its total.
-    pub fn best_first(
-        &self,
-        rubric: &Rubric,
-        mean_with: impl Fn(&Points) -> Rounded,
-    ) -> Vec<WhatIf> {
+    /// `means` says where the class's mean goes once so many points are added to its total.
+    pub fn best_first(&self, rubric: &Rubric, means: impl Fn(&Points) -> String) -> Vec<WhatIf> {
         let mut offers = Vec::from_iter(&self.0);
         offers.sort_by_key(|(_, offer)| std::cmp::Reverse(&offer.gain));
         let mut what_ifs = Vec::new();
         for (&(at, slip), offer) in offers {
             let problem = &rubric.problems[at];
-            let means =
-                format!("from {} to {}", mean_with(&Points::default()), mean_with(&offer.gain));
             what_ifs.push(WhatIf {
-                sentence: offer.sentence(slip, &problem.name, &means),
+                sentence: offer.sentence(slip, &problem.name, &means(&offer.gain)),
                 setting: offer.setting(slip, problem),
                 students: offer.students.clone(),
             });
@@ -94,7 +88,7 @@ impl Offer {
         let how = if self.only == count { "only on" } else { "some cases on" };
         let more = if self.unlocks { " or more, as skipped parts would run" } else { "" };
         format!(
-            "{} {fail} {how} {} in {problem}; this setting would accept {them} and move the mean \
+            "{} {fail} {how} {} in {problem}; this setting would accept {them} and move the \
              {means}{more}",
             text::count(count, "student"),
             slip.words(),

@@ -1,18 +1,20 @@
 // The open student's overrides: those that there are, and a form for one more.
 
-// For each kind: its words, its field, and the keys of the override that the field gives.
+// For each kind: its words, its field, the keys of the override that the field gives, and who it is
+// for if not the open student.
 function kindsOfDecision(detail) {
   const time = (key) => ({
     field: () => el('input', { type: 'datetime-local', required: true, ariaLabel: 'Time' }),
     keys: ({ value }) => ({ [key]: `${value.replace('T', ' ')}:00` }),
   });
-  const choices = detail.problems.flatMap(({ sheet, otherSources }) => otherSources.map(({ path }) => [sheet.problem, path]));
-  const choice = ([problem, path], k) => el('option', detail.problems.length > 1 ? `${path} for ${problem}` : path, { value: k });
+  const choices = detail.problems.flatMap(({ sheet, uploader, otherSources }) => otherSources.map(({ path }) => ({ problem: sheet.problem, path, uploader })));
+  const choice = ({ problem, path }, k) => el('option', detail.problems.length > 1 ? `${path} for ${problem}` : path, { value: k });
   const kinds = [
     choices.length > 0 && {
       name: 'Grade another file',
       field: () => el('select', { ariaLabel: 'File' }, choices.map(choice)),
-      keys: ({ value }) => ({ choose: Object.fromEntries([choices[value]]) }),
+      keys: ({ value }) => ({ choose: { [choices[value].problem]: choices[value].path } }),
+      ownerOf: ({ value }) => choices[value].uploader,
     },
     {
       name: 'Adjust the score',
@@ -34,6 +36,7 @@ function kindsOfDecision(detail) {
 async function decide(detail, change) {
   const { student } = panel;
   const status = $('#decisions .status');
+  if (status.textContent !== '') return;
   status.textContent = 'Saving, and grading again if the files have changed…';
   const request = { student: student.id, version: detail.overridesVersion, ...change };
   const isDone = await attempt('decision', () => ask('override', request));
@@ -56,13 +59,15 @@ function drawDecisionForm(detail) {
   };
   const onsubmit = (event) => {
     event.preventDefault();
-    decide(detail, { add: { reason: reason.value, ...kinds[kind.selectedIndex].keys(field) } });
+    const { keys, ownerOf } = kinds[kind.selectedIndex];
+    decide(detail, { owner: ownerOf?.(field) ?? panel.student.id, add: { reason: reason.value, ...keys(field) } });
   };
   return el('form.controls', { onsubmit }, kind, field, reason, el('button.button', 'Save'));
 }
 
 function drawDecisions(detail) {
-  const made = (words, k) => el('li', `${words} `, el('button.link', 'Withdraw', { onclick: () => decide(detail, { withdraw: k }) }));
+  const made = ({ owner, nth, words }) =>
+    el('li', owner !== panel.student.id && `For ${owner}: `, `${words} `, el('button.link', 'Withdraw', { onclick: () => decide(detail, { owner, withdraw: nth }) }));
   const isUnclear = detail.problems.some(({ sources, otherSources }) => sources.length === 0 && otherSources.length > 0);
   return el(
     'details.card.screen',

@@ -3,26 +3,37 @@
 // The check whose items are being edited, which stays unfolded when the panel is drawn again.
 let editedCheck = null;
 
-async function changeItem(sheet, check, old, item) {
-  const change = { problem: sheet.problem, check: check.name, old, new: item };
-  await attempt('item', () => ask('item', change));
+// Each change is a pair of the old item and the new, either of which may be null.
+async function changeItems(sheet, check, changes) {
+  await attempt('item', async () => {
+    for (const [old, item] of changes) await ask('item', { problem: sheet.problem, check: check.name, old, new: item });
+  });
   noteChange();
   editedCheck = check.name;
   await reloadPanel();
   editedCheck = null;
 }
 
-// With no `item`, it is the form for a new one.
-function drawItemForm(sheet, check, item) {
-  const label = el('input', { value: item?.label ?? '', placeholder: 'A new item', ariaLabel: 'Label', required: true });
-  const points = el('input.points', { value: item?.points ?? '', placeholder: '-1', ariaLabel: 'Points', required: true });
+// With no `item`, it is the row for a new one.
+function drawItemRow(sheet, check, item) {
+  const label = el('input', { value: item?.label ?? '', placeholder: 'A new item', ariaLabel: 'Label' });
+  const points = el('input.points', { value: item?.points ?? '', placeholder: '-1', ariaLabel: 'Points' });
+  const remove = item && button('Remove', () => changeItems(sheet, check, [[item, null]]));
+  return { item, label, points, node: el('div.controls', label, points, remove) };
+}
+
+function drawItemForm(sheet, check) {
+  const rows = [...check.items, null].map((item) => drawItemRow(sheet, check, item));
   const onsubmit = (event) => {
     event.preventDefault();
-    if (Number.isNaN(numberIn(points))) complain('item', `\`${points.value}\` is not a number.`);
-    else changeItem(sheet, check, item, { label: label.value.trim(), points: numberIn(points) });
+    const edited = rows.filter(({ item, label, points }) => label.value !== (item?.label ?? '') || points.value !== `${item?.points ?? ''}`);
+    const odd = edited.find(({ points }) => Number.isNaN(numberIn(points)));
+    if (odd) complain('item', `The points of \`${odd.label.value}\` are not a number.`);
+    else changeItems(sheet, check, edited.map(({ item, label, points }) => [item, { label: label.value.trim(), points: numberIn(points) }]));
   };
-  const remove = item && button('Remove', () => changeItem(sheet, check, item, null));
-  return el('form.controls', { onsubmit }, label, points, el('button.button', item ? 'Change' : 'Add'), remove);
+  rows.at(-1).label.classList.add('new');
+  rows.at(-1).node.append(el('button.button.submit', 'Save all'));
+  return el('form', { onsubmit }, rows.map(({ node }) => node));
 }
 
 function drawItemEditor(sheet, check) {
@@ -31,6 +42,6 @@ function drawItemEditor(sheet, check) {
     { open: editedCheck === check.name },
     el('summary', 'Edit the items ', el('kbd', 'e')),
     el('p.soft', 'A change holds for everyone who has the item.'),
-    [...check.items, null].map((item) => drawItemForm(sheet, check, item)),
+    drawItemForm(sheet, check),
   );
 }

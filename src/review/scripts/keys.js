@@ -44,7 +44,7 @@ function setUpKeys() {
     x: () => inBox('.unmark')?.click(),
     g: () => enter(inBox('.points')),
     m: () => enter(inBox('textarea')),
-    e: () => enter(inBox('.editor form:last-child input')),
+    e: () => enter(inBox('.editor .new')),
     t: nextBox,
     o: () => enter($('#decisions select')),
     c: commentHere,

@@ -12,8 +12,6 @@ function markOf(sheet, check) {
   return { items: [], points: check.otherwise?.points, comment: own?.comment || (check.otherwise?.comment ?? '') };
 }
 
-// Items that only add points are counted from none, and others from all.
-const usualStart = ({ items }) => (items.length > 0 && items.every(({ points }) => points > 0) ? 0 : 'full');
 const startOf = (mark, check) => (mark.points === 'full' ? check.worth : mark.points);
 
 function totalOf(mark, check) {
@@ -23,14 +21,16 @@ function totalOf(mark, check) {
 
 // Full marks: every item that adds points where they are counted from none, and otherwise no item.
 function fullMark(check) {
-  const everyItem = { points: 0, items: check.items.map(({ label }) => label) };
-  const addsUp = usualStart(check) === 0 && Math.abs(check.items.reduce((sum, { points }) => sum + points, 0) - check.worth) < 1e-9;
+  const gains = check.items.filter(({ points }) => points > 0);
+  const everyItem = { points: 0, items: gains.map(({ label }) => label) };
+  const addsUp = check.usualStart === 0 && Math.abs(gains.reduce((sum, { points }) => sum + points, 0) - check.worth) < 1e-9;
   return addsUp ? everyItem : { points: 'full', items: [] };
 }
 
 function drawMarkBox(sheet, check) {
   const box = el('div.mark', { data: { check: check.name } });
   const total = el('span.score');
+  const remark = el('p.soft');
   const points = el('input.points', { inputMode: 'decimal', ariaLabel: 'Points' });
   const ticks = check.items.map((item) => el('input', { type: 'checkbox', onchange: () => toggle(item) }));
   const stale = el('p.notice.part.controls', 'The source has changed since this mark was given.', button('It still holds', () => give({})));
@@ -42,6 +42,9 @@ function drawMarkBox(sheet, check) {
     ticks.forEach((tick, k) => Object.assign(tick, { checked: hasItem(mark, check.items[k]) }));
     stale.hidden = !mark.source || mark.source === sheet.source;
     box.classList.toggle('unmarked', !isGiven(mark));
+    const isUnexplained = totalOf(mark, check) < check.worth && mark.items.length === 0 && mark.comment.trim() === '';
+    remark.textContent = isUnexplained ? 'The student will see no reason for the lost points here.' : '';
+    if (check.otherwise && !isGiven(sheet.marking.marks[check.name])) remark.textContent = 'This mark is from the CSV file, or from a partner.';
   }
 
   function store(mark) {
@@ -56,15 +59,21 @@ function drawMarkBox(sheet, check) {
   function toggle(item) {
     const mark = markOf(sheet, check);
     const others = mark.items.filter((label) => !labelsOf(item).includes(label));
-    give({ points: mark.points ?? usualStart(check), items: hasItem(mark, item) ? others : [...others, item.label] });
+    // Taking off the only item undoes a slip of the finger, and gives no full marks.
+    if (hasItem(mark, item) && others.length === 0 && mark.points === check.usualStart) unmark();
+    else give({ points: mark.points ?? check.usualStart, items: hasItem(mark, item) ? others : [...others, item.label] });
   }
 
   points.onchange = () => {
     const number = numberIn(points);
     withdraw('points');
     if (number >= 0 && number <= check.worth) return give({ points: number });
-    if (points.value.trim() !== '') complain('points', `Not saved: \`${points.value}\` is not a number from 0 to ${check.worth}.`);
+    if (points.value.trim() !== '') complain('points', `Not saved for ${host.label(sheet.viewer)}: \`${points.value}\` is not a number from 0 to ${check.worth}.`);
+    drawProgress();
     return update();
+  };
+  points.oninput = () => {
+    $('#saved').textContent = 'Enter saves the points';
   };
   points.onkeydown = (event) => {
     if (event.key === 'Enter') leaveField();
@@ -72,7 +81,11 @@ function drawMarkBox(sheet, check) {
   box.onfocusin = () => setCurrentBox(box);
 
   const item = ({ label, points: worth }, k) => el('label.item', ticks[k], el('span', label), el('span.score', signed(worth)), el('kbd', k < 10 && `${(k + 1) % 10}`));
-  const setComment = (comment) => store({ ...sheet.marking.marks[check.name], comment });
+  const setComment = (comment) => {
+    const own = sheet.marking.marks[check.name];
+    if (check.otherwise && !isGiven(own)) give({ comment });
+    else store({ ...own, comment });
+  };
   fill(
     box,
     el('div.spread', el('h3', check.name), total),
@@ -85,6 +98,7 @@ function drawMarkBox(sheet, check) {
       el('button.button.unmark', { onclick: unmark }, 'Unmark ', el('kbd', 'x')),
     ),
     drawCommentField(sheet, markOf(sheet, check).comment, 'A comment on the whole (m)', setComment),
+    remark,
     drawItemEditor(sheet, check),
   );
   update();

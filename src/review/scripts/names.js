@@ -52,6 +52,8 @@ function setUpNames() {
   const { label, secondLabel, find } = host;
   host.label = (student) => (names.areHidden ? `Student ${student.number}` : label(student));
   host.secondLabel = (student) => (names.areHidden ? '' : secondLabel(student));
+  host.similar = () => (names.areHidden ? [] : page.data.similar);
   host.keyOf = (student) => (names.areHidden ? `no.${student.number}` : student.id);
-  host.find = (key) => find(key) ?? names.byNumber[key?.match(/^no\.(\d+)$/)?.[1] - 1] ?? null;
+  const byNumber = (key) => names.byNumber[key?.match(/^no\.(\d+)$/)?.[1] - 1] ?? null;
+  host.find = (key) => (names.areHidden ? (byNumber(key) ?? find(key)) : (find(key) ?? byNumber(key)));
 }

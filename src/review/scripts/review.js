@@ -2,7 +2,7 @@
 
 function layOutForMarking(results, problem) {
   const sheet = adoptSheet(panel.student, problem.sheet);
-  const passedOver = problem.otherSources.map((source) => drawSource(source, problem.sources.length === 0));
+  const passedOver = [...problem.sideFiles, ...problem.otherSources].map((source) => drawSource(source, problem.sources.length === 0));
   const sources = el('div.sources', drawOwnSources(sheet, problem.sources), passedOver.length > 0 && el('h4', 'Handed in, but not graded'), passedOver);
   const isShared = sheet.student !== panel.student.id && el('p.soft', 'Marks and comments here are for the whole team.');
   return el('div.desk', sources, el('div.side', isShared, sheet.checks.map((check) => drawMarkBox(sheet, check)), results));
@@ -10,7 +10,9 @@ function layOutForMarking(results, problem) {
 
 function afterPanel() {
   $('#student > .notes').after(drawDecisions(panel.detail));
-  setCurrentBox($('.mark.unmarked') ?? $('.mark'));
+  // Work that was not handed in can be marked, but the keys do not start there.
+  const boxes = all('.problem').flatMap((section, at) => (panel.student.missing[at] ? [] : all('.mark', section)));
+  setCurrentBox(boxes.find((box) => box.matches('.unmarked')) ?? boxes[0]);
   placeComplaints();
   veilPanel();
   drawProgress();

@@ -76,9 +76,9 @@ function reloadPanel() {
     const { student } = panel;
     const detail = student && (await host.loadStudent(student));
     if (!detail || panel.student !== student) return;
-    const { scrollTop } = $('dialog');
+    const { scrollTop } = $('#panel');
     drawPanel(student, detail);
-    $('dialog').scrollTop = scrollTop;
+    $('#panel').scrollTop = scrollTop;
     $('#student').focus({ preventScroll: true });
   };
   return whileLoading(reload);

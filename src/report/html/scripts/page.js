@@ -12,6 +12,7 @@ const host = {
   find: (key) => page.byId.get(key) ?? null,
   shareTest: () => () => true,
   layOut: (results, problem) => [results, drawSources(problem)],
+  similar: () => page.data.similar,
   afterPanel: () => {},
   afterShow: () => {},
 };
@@ -19,6 +20,12 @@ const host = {
 // By key: what it does with the class in view, and with a student open.
 const CLASS_KEYS = { '/': () => $('#search').focus() };
 const PANEL_KEYS = { n: () => stepStudent(1), p: () => stepStudent(-1) };
+
+// Like `go`, for a step too small to go back to.
+function goInPlace(changes) {
+  history.replaceState(null, '', addressWith(changes));
+  return show();
+}
 
 function setClass(data) {
   // A student stays the same object, since the panel may hold it.
@@ -29,21 +36,23 @@ function setClass(data) {
 
 function drawClass() {
   drawSummary();
+  drawSimilar(host.similar());
   drawHeading();
   page.tableAddress = null;
   return show();
 }
 
 async function show() {
-  const tableAddress = addressWith({ student: '', problem: '', at: '' });
+  const tableAddress = addressWith({ student: '', problem: '', at: '', pair: '' });
   if (tableAddress !== page.tableAddress) drawTable();
   page.tableAddress = tableAddress;
+  showPair(host.similar());
   await whileLoading(showPanel);
   host.afterShow();
 }
 
 function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || isTextField(event.target)) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || isTextField(event.target) || $('#pair').open) return;
   const isOurs = panel.loads > 0 ? event.key.length === 1 || event.key === 'Enter' : Object.hasOwn(panel.student ? PANEL_KEYS : CLASS_KEYS, event.key);
   if (!isOurs) return;
   event.preventDefault();

@@ -3,6 +3,11 @@
 // `loads` counts what is on its way to the panel, and `keys` are the presses that wait for it.
 const panel = { student: null, detail: null, place: '', loads: 0, keys: [] };
 
+// `place` may name a problem, and a case or a part of it.
+const placeOfStudent = (student, place) => ({ student: host.keyOf(student), problem: '', at: '', ...place });
+const openStudent = (student, place) => go(placeOfStudent(student, place));
+const closeStudent = () => go({ student: '', problem: '', at: '' });
+
 // The nearest student before or after the open one who is in the table, and passes `accepts`.
 function neighbour(step, accepts = () => true) {
   const isInTable = tableTest();
@@ -73,14 +78,14 @@ async function showPanel() {
     if (panel.student && isTextField(document.activeElement)) document.activeElement.blur();
     if (!student) {
       Object.assign(panel, { student: null, detail: null });
-      $('dialog').close();
+      $('#panel').close();
       return;
     }
     const detail = await host.loadStudent(student);
     if (!detail || address().student !== key) return;
     drawPanel(student, detail);
-    if (!$('dialog').open) $('dialog').showModal();
-    $('dialog').scrollTop = 0;
+    if (!$('#panel').open) $('#panel').showModal();
+    $('#panel').scrollTop = 0;
     $('#student').focus({ preventScroll: true });
   }
   if (panel.place !== `${problem}/${at}`) reveal(problem, at);
@@ -88,7 +93,7 @@ async function showPanel() {
 }
 
 function setUpPanel() {
-  const dialog = $('dialog');
+  const dialog = $('#panel');
   $('#previous-student').onclick = () => stepStudent(-1);
   $('#next-student').onclick = () => stepStudent(1);
   $('#close').onclick = closeStudent;

@@ -1,0 +1,33 @@
+//! An item of attention for each cluster of similar work.
+
+use super::attention::Attention;
+use super::row::Row;
+use crate::model::{Concern, Similarity};
+use crate::text;
+
+/// `rows` are sorted by id.
+pub fn items(similarity: &Similarity, rows: &[Row]) -> Vec<Attention> {
+    let mut items = Vec::new();
+    for found in &similarity.problems {
+        for cluster in &found.clusters {
+            let ids = cluster.iter().map(|&work| &found.works[work as usize].id);
+            // Past work, and a group's upload, have no row.
+            let (students, others): (Vec<_>, Vec<_>) =
+                ids.partition(|id| rows.binary_search_by_key(id, |row| &row.id).is_ok());
+            let with = if others.is_empty() {
+                String::new()
+            } else {
+                format!(", with {}", text::list(others))
+            };
+            items.push(Attention {
+                kind: Concern::Similar,
+                students: students.into_iter().cloned().collect(),
+                message: format!(
+                    "similar work for {}{with}; the report shows it side by side",
+                    found.problem
+                ),
+            });
+        }
+    }
+    items
+}

@@ -1,0 +1,272 @@
+//! Gathers the works that are compared for similarity: from records, or straight from submissions.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use crate::config::{Assignment, Problem};
+use crate::diagnostic::Diagnostic;
+use crate::fault::{Fault, Trouble};
+use crate::intake::{self, Choice, Class, Submission};
+use crate::job_pool::JobPool;
+use crate::model::{Directory, ProblemRecord, References, Source, Work, WrongAnswer};
+use crate::pipeline::{texts_of, within_budget};
+use crate::similarity::is_text;
+use crate::sources::{File, base_name, is_header, stem_and_extension};
+use crate::store::{self, Records};
+use crate::syntax::notebook;
+use crate::text;
+
+/// By problem, in the order of their ids.
+pub type Works = BTreeMap<String, Vec<Work>>;
+
+/// A work, with the authors that its header names.
+struct Signed {
+    work: Work,
+    authors: Vec<String>,
+}
+
+/// Those who name the same authors are partners, unless they are more than those authors.
+fn in_teams(all: impl IntoIterator<Item = (String, Signed)>) -> Works {
+    let all = Vec::from_iter(all.into_iter().filter(|(_, signed)| !signed.work.sources.is_empty()));
+    let mut uploads: BTreeMap<(String, Vec<String>), usize> = BTreeMap::new();
+    for (problem, signed) in &all {
+        *uploads.entry((problem.clone(), signed.authors.clone())).or_default() += 1;
+    }
+    let mut works = Works::new();
+    for (problem, Signed { mut work, authors }) in all {
+        if authors.len() > 1 && uploads[&(problem.clone(), authors.clone())] <= authors.len() {
+            work.team = format!("authors {}", authors.join(" "));
+        }
+        works.entry(problem).or_default().push(work);
+    }
+    works
+}
+
+pub fn of_records(records: &Records, job_pool: &JobPool) -> Result<Works, Fault> {
+    let directory = Directory::new(&records.class.course.roster);
+    let students = job_pool.each(&records.class.recorded, |id| {
+        let record = records.student(id)?;
+        let person = directory.of_submission(id, &record.origin);
+        let group = person.and_then(|person| person.group.as_ref());
+        let signed = |(problem, done): (String, ProblemRecord)| {
+            let work = Work {
+                id: id.clone(),
+                name: person.map(|person| person.name.clone()).or(record.origin.name.clone()),
+                is_past: false,
+                team: group.map_or(format!("alone {id}"), |group| format!("group {group}")),
+                wrong_answers: wrong_answers(&done),
+                sources: if done.sources.is_empty() { done.other_sources } else { done.sources },
+            };
+            (problem, Signed { work, authors: done.authors })
+        };
+        Ok::<_, Fault>(Vec::from_iter(record.problems.into_iter().map(signed)))
+    })?;
+    Ok(in_teams(students.into_iter().flatten()))
+}
+
+fn wrong_answers(record: &ProblemRecord) -> Vec<WrongAnswer> {
+    let mut answers = Vec::new();
+    for run in record.runs() {
+        let Some(failure) = run.failure_for_staff() else { continue };
+        if !failure.answer.is_empty() && !failure.output.trim().is_empty() {
+            let start = text::shorten(failure.output.trim(), 60);
+            answers.push(WrongAnswer {
+                case: run.name.clone(),
+                hash: failure.answer.clone(),
+                start,
+            });
+        }
+    }
+    answers
+}
+
+pub fn of_submissions(
+    path: &Path,
+    assignment: &Assignment,
+    job_pool: &JobPool,
+) -> Result<Works, Trouble> {
+    let class = Class::open_to_compare(path, &assignment.languages, &assignment.private)?;
+    let students = job_pool.each(&class.students, |student| {
+        let submission = class.read(student);
+        let signed = |(problem, sources): (&Problem, Vec<Source>)| {
+            let authors = sources.first().map(|main| authors_in(main, problem, assignment));
+            let id = student.id.clone();
+            let work = Work {
+                team: format!("alone {id}"),
+                id,
+                name: student.origin.name.clone(),
+                sources,
+                ..Work::default()
+            };
+            (problem.name.clone(), Signed { work, authors: authors.unwrap_or_default() })
+        };
+        let sources = sources_by_problem(&submission, assignment).map(|(problem, found)| {
+            (
+                problem,
+                found.unwrap_or_else(|| all_that_may_be_for(problem, &submission, assignment)),
+            )
+        });
+        if crate::sandbox::interrupted() {
+            Err(Fault::Interrupted)
+        } else {
+            Ok(Vec::from_iter(sources.map(signed)))
+        }
+    })?;
+    Ok(in_teams(students.into_iter().flatten()))
+}
+
+fn authors_in(main: &Source, problem: &Problem, assignment: &Assignment) -> Vec<String> {
+    let language = assignment.languages.of(stem_and_extension(&main.path).1, main.text.as_bytes());
+    let language = language.cloned().unwrap_or_default();
+    let mut authors = Vec::from_iter(
+        problem.parts().filter_map(|part| part.kind.authors(&language, &main.text)).flatten(),
+    );
+    authors.sort();
+    authors.dedup();
+    authors
+}
+
+/// For each problem, the sources that grading would take, if it could tell which.
+fn sources_by_problem<'a>(
+    submission: &Submission,
+    assignment: &'a Assignment,
+) -> impl Iterator<Item = (&'a Problem, Option<Vec<Source>>)> + use<'a> {
+    let is_told = !assignment.is_implied();
+    let choices =
+        if is_told { intake::choose(assignment, submission).0 } else { vec![Choice::Missing] };
+    let sources = |choice| match choice {
+        Choice::Found { sources, .. } => Some(within_budget(texts_of(&sources))),
+        _ => None,
+    };
+    assignment.selected().zip(choices.into_iter().map(sources))
+}
+
+/// The sources that have the problem's names, or any name if it is the only one. With no source, all text.
+fn all_that_may_be_for(
+    problem: &Problem,
+    submission: &Submission,
+    assignment: &Assignment,
+) -> Vec<Source> {
+    let is_for_it = |file: &&File| {
+        let is_named =
+            problem.files.iter().any(|glob| glob.matcher.is_match(base_name(&file.path)));
+        (is_named || assignment.selected().count() == 1) && is_text(&file.bytes)
+    };
+    let is_source = |file: &&File| {
+        is_header(&file.path)
+            || assignment.languages.of(stem_and_extension(&file.path).1, &file.bytes).is_some()
+    };
+    let is_prose = |file: &&File| matches!(stem_and_extension(&file.path).1, "md" | "html" | "htm");
+    let all = submission.files.iter().chain(submission.attachments.iter().filter(is_prose));
+    let mut files = Vec::from_iter(all.filter(is_for_it));
+    if files.iter().any(is_source) {
+        files.retain(is_source);
+    }
+    // The largest says what language the work is in.
+    files.sort_by_key(|file| std::cmp::Reverse(file.bytes.len()));
+    within_budget(files.into_iter().map(|file| source(&file.path, &file.bytes)).collect())
+}
+
+fn source(path: &str, bytes: &[u8]) -> Source {
+    let text = text::read(bytes);
+    let script = notebook::is_one(path).then(|| notebook::as_script(&text)).flatten();
+    Source { path: path.to_owned(), text: script.unwrap_or(text) }
+}
+
+/// Also makes the `past` paths private, so that no submission holds them or can read them.
+pub fn references(assignment: &mut Assignment, past: &[PathBuf]) -> Result<References, Trouble> {
+    let mut references = References::default();
+    for problem in assignment.selected() {
+        let provided = problem.project.iter().flat_map(|project| &project.provided.0);
+        let files = provided
+            .chain(&problem.running.support.0)
+            .chain(problem.include.values().flat_map(|files| &files.0));
+        let is_code = |path: &str| {
+            is_header(path) || assignment.languages.of(stem_and_extension(path).1, b"").is_some()
+        };
+        let files = files
+            .filter(|(path, bytes)| (is_code(path) || bytes.len() < SMALL_FILE) && is_text(bytes));
+        let templates =
+            problem.templates.iter().map(|text| notebook::as_script(text).unwrap_or(text.clone()));
+        let given = files.map(|(path, bytes)| source(path, bytes).text).chain(templates);
+        references.given.insert(problem.name.clone(), given.collect());
+    }
+    for path in past {
+        for (problem, works) in past_works(path, assignment)? {
+            references.past.entry(problem).or_default().extend(works);
+        }
+    }
+    assignment.private.extend_from_slice(past);
+    Ok(references)
+}
+
+/// A provided file that is no source, and is larger than this, is data.
+const SMALL_FILE: usize = 16 * 1024;
+
+/// From a class, from earlier results, or from one file. Their ids start with the path's name.
+fn past_works(path: &Path, assignment: &Assignment) -> Result<Works, Trouble> {
+    let real = std::fs::canonicalize(path).map_err(|error| Diagnostic::io("read", path, error))?;
+    let name = real.file_name().unwrap_or_default().to_string_lossy();
+    let mut works = Works::new();
+    if store::holds_results(path) {
+        works = of_records(&Records::open(path)?, &JobPool::new(1))?;
+        works.retain(|problem, _| assignment.selected().any(|one| one.name == *problem));
+        works.values_mut().flatten().for_each(|work| work.id = format!("{name}/{}", work.id));
+    } else if real.is_file() && std::fs::read(path).is_ok_and(|bytes| is_text(&bytes)) {
+        add_past(&mut works, &format!("past/{name}"), &Submission::read(path, &[]), assignment);
+    } else {
+        let class = Class::open_to_compare(path, &assignment.languages, &[])?;
+        for student in &class.students {
+            add_past(
+                &mut works,
+                &format!("{name}/{}", student.id),
+                &class.read(student),
+                assignment,
+            );
+        }
+    }
+    if works.values().all(Vec::is_empty) {
+        return Err(Diagnostic::new(format!(
+            "{} holds no work for these problems",
+            path.display()
+        ))
+        .into());
+    }
+    works.values_mut().flatten().for_each(|work| work.is_past = true);
+    Ok(works)
+}
+
+/// A folder may hold many solutions, so each source that is in no problem's work is one by itself.
+fn add_past(works: &mut Works, id: &str, submission: &Submission, assignment: &Assignment) {
+    let mut add = |problem: &Problem, id: String, sources: Vec<Source>| {
+        works.entry(problem.name.clone()).or_default().push(Work {
+            id,
+            sources,
+            ..Work::default()
+        });
+    };
+    let mut taken = HashSet::new();
+    for (problem, found) in sources_by_problem(submission, assignment) {
+        let is_one_work = assignment.is_implied()
+            || submission.files.len() == 1 && assignment.selected().count() == 1;
+        let whole = || is_one_work.then(|| all_that_may_be_for(problem, submission, assignment));
+        if let Some(sources) = found.or_else(whole).filter(|sources| !sources.is_empty()) {
+            taken.extend(sources.iter().map(|source| source.text.clone()));
+            add(problem, id.to_owned(), sources);
+        }
+    }
+    let is_source = |file: &&File| {
+        assignment.languages.of(stem_and_extension(&file.path).1, &file.bytes).is_some()
+    };
+    for file in submission.files.iter().filter(is_source) {
+        let sources = within_budget(vec![source(&file.path, &file.bytes)]);
+        for problem in assignment.selected().filter(|_| !taken.contains(&sources[0].text)) {
+            let id = if submission.files.len() == 1 {
+                id.to_owned()
+            } else {
+                format!("{id}/{}", file.path)
+            };
+            add(problem, id, sources.clone());
+        }
+    }
+}
