@@ -186,6 +186,9 @@ def cpp(folder: Path) -> None:
 
 
 def reference(folder: Path) -> None:
+    subprocess.run(
+        ["cargo", "build", "--quiet", "--release", "--examples"], cwd=PROJECT, check=True
+    )
     examples = PROJECT / "target/release/examples"
     ours = statistics.median(
         run(["sh", "-c", f"echo 4 | {examples}/enumerate > ours"], folder) for _ in range(9)
@@ -267,9 +270,7 @@ ROWS: dict[str, Callable[[Path], None]] = {
 
 if __name__ == "__main__":
     os.environ.pop("PYTHONUNBUFFERED", None)
-    subprocess.run(
-        ["cargo", "build", "--quiet", "--release", "--bins", "--examples"], cwd=PROJECT, check=True
-    )
+    subprocess.run(["cargo", "build", "--quiet", "--release"], cwd=PROJECT, check=True)
     print("| Work | Measured | Target |\n|---|---|---|")
     for wanted in sys.argv[1:] or ROWS:
         with tempfile.TemporaryDirectory() as scratch:

@@ -16,6 +16,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
@@ -55,8 +56,11 @@ def dolos(folder: Path) -> list[str]:
 
 
 def by_dolos(folder: Path) -> Scores:
+    """It leaves out the pairs that have nothing in common."""
     rows = json.loads(subprocess.check_output(dolos(folder)))
-    return {pair(a, b): score or 0.0 for a, b, score in rows}
+    names = [file.name for file in (folder / "class").iterdir()]
+    none = {pair(a, b): 0.0 for a, b in itertools.combinations(names, 2)}
+    return none | {pair(a, b): score or 0.0 for a, b, score in rows}
 
 
 def by_copydetect(folder: Path) -> Scores:
@@ -93,10 +97,10 @@ def class_with_copies(task: list[Path], size: int, copied: list[int], seed: str)
     texts = [text for text in map(read, task) if len(text) >= SHORTEST]
     chance.shuffle(texts)
     size = min(size, len(texts) - 1)
-    files = {f"{n}_own{suffix}": text for n, text in enumerate(texts[:size])}
+    files = {f"{n}-own{suffix}": text for n, text in enumerate(texts[:size])}
     for k, (n, depth) in enumerate(zip(copied, itertools.cycle(DEPTHS), strict=False)):
         host = chance.choice(texts[size:])
-        files[f"{n}_{depth}_{k}{suffix}"] = disguised(texts[n], suffix, depth, host, chance)
+        files[f"{n}-{depth}-{k}{suffix}"] = disguised(texts[n], suffix, depth, host, chance)
     return files
 
 
@@ -104,7 +108,7 @@ def area_under_curve(scores: Scores) -> float:
     """The chance that a pair with one origin is above a pair with two."""
     groups: dict[bool, list[float]] = {True: [], False: []}
     for (a, b), score in scores.items():
-        groups[a.split("_")[0] == b.split("_")[0]].append(score)
+        groups[a.split("-")[0] == b.split("-")[0]].append(score)
     wins = (
         (copy > other) + (copy == other) / 2 for copy in groups[True] for other in groups[False]
     )
@@ -124,7 +128,7 @@ def ranking(tasks: Tasks, scratch: Path) -> None:
             folder = write_class(scratch / seed, class_with_copies(task, size, copied, seed))
             for tool, score in TOOLS.items():
                 scores = score(folder).items()
-                kept = {two: one for two, one in scores if not is_of_source or "0_own" in two}
+                kept = {two: one for two, one in scores if not is_of_source or "0-own" in two}
                 areas[tool].append(area_under_curve(kept))
         means = " | ".join(f"{statistics.fmean(areas[tool]):.3f}" for tool in TOOLS)
         print(f"| {name} | {means} |", flush=True)
@@ -133,7 +137,7 @@ def ranking(tasks: Tasks, scratch: Path) -> None:
 def flags(tasks: Tasks, scratch: Path) -> None:
     """Also lists the pairs, since some authors in any corpus have copied after all."""
     for size, rounds in [(30, 5), (300, 1)]:
-        students, flagged, pairs = 0, 0, set()
+        students, flagged, pairs = 0, 0, Counter[str]()
         for task, round in itertools.product(tasks, range(rounds)):
             if len(task) < 0.9 * size:
                 continue
@@ -142,15 +146,15 @@ def flags(tasks: Tasks, scratch: Path) -> None:
             rows = rows_of_judge(write_class(scratch / seed, {f.name: read(f) for f in chosen}))
             students += len(chosen)
             flagged += len({row[side] for row in rows for side in "ab"})
-            pairs |= {(task[0].parent.name, row["a"], row["b"]) for row in rows}
-        print(f"Classes of {size}: {flagged} of {students} students flagged: {sorted(pairs)}")
+            pairs.update(f"{task[0].parent.name} {row['a']} {row['b']}" for row in rows)
+        print(f"Classes of {size}: {flagged} of {students} students flagged: {dict(pairs)}")
     found: dict[int, list[bool]] = {depth: [] for depth in DEPTHS}
     for task, round in itertools.product(tasks, range(5)):
         seed = f"{task[0].parent.name}-copies-{round}"
         files = class_with_copies(task, 30, list(range(6)), seed)
         rows = rows_of_judge(write_class(scratch / seed, files))
         for n, depth in enumerate(DEPTHS):
-            wanted = pair(f"{n}_own", f"{n}_{depth}_{n}")
+            wanted = pair(f"{n}-own", f"{n}-{depth}-{n}")
             found[depth].append(any(pair(row["a"], row["b"]) == wanted for row in rows))
     print("Copies flagged, by depth:", *(f"{statistics.fmean(f):.0%}" for f in found.values()))
 

@@ -62,7 +62,7 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
         gradebook: args.gradebook.clone(),
         column: args.column.clone(),
         overrides: args.overrides.clone(),
-        past: args.past.clone(),
+        past: past(options, args, &assignment),
     };
     let cohort = Cohort::open(&files, &mut assignment)?;
     let published = match args.slurm {
@@ -75,6 +75,15 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
         )?,
     };
     Ok(summary::conclude(&published, options.out(), args.fail_under.as_ref()))
+}
+
+/// A regrade of some students compares the class with what it was compared with before.
+fn past(options: &Options, args: &Args, assignment: &Assignment) -> Vec<PathBuf> {
+    if !args.past.is_empty() || args.students.is_empty() {
+        return args.past.clone();
+    }
+    let earlier = store::Records::open(options.out()).ok().and_then(|records| records.class.inputs);
+    earlier.map_or(Vec::new(), |inputs| ClassFiles::from_stored(&inputs, assignment).past)
 }
 
 /// Grades those whose overrides ask for other files, in the way that their class was graded.

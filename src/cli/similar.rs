@@ -6,13 +6,14 @@ use anstyle::Style;
 
 use super::exit::{CommandResult, Exit};
 use super::options::Options;
-use super::screen::{self, BOLD};
-use crate::model::ProblemSimilarity;
+use super::screen::{self, BOLD, DIM};
+use crate::model::{Pair, ProblemSimilarity};
 use crate::results::{self, SimilarRequest};
 use crate::similarity::Listing;
 use crate::{config, text};
 
 const MOST_ROWS: usize = 20;
+const MOST_BELOW: usize = 3;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,7 +38,9 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
         folder: options.out(),
         jobs: options.jobs(),
     };
-    results::similar(&mut assignment, &request)?.problems.iter().for_each(print);
+    let found = results::similar(&mut assignment, &request)?;
+    assignment.warnings.iter().for_each(|warning| screen::warn(warning));
+    found.problems.iter().for_each(print);
     let page = options.out().join("similarity.html");
     screen::line(
         BOLD,
@@ -51,11 +54,20 @@ fn print(found: &ProblemSimilarity) {
     let works = found.works.iter().filter(|work| !work.is_past).count();
     let (works, pairs) = (text::count(works, "work"), text::count(flagged.len(), "pair"));
     screen::line(BOLD, &format!("{}: {works} compared, {pairs} flagged", found.problem));
-    for pair in flagged.iter().take(MOST_ROWS) {
-        let [a, b] = [pair.a, pair.b].map(|at| &found.works[at as usize].id);
-        screen::line(Style::new(), &format!("  {:.2}  {a} and {b}", pair.score));
-    }
+    flagged.iter().take(MOST_ROWS).for_each(|pair| screen::line(Style::new(), &row(found, pair)));
     if flagged.len() > MOST_ROWS {
         screen::line(Style::new(), &format!("  … and {} more", flagged.len() - MOST_ROWS));
     }
+    for shown in found.shown.iter().filter(|shown| !shown.pair.flagged).take(MOST_BELOW) {
+        screen::line(DIM, &format!("{} (not flagged)", row(found, &shown.pair)));
+    }
+}
+
+fn row(found: &ProblemSimilarity, pair: &Pair) -> String {
+    let [a, b] = [pair.a, pair.b].map(|at| {
+        let work = &found.works[at as usize];
+        work.name.as_ref().map_or(work.id.clone(), |name| format!("{name} ({})", work.id))
+    });
+    // It is never rounded up to the threshold.
+    format!("  {:.2}  {a} and {b}", (pair.score * 100.0 + 1e-4).floor() / 100.0)
 }

@@ -18,7 +18,7 @@ pub fn find() -> Result<PathBuf, Diagnostic> {
 
 /// For a command that can do without a config: one problem, for which every file is the work.
 pub fn implied() -> Assignment {
-    let text = "title = 'Similar work'\n[problems.all]";
+    let text = "title = 'Submissions'\n[problems.work]";
     let document = Document { path: Path::new("").into(), text: text.into() };
     let assignment = resolve::assignment(&document).expect("it is a whole config");
     Assignment { private: Vec::new(), ..assignment }

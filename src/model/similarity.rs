@@ -6,12 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::record::Source;
 
-/// What a class is compared with besides itself, by problem.
+/// What a class is compared with besides itself.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct References {
     /// Templates and provided files.
-    pub given: BTreeMap<String, Vec<String>>,
+    pub given: Vec<String>,
+    /// By problem.
     pub past: BTreeMap<String, Vec<Work>>,
 }
 

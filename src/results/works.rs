@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::config::{Assignment, Problem};
+use crate::course::StudentLookup;
 use crate::diagnostic::Diagnostic;
 use crate::fault::{Fault, Trouble};
 use crate::intake::{self, Choice, Class, Submission};
@@ -25,12 +26,22 @@ struct Signed {
     authors: Vec<String>,
 }
 
-/// Those who name the same authors are partners, unless they are more than those authors.
-fn in_teams(all: impl IntoIterator<Item = (String, Signed)>) -> Works {
-    let all = Vec::from_iter(all.into_iter().filter(|(_, signed)| !signed.work.sources.is_empty()));
+/// Those who name the same authors are partners. A header may itself be copied, so they must not be
+/// more than those authors, nor known to be none of them.
+fn in_teams(all: impl IntoIterator<Item = (String, Signed)>, students: &StudentLookup) -> Works {
+    let mut all =
+        Vec::from_iter(all.into_iter().filter(|(_, signed)| !signed.work.sources.is_empty()));
     let mut uploads: BTreeMap<(String, Vec<String>), usize> = BTreeMap::new();
-    for (problem, signed) in &all {
-        *uploads.entry((problem.clone(), signed.authors.clone())).or_default() += 1;
+    for (problem, Signed { work, authors }) in &mut all {
+        let found = Vec::from_iter(authors.iter().map(|author| students.exactly(author).ok()));
+        let is_another = found.iter().any(Option::is_some) && !found.contains(&Some(&work.id));
+        for (author, id) in authors.iter_mut().zip(found) {
+            *author = id.unwrap_or(author).to_owned();
+        }
+        authors.retain(|_| !is_another);
+        authors.sort();
+        authors.dedup();
+        *uploads.entry((problem.clone(), authors.clone())).or_default() += 1;
     }
     let mut works = Works::new();
     for (problem, Signed { mut work, authors }) in all {
@@ -59,9 +70,13 @@ pub fn of_records(records: &Records, job_pool: &JobPool) -> Result<Works, Fault>
             };
             (problem, Signed { work, authors: done.authors })
         };
-        Ok::<_, Fault>(Vec::from_iter(record.problems.into_iter().map(signed)))
+        let works = Vec::from_iter(record.problems.into_iter().map(signed));
+        Ok::<_, Fault>((works, record.origin))
     })?;
-    Ok(in_teams(students.into_iter().flatten()))
+    let (works, origins): (Vec<_>, Vec<_>) = students.into_iter().unzip();
+    let ids = records.class.recorded.iter().map(String::as_str);
+    let lookup = StudentLookup::new(ids.zip(&origins), &records.class.course.roster);
+    Ok(in_teams(works.into_iter().flatten(), &lookup))
 }
 
 fn wrong_answers(record: &ProblemRecord) -> Vec<WrongAnswer> {
@@ -82,7 +97,7 @@ fn wrong_answers(record: &ProblemRecord) -> Vec<WrongAnswer> {
 
 pub fn of_submissions(
     path: &Path,
-    assignment: &Assignment,
+    assignment: &mut Assignment,
     job_pool: &JobPool,
 ) -> Result<Works, Trouble> {
     let class = Class::open_to_compare(path, &assignment.languages, &assignment.private)?;
@@ -112,7 +127,14 @@ pub fn of_submissions(
             Ok(Vec::from_iter(sources.map(signed)))
         }
     })?;
-    Ok(in_teams(students.into_iter().flatten()))
+    let lookup = StudentLookup::new(class.students.iter().map(|one| (&*one.id, &one.origin)), &[]);
+    let works = in_teams(students.into_iter().flatten(), &lookup);
+    let compared: HashSet<&str> = works.values().flatten().map(|work| &*work.id).collect();
+    let left_out = text::list(lookup.ids().filter(|id| !compared.contains(id)));
+    if !left_out.is_empty() {
+        assignment.warnings.push(format!("nothing was found to compare for {left_out}"));
+    }
+    Ok(works)
 }
 
 fn authors_in(main: &Source, problem: &Problem, assignment: &Assignment) -> Vec<String> {
@@ -141,16 +163,18 @@ fn sources_by_problem<'a>(
     assignment.selected().zip(choices.into_iter().map(sources))
 }
 
-/// The sources that have the problem's names, or any name if it is the only one. With no source, all text.
+/// The sources that no other problem has the name for. With no source, all such text.
 fn all_that_may_be_for(
     problem: &Problem,
     submission: &Submission,
     assignment: &Assignment,
 ) -> Vec<Source> {
     let is_for_it = |file: &&File| {
-        let is_named =
-            problem.files.iter().any(|glob| glob.matcher.is_match(base_name(&file.path)));
-        (is_named || assignment.selected().count() == 1) && is_text(&file.bytes)
+        let is_named_for = |one: &Problem| {
+            one.files.iter().any(|glob| glob.matcher.is_match(base_name(&file.path)))
+        };
+        (is_named_for(problem) || !assignment.problems.iter().any(is_named_for))
+            && is_text(&file.bytes)
     };
     let is_source = |file: &&File| {
         is_header(&file.path)
@@ -162,8 +186,8 @@ fn all_that_may_be_for(
     if files.iter().any(is_source) {
         files.retain(is_source);
     }
-    // The largest says what language the work is in.
-    files.sort_by_key(|file| std::cmp::Reverse(file.bytes.len()));
+    // A large table must not use up the room.
+    files.sort_by_key(|file| file.bytes.len());
     within_budget(files.into_iter().map(|file| source(&file.path, &file.bytes)).collect())
 }
 
@@ -176,7 +200,9 @@ fn source(path: &str, bytes: &[u8]) -> Source {
 /// Also makes the `past` paths private, so that no submission holds them or can read them.
 pub fn references(assignment: &mut Assignment, past: &[PathBuf]) -> Result<References, Trouble> {
     let mut references = References::default();
-    for problem in assignment.selected() {
+    // One problem's files may be handed in for another.
+    let mut all_given = Vec::new();
+    for problem in &assignment.problems {
         let provided = problem.project.iter().flat_map(|project| &project.provided.0);
         let files = provided
             .chain(&problem.running.support.0)
@@ -189,8 +215,9 @@ pub fn references(assignment: &mut Assignment, past: &[PathBuf]) -> Result<Refer
         let templates =
             problem.templates.iter().map(|text| notebook::as_script(text).unwrap_or(text.clone()));
         let given = files.map(|(path, bytes)| source(path, bytes).text).chain(templates);
-        references.given.insert(problem.name.clone(), given.collect());
+        all_given.extend(given);
     }
+    references.given = all_given;
     for path in past {
         for (problem, works) in past_works(path, assignment)? {
             references.past.entry(problem).or_default().extend(works);

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 
 use super::evidence::{self, AnswerCounts};
 use super::index::Index;
-use super::reading::{family, main_language, with_shapes};
+use super::reading::{family, main_languages, with_shapes};
 use super::{features, matches};
 use crate::job_pool::JobPool;
 use crate::model::{ComparedWork, Pair, ProblemSimilarity, References, ShownPair, Work};
@@ -58,7 +58,7 @@ pub fn compare(
     job_pool: &JobPool,
 ) -> ProblemSimilarity {
     let past = references.past.get(problem).into_iter().flatten();
-    let given = references.given.get(problem).map_or(&[][..], Vec::as_slice);
+    let given = &references.given;
     let comparison =
         Comparison::new(class.iter().chain(past).collect(), given, languages, job_pool);
     let in_class = Vec::from_iter(0..class.len());
@@ -137,10 +137,8 @@ impl<'c> Comparison<'c> {
         job_pool: &JobPool,
     ) -> Comparison<'c> {
         let mut by_family: BTreeMap<_, (Option<&Language>, Vec<u32>)> = BTreeMap::new();
-        for (at, work) in (0..).zip(&works) {
-            let language = main_language(work, languages);
-            let key = family(language).map(|rules| rules as u8);
-            by_family.entry(key).or_insert((language, Vec::new())).1.push(at);
+        for (at, language) in (0..).zip(main_languages(&works, languages)) {
+            by_family.entry(family(language)).or_insert((language, Vec::new())).1.push(at);
         }
         let mut comparison =
             Comparison { homes: vec![(0, 0); works.len()], works, languages, families: Vec::new() };

@@ -15,8 +15,9 @@ const SHORTEST_WORD: usize = 5;
 const NAME: u64 = 1;
 const LITERAL: u64 = 2;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum FeatureKind {
+    #[default]
     Unit,
     Run,
     Statement,

@@ -1,5 +1,8 @@
 //! The language that a work is read in. Only works in one family of languages are compared.
 
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+
 use crate::model::{Source, Work};
 use crate::settings::{Language, Languages, Rules};
 use crate::sources::{is_header, stem_and_extension};
@@ -15,18 +18,33 @@ fn language_of<'l>(source: &Source, languages: &'l Languages) -> Option<&'l Lang
     languages.of(extension, source.text.as_bytes()).map(|language| &**language)
 }
 
-/// That of the first source which we can parse. With none, the work is plain text.
-pub fn main_language<'l>(work: &Work, languages: &'l Languages) -> Option<&'l Language> {
-    let known = work.sources.iter().filter_map(|source| language_of(source, languages));
-    known.into_iter().find(|language| language.rules.is_some())
+/// For each work, that of its languages which most works have. With none, it is plain text.
+pub fn main_languages<'l>(works: &[&Work], languages: &'l Languages) -> Vec<Option<&'l Language>> {
+    let parsed = |work: &&Work| {
+        let known = work.sources.iter().filter_map(|source| language_of(source, languages));
+        Vec::from_iter(known.filter(|language| language.rules.is_some()))
+    };
+    let all = Vec::from_iter(works.iter().map(parsed));
+    let mut users: HashMap<_, usize> = HashMap::new();
+    for used in &all {
+        for key in HashSet::<_>::from_iter(used.iter().map(|&language| family(Some(language)))) {
+            *users.entry(key).or_default() += 1;
+        }
+    }
+    let most_used = |used: Vec<&'l Language>| {
+        used.into_iter().min_by_key(|&one| Reverse(users[&family(Some(one))]))
+    };
+    all.into_iter().map(most_used).collect()
 }
 
-pub fn family(language: Option<&Language>) -> Option<Rules> {
-    match language?.rules? {
-        Rules::Cpp => Some(Rules::C),
-        Rules::Typescript => Some(Rules::Javascript),
-        rules => Some(rules),
-    }
+/// The same for languages whose works are compared with each other.
+pub fn family(language: Option<&Language>) -> Option<u8> {
+    let rules = match language?.rules? {
+        Rules::Cpp => Rules::C,
+        Rules::Typescript => Rules::Javascript,
+        rules => rules,
+    };
+    Some(rules as u8)
 }
 
 /// Calls `look` with the shape of each of a work's sources.

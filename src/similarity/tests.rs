@@ -154,7 +154,7 @@ fn what_is_given_or_what_most_have_flags_nobody() {
         let undeclared = References::default();
         prop_assert_eq!(flagged(&of_class(&with_starter(&class, 9), style, &undeclared)), []);
         prop_assert_eq!(flagged(&of_class(&with_starter(&class, 3), style, &undeclared)).len(), 3);
-        let given = [("p".to_owned(), vec![written(&starter, style, 99)])].into();
+        let given = vec![written(&starter, style, 99)];
         let declared = References { given, ..References::default() };
         prop_assert_eq!(flagged(&of_class(&with_starter(&class, 3), style, &declared)), []);
 
@@ -211,6 +211,33 @@ fn a_score_is_the_same_both_ways_and_from_0_to_1() {
         prop_assert_eq!(forwards.len(), 190);
         prop_assert!(forwards.iter().all(|score| (0.0..1.0).contains(score)));
         prop_assert_eq!(forwards, scores(&works));
+        Ok(())
+    });
+}
+
+#[test]
+fn a_solution_is_no_safer_for_having_many_copies_or_a_small_class() {
+    for_classes(3, |mut class, _| {
+        let source = [class[0].clone(), class.pop().unwrap()].concat();
+        class[..9].fill(source);
+        let style = &STYLES[0];
+        prop_assert_eq!(flagged(&of_class(&class, style, &References::default())).len(), 36);
+        prop_assert_eq!(flagged(&of_class(&class[..2], style, &References::default())).len(), 1);
+        let old = |at| Work { is_past: true, ..work(at, "py", written(&class[0], style, at)) };
+        let past = [("p".to_owned(), (30..60).map(old).collect())].into();
+        let with_past = References { past, ..References::default() };
+        prop_assert_eq!(flagged(&of_class(&class[8..], style, &with_past)).len(), 30);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_pasted_task_in_a_comment_flags_nobody_in_a_language_that_is_not_parsed() {
+    for_classes(2, |class, _| {
+        let task = format!("/*\n{}*/\n", written(&class[10..].concat(), &STYLES[2], 0));
+        let text = |at: usize| if at < 2 { task.clone() } else { String::new() } + &written(&class[at], &STYLES[2], 1);
+        let works = Vec::from_iter((0..10).map(|at| work(at, "php", text(at))));
+        prop_assert_eq!(flagged(&compared(&works, &References::default())), []);
         Ok(())
     });
 }

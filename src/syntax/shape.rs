@@ -97,7 +97,15 @@ fn word_by_word<'s>(code: &Code<'s>) -> Shape<'s> {
         line: lines.line_at(token.start),
         begins_statement: false,
     };
-    Shape { units: code.tokens().iter().map(unit).collect(), remarks: Vec::new() }
+    let comments = languages::usual_comments(code.text, usize::MAX);
+    let is_outside = |token: &&Token| {
+        let next = comments.partition_point(|comment| comment.end() <= token.start);
+        comments.get(next).is_none_or(|comment| comment.start > token.start)
+    };
+    Shape {
+        units: code.tokens().iter().filter(is_outside).map(unit).collect(),
+        remarks: comments.iter().map(|comment| comment.text).collect(),
+    }
 }
 
 struct Reader<'r, 's> {

@@ -119,7 +119,9 @@ fn past_work_is_matched_and_never_graded() {
         assert_eq!(flagged(&lab, "results"), all);
     }
     assert_eq!(lab.report().ids().len(), 12);
-    lab.judge("report").exits(0).says("s04: similar work for sum, with 2025/old");
+    for command in ["report", "grade class --student s09"] {
+        lab.judge(command).exits(0).says("s04: similar work for sum, with 2025/old");
+    }
     (1..=2).for_each(|n| {
         _ = lab.judge(&format!("grade class --past then --shard {n}/2 --out {n}")).exits(0)
     });
@@ -144,7 +146,12 @@ fn partners_templates_and_provided_files_are_not_flagged() {
     }
     // A third who has copied even the header is no partner.
     lab.write("class/s04/sum.py", signed("s00", "s01")).judge("similar class").exits(0);
-    assert_eq!(flagged(&lab, "results").len(), 3);
+    assert_eq!(flagged(&lab, "results"), ["s00 s04", "s01 s04"]);
+    // Partners may name each other by different ids.
+    lab.write("class/s04/sum.py", program(4)).write("class/s01/sum.py", signed("s01", "9000"));
+    lab.write("export.csv", "Student,ID,SIS User ID,SIS Login ID,Section,Lab (1)\nPoints Possible,,,,,100\nSample A,1,9000,s00,A,\nSample B,2,9001,s01,A,");
+    lab.judge("grade class --gradebook export.csv").exits(0);
+    assert_eq!(flagged(&lab, "results"), [""; 0]);
 
     let lab = class("required = ['sum.py']\nprovided = 'staff'\nrun = ['python3', 'sum.py']");
     lab.write("staff/library.py", program(50));
@@ -162,8 +169,11 @@ fn notebooks_and_plain_text_are_compared_without_a_config() {
     );
     lab.write("code/book.ipynb", json!({ "cells": cells }).to_string());
     lab.write("code/windows.py", utf16(&program(4)));
-    lab.judge("similar code").exits(0);
-    assert_eq!(flagged(&lab, "results"), ["book s03", "s04 windows"]);
+    lab.write("code/untidy/a.py", program(5))
+        .write("code/untidy/Old.java", "class Old {}\n".repeat(99));
+    lab.write("code/untidy/data.py", "x = 1\n".repeat(100_000)).write("code/empty/photo.png", "");
+    lab.judge("similar code").exits(0).says("nothing was found to compare for empty");
+    assert_eq!(flagged(&lab, "results"), ["book s03", "s04 windows", "s05 untidy"]);
 
     let essay = |seed| program(seed).replace(|c: char| !c.is_alphanumeric(), " ");
     (0..12).for_each(|n| _ = lab.write(&format!("essays/s{n:02}.txt"), essay(n)));

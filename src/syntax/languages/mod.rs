@@ -14,6 +14,7 @@ mod shell;
 mod typescript;
 mod unknown;
 
+pub use self::unknown::comments as usual_comments;
 use super::language::Syntax;
 use super::scan::Lexicon;
 use crate::settings::{Language, Rules};

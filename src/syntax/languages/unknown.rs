@@ -74,7 +74,7 @@ impl Syntax for Unknown {
 }
 
 /// What the comments that open in the first lines say.
-fn comments(source: &str, most_lines: usize) -> Vec<Token<'_>> {
+pub fn comments(source: &str, most_lines: usize) -> Vec<Token<'_>> {
     let mut found = Vec::new();
     let mut rest = source.strip_prefix("#!").map_or(source, after_line);
     for _ in 0..most_lines {

@@ -19,11 +19,11 @@ function drawSide(work, side, matches) {
 
 function drawEvidence(found, { pair, oddities, wrongAnswers, matches }) {
   const scores = found.works.filter(({ isPast }) => !isPast).map(({ closest }) => closest).sort((a, b) => a - b);
-  const standing = `Score ${scoreText(pair.score)} of 1, on ${found.problem}. Among these ${scores.length} works, the median of each one's highest score is ${scoreText(scores[scores.length >> 1])}.`;
+  const standing = `Score ${scoreText(pair.score)} of 1, for the problem ${found.problem}. Among these ${scores.length} works, the median of each one's highest score is ${scoreText(scores[scores.length >> 1])}.`;
   const answer = ({ case: name, start }) => [` ${name}: `, el('code', start)];
   return el(
     'div.evidence',
-    el('p', `${standing} The shaded places (${matches.length}) are alike but for comments, layout and names.`),
+    el('p', `${standing} The shaded places (${matches.length}) are alike, but for comments, layout, names and small changes.`),
     oddities.length > 0 && el('p', el('strong', 'In both, and in hardly any other:'), oddities.map((text) => [' ', el('code', text)])),
     wrongAnswers.length > 0 && el('p', el('strong', 'The same unusual wrong answer on'), wrongAnswers.map(answer)),
     el('p.soft', 'Likeness does not show who wrote the work, or that a rule was broken. Both may have used one allowed source.'),
