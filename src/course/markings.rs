@@ -31,7 +31,7 @@ pub fn files(assignment: &Assignment, problem: &str) -> Result<Vec<PathBuf>, Dia
     entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
     let mut paths = Vec::from_iter(entries.iter().map(fs::DirEntry::path));
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
-    paths.sort();
+    paths.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     Ok(paths)
 }
 

@@ -1,6 +1,6 @@
 //! The class as the files say it is now. They are read again whenever any of them changes.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use crate::config::{self, Assignment};
@@ -36,7 +36,7 @@ pub(super) struct Today {
     pub assignment: Assignment,
     pub class: ClassRecord,
     /// Of each file that this was read from.
-    pub stamps: BTreeMap<PathBuf, Stamp>,
+    pub stamps: HashMap<PathBuf, Stamp>,
     /// The results folder has other scores or feedback than these.
     pub is_ahead_of_reports: bool,
 }
@@ -61,7 +61,7 @@ fn stamps(
     assignment: &Assignment,
     places: &Places,
     stored: &StoredClass,
-) -> Result<BTreeMap<PathBuf, Stamp>, Diagnostic> {
+) -> Result<HashMap<PathBuf, Stamp>, Diagnostic> {
     let mut paths = vec![assignment.config.clone(), overrides_file(assignment, places, stored)];
     for problem in &assignment.problems {
         paths.extend(problem.checks.iter().filter_map(|check| marks::file_of(assignment, check)));

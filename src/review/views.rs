@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use super::desk::Desk;
 use crate::fault::Trouble;
 use crate::model::{
-    Marking, Marks, PartResult, ScoredProblem, ScoredStudent, Source, StartingPoints, fingerprint,
+    Directory, Marking, Marks, Origin, PartResult, ScoredProblem, ScoredStudent, Source,
+    StartingPoints, fingerprint,
 };
 use crate::report::{self, Overview, Row, html};
 use crate::sources::{is_header, stem_and_extension};
@@ -75,15 +76,14 @@ impl Desk {
 
     /// All that could tell whose work it is, for a marker who wants it hidden.
     fn names_around(&self, student: &ScoredStudent) -> BTreeSet<String> {
-        let class = self.scored();
+        let roster = Directory::new(&self.today.class.course.roster);
         let mut ids = BTreeSet::from([student.id.as_str()]);
         for problem in &student.problems {
             ids.extend(
                 problem.record.authors.iter().chain([&problem.uploader]).map(String::as_str),
             );
         }
-        let in_reports = ids.iter().filter_map(|id| self.stored.students.exactly(id).ok());
-        let people = in_reports.filter_map(|id| class.scores.person(id));
+        let people = ids.iter().filter_map(|id| roster.of_submission(id, &Origin::default()));
         let names = people.flat_map(|person| person.names()).chain(student.name.as_deref());
         names.chain(ids.iter().copied()).map(str::to_owned).collect()
     }

@@ -109,6 +109,7 @@ fn different_failures_are_each_shown() {
 fn well_known_mistakes_are_named() {
     let lab = Lab::sum("");
     lab.write("class/file/sum.py", "print(sum(map(int, open('input.txt').read().split())))");
+    lab.write("class/tool/sum.py", "import sys\nsys.exit('leak in main (sum.py:1)')");
     lab.write("class/lucky/sum.py", "print(3)")
         .write("class/chatty/sum.py", "print('hm')\nprint(0)");
     let (has_cpp, has_java) = (has("cpp"), has("java"));
@@ -140,6 +141,7 @@ fn well_known_mistakes_are_named() {
         .exits(0)
         .says("lucky: it prints `3` whatever the input, and so passes 1 case by luck");
     assert!(!ran.all().contains("extra lines in sum"), "{}", ran.all());
+    holds(&lab.feedback("tool"), "where 0 means success; its error output points at line 1");
     holds(&lab.feedback("file"), "Its input comes on standard input, not in a file");
     if has_cpp {
         ["sum.cpp:2:", "warning: no return statement", "perhaps a missing `return`"]

@@ -223,3 +223,17 @@ fn a_projects_copy_can_be_chosen() {
     );
     assert_eq!(lab.grade().scores(&[("ada", 100.0)]).student("ada")["attention"], json!([]));
 }
+
+#[test]
+fn a_comment_on_a_notebook_names_its_cell() {
+    let lab = Lab::sum("");
+    let cells = ["x = 1", SOURCE].map(|source| json!({ "cell_type": "code", "source": source }));
+    lab.write("class/ada/sum.ipynb", json!({ "cells": cells }).to_string());
+    let comment =
+        "student = 'ada'\n[[comments]]\nfile = 'sum.ipynb'\nlines = [7, 7]\ntext = 'Name it.'";
+    lab.write("marks/sum/ada.toml", comment).grade();
+    holds(
+        &lab.feedback("ada"),
+        "sum.ipynb, cell 2, line 2:\n    | x = input().split()\n    Name it.",
+    );
+}

@@ -1,7 +1,8 @@
 // How far the marking has come, whose share of the class this is, and whether the reports have it all.
 
-// `isClassStale` says that the summary and the table are from before a change.
-const progress = { isClassStale: false };
+// `isClassStale` says that the summary and the table are from before a change. `found` is the
+// detail of the next unmarked student, until the panel takes it.
+const progress = { isClassStale: false, found: null };
 
 function noteChange() {
   progress.isClassStale = true;
@@ -50,8 +51,11 @@ async function findUnmarked() {
   const isInTable = tableTest();
   for (const student of [...page.sorted.slice(here + 1), ...page.sorted.slice(0, Math.max(0, here))]) {
     if (!isUnmarked(student) || !isInTable(student)) continue;
-    await askForStudent(student);
-    if (isUnmarked(student)) return student;
+    const detail = await askForStudent(student);
+    if (isUnmarked(student)) {
+      progress.found = detail;
+      return student;
+    }
   }
   return null;
 }

@@ -8,6 +8,12 @@ function layOutForMarking(results, problem) {
   return el('div.desk', sources, el('div.side', isShared, sheet.checks.map((check) => drawMarkBox(sheet, check)), results));
 }
 
+function loadStudent(student) {
+  const { found } = progress;
+  progress.found = null;
+  return found?.row.id === student.id ? found : attempt('loading', () => askForStudent(student));
+}
+
 function afterPanel() {
   $('#student > .notes').after(drawDecisions(panel.detail));
   // Work that was not handed in can be marked, but the keys do not start there.
@@ -28,7 +34,7 @@ async function afterShow() {
 
 async function startMarking() {
   document.body.classList.add('review');
-  Object.assign(host, { loadStudent: (student) => attempt('loading', () => askForStudent(student)), layOut: layOutForMarking, shareTest, afterPanel, afterShow });
+  Object.assign(host, { loadStudent, layOut: layOutForMarking, shareTest, afterPanel, afterShow });
   setUpNames();
   setUpKeys();
   drawMarkingBars();
