@@ -1,28 +1,37 @@
 #!/usr/bin/env python3
 """Measures judge beside its peers, and prints the tables of docs/performance.md.
 
-Usage: benches/run.py [ROW ...], where a row is c, python, class, scale, cpp, reference or marking.
-It needs gcc, g++, bubblewrap, Chromium and `oj` (PyPI: online-judge-tools) on the PATH.
+Usage: benches/run.py [ROW ...], where a row is one of the names in ROWS below. docs/performance.md
+says what it needs.
 """
 
-import json
 import os
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 
+import classes
+import large
 from chromium import Chromium
+from measure import (
+    JUDGE,
+    PROJECT,
+    ROUNDS,
+    Command,
+    expect_full_marks,
+    grade,
+    row,
+    run,
+    side_by_side,
+    usage_of_judge,
+)
 
-PROJECT = Path(__file__).resolve().parent.parent
-JUDGE = str(PROJECT / "target/release/judge")
 PYTHON = "/usr/bin/python3"
 CASES = 1000
-ROUNDS = 3
 
 C_SUM = """#include <stdio.h>
 int main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }
@@ -32,27 +41,6 @@ CPP_SUM = """#include <bits/stdc++.h>
 int main() { int a, b; std::cin >> a >> b; std::cout << a + b; }
 """
 PYTHON_SUM = "a, b = map(int, input().split())\nprint(a + b)\n"
-
-Command = list[str]
-
-
-def run(command: Command, folder: Path) -> float:
-    """Seconds on the clock."""
-    started = time.perf_counter()
-    subprocess.run(
-        command, cwd=folder, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    return time.perf_counter() - started
-
-
-def side_by_side(folder: Path, commands: dict[str, Command], rounds: int = ROUNDS) -> list[float]:
-    """The median time of each command, taking turns so that noise falls on all alike."""
-    times = [[run(command, folder) for command in commands.values()] for _ in range(rounds)]
-    return [statistics.median(column) for column in zip(*times, strict=True)]
-
-
-def row(work: str, measured: str, target: str) -> None:
-    print(f"| {work} | {measured} | {target} |", flush=True)
 
 
 def assignment(folder: Path, cases: int, sources: list[tuple[str, str]], points: int = 100) -> None:
@@ -67,17 +55,6 @@ def assignment(folder: Path, cases: int, sources: list[tuple[str, str]], points:
         (folder / f"class/{n}").mkdir(parents=True, exist_ok=True)
         comment = "#" if name.endswith(".py") else "//"
         (folder / f"class/{n}/{name}").write_text(f"{comment} student {n}\n{source}")
-
-
-def grade(jobs: int, *options: str) -> Command:
-    return [JUDGE, "grade", "class", "--isolation", "full", "--jobs", str(jobs), *options]
-
-
-def expect_full_marks(folder: Path, count: int) -> None:
-    students = json.loads((folder / "results/report.json").read_text())["students"]
-    right = sum(student["score"] == student["max_score"] for student in students)
-    if right != count:
-        sys.exit(f"{right} students have full marks, where {count} should")
 
 
 def per_case(
@@ -113,7 +90,7 @@ def per_case(
 
 
 def c_cases(folder: Path) -> None:
-    per_case(folder, "sum.c", C_SUM, ["./program"], ("at most 1.5×", "at least 6×"))
+    per_case(folder, "sum.c", C_SUM, ["./program"], ("at most 1.3×", "at least 6×"))
 
 
 def python_cases(folder: Path) -> None:
@@ -144,31 +121,20 @@ def whole_class(folder: Path) -> None:
         )
 
 
-def peak_of_judge(command: Command, folder: Path) -> tuple[float, float]:
-    """Seconds, and the peak megabytes of the process itself, without its children."""
-    started, peak = time.perf_counter(), 0
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            status = Path(f"/proc/{process.pid}/status").read_text().split()
-            peak = int(status[status.index("VmHWM:") + 1]) if "VmHWM:" in status else peak
-            time.sleep(0.02)
-    return time.perf_counter() - started, peak * 1024 / 1e6
-
-
 def scale(folder: Path) -> None:
     measured = []
     for count in (300, 3000):
         sources = [("sum.c", C_SUM if n % 100 else C_FLOOD) for n in range(count)]
         assignment(folder / str(count), 40, sources)
-        measured.append(peak_of_judge(grade(2), folder / str(count)))
+        measured.append(usage_of_judge(grade(2), folder / str(count)))
         expect_full_marks(folder / str(count), count - count // 100)
-    (small, _), (large, peak) = measured
+    few, many = measured
     row(
         "3,000 students over 300, 1% flooding",
-        f"{large:.0f} s / {small:.1f} s = {large / small:.1f}×",
+        f"{many.seconds:.0f} s / {few.seconds:.1f} s = {many.seconds / few.seconds:.1f}×",
         "at most 11×",
     )
-    row("… memory of judge itself", f"{peak:.0f} MB", "under 300 MB")
+    row("… memory of judge itself", f"{many.megabytes:.0f} MB", "under 300 MB")
 
 
 def cpp(folder: Path) -> None:
@@ -259,6 +225,8 @@ def marking(folder: Path) -> None:
 
 
 ROWS: dict[str, Callable[[Path], None]] = {
+    **classes.ROWS,
+    **large.ROWS,
     "c": c_cases,
     "python": python_cases,
     "class": whole_class,

@@ -13,6 +13,7 @@ mod course;
 mod diagnostic;
 mod dialogue;
 mod fault;
+mod input;
 mod intake;
 mod job_pool;
 mod lms;

@@ -6,6 +6,8 @@ use std::fmt::Write;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use unicode_normalization::UnicodeNormalization;
 
+pub const BOM: &[u8] = b"\xef\xbb\xbf";
+
 /// The encoding of a file and the length of its byte-order mark.
 pub fn sniff(bytes: &[u8]) -> (&'static Encoding, usize) {
     if let Some(marked) = Encoding::for_bom(bytes) {
@@ -36,6 +38,9 @@ pub fn read(bytes: &[u8]) -> String {
 }
 
 pub fn unix_lines(text: &str) -> String {
+    if !text.contains('\r') {
+        return text.to_owned();
+    }
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
@@ -102,12 +107,17 @@ pub fn shorten(text: &str, limit: usize) -> String {
 
 /// The start of some bytes as text: at most `limit` bytes, then a line that counts the rest.
 pub fn excerpt(bytes: &[u8], limit: usize) -> String {
-    if bytes.len() <= limit {
+    excerpt_of_start(bytes, bytes.len(), limit)
+}
+
+/// The same, given at least `limit` bytes of something of this `size`.
+pub fn excerpt_of_start(bytes: &[u8], size: usize, limit: usize) -> String {
+    if size <= limit {
         return String::from_utf8_lossy(bytes).into_owned();
     }
     let line_end = bytes[..limit].iter().rposition(|&byte| byte == b'\n');
     let end = line_end.filter(|&end| end > limit / 2).unwrap_or(limit);
-    format!("{}\n… {} more bytes\n", String::from_utf8_lossy(&bytes[..end]), bytes.len() - end)
+    format!("{}\n… {} more bytes\n", String::from_utf8_lossy(&bytes[..end]), size - end)
 }
 
 /// "1 line", "2 lines".

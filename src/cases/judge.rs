@@ -1,6 +1,6 @@
 //! One run of one case, and its verdict.
 
-use super::checker;
+use super::{checker, recall};
 use super::services::Services;
 use super::target::{RunTarget, conversation, exit_code};
 use crate::cache::KeyMaker;
@@ -203,7 +203,7 @@ impl CaseJudge<'_, '_> {
         output: &[u8],
     ) -> Result<Judgement, Fault> {
         if group.comparison.checkers.is_empty() {
-            return Ok(compare::judge(group, case, output));
+            return Ok(recall::judgement(self.services.toolchains.cache.as_ref(), group, case, output));
         }
         checker::ask_all(&self.services.staff, group, case, output)
     }
@@ -262,13 +262,13 @@ impl CaseJudge<'_, '_> {
     fn explain(&self, case: &Case, output: &[u8]) -> Result<String, Fault> {
         let Some(explainer) = &self.settings.explainer else { return Ok(String::new()) };
         let files = vec![
-            ("input".to_owned(), case.input.clone()),
             ("output".to_owned(), output.into()),
             ("golden".to_owned(), case.golden.clone()),
         ];
-        let args = files.iter().map(|(name, _)| name.clone()).collect();
+        let inputs = vec![("work/input".to_owned(), case.input.clone())];
+        let args = ["input", "output", "golden"].map(String::from).into();
         let limits = Limits { memory: Size(1024 * MIB), ..Limits::default() };
-        let call = Call { args, files, limits: Some(limits), ..Call::default() };
+        let call = Call { args, files, inputs, limits: Some(limits), ..Call::default() };
         let trouble =
             match self.services.staff.built(explainer).and_then(|program| program.run(&call)) {
                 Ok(outcome) if outcome.succeeded() => {

@@ -3,6 +3,7 @@
 mod checker;
 mod judge;
 mod protocol;
+mod recall;
 mod runner;
 mod services;
 mod staff;

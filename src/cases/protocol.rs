@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::input::Input;
 use crate::sandbox::Outcome;
 use crate::settings::{Case, CaseScores, Checker, Protocol};
 use crate::text;
@@ -26,11 +27,11 @@ pub fn call(checker: &Checker, case: &Case, output: Arc<[u8]>) -> Call {
         files: case.files.0.clone(),
         ..Call::default()
     };
-    call.outside =
-        vec![("input".to_owned(), case.input.clone()), ("golden".to_owned(), case.golden.clone())];
+    call.inputs = vec![("input".to_owned(), case.input.clone())];
+    call.outside = vec![("golden".to_owned(), case.golden.clone())];
     let names = match checker.protocol {
         Protocol::Kattis => {
-            call.stdin = output;
+            call.stdin = Input::Held(output);
             call.folders = vec!["feedback".to_owned()];
             call.collect = call.folders.clone();
             call.sound_exits = &[KATTIS_ACCEPTS, KATTIS_REJECTS];

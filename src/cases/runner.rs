@@ -17,7 +17,9 @@ const MOST_EVIDENCE: usize = 256 * 1024;
 /// through four repeats unnoticed less than once in a hundred.
 const QUICK_REPEATS: u8 = 4;
 
-/// A failure that takes longer than this, on the CPU or on the clock, is repeated once.
+/// A failure that takes longer than this, on the CPU or on the clock, or whose case is larger, is
+/// repeated once.
+const QUICK_BYTES: usize = 1 << 20;
 const QUICK_CPU_MS: u64 = 250;
 const QUICK_WALL_MS: u64 = 1000;
 
@@ -133,7 +135,9 @@ impl<'j, 'a> CaseRunner<'j, 'a> {
         };
         self.repeats_a_failure = false;
         let (case, first) = (&group.cases[at], &mut runs[at]);
-        let is_quick = first.cpu_ms <= QUICK_CPU_MS && first.wall_ms <= QUICK_WALL_MS;
+        let is_quick = first.cpu_ms <= QUICK_CPU_MS
+            && first.wall_ms <= QUICK_WALL_MS
+            && case.golden.len() + case.input.size() <= QUICK_BYTES;
         let repeats = if is_quick { QUICK_REPEATS } else { 1 };
         // The cold run that confirmed a warm crash or wrong answer was a repeat already.
         let made = u8::from(target.is_warm && !first.accepted());

@@ -1,9 +1,8 @@
 //! What a case is run on: a program by itself, or one behind a driver.
 
-use std::sync::Arc;
-
 use crate::compare::{self, Conversation};
 use crate::fault::Fault;
+use crate::input::Input;
 use crate::model::{Cause, Failure, Source, Verdict};
 use crate::sandbox::{self, Ending, Limit, Outcome, PROGRESS_FILE};
 use crate::settings::{Case, Group, Pattern, RunSettings};
@@ -22,9 +21,12 @@ pub struct RunTarget<'p, 'a> {
 }
 
 /// The call that gives a program its input in every way that the problem promises.
-pub fn as_program(settings: &RunSettings, input: &Arc<[u8]>) -> Call {
+pub fn as_program(settings: &RunSettings, input: &Input) -> Call {
     let mut call = Call { stdin: input.clone(), ..Call::default() };
-    call.files.extend(settings.input_file.iter().map(|name| (name.clone(), input.clone())));
+    if let Some(name) = &settings.input_file {
+        call.files.push((name.clone(), input.held().cloned().unwrap_or_default()));
+        call.input_file = input.held().is_none().then(|| name.clone());
+    }
     if let Some(variable) = &settings.output_env {
         call.env.push((variable.clone(), format!("{{case}}/{OUTPUT_FILE}")));
         call.collect.push(OUTPUT_FILE.to_owned());
@@ -79,7 +81,8 @@ impl<'p, 'a> RunTarget<'p, 'a> {
         call.limits = Some(group.limits);
         call.repeat = self.repeat;
         // A server is started with one command line.
-        call.warm = self.is_warm && case.args.is_empty() && case.dialogue.is_none();
+        let is_warm = self.is_warm && case.args.is_empty() && case.dialogue.is_none();
+        call.warm = is_warm.then(|| self.program.preloads().clone());
         call.dialogue = case.dialogue.clone();
         call.command = group.command.clone();
         if group.command.is_some() {

@@ -71,7 +71,8 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
 }
 
 fn save(found: &Counterexample, paths: &[PathBuf; 2]) -> Result<(), Fault> {
-    for (path, bytes) in paths.iter().zip([&found.case.input, &found.case.golden]) {
+    let input = found.case.input.whole().map_err(|error| Fault::io("write", &paths[0], error))?;
+    for (path, bytes) in paths.iter().zip([&input, &found.case.golden]) {
         fs::write(path, bytes).map_err(|error| Fault::io("write", path, error))?;
         screen::say(&format!("wrote {}", path.display()));
     }
@@ -111,7 +112,7 @@ fn show(found: &Counterexample, was_shrunk: bool) {
     );
     let output = found.run.failure_for_staff().map_or("", |failure| &failure.output);
     for (label, bytes) in [
-        ("Input", &*found.case.input),
+        ("Input", found.case.input.start()),
         ("Expected", &found.case.golden),
         ("Actual", output.as_bytes()),
     ] {

@@ -5,8 +5,9 @@ use crate::settings::{Case, Comparison};
 
 /// Whether the output is the golden without each line of the input and the Enter after it.
 pub fn lacks_only_typed_input(comparison: &Comparison, case: &Case, output: &[u8]) -> bool {
-    let mut typed = lines(&case.input).peekable();
-    if typed.peek().is_none() || case.input.len() > case.golden.len() {
+    let Some(input) = case.input.held() else { return false };
+    let mut typed = lines(input).peekable();
+    if typed.peek().is_none() || input.len() > case.golden.len() {
         return false;
     }
     let mut printed = Vec::new();

@@ -4,15 +4,23 @@
 //! program could print every possible answer, and have the golden pick its own.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use super::modes::{self, lines};
+use super::tally::Tally;
 use crate::model::Slip;
 use crate::settings::{Comparison, Group, Mode, PROMPT_ENDS, Pardon, Pattern};
 use crate::units::Points;
 
 /// Places in one line at which a prompt may end, counted from the last.
 const MOST_PROMPTS: usize = 64;
+
+/// How many lines after the first difference are looked at, before all of them are.
+const FIRST_LOOK: usize = 16;
+
+/// Past this many bytes, nothing is searched for that only explains a verdict.
+const LARGE: usize = 1 << 20;
 
 pub fn free(slip: Slip, keep: Option<&Pattern>) -> Pardon {
     Pardon { slip, deduct: Points::default(), keep: keep.cloned() }
@@ -26,12 +34,20 @@ pub fn cheapest(
     golden: &[u8],
 ) -> Option<(Points, Vec<Slip>)> {
     let pardons = Vec::from_iter(pardons.iter().filter(|pardon| pardon.slip != Slip::Ending));
+    if pardons.is_empty() {
+        return None;
+    }
+    let tally = Tally::of(comparison, output, golden);
+    let has_prompts = PROMPT_ENDS.iter().any(|&mark| output.contains(&(mark as u8)));
+    let drops_text =
+        |pardon: &&Pardon| pardon.keep.is_some() || pardon.slip == Slip::Prompts && has_prompts;
     // Each bit of a number says whether one pardon is in the set.
     let set = |bits: u32| {
         Vec::from_iter((0..pardons.len()).filter(|at| bits >> at & 1 == 1).map(|at| pardons[at]))
     };
     let price = |set: &[&Pardon]| set.iter().map(|pardon| pardon.deduct.clone()).sum::<Points>();
     let mut sets: Vec<Vec<&Pardon>> = (1..1 << pardons.len()).map(set).collect();
+    sets.retain(|set| tally == Tally::Even || tally == Tally::Surplus && set.iter().any(drops_text));
     sets.sort_by_cached_key(|set| (price(set), set.len()));
     let set = sets.into_iter().find(|set| passes(comparison, set, output, golden))?;
     let credit = &Points::whole(1) - &price(&set).percent_of(&Points::whole(1));
@@ -41,7 +57,7 @@ pub fn cheapest(
 /// The slips that the group does not forgive yet, any one of which would accept the output.
 pub fn what_if(group: &Group, output: &[u8], golden: &[u8]) -> Vec<(Slip, Points)> {
     let comparison = &group.comparison;
-    if group.calls_with_json() || is_flood(output, golden) {
+    if group.calls_with_json() || !may_be_near(comparison, output, golden) {
         return Vec::new();
     }
     let plain =
@@ -56,21 +72,55 @@ pub fn what_if(group: &Group, output: &[u8], golden: &[u8]) -> Vec<(Slip, Points
     offers.filter(is_new).filter_map(credit_with).collect()
 }
 
-/// Output so much longer than the golden that it is no near miss, and not worth the memory.
-pub fn is_flood(output: &[u8], golden: &[u8]) -> bool {
-    output.len() > 4 * golden.len() + 256 * 1024
+pub fn is_large(output: &[u8], golden: &[u8]) -> bool {
+    output.len().max(golden.len()) > LARGE
+}
+
+/// Whether it is worth searching for a slip that the output would be right without.
+pub fn may_be_near(comparison: &Comparison, output: &[u8], golden: &[u8]) -> bool {
+    let is_flood = output.len() > 4 * golden.len() + 256 * 1024;
+    !is_flood && !is_large(output, golden) && Tally::of(comparison, output, golden) != Tally::Lacking
 }
 
 pub fn passes(comparison: &Comparison, pardons: &[&Pardon], output: &[u8], golden: &[u8]) -> bool {
     // Decoding that loses bytes could make different answers equal.
     let Ok(golden) = str::from_utf8(golden) else { return false };
     let reader = LenientReader::new(comparison, pardons, golden);
-    let mut wanted: Vec<String> =
-        decoded_lines(golden.as_bytes()).filter_map(|line| reader.reduce(&line)).collect();
+    !goes_wrong_at_once(comparison, &reader, output, golden)
+        && passes_in_full(comparison, &reader, output, golden)
+}
+
+/// Whether a wrong word follows within a few lines of where the two first differ.
+fn goes_wrong_at_once(
+    comparison: &Comparison,
+    reader: &LenientReader,
+    output: &[u8],
+    golden: &str,
+) -> bool {
+    let is_in_order = matches!(comparison.mode, Mode::Exact | Mode::Lines | Mode::Tokens);
+    if !is_in_order || reader.forgives(Slip::Order) {
+        return false;
+    }
+    // Lines that both have read alike, unless the output's may be left out.
+    let same = output.iter().zip(golden.as_bytes()).take_while(|(a, b)| a == b).count();
+    let line_end = memchr::memrchr(b'\n', &output[..same]).filter(|_| reader.keep.is_none());
+    let from = line_end.unwrap_or(0);
+    let got = Vec::from_iter(reader.answers(&output[from..]).take(FIRST_LOOK)).join("\n");
+    let wanted = Vec::from_iter(reader.reduced(&golden[from..]).take(FIRST_LOOK)).join("\n");
+    let wrong = modes::first_wrong_token(comparison, got.as_bytes(), wanted.as_bytes());
+    matches!(wrong, Some([Some(_), Some(_)]))
+}
+
+fn passes_in_full(
+    comparison: &Comparison,
+    reader: &LenientReader,
+    output: &[u8],
+    golden: &str,
+) -> bool {
+    let mut wanted = Vec::from_iter(reader.reduced(golden));
     // One line to each byte of the golden is more than any match can have.
     let most = golden.len() + 1024;
-    let answers = decoded_lines(output).filter_map(|line| reader.reduce(reader.answer_in(&line)?));
-    let mut got: Vec<String> = answers.take(most + 1).collect();
+    let mut got = Vec::from_iter(reader.answers(output).take(most + 1));
     if got.len() > most {
         return false;
     }
@@ -93,33 +143,29 @@ pub fn passes(comparison: &Comparison, pardons: &[&Pardon], output: &[u8], golde
     modes::matches(comparison, got.join("\n").as_bytes(), wanted.join("\n").as_bytes())
 }
 
-fn decoded_lines(text: &[u8]) -> impl Iterator<Item = Cow<'_, str>> {
-    lines(text).map(String::from_utf8_lossy)
-}
-
 /// Reads lines under a set of pardons.
 struct LenientReader<'p> {
     pardons: &'p [&'p Pardon],
     keep: Option<&'p Pattern>,
+    golden: &'p str,
     /// Reduced. Only for telling where in a line its prompt ends.
-    golden_lines: HashSet<String>,
+    golden_lines: OnceCell<HashSet<Cow<'p, str>>>,
     golden_has_marks: bool,
     /// The marks that an answer may end in, as `<17>` does. Such a line is not only a prompt.
     answer_ends: Vec<char>,
 }
 
 impl<'p> LenientReader<'p> {
-    fn new(comparison: &Comparison, pardons: &'p [&'p Pardon], golden: &str) -> LenientReader<'p> {
+    fn new(comparison: &Comparison, pardons: &'p [&'p Pardon], golden: &'p str) -> LenientReader<'p> {
         let mut reader = LenientReader {
             pardons,
             keep: pardons.iter().find_map(|pardon| pardon.keep.as_ref()),
-            golden_lines: HashSet::new(),
-            golden_has_marks: golden.contains(PROMPT_ENDS),
+            golden,
+            golden_lines: OnceCell::new(),
+            golden_has_marks: PROMPT_ENDS.iter().any(|&mark| golden.contains(mark)),
             answer_ends: Vec::new(),
         };
         if reader.forgives(Slip::Prompts) && reader.golden_has_marks {
-            reader.golden_lines =
-                decoded_lines(golden.as_bytes()).filter_map(|line| reader.reduce(&line)).collect();
             let answers = golden
                 .lines()
                 .map(str::trim_end)
@@ -136,11 +182,28 @@ impl<'p> LenientReader<'p> {
         self.pardons.iter().any(|pardon| pardon.slip == slip)
     }
 
+    /// The golden's lines as they are compared.
+    fn reduced<'t>(&self, golden: &'t str) -> impl Iterator<Item = Cow<'t, str>> {
+        lines(golden.as_bytes()).filter_map(|line| self.reduce(String::from_utf8_lossy(line)))
+    }
+
+    /// The output's lines as they are compared.
+    fn answers<'t>(&self, output: &'t [u8]) -> impl Iterator<Item = Cow<'t, str>> {
+        lines(output).filter_map(|line| match String::from_utf8_lossy(line) {
+            Cow::Borrowed(line) => self.reduce(self.answer_in(line)?.into()),
+            Cow::Owned(line) => self.reduce(self.answer_in(&line)?.to_owned().into()),
+        })
+    }
+
     /// A line without the differences that are forgiven within it; `None` if that leaves nothing.
-    fn reduce(&self, line: &str) -> Option<String> {
-        let line = if self.forgives(Slip::Spacing) { squeeze(line) } else { line.to_owned() };
-        let is_dropped = self.forgives(Slip::Spacing) && line.is_empty();
-        (!is_dropped).then(|| if self.forgives(Slip::Case) { line.to_lowercase() } else { line })
+    fn reduce<'t>(&self, mut line: Cow<'t, str>) -> Option<Cow<'t, str>> {
+        if self.forgives(Slip::Spacing) && line.contains(char::is_whitespace) {
+            line = squeeze(&line).into();
+        }
+        if self.forgives(Slip::Case) && line.contains(|c: char| !c.is_ascii() || c.is_uppercase()) {
+            line = line.to_lowercase().into();
+        }
+        (!line.is_empty() || !self.forgives(Slip::Spacing)).then_some(line)
     }
 
     fn is_kept(&self, text: &str) -> bool {
@@ -149,7 +212,7 @@ impl<'p> LenientReader<'p> {
 
     /// A line without its prompts; `None` if it is only a prompt, or is not one to keep.
     fn answer_in<'l>(&self, line: &'l str) -> Option<&'l str> {
-        if !self.forgives(Slip::Prompts) {
+        if !self.forgives(Slip::Prompts) || !line.contains(PROMPT_ENDS) {
             return self.is_kept(line).then_some(line);
         }
         let rests = after_each_prompt(line);
@@ -163,7 +226,9 @@ impl<'p> LenientReader<'p> {
         };
         readings.retain(|reading| self.is_kept(reading));
         let is_in_golden = |reading: &&str| {
-            self.reduce(reading).is_some_and(|text| self.golden_lines.contains(&text))
+            let known = || self.golden_lines.get_or_init(|| self.reduced(self.golden).collect());
+            self.golden_has_marks
+                && self.reduce((*reading).into()).is_some_and(|text| known().contains(&*text))
         };
         let known = readings.iter().copied().find(is_in_golden);
         if is_only_a_prompt { known } else { known.or(readings.first().copied()) }
@@ -191,4 +256,40 @@ fn squeeze(line: &str) -> String {
         squeezed.push_str(word);
     }
     squeezed
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 4000, ..Default::default() })]
+
+        #[test]
+        fn the_quick_refusals_refuse_nothing_that_would_pass(
+            golden in "([12aA]{1,2}(: | )?1?\n){1,4}",
+            edits in prop::collection::vec((0..20usize, "( |\n|\r|a: |A|1|)", 0..2usize), 0..3),
+            mode in prop::sample::select(vec![Mode::Exact, Mode::Lines, Mode::Tokens, Mode::UnorderedLines]),
+            chosen in 1..32u8,
+        ) {
+            let mut output = golden.clone();
+            for (at, text, replaced) in edits {
+                let at = at % (output.len() + 1);
+                output.replace_range(at..output.len().min(at + replaced), &text);
+            }
+            let keep = Pattern::trusted("^[0-9a ]+$");
+            let plain = [Slip::Prompts, Slip::Case, Slip::Spacing, Slip::Order].map(|slip| free(slip, None));
+            let all = plain.into_iter().chain([free(Slip::OtherLines, Some(&keep))]);
+            let pardons = Vec::from_iter(all.zip(0..).filter(|(_, bit)| chosen >> bit & 1 == 1).map(|one| one.0));
+            let (set, comparison) = (Vec::from_iter(&pardons), Comparison { mode, ..Comparison::default() });
+            let reader = LenientReader::new(&comparison, &set, &golden);
+            if passes_in_full(&comparison, &reader, output.as_bytes(), &golden) {
+                prop_assert!(passes(&comparison, &set, output.as_bytes(), golden.as_bytes()));
+                prop_assert!(cheapest(&comparison, &pardons, output.as_bytes(), golden.as_bytes()).is_some());
+            }
+        }
+    }
 }

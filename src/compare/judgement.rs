@@ -1,10 +1,15 @@
 //! Right, partly right or wrong: the decision on one output.
 
+use std::io::{BufWriter, Write};
+
+use serde::{Deserialize, Serialize};
+
 use super::{diff, echo, forgive, kattis, modes, near_miss, search};
 use crate::model::{Cause, Failure, Slip};
 use crate::settings::{Case, Comparison, Golden, Group, Mode};
 use crate::units::Points;
 
+#[derive(Serialize, Deserialize)]
 pub enum Judgement {
     Right,
     /// Accepted for this share of the points.
@@ -120,6 +125,10 @@ fn cheapest_for_search(
 /// The same for answers that have the same lines.
 pub fn answer_hash(output: &[u8]) -> String {
     let mut hash = blake3::Hasher::new();
-    modes::lines(output).for_each(|line| _ = hash.update(line).update(b"\n"));
+    let mut buffered = BufWriter::with_capacity(64 * 1024, &mut hash);
+    for line in modes::lines(output) {
+        let _ = buffered.write_all(line).and_then(|()| buffered.write_all(b"\n"));
+    }
+    drop(buffered);
     hash.finalize().to_hex()[..16].to_owned()
 }

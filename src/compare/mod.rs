@@ -13,6 +13,7 @@ mod modes;
 mod near_miss;
 mod others;
 mod search;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -20,5 +21,6 @@ mod tokens;
 pub use bad_ending::{judge_ending, without_last_prompt};
 pub use conversation::Conversation;
 pub use crash::{describe_crash, own_line};
+pub use forgive::is_large;
 pub use judgement::{Judgement, answer_hash, judge, judge_text};
 pub use others::{Written, with_others};

@@ -3,8 +3,8 @@
 use super::tokens::same_token;
 use super::{json, search};
 use crate::settings::{Comparison, Mode};
+use crate::text::BOM;
 
-const BOM: &[u8] = b"\xef\xbb\xbf";
 
 pub fn matches(comparison: &Comparison, output: &[u8], golden: &[u8]) -> bool {
     match comparison.mode {

@@ -1,6 +1,6 @@
 //! Names what is wrong with an answer, in one sentence.
 
-use std::collections::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::forgive::{self, free};
 use super::modes::{self, lines};
@@ -18,15 +18,18 @@ fn quote(bytes: &[u8]) -> String {
 
 /// The lines of `text` that `other` does not have, or has less often.
 pub fn surplus<'a>(text: &'a [u8], other: &'a [u8]) -> impl Iterator<Item = Numbered<'a>> {
+    // The lines that both start with are nobody's surplus.
+    let same = lines(text).zip(lines(other)).take_while(|(own, theirs)| own == theirs).count();
+    let rest = |whole| lines(whole).skip(same);
     let mut stock: HashMap<&[u8], usize> = HashMap::new();
     // Counting from the shorter text keeps the table small when the other is a flood.
     if text.len() < other.len() {
-        stock.extend(lines(text).map(|line| (line, 0)));
-        lines(other).for_each(|line| stock.get_mut(line).into_iter().for_each(|n| *n += 1));
+        stock.extend(rest(text).map(|line| (line, 0)));
+        rest(other).for_each(|line| stock.get_mut(line).into_iter().for_each(|n| *n += 1));
     } else {
-        lines(other).for_each(|line| *stock.entry(line).or_default() += 1);
+        rest(other).for_each(|line| *stock.entry(line).or_default() += 1);
     }
-    (1..).zip(lines(text)).filter(move |(_, line)| match stock.get_mut(line) {
+    (same + 1..).zip(rest(text)).filter(move |(_, line)| match stock.get_mut(line) {
         Some(left @ 1..) => {
             *left -= 1;
             false
@@ -46,9 +49,9 @@ pub fn describe(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Failur
         let [got, wanted] = [output, golden].map(|text| quote(text.trim_ascii()));
         return Failure::new(Cause::WrongResult, format!("expected {wanted} but got {got}"));
     }
-    let near =
-        (!forgive::is_flood(output, golden)).then(|| only_form_differs(comparison, output, golden));
-    near.flatten().or_else(|| lines_differ(comparison, output, golden)).unwrap_or_else(|| {
+    let may_be_near = forgive::may_be_near(comparison, output, golden);
+    let near = may_be_near.then(|| only_form_differs(comparison, output, golden)).flatten();
+    near.or_else(|| lines_differ(comparison, output, golden)).unwrap_or_else(|| {
         Failure::new(Cause::WrongAnswer, first_difference(comparison, output, golden))
     })
 }
@@ -128,16 +131,23 @@ fn is_wrapped_in_words(output: &[u8], golden: &[u8]) -> bool {
 }
 
 fn lines_differ(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Option<Failure> {
-    let (missing, extra) = (surplus(golden, output).count(), surplus(output, golden).count());
-    let wanted = lines(golden).count();
+    let (printed, wanted) = (lines(output).count(), lines(golden).count());
+    // Where both are large and in order, only an output that stops short is looked into.
+    let is_slow = forgive::is_large(b"", golden) && !golden.starts_with(output.trim_ascii_end());
+    if comparison.mode != Mode::UnorderedLines && (printed == wanted || is_slow) {
+        return None;
+    }
+    let missing = surplus(golden, output).count();
+    let extra = printed + missing - wanted;
     let in_order = || {
         let mut rest = lines(output);
         comparison.mode == Mode::UnorderedLines
             || lines(golden).all(|line| rest.any(|got| got == line))
     };
 
-    match (missing, surplus(output, golden).next()) {
-        (0, Some((number, line))) if in_order() && wanted > 0 => {
+    match (missing, extra) {
+        (0, 1..) if in_order() && wanted > 0 => {
+            let (number, line) = surplus(output, golden).next()?;
             let known: std::collections::HashSet<&[u8]> = lines(golden).collect();
             let repeats = surplus(output, golden).all(|(_, line)| known.contains(line));
             // Lines shaped like the golden's are wrong answers, not chatter.
@@ -164,7 +174,7 @@ fn lines_differ(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Option
                 format!("the right answer comes with {}: {which}", count(extra, kind)),
             ))
         }
-        (1.., None) => {
+        (1.., 0) => {
             let are = if missing == 1 { "is" } else { "are" };
             let message = format!(
                 "{missing} of the {wanted} lines {are} missing, such as {}",
@@ -172,7 +182,7 @@ fn lines_differ(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Option
             );
             Some(Failure::new(Cause::MissingLines, message))
         }
-        (1.., Some(_)) if comparison.mode == Mode::UnorderedLines && wanted > 1 => {
+        (1.., 1..) if comparison.mode == Mode::UnorderedLines && wanted > 1 => {
             let (missing, extra) =
                 (count(missing, "missing line"), count(extra, "unexpected line"));
             Some(Failure::new(

@@ -147,7 +147,8 @@ impl Bundle<'_> {
 
     fn case(&mut self, name: &str, group: &Group, case: &Case) -> Result<(), Diagnostic> {
         if case.dialogue.is_none() {
-            self.files.insert(format!("{name}.in"), case.input.clone());
+            let input = case.input.whole().map_err(|e| Diagnostic::io("read", &case.path, e))?;
+            self.files.insert(format!("{name}.in"), input);
         }
         if case.dialogue.is_none() && group.expect.stdout {
             let golden = case.golden_as_saved.as_ref().unwrap_or(&case.golden);

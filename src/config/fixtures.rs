@@ -10,6 +10,7 @@ use super::problem::Problem;
 use super::{goldens, idle_fixtures, test_list};
 use crate::diagnostic::Diagnostic;
 use crate::dialogue::Dialogue;
+use crate::input::{Input, Mending};
 use crate::model::Part;
 use crate::settings::{
     Case, Files, Group, Mode, NamedBytes, PROMPT_ENDS, files_in, read_file, with_empty_folders,
@@ -133,17 +134,13 @@ pub fn of_problem(problem: &Problem) -> Result<Vec<Fixture>, Diagnostic> {
     Ok(fixtures)
 }
 
-/// An input as programs get it, however it was saved.
-fn normalise_input(problem: &Problem, group: &Group, saved: &[u8]) -> Vec<u8> {
-    if problem.raw_fixtures {
-        return saved.to_vec();
+/// What it takes for programs to get an input alike, however it was saved.
+fn mending(problem: &Problem, group: &Group) -> Mending {
+    match group.comparison.mode {
+        _ if problem.raw_fixtures => Mending::Nothing,
+        Mode::Exact => Mending::Text,
+        _ => Mending::WholeLines,
     }
-    let mut input = text::clean(saved);
-    let unfinished = input.last().is_some_and(|&last| last != b'\n') && !input.contains(&0);
-    if unfinished && group.comparison.mode != Mode::Exact {
-        input.push(b'\n');
-    }
-    input
 }
 
 /// What a case's `.in` holds, if it has one.
@@ -200,7 +197,7 @@ pub fn unsolved(
     };
     Ok(Case {
         path: path.to_owned(),
-        input: normalise_input(problem, group, saved).into(),
+        input: Input::mended(saved, mending(problem, group)),
         dialogue: dialogue(group, path)?,
         args: listed.map(split).transpose()?.unwrap_or_default(),
         files: Files([problem.running.support.0.clone(), own_files(path)?].concat()),
@@ -315,7 +312,11 @@ fn cases_of(
         let Some(input) = files.iter().find(|file| file.is_input) else { continue };
         let golden = files.iter().find(|file| !file.is_input);
         let answer = golden.map_or(input.path.with_extension("ans"), |golden| golden.path.clone());
-        let mut case = unsolved(problem, group, &input.path, &saved_input(&input.path)?)?;
+        let mut case = unsolved(problem, group, &input.path, b"")?;
+        let unreadable = |error| Diagnostic::io("read", &input.path, error);
+        if input.path.exists() {
+            case.input = Input::read(&input.path, mending(problem, group)).map_err(unreadable)?;
+        }
         case.name = input.case.clone();
         // What is wrong with a waived case may be that it has no golden.
         if problem.waivers.iter().any(|waiver| waiver.case == case.name) && golden.is_none() {
@@ -328,7 +329,7 @@ fn cases_of(
         goldens::add(problem, group, &mut case, &answer)?;
         if group.calls_with_json() {
             check_json::<Vec<serde_json::Value>>(
-                &case.input,
+                &case.input.whole().map_err(unreadable)?,
                 &input.path,
                 "a JSON array of arguments",
             )?;

@@ -15,6 +15,8 @@ const EXCERPT: usize = 2000;
 
 /// Starting a server and confirming it cost about three cold runs, so fewer cases run cold.
 const WORTH_WARMING: usize = 8;
+/// With heavy imports, those are most of a cold run.
+const WORTH_PRELOADING: usize = 3;
 
 impl PartKind for Group {
     fn basis(&self) -> Basis {
@@ -90,14 +92,15 @@ fn blame_for_command(group: &Group, input: &PartInput) -> Result<(), Fault> {
 }
 
 fn warmed<'p, 'a>(target: RunTarget<'p, 'a>, cases: usize, input: &PartInput) -> RunTarget<'p, 'a> {
-    let is_warm = input.may_run_warm && cases >= WORTH_WARMING && target.program.can_run_warm();
+    let is_heavy = || cases >= WORTH_PRELOADING && !target.program.preloads().of_program.is_empty();
+    let is_warm = input.may_run_warm && target.program.can_run_warm() && (cases >= WORTH_WARMING || is_heavy());
     RunTarget { is_warm, ..target }
 }
 
 fn case_rubric(group: &Group, case: &Case) -> CaseRubric {
     let quoted =
         |words: &[String]| shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default();
-    let mut input = text::excerpt(&case.input, EXCERPT);
+    let mut input = case.input.excerpt(EXCERPT);
     if let Some(command) = &group.command {
         input = format!("(the command: {})\n", quoted(command));
     } else if !case.args.is_empty() {

@@ -118,7 +118,7 @@ fn type_names(case: &Case) -> Vec<String> {
 
 /// Whether a golden names something that is written like a type, and is not taken from the input.
 fn is_plainly_opaque(case: &Case) -> bool {
-    let input = String::from_utf8_lossy(&case.input);
+    let input = String::from_utf8_lossy(case.input.start());
     let is_a_type = |name: &str| {
         name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase)
             || BUILT_IN_TYPES.split(' ').any(|known| known == name)

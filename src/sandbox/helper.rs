@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, Weak};
 
 use tempfile::TempDir;
 
+use super::inputs::{Content, InputCopies};
 use super::relocate::{self, Relocation};
 use super::wire::{self, Done, Kind, Setup};
 use super::{Job, Level, Outcome, Pipes, STDERR_FILE, system};
@@ -40,6 +41,9 @@ pub struct Helper {
     control: Arc<Control>,
     replies: BufReader<ChildStdout>,
     relocation: Option<Relocation>,
+    inputs: Arc<InputCopies>,
+    /// It can mount the copy of a large input, which then need not be sent.
+    can_borrow: bool,
     _home: TempDir,
 }
 
@@ -47,6 +51,7 @@ impl Helper {
     pub(super) fn start(
         setup: &Setup,
         home: TempDir,
+        inputs: Arc<InputCopies>,
         pipes: Option<Pipes>,
     ) -> Result<Helper, Fault> {
         let failed = |error| Fault::Sandbox(format!("cannot start the sandbox's helper: {error}"));
@@ -63,8 +68,9 @@ impl Helper {
         controls.retain(|control| control.strong_count() > 0);
         controls.push(Arc::downgrade(&control));
         drop(controls);
+        let can_borrow = setup.level == Level::Full;
         let relocation = (setup.level != Level::Full).then(|| Relocation::of(setup));
-        let helper = Helper { process, control, replies, relocation, _home: home };
+        let helper = Helper { process, control, replies, relocation, inputs, can_borrow, _home: home };
         helper.tell(|control| wire::send_json(control, Kind::Setup, setup));
         Ok(helper)
     }
@@ -74,13 +80,7 @@ impl Helper {
         if interrupted() {
             return Err(Fault::Interrupted);
         }
-        let files = job.files.iter().map(|(name, bytes)| (name.as_str(), bytes));
-        let files: Vec<_> = files.chain([(wire::STDIN, &job.stdin)]).collect();
-        let sizes: Vec<_> = files.iter().map(|(name, bytes)| (name, bytes.len())).collect();
-        self.tell(|control| {
-            wire::send_json(control, Kind::Job, &(job, sizes))?;
-            files.iter().try_for_each(|(_, bytes)| control.write_all(&self.placed(job, bytes)))
-        });
+        self.send(job)?;
         let heard = self.listen();
         let mut outcome =
             heard.map_err(|fault| if interrupted() { Fault::Interrupted } else { fault })?;
@@ -94,6 +94,27 @@ impl Helper {
             }
         }
         Ok(outcome)
+    }
+
+    fn send(&self, job: &Job) -> Result<(), Fault> {
+        let (mut sent, mut lent) = (Vec::new(), Vec::new());
+        let inputs = job.inputs.iter().map(|(name, input)| (name.as_str(), input));
+        for (name, input) in inputs.chain([(wire::STDIN, &job.stdin)]) {
+            match self.inputs.content(input)? {
+                Content::Copy { name: copy, .. } if self.can_borrow && !name.contains('/') => {
+                    lent.push((name, copy))
+                }
+                content => sent.push((name, content)),
+            }
+        }
+        let files = job.files.iter().map(|(name, bytes)| (name.as_str(), bytes.len()));
+        let sizes = Vec::from_iter(files.chain(sent.iter().map(|(name, one)| (*name, one.size()))));
+        self.tell(|control| {
+            wire::send_json(control, Kind::Job, &(job, sizes, lent))?;
+            job.files.iter().try_for_each(|(_, bytes)| control.write_all(&self.placed(job, bytes)))?;
+            sent.iter().try_for_each(|(_, content)| content.write_to(control))
+        });
+        Ok(())
     }
 
     /// A file of a job, as it has to be in this helper's case folder.

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::dialogue::Dialogue;
 use crate::fault::Fault;
+use crate::input::Input;
 use crate::units::{KIB, MIB};
 
 /// A program's standard input and output, where another program is at their far ends.
@@ -54,13 +55,16 @@ pub struct Job {
     pub may_close_output: bool,
     pub limits: Limits,
     pub laps: Option<Laps>,
-    /// At `full`, fork the run from a server: the same command, started once with these variables.
-    pub server_env: Option<Vec<(String, String)>>,
+    /// At `full`, hand the job to this server, which is started once for all jobs that are alike.
+    pub server: Option<Server>,
     /// Have the kernel report the run's signals and exits, which slows it a little. Only the levels
     /// with seccomp can.
     pub is_witnessed: bool,
     #[serde(skip)]
-    pub stdin: Arc<[u8]>,
+    pub stdin: Input,
+    /// More inputs, by their paths in the case folder. Those at its top may be read-only.
+    #[serde(skip)]
+    pub inputs: Vec<(String, Input)>,
     /// Files to put in the case folder.
     #[serde(skip)]
     pub files: Vec<(String, Arc<[u8]>)>,
@@ -84,12 +88,31 @@ impl Job {
             may_close_output: false,
             limits,
             laps: None,
-            server_env: None,
+            server: None,
             is_witnessed: false,
-            stdin: Arc::default(),
+            stdin: Input::default(),
+            inputs: Vec::new(),
             files: Vec::new(),
         }
     }
+
+    /// All that a server takes from the job that starts it. It serves any job with the same.
+    pub fn recipe(&self) -> String {
+        serde_json::to_string(&(&self.server, &self.cwd, self.limits)).expect("plain data")
+    }
+
+    /// Whether it can only be run by a helper of its own submission.
+    pub fn uses_build_folder(&self) -> bool {
+        let values = self.env.iter().chain(&self.links).map(|(_, value)| value);
+        self.argv.iter().chain(values).any(|text| text.contains("{build_folder}"))
+    }
+}
+
+/// The command that starts a server. `helper_process/linux/server.rs` says how it is talked to.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Server {
+    pub argv: Vec<String>,
+    pub env: Vec<(String, String)>,
 }
 
 /// Divides a run into laps at marks in its standard output, each with limits of its own. A run that
@@ -225,6 +248,8 @@ pub struct Observed {
     /// An earlier try crashed, and this one did not.
     pub crashed_before: bool,
     pub handicap: Option<Handicap>,
+    /// The memory of the server that the run was forked from.
+    pub server_kib: u64,
 }
 
 /// Something that a run is promised, and that this machine did not give it.

@@ -9,6 +9,7 @@
 
 mod helper;
 mod helper_process;
+mod inputs;
 mod job;
 mod level;
 mod relocate;
@@ -21,6 +22,7 @@ mod system;
 mod wire;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{env, fs};
 
 use tempfile::TempDir;
@@ -29,7 +31,7 @@ pub use helper::{Helper, carry_on, interrupt, interrupted};
 pub use helper_process::serve_if_asked;
 pub use job::{
     Ending, Handicap, Job, LAPS_FILE, LapMarks, Laps, Limit, Limits, Outcome, PROGRESS_FILE, Pipes,
-    STDERR_FILE, TreeBuild, Usage,
+    STDERR_FILE, Server, TreeBuild, Usage,
 };
 pub use level::Level;
 pub use relocate::names_the_case_folder;
@@ -41,13 +43,16 @@ pub use system::{
 };
 #[cfg(windows)]
 pub use system::{inherited_shortfall, raise_soft_limits};
+pub use wire::CASE_AT_FULL;
 
+use self::inputs::InputCopies;
 use crate::fault::Fault;
 
 pub struct Sandbox {
     level: Level,
     hidden: Vec<PathBuf>,
     root: Scratch,
+    inputs: Arc<InputCopies>,
     as_nobody: bool,
 }
 
@@ -61,7 +66,9 @@ impl Sandbox {
         // Programs that run as another user pass through it to their own folders, unable to list it.
         system::set_mode(root.path(), 0o711).map_err(|e| Fault::io("prepare", root.path(), e))?;
         let hidden = hidden_paths(private, root.path());
-        let sandbox = Sandbox { level, hidden, root, as_nobody: false };
+        let inputs = system::real_path(root.path()).and_then(|root| InputCopies::new(root.join("inputs")));
+        let inputs = Arc::new(inputs.map_err(|error| Fault::io("make a folder in", root.path(), error))?);
+        let sandbox = Sandbox { level, hidden, root, inputs, as_nobody: false };
         if level != Level::None {
             // One kill from outside must not cost a whole class its level.
             sandbox.trial().or_else(|_| sandbox.trial())?;
@@ -117,12 +124,13 @@ impl Sandbox {
             level: self.level,
             home: real(home.path())?,
             build_folder: real(build_folder)?,
+            inputs: self.inputs.folder().to_owned(),
             exposed: exposed.to_vec(),
             hidden: self.hidden.clone(),
             as_nobody: self.as_nobody,
             has_pipes: pipes.is_some(),
         };
-        Helper::start(&setup, home, pipes)
+        Helper::start(&setup, home, self.inputs.clone(), pipes)
     }
 }
 

@@ -12,6 +12,7 @@ use super::{Ending, Level, Usage};
 /// Makes this binary a helper, as its first argument.
 pub const HELPER_ARGUMENT: &str = "--sandbox-helper";
 
+pub const CASE_AT_FULL: &str = "/run/case";
 pub const BUILD_FOLDER_AT_FULL: &str = "/build";
 
 /// The name under which a job's standard input is sent among its files.
@@ -23,6 +24,8 @@ pub struct Setup {
     /// An empty folder of the helper's own.
     pub home: PathBuf,
     pub build_folder: PathBuf,
+    /// The copies of large inputs.
+    pub inputs: PathBuf,
     pub exposed: Vec<PathBuf>,
     pub hidden: Vec<PathBuf>,
     /// The helper has inherited a standard input and output for its program.
@@ -51,7 +54,8 @@ pub struct Done {
 #[repr(u8)]
 pub enum Kind {
     Setup,
-    /// A job, then the names and sizes of its files. Their bytes follow, outside any frame.
+    /// A job, the names and sizes of its files, and the names of its lent inputs with those of
+    /// their copies. The files' bytes follow, outside any frame.
     Job,
     Stdout,
     Stderr,

@@ -15,6 +15,7 @@ use super::limits::Limits;
 use super::pattern::Pattern;
 use super::suite::{Suite, Test};
 use crate::dialogue::Dialogue;
+use crate::input::Input;
 use crate::model::{Part, Scoring};
 use crate::units::Points;
 
@@ -107,8 +108,7 @@ pub struct Case {
     /// The `.in` file, or where that would be.
     #[serde(skip)]
     pub path: PathBuf,
-    #[serde(serialize_with = "hashed")]
-    pub input: Arc<[u8]>,
+    pub input: Input,
     #[serde(serialize_with = "hashed")]
     pub golden: Arc<[u8]>,
     /// The golden as it was saved, if normalising changed it.

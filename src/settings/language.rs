@@ -48,9 +48,29 @@ pub enum Rules {
     Typescript,
 }
 
+/// Work that is done once for a whole class, and not for each submission.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub enum Shortcut {
+    /// Python 3: pytest and unittest are forked from an interpreter that has imported them.
+    Tests,
+    /// C++: a source that is the same in several submissions, with its headers, is compiled once.
+    Objects,
+    /// C++: the system headers that sources open with are precompiled.
+    Headers,
+    /// Java: the compiler stays up.
+    Compiler,
+    /// Java: Maven starts from a class-data archive.
+    Maven,
+    /// Rust: a Cargo project's dependencies are built once.
+    Dependencies,
+}
+
 macro_rules! language_keys {
     ($($(#[$doc:meta])* $key:ident: $kind:ty,)*) => {
         /// How to build and run one language. Commands are arrays of arguments, never shell text.
+        // It serialises only to be hashed, so it skips the keys that decide no grade.
         #[derive(Clone, Debug, Default, Deserialize, Serialize)]
         #[serde(deny_unknown_fields)]
         #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -111,7 +131,13 @@ language_keys! {
     extra_memory: Size,
     /// For Python 3: fork cases from a started interpreter.
     warm: bool,
-    /// For GCC: a header to compile once for all the submissions that include it.
+    /// For `warm`: the packages that are imported before the fork, where a program opens with them.
+    #[serde(skip_serializing)]
+    preload: Vec<String>,
+    /// The work that submissions share. `[]` turns it all off.
+    #[serde(skip_serializing)]
+    shortcuts: Vec<Shortcut>,
+    /// For the shortcut `headers`: one more header that may be precompiled.
     precompile: String,
     /// The built-in knowledge of syntax that applies.
     rules: Rules,
@@ -159,6 +185,16 @@ impl Language {
     /// The CPU time that a program in this language gets.
     pub fn time_limit(&self, base: Millis) -> Millis {
         Millis((base.0 as f64 * self.time_factor.unwrap_or(1.0)).ceil() as u64)
+    }
+
+    /// A language of the config's own that names a header to `precompile` means that shortcut.
+    pub fn shortcuts(&self) -> &[Shortcut] {
+        let implied: &[_] = if self.precompile.is_some() { &[Shortcut::Headers] } else { &[] };
+        self.shortcuts.as_deref().unwrap_or(implied)
+    }
+
+    pub fn takes(&self, shortcut: Shortcut) -> bool {
+        self.shortcuts().contains(&shortcut)
     }
 
     pub fn build_uses(&self, placeholder: &str) -> bool {

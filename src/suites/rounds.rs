@@ -12,6 +12,7 @@ use crate::fault::Fault;
 use crate::sandbox::{Ending, LAPS_FILE, LapMarks, Limit, Outcome, Usage};
 use crate::settings::{Limits, Test};
 use crate::text;
+use crate::toolchain::Call;
 use crate::units::Size;
 
 /// How many tests a start that has no list is given the time for.
@@ -80,12 +81,14 @@ pub struct Rounds<'r, 'a> {
 impl Rounds<'_, '_> {
     /// Runs these tests, or with none, all.
     pub fn start(&self, tests: &[&Test], repeat: u8) -> Result<Start, Fault> {
+        self.start_with(Call { warm: None, repeat, ..self.runnable.call.clone() }, tests)
+    }
+
+    fn start_with(&self, mut call: Call, tests: &[&Test]) -> Result<Start, Fault> {
         let needs = self.bed.suite.framework.map(|framework| framework.needs());
-        let mut call = self.runnable.call.clone();
         self.driver.select(self.bed, self.runnable, tests, &mut call);
         let memory = Size(self.limits.memory.0 + needs.map_or(0, |needs| needs.extra_memory.0));
         call.limits = Some(Limits { memory, ..self.limits });
-        call.repeat = repeat;
         call.keeps_output = true;
         if let Some(([test, between], needs)) = self.driver.marks(self.bed).zip(needs) {
             let listed = self.bed.suite.tests.len() as u64;
@@ -103,13 +106,21 @@ impl Rounds<'_, '_> {
     /// With `is_all`, no test is named to the framework, so a right submission is run as staff run it.
     pub fn run(&self, tests: &[&Test], is_all: bool, findings: &mut Findings) -> Result<(), Fault> {
         let mut named = if is_all { &[] } else { tests };
+        let call = &self.runnable.call;
+        let warm = call.warm.is_some().then(|| self.start_with(call.clone(), named)).transpose()?;
+        // A forked start can earn points, but only a cold one can lose any.
+        if let Some(warm) = warm.as_ref().filter(|warm| warm.passes_all(tests)) {
+            self.record(tests, warm, findings);
+            return Ok(());
+        }
         let mut start = self.start(named, 0)?;
         let is_in_another = start.reading.running.is_some() && start.culprit(tests).is_none();
         if is_all && !start.reading.is_whole && is_in_another {
             named = tests;
             start = self.start(named, 0)?;
         }
-        if start.reading.is_whole {
+        let is_repeated = warm.is_some_and(|warm| warm.passed() == start.passed());
+        if start.reading.is_whole && !is_repeated {
             self.look_for_variation(tests, named, &start, findings)?;
         }
         self.settle_by(tests, start, findings)
@@ -283,6 +294,17 @@ impl Start {
     fn has_timed_out(&self) -> bool {
         matches!(self.outcome.ending, Ending::Over(Limit::Cpu | Limit::Wall))
             || self.own_time_out().is_some()
+    }
+
+    /// In full, and with nothing for staff to doubt.
+    fn passes_all(&self, tests: &[&Test]) -> bool {
+        let Reading { is_whole, reports, tampering, doubt, .. } = &self.reading;
+        let passed = self.passed();
+        *is_whole
+            && tampering.is_none()
+            && doubt.is_none()
+            && tests.iter().all(|test| passed.contains(&*test.id))
+            && reports.iter().all(|report| report.credit.is_none_or(|credit| credit >= 1.0))
     }
 
     fn passed(&self) -> HashSet<&str> {

@@ -7,6 +7,7 @@ mod highlight;
 mod language;
 mod languages;
 pub mod notebook;
+mod opening;
 mod outline;
 mod parse;
 mod paths;
@@ -20,6 +21,7 @@ mod usage;
 
 pub use highlight::highlight;
 pub use language::{Harness, Origin};
+pub use opening::{opening_imports, opening_includes};
 pub use outline::Outline;
 pub use paths::{
     PathUse, WrittenPath, file_modules, misspelt_headers, windows_only_imports, written_paths,

@@ -34,7 +34,7 @@ pub fn until_undisturbed(
             Err(fault) => return Err(fault),
         }
         // A fork server's children cannot be witnessed.
-        job.to_mut().server_env = None;
+        job.to_mut().server = None;
         job.to_mut().is_witnessed = true;
     }
 }

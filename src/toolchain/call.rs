@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use super::warm::Preloads;
 use crate::dialogue::Dialogue;
+use crate::input::Input;
 use crate::sandbox::LapMarks;
 use crate::settings::Budget;
 
@@ -13,13 +15,17 @@ pub struct Call {
     pub command: Option<Vec<String>>,
     pub args: Vec<String>,
     pub dialogue: Option<Dialogue>,
-    pub stdin: Arc<[u8]>,
+    pub stdin: Input,
+    /// This one of `files` stands in for a large input, and is given `stdin`'s bytes.
+    pub input_file: Option<String>,
     /// Files for the working directory.
     pub files: Vec<(String, Arc<[u8]>)>,
     /// Files of the project's tree that it does not get.
     pub left_out: Vec<String>,
     /// Files for the top of the case folder.
     pub outside: Vec<(String, Arc<[u8]>)>,
+    /// And inputs, which may be read-only.
+    pub inputs: Vec<(String, Input)>,
     pub env: Vec<(String, String)>,
     /// Folders to make, and files to bring back, at the top of the case folder.
     pub folders: Vec<String>,
@@ -29,7 +35,7 @@ pub struct Call {
     pub collects_stderr: bool,
     pub spill: bool,
     /// Only for a program that can run warm: forked from a started interpreter.
-    pub warm: bool,
+    pub warm: Option<Preloads>,
     /// Runs that differ in this number are cached apart, so that each is really made.
     pub repeat: u8,
     /// Before the language's allowances.

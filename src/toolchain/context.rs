@@ -8,15 +8,15 @@ use tempfile::TempDir;
 
 use super::blame::{self, Work};
 use super::find::Toolchain;
+use super::servers::Servers;
+use super::shelf::Shelf;
+use super::warm::{self, Preloads};
 use crate::cache::Cache;
 use crate::fault::Fault;
 use crate::sandbox::{self, Ending, Helper, Job, Limit, Outcome, Sandbox};
 
 /// How much longer on the clock a run gets when it is repeated alone.
 const PATIENCE: u64 = 4;
-
-/// More than the memory that an interpreter holds and a fork of it need not touch.
-const UNTOUCHED: u64 = 16 * crate::units::MIB;
 
 /// What the programs of all submissions share.
 #[derive(Clone, Copy)]
@@ -25,6 +25,8 @@ pub struct Shared<'a> {
     pub cache: Option<&'a Cache>,
     /// Every run holds this to read. A run that has to be alone holds it to write.
     pub cpu_lock: &'a RwLock<()>,
+    pub servers: &'a Servers,
+    pub shelf: &'a Shelf,
 }
 
 pub struct BuildContext<'a> {
@@ -35,9 +37,9 @@ pub struct BuildContext<'a> {
     /// One helper, unless idle workers join in on this submission.
     idle: Mutex<Vec<Helper>>,
     build_folder: OnceLock<Result<TempDir, Fault>>,
-    /// Whether the script that makes Python a fork server is in the build folder.
-    hook: OnceLock<Result<(), Fault>>,
-    /// A fork server has failed here, so none is tried again.
+    /// A fork server has failed here with the program's imports, so the next goes without them.
+    cannot_preload: AtomicBool,
+    /// A fork server has failed here without them, so none is tried again.
     is_cold: AtomicBool,
 }
 
@@ -49,7 +51,7 @@ impl<'a> BuildContext<'a> {
             programs: 0.into(),
             idle: Mutex::default(),
             build_folder: OnceLock::new(),
-            hook: OnceLock::new(),
+            cannot_preload: false.into(),
             is_cold: false.into(),
         }
     }
@@ -65,35 +67,22 @@ impl<'a> BuildContext<'a> {
     }
 
     /// Runs a Python job forked from a started interpreter. It is run cold after all if that fails,
-    /// or if it ends near the memory limit, since a fork is not charged for pages it never touches.
-    pub fn run_warm(&self, job: &Job) -> Result<Outcome, Fault> {
-        if !self.is_cold.load(Ordering::Relaxed) {
-            let server_env = Some(self.server_env(job)?);
-            let is_clear = |outcome: &Outcome| {
-                outcome.usage.memory_kib * 1024 + UNTOUCHED < job.limits.memory
-                    || outcome.ending == Ending::Over(Limit::Memory)
-            };
-            match self.run(&Job { server_env, ..job.clone() }) {
-                Ok(outcome) if is_clear(&outcome) => return Ok(outcome),
-                Ok(_) => {}
+    /// or if it ends near the memory limit.
+    pub fn run_warm(&self, job: &Job, preloads: &Preloads) -> Result<Outcome, Fault> {
+        let fewer = Preloads { of_harness: preloads.of_harness.clone(), ..Preloads::default() };
+        let heavy = (!preloads.of_program.is_empty()).then_some((preloads, &self.cannot_preload));
+        for (preloads, has_failed) in heavy.into_iter().chain([(&fewer, &self.is_cold)]) {
+            if has_failed.load(Ordering::Relaxed) || job.uses_build_folder() {
+                continue;
+            }
+            match self.run(&warm::forked(job, preloads)) {
+                Ok(outcome) if warm::is_clear_of_the_limit(&outcome, job) => return Ok(outcome),
+                Ok(_) => break,
                 Err(Fault::Interrupted) => return Err(Fault::Interrupted),
-                Err(_) => self.is_cold.store(true, Ordering::Relaxed),
+                Err(_) => has_failed.store(true, Ordering::Relaxed),
             }
         }
         self.run(job)
-    }
-
-    /// The variables that make Python a fork server.
-    fn server_env(&self, job: &Job) -> Result<Vec<(String, String)>, Fault> {
-        let hook = include_bytes!("harness/sitecustomize.py");
-        let write =
-            || sandbox::put_in_build_folder(self.build_folder()?, "warm/sitecustomize.py", hook);
-        self.hook.get_or_init(write).clone()?;
-        let mut path = "{build_folder}/warm".to_owned();
-        if let Some((_, own)) = job.env.iter().find(|(name, _)| name == "PYTHONPATH") {
-            path = format!("{path}:{own}");
-        }
-        Ok(vec![("PYTHONPATH".to_owned(), path)])
     }
 
     pub fn run(&self, job: &Job) -> Result<Outcome, Fault> {
@@ -115,11 +104,16 @@ impl<'a> BuildContext<'a> {
     }
 
     /// One try at a shortcut. A failure says nothing, since the long way is taken next.
-    pub fn attempt(&self, job: &Job) -> Option<Outcome> {
+    pub fn attempt(&self, job: &Job) -> Result<Outcome, Fault> {
         let _beside_others = self.shared.cpu_lock.read().unwrap();
-        let outcome =
-            self.run_once(job).and_then(|outcome| blame::unless_disturbed(outcome, Work::Build));
-        outcome.ok().filter(Outcome::succeeded)
+        blame::unless_disturbed(self.run_once(job)?, Work::Build)
+    }
+
+    /// The same, in a helper that has `folder` for its build folder.
+    pub fn attempt_beside(&self, folder: &Path, job: &Job) -> Result<Outcome, Fault> {
+        let _beside_others = self.shared.cpu_lock.read().unwrap();
+        let mut helper = self.shared.sandbox.start_helper(folder, &self.toolchain.exposed, None)?;
+        blame::unless_disturbed(helper.run(job)?, Work::Build)
     }
 
     /// Runs a job. If the clock ran out while it was waiting for CPU, it is run again, alone.
@@ -158,6 +152,9 @@ impl<'a> BuildContext<'a> {
     }
 
     fn run_once(&self, job: &Job) -> Result<Outcome, Fault> {
+        if job.server.is_some() {
+            return self.shared.servers.run(self.shared.sandbox, &self.toolchain.exposed, job);
+        }
         let idle = self.idle.lock().unwrap().pop();
         let mut helper = match idle {
             Some(helper) => helper,

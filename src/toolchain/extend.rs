@@ -38,9 +38,8 @@ pub fn toolchain(
     toolchain.expose(&programs, which::which("cc").ok().as_ref());
     let mut path: IndexSet<PathBuf> = IndexSet::new();
     for other in found {
-        toolchain
-            .exposed
-            .extend(other.exposed.iter().filter(|path| !other.is_temporary(path)).cloned());
+        toolchain.exposed.extend_from_slice(&other.exposed);
+        toolchain.offers.extend_from_slice(&other.offers);
         for (name, value) in &other.env {
             if name == "PATH" {
                 path.extend(env::split_paths(value));

@@ -5,14 +5,19 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::{env, fs};
 
-use tempfile::TempDir;
-
-use super::headers::PrecompiledHeader;
 use super::host::{behind_shim, expand, interpreter, probe, surroundings};
 use super::store::Store;
 use crate::cache::{Key, KeyMaker};
 use crate::fault::Fault;
-use crate::settings::{Language, items};
+use crate::settings::{Language, Shortcut, items};
+
+/// A shortcut that a language takes, with that language's `{tool}`.
+#[derive(Clone, Debug)]
+pub(super) struct Offer {
+    pub shortcut: Shortcut,
+    pub language: Arc<Language>,
+    pub tool: PathBuf,
+}
 
 #[derive(Debug)]
 pub struct Toolchain {
@@ -27,7 +32,7 @@ pub struct Toolchain {
     /// For a project's commands: the path of each installed program that they name.
     pub(super) named_programs: BTreeMap<String, PathBuf>,
     pub(super) store: Option<Store>,
-    pub(super) header: Option<PrecompiledHeader>,
+    pub(super) offers: Vec<Offer>,
     version: OnceLock<String>,
     identity: OnceLock<Key>,
     /// Whether it can build and run `hello` in the sandbox.
@@ -48,7 +53,7 @@ impl Toolchain {
             exposed: items(&language.expose).iter().flat_map(|path| expand(path)).collect(),
             named_programs: BTreeMap::new(),
             store: None,
-            header: None,
+            offers: Vec::new(),
             version: OnceLock::new(),
             identity: OnceLock::new(),
             health: OnceLock::new(),
@@ -69,13 +74,10 @@ impl Toolchain {
         let linker = which::which("cc").ok().filter(|_| language.build_uses("{out}"));
         toolchain.expose(&programs, linker.as_ref());
         toolchain.set_env(&programs, linker.as_ref());
+        let offer =
+            |&shortcut| Offer { shortcut, language: language.clone(), tool: toolchain.tool.clone() };
+        toolchain.offers = language.shortcuts().iter().map(offer).collect();
         Ok(toolchain)
-    }
-
-    /// Lets all its builds read `folder`, where the precompiled header will be.
-    pub(super) fn keep_header_in(&mut self, folder: TempDir) {
-        self.exposed.push(folder.path().to_owned());
-        self.header = Some(PrecompiledHeader::new(folder));
     }
 
     fn resolve_commands(&mut self) -> Result<(), String> {
@@ -180,16 +182,17 @@ impl Toolchain {
                 fs::metadata(path).and_then(|found| Ok((found.len(), found.modified()?))).ok()
             };
             let stamps: Vec<_> = paths.map(|path| (path.to_string_lossy(), stamp(path))).collect();
+            // Whoever turns a shortcut off means the work to be done again without it.
+            let shortcuts = Vec::from_iter(self.offers.iter().map(|offer| offer.shortcut));
             KeyMaker::default()
-                .data(&(self.version(), &self.build, &self.run, &self.env, stamps))
+                .data(&(self.version(), &self.build, &self.run, &self.env, stamps, shortcuts))
                 .finish()
         })
     }
 
     /// Whether a folder is one that this run of `judge` has made.
-    pub(super) fn is_temporary(&self, folder: &Path) -> bool {
-        self.header.as_ref().is_some_and(|header| header.folder() == folder)
-            || self.store.as_ref().is_some_and(|store| store.folder() == folder)
+    fn is_temporary(&self, folder: &Path) -> bool {
+        self.store.as_ref().is_some_and(|store| store.folder() == folder)
     }
 
     /// The first line that the tool prints about itself.

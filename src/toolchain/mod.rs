@@ -10,7 +10,6 @@ mod converse;
 mod extend;
 mod fetch;
 mod find;
-mod headers;
 mod health;
 mod host;
 mod instrument;
@@ -21,7 +20,11 @@ mod placeholders;
 mod program;
 mod run_cache;
 mod runner;
+mod servers;
+mod shelf;
+mod shortcuts;
 mod store;
+mod warm;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, RwLock};
@@ -34,8 +37,11 @@ pub use instrument::MEMORY_LOGS;
 pub use layout::{DriverEntry, RESULT_FILE};
 pub use limits::{inherited_shortfall, overrun};
 pub use program::Program;
+pub use warm::{Preloads, heavy_imports};
 
 use self::context::{BuildContext, Shared};
+use self::servers::Servers;
+use self::shelf::Shelf;
 use self::store::Store;
 use crate::cache::Cache;
 use crate::fault::Fault;
@@ -48,6 +54,9 @@ type Search = Arc<OnceLock<Result<Arc<Toolchain>, Fault>>>;
 
 /// The toolchains that have been needed, with the sandbox and the cache that their programs use.
 pub struct Toolchains {
+    /// These two come first, since they have to end before the sandbox does.
+    servers: Servers,
+    shelf: Shelf,
     pub sandbox: Sandbox,
     pub cache: Option<Cache>,
     by_language: Mutex<HashMap<String, Search>>,
@@ -56,12 +65,12 @@ pub struct Toolchains {
 
 impl Toolchains {
     pub fn new(sandbox: Sandbox, cache: Option<Cache>) -> Toolchains {
-        Toolchains { sandbox, cache, by_language: Mutex::default(), cpu_lock: RwLock::default() }
+        Toolchains { servers: Servers::default(), shelf: Shelf::default(), sandbox, cache, by_language: Mutex::default(), cpu_lock: RwLock::default() }
     }
 
     /// Looks for a language's toolchain the first time that it is needed.
     pub fn toolchain(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>, Fault> {
-        self.search(language.id.clone()).get_or_init(|| self.find(language)).clone()
+        self.search(language.id.clone()).get_or_init(|| Toolchain::find(language).map(Arc::new)).clone()
     }
 
     fn search(&self, key: String) -> Search {
@@ -124,15 +133,7 @@ impl Toolchains {
         Ok(Program::new(Arc::new(context), sources, None))
     }
 
-    fn find(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>, Fault> {
-        let mut toolchain = Toolchain::find(language)?;
-        if language.precompile.is_some() {
-            toolchain.keep_header_in(self.sandbox.new_build_folder()?);
-        }
-        Ok(Arc::new(toolchain))
-    }
-
     fn shared(&self) -> Shared<'_> {
-        Shared { sandbox: &self.sandbox, cache: self.cache.as_ref(), cpu_lock: &self.cpu_lock }
+        Shared { sandbox: &self.sandbox, cache: self.cache.as_ref(), cpu_lock: &self.cpu_lock, servers: &self.servers, shelf: &self.shelf }
     }
 }

@@ -9,6 +9,7 @@ use super::converse::{self, Participant, Rejects};
 use super::layout::DriverEntry;
 use super::run_cache::RunCache;
 use super::runner::{LOCALE, Runner};
+use super::warm::{Preloads, heavy_imports};
 use super::{health, limits, packages};
 use crate::cache::{Key, KeyMaker};
 use crate::fault::Fault;
@@ -18,7 +19,7 @@ use crate::sources::{File, ProjectTree, Sources, is_machine_code};
 use crate::{syntax, text};
 
 /// Has to change with anything in the sandbox or in this module that could change an outcome.
-const CACHE_VERSION: (&str, u32) = (env!("CARGO_PKG_VERSION"), 3);
+const CACHE_VERSION: (&str, u32) = (env!("CARGO_PKG_VERSION"), 4);
 
 /// How much is kept of the output of a run that was stopped for printing too much.
 const FLOOD_SAMPLE: usize = 4096;
@@ -36,6 +37,7 @@ pub struct Program<'a> {
     installed: OnceLock<Result<(), Fault>>,
     run_cache: OnceLock<RunCache<'a>>,
     lacking: OnceLock<Result<Vec<String>, Fault>>,
+    preloads: OnceLock<Preloads>,
 }
 
 impl<'a> Program<'a> {
@@ -53,6 +55,7 @@ impl<'a> Program<'a> {
             installed: OnceLock::new(),
             run_cache: OnceLock::new(),
             lacking: OnceLock::new(),
+            preloads: OnceLock::new(),
         }
     }
 
@@ -123,6 +126,15 @@ impl<'a> Program<'a> {
         self.language().warm == Some(true)
             && self.runner.own_commands().is_none()
             && self.runner.context.shared.sandbox.level() == Level::Full
+    }
+
+    /// What may be imported before those forks.
+    pub fn preloads(&self) -> &Preloads {
+        self.preloads.get_or_init(|| {
+            let main = format!("work/{}", syntax::notebook::script_path(&self.sources.files[0].path));
+            let of_program = heavy_imports(self.language(), &self.runner.layout.run_files, &main);
+            Preloads { of_program, ..Preloads::default() }
+        })
     }
 
     /// The limits of a call, with the language's allowances.
@@ -324,13 +336,13 @@ impl<'a> Program<'a> {
             &call.folders,
             &call.collect,
             call.spill,
-            call.warm,
+            &call.warm,
             call.repeat,
             self.limits_of(call),
         );
         KeyMaker::default()
             .data(&setting)
-            .bytes(&call.stdin)
+            .data(&(&call.stdin, &call.input_file, &call.inputs))
             .files(&call.files)
             .files(&call.outside)
             .finish()

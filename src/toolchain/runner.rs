@@ -9,12 +9,11 @@ use super::call::Call;
 use super::context::BuildContext;
 use super::layout::{DriverEntry, Layout};
 use super::placeholders::Placeholders;
-use super::{commands, instrument, limits};
+use super::{commands, instrument, limits, shortcuts};
 use crate::fault::Fault;
 use crate::sandbox::{self, Ending, Job, Limits, Outcome, TreeBuild};
 use crate::settings::{EMPTY_FOLDER, Language, NamedBytes, Project, items};
 use crate::sources::{MemoryTool, Sources};
-use crate::{syntax, text};
 
 /// US English, or where that is not installed, the nearest that every machine has.
 pub static LOCALE: LazyLock<&str> =
@@ -93,17 +92,7 @@ impl<'a> Runner<'a> {
             return self.build_tree(project);
         }
         let job = self.build_job(&self.context.toolchain.build);
-        if let Some(folder) = self.precompiled_header() {
-            let mut quick = job.clone();
-            quick
-                .env
-                .push(("CPLUS_INCLUDE_PATH".to_owned(), folder.to_string_lossy().into_owned()));
-            // A failure is repeated plainly, so that its message does not depend on who came first.
-            if let Some(outcome) = self.context.attempt(&quick) {
-                return Ok(outcome);
-            }
-        }
-        let outcome = self.context.build(&job)?;
+        let outcome = shortcuts::build(&self.context, &job)?;
         let mut plainer = job.clone();
         plainer.argv.retain(|argument| !items(&self.language.optional_flags).contains(argument));
         if !matches!(outcome.ending, Ending::Exit(1..)) || plainer.argv == job.argv {
@@ -133,7 +122,7 @@ impl<'a> Runner<'a> {
         self.memory_tool.inspect(|&tool| instrument::add_stand_ins(&mut job, tool));
         self.add_surroundings(&mut job);
         job.tree = Some(built_tree::settings(project, &self.layout, &job));
-        let mut outcome = self.context.build(&job)?;
+        let mut outcome = shortcuts::build(&self.context, &job)?;
         if outcome.succeeded()
             && let Some(program) = built_tree::program_not_made(
                 project,
@@ -186,9 +175,12 @@ impl<'a> Runner<'a> {
     pub fn execute(&self, call: &Call) -> Result<Outcome, Fault> {
         let job = self.run_job(call);
         if call.is_build {
-            return self.context.build(&job);
+            return shortcuts::build(&self.context, &job);
         }
-        if call.warm { self.context.run_warm(&job) } else { self.context.run(&job) }
+        match &call.warm {
+            Some(preloads) => self.context.run_warm(&job, preloads),
+            None => self.context.run(&job),
+        }
     }
 
     pub fn run_job(&self, call: &Call) -> Job {
@@ -280,6 +272,11 @@ impl<'a> Runner<'a> {
             }
         }
         job.files.extend_from_slice(&call.outside);
+        job.inputs = call.inputs.clone();
+        if let Some(path) = call.input_file.as_ref().map(|name| self.in_cwd(name)) {
+            job.files.retain(|(own, _)| *own != path);
+            job.inputs.push((path, call.stdin.clone()));
+        }
         if self.project.is_some() {
             self.add_surroundings(job);
         }
@@ -316,36 +313,5 @@ impl<'a> Runner<'a> {
             cwd: self.layout.cwd.clone(),
             ..Job::new(limits)
         }
-    }
-
-    /// The folder with the language's precompiled header, if this program can use it.
-    fn precompiled_header(&self) -> Option<&Path> {
-        let header = self.language.precompile.as_ref()?;
-        let precompiled = self.context.toolchain.header.as_ref()?;
-        // Under a tight limit, the builds that came before the header was made would fail alone.
-        let is_limited = self.language.build_time.is_some() || self.language.build_memory.is_some();
-        if is_limited
-            || self.memory_tool.is_some()
-            || !self
-                .layout
-                .files
-                .iter()
-                .any(|(_, bytes)| syntax::imports(&self.language, &text::read(bytes), header))
-        {
-            return None;
-        }
-        precompiled.request(header, || self.compile_header(header))
-    }
-
-    /// With the build's own flags, since GCC only takes a header that was compiled alike.
-    fn compile_header(&self, header: &str) -> Option<Vec<u8>> {
-        let build = self.context.toolchain.build.iter();
-        let command: Vec<_> =
-            build.map(|argument| argument.replace("{sources}", "all.hh")).collect();
-        let source = format!("#include <{header}>\n");
-        let files = vec![(format!("{}/all.hh", self.layout.cwd), source.as_bytes().into())];
-        let outcome = self.context.attempt(&Job { files, ..self.build_job(&command) })?;
-        let (_, compiled) = outcome.files.into_iter().next()?;
-        Some(compiled)
     }
 }

@@ -6,6 +6,7 @@ use super::manifest::Package;
 use super::yaml::Yaml;
 use crate::config::solutions::entries;
 use crate::diagnostic::Diagnostic;
+use crate::input::{Input, Mending};
 use crate::model::{Part, Tree};
 use crate::settings::{Case, Files, Group, TokenRules};
 
@@ -132,7 +133,7 @@ impl Reader<'_> {
         Ok(Some(Case {
             name,
             path: path.to_owned(),
-            input: crate::settings::read_file(path)?.into(),
+            input: Input::read(path, Mending::Nothing).map_err(|error| Diagnostic::io("read", path, error))?,
             golden: if golden.exists() {
                 crate::settings::read_file(&golden)?.into()
             } else {

@@ -16,6 +16,9 @@ pub type Control = BufReader<std::fs::File>;
 pub struct Request {
     pub job: Job,
     pub files: Vec<(String, u64)>,
+    /// The inputs that are to be mounted, each with the name of its copy.
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+    pub lent: Vec<(String, String)>,
 }
 
 impl Request {
@@ -25,17 +28,19 @@ impl Request {
         case: &Path,
         build_folder: &Path,
     ) -> io::Result<Request> {
-        let (mut job, files): (Job, _) = wire::receive_json(control)?;
-        let env = job.env.iter_mut().chain(job.server_env.iter_mut().flatten());
-        let values = env.chain(&mut job.links).map(|(_, value)| value);
-        for text in job.argv.iter_mut().chain(values) {
+        let (mut job, files, lent): (Job, _, _) = wire::receive_json(control)?;
+        let of_server = job.server.iter_mut().flat_map(|server| {
+            server.argv.iter_mut().chain(server.env.iter_mut().map(|(_, value)| value))
+        });
+        let values = job.env.iter_mut().chain(&mut job.links).map(|(_, value)| value);
+        for text in job.argv.iter_mut().chain(values).chain(of_server) {
             for (mark, path) in [("{case}", case), ("{build_folder}", build_folder)] {
                 if text.contains(mark) {
                     *text = text.replace(mark, &path.to_string_lossy());
                 }
             }
         }
-        Ok(Request { job, files })
+        Ok(Request { job, files, lent })
     }
 
     /// The room that the job's own files take, in whole pages.

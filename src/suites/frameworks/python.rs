@@ -3,14 +3,15 @@
 use serde_json::json;
 
 use crate::fault::Fault;
-use crate::settings::Test;
+use crate::sandbox::Level;
+use crate::settings::{NamedBytes, Shortcut, Test};
 use crate::sources::{base_name, folder_of};
 use crate::suites::bed::{TestBed, harness};
 use crate::suites::driver::{Built, Runnable, TestDriver, words};
 use crate::suites::events;
 use crate::syntax::{self, notebook};
 use crate::text;
-use crate::toolchain::Call;
+use crate::toolchain::{Call, Preloads, heavy_imports};
 
 /// pytest's settings files, in the order that it reads them, each with what makes it one.
 const SETTINGS: [(&str, &str); 6] = [
@@ -21,6 +22,10 @@ const SETTINGS: [(&str, &str); 6] = [
     ("tox.ini", "[pytest]"),
     ("setup.cfg", "[tool:pytest]"),
 ];
+
+/// What both harnesses import, and pytest's besides, before the submission is within reach.
+const HARNESS_IMPORTS: &str = "json traceback typing unittest";
+const PYTEST_IMPORTS: &str = "pytest pdb difflib doctest faulthandler";
 
 #[derive(PartialEq)]
 pub enum Python {
@@ -36,6 +41,28 @@ impl Python {
             .windows(2)
             .any(|pair| pair[0] == "def" && pair[1].starts_with("test"));
         (is_named_so || defines_one) && !matches!(base_name(path), "conftest.py" | "__init__.py")
+    }
+
+    /// None if the tests may not be forked from a started interpreter.
+    fn preloads(&self, bed: &TestBed, tests: &[String]) -> Option<Preloads> {
+        let python = bed.language("python3");
+        let is_full = bed.services.toolchains.sandbox.level() == Level::Full;
+        if !is_full || python.warm != Some(true) || !python.takes(Shortcut::Tests) {
+            return None;
+        }
+        let own = bed.own_files().map(|file| (file.path.clone(), file.bytes.clone()));
+        let files: Vec<NamedBytes> = own.chain(bed.staff_files().cloned()).collect();
+        // Such a file runs before the tests do.
+        let is_earlier = |(path, bytes): &NamedBytes| {
+            matches!(base_name(path), "conftest.py" | "__init__.py") && !bytes.is_empty()
+        };
+        let first = tests.first().filter(|_| !files.iter().any(is_earlier));
+        let framework = if *self == Python::Pytest { PYTEST_IMPORTS } else { "" };
+        let of_harness = [HARNESS_IMPORTS, framework].into_iter().flat_map(str::split_whitespace);
+        Some(Preloads {
+            of_harness: of_harness.map(String::from).collect(),
+            of_program: first.map(|file| heavy_imports(python, &files, file)).unwrap_or_default(),
+        })
     }
 }
 
@@ -85,6 +112,7 @@ impl TestDriver for Python {
             harness("judge_pytest.py", include_str!("../harness/judge_pytest.py")),
             harness("judge_unittest.py", include_str!("../harness/judge_unittest.py")),
         ];
+        call.warm = self.preloads(bed, &files);
         Ok(Built::one(files, call))
     }
 

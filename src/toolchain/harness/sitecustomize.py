@@ -3,7 +3,7 @@
 Python imports this while it starts. Only the children return from the import, and each then runs
 the program through the interpreter's own code, so that `__main__`, `sys.path`, tracebacks and exit
 codes are those of a cold start. The server has a program's privileges and no more. It never runs
-the student's code, and never reads an input.
+a student's code, and never reads an input or even the name of a file, so all students can share it.
 """
 
 import sys
@@ -17,6 +17,7 @@ import os  # noqa: E402
 from _io import _IOBase  # noqa: E402
 
 CONTROL = 3
+OF_HARNESS, OF_PROGRAM = [part.split() for part in os.environ.pop("JUDGE_PRELOADS").split(";")]
 
 # `ended_normally` has been held against these versions. Exit handlers run last to first, so any
 # that start-up has registered would be skipped.
@@ -43,15 +44,64 @@ def exit_early() -> None:
     try:
         plain_streams = sys.stdout is sys.__stdout__ and sys.stderr is sys.__stderr__
         if MAY_EXIT_EARLY and plain_streams and ended_normally() and not has_finalizers():
-            # C code may have output of its own buffered.
-            if "ctypes" not in sys.modules and "cffi" not in sys.modules:
-                sys.stdout.flush()
-                sys.stderr.flush()
+            sys.stdout.flush()
+            sys.stderr.flush()
+            # C code may have output of its own buffered, which C's own `exit` writes.
+            if "ctypes" in sys.modules:
+                sys.modules["ctypes"].pythonapi.exit(0)
+            if "cffi" not in sys.modules:
                 os._exit(0)
     except Exception:
         pass
     # A full shutdown has to collect `__main__`, which the server froze.
     gc.unfreeze()
+
+
+class Lookups:
+    """A finder that finds nothing, and notes each top-level module that is looked for."""
+
+    def __init__(self) -> None:
+        self.names: "set[str]" = set()
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        self.names.add(name.partition(".")[0])
+
+
+def preload() -> "set[str]":
+    """Returns the names that the program's imports looked for, whether or not they were found."""
+    for name in OF_HARNESS:
+        __import__(name)
+    lookups = Lookups()
+    sys.meta_path.insert(0, lookups)
+    for name in OF_PROGRAM:
+        __import__(name)
+    sys.meta_path.remove(lookups)
+    if len(os.listdir("/proc/self/task")) > 1:
+        raise RuntimeError("a fork would lack the threads of a cold start")
+    sys.stdout.flush()
+    sys.stderr.flush()
+    return lookups.names
+
+
+def shadows_any(looked_for: "set[str]") -> bool:
+    """Whether a cold start would have found a file of the submission, such as its `random.py`."""
+    folders = {".", "src", os.path.dirname(sys.argv[0]) or "."}
+    entries = [entry for folder in filter(os.path.isdir, folders) for entry in os.listdir(folder)]
+    return any(entry.partition(".")[0] in looked_for for entry in entries)
+
+
+def reseed() -> None:
+    """Python does this for `random` in every fork, but NumPy does not for its own generator."""
+    if "numpy.random" in sys.modules:
+        sys.modules["numpy.random"].seed()
+
+
+def close_own_streams() -> None:
+    """Otherwise one student could leave something in them, through `/proc`, for the next."""
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for stream in range(3):
+        os.dup2(nothing, stream)
+    os.close(nothing)
 
 
 def cover_tracks() -> None:
@@ -74,9 +124,13 @@ def serve() -> None:
     control, home = _socket.socket(fileno=CONTROL), os.getcwd()
     os.chdir("/")
     cover_tracks()
+    looked_for = preload()
+    close_own_streams()
     # Children leave the server's objects alone, which saves copying the pages that hold them.
     gc.freeze()
-    control.send(b"0 %d 0" % int(1e6 * sum(os.times()[:2])))
+    with open("/proc/self/statm", "rb") as sizes:
+        resident_kib = int(sizes.read().split()[1]) * os.sysconf("SC_PAGESIZE") // 1024
+    control.send(b"0 %d %d" % (int(1e6 * sum(os.times()[:2])), resident_kib))
     while True:
         _, passed, _, _ = control.recvmsg(1, 64)
         if not passed:
@@ -88,9 +142,13 @@ def serve() -> None:
                 os.dup2(stream, target)
             os.close(stream)
         if not child:
+            os.chdir(home)
+            if looked_for and shadows_any(looked_for):
+                control.send(b"refused")
+                os._exit(1)
             control.close()
             os.setsid()
-            os.chdir(home)
+            reseed()
             return
         _, status, usage = os.wait4(child, 0)
         cpu = int(1e6 * (usage.ru_utime + usage.ru_stime))

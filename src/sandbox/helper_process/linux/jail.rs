@@ -23,7 +23,7 @@ use crate::sandbox::helper_process::relay::{Relay, Replies};
 use crate::sandbox::helper_process::request::{Control, Request};
 use crate::sandbox::helper_process::terminal::Terminal;
 use crate::sandbox::wire::Setup;
-use crate::sandbox::{Ending, Job, Level, Limit, system};
+use crate::sandbox::{self, Ending, Job, Level, Limit, system};
 
 pub fn serve(setup: &Setup, mut control: Control, replies: &mut Replies) -> io::Result<()> {
     process::umask(rustix::fs::Mode::from_raw_mode(0o022));
@@ -138,11 +138,11 @@ impl Jail {
         let case_ruleset = self.open_case(request, terminal.as_ref())?;
         let restraints = self.restraints(job, case_ruleset.as_ref());
         if server.is_none()
-            && let Some(env) = self.server_env(job)
+            && let Some(command) = self.server_of(job)
         {
             // Before the job's files arrive, so that it cannot have read or run any of them.
             fs::create_dir_all(self.case.join(&job.cwd))?;
-            *server = Some(Server::start(job, env, &self.case, &restraints)?);
+            *server = Some(Server::start(job, command, &self.case, &restraints)?);
         }
         let stdin = case_folder::lay_out(&self.case, request, control)?;
         let (stdout, stdout_end) = io::pipe()?;
@@ -203,9 +203,9 @@ impl Jail {
         matches!(&self.walls, Walls::Namespaces { .. }) && namespaces::case_is_full()
     }
 
-    /// Only `full` has fork servers.
-    fn server_env<'a>(&self, job: &'a Job) -> Option<&'a [(String, String)]> {
-        job.server_env.as_deref().filter(|_| matches!(self.walls, Walls::Namespaces { .. }))
+    /// Only `full` has servers.
+    fn server_of<'a>(&self, job: &'a Job) -> Option<&'a sandbox::Server> {
+        job.server.as_ref().filter(|_| matches!(self.walls, Walls::Namespaces { .. }))
     }
 
     fn restraints<'a>(&'a self, job: &Job, case_ruleset: Option<&'a OwnedFd>) -> Restraints<'a> {
@@ -213,7 +213,7 @@ impl Jail {
         match &self.walls {
             Walls::Namespaces { ruleset, as_root, .. } => {
                 // The helper counts as a process where it is the program's user. So does a server.
-                let ours = u64::from(!as_root) + u64::from(self.server_env(job).is_some());
+                let ours = u64::from(!as_root) + u64::from(self.server_of(job).is_some());
                 Restraints {
                     become_nobody: *as_root,
                     processes: job.limits.processes + ours,

@@ -4,7 +4,7 @@ use std::ffi::{CString, OsString};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::os::fd::AsRawFd;
-use std::os::unix::fs::symlink;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
@@ -18,12 +18,15 @@ use crate::sandbox::helper_process::failure::During;
 use crate::sandbox::helper_process::request::Request;
 use crate::sandbox::wire::{self, Setup};
 
-pub const CASE: &str = "/run/case";
+pub const CASE: &str = wire::CASE_AT_FULL;
 pub const BUILD_FOLDER: &str = wire::BUILD_FOLDER_AT_FULL;
 pub const TERMINALS: &str = "/dev/pts";
 
 /// `/tmp` belongs to the case, so toolchains under the host's `/tmp` are bound here and linked to.
 const HOST_TMP: &str = "/.tmp";
+
+/// The copies of large inputs, in a folder that only the helper's capabilities can enter.
+const INPUTS: &str = "/.closed/inputs";
 
 const NAMESPACES: i32 = libc::CLONE_NEWUSER
     | libc::CLONE_NEWNS
@@ -92,6 +95,7 @@ impl Root {
 
         make_links(root, view)?;
         mount_view(root, view, &setup.build_folder)?;
+        mount_inputs(root, &setup.inputs)?;
         name_the_user(root)?;
         fs::create_dir(root.join("proc"))?;
         let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
@@ -112,19 +116,42 @@ impl Root {
     /// used all of it from one that wanted more.
     pub fn open_case(&self, request: &Request) -> io::Result<()> {
         let size = request.job.limits.disk + request.bytes() + 4096;
-        let inodes = request.job.limits.files() + 2 * request.files.len() as u64;
+        let inodes = request.job.limits.files() + 2 * (request.files.len() + request.lent.len()) as u64;
         let options = format!("mode=755,uid={NOBODY},gid={NOBODY},size={size},nr_inodes={inodes}");
         tmpfs(CASE.as_ref(), &options).during("mount the case folder")?;
         for name in &self.from_host_tmp {
             fs::create_dir_all(format!("{CASE}/tmp"))?;
             symlink(Path::new(HOST_TMP).join(name), Path::new("/tmp").join(name))?;
         }
-        Ok(())
+        request.lent.iter().try_for_each(|(name, copy)| lend(name, copy))
     }
 
     pub fn close_case(&self) -> io::Result<()> {
         mount::unmount(CASE, UnmountFlags::DETACH).during("unmount the case folder")
     }
+}
+
+fn mount_inputs(root: &Path, inputs: &Path) -> io::Result<()> {
+    let at = inside(root, INPUTS.as_ref());
+    bind(inputs, &at).during("mount the large inputs")?;
+    fs::set_permissions(at.parent().unwrap_or(&at), fs::Permissions::from_mode(0o000))
+}
+
+/// Puts a large input in the case folder, read-only like all of the root that it comes from.
+fn lend(name: &str, copy: &str) -> io::Result<()> {
+    let at = Path::new(CASE).join(name);
+    File::create_new(&at)?;
+    // SAFETY: these take no pointers. Root's helper has given up passing closed folders, and takes
+    // that back for one call. For any other user the first has no effect.
+    let mounted = unsafe {
+        let user = libc::setfsuid(0);
+        let mounted = mount::mount_bind(Path::new(INPUTS).join(copy), &at);
+        libc::setfsuid(user as libc::uid_t);
+        mounted
+    };
+    // A change of user undoes this.
+    process::set_parent_process_death_signal(Some(process::Signal::KILL))?;
+    mounted.during("mount a large input")
 }
 
 /// Switches the namespace's one network device, which leads nowhere else.

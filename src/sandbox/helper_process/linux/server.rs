@@ -1,4 +1,5 @@
-//! A fork server: a program that, once started, forks a copy of itself for each job.
+//! A server: a program that is started once, and then takes job after job. Python forks a copy of
+//! itself for each, and Java's compiler does the work in its own process.
 //!
 //! It is held to all that a job is. On descriptor 3 it says when it is ready; then it is sent each
 //! job's three standard streams, and replies with three numbers: the wait status, the CPU time in
@@ -17,17 +18,16 @@ use rustix::net::{
 };
 
 use super::spawn::{self, Restraints};
-use crate::sandbox::Job;
 use crate::sandbox::system::Spent;
+use crate::sandbox::{self, Job};
 
 const START_TIME: Duration = Duration::from_secs(30);
 
 pub struct Server {
     pub pid: i32,
-    /// The CPU time that it took to start, which a cold run would be charged.
-    pub start_micros: u64,
+    /// What it took to start, which a cold run would be charged.
+    pub start: Spent,
     pub socket: OwnedFd,
-    /// The job that it was started for, without its input and files.
     recipe: String,
 }
 
@@ -37,14 +37,10 @@ pub struct Reply {
     pub spent: Spent,
 }
 
-fn recipe(job: &Job) -> String {
-    serde_json::to_string(job).expect("plain data")
-}
-
 impl Server {
     pub fn start(
         job: &Job,
-        env: &[(String, String)],
+        command: &sandbox::Server,
         case: &Path,
         restraints: &Restraints,
     ) -> io::Result<Server> {
@@ -57,20 +53,21 @@ impl Server {
         set_socket_timeout(&socket, Timeout::Recv, Some(START_TIME))?;
         // The same kinds of stream as a job gets, since a runtime looks at them as it starts.
         let nothing = tempfile::tempfile_in(case)?;
-        let (_unread, pipe) = io::pipe()?;
-        let mut own = job.clone();
-        own.env.retain(|(name, _)| env.iter().all(|(added, _)| added != name));
-        own.env.extend_from_slice(env);
+        let (printed, pipe) = io::pipe()?;
+        let own = Job { argv: command.argv.clone(), env: command.env.clone(), ..job.clone() };
         let streams = [nothing.as_fd(), pipe.as_fd(), pipe.as_fd(), theirs.as_fd()];
         let pid = spawn::spawn(&own, case, &streams, restraints)?.pid;
         drop(theirs);
-        let mut server = Server { pid, start_micros: 0, socket, recipe: recipe(job) };
-        server.start_micros = server.reply()?.spent.cpu_micros;
+        let mut server = Server { pid, start: Spent::default(), socket, recipe: job.recipe() };
+        server.start = server.reply()?.spent;
+        if rustix::io::ioctl_fionread(&printed)? > 0 {
+            return Err(io::Error::other("the server printed what a cold run would have"));
+        }
         Ok(server)
     }
 
     pub fn serves(&self, job: &Job) -> bool {
-        self.recipe == recipe(job)
+        self.recipe == job.recipe()
     }
 
     pub fn fork(&self, streams: &[BorrowedFd]) -> io::Result<()> {
@@ -87,7 +84,7 @@ impl Server {
         let numbers: Vec<u64> =
             String::from_utf8_lossy(&text[..length]).split(' ').flat_map(str::parse).collect();
         let [status, cpu_micros, peak_kib] = numbers[..] else {
-            return Err(io::Error::other("the fork server died"));
+            return Err(io::Error::other("the server died"));
         };
         Ok(Reply { status: status as i32, spent: Spent { cpu_micros, peak_kib } })
     }

@@ -94,10 +94,11 @@ impl<'a, 'job> Supervisor<'a, 'job> {
 
     /// Returns once all the run's processes are gone and all its output is passed on.
     pub fn see_through(mut self, launched: Launched, case: &Path) -> io::Result<Finished> {
-        let mut reusable = None;
+        let (mut reusable, mut server_kib) = (None, 0);
         let over = match launched {
             Launched::Own(started) => self.follow_own(started, case),
             Launched::Forked(server) => {
+                server_kib = server.start.peak_kib;
                 let over = self.follow_fork(&server)?;
                 // Whatever the run left behind is killed, and the server with it.
                 reusable = (over.is_none() && tree::is_alone(server.pid)).then_some(server);
@@ -111,7 +112,8 @@ impl<'a, 'job> Supervisor<'a, 'job> {
         let ending =
             over?.map(Ending::Over).or(self.ended.ending).ok_or(io::ErrorKind::NotFound)?;
         let Spent { cpu_micros, peak_kib } = self.ended.spent;
-        let (ending, usage) = self.watch.finish(ending, cpu_micros, peak_kib);
+        let (ending, mut usage) = self.watch.finish(ending, cpu_micros, peak_kib);
+        usage.observed.server_kib = server_kib;
         // Every writer is dead, so these reads end.
         while self.stdout.is_some() {
             self.read_stdout()?;
@@ -134,7 +136,7 @@ impl<'a, 'job> Supervisor<'a, 'job> {
     fn follow_fork(&mut self, server: &Server) -> io::Result<Option<Limit>> {
         self.watch.server = Some(server.pid);
         self.ended.server = Some(server.pid);
-        self.ended.spent.cpu_micros = server.start_micros;
+        self.ended.charge(server.start);
         let over = self.until_over(server.socket.as_fd(), None)?;
         if over.is_none() {
             let reply = server.reply()?;

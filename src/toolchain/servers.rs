@@ -1,0 +1,73 @@
+//! The helpers that hold a started interpreter or compiler. Submissions take turns at them.
+//!
+//! Such a helper's build folder holds only our own scripts, and each job has a new case folder, so
+//! one submission leaves nothing there for the next.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::{Mutex, OnceLock};
+
+use tempfile::TempDir;
+
+use crate::cache::{Key, KeyMaker};
+use crate::fault::Fault;
+use crate::sandbox::{self, Helper, Job, Outcome, Sandbox};
+
+/// Where a server's command finds these.
+pub const PYTHON_HOOK_FOLDER: &str = "{build_folder}/python";
+pub const JAVAC_SERVER_FOLDER: &str = "{build_folder}/java";
+
+const SCRIPTS: [(&str, &str); 2] = [
+    ("python/sitecustomize.py", include_str!("harness/sitecustomize.py")),
+    ("java/CompileServer.java", include_str!("harness/CompileServer.java")),
+];
+
+/// For each core. The server that has waited longest makes room.
+const MOST_IDLE: usize = 4;
+
+#[derive(Default)]
+pub struct Servers {
+    idle: Mutex<VecDeque<(Key, Helper)>>,
+    scripts: OnceLock<Result<TempDir, Fault>>,
+}
+
+impl Servers {
+    /// Runs a job that names a server. `exposed` are its toolchain's folders.
+    pub fn run(&self, sandbox: &Sandbox, exposed: &[PathBuf], job: &Job) -> Result<Outcome, Fault> {
+        let folders = exposed.iter().map(|folder| folder.as_os_str().as_encoded_bytes());
+        let key = folders.fold(KeyMaker::default(), KeyMaker::bytes).data(&job.recipe()).finish();
+        let mut helper = match self.take(key) {
+            Some(helper) => helper,
+            None => {
+                let scripts = self.scripts.get_or_init(|| write_scripts(sandbox));
+                sandbox.start_helper(scripts.as_ref().map_err(Fault::clone)?.path(), exposed, None)?
+            }
+        };
+        let outcome = helper.run(job)?;
+        drop(self.put_back(key, helper));
+        Ok(outcome)
+    }
+
+    fn take(&self, key: Key) -> Option<Helper> {
+        let mut idle = self.idle.lock().unwrap();
+        let at = idle.iter().rposition(|(own, _)| *own == key)?;
+        idle.remove(at).map(|(_, helper)| helper)
+    }
+
+    /// Returns the one that had to make room, to be ended outside the lock.
+    fn put_back(&self, key: Key, helper: Helper) -> Option<(Key, Helper)> {
+        static CORES: OnceLock<usize> = OnceLock::new();
+        let cores = CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from));
+        let mut idle = self.idle.lock().unwrap();
+        idle.push_back((key, helper));
+        if idle.len() > MOST_IDLE * cores { idle.pop_front() } else { None }
+    }
+}
+
+fn write_scripts(sandbox: &Sandbox) -> Result<TempDir, Fault> {
+    let folder = sandbox.new_build_folder()?;
+    for (name, text) in SCRIPTS {
+        sandbox::put_in_build_folder(folder.path(), name, text.as_bytes())?;
+    }
+    Ok(folder)
+}

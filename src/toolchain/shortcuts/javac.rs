@@ -1,0 +1,97 @@
+//! Java builds in a compiler that stays up. `harness/CompileServer.java` is the other end.
+
+use std::fs;
+use std::path::Path;
+
+use crate::cache::KeyMaker;
+use crate::fault::Fault;
+use crate::sandbox::{CASE_AT_FULL, Job, Outcome, Server};
+use crate::text;
+use crate::toolchain::context::BuildContext;
+use crate::toolchain::find::Offer;
+use crate::toolchain::servers::JAVAC_SERVER_FOLDER;
+
+/// Starting the server costs about one build, which a single submission should not pay.
+const WORTH_STARTING: usize = 2;
+
+/// A build that takes longer, or says more, is left to a plain `javac` and its limits.
+const LONGEST_MS: u64 = 15_000;
+const MOST_MESSAGES: usize = 8 * 1024;
+
+const ARGUMENTS_FILE: &str = "javac-arguments";
+const MESSAGES_FILE: &str = "javac-messages";
+
+/// Java can only reach the control socket as its standard streams. It has to leave the case
+/// folder, since each job has a new one.
+const START: &str = r#"cd / && exec "$@" <&3 >&3 2>/dev/null 3>&-"#;
+
+const PATH_FLAGS: [&str; 4] = ["-cp", "-classpath", "-sourcepath", "-d"];
+const VALUE_FLAGS: [&str; 4] = ["-encoding", "--release", "-source", "-target"];
+const PLAIN_FLAGS: [&str; 7] =
+    ["-proc:none", "-nowarn", "-g", "-Xlint", "-Werror", "-parameters", "-deprecation"];
+
+pub fn attempt(context: &BuildContext, offer: &Offer, job: &Job) -> Option<Result<Outcome, Fault>> {
+    let (program, words) = job.argv.split_first()?;
+    let (of_jvm, words): (Vec<&String>, _) = words.iter().partition(|word| word.starts_with("-J"));
+    let arguments = absolute(&words, &job.cwd).filter(|_| offer.tool == Path::new(program))?;
+    let builds = context.shared.shelf.count(KeyMaker::default().data(&"javac").finish(), 1);
+    let has_own_options = job.env.iter().any(|(name, _)| name == "JDK_JAVAC_OPTIONS");
+    if builds < WORTH_STARTING || has_own_options {
+        return None;
+    }
+    let java = fs::canonicalize(program).ok()?.with_file_name("java");
+    let mut argv = ["/bin/sh", "-c", START, "sh", java.to_str()?].map(String::from).to_vec();
+    argv.extend(of_jvm.iter().map(|flag| flag["-J".len()..].to_owned()));
+    let source = format!("{JAVAC_SERVER_FOLDER}/CompileServer.java");
+    argv.extend([&source, "{case}", JAVAC_SERVER_FOLDER].map(String::from));
+
+    let mut quick = job.clone();
+    quick.server = Some(Server { argv, env: job.env.clone() });
+    quick.folders.push(std::mem::replace(&mut quick.cwd, "work".to_owned()));
+    quick.files.push((ARGUMENTS_FILE.to_owned(), arguments.join("\0").as_bytes().into()));
+    quick.collect.push(MESSAGES_FILE.to_owned());
+    quick.limits.wall_ms = LONGEST_MS;
+    match context.attempt(&quick) {
+        Ok(outcome) if outcome.succeeded() => with_messages(outcome, &job.cwd).map(Ok),
+        other => Some(other),
+    }
+}
+
+/// The arguments with no relative path among them. None unless each is understood, and they keep
+/// annotation processors from running.
+fn absolute(words: &[&String], cwd: &str) -> Option<Vec<String>> {
+    let path = |path: &str| match path.starts_with(['/', '{']) {
+        true => path.to_owned(),
+        false => format!("{{case}}/{cwd}/{path}"),
+    };
+    let has = |flags: &[&str]| words.iter().any(|word| flags.contains(&word.as_str()));
+    // Only `javac`'s own launcher expands a `*`.
+    let has_star = words.iter().any(|word| word.contains('*'));
+    if !has(&["-proc:none"]) || !has(&["-cp", "-classpath"]) || has_star {
+        return None;
+    }
+    let (mut words, mut arguments) = (words.iter(), Vec::new());
+    while let Some(&word) = words.next() {
+        if PATH_FLAGS.contains(&word.as_str()) {
+            let paths: Vec<String> = words.next()?.split(':').map(path).collect();
+            arguments.extend([word.clone(), paths.join(":")]);
+        } else if VALUE_FLAGS.contains(&word.as_str()) {
+            arguments.extend([word.clone(), (*words.next()?).clone()]);
+        } else if PLAIN_FLAGS.iter().any(|flag| word.starts_with(flag)) {
+            arguments.push(word.clone());
+        } else if word.ends_with(".java") && !word.starts_with(['-', '@']) {
+            arguments.push(path(word));
+        } else {
+            return None;
+        }
+    }
+    Some(arguments)
+}
+
+/// Moves the compiler's notes to standard error, worded as a plain build words them.
+fn with_messages(mut outcome: Outcome, cwd: &str) -> Option<Outcome> {
+    let at = outcome.files.iter().position(|(name, _)| name == MESSAGES_FILE)?;
+    let messages = text::read(&outcome.files.remove(at).1);
+    outcome.stderr = messages.replace(&format!("{}/{cwd}/", CASE_AT_FULL), "");
+    (messages.len() < MOST_MESSAGES).then_some(outcome)
+}

@@ -1,0 +1,73 @@
+//! A class-data archive of Maven and its plug-ins, from which its JVM starts sooner. Tests and
+//! programs run in JVMs of their own, without it.
+
+use tempfile::TempDir;
+
+use crate::cache::KeyMaker;
+use crate::fault::Fault;
+use crate::sandbox::{self, Job, Outcome};
+use crate::toolchain::context::BuildContext;
+
+/// Making it costs about two builds. Each takes some 50 MB of disk.
+const WORTH_MAKING: usize = 3;
+const MOST_ARCHIVES: usize = 8;
+
+const ARCHIVE: &str = "maven.jsa";
+
+/// It has the compiler's classes loaded.
+const SAMPLE: &str = r#"import java.util.*;
+class JudgeSample {
+    static String sample(List<String> words) {
+        for (String word : words) {
+            words.removeIf(other -> other.equals(word + 1));
+        }
+        return new ArrayList<>(words).toString();
+    }
+}"#;
+
+/// An archive is made from the `pom.xml` alone, and only given to builds that have the same.
+pub fn attempt(context: &BuildContext, job: &Job) -> Option<Result<Outcome, Fault>> {
+    let maven = context.toolchain.named_programs.get("mvn")?.to_str()?;
+    let pom = job.files.iter().rfind(|(path, _)| path == "work/pom.xml")?;
+    if !job.argv.iter().any(|word| word == maven) {
+        return None;
+    }
+    let key = KeyMaker::default().data(&("maven", &job.argv, &job.env, &job.links));
+    let (key, shelf) = (key.bytes(&pom.1).finish(), context.shared.shelf);
+    if shelf.count(key, 1) < WORTH_MAKING {
+        return None;
+    }
+    let folder = shelf.get_or_make(key, || {
+        let made = shelf.count(KeyMaker::default().data(&"archives").finish(), 1);
+        let sample = ("work/src/main/java/JudgeSample.java".to_owned(), SAMPLE.as_bytes().into());
+        let bare = Job {
+            argv: job.argv.clone(),
+            env: job.env.clone(),
+            links: job.links.clone(),
+            files: vec![pom.clone(), sample],
+            collect: vec![ARCHIVE.to_owned()],
+            spill: true,
+            ..Job::new(job.limits)
+        };
+        (made <= MOST_ARCHIVES).then(|| archive(context, &bare)).flatten()
+    })?;
+    let quick = with_option(job, &format!("-XX:SharedArchiveFile={{build_folder}}/{ARCHIVE}"));
+    Some(context.attempt_beside(folder.path(), &quick))
+}
+
+/// The JVM writes it as it ends, whether or not the sample got through the whole build.
+fn archive(context: &BuildContext, bare: &Job) -> Option<TempDir> {
+    let folder = context.shared.sandbox.new_build_folder().ok()?;
+    let job = with_option(bare, &format!("-XX:ArchiveClassesAtExit={{case}}/{ARCHIVE}"));
+    let outcome = context.attempt_beside(folder.path(), &job).ok()?;
+    sandbox::put_in_build_folder(folder.path(), ARCHIVE, outcome.file(ARCHIVE)?).ok()?;
+    Some(folder)
+}
+
+fn with_option(job: &Job, option: &str) -> Job {
+    let mut job = job.clone();
+    for (_, options) in job.env.iter_mut().filter(|(name, _)| name == "MAVEN_OPTS") {
+        *options = format!("{options} -Xlog:disable {option}");
+    }
+    job
+}

@@ -1,0 +1,62 @@
+//! Quicker ways to the outcome that a plain build would have.
+//!
+//! Only a success counts. Any failure is repeated plainly, so no student is ever shown, or marked
+//! down for, what a shortcut said. What a shortcut keeps is made without any student's sources, or
+//! is only given to those whose own files are the same, byte for byte.
+
+mod cargo;
+mod gcc_command;
+mod headers;
+mod javac;
+mod maven;
+mod objects;
+
+use super::context::BuildContext;
+use super::find::Offer;
+use crate::cache::KeyMaker;
+use crate::fault::Fault;
+use crate::sandbox::{Job, Level, Limits, Outcome};
+use crate::settings::Shortcut;
+
+/// A shortcut is given up once it has failed on so many builds that then succeeded plainly.
+const MOST_MISSES: usize = 8;
+
+pub fn build(context: &BuildContext, job: &Job) -> Result<Outcome, Fault> {
+    // Under a tight limit, only the builds that came too early for a shortcut would fail.
+    let usual = Limits::GENEROUS;
+    let is_limited = job.limits.cpu_ms < usual.cpu_ms || job.limits.memory < usual.memory;
+    let misses = |offer: &Offer, more| {
+        let key = KeyMaker::default().data(&("misses", offer.shortcut)).finish();
+        context.shared.shelf.count(key, more)
+    };
+    let mut missed = Vec::new();
+    for offer in &context.toolchain.offers {
+        if is_limited || job.uses_build_folder() || misses(offer, 0) >= MOST_MISSES {
+            continue;
+        }
+        match attempt(context, offer, job) {
+            Some(Ok(outcome)) if outcome.succeeded() => return Ok(outcome),
+            Some(_) => missed.push(offer),
+            None => {}
+        }
+    }
+    let outcome = context.build(job)?;
+    if outcome.succeeded() {
+        missed.into_iter().for_each(|offer| _ = misses(offer, 1));
+    }
+    Ok(outcome)
+}
+
+/// None if the shortcut has nothing to give this build.
+fn attempt(context: &BuildContext, offer: &Offer, job: &Job) -> Option<Result<Outcome, Fault>> {
+    // Only there are servers kept in, and is every case folder at the same path.
+    let is_full = context.shared.sandbox.level() == Level::Full;
+    match offer.shortcut {
+        Shortcut::Headers => headers::attempt(context, offer, job),
+        Shortcut::Objects if is_full => objects::attempt(context, offer, job),
+        Shortcut::Compiler if is_full => javac::attempt(context, offer, job),
+        Shortcut::Maven if is_full => maven::attempt(context, job),
+        Shortcut::Dependencies if is_full => cargo::attempt(context, job),
+        _ => None,
+    }
+}

@@ -1,0 +1,68 @@
+//! One object file for all the submissions in which a source, and all that it can include, are the
+//! same: a file of tests, say, where the students have left the header as it was given.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::gcc_command::{GccCommand, own_folder_in};
+use super::headers;
+use crate::cache::KeyMaker;
+use crate::fault::Fault;
+use crate::sandbox::{Job, Outcome};
+use crate::settings::{NamedBytes, Shortcut};
+use crate::sources::{base_name, is_header};
+use crate::toolchain::context::BuildContext;
+use crate::toolchain::find::Offer;
+
+/// Only an object that a second submission wants is kept, and no more than so many.
+const WORTH_KEEPING: usize = 2;
+const MOST_KEPT: usize = 64;
+
+pub fn attempt(context: &BuildContext, offer: &Offer, job: &Job) -> Option<Result<Outcome, Fault>> {
+    let command = GccCommand::of(offer, job).filter(|command| command.flags.contains(&"-c"))?;
+    let files = in_reach(&job.files, &command.sources);
+    let is_idle = |word: &String| {
+        let folder = own_folder_in(word).map(|folder| Path::new(&job.cwd).join(folder));
+        folder.is_some_and(|folder| {
+            !word.contains("..") && !files.iter().any(|(path, _)| Path::new(path).starts_with(&folder))
+        })
+    };
+    let argv = job.argv.iter().filter(|word| !is_idle(word)).cloned().collect();
+    let bare = Job { argv, files, folders: vec!["out".to_owned()], ..job.clone() };
+    let key = KeyMaker::default().data(&("object", &bare)).files(&bare.files).finish();
+    let shelf = context.shared.shelf;
+    if shelf.count(key, 1) < WORTH_KEEPING {
+        return None;
+    }
+    let make = || {
+        let has_room = shelf.count(KeyMaker::default().data(&"objects").finish(), 1) <= MOST_KEPT;
+        has_room.then(|| compile(context, offer, &bare)).flatten()
+    };
+    shelf.get_or_make(key, make).map(|outcome| Ok((*outcome).clone()))
+}
+
+fn compile(context: &BuildContext, offer: &Offer, job: &Job) -> Option<Outcome> {
+    let may_precompile = offer.language.takes(Shortcut::Headers);
+    let quick = may_precompile.then(|| headers::attempt(context, offer, job)).flatten();
+    let is_sound = |outcome: &Outcome| outcome.succeeded() && outcome.usage.observed.handicap.is_none();
+    quick.unwrap_or_else(|| context.attempt(job)).ok().filter(is_sound)
+}
+
+/// The sources, every header, and each other file whose name any of those holds. The object is
+/// compiled from these alone, so a file that is reached in some other way fails the shortcut.
+fn in_reach(all: &[NamedBytes], sources: &[&NamedBytes]) -> Vec<NamedBytes> {
+    // Of two files with one path, the later is the one that the build gets.
+    let all = BTreeMap::from_iter(all.iter().cloned());
+    let is_given = |path: &str| is_header(path) || sources.iter().any(|(own, _)| own == path);
+    let (mut reached, mut rest): (Vec<NamedBytes>, Vec<NamedBytes>) =
+        all.into_iter().partition(|(path, _)| is_given(path));
+    let mut read = 0;
+    while let Some((_, bytes)) = reached.get(read).cloned() {
+        let is_named = |(path, _): &mut NamedBytes| {
+            memchr::memmem::find(&bytes, base_name(path).as_bytes()).is_some()
+        };
+        reached.extend(rest.extract_if(.., is_named));
+        read += 1;
+    }
+    reached
+}
