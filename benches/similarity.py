@@ -22,7 +22,7 @@ from pathlib import Path
 
 import copydetect
 from disguise import DEPTHS, disguised
-from run import JUDGE, PROJECT, peak_of_judge, run
+from measure import JUDGE, PROJECT, run, usage_of_judge
 
 # By the two files' stems, sorted.
 Scores = dict[tuple[str, ...], float]
@@ -179,7 +179,7 @@ def speed(tasks: Tasks, scratch: Path) -> None:
     ours = statistics.median(run(similar(small), small) for _ in range(3))
     theirs = run(dolos(small), Path.cwd())
     print(f"300 students: Dolos over judge, {theirs:.1f} s / {ours:.2f} s = {theirs / ours:.0f}×")
-    seconds, peak = peak_of_judge(similar(large), large)
+    seconds, peak, _ = usage_of_judge(similar(large), large)
     print(f"3,000 over 300: {seconds:.1f} s / {ours:.2f} s = {seconds / ours:.1f}×, {peak:.0f} MB")
 
 

@@ -1,8 +1,8 @@
 //! One run of one case, and its verdict.
 
-use super::{checker, recall};
 use super::services::Services;
 use super::target::{RunTarget, conversation, exit_code};
+use super::{checker, recall};
 use crate::cache::KeyMaker;
 use crate::compare::{self, Judgement, Written};
 use crate::fault::Fault;
@@ -203,7 +203,12 @@ impl CaseJudge<'_, '_> {
         output: &[u8],
     ) -> Result<Judgement, Fault> {
         if group.comparison.checkers.is_empty() {
-            return Ok(recall::judgement(self.services.toolchains.cache.as_ref(), group, case, output));
+            return Ok(recall::judgement(
+                self.services.toolchains.cache.as_ref(),
+                group,
+                case,
+                output,
+            ));
         }
         checker::ask_all(&self.services.staff, group, case, output)
     }
@@ -261,10 +266,8 @@ impl CaseJudge<'_, '_> {
     /// What the problem's explainer says of a wrong answer. If it fails, there is only less to say.
     fn explain(&self, case: &Case, output: &[u8]) -> Result<String, Fault> {
         let Some(explainer) = &self.settings.explainer else { return Ok(String::new()) };
-        let files = vec![
-            ("output".to_owned(), output.into()),
-            ("golden".to_owned(), case.golden.clone()),
-        ];
+        let files =
+            vec![("output".to_owned(), output.into()), ("golden".to_owned(), case.golden.clone())];
         let inputs = vec![("work/input".to_owned(), case.input.clone())];
         let args = ["input", "output", "golden"].map(String::from).into();
         let limits = Limits { memory: Size(1024 * MIB), ..Limits::default() };

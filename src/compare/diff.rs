@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffTag};
 
-use super::modes::{self, lines};
+use super::modes::{self, line_count, lines, lines_after, same_lines};
 use super::near_miss::surplus;
 use crate::model::{DiffLine, DiffSide};
 use crate::settings::{Comparison, Mode};
@@ -37,30 +37,30 @@ pub fn diff(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Vec<DiffLi
         Mode::Exact => {
             let with_ends = |text| <[u8]>::split_inclusive(text, |&byte| byte == b'\n');
             let same = with_ends(output).zip(with_ends(golden)).take_while(|(a, b)| a == b).count();
-            in_order(with_ends(output), with_ends(golden), [same, same])
+            in_order(|text, from| with_ends(text).skip(from), [output, golden], [same, same])
         }
         Mode::Tokens => {
             let wrong = modes::first_wrong_token(comparison, output, golden).unwrap_or_default();
             let line_of =
-                |k: usize, text| wrong[k].map_or_else(|| lines(text).count(), |token| token.0);
-            in_order(lines(output), lines(golden), [line_of(0, output), line_of(1, golden)])
+                |k: usize, text| wrong[k].map_or_else(|| line_count(text), |token| token.0);
+            in_order(lines_after, [output, golden], [line_of(0, output), line_of(1, golden)])
         }
         Mode::Lines | Mode::Json | Mode::Contains | Mode::Regex => {
-            let same = lines(output).zip(lines(golden)).take_while(|(a, b)| a == b).count();
-            in_order(lines(output), lines(golden), [same, same])
+            let same = same_lines(output, golden);
+            in_order(lines_after, [output, golden], [same, same])
         }
     }
 }
 
 /// `from` is the index of the first wrong line, in the output and in the golden.
-fn in_order<'a>(
-    output: impl Iterator<Item = &'a [u8]>,
-    golden: impl Iterator<Item = &'a [u8]>,
+fn in_order<'a, Lines: Iterator<Item = &'a [u8]>>(
+    lines_after: impl Fn(&'a [u8], usize) -> Lines,
+    [output, golden]: [&'a [u8]; 2],
     from: [usize; 2],
 ) -> Vec<DiffLine> {
     let lead = from[1].min(CONTEXT);
-    let got: Vec<&[u8]> = output.skip(from[0]).take(WINDOW).collect();
-    let wanted: Vec<&[u8]> = golden.skip(from[1] - lead).take(lead + WINDOW).collect();
+    let got: Vec<&[u8]> = lines_after(output, from[0]).take(WINDOW).collect();
+    let wanted: Vec<&[u8]> = lines_after(golden, from[1] - lead).take(lead + WINDOW).collect();
     let (before, wanted) = wanted.split_at(lead.min(wanted.len()));
     let context =
         |(k, text): (usize, &&[u8])| line(DiffSide::Both, from[1] - lead + k + 1, text, None);

@@ -1,11 +1,14 @@
 //! Goldens that were pasted from a terminal, and so hold the input as it was typed.
 
+use super::forgive::is_large;
 use super::modes::{self, lines};
 use crate::settings::{Case, Comparison};
 
 /// Whether the output is the golden without each line of the input and the Enter after it.
 pub fn lacks_only_typed_input(comparison: &Comparison, case: &Case, output: &[u8]) -> bool {
-    let Some(input) = case.input.held() else { return false };
+    let Some(input) = case.input.held().filter(|_| !is_large(output, &case.golden)) else {
+        return false;
+    };
     let mut typed = lines(input).peekable();
     if typed.peek().is_none() || input.len() > case.golden.len() {
         return false;

@@ -47,7 +47,9 @@ pub fn cheapest(
     };
     let price = |set: &[&Pardon]| set.iter().map(|pardon| pardon.deduct.clone()).sum::<Points>();
     let mut sets: Vec<Vec<&Pardon>> = (1..1 << pardons.len()).map(set).collect();
-    sets.retain(|set| tally == Tally::Even || tally == Tally::Surplus && set.iter().any(drops_text));
+    sets.retain(|set| {
+        tally == Tally::Even || tally == Tally::Surplus && set.iter().any(drops_text)
+    });
     sets.sort_by_cached_key(|set| (price(set), set.len()));
     let set = sets.into_iter().find(|set| passes(comparison, set, output, golden))?;
     let credit = &Points::whole(1) - &price(&set).percent_of(&Points::whole(1));
@@ -79,7 +81,9 @@ pub fn is_large(output: &[u8], golden: &[u8]) -> bool {
 /// Whether it is worth searching for a slip that the output would be right without.
 pub fn may_be_near(comparison: &Comparison, output: &[u8], golden: &[u8]) -> bool {
     let is_flood = output.len() > 4 * golden.len() + 256 * 1024;
-    !is_flood && !is_large(output, golden) && Tally::of(comparison, output, golden) != Tally::Lacking
+    !is_flood
+        && !is_large(output, golden)
+        && Tally::of(comparison, output, golden) != Tally::Lacking
 }
 
 pub fn passes(comparison: &Comparison, pardons: &[&Pardon], output: &[u8], golden: &[u8]) -> bool {
@@ -102,7 +106,7 @@ fn goes_wrong_at_once(
         return false;
     }
     // Lines that both have read alike, unless the output's may be left out.
-    let same = output.iter().zip(golden.as_bytes()).take_while(|(a, b)| a == b).count();
+    let same = modes::same_bytes(output, golden.as_bytes());
     let line_end = memchr::memrchr(b'\n', &output[..same]).filter(|_| reader.keep.is_none());
     let from = line_end.unwrap_or(0);
     let got = Vec::from_iter(reader.answers(&output[from..]).take(FIRST_LOOK)).join("\n");
@@ -156,7 +160,11 @@ struct LenientReader<'p> {
 }
 
 impl<'p> LenientReader<'p> {
-    fn new(comparison: &Comparison, pardons: &'p [&'p Pardon], golden: &'p str) -> LenientReader<'p> {
+    fn new(
+        comparison: &Comparison,
+        pardons: &'p [&'p Pardon],
+        golden: &'p str,
+    ) -> LenientReader<'p> {
         let mut reader = LenientReader {
             pardons,
             keep: pardons.iter().find_map(|pardon| pardon.keep.as_ref()),

@@ -5,7 +5,6 @@ use super::{json, search};
 use crate::settings::{Comparison, Mode};
 use crate::text::BOM;
 
-
 pub fn matches(comparison: &Comparison, output: &[u8], golden: &[u8]) -> bool {
     match comparison.mode {
         Mode::Exact => output == golden,
@@ -35,6 +34,37 @@ pub fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     let whole = text.split(|&byte| byte == b'\n').filter(move |_| !text.is_empty());
     let at_returns = whole.flat_map(|line| line.trim_ascii_end().split(|&byte| byte == b'\r'));
     at_returns.map(<[u8]>::trim_ascii_end)
+}
+
+/// The next three count line feeds where those are the only line ends, which is far quicker.
+pub fn line_count(text: &[u8]) -> usize {
+    let whole = without_bom(text).trim_ascii_end();
+    if whole.is_empty() || whole.contains(&b'\r') {
+        return lines(text).count();
+    }
+    memchr::memchr_iter(b'\n', whole).count() + 1
+}
+
+pub fn lines_after(text: &[u8], skipped: usize) -> impl Iterator<Item = &[u8]> {
+    let end = skipped.checked_sub(1).and_then(|last| memchr::memchr_iter(b'\n', text).nth(last));
+    match end.filter(|&end| !text[..end].contains(&b'\r')) {
+        Some(end) => lines(&text[end..]).skip(1),
+        None => lines(text).skip(skipped),
+    }
+}
+
+/// How many lines two texts start with alike.
+pub fn same_lines(one: &[u8], other: &[u8]) -> usize {
+    let sure = line_count(&one[..same_bytes(one, other)]).saturating_sub(1);
+    let rest = lines_after(one, sure).zip(lines_after(other, sure));
+    sure + rest.take_while(|(own, theirs)| own == theirs).count()
+}
+
+pub fn same_bytes(one: &[u8], other: &[u8]) -> usize {
+    const STEP: usize = 4096;
+    let steps = one.chunks_exact(STEP).zip(other.chunks_exact(STEP));
+    let sure = STEP * steps.take_while(|(own, theirs)| own == theirs).count();
+    sure + one[sure..].iter().zip(&other[sure..]).take_while(|(own, theirs)| own == theirs).count()
 }
 
 pub fn is_space(byte: &u8) -> bool {

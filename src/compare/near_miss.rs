@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashMapExt};
 
 use super::forgive::{self, free};
-use super::modes::{self, lines};
+use super::modes::{self, line_count, lines, lines_after, same_lines};
 use crate::model::{Cause, Failure, Slip};
 use crate::settings::{Comparison, Mode};
 use crate::text::{self, count};
@@ -19,8 +19,8 @@ fn quote(bytes: &[u8]) -> String {
 /// The lines of `text` that `other` does not have, or has less often.
 pub fn surplus<'a>(text: &'a [u8], other: &'a [u8]) -> impl Iterator<Item = Numbered<'a>> {
     // The lines that both start with are nobody's surplus.
-    let same = lines(text).zip(lines(other)).take_while(|(own, theirs)| own == theirs).count();
-    let rest = |whole| lines(whole).skip(same);
+    let same = same_lines(text, other);
+    let rest = |whole| lines_after(whole, same);
     let mut stock: HashMap<&[u8], usize> = HashMap::new();
     // Counting from the shorter text keeps the table small when the other is a flood.
     if text.len() < other.len() {
@@ -127,11 +127,11 @@ fn is_wrapped_in_words(output: &[u8], golden: &[u8]) -> bool {
             && text::mentions(&got, &wanted)
             && is_words(&got.replacen(&*wanted, "", 1))
     };
-    lines(output).count() == lines(golden).count() && lines(output).zip(lines(golden)).all(wraps)
+    line_count(output) == line_count(golden) && lines(output).zip(lines(golden)).all(wraps)
 }
 
 fn lines_differ(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Option<Failure> {
-    let (printed, wanted) = (lines(output).count(), lines(golden).count());
+    let (printed, wanted) = (line_count(output), line_count(golden));
     // Where both are large and in order, only an output that stops short is looked into.
     let is_slow = forgive::is_large(b"", golden) && !golden.starts_with(output.trim_ascii_end());
     if comparison.mode != Mode::UnorderedLines && (printed == wanted || is_slow) {
@@ -200,11 +200,11 @@ fn first_difference(comparison: &Comparison, output: &[u8], golden: &[u8]) -> St
             (got.or(wanted).map_or(0, |token| token.0), got.map(|t| t.1), wanted.map(|t| t.1))
         }
         _ => {
-            let same = lines(output).zip(lines(golden)).take_while(|(a, b)| a == b).count();
-            (same, lines(output).nth(same), lines(golden).nth(same))
+            let same = same_lines(output, golden);
+            (same, lines_after(output, same).next(), lines_after(golden, same).next())
         }
     };
-    let (printed, expected) = (lines(output).count(), lines(golden).count());
+    let (printed, expected) = (line_count(output), line_count(golden));
     let place =
         if printed.max(expected) > 1 { format!("on line {}, ", at + 1) } else { String::new() };
     let sentence = match (wanted, got) {

@@ -22,7 +22,8 @@ impl Tally {
         let (got, wanted) = (counts(output), counts(golden));
         // A few other characters, such as the kelvin sign, have a Latin letter as their lower case.
         let counts_letters = output.is_ascii() && golden.is_ascii();
-        let counted = (b'0'..=b'9').chain((b'a'..=b'z').filter(|_| counts_letters)).map(usize::from);
+        let counted =
+            (b'0'..=b'9').chain((b'a'..=b'z').filter(|_| counts_letters)).map(usize::from);
         if counted.clone().any(|byte| got[byte] < wanted[byte]) {
             Tally::Lacking
         } else if counted.clone().any(|byte| got[byte] > wanted[byte]) {

@@ -184,6 +184,17 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
+    fn lines_are_counted_and_skipped_as_they_are_read(
+        start in "[a \n\r\u{feff}]{0,8}", ends in ["[a \n\r]{0,4}", "[a \n\r]{0,4}"], skipped in 0..6usize,
+    ) {
+        let [one, other] = ends.map(|end| format!("{start}{end}").into_bytes());
+        prop_assert_eq!(modes::line_count(&one), modes::lines(&one).count());
+        prop_assert!(modes::lines_after(&one, skipped).eq(modes::lines(&one).skip(skipped)));
+        let same = modes::lines(&one).zip(modes::lines(&other)).take_while(|(a, b)| a == b).count();
+        prop_assert_eq!(modes::same_lines(&one, &other), same);
+    }
+
+    #[test]
     fn the_way_of_saving_does_not_matter(lines in answer(), end in "(\n|\r\n|\r| \t\n)", tail in "[ \n]{0,3}") {
         let output = format!("\u{feff}{}{tail}", lines.join(&end));
         for mode in [Mode::Lines, Mode::Tokens, Mode::UnorderedLines] {

@@ -93,7 +93,9 @@ fn blame_for_command(group: &Group, input: &PartInput) -> Result<(), Fault> {
 
 fn warmed<'p, 'a>(target: RunTarget<'p, 'a>, cases: usize, input: &PartInput) -> RunTarget<'p, 'a> {
     let is_heavy = || cases >= WORTH_PRELOADING && !target.program.preloads().of_program.is_empty();
-    let is_warm = input.may_run_warm && target.program.can_run_warm() && (cases >= WORTH_WARMING || is_heavy());
+    let is_warm = input.may_run_warm
+        && target.program.can_run_warm()
+        && (cases >= WORTH_WARMING || is_heavy());
     RunTarget { is_warm, ..target }
 }
 

@@ -111,7 +111,9 @@ impl Trial<'_, '_> {
         found: &Counterexample,
         deadline: Instant,
     ) -> Result<Option<Counterexample>, Fault> {
-        let Some(Ok(input)) = found.case.input.held().map(|bytes| str::from_utf8(bytes)) else { return Ok(None) };
+        let Some(Ok(input)) = found.case.input.held().map(|bytes| str::from_utf8(bytes)) else {
+            return Ok(None);
+        };
         for candidate in shrink::candidates(input).take_while(|_| Instant::now() < deadline) {
             let case = Case { input: candidate.as_bytes().into(), ..found.case.clone() };
             if self.objection(&case)?.is_some() {

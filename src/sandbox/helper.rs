@@ -70,7 +70,8 @@ impl Helper {
         drop(controls);
         let can_borrow = setup.level == Level::Full;
         let relocation = (setup.level != Level::Full).then(|| Relocation::of(setup));
-        let helper = Helper { process, control, replies, relocation, inputs, can_borrow, _home: home };
+        let helper =
+            Helper { process, control, replies, relocation, inputs, can_borrow, _home: home };
         helper.tell(|control| wire::send_json(control, Kind::Setup, setup));
         Ok(helper)
     }
@@ -111,7 +112,9 @@ impl Helper {
         let sizes = Vec::from_iter(files.chain(sent.iter().map(|(name, one)| (*name, one.size()))));
         self.tell(|control| {
             wire::send_json(control, Kind::Job, &(job, sizes, lent))?;
-            job.files.iter().try_for_each(|(_, bytes)| control.write_all(&self.placed(job, bytes)))?;
+            job.files
+                .iter()
+                .try_for_each(|(_, bytes)| control.write_all(&self.placed(job, bytes)))?;
             sent.iter().try_for_each(|(_, content)| content.write_to(control))
         });
         Ok(())

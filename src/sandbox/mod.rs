@@ -66,8 +66,10 @@ impl Sandbox {
         // Programs that run as another user pass through it to their own folders, unable to list it.
         system::set_mode(root.path(), 0o711).map_err(|e| Fault::io("prepare", root.path(), e))?;
         let hidden = hidden_paths(private, root.path());
-        let inputs = system::real_path(root.path()).and_then(|root| InputCopies::new(root.join("inputs")));
-        let inputs = Arc::new(inputs.map_err(|error| Fault::io("make a folder in", root.path(), error))?);
+        let inputs =
+            system::real_path(root.path()).and_then(|root| InputCopies::new(root.join("inputs")));
+        let inputs =
+            Arc::new(inputs.map_err(|error| Fault::io("make a folder in", root.path(), error))?);
         let sandbox = Sandbox { level, hidden, root, inputs, as_nobody: false };
         if level != Level::None {
             // One kill from outside must not cost a whole class its level.

@@ -49,7 +49,8 @@ pub fn opening_includes(cpp: &Language, source: &str) -> OpeningIncludes {
     }
     let path = |line: &Node| {
         let is_include = line.kind() == "preproc_include" && !line.has_error();
-        let written = code.field_text(*line, "path").strip_prefix(['<', '"']).filter(|_| is_include);
+        let written =
+            code.field_text(*line, "path").strip_prefix(['<', '"']).filter(|_| is_include);
         Some(written?.strip_suffix(['>', '"'])?.to_owned())
     };
     OpeningIncludes { guard, paths: lines.iter().map_while(path).collect() }
@@ -77,7 +78,10 @@ mod tests {
     fn only_imports_before_all_other_code_open_a_source() {
         let languages = Languages::built_in();
         let of = |source| opening_imports(languages.get("python3").unwrap(), source).join(" ");
-        assert_eq!(of("'''Sums.'''\n# x\nimport a.b as c, d\nfrom e import *\nx = 1\nimport f"), "a.b d e");
+        assert_eq!(
+            of("'''Sums.'''\n# x\nimport a.b as c, d\nfrom e import *\nx = 1\nimport f"),
+            "a.b d e"
+        );
         assert_eq!(of("import os; os.environ['A'] = '1'; import numpy"), "os");
         assert_eq!(of("'a'.join(b)\nimport numpy"), "");
         assert_eq!(of("from . import a\nimport numpy"), "");
@@ -88,7 +92,10 @@ mod tests {
     fn only_includes_before_all_other_code_open_a_source() {
         let languages = Languages::built_in();
         let of = |source| opening_includes(languages.get("cpp").unwrap(), source).paths.join(" ");
-        assert_eq!(of("/* a */\n#include <a> // b\n#include \"b.h\"\nint x;\n#include <c>\n"), "a b.h");
+        assert_eq!(
+            of("/* a */\n#include <a> // b\n#include \"b.h\"\nint x;\n#include <c>\n"),
+            "a b.h"
+        );
         assert_eq!(of("#pragma once\n#include <a>\n"), "a");
         assert_eq!(of("#ifndef A_H\n#define A_H\n#include <a>\n#endif\n"), "a");
         for before in ["#define int long", "#pragma GCC optimize(\"O3\")", "// a \\", "#if 0"] {

@@ -74,8 +74,11 @@ impl Toolchain {
         let linker = which::which("cc").ok().filter(|_| language.build_uses("{out}"));
         toolchain.expose(&programs, linker.as_ref());
         toolchain.set_env(&programs, linker.as_ref());
-        let offer =
-            |&shortcut| Offer { shortcut, language: language.clone(), tool: toolchain.tool.clone() };
+        let offer = |&shortcut| Offer {
+            shortcut,
+            language: language.clone(),
+            tool: toolchain.tool.clone(),
+        };
         toolchain.offers = language.shortcuts().iter().map(offer).collect();
         Ok(toolchain)
     }

@@ -65,12 +65,21 @@ pub struct Toolchains {
 
 impl Toolchains {
     pub fn new(sandbox: Sandbox, cache: Option<Cache>) -> Toolchains {
-        Toolchains { servers: Servers::default(), shelf: Shelf::default(), sandbox, cache, by_language: Mutex::default(), cpu_lock: RwLock::default() }
+        Toolchains {
+            servers: Servers::default(),
+            shelf: Shelf::default(),
+            sandbox,
+            cache,
+            by_language: Mutex::default(),
+            cpu_lock: RwLock::default(),
+        }
     }
 
     /// Looks for a language's toolchain the first time that it is needed.
     pub fn toolchain(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>, Fault> {
-        self.search(language.id.clone()).get_or_init(|| Toolchain::find(language).map(Arc::new)).clone()
+        self.search(language.id.clone())
+            .get_or_init(|| Toolchain::find(language).map(Arc::new))
+            .clone()
     }
 
     fn search(&self, key: String) -> Search {
@@ -134,6 +143,12 @@ impl Toolchains {
     }
 
     fn shared(&self) -> Shared<'_> {
-        Shared { sandbox: &self.sandbox, cache: self.cache.as_ref(), cpu_lock: &self.cpu_lock, servers: &self.servers, shelf: &self.shelf }
+        Shared {
+            sandbox: &self.sandbox,
+            cache: self.cache.as_ref(),
+            cpu_lock: &self.cpu_lock,
+            servers: &self.servers,
+            shelf: &self.shelf,
+        }
     }
 }

@@ -131,7 +131,8 @@ impl<'a> Program<'a> {
     /// What may be imported before those forks.
     pub fn preloads(&self) -> &Preloads {
         self.preloads.get_or_init(|| {
-            let main = format!("work/{}", syntax::notebook::script_path(&self.sources.files[0].path));
+            let main =
+                format!("work/{}", syntax::notebook::script_path(&self.sources.files[0].path));
             let of_program = heavy_imports(self.language(), &self.runner.layout.run_files, &main);
             Preloads { of_program, ..Preloads::default() }
         })

@@ -40,7 +40,11 @@ impl Servers {
             Some(helper) => helper,
             None => {
                 let scripts = self.scripts.get_or_init(|| write_scripts(sandbox));
-                sandbox.start_helper(scripts.as_ref().map_err(Fault::clone)?.path(), exposed, None)?
+                sandbox.start_helper(
+                    scripts.as_ref().map_err(Fault::clone)?.path(),
+                    exposed,
+                    None,
+                )?
             }
         };
         let outcome = helper.run(job)?;
@@ -57,7 +61,8 @@ impl Servers {
     /// Returns the one that had to make room, to be ended outside the lock.
     fn put_back(&self, key: Key, helper: Helper) -> Option<(Key, Helper)> {
         static CORES: OnceLock<usize> = OnceLock::new();
-        let cores = CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from));
+        let cores =
+            CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from));
         let mut idle = self.idle.lock().unwrap();
         idle.push_back((key, helper));
         if idle.len() > MOST_IDLE * cores { idle.pop_front() } else { None }

@@ -5,11 +5,11 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::lab::{Lab, Ran, best_level, has, has_program, holds, levels, need};
+use crate::lab::{Lab, Ran, best_level, has, has_full, has_program, holds, levels, need};
 
 const DEBIANS_MAVEN: &str = "/usr/share/maven-repo";
 
-const JAVA: &str = "import org.apache.commons.lang3.math.NumberUtils;
+pub const JAVA: &str = "import org.apache.commons.lang3.math.NumberUtils;
 public class Sum { public static void main(String[] a) {
   var in = new java.util.Scanner(System.in);
   System.out.println(NumberUtils.toInt(in.next()) + NumberUtils.toInt(in.next()));
@@ -131,8 +131,8 @@ pub fn debians_version(artifact: &str) -> Option<String> {
         .find(|name| name.starts_with(char::is_numeric) && !name.ends_with('x'))
 }
 
-#[test]
-fn maven() {
+/// The problem `sum` for Maven, its `pom.xml`, and the command that fetches its dependencies.
+pub fn maven_project() -> Option<(Lab, String, Command)> {
     let plugin = |name: &str| {
         let version = debians_version(&format!("org/apache/maven/plugins/{name}"))?;
         Some(format!(
@@ -144,12 +144,12 @@ fn maven() {
         || !has_program("mvn")
         || !need("Debian's plug-ins for Maven", plugins.is_some())
     {
-        return;
+        return None;
     }
     let (compiler, resources) = plugins.unwrap();
     let jar = "{store}/maven/org/apache/commons/commons-lang3/debian/commons-lang3-debian.jar";
     let lab = Lab::sum(&format!(
-        "build = [['./mvnw', 'compile']]\nrun = ['java', '-cp', 'target/classes:{jar}', 'Sum']\nreference = 'solution'"
+        "build = [['./mvnw', 'compile']]\nrun = ['java', '-cp', 'target/classes:{jar}', 'Sum']\nreference = 'solution'\n"
     ));
     let place = format!("<id>central</id><url>file://{DEBIANS_MAVEN}</url>");
     let pom = format!(
@@ -165,25 +165,25 @@ fn maven() {
             place.replace("central", "near")
         ),
     );
+    let mut fetch = lab.command("fetch");
+    fetch.env("MAVEN_OPTS", format!("-Duser.home={}", lab.path("home").display()));
+    Some((lab, pom, fetch))
+}
+
+#[test]
+fn maven() {
+    let Some((lab, pom, mut fetch)) = maven_project() else { return };
     for_all(&lab, "pom.xml", &pom);
     for_all(&lab, "src/main/java/Sum.java", JAVA);
     lab.write("class/broken/src/main/java/Sum.java", "class Sum { Oops a; }")
         .write("class/greedy/pom.xml", pom.replace("commons-lang3", "commons-text"));
-    let home = format!("-Duser.home={}", lab.path("home").display());
-    grades(
-        &lab,
-        lab.command("fetch").env("MAVEN_OPTS", home),
-        "Sum.java:[1,13] cannot find symbol",
-    );
+    grades(&lab, &mut fetch, "Sum.java:[1,13] cannot find symbol");
 }
 
 #[test]
 fn gradle() {
     let has_library = debians_version("org/apache/commons/commons-lang3").is_some();
-    if !has("java")
-        || !has_program("gradle")
-        || !need("commons-lang3", has_library)
-        || !need("isolation `full`", best_level() == "full")
+    if !has("java") || !has_program("gradle") || !need("commons-lang3", has_library) || !has_full()
     {
         return;
     }

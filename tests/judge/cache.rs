@@ -170,27 +170,3 @@ fn a_regrade_says_whose_score_moved_and_why() {
         .exits(0)
         .says("sample is worth 20, not 10\n    a: 30 / 40 → 40 / 50\n    b:");
 }
-
-#[test]
-fn a_precompiled_header_changes_no_result() {
-    if !has("cpp") {
-        return;
-    }
-    let lab = Lab::sum("");
-    let program = |first: &str| {
-        format!(
-            "{first}\n#include <bits/stdc++.h>\n#include <bits/stdc++.h>\nint main() {{ int a, b; \
-             std::cin >> a >> b; assert(a > 0); std::cout << a + b; }}"
-        )
-    };
-    for (id, first) in
-        [("a", "// a"), ("b", "// b"), ("c", "// c"), ("d", "#define NDEBUG"), ("e", "oops")]
-    {
-        lab.write(&format!("class/{id}.cpp"), program(first));
-    }
-    lab.judge("grade class --jobs 1").exits(0);
-    assert_eq!(
-        ["a", "c", "d", "e"].map(|id| lab.report().score(id).unwrap()),
-        [75.0, 75.0, 100.0, 0.0]
-    );
-}

@@ -524,3 +524,15 @@ fn without_user_namespaces_it_falls_back_but_never_to_none_unasked() {
         .says("cannot create a user namespace")
         .says("sysctl");
 }
+
+#[test]
+fn a_run_sees_its_own_large_input_and_no_other() {
+    let program = "import os, sys\n\
+                   try: others = os.listdir('/.closed/inputs')\n\
+                   except OSError: others = []\n\
+                   print(others or len(sys.stdin.read()))";
+    let lab = problem("", program);
+    lab.case("p/sample/1", "1\n".repeat(1 << 20), "2097152\n");
+    lab.case("p/secret/1", "22\n".repeat(1 << 20), "3145728\n");
+    everywhere(&lab, "accepted");
+}

@@ -4,6 +4,7 @@ pub mod machine;
 
 use std::fs;
 use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -53,6 +54,10 @@ pub fn python_with(package: &str) -> Option<String> {
 /// The levels of isolation that this machine has.
 pub fn levels() -> impl Iterator<Item = &'static str> {
     ["full", "landlock", "none"].into_iter().filter(|level| machine::allows_level(level, None))
+}
+
+pub fn has_full() -> bool {
+    need("isolation `full`", best_level() == "full")
 }
 
 pub fn is_root() -> bool {
@@ -140,6 +145,35 @@ impl Lab {
     pub fn grade(&self) -> Report {
         self.judge("grade class").exits(0);
         self.report()
+    }
+
+    /// Grades as configured and again with `switch` added, and sees that nobody could tell the two
+    /// apart. There is one job, so students come in order and the later ones get what is shared.
+    #[track_caller]
+    pub fn grades_alike_with(&self, switch: &str) -> Report {
+        let config = self.read("judge.toml");
+        let [with, without] = [config.clone() + switch, config].map(|config| {
+            self.write("judge.toml", config).judge("grade class --jobs 1 --no-cache").exits(0);
+            let report = self.report();
+            let show = |id: &&str| self.judge(&format!("show {id}")).stdout;
+            (Vec::from_iter(report.ids().iter().map(show)), report.without_timings())
+        });
+        with.0.iter().zip(&without.0).for_each(|(with, without)| assert_eq!(with, without));
+        assert_eq!(with.1, without.1);
+        self.report()
+    }
+
+    /// Grades in order, with `switch` added to the config for this once.
+    pub fn grade_with(&self, switch: &str) -> Report {
+        let config = self.read("judge.toml");
+        self.write("judge.toml", config.clone() + switch).judge("grade class --jobs 1").exits(0);
+        self.write("judge.toml", config).report()
+    }
+
+    pub fn script(&self, name: &str, commands: &str) -> &Lab {
+        self.write(name, format!("#!/bin/sh\n{commands}\n"));
+        fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+        self
     }
 
     pub fn feedback(&self, id: &str) -> String {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::lab::{Lab, Report, best_level, has, has_program, holds, need, python_with};
+use crate::lab::{Lab, Report, has, has_full, has_program, holds, need, python_with};
 
 const WRONG: &str = "wrong-answer";
 const CRASH: &str = "runtime-error";
@@ -261,7 +261,7 @@ fn junit_under_maven() {
 
 #[test]
 fn junit_under_gradle() {
-    if has_junit() && has_program("gradle") && need("isolation `full`", best_level() == "full") {
+    if has_junit() && has_program("gradle") && has_full() {
         let script = "plugins { id 'java' }\ndependencies { testImplementation files('/usr/share/java/junit-jupiter-api.jar') }";
         check_junit(JUNIT_5, MAVEN_FOLDERS, "provided = 'staff'", |lab| {
             _ = lab.write("staff/build.gradle", script)

@@ -10,7 +10,7 @@ fn echo() -> Option<Lab> {
     let lab = Lab::empty();
     lab.write("judge.toml", "[problems.p]\nlimits = { time = '100ms', memory = '64MiB' }\n");
     (1..=8).for_each(|n| _ = lab.case(&format!("p/{n}"), n.to_string(), n.to_string()));
-    need("isolation `full`", best_level() == "full").then_some(lab)
+    has_full().then_some(lab)
 }
 
 #[test]
@@ -62,17 +62,7 @@ fn warm_runs_are_cold_runs_in_all_that_a_program_can_tell() {
             if behaviour.contains("MINE") { "MINE = 1" } else { "" },
         );
     }
-    let seen = || {
-        let report = lab.grade();
-        let shown: Vec<String> =
-            report.ids().iter().map(|id| lab.judge(&format!("show {id}")).stdout).collect();
-        (shown, report.without_timings())
-    };
-    let warm = seen();
-    lab.write("judge.toml", lab.read("judge.toml") + COLD);
-    let cold = seen();
-    warm.0.iter().zip(&cold.0).for_each(|(warm, cold)| assert_eq!(warm, cold));
-    assert_eq!(warm.1, cold.1);
+    lab.grades_alike_with(COLD);
 }
 
 #[test]

@@ -133,7 +133,8 @@ impl Reader<'_> {
         Ok(Some(Case {
             name,
             path: path.to_owned(),
-            input: Input::read(path, Mending::Nothing).map_err(|error| Diagnostic::io("read", path, error))?,
+            input: Input::read(path, Mending::Nothing)
+                .map_err(|error| Diagnostic::io("read", path, error))?,
             golden: if golden.exists() {
                 crate::settings::read_file(&golden)?.into()
             } else {

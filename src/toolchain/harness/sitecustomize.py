@@ -19,6 +19,9 @@ from _io import _IOBase  # noqa: E402
 CONTROL = 3
 OF_HARNESS, OF_PROGRAM = [part.split() for part in os.environ.pop("JUDGE_PRELOADS").split(";")]
 
+# NumPy imports these by itself on first use, so no program can depend on whether they are loaded.
+LAZY_IN_NUMPY = ["numpy.ma", "numpy.random"]
+
 # `ended_normally` has been held against these versions. Exit handlers run last to first, so any
 # that start-up has registered would be skipped.
 MAY_EXIT_EARLY = (3, 7) <= sys.version_info[:2] <= (3, 13) and not atexit._ncallbacks()
@@ -67,20 +70,22 @@ class Lookups:
         self.names.add(name.partition(".")[0])
 
 
-def preload() -> "set[str]":
-    """Returns the names that the program's imports looked for, whether or not they were found."""
+def preload(lookups: Lookups) -> float:
+    """Returns the CPU seconds that a cold start would have used by now."""
     for name in OF_HARNESS:
         __import__(name)
-    lookups = Lookups()
     sys.meta_path.insert(0, lookups)
     for name in OF_PROGRAM:
+        __import__(name)
+    seconds = sum(os.times()[:2])
+    for name in LAZY_IN_NUMPY if "numpy" in sys.modules else []:
         __import__(name)
     sys.meta_path.remove(lookups)
     if len(os.listdir("/proc/self/task")) > 1:
         raise RuntimeError("a fork would lack the threads of a cold start")
     sys.stdout.flush()
     sys.stderr.flush()
-    return lookups.names
+    return seconds
 
 
 def shadows_any(looked_for: "set[str]") -> bool:
@@ -124,13 +129,14 @@ def serve() -> None:
     control, home = _socket.socket(fileno=CONTROL), os.getcwd()
     os.chdir("/")
     cover_tracks()
-    looked_for = preload()
+    lookups = Lookups()
+    seconds = preload(lookups)
     close_own_streams()
     # Children leave the server's objects alone, which saves copying the pages that hold them.
     gc.freeze()
     with open("/proc/self/statm", "rb") as sizes:
         resident_kib = int(sizes.read().split()[1]) * os.sysconf("SC_PAGESIZE") // 1024
-    control.send(b"0 %d %d" % (int(1e6 * sum(os.times()[:2])), resident_kib))
+    control.send(b"0 %d %d" % (int(1e6 * seconds), resident_kib))
     while True:
         _, passed, _, _ = control.recvmsg(1, 64)
         if not passed:
@@ -143,7 +149,7 @@ def serve() -> None:
             os.close(stream)
         if not child:
             os.chdir(home)
-            if looked_for and shadows_any(looked_for):
+            if lookups.names and shadows_any(lookups.names):
                 control.send(b"refused")
                 os._exit(1)
             control.close()

@@ -24,7 +24,8 @@ pub fn attempt(context: &BuildContext, offer: &Offer, job: &Job) -> Option<Resul
     let is_idle = |word: &String| {
         let folder = own_folder_in(word).map(|folder| Path::new(&job.cwd).join(folder));
         folder.is_some_and(|folder| {
-            !word.contains("..") && !files.iter().any(|(path, _)| Path::new(path).starts_with(&folder))
+            !word.contains("..")
+                && !files.iter().any(|(path, _)| Path::new(path).starts_with(&folder))
         })
     };
     let argv = job.argv.iter().filter(|word| !is_idle(word)).cloned().collect();
@@ -44,7 +45,8 @@ pub fn attempt(context: &BuildContext, offer: &Offer, job: &Job) -> Option<Resul
 fn compile(context: &BuildContext, offer: &Offer, job: &Job) -> Option<Outcome> {
     let may_precompile = offer.language.takes(Shortcut::Headers);
     let quick = may_precompile.then(|| headers::attempt(context, offer, job)).flatten();
-    let is_sound = |outcome: &Outcome| outcome.succeeded() && outcome.usage.observed.handicap.is_none();
+    let is_sound =
+        |outcome: &Outcome| outcome.succeeded() && outcome.usage.observed.handicap.is_none();
     quick.unwrap_or_else(|| context.attempt(job)).ok().filter(is_sound)
 }
 

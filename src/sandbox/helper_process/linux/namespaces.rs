@@ -116,7 +116,8 @@ impl Root {
     /// used all of it from one that wanted more.
     pub fn open_case(&self, request: &Request) -> io::Result<()> {
         let size = request.job.limits.disk + request.bytes() + 4096;
-        let inodes = request.job.limits.files() + 2 * (request.files.len() + request.lent.len()) as u64;
+        let inodes =
+            request.job.limits.files() + 2 * (request.files.len() + request.lent.len()) as u64;
         let options = format!("mode=755,uid={NOBODY},gid={NOBODY},size={size},nr_inodes={inodes}");
         tmpfs(CASE.as_ref(), &options).during("mount the case folder")?;
         for name in &self.from_host_tmp {
