@@ -24,6 +24,7 @@ pub struct RunTarget<'p, 'a> {
 pub fn as_program(settings: &RunSettings, input: &Input) -> Call {
     let mut call = Call { stdin: input.clone(), ..Call::default() };
     if let Some(name) = &settings.input_file {
+        // For a large input this is an empty stand-in, which keeps the submission's files out of its way.
         call.files.push((name.clone(), input.held().cloned().unwrap_or_default()));
         call.input_file = input.held().is_none().then(|| name.clone());
     }

@@ -49,6 +49,9 @@ pub fn describe(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Failur
         let [got, wanted] = [output, golden].map(|text| quote(text.trim_ascii()));
         return Failure::new(Cause::WrongResult, format!("expected {wanted} but got {got}"));
     }
+    if comparison.mode == Mode::Exact && lines(output).eq(lines(golden)) {
+        return Failure::new(Cause::LineEnds, Cause::LineEnds.to_string());
+    }
     let may_be_near = forgive::may_be_near(comparison, output, golden);
     let near = may_be_near.then(|| only_form_differs(comparison, output, golden)).flatten();
     near.or_else(|| lines_differ(comparison, output, golden)).unwrap_or_else(|| {
@@ -65,9 +68,7 @@ fn only_form_differs(comparison: &Comparison, output: &[u8], golden: &[u8]) -> O
     let bare = |text: &[u8]| -> Vec<u8> {
         text.iter().map(|byte| if b"[](){},'\"".contains(byte) { b' ' } else { *byte }).collect()
     };
-    let cause = if comparison.mode == Mode::Exact && lines(output).eq(lines(golden)) {
-        Cause::LineEnds
-    } else if only(Slip::Spacing) {
+    let cause = if only(Slip::Spacing) {
         Cause::Spacing
     } else if only(Slip::Prompts) {
         Cause::Prompt
@@ -132,7 +133,7 @@ fn is_wrapped_in_words(output: &[u8], golden: &[u8]) -> bool {
 
 fn lines_differ(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Option<Failure> {
     let (printed, wanted) = (line_count(output), line_count(golden));
-    // Where both are large and in order, only an output that stops short is looked into.
+    // Against a large golden whose order counts, only an output that stops short is looked into.
     let is_slow = forgive::is_large(b"", golden) && !golden.starts_with(output.trim_ascii_end());
     if comparison.mode != Mode::UnorderedLines && (printed == wanted || is_slow) {
         return None;

@@ -101,10 +101,9 @@ impl Helper {
         let (mut sent, mut lent) = (Vec::new(), Vec::new());
         let inputs = job.inputs.iter().map(|(name, input)| (name.as_str(), input));
         for (name, input) in inputs.chain([(wire::STDIN, &job.stdin)]) {
+            let can_share = self.can_borrow && !name.contains('/') && !job.reopens_stdin;
             match self.inputs.content(input)? {
-                Content::Copy { name: copy, .. } if self.can_borrow && !name.contains('/') => {
-                    lent.push((name, copy))
-                }
+                Content::Copy { name: copy, .. } if can_share => lent.push((name, copy)),
                 content => sent.push((name, content)),
             }
         }

@@ -62,6 +62,9 @@ pub struct Job {
     pub is_witnessed: bool,
     #[serde(skip)]
     pub stdin: Input,
+    /// It may open its input again for writing, as C++'s `fstream` does, so it shares no copy.
+    #[serde(skip)]
+    pub reopens_stdin: bool,
     /// More inputs, by their paths in the case folder. Those at its top may be read-only.
     #[serde(skip)]
     pub inputs: Vec<(String, Input)>,
@@ -91,6 +94,7 @@ impl Job {
             server: None,
             is_witnessed: false,
             stdin: Input::default(),
+            reopens_stdin: false,
             inputs: Vec::new(),
             files: Vec::new(),
         }

@@ -18,6 +18,10 @@ use crate::units::Size;
 /// How many tests a start that has no list is given the time for.
 const MOST_TESTS: u64 = 10_000;
 
+/// How many cold starts in a row have to disagree with a forked one to overrule it. With only one,
+/// a program that fails at random would get a second chance.
+const COLD_STARTS_TO_OVERRULE: u8 = 5;
+
 /// How much of what a test printed is kept.
 const KEPT_OUTPUT: usize = 1000;
 
@@ -113,7 +117,10 @@ impl Rounds<'_, '_> {
             self.record(tests, warm, findings);
             return Ok(());
         }
-        let mut start = self.start(named, 0)?;
+        let mut start = match &warm {
+            Some(warm) => self.start_after(warm, tests, named, findings)?,
+            None => self.start(named, 0)?,
+        };
         let is_in_another = start.reading.running.is_some() && start.culprit(tests).is_none();
         if is_all && !start.reading.is_whole && is_in_another {
             named = tests;
@@ -124,6 +131,27 @@ impl Rounds<'_, '_> {
             self.look_for_variation(tests, named, &start, findings)?;
         }
         self.settle_by(tests, start, findings)
+    }
+
+    /// A cold start, after a forked one that failed. If they differ, the program is flagged, and the
+    /// cold result only stands if it repeats itself.
+    fn start_after(
+        &self,
+        warm: &Start,
+        tests: &[&Test],
+        named: &[&Test],
+        findings: &mut Findings,
+    ) -> Result<Start, Fault> {
+        let first = self.start(named, 0)?;
+        let Some(test) = warm.first_difference(&first, tests) else { return Ok(first) };
+        findings.varies_on.get_or_insert(test.id.clone());
+        for repeat in 1..COLD_STARTS_TO_OVERRULE {
+            let again = self.start(named, repeat)?;
+            if first.first_difference(&again, tests).is_some() {
+                return Ok(again);
+            }
+        }
+        Ok(first)
     }
 
     /// Repeats a start in which a test failed. The first result stands.
@@ -143,9 +171,7 @@ impl Rounds<'_, '_> {
             return Ok(());
         }
         let second = self.start(named, 1)?;
-        let again = second.passed();
-        let differs = |test: &&&Test| passed.contains(&*test.id) != again.contains(&*test.id);
-        findings.varies_on = tests.iter().find(differs).map(|test| test.id.clone());
+        findings.varies_on = first.first_difference(&second, tests).map(|test| test.id.clone());
         Ok(())
     }
 
@@ -305,6 +331,12 @@ impl Start {
             && doubt.is_none()
             && tests.iter().all(|test| passed.contains(&*test.id))
             && reports.iter().all(|report| report.credit.is_none_or(|credit| credit >= 1.0))
+    }
+
+    /// The first of these tests that only one of the two starts passed.
+    fn first_difference<'t>(&self, other: &Start, tests: &[&'t Test]) -> Option<&'t Test> {
+        let (here, there) = (self.passed(), other.passed());
+        tests.iter().copied().find(|test| here.contains(&*test.id) != there.contains(&*test.id))
     }
 
     fn passed(&self) -> HashSet<&str> {

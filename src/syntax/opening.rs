@@ -1,5 +1,8 @@
 //! The imports that a source opens with: those that take effect before any code of its own can.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use tree_sitter::Node;
 
 use super::code::Code;
@@ -39,6 +42,11 @@ pub struct OpeningIncludes {
     pub paths: Vec<String>,
 }
 
+/// Where GCC may join or end lines otherwise than the parser does: at a backslash that ends a line,
+/// however it is spelt, and at a lone carriage return.
+static ODD_LINE_END: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(\\|\?\?/)[\s\x00]*\n|\r[^\n]").unwrap());
+
 pub fn opening_includes(cpp: &Language, source: &str) -> OpeningIncludes {
     let code = Code::new(languages::of(cpp).notation(), source);
     let mut lines = code.root().map(children).unwrap_or_default();
@@ -47,6 +55,8 @@ pub fn opening_includes(cpp: &Language, source: &str) -> OpeningIncludes {
     if guard.is_some() {
         lines = children(lines[0]).split_off(2);
     }
+    let sure_until = ODD_LINE_END.find(source).map_or(usize::MAX, |odd| odd.start());
+    lines.retain(|line| line.end_byte() <= sure_until);
     let path = |line: &Node| {
         let is_include = line.kind() == "preproc_include" && !line.has_error();
         let written =
@@ -98,7 +108,10 @@ mod tests {
         );
         assert_eq!(of("#pragma once\n#include <a>\n"), "a");
         assert_eq!(of("#ifndef A_H\n#define A_H\n#include <a>\n#endif\n"), "a");
-        for before in ["#define int long", "#pragma GCC optimize(\"O3\")", "// a \\", "#if 0"] {
+        let comments = ["// a \\", "// a \\ ", "// a ??/", "// a\r#if 0"];
+        for before in
+            ["#define int long", "#pragma GCC optimize(\"O3\")", "#if 0"].iter().chain(&comments)
+        {
             let source = format!("{before}\n#include <a>\n#endif\n");
             assert_eq!(opening_includes(languages.get("cpp").unwrap(), &source).paths, [""; 0]);
         }

@@ -37,9 +37,12 @@ pub fn toolchain(
     let programs: Vec<PathBuf> = toolchain.named_programs.values().cloned().collect();
     toolchain.expose(&programs, which::which("cc").ok().as_ref());
     let mut path: IndexSet<PathBuf> = IndexSet::new();
+    let mut languages = IndexSet::new();
     for other in found {
         toolchain.exposed.extend_from_slice(&other.exposed);
-        toolchain.offers.extend_from_slice(&other.offers);
+        if languages.insert(&other.language.id) {
+            toolchain.shortcuts.extend_from_slice(&other.shortcuts);
+        }
         for (name, value) in &other.env {
             if name == "PATH" {
                 path.extend(env::split_paths(value));

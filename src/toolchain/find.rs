@@ -13,7 +13,7 @@ use crate::settings::{Language, Shortcut, items};
 
 /// A shortcut that a language takes, with that language's `{tool}`.
 #[derive(Clone, Debug)]
-pub(super) struct Offer {
+pub(super) struct AvailableShortcut {
     pub shortcut: Shortcut,
     pub language: Arc<Language>,
     pub tool: PathBuf,
@@ -32,7 +32,7 @@ pub struct Toolchain {
     /// For a project's commands: the path of each installed program that they name.
     pub(super) named_programs: BTreeMap<String, PathBuf>,
     pub(super) store: Option<Store>,
-    pub(super) offers: Vec<Offer>,
+    pub(super) shortcuts: Vec<AvailableShortcut>,
     version: OnceLock<String>,
     identity: OnceLock<Key>,
     /// Whether it can build and run `hello` in the sandbox.
@@ -53,7 +53,7 @@ impl Toolchain {
             exposed: items(&language.expose).iter().flat_map(|path| expand(path)).collect(),
             named_programs: BTreeMap::new(),
             store: None,
-            offers: Vec::new(),
+            shortcuts: Vec::new(),
             version: OnceLock::new(),
             identity: OnceLock::new(),
             health: OnceLock::new(),
@@ -74,12 +74,12 @@ impl Toolchain {
         let linker = which::which("cc").ok().filter(|_| language.build_uses("{out}"));
         toolchain.expose(&programs, linker.as_ref());
         toolchain.set_env(&programs, linker.as_ref());
-        let offer = |&shortcut| Offer {
+        let available = |&shortcut| AvailableShortcut {
             shortcut,
             language: language.clone(),
             tool: toolchain.tool.clone(),
         };
-        toolchain.offers = language.shortcuts().iter().map(offer).collect();
+        toolchain.shortcuts = language.shortcuts().iter().map(available).collect();
         Ok(toolchain)
     }
 
@@ -186,7 +186,8 @@ impl Toolchain {
             };
             let stamps: Vec<_> = paths.map(|path| (path.to_string_lossy(), stamp(path))).collect();
             // Whoever turns a shortcut off means the work to be done again without it.
-            let shortcuts = Vec::from_iter(self.offers.iter().map(|offer| offer.shortcut));
+            let shortcuts =
+                Vec::from_iter(self.shortcuts.iter().map(|available| available.shortcut));
             KeyMaker::default()
                 .data(&(self.version(), &self.build, &self.run, &self.env, stamps, shortcuts))
                 .finish()

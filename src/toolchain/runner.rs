@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::{Arc, LazyLock, OnceLock};
 
+use memchr::memmem;
+
 use super::built_tree::{self, BuiltTree, entry_of};
 use super::call::Call;
 use super::context::BuildContext;
@@ -216,11 +218,20 @@ impl<'a> Runner<'a> {
             tree: call.is_build.then(TreeBuild::default),
             has_built_tree: job.has_built_tree || call.has_products,
             stdin: call.stdin.clone(),
+            reopens_stdin: call.stdin.held().is_none() && self.names_stdin_as_a_file(),
             spill: call.spill,
             collects_stderr: call.collects_stderr,
             dialogue: call.dialogue.clone(),
             ..job
         }
+    }
+
+    fn names_stdin_as_a_file(&self) -> bool {
+        let names = |bytes: &[u8], path: &str| memmem::find(bytes, path.as_bytes()).is_some();
+        self.layout
+            .files
+            .iter()
+            .any(|(_, bytes)| names(bytes, "/dev/stdin") || names(bytes, "/fd/0"))
     }
 
     fn command_of(&self, call: &Call) -> Vec<String> {

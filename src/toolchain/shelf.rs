@@ -4,9 +4,18 @@ use std::any::Any;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use crate::cache::Key;
+use crate::cache::{Key, KeyMaker};
 
 type Slot = Arc<OnceLock<Option<Arc<dyn Any + Send + Sync>>>>;
+
+/// When things of one kind are worth making.
+pub struct Quota {
+    pub kind: &'static str,
+    /// How many builds have to want one.
+    pub wanted_by: usize,
+    /// How many different ones are made.
+    pub most: usize,
+}
 
 #[derive(Default)]
 pub struct Shelf {
@@ -21,6 +30,22 @@ impl Shelf {
         let count = counts.entry(key).or_default();
         *count += more;
         *count
+    }
+
+    /// Counts one more build that wants it, and gives it if the quota allows.
+    pub fn want<T: Send + Sync + 'static>(
+        &self,
+        key: Key,
+        quota: &Quota,
+        make: impl FnOnce() -> Option<T>,
+    ) -> Option<Arc<T>> {
+        if self.count(key, 1) < quota.wanted_by {
+            return None;
+        }
+        self.get_or_make(key, || {
+            let made = self.count(KeyMaker::default().data(&quota.kind).finish(), 1);
+            (made <= quota.most).then(make).flatten()
+        })
     }
 
     /// Makes it once, however many threads ask. One that could not be made is not tried again.

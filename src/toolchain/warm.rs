@@ -61,13 +61,14 @@ pub fn forked(job: &Job, preloads: &Preloads) -> Job {
     let of_program = Vec::from_iter(preloads.of_program.iter().map(String::as_str));
     let modules = format!("{};{}", preloads.of_harness.join(" "), of_program.join(" "));
     env.push(("JUDGE_PRELOADS".to_owned(), modules));
+    env.push(("JUDGE_ROOT".to_owned(), "{case}/work".to_owned()));
     Job { server: Some(Server { argv: job.argv.clone(), env }), ..job.clone() }
 }
 
 /// Whether the memory limit would have decided alike on a cold run. A fork is not charged for
-/// those of the server's pages that it never touches.
+/// those of the server's pages that it never touches, and may hold modules that it has no use for.
 pub fn is_clear_of_the_limit(outcome: &Outcome, job: &Job) -> bool {
     let most_kib = outcome.usage.memory_kib + outcome.usage.observed.server_kib;
     most_kib * KIB + MEMORY_MARGIN < job.limits.memory
-        || outcome.ending == Ending::Over(Limit::Memory)
+        && outcome.ending != Ending::Over(Limit::Memory)
 }

@@ -23,7 +23,8 @@ fn a_large_input_is_read_in_all_the_ways_that_a_small_one_is() {
     let lab = lengths("input_file = 'data.txt'");
     let readers = [
         "len(sys.stdin.buffer.read())",
-        "len(open('/dev/stdin', 'rb').read())",
+        "len(open('/dev/' + 'stdin', 'rb').read())",
+        "len(open('/dev/stdin', 'r+b').read())",
         "os.fstat(0).st_size",
         "len(mmap.mmap(0, 0, prot=mmap.PROT_READ))",
         "len(open('data.txt', 'r+b').read())",
@@ -41,8 +42,9 @@ fn a_large_input_is_read_in_all_the_ways_that_a_small_one_is() {
 #[test]
 fn no_run_can_change_a_large_input_for_the_next() {
     let lab = lengths("input_file = 'data.txt'");
+    // A program that names the path outright would get a copy of its own.
     let vandal = "import os, sys\nprint(len(sys.stdin.read()))\n\
-                  for name in '/proc/self/fd/0', 'data.txt':\n  \
+                  for name in '/proc/self/fd/' + '0', 'data.txt':\n  \
                   try: os.chmod(name, 0o666)\n  except OSError: pass\n  \
                   try: open(name, 'w')\n  except OSError: pass";
     lab.write("class/a/p.py", vandal);
@@ -107,4 +109,13 @@ fn a_large_answer_is_judged_as_a_small_one_is_and_follows_the_config_on_a_regrad
     assert_eq!(lab.grade().without_timings(), first);
     lab.case("p/1", "", counting(" SHEEP\n"));
     assert_eq!(scores(""), [0.0, 100.0, 0.0, 0.0, 0.0]);
+}
+
+#[test]
+fn a_large_answer_that_lacks_its_last_line_end_is_told_so() {
+    let lab = Lab::empty();
+    lab.write("judge.toml", "[problems.p]\ncompare = 'exact'\n");
+    lab.case("p/1", "", counting("\n"));
+    lab.write("class/a.py", format!("print(*range(1, {LINES} + 1), sep='\\n', end='')"));
+    holds(&lab.grade().text("a"), "line ends or trailing space");
 }

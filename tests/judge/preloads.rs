@@ -62,8 +62,14 @@ fn preloaded_numpy_is_cold_numpy_in_all_that_a_program_can_tell() {
         ("own-numbers", "import numpy, numbers", "print(n)"),
         ("own-numpy", usual, "print(np.MINE)"),
         ("warned", usual, "print(np.array([1]) / 0)"),
+        (
+            "filters",
+            "import numpy, warnings",
+            "print(len(warnings.filters), warnings.showwarning.__name__)",
+        ),
         ("crashes", usual, "print(np.zeros(2) + np.zeros(3))"),
         ("hog", usual, "hog = np.ones(50_000_000); print(n)"),
+        ("hog-if-forked", usual, "hog = np.ones(50_000_000 * (os.getppid() != 1)); print(n)"),
         ("saves", usual, "np.savetxt(sys.stdout, [int(n)], fmt='%d')"),
         (
             "surroundings",
@@ -146,19 +152,13 @@ fn forked_tests_change_no_result() {
         ("own-module", "import code, cmd", "code.MINE + cmd.MINE"),
         ("wrong", "", "n"),
         ("exits", "", "os._exit(0)"),
-        ("fails-forked", "", "2 * n + (os.getppid() != 1)"),
     ];
     for framework in ["pytest", "unittest"] {
         let Some(lab) = suite(framework, &students) else { return };
         lab.write("class/own-module/code.py", "MINE = 3")
             .write("class/own-module/cmd.py", "MINE = 3");
         let report = lab.grades_alike_with("shortcuts = []");
-        report.scores(&[
-            ("b-looks", 100.0),
-            ("forgets", 0.0),
-            ("wrong", 0.0),
-            ("fails-forked", 100.0),
-        ]);
+        report.scores(&[("b-looks", 100.0), ("forgets", 0.0), ("wrong", 0.0)]);
     }
 }
 
@@ -167,4 +167,41 @@ fn tests_are_forked_unless_that_is_turned_off() {
     let Some(lab) = suite("pytest", &[("a", "", "2 * n + (os.getppid() == 1)")]) else { return };
     let scores = ["", "shortcuts = []", COLD].map(|switch| lab.grade_with(switch).score("a"));
     assert_eq!(scores, [Some(100.0), Some(0.0), Some(0.0)]);
+}
+
+#[test]
+fn tests_that_pass_only_on_a_second_start_are_flagged() {
+    let Some(lab) = suite("pytest", &[("a", "", "2 * n + (os.getppid() != 1)")]) else { return };
+    let report = lab.grade();
+    report.all_score(100.0);
+    holds(&report.student("a")["attention"].to_string(), "test_twice");
+}
+
+#[test]
+fn a_preload_hides_no_warning_and_no_file_from_a_suite() {
+    let students = [
+        ("a", "import numpy", "2 * n"),
+        ("nested", "import numpy", "2 * n + 0"),
+        ("warned", "import numpy.matlib", "2 * n"),
+    ];
+    let Some(lab) = suite("pytest", &students) else { return };
+    let config = lab.read("judge.toml").replace("'test_calc.py'", "'test_calc.py', 'pytest.ini'");
+    lab.write("judge.toml", config);
+    lab.write("pytest.ini", "[pytest]\nfilterwarnings = error\npythonpath = lib\n");
+    lab.write("class/nested/lib/ctypes.py", "assert False");
+    lab.judge("reference").exits(0);
+    lab.grades_alike_with(COLD).scores(&[("a", 100.0), ("nested", 0.0), ("warned", 0.0)]);
+}
+
+#[test]
+fn a_fork_finds_modules_on_the_python_path() {
+    let Some(lab) = echo("numpy") else { return };
+    let path = "env = { PYTHONPATH = '{case}/work/lib' }\n";
+    lab.write(
+        "judge.toml",
+        lab.read("judge.toml").replace("limits", "support = ['lib']\nlimits") + path,
+    );
+    lab.write("lib/course.py", "def same(n): return n");
+    enrol(&lab, "a", "import numpy", "import course; print(course.same(n))");
+    lab.grades_alike_with(COLD).all_score(75.0);
 }

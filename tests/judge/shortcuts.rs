@@ -29,26 +29,67 @@ fn precompiled_headers_change_no_result() {
         ("forgets", format!("#include <iostream>\nstd::vector<int> all;\n{CPP_SUM}"), 0.0),
         ("too-late", format!("std::vector<int> all;\n{usual}{CPP_SUM}"), 0.0),
         ("commented", format!("/*\n{usual}*/\n{CPP_SUM}"), 0.0),
+        (
+            "joined",
+            format!(
+                "// /\\_/\\ \n#include <vector>\n#include <iostream>\n#include <cassert>\nstd::vector<int> all;\n{CPP_SUM}"
+            ),
+            0.0,
+        ),
         ("macro-first", format!("#define NDEBUG\n{usual}{asserting}"), 100.0),
         ("macro-then", format!("{usual}#define NDEBUG\n#include <cassert>\n{asserting}"), 100.0),
         ("macro-breaks", format!("#define int long long\n#define size 9\n{usual}{CPP_SUM}"), 0.0),
         ("own-header", format!("{usual}{CPP_SUM}"), 0.0),
         ("own-vector", format!("#include <iostream>\nint vector;\n{CPP_SUM}"), 100.0),
-        ("two-files", format!("{usual}{CPP_SUM}"), 0.0),
+        ("two-files", format!("{usual}int more();\nint none = more();\n{CPP_SUM}"), 0.0),
         ("warned", format!("{usual}std::auto_ptr<int> old;\n{CPP_SUM}"), 0.0),
     ];
     for (id, source, _) in &sources {
         lab.write(&format!("class/{id}/sum.cpp"), source);
     }
     lab.write("class/own-header/time.h", "struct Time { int hours; };");
-    lab.write("class/two-files/more.cpp", "std::vector<int> all;");
+    lab.write("class/two-files/more.cpp", "int more() { return std::vector<int>().size(); }");
     lab.grades_alike_with(OFF).scores(&sources.map(|(id, _, score)| (id, score)));
+}
+
+#[test]
+fn a_headers_warning_is_given_to_every_student() {
+    if !has("cpp") {
+        return;
+    }
+    let build = "['{tool}', '-Wall', '-Werror', '-o', '{out}/program', '{sources}']";
+    let lab = Lab::sum(&format!("[languages.cpp]\nbuild = {build}\n"));
+    for id in ["a", "b", "c"] {
+        let source = format!("#include <iostream>\n#include <strstream>\n{CPP_SUM} // {id}");
+        lab.write(&format!("class/{id}/sum.cpp"), source);
+    }
+    lab.grade().all_score(0.0);
+}
+
+#[test]
+fn a_project_that_only_compiles_keeps_its_whole_tree() {
+    if !has("cpp") {
+        return;
+    }
+    let lab = Lab::empty();
+    let group = "{ name = 't', command = ['sh', '-c', 'g++ calc.o main.cpp -o t && ./t'] }";
+    let settings =
+        "required = ['calc.cpp']\nprovided = 'staff'\nbuild = [['g++', '-c', 'calc.cpp']]";
+    lab.write("judge.toml", format!("[problems.p]\n{settings}\ngroups = [{group}]\n"));
+    lab.write("staff/main.cpp", "int twice(int n);\nint main() { return twice(3) != 6; }");
+    for id in ["a", "b", "c"] {
+        lab.write(&format!("class/{id}/calc.cpp"), "int twice(int n) { return 2 * n; }");
+        lab.write(&format!("class/{id}/other.cpp"), format!("// {id}"));
+    }
+    lab.grade().all_score(100.0);
 }
 
 /// A `g++` that tells each program whether it was given a header, and when it was compiled.
 fn telling_compiler(lab: &Lab) -> String {
     let given = r#"case "$*" in *-include*) given=1 ;; *) given=0 ;; esac"#;
-    let compile = r#"exec g++ -DWAS_GIVEN=$given -DCOMPILED=$(date +%s%N) "$@""#;
+    let real = which::which("g++").unwrap();
+    let compile =
+        format!(r#"exec {} -DWAS_GIVEN=$given -DCOMPILED=$(date +%s%N) "$@""#, real.display());
     lab.script("tools/bin/g++", &format!("{given}\n{compile}"));
     format!("[languages.cpp]\ntool = ['{}']\n", lab.path("tools/bin/g++").display())
 }

@@ -18,6 +18,7 @@ from _io import _IOBase  # noqa: E402
 
 CONTROL = 3
 OF_HARNESS, OF_PROGRAM = [part.split() for part in os.environ.pop("JUDGE_PRELOADS").split(";")]
+ROOT = os.environ.pop("JUDGE_ROOT")
 
 # NumPy imports these by itself on first use, so no program can depend on whether they are loaded.
 LAZY_IN_NUMPY = ["numpy.ma", "numpy.random"]
@@ -70,16 +71,32 @@ class Lookups:
         self.names.add(name.partition(".")[0])
 
 
+def import_without_warnings(names: "list[str]") -> None:
+    """A program's own import would have shown the warning, or with pytest's settings, failed."""
+    if not names:
+        return
+    import warnings
+
+    raised, show = [], warnings.showwarning
+    warnings.showwarning = lambda *details, **_: raised.append(details)
+    warnings.simplefilter("always")
+    showing_all = warnings.filters[0]
+    for name in names:
+        __import__(name)
+    warnings.filters.remove(showing_all)  # type: ignore[attr-defined]
+    warnings.showwarning = show
+    if raised:
+        raise RuntimeError("a fork would lack the warnings of a cold start")
+
+
 def preload(lookups: Lookups) -> float:
     """Returns the CPU seconds that a cold start would have used by now."""
     for name in OF_HARNESS:
         __import__(name)
     sys.meta_path.insert(0, lookups)
-    for name in OF_PROGRAM:
-        __import__(name)
+    import_without_warnings(OF_PROGRAM)
     seconds = sum(os.times()[:2])
-    for name in LAZY_IN_NUMPY if "numpy" in sys.modules else []:
-        __import__(name)
+    import_without_warnings(LAZY_IN_NUMPY if "numpy" in sys.modules else [])
     sys.meta_path.remove(lookups)
     if len(os.listdir("/proc/self/task")) > 1:
         raise RuntimeError("a fork would lack the threads of a cold start")
@@ -89,10 +106,18 @@ def preload(lookups: Lookups) -> float:
 
 
 def shadows_any(looked_for: "set[str]") -> bool:
-    """Whether a cold start would have found a file of the submission, such as its `random.py`."""
-    folders = {".", "src", os.path.dirname(sys.argv[0]) or "."}
-    entries = [entry for folder in filter(os.path.isdir, folders) for entry in os.listdir(folder)]
-    return any(entry.partition(".")[0] in looked_for for entry in entries)
+    """Whether a cold start could have found a file of the submission, such as its `random.py`."""
+    for _, folders, files in os.walk(ROOT):
+        if any(name.partition(".")[0] in looked_for for name in folders + files):
+            return True
+    return False
+
+
+def forget_the_submissions_folders() -> None:
+    """`PYTHONPATH` may name one, and Python remembers that it was missing or empty."""
+    for folder in list(sys.path_importer_cache):
+        if folder.startswith(os.path.dirname(ROOT)):
+            del sys.path_importer_cache[folder]
 
 
 def reseed() -> None:
@@ -131,6 +156,7 @@ def serve() -> None:
     cover_tracks()
     lookups = Lookups()
     seconds = preload(lookups)
+    forget_the_submissions_folders()
     close_own_streams()
     # Children leave the server's objects alone, which saves copying the pages that hold them.
     gc.freeze()

@@ -11,10 +11,10 @@ use crate::sandbox::{Job, Outcome, TreeBuild};
 use crate::settings::NamedBytes;
 use crate::text;
 use crate::toolchain::context::BuildContext;
+use crate::toolchain::shelf::Quota;
 
 /// They are held in memory, so only for a second submission that wants them, and only so many sets.
-const WORTH_BUILDING: usize = 2;
-const MOST_SETS: usize = 4;
+const QUOTA: Quota = Quota { kind: "dependencies", wanted_by: 2, most: 4 };
 
 const EMPTY_CRATE: &str = "judge_dependencies";
 
@@ -42,14 +42,7 @@ pub fn attempt(context: &BuildContext, job: &Job) -> Option<Result<Outcome, Faul
         ..Job::new(job.limits)
     };
     let key = KeyMaker::default().data(&("cargo", &bare)).files(&bare.files).finish();
-    let shelf = context.shared.shelf;
-    if shelf.count(key, 1) < WORTH_BUILDING {
-        return None;
-    }
-    let built = shelf.get_or_make(key, || {
-        let made = shelf.count(KeyMaker::default().data(&"dependencies").finish(), 1);
-        (made <= MOST_SETS).then(|| build(context, &bare)).flatten()
-    })?;
+    let built = context.shared.shelf.want(key, &QUOTA, || build(context, &bare))?;
     let mut quick = job.clone();
     quick.files.extend_from_slice(&built);
     quick.tree.as_mut()?.scraps.extend(built.iter().map(|(path, _)| path.clone()));

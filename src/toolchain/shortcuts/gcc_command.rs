@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::sandbox::Job;
 use crate::settings::{NamedBytes, items};
 use crate::sources::stem_and_extension;
-use crate::toolchain::find::Offer;
+use crate::toolchain::find::AvailableShortcut;
 
 /// These take a folder, within the same word.
 const FOLDER_FLAGS: [&str; 3] = ["-I", "-iquote", "-idirafter"];
@@ -20,10 +20,10 @@ pub struct GccCommand<'j> {
 }
 
 impl<'j> GccCommand<'j> {
-    pub fn of(offer: &Offer, job: &'j Job) -> Option<GccCommand<'j>> {
+    pub fn of(available: &AvailableShortcut, job: &'j Job) -> Option<GccCommand<'j>> {
         let (program, arguments) = job.argv.split_first()?;
         let mut command = GccCommand { flags: Vec::new(), sources: Vec::new() };
-        let mut words = arguments.iter().filter(|_| offer.tool == Path::new(program));
+        let mut words = arguments.iter().filter(|_| available.tool == Path::new(program));
         while let Some(word) = words.next() {
             let extension = stem_and_extension(word).1;
             if word == "-o" {
@@ -31,7 +31,7 @@ impl<'j> GccCommand<'j> {
             } else if word.starts_with('-') {
                 let is_plain = !UNPLAIN_FLAGS.iter().any(|flag| word.starts_with(flag));
                 command.flags.push(is_plain.then_some(word)?);
-            } else if items(&offer.language.extensions).iter().any(|own| own == extension) {
+            } else if items(&available.language.extensions).iter().any(|own| own == extension) {
                 let path = Path::new(&job.cwd).join(word);
                 command.sources.push(job.files.iter().rfind(|(own, _)| path == Path::new(own))?);
             } else {

@@ -15,7 +15,7 @@ use crate::sandbox::{self, Job, Outcome};
 use crate::settings::NamedBytes;
 use crate::sources::base_name;
 use crate::toolchain::context::BuildContext;
-use crate::toolchain::find::Offer;
+use crate::toolchain::find::AvailableShortcut;
 use crate::{syntax, text};
 
 const NAME: &str = "judge_headers.h";
@@ -50,9 +50,14 @@ struct Habits {
     made: Vec<Arc<Precompiled>>,
 }
 
-pub fn attempt(context: &BuildContext, offer: &Offer, job: &Job) -> Option<Result<Outcome, Fault>> {
-    let command = GccCommand::of(offer, job)?;
-    let of_each = command.sources.iter().map(|source| opening_headers(offer, &job.files, source));
+pub fn attempt(
+    context: &BuildContext,
+    available: &AvailableShortcut,
+    job: &Job,
+) -> Option<Result<Outcome, Fault>> {
+    let command = GccCommand::of(available, job)?;
+    let of_each =
+        command.sources.iter().map(|source| opening_headers(available, &job.files, source));
     let own = of_each.reduce(|one, other| &one & &other).filter(|own| !own.is_empty())?;
     let precompiled = choose(context, job, &command, &own)?;
     // A student's `time.h` would take the place of the system's.
@@ -68,17 +73,21 @@ pub fn attempt(context: &BuildContext, offer: &Offer, job: &Job) -> Option<Resul
 }
 
 /// The system's headers that a source opens with, or the first header of its own that it includes.
-fn opening_headers(offer: &Offer, files: &[NamedBytes], source: &NamedBytes) -> Headers {
+fn opening_headers(
+    available: &AvailableShortcut,
+    files: &[NamedBytes],
+    source: &NamedBytes,
+) -> Headers {
     let is_orderless = |path: &str| {
         let is_of_c = |stem| OF_C.split(' ').any(|known| known == stem);
         !path.contains(['.', '/'])
             || path.strip_suffix(".h").is_some_and(is_of_c)
             || OF_FRAMEWORKS.contains(&path)
-            || offer.language.precompile.as_deref() == Some(path)
+            || available.language.precompile.as_deref() == Some(path)
     };
     let (mut headers, mut seen, mut next) = (Headers::new(), HashSet::new(), Some(source));
     while let Some((path, bytes)) = next.take() {
-        let opening = syntax::opening_includes(&offer.language, &text::read(bytes));
+        let opening = syntax::opening_includes(&available.language, &text::read(bytes));
         if !seen.insert(opening.guard.unwrap_or(path.clone())) {
             break;
         }
@@ -105,7 +114,7 @@ fn choose(
     // GCC only takes a header that was compiled alike, and checks that it did not use a macro such as `main`.
     let matters = |flag: &&str| {
         own_folder_in(flag).is_none()
-            && !["-c", "-l", "-W", "-Dmain="].iter().any(|start| flag.starts_with(start))
+            && !["-c", "-l", "-Wl,", "-Dmain="].iter().any(|start| flag.starts_with(start))
     };
     let mut argv = vec![job.argv[0].as_str()];
     argv.extend(command.flags.iter().copied().filter(matters));
@@ -164,7 +173,11 @@ fn precompile(
         ..Job::new(like.limits)
     };
     let folder = context.shared.sandbox.new_build_folder().ok()?;
-    let outcome = context.attempt_beside(folder.path(), &job).ok().filter(Outcome::succeeded)?;
+    let outcome = context.attempt_beside(folder.path(), &job).ok()?;
+    // A header's warning would not be given again to the builds that use it.
+    if !outcome.succeeded() || !outcome.stderr.is_empty() {
+        return None;
+    }
     let compiled = outcome.file("work/compiled")?;
     sandbox::put_in_build_folder(folder.path(), NAME, source.as_bytes()).ok()?;
     sandbox::put_in_build_folder(folder.path(), &format!("{NAME}.gch"), compiled).ok()?;

@@ -8,7 +8,7 @@ use crate::fault::Fault;
 use crate::sandbox::{CASE_AT_FULL, Job, Outcome, Server};
 use crate::text;
 use crate::toolchain::context::BuildContext;
-use crate::toolchain::find::Offer;
+use crate::toolchain::find::AvailableShortcut;
 use crate::toolchain::servers::JAVAC_SERVER_FOLDER;
 
 /// Starting the server costs about one build, which a single submission should not pay.
@@ -30,10 +30,14 @@ const VALUE_FLAGS: [&str; 4] = ["-encoding", "--release", "-source", "-target"];
 const PLAIN_FLAGS: [&str; 7] =
     ["-proc:none", "-nowarn", "-g", "-Xlint", "-Werror", "-parameters", "-deprecation"];
 
-pub fn attempt(context: &BuildContext, offer: &Offer, job: &Job) -> Option<Result<Outcome, Fault>> {
+pub fn attempt(
+    context: &BuildContext,
+    available: &AvailableShortcut,
+    job: &Job,
+) -> Option<Result<Outcome, Fault>> {
     let (program, words) = job.argv.split_first()?;
     let (of_jvm, words): (Vec<&String>, _) = words.iter().partition(|word| word.starts_with("-J"));
-    let arguments = absolute(&words, &job.cwd).filter(|_| offer.tool == Path::new(program))?;
+    let arguments = absolute(&words, &job.cwd).filter(|_| available.tool == Path::new(program))?;
     let builds = context.shared.shelf.count(KeyMaker::default().data(&"javac").finish(), 1);
     let has_own_options = job.env.iter().any(|(name, _)| name == "JDK_JAVAC_OPTIONS");
     if builds < WORTH_STARTING || has_own_options {

@@ -7,10 +7,10 @@ use crate::cache::KeyMaker;
 use crate::fault::Fault;
 use crate::sandbox::{self, Job, Outcome};
 use crate::toolchain::context::BuildContext;
+use crate::toolchain::shelf::Quota;
 
 /// Making it costs about two builds. Each takes some 50 MB of disk.
-const WORTH_MAKING: usize = 3;
-const MOST_ARCHIVES: usize = 8;
+const QUOTA: Quota = Quota { kind: "archives", wanted_by: 3, most: 8 };
 
 const ARCHIVE: &str = "maven.jsa";
 
@@ -33,12 +33,7 @@ pub fn attempt(context: &BuildContext, job: &Job) -> Option<Result<Outcome, Faul
         return None;
     }
     let key = KeyMaker::default().data(&("maven", &job.argv, &job.env, &job.links));
-    let (key, shelf) = (key.bytes(&pom.1).finish(), context.shared.shelf);
-    if shelf.count(key, 1) < WORTH_MAKING {
-        return None;
-    }
-    let folder = shelf.get_or_make(key, || {
-        let made = shelf.count(KeyMaker::default().data(&"archives").finish(), 1);
+    let folder = context.shared.shelf.want(key.bytes(&pom.1).finish(), &QUOTA, || {
         let sample = ("work/src/main/java/JudgeSample.java".to_owned(), SAMPLE.as_bytes().into());
         let bare = Job {
             argv: job.argv.clone(),
@@ -49,7 +44,7 @@ pub fn attempt(context: &BuildContext, job: &Job) -> Option<Result<Outcome, Faul
             spill: true,
             ..Job::new(job.limits)
         };
-        (made <= MOST_ARCHIVES).then(|| archive(context, &bare)).flatten()
+        archive(context, &bare)
     })?;
     let quick = with_option(job, &format!("-XX:SharedArchiveFile={{build_folder}}/{ARCHIVE}"));
     Some(context.attempt_beside(folder.path(), &quick))

@@ -12,7 +12,7 @@ mod maven;
 mod objects;
 
 use super::context::BuildContext;
-use super::find::Offer;
+use super::find::AvailableShortcut;
 use crate::cache::KeyMaker;
 use crate::fault::Fault;
 use crate::sandbox::{Job, Level, Limits, Outcome};
@@ -25,36 +25,40 @@ pub fn build(context: &BuildContext, job: &Job) -> Result<Outcome, Fault> {
     // Under a tight limit, only the builds that came too early for a shortcut would fail.
     let usual = Limits::GENEROUS;
     let is_limited = job.limits.cpu_ms < usual.cpu_ms || job.limits.memory < usual.memory;
-    let misses = |offer: &Offer, more| {
-        let key = KeyMaker::default().data(&("misses", offer.shortcut)).finish();
+    let misses = |available: &AvailableShortcut, more| {
+        let key = KeyMaker::default().data(&("misses", available.shortcut)).finish();
         context.shared.shelf.count(key, more)
     };
     let mut missed = Vec::new();
-    for offer in &context.toolchain.offers {
-        if is_limited || job.uses_build_folder() || misses(offer, 0) >= MOST_MISSES {
+    for available in &context.toolchain.shortcuts {
+        if is_limited || job.uses_build_folder() || misses(available, 0) >= MOST_MISSES {
             continue;
         }
-        match attempt(context, offer, job) {
+        match attempt(context, available, job) {
             Some(Ok(outcome)) if outcome.succeeded() => return Ok(outcome),
-            Some(_) => missed.push(offer),
+            Some(_) => missed.push(available),
             None => {}
         }
     }
     let outcome = context.build(job)?;
     if outcome.succeeded() {
-        missed.into_iter().for_each(|offer| _ = misses(offer, 1));
+        missed.into_iter().for_each(|available| _ = misses(available, 1));
     }
     Ok(outcome)
 }
 
 /// None if the shortcut has nothing to give this build.
-fn attempt(context: &BuildContext, offer: &Offer, job: &Job) -> Option<Result<Outcome, Fault>> {
+fn attempt(
+    context: &BuildContext,
+    available: &AvailableShortcut,
+    job: &Job,
+) -> Option<Result<Outcome, Fault>> {
     // Only there are servers kept in, and is every case folder at the same path.
     let is_full = context.shared.sandbox.level() == Level::Full;
-    match offer.shortcut {
-        Shortcut::Headers => headers::attempt(context, offer, job),
-        Shortcut::Objects if is_full => objects::attempt(context, offer, job),
-        Shortcut::Compiler if is_full => javac::attempt(context, offer, job),
+    match available.shortcut {
+        Shortcut::Headers => headers::attempt(context, available, job),
+        Shortcut::Objects if is_full => objects::attempt(context, available, job),
+        Shortcut::Compiler if is_full => javac::attempt(context, available, job),
         Shortcut::Maven if is_full => maven::attempt(context, job),
         Shortcut::Dependencies if is_full => cargo::attempt(context, job),
         _ => None,

@@ -12,14 +12,22 @@ use crate::sandbox::{Job, Outcome};
 use crate::settings::{NamedBytes, Shortcut};
 use crate::sources::{base_name, is_header};
 use crate::toolchain::context::BuildContext;
-use crate::toolchain::find::Offer;
+use crate::toolchain::find::AvailableShortcut;
+use crate::toolchain::shelf::Quota;
 
 /// Only an object that a second submission wants is kept, and no more than so many.
-const WORTH_KEEPING: usize = 2;
-const MOST_KEPT: usize = 64;
+const QUOTA: Quota = Quota { kind: "objects", wanted_by: 2, most: 64 };
 
-pub fn attempt(context: &BuildContext, offer: &Offer, job: &Job) -> Option<Result<Outcome, Fault>> {
-    let command = GccCommand::of(offer, job).filter(|command| command.flags.contains(&"-c"))?;
+pub fn attempt(
+    context: &BuildContext,
+    available: &AvailableShortcut,
+    job: &Job,
+) -> Option<Result<Outcome, Fault>> {
+    let command = GccCommand::of(available, job).filter(|command| command.flags.contains(&"-c"))?;
+    // A project's own build hands on its whole tree, with the files that are out of reach here.
+    if job.collect != ["out"] {
+        return None;
+    }
     let files = in_reach(&job.files, &command.sources);
     let is_idle = |word: &String| {
         let folder = own_folder_in(word).map(|folder| Path::new(&job.cwd).join(folder));
@@ -31,20 +39,13 @@ pub fn attempt(context: &BuildContext, offer: &Offer, job: &Job) -> Option<Resul
     let argv = job.argv.iter().filter(|word| !is_idle(word)).cloned().collect();
     let bare = Job { argv, files, folders: vec!["out".to_owned()], ..job.clone() };
     let key = KeyMaker::default().data(&("object", &bare)).files(&bare.files).finish();
-    let shelf = context.shared.shelf;
-    if shelf.count(key, 1) < WORTH_KEEPING {
-        return None;
-    }
-    let make = || {
-        let has_room = shelf.count(KeyMaker::default().data(&"objects").finish(), 1) <= MOST_KEPT;
-        has_room.then(|| compile(context, offer, &bare)).flatten()
-    };
-    shelf.get_or_make(key, make).map(|outcome| Ok((*outcome).clone()))
+    let outcome = context.shared.shelf.want(key, &QUOTA, || compile(context, available, &bare))?;
+    Some(Ok((*outcome).clone()))
 }
 
-fn compile(context: &BuildContext, offer: &Offer, job: &Job) -> Option<Outcome> {
-    let may_precompile = offer.language.takes(Shortcut::Headers);
-    let quick = may_precompile.then(|| headers::attempt(context, offer, job)).flatten();
+fn compile(context: &BuildContext, available: &AvailableShortcut, job: &Job) -> Option<Outcome> {
+    let may_precompile = available.language.takes(Shortcut::Headers);
+    let quick = may_precompile.then(|| headers::attempt(context, available, job)).flatten();
     let is_sound =
         |outcome: &Outcome| outcome.succeeded() && outcome.usage.observed.handicap.is_none();
     quick.unwrap_or_else(|| context.attempt(job)).ok().filter(is_sound)
