@@ -170,7 +170,9 @@ fn tests_are_compiled_once_unless_that_is_turned_off() {
     let when = regex::Regex::new(r"compiled \d+").unwrap();
     for (switch, is_shared) in [("", true), ("shortcuts = ['headers']", false)] {
         let report = lab.grade_with(switch);
-        let [b, c] = ["b", "c"].map(|id| when.find(&report.text(id)).unwrap().as_str().to_owned());
+        let [a, b, c] =
+            ["a", "b", "c"].map(|id| when.find(&report.text(id)).unwrap().as_str().to_owned());
+        assert_ne!(a, b, "nothing is shared until a second student wants it");
         assert_eq!(b == c, is_shared, "{b}, {c}");
     }
 }
