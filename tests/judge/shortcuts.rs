@@ -53,6 +53,30 @@ fn precompiled_headers_change_no_result() {
 }
 
 #[test]
+fn the_header_that_the_language_names_changes_no_result() {
+    if !has("cpp") {
+        return;
+    }
+    let lab = Lab::sum("");
+    let program = |first: &str| {
+        format!(
+            "{first}\n#include <bits/stdc++.h>\n#include <bits/stdc++.h>\nint main() {{ int a, b; \
+             std::cin >> a >> b; assert(a > 0); std::cout << a + b; }}"
+        )
+    };
+    for (id, first) in
+        [("a", "// a"), ("b", "// b"), ("c", "// c"), ("d", "#define NDEBUG"), ("e", "oops")]
+    {
+        lab.write(&format!("class/{id}.cpp"), program(first));
+    }
+    lab.judge("grade class --jobs 1").exits(0);
+    assert_eq!(
+        ["a", "c", "d", "e"].map(|id| lab.report().score(id).unwrap()),
+        [75.0, 75.0, 100.0, 0.0]
+    );
+}
+
+#[test]
 fn a_headers_warning_is_given_to_every_student() {
     if !has("cpp") {
         return;
