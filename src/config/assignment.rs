@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::problem::Problem;
 use crate::diagnostic::Diagnostic;
 use crate::model::{LateRule, ProblemRubric, Rubric, fingerprint};
-use crate::settings::{GradebookSettings, Languages};
+use crate::settings::{GradebookSettings, Languages, SubmissionSettings};
 use crate::units::{MIB, Size};
 
 pub const FILE_NAME: &str = "judge.toml";
@@ -29,6 +29,7 @@ pub struct Assignment {
     pub cache_size: Size,
     pub late: Option<LateRule>,
     pub gradebook: GradebookSettings,
+    pub submissions: SubmissionSettings,
     pub warnings: Vec<String>,
     /// By problem, a hash of the config's keys that decide its runs.
     pub run_settings: BTreeMap<String, String>,

@@ -41,7 +41,7 @@ pub fn bundle(
     let mut config: Table = Document::read(&assignment.config)?.parse_toml()?;
     let mut bundle =
         Bundle { assignment, for_students, read_program, read_reference, files: BTreeMap::new() };
-    config.retain(|key, _| !matches!(key, "fixtures" | "gradebook"));
+    config.retain(|key, _| !matches!(key, "fixtures" | "gradebook" | "submissions"));
     config.insert("title".to_owned(), assignment.title.clone().into());
     let mut kept = Table::new();
     for problem in assignment

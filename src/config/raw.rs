@@ -6,7 +6,9 @@ use serde::de::{self, Deserializer};
 
 use crate::model::{Scoring, Slip};
 use crate::parts::WrittenCheck;
-use crate::settings::{GradebookSettings, Language, Mode, Pattern, Protocol, Spanned, Text};
+use crate::settings::{
+    GradebookSettings, Language, Mode, Pattern, Protocol, Spanned, SubmissionSettings, Text,
+};
 use crate::times::WrittenTime;
 use crate::units::{Millis, Points, Size};
 
@@ -31,6 +33,8 @@ pub struct Config {
     pub late: Option<Late>,
     #[serde(default)]
     pub gradebook: GradebookSettings,
+    #[serde(default)]
+    pub submissions: SubmissionSettings,
 }
 
 #[derive(Deserialize)]

@@ -3,6 +3,7 @@
 //! The rubric and the records are stored under `--out` and have to stay readable: a new field needs
 //! a default, and any other change needs a new [`FORMAT`] and a migration in `store`.
 
+mod attempt;
 mod case;
 mod cause;
 mod class;
@@ -18,6 +19,7 @@ mod scored;
 mod similarity;
 mod tree;
 
+pub use attempt::AttemptRule;
 pub use case::*;
 pub use cause::*;
 pub use class::*;

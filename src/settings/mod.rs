@@ -14,6 +14,7 @@ mod pattern;
 mod project;
 mod running;
 mod spanned;
+mod submissions;
 mod suite;
 
 pub use build_tool::BuildTool;
@@ -32,4 +33,5 @@ pub use pattern::{FileGlob, Pattern};
 pub use project::{Dependencies, Project};
 pub use running::RunSettings;
 pub use spanned::{Spanned, Text};
+pub use submissions::SubmissionSettings;
 pub use suite::{Suite, Test, Weight};

@@ -38,6 +38,7 @@ pub fn load(root: &Path) -> Result<Assignment, Diagnostic> {
         cache_size: DEFAULT_CACHE_SIZE,
         late: None,
         gradebook: Default::default(),
+        submissions: Default::default(),
         warnings,
         run_settings: Default::default(),
     })

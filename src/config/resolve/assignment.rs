@@ -47,6 +47,7 @@ pub fn assignment(document: &Document) -> Checked<Assignment> {
         cache_size: config.cache_size.unwrap_or(DEFAULT_CACHE_SIZE),
         late,
         gradebook: config.gradebook,
+        submissions: config.submissions,
         warnings,
         run_settings: run_settings::fingerprints(document)?,
     })
