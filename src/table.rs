@@ -2,10 +2,17 @@
 
 use std::ops::Range;
 use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use crate::diagnostic::{Diagnostic, Document};
 use crate::model::Dialect;
 use crate::text;
+
+static AS_A_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^([0-9]+)[.,]([0-9]+)(?:[eE]\+?([0-9]+))?$").expect("it is a pattern")
+});
 
 pub struct Table {
     document: Document,
@@ -24,6 +31,17 @@ pub struct Row {
 impl Row {
     pub fn get(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| cell.trim())
+    }
+
+    /// An id, without the `#` that Brightspace puts before it. A spreadsheet may have written 4021
+    /// as `4021.0` or `4.021E+03`; if that has lost digits, there is none.
+    pub fn id(&self, column: usize) -> Option<String> {
+        let cell = self.get(column).trim_start_matches('#');
+        let Some(parts) = AS_A_NUMBER.captures(cell) else { return Some(cell.to_owned()) };
+        let exponent = parts.get(3).map_or(Some(0), |exponent| exponent.as_str().parse().ok())?;
+        let (digits, rest) = parts[2].split_at_checked(exponent)?;
+        let is_whole = rest.bytes().all(|digit| digit == b'0');
+        Some(if is_whole { format!("{}{digits}", &parts[1]) } else { cell.to_owned() })
     }
 
     /// The first column with one of these names, in any case.

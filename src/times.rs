@@ -45,7 +45,10 @@ impl WrittenTime {
 /// A time with its own offset, or else a time on the clock in `zone`.
 pub fn parse(text: &str, zone: Option<&str>) -> Result<Timestamp, String> {
     let text = text.trim();
-    if let Ok(time) = text.parse() {
+    // GitHub, Gradescope and git put a space before the zone.
+    if let Ok(time) =
+        text.replace(" UTC", "Z").replace(" Z", "Z").replace(" +", "+").replace(" -", "-").parse()
+    {
         return Ok(time);
     }
     let words = text

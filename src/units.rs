@@ -59,7 +59,8 @@ impl Visitor<'_> for Units {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<u64, E> {
-        let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(0));
+        let (number, unit) =
+            text.split_at(text.trim_end().trim_end_matches(char::is_alphabetic).len());
         let scale = self.scales.iter().find(|(name, _)| unit.trim().eq_ignore_ascii_case(name));
         let amount = number.trim().parse::<f64>().ok().zip(scale).map(|(n, s)| n * s.1 as f64);
         match amount {
@@ -155,11 +156,13 @@ impl Points {
     /// A number in a table, where the last `.` or `,` is the decimal mark, as the LMSs read it.
     pub fn from_cell(cell: &str) -> Option<Points> {
         let cell: String = cell.chars().filter(|c| !c.is_whitespace()).collect();
-        let (whole, fraction) = cell.rsplit_once(['.', ',']).unwrap_or((&cell, ""));
+        let (cell, exponent) = cell.split_once(['e', 'E']).unwrap_or((&cell, "0"));
+        let (whole, fraction) = cell.rsplit_once(['.', ',']).unwrap_or((cell, ""));
         let whole = whole.replace(['.', ','], "");
         let digits = whole.strip_prefix(['-', '+']).unwrap_or(&whole).to_owned() + fraction;
         let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-        is_number.then(|| Points::decimal(format!("{whole}.{fraction}").parse().ok()?))?
+        is_number
+            .then(|| Points::decimal(format!("{whole}.{fraction}e{exponent}").parse().ok()?))?
     }
 
     /// `self / whole`, or `None` if there is no whole.

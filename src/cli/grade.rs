@@ -21,7 +21,7 @@ use crate::units::Points;
 pub struct Args {
     /// A folder with a folder, file or archive for each student, or an LMS's zip
     path: PathBuf,
-    /// The LMS's own export: the roster in, gradebook.csv out
+    /// An LMS's own export: the students in, gradebook.csv out
     #[arg(long, value_name = "FILE")]
     gradebook: Option<PathBuf>,
     /// The gradebook's column for the scores, by title or number
@@ -30,6 +30,12 @@ pub struct Args {
     /// Upload 0 for those who handed in nothing, instead of leaving them out
     #[arg(long, requires = "gradebook")]
     zero_missing: bool,
+    /// A CSV file that says which folder, repository or upload is whose
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+    /// Grade each git clone at its last commit before that student's due time
+    #[arg(long)]
+    at_due: bool,
     /// Extensions and other decisions [default: overrides.toml beside the config, if it is there]
     #[arg(long, value_name = "FILE")]
     overrides: Option<PathBuf>,
@@ -61,6 +67,8 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
         submissions: args.path.clone(),
         gradebook: args.gradebook.clone(),
         column: args.column.clone(),
+        roster: args.roster.clone(),
+        at_due: args.at_due,
         overrides: args.overrides.clone(),
         past: past(options, args, &assignment),
     };

@@ -28,7 +28,8 @@ pub fn read(
     let Some(table) = Table::read(path, |row| system_of(row).is_some())? else {
         let error =
             Diagnostic::new(format!("{} is not a gradebook that judge knows", path.display()));
-        let known = Vec::from_iter(lms::ALL.iter().map(|lms| lms.gradebook_description()));
+        let known =
+            Vec::from_iter(lms::ALL.iter().rev().filter_map(|lms| lms.gradebook_description()));
         return Err(error.help(known.join("; ")));
     };
     let system = system_of(&table.heading).expect("the heading was chosen by this");

@@ -5,6 +5,9 @@ pub mod markings;
 pub mod marks;
 pub mod override_edits;
 pub mod overrides;
+pub mod owners;
+mod people;
+pub mod roster;
 mod student_lookup;
 
 pub use student_lookup::StudentLookup;

@@ -1,6 +1,7 @@
 //! The overrides file: the instructor's decisions about single students.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use serde::Deserialize;
@@ -34,6 +35,7 @@ struct WrittenOverride {
     file: Option<Spanned<String>>,
     #[serde(default)]
     choose: BTreeMap<String, Spanned<String>>,
+    attempt: Option<NonZeroUsize>,
 }
 
 /// The usual file, beside the config.
@@ -69,7 +71,7 @@ pub fn parse(
         let decision = decision(&written, document, assignment)?;
         if entries.iter().any(|other| other.student == id && clash(&other.decision, &decision)) {
             let error = format!(
-                "an earlier override already gives {id} a `due`, `submitted`, `file` or `choose`"
+                "an earlier override already gives {id} a `due`, `submitted`, `attempt`, `file` or `choose`"
             );
             return Err(document.error(place, error));
         }
@@ -106,6 +108,7 @@ fn decision(
     }
     Ok(Override {
         choose,
+        attempt: entry.attempt.map(usize::from),
         reason: entry.reason.get_ref().clone(),
         due: entry.due.as_ref().map(time).transpose()?,
         submitted: entry.submitted.as_ref().map(time).transpose()?,
@@ -120,6 +123,7 @@ fn decision(
 fn clash(a: &Override, b: &Override) -> bool {
     a.due.is_some() && b.due.is_some()
         || a.submitted.is_some() && b.submitted.is_some()
+        || a.attempt.is_some() && b.attempt.is_some()
         || a.file.is_some() && b.file.is_some()
         || a.choose.keys().any(|problem| b.choose.contains_key(problem))
 }

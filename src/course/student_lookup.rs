@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::people::words;
 use crate::diagnostic::Diagnostic;
-use crate::model::{Directory, Origin, Person};
+use crate::model::{Course, Directory, Origin, Person};
 use crate::text;
 
 /// Each student's id in the reports, with their other names.
@@ -14,18 +15,27 @@ impl StudentLookup {
     /// Those who handed something in, and the rest of the roster.
     pub fn new<'a>(
         submitters: impl Iterator<Item = (&'a str, &'a Origin)>,
-        roster: &[Person],
+        course: &Course,
     ) -> StudentLookup {
-        let directory = Directory::new(roster);
+        let directory = Directory::new(course);
         let of = |person: &Person| Vec::from_iter(person.names().map(str::to_owned));
         let mut names: BTreeMap<String, Vec<String>> =
-            roster.iter().map(|person| (person.id.clone(), of(person))).collect();
+            course.roster.iter().map(|person| (person.id.clone(), of(person))).collect();
+        let in_teams = course.owners.values().filter(|owners| owners.len() > 1).flatten();
+        let strangers = in_teams.filter(|owner| !owner.is_on_roster);
+        names.extend(strangers.map(|owner| (owner.id.clone(), vec![owner.name.clone()])));
         for (id, origin) in submitters {
             let person = directory.of_submission(id, origin);
             let known = person.and_then(|person| names.remove(&person.id)).unwrap_or_default();
-            names.insert(id.to_owned(), known.into_iter().chain(origin.name.clone()).collect());
+            let alone = origin.submitters.iter().filter(|_| origin.submitters.len() == 1);
+            let own = alone.flat_map(|one| one.keys.clone()).chain(origin.name.clone());
+            names.insert(id.to_owned(), known.into_iter().chain(own).collect());
         }
         StudentLookup(names)
+    }
+
+    pub fn retain(&mut self, keeps: impl Fn(&str) -> bool) {
+        self.0.retain(|id, _| keeps(id));
     }
 
     pub fn ids(&self) -> impl Iterator<Item = &str> {
@@ -79,12 +89,4 @@ impl StudentLookup {
             None => error,
         }
     }
-}
-
-/// The words of a name in a fixed order, so that "Quill, Ada" is "Ada Quill".
-fn words(name: &str) -> Vec<String> {
-    let mut words: Vec<String> =
-        name.split([' ', ',']).map(text::squash).filter(|word| !word.is_empty()).collect();
-    words.sort();
-    words
 }

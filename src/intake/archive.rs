@@ -104,7 +104,7 @@ pub struct Member {
 }
 
 impl Member {
-    fn new(name: &str, kind: Kind, size: u64) -> Result<Member, Refusal> {
+    pub fn new(name: &str, kind: Kind, size: u64) -> Result<Member, Refusal> {
         let whole = safe_path(name)?;
         let mut parts: Vec<String> = whole.split('/').map(printable_name).collect();
         if parts.len() > DEEPEST_PATH {

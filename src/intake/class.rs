@@ -1,19 +1,20 @@
 //! A class: who handed in what. Files are only listed here, and read when a student's turn comes.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs;
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
-use super::archive::{self, Allowance, Kind, Member, Zip};
-use super::names;
+use super::archive::{self, Kind};
+use super::git::{GitError, Repository};
+use super::listing::{self, ClassZip, Place, Top};
 use super::submission::{
     NAMED_BY_CONFIG, Submission, SubmissionBuilder, file_name, is_a_students, real_paths,
 };
+use super::{git_folder, names, unknown_form};
+use crate::config::Assignment;
 use crate::diagnostic::Diagnostic;
-use crate::lms::{self, Content, Entry, GROUP_PREFIX, Label, Lms};
-use crate::model::{Origin, Person, Unused};
+use crate::lms::{self, Content, Download, GROUP_PREFIX, Label, Lms};
+use crate::model::{Concern, Flag, HandInTime, Origin, Person, Unused};
 use crate::settings::Languages;
 use crate::sources::stem_and_extension;
 
@@ -22,27 +23,36 @@ pub struct Class {
     pub students: Vec<Student>,
     /// What belongs to no student.
     pub unused: Vec<Unused>,
-    zip: Option<Mutex<Zip<BufReader<fs::File>>>>,
+    /// The system that it is a download from.
+    pub lms: Option<&'static dyn Lms>,
+    zip: Option<ClassZip>,
     private: Vec<PathBuf>,
 }
 
 pub struct Student {
     pub id: String,
     pub origin: Origin,
-    uploads: Vec<(Content, Top)>,
+    pub flags: Vec<Flag>,
+    uploads: Vec<Upload>,
 }
 
-/// A name at the top of the class, and what lies under it.
-struct Top {
-    name: String,
-    kind: Kind,
-    place: Place,
+struct Upload {
+    content: Content,
+    top: Top,
+    /// Uploads with the same time are one attempt.
+    time: Option<HandInTime>,
 }
 
-enum Place {
-    Disk(PathBuf),
-    /// Members of the class's zip, by index, with their paths below the top name.
-    Zipped(Vec<(usize, Member)>),
+impl Student {
+    fn new(id: String, origin: Origin) -> Student {
+        Student { id, origin, flags: Vec::new(), uploads: Vec::new() }
+    }
+
+    /// The time of each attempt, oldest first, as far as the download gives times.
+    pub fn attempts(&self) -> Vec<&HandInTime> {
+        let times = self.uploads.iter().filter_map(|upload| upload.time.as_ref());
+        Vec::from_iter(BTreeSet::from_iter(times))
+    }
 }
 
 impl Class {
@@ -74,12 +84,13 @@ impl Class {
     ) -> Result<Class, Diagnostic> {
         let private = real_paths(private);
         let metadata = fs::metadata(path).map_err(|error| Diagnostic::io("read", path, error))?;
-        let mut class = Class { students: Vec::new(), unused: Vec::new(), zip: None, private };
-        let tops = if metadata.is_dir() {
-            class.list_folder(path, known)?
+        let (tops, zip) = if metadata.is_dir() {
+            (listing::of_folder(path, &private, known)?, None)
         } else {
-            class.list_zip(path, known)?
+            listing::of_zip(path, known).map(|(tops, zip)| (tops, Some(zip)))?
         };
+        let lms = listing::recognise(&tops, known);
+        let mut class = Class { students: Vec::new(), unused: Vec::new(), lms, zip, private };
         let folder = fs::canonicalize(path).unwrap_or_default();
         for own in class.private.iter().filter(|own| own.parent() == Some(&folder)) {
             if is_a_students(own, &folder, &class.private) {
@@ -87,14 +98,21 @@ impl Class {
             }
         }
         class.unused.dedup();
-        let lms = recognise(&tops, known);
         let is_all_text =
             allows_text && tops.iter().all(|top| plain(top, languages, false).is_err());
         let mut students: BTreeMap<String, Student> = BTreeMap::new();
-        for top in tops {
-            let label = lms.and_then(|lms| lms.label(&top.entry(), known));
-            match label.map_or_else(|| plain(&top, languages, is_all_text), Ok) {
-                Ok(label) => enrol(&mut students, label, top, languages)?,
+        let labels = class.labels(&tops, known)?;
+        for (top, labels) in tops.into_iter().zip(labels) {
+            if !labels.is_empty() || lms.is_some_and(|lms| lms.is_own_file(&top.name)) {
+                for label in labels {
+                    enrol(&mut students, label, top.clone(), languages)?;
+                }
+                continue;
+            }
+            match plain(&top, languages, is_all_text) {
+                Ok(label) => {
+                    enrol(&mut students, label, top, languages)?.flags.extend(lms.map(out_of_form))
+                }
                 Err(reason) => class.unused.push(Unused::new(top.name, reason)),
             }
         }
@@ -108,71 +126,36 @@ impl Class {
         Ok(class)
     }
 
-    fn list_folder(&self, folder: &Path, known: &HashSet<String>) -> Result<Vec<Top>, Diagnostic> {
-        let failed = |error| Diagnostic::io("read", folder, error);
-        let mut tops = Vec::new();
-        for entry in fs::read_dir(fs::canonicalize(folder).map_err(failed)?).map_err(failed)? {
-            let entry = entry.map_err(failed)?;
-            let (path, kind) = (entry.path(), entry.file_type().map_err(failed)?);
-            let kind = if kind.is_dir() {
-                Kind::Folder
-            } else if kind.is_file() {
-                Kind::File
-            } else {
-                Kind::Special
-            };
-            let name = file_name(&path);
-            if !names::is_litter(&name)
-                && !self.private.contains(&path)
-                && !crate::store::is_ours(&path)
-            {
-                tops.push(Top { name, kind, place: Place::Disk(path) });
-            }
+    /// For each of the `tops`, what the LMS says that it is.
+    fn labels(
+        &self,
+        tops: &[Top],
+        known_ids: &HashSet<String>,
+    ) -> Result<Vec<Vec<Label>>, Diagnostic> {
+        let mut labels = Vec::from_iter(tops.iter().map(|_| Vec::new()));
+        let Some(lms) = self.lms else { return Ok(labels) };
+        let entries = &Vec::from_iter(tops.iter().map(Top::entry));
+        let read = &|at: usize| tops[at].text(self.zip.as_ref());
+        for (at, label) in lms.labels(&Download { entries, known_ids, read })? {
+            labels[at].push(label);
         }
-        tops.sort_by(|a, b| a.name.cmp(&b.name));
-        // A download that was unpacked into a folder of its own.
-        if let [Top { kind: Kind::Folder, place: Place::Disk(only), .. }] = &tops[..]
-            && recognise(&tops, known).is_none()
-        {
-            let inner = self.list_folder(only, known)?;
-            return Ok(if recognise(&inner, known).is_some() { inner } else { tops });
-        }
-        Ok(tops)
+        Ok(labels)
     }
 
-    fn list_zip(&mut self, path: &Path, known: &HashSet<String>) -> Result<Vec<Top>, Diagnostic> {
-        let name = file_name(path);
-        let Some(stem) = archive::stem(&name).filter(|_| name.to_lowercase().ends_with(".zip"))
-        else {
-            let error = Diagnostic::new(format!("{} is not a folder or a zip", path.display()));
-            return Err(
-                error.help("unpack any other archive; to grade one submission, use `judge test`")
-            );
-        };
-        let file = fs::File::open(path).map_err(|error| Diagnostic::io("read", path, error))?;
-        let zip = Zip::open(BufReader::new(file), &mut { Allowance::CLASS });
-        let zip = zip.map_err(|refusal| Diagnostic::io("use", path, refusal))?;
-        let mut tops = split(zip.members.iter().cloned().enumerate());
-        self.zip = Some(Mutex::new(zip));
-        // Zipping a class by hand puts a folder around it.
-        while let [Top { name, kind: Kind::Folder, place: Place::Zipped(members) }] = &tops[..] {
-            let inner = split(members.iter().cloned());
-            let is_wrapper = inner.len() > 1 || name == stem || recognise(&inner, known).is_some();
-            if !is_wrapper || recognise(&tops, known).is_some() {
-                break;
-            }
-            tops = inner;
+    /// Refuses what looks like the download of a system that is not known.
+    pub fn refuse_unknown_form(&self, assignment: &Assignment) -> Result<(), Diagnostic> {
+        if self.lms.is_some() || assignment.submissions.one_each {
+            return Ok(());
         }
-        Ok(tops)
+        let problems = &Vec::from_iter(assignment.problems.iter().map(|one| &*one.name));
+        let uploads = self.students.iter().flat_map(|student| &student.uploads);
+        unknown_form::refuse(&Vec::from_iter(uploads.map(|upload| upload.top.entry())), problems)
     }
 
     /// Adds a student who handed in nothing, unless there is one of that id.
     pub fn enrol_absent(&mut self, id: &str) {
         if let Err(at) = self.students.binary_search_by_key(&id, |student| &student.id) {
-            self.students.insert(
-                at,
-                Student { id: id.to_owned(), origin: Origin::default(), uploads: Vec::new() },
-            );
+            self.students.insert(at, Student::new(id.to_owned(), Origin::default()));
         }
     }
 
@@ -188,9 +171,30 @@ impl Class {
         self.students.sort_by(|a, b| a.id.cmp(&b.id));
     }
 
+    /// Gives some students other ids, by their present ones.
+    pub fn rename(&mut self, new_ids: &BTreeMap<String, String>) {
+        for student in &mut self.students {
+            if let Some(id) = new_ids.get(&student.id) {
+                student.id.clone_from(id);
+            }
+        }
+        self.students.sort_by(|a, b| a.id.cmp(&b.id));
+    }
+
+    /// The latest copy of each of a student's files.
     pub fn read(&self, student: &Student) -> Submission {
+        let attempts = student.attempts().into_iter();
+        let attempts = attempts.map(|time| self.read_attempt(student, Some(time)));
+        let all = attempts.reduce(|earlier, later| later.laid_over(&earlier));
+        all.unwrap_or_else(|| self.read_attempt(student, None))
+    }
+
+    /// The files that were handed in at one time.
+    pub fn read_attempt(&self, student: &Student, time: Option<&HandInTime>) -> Submission {
         let mut builder = SubmissionBuilder::new();
-        for (content, top) in &student.uploads {
+        for Upload { content, top, .. } in
+            student.uploads.iter().filter(|upload| upload.time.as_ref() == time)
+        {
             let path = match content {
                 Content::File(name) => name.clone(),
                 Content::Nameless(extension) => format!("submission.{extension}"),
@@ -199,17 +203,21 @@ impl Class {
                     builder.skip(name, "it was typed into the LMS, not handed in as a file");
                     continue;
                 }
+                Content::Absent(name) => {
+                    builder
+                        .damage(name, format!("{} lists it, but the download lacks it", top.name));
+                    continue;
+                }
             };
-            match (&top.place, &self.zip) {
-                (Place::Disk(_), _) if top.kind == Kind::Special => {
+            match &top.place {
+                Place::Disk(_) if top.kind == Kind::Special => {
                     builder.add(&path, top.kind, 0, 0, || Ok(Vec::new()))
                 }
-                (Place::Disk(place), _) => builder.disk(&path, place, &self.private),
-                (Place::Zipped(members), zip) => {
-                    let zip = zip.as_ref().expect("only a zip has members");
+                Place::Disk(place) => builder.disk(&path, place, &self.private),
+                Place::Zipped(members) => {
                     builder.find_tool_folders(&path, members.iter().map(|(_, member)| member));
                     for (index, member) in members {
-                        let read = || zip.lock().unwrap().read(*index).map_err(|e| e.to_string());
+                        let read = || listing::read_member(self.zip.as_ref(), *index);
                         builder.add_member(&path, member, 0, read);
                     }
                 }
@@ -220,43 +228,27 @@ impl Class {
             names_lost: student
                 .uploads
                 .iter()
-                .any(|upload| matches!(upload.0, Content::Nameless(_))),
+                .any(|upload| matches!(upload.content, Content::Nameless(_))),
             ..builder.finish()
         }
     }
-}
 
-/// Sorts a zip's members under the first parts of their paths.
-fn split(members: impl Iterator<Item = (usize, Member)>) -> Vec<Top> {
-    let mut tops: BTreeMap<(String, bool), Vec<(usize, Member)>> = BTreeMap::new();
-    for (index, member) in members {
-        let (name, rest) = member.path.split_once('/').unwrap_or((&member.path, ""));
-        if !name.is_empty() && !names::is_litter(name) {
-            let key = (name.to_owned(), !rest.is_empty() || member.kind == Kind::Folder);
-            tops.entry(key).or_default().push((index, Member { path: rest.to_owned(), ..member }));
+    /// None unless the submission is a git clone. What came through an LMS is never taken for one.
+    pub fn repository(&self, student: &Student) -> Option<Result<Repository, GitError>> {
+        let [Upload { top, .. }] = &student.uploads[..] else { return None };
+        if student.origin.lms.is_some() || top.kind != Kind::Folder {
+            return None;
         }
-    }
-    let top = |((name, is_folder), members): (_, Vec<(usize, Member)>)| {
-        let kind = if is_folder { Kind::Folder } else { members[0].1.kind };
-        Top { name, kind, place: Place::Zipped(members) }
-    };
-    tops.into_iter().map(top).collect()
-}
-
-impl Top {
-    fn entry(&self) -> Entry<'_> {
-        let is_readable = self.kind == Kind::Folder || names::unreadable_kind(&self.name).is_none();
-        Entry {
-            name: &self.name,
-            is_file: self.kind == Kind::File,
-            may_be_work: is_readable && !names::is_data(&self.name),
-        }
+        git_folder::open(&top.place, self.zip.as_ref())
     }
 }
 
-fn recognise(tops: &[Top], known: &HashSet<String>) -> Option<&'static dyn Lms> {
-    let entries: Vec<Entry> = tops.iter().map(Top::entry).collect();
-    lms::ALL.iter().copied().find(|lms| lms.recognises(&entries, known))
+fn out_of_form(lms: &dyn Lms) -> Flag {
+    let doubt = format!(
+        "this is not named as the rest of the {} download is, and is graded as a student of its own",
+        lms.name()
+    );
+    Flag::new(Concern::Roster, doubt)
 }
 
 /// How well feedback would open under the name of one of a student's files, worst first.
@@ -299,29 +291,25 @@ fn plain(top: &Top, languages: &Languages, takes_any_file: bool) -> Result<Label
     }
 }
 
-fn enrol(
-    students: &mut BTreeMap<String, Student>,
+fn enrol<'s>(
+    students: &'s mut BTreeMap<String, Student>,
     label: Label,
     top: Top,
     languages: &Languages,
-) -> Result<(), Diagnostic> {
+) -> Result<&'s mut Student, Diagnostic> {
     let Label { id, mut origin, content } = label;
     let fitness = |name: &Option<String>| name.as_ref().map(|name| reply_fitness(name, languages));
     if fitness(&origin.reply_to) == Some(ReplyFitness::WouldNotOpen) {
         origin.reply_to = None;
     }
-    let Some(student) = students.get_mut(&id) else {
-        students.insert(id.clone(), Student { id, origin, uploads: vec![(content, top)] });
-        return Ok(());
-    };
-    if origin.lms.is_none()
-        || origin.lms != student.origin.lms
-        || origin.name != student.origin.name
-    {
-        let (_, other) = &student.uploads[0];
+    let student = students.entry(id.clone()).or_insert_with(|| Student::new(id, origin.clone()));
+    let is_same_owner = origin.lms.is_some()
+        && origin.lms == student.origin.lms
+        && origin.name == student.origin.name;
+    if let Some(other) = student.uploads.first().filter(|_| !is_same_owner) {
         let error = Diagnostic::new(format!(
-            "{} and {} would both be the student `{id}`",
-            other.name, top.name
+            "{} and {} would both be the student `{}`",
+            other.top.name, top.name, student.id
         ));
         return Err(error.help("rename one, or put a student's files in one folder"));
     }
@@ -329,6 +317,6 @@ fn enrol(
     if fitness(&origin.reply_to) > fitness(&student.origin.reply_to) {
         student.origin.reply_to = origin.reply_to;
     }
-    student.uploads.push((content, top));
-    Ok(())
+    student.uploads.push(Upload { content, top, time: origin.submitted });
+    Ok(student)
 }

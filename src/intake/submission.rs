@@ -31,7 +31,7 @@ const DEEPEST: u32 = 4;
 /// A file's name without the suffix that an LMS adds, if it seems to have one.
 pub type WithoutSuffix = fn(&str) -> Option<String>;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Submission {
     /// Sorted by path.
     pub files: Vec<File>,
@@ -59,6 +59,33 @@ impl Submission {
         let name = if path.is_dir() { String::new() } else { file_name(path) };
         builder.disk(&name, path, &real_paths(private));
         builder.finish()
+    }
+
+    /// One that holds nothing but the reason why its work cannot be read.
+    pub fn unreadable(what: &str, reason: String) -> Submission {
+        let mut builder = SubmissionBuilder::new();
+        builder.damage(what, reason);
+        builder.finish()
+    }
+
+    /// With those files of an earlier attempt that it has no new copy of, in any folder.
+    pub fn laid_over(mut self, earlier: &Submission) -> Submission {
+        let name = |file: &File| base_name(&file.path).to_lowercase();
+        let mut places = Places::default();
+        let mut names = HashSet::new();
+        for file in self.files.iter().chain(&self.attachments) {
+            places.take(&file.path);
+            names.insert(name(file));
+        }
+        let is_kept = |file: &&File| !names.contains(&name(file)) && places.is_free(&file.path);
+        for (own, others) in
+            [(&mut self.files, &earlier.files), (&mut self.attachments, &earlier.attachments)]
+        {
+            let room = MOST_FILES.saturating_sub(own.len());
+            own.extend(others.iter().filter(is_kept).take(room).cloned());
+            own.sort_by(|a, b| a.path.cmp(&b.path));
+        }
+        self
     }
 
     /// A hash of its files' paths and bytes.
@@ -129,7 +156,7 @@ impl SubmissionBuilder {
         self.submission.unused.push(Unused::new(path, reason));
     }
 
-    fn damage(&mut self, path: &str, reason: String) {
+    pub fn damage(&mut self, path: &str, reason: String) {
         self.skip(path, &reason);
         self.submission.damaged.push(Unused::new(path, reason));
     }

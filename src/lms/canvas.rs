@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::export::{Export, Gradebook};
-use super::system::{Address, Content, Entry, Label, Lms, is_number};
+use super::export::{Export, Gradebook, ScoreColumn};
+use super::system::{Address, Content, Download, Entry, Label, Lms, is_number};
 use crate::diagnostic::Diagnostic;
 use crate::model::{ClassRecord, Origin, Person, ScoredStudent};
 use crate::settings::GradebookSettings;
@@ -30,7 +30,7 @@ impl Lms for Canvas {
     fn recognises(&self, entries: &[Entry], known_ids: &HashSet<String>) -> bool {
         let mut files_by_prefix: HashMap<&str, usize> = HashMap::new();
         for entry in entries {
-            if let Some(label) = self.label(entry, known_ids) {
+            if let Some(label) = label(entry, known_ids) {
                 let own = if let Content::File(name) = &label.content { name.len() } else { 0 };
                 *files_by_prefix.entry(&entry.name[..entry.name.len() - own]).or_default() += 1;
             }
@@ -39,8 +39,8 @@ impl Lms for Canvas {
         fitting > 0 && 2 * fitting >= entries.iter().filter(|entry| entry.may_be_work).count()
     }
 
-    fn label(&self, entry: &Entry, known_ids: &HashSet<String>) -> Option<Label> {
-        read_name(entry.name, known_ids).filter(|_| entry.is_file)
+    fn labels(&self, download: &Download) -> Result<Vec<(usize, Label)>, Diagnostic> {
+        Ok(download.label_each(|entry| label(entry, download.known_ids)))
     }
 
     fn suffix_remover(&self) -> Option<fn(&str) -> Option<String>> {
@@ -51,8 +51,8 @@ impl Lms for Canvas {
         true
     }
 
-    fn gradebook_description(&self) -> &'static str {
-        "a Canvas gradebook has the columns Student and ID"
+    fn gradebook_description(&self) -> Option<&'static str> {
+        Some("a Canvas gradebook has the columns Student and ID")
     }
 
     fn is_heading(&self, row: &Row, _settings: &GradebookSettings) -> bool {
@@ -73,6 +73,10 @@ impl Lms for Canvas {
             people.extend(columns.person(export, row)?.map(|person| (row.clone(), person)));
         }
         Ok(Gradebook { people, upload })
+    }
+
+    fn shares_ids_with_gradebook(&self) -> bool {
+        true
     }
 
     /// A group's file bears the group's name and one member's id. In a group assignment even a
@@ -109,6 +113,10 @@ impl Lms for Canvas {
         Some("EX")
     }
 
+    fn takes_feedback(&self) -> bool {
+        true
+    }
+
     fn feedback_address(&self, student: &ScoredStudent, _class: &ClassRecord) -> Option<Address> {
         let origin = &student.origin;
         let is_shared = student.person.is_some_and(|person| self.hides_a_group(origin, person));
@@ -117,6 +125,10 @@ impl Lms for Canvas {
             group: origin.name.clone().filter(|_| is_shared),
         })
     }
+}
+
+fn label(entry: &Entry, known_ids: &HashSet<String>) -> Option<Label> {
+    read_name(entry.name, known_ids).filter(|_| entry.is_file)
 }
 
 fn is_late(token: &str) -> bool {
@@ -149,6 +161,7 @@ fn label_with_id_at(tokens: &[&str], id_at: usize) -> Option<Label> {
         name: (tokens[id_at - 1] != "anon").then(|| name.join("_")),
         marked_late: *first == "LATE" || others.last().is_some_and(|token| is_late(token)),
         reply_to: (!matches!(content, Content::Typed(_))).then(|| reply_name(tokens, id_at)),
+        ..Origin::default()
     };
     Some(Label { id: tokens[id_at].to_owned(), origin, content })
 }
@@ -213,7 +226,8 @@ struct Columns {
 impl Columns {
     fn find(export: &Export) -> Result<Columns, Diagnostic> {
         let id = export.require("ID")?;
-        let score = score_column(export)?;
+        let advice = "publish the assignment in Canvas, then export again";
+        let score = export.score_column(assignment_column, advice)?;
         let name = export.find("Student").map_or_else(|| export.require("LastName"), Ok)?;
         let mut kept = vec![name, id];
         kept.extend(IDENTITY_COLUMNS.iter().filter_map(|name| export.find(name)));
@@ -250,15 +264,12 @@ impl Columns {
             Some(given) => format!("{}, {}", row.get(self.name), row.get(given)),
             None => row.get(self.name).to_owned(),
         };
-        // Spreadsheets may write an id as 4021.0.
-        let id = row.get(self.id);
-        let id = id.strip_suffix(".0").or(id.strip_suffix(",0")).unwrap_or(id);
+        let id = &*export.id(row, self.id)?;
         if id.is_empty() || name == "Student, Test" {
             return Ok(None);
         }
         if !id.chars().all(char::is_alphanumeric) {
-            let error = export.table.error(row, format!("`{id}` is not an id"));
-            return Err(error.help("a spreadsheet may have changed it; export the gradebook again"));
+            return Err(export.not_an_id(row, id));
         }
         let shown =
             name.strip_prefix("=\"").and_then(|name| name.strip_suffix('"')).unwrap_or(&name);
@@ -270,54 +281,9 @@ impl Columns {
 }
 
 /// A column that is headed `<title> (<number>)`.
-struct AssignmentColumn<'h> {
-    at: usize,
-    heading: &'h str,
-    title: &'h str,
-    number: &'h str,
-}
-
-impl<'h> AssignmentColumn<'h> {
-    fn read(row: &'h Row, at: usize) -> Option<Self> {
-        let heading = row.get(at);
-        let (title, number) = heading.strip_suffix(')')?.rsplit_once('(')?;
-        is_number(number).then_some(AssignmentColumn { at, heading, title, number })
-    }
-
-    fn is_called(&self, name: &str) -> bool {
-        [self.heading, self.title, self.number]
-            .iter()
-            .any(|own| text::squash(own) == text::squash(name))
-    }
-
-    fn is_titled_like(&self, title: &str) -> bool {
-        text::squash(self.title).trim_end_matches('s') == text::squash(title).trim_end_matches('s')
-    }
-}
-
-/// The column that is named, or the only assignment, or the one titled like ours.
-fn score_column(export: &Export) -> Result<usize, Diagnostic> {
-    let heading = &export.table.heading;
-    let candidates: Vec<_> =
-        (0..heading.cells.len()).filter_map(|at| AssignmentColumn::read(heading, at)).collect();
-    if candidates.is_empty() {
-        let error = export.table.error(heading, "there is no assignment column");
-        return Err(error.help("publish the assignment in Canvas, then export again"));
-    }
-    let is_meant = |column: &&AssignmentColumn| match export.column {
-        Some(wanted) => column.is_called(wanted),
-        None => candidates.len() == 1 || column.is_titled_like(export.title),
-    };
-    if let [only] = Vec::from_iter(candidates.iter().filter(is_meant))[..] {
-        return Ok(only.at);
-    }
-    let error = Diagnostic::new(match export.column {
-        Some(wanted) => format!("no single column of the gradebook is `{wanted}`"),
-        None => "it is unclear which column of the gradebook the scores are for".to_owned(),
-    });
-    let choices: String =
-        candidates.iter().map(|column| format!("\n  {}", column.heading)).collect();
-    Err(error.help(format!("pass --column with the title or the number of one of these:{choices}")))
+fn assignment_column(heading: &str) -> Option<ScoreColumn<'_>> {
+    let (title, number) = heading.strip_suffix(')')?.rsplit_once('(')?;
+    is_number(number).then_some(ScoreColumn { title, number: Some(number) })
 }
 
 #[cfg(test)]

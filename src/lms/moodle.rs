@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use unicode_normalization::UnicodeNormalization;
 
 use super::export::{Export, Gradebook};
-use super::system::{Address, Content, Entry, GROUP_PREFIX, Label, Lms, is_number};
+use super::system::{Address, Content, Download, Entry, GROUP_PREFIX, Label, Lms, is_number};
 use crate::diagnostic::Diagnostic;
 use crate::model::{ClassRecord, Origin, Person, ScoredStudent};
 use crate::settings::GradebookSettings;
@@ -32,16 +32,12 @@ impl Lms for Moodle {
         entries.iter().any(|entry| read_name(entry.name).is_some())
     }
 
-    fn label(&self, entry: &Entry, _known_ids: &HashSet<String>) -> Option<Label> {
-        read_name(entry.name)
+    fn labels(&self, download: &Download) -> Result<Vec<(usize, Label)>, Diagnostic> {
+        Ok(download.label_each(|entry| read_name(entry.name)))
     }
 
-    fn marks_late_work(&self) -> bool {
-        false
-    }
-
-    fn gradebook_description(&self) -> &'static str {
-        "a Moodle worksheet has Identifier, or what [gradebook.headings] gives for that"
+    fn gradebook_description(&self) -> Option<&'static str> {
+        Some("a Moodle worksheet has Identifier, or what [gradebook.headings] gives for that")
     }
 
     fn is_heading(&self, row: &Row, settings: &GradebookSettings) -> bool {
@@ -69,6 +65,10 @@ impl Lms for Moodle {
         })
     }
 
+    fn shares_ids_with_gradebook(&self) -> bool {
+        true
+    }
+
     /// The number may be a group's, which can equal some participant's. Under blind marking
     /// a folder is named as the worksheet's identifier is.
     fn may_be_from(&self, origin: &Origin, person: &Person) -> bool {
@@ -89,20 +89,24 @@ impl Lms for Moodle {
         false
     }
 
+    fn takes_feedback(&self) -> bool {
+        true
+    }
+
     /// Moodle reads only the number, and reads it as it does in its download: as a group's if that
     /// has groups, and otherwise as a participant's.
     fn feedback_address(&self, student: &ScoredStudent, class: &ClassRecord) -> Option<Address> {
-        if let Some(group) = &student.group_upload {
+        let is_ours = |origin: &Origin| origin.lms == Some(self.id());
+        if let Some(group) = student.group_upload.as_ref().filter(|group| is_ours(&group.origin)) {
             let number = group.id.strip_prefix(GROUP_PREFIX).filter(|number| is_number(number))?;
-            return Some(Address {
-                entry: feedback_entry(&group.name, number),
-                group: Some(group.name.clone()),
-            });
+            let name = group.origin.name.clone()?;
+            return Some(Address { entry: feedback_entry(&name, number), group: Some(name) });
         }
+        let has_worksheet = class.course.upload.as_ref().is_some_and(|one| one.lms == self.id());
         let number = match student.person {
-            Some(person) if would_mean_a_group(&person.id, class) => None,
-            Some(person) => Some(&person.id),
-            None => Some(&student.id).filter(|id| class.course.roster.is_empty() && is_number(id)),
+            _ if !has_worksheet => Some(&student.id).filter(|id| is_number(id)),
+            Some(person) if !would_mean_a_group(&person.id, class) => Some(&person.id),
+            _ => None,
         };
         let name = student.name.as_deref().unwrap_or("Participant");
         Some(Address { entry: feedback_entry(name, number?), group: None })

@@ -27,24 +27,42 @@ pub trait Lms: Sync {
 
     fn recognises(&self, entries: &[Entry], known_ids: &HashSet<String>) -> bool;
 
-    fn label(&self, entry: &Entry, known_ids: &HashSet<String>) -> Option<Label>;
+    /// What each entry is, by its index. One entry may get several labels, or none.
+    fn labels(&self, download: &Download) -> Result<Vec<(usize, Label)>, Diagnostic>;
+
+    /// Whether it puts a file of this name into a download, which is nobody's work.
+    fn is_own_file(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// Whether a download holds all of a student's attempts, and not only one.
+    fn keeps_attempts(&self) -> bool {
+        false
+    }
 
     /// If it adds a suffix to names that it has seen before, the way to take that off.
     fn suffix_remover(&self) -> Option<fn(&str) -> Option<String>> {
         None
     }
 
-    /// Whether the download says which work is late. If not, the gradebook has the times.
-    fn marks_late_work(&self) -> bool;
+    /// Whether the download says which work is late without saying when it came.
+    fn marks_late_work(&self) -> bool {
+        false
+    }
 
     // The gradebook, and whose each submission is.
 
-    /// What its export is called, and the columns that it is known by.
-    fn gradebook_description(&self) -> &'static str;
+    /// What its export is called, and the columns that it is known by, if it has one.
+    fn gradebook_description(&self) -> Option<&'static str>;
 
     fn is_heading(&self, row: &Row, settings: &GradebookSettings) -> bool;
 
     fn read_gradebook(&self, export: &Export) -> Result<Gradebook, Diagnostic>;
+
+    /// Whether a submission's id is that of its row in the gradebook, and means nothing elsewhere.
+    fn shares_ids_with_gradebook(&self) -> bool {
+        false
+    }
 
     /// Whether a submission that bears this person's id can be theirs.
     fn may_be_from(&self, _origin: &Origin, _person: &Person) -> bool {
@@ -68,6 +86,15 @@ pub trait Lms: Sync {
         None
     }
 
+    fn quotes_every_cell(&self) -> bool {
+        false
+    }
+
+    /// What its import does that may come as a surprise.
+    fn upload_caution(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Whether a cell of the export says that the work was not set for this person.
     fn is_unassigned(&self, _cell: &str) -> bool {
         false
@@ -82,8 +109,31 @@ pub trait Lms: Sync {
         true
     }
 
+    /// Whether it takes a zip of everyone's feedback.
+    fn takes_feedback(&self) -> bool {
+        false
+    }
+
     /// Where in `feedback.zip` a student's feedback goes, if it can reach them that way.
-    fn feedback_address(&self, student: &ScoredStudent, class: &ClassRecord) -> Option<Address>;
+    fn feedback_address(&self, _student: &ScoredStudent, _class: &ClassRecord) -> Option<Address> {
+        None
+    }
+}
+
+pub struct Download<'a> {
+    pub entries: &'a [Entry<'a>],
+    /// Those of the gradebook, if there is one.
+    pub known_ids: &'a HashSet<String>,
+    /// The text of an entry, by its index.
+    pub read: &'a dyn Fn(usize) -> Result<String, Diagnostic>,
+}
+
+impl Download<'_> {
+    /// For an LMS whose names say all that there is to know.
+    pub fn label_each(&self, label: impl Fn(&Entry) -> Option<Label>) -> Vec<(usize, Label)> {
+        let entries = self.entries.iter().enumerate();
+        entries.filter_map(|(at, entry)| Some((at, label(entry)?))).collect()
+    }
 }
 
 /// A name at the top of a download.
@@ -94,7 +144,7 @@ pub struct Entry<'a> {
     pub may_be_work: bool,
 }
 
-/// What an entry's name says.
+/// Whose an entry is, and what it holds.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Label {
     pub id: String,
@@ -111,6 +161,8 @@ pub enum Content {
     Folder,
     /// Text or a link typed into the LMS.
     Typed(String),
+    /// A file that the entry tells of, and that the download lacks.
+    Absent(String),
 }
 
 pub struct Address {

@@ -1,6 +1,10 @@
 //! The times that a student handed work in.
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
+
+use super::origin::HandInTime;
+use super::record::ProblemRecord;
 
 /// Which of a student's attempts counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -12,6 +16,28 @@ pub enum AttemptRule {
     Last,
     /// The one with the highest score after any deduction for lateness.
     Best,
-    /// The latest that is not late, or else the earliest.
+    /// The latest that is not late, or else the latest of those that are fewest days late.
     LastOnTime,
+}
+
+/// All the attempts of a student who made several.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Attempts {
+    pub rule: AttemptRule,
+    /// Oldest first.
+    pub all: Vec<Attempt>,
+    /// The index of the one that the record is of.
+    pub counted: usize,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Attempt {
+    pub time: HandInTime,
+    /// It was tried, and holds nothing for any problem.
+    #[serde(default)]
+    pub is_empty: bool,
+    /// By problem, without the sources. They are kept only where the best attempt counts.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub results: IndexMap<String, ProblemRecord>,
 }

@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::attempt::AttemptRule;
 use super::course::Course;
 use super::record::Unused;
 use super::rubric::Rubric;
@@ -41,6 +42,14 @@ pub struct Inputs {
     pub submissions: String,
     pub gradebook: Option<String>,
     pub column: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub roster: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub at_due: bool,
+    pub attempts: AttemptRule,
+    /// By submission, a hash of the commit and the time that the roster gives, if it gives either.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub claims: BTreeMap<String, String>,
     /// Only if it was named, and is not the usual file.
     pub overrides: Option<String>,
     pub past: Vec<String>,

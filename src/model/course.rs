@@ -4,16 +4,20 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
+use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
 use super::marking::{Item, Marking};
-use super::record::{LmsId, Origin};
+use super::origin::LmsId;
 use crate::units::{Millis, Points};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Course {
     pub roster: Vec<Person>,
+    /// By submission, whose it is. One that is not here is from the person with its id or login.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub owners: BTreeMap<String, Vec<Owner>>,
     pub upload: Option<Upload>,
     pub late: Option<LateRule>,
     /// By student.
@@ -37,6 +41,7 @@ impl Course {
         let mut choice = FileChoice::default();
         for decision in self.overrides.get(student).into_iter().flatten() {
             choice.chosen.extend(decision.choose.clone());
+            choice.attempt = decision.attempt.or(choice.attempt);
             if decision.file.is_some() {
                 choice.file = decision.file.clone();
                 choice.file_fingerprint = decision.file_fingerprint.clone();
@@ -55,7 +60,19 @@ impl Course {
     }
 }
 
-/// A row of the gradebook.
+/// One of those whom a submission is from.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Owner {
+    /// Their id on the roster or, if they are not on it, what else they are known by.
+    pub id: String,
+    pub name: String,
+    pub is_on_roster: bool,
+    /// Why they are not, or why a person should check that it is them.
+    pub doubt: Option<String>,
+}
+
+/// A row of the gradebook or, where there is none, someone whom a roster or a download names.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Person {
@@ -115,6 +132,12 @@ pub struct LateRule {
     pub marked_days: u64,
 }
 
+impl LateRule {
+    pub fn time_zone(&self) -> TimeZone {
+        TimeZone::get(&self.zone).unwrap_or(TimeZone::UTC)
+    }
+}
+
 /// One decision of the instructor's about one student.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -134,6 +157,9 @@ pub struct Override {
     /// By problem, which of the student's own files is the work.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub choose: BTreeMap<String, String>,
+    /// Which attempt counts, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attempt: Option<usize>,
 }
 
 /// The keys of a student's overrides that decide what is run.
@@ -143,6 +169,8 @@ pub struct FileChoice {
     pub file: Option<String>,
     pub file_fingerprint: Option<String>,
     pub chosen: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attempt: Option<usize>,
 }
 
 impl FileChoice {
@@ -151,6 +179,7 @@ impl FileChoice {
         let contents = self.file_fingerprint.as_ref().zip(other.file_fingerprint.as_ref());
         self.file == other.file
             && self.chosen == other.chosen
+            && self.attempt == other.attempt
             && contents.is_none_or(|(a, b)| a == b)
     }
 }
@@ -164,38 +193,4 @@ pub struct Marks {
     pub given: BTreeMap<String, (Points, String)>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub items: Vec<Item>,
-}
-
-/// Finds a person by id or, in any case, by login or SIS id.
-pub struct Directory<'a> {
-    by_id: BTreeMap<&'a str, &'a Person>,
-    by_key: BTreeMap<&'a str, Option<&'a Person>>,
-}
-
-impl<'a> Directory<'a> {
-    pub fn new(roster: &'a [Person]) -> Directory<'a> {
-        let mut by_key: BTreeMap<&str, Option<&Person>> = BTreeMap::new();
-        for person in roster {
-            for key in &person.keys {
-                // A key that two people have means neither.
-                let holder = by_key.entry(key).or_insert(Some(person));
-                *holder = holder.filter(|holder| holder.id == person.id);
-            }
-        }
-        Directory { by_id: roster.iter().map(|person| (&*person.id, person)).collect(), by_key }
-    }
-
-    pub fn by_key(&self, key: &str) -> Option<&'a Person> {
-        let key = key.to_lowercase();
-        self.by_key
-            .get(&*key)
-            .or_else(|| self.by_key.get(key.split_once('@')?.0))
-            .copied()
-            .flatten()
-    }
-
-    /// The person behind a submission. An LMS's id can only be the LMS's; a folder's name may be a login.
-    pub fn of_submission(&self, id: &str, origin: &Origin) -> Option<&'a Person> {
-        self.by_id.get(id).copied().or_else(|| self.by_key(id).filter(|_| origin.lms.is_none()))
-    }
 }

@@ -1,4 +1,4 @@
-//! What happened to one student's submission, before any points are given.
+//! What happened to one student's work on one problem, before any points are given.
 
 use std::fmt;
 
@@ -10,31 +10,6 @@ use super::fingerprint::fingerprint;
 use super::flag::{Concern, Flag};
 use super::part::PartResult;
 use crate::staff_only::StaffOnly;
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct StudentRecord {
-    pub id: String,
-    pub origin: Origin,
-    pub unused: Vec<Unused>,
-    /// By the problem's name.
-    pub problems: IndexMap<String, ProblemRecord>,
-}
-
-/// Which LMS something is from; `lms::by_id` gives what is known of it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct LmsId(pub String);
-
-/// What an LMS's file names say about a submission.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Origin {
-    pub lms: Option<LmsId>,
-    pub name: Option<String>,
-    pub marked_late: bool,
-    /// The name under which the LMS takes feedback back.
-    pub reply_to: Option<String>,
-}
 
 /// A file that played no part in the grade.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -5,15 +5,17 @@ use std::fmt;
 use serde::Serialize;
 
 use super::case::CaseRun;
+use super::commit::History;
 use super::course::Person;
 use super::flag::Flag;
 use super::marking::LineComment;
-use super::record::{Origin, ProblemRecord, ProblemStatus, Unused};
+use super::origin::Origin;
+use super::record::{ProblemRecord, ProblemStatus, Unused};
 use super::rubric::{CaseRubric, PartRubric, ProblemRubric};
 use super::score::{Loss, Score};
 use crate::staff_only::StaffOnly;
 use crate::text;
-use crate::units::Points;
+use crate::units::{Points, Rounded};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -46,6 +48,10 @@ pub struct ScoredStudent<'r> {
     pub origin: Origin,
     /// What their group handed in, where the LMS says who is in it.
     pub group_upload: Option<GroupUpload>,
+    /// Of their own submission or their group's, if it had several. Oldest first.
+    pub attempts: Vec<ScoredAttempt>,
+    /// Likewise, if it is a clone.
+    pub history: Option<History>,
     /// Means nothing unless [`ScoredStudent::final_score`] gives it.
     pub score: Score,
     pub unused: Vec<Unused>,
@@ -65,7 +71,16 @@ pub struct ScoredStudent<'r> {
 #[derive(Clone, Debug)]
 pub struct GroupUpload {
     pub id: String,
-    pub name: String,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug)]
+pub struct ScoredAttempt {
+    /// As people read it.
+    pub time: String,
+    pub counts: bool,
+    /// After any deduction for lateness, and before marks. Only `best` grades every attempt.
+    pub score: Option<Rounded>,
 }
 
 /// What was added to the problems' scores, or taken off.

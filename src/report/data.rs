@@ -4,9 +4,10 @@ use serde::Serialize;
 
 use super::format::ClassFormat;
 use crate::model::{
-    CaseRun, ClassRecord, LineComment, PartState, ProblemStatus, Score, ScoredPart, ScoredProblem,
-    ScoredStudent, StudentStatus, Unused, Verdict,
+    CaseRun, ClassRecord, History, LineComment, PartState, ProblemStatus, Revision, Score,
+    ScoredPart, ScoredProblem, ScoredStudent, StudentStatus, Unused, Verdict,
 };
+use crate::score::commits::CAUTION;
 use crate::units::Rounded;
 
 /// These reports only gain fields, so their version stays, whatever that of the records is.
@@ -66,7 +67,34 @@ struct Student<'a> {
     /// What `score` has beyond the sum of the problems.
     adjustments: Vec<Adjustment<'a>>,
     unused: &'a [Unused],
+    /// Oldest first, if there were several. `notes` says why the one counts.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    attempts: Vec<Attempt<'a>>,
+    /// The commit that was graded, with `--at-due` or a roster that pins one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    commit: Option<Commit<'a>>,
     problems: Vec<Problem<'a>>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct Attempt<'a> {
+    submitted: &'a str,
+    counts: bool,
+    /// After lateness and before marks. Only `attempts = "best"` grades every attempt.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<Rounded>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct Commit<'a> {
+    id: &'a str,
+    /// The committer's, in UTC.
+    date: String,
+    /// Present if it was chosen by its date.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    caution: Option<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -169,12 +197,26 @@ impl<'a> Student<'a> {
                 .map(|one| Adjustment { reason: &one.reason, points: one.points.round() })
                 .collect(),
             unused: &student.unused,
+            attempts: student
+                .attempts
+                .iter()
+                .map(|one| Attempt { submitted: &one.time, counts: one.counts, score: one.score })
+                .collect(),
+            commit: student.history.as_ref().and_then(Commit::new),
             problems: student
                 .problems
                 .iter()
                 .map(|problem| Problem::new(problem, &student.unused))
                 .collect(),
         }
+    }
+}
+
+impl<'a> Commit<'a> {
+    fn new(history: &'a History) -> Option<Commit<'a>> {
+        let commit = history.graded_commit()?;
+        let caution = matches!(history.graded, Revision::AtDue(_)).then_some(CAUTION);
+        Some(Commit { id: &commit.id, date: commit.date.to_string(), caution })
     }
 }
 

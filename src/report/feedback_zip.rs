@@ -24,6 +24,8 @@ pub struct FeedbackZip<'a> {
     /// By entry. They are written last, once all of each group's members are known.
     groups: IndexMap<String, GroupFeedback>,
     unreachable: Vec<String>,
+    /// The LMS of some students, if it has no way to take their feedback.
+    takes_none: Option<&'static str>,
 }
 
 struct GroupFeedback {
@@ -36,14 +38,26 @@ impl<'a> FeedbackZip<'a> {
     pub const NAME: &'static str = "feedback.zip";
 
     pub fn new(class: &'a ClassRecord, stage: &'a Stage) -> FeedbackZip<'a> {
-        FeedbackZip { class, stage, zip: None, groups: IndexMap::new(), unreachable: Vec::new() }
+        FeedbackZip {
+            class,
+            stage,
+            zip: None,
+            groups: IndexMap::new(),
+            unreachable: Vec::new(),
+            takes_none: None,
+        }
     }
 
     pub fn add(&mut self, result: &StudentResult) -> Result<(), Fault> {
         let student = &result.scored;
         let of_gradebook = || lms::by_id(&self.class.course.upload.as_ref()?.lms);
-        let system = lms::of(&student.origin).or_else(of_gradebook);
-        let Some(system) = system.filter(|_| student.status() == StudentStatus::Graded) else {
+        let origin = student.group_upload.as_ref().map_or(&student.origin, |group| &group.origin);
+        let systems = Vec::from_iter(lms::of(origin).into_iter().chain(of_gradebook()));
+        if student.status() != StudentStatus::Graded {
+            return Ok(());
+        }
+        let Some(system) = systems.iter().find(|system| system.takes_feedback()) else {
+            self.takes_none = self.takes_none.or(systems.last().map(|system| system.name()));
             return Ok(());
         };
         match system.feedback_address(student, self.class) {
@@ -100,6 +114,9 @@ impl<'a> FeedbackZip<'a> {
             ),
         ];
         let remarks = left_out.into_iter().filter(|(_, students)| !students.is_empty());
+        let by_hand = self.takes_none.map(|name| {
+            format!("judge knows no way to upload feedback to {name}; send each student their file from feedback/")
+        });
         Ok(remarks
             .map(|(why, students)| {
                 format!(
@@ -108,6 +125,7 @@ impl<'a> FeedbackZip<'a> {
                     students.join(", ")
                 )
             })
+            .chain(by_hand)
             .collect())
     }
 }

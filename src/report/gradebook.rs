@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use csv::QuoteStyle;
 use encoding_rs::{Encoding, UTF_8};
 
 use crate::lms::{self, Lms};
@@ -115,7 +116,12 @@ impl<'a> GradebookFile<'a> {
         if let Some(heading) = self.system.upload_heading(self.exported_heading()) {
             headings[self.upload.column] = heading;
         }
-        in_dialect(&self.upload.dialect, [&headings].into_iter().chain(&self.rows))
+        let quoting = if self.system.quotes_every_cell() {
+            QuoteStyle::Always
+        } else {
+            QuoteStyle::Necessary
+        };
+        in_dialect(&self.upload.dialect, quoting, [&headings].into_iter().chain(&self.rows))
     }
 
     pub fn summary(&self) -> Vec<String> {
@@ -138,6 +144,7 @@ impl<'a> GradebookFile<'a> {
             let name = self.system.name();
             said.push(format!("{name} would drop a column of that title, so it is headed {heading}; see in the preview that it is matched"));
         }
+        said.extend(self.system.upload_caution().map(str::to_owned));
         if !self.changes.is_empty() {
             said.push(format!(
                 "the upload would change {}:",
@@ -154,11 +161,16 @@ impl<'a> GradebookFile<'a> {
 }
 
 /// Cells go back as they came: an apostrophe against formulas would be data to an LMS.
-fn in_dialect<'r>(dialect: &Dialect, rows: impl Iterator<Item = &'r Vec<String>>) -> Vec<u8> {
+fn in_dialect<'r>(
+    dialect: &Dialect,
+    quoting: QuoteStyle,
+    rows: impl Iterator<Item = &'r Vec<String>>,
+) -> Vec<u8> {
     let end = if dialect.crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
     let mut writer = csv::WriterBuilder::new()
         .delimiter(dialect.separator)
         .terminator(end)
+        .quote_style(quoting)
         .from_writer(Vec::new());
     rows.for_each(|row| writer.write_record(row).expect("it writes to memory"));
     let table = String::from_utf8(writer.into_inner().expect("it writes to memory"))

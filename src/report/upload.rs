@@ -4,7 +4,8 @@ use super::feedback_zip::FeedbackZip;
 use super::format::StudentResult;
 use super::gradebook::GradebookFile;
 use crate::fault::Fault;
-use crate::model::ClassRecord;
+use crate::model::{ClassRecord, Revision};
+use crate::score::commits::CAUTION;
 use crate::store::Stage;
 
 pub const FILES: [&str; 2] = [GradebookFile::NAME, FeedbackZip::NAME];
@@ -13,6 +14,7 @@ pub struct Returns<'a> {
     stage: &'a Stage<'a>,
     gradebook: Option<GradebookFile<'a>>,
     feedback: Option<FeedbackZip<'a>>,
+    goes_by_commit_dates: bool,
 }
 
 impl<'a> Returns<'a> {
@@ -23,10 +25,14 @@ impl<'a> Returns<'a> {
             stage,
             gradebook: whole.and_then(GradebookFile::new),
             feedback: whole.map(|class| FeedbackZip::new(class, stage)),
+            goes_by_commit_dates: false,
         }
     }
 
     pub fn add(&mut self, result: &StudentResult) -> Result<(), Fault> {
+        let history = result.scored.history.as_ref();
+        self.goes_by_commit_dates |=
+            history.is_some_and(|one| matches!(one.graded, Revision::AtDue(_)));
         if let Some(gradebook) = &mut self.gradebook {
             gradebook.add(&result.scored);
         }
@@ -44,6 +50,10 @@ impl<'a> Returns<'a> {
         }
         if let Some(feedback) = self.feedback {
             remarks.extend(feedback.finish()?);
+        }
+        if self.goes_by_commit_dates {
+            remarks
+                .push(format!("{CAUTION}; a roster can pin the commits that your host recorded"));
         }
         remarks.sort();
         Ok([said, remarks].concat())

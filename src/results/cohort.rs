@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use super::publish::planned_files;
 use super::works;
 use crate::config::Assignment;
+use crate::course::owners::{self, Settled};
+use crate::course::roster::{Claim, Roster};
 use crate::course::{StudentLookup, gradebook, markings, marks, overrides};
 use crate::diagnostic::{Diagnostic, Document};
 use crate::fault::Trouble;
-use crate::intake::{self, Choice, Class, Student, Submission};
-use crate::model::{Course, Directory, Inputs, References};
+use crate::intake::{self, Choice, Class, Submission};
+use crate::model::{AttemptRule, Course, Directory, Inputs, References, fingerprint};
 use crate::store::Out;
 use crate::{lms, text};
 
@@ -20,6 +22,10 @@ pub struct ClassFiles {
     pub gradebook: Option<PathBuf>,
     /// The gradebook's column for the scores, where the config does not give it.
     pub column: Option<String>,
+    /// Says which submission is whose.
+    pub roster: Option<PathBuf>,
+    /// Each git clone is graded as it was when it was due.
+    pub at_due: bool,
     /// By default, `overrides.toml` beside the config.
     pub overrides: Option<PathBuf>,
     /// Earlier classes and known solutions, to compare the work with.
@@ -34,6 +40,8 @@ impl ClassFiles {
             submissions: path(&inputs.submissions),
             gradebook: inputs.gradebook.as_ref().map(path),
             column: inputs.column.clone(),
+            roster: inputs.roster.as_ref().map(path),
+            at_due: inputs.at_due,
             overrides: inputs.overrides.as_ref().map(path),
             past: inputs.past.iter().map(path).collect(),
         }
@@ -45,6 +53,9 @@ impl ClassFiles {
             submissions: stored(&self.submissions),
             gradebook: self.gradebook.as_ref().map(stored),
             column: self.column.clone(),
+            roster: self.roster.as_ref().map(stored),
+            at_due: self.at_due,
+            attempts: assignment.submissions.attempts,
             overrides: self.overrides.as_ref().map(stored),
             past: self.past.iter().map(stored).collect(),
             run_settings: assignment.run_settings.clone(),
@@ -66,6 +77,8 @@ pub struct Cohort {
     pub students: StudentLookup,
     /// By student, what is graded instead of their upload.
     pub corrected: BTreeMap<String, Submission>,
+    /// By student, what the roster says of their submission.
+    pub claims: BTreeMap<String, Claim>,
     pub inputs: Inputs,
     pub references: References,
 }
@@ -75,7 +88,9 @@ impl Cohort {
     pub fn open(files: &ClassFiles, assignment: &mut Assignment) -> Result<Cohort, Trouble> {
         let usual = Some(overrides::usual_file(assignment)).filter(|path| path.exists());
         let overrides = files.overrides.clone().or(usual);
-        assignment.private.extend(files.gradebook.iter().chain(&overrides).cloned());
+        assignment
+            .private
+            .extend(files.gradebook.iter().chain(&files.roster).chain(&overrides).cloned());
         let mut course = Course { late: assignment.late.clone(), ..Course::default() };
         if let Some(path) = &files.gradebook {
             let roster = gradebook::read(path, assignment, files.column.as_deref())?;
@@ -87,17 +102,26 @@ impl Cohort {
         let known = course.roster.iter().map(|person| person.id.clone()).collect();
         let mut class =
             Class::open(&files.submissions, &assignment.languages, &assignment.private, &known)?;
-        class.set_groups_apart(&course.roster);
+        class.refuse_unknown_form(assignment)?;
+        check_choice_of_attempts(files, &class, assignment)?;
+        let claims = find_owners(files, &mut class, &mut course)?;
         check_same_people(&class, &course)?;
         check_handed_in(assignment, &class)?;
 
         let submitters = class.students.iter().map(|student| (&*student.id, &student.origin));
-        let students = StudentLookup::new(submitters, &course.roster);
+        let students = StudentLookup::new(submitters, &course);
         course.marks = marks::read_all(assignment, &students)?;
         course.markings = markings::read_all(assignment, &students)?;
-        let inputs = files.to_store(assignment);
-        let mut cohort =
-            Cohort { class, course, students, corrected: BTreeMap::new(), inputs, references };
+        let inputs = Inputs { claims: fingerprints(&claims), ..files.to_store(assignment) };
+        let mut cohort = Cohort {
+            class,
+            course,
+            students,
+            corrected: BTreeMap::new(),
+            claims,
+            inputs,
+            references,
+        };
         if let Some(path) = overrides {
             for entry in overrides::parse(&Document::read(&path)?, assignment, &cohort.students)? {
                 cohort.add_override(entry, assignment)?;
@@ -121,22 +145,21 @@ impl Cohort {
         )
     }
 
-    /// A student's files, with the choices that their overrides make among them.
-    pub fn submission(&self, student: &Student) -> Submission {
-        let mut submission = self.class.read(student);
-        // Someone with no files has nothing to choose from, and may be a partner.
-        if !submission.files.is_empty() {
-            submission.chosen = self.course.file_choice(&student.id).chosen;
-        }
-        submission
-    }
-
     fn add_override(
         &mut self,
         entry: overrides::Entry,
         assignment: &mut Assignment,
     ) -> Result<(), Diagnostic> {
         let overrides::Entry { student: id, mut decision, corrected } = entry;
+        if let Some(number) = decision.attempt {
+            let student = self.class.students.iter().find(|student| student.id == id);
+            let made = student.map_or(0, |student| student.attempts().len().max(1));
+            if number > made {
+                let made = text::count(made, "attempt");
+                let error = format!("an override chooses attempt {number} of {id}, who has {made}");
+                return Err(Diagnostic::new(error).help("give it for whoever handed the work in"));
+            }
+        }
         if let Some(overrides::CorrectedFile { path, absence }) = corrected {
             absence.map_or(Ok(()), Err)?;
             let submission = Submission::read(&path, &[]);
@@ -162,11 +185,76 @@ impl Cohort {
         systems.any(|system| system.marks_late_work())
             || self.course.roster.iter().any(|person| person.submitted.is_some())
             || self.course.has_times_by_hand()
+            || self.class.students.iter().any(|student| {
+                student.origin.submitted.is_some() || self.class.repository(student).is_some()
+            })
     }
 }
 
+/// Returns what the roster says of each submission.
+fn find_owners(
+    files: &ClassFiles,
+    class: &mut Class,
+    course: &mut Course,
+) -> Result<BTreeMap<String, Claim>, Diagnostic> {
+    let roster = files.roster.as_ref().map(|path| Roster::read(path, course.late.as_ref()));
+    class.set_groups_apart(&course.roster);
+    let submissions = Vec::from_iter(class.students.iter().map(|one| (&*one.id, &one.origin)));
+    let Settled { claims, renamed } =
+        owners::settle(course, &submissions, roster.transpose()?.as_ref())?;
+    if let Some(path) = files.roster.as_ref().filter(|_| claims.is_empty() && class.lms.is_none()) {
+        let error = format!("no row of {} names a submission of this class", path.display());
+        let advice =
+            format!("give it a column `folder`, with names such as {}", class.students[0].id);
+        return Err(Diagnostic::new(error).help(advice));
+    }
+    class.rename(&renamed);
+    let claims: BTreeMap<String, Claim> = claims
+        .into_iter()
+        .map(|(id, claim)| (renamed.get(&id).cloned().unwrap_or(id), claim))
+        .collect();
+    for student in class.students.iter_mut().filter(|student| student.origin.submitted.is_none()) {
+        student.origin.submitted =
+            claims.get(&student.id).and_then(|claim| claim.submitted.clone());
+    }
+    Ok(claims)
+}
+
+/// Of those claims that go into a student's record.
+fn fingerprints(claims: &BTreeMap<String, Claim>) -> BTreeMap<String, String> {
+    let recorded = claims.iter().filter(|(_, one)| one.commit.is_some() || one.submitted.is_some());
+    recorded.map(|(id, one)| (id.clone(), fingerprint(&(&one.commit, &one.submitted)))).collect()
+}
+
+/// Sees that `--at-due` and `attempts` have something to go by.
+fn check_choice_of_attempts(
+    files: &ClassFiles,
+    class: &Class,
+    assignment: &mut Assignment,
+) -> Result<(), Diagnostic> {
+    let rule = assignment.submissions.attempts;
+    if assignment.late.is_none() && (files.at_due || rule == AttemptRule::LastOnTime) {
+        let what = if files.at_due { "--at-due" } else { "attempts = \"last-on-time\"" };
+        let error = Diagnostic::new(format!("{what} needs a due time"));
+        return Err(error.help("give the config a [late] table, with `due` and `zone`"));
+    }
+    if files.at_due && class.students.iter().all(|student| class.repository(student).is_none()) {
+        let error =
+            format!("--at-due needs git clones, and {} has none", files.submissions.display());
+        return Err(Diagnostic::new(error).help("each student's folder has to keep its .git"));
+    }
+    if rule != AttemptRule::Last && !class.lms.is_some_and(|lms| lms.keeps_attempts()) {
+        let source =
+            class.lms.map_or("this class".to_owned(), |lms| format!("a {} download", lms.name()));
+        assignment.warnings.push(format!(
+            "`attempts` has no effect, since {source} has one attempt for each student"
+        ));
+    }
+    Ok(())
+}
+
 fn check_same_people(class: &Class, course: &Course) -> Result<(), Diagnostic> {
-    let directory = Directory::new(&course.roster);
+    let directory = Directory::new(course);
     let mut holders = BTreeMap::new();
     for student in &class.students {
         let Some(person) = directory.of_submission(&student.id, &student.origin) else {

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::attempts::Grading;
 use super::cohort::Cohort;
 use super::publish::{Published, publish};
 use super::regrade;
@@ -9,8 +10,8 @@ use super::similar::Comparing;
 use crate::diagnostic::Diagnostic;
 use crate::fault::Trouble;
 use crate::intake::Student;
-use crate::model::{ClassRecord, FORMAT, Inputs, Shard};
-use crate::pipeline::{self, Grader};
+use crate::model::{ClassRecord, Directory, FORMAT, Inputs, Shard};
+use crate::pipeline::Grader;
 
 /// Who is graded.
 pub struct Selection<'c> {
@@ -34,7 +35,9 @@ impl<'c> Selection<'c> {
         let all = &cohort.class.students;
         let mut students = Vec::new();
         for (at, student) in all.iter().enumerate() {
-            let is_wanted = wanted.is_empty() || wanted.contains(&&*student.id);
+            let team = cohort.course.owners.get(&student.id).filter(|owners| owners.len() > 1);
+            let mut ids = team.into_iter().flatten().map(|owner| &owner.id).chain([&student.id]);
+            let is_wanted = wanted.is_empty() || ids.any(|id| wanted.contains(&&**id));
             if is_wanted && shard.is_none_or(|shard| shard.holds(at, all.len())) {
                 students.push(student);
             }
@@ -76,11 +79,10 @@ pub fn grade(
     };
     let stage = out.stage()?;
     let job_pool = &grader.services.job_pool;
+    let directory = Directory::new(&cohort.course);
+    let grading = Grading { grader, cohort, rubric: &class.rubric, directory };
     job_pool.each(&selection.students, |student| {
-        let submission = cohort.submission(student);
-        let corrected = cohort.corrected.get(&student.id);
-        let record =
-            pipeline::record(grader, &student.id, &student.origin, &submission, corrected)?;
+        let record = grading.record(student)?;
         on_graded();
         stage.put_student(&record)
     })?;

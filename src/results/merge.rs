@@ -105,9 +105,16 @@ fn difference(a: &ClassRecord, b: &ClassRecord) -> Option<&'static str> {
         Some("problems, cases, limits or rubric")
     } else if fingerprint(&a.course) != fingerprint(&b.course) {
         Some("gradebook, overrides, marks or lateness")
+    } else if choice_of_work(a) != choice_of_work(b) {
+        Some("choice of attempts or commits")
     } else if a.isolation != b.isolation {
         Some("isolation level")
     } else {
         None
     }
+}
+
+fn choice_of_work(class: &ClassRecord) -> String {
+    let inputs = class.inputs.clone().unwrap_or_default();
+    fingerprint(&(inputs.at_due, inputs.attempts, inputs.claims))
 }

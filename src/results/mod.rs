@@ -1,6 +1,8 @@
 //! A class's results as a whole: grading, regrading, rescoring, merging, and writing the reports. It prints
 //! nothing, so any front end can call it.
 
+mod attempts;
+mod clones;
 mod cohort;
 mod grade;
 mod merge;

@@ -74,6 +74,20 @@ fn difference(
         Some(format!("results at isolation `{}`", earlier.isolation))
     } else if earlier.course.upload.is_some() && now.course.upload.is_none() {
         Some("results that were made with --gradebook".to_owned())
+    } else if inputs.is_some_and(|(then, now)| then.roster.is_some() && now.roster.is_none()) {
+        Some("results that were made with --roster".to_owned())
+    } else if let Some((then, _)) = inputs.filter(|(then, now)| then.at_due != now.at_due) {
+        Some(format!(
+            "results that were made {} --at-due",
+            if then.at_due { "with" } else { "without" }
+        ))
+    } else if inputs.is_some_and(|(then, now)| then.attempts != now.attempts) {
+        Some("results under another rule for attempts".to_owned())
+    } else if !kept
+        .clone()
+        .all(|id| inputs.is_none_or(|(then, now)| then.claims.get(id) == now.claims.get(id)))
+    {
+        Some("results for other commits or times than the roster now gives".to_owned())
     } else if !kept.all(|id| earlier.course.graded_choice(id).is_like(&now.course.file_choice(id)))
     {
         Some("results with other corrected files".to_owned())

@@ -32,7 +32,7 @@ impl StoredClass {
             return Err(Diagnostic::new(error).help("join the shards with `judge merge`").into());
         }
         let uploads = Uploads::read(&records)?;
-        let students = StudentLookup::new(uploads.origins(), &records.class.course.roster);
+        let students = StudentLookup::new(uploads.origins(), &records.class.course);
         Ok(StoredClass { records, uploads, students })
     }
 
@@ -64,6 +64,7 @@ impl StoredClass {
             marks: marks::read_all(assignment, &self.students)?,
             markings: markings::read_all(assignment, &self.students)?,
             roster: class.course.roster,
+            owners: class.course.owners,
             upload: class.course.upload,
             ..Course::default()
         };

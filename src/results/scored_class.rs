@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::course::StudentLookup;
 use crate::fault::Fault;
-use crate::model::{ClassRecord, Origin, Person, ScoredStudent};
+use crate::model::{ClassRecord, Origin, ScoredStudent};
 use crate::score::{ClassScores, UploadSummary};
 use crate::store::Records;
 
@@ -49,12 +49,9 @@ impl<'r> ScoredClass<'r> {
     }
 
     pub fn lookup(&self) -> Result<StudentLookup, Fault> {
-        let mut origins = Vec::new();
-        for id in self.records.class.recorded.iter().filter(|id| self.scores.has(id)) {
-            origins.push((id.as_str(), self.records.student(id)?.origin));
-        }
-        let people = self.scores.ids().into_iter().filter_map(|id| self.scores.person(id));
-        let roster: Vec<Person> = people.cloned().collect();
-        Ok(StudentLookup::new(origins.iter().map(|(id, origin)| (*id, origin)), &roster))
+        let uploads = Uploads::read(self.records)?;
+        let mut lookup = StudentLookup::new(uploads.origins(), &self.records.class.course);
+        lookup.retain(|id| self.scores.has(id));
+        Ok(lookup)
     }
 }

@@ -30,8 +30,10 @@ pub fn adopt(class: &mut ClassRecord, assignment: &Assignment) -> Result<(), Dia
     }
     let zones =
         [&class.course.late, &assignment.late].map(|late| late.as_ref().map(|rule| &rule.zone));
-    if zones[0] != zones[1] && class.course.roster.iter().any(|person| person.has_submitted) {
-        let what = "the zone of [late] has changed, and the worksheet's times were read without it";
+    let has_times = class.course.roster.iter().any(|person| person.has_submitted)
+        || class.inputs.as_ref().is_some_and(|inputs| inputs.roster.is_some());
+    if zones[0] != zones[1] && has_times {
+        let what = "the zone of [late] has changed, and the times of the worksheet or the roster were read without it";
         return Err(Diagnostic::new(what).help("run `judge grade`"));
     }
     Ok(())

@@ -9,7 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::fault::{Fault, Trouble};
 use crate::intake::{self, Choice, Class, Submission};
 use crate::job_pool::JobPool;
-use crate::model::{Directory, ProblemRecord, References, Source, Work, WrongAnswer};
+use crate::model::{Course, Directory, ProblemRecord, References, Source, Work, WrongAnswer};
 use crate::pipeline::{texts_of, within_budget};
 use crate::similarity::is_text;
 use crate::sources::{File, base_name, is_header, stem_and_extension};
@@ -54,7 +54,7 @@ fn in_teams(all: impl IntoIterator<Item = (String, Signed)>, students: &StudentL
 }
 
 pub fn of_records(records: &Records, job_pool: &JobPool) -> Result<Works, Fault> {
-    let directory = Directory::new(&records.class.course.roster);
+    let directory = Directory::new(&records.class.course);
     let students = job_pool.each(&records.class.recorded, |id| {
         let record = records.student(id)?;
         let person = directory.of_submission(id, &record.origin);
@@ -75,7 +75,7 @@ pub fn of_records(records: &Records, job_pool: &JobPool) -> Result<Works, Fault>
     })?;
     let (works, origins): (Vec<_>, Vec<_>) = students.into_iter().unzip();
     let ids = records.class.recorded.iter().map(String::as_str);
-    let lookup = StudentLookup::new(ids.zip(&origins), &records.class.course.roster);
+    let lookup = StudentLookup::new(ids.zip(&origins), &records.class.course);
     Ok(in_teams(works.into_iter().flatten(), &lookup))
 }
 
@@ -101,6 +101,7 @@ pub fn of_submissions(
     job_pool: &JobPool,
 ) -> Result<Works, Trouble> {
     let class = Class::open_to_compare(path, &assignment.languages, &assignment.private)?;
+    class.refuse_unknown_form(assignment)?;
     let students = job_pool.each(&class.students, |student| {
         let submission = class.read(student);
         let signed = |(problem, sources): (&Problem, Vec<Source>)| {
@@ -127,7 +128,10 @@ pub fn of_submissions(
             Ok(Vec::from_iter(sources.map(signed)))
         }
     })?;
-    let lookup = StudentLookup::new(class.students.iter().map(|one| (&*one.id, &one.origin)), &[]);
+    let lookup = StudentLookup::new(
+        class.students.iter().map(|one| (&*one.id, &one.origin)),
+        &Course::default(),
+    );
     let works = in_teams(students.into_iter().flatten(), &lookup);
     let compared: HashSet<&str> = works.values().flatten().map(|work| &*work.id).collect();
     let left_out = text::list(lookup.ids().filter(|id| !compared.contains(id)));

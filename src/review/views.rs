@@ -76,7 +76,7 @@ impl Desk {
 
     /// All that could tell whose work it is, for a marker who wants it hidden.
     fn names_around(&self, student: &ScoredStudent) -> BTreeSet<String> {
-        let roster = Directory::new(&self.today.class.course.roster);
+        let roster = Directory::new(&self.today.class.course);
         let mut ids = BTreeSet::from([student.id.as_str()]);
         for problem in &student.problems {
             ids.extend(

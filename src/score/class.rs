@@ -2,18 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use super::overrides;
+use super::attempts::Choosing;
+use super::deadline::{Deadline, deadline};
 use super::partners::{self, RowFinder};
 use super::rows::{self, Rows, StudentRow, Uploads};
 use super::student::{self, CountedWork};
 use super::team::{Member, Team};
 use super::zeros::ZeroDoubts;
+use super::{commits, overrides};
 use crate::model::{
     ClassRecord, Directory, GroupUpload, Person, ProblemRecord, ScoredStudent, StudentRecord,
 };
+use crate::staff_only::StaffOnly;
 
 pub struct ClassScores<'c> {
     class: &'c ClassRecord,
+    directory: Directory<'c>,
     rows: Rows<'c>,
     uploads: Uploads<'c>,
     zero_doubts: ZeroDoubts<'c>,
@@ -22,7 +26,7 @@ pub struct ClassScores<'c> {
 impl<'c> ClassScores<'c> {
     /// `uploads` has a summary for each recorded student.
     pub fn new(class: &'c ClassRecord, uploads: Uploads<'c>) -> ClassScores<'c> {
-        let directory = Directory::new(&class.course.roster);
+        let directory = Directory::new(&class.course);
         let mut rows = rows::for_class(class, &uploads, &directory);
         let finder = RowFinder::new(&rows, &directory, !class.course.roster.is_empty());
         let mut unknown_partners = BTreeMap::new();
@@ -31,7 +35,7 @@ impl<'c> ClassScores<'c> {
                 .insert(problem, partners::pair_up(problem, &mut rows, &uploads, &finder));
         }
         let zero_doubts = ZeroDoubts::new(class, &rows, &uploads, unknown_partners);
-        ClassScores { class, rows, uploads, zero_doubts }
+        ClassScores { class, directory, rows, uploads, zero_doubts }
     }
 
     /// Everyone who gets a row in the reports, sorted.
@@ -68,13 +72,11 @@ impl<'c> ClassScores<'c> {
             row.person.map(|person| person.name.clone()).filter(|name| !name.is_empty());
         let mut scored = ScoredStudent {
             id: id.to_owned(),
-            name: roster_name.or(own.origin.name.clone()),
+            name: roster_name.or(row.name.map(str::to_owned)).or(own.origin.name.clone()),
             person: row.person,
             origin: own.origin.clone(),
-            group_upload: group.map(|group| GroupUpload {
-                id: group.id.clone(),
-                name: group.origin.name.clone().unwrap_or_default(),
-            }),
+            group_upload: group
+                .map(|group| GroupUpload { id: group.id.clone(), origin: group.origin.clone() }),
             unused: group.unwrap_or(own).unused.clone(),
             flags: row.flags.clone(),
             withheld: row.withheld,
@@ -90,9 +92,55 @@ impl<'c> ClassScores<'c> {
             &mut scored,
             self.class.rubric.problem_names().into_iter().map(work).collect(),
         );
+        for upload in self.uploads_for(id) {
+            let upload = record_of(upload);
+            self.explain(upload, upload.id == group.unwrap_or(own).id, &mut scored);
+        }
         self.zero_doubts.apply(&mut scored);
         overrides::apply(&self.class.course, &mut scored);
         scored
+    }
+
+    fn deadline(&self, upload: &StudentRecord) -> Option<Deadline<'c>> {
+        deadline(&self.class.course, &self.directory, &upload.id, &upload.origin)
+    }
+
+    fn choosing<'s>(
+        &'s self,
+        upload: &StudentRecord,
+        deadline: Option<&'s Deadline>,
+    ) -> Choosing<'s> {
+        let by_hand = self.class.course.graded_choice(&upload.id).attempt;
+        Choosing { rubric: &self.class.rubric, deadline, by_hand }
+    }
+
+    /// Says which attempt or commit of an upload was graded. `is_own` if it is not a partner's.
+    fn explain(&self, upload: &StudentRecord, is_own: bool, student: &mut ScoredStudent) {
+        let deadline = self.deadline(upload);
+        let choosing = self.choosing(upload, deadline.as_ref());
+        if let Some(attempts) = &upload.attempts {
+            choosing.explain(attempts, student);
+        }
+        if let Some(history) = &upload.history {
+            commits::explain(history, deadline.as_ref(), student);
+        }
+        if is_own {
+            student.attempts =
+                upload.attempts.iter().flat_map(|all| choosing.listed(all)).collect();
+            student.history.clone_from(&upload.history);
+        }
+        let timed = deadline.as_ref().zip(upload.origin.submitted.as_ref());
+        student.flags.extend(timed.and_then(|(deadline, time)| deadline.doubt_zone(time)));
+        student.flags.extend(upload.flags.iter().cloned());
+        student.notes.extend(upload.notes.iter().cloned());
+    }
+
+    /// Why another attempt or commit would be graded today.
+    fn outdated(&self, upload: &StudentRecord) -> Option<&'static str> {
+        let deadline = self.deadline(upload);
+        let choosing = self.choosing(upload, deadline.as_ref());
+        let of_commit = || commits::outdated(upload.history.as_ref()?, deadline.as_ref());
+        upload.attempts.as_ref().and_then(|attempts| choosing.outdated(attempts)).or_else(of_commit)
     }
 
     fn counted_work<'t>(
@@ -106,6 +154,10 @@ impl<'c> ClassScores<'c> {
         let recorded = upload.problems.get(problem).cloned();
         let mut record =
             recorded.unwrap_or_else(|| ProblemRecord::missing("nothing was handed in"));
+        if let Some(why) = self.outdated(upload) {
+            let details = StaffOnly::new(format!("{why}; `judge grade` has to run it"));
+            record.leave_ungraded(why.to_owned(), details);
+        }
         if uploader.id != student.id {
             let name = uploader.person.map(|person| &person.name).or(upload.origin.name.as_ref());
             let name = name.map_or(uploader.id, String::as_str);
@@ -118,6 +170,6 @@ impl<'c> ClassScores<'c> {
         } else {
             row.person.and_then(|person| person.group.clone()).unwrap_or(uploader.id.to_owned())
         };
-        CountedWork { record, team: Team { student, uploader, origin: &upload.origin }, team_name }
+        CountedWork { record, team: Team { student, uploader, upload }, team_name }
     }
 }

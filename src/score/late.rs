@@ -1,8 +1,8 @@
-//! Lateness, in calendar days of the course's zone, so that a clock change costs nobody a day.
+//! Deducts for late work.
 
-use jiff::tz::TimeZone;
-use jiff::{Timestamp, ToSpan, ZonedDateTime};
+use jiff::Timestamp;
 
+use super::deadline::{days, percentage, shown};
 use super::team::{Member, Team};
 use crate::lms::{self, Lms};
 use crate::model::{Concern, Course, Flag, LateRule, Override, Score, ScoredStudent};
@@ -63,13 +63,17 @@ fn lateness(course: &Course, team: &Team, has_own_upload: bool) -> Lateness {
     let own_dues = team.members().map(|member| member.person?.due);
     let extension =
         decided(&team.members(), |one| one.due).or(own_dues.into_iter().flatten().max());
+    let origin = &team.upload.origin;
+    let in_download = course.late.as_ref().zip(origin.submitted.as_ref());
     // A group is no person, and each of its members' rows has its time.
-    let uploaded = team.uploader.person.or(team.student.person).and_then(|person| person.submitted);
+    let in_gradebook = team.uploader.person.or(team.student.person).and_then(|one| one.submitted);
+    let uploaded =
+        in_download.and_then(|(rule, time)| time.in_zone(&rule.time_zone())).or(in_gradebook);
     // The time that a student is given is that of their own upload, if they made one.
     let timed: &[Member] = if has_own_upload { &[team.uploader] } else { &team.members() };
     let submitted = decided(timed, |one| one.submitted).or(uploaded);
-    let system = lms::of(team.origin);
-    let marked_by = system.filter(|_| team.origin.marked_late);
+    let system = lms::of(origin);
+    let marked_by = system.filter(|_| origin.marked_late);
 
     if let (Some(rule), Some(time)) = (&course.late, submitted) {
         let due = extension.unwrap_or(rule.due);
@@ -81,6 +85,8 @@ fn lateness(course: &Course, team: &Team, has_own_upload: bool) -> Lateness {
     }
     match marked_by {
         Some(system) => by_the_mark(course, system, extension.is_some()),
+        // The dates of its commits are looked at instead.
+        None if team.upload.history.is_some() => Lateness::OnTime,
         None => without_a_time(course, system),
     }
 }
@@ -137,60 +143,4 @@ fn charge(
     student.notes.push(format!("{late} ({evidence}), so {cost}"));
     let deduction = percent.percent_of(&score.max).min(score.total());
     student.adjust(late, &(&Points::default() - &deduction));
-}
-
-fn in_zone(rule: &LateRule, time: Timestamp) -> ZonedDateTime {
-    time.to_zoned_datetime(TimeZone::get(&rule.zone).unwrap_or(TimeZone::UTC))
-}
-
-pub fn shown(rule: &LateRule, time: Timestamp) -> String {
-    in_zone(rule, time).strftime("%Y-%m-%d %H:%M %Z").to_string()
-}
-
-/// Each day that has begun since `due` counts, unless the time is within the grace period.
-fn days(rule: &LateRule, due: Timestamp, submitted: Timestamp) -> u64 {
-    let late_by = submitted.as_millisecond() - due.as_millisecond();
-    if late_by <= rule.grace.0 as i64 {
-        return 0;
-    }
-    let due = in_zone(rule, due);
-    let at_least = (late_by / 86_400_000 - 1).max(1);
-    let is_enough =
-        |days: &i64| due.checked_add(days.days()).map_or(true, |end| end.timestamp() >= submitted);
-    (at_least..).find(is_enough).unwrap_or(at_least) as u64
-}
-
-/// The percentage of the maximum that is taken off.
-fn percentage(rule: &LateRule, days: u64) -> Points {
-    (&rule.per_day * &Points::whole(days)).min(rule.cap.clone())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::times;
-    use crate::units::Millis;
-
-    #[test]
-    fn days_follow_the_clock_across_a_change_of_it() {
-        let at = |text: &str| times::parse(text, Some("America/Chicago")).unwrap();
-        let (due, zone) = (at("2020-10-31 23:00"), "America/Chicago".to_owned());
-        let rule = LateRule {
-            due,
-            zone,
-            grace: Millis(900_000),
-            per_day: Points::whole(10),
-            cap: Points::whole(25),
-            marked_days: 0,
-        };
-        let times = [
-            "2020-10-31 23:15",
-            "2020-10-31 23:16",
-            "Sunday, 1 November 2020, 11:00 PM",
-            "2020-11-02T05:01:00Z",
-            "November 30, 2020, 22:00",
-        ];
-        assert_eq!(times.map(|time| days(&rule, due, at(time))), [0, 1, 1, 2, 30]);
-        assert_eq!([2, 3].map(|days| percentage(&rule, days)), [20, 25].map(Points::whole));
-    }
 }

@@ -1,6 +1,9 @@
 //! Points, as a pure function of the records, the rubric and the course's decisions. It reads no disk.
 
+pub mod attempts;
 mod class;
+pub mod commits;
+mod deadline;
 mod late;
 mod marks;
 mod overrides;
@@ -14,6 +17,7 @@ mod tests;
 mod zeros;
 
 pub use class::ClassScores;
+pub use deadline::{Deadline, deadline};
 pub use marks::mark_of;
 pub use overrides::in_words as override_in_words;
 pub use problem::problem;

@@ -1,6 +1,6 @@
 //! Carries out the instructor's decisions about one student, and about their group.
 
-use super::late;
+use super::deadline::shown;
 use crate::model::{Concern, Course, Flag, Override, ScoredStudent};
 use crate::staff_only::StaffOnly;
 
@@ -26,13 +26,18 @@ pub fn apply(course: &Course, student: &mut ScoredStudent) {
     }
 }
 
-/// A file can only be chosen among those that the student handed in themselves.
+/// A file or an attempt can only be chosen among those that the student handed in themselves.
 fn flag_idle_choices(course: &Course, student: &mut ScoredStudent) {
-    let chosen = course.file_choice(&student.id).chosen;
-    for problem in student.problems.iter().filter(|one| chosen.contains_key(one.name())) {
+    let choice = course.file_choice(&student.id);
+    for problem in &student.problems {
+        let key = match choice.attempt {
+            _ if choice.chosen.contains_key(problem.name()) => "choose",
+            Some(_) => "attempt",
+            None => continue,
+        };
         if problem.uploader != student.id {
             let doubt = format!(
-                "`choose` has no effect here; give it for {}, who handed the work in",
+                "`{key}` has no effect here; give it for {}, who handed the work in",
                 problem.uploader
             );
             student.flags.push(Flag::new(Concern::Files, doubt));
@@ -44,6 +49,7 @@ fn flag_idle_choices(course: &Course, student: &mut ScoredStudent) {
 pub fn in_words(course: &Course, decision: &Override) -> String {
     let file = decision.file.as_ref().map_or(String::new(), |file| format!(" [{file}]"));
     let mut effects = effects(course, decision);
+    effects.extend(decision.attempt.map(|number| format!("attempt {number} counts")));
     effects.extend(
         decision.choose.iter().map(|(problem, file)| format!("{file} is chosen for {problem}")),
     );
@@ -52,7 +58,7 @@ pub fn in_words(course: &Course, decision: &Override) -> String {
 
 /// What the student is told.
 fn effects(course: &Course, decision: &Override) -> Vec<String> {
-    let time = |time| course.late.as_ref().map_or(String::new(), |rule| late::shown(rule, time));
+    let time = |time| course.late.as_ref().map_or(String::new(), |rule| shown(rule, time));
     let effects = [
         decision.due.map(|due| format!("the due time is extended to {}", time(due))),
         decision

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::{
-    ClassRecord, Concern, Directory, Flag, Origin, Person, ProblemStatus, StudentRecord,
+    ClassRecord, Concern, Directory, Flag, Origin, Owner, Person, ProblemStatus, StudentRecord,
 };
 use crate::{lms, text};
 
@@ -17,6 +17,8 @@ pub type Uploads<'c> = BTreeMap<&'c str, UploadSummary>;
 #[derive(Default)]
 pub struct StudentRow<'c> {
     pub person: Option<&'c Person>,
+    /// Of a member of a team who is not on the roster.
+    pub name: Option<&'c str>,
     /// The upload of their group.
     pub group: Option<&'c str>,
     /// By problem, the partner or the group whose upload counts for this student.
@@ -31,6 +33,15 @@ pub struct StudentRow<'c> {
 impl<'c> StudentRow<'c> {
     fn of(person: &'c Person) -> StudentRow<'c> {
         StudentRow { person: Some(person), ..StudentRow::default() }
+    }
+
+    fn of_owner(owner: &'c Owner, directory: &Directory<'c>) -> StudentRow<'c> {
+        StudentRow {
+            person: directory.of_owner(owner),
+            name: Some(&*owner.name).filter(|name| !name.is_empty()),
+            flags: owner.doubt.iter().map(|doubt| Flag::new(Concern::Roster, doubt)).collect(),
+            ..StudentRow::default()
+        }
     }
 
     /// Someone else's upload that counts for this student on a problem.
@@ -87,9 +98,15 @@ pub fn for_class<'c>(
     let roster = &class.course.roster;
     let mut rows = Rows::new();
     let mut groups = Vec::new();
+    let mut teams = Vec::new();
     for (&id, upload) in uploads {
         let members = members_of(id, &upload.origin, roster);
-        if members.is_empty() {
+        if let Some(owners) = class.course.owners.get(id) {
+            match &owners[..] {
+                [only] => drop(rows.insert(id, StudentRow::of_owner(only, directory))),
+                team => teams.push((id, team)),
+            }
+        } else if members.is_empty() {
             rows.insert(id, row_of_uploader(id, &upload.origin, directory));
         } else {
             groups.push((id, members));
@@ -108,6 +125,12 @@ pub fn for_class<'c>(
     if class.recorded.len() == class.students.len() {
         for person in others {
             rows.entry(&person.id).or_insert_with(|| StudentRow::of(person));
+        }
+    }
+    for (upload, team) in teams {
+        for owner in team {
+            let row = StudentRow::of_owner(owner, directory);
+            rows.insert(&owner.id, StudentRow { group: Some(upload), ..row });
         }
     }
     enter_groups(&mut rows, groups);

@@ -24,7 +24,7 @@ pub fn alone<'c>(
     let student = Member { id: &record.id, person: Some(person) };
     let work = |name: &str| CountedWork {
         record: record.problems.get(name).cloned().unwrap_or_default(),
-        team: Team { student, uploader: student, origin: &record.origin },
+        team: Team { student, uploader: student, upload: record },
         team_name: record.id.clone(),
     };
     let mut scored = ScoredStudent {

@@ -1,6 +1,6 @@
 //! The people behind one student's result on one problem.
 
-use crate::model::{Origin, Person};
+use crate::model::{Person, StudentRecord};
 
 #[derive(Clone, Copy)]
 pub struct Member<'c> {
@@ -13,8 +13,7 @@ pub struct Team<'c> {
     pub student: Member<'c>,
     /// Who handed in the work that counts: the student, a partner, or their group.
     pub uploader: Member<'c>,
-    /// Of that upload.
-    pub origin: &'c Origin,
+    pub upload: &'c StudentRecord,
 }
 
 impl<'c> Team<'c> {

@@ -11,4 +11,6 @@ use crate::model::AttemptRule;
 pub struct SubmissionSettings {
     /// Which of a student's attempts counts. The default is `last`.
     pub attempts: AttemptRule,
+    /// Each file or folder is one student's, even if they look like an unknown system's download.
+    pub one_each: bool,
 }

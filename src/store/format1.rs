@@ -148,7 +148,13 @@ pub fn student(old: OldStudent, rubric: &Rubric) -> StudentRecord {
             problems.insert(old.name.clone(), problem(old, rubric));
         }
     }
-    StudentRecord { id: old.id, origin: old.origin, unused: old.unused, problems }
+    StudentRecord {
+        id: old.id,
+        origin: old.origin,
+        unused: old.unused,
+        problems,
+        ..StudentRecord::default()
+    }
 }
 
 fn problem(old: OldProblem, rubric: &ProblemRubric) -> ProblemRecord {

@@ -2,13 +2,16 @@
 #![cfg(unix)]
 
 mod archives;
+mod attempts;
 mod authoring;
 mod bad_input;
 mod browser;
 mod build_tools;
 mod cache;
 mod causes;
+mod clones;
 mod dialogues;
+mod downloads;
 mod examples;
 mod expectations;
 mod feedback;
@@ -42,6 +45,7 @@ mod reference;
 mod results_by_content;
 mod review;
 mod review_server;
+mod rosters;
 mod rubric;
 mod settings;
 mod shards;

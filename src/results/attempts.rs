@@ -1,0 +1,163 @@
+//! Grades the attempt, or the commit, that counts for a student.
+
+use std::collections::BTreeMap;
+
+use super::clones::{Taken, Wanted};
+use super::cohort::Cohort;
+use crate::fault::Fault;
+use crate::intake::{Student, Submission};
+use crate::model::{
+    Attempt, AttemptRule, Attempts, Concern, Directory, Flag, ProblemRecord, ProblemStatus,
+    Revision, Rubric, StudentRecord,
+};
+use crate::pipeline::{self, Grader};
+use crate::score::attempts::{Choosing, earned};
+use crate::score::commits::CAUTION;
+use crate::score::{Deadline, deadline};
+use crate::text;
+
+pub struct Grading<'g, 'a> {
+    pub grader: &'g Grader<'a>,
+    pub cohort: &'g Cohort,
+    pub rubric: &'g Rubric,
+    pub directory: Directory<'g>,
+}
+
+impl Grading<'_, '_> {
+    pub fn record(&self, student: &Student) -> Result<StudentRecord, Fault> {
+        let deadline = deadline(&self.cohort.course, &self.directory, &student.id, &student.origin);
+        let mut record = if student.attempts().len() > 1 {
+            self.of_several_attempts(student, deadline.as_ref())?
+        } else {
+            self.of_one_attempt(student, deadline.as_ref())?
+        };
+        record.flags.extend(student.flags.iter().cloned());
+        Ok(record)
+    }
+
+    /// With the choices that the student's overrides make among the files.
+    fn grade(&self, student: &Student, mut submission: Submission) -> Result<StudentRecord, Fault> {
+        // Someone with no files has nothing to choose from, and may be a partner.
+        if !submission.files.is_empty() {
+            submission.chosen = self.cohort.course.file_choice(&student.id).chosen;
+        }
+        let corrected = self.cohort.corrected.get(&student.id);
+        pipeline::record(self.grader, &student.id, &student.origin, &submission, corrected)
+    }
+
+    fn of_one_attempt(
+        &self,
+        student: &Student,
+        deadline: Option<&Deadline>,
+    ) -> Result<StudentRecord, Fault> {
+        let Cohort { class, inputs, claims, .. } = self.cohort;
+        let pinned = claims.get(&student.id).and_then(|claim| claim.commit.as_deref());
+        let wanted = Wanted { deadline, at_due: inputs.at_due, pinned };
+        let Taken { files, history, flag } = wanted.take(|| class.repository(student));
+        let mut record = self.grade(student, files.unwrap_or_else(|| class.read(student)))?;
+        record.flags.extend(flag);
+        // The roster's time is that of the last push, and not that of an earlier commit.
+        if let Some((history, deadline)) = history.as_ref().zip(deadline)
+            && let Revision::AtDue(graded) = &history.graded
+            && let Some(pushed) = record.origin.submitted.take()
+            && deadline.days_late(&pushed) > 0
+            && graded.as_ref() == history.commits.first()
+        {
+            let doubt =
+                format!("the roster has it handed in late, but no commit is dated so; {CAUTION}");
+            record.flags.push(Flag::new(Concern::Late, doubt));
+        }
+        Ok(StudentRecord { history, ..record })
+    }
+
+    fn of_several_attempts(
+        &self,
+        student: &Student,
+        deadline: Option<&Deadline>,
+    ) -> Result<StudentRecord, Fault> {
+        let by_hand = self.cohort.course.file_choice(&student.id).attempt;
+        let choosing = Choosing { rubric: self.rubric, deadline, by_hand };
+        let untried = |time| Attempt { time, is_empty: false, results: Default::default() };
+        let all = student.attempts().into_iter().cloned().map(untried).collect();
+        let rule = self.grader.assignment.submissions.attempts;
+        let mut attempts = Attempts { rule, all, counted: 0 };
+        let mut records = BTreeMap::new();
+        if rule == AttemptRule::Best && by_hand.is_none() {
+            for (at, attempt) in attempts.all.iter_mut().enumerate() {
+                let record = self.of_attempt(student, at)?;
+                attempt.is_empty = is_empty(&record);
+                attempt.results = record.problems.clone();
+                attempt.results.values_mut().for_each(drop_sources);
+                records.insert(at, record);
+            }
+        }
+        loop {
+            let at = choosing.choose(&attempts);
+            if let Some(mut record) = records.remove(&at) {
+                record.origin.submitted = Some(attempts.all[at].time.clone());
+                return Ok(StudentRecord {
+                    attempts: Some(Attempts { counted: at, ..attempts }),
+                    ..record
+                });
+            }
+            let record = self.of_attempt(student, at)?;
+            attempts.all[at].is_empty = is_empty(&record);
+            records.insert(at, record);
+        }
+    }
+
+    /// Some students hand in one file at a time, and others all of their work again under new
+    /// names. So an attempt is graded both alone and with the earlier files that it does not replace.
+    fn of_attempt(&self, student: &Student, at: usize) -> Result<StudentRecord, Fault> {
+        let times = student.attempts();
+        let read = |at: usize| self.cohort.class.read_attempt(student, Some(times[at]));
+        let own = read(at);
+        let before = (0..at).map(read).fold(Submission::default(), |all, one| one.laid_over(&all));
+        let together = own.clone().laid_over(&before);
+        let paths =
+            |files: &Submission| Vec::from_iter(files.files.iter().map(|file| file.path.clone()));
+        let (own_paths, all_paths) = (paths(&own), paths(&together));
+        let mut alone = self.grade(student, own)?;
+        let earned_alone = earned(self.rubric, &alone.problems);
+        if own_paths == all_paths || earned_alone.is_graded && earned_alone.at_most.is_full() {
+            return Ok(alone);
+        }
+        let mut joined = self.grade(student, together)?;
+        let earned_joined = earned(self.rubric, &joined.problems);
+        let gains = earned_joined.at_most.total() > earned_alone.at_most.total();
+        let used =
+            all_paths.iter().filter(|path| joined.unused.iter().all(|one| one.path != **path));
+        let (own_used, earlier_used): (Vec<_>, Vec<_>) =
+            used.partition(|path| own_paths.contains(path));
+        let earlier = text::list(earlier_used);
+        // A small file of data is given to a program, though it is listed as unused.
+        let adds = !own_used.is_empty()
+            || is_empty(&alone) && !own_paths.is_empty() && {
+                let earned_before = earned(self.rubric, &self.grade(student, before)?.problems);
+                earned_joined.at_most.total() > earned_before.at_most.total()
+            };
+        if earned_joined.is_graded && adds && (gains || !earned_alone.is_graded) {
+            let said =
+                format!("this attempt was graded together with {earlier}, from earlier attempts");
+            joined.flags.push(Flag::new(Concern::Files, &said));
+            joined.notes.push(said);
+            return Ok(joined);
+        }
+        if gains && !is_empty(&alone) {
+            let doubt = "the attempt that counts is graded alone, though files of earlier attempts may \
+                         earn more; an override with `attempt` or `file` can choose them";
+            alone.flags.push(Flag::new(Concern::Files, doubt));
+        }
+        Ok(alone)
+    }
+}
+
+fn is_empty(record: &StudentRecord) -> bool {
+    record.problems.values().all(|work| work.status == ProblemStatus::Missing)
+}
+
+fn drop_sources(work: &mut ProblemRecord) {
+    work.sources.clear();
+    work.other_sources.clear();
+    work.side_files.clear();
+}

@@ -1,0 +1,127 @@
+//! Due times, and lateness in calendar days of the course's zone, so that a clock change costs
+//! nobody a day.
+
+use jiff::{Timestamp, ToSpan, ZonedDateTime};
+
+use crate::model::{Concern, Course, Directory, Flag, HandInTime, LateRule, Origin, Score};
+use crate::units::Points;
+
+/// When one submission was due, and what staff have said of its time.
+pub struct Deadline<'c> {
+    pub rule: &'c LateRule,
+    /// The latest that any of its owners has.
+    pub due: Timestamp,
+    submitted_by_hand: Option<Timestamp>,
+}
+
+/// None unless the course has a due time.
+pub fn deadline<'c>(
+    course: &'c Course,
+    directory: &Directory,
+    id: &str,
+    origin: &Origin,
+) -> Option<Deadline<'c>> {
+    let rule = course.late.as_ref()?;
+    let team =
+        course.owners.get(id).filter(|owners| owners.len() > 1).map_or(&[][..], Vec::as_slice);
+    let ids = team.iter().map(|owner| &*owner.id).chain([id]);
+    let decisions = Vec::from_iter(ids.filter_map(|id| course.overrides.get(id)).flatten());
+    let people = team.iter().filter_map(|owner| directory.of_owner(owner));
+    let own_dues =
+        people.chain(directory.of_submission(id, origin)).filter_map(|person| person.due);
+    let extension = decisions.iter().filter_map(|one| one.due).max().or(own_dues.max());
+    let submitted_by_hand = decisions.iter().filter_map(|one| one.submitted).max();
+    Some(Deadline { rule, due: extension.unwrap_or(rule.due), submitted_by_hand })
+}
+
+impl Deadline<'_> {
+    /// The last moment that is not late.
+    pub fn end_of_grace(&self) -> Timestamp {
+        let grace = std::time::Duration::from_millis(self.rule.grace.0);
+        self.due.checked_add(grace).unwrap_or(self.due)
+    }
+
+    pub fn days_late(&self, time: &HandInTime) -> u64 {
+        let time = self.submitted_by_hand.or(time.in_zone(&self.rule.time_zone()));
+        time.map_or(0, |time| days(self.rule, self.due, time))
+    }
+
+    /// What is left of a score that was handed in at this time.
+    pub fn after_deduction(&self, score: &Score, time: &HandInTime) -> Points {
+        let deduction = percentage(self.rule, self.days_late(time)).percent_of(&score.max);
+        (&score.total() - &deduction).max(Points::default())
+    }
+
+    pub fn shown(&self, time: Timestamp) -> String {
+        shown(self.rule, time)
+    }
+
+    /// A download's clock is taken for the course's, which its abbreviation may belie.
+    pub fn doubt_zone(&self, time: &HandInTime) -> Option<Flag> {
+        let HandInTime::Clock { abbreviation: Some(given), .. } = time else { return None };
+        let zoned = in_zone(self.rule, time.in_zone(&self.rule.time_zone())?);
+        let is_utc = zoned.offset().is_zero() && matches!(&**given, "UTC" | "GMT");
+        let doubt = format!(
+            "the download gives its times in {given}, but they are read in {}, the zone of [late]",
+            self.rule.zone
+        );
+        (zoned.strftime("%Z").to_string() != *given && !is_utc)
+            .then(|| Flag::new(Concern::Late, doubt))
+    }
+}
+
+fn in_zone(rule: &LateRule, time: Timestamp) -> ZonedDateTime {
+    time.to_zoned_datetime(rule.time_zone())
+}
+
+pub fn shown(rule: &LateRule, time: Timestamp) -> String {
+    in_zone(rule, time).strftime("%Y-%m-%d %H:%M %Z").to_string()
+}
+
+/// Each day that has begun since `due` counts, unless the time is within the grace period.
+pub fn days(rule: &LateRule, due: Timestamp, submitted: Timestamp) -> u64 {
+    let late_by = submitted.as_millisecond() - due.as_millisecond();
+    if late_by <= rule.grace.0 as i64 {
+        return 0;
+    }
+    let due = in_zone(rule, due);
+    let at_least = (late_by / 86_400_000 - 1).max(1);
+    let is_enough =
+        |days: &i64| due.checked_add(days.days()).map_or(true, |end| end.timestamp() >= submitted);
+    (at_least..).find(is_enough).unwrap_or(at_least) as u64
+}
+
+/// The percentage of the maximum that is taken off.
+pub fn percentage(rule: &LateRule, days: u64) -> Points {
+    (&rule.per_day * &Points::whole(days)).min(rule.cap.clone())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::times;
+    use crate::units::Millis;
+
+    #[test]
+    fn days_follow_the_clock_across_a_change_of_it() {
+        let at = |text: &str| times::parse(text, Some("America/Chicago")).unwrap();
+        let (due, zone) = (at("2020-10-31 23:00"), "America/Chicago".to_owned());
+        let rule = LateRule {
+            due,
+            zone,
+            grace: Millis(900_000),
+            per_day: Points::whole(10),
+            cap: Points::whole(25),
+            marked_days: 0,
+        };
+        let times = [
+            "2020-10-31 23:15",
+            "2020-10-31 23:16",
+            "Sunday, 1 November 2020, 11:00 PM",
+            "2020-11-02T05:01:00Z",
+            "November 30, 2020, 22:00",
+        ];
+        assert_eq!(times.map(|time| days(&rule, due, at(time))), [0, 1, 1, 2, 30]);
+        assert_eq!([2, 3].map(|days| percentage(&rule, days)), [20, 25].map(Points::whole));
+    }
+}

@@ -1,0 +1,130 @@
+//! Several attempts are one student.
+
+use crate::downloads::{Entries, LATE, WRONG, attempt, zipped};
+use crate::lab::*;
+
+fn by(username: &str, attempts: &[(&str, &[(&str, &str)])]) -> Entries {
+    attempts.iter().flat_map(|(time, files)| attempt("A B", username, time, files)).collect()
+}
+
+fn class(rule: &str) -> Lab {
+    let (right, wrong): (&[_], &[_]) = (&[("sum.py", SUM)], &[("sum.py", WRONG)]);
+    let entries = [
+        by("worse", &[("13-10-00-00", right), ("14-10-00-00", wrong)]),
+        by("mended", &[("14-10-00-00", wrong), ("16-10-00-00", right)]),
+        by("again", &[("14-10-00-00", right), ("16-10-00-00", right)]),
+        by("tardy", &[("15-10-00-00", wrong), ("15-11-00-00", right), ("18-10-00-00", right)]),
+        by("report", &[("14-10-00-00", right), ("18-10-00-00", &[("report.pdf", "%PDF")])]),
+    ];
+    let lab = Lab::sum(&format!("{LATE}[submissions]\nattempts = '{rule}'\n"));
+    lab.write("class.zip", zipped(&entries.concat()));
+    lab
+}
+
+#[test]
+fn the_rule_chooses_and_the_report_says_why() {
+    let rules = [
+        (
+            "last",
+            [25.0, 80.0, 80.0, 60.0],
+            "attempt 2 of 2, handed in 2031-02-16 10:00 CST, counts as the last",
+        ),
+        ("best", [100.0, 80.0, 100.0, 90.0], "counts as the best; in order, they get 25 and 80"),
+        (
+            "last-on-time",
+            [25.0, 25.0, 100.0, 90.0],
+            "attempt 1 of 2, handed in 2031-02-14 10:00 CST, counts as the last on time",
+        ),
+    ];
+    for (rule, scores, why) in rules {
+        let lab = class(rule);
+        lab.judge("grade class.zip")
+            .exits(0)
+            .says("report: attempt 2 came later, but holds no source");
+        let report = lab.report();
+        report
+            .scores(&Vec::from_iter(["worse", "mended", "again", "tardy"].into_iter().zip(scores)));
+        report.scores(&[("report", 100.0)]);
+        holds(&report.text("mended"), why);
+        assert_eq!(report.student("mended")["attempts"][1]["counts"], rule != "last-on-time");
+    }
+}
+
+#[test]
+fn a_decision_that_changes_the_choice_waits_for_a_run() {
+    for rule in ["best", "last-on-time"] {
+        let lab = class(rule);
+        lab.judge("grade class.zip").exits(0);
+        lab.write(
+            "overrides.toml",
+            "[[override]]\nstudent = 'tardy'\nreason = 'ill'\ndue = 2031-02-20 23:00:00\n\
+             [[override]]\nstudent = 'mended'\nreason = 'asked'\nattempt = 1\n",
+        );
+        lab.judge("report").exits(3).says("another attempt counts");
+        assert_eq!(["tardy", "mended"].map(|id| lab.report().score(id)), [None, None]);
+        lab.judge("grade class.zip --student tardy --student mended").exits(0);
+        lab.report().scores(&[("tardy", 100.0), ("mended", 25.0), ("again", 100.0)]);
+        holds(&lab.feedback("mended"), "the one that the staff chose");
+    }
+}
+
+#[test]
+fn an_attempt_is_completed_by_earlier_files_but_never_replaced() {
+    let reads_data = "exec(open('rest.txt').read())\n";
+    let entries = [
+        by(
+            "pieces",
+            &[
+                ("14-10-00-00", &[("sum.py", "import rest\n")]),
+                ("14-10-01-00", &[("rest.py", SUM)]),
+            ],
+        ),
+        by(
+            "data",
+            &[("14-10-00-00", &[("sum.py", reads_data)]), ("14-10-01-00", &[("rest.txt", SUM)])],
+        ),
+        by(
+            "renamed",
+            &[("14-10-00-00", &[("sum.py", WRONG)]), ("14-10-01-00", &[("sum_v2.py", SUM)])],
+        ),
+        by(
+            "spoilt",
+            &[("14-10-00-00", &[("sum.py", SUM)]), ("14-10-01-00", &[("sum_v2.py", WRONG)])],
+        ),
+        by(
+            "packed",
+            &[("14-10-00-00", &[("sum.py", WRONG)]), ("14-10-01-00", &[("sum.rar", "Rar!")])],
+        ),
+    ];
+    let lab = Lab::sum("");
+    let ran = lab.write("class.zip", zipped(&entries.concat())).judge("grade class.zip").exits(3);
+    ran.says("graded together with sum.py").says("spoilt: the attempt that counts is graded alone");
+    lab.report().scores(&[
+        ("pieces", 100.0),
+        ("data", 100.0),
+        ("renamed", 100.0),
+        ("spoilt", 25.0),
+    ]);
+    assert_eq!(lab.report().score("packed"), None);
+}
+
+#[test]
+fn a_choice_with_nothing_to_go_by_is_refused_or_warned_of() {
+    let lab = class("best");
+    lab.write("class/ada.py", SUM).judge("grade class").exits(0).says("`attempts` has no effect");
+    lab.write("overrides.toml", "[[override]]\nstudent = 'again'\nreason = 'x'\nattempt = 3\n");
+    lab.judge("grade class.zip").exits(2).says("attempt 3 of again, who has 2 attempts");
+    lab.write("judge.toml", "[problems.sum]\n[submissions]\nattempts = 'last-on-time'");
+    lab.judge("grade class.zip").exits(2).says("needs a due time");
+}
+
+#[test]
+fn shards_of_attempts_merge_into_the_same_report() {
+    let lab = class("best");
+    lab.judge("grade class.zip").exits(0);
+    let whole = lab.report().without_timings();
+    lab.judge("grade class.zip --shard 1/2 --out a").exits(0);
+    lab.judge("grade class.zip --shard 2/2 --out b").exits(0);
+    lab.judge("merge a b --out merged").exits(0);
+    assert_eq!(Report::at(&lab.path("merged")).without_timings(), whole);
+}
