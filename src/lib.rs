@@ -4,6 +4,7 @@
 //! The interface is the `judge` command. The library offers nothing but its entry point.
 #![deny(unsafe_code)]
 
+mod archive;
 mod cache;
 mod cases;
 mod cli;

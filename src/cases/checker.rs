@@ -12,7 +12,7 @@ use crate::sandbox::{self, Ending, Outcome};
 use crate::settings::{Case, Checker, Group, Protocol};
 use crate::sources::base_name;
 use crate::text;
-use crate::toolchain::{Call, overrun};
+use crate::toolchain::{Call, Program, overrun};
 use crate::units::Points;
 
 /// All the checkers have to accept. The least credit stands.
@@ -24,8 +24,7 @@ pub fn ask_all(
 ) -> Result<Judgement, Fault> {
     let mut so_far = Judgement::Right;
     for checker in &group.comparison.checkers {
-        let call = protocol::call(checker, case, output.into());
-        let outcome = staff.built(&checker.program)?.run(&call)?;
+        let outcome = ask(staff, checker, &protocol::call(checker, case, output.into()))?;
         match (judgement(staff, checker, group, case, &outcome)?, &so_far) {
             (wrong @ Judgement::Wrong(_), _) => return Ok(wrong),
             (Judgement::Partial(credit, _), Judgement::Partial(least, _)) if credit >= *least => {}
@@ -36,28 +35,36 @@ pub fn ask_all(
     Ok(so_far)
 }
 
-/// The program's outcome and the interactor's judgement, which decides alone if it rejected first.
+pub fn ask(staff: &StaffPrograms, checker: &Checker, call: &Call) -> Result<Outcome, Fault> {
+    staff.with_fallback(&checker.program, |program| program.run(call), |said| is_sound(call, said))
+}
+
+fn is_sound(call: &Call, said: &Outcome) -> bool {
+    matches!(said.ending, Ending::Exit(code) if call.sound_exits.contains(&code))
+}
+
+/// The program's outcome, then the interactor's, which decides alone if it rejected first.
 pub fn interact(
     staff: &StaffPrograms,
     target: RunTarget,
     group: &Group,
     case: &Case,
-) -> Result<(Outcome, Judgement), Fault> {
-    let checker = &group.comparison.checkers[0];
+    their_call: &Call,
+) -> Result<(Outcome, Outcome), Fault> {
     let own_call = Call {
         args: case.args.clone(),
         files: case.files.0.clone(),
         limits: Some(group.limits),
         ..Call::default()
     };
-    let interactor = staff.built(&checker.program)?;
-    let their_call = protocol::call(checker, case, Arc::default());
     let rejects = |ending| ending == Ending::Exit(KATTIS_REJECTS);
-    let (outcome, said) = target.program.converse(&own_call, interactor, &their_call, &rejects)?;
-    Ok((outcome, judgement(staff, checker, group, case, &said)?))
+    let converse =
+        |interactor: &Program| target.program.converse(&own_call, interactor, their_call, &rejects);
+    let interactor = &group.comparison.checkers[0].program;
+    staff.with_fallback(interactor, converse, |(_, said)| is_sound(their_call, said))
 }
 
-fn judgement(
+pub fn judgement(
     staff: &StaffPrograms,
     checker: &Checker,
     group: &Group,

@@ -1,5 +1,6 @@
 //! One run of one case, and its verdict.
 
+use super::passes::{self, Ran};
 use super::services::Services;
 use super::target::{RunTarget, conversation, exit_code};
 use super::{checker, recall};
@@ -46,8 +47,7 @@ impl CaseJudge<'_, '_> {
         group: &Group,
         case: &Case,
     ) -> Result<CaseRun, Fault> {
-        let (outcome, interactor_says) = self.run(target, group, case)?;
-        self.judge_fairly(target, group, case, &outcome, interactor_says)
+        self.judge_fairly(target, group, case, self.run(target, group, case)?)
     }
 
     /// Whether another run of a case earns something other than the `first` did.
@@ -58,26 +58,19 @@ impl CaseJudge<'_, '_> {
         case: &Case,
         first: &CaseRun,
     ) -> Result<bool, Fault> {
-        let (outcome, interactor_says) = self.run(target, group, case)?;
-        if interactor_says.is_none() && first.outcome_hash == Some(hash(&outcome)) {
+        let ran = self.run(target, group, case)?;
+        if ran.judgement.is_none() && first.outcome_hash == Some(hash(&ran.outcome)) {
             return Ok(false);
         }
-        let again = self.judge_fairly(target, group, case, &outcome, interactor_says)?;
+        let again = self.judge_fairly(target, group, case, ran)?;
         Ok(again.earned() != first.earned())
     }
 
-    /// The outcome, and in an interactive problem the interactor's judgement.
-    fn run(
-        &self,
-        target: RunTarget,
-        group: &Group,
-        case: &Case,
-    ) -> Result<(Outcome, Option<Judgement>), Fault> {
-        if !self.settings.is_interactive {
-            return Ok((target.run(self.settings, group, case)?, None));
+    fn run(&self, target: RunTarget, group: &Group, case: &Case) -> Result<Ran, Fault> {
+        if self.settings.is_led_by_checker() {
+            return passes::run(&self.services.staff, self.settings, target, group, case);
         }
-        let (outcome, judgement) = checker::interact(&self.services.staff, target, group, case)?;
-        Ok((outcome, Some(judgement)))
+        Ok(Ran { outcome: target.run(self.settings, group, case)?, judgement: None, pass: None })
     }
 
     /// A run that this machine gave less than it is promised can pass, but it cannot fail.
@@ -86,10 +79,13 @@ impl CaseJudge<'_, '_> {
         target: RunTarget,
         group: &Group,
         case: &Case,
-        outcome: &Outcome,
-        interactor_says: Option<Judgement>,
+        ran: Ran,
     ) -> Result<CaseRun, Fault> {
-        let mut run = self.judge_outcome(target, group, case, outcome, interactor_says)?;
+        let outcome = &ran.outcome;
+        let mut run = self.judge_outcome(target, group, case, outcome, ran.judgement)?;
+        if let Some((failure, pass)) = run.failure.as_mut().zip(ran.pass) {
+            failure.for_staff_mut().message += &format!(" (in pass {pass})");
+        }
         run.crashed_before = outcome.usage.observed.crashed_before;
         if run.lost_points() {
             let overused = matches!(outcome.ending, Ending::Over(limit) if limit != Limit::Wall);
@@ -107,7 +103,7 @@ impl CaseJudge<'_, '_> {
         group: &Group,
         case: &Case,
         outcome: &Outcome,
-        interactor_says: Option<Judgement>,
+        checker_says: Option<Judgement>,
     ) -> Result<CaseRun, Fault> {
         let mut run = CaseRun {
             name: case.name.clone(),
@@ -124,7 +120,7 @@ impl CaseJudge<'_, '_> {
                 }
                 Some((verdict, failure)) => (verdict, Judgement::Wrong(failure)),
                 None => {
-                    let on_stdout = match interactor_says {
+                    let on_stdout = match checker_says {
                         Some(judgement) => judgement,
                         None => self.judge_stdout(target, group, case, outcome)?,
                     };
@@ -159,7 +155,7 @@ impl CaseJudge<'_, '_> {
             && group.expect.stdout
             && !group.expect.exit
             && !target.has_driver
-            && !self.settings.is_interactive
+            && !self.settings.is_led_by_checker()
             && case.dialogue.is_none();
         if !is_about_output || matches!(outcome.ending, Ending::Over(_)) {
             return Ok(Judgement::Wrong(crash));

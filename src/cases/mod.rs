@@ -2,6 +2,7 @@
 
 mod checker;
 mod judge;
+mod passes;
 mod protocol;
 mod recall;
 mod runner;
@@ -12,5 +13,5 @@ mod target;
 pub use judge::CaseJudge;
 pub use runner::CaseRunner;
 pub use services::Services;
-pub use staff::StaffSources;
+pub use staff::{StaffPrograms, StaffSources};
 pub use target::{RunTarget, as_program, conversation, exit_code, function_caller, over_limit};

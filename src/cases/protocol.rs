@@ -9,8 +9,11 @@ use crate::text;
 use crate::toolchain::Call;
 use crate::units::Points;
 
-const KATTIS_ACCEPTS: i32 = 42;
+pub const KATTIS_ACCEPTS: i32 = 42;
 pub const KATTIS_REJECTS: i32 = 43;
+
+/// Where a checker leaves the input of another pass.
+pub const NEXT_INPUT: &str = "feedback/nextpass.in";
 
 /// What a checker said. Functions that give this fail with how it broke its protocol.
 pub struct Reading {
@@ -79,25 +82,34 @@ pub fn read_kattis(
             .file(&format!("feedback/{name}"))
             .map(|bytes| text::excerpt(bytes.trim_ascii(), 1000))
     };
+    let has_score = file("score.txt").or(file("score_multiplier.txt")).is_some();
     let credit = match (code, file("score.txt"), file("score_multiplier.txt")) {
-        _ if file("nextpass.in").is_some() => {
-            return Err("asks for another pass, which is not supported".to_owned());
+        (KATTIS_ACCEPTS, ..) if outcome.file(NEXT_INPUT).is_some() => {
+            return Err(
+                "asks for another pass, which needs a package of the type `multi-pass`".to_owned()
+            );
+        }
+        (KATTIS_REJECTS, ..) if outcome.file(NEXT_INPUT).is_some() => {
+            return Err("rejects the output, and yet asks for another pass".to_owned());
         }
         (KATTIS_REJECTS, None, None) => None,
-        // A sample that does not count is scored like any other case.
-        (KATTIS_ACCEPTS, ..) if worth.is_zero() && checker.scores != CaseScores::Forbidden => {
-            Some(Points::whole(1))
+        // Validators for DOMjudge write this, and it says no more than the rejection does.
+        (KATTIS_REJECTS, Some(score), None) if score.parse() == Ok(0.0) => None,
+        (KATTIS_ACCEPTS, ..) if checker.scores == CaseScores::Forbidden && has_score => {
+            return Err(
+                "wrote a score, which problem.yaml has to allow with `type: scoring` and, in \
+                        the legacy format, `validation: custom score`"
+                    .to_owned(),
+            );
         }
+        // A sample that does not count is scored like any other case.
+        (KATTIS_ACCEPTS, ..) if worth.is_zero() => Some(Points::whole(1)),
         (KATTIS_ACCEPTS, None, None) if checker.scores == CaseScores::Required => {
             return Err("wrote no score".to_owned());
         }
         (KATTIS_ACCEPTS, None, None) => Some(Points::whole(1)),
-        (KATTIS_ACCEPTS, Some(score), None) if checker.scores != CaseScores::Forbidden => {
-            Some(share(&score, worth)?)
-        }
-        (KATTIS_ACCEPTS, None, Some(factor)) if checker.scores != CaseScores::Forbidden => {
-            Some(share(&factor, &Points::whole(1))?)
-        }
+        (KATTIS_ACCEPTS, Some(score), None) => Some(share(&score, worth)?),
+        (KATTIS_ACCEPTS, None, Some(factor)) => Some(share(&factor, &Points::whole(1))?),
         (KATTIS_ACCEPTS | KATTIS_REJECTS, ..) => {
             return Err("wrote a score where it may not".to_owned());
         }

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use crate::fault::Fault;
-use crate::settings::StaffProgram;
+use crate::settings::{Language, StaffProgram};
 use crate::sources::Sources;
 use crate::toolchain::{Program, Toolchains};
 
@@ -19,12 +19,39 @@ pub struct StaffPrograms<'a> {
     toolchains: &'a Toolchains,
     sources: StaffSources,
     programs: HashMap<Key, OnceLock<Result<Program<'a>, Fault>>>,
+    /// The same programs in the language that they may really be in, such as Python 2.
+    fallbacks: HashMap<Key, Program<'a>>,
 }
 
 impl<'a> StaffPrograms<'a> {
     pub fn new(toolchains: &'a Toolchains, sources: StaffSources) -> StaffPrograms<'a> {
         let programs = sources.keys().map(|key| (key.clone(), OnceLock::new())).collect();
-        StaffPrograms { toolchains, sources, programs }
+        StaffPrograms { toolchains, sources, programs, fallbacks: HashMap::new() }
+    }
+
+    /// Nothing comes of it if that language is not installed.
+    pub fn allow_fallback(&mut self, named: &StaffProgram, language: &Arc<Language>) {
+        let Ok(own) = self.sources(named) else { return };
+        let sources = Sources { language: language.clone(), ..own.clone() };
+        if let Ok(program) = self.toolchains.program(&sources) {
+            self.fallbacks.insert(named.key(), program);
+        }
+    }
+
+    /// Uses a program, and if it fails or what it gives is not sound, its fallback if it has one.
+    pub fn with_fallback<T>(
+        &self,
+        named: &StaffProgram,
+        run: impl Fn(&Program<'a>) -> Result<T, Fault>,
+        is_sound: impl Fn(&T) -> bool,
+    ) -> Result<T, Fault> {
+        let first = self.built(named).and_then(&run);
+        let is_settled =
+            first.as_ref().map_or_else(|fault| matches!(fault, Fault::Interrupted), is_sound);
+        match self.fallbacks.get(&named.key()) {
+            Some(fallback) if !is_settled && fallback.build()?.is_none() => run(fallback),
+            _ => first,
+        }
     }
 
     pub fn sources(&self, named: &StaffProgram) -> Result<&Sources, Fault> {

@@ -1,10 +1,10 @@
 //! `judge export`
 
 use std::collections::BTreeMap;
+use std::env;
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{env, fs};
 
 use zip::write::SimpleFileOptions;
 
@@ -167,19 +167,7 @@ fn files(
         let files = sources.into_iter().flat_map(|sources| sources.files);
         files.map(|file| (file.path, file.bytes)).collect()
     };
-    if assignment.selected().all(|problem| problem.tree.is_none()) {
-        return config::bundle(assignment, for_students, &read_program, &read_reference);
-    }
-    if for_students {
-        let error = Diagnostic::new("a problem package cannot be exported for students");
-        return Err(error.help("hand out its data/sample folder"));
-    }
-    let mut files: BTreeMap<_, _> =
-        crate::settings::files_in(&assignment.root)?.into_iter().collect();
-    if let Ok(bytes) = fs::read(assignment.root.join(".timelimit")) {
-        files.insert(".timelimit".to_owned(), bytes.into());
-    }
-    Ok(files)
+    config::bundle(assignment, for_students, &read_program, &read_reference)
 }
 
 /// Why a binary would not start on Gradescope, if it would not.

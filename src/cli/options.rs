@@ -17,7 +17,7 @@ use crate::units::Points;
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Shared options")]
 pub struct Options {
-    /// A judge.toml, its folder, or a problem package [default: the nearest judge.toml upward]
+    /// A judge.toml, its folder, a problem package, or a folder of packages [default: the nearest judge.toml upward]
     #[arg(long, global = true, value_name = "PATH")]
     pub config: Option<PathBuf>,
     /// Only this problem; repeatable

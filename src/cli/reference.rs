@@ -30,10 +30,12 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
     let Fixtures { wanted, solved } = reference::fixtures(&grader)?;
     grader.services.warnings().iter().for_each(|warning| screen::warn(warning));
     if wanted.is_empty() && solved == 0 {
-        let error = Diagnostic::new("there is nothing to write");
-        return Err(error
-            .help("name a `reference` solution, and add inputs or a `generator`")
-            .into());
+        let advice = if assignment.selected().all(|problem| problem.is_package()) {
+            "a package brings its own goldens; `judge verify` checks them"
+        } else {
+            "name a `reference` solution, and add inputs or a `generator`"
+        };
+        return Err(Diagnostic::new("there is nothing to write").help(advice).into());
     }
     if args.check {
         let faults: Vec<String> = wanted.iter().filter_map(Wanted::complaint).collect();

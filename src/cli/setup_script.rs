@@ -41,8 +41,11 @@ impl Setup {
         let mut setup = Setup::default();
         for problem in assignment.selected() {
             let asked_for = setup.add_staff_programs(problem, assignment);
+            let runs_pypy = problem.allows("python3")
+                && problem.package.as_ref().is_some_and(|package| package.pypy.is_some());
             for language in assignment.languages.iter() {
                 let is_named = asked_for.contains(&language.id)
+                    || language.id == "pypy3" && runs_pypy
                     || problem.languages.is_some() && problem.allows(&language.id);
                 if is_named || problem.allows(&language.id) && !LESS_COMMON.contains(&&*language.id)
                 {

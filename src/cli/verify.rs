@@ -6,15 +6,34 @@ use super::exit::{CommandResult, Exit};
 use super::options::Options;
 use super::screen;
 use crate::config::fixtures;
+use crate::diagnostic::Diagnostic;
+use crate::fault::Trouble;
 use crate::pipeline::reference::{self, Wanted};
 use crate::pipeline::{self, Grader, Purpose, Remark, Severity};
 use crate::text;
 
 pub fn run(options: &Options) -> CommandResult {
     let mut assignment = options.assignment()?;
+    // One broken package does not keep the others of a contest from being verified.
+    let mut mistakes = Vec::from_iter(assignment.refusal());
+    assignment
+        .problems
+        .iter_mut()
+        .for_each(|problem| problem.selected &= problem.refusal.is_none());
     fixtures::load(&mut assignment)?;
     assignment.drop_marked_checks();
-    let toolchains = options.ready_to_grade(&mut assignment)?;
+    let toolchains = options.toolchains(&assignment)?;
+    pipeline::require_tools(&assignment, &toolchains)?;
+    for at in 0..assignment.problems.len() {
+        match pipeline::derive_time_limit(&mut assignment, at, &toolchains, options.jobs()) {
+            Ok(said) => said.iter().for_each(|said| screen::say(said)),
+            Err(Trouble::Mistake(mistake)) => {
+                assignment.problems[at].selected = false;
+                mistakes.push(mistake);
+            }
+            Err(fault) => return Err(fault),
+        }
+    }
     let mut grader = Grader::new(&assignment, &toolchains, Purpose::Everything, options.jobs())?;
     grader.services.is_impatient = true;
 
@@ -26,7 +45,14 @@ pub fn run(options: &Options) -> CommandResult {
     if !wanted.is_empty() {
         exit = exit.max(show("goldens and generated inputs", &on_fixtures(&wanted)));
     }
-    Ok(exit)
+    match &mistakes[..] {
+        [] => Ok(exit),
+        [only] => Err(only.clone().into()),
+        all => {
+            let lines = Vec::from_iter(all.iter().map(Diagnostic::in_one_line));
+            Err(Diagnostic::new(lines.join("\n")).into())
+        }
+    }
 }
 
 fn on_fixtures(wanted: &[Wanted]) -> Vec<Remark> {

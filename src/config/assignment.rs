@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::problem::Problem;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Document};
 use crate::model::{LateRule, ProblemRubric, Rubric, fingerprint};
 use crate::settings::{GradebookSettings, Languages, SubmissionSettings};
 use crate::units::{MIB, Size};
@@ -20,6 +20,8 @@ pub const DEFAULT_CACHE_SIZE: Size = Size(1024 * MIB);
 pub struct Assignment {
     pub title: String,
     pub config: PathBuf,
+    /// Its text, which is empty for packages that are used as they are.
+    pub document: Document,
     /// The folder of the config.
     pub root: PathBuf,
     /// The instructor's files and folders: never part of a submission, never readable by one.
@@ -39,6 +41,25 @@ impl Assignment {
     /// The problems that this run is about.
     pub fn selected(&self) -> impl Iterator<Item = &Problem> {
         self.problems.iter().filter(|problem| problem.selected)
+    }
+
+    /// The languages as they are for one problem's submissions.
+    pub fn languages_of<'a>(&'a self, problem: &'a Problem) -> &'a Languages {
+        problem.package.as_ref().map_or(&self.languages, |package| &package.languages)
+    }
+
+    /// One error for all the selected problems whose packages cannot be used.
+    pub fn refusal(&self) -> Option<Diagnostic> {
+        let mut whys = Vec::new();
+        for problem in self.selected() {
+            let Some(why) = &problem.refusal else { continue };
+            if self.problems.len() == 1 {
+                return Some(why.clone());
+            }
+            whys.push(format!("`{}` cannot be loaded: {}", problem.name, why.in_one_line()));
+        }
+        let advice = "mend that, or name the other problems with --problem";
+        (!whys.is_empty()).then(|| Diagnostic::new(whys.join("\n")).help(advice))
     }
 
     /// Whether it comes from no config at all.
@@ -98,7 +119,7 @@ impl Assignment {
     pub fn rubric_of(&self, problem: &Problem) -> ProblemRubric {
         ProblemRubric {
             name: problem.name.clone(),
-            fingerprint: fingerprint(&(problem, Vec::from_iter(self.languages.iter()))),
+            fingerprint: fingerprint(&(problem, Vec::from_iter(self.languages_of(problem).iter()))),
             parts: problem.parts().map(|part| part.rubric()).collect(),
             tree: problem.tree.clone(),
         }

@@ -11,10 +11,10 @@ use toml::{Table, Value};
 
 use super::assignment::{Assignment, FILE_NAME};
 use super::problem::{Problem, dependencies_file};
-use super::{fixtures, goldens, test_list};
-use crate::diagnostic::{Diagnostic, Document};
+use super::{fixtures, goldens, package, test_list};
+use crate::diagnostic::Diagnostic;
 use crate::parts::Check;
-use crate::settings::{Case, Group, NamedBytes, StaffProgram, Test, files_in, read_file};
+use crate::settings::{Case, Group, Limits, NamedBytes, StaffProgram, Test, files_in, read_file};
 use crate::suites;
 use crate::units::Points;
 
@@ -38,17 +38,23 @@ pub fn bundle(
     read_program: ReadProgram,
     read_reference: ReadReference,
 ) -> Result<BTreeMap<String, Arc<[u8]>>, Diagnostic> {
-    let mut config: Table = Document::read(&assignment.config)?.parse_toml()?;
+    let mut config: Table = assignment.document.parse_toml()?;
     let mut bundle =
         Bundle { assignment, for_students, read_program, read_reference, files: BTreeMap::new() };
     config.retain(|key, _| !matches!(key, "fixtures" | "gradebook" | "submissions"));
     config.insert("title".to_owned(), assignment.title.clone().into());
+    if let Some(package) = assignment.selected().find(|one| for_students && one.is_package()) {
+        let error = format!("the package `{}` cannot be exported for students", package.name);
+        let advice = "hand out its data/sample folder, and name any other problems with --problem";
+        return Err(Diagnostic::new(error).help(advice));
+    }
     let mut kept = Table::new();
     for problem in assignment
         .selected()
         .filter(|problem| problem.groups.iter().any(|group| group.visible || !for_students))
     {
-        let mut table = config["problems"][&problem.name].as_table().cloned().unwrap_or_default();
+        let written = config.get("problems").and_then(|all| all.get(&problem.name));
+        let mut table = written.and_then(Value::as_table).cloned().unwrap_or_default();
         bundle.problem(problem, &mut table)?;
         kept.insert(problem.name.clone(), table.into());
     }
@@ -98,7 +104,7 @@ impl Bundle<'_> {
             _ => true,
         };
 
-        for group in groups.iter().filter(|group| group.has_inputs()) {
+        for group in groups.iter().filter(|group| group.has_inputs() && !problem.is_package()) {
             for case in &group.cases {
                 self.case(&format!("fixtures/{}/{}", problem.name, case.name), group, case)?;
             }
@@ -113,6 +119,7 @@ impl Bundle<'_> {
             });
         }
         self.project(problem, table)?;
+        self.package(problem, table)?;
         table.retain(is_needed);
         for key in ["groups", "checks"] {
             table
@@ -217,6 +224,32 @@ impl Bundle<'_> {
             let folder = format!(".grading/{}/provided", problem.name);
             self.add(&folder, project.provided.0.clone());
             table.insert("provided".to_owned(), folder.into());
+        }
+        Ok(())
+    }
+
+    /// The table gets the limits and file names that apply, since a contest may have set them.
+    fn package(&mut self, problem: &Problem, table: &mut Table) -> Result<(), Diagnostic> {
+        let Some(origin) = &problem.package else { return Ok(()) };
+        let folder = format!(".grading/{}/package", problem.name);
+        let derives_time = problem.derive_time.is_some_and(|rule| rule.is_pending);
+        for name in package::GRADED_BY.into_iter().chain(derives_time.then_some("submissions")) {
+            let path = origin.place.folder.join(name);
+            let inner = if path.is_dir() { format!("{folder}/{name}") } else { folder.clone() };
+            self.add(&inner, files_in(&path)?);
+        }
+        let Limits { time, memory, output, disk, processes } = problem.running.limits;
+        let mut limits = Table::new();
+        limits.extend((!derives_time).then(|| ("time".to_owned(), format!("{}ms", time.0).into())));
+        for (key, size) in [("memory", memory), ("output", output), ("disk", disk)] {
+            limits.insert(key.to_owned(), format!("{}B", size.0).into());
+        }
+        limits.insert("processes".to_owned(), (processes as i64).into());
+        table.insert("package".to_owned(), folder.into());
+        table.insert("limits".to_owned(), limits.into());
+        if problem.files.len() > 1 {
+            let globs = problem.files.iter().map(|glob| glob.text.clone());
+            table.insert("files".to_owned(), Vec::from_iter(globs).into());
         }
         Ok(())
     }

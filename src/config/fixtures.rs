@@ -207,9 +207,19 @@ pub fn unsolved(
 
 /// Reads the cases of the selected problems, and refuses a set that is not whole.
 pub fn load(assignment: &mut Assignment) -> Result<(), Diagnostic> {
-    for problem in
-        assignment.problems.iter_mut().filter(|problem| problem.selected && problem.tree.is_none())
-    {
+    if let Some(refusal) = assignment.refusal() {
+        return Err(refusal);
+    }
+    let has_several = assignment.problems.len() > 1;
+    for problem in assignment.problems.iter_mut().filter(|problem| problem.selected) {
+        if let Some(package) = &problem.package {
+            let place =
+                if has_several { format!("in `{}`, ", problem.name) } else { String::new() };
+            let warnings = package.warnings.iter().chain(&package.flaws);
+            assignment.warnings.extend(warnings.map(|warning| format!("{place}{warning}")));
+            waive(problem)?;
+            continue;
+        }
         let fixtures = of_problem(problem)?;
         for index in 0..problem.groups.len() {
             problem.groups[index].cases = cases_of(problem, &problem.groups[index], &fixtures)?;

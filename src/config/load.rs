@@ -1,9 +1,10 @@
-//! Finds an assignment on disk, as a config or as a problem package.
+//! Finds an assignment on disk, as a config or as problem packages.
 
 use std::path::{Path, PathBuf};
 
 use super::assignment::{Assignment, FILE_NAME};
-use super::{package, resolve};
+use super::origin::MANIFEST;
+use super::{contest, resolve, unzip};
 use crate::diagnostic::{Diagnostic, Document, folder_around};
 
 /// The nearest `judge.toml`, from the working directory upward.
@@ -24,20 +25,19 @@ pub fn implied() -> Assignment {
     Assignment { private: Vec::new(), ..assignment }
 }
 
-/// Reads a config, the one in a folder, or a problem package. Cases are read apart, by `fixtures::load`.
+/// Reads a config, the one in a folder, a problem package or a folder of those. Cases are read
+/// apart, by `fixtures::load`.
 pub fn load(path: &Path) -> Result<Assignment, Diagnostic> {
-    let file = if path.is_dir() { path.join(FILE_NAME) } else { path.to_owned() };
-    let folder = if path.is_dir() { path } else { folder_around(path) };
-    if path.ends_with(package::FILE_NAME)
-        || !file.exists() && path.join(package::FILE_NAME).exists()
-    {
-        return package::load(folder);
+    if unzip::is_zip(path) {
+        return resolve::without_config(path, path);
     }
-    if path.extension().is_some_and(|extension| extension == "zip" || extension == "kpp")
-        && path.is_file()
-    {
-        return Err(Diagnostic::new(format!("{} is an archive", path.display()))
-            .help("unpack it, and name its folder"));
+    if [MANIFEST, contest::LIST, "contest.yaml"].iter().any(|name| path.ends_with(name)) {
+        return resolve::without_config(path, folder_around(path));
+    }
+    let file = if path.is_dir() { path.join(FILE_NAME) } else { path.to_owned() };
+    if path.is_dir() && !file.exists() {
+        let manifest = if path.join(MANIFEST).exists() { MANIFEST } else { contest::LIST };
+        return resolve::without_config(&path.join(manifest), path);
     }
     resolve::assignment(&Document::read(&file)?)
 }

@@ -2,11 +2,13 @@
 
 mod assignment;
 mod bundle;
+mod contest;
 mod edit_items;
 pub mod fixtures;
 pub mod goldens;
 mod idle_fixtures;
 mod load;
+mod origin;
 pub mod package;
 mod problem;
 pub mod raw;
@@ -14,8 +16,9 @@ mod resolve;
 mod run_settings;
 pub mod solutions;
 pub mod test_list;
+mod unzip;
 
-pub use assignment::{Assignment, DEFAULT_CACHE_SIZE, FILE_NAME, MARKS_FOLDER};
+pub use assignment::{Assignment, FILE_NAME, MARKS_FOLDER};
 pub use bundle::bundle;
 pub use edit_items::{ItemEdit, edit_items};
 pub use load::{find, implied, load};

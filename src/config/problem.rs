@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::origin::Origin;
 use super::solutions::Solution;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Part, PartRubric, Tree};
@@ -41,6 +42,11 @@ pub struct Problem {
     pub constants: BTreeMap<String, String>,
     /// A package's scoring. Its cases come with it.
     pub tree: Option<Tree>,
+    #[serde(skip)]
+    pub package: Option<Origin>,
+    /// Why its package cannot be used. It is only there to be named, and to claim its students' files.
+    #[serde(skip)]
+    pub refusal: Option<Diagnostic>,
     #[serde(skip)]
     pub derive_time: Option<DeriveTime>,
     #[serde(skip)]
@@ -88,6 +94,10 @@ impl ProblemPart<'_> {
 }
 
 impl Problem {
+    pub fn is_package(&self) -> bool {
+        self.package.is_some() || self.refusal.is_some()
+    }
+
     pub fn allows(&self, language: &str) -> bool {
         self.languages.as_ref().is_none_or(|allowed| allowed.iter().any(|id| id == language))
     }

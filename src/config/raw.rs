@@ -25,6 +25,8 @@ pub struct Config {
     pub cache_size: Option<Size>,
     #[serde(default)]
     pub limits: Limits,
+    /// Whose reading of a legacy package's scoring keys applies. The default is `kattis`.
+    pub package_scoring: Option<PackageScoring>,
     /// Changes to built-in languages, and new ones.
     #[serde(default)]
     pub languages: IndexMap<Text, Language>,
@@ -35,6 +37,17 @@ pub struct Config {
     pub gradebook: GradebookSettings,
     #[serde(default)]
     pub submissions: SubmissionSettings,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub enum PackageScoring {
+    /// As the format specifies: `accept_score` is for each case, and a failed group scores nothing.
+    #[default]
+    Kattis,
+    /// `accept_score` is for a whole group, and the groups that pass add up.
+    Domjudge,
 }
 
 #[derive(Deserialize)]
@@ -78,6 +91,12 @@ pub struct Limits {
 #[serde(deny_unknown_fields)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Problem {
+    /// A problem package, as a folder or a zip. The keys beside this one override it.
+    pub package: Option<Text>,
+    /// With `package`: what its best score is scaled to.
+    pub points: Option<Spanned<Points>>,
+    /// With `package`: replaces the assignment's `package_scoring`.
+    pub package_scoring: Option<Spanned<PackageScoring>>,
     /// Globs for the main file's name. The default is the problem's name with any extension.
     #[serde(default)]
     pub files: Vec<Text>,

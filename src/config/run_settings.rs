@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use super::problem::Problem;
 use crate::diagnostic::{Diagnostic, Document};
 use crate::model::fingerprint;
 
@@ -12,13 +13,22 @@ const OF_ASSIGNMENT: &[&str] = &["title", "late", "cache_size"];
 const OF_PART: &[&str] = &["points", "extra_credit", "scoring", "hint", "items", "marks"];
 
 /// By problem, a hash of all the other keys.
-pub fn fingerprints(document: &Document) -> Result<BTreeMap<String, String>, Diagnostic> {
+pub fn fingerprints(
+    document: &Document,
+    problems: &[Problem],
+) -> Result<BTreeMap<String, String>, Diagnostic> {
+    if document.text.is_empty() {
+        return Ok(BTreeMap::new());
+    }
     let config: toml::Table = document.parse_toml()?;
     let mut shared = serde_json::to_value(config).expect("plain data");
     remove(&mut shared, OF_ASSIGNMENT);
-    let Value::Object(problems) = shared["problems"].take() else { return Ok(BTreeMap::new()) };
-    let one = |(name, problem)| (name, fingerprint(&(&shared, without_scoring(problem))));
-    Ok(problems.into_iter().map(one).collect())
+    let mut tables = shared["problems"].take();
+    let one = |problem: &Problem| {
+        let table = without_scoring(tables[&problem.name].take());
+        (problem.name.clone(), fingerprint(&(&shared, table)))
+    };
+    Ok(problems.iter().map(one).collect())
 }
 
 fn without_scoring(mut problem: Value) -> Value {

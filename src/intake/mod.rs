@@ -2,7 +2,6 @@
 //! Submissions are only ever read, and only their regular files.
 
 mod aliases;
-mod archive;
 mod assemble;
 mod candidate;
 mod class;
@@ -29,3 +28,5 @@ pub use project::{of_staff as staff_project, overlaid};
 pub use select::{Choice, Chosen, Guesses, choose, choose_with_guesses};
 pub use staff::{program, solution};
 pub use submission::Submission;
+
+use crate::archive;

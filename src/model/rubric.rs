@@ -20,7 +20,7 @@ pub struct ProblemRubric {
     pub fingerprint: String,
     /// The groups, then the checks.
     pub parts: Vec<PartRubric>,
-    /// If there is one, it gives the score, and the groups only show its parts.
+    /// If there is one, it gives the score of the cases, and the groups only show its parts.
     pub tree: Option<Tree>,
 }
 
@@ -104,12 +104,10 @@ impl Rubric {
 
 impl ProblemRubric {
     pub fn max(&self) -> Points {
-        if let Some(tree) = &self.tree {
-            return tree.max.clone();
-        }
-        let regular =
-            self.parts.iter().map(|rubric| &rubric.part).filter(|part| !part.extra_credit);
-        regular.map(|part| part.points.clone()).sum()
+        let own = self.parts.iter().filter(|one| self.tree.is_none() || one.group().is_none());
+        let regular = own.map(|rubric| &rubric.part).filter(|part| !part.extra_credit);
+        let of_tree = self.tree.iter().map(|tree| tree.max.clone());
+        regular.map(|part| part.points.clone()).chain(of_tree).sum()
     }
 
     pub fn cases(&self) -> impl Iterator<Item = &CaseRubric> {

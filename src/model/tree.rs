@@ -87,6 +87,20 @@ impl Tree {
         self.score(&|_| Some(Points::whole(1))).unwrap_or_default()
     }
 
+    /// Multiplies all its points.
+    pub fn scale(&mut self, factor: &Points) {
+        self.max = &self.max * factor;
+        for child in &mut self.children {
+            match child {
+                Branch::Case { accepted, rejected, .. } => {
+                    *accepted = &*accepted * factor;
+                    *rejected = &*rejected * factor;
+                }
+                Branch::Group(tree) => tree.scale(factor),
+            }
+        }
+    }
+
     pub fn find(&self, name: &str) -> Option<&Tree> {
         let mut groups = self
             .children

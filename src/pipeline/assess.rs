@@ -42,6 +42,9 @@ fn remarks_on(tried: &TriedSolution, rubric: &ProblemRubric) -> Vec<Remark> {
         return messages.map(|message| Severity::Fault.remark(message)).collect();
     }
     if record.status != ProblemStatus::Graded {
+        if tried.solution.expectations.iter().any(|expected| expected.may_not_build) {
+            return vec![Severity::Fine.remark("does not build, as expected".to_owned())];
+        }
         return vec![Severity::Surprise.remark(format!("does not build: {}", record.reason))];
     }
     let scored = score::problem(rubric, record.clone());
@@ -50,6 +53,9 @@ fn remarks_on(tried: &TriedSolution, rubric: &ProblemRubric) -> Vec<Remark> {
         expectations.filter_map(|expected| unmet(expected, &scored)).collect();
     if remarks.iter().all(|remark| remark.severity != Severity::Surprise) {
         remarks.push(summary(&scored));
+    }
+    if let Some(last) = remarks.last_mut() {
+        last.text += &format!(" (score {})", scored.score);
     }
     remarks
 }
@@ -71,13 +77,15 @@ fn summary(scored: &ScoredProblem) -> Remark {
     }
 }
 
-/// One of the four verdicts that expectations speak of.
-fn broad_verdict(run: &CaseRun) -> Verdict {
-    match run.verdict {
-        Verdict::MemoryLimit => Verdict::RuntimeError,
-        Verdict::OutputLimit => Verdict::WrongAnswer,
-        other => other,
-    }
+/// Expectations speak of only four verdicts. An endless loop that prints is stopped for its
+/// output here, and for its time by other judges.
+fn is_among(verdicts: &[Verdict], run: &CaseRun) -> bool {
+    let counts_as: &[Verdict] = match run.verdict {
+        Verdict::MemoryLimit => &[Verdict::RuntimeError],
+        Verdict::OutputLimit => &[Verdict::WrongAnswer, Verdict::TimeLimit],
+        other => &[other],
+    };
+    counts_as.iter().any(|verdict| verdicts.contains(verdict))
 }
 
 fn is_about(expected: &Expectation, name: &str) -> bool {
@@ -87,18 +95,12 @@ fn is_about(expected: &Expectation, name: &str) -> bool {
 fn unmet(expected: &Expectation, scored: &ScoredProblem) -> Option<Remark> {
     let runs: Vec<&CaseRun> =
         scored.runs().filter(|run| run.was_run() && is_about(expected, &run.name)).collect();
-    let odd_verdict =
-        runs.iter().find(|run| !expected.permitted.contains(&broad_verdict(run))).map(|run| {
-            format!(
-                "unexpected {} on {}: {}",
-                run.verdict.words(),
-                run.name,
-                run.message_for_staff()
-            )
-        });
+    let odd_verdict = runs.iter().find(|run| !is_among(&expected.permitted, run)).map(|run| {
+        format!("unexpected {} on {}: {}", run.verdict.words(), run.name, run.message_for_staff())
+    });
     let first_failure = runs.iter().find(|run| !run.accepted());
     let is_tolerated = expected.by_first_failure
-        && first_failure.is_some_and(|run| expected.required.contains(&broad_verdict(run)));
+        && first_failure.is_some_and(|run| is_among(&expected.required, run));
     let surprise = (odd_verdict.clone().filter(|_| !is_tolerated))
         .or_else(|| missing_verdict(expected, &runs))
         .or_else(|| missing_message(expected, &runs))
@@ -110,7 +112,10 @@ fn unmet(expected: &Expectation, scored: &ScoredProblem) -> Option<Remark> {
 }
 
 fn missing_verdict(expected: &Expectation, runs: &[&CaseRun]) -> Option<String> {
-    let occurs = runs.iter().any(|run| expected.required.contains(&broad_verdict(run)));
+    if expected.required.is_empty() && expected.may_not_build {
+        return Some("it builds, though it is expected not to".to_owned());
+    }
+    let occurs = runs.iter().any(|run| is_among(&expected.required, run));
     let wanted: Vec<String> = expected.required.iter().map(|verdict| verdict.words()).collect();
     (!runs.is_empty() && !occurs).then(|| format!("no case gives {}", wanted.join(" or ")))
 }
@@ -128,8 +133,16 @@ fn odd_score(expected: &Expectation, scored: &ScoredProblem) -> Option<String> {
         let parts = scored.parts.iter().filter(|part| is_about(expected, part.name()));
         scores = parts.map(|part| &part.score).collect();
     }
-    let odd = scores.into_iter().find(|score| !is_expected(score, expected))?;
-    Some(format!("unexpected score of {} out of {}", odd.rounded(), odd.max.round()))
+    let falls_short = expected.full && scored.runs().any(CaseRun::lost_points);
+    let is_odd = |score: &&Score| !is_expected(score, expected) || falls_short && !score.is_full();
+    let odd = scores.into_iter().find(is_odd)?;
+    let wanted = match &expected.score {
+        Some((low, high)) if low == high => low.round().to_string(),
+        Some((low, high)) => format!("{} to {}", low.round(), high.round()),
+        None if expected.partial => "a part".to_owned(),
+        None => "all".to_owned(),
+    };
+    Some(format!("unexpected score of {} out of {}, not {wanted}", odd.rounded(), odd.max.round()))
 }
 
 fn is_expected(score: &Score, expected: &Expectation) -> bool {

@@ -22,7 +22,9 @@ impl<'a> Grader<'a> {
         jobs: usize,
     ) -> Result<Grader<'a>, Diagnostic> {
         let staff = staff::read(assignment, purpose)?;
-        Ok(Grader { assignment, services: Services::new(toolchains, staff, jobs) })
+        let mut services = Services::new(toolchains, staff, jobs);
+        staff::allow_fallbacks(&mut services.staff, assignment, purpose);
+        Ok(Grader { assignment, services })
     }
 
     /// The assignment's rubric, with fingerprints that also cover every file of its checkers.

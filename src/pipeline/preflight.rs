@@ -1,9 +1,10 @@
 //! Sees, before anything is graded, that the machine has what the assignment needs.
 
-use crate::config::Assignment;
+use crate::config::{Assignment, Problem};
 use crate::diagnostic::Diagnostic;
-use crate::settings::Limits;
+use crate::settings::{Limits, Mode};
 use crate::toolchain::{self, Toolchains};
+use crate::units::Size;
 
 /// Points cannot hang on a tool that is not there.
 pub fn require_tools(assignment: &Assignment, toolchains: &Toolchains) -> Result<(), Diagnostic> {
@@ -20,14 +21,17 @@ pub fn require_tools(assignment: &Assignment, toolchains: &Toolchains) -> Result
     Ok(())
 }
 
-/// A limit that `judge` inherits binds every program that it starts, and would fail right ones.
+/// Refuses limits that would fail right programs: the assignment's own, and those that `judge`
+/// inherits, which bind every program that it starts.
 pub fn require_limits(assignment: &Assignment) -> Result<(), Diagnostic> {
     for problem in assignment.selected() {
+        require_room_for_goldens(problem)?;
         let mut of_groups: Vec<Limits> = problem.groups.iter().map(|group| group.limits).collect();
         if of_groups.is_empty() {
             of_groups.push(Limits::default());
         }
-        for language in assignment.languages.iter().filter(|language| problem.allows(&language.id))
+        for language in
+            assignment.languages_of(problem).iter().filter(|language| problem.allows(&language.id))
         {
             let shortfall = of_groups
                 .iter()
@@ -39,6 +43,30 @@ pub fn require_limits(assignment: &Assignment) -> Result<(), Diagnostic> {
                      does not have it, or lower the assignment's limits",
                 ));
             }
+        }
+    }
+    Ok(())
+}
+
+/// A checker's golden and a pattern need not be like the output, so their size says nothing.
+fn require_room_for_goldens(problem: &Problem) -> Result<(), Diagnostic> {
+    let compared = problem.cases().filter(|(group, case)| {
+        group.comparison.mode != Mode::Regex && case.waiver.is_none() && case.dialogue.is_none()
+    });
+    for (group, case) in compared {
+        let on_stdout = group.comparison.checkers.is_empty().then_some(&case.golden);
+        let others = &case.other_goldens;
+        let files = others.files.iter().flat_map(|(_, golden)| golden).chain(&others.stderr);
+        let goldens = files.map(|golden| &golden.bytes).chain(on_stdout);
+        let size =
+            Size(goldens.map(|bytes| bytes.trim_ascii_end().len() as u64).max().unwrap_or(0));
+        if size > group.limits.output {
+            let (case, name, limit) = (&case.name, &problem.name, group.limits.output);
+            let error = Diagnostic::new(format!(
+                "the golden of {case} in `{name}` is {size}, over the output limit of {limit}, so \
+                 no program could pass"
+            ));
+            return Err(error.help("raise `output` in the problem's `limits`"));
         }
     }
     Ok(())

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::grader::Grader;
 use super::strategy::{self, RunStrategy};
-use super::{constant_answer, flags, root_causes};
+use super::{constant_answer, flags, interpreters, root_causes};
 use crate::cases::{CaseJudge, CaseRunner};
 use crate::config::{Problem, ProblemPart};
 use crate::fault::Fault;
@@ -41,9 +41,21 @@ pub fn grade(grader: &Grader, problem: &Problem, choice: Choice) -> Result<Probl
             (sources, own_name)
         }
     };
-    let texts = texts_of(&sources);
+    interpreters::grade(grader, problem, sources, |sources| {
+        grade_sources(grader, problem, sources, own_name.as_deref(), record.clone())
+    })
+}
+
+fn grade_sources(
+    grader: &Grader,
+    problem: &Problem,
+    sources: &Sources,
+    own_name: Option<&str>,
+    mut record: ProblemRecord,
+) -> Result<ProblemRecord, Fault> {
+    let texts = texts_of(sources);
     record.language = Some(sources.language.id.clone());
-    match examine(grader, problem, &sources, &texts, own_name.as_deref(), &mut record) {
+    match examine(grader, problem, sources, &texts, own_name, &mut record) {
         Ok(()) => {
             flags::on_work(&mut record, problem, &texts, &sources.language);
             constant_answer::name(&mut record, problem);
@@ -55,7 +67,7 @@ pub fn grade(grader: &Grader, problem: &Problem, choice: Choice) -> Result<Probl
     record.fingerprint =
         fingerprint(&Vec::from_iter(texts.iter().map(|source| source.text.trim())));
     record.is_template = problem.is_template(&texts[0].text);
-    record.side_files = cut_to(side_files(grader, &sources, &texts), KEPT_BESIDE);
+    record.side_files = cut_to(side_files(grader, sources, &texts), KEPT_BESIDE);
     record.sources = within_budget(texts);
     Ok(record)
 }

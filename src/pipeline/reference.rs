@@ -69,7 +69,7 @@ pub struct Fixtures {
 pub fn fixtures(grader: &Grader) -> Result<Fixtures, Trouble> {
     let mut tasks = Vec::new();
     let mut wanted = Vec::new();
-    for problem in grader.assignment.selected().filter(|problem| problem.tree.is_none()) {
+    for problem in grader.assignment.selected().filter(|problem| !problem.is_package()) {
         let on_disk = fixtures::of_problem(problem)?;
         for group in &problem.groups {
             let own: Vec<&Fixture> =

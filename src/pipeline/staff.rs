@@ -1,14 +1,12 @@
 //! Reads the instructor's own programs.
 
-use std::sync::Arc;
-
-use crate::cases::StaffSources;
+use crate::cases::{StaffPrograms, StaffSources};
 use crate::config::{Assignment, Problem};
 use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
-use crate::intake;
 use crate::settings::StaffProgram;
 use crate::sources::Sources;
+use crate::{intake, syntax, text};
 
 /// What a command is going to do, which decides the programs that it needs.
 #[derive(Clone, Copy)]
@@ -58,20 +56,29 @@ pub fn read(assignment: &Assignment, purpose: Purpose) -> Result<StaffSources, D
     Ok(all)
 }
 
+/// Older packages have validators in Python 2, which only their source gives away.
+pub fn allow_fallbacks(staff: &mut StaffPrograms, assignment: &Assignment, purpose: Purpose) {
+    for problem in assignment.selected().filter(|problem| problem.is_package()) {
+        for program in purpose.programs(problem) {
+            let Ok(sources) = staff.sources(program) else { continue };
+            let id = sources.language.fallback.as_ref();
+            let Some(other) = id.and_then(|id| assignment.languages.get(id)) else { continue };
+            let main = text::read(&sources.files[0].bytes);
+            if syntax::looks_like(other, &main) {
+                staff.allow_fallback(program, other);
+            }
+        }
+    }
+}
+
 /// A package may have validators in languages of their own, and can be used without them.
 fn is_optional(program: &StaffProgram, problem: &Problem) -> bool {
-    problem.tree.is_some()
+    problem.is_package()
         && problem.validators.iter().any(|validator| validator.path == program.path)
 }
 
 fn prepared(sources: Sources, problem: &Problem) -> Sources {
     let mut sources = sources.with_constants(&problem.constants);
     sources.support = problem.running.support.0.clone();
-    if problem.tree.is_some() {
-        // A package's limits on compilation are meant for submissions.
-        let language = Arc::make_mut(&mut sources.language);
-        language.build_time = None;
-        language.build_memory = None;
-    }
     sources
 }

@@ -100,14 +100,14 @@ pub fn choose<'a>(
 }
 
 /// The language that the sources may really be in, such as Python 2 for a `.py` file.
-fn fallback_language<'a>(
-    grader: &Grader<'a>,
-    problem: &Problem,
+fn fallback_language<'p>(
+    grader: &'p Grader,
+    problem: &'p Problem,
     own: &Language,
     texts: &[Source],
-) -> Option<&'a Arc<Language>> {
+) -> Option<&'p Arc<Language>> {
     let id = own.fallback.as_ref().filter(|id| problem.allows(id))?;
-    let other = grader.assignment.languages.get(id)?;
+    let other = grader.assignment.languages_of(problem).get(id)?;
     texts.iter().any(|source| syntax::looks_like(other, &source.text)).then_some(other)
 }
 

@@ -4,7 +4,7 @@ use super::assess::{Remark, Severity};
 use super::grader::Grader;
 use crate::config::Problem;
 use crate::fault::Fault;
-use crate::sandbox::Ending;
+use crate::sandbox::{Ending, Outcome};
 use crate::settings::{Case, StaffProgram};
 use crate::text;
 use crate::toolchain::Call;
@@ -21,8 +21,13 @@ pub fn refusal(
     let own_args = case.validator_args.get(&*name).or(case.validator_args.get(""));
     let args = own_args.into_iter().flatten().chain(&case.args).cloned().collect();
     let call = Call { args, stdin: case.input.clone(), ..Call::default() };
-    let outcome = grader.services.staff.built(validator)?.run(&call)?;
-    if outcome.ending == Ending::Exit(42) || outcome.succeeded() && problem.tree.is_none() {
+    let has_decided = |outcome: &Outcome| matches!(outcome.ending, Ending::Exit(42 | 43));
+    let outcome = grader.services.staff.with_fallback(
+        validator,
+        |program| program.run(&call),
+        has_decided,
+    )?;
+    if outcome.ending == Ending::Exit(42) || outcome.succeeded() && !problem.is_package() {
         return Ok(None);
     }
     let said = format!("{}{}", String::from_utf8_lossy(&outcome.stdout), outcome.stderr);
@@ -46,10 +51,7 @@ pub fn inputs(
     let mut complaints: Vec<String> = match grader.services.job_pool.each(&cases, complaint) {
         Ok(complaints) => complaints.into_iter().flatten().collect(),
         Err(Fault::Interrupted) => return Err(Fault::Interrupted),
-        Err(fault) => {
-            let severity = if problem.tree.is_some() { Severity::Note } else { Severity::Fault };
-            return Ok(vec![severity.remark(format!("a validator is skipped: {fault}"))]);
-        }
+        Err(fault) => return Ok(vec![not_run(problem, validator, &fault)]),
     };
     if complaints.is_empty() {
         let inputs = text::count(cases.len(), "input");
@@ -57,4 +59,16 @@ pub fn inputs(
     }
     complaints.sort();
     Ok(complaints.into_iter().map(|complaint| Severity::Surprise.remark(complaint)).collect())
+}
+
+/// Checktestdata and VIVA scripts are for tools of their own, so those alone are no mistake.
+fn not_run(problem: &Problem, validator: &StaffProgram, fault: &Fault) -> Remark {
+    let is_script = validator.path.extension().is_some_and(|kind| kind == "ctd" || kind == "viva");
+    let severity = match fault {
+        _ if !problem.is_package() => Severity::Fault,
+        _ if is_script => return Severity::Note.remark(format!("a validator is skipped: {fault}")),
+        Fault::StaffProgram { .. } | Fault::NotInstalled { .. } => Severity::Surprise,
+        _ => Severity::Fault,
+    };
+    severity.remark(format!("the inputs are not validated: {fault}"))
 }

@@ -24,9 +24,10 @@ pub fn adopt(class: &mut ClassRecord, assignment: &Assignment) -> Result<(), Dia
             ));
         }
         // A package's points are part of how its cases are run.
-        if stored.tree.is_none() {
-            stored.parts = today.into_iter().map(|part| reweighed(stored, part)).collect();
-        }
+        let is_of_package = |part: &PartRubric| stored.tree.is_some() && part.group().is_some();
+        let kept = stored.parts.iter().filter(|part| is_of_package(part)).cloned();
+        let others = today.into_iter().filter(|part| !is_of_package(part));
+        stored.parts = kept.chain(others.map(|part| reweighed(stored, part))).collect();
     }
     let zones =
         [&class.course.late, &assignment.late].map(|late| late.as_ref().map(|rule| &rule.zone));

@@ -23,11 +23,9 @@ pub fn problem(rubric: &ProblemRubric, mut record: ProblemRecord) -> ScoredProbl
         record.leave_ungraded(why.clone(), StaffOnly::new(why));
     }
     record.flags.extend(flags_for_what_cannot_run(rubric, &record));
-    share_out_what_does_not_apply(&mut parts, &mut record);
-    let score = match &rubric.tree {
-        Some(tree) => by_tree(tree, &mut parts),
-        None => parts.iter().map(|part| &part.score).sum(),
-    };
+    let mut of_tree = rubric.tree.as_ref().map(|tree| by_tree(tree, &mut parts));
+    share_out_what_does_not_apply(&mut parts, &mut of_tree, &mut record);
+    let score = total(&parts, &of_tree);
     ScoredProblem {
         rubric,
         record,
@@ -38,6 +36,12 @@ pub fn problem(rubric: &ProblemRubric, mut record: ProblemRecord) -> ScoredProbl
         score,
         parts,
     }
+}
+
+/// A package's score stands for all its groups.
+fn total(parts: &[ScoredPart], of_tree: &Option<Score>) -> Score {
+    let counted = parts.iter().filter(|part| of_tree.is_none() || part.rubric.group().is_none());
+    counted.map(|part| &part.score).chain(of_tree).sum()
 }
 
 fn flags_for_what_cannot_run(rubric: &ProblemRubric, record: &ProblemRecord) -> Vec<Flag> {
@@ -55,16 +59,18 @@ fn flags_for_what_cannot_run(rubric: &ProblemRubric, record: &ProblemRecord) -> 
 }
 
 /// Scales the other regular parts up to the problem's full points.
-fn share_out_what_does_not_apply(parts: &mut [ScoredPart], record: &mut ProblemRecord) {
-    let regular_max =
-        |parts: &[ScoredPart]| parts.iter().map(|part| part.score.max.clone()).sum::<Points>();
+fn share_out_what_does_not_apply(
+    parts: &mut [ScoredPart],
+    of_tree: &mut Option<Score>,
+    record: &mut ProblemRecord,
+) {
     let is_left_out = |part: &ScoredPart| {
         matches!(record.parts.get(part.name()), Some(PartResult::NotApplicable { .. }))
     };
     if !parts.iter().any(is_left_out) {
         return;
     }
-    let full = regular_max(parts);
+    let full = total(parts, of_tree).max;
     let mut left_out = Vec::new();
     for part in parts.iter_mut().filter(|part| is_left_out(part)) {
         left_out.extend((!part.score.max.is_zero()).then(|| part.name().to_owned()));
@@ -73,14 +79,14 @@ fn share_out_what_does_not_apply(parts: &mut [ScoredPart], record: &mut ProblemR
     if left_out.is_empty() {
         return;
     }
-    let Some(factor) = full.share_of(&regular_max(parts)) else {
+    let Some(factor) = full.share_of(&total(parts, of_tree).max) else {
         parts[0].score.max = full;
         return record
             .leave_ungraded_for("no part with points applies to this language".to_owned());
     };
-    for part in parts {
-        part.score.regular = &part.score.regular * &factor;
-        part.score.max = &part.score.max * &factor;
+    for score in parts.iter_mut().map(|part| &mut part.score).chain(of_tree) {
+        score.regular = &score.regular * &factor;
+        score.max = &score.max * &factor;
     }
     let left_out = text::list(left_out);
     record.notes.push(format!("the points of {left_out} are shared among the other parts"));
@@ -173,7 +179,7 @@ fn by_tree(root: &Tree, parts: &mut [ScoredPart]) -> Score {
         let regular = earned.unwrap_or_default().min(tree.max.clone());
         Score { regular, max: tree.max.clone(), ..Score::default() }
     };
-    for part in parts {
+    for part in parts.iter_mut().filter(|part| part.rubric.group().is_some()) {
         part.score = root.find(part.name()).map(score).unwrap_or_default();
     }
     score(root)

@@ -271,6 +271,12 @@ impl Languages {
         Ok(())
     }
 
+    pub fn each_changed(&self, change: impl Fn(&mut Language)) -> Languages {
+        let mut changed = self.clone();
+        changed.0.values_mut().for_each(|language| change(Arc::make_mut(language)));
+        changed
+    }
+
     pub fn get(&self, id: &str) -> Option<&Arc<Language>> {
         self.0.get(id)
     }

@@ -21,6 +21,38 @@ impl Default for Limits {
     }
 }
 
+/// The limits that one source states.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SomeLimits {
+    pub time: Option<Millis>,
+    pub memory: Option<Size>,
+    pub output: Option<Size>,
+    pub disk: Option<Size>,
+    pub processes: Option<u64>,
+}
+
+impl SomeLimits {
+    pub fn or(self, other: SomeLimits) -> SomeLimits {
+        SomeLimits {
+            time: self.time.or(other.time),
+            memory: self.memory.or(other.memory),
+            output: self.output.or(other.output),
+            disk: self.disk.or(other.disk),
+            processes: self.processes.or(other.processes),
+        }
+    }
+
+    pub fn over(self, outer: Limits) -> Limits {
+        Limits {
+            time: self.time.unwrap_or(outer.time),
+            memory: self.memory.unwrap_or(outer.memory),
+            output: self.output.unwrap_or(outer.output),
+            disk: self.disk.unwrap_or(outer.disk),
+            processes: self.processes.unwrap_or(outer.processes),
+        }
+    }
+}
+
 /// Limits for a compiler or an instructor's program. Each that is not given is generous.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Budget {

@@ -28,7 +28,7 @@ pub use framework::{Framework, TOOL_MARK};
 pub use gradebook::GradebookSettings;
 pub use group::{Case, Drivers, Generator, Group};
 pub use language::{LESS_COMMON, Language, Languages, Rules, Shortcut, items};
-pub use limits::{Budget, Limits};
+pub use limits::{Budget, Limits, SomeLimits};
 pub use pattern::{FileGlob, Pattern};
 pub use project::{Dependencies, Project};
 pub use running::RunSettings;

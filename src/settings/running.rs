@@ -13,6 +13,9 @@ pub struct RunSettings {
     pub output_env: Option<String>,
     /// The program talks to the checker, and is not given the input.
     pub is_interactive: bool,
+    /// The checker may have the program run again on a new input, up to so many runs in all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub passes: Option<u32>,
     pub max_timeouts: usize,
     /// For checks that run the program. A group has its own.
     pub limits: Limits,
@@ -20,4 +23,11 @@ pub struct RunSettings {
     pub support: Files,
     #[serde(skip)]
     pub explainer: Option<StaffProgram>,
+}
+
+impl RunSettings {
+    /// Whether the checker has a hand in the runs, so that no output can be judged apart from it.
+    pub fn is_led_by_checker(&self) -> bool {
+        self.is_interactive || self.passes.is_some()
+    }
 }

@@ -77,7 +77,8 @@ impl Toolchains {
 
     /// Looks for a language's toolchain the first time that it is needed.
     pub fn toolchain(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>, Fault> {
-        self.search(language.id.clone())
+        // One language may have two interpreters.
+        self.search(format!("{} {:?}", language.id, language.tool))
             .get_or_init(|| Toolchain::find(language).map(Arc::new))
             .clone()
     }
@@ -97,8 +98,11 @@ impl Toolchains {
                 return Ok(own);
             }
         }
-        let key =
-            format!("{} {:?} {has_valgrind}", language.id, settings.map(|project| &project.name));
+        let key = format!(
+            "{} for {:?} {has_valgrind}",
+            language.id,
+            settings.map(|project| &project.name)
+        );
         let none = Project::default();
         let project = settings.map_or(&none, |project| project);
         self.search(key).get_or_init(|| self.extended(language, project, has_valgrind)).clone()

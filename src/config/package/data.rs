@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::manifest::Package;
 use super::yaml::Yaml;
+use crate::config::raw::PackageScoring;
 use crate::config::solutions::entries;
 use crate::diagnostic::Diagnostic;
 use crate::input::{Input, Mending};
@@ -38,24 +39,28 @@ struct Reader<'a> {
     package: &'a Package,
     has_checker: bool,
     warnings: &'a mut Vec<String>,
+    flaws: &'a mut Vec<String>,
 }
 
 pub fn read(
     package: &Package,
     base: &Group,
     warnings: &mut Vec<String>,
+    flaws: &mut Vec<String>,
 ) -> Result<Folder, Diagnostic> {
     let mut reader =
-        Reader { package, has_checker: !base.comparison.checkers.is_empty(), warnings };
+        Reader { package, has_checker: !base.comparison.checkers.is_empty(), warnings, flaws };
     let data = reader.folder(&package.root.join("data"), String::new(), None)?;
-    match data.child("secret") {
-        Some(_) => Ok(data),
-        None => {
-            let secret = package.root.join("data/secret");
-            Err(Diagnostic::new(format!("{} has no cases", secret.display()))
-                .help("if the package has generators, run them with its own tools first"))
-        }
+    if data.child("secret").is_some() {
+        return Ok(data);
     }
+    let advice = if package.root.join("generators").exists() {
+        "run its generators with the tool that it was made with, such as `bt generate`"
+    } else {
+        "put NAME.in and NAME.ans files in data/secret; a published package may lack them"
+    };
+    let root = package.root.display();
+    Err(Diagnostic::new(format!("{root} cannot be used: it has no secret cases")).help(advice))
 }
 
 impl Reader<'_> {
@@ -70,9 +75,19 @@ impl Reader<'_> {
         let mut settings = Yaml::read(file.unwrap_or(&files[0]), &self.package.constants)?;
         self.warnings.extend(settings.unknown_keys(KEYS));
         if let Some(outer) = outer {
-            settings = settings.over(outer, |key| {
-                self.package.has_legacy_groups || key.ends_with("args") || key.ends_with("flags")
+            settings = settings.over(outer, |key| match self.package.scoring {
+                PackageScoring::Domjudge => {
+                    !["accept_score", "range", "grader_flags"].contains(&key)
+                }
+                PackageScoring::Kattis => {
+                    self.package.has_legacy_groups
+                        || key.ends_with("args")
+                        || key.ends_with("flags")
+                }
             });
+        }
+        if self.package.is_scoring && self.package.has_legacy_groups {
+            apply_grading(&self.package.grading(), &mut settings)?;
         }
         if name.matches('/').count() > 16 {
             return Err(Diagnostic::new(format!(
@@ -95,6 +110,9 @@ impl Reader<'_> {
                 items.extend(
                     self.case(&path, inner(stem), &settings)?.map(Box::new).map(Item::Case),
                 );
+            } else if is_graded && is_orphan(&path) {
+                self.flaws
+                    .push(format!("{} has no .in file, so a case is missing", path.display()));
             }
         }
         Ok(Folder { name, settings, has_own_settings: file.is_some(), items })
@@ -149,6 +167,34 @@ impl Reader<'_> {
             ..Case::default()
         }))
     }
+}
+
+/// A golden without its input. One that only goes with a sample in the statement needs none.
+fn is_orphan(path: &Path) -> bool {
+    let has = |extension: &&str| path.with_extension(extension).exists();
+    path.extension().is_some_and(|extension| extension == "ans")
+        && !["in", "interaction", "in.statement", "in.download"].iter().any(has)
+}
+
+/// Lays the scoring keys of `problem.yaml` over a group's.
+fn apply_grading(grading: &Yaml, settings: &mut Yaml) -> Result<(), Diagnostic> {
+    for key in ["accept_score", "reject_score"] {
+        // A mistake is shown here, while its file is known.
+        grading.points(key)?;
+    }
+    for key in ["accept_score", "reject_score", "range"].into_iter().filter(|key| grading.has(key))
+    {
+        settings.set(key, &grading.words(key).join(" "));
+    }
+    match grading.text("on_reject").as_deref() {
+        None | Some("worst_error") => {}
+        Some("first_error" | "break") => settings.set("on_reject", "break"),
+        Some("grade" | "continue") => settings.set("on_reject", "continue"),
+        Some(other) => {
+            return Err(grading.error(other, "this has to be first_error, worst_error or grade"));
+        }
+    }
+    Ok(())
 }
 
 impl Folder {

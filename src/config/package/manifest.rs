@@ -4,16 +4,19 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::yaml::Yaml;
+use crate::config::origin::MANIFEST;
+use crate::config::raw::PackageScoring;
 use crate::diagnostic::Diagnostic;
-
-pub const FILE_NAME: &str = "problem.yaml";
 
 const KEYS: &str = "problem_format_version type name uuid version author credits source \
                     source_url license rights_owner embargo_until keywords validation \
                     validator_flags grading scoring limits languages allow_file_writing constants";
 
-const SUPPORTED_KINDS: [&str; 6] =
-    ["pass-fail", "scoring", "interactive", "default", "custom", "score"];
+const GRADING_KEYS: &str =
+    "objective show_test_data_groups custom_scoring accept_score reject_score range on_reject";
+
+const SUPPORTED_KINDS: [&str; 7] =
+    ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
 
 /// What the steps of the translation share.
 pub struct Package {
@@ -22,10 +25,13 @@ pub struct Package {
     pub is_legacy: bool,
     pub is_scoring: bool,
     pub is_interactive: bool,
+    pub is_multi_pass: bool,
     /// It says that it has an output validator of its own.
     pub has_custom_validation: bool,
     /// Its groups follow the legacy format's default grader.
     pub has_legacy_groups: bool,
+    /// Whose reading of those groups applies.
+    pub scoring: PackageScoring,
     /// The output validator gives each case a score.
     pub scores_cases: bool,
     pub constants: BTreeMap<String, String>,
@@ -33,34 +39,38 @@ pub struct Package {
 
 impl Package {
     pub fn read(root: &Path, warnings: &mut Vec<String>) -> Result<Package, Diagnostic> {
-        let yaml = Yaml::read(&root.join(FILE_NAME), &BTreeMap::new())?;
+        if !root.join(MANIFEST).exists() {
+            return Err(Diagnostic::new(format!("{} has no {MANIFEST}", root.display())));
+        }
+        let yaml = Yaml::read(&root.join(MANIFEST), &BTreeMap::new())?;
         let is_legacy = is_legacy(&yaml)?;
         let kinds = [yaml.words("type"), yaml.words("validation")].concat();
         refuse_unsupported(root, &yaml, &kinds)?;
         warnings.extend(yaml.unknown_keys(KEYS));
+        for key in ["grading", "scoring"] {
+            warnings.extend(yaml.at(key).unknown_keys(GRADING_KEYS));
+        }
+        let has_custom_scoring =
+            yaml.at("grading").text("custom_scoring").as_deref() == Some("true");
         let has = |kind: &str| kinds.iter().any(|word| word == kind);
         Ok(Package {
             root: root.to_owned(),
             is_legacy,
             is_scoring: has("scoring"),
             is_interactive: has("interactive"),
+            is_multi_pass: has("multi-pass"),
+            scoring: PackageScoring::Kattis,
             has_custom_validation: has("custom"),
             has_legacy_groups: is_legacy,
-            scores_cases: has("score"),
+            scores_cases: has("score") || has_custom_scoring,
             constants: yaml.at("constants").flattened(),
             yaml,
         })
     }
 
-    /// The name of its folder.
-    pub fn name(&self) -> String {
-        let real = std::fs::canonicalize(&self.root).unwrap_or_default();
-        real.file_name().map_or("problem".into(), |name| name.to_string_lossy()).into_owned()
-    }
-
-    pub fn title(&self) -> String {
-        let stated = self.yaml.text("name").or(self.yaml.at("name").text("en"));
-        stated.unwrap_or_else(|| self.name())
+    /// Scoring keys in `problem.yaml`. As in the format's own tool, they outrank every group's.
+    pub fn grading(&self) -> Yaml {
+        self.yaml.at("grading").over(&self.yaml.at("scoring"), |_| true)
     }
 
     /// `None` allows all.

@@ -52,7 +52,7 @@ pub fn checkers(package: &Package, warnings: &mut Vec<String>) -> Result<Vec<Che
         programs.clear();
     }
     let is_missing = package.has_custom_validation && programs.is_empty();
-    if is_missing || package.is_interactive && programs.len() != 1 {
+    if is_missing || (package.is_interactive || package.is_multi_pass) && programs.len() != 1 {
         return Err(package.yaml.error("validation", "this problem needs one output validator"));
     }
     let budget = limits::budget(package, "validation")?;

@@ -6,6 +6,7 @@ use super::data::{Folder, Item, SETTINGS_FILES};
 use super::manifest::Package;
 use super::programs;
 use super::yaml::Yaml;
+use crate::config::raw::PackageScoring;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Branch, Combine, Gate, Tree};
 use crate::units::Points;
@@ -18,10 +19,17 @@ const CURRENT_KEYS: [&str; 3] = ["max_score", "score_aggregation", "require_pass
 
 /// Drafts of the newer format were scored by the legacy rules at first, so there the keys decide.
 /// Keys of the rules that do not apply get a warning.
-pub fn choose_rules(package: &mut Package, warnings: &mut Vec<String>) -> Result<(), Diagnostic> {
+pub fn choose_rules(
+    package: &mut Package,
+    scoring: PackageScoring,
+    warnings: &mut Vec<String>,
+) -> Result<(), Diagnostic> {
     let entries = WalkDir::new(package.root.join("data")).follow_links(true).sort_by_file_name();
     let (mut legacy, mut current) = (Vec::new(), Vec::new());
-    let (mut has_range, mut has_case_score) = (false, false);
+    let grading = package.grading();
+    let (mut has_range, mut has_case_score) = (grading.has("range"), grading.has("accept_score"));
+    let in_manifest = LEGACY_KEYS.iter().filter(|key| grading.has(key));
+    legacy.extend(in_manifest.map(|key| format!("`{key}` in problem.yaml")));
     for entry in entries.into_iter().flatten() {
         if SETTINGS_FILES.iter().any(|name| entry.file_name() == *name) {
             let settings = Yaml::read(entry.path(), &package.constants)?;
@@ -42,13 +50,20 @@ pub fn choose_rules(package: &mut Package, warnings: &mut Vec<String>) -> Result
     warnings.extend(
         unused.iter().map(|key| format!("{key} is of the {other} format, and is passed over")),
     );
-    // Such a draft has no word for a validator that scores. If this guess is wrong, the validator
-    // breaks its protocol and the work is ungraded.
+    // Such a draft has no word for a validator that scores, and DOMjudge needs none. If this guess
+    // is wrong, the validator breaks its protocol and the work is ungraded.
     let has_validator = ["output_validator", "output_validators"]
         .iter()
         .any(|folder| !programs::in_folder(package, folder).is_empty());
+    if is_legacy {
+        package.scoring = scoring;
+    } else if scoring == PackageScoring::Domjudge {
+        warnings.push("`package_scoring` has no effect, since it is for legacy groups".to_owned());
+    }
+    let may_not_say = !package.is_legacy
+        || package.scoring == PackageScoring::Domjudge && package.has_custom_validation;
     package.scores_cases |=
-        is_legacy && !package.is_legacy && has_validator && has_range && !has_case_score;
+        is_legacy && may_not_say && has_validator && has_range && !has_case_score;
     package.has_legacy_groups = is_legacy;
     Ok(())
 }
@@ -79,7 +94,7 @@ pub fn tree(package: &Package, data: &mut Folder) -> Result<Tree, Diagnostic> {
     Ok(tree)
 }
 
-fn leaves(folder: &mut Folder, worth: &Points) -> Vec<Branch> {
+pub fn leaves(folder: &mut Folder, worth: &Points) -> Vec<Branch> {
     folder.cases_mut().into_iter().map(|case| leaf(case, worth, &Points::default())).collect()
 }
 
@@ -89,15 +104,18 @@ fn leaf(case: &mut crate::settings::Case, worth: &Points, rejected: &Points) -> 
 }
 
 /// What `grader_flags` tell the legacy format's default grader.
-struct GraderFlags {
-    combine: Combine,
+pub struct GraderFlags {
+    pub combine: Combine,
     gate: Gate,
-    ignores_sample: bool,
+    pub ignores_sample: bool,
 }
 
 impl GraderFlags {
-    fn of(folder: &Folder) -> Result<GraderFlags, Diagnostic> {
+    pub fn of(folder: &Folder) -> Result<GraderFlags, Diagnostic> {
         let settings = &folder.settings;
+        if settings.has("grading") && settings.text("grading").as_deref() != Some("default") {
+            return Err(settings.error("grading", "custom graders are not supported"));
+        }
         let mut combine = Combine::Sum;
         let mut gate = Gate::All;
         let mut accepts_any = false;
@@ -126,13 +144,15 @@ impl GraderFlags {
     }
 }
 
+/// `None` if it is not finite.
+pub fn top_of_range(settings: &Yaml) -> Option<Points> {
+    Points::decimal(settings.words("range").get(1)?.parse().ok()?)
+}
+
 fn legacy(package: &Package, folder: &mut Folder) -> Result<Tree, Diagnostic> {
     let settings = folder.settings.clone();
-    if settings.has("grading") && settings.text("grading").as_deref() != Some("default") {
-        return Err(settings.error("grading", "custom graders are not supported"));
-    }
     let GraderFlags { combine, gate, ignores_sample } = GraderFlags::of(folder)?;
-    let top = settings.words("range").get(1).and_then(|top| Points::decimal(top.parse().ok()?));
+    let top = top_of_range(&settings);
     let worth = if package.scores_cases {
         top.clone()
     } else {

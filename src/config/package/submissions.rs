@@ -13,7 +13,8 @@ const ABOUT_THE_SOLUTION: &[&str] =
     &["language", "entrypoint", "authors", "model_solution", "use_for_time_limit"];
 const ABOUT_THE_RESULT: &[&str] = &["permitted", "required", "score", "message"];
 
-pub fn read(package: &Package) -> Result<Vec<Solution>, Diagnostic> {
+/// Expected scores are multiplied by `factor`, as the package's own were.
+pub fn read(package: &Package, factor: &Points) -> Result<Vec<Solution>, Diagnostic> {
     let folder = package.root.join("submissions");
     let yaml = Yaml::read(&folder.join("submissions.yaml"), &Default::default())?;
     let mut solutions = solutions::read(&folder, !package.is_legacy);
@@ -27,6 +28,9 @@ pub fn read(package: &Package) -> Result<Vec<Solution>, Diagnostic> {
             if !glob(&yaml, key)?.is_match(&solution.name) {
                 continue;
             }
+            if !yaml.at(key).keys().all(|key| ABOUT_THE_SOLUTION.contains(&key)) {
+                solution.expectations.retain(|expected| !expected.is_by_alias);
+            }
             add_expectations(solution, &yaml, key)?;
             let rule = yaml.at(key);
             solution.language = rule.text("language").or(solution.language.take());
@@ -34,11 +38,21 @@ pub fn read(package: &Package) -> Result<Vec<Solution>, Diagnostic> {
             for_time_limit = rule.text("use_for_time_limit").or(for_time_limit);
         }
         let is_timely = |expected: &Expectation| {
-            expected.scope.is_none() && !expected.permitted.contains(&Verdict::TimeLimit)
+            expected.scope.is_none()
+                && !expected.permitted.contains(&Verdict::TimeLimit)
+                && !expected.may_not_build
         };
         if !package.is_legacy {
             solution.bounds_time = for_time_limit
                 .map_or(solution.expectations.iter().any(is_timely), |word| word == "lower");
+        }
+        let has_score =
+            |expected: &Expectation| expected.scope.is_none() && expected.score.is_some();
+        let states_its_score = solution.expectations.iter().any(has_score);
+        for expected in &mut solution.expectations {
+            expected.full &= !states_its_score;
+            expected.score =
+                expected.score.take().map(|(low, high)| (&low * factor, &high * factor));
         }
     }
     Ok(solutions)
@@ -88,7 +102,7 @@ fn expectation(rule: &Yaml, base: Expectation) -> Result<Expectation, Diagnostic
     Ok(Expectation {
         permitted: verdicts("permitted", base.permitted)?,
         required: verdicts("required", base.required)?,
-        score: bounds.first().cloned().zip(bounds.last().cloned()),
+        score: bounds.first().cloned().zip(bounds.last().cloned()).or(base.score),
         message: rule.text("message"),
         ..base
     })

@@ -94,12 +94,19 @@ impl Yaml {
 
     /// These keys, and those of `outer` that are not among them.
     pub fn over(mut self, outer: &Yaml, inherits: impl Fn(&str) -> bool) -> Yaml {
+        if !self.value.is_object() {
+            self.value = Value::Null;
+        }
         for key in outer.keys().filter(|key| inherits(key)) {
             if !self.has(key) {
                 self.value[key] = outer.value[key].clone();
             }
         }
         self
+    }
+
+    pub fn set(&mut self, key: &str, text: &str) {
+        self.value[key] = text.into();
     }
 
     pub fn text(&self, key: &str) -> Option<String> {

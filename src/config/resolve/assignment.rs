@@ -1,14 +1,26 @@
 //! The top level of `judge.toml`.
 
+use std::path::Path;
+
 use super::resolver::{Checked, Resolver};
-use super::{idle, late, problem};
+use super::{found, idle, late, package, problem};
 use crate::config::assignment::{Assignment, DEFAULT_CACHE_SIZE};
 use crate::config::{raw, run_settings};
-use crate::diagnostic::{Diagnostic, Document};
+use crate::diagnostic::Document;
 use crate::settings::{Languages, Limits};
 use crate::text;
 
 pub fn assignment(document: &Document) -> Checked<Assignment> {
+    resolve(document, &document.folder())
+}
+
+/// The packages at a path, as they are. `stand_in` is the file that takes the place of a config.
+pub fn without_config(stand_in: &Path, packages: &Path) -> Checked<Assignment> {
+    resolve(&Document { path: stand_in.into(), text: "".into() }, packages)
+}
+
+/// A config that names no problem is for the `packages`.
+fn resolve(document: &Document, packages: &Path) -> Checked<Assignment> {
     let config: raw::Config = document.parse_toml()?;
     let root = document.folder();
     let private = vec![document.path.to_path_buf()];
@@ -25,30 +37,40 @@ pub fn assignment(document: &Document) -> Checked<Assignment> {
         })?;
     }
     resolver.warnings.extend(idle::in_languages(&resolver.languages));
-    if config.problems.is_empty() {
-        let error = Diagnostic::new(format!("{} has no problems", document.path.display()));
-        return Err(error.help("add a line such as [problems.sum], with cases in fixtures/sum/"));
-    }
     let limits = resolver.limits(Limits::default(), &config.limits)?;
     let mut problems = Vec::new();
     for (name, written) in &config.problems {
-        problems.push(problem::resolve(&mut resolver, name, written, limits, &fixtures)?);
+        problems.push(match &written.package {
+            Some(path) => package::resolve(&mut resolver, &config, name, path, written)?,
+            None => problem::resolve(&mut resolver, name, written, limits, &fixtures)?,
+        });
     }
-    let title = config.title.unwrap_or_else(|| text::list(problems.iter().map(|p| &p.name)));
+    let mut title = config.title.clone();
+    if problems.is_empty() {
+        let found = found::at(&mut resolver, &config, packages)?;
+        problems = found.problems;
+        title = title.or(found.title);
+    }
+    if config.package_scoring.is_some() && !problems.iter().any(|problem| problem.is_package()) {
+        let idle = "`package_scoring` has no effect, since no problem is a package";
+        resolver.warnings.push(idle.to_owned());
+    }
+    let title = title.unwrap_or_else(|| text::list(problems.iter().map(|p| &p.name)));
     let late = config.late.as_ref().map(|late| late::resolve(&resolver, late)).transpose()?;
     let Resolver { root, languages, private, warnings, .. } = resolver;
     Ok(Assignment {
         title,
         config: document.path.to_path_buf(),
+        document: document.clone(),
         root,
         private,
         languages,
-        problems,
         cache_size: config.cache_size.unwrap_or(DEFAULT_CACHE_SIZE),
         late,
         gradebook: config.gradebook,
         submissions: config.submissions,
         warnings,
-        run_settings: run_settings::fingerprints(document)?,
+        run_settings: run_settings::fingerprints(document, &problems)?,
+        problems,
     })
 }

@@ -2,12 +2,14 @@
 
 mod assignment;
 mod check;
+mod found;
 mod group;
 mod idle;
 mod late;
+mod package;
 mod problem;
 mod project;
 mod resolver;
 mod suite;
 
-pub use assignment::assignment;
+pub use assignment::{assignment, without_config};

@@ -18,6 +18,7 @@ pub fn resolve(
     limits: Limits,
     fixtures: &Path,
 ) -> Checked<Problem> {
+    refuse_keys_of_packages(resolver, written)?;
     let (named, name) = (name, resolver.plain_name(name)?);
     let defaults = group::defaults(resolver, written, limits, fixtures.join(&name))?;
     let solutions =
@@ -27,25 +28,11 @@ pub fn resolve(
     for reference in groups.iter_mut().flat_map(|group| &mut group.reference) {
         reference.project_of = project.as_ref().map(|_| name.clone());
     }
-    let problem = Problem {
+    let mut problem = Problem {
         selected: true,
-        files: file_globs(resolver, &name, &written.files)?,
-        languages: resolver.language_ids(&written.languages)?,
-        names_its_files: !written.files.is_empty(),
         project,
         groups,
-        waivers: waivers(resolver, written)?,
-        checks: written
-            .checks
-            .iter()
-            .map(|one| check::resolve(resolver, one))
-            .collect::<Checked<_>>()?,
         running: run_settings(resolver, written, defaults.limits)?,
-        templates: written
-            .templates
-            .iter()
-            .map(|file| template(resolver, file))
-            .collect::<Checked<_>>()?,
         solutions: solutions::read(&solutions, false),
         validators: written.validator.iter().map(|path| resolver.program(path)).collect(),
         fallback: resolver.drivers(written.function.as_ref(), &written.drivers)?,
@@ -55,11 +42,41 @@ pub fn resolve(
         name,
         ..Problem::default()
     };
-    check_part_names(resolver, written, &problem)?;
-    check_requirements(resolver, written, &problem)?;
-    check_groups_of_checks(&problem)?;
+    add_common_keys(resolver, written, &mut problem)?;
     resolver.warnings.extend(idle::in_problem(written, &problem));
     Ok(problem)
+}
+
+/// The keys that mean the same wherever the problem's groups come from.
+pub fn add_common_keys(
+    resolver: &mut Resolver,
+    written: &raw::Problem,
+    problem: &mut Problem,
+) -> Checked<()> {
+    problem.files = file_globs(resolver, &problem.name, &written.files)?;
+    problem.names_its_files = !written.files.is_empty();
+    problem.languages = resolver.language_ids(&written.languages)?.or(problem.languages.take());
+    problem.waivers = waivers(resolver, written)?;
+    for check in &written.checks {
+        problem.checks.push(check::resolve(resolver, check)?);
+    }
+    for file in &written.templates {
+        problem.templates.push(template(resolver, file)?);
+    }
+    check_part_names(resolver, written, problem)?;
+    check_requirements(resolver, written, problem)?;
+    check_groups_of_checks(problem)
+}
+
+fn refuse_keys_of_packages(resolver: &Resolver, written: &raw::Problem) -> Checked<()> {
+    if let Some(points) = &written.points {
+        let advice = "only a `package` has `points` here; give them to the problem's groups";
+        return Err(resolver.document.error(points.span(), advice));
+    }
+    match &written.package_scoring {
+        Some(key) => Err(resolver.document.error(key.span(), "this problem has no `package`")),
+        None => Ok(()),
+    }
 }
 
 fn groups(
@@ -120,7 +137,7 @@ fn file_globs(resolver: &Resolver, problem: &str, written: &[Text]) -> Checked<V
     written.iter().map(glob).collect()
 }
 
-fn run_settings(
+pub fn run_settings(
     resolver: &mut Resolver,
     written: &raw::Problem,
     limits: Limits,
@@ -141,6 +158,7 @@ fn run_settings(
             .transpose()?,
         output_env: written.output_env.as_ref().map(|name| name.get_ref().clone()),
         is_interactive: false,
+        passes: None,
         max_timeouts: written.max_timeouts.unwrap_or(MAX_TIMEOUTS),
         limits,
         support: support(resolver, &written.support)?,

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use crate::config::raw;
 use crate::diagnostic::{Diagnostic, Document};
 use crate::model::Part;
-use crate::settings::{Drivers, Languages, Limits, Spanned, StaffProgram, Text};
+use crate::settings::{Drivers, Languages, Limits, SomeLimits, Spanned, StaffProgram, Text};
 use crate::text;
 use crate::units::Points;
 
@@ -100,23 +100,27 @@ impl Resolver<'_> {
 
     /// Lays one level's limits over those of the level above.
     pub fn limits(&self, outer: Limits, written: &raw::Limits) -> Checked<Limits> {
-        Ok(Limits {
-            time: self.limit(&written.time, outer.time)?,
-            memory: self.limit(&written.memory, outer.memory)?,
-            output: self.limit(&written.output, outer.output)?,
-            disk: self.limit(&written.disk, outer.disk)?,
-            processes: self.limit(&written.processes, outer.processes)?,
+        Ok(self.some_limits(written)?.over(outer))
+    }
+
+    pub fn some_limits(&self, written: &raw::Limits) -> Checked<SomeLimits> {
+        Ok(SomeLimits {
+            time: self.limit(&written.time)?,
+            memory: self.limit(&written.memory)?,
+            output: self.limit(&written.output)?,
+            disk: self.limit(&written.disk)?,
+            processes: self.limit(&written.processes)?,
         })
     }
 
-    fn limit<T: Copy + Default + Eq>(&self, written: &Option<Spanned<T>>, outer: T) -> Checked<T> {
-        let Some(written) = written else { return Ok(outer) };
+    fn limit<T: Copy + Default + Eq>(&self, written: &Option<Spanned<T>>) -> Checked<Option<T>> {
+        let Some(written) = written else { return Ok(None) };
         self.require(
             *written.get_ref() != T::default(),
             written.span(),
             "a limit has to be above 0",
         )?;
-        Ok(*written.get_ref())
+        Ok(Some(*written.get_ref()))
     }
 
     pub fn drivers(

@@ -1,6 +1,6 @@
 //! Zip and tar archives, read in memory. No name in one ever becomes a path on disk unchecked.
 
-use std::io::{BufReader, Cursor, Read, Seek};
+use std::io::{BufReader, Cursor, Read, Seek, Write};
 
 use flate2::read::MultiGzDecoder;
 use unicode_normalization::UnicodeNormalization;
@@ -34,7 +34,7 @@ fn damaged(error: impl ToString) -> Refusal {
     Refusal::Damaged(error.to_string())
 }
 
-/// What the archives of a class, or of one student, may still hold.
+/// What the archives of a class, of one student or of problem packages may still hold.
 pub struct Allowance {
     most_entries: usize,
     most_bytes: u64,
@@ -44,6 +44,7 @@ pub struct Allowance {
 
 impl Allowance {
     pub const CLASS: Allowance = Allowance::new(500_000, 16 * 1024 * MIB);
+    pub const PACKAGES: Allowance = Allowance::new(200_000, 8 * 1024 * MIB);
     pub const STUDENT: Allowance = Allowance::new(50_000, 512 * MIB);
 
     const fn new(most_entries: usize, most_bytes: u64) -> Allowance {
@@ -171,6 +172,15 @@ impl<R: Read + Seek> Zip<R> {
 
     pub fn read(&mut self, index: usize) -> Result<Vec<u8>, Refusal> {
         read_exactly(self.archive.by_index(index).map_err(damaged)?, self.members[index].size)
+    }
+
+    /// For a member that may be too large to hold.
+    pub fn copy(&mut self, index: usize, to: &mut impl Write) -> std::io::Result<()> {
+        let size = self.members[index].size;
+        if std::io::copy(&mut self.archive.by_index(index)?.take(size + 1), to)? == size {
+            return Ok(());
+        }
+        Err(std::io::Error::other("it is not of its stated size"))
     }
 }
 
