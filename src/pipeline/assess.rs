@@ -55,7 +55,7 @@ fn remarks_on(tried: &TriedSolution, rubric: &ProblemRubric) -> Vec<Remark> {
         remarks.push(summary(&scored));
     }
     if let Some(last) = remarks.last_mut() {
-        last.text += &format!(" (score {})", scored.score);
+        last.text += &format!("; it scores {}", scored.score);
     }
     remarks
 }

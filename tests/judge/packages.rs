@@ -230,7 +230,7 @@ fn verify_carries_on_past_what_real_packages_bend() {
 fn what_is_not_supported_is_refused_by_name() {
     let scoring = format!("{CURRENT}type: scoring");
     let refused = [
-        ("validation: custom multi-pass", "x", "", "multi-pass"),
+        ("validation: custom multi-pass", "x", "", "needs one output validator"),
         (&format!("{CURRENT}type: [submit-answer]"), "x", "", "submit-answer"),
         ("type: scoring\ngrading: {objective: min}", "x", "", "minimised"),
         ("type: scoring", "data/secret/testdata.yaml", "grading: custom", "custom graders"),

@@ -12,7 +12,7 @@ pub struct Changes<'a> {
     pub limits: SomeLimits,
     /// For what the package does not state.
     pub default_limits: SomeLimits,
-    pub scoring: PackageScoring,
+    pub scoring: Option<PackageScoring>,
     /// What its scores are scaled to.
     pub points: Option<Points>,
     /// The assignment's.

@@ -4,7 +4,6 @@
 use super::data::{Folder, Item};
 use super::manifest::Package;
 use super::scoring::{GraderFlags, leaves, top_of_range};
-use crate::config::raw::PackageScoring;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Branch, Combine, Gate, Tree};
 use crate::units::Points;
@@ -58,7 +57,7 @@ fn group(package: &Package, folder: &mut Folder) -> Result<Tree, Diagnostic> {
 /// For a package that looks written for DOMjudge: it adds up groups, yet needs them all to pass.
 pub fn advice(package: &Package, tree: &Tree) -> Option<String> {
     let is_legacy = package.is_scoring && package.has_legacy_groups;
-    let secret = tree.find("secret").filter(|_| package.scoring != PackageScoring::Domjudge)?;
+    let secret = tree.find("secret")?;
     let has_points = |child: &&Branch| matches!(child, Branch::Group(tree) if !tree.max.is_zero());
     let adds_groups =
         secret.combine == Combine::Sum && secret.children.iter().filter(has_points).count() > 1;

@@ -39,7 +39,7 @@ pub fn problem(name: &str, place: Place, changes: &Changes) -> Result<Problem, D
     let mut package = Package::read(&place.folder, &mut warnings)?;
     warnings.extend(package.yaml.at("limits").unknown_keys(limits::KEYS));
     if package.is_scoring {
-        scoring::choose_rules(&mut package, changes.scoring, &mut warnings)?;
+        scoring::choose_rules(&mut package, changes.scoring.unwrap_or_default(), &mut warnings)?;
     }
     let (limits, derive_time) = limits::of_cases(&package, changes, &mut warnings)?;
     let checkers = programs::checkers(&package, &mut warnings)?;
@@ -52,7 +52,7 @@ pub fn problem(name: &str, place: Place, changes: &Changes) -> Result<Problem, D
     } else {
         scoring::tree(&package, &mut data)?
     };
-    let scoring_advice = domjudge::advice(&package, &tree);
+    let scoring_advice = domjudge::advice(&package, &tree).filter(|_| changes.scoring.is_none());
     warnings.extend(scoring_advice.clone());
     let factor = scale(&mut tree, changes.points.as_ref())?;
     let languages = languages::with_limits(&package, changes)?;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::idle;
 use super::resolver::{Checked, Resolver};
 use crate::config::assignment::FILE_NAME;
 use crate::config::contest::{self, Entry};
@@ -24,7 +25,7 @@ pub fn at(resolver: &mut Resolver, config: &raw::Config, path: &Path) -> Checked
     let changes = Changes {
         limits: resolver.some_limits(&config.limits)?,
         default_limits: SomeLimits::default(),
-        scoring: config.package_scoring.unwrap_or_default(),
+        scoring: config.package_scoring,
         points: None,
         languages: &resolver.languages,
         language_keys: &config.languages,
@@ -49,6 +50,7 @@ pub fn at(resolver: &mut Resolver, config: &raw::Config, path: &Path) -> Checked
             ..Problem::default()
         });
         problem.files.extend(globs_of_label(entry, &contest.entries));
+        resolver.warnings.extend(idle::config_in_package(resolver.document, &problem));
         resolver.private.extend(entry.path.iter().cloned());
         resolver.private.extend(problem.package.iter().map(|origin| origin.place.folder.clone()));
         problems.push(problem);

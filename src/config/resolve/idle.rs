@@ -1,7 +1,11 @@
 //! Finds settings that would have no effect. A config that has them still loads, with a warning.
 
+use std::fs;
+
+use crate::config::assignment::FILE_NAME;
 use crate::config::problem::Problem;
 use crate::config::raw;
+use crate::diagnostic::Document;
 use crate::model::Slip;
 use crate::settings::{Group, Languages, Mode, Protocol};
 
@@ -115,6 +119,14 @@ fn unused_by_any_group(written: &raw::Problem, problem: &Problem) -> Vec<String>
     keys.into_iter()
         .map(|key| format!("`{key}` has no effect, since no group takes it over"))
         .collect()
+}
+
+/// An assignment has one config, so one that a package holds for its own use is not read.
+pub fn config_in_package(used: &Document, problem: &Problem) -> Option<String> {
+    let own = problem.package.as_ref()?.place.folder.join(FILE_NAME);
+    let is_another =
+        fs::canonicalize(&own).ok()? != fs::canonicalize(&used.path).unwrap_or_default();
+    is_another.then(|| format!("{} has no effect, unless --config names its folder", own.display()))
 }
 
 pub fn in_languages(languages: &Languages) -> Vec<String> {

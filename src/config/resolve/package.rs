@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::resolver::{Checked, Resolver};
-use super::{group, problem};
+use super::{group, idle, problem};
 use crate::config::origin::Place;
 use crate::config::package::{self, Changes};
 use crate::config::problem::Problem;
@@ -30,7 +30,7 @@ pub fn resolve(
     let changes = Changes {
         limits: resolver.some_limits(&written.limits)?,
         default_limits: resolver.some_limits(&config.limits)?,
-        scoring: own_scoring.or(config.package_scoring).unwrap_or_default(),
+        scoring: own_scoring.or(config.package_scoring),
         points: written.points.as_ref().map(|points| points.get_ref().clone()),
         languages: &resolver.languages,
         language_keys: &config.languages,
@@ -46,6 +46,7 @@ pub fn resolve(
     problem::add_common_keys(resolver, written, &mut problem)?;
     refuse_for_its_kind(resolver, path, written, &problem)?;
     change_comparison(resolver, written, &mut problem)?;
+    resolver.warnings.extend(idle::config_in_package(resolver.document, &problem));
     Ok(problem)
 }
 
