@@ -14,6 +14,7 @@ mod course;
 mod diagnostic;
 mod dialogue;
 mod fault;
+mod file_names;
 mod input;
 mod intake;
 mod job_pool;

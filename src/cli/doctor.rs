@@ -73,8 +73,9 @@ pub fn run(options: &Options) -> CommandResult {
 
 fn remedies(level: Level) -> &'static [&'static str] {
     match level {
+        _ if cfg!(windows) => &["For isolation, run judge in WSL 2: wsl --install"],
         _ if !cfg!(target_os = "linux") => {
-            &["Run judge in a Linux virtual machine or container; see docs/security.md."]
+            &["For isolation, run judge in a Linux virtual machine, such as Lima's or UTM's."]
         }
         Level::Full => &[
             "It needs Linux 5.14 or later, and user namespaces for ordinary users.",

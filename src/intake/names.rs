@@ -1,5 +1,6 @@
 //! What a file is, going by its name, and how well that name matches a problem's.
 
+use crate::file_names::is_legal_on_windows;
 use crate::settings::FileGlob;
 use crate::sources::{base_name, is_header, stem_and_extension};
 use crate::text::squash;
@@ -88,8 +89,8 @@ pub fn is_closed_archive(path: &str) -> bool {
     CLOSED_ARCHIVES.contains(&&*extension(path))
 }
 
-/// Whether a file only goes with a program that names it: it is of no use as data, or a tool
-/// would act on it.
+/// Whether a file only goes with a program that names it: it is of no use as data, a tool
+/// would act on it, or this system cannot hold it.
 pub fn has_to_be_named(path: &str) -> bool {
     let name = base_name(path).to_lowercase();
     let is_of_kind = |kind: &&[&str]| kind.contains(&&*extension(path));
@@ -97,6 +98,7 @@ pub fn has_to_be_named(path: &str) -> bool {
         || is_header(path)
         || TOOL_SETTINGS.contains(&&*name)
         || name.starts_with('.')
+        || cfg!(windows) && !path.split('/').all(is_legal_on_windows)
 }
 
 /// Why a file cannot be the work itself.

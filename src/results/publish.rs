@@ -6,6 +6,7 @@ use std::thread;
 use super::scored_class::ScoredClass;
 use super::similar::{self, Comparing};
 use crate::fault::Fault;
+use crate::file_names::file_stem;
 use crate::model::{ClassRecord, Similarity};
 use crate::report::changes::{self, Change};
 use crate::report::{
@@ -13,7 +14,7 @@ use crate::report::{
     similarity_csv,
 };
 use crate::sandbox;
-use crate::store::{Records, Stage, Staged, file_stem};
+use crate::store::{Records, Stage, Staged};
 
 /// Students that one thread renders before they are written out and forgotten.
 const STRETCH: usize = 16;

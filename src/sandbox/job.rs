@@ -176,7 +176,6 @@ impl Limits {
     };
 
     /// Files and folders that a run may make.
-    #[cfg(target_os = "linux")]
     pub(super) fn files(&self) -> u64 {
         if self.disk >= Limits::GENEROUS.disk { 100_000 } else { 10_000 }
     }

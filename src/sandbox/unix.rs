@@ -214,10 +214,37 @@ pub fn retry_while_busy<T>(mut start: impl FnMut() -> io::Result<T>) -> io::Resu
     start()
 }
 
-pub fn adopt_orphans() -> io::Result<()> {
+/// The helper adopts the orphans of its runs.
+pub fn prepare_helper() -> io::Result<()> {
     #[cfg(target_os = "linux")]
     rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
     Ok(())
+}
+
+/// One command that runs these in turn until one fails. Their words are the shell's arguments, so
+/// it never reads them. It also gives a file that cannot be started an ordinary exit code.
+pub fn in_turn(commands: &[Vec<String>]) -> Vec<String> {
+    let mut places = 1..;
+    let mut steps = Vec::new();
+    for command in commands {
+        let words = places.by_ref().take(command.len()).map(|place| format!("\"${{{place}}}\""));
+        steps.push(words.collect::<Vec<_>>().join(" "));
+    }
+    // The last one takes the shell's place, so that a signal that ends it is seen.
+    let last = format!("exec {}", steps.pop().unwrap_or_default());
+    steps.push(last);
+    let start = ["/bin/sh", "-c", &steps.join(" && "), "sh"].map(String::from);
+    start.into_iter().chain(commands.concat()).collect()
+}
+
+/// A relative path is taken from the program's own working directory as it is.
+pub fn program_path(program: &str, _cwd: &Path) -> PathBuf {
+    program.into()
+}
+
+/// Where the system's own programs are.
+pub fn system_folders() -> Vec<PathBuf> {
+    ["/usr/local/bin", "/usr/bin", "/bin"].map(PathBuf::from).into()
 }
 
 pub fn limit(command: &mut Command, job: &Job) {
@@ -263,6 +290,14 @@ pub fn is_access_denied(error: &io::Error) -> bool {
 pub struct Spent {
     pub cpu_micros: u64,
     pub peak_kib: u64,
+}
+
+impl Spent {
+    /// Of the helper's totals. They keep the highest peak so far, which is new only if it has risen.
+    pub fn since(self, before: Spent) -> Spent {
+        let peak_kib = if self.peak_kib > before.peak_kib { self.peak_kib } else { 0 };
+        Spent { cpu_micros: self.cpu_micros - before.cpu_micros, peak_kib }
+    }
 }
 
 pub fn spent(usage: &libc::rusage) -> Spent {

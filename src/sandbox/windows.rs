@@ -1,28 +1,57 @@
-//! What the sandbox needs from Windows, where only the clock and the output are limited.
+//! What the sandbox needs from Windows.
 
 use std::ffi::{CStr, OsString};
 use std::fs::{self, File};
+use std::os::windows::ffi::OsStrExt;
 use std::os::windows::io::{AsRawHandle, FromRawHandle};
 use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{self, Child, Command, ExitStatus};
 use std::time::Duration;
-use std::{env, io};
+use std::{env, io, ptr, thread};
 
 use wait_timeout::ChildExt;
+use windows_sys::Win32::Foundation::{
+    ERROR_ACCESS_DENIED, ERROR_DIR_NOT_EMPTY, ERROR_SHARING_VIOLATION, STATUS_ACCESS_VIOLATION,
+    STATUS_BREAKPOINT, STATUS_DLL_NOT_FOUND, STATUS_HEAP_CORRUPTION, STATUS_ILLEGAL_INSTRUCTION,
+    STATUS_INTEGER_DIVIDE_BY_ZERO, STATUS_STACK_BUFFER_OVERRUN, STATUS_STACK_OVERFLOW,
+};
+use windows_sys::Win32::Storage::FileSystem::GetDiskFreeSpaceExW;
+use windows_sys::Win32::System::Diagnostics::Debug::{
+    SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
+};
+use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED};
 
 use super::{Ending, Job, Limits, Pipes};
+use crate::file_names::is_legal_on_windows;
 
-const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+/// Makes this binary run commands in turn, as its first argument.
+const IN_TURN_ARGUMENT: &str = "--sandbox-in-turn";
+
+/// As a shell has it.
+const CANNOT_START: i32 = 127;
 
 pub fn reset_signals() {}
 
-pub fn signal_name(signal: i32) -> String {
-    format!("signal {signal}")
+/// The status that a crash ends a program with stands for a signal here.
+pub fn signal_name(status: i32) -> String {
+    let known = match status {
+        STATUS_ACCESS_VIOLATION => "an access violation: it used memory that is not its own",
+        STATUS_STACK_OVERFLOW => "a stack overflow: it recursed too deep",
+        STATUS_INTEGER_DIVIDE_BY_ZERO => "a division by zero",
+        STATUS_STACK_BUFFER_OVERRUN | STATUS_HEAP_CORRUPTION => {
+            "an abort: a failed assertion, an uncaught exception or damaged memory"
+        }
+        STATUS_ILLEGAL_INSTRUCTION => "an illegal instruction, often from a function with no return",
+        STATUS_BREAKPOINT => "a trap, often from undefined behaviour",
+        STATUS_DLL_NOT_FOUND => "a failure to start, for want of a DLL",
+        _ => return format!("the status {status:#X}"),
+    };
+    known.to_owned()
 }
 
-pub fn is_crash(_signal: i32) -> bool {
-    false
+pub fn is_crash(status: i32) -> bool {
+    status as u32 >> 28 == 0xC || status == STATUS_BREAKPOINT
 }
 
 pub fn is_file_too_large(_signal: i32) -> bool {
@@ -40,6 +69,14 @@ pub fn has_locale(_name: &CStr) -> bool {
 /// Each user has a temporary folder of their own.
 pub fn is_ours(_file: &fs::Metadata) -> bool {
     true
+}
+
+/// The bytes that can still be written on the disk that holds `path`, if the disk says.
+pub fn room_on_disk(path: &Path) -> Option<u64> {
+    let path = Vec::from_iter(path.as_os_str().encode_wide().chain([0]));
+    let (mut room, unwanted) = (0, ptr::null_mut());
+    // SAFETY: the path ends in a null, and the last two arguments may be null.
+    (unsafe { GetDiskFreeSpaceExW(path.as_ptr(), &mut room, unwanted, unwanted) } != 0).then_some(room)
 }
 
 pub fn raise_soft_limits() {}
@@ -85,7 +122,11 @@ pub fn set_mode(_path: &Path, _mode: u32) -> io::Result<()> {
     Ok(())
 }
 
+/// Writing to `con.py` or `a:b.py` would succeed, and leave no such file.
 pub fn create_runnable(path: &Path) -> io::Result<File> {
+    if !path.file_name().is_some_and(|name| is_legal_on_windows(&name.to_string_lossy())) {
+        return Err(io::Error::other("Windows allows no such name; rename it, or grade on Linux"));
+    }
     File::create(path)
 }
 
@@ -95,27 +136,84 @@ pub fn link(target: &Path, at: &Path) -> io::Result<()> {
 
 pub fn open_up(_folder: &Path, _metadata: &fs::Metadata) {}
 
-pub fn retry_while_busy<T>(mut start: impl FnMut() -> io::Result<T>) -> io::Result<T> {
-    start()
+/// A virus scanner holds a new file open for a moment.
+pub fn retry_while_busy<T>(mut work: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    let busy = [ERROR_SHARING_VIOLATION, ERROR_ACCESS_DENIED, ERROR_DIR_NOT_EMPTY];
+    for _ in 0..100 {
+        match work() {
+            Err(error) if error.raw_os_error().is_some_and(|code| busy.contains(&(code as u32))) => {
+                thread::sleep(Duration::from_millis(20));
+            }
+            other => return other,
+        }
+    }
+    work()
 }
 
-pub fn adopt_orphans() -> io::Result<()> {
+/// Programs inherit this, so that a crash opens no dialog and ends at once.
+pub fn prepare_helper() -> io::Result<()> {
+    // SAFETY: takes no pointers.
+    unsafe { SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX) };
     Ok(())
 }
 
-pub fn limit(_command: &mut Command, _job: &Job) {}
-
-pub fn kill_tree(child: &mut Child) {
-    if matches!(child.try_wait(), Ok(None)) {
-        let mut taskkill = Command::new("taskkill");
-        taskkill.args(["/T", "/F", "/PID", &child.id().to_string()]);
-        let _ = taskkill.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).status();
-        let _ = child.kill();
+/// One command that runs these in turn until one fails. It is this binary, as `cmd.exe` would read
+/// their words. It also gives a file that cannot be started an ordinary exit code.
+pub fn in_turn(commands: &[Vec<String>]) -> Vec<String> {
+    let own = own_binary().unwrap_or_default().to_string_lossy().into_owned();
+    let mut argv = vec![own, IN_TURN_ARGUMENT.to_owned()];
+    for command in commands {
+        argv.push(command.len().to_string());
+        argv.extend_from_slice(command);
     }
+    argv
+}
+
+/// Returns only if this process was not started by [`in_turn`].
+pub fn run_in_turn_if_asked() {
+    let mut words = env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    if words.next().as_deref() != Some(IN_TURN_ARGUMENT) {
+        return;
+    }
+    while let Some(length @ 1..) = words.next().and_then(|length| length.parse().ok()) {
+        let command = Vec::from_iter(words.by_ref().take(length));
+        let program = program_path(&command[0], Path::new("."));
+        match Command::new(program).args(&command[1..]).status() {
+            Ok(status) if status.success() => {}
+            Ok(status) => process::exit(status.code().unwrap_or(1)),
+            Err(error) => {
+                eprintln!("{}: {error}", command[0]);
+                process::exit(CANNOT_START);
+            }
+        }
+    }
+    process::exit(0);
+}
+
+/// Windows would take a relative path from our working directory, and not from the program's.
+pub fn program_path(program: &str, cwd: &Path) -> PathBuf {
+    let path = cwd.join(program);
+    real_path(&path).unwrap_or(path)
+}
+
+/// Where the system's own programs are.
+pub fn system_folders() -> Vec<PathBuf> {
+    let root = PathBuf::from(env::var_os("SystemRoot").unwrap_or(r"C:\Windows".into()));
+    vec![root.join("System32"), root]
+}
+
+/// The limits are those of a job object, which the program is put in before it runs.
+pub fn limit(command: &mut Command, _job: &Job) {
+    command.creation_flags(CREATE_SUSPENDED);
 }
 
 pub fn ending(status: ExitStatus) -> Ending {
-    Ending::Exit(status.code().unwrap_or(-1))
+    match status.code().unwrap_or(-1) {
+        code if is_crash(code) => Ending::Signal(code),
+        // `exit(-1)` is 255 in a golden from any system.
+        code @ -255..0 => Ending::Exit(code + 256),
+        code => Ending::Exit(code.saturating_abs()),
+    }
 }
 
 pub fn is_access_denied(error: &io::Error) -> bool {

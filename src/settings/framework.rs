@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
+use super::advice;
 use crate::fault::Fault;
 use crate::units::{Millis, Size};
 
@@ -62,6 +63,7 @@ impl Framework {
 
 impl Needs {
     pub fn not_installed(&self, why: String) -> Fault {
-        Fault::NotInstalled { language: self.name.clone(), why, advice: self.install.clone() }
+        let advice = advice::with_command(&self.install, &self.name);
+        Fault::NotInstalled { language: self.name.clone(), why, advice }
     }
 }

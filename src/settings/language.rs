@@ -6,6 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::advice;
 use super::pattern::Pattern;
 use crate::units::{Millis, Size};
 
@@ -238,11 +239,16 @@ pub struct Languages(IndexMap<String, Arc<Language>>);
 
 impl Languages {
     pub fn built_in() -> Languages {
-        let table: IndexMap<String, Language> =
+        let mut table: IndexMap<String, Language> =
             toml::from_str(include_str!("languages.toml")).expect("the table is valid");
-        let named =
-            |(id, language): (String, _)| (id.clone(), Arc::new(Language { id, ..language }));
-        Languages(table.into_iter().map(named).collect())
+        if cfg!(windows) {
+            adapt_to_windows(&mut table);
+        }
+        let complete = |(id, language): (String, Language)| {
+            let install = language.install.as_ref().map(|text| advice::with_command(text, &id));
+            (id.clone(), Arc::new(Language { id, install, ..language }))
+        };
+        Languages(table.into_iter().map(complete).collect())
     }
 
     /// Overrides keys of a language, or adds it.
@@ -305,6 +311,15 @@ impl Languages {
             (None, _) if extension.is_empty() => by_line,
             _ => by_name,
         }
+    }
+}
+
+fn adapt_to_windows(table: &mut IndexMap<String, Language>) {
+    // `python3` is often only a pointer to the Store, and python.org puts only `py` on the PATH.
+    table["python3"].tool = Some(["python", "py", "python3"].map(String::from).into());
+    // A stack's size is fixed by the linker. This is what Linux gives at the default memory limit.
+    for id in ["c", "cpp"] {
+        table[id].build.get_or_insert_default().push("-Wl,--stack,268435456".to_owned());
     }
 }
 

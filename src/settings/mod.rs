@@ -1,5 +1,6 @@
 //! The values that a config resolves to, in the pieces that building, running and comparing take.
 
+pub mod advice;
 mod build_tool;
 mod checker;
 mod comparison;

@@ -6,5 +6,5 @@ mod records;
 mod swap;
 
 pub use file::{Stamp, replace, save_text};
-pub use records::{Records, SHARDS, file_stem, holds_results, is_ours, once_held_results};
+pub use records::{Records, SHARDS, holds_results, is_ours, once_held_results};
 pub use swap::{Out, Stage, Staged};

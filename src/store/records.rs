@@ -10,6 +10,7 @@ use super::format1;
 use super::swap::{self, Stage};
 use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
+use crate::file_names::{file_stem, foreign_file_stem};
 use crate::model::{ClassRecord, FORMAT, References, Similarity, StudentRecord};
 
 const CLASS_FILE: &str = "records/run.json";
@@ -34,22 +35,8 @@ pub fn once_held_results(folder: &Path) -> bool {
         || swap::manifest(folder).contains(CLASS_FILE)
 }
 
-/// An id as a file name on any system. Different ids get different names.
-pub fn file_stem(id: &str) -> String {
-    let is_odd =
-        |at: usize, c: char| c.is_control() || "/\\:*?\"<>|%".contains(c) || at == 0 && c == '.';
-    let spell = |(at, c): (usize, char)| {
-        if is_odd(at, c) { format!("%{:02X}", u32::from(c)) } else { c.to_string() }
-    };
-    let stem: String = id.char_indices().map(spell).collect();
-    match stem.len() {
-        ..=200 => stem,
-        _ => format!("{}{}", crate::text::shorten(&stem, 40), crate::model::fingerprint(&id)),
-    }
-}
-
-fn record_file(id: &str) -> String {
-    format!("records/students/{}.json", file_stem(id))
+fn record_file(stem: &str) -> String {
+    format!("records/students/{stem}.json")
 }
 
 /// The records in a results folder, or in one that is being staged.
@@ -92,7 +79,10 @@ impl Records {
     }
 
     pub fn student(&self, id: &str) -> Result<StudentRecord, Fault> {
-        let path = self.folder.join(record_file(id));
+        // Results may come from another system.
+        let [own, foreign] =
+            [file_stem(id), foreign_file_stem(id)].map(|stem| self.folder.join(record_file(&stem)));
+        let path = if own != foreign && !own.is_file() { foreign } else { own };
         if self.class.format == FORMAT {
             return read(&path);
         }
@@ -122,7 +112,10 @@ fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Fault> {
 
 impl Stage<'_> {
     pub fn put_student(&self, record: &StudentRecord) -> Result<(), Fault> {
-        self.write(&record_file(&record.id), &serde_json::to_vec(record).expect("plain data"))
+        self.write(
+            &record_file(&file_stem(&record.id)),
+            &serde_json::to_vec(record).expect("plain data"),
+        )
     }
 
     pub fn put_similarity(&self, similarity: &Similarity) -> Result<(), Fault> {

@@ -76,7 +76,8 @@ impl Out {
 }
 
 fn lock(folder: &Path) -> io::Result<File> {
-    let file = File::options().create(true).append(true).open(folder.join(LOCK))?;
+    // Windows locks no file that is open only to append.
+    let file = File::options().create(true).read(true).append(true).open(folder.join(LOCK))?;
     match file.try_lock() {
         Err(fs::TryLockError::WouldBlock) => Err(io::ErrorKind::WouldBlock.into()),
         // Some network file systems have no locks, which is no reason not to grade.
@@ -113,10 +114,15 @@ impl Stage<'_> {
 
     pub fn create(&self, name: &str) -> Result<Staged, Fault> {
         let path = self.folder.join(name);
-        // A name that is there already is a second id on a disk that ignores case.
         let created = File::create_new(&path).or_else(|_| {
             fs::create_dir_all(path.parent().unwrap_or(&self.folder))?;
             File::create_new(&path)
+        });
+        let created = created.map_err(|error| match error.kind() {
+            io::ErrorKind::AlreadyExists => io::Error::other(
+                "two ids differ only in case, which this disk ignores; rename one of them",
+            ),
+            _ => error,
         });
         self.written.lock().unwrap().insert(name.to_owned());
         let shown = self.out.folder.join(name);

@@ -1,6 +1,7 @@
 //! The tree of files that a project's build leaves, as each run gets it.
 
 use std::collections::{BTreeMap, HashSet};
+use std::env::consts::EXE_SUFFIX;
 use std::path::Path;
 
 use super::layout::Layout;
@@ -99,7 +100,7 @@ pub fn program_not_made<'p>(
     let path = format!("work/{}", program.trim_start_matches("./"));
     let leads_to_it = |name: &str| match name.strip_suffix("//") {
         Some(link) => Path::new(&path).starts_with(link),
-        None => name == path,
+        None => name.strip_suffix(EXE_SUFFIX) == Some(&path) || name == path,
     };
     let is_there = built.files.iter().any(|(name, _)| leads_to_it(name))
         || store.is_some_and(|store| store.claims(&path));

@@ -1,10 +1,10 @@
 //! A project's commands as the sandbox runs them.
 
+use std::path::Path;
+
 use super::find::Toolchain;
 use crate::sandbox::Job;
 use crate::settings::{Project, TOOL_MARK};
-
-const SHELL: &str = "/bin/sh";
 
 /// With the path of its program, and the flags that its tool needs in the sandbox.
 pub fn resolved(command: &[String], project: &Project, toolchain: &Toolchain) -> Vec<String> {
@@ -26,26 +26,10 @@ pub fn is_needless(command: &[String], project: &Project) -> bool {
         && store.zip(command.get(1)).is_some_and(|(store, verb)| store.needless.contains(verb))
 }
 
-/// One command that runs these in turn until one fails. Their words are the shell's arguments, so
-/// it never reads them. It also gives a file that cannot be started an ordinary exit code.
-pub fn in_turn(commands: &[Vec<String>]) -> Vec<String> {
-    let mut places = 1..;
-    let mut steps = Vec::new();
-    for command in commands {
-        let words = places.by_ref().take(command.len()).map(|place| format!("\"${{{place}}}\""));
-        steps.push(words.collect::<Vec<_>>().join(" "));
-    }
-    // The last one takes the shell's place, so that a signal that ends it is seen.
-    let last = format!("exec {}", steps.pop().unwrap_or_default());
-    steps.push(last);
-    let start = [SHELL, "-c", &steps.join(" && "), "sh"].map(String::from);
-    start.into_iter().chain(commands.concat()).collect()
-}
-
 /// A file of the student's may be no program at all, which has to be their failure and no fault.
 pub fn is_sure_to_start(job: &Job) -> bool {
     let program = &job.argv[0];
-    if cfg!(windows) || program.starts_with(['/', '{']) {
+    if Path::new(program).is_absolute() || program.starts_with('{') {
         return true;
     }
     let path = format!("{}/{}", job.cwd, program.trim_start_matches("./"));

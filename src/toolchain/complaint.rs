@@ -64,7 +64,8 @@ const NO_PROGRAM: &str = r"(?m)^(?:g?make(?:\[\d+\])?|(?:/bin/)?(?:ba)?sh(?:: (?
 pub fn missing_program(complaint: &str) -> Option<&str> {
     static PATTERN: LazyLock<Regex> = LazyLock::new(|| Regex::new(NO_PROGRAM).unwrap());
     let program = PATTERN.captures(complaint)?.get(1)?.as_str();
-    which::which_in(program, Some("/usr/local/bin:/usr/bin:/bin"), "/").is_err().then_some(program)
+    let folders = std::env::join_paths(sandbox::system_folders()).ok();
+    which::which_in(program, folders, "/").is_err().then_some(program)
 }
 
 /// How tools word an error, the most telling first.

@@ -9,9 +9,8 @@ use indexmap::IndexSet;
 use super::find::Toolchain;
 use super::host::{behind_shim, expand};
 use crate::fault::Fault;
-use crate::settings::{Language, Project, TOOL_MARK, items};
-
-const SYSTEM_FOLDERS: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
+use crate::sandbox::system_folders;
+use crate::settings::{Language, Project, TOOL_MARK, advice, items};
 
 /// `found` holds those of the languages' toolchains that are installed, and `words` the programs
 /// that have to be.
@@ -53,7 +52,7 @@ pub fn toolchain(
     }
     path.extend(programs.iter().filter_map(|program| program.parent()).map(Path::to_owned));
     path.retain(|folder| !is_system_folder(folder));
-    path.extend(SYSTEM_FOLDERS.map(PathBuf::from));
+    path.extend(system_folders());
     let called = project
         .tools
         .iter()
@@ -70,7 +69,7 @@ pub fn toolchain(
 }
 
 fn is_system_folder(folder: &Path) -> bool {
-    SYSTEM_FOLDERS.iter().any(|system| folder == Path::new(system))
+    system_folders().iter().any(|system| folder == system)
 }
 
 /// A language's own tool, or a neighbour of it such as `cargo`, is taken from behind any shim.
@@ -108,7 +107,7 @@ fn program(written: &str, found: &[Arc<Toolchain>], project: &Project) -> Result
     }
     let tool = project.tools.iter().find(|tool| tool.is_started_by(word));
     let advice = match tool.and_then(|tool| tool.apt.first()) {
-        Some(package) => format!("install it (Debian and Ubuntu: apt install {package})"),
+        Some(package) => advice::with_command("install it", package),
         None => "install it, or if it is a file of the project, write it with `./`".to_owned(),
     };
     Err(Fault::NotInstalled { language: word.to_owned(), why, advice })

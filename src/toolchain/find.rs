@@ -9,6 +9,7 @@ use super::host::{behind_shim, expand, interpreter, probe, surroundings};
 use super::store::Store;
 use crate::cache::{Key, KeyMaker};
 use crate::fault::Fault;
+use crate::sandbox;
 use crate::settings::{Language, Shortcut, items};
 
 /// A shortcut that a language takes, with that language's `{tool}`.
@@ -112,8 +113,8 @@ impl Toolchain {
             self.env.push(("PYTHONUSERBASE".to_owned(), base.to_string_lossy().into_owned()));
         }
         let folders = programs.iter().chain(linker).filter_map(|program| program.parent());
-        let system = ["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new);
-        let path = env::join_paths(folders.chain(system)).unwrap_or_default();
+        let folders = folders.map(Path::to_owned).chain(sandbox::system_folders());
+        let path = env::join_paths(folders).unwrap_or_default();
         self.env.push(("PATH".to_owned(), path.to_string_lossy().into_owned()));
         self.env.extend(self.language.env.clone().unwrap_or_default());
     }

@@ -113,6 +113,8 @@ fn ask(argv: &[String]) -> io::Result<Answer> {
         .args(&argv[1..])
         .current_dir(empty.path())
         .env("PWD", empty.path())
+        // On Windows, Python would print its path in the system's code page.
+        .env("PYTHONUTF8", "1")
         .stdin(Stdio::null());
     let mut child =
         command.stdout(streams[0].try_clone()?).stderr(streams[1].try_clone()?).spawn()?;

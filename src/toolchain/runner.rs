@@ -116,7 +116,7 @@ impl<'a> Runner<'a> {
         }
         let argv = match &steps[..] {
             [only] if Path::new(&only[0]).is_absolute() => only.clone(),
-            _ => commands::in_turn(&steps),
+            _ => sandbox::in_turn(&steps),
         };
         let mut job = Job { argv, spill: true, ..self.job(&[], "", limits, &[]) };
         job.files = self.layout.files.clone();
@@ -179,10 +179,16 @@ impl<'a> Runner<'a> {
         if call.is_build {
             return shortcuts::build(&self.context, &job);
         }
-        match &call.warm {
-            Some(preloads) => self.context.run_warm(&job, preloads),
-            None => self.context.run(&job),
+        let mut outcome = match &call.warm {
+            Some(preloads) => self.context.run_warm(&job, preloads)?,
+            None => self.context.run(&job)?,
+        };
+        if cfg!(windows) {
+            let files = outcome.files.iter_mut().map(|(_, bytes)| bytes);
+            files.chain([&mut outcome.stdout]).for_each(undo_text_mode);
+            outcome.stderr = outcome.stderr.replace("\r\n", "\n");
         }
+        Ok(outcome)
     }
 
     pub fn run_job(&self, call: &Call) -> Job {
@@ -202,7 +208,7 @@ impl<'a> Runner<'a> {
                 instrument::valgrind(&self.context.toolchain.named_programs["valgrind"]),
             );
         } else if !commands::is_sure_to_start(&job) {
-            job.argv = commands::in_turn(&[job.argv]);
+            job.argv = sandbox::in_turn(&[job.argv]);
         }
         job.folders.extend_from_slice(&call.folders);
         job.collect = call.written.iter().map(|name| self.in_cwd(name)).collect();
@@ -314,6 +320,9 @@ impl<'a> Runner<'a> {
         let placeholders = Placeholders::new(&self.language, &self.layout, out, &limits, given);
         let mut env = BTreeMap::from(USUAL_ENV);
         env.insert("LANG", *LOCALE);
+        if cfg!(windows) {
+            env.extend([("TMP", "{tmp}"), ("USERPROFILE", "{tmp}"), ("LOCALAPPDATA", "{tmp}")]);
+        }
         for (name, value) in self.context.toolchain.env.iter().chain(&self.layout.env) {
             env.insert(name, value);
         }
@@ -324,5 +333,13 @@ impl<'a> Runner<'a> {
             cwd: self.layout.cwd.clone(),
             ..Job::new(limits)
         }
+    }
+}
+
+/// On Windows, a program that prints `\n` gives `\r\n`.
+fn undo_text_mode(bytes: &mut Vec<u8>) {
+    if !bytes.contains(&0) {
+        let mut next = bytes.clone().into_iter().skip(1);
+        bytes.retain(|&byte| (byte, next.next()) != (b'\r', Some(b'\n')));
     }
 }

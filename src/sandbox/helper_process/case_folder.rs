@@ -132,7 +132,7 @@ fn to_collect(case: &Path, job: &Job) -> Vec<(PathBuf, fs::Metadata)> {
 pub fn remove(case: &Path) -> io::Result<()> {
     if fs::remove_dir_all(case).is_err() && case.exists() {
         walk(case, |_, _| true);
-        fs::remove_dir_all(case).during("remove the case folder")?;
+        system::retry_while_busy(|| fs::remove_dir_all(case)).during("remove the case folder")?;
     }
     Ok(())
 }

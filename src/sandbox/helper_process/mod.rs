@@ -2,16 +2,21 @@
 
 mod case_folder;
 mod clock;
-#[cfg(unix)]
 mod disk;
 mod failure;
 mod laps;
 #[cfg(target_os = "linux")]
 mod linux;
-#[cfg_attr(unix, path = "meter_unix.rs")]
-#[cfg_attr(windows, path = "meter_windows.rs")]
+#[cfg_attr(target_os = "linux", path = "meter_linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "meter_sampled.rs")]
 mod meter;
 mod portable;
+#[cfg(not(target_os = "linux"))]
+#[cfg_attr(unix, path = "processes_macos.rs")]
+#[cfg_attr(windows, path = "processes_windows.rs")]
+mod processes;
+#[cfg(not(target_os = "linux"))]
+mod reading;
 mod relay;
 mod request;
 #[cfg_attr(unix, path = "terminal_unix.rs")]
@@ -33,6 +38,8 @@ use super::{Level, system};
 
 /// Becomes a helper if this process was started as one.
 pub fn serve_if_asked() -> Option<ExitCode> {
+    #[cfg(windows)]
+    system::run_in_turn_if_asked();
     if std::env::args_os().nth(1)? != wire::HELPER_ARGUMENT {
         return None;
     }

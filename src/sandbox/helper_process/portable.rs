@@ -32,7 +32,7 @@ enum Event {
 }
 
 pub fn serve(setup: &Setup, control: Control, replies: &mut Replies) -> io::Result<()> {
-    system::adopt_orphans()?;
+    system::prepare_helper()?;
     let case = setup.case_on_host();
     let arrivals = Mutex::new(receive_jobs(control, case.clone(), setup.build_folder.clone()));
     let next = || arrivals.lock().unwrap().recv().ok();
@@ -74,8 +74,7 @@ fn run(
     replies: &mut Replies,
     arrivals: &Mutex<Receiver<Arrival>>,
 ) -> io::Result<()> {
-    let meter = Meter::start(request, case);
-    let mut child = start(&request.job, streams, case)?;
+    let (meter, mut child) = Meter::start(request, case, || start(&request.job, streams, case))?;
     let (send, events) = mpsc::sync_channel(4);
     drain(child.stdout.take(), Event::Stdout, send.clone());
     drain(child.stderr.take(), Event::Stderr, send.clone());
@@ -105,8 +104,9 @@ fn run(
 
 /// The command holds copies of the program's streams, so it must not outlive the start.
 fn start(job: &Job, [stdin, stdout, stderr]: [Stdio; 3], case: &Path) -> io::Result<Child> {
-    let mut command = Command::new(&job.argv[0]);
-    command.args(&job.argv[1..]).current_dir(case.join(&job.cwd));
+    let cwd = case.join(&job.cwd);
+    let mut command = Command::new(system::program_path(&job.argv[0], &cwd));
+    command.args(&job.argv[1..]).current_dir(cwd);
     command.envs(job.env.iter().map(|(name, value)| (name, value)));
     command.stdin(stdin).stdout(stdout).stderr(stderr);
     system::limit(&mut command, job);
@@ -173,12 +173,12 @@ fn wait(
     let mut over = meter.sample();
     let ending = loop {
         if let Some(limit) = over {
-            system::kill_tree(child);
+            meter.kill_all(child);
             child.wait()?;
             break Ending::Over(limit);
         }
         if let Some(status) = system::wait_at_most(child, TICK)? {
-            system::kill_tree(child);
+            meter.kill_all(child);
             break system::ending(status);
         }
         over = must_stop().or_else(|| meter.sample()).or_else(|| laps.sample(meter.so_far()));

@@ -44,7 +44,6 @@ impl Request {
     }
 
     /// The room that the job's own files take, in whole pages.
-    #[cfg(target_os = "linux")]
     pub fn bytes(&self) -> u64 {
         self.files.iter().map(|(_, size)| size.next_multiple_of(4096)).sum()
     }

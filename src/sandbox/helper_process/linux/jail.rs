@@ -88,7 +88,7 @@ impl Walls {
         let mut readable = View::new(setup).allowed();
         readable.push(setup.build_folder.clone());
         user::drop_privileges(setup, as_root)?;
-        system::adopt_orphans()?;
+        system::prepare_helper()?;
         Ok(Walls::Landlock { version, readable, filter: Filter::new(setup.level, version) })
     }
 }
