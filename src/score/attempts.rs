@@ -115,7 +115,7 @@ impl Choosing<'_> {
         let empty = later.filter(|(_, one)| one.is_empty).map(|(at, _)| (at + 1).to_string());
         let empty = text::list(empty);
         if !empty.is_empty() {
-            let said = format!("attempt {empty} came later, but holds no source for any problem");
+            let said = format!("attempt {empty} came later, but holds no source that can be read");
             student.flags.push(Flag::new(Concern::Files, &said));
             student.notes.push(said);
         }

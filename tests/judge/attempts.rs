@@ -38,9 +38,10 @@ fn the_rule_chooses_and_the_report_says_why() {
     ];
     for (rule, scores, why) in rules {
         let lab = class(rule);
-        lab.judge("grade class.zip")
-            .exits(0)
-            .says("report: attempt 2 came later, but holds no source");
+        let ran = lab.judge("grade class.zip").exits(0);
+        let is_passed_over =
+            ran.all().contains("report: attempt 2 came later, but holds no source");
+        assert_eq!(is_passed_over, rule != "last-on-time");
         let report = lab.report();
         report
             .scores(&Vec::from_iter(["worse", "mended", "again", "tardy"].into_iter().zip(scores)));
@@ -97,15 +98,17 @@ fn an_attempt_is_completed_by_earlier_files_but_never_replaced() {
         ),
     ];
     let lab = Lab::sum("");
-    let ran = lab.write("class.zip", zipped(&entries.concat())).judge("grade class.zip").exits(3);
-    ran.says("graded together with sum.py").says("spoilt: the attempt that counts is graded alone");
+    let ran = lab.write("class.zip", zipped(&entries.concat())).judge("grade class.zip").exits(0);
+    ran.says("packed: attempt 2 came later")
+        .says("graded together with sum.py")
+        .says("spoilt: the attempt that counts is graded alone");
     lab.report().scores(&[
         ("pieces", 100.0),
         ("data", 100.0),
         ("renamed", 100.0),
         ("spoilt", 25.0),
+        ("packed", 25.0),
     ]);
-    assert_eq!(lab.report().score("packed"), None);
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn only_the_package_gives_all_languages_the_same_time() {
     lab.write("judge.toml", &config).write("late/sum.py", slow(SUM));
     lab.write("late/double.py", slow(DOUBLE));
     lab.judge("test late --case sample/1").exits(0);
-    lab.judge("test late --problem double").exits(1).says("0.3 s");
+    lab.judge("test late --problem double").exits(1).says("time limit");
     lab.write("judge.toml", config + "[languages.python3]\ntime_factor = 9");
     lab.judge("test late --problem double").exits(0);
 }

@@ -21,8 +21,9 @@ pub fn defaults(
     limits: Limits,
     folder: PathBuf,
 ) -> Checked<Group> {
+    let usual = if written.package.is_some() { Mode::Tokens } else { Mode::default() };
     let mut comparison =
-        Comparison { mode: written.compare.unwrap_or_default(), ..Comparison::default() };
+        Comparison { mode: written.compare.unwrap_or(usual), ..Comparison::default() };
     comparison.checkers.extend(written.checker.as_ref().map(|written| checker(resolver, written)));
     set_tolerance(resolver, &mut comparison, &written.tolerance)?;
     set_pardons(resolver, &mut comparison, &written.forgive)?;
