@@ -13,6 +13,7 @@ mod config;
 mod course;
 mod diagnostic;
 mod dialogue;
+mod draft;
 mod fault;
 mod file_names;
 mod input;

@@ -1,7 +1,6 @@
 //! `judge export`
 
 use std::collections::BTreeMap;
-use std::env;
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,7 +11,7 @@ use super::exit::{CommandResult, Exit};
 use super::files::write_new;
 use super::options::Options;
 use super::setup_script::Setup;
-use super::{gradescope, screen};
+use super::{gradescope, gradescope_binary, screen};
 use crate::config::{self, Assignment, Problem, fixtures};
 use crate::diagnostic::Diagnostic;
 use crate::fault::Fault;
@@ -21,9 +20,6 @@ use crate::settings::{BuildTool, NamedBytes, Pattern};
 use crate::sources::base_name;
 use crate::store::replace;
 use crate::text;
-
-/// The glibc of Gradescope's Ubuntu 22.04 is 2.35.
-const NEWEST_GLIBC: u32 = 35;
 
 #[derive(clap::Subcommand)]
 pub enum Kind {
@@ -36,7 +32,7 @@ pub enum Kind {
     Gradescope {
         /// The zip to write [default: --out, or else autograder.zip]
         zip: Option<PathBuf>,
-        /// The judge to put in it, built for x86-64 Linux [default: this one]
+        /// The judge to put in it: a binary or a wheel for x86-64 Linux [default: this one]
         #[arg(long, value_name = "FILE")]
         binary: Option<PathBuf>,
         #[command(flatten)]
@@ -63,7 +59,7 @@ pub fn run(options: &Options, kind: &Kind) -> CommandResult {
         Kind::Gradescope { zip, binary, hidden } => {
             let zip = target(zip, "autograder.zip");
             let zip = if zip.is_dir() { zip.join("autograder.zip") } else { zip };
-            for_gradescope(&mut assignment, &zip, fitting_binary(binary.clone())?, hidden)
+            for_gradescope(&mut assignment, &zip, gradescope_binary::read(binary.clone())?, hidden)
         }
     }
 }
@@ -136,18 +132,6 @@ fn for_gradescope(
     Ok(Exit::Done)
 }
 
-/// The given binary or this one, if it would start on Gradescope.
-fn fitting_binary(given: Option<PathBuf>) -> Result<Vec<u8>, Diagnostic> {
-    let path = given
-        .map_or_else(env::current_exe, Ok)
-        .map_err(|error| Diagnostic::new(error.to_string()))?;
-    let binary = crate::settings::read_file(&path)?;
-    let Some(why) = misfit(&binary) else { return Ok(binary) };
-    Err(Diagnostic::new(format!("{} would not run on Gradescope: {why}", path.display())).help(
-        "on x86-64 Linux, build a static one with scripts/release, and pass it with --binary",
-    ))
-}
-
 fn points(assignment: &mut Assignment) -> crate::units::Rounded {
     assignment.drop_marked_checks();
     assignment.rubric().max().round()
@@ -168,28 +152,6 @@ fn files(
         files.map(|file| (file.path, file.bytes)).collect()
     };
     config::bundle(assignment, for_students, &read_program, &read_reference)
-}
-
-/// Why a binary would not start on Gradescope, if it would not.
-fn misfit(binary: &[u8]) -> Option<String> {
-    if !binary.starts_with(b"\x7fELF") || binary.get(18) != Some(&0x3e) {
-        return Some("it is not for x86-64 Linux".to_owned());
-    }
-    let mut header = binary[..binary.len().min(4096)].split(|&byte| byte == 0);
-    let loader = header
-        .find(|name| name.starts_with(b"/") && name.windows(4).any(|part| part == b"/ld-"))?;
-    let versions = binary.split(|&byte| byte == 0).filter_map(|name| {
-        str::from_utf8(name.strip_prefix(b"GLIBC_2.")?).ok()?.parse::<u32>().ok()
-    });
-    match versions.max() {
-        _ if loader != b"/lib64/ld-linux-x86-64.so.2" => {
-            Some(format!("it needs {}", String::from_utf8_lossy(loader)))
-        }
-        Some(needed) if needed > NEWEST_GLIBC => {
-            Some(format!("it needs glibc 2.{needed}, and Ubuntu 22.04 has 2.{NEWEST_GLIBC}"))
-        }
-        _ => None,
-    }
 }
 
 fn zipped(entries: &[NamedBytes]) -> zip::result::ZipResult<Vec<u8>> {

@@ -6,7 +6,8 @@ use include_dir::{Dir, DirEntry, include_dir};
 
 use super::exit::{CommandResult, Exit};
 use super::files::write_new;
-use super::screen;
+use super::options::Options;
+use super::{draft, screen};
 
 /// `build.rs` rebuilds the binary when one of these changes.
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/starter");
@@ -27,6 +28,9 @@ pub struct Args {
     /// Write one of the examples: a small one of some kind, or the whole of magic-squares
     #[arg(long, value_name = "NAME", value_parser = ["c-project", "dialogue", "junit", "notebook", "pytest", "sql", "magic-squares"])]
     example: Option<String>,
+    /// Draft the assignment from what you have: a solution, inputs and outputs, unit tests or a Makefile
+    #[arg(long, value_name = "PATH", conflicts_with = "example")]
+    from: Option<PathBuf>,
 }
 
 fn files_of(folder: &Path, dir: &'static Dir) -> Vec<(PathBuf, &'static [u8])> {
@@ -38,7 +42,10 @@ fn files_of(folder: &Path, dir: &'static Dir) -> Vec<(PathBuf, &'static [u8])> {
     dir.entries().iter().flat_map(within).collect()
 }
 
-pub fn run(args: &Args) -> CommandResult {
+pub fn run(options: &Options, args: &Args) -> CommandResult {
+    if let Some(source) = &args.from {
+        return draft::run(options, source, &args.dir);
+    }
     let files = match args.example.as_deref() {
         None => files_of(&args.dir, &STARTER),
         Some(name) if SMALL_EXAMPLES.contains(name) => {

@@ -2,6 +2,7 @@
 
 mod cache;
 mod doctor;
+mod draft;
 mod exit;
 mod export;
 mod fetch;
@@ -9,6 +10,7 @@ mod files;
 mod github;
 mod grade;
 mod gradescope;
+mod gradescope_binary;
 mod init;
 mod manual;
 mod merge;
@@ -148,7 +150,7 @@ fn run(options: options::Options, command: Command) -> CommandResult {
         Command::Fetch => fetch::run(&options),
         Command::Verify => verify::run(&options),
         Command::Stress(args) => stress::run(&options, &args),
-        Command::Init(args) => init::run(&args),
+        Command::Init(args) => init::run(&options, &args),
         Command::Merge(args) => merge::run(&options, &args),
         Command::Export(kind) => export::run(&options, &kind),
         Command::Completions { shell } => manual::completions(Cli::command(), shell),

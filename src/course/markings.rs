@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use super::student_lookup::StudentLookup;
 use crate::config::{Assignment, MARKS_FOLDER, Problem};
 use crate::diagnostic::{Diagnostic, Document};
-use crate::model::{Marking, StartingPoints};
 use crate::file_names::file_stem;
+use crate::model::{Marking, StartingPoints};
 
 fn folder(assignment: &Assignment, problem: &str) -> PathBuf {
     assignment.root.join(MARKS_FOLDER).join(file_stem(problem))

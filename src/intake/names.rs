@@ -188,7 +188,7 @@ pub fn likeness(glob: &FileGlob, path: &str) -> Likeness {
 }
 
 /// `myWord_count2` is my, word, count and 2.
-fn words(stem: &str) -> Vec<String> {
+pub fn words(stem: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
     for (before, c) in std::iter::once(' ').chain(stem.chars()).zip(stem.chars()) {
         let goes_on = before.is_alphanumeric()

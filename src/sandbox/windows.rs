@@ -42,7 +42,9 @@ pub fn signal_name(status: i32) -> String {
         STATUS_STACK_BUFFER_OVERRUN | STATUS_HEAP_CORRUPTION => {
             "an abort: a failed assertion, an uncaught exception or damaged memory"
         }
-        STATUS_ILLEGAL_INSTRUCTION => "an illegal instruction, often from a function with no return",
+        STATUS_ILLEGAL_INSTRUCTION => {
+            "an illegal instruction, often from a function with no return"
+        }
         STATUS_BREAKPOINT => "a trap, often from undefined behaviour",
         STATUS_DLL_NOT_FOUND => "a failure to start, for want of a DLL",
         _ => return format!("the status {status:#X}"),
@@ -76,7 +78,8 @@ pub fn room_on_disk(path: &Path) -> Option<u64> {
     let path = Vec::from_iter(path.as_os_str().encode_wide().chain([0]));
     let (mut room, unwanted) = (0, ptr::null_mut());
     // SAFETY: the path ends in a null, and the last two arguments may be null.
-    (unsafe { GetDiskFreeSpaceExW(path.as_ptr(), &mut room, unwanted, unwanted) } != 0).then_some(room)
+    (unsafe { GetDiskFreeSpaceExW(path.as_ptr(), &mut room, unwanted, unwanted) } != 0)
+        .then_some(room)
 }
 
 pub fn raise_soft_limits() {}
@@ -141,7 +144,9 @@ pub fn retry_while_busy<T>(mut work: impl FnMut() -> io::Result<T>) -> io::Resul
     let busy = [ERROR_SHARING_VIOLATION, ERROR_ACCESS_DENIED, ERROR_DIR_NOT_EMPTY];
     for _ in 0..100 {
         match work() {
-            Err(error) if error.raw_os_error().is_some_and(|code| busy.contains(&(code as u32))) => {
+            Err(error)
+                if error.raw_os_error().is_some_and(|code| busy.contains(&(code as u32))) =>
+            {
                 thread::sleep(Duration::from_millis(20));
             }
             other => return other,

@@ -153,7 +153,9 @@ fn new_job(most_processes: usize) -> io::Result<OwnedHandle> {
         | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
     let (kind, size) = (JobObjectExtendedLimitInformation, mem::size_of_val(&limits) as u32);
     // SAFETY: the structure is of that kind and size.
-    match unsafe { SetInformationJobObject(job.as_raw_handle(), kind, (&raw const limits).cast(), size) } {
+    match unsafe {
+        SetInformationJobObject(job.as_raw_handle(), kind, (&raw const limits).cast(), size)
+    } {
         0 => Err(io::Error::last_os_error()),
         _ => Ok(job),
     }

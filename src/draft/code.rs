@@ -1,0 +1,168 @@
+//! Tells the sources that students write from those that the staff give them, and from the rest.
+
+use super::items::{Item, Origin};
+use super::vocabulary::{self as words, has_word};
+use crate::diagnostic::Diagnostic;
+use crate::intake::{Candidate, is_named_main};
+use crate::settings::{Languages, Rules};
+use crate::sources::{base_name, is_header};
+use crate::syntax::allows_one_main;
+use crate::text;
+
+/// A file that is, or may be, source code.
+pub struct Source<'a> {
+    pub item: &'a Item,
+    pub read: Candidate<'a>,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(item: &'a Item, languages: &'a Languages) -> Source<'a> {
+        let mut read = Candidate::new(&item.file, languages);
+        if is_header(&item.file.path) {
+            read.language = languages.get("cpp");
+        }
+        Source { item, read }
+    }
+
+    pub fn path(&self) -> &'a str {
+        &self.item.file.path
+    }
+
+    pub fn is_code(&self) -> bool {
+        self.read.language.is_some()
+    }
+
+    pub fn is_program(&self) -> bool {
+        !is_header(self.path()) && self.read.is_program()
+    }
+
+    /// Whether its code has the other file's name in a string or an import.
+    pub fn names_file(&self, path: &str) -> bool {
+        self.is_code() && self.read.outline().file_names.contains(base_name(path))
+    }
+
+    pub fn uses(&self, other: &Source) -> bool {
+        let outline = self.read.outline();
+        outline.imported.contains(other.read.stem())
+            || other.read.outline().classes.iter().any(|class| outline.identifiers.contains(class))
+    }
+
+    fn is_shell(&self) -> bool {
+        self.read.language.is_some_and(|language| language.rules == Some(Rules::Shell))
+    }
+
+    fn is_tool(&self) -> bool {
+        has_word(self.read.stem(), words::TOOLS) || self.read.is_sideline()
+    }
+}
+
+pub struct Code<'s, 'a> {
+    /// What a student would hand in.
+    pub solution: Vec<&'s Source<'a>>,
+    pub provided: Vec<&'s Source<'a>>,
+}
+
+/// What the sources are run by.
+pub struct Runs<'r, 's, 'a> {
+    pub tests: &'r [&'s Source<'a>],
+    pub has_cases: bool,
+    /// It is then not known which sources the build needs.
+    pub has_makefile: bool,
+}
+
+pub fn divide<'s, 'a>(
+    sources: &[&'s Source<'a>],
+    runs: &Runs<'_, 's, 'a>,
+) -> Result<Code<'s, 'a>, Diagnostic> {
+    let mut own = sources.to_vec();
+    own.retain(|source| source.item.origin > Origin::Handout && !source.item.is_handed_out);
+    keep_unless_none(&mut own, |source| source.item.origin == Origin::Solution);
+    // A shell script is more likely to run the cases than to solve them.
+    own.retain(|source| !source.is_shell() || source.item.origin == Origin::Solution);
+    keep_unless_none(&mut own, |source| !source.is_tool());
+
+    let mut others = sources.to_vec();
+    // Another file of the same name is a version of it, such as a wrong solution.
+    others.retain(|other| own.iter().all(|one| base_name(one.path()) != base_name(other.path())));
+    let sources = [&own[..], &others].concat();
+    if runs.has_makefile {
+        return Ok(Code { solution: own, provided: others });
+    }
+
+    let runs_program = runs.has_cases || runs.tests.is_empty();
+    let mut starts = runs.tests.to_vec();
+    if runs_program {
+        let is_driver = |other: &&&Source| {
+            !other.is_tool() && other.is_program() && own.iter().any(|one| other.uses(one))
+        };
+        starts.extend(others.iter().filter(is_driver));
+        if let Some(main) = main_program(&own)? {
+            let links_all = main.read.language.is_some_and(|language| allows_one_main(language));
+            let is_linked = |one: &&&Source| links_all && !one.is_program() && is_kin(one, main);
+            starts.extend(own.iter().filter(is_linked));
+            starts.push(main);
+        }
+    }
+    let reached = reached_from(&starts, &sources);
+    keep_unless_none(&mut own, |source| contains(&reached, source));
+    let reached = reached_from(&[&starts[..], &own].concat(), &sources);
+    others.retain(|source| contains(&reached, source));
+    Ok(Code { solution: own, provided: others })
+}
+
+fn keep_unless_none(sources: &mut Vec<&Source>, is_kept: impl Fn(&Source) -> bool) {
+    if sources.iter().any(|source| is_kept(source)) {
+        sources.retain(|source| is_kept(source));
+    }
+}
+
+pub fn contains(sources: &[&Source], wanted: &Source) -> bool {
+    sources.iter().any(|source| source.path() == wanted.path())
+}
+
+/// Whether two sources can be parts of one program.
+fn is_kin(one: &Source, other: &Source) -> bool {
+    let family = |source: &Source| match source.read.language.map(|language| language.id.as_str()) {
+        Some("c") => Some("cpp".to_owned()),
+        Some("typescript") => Some("javascript".to_owned()),
+        id => id.map(str::to_owned),
+    };
+    family(one) == family(other)
+}
+
+/// The `starts`, and the sources that they use, directly or not.
+fn reached_from<'s, 'a>(
+    starts: &[&'s Source<'a>],
+    sources: &[&'s Source<'a>],
+) -> Vec<&'s Source<'a>> {
+    let mut reached = starts.to_vec();
+    let mut at = 0;
+    while let Some(&user) = reached.get(at) {
+        for &source in sources {
+            if is_kin(user, source) && user.uses(source) && !contains(&reached, source) {
+                reached.push(source);
+            }
+        }
+        at += 1;
+    }
+    reached
+}
+
+/// Of several that are all called solutions, any will do.
+fn main_program<'s, 'a>(own: &[&'s Source<'a>]) -> Result<Option<&'s Source<'a>>, Diagnostic> {
+    let mut programs: Vec<&Source> = own.to_vec();
+    programs.retain(|one| !is_header(one.path()));
+    keep_unless_none(&mut programs, |one| one.is_program());
+    let is_used = |one: &Source| {
+        own.iter().any(|other| other.read.stem() != one.read.stem() && other.uses(one))
+    };
+    keep_unless_none(&mut programs, |one| !is_used(one));
+    keep_unless_none(&mut programs, |one| is_named_main(&one.read));
+    if programs.len() > 1 && programs[0].item.origin != Origin::Solution {
+        let names = text::list(programs.iter().map(|one| &one.item.found_at));
+        return Err(Diagnostic::new(format!("it is unclear which of {names} is the solution")).help(
+            "move it into a folder `solution`; for several problems, give each a folder with its solution and cases",
+        ));
+    }
+    Ok(programs.first().copied())
+}

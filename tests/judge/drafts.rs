@@ -1,0 +1,187 @@
+//! `judge init --from`
+
+use crate::lab::{Lab, Ran, Report, SUM, has, has_program, holds, utf16};
+
+const WRONG: &str = "print(3)\n";
+
+fn having(files: &[(&str, &str)]) -> Lab {
+    let lab = Lab::empty();
+    for (name, text) in files {
+        lab.write(&format!("old/{name}"), text);
+    }
+    lab
+}
+
+#[track_caller]
+fn draft(lab: &Lab) -> Ran {
+    lab.judge("init new --from old").exits(0)
+}
+
+fn grade(lab: &Lab) -> Report {
+    lab.judge("grade class --config new").exits(0);
+    lab.report()
+}
+
+#[test]
+fn pairs_alone_are_an_assignment_however_they_are_named_and_saved() {
+    let lab = having(&[("input/input00.txt", "1 2\n"), ("output/output00.txt", "3\n")]);
+    lab.write("old/sample/1.in", utf16("2 2\n")).write("old/sample/1.out", "\u{feff}4\r\n");
+    lab.write("old/more/7", "3 4").write("old/more/7.a", "7").write("old/notes.txt", "to do");
+    lab.write("old/9.in", "5 5").write("old/9.expected", "10").write("old/9.out", "from a run");
+    lab.write("old/lonely.in", "1 1");
+    draft(&lab).says("4, such as").says("Not used: 9.out, lonely.in, notes.txt");
+    lab.write("class/ada/sum.py", SUM).write("class/bo/sum.py", WRONG);
+    grade(&lab).scores(&[("ada", 100.0), ("bo", 25.0)]);
+    holds(&lab.feedback("bo"), "2 2");
+    assert!(!lab.feedback("bo").contains("5 5"));
+}
+
+#[test]
+fn the_solution_writes_the_goldens_that_are_missing_and_no_others() {
+    let lab = having(&[("sum_solution.py", SUM), ("sum.py", "# your code\n"), ("gen.py", WRONG)]);
+    lab.write("old/tests/1.in", "1 2\n").write("old/tests/1.out", "3  \n\n");
+    lab.write("old/tests/2.in", "20 22\n").write("old/submissions/ada/sum.py", WRONG);
+    draft(&lab).says("sum_solution.py, in Python 3").says("full marks").says("Not used: gen.py");
+    assert_eq!(lab.read("new/fixtures/sum/secret/1.ans"), "3  \n\n");
+    assert_eq!(lab.read("new/fixtures/sum/secret/2.ans"), "42\n");
+    lab.judge("grade new/fixtures/submissions --config new --fail-under 100").exits(0);
+}
+
+#[test]
+fn a_solution_that_disagrees_with_an_output_is_said_to() {
+    let lab = having(&[("sum.py", SUM), ("1.in", "1 2\n"), ("1.out", "4\n")]);
+    lab.judge("init new --from old").exits(1).says("does not get full marks").says("secret/1");
+    assert_eq!(lab.read("new/fixtures/sum/secret/1.ans"), "4\n");
+}
+
+#[test]
+fn a_solution_alone_gets_one_case_and_says_so_if_it_needs_input() {
+    let lab = having(&[("hello.py", "print('hello')\n"), ("sum.py", SUM)]);
+    lab.judge("init new --from old/hello.py").exits(0).says("one with no input");
+    assert_eq!(lab.read("new/fixtures/hello/sample/1.ans"), "hello\n");
+    lab.judge("init other --from old/sum.py").exits(1).says("EOFError").says("not ready");
+}
+
+#[test]
+fn goldens_that_an_empty_program_would_match_are_not_accepted() {
+    let lab = having(&[("copy.py", "open('out.txt', 'w').write(input())\n"), ("1.in", "a\n")]);
+    lab.judge("init new --from old").exits(1).says("nothing is printed in any case");
+}
+
+#[test]
+fn the_program_is_the_students_even_where_tests_reach_only_a_part_of_it() {
+    let test = "import unittest, add\nclass T(unittest.TestCase):\n    def test_a(self):\n        \
+                self.assertEqual(add.both(1, 2), 3)\n";
+    let lab = having(&[
+        ("main.py", "import add\nprint(add.both(*map(int, input().split())))\n"),
+        ("add.py", "def both(a, b):\n    return a + b\n"),
+        ("test_add.py", test),
+        ("1.in", "2 2\n"),
+    ]);
+    draft(&lab).says("Students hand in  add.py and main.py\n");
+}
+
+#[test]
+fn a_draft_in_the_instructors_own_folder_changes_nothing_there() {
+    let lab = having(&[("solution/sum.py", SUM), ("1.in", "1 2\n"), ("1.out", "3\n")]);
+    let before = lab.tree("old");
+    lab.judge("init old --from old").exits(0);
+    let after = lab.tree("old");
+    assert!(before.iter().all(|file| after.contains(file)));
+    lab.judge("init old --from old").exits(2).says("an assignment already");
+}
+
+#[test]
+fn helpers_and_data_come_along_with_a_solution() {
+    let main = "import rates\nprint(rates.of(input()))\n";
+    let rates = "def of(name):\n    return dict(map(str.split, open('data/rates.txt')))[name]\n";
+    let lab = having(&[("main.py", main), ("rates.py", rates), ("data/rates.txt", "eur 2\n")]);
+    lab.write("old/in1.txt", "eur\n").write("old/out1.txt", "2\n");
+    draft(&lab).says("main.py and rates.py").says("data/rates.txt");
+    lab.write("class/ada/main.py", "print(open('data/rates.txt').read().split()[1])\n");
+    grade(&lab).scores(&[("ada", 100.0)]);
+}
+
+#[test]
+fn unit_tests_become_suites_and_only_public_ones_are_visible() {
+    let test = |name: &str, value: u32| {
+        format!(
+            "import unittest\nfrom twice import twice\nclass T(unittest.TestCase):\n    def \
+             test_{name}(self):\n        self.assertEqual(twice({value}), 2 * {value})\n"
+        )
+    };
+    let lab = having(&[
+        ("solution/twice.py", "def twice(n):\n    return 2 * n\n"),
+        ("starter/twice.py", "def twice(n):\n    pass\n"),
+        ("wrong/twice.py", "def twice(n):\n    return n\n"),
+        ("tests/test_public.py", &test("one", 1)),
+        ("tests/test_more.py", &test("large", 7001)),
+        ("run_tests.py", "import unittest\nunittest.main()\n"),
+        ("setup.sh", "apt-get install python3\n"),
+    ]);
+    draft(&lab)
+        .says("for unittest, visible")
+        .says("Not used: run_tests.py, setup.sh, wrong/twice.py");
+    lab.write("class/ada/twice.py", "def twice(n):\n    return 2\n");
+    grade(&lab).scores(&[("ada", 50.0)]);
+    assert!(!lab.feedback("ada").contains("7001"));
+}
+
+#[test]
+fn a_makefile_gives_the_build_and_what_students_start_with_is_provided() {
+    if !has("c") || !has_program("make") {
+        return;
+    }
+    let main = "#include <stdio.h>\n#include \"add.h\"\nint main(void) { int a, b; scanf(\"%d %d\", \
+                &a, &b); printf(\"%d\\n\", add(a, b)); }\n";
+    let lab = having(&[
+        ("Makefile", "BIN = adder\nall: $(BIN)\n$(BIN): main.o add.o\n\t$(CC) -o $@ $^\n"),
+        ("main.c", main),
+        ("add.h", "int add(int, int);\n"),
+        ("add.c", "int add(int a, int b) { return 0; }\n"),
+        ("solution/add.c", "int add(int a, int b) { return a + b; }\n"),
+        ("tests/1.in", "1 2\n"),
+        ("tests/2.in", "0 0\n"),
+    ]);
+    draft(&lab).says("`make adder`, then `./adder`").says("Students hand in  add.c\n");
+    lab.write("class/ada/add.c", lab.read("old/add.c"));
+    grade(&lab).scores(&[("ada", 50.0)]);
+}
+
+#[test]
+fn a_makefiles_own_tests_are_used_where_there_are_no_others() {
+    if !has_program("make") {
+        return;
+    }
+    let makefile = "test:\n\techo 1 2 | python3 sum.py | sh tests/is3.sh\n";
+    let lab = having(&[("Makefile", makefile), ("sum.py", SUM), ("tests/is3.sh", "grep -qx 3\n")]);
+    draft(&lab).says("`make test`");
+    lab.write("class/ada/sum.py", SUM).write("class/bo/sum.py", "print(4)\n");
+    grade(&lab).scores(&[("ada", 100.0), ("bo", 0.0)]);
+}
+
+#[test]
+fn folders_with_a_solution_and_cases_each_are_several_problems() {
+    let lab = having(&[("hw/Part 1/sum.py", SUM), ("hw/Part 2/echo.py", "print(input())\n")]);
+    lab.write("old/hw/Part 1/1.in", "1 2\n").write("old/hw/Part 2/1.in", "word\n");
+    draft(&lab).says("Problem `part-1`").says("Problem `part-2`");
+    lab.write("class/ada/sum.py", SUM).write("class/ada/echo.py", WRONG);
+    grade(&lab).scores(&[("ada", 100.0)]);
+}
+
+#[test]
+fn what_is_unclear_is_refused_and_nothing_is_written() {
+    let test = "def test_a():\n    assert True\n";
+    let refused: [(&[(&str, &str)], &str); 5] = [
+        (&[("notes.txt", "hello")], "no solution, no unit tests"),
+        (&[("test_sum.py", test)], "has no solution"),
+        (&[("a.py", SUM), ("b.py", "print(input())"), ("1.in", "1 2")], "which of a.py and b.py"),
+        (&[("1.in", "1"), ("input1.txt", "2"), ("1.out", "1")], "the same file of one case"),
+        (&[("solution/a.py", SUM), ("a_sol.py", WRONG)], "seem to be the solution"),
+    ];
+    for (files, reason) in refused {
+        let lab = having(files);
+        lab.judge("init new --from old").exits(2).says(reason);
+        assert!(!lab.path("new").exists());
+    }
+}
