@@ -19,10 +19,35 @@ inputs:
   arguments:
     description: More arguments, one to a line.
     default: ""
+  sha256:
+    description: The checksum that the released tarball has to have. The default is the one in the release's SHA256SUMS.
+    default: ""
 runs:
   using: composite
   steps:
     # Inputs travel as variables, so that none is ever read as shell code.
+    - id: download
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/scripts/action-install" download'
+      env:
+        JUDGE_REPOSITORY: ${{ github.action_repository }}
+        JUDGE_REF: ${{ github.action_ref }}
+        JUDGE_SHA256: ${{ inputs.sha256 }}
+    - id: cache
+      if: steps.download.outputs.key != ''
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ runner.temp }}/judge
+        key: ${{ steps.download.outputs.key }}
+    - if: steps.download.outputs.key != '' && steps.cache.outputs.cache-hit != 'true'
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/scripts/action-install" build'
+    # Saved before grading, since a job that fails would save nothing at its end.
+    - if: steps.download.outputs.key != '' && steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ runner.temp }}/judge
+        key: ${{ steps.download.outputs.key }}
     - shell: bash
       run: '"$GITHUB_ACTION_PATH/scripts/action"'
       env:

@@ -11,14 +11,14 @@ jobs:
       matrix:
         part: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - uses: OWNER/judge@main
         with:
           command: grade
           path: submissions
           arguments: --shard=${{ matrix.part }}/4
       # Also after exit code 3, so that ungraded work reaches the merged report.
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: shard-${{ matrix.part }}
@@ -28,7 +28,7 @@ jobs:
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           path: shards
       - uses: OWNER/judge@main
@@ -39,7 +39,7 @@ jobs:
             shards/shard-1
             shards/shard-2
             shards/shard-3
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: results

@@ -1,0 +1,4 @@
+int main(void) {
+    int *volatile nothing = 0;
+    return *nothing;
+}

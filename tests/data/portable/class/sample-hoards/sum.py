@@ -1,0 +1,2 @@
+kept = bytearray(b"x") * (300 << 20)
+print(sum(map(int, input().split())), "€")

@@ -1,0 +1,3 @@
+import time
+time.sleep(2)
+print(sum(map(int, input().split())), "€")
