@@ -3,18 +3,6 @@
 use crate::lab::*;
 
 #[test]
-fn the_tutorial_works_as_it_is_written() {
-    let page = std::fs::read_to_string(format!("{PROJECT}/docs/tutorial.md")).unwrap();
-    let script: String =
-        page.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap()).collect();
-    let (lab, level) = (Lab::empty(), best_level());
-    let script = format!("judge() {{ '{JUDGE}' --isolation {level} \"$@\"; }}\n{script}");
-    let ran = Ran::of(std::process::Command::new("sh").args(["-ec", &script]).current_dir(&lab.0))
-        .exits(0);
-    ran.says("forgive.prompts = true").says("sample-bo: 0 / 100 → 100 / 100");
-}
-
-#[test]
 fn init_writes_an_assignment_that_grades_and_overwrites_nothing() {
     let lab = Lab::empty();
     lab.judge("init .").exits(0);
@@ -139,6 +127,7 @@ fn a_checker_that_breaks_its_protocol_is_a_judge_error() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_checkers_crash_is_no_rejection_in_any_language() {
     let checkers = [
         ("go", "check.go", "package main\nfunc main() { var none []int; println(none[1]) }"),

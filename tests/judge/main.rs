@@ -12,7 +12,9 @@ mod causes;
 mod clones;
 mod contests;
 mod dialogues;
+mod docs;
 mod downloads;
+mod drafts;
 mod examples;
 mod expectations;
 mod feedback;
@@ -22,6 +24,7 @@ mod formats;
 mod grading;
 mod hidden;
 mod hosted;
+mod installing;
 mod interactive;
 #[cfg(target_os = "linux")]
 mod isolation;
