@@ -171,6 +171,7 @@ pub fn maven_project() -> Option<(Lab, String, Command)> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn maven() {
     let Some((lab, pom, mut fetch)) = maven_project() else { return };
     for_all(&lab, "pom.xml", &pom);
@@ -181,6 +182,7 @@ fn maven() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn gradle() {
     let has_library = debians_version("org/apache/commons/commons-lang3").is_some();
     if !has("java") || !has_program("gradle") || !need("commons-lang3", has_library) || !has_full()

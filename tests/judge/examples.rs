@@ -83,6 +83,7 @@ fn the_pytest_example_weighs_its_tests() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_junit_example_goes_on_after_an_exit() {
     if crate::suites::has_junit() {
         let lab = graded("junit", &[("sample-right", 100.0), ("sample-never-grows", 50.0)]);

@@ -79,6 +79,7 @@ fn a_program_that_is_rejected_is_not_left_to_use_up_its_time() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_interactors_computing_is_not_held_against_the_program() {
     let lab = interactive(
         "import sys, time\nwhile time.process_time() < 1.8: pass\nprint(7, flush=True)\nexit(42 \

@@ -126,6 +126,7 @@ impl Lab {
         let mut command = Command::new(JUDGE);
         command.args(line.split_whitespace()).current_dir(&self.0).stdin(Stdio::null());
         command.env_remove("GITHUB_ACTIONS").env_remove("GITHUB_STEP_SUMMARY");
+        command.env("PATH", machine::search_path());
         if best_level() == "none" && !line.contains("--isolation") {
             command.args(["--isolation", "none"]);
         }

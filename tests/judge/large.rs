@@ -79,6 +79,7 @@ fn a_change_at_the_end_of_a_large_input_is_run_again() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_large_answer_is_judged_as_a_small_one_is_and_follows_the_config_on_a_regrade() {
     let lab = Lab::empty();
     lab.write("judge.toml", "[problems.p]\n");

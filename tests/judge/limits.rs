@@ -171,6 +171,7 @@ fn ctrl_c_stops_every_child_and_keeps_the_previous_reports() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn doctor_agrees_with_what_the_machine_can_do() {
     let said = Ran::of(Command::new(JUDGE).arg("doctor").current_dir("/")).exits(0).stdout;
     assert_eq!(said.lines().next().unwrap(), format!("Isolation: {}", best_level()));

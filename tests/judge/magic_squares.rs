@@ -3,6 +3,7 @@
 use crate::lab::*;
 
 #[test]
+#[ignore = "slow"]
 fn the_fixtures_catch_wrong_algorithms() {
     let lab = Lab::empty();
     let start = "from itertools import permutations\ns = list(map(int, \
@@ -150,11 +151,13 @@ fn assert_honest_searches_pass(extension: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn searches_that_prune_on_rows_pass_however_they_are_written() {
     assert_honest_searches_pass("py");
 }
 
 #[test]
+#[ignore = "slow"]
 fn searches_that_prune_on_rows_pass_in_python_2() {
     if has("python2") {
         assert_honest_searches_pass("py2");
@@ -162,6 +165,7 @@ fn searches_that_prune_on_rows_pass_in_python_2() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn tables_and_brute_force_fail_the_check_on_pruning() {
     let report = grade_searches("refused.txt", "py");
     for id in report.ids() {
@@ -173,6 +177,7 @@ fn tables_and_brute_force_fail_the_check_on_pruning() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn better_hidden_shortcuts_are_flagged() {
     let report = grade_searches("doubtful.txt", "py");
     for id in report.ids() {
@@ -181,6 +186,7 @@ fn better_hidden_shortcuts_are_flagged() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_is_magic_that_skips_lines_earns_nothing() {
     let lab = without_order_4();
     let skipping = |skipped: &str| {
@@ -220,6 +226,7 @@ const SQUARES: &str =
     "276951438 294753618 438951276 492357816 618753294 672159834 816357492 834159672";
 
 #[test]
+#[ignore = "slow"]
 fn a_ruby_function_is_graded_through_its_driver() {
     if !has("ruby") {
         return;

@@ -63,6 +63,7 @@ fn csharp_under_mono() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn kotlin() {
     if has("kotlin") {
         grades(

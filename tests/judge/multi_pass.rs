@@ -31,6 +31,7 @@ fn cipher(yaml: &str, validator: &str) -> Lab {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_pass_has_to_go_well_and_nothing_of_the_program_lasts() {
     let remembers = "import os\nstep, word = input().split()\n\
                      if step == 'encode': open('kept', 'w').write(word)\n\

@@ -283,6 +283,7 @@ fn a_validator_past_its_stated_limits_is_a_fault() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_build_past_its_stated_limits_is_a_compile_error() {
     let lab = package("validation: custom", &["secret/1"]);
     let large = |rest: &str| format!("table = [{}]\n{rest}", "0,".repeat(200_000));

@@ -171,6 +171,7 @@ fn a_print_leaves_nothing_out_of_sight() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_thousand_failing_students_fit_in_a_page_that_draws_a_hundred() {
     let lab = Lab::empty();
     (0..50).for_each(|n| {

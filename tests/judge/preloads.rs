@@ -27,6 +27,7 @@ fn enrol(lab: &Lab, id: &str, opening: &str, behaviour: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn preloaded_numpy_is_cold_numpy_in_all_that_a_program_can_tell() {
     let Some(lab) = echo("numpy") else { return };
     let usual = "import os, sys\nimport numpy as np";

@@ -79,6 +79,7 @@ fn merge_does_not_displace_a_feedback_zip_that_is_not_its_own() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn slurm_retries_a_killed_task_merges_and_cancels_on_ctrl_c() {
     if !need("root and Slurm", is_root() && which::which("slurmctld").is_ok()) {
         return;

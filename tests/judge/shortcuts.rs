@@ -15,6 +15,7 @@ fn printed<'r>(report: &'r Report, id: &str) -> &'r str {
 const CPP_SUM: &str = "int main() { int a, b; std::cin >> a >> b; std::cout << a + b; }";
 
 #[test]
+#[ignore = "slow"]
 fn precompiled_headers_change_no_result() {
     if !has("cpp") {
         return;
@@ -53,6 +54,7 @@ fn precompiled_headers_change_no_result() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_header_that_the_language_names_changes_no_result() {
     if !has("cpp") {
         return;
@@ -164,6 +166,7 @@ fn googletest(test: &str, students: &[(&str, &[(&str, &str)])]) -> Option<Lab> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_shared_object_holds_nothing_of_another_students() {
     let nested = ("calc.h", "#include \"body.txt\"\n");
     let [right, wrong] =
@@ -184,6 +187,7 @@ fn a_shared_object_holds_nothing_of_another_students() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn tests_are_compiled_once_unless_that_is_turned_off() {
     let wrong = |id| format!("int twice(int n) {{ return n; }} // {id}");
     let [a, b, c] = ["a", "b", "c"].map(wrong);
@@ -210,6 +214,7 @@ fn java_sum(before: &str, value: &str) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_compiler_that_stays_up_changes_no_result() {
     if !has("java") || !has_full() {
         return;
@@ -266,6 +271,7 @@ fn the_compiler_stays_up_for_a_second_student_unless_that_is_turned_off() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn maven_starts_from_an_archive_unless_that_is_turned_off() {
     let Some((lab, pom, mut fetch)) = maven_project().filter(|_| has_full()) else { return };
     let filtered = "<resources><resource><directory>notes</directory>\

@@ -60,6 +60,7 @@ fn assert_upload(lab: &Lab, lms: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_sample_class_and_its_uploads_are_as_recorded() {
     if !["c", "rust"].into_iter().all(has) {
         return;

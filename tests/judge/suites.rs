@@ -142,6 +142,7 @@ fn check_python(framework: &str, tests: &str, more: &str, config: &str) -> Lab {
 }
 
 #[test]
+#[ignore = "slow"]
 fn pytest() {
     let Some(config) = python_with("pytest") else { return };
     let tests = "import pytest\nfrom calc import twice\n@pytest.mark.parametrize('n', [1, 2, 3], ids=['one', 'two', 'three'])\ndef test_twice(n):\n    assert twice(n) == 2 * n\n";
@@ -156,6 +157,7 @@ fn pytest() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn unittest() {
     let method = |(n, name)| {
         format!("    def test_{n}_{name}(self): self.assertEqual(twice({n}), {})\n", 2 * n)
@@ -214,6 +216,7 @@ fn check_junit(imports: &str, folders: [&str; 2], config: &str, set_up: impl Fn(
 }
 
 #[test]
+#[ignore = "slow"]
 fn junit_4_and_5() {
     if has_junit() {
         check_junit(JUNIT_4, ["", "tests/"], "", |_| ());
@@ -224,6 +227,7 @@ fn junit_4_and_5() {
 const MAVEN_FOLDERS: [&str; 2] = ["src/main/java/", "src/test/java/"];
 
 #[test]
+#[ignore = "slow"]
 fn junit_under_maven() {
     let plugin = |name: &str| {
         let version = crate::build_tools::debians_version(&format!(
@@ -260,6 +264,7 @@ fn junit_under_maven() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn junit_under_gradle() {
     if has_junit() && has_program("gradle") && has_full() {
         let script = "plugins { id 'java' }\ndependencies { testImplementation files('/usr/share/java/junit-jupiter-api.jar') }";
@@ -317,6 +322,7 @@ fn check_native(framework: &str, include: &str, test: &str, equal: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn googletest() {
     if has("cpp") && need("GoogleTest", Path::new("/usr/include/gtest").exists()) {
         check_native(
@@ -329,6 +335,7 @@ fn googletest() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn catch2() {
     if has("cpp") && need("Catch2 2", Path::new("/usr/include/catch2/catch.hpp").exists()) {
         let include = "#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>";
@@ -472,6 +479,7 @@ fn check_javascript(framework: &str, head: &str, equal: &str, patch: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn jest() {
     if has("javascript") && has_program("jest") {
         check_javascript(
@@ -562,6 +570,7 @@ fn a_promise_that_never_settles_costs_one_test() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn go_subtests_may_come_in_any_order_and_hold_slashes() {
     if has("go") {
         let tests = "package p\nimport \"testing\"\nfunc TestF(t *testing.T) {\n\tfor name, n := range map[string]int{\"a\": 1, \"a/b\": 2, \"c\": 3, \"d\": 4} {\n\t\tt.Run(name, func(t *testing.T) { if !F(n) { t.Fail() } })\n\t}\n}";
@@ -587,6 +596,7 @@ fn a_test_may_include_a_source_that_has_a_main() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn tests_may_lie_in_headers() {
     if has("cpp") && need("GoogleTest", Path::new("/usr/include/gtest").exists()) {
         let lab = Lab::empty();

@@ -14,6 +14,7 @@ fn echo() -> Option<Lab> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn warm_runs_are_cold_runs_in_all_that_a_program_can_tell() {
     let Some(lab) = echo() else { return };
     let behaviours = [

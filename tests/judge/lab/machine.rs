@@ -142,6 +142,22 @@ pub fn runs_language(language: &str) -> bool {
     *ANSWERS[index].get_or_init(|| HELLOS[index].works())
 }
 
+/// The `PATH`, with the real Python first if it is behind a shim. pyenv's takes half a second of
+/// each run of `judge`.
+pub fn search_path() -> &'static str {
+    static PATH: LazyLock<String> = LazyLock::new(|| {
+        let path = std::env::var("PATH").unwrap();
+        let ask = "import os, sys\nprint(os.path.dirname(sys.executable), end='')";
+        let is_shim =
+            which::which("python3").is_ok_and(|found| found.iter().any(|part| part == "shims"));
+        match Command::new("python3").args(["-c", ask]).output() {
+            Ok(real) if is_shim => format!("{}:{path}", String::from_utf8(real.stdout).unwrap()),
+            _ => path,
+        }
+    });
+    &PATH
+}
+
 pub fn best_level() -> &'static str {
     static BEST: LazyLock<&str> = LazyLock::new(|| {
         ["full", "landlock"].into_iter().find(|level| allows_level(level, None)).unwrap_or("none")
