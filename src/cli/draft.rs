@@ -42,6 +42,7 @@ pub fn run(options: &Options, source: &Path, dir: &Path) -> CommandResult {
     let class = if draft.has_solution { SAMPLE_CLASS } else { "YOUR_CLASS" };
     match trial(&options, &draft, dir) {
         Ok(()) => {
+            draft.cautions.iter().for_each(|caution| screen::line(screen::NOTICE, caution));
             screen::print(&format!("In that folder, try:\n  judge grade {class}\n"));
             return Ok(Exit::Done);
         }
@@ -77,7 +78,9 @@ fn trial(options: &Options, draft: &Draft, dir: &Path) -> Result<(), Trouble> {
         fixtures::load(&mut assignment)?;
         return Ok(());
     }
-    let toolchains = options.toolchains(&assignment)?;
+    let mut toolchains = options.toolchains(&assignment)?;
+    // A solution that is not repeatable has to show it.
+    toolchains.cache = None;
     let grader = Grader::new(&assignment, &toolchains, Purpose::MakingFixtures, options.jobs())?;
     for wanted in reference::fixtures(&grader)?.wanted {
         if let Some(bytes) = wanted.bytes.filter(|_| !wanted.path.exists()) {
@@ -88,7 +91,7 @@ fn trial(options: &Options, draft: &Draft, dir: &Path) -> Result<(), Trouble> {
 
     let mut assignment = options.assignment()?;
     fixtures::load(&mut assignment)?;
-    refuse_empty_goldens(&assignment)?;
+    refuse_goldens_that_are_all_alike(&assignment)?;
     pipeline::require_tools(&assignment, &toolchains)?;
     let grader = Grader::new(&assignment, &toolchains, Purpose::Grading, options.jobs())?;
     let work = Submission::read(&dir.join(SAMPLE_CLASS).join(SAMPLE_STUDENT), &[]);
@@ -106,15 +109,24 @@ fn trial(options: &Options, draft: &Draft, dir: &Path) -> Result<(), Trouble> {
     Err(error.help("if it is the outputs that are wrong, `judge reference` replaces them").into())
 }
 
-/// A program that does nothing would pass them all.
-fn refuse_empty_goldens(assignment: &Assignment) -> Result<(), Diagnostic> {
+/// A program that prints that one text would pass every case.
+fn refuse_goldens_that_are_all_alike(assignment: &Assignment) -> Result<(), Diagnostic> {
     for problem in assignment.selected() {
         let goldens = fixtures::list(&problem.folder)?.into_iter().filter(|file| !file.is_input);
         let texts = Vec::from_iter(goldens.filter_map(|file| fs::read(file.path).ok()));
-        if !texts.is_empty() && texts.iter().all(|text| text.trim_ascii().is_empty()) {
-            let error = format!("nothing is printed in any case of `{}`", problem.name);
-            let advice = "if the program writes a file, name it, as in expect = [\"out.txt\"]";
-            return Err(Diagnostic::new(error).help(advice));
+        let Some(first) = texts.first().map(|text| text.trim_ascii()) else { continue };
+        let are_alike = texts.iter().all(|text| text.trim_ascii() == first);
+        if are_alike && (first.is_empty() || texts.len() > 1) {
+            let shown = if first.is_empty() {
+                "nothing".to_owned()
+            } else {
+                format!("`{}`", text::excerpt(first, 60))
+            };
+            let error =
+                format!("every case of `{}` expects the same output: {shown}", problem.name);
+            return Err(Diagnostic::new(error).help(
+                "if the program writes a file, set expect = [\"out.txt\"]; if it takes arguments, put them in NAME.args",
+            ));
         }
     }
     Ok(())

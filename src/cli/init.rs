@@ -67,7 +67,7 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
     write_new(&files)?;
     screen::line(
         screen::BOLD,
-        &format!("Wrote {} files in {}. In that folder, try:", files.len(), args.dir.display()),
+        &format!("Wrote {} files in `{}`. In that folder, try:", files.len(), args.dir.display()),
     );
     screen::print("  judge grade fixtures/submissions\n  judge verify\n");
     Ok(Exit::Done)

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::items::Item;
+use super::items::{Item, Origin};
 use super::vocabulary::{self as words, has_word};
 use crate::diagnostic::Diagnostic;
 use crate::intake::names::words as words_of;
@@ -24,12 +24,12 @@ const ROLES: [(Role, &[&str]); 4] = [
     (Role::Arguments, &["args", "argv", "arguments"]),
     (
         Role::Expected,
-        &["ans", "answer", "answers", "expected", "expect", "exp", "correct", "golden"],
+        &["ans", "answer", "answers", "expected", "expect", "exp", "correct", "golden", "sol"],
     ),
     (Role::Output, &["out", "output", "outputs", "stdout", "result", "results"]),
 ];
 /// These mean an answer only as an extension.
-const ANSWER_EXTENSIONS: &[&str] = &["a", "ok", "sol", "ref"];
+const ANSWER_EXTENSIONS: &[&str] = &["a", "ok", "ref"];
 
 pub struct Case<'a> {
     pub name: String,
@@ -75,17 +75,27 @@ fn key_of(path: &str) -> Vec<String> {
     let number = extension.chars().all(|c| c.is_ascii_digit()).then_some(extension);
     let mut key = words_of(&format!("{}{stem}/{}", folder_of(path), number.unwrap_or_default()));
     key.retain(|word| role_in(word).is_none() && word != "txt" && !words::TESTS.contains(&&**word));
+    for word in &mut key {
+        if let Ok(number) = word.parse::<u64>() {
+            *word = number.to_string();
+        }
+    }
     key
 }
 
-/// The cases among files that are not code. Outputs that have no input are left over.
+/// The cases among files that are not code.
 pub fn pair<'a>(items: &[&'a Item]) -> Result<Vec<Case<'a>>, Diagnostic> {
     let mut by_key: BTreeMap<Vec<String>, Vec<(Role, &Item)>> = BTreeMap::new();
     for &item in items {
-        by_key.entry(key_of(&item.file.path)).or_default().push((role_of(&item.file.path), item));
+        let role = match role_of(&item.file.path) {
+            Role::Unsaid if item.origin == Origin::Solution => Role::Expected,
+            role => role,
+        };
+        by_key.entry(key_of(&item.file.path)).or_default().push((role, item));
     }
     let mut cases = Vec::new();
     let mut names = HashSet::new();
+    let mut lone_outputs = Vec::new();
     for (key, files) in by_key {
         let output = only(&files, Role::Expected)?
             .map_or_else(|| only(&files, Role::Output), |found| Ok(Some(found)))?;
@@ -94,7 +104,10 @@ pub fn pair<'a>(items: &[&'a Item]) -> Result<Vec<Case<'a>>, Diagnostic> {
         if input.is_none() && output.is_some() {
             input = only(&files, Role::Unsaid)?;
         }
-        let Some(first) = input.or(arguments) else { continue };
+        let Some(first) = input.or(arguments) else {
+            lone_outputs.extend(output.filter(|item| item.file.path.contains(char::is_numeric)));
+            continue;
+        };
         let is_visible = words::is_visible(&first.file.path);
         let wanted = name_of(&key);
         let mut name = wanted.clone();
@@ -105,6 +118,13 @@ pub fn pair<'a>(items: &[&'a Item]) -> Result<Vec<Case<'a>>, Diagnostic> {
             name = format!("{wanted}-{number}");
         }
         cases.push(Case { name, is_visible, input, arguments, output });
+    }
+    let lone_input = cases.iter().filter(|case| case.output.is_none()).find_map(|case| case.input);
+    if let Some((input, output)) = lone_input.zip(lone_outputs.first()) {
+        let error = format!("{} has no output, and {} no input", input.found_at, output.found_at);
+        return Err(
+            Diagnostic::new(error).help("name the files of a case alike, or move these away")
+        );
     }
     Ok(cases)
 }
@@ -141,6 +161,8 @@ mod tests {
             ("1.in", "1.out"),
             ("tests/a.in", "tests/a.ans"),
             ("01", "01.a"),
+            ("input1.txt", "output01.txt"),
+            ("test1.txt", "test1_sol.txt"),
             ("input1.txt", "output1.txt"),
             ("input/input00.txt", "output/output00.txt"),
             ("inputs/big.txt", "expected_outputs/big.txt"),

@@ -1,6 +1,8 @@
 //! Tells the sources that students write from those that the staff give them, and from the rest.
 
+use super::cases::Case;
 use super::items::{Item, Origin};
+use super::makefile::Make;
 use super::vocabulary::{self as words, has_word};
 use crate::diagnostic::Diagnostic;
 use crate::intake::{Candidate, is_named_main};
@@ -65,9 +67,8 @@ pub struct Code<'s, 'a> {
 /// What the sources are run by.
 pub struct Runs<'r, 's, 'a> {
     pub tests: &'r [&'s Source<'a>],
-    pub has_cases: bool,
-    /// It is then not known which sources the build needs.
-    pub has_makefile: bool,
+    pub cases: &'r [Case<'a>],
+    pub make: Option<&'r Make>,
 }
 
 pub fn divide<'s, 'a>(
@@ -85,18 +86,25 @@ pub fn divide<'s, 'a>(
     // Another file of the same name is a version of it, such as a wrong solution.
     others.retain(|other| own.iter().all(|one| base_name(one.path()) != base_name(other.path())));
     let sources = [&own[..], &others].concat();
-    if runs.has_makefile {
+    if let Some(make) = runs.make {
+        let is_built = |one: &&Source| make.may_build(one.path(), one.is_program());
+        let built = Vec::from_iter(sources.iter().copied().filter(is_built));
+        let reached = reached_from(&built, &sources);
+        keep_unless_none(&mut own, |source| contains(&reached, source));
+        let reached = reached_from(&[&built[..], &own].concat(), &sources);
+        others.retain(|source| contains(&reached, source));
         return Ok(Code { solution: own, provided: others });
     }
 
-    let runs_program = runs.has_cases || runs.tests.is_empty();
+    refuse_tests_against_a_reference(runs.tests, &own, &others)?;
+    let runs_program = !runs.cases.is_empty() || runs.tests.is_empty();
     let mut starts = runs.tests.to_vec();
     if runs_program {
         let is_driver = |other: &&&Source| {
             !other.is_tool() && other.is_program() && own.iter().any(|one| other.uses(one))
         };
         starts.extend(others.iter().filter(is_driver));
-        if let Some(main) = main_program(&own)? {
+        if let Some(main) = main_program(&own, runs.cases)? {
             let links_all = main.read.language.is_some_and(|language| allows_one_main(language));
             let is_linked = |one: &&&Source| links_all && !one.is_program() && is_kin(one, main);
             starts.extend(own.iter().filter(is_linked));
@@ -131,7 +139,7 @@ fn is_kin(one: &Source, other: &Source) -> bool {
 }
 
 /// The `starts`, and the sources that they use, directly or not.
-fn reached_from<'s, 'a>(
+pub fn reached_from<'s, 'a>(
     starts: &[&'s Source<'a>],
     sources: &[&'s Source<'a>],
 ) -> Vec<&'s Source<'a>> {
@@ -148,8 +156,31 @@ fn reached_from<'s, 'a>(
     reached
 }
 
-/// Of several that are all called solutions, any will do.
-fn main_program<'s, 'a>(own: &[&'s Source<'a>]) -> Result<Option<&'s Source<'a>>, Diagnostic> {
+/// Tests that compare a student's file with `reference.py` would have the two taken for each other.
+fn refuse_tests_against_a_reference(
+    tests: &[&Source],
+    own: &[&Source],
+    others: &[&Source],
+) -> Result<(), Diagnostic> {
+    let is_tested = |source: &&&Source| tests.iter().any(|test| test.uses(source));
+    let reference =
+        own.iter().filter(is_tested).find(|one| has_word(one.read.stem(), &["reference", "ref"]));
+    let Some((reference, other)) = reference.zip(others.iter().find(is_tested)) else {
+        return Ok(());
+    };
+    let (reference, other) = (&reference.item.found_at, &other.item.found_at);
+    let error = format!(
+        "the tests use both {reference} and {other}, so it is unclear which students write"
+    );
+    Err(Diagnostic::new(error)
+        .help("put what students write in a folder `solution`, and the other with the tests"))
+}
+
+/// A guess among several is safe only where the outputs of all the cases will test it.
+fn main_program<'s, 'a>(
+    own: &[&'s Source<'a>],
+    cases: &[Case],
+) -> Result<Option<&'s Source<'a>>, Diagnostic> {
     let mut programs: Vec<&Source> = own.to_vec();
     programs.retain(|one| !is_header(one.path()));
     keep_unless_none(&mut programs, |one| one.is_program());
@@ -157,11 +188,16 @@ fn main_program<'s, 'a>(own: &[&'s Source<'a>]) -> Result<Option<&'s Source<'a>>
         own.iter().any(|other| other.read.stem() != one.read.stem() && other.uses(one))
     };
     keep_unless_none(&mut programs, |one| !is_used(one));
-    keep_unless_none(&mut programs, |one| is_named_main(&one.read));
-    if programs.len() > 1 && programs[0].item.origin != Origin::Solution {
+    if !cases.is_empty() && cases.iter().all(|case| case.output.is_some()) {
+        keep_unless_none(&mut programs, |one| is_named_main(&one.read));
+        if programs.iter().all(|one| one.item.origin == Origin::Solution) {
+            programs.truncate(1);
+        }
+    }
+    if programs.len() > 1 {
         let names = text::list(programs.iter().map(|one| &one.item.found_at));
         return Err(Diagnostic::new(format!("it is unclear which of {names} is the solution")).help(
-            "move it into a folder `solution`; for several problems, give each a folder with its solution and cases",
+            "keep it alone in a folder `solution`; for several problems, give each a folder with its solution and cases",
         ));
     }
     Ok(programs.first().copied())

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::vocabulary as words;
 use crate::diagnostic::Diagnostic;
-use crate::intake::Candidate;
+use crate::intake::{Candidate, names};
 use crate::settings::Languages;
 use crate::sources::{File, is_header};
 
@@ -23,6 +23,8 @@ pub struct Item {
     pub origin: Origin,
     /// Students start with a copy that is the same.
     pub is_handed_out: bool,
+    /// Where there are copies that differ from it.
+    pub replaces: Vec<String>,
 }
 
 /// One item for each path. `solution/sum.py`, `sum_solution.py` and `starter/sum.py` are all
@@ -36,6 +38,7 @@ pub fn of(files: &[File], prefix: &str, languages: &Languages) -> Result<Vec<Ite
             found_at: format!("{prefix}{}", file.path),
             origin,
             is_handed_out: false,
+            replaces: Vec::new(),
         });
     }
     copies.into_values().map(best_copy).collect()
@@ -43,21 +46,24 @@ pub fn of(files: &[File], prefix: &str, languages: &Languages) -> Result<Vec<Ite
 
 fn origin_of(file: &File, languages: &Languages) -> (Origin, String) {
     let source = Candidate::new(file, languages);
-    // A Java file has to keep the name of its class, and a test is named after what it tests.
-    let can_be_renamed = (source.language.is_some() || is_header(&file.path))
-        && !file.path.ends_with(".java")
-        && !source.is_sideline();
+    // A test is named after what it tests.
+    let is_named_freely =
+        (source.language.is_some() || is_header(&file.path)) && !source.is_sideline();
+    // A Java file has to keep the name of its class.
+    let can_be_renamed = is_named_freely && !file.path.ends_with(".java");
     for (origin, list) in [(Origin::Solution, words::SOLUTION), (Origin::Handout, words::HANDOUT)] {
         let moved = words::without_folder(&file.path, list);
         let renamed = words::without_affix(moved.as_ref().unwrap_or(&file.path), list);
         if let Some(path) = renamed.filter(|_| can_be_renamed).or(moved) {
             return (origin, path);
         }
-        if can_be_renamed && list.contains(&&*source.stem().to_lowercase()) {
+        let last_word = names::words(source.stem()).pop().unwrap_or_default();
+        if is_named_freely && list.contains(&&*last_word) {
             return (origin, file.path.clone());
         }
     }
-    (Origin::Unmarked, file.path.clone())
+    let is_key = is_named_freely && words::has_word(source.stem(), words::ANSWER_KEY);
+    (if is_key { Origin::Solution } else { Origin::Unmarked }, file.path.clone())
 }
 
 fn best_copy(mut copies: Vec<Item>) -> Result<Item, Diagnostic> {
@@ -72,6 +78,7 @@ fn best_copy(mut copies: Vec<Item>) -> Result<Item, Diagnostic> {
             return Err(Diagnostic::new(error).help("move one of them away"));
         }
         best.is_handed_out |= is_same && other.origin < best.origin;
+        best.replaces.extend((!is_same).then_some(other.found_at));
     }
     Ok(best)
 }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use toml::Value;
 
-use super::items::Item;
-use super::plan::{Plan, Suite};
-use super::vocabulary::is_visible;
+use super::items::{Item, Origin};
+use super::plan::Plan;
+use super::suites::Suite;
 use crate::diagnostic::Diagnostic;
 use crate::sources::stem_and_extension;
 use crate::text;
@@ -24,6 +24,8 @@ pub struct Draft {
     pub problems: Vec<Findings>,
     /// The instructor's files that the draft has no use for.
     pub unused: Vec<String>,
+    /// What the instructor should not miss, though the draft grades.
+    pub cautions: Vec<String>,
     pub has_solution: bool,
 }
 
@@ -40,6 +42,7 @@ impl Draft {
             files: BTreeMap::new(),
             problems: Vec::new(),
             unused: Vec::new(),
+            cautions: Vec::new(),
             has_solution: false,
         }
     }
@@ -51,13 +54,13 @@ impl Draft {
         self.add_solution(plan)?;
         self.add_staff_files(plan)?;
         self.add_cases(plan)?;
-        if let Some(suite) = &plan.suite {
+        for suite in &plan.suites {
             self.add_suite(plan, suite)?;
         }
         if let Some(target) = plan.test_target() {
             self.group(plan, "tests");
             self.set("command", vec!["make", target], "passes if it exits with 0");
-            self.say("Tests", format!("`make {target}`, which passes or fails as a whole"));
+            self.say("Tests", format!("`make {target}`, of which only the exit code counts"));
         }
         Ok(())
     }
@@ -83,6 +86,12 @@ impl Draft {
         if plan.is_project() {
             self.set("required", paths(&plan.solution), "the files that students hand in");
             self.say("Students hand in", text::list(paths(&plan.solution)));
+            if plan.solution.len() > 1 && first.origin == Origin::Unmarked {
+                self.cautions.push(format!(
+                    "Students have to hand in every file of `{}`. If you supply some, draft again with theirs in a folder `solution`.",
+                    plan.name
+                ));
+            }
             return Ok(());
         }
         let stem = stem_and_extension(&first.file.path).0;
@@ -101,7 +110,7 @@ impl Draft {
         }
         let folder = folder_for(plan, "staff");
         self.copy(&format!("{folder}/"), &given)?;
-        self.say("You provide", places(&given));
+        self.say("You provide", format!("{}, which students can read", places(&given)));
         if plan.is_project() {
             self.set("provided", folder, "added to each student's files");
         } else {
@@ -122,11 +131,14 @@ impl Draft {
 
     fn add_cases(&mut self, plan: &Plan) -> Result<(), Diagnostic> {
         let Some(first) = plan.cases.first() else {
-            if plan.suite.is_none() && plan.test_target().is_none() {
+            if plan.suites.is_empty() && plan.test_target().is_none() {
                 self.group(plan, "sample");
                 self.put(format!("fixtures/{}/sample/1.in", plan.name), Arc::default())?;
-                let advice = format!("add inputs as fixtures/{}/sample/NAME.in", plan.name);
-                self.say("Cases", format!("none found, so there is one with no input; {advice}"));
+                self.say("Cases", "none found, so there is one with no input".to_owned());
+                self.cautions.push(format!(
+                    "One case with no input can hardly tell right from wrong. Add inputs as fixtures/{}/sample/NAME.in, and run `judge reference`.",
+                    plan.name
+                ));
             }
             return Ok(());
         };
@@ -139,14 +151,20 @@ impl Draft {
         if unsolved > 0 {
             self.say("", format!("{unsolved} with no output, which the solution gives"));
         }
-        for (group, is_visible, seen) in [("sample", true, "see"), ("secret", false, "do not see")]
-        {
+        for (group, is_visible) in [("sample", true), ("secret", false)] {
             let cases: Vec<_> =
                 plan.cases.iter().filter(|case| case.is_visible == is_visible).collect();
             if cases.is_empty() {
                 continue;
             }
             self.group(plan, group);
+            let firsts =
+                Vec::from_iter(cases.iter().filter_map(|case| case.input.or(case.arguments)));
+            let seen = if is_visible {
+                format!("see: {}", places(&firsts))
+            } else {
+                "do not see".to_owned()
+            };
             self.say("", format!("{} in the group `{group}`, which students {seen}", cases.len()));
             for case in cases {
                 for (extension, item) in case.files() {
@@ -160,23 +178,17 @@ impl Draft {
 
     fn add_suite(&mut self, plan: &Plan, suite: &Suite) -> Result<(), Diagnostic> {
         let framework = Value::try_from(suite.framework).expect("a name");
-        let (visible, hidden): (Vec<&Item>, Vec<&Item>) =
-            suite.tests.iter().partition(|test| is_visible(&test.file.path));
-        for (group, tests, is_visible) in
-            [("visible-tests", visible, true), ("tests", hidden, false)]
-        {
-            if tests.is_empty() {
-                continue;
-            }
-            let files = [&tests[..], &suite.helpers].concat();
-            self.copy("", &files)?;
-            self.group(plan, group);
-            self.set("visible", is_visible, "whether students see each test's name and failure");
-            let files = Value::from(paths(&files));
-            self.config += &format!("suite = {{ framework = {framework}, files = {files} }}\n");
-            let seen = if is_visible { "visible" } else { "hidden" };
-            let name = framework.as_str().unwrap_or_default();
-            self.say("Tests", format!("{}, for {name}, {seen}", places(&tests)));
+        let (group, seen) =
+            if suite.is_visible { ("visible-tests", "visible") } else { ("tests", "hidden") };
+        self.copy("", &suite.files())?;
+        self.group(plan, group);
+        self.set("visible", suite.is_visible, "whether students see each test's name and failure");
+        let files = Value::from(paths(&suite.files()));
+        self.config += &format!("suite = {{ framework = {framework}, files = {files} }}\n");
+        let name = framework.as_str().unwrap_or_default();
+        self.say("Tests", format!("{}, for {name}, {seen}", places(&suite.tests)));
+        if !suite.helpers.is_empty() {
+            self.say("", format!("with {}", places(&suite.helpers)));
         }
         Ok(())
     }

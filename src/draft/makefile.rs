@@ -35,6 +35,15 @@ impl Make {
         is_used.then(|| Make { program, test_target, text: text::read(bytes) })
     }
 
+    /// Whether the Makefile names a source, or its object, or takes all those that are no programs.
+    pub fn may_build(&self, path: &str, is_program: bool) -> bool {
+        let (stem, extension) = stem_and_extension(path);
+        let names = [base_name(path).to_owned(), format!("{stem}.o")];
+        names.iter().any(|name| text::mentions(&self.text, name))
+            || self.program.as_ref().is_some_and(|program| program.path == stem && is_program)
+            || self.text.contains(&format!("*.{extension}")) && (!is_program || stem == "main")
+    }
+
     pub fn needs(&self, path: &str) -> bool {
         is_one(path)
             || text::mentions(&self.text, base_name(path)) && !names::is_document(path)

@@ -40,6 +40,8 @@ pub fn read(source: &Path, target: &Path) -> Result<Material, Diagnostic> {
 
     let mut files = [read.files, read.attachments].concat();
     files.retain(|file| !names::is_litter(base_name(&file.path)) && !is_machine_code(&file.bytes));
+    // An archive's content is among the files already.
+    files.retain(|file| crate::archive::stem(&file.path).is_none());
     let name = root.file_name().unwrap_or_default().to_string_lossy();
     let mut material = Material {
         name: if root.is_dir() { &name } else { stem_and_extension(&name).0 }.to_owned(),

@@ -7,6 +7,7 @@ mod layout;
 mod makefile;
 mod material;
 mod plan;
+mod suites;
 mod unit_tests;
 mod vocabulary;
 

@@ -7,23 +7,18 @@ use super::code::{self, Runs, Source};
 use super::items::Item;
 use super::makefile::Make;
 use super::material::Material;
+use super::suites::{self, Suite};
 use super::unit_tests;
 use super::vocabulary::{self as words, plain_name};
 use crate::diagnostic::Diagnostic;
 use crate::intake::names;
-use crate::settings::{Framework, Languages};
+use crate::settings::Languages;
 use crate::sources::is_header;
 
 /// Build files that tests cannot do without.
 const MANIFESTS: &[&str] = &["Cargo.toml", "Cargo.lock", "go.mod", "go.sum", "package.json"];
 /// Names of a solution that say nothing of the problem.
 const GENERIC: &[&str] = &["main", "index", "app", "prog", "program", "lib", "a", "submissions"];
-
-pub struct Suite<'a> {
-    pub framework: Framework,
-    pub tests: Vec<&'a Item>,
-    pub helpers: Vec<&'a Item>,
-}
 
 pub struct Plan<'a> {
     pub name: String,
@@ -36,14 +31,14 @@ pub struct Plan<'a> {
     /// Files that the code opens.
     pub data: Vec<&'a Item>,
     pub cases: Vec<Case<'a>>,
-    pub suite: Option<Suite<'a>>,
+    pub suites: Vec<Suite<'a>>,
     pub make: Option<Make>,
     pub unused: Vec<String>,
 }
 
 impl Plan<'_> {
     pub fn is_project(&self) -> bool {
-        self.suite.is_some() || !self.provided.is_empty()
+        !self.suites.is_empty() || !self.provided.is_empty()
     }
 
     pub fn test_target(&self) -> Option<&'static str> {
@@ -51,16 +46,16 @@ impl Plan<'_> {
     }
 
     fn builds_with(&self, path: &str) -> bool {
-        self.suite.is_some() && MANIFESTS.contains(&path)
+        !self.suites.is_empty() && MANIFESTS.contains(&path)
             || path.ends_with(".jar")
             || self.make.as_ref().is_some_and(|make| make.needs(path))
     }
 
     fn uses(&self) -> HashSet<&str> {
         let of_cases = self.cases.iter().flat_map(Case::files).map(|(_, item)| item);
-        let of_suite = self.suite.iter().flat_map(|suite| suite.tests.iter().chain(&suite.helpers));
-        let others = self.solution.iter().chain(&self.provided).chain(&self.data).chain(of_suite);
-        of_cases.chain(others.copied()).map(|item| item.file.path.as_str()).collect()
+        let of_suites = self.suites.iter().flat_map(Suite::files);
+        let others = self.solution.iter().chain(&self.provided).chain(&self.data).copied();
+        of_cases.chain(of_suites).chain(others).map(|item| item.file.path.as_str()).collect()
     }
 }
 
@@ -70,31 +65,29 @@ pub fn infer<'a>(
     languages: &'a Languages,
 ) -> Result<Plan<'a>, Diagnostic> {
     let all: Vec<Source> = items.iter().map(|item| Source::new(item, languages)).collect();
-    let (mut sources, others): (Vec<&Source>, Vec<&Source>) =
-        all.iter().partition(|one| one.is_code());
-    let (framework, tests) = find_tests(&sources)?;
-    let helpers = if tests.is_empty() { Vec::new() } else { helpers_of(&tests, &all) };
-    let of_suite = [&tests[..], &helpers].concat();
-    sources.retain(|source| !code::contains(&of_suite, source));
+    let (sources, others): (Vec<&Source>, Vec<&Source>) = all.iter().partition(|one| one.is_code());
+    let mut suites = suites::find(&all)?;
+    let in_suites = Vec::from_iter(suites.iter().flat_map(Suite::files));
+    let (tests, mut sources): (Vec<&Source>, Vec<&Source>) =
+        sources.into_iter().partition(|source| holds(&in_suites, source.item));
+    sources.retain(|source| tests.is_empty() || !unit_tests::is_in_test_folder(source.path()));
 
     let may_be_case = |one: &&Source| {
         !names::is_document(one.path()) && !tests.iter().any(|test| test.names_file(one.path()))
     };
     let mut cases = cases::pair(&items_of(others.into_iter().filter(may_be_case)))?;
     let make = Make::find(items, !cases.is_empty(), !tests.is_empty());
-    let runs =
-        Runs { tests: &of_suite, has_cases: !cases.is_empty(), has_makefile: make.is_some() };
-    let code = code::divide(&sources, &runs)?;
-    let running = [&code.solution[..], &code.provided, &of_suite].concat();
+    let code = code::divide(&sources, &Runs { tests: &tests, cases: &cases, make: make.as_ref() })?;
+    let running = [&code.solution[..], &code.provided].concat();
     let is_opened = |item: &Item| running.iter().any(|source| source.names_file(&item.file.path));
     cases.retain(|case| {
         case.output.is_some() || !code.solution.is_empty() && !case.input.is_some_and(is_opened)
     });
+    let in_cases = Vec::from_iter(cases.iter().flat_map(Case::files).map(|(_, item)| item));
+    for suite in &mut suites {
+        suite.helpers.retain(|helper| !holds(&in_cases, helper) && !is_opened(helper));
+    }
 
-    let is_of_a_case = |helper: &Source| {
-        cases.iter().flat_map(Case::files).any(|(_, item)| item.file.path == helper.path())
-    };
-    let helpers = items_of(helpers.into_iter().filter(|helper| !is_of_a_case(helper)));
     let mut plan = Plan {
         name: name_of(material, &code.solution),
         is_one_of_several: material.is_one_of_several,
@@ -103,9 +96,9 @@ pub fn infer<'a>(
         provided: items_of(code.provided),
         data: Vec::new(),
         cases,
-        suite: framework.map(|framework| Suite { framework, tests: items_of(tests), helpers }),
+        suites,
         make,
-        unused: Vec::new(),
+        unused: items.iter().flat_map(|item| item.replaces.clone()).collect(),
     };
     require_enough(&plan, material)?;
 
@@ -122,6 +115,10 @@ pub fn infer<'a>(
     Ok(plan)
 }
 
+fn holds(items: &[&Item], wanted: &Item) -> bool {
+    items.iter().any(|item| item.file.path == wanted.file.path)
+}
+
 fn items_of<'s, 'a: 's>(sources: impl IntoIterator<Item = &'s Source<'a>>) -> Vec<&'a Item> {
     sources.into_iter().map(|source| source.item).collect()
 }
@@ -131,40 +128,6 @@ fn language_of(solution: &[&Source]) -> Option<String> {
     Some(sources.max_by_key(|source| source.is_program())?.read.language?.name().to_owned())
 }
 
-/// What lies with the tests, less the scripts and programs that start them.
-fn helpers_of<'s, 'a>(tests: &[&Source], all: &'s [Source<'a>]) -> Vec<&'s Source<'a>> {
-    let is_runner = |one: &Source| {
-        one.is_code() && one.is_program() && !tests.iter().any(|test| test.uses(one))
-    };
-    let beside = all.iter().filter(|one| unit_tests::is_helper(one.path()));
-    beside.filter(|one| !code::contains(tests, one) && !is_runner(one)).collect()
-}
-
-fn find_tests<'s, 'a>(
-    sources: &[&'s Source<'a>],
-) -> Result<(Option<Framework>, Vec<&'s Source<'a>>), Diagnostic> {
-    let mut chosen: Option<(Framework, &Source)> = None;
-    let mut tests = Vec::new();
-    for &source in sources.iter().filter(|source| !is_header(source.path())) {
-        let Some(framework) = unit_tests::framework_of(&source.read) else { continue };
-        tests.push(source);
-        match (chosen, framework) {
-            // pytest runs the tests of unittest too.
-            (None, _) | (Some((Framework::Unittest, _)), Framework::Pytest) => {
-                chosen = Some((framework, source));
-            }
-            (Some((Framework::Pytest, _)), Framework::Unittest) => {}
-            (Some((earlier, _)), _) if earlier == framework => {}
-            (Some((_, other)), _) => {
-                let (one, another) = (&other.item.found_at, &source.item.found_at);
-                let error = format!("{one} and {another} are tests for different frameworks");
-                return Err(Diagnostic::new(error).help("give each problem a folder of its own"));
-            }
-        }
-    }
-    Ok((chosen.map(|(framework, _)| framework), tests))
-}
-
 /// After the one file that students write, or else after the folder.
 fn name_of(material: &Material, solution: &[&Source]) -> String {
     let stems: HashSet<String> = solution.iter().map(|one| plain_name(one.read.stem())).collect();
@@ -172,6 +135,7 @@ fn name_of(material: &Material, solution: &[&Source]) -> String {
     let says_something = |name: &String| {
         material.is_one_of_several && !name.is_empty()
             || ![GENERIC, words::SOLUTION, &[""]].iter().any(|list| list.contains(&name.as_str()))
+                && !words::has_word(name, words::ANSWER_KEY)
     };
     let mut names = only_stem.cloned().into_iter().chain([plain_name(&material.name)]);
     names.find(says_something).unwrap_or_else(|| "problem".to_owned())
@@ -182,7 +146,7 @@ fn require_enough(plan: &Plan, material: &Material) -> Result<(), Diagnostic> {
         return Ok(());
     }
     let name = &material.name;
-    if plan.suite.is_some() || plan.make.is_some() {
+    if !plan.suites.is_empty() || plan.make.is_some() {
         let error = format!("{name} has no solution, so it is unclear which files students write");
         return Err(Diagnostic::new(error).help("put one there, in a folder `solution`"));
     }

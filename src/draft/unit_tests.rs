@@ -50,10 +50,10 @@ pub fn is_in_test_folder(path: &str) -> bool {
     words::folders(path).any(|folder| has_word(folder, TEST_WORDS))
 }
 
-/// Whether a file that holds no test goes with the tests.
-pub fn is_helper(path: &str) -> bool {
+/// Whether a framework reads the file without being told to.
+pub fn is_settings(path: &str) -> bool {
     let name = base_name(path);
-    is_in_test_folder(path)
-        || matches!(name, "conftest.py" | "pytest.ini")
+    matches!(name, "conftest.py" | "pytest.ini")
         || name.starts_with("jest.config.")
+        || name == "__init__.py" && is_in_test_folder(path)
 }

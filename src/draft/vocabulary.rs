@@ -5,6 +5,8 @@ use crate::sources::{folder_of, stem_and_extension};
 
 pub const SOLUTION: &[&str] =
     &["solution", "solutions", "soln", "sol", "reference", "ref", "solved", "accepted"];
+/// These mark a solution only in the name of a source.
+pub const ANSWER_KEY: &[&str] = &["answer", "answers", "answerkey"];
 pub const HANDOUT: &[&str] = &[
     "starter",
     "skeleton",
@@ -22,6 +24,7 @@ pub const VISIBLE: &[&str] = &["sample", "samples", "example", "examples", "publ
 pub const HIDDEN: &[&str] = &["hidden", "secret", "private"];
 pub const TESTS: &[&str] =
     &["test", "tests", "spec", "case", "cases", "testcase", "testcases", "testdata", "data"];
+const FILE_KINDS: &[&str] = &["in", "input", "inputs", "stdin", "args", "txt"];
 /// Folders within a program.
 pub const CODE: &[&str] = &["src", "source", "include", "lib"];
 /// Programs that help to set or grade a problem, and do not solve it.
@@ -42,9 +45,21 @@ pub fn has_word(name: &str, list: &[&str]) -> bool {
     words(name).iter().any(|word| list.contains(&&**word))
 }
 
-/// Whether a path says that students may see the file.
+/// Whether a folder or the file's name says that students may see it, and says nothing else:
+/// `sample2.in` does, and `sample_mean.in` and `com/example/` do not.
 pub fn is_visible(path: &str) -> bool {
-    has_word(path, VISIBLE) && !has_word(path, HIDDEN)
+    let is_filler = |word: &String| {
+        word.parse::<u64>().is_ok()
+            || [TESTS, FILE_KINDS].iter().any(|list| list.contains(&&**word))
+    };
+    let says_so = |name: &str| {
+        let mut said = words(name);
+        said.retain(|word| !is_filler(word));
+        matches!(&said[..], [only] if VISIBLE.contains(&&**only))
+    };
+    let outside_packages =
+        folders(path).take_while(|name| !["com", "org", "net", "edu"].contains(name));
+    outside_packages.chain([stem_and_extension(path).0]).any(says_so) && !has_word(path, HIDDEN)
 }
 
 pub fn folders(path: &str) -> impl DoubleEndedIterator<Item = &str> {
@@ -75,4 +90,19 @@ pub fn without_affix(path: &str, list: &[&str]) -> Option<String> {
 pub fn plain_name(name: &str) -> String {
     let parts = name.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-").to_lowercase()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_plainly_is_for_students_is_visible() {
+        for path in ["sample2.in", "data/samples/big.in", "test_public.py", "a/PublicTest.java"] {
+            assert!(is_visible(path), "{path}");
+        }
+        let hidden =
+            ["non-public/1.in", "sample_mean.in", "com/example/ATest.java", "public/secret.in"];
+        assert_eq!(hidden.map(is_visible), [false; 4]);
+    }
 }

@@ -1,5 +1,7 @@
 //! `judge init --from`
 
+use std::process::Command;
+
 use crate::lab::{Lab, Ran, Report, SUM, has, has_program, holds, utf16};
 
 const WRONG: &str = "print(3)\n";
@@ -41,10 +43,20 @@ fn the_solution_writes_the_goldens_that_are_missing_and_no_others() {
     let lab = having(&[("sum_solution.py", SUM), ("sum.py", "# your code\n"), ("gen.py", WRONG)]);
     lab.write("old/tests/1.in", "1 2\n").write("old/tests/1.out", "3  \n\n");
     lab.write("old/tests/2.in", "20 22\n").write("old/submissions/ada/sum.py", WRONG);
-    draft(&lab).says("sum_solution.py, in Python 3").says("full marks").says("Not used: gen.py");
+    draft(&lab)
+        .says("sum_solution.py, in Python 3")
+        .says("full marks")
+        .says("Not used: sum.py, gen.py");
     assert_eq!(lab.read("new/fixtures/sum/secret/1.ans"), "3  \n\n");
     assert_eq!(lab.read("new/fixtures/sum/secret/2.ans"), "42\n");
     lab.judge("grade new/fixtures/submissions --config new --fail-under 100").exits(0);
+}
+
+#[test]
+fn a_stub_is_not_taken_for_the_solution() {
+    let lab = having(&[("main.py", "print(input())\n"), ("answer_key.py", SUM), ("1.in", "1 2\n")]);
+    draft(&lab).says("Not used: main.py");
+    assert_eq!(lab.read("new/fixtures/old/secret/1.ans"), "3\n");
 }
 
 #[test]
@@ -63,9 +75,39 @@ fn a_solution_alone_gets_one_case_and_says_so_if_it_needs_input() {
 }
 
 #[test]
-fn goldens_that_an_empty_program_would_match_are_not_accepted() {
+fn goldens_that_one_fixed_output_would_match_are_not_accepted() {
     let lab = having(&[("copy.py", "open('out.txt', 'w').write(input())\n"), ("1.in", "a\n")]);
-    lab.judge("init new --from old").exits(1).says("nothing is printed in any case");
+    lab.judge("init new --from old").exits(1).says("the same output: nothing");
+    lab.write("old/copy.py", "print('usage: copy FILE')\n").write("old/2.in", "b\n");
+    lab.judge("init other --from old").exits(1).says("the same output: `usage: copy FILE");
+}
+
+#[test]
+fn a_solution_that_prints_at_random_is_found_out() {
+    let lab = having(&[("dice.py", "import os\nprint(os.urandom(9).hex())\n"), ("1.in", "1\n")]);
+    lab.judge("init new --from old").exits(1).says("does not get full marks");
+}
+
+#[test]
+fn a_visible_suite_gets_only_the_files_that_it_uses() {
+    let test = |data: &str| {
+        format!(
+            "import unittest, one\nclass T(unittest.TestCase):\n    def test_a(self):\n        \
+             self.assertEqual(open('tests/{data}').read(), one.ONE)\n"
+        )
+    };
+    let lab = having(&[
+        ("one.py", "ONE = '1'\n"),
+        ("tests/test_public.py", &test("first.txt")),
+        ("tests/test_more.py", &test("second.txt")),
+        ("tests/first.txt", "1"),
+        ("tests/second.txt", "1"),
+        ("tests/one_solution.py", "ONE = '1'\n"),
+    ]);
+    draft(&lab).says("Not used: tests/one_solution.py");
+    lab.judge("export student handout --config new").exits(0);
+    let given = Vec::from_iter(lab.tree("handout/tests").into_iter().map(|(path, _)| path));
+    assert_eq!(given, ["first.txt", "test_public.py"].map(std::path::PathBuf::from));
 }
 
 #[test]
@@ -121,7 +163,7 @@ fn unit_tests_become_suites_and_only_public_ones_are_visible() {
     ]);
     draft(&lab)
         .says("for unittest, visible")
-        .says("Not used: run_tests.py, setup.sh, wrong/twice.py");
+        .says("Not used: starter/twice.py, run_tests.py, setup.sh, wrong/twice.py");
     lab.write("class/ada/twice.py", "def twice(n):\n    return 2\n");
     grade(&lab).scores(&[("ada", 50.0)]);
     assert!(!lab.feedback("ada").contains("7001"));
@@ -142,8 +184,10 @@ fn a_makefile_gives_the_build_and_what_students_start_with_is_provided() {
         ("solution/add.c", "int add(int a, int b) { return a + b; }\n"),
         ("tests/1.in", "1 2\n"),
         ("tests/2.in", "0 0\n"),
+        ("add_fast.c", "int add(int a, int b) { return b + a; }\n"),
     ]);
     draft(&lab).says("`make adder`, then `./adder`").says("Students hand in  add.c\n");
+    assert!(!lab.path("new/staff/add_fast.c").exists());
     lab.write("class/ada/add.c", lab.read("old/add.c"));
     grade(&lab).scores(&[("ada", 50.0)]);
 }
@@ -164,7 +208,11 @@ fn a_makefiles_own_tests_are_used_where_there_are_no_others() {
 fn folders_with_a_solution_and_cases_each_are_several_problems() {
     let lab = having(&[("hw/Part 1/sum.py", SUM), ("hw/Part 2/echo.py", "print(input())\n")]);
     lab.write("old/hw/Part 1/1.in", "1 2\n").write("old/hw/Part 2/1.in", "word\n");
+    let pack = ["-m", "zipfile", "--create", "hw.zip", "old/hw"];
+    Ran::of(Command::new("python3").args(pack).current_dir(&lab.0)).exits(0);
+    lab.judge("init zipped --from hw.zip").exits(0);
     draft(&lab).says("Problem `part-1`").says("Problem `part-2`");
+    assert_eq!(lab.read("zipped/judge.toml"), lab.read("new/judge.toml"));
     lab.write("class/ada/sum.py", SUM).write("class/ada/echo.py", WRONG);
     grade(&lab).scores(&[("ada", 100.0)]);
 }
@@ -172,7 +220,13 @@ fn folders_with_a_solution_and_cases_each_are_several_problems() {
 #[test]
 fn what_is_unclear_is_refused_and_nothing_is_written() {
     let test = "def test_a():\n    assert True\n";
-    let refused: [(&[(&str, &str)], &str); 5] = [
+    let refused: [(&[(&str, &str)], &str); 8] = [
+        (&[("solutions/p1.py", SUM), ("solutions/p2.py", SUM), ("1.in", "1")], "unclear which"),
+        (&[("a.py", SUM), ("first.in", "1"), ("1.out", "1")], "first.in has no output, and 1.out"),
+        (
+            &[("a.py", SUM), ("ref.py", SUM), ("test_a.py", &format!("import a, ref\n{test}"))],
+            "use both",
+        ),
         (&[("notes.txt", "hello")], "no solution, no unit tests"),
         (&[("test_sum.py", test)], "has no solution"),
         (&[("a.py", SUM), ("b.py", "print(input())"), ("1.in", "1 2")], "which of a.py and b.py"),
