@@ -44,6 +44,9 @@ pub fn settle(
     }
     course.owners = owners;
     doubt_those_with_two(course, submissions);
+    if let Some(roster) = roster {
+        course.unclaimed_teams = unclaimed_teams(course, submissions, roster);
+    }
     let renamed = keep_ids_apart(course, submissions);
     Ok(Settled { claims, renamed })
 }
@@ -215,6 +218,31 @@ fn doubt_those_with_two(course: &mut Course, submissions: &[Submission]) {
     }
 }
 
+/// Where one member of a team handed in under their own name, the work may or may not be the team's.
+fn unclaimed_teams(
+    course: &Course,
+    submissions: &[Submission],
+    roster: &Roster,
+) -> BTreeMap<String, String> {
+    let (directory, people) = (Directory::new(course), People::new(&course.roster));
+    let uploaders =
+        submissions.iter().filter_map(|(id, origin)| directory.of_submission(id, origin));
+    let uploaders = BTreeSet::from_iter(uploaders.map(|person| &person.id));
+    let id_of = |member: &Identity| match people.find(member, true) {
+        Match::ByKey(person) | Match::ByName(person) => Some(&person.id),
+        Match::Several(_) | Match::Nobody => None,
+    };
+    let mut unclaimed = BTreeMap::new();
+    for (team, members) in roster.teams() {
+        let (with_work, without): (Vec<_>, Vec<_>) =
+            members.into_iter().filter_map(id_of).partition(|id| uploaders.contains(id));
+        if !with_work.is_empty() {
+            unclaimed.extend(without.into_iter().map(|id| (id.clone(), team.to_owned())));
+        }
+    }
+    unclaimed
+}
+
 /// Submissions, people and the strangers in teams all have rows in one report, by their ids.
 fn keep_ids_apart(course: &mut Course, submissions: &[Submission]) -> BTreeMap<String, String> {
     let people = BTreeSet::from_iter(course.roster.iter().map(|person| person.id.clone()));
@@ -231,7 +259,11 @@ fn keep_ids_apart(course: &mut Course, submissions: &[Submission]) -> BTreeMap<S
         let Some(mut owners) = course.owners.remove(id) else { continue };
         let mut new_id = id.to_owned();
         let is_own = matches!(&owners[..], [only] if only.is_on_roster && only.id == id);
-        if people.contains(id) && !is_own {
+        let is_an_owner = |person: &Person| owners.iter().any(|owner| owner.id == person.id);
+        let mut holders =
+            course.roster.iter().filter(|person| person.keys.iter().any(|key| key == id));
+        let is_anothers_key = origin.lms.is_some() && holders.any(|person| !is_an_owner(person));
+        if (people.contains(id) || is_anothers_key) && !is_own {
             new_id = free_id(new_id, origin.lms.as_ref().map_or("folder", |lms| &lms.0));
             renamed.insert(id.to_owned(), new_id.clone());
         }

@@ -55,16 +55,26 @@ impl<'r> People<'r> {
         if found.is_empty() {
             found = holders(&self.by_number, keys().map(|key| as_number(&key)));
         }
-        if found.is_empty() && may_be_id {
-            found = holders(&self.by_id, keys());
-        }
         if found.is_empty() {
-            // A private address may start like somebody else's login.
-            let starts = keys().filter_map(|key| Some(key.split_once('@')?.0.to_owned()));
-            found = holders(&self.by_key, starts);
-            found.retain(|&at| may_be_one_name(&identity.name, &self.roster[at].name));
+            found = self.by_start_of_address(identity);
+            if may_be_id {
+                found.extend(holders(&self.by_id, keys()));
+            }
         }
         self.one_of(found, Match::ByKey)
+    }
+
+    /// A private address may start like somebody else's login, so the name has to agree, and then it
+    /// may be any of the namesakes.
+    fn by_start_of_address(&self, identity: &Identity) -> BTreeSet<usize> {
+        let starts =
+            identity.keys.iter().filter_map(|key| Some(key.split_once('@')?.0.to_lowercase()));
+        let mut found = holders(&self.by_key, starts);
+        found.retain(|&at| may_be_one_name(&identity.name, &self.roster[at].name));
+        if !found.is_empty() && identity.keys.len() > 1 {
+            found.extend(holders(&self.by_name, spellings(&identity.name)));
+        }
+        found
     }
 
     fn one_of(&self, places: BTreeSet<usize>, single: fn(&'r Person) -> Match<'r>) -> Match<'r> {

@@ -29,6 +29,8 @@ static TIME: LazyLock<Regex> = LazyLock::new(|| {
 /// What stands for a person in a download: a long number, or two words.
 static OWNER: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]{4}|\p{L},? \p{L}"));
 
+static OF_BRIGHTSPACE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[0-9]+-[0-9]+ - "));
+
 static OF_GRADESCOPE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^submission_[0-9]{4,}$"));
 
 pub fn refuse(entries: &[Entry], problems: &[&str]) -> Result<(), Diagnostic> {
@@ -59,7 +61,9 @@ fn times(entries: &[Entry]) -> Option<String> {
             return Some(format!("{other} and {} seem to be one student's attempts", entry.name));
         }
     }
-    let files = Vec::from_iter(timed.iter().filter(|entry| entry.is_file));
+    let files = Vec::from_iter(
+        timed.iter().filter(|entry| entry.is_file || OF_BRIGHTSPACE.is_match(entry.name)),
+    );
     let first = files.first().filter(|_| 2 * files.len() >= entries.len())?;
     Some(format!("its names hold times, as {} does", first.name))
 }

@@ -1,7 +1,7 @@
 //! Blackboard Learn: a flat zip of `<title>_<username>_attempt_<time>_<file>`, with a receipt for
 //! each attempt, and the Grade Center's download.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::LazyLock;
 
 use jiff::civil::DateTime;
@@ -14,6 +14,7 @@ use crate::diagnostic::Diagnostic;
 use crate::model::{HandInTime, Identity, Origin, Person};
 use crate::settings::GradebookSettings;
 use crate::table::Row;
+use crate::text;
 
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?s)^(.+?)_attempt_([0-9]{4}(?:-[0-9]{2}){5})(?:\.txt|_(.+))$")
@@ -41,6 +42,7 @@ impl Lms for Blackboard {
     fn labels(&self, download: &Download) -> Result<Vec<(usize, Label)>, Diagnostic> {
         let attempts = attempts(download)?;
         let submitters = submitters(&attempts, download.known_ids);
+        refuse_several_assignments(&submitters)?;
         let mut labels = Vec::new();
         for ((owner, time), attempt) in &attempts {
             let submitter = &submitters[owner];
@@ -247,6 +249,21 @@ fn submitters<'e>(
         submitters.entry(owner).or_insert(Identity::new("", [known.unwrap_or(after_title)]));
     }
     submitters
+}
+
+/// Their files would be taken for attempts at one.
+fn refuse_several_assignments(submitters: &BTreeMap<&str, Identity>) -> Result<(), Diagnostic> {
+    // Only a receipt, which also gives the name, says for sure where the title ends.
+    let titles = submitters
+        .iter()
+        .filter(|(_, who)| !who.name.is_empty())
+        .filter_map(|(owner, who)| owner.strip_suffix(who.id())?.strip_suffix('_'));
+    let titles = BTreeSet::from_iter(titles);
+    if titles.len() < 2 {
+        return Ok(());
+    }
+    let error = format!("this holds the work for several assignments: {}", text::list(titles));
+    Err(Diagnostic::new(error).help("keep each download in a folder of its own"))
 }
 
 /// The longest start of all the names that ends in `_`.

@@ -90,6 +90,10 @@ impl Lms for Brightspace {
         Ok(Gradebook { people, upload })
     }
 
+    fn is_unassigned(&self, cell: &str) -> bool {
+        cell.starts_with("Exempt")
+    }
+
     fn upload_caution(&self) -> Option<&'static str> {
         Some(
             "Brightspace publishes imported scores at once, and cuts one above the maximum unless \

@@ -96,6 +96,16 @@ impl Export<'_> {
 
     /// The points possible that the heading of the score's column gives.
     pub fn points_in_heading(&self, written: &str) -> Result<Points, Diagnostic> {
+        if written.split_once(',').is_some_and(|(whole, rest)| {
+            rest.len() == 3 && !whole.contains('.') && !rest.contains('.')
+        }) {
+            let error =
+                format!("it is unclear whether the comma in {written} points marks thousands");
+            return Err(self
+                .table
+                .error(&self.table.heading, error)
+                .help("write that number with no comma"));
+        }
         Points::from_cell(written).filter(|points| *points > Points::default()).ok_or_else(|| {
             let error = "the column's points possible have to be a number above 0";
             self.table.error(&self.table.heading, error)

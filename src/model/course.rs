@@ -18,6 +18,9 @@ pub struct Course {
     /// By submission, whose it is. One that is not here is from the person with its id or login.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub owners: BTreeMap<String, Vec<Owner>>,
+    /// By person, the name of a team of theirs in which somebody else handed work in alone.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub unclaimed_teams: BTreeMap<String, String>,
     pub upload: Option<Upload>,
     pub late: Option<LateRule>,
     /// By student.
@@ -34,6 +37,11 @@ pub struct Course {
 impl Course {
     pub fn marking(&self, problem: &str, student: &str) -> Option<&Marking> {
         self.markings.get(problem)?.get(student)
+    }
+
+    /// Those who share a submission by the roster or the download; none if it is one student's.
+    pub fn team_of(&self, submission: &str) -> &[Owner] {
+        self.owners.get(submission).filter(|owners| owners.len() > 1).map_or(&[], Vec::as_slice)
     }
 
     /// What a student's overrides say is to be graded.

@@ -32,7 +32,7 @@ pub fn verify(grader: &Grader, problem: &Problem) -> Result<Vec<Remark>, Fault> 
     {
         let now = problem.groups.iter().map(|group| group.limits.time).max().unwrap_or_default();
         remarks.push(Severity::Note.remark(format!(
-            "the slowest accepted run takes {slowest} over its language's factor, which suggests a \
+            "the slowest accepted run takes {slowest}, allowing for its language's speed, which suggests a \
              time limit of {limit}; it is {now}"
         )));
     }

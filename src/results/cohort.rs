@@ -104,7 +104,7 @@ impl Cohort {
             Class::open(&files.submissions, &assignment.languages, &assignment.private, &known)?;
         class.refuse_unknown_form(assignment)?;
         check_choice_of_attempts(files, &class, assignment)?;
-        let claims = find_owners(files, &mut class, &mut course)?;
+        let claims = find_owners(files, &mut class, &mut course, &mut assignment.warnings)?;
         check_same_people(&class, &course)?;
         check_handed_in(assignment, &class)?;
 
@@ -196,6 +196,7 @@ fn find_owners(
     files: &ClassFiles,
     class: &mut Class,
     course: &mut Course,
+    warnings: &mut Vec<String>,
 ) -> Result<BTreeMap<String, Claim>, Diagnostic> {
     let roster = files.roster.as_ref().map(|path| Roster::read(path, course.late.as_ref()));
     class.set_groups_apart(&course.roster);
@@ -213,6 +214,11 @@ fn find_owners(
         .into_iter()
         .map(|(id, claim)| (renamed.get(&id).cloned().unwrap_or(id), claim))
         .collect();
+    let mut timed = class.students.iter().filter(|student| student.origin.submitted.is_some());
+    if timed.any(|student| claims.get(&student.id).is_some_and(|claim| claim.submitted.is_some())) {
+        let warning = "the download's times count, and not the roster's; an override's `submitted` replaces one";
+        warnings.push(warning.to_owned());
+    }
     for student in class.students.iter_mut().filter(|student| student.origin.submitted.is_none()) {
         student.origin.submitted =
             claims.get(&student.id).and_then(|claim| claim.submitted.clone());

@@ -55,10 +55,11 @@ impl Choosing<'_> {
         if let Some(number) = self.by_hand {
             return (number - 1).min(last);
         }
-        let with_work = attempts.all.iter().enumerate().filter(|(_, attempt)| !attempt.is_empty);
+        let mut with_work =
+            attempts.all.iter().enumerate().filter(|(_, attempt)| !attempt.is_empty);
         // Of several that are equal, this gives the last.
         let chosen = match attempts.rule {
-            AttemptRule::Last => with_work.last(),
+            AttemptRule::Last => with_work.next_back(),
             AttemptRule::LastOnTime => {
                 with_work.max_by_key(|(_, one)| Reverse(self.days_late(one)))
             }

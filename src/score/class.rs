@@ -9,9 +9,10 @@ use super::rows::{self, Rows, StudentRow, Uploads};
 use super::student::{self, CountedWork};
 use super::team::{Member, Team};
 use super::zeros::ZeroDoubts;
-use super::{commits, overrides};
+use super::{commits, late, overrides};
 use crate::model::{
-    ClassRecord, Directory, GroupUpload, Person, ProblemRecord, ScoredStudent, StudentRecord,
+    ClassRecord, Concern, Directory, Flag, GroupUpload, Person, ProblemRecord, ScoredStudent,
+    StudentRecord,
 };
 use crate::staff_only::StaffOnly;
 
@@ -170,6 +171,25 @@ impl<'c> ClassScores<'c> {
         } else {
             row.person.and_then(|person| person.group.clone()).unwrap_or(uploader.id.to_owned())
         };
-        CountedWork { record, team: Team { student, uploader, upload }, team_name }
+        let team = Team { student, uploader, upload };
+        record.flags.extend(self.unused_extension(&team));
+        CountedWork { record, team, team_name }
+    }
+
+    /// A partner is known only once the work is read, and by then its attempt or commit is chosen.
+    fn unused_extension(&self, team: &Team) -> Option<Flag> {
+        let own = late::extension(&self.class.course, team)?;
+        let usual = self.deadline(team.upload).filter(|usual| usual.due < own)?;
+        let mut extended = usual.clone();
+        extended.due = own;
+        let attempts = team.upload.attempts.as_ref();
+        let of_attempt =
+            attempts.and_then(|all| self.choosing(team.upload, Some(&extended)).outdated(all));
+        of_attempt.or_else(|| commits::outdated(team.upload.history.as_ref()?, Some(&extended)))?;
+        let doubt = format!(
+            "their extension would make later work count, but the work is chosen by the due time of {0}; give {0} the extension too",
+            team.uploader.id
+        );
+        Some(Flag::new(Concern::Late, doubt))
     }
 }

@@ -7,6 +7,7 @@ use crate::model::{Concern, Course, Directory, Flag, HandInTime, LateRule, Origi
 use crate::units::Points;
 
 /// When one submission was due, and what staff have said of its time.
+#[derive(Clone)]
 pub struct Deadline<'c> {
     pub rule: &'c LateRule,
     /// The latest that any of its owners has.
@@ -22,8 +23,7 @@ pub fn deadline<'c>(
     origin: &Origin,
 ) -> Option<Deadline<'c>> {
     let rule = course.late.as_ref()?;
-    let team =
-        course.owners.get(id).filter(|owners| owners.len() > 1).map_or(&[][..], Vec::as_slice);
+    let team = course.team_of(id);
     let ids = team.iter().map(|owner| &*owner.id).chain([id]);
     let decisions = Vec::from_iter(ids.filter_map(|id| course.overrides.get(id)).flatten());
     let people = team.iter().filter_map(|owner| directory.of_owner(owner));

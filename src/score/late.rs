@@ -55,14 +55,21 @@ pub fn deduct(course: &Course, student: &mut ScoredStudent, teams: &[Team]) {
     }
 }
 
+/// The latest of the student's, the uploader's, and those of a team from the roster or the download.
+pub fn extension(course: &Course, team: &Team) -> Option<Timestamp> {
+    let mates = course.team_of(team.uploader.id).iter().map(|owner| &*owner.id);
+    let ids = team.members().map(|member| member.id).into_iter().chain(mates);
+    let decided = ids.filter_map(|id| course.overrides.get(id)).flatten().filter_map(|one| one.due);
+    let own_dues = team.members().map(|member| member.person?.due);
+    decided.max().or(own_dues.into_iter().flatten().max())
+}
+
 fn lateness(course: &Course, team: &Team, has_own_upload: bool) -> Lateness {
     let decided = |members: &[Member], time: fn(&Override) -> Option<Timestamp>| {
         let decisions = members.iter().filter_map(|member| course.overrides.get(member.id));
         decisions.flatten().filter_map(time).max()
     };
-    let own_dues = team.members().map(|member| member.person?.due);
-    let extension =
-        decided(&team.members(), |one| one.due).or(own_dues.into_iter().flatten().max());
+    let extension = extension(course, team);
     let origin = &team.upload.origin;
     let in_download = course.late.as_ref().zip(origin.submitted.as_ref());
     // A group is no person, and each of its members' rows has its time.

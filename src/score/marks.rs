@@ -28,9 +28,10 @@ pub fn enter(
         if matches!(record.parts.get(check), Some(PartResult::NotApplicable { .. })) {
             continue;
         }
-        let mut members = team.members().into_iter();
-        let Some(mark) = members.find_map(|one| mark_of(course, rubric, marks, one.id, record))
-        else {
+        let given_to = |id: &str| mark_of(course, rubric, marks, id, record);
+        let own = team.members().into_iter().find_map(|one| given_to(one.id));
+        let mates = course.team_of(team.uploader.id).iter().filter_map(|mate| given_to(&mate.id));
+        let Some(mark) = own.or_else(|| agreed(mates.collect())) else {
             if record.was_run() {
                 record.parts.insert(check.clone(), PartResult::AwaitingMark);
                 unmarked.push(check.clone());
@@ -49,6 +50,12 @@ pub fn enter(
         record.parts.insert(check.clone(), PartResult::Marked { points, comment });
     }
     unmarked
+}
+
+/// The mark of a student's teammates, unless they have different ones.
+fn agreed(marks: Vec<CountedMark>) -> Option<CountedMark> {
+    let are_alike = marks.windows(2).all(|pair| pair[0].points == pair[1].points);
+    marks.into_iter().next().filter(|_| are_alike)
 }
 
 /// One student's own mark. One from their file under `marks/` comes before one from the CSV file.

@@ -50,7 +50,8 @@ pub fn fill_in<'c>(
             record.leave_ungraded(
                 "the override of its files has not been graded yet".to_owned(),
                 StaffOnly::new(
-                    "an override changes its files; `judge grade` has to run them".to_owned(),
+                    "an override changes its files or its attempt; `judge grade` has to run them"
+                        .to_owned(),
                 ),
             );
         }

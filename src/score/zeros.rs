@@ -15,6 +15,7 @@ pub struct ZeroDoubts<'c> {
     unknown_partners: BTreeMap<&'c str, Vec<&'c str>>,
     /// Files of the class that belong to no student.
     unused: &'c [Unused],
+    unclaimed_teams: Option<&'c BTreeMap<String, String>>,
 }
 
 impl<'c> ZeroDoubts<'c> {
@@ -45,7 +46,12 @@ impl<'c> ZeroDoubts<'c> {
         } else {
             Some(format!("the work of {unmatched} matches nobody in the gradebook"))
         };
-        ZeroDoubts { of_class, unknown_partners, unused: &class.unused }
+        ZeroDoubts {
+            of_class,
+            unknown_partners,
+            unused: &class.unused,
+            unclaimed_teams: Some(&class.course.unclaimed_teams),
+        }
     }
 
     pub fn apply(&self, student: &mut ScoredStudent) {
@@ -55,8 +61,14 @@ impl<'c> ZeroDoubts<'c> {
         let in_a_team =
             missing.iter().find_map(|problem| self.unknown_partner(problem.name(), &student.id));
         if missing.len() == student.problems.len() {
-            student.may_lie_elsewhere =
-                self.of_class.clone().or(in_a_team).or_else(|| self.stray_file(person));
+            let unclaimed = self.unclaimed_team(person);
+            student.flags.extend(unclaimed.iter().map(|doubt| Flag::new(Concern::Roster, doubt)));
+            student.may_lie_elsewhere = self
+                .of_class
+                .clone()
+                .or(in_a_team)
+                .or(unclaimed)
+                .or_else(|| self.stray_file(person));
         } else if let Some(doubt) = in_a_team {
             let message =
                 format!("a problem is missing, but {doubt}, so the score is not uploaded");
@@ -70,6 +82,13 @@ impl<'c> ZeroDoubts<'c> {
             text::list(self.unknown_partners.get(problem)?.iter().filter(|id| **id != student));
         (!uploaders.is_empty())
             .then(|| format!("it is not known who worked on {problem} with {uploaders}"))
+    }
+
+    fn unclaimed_team(&self, person: &Person) -> Option<String> {
+        let team = self.unclaimed_teams?.get(&person.id)?;
+        Some(format!(
+            "another member of {team} handed in work under their own name; if it is the team's, give that name as every member's `folder`"
+        ))
     }
 
     fn stray_file(&self, person: &Person) -> Option<String> {

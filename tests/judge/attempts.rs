@@ -131,3 +131,28 @@ fn shards_of_attempts_merge_into_the_same_report() {
     lab.judge("merge a b --out merged").exits(0);
     assert_eq!(Report::at(&lab.path("merged")).without_timings(), whole);
 }
+
+#[test]
+fn a_partners_extension_that_would_choose_another_attempt_is_flagged() {
+    let check = "[[problems.sum.checks]]\nname = 'header'\nheader = { fields = ['Login'], \
+                 partner_fields = ['Partner Login'], ids = ['Login', 'Partner Login'] }\n";
+    let lab = Lab::sum(&format!("{check}{LATE}[submissions]\nattempts = 'last-on-time'\n"));
+    let [wrong, right] =
+        [WRONG, SUM].map(|code| format!("# Login: ada\n# Partner Login: bo\n{code}"));
+    let entries = by(
+        "ada",
+        &[("14-10-00-00", &[("sum.py", &wrong)]), ("16-10-00-00", &[("sum.py", &right)])],
+    );
+    lab.write("class.zip", zipped(&entries)).write("roster.csv", "login,name\nada,A B\nbo,B C\n");
+    let extend = |id: &str| {
+        format!("[[override]]\nstudent = '{id}'\nreason = 'ill'\ndue = 2031-02-17 23:00:00\n")
+    };
+    let grade = "grade class.zip --roster roster.csv";
+    lab.write("overrides.toml", extend("bo"))
+        .judge(grade)
+        .exits(0)
+        .says("give ada the extension too");
+    let ran = lab.write("overrides.toml", extend("ada")).judge(grade).exits(0);
+    assert!(!ran.all().contains("the extension too"));
+    lab.report().scores(&[("ada", 100.0), ("bo", 100.0)]);
+}

@@ -136,6 +136,35 @@ fn blackboard_work_that_is_unmatched_lost_or_typed_gets_no_zero() {
 }
 
 #[test]
+fn what_could_be_misread_in_a_download_or_a_gradebook_is_refused() {
+    let thousand = BLACKBOARD.replace("Pts: 20 ", "Pts: 1,000 ");
+    lab_with(&blackboard_class(), &thousand).judge(GRADE).exits(2).says("marks thousands");
+
+    let mut mixed = blackboard_class();
+    let other = attempt("Sam Lee", "sl3", "20-10-00-00", &[("sum.py", WRONG)]);
+    mixed.extend(other.into_iter().map(|(name, text)| (name.replace("Lab_3", "Lab_4"), text)));
+    lab_with(&mixed, BLACKBOARD).judge(GRADE).exits(2).says("assignments: Lab_3 and Lab_4");
+
+    let in_french = vec![("301-88 - Ada Quill - 14 février 2031 21h05/sum.py".into(), SUM.into())];
+    lab_with(&in_french, BLACKBOARD).judge(GRADE).exits(2).says("a form that judge does not know");
+}
+
+#[test]
+fn a_brightspace_exemption_stands_and_its_own_numbers_are_nobodys_ids() {
+    let ada = ("70052-88210 - Ada Quill - Feb 14, 2031 905 PM - sum.py".to_owned(), SUM.to_owned());
+    let export = BRIGHTSPACE.replace("fn6@example.edu,5,", "fn6@example.edu,5,Exempt");
+    let lab = lab_with(&vec![ada], &export);
+    lab.write(
+        "overrides.toml",
+        "[[override]]\nstudent = '70052'\nreason = 'ill'\nexcused = true\n",
+    );
+    lab.judge(&format!("{GRADE} --zero-missing")).exits(0);
+    let upload = lab.read("results/gradebook.csv");
+    holds(&upload, "#aquill,20.00");
+    assert!(!upload.contains("bo2") && !upload.contains("fn6"), "{upload}");
+}
+
+#[test]
 fn times_in_another_zone_than_the_configs_are_flagged() {
     let lab = lab_with(&blackboard_class(), BLACKBOARD);
     assert!(!lab.judge(GRADE).all().contains("gives its times in"));

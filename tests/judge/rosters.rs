@@ -84,3 +84,34 @@ fn a_roster_that_cannot_be_right_is_refused() {
         class("", roster).judge(GRADE).exits(2).says(error);
     }
 }
+
+#[test]
+fn a_teammate_of_one_who_handed_in_alone_gets_no_zero() {
+    let lab = Lab::sum("");
+    lab.write("class/a_quill/sum.py", SUM).write("export.csv", CANVAS);
+    lab.write("roster.csv", "team,login\nbytes,a_quill\nbytes,bo2\nbits,sl3\nbits,sl4\n");
+    lab.judge(GRADE).exits(0).says("another member of bytes handed in work");
+    assert_eq!(uploaded(&lab, 2), ["A_Quill 10.00", "fn6 0.00", "sl3 0.00", "sl4 0.00"]);
+}
+
+#[test]
+fn one_members_extension_and_mark_are_the_whole_teams() {
+    let check = "[[problems.sum.checks]]\nname = 'style'\npoints = 100\nmarks = 'style.csv'\n";
+    let roster = "folder,login,submitted\nlab-3-the-bytes,a_quill,2031-02-16 06:00\n\
+                  lab-3-the-bytes,bo2,\nlab-3-l,sl4,\nlab-3-Sam-L,sl3,\n";
+    let lab = class(&format!("{check}{LATE}"), roster);
+    lab.write("style.csv", "id,style\na_quill,50\nsl4,0\nsl3,0\n");
+    lab.write(
+        "overrides.toml",
+        "[[override]]\nstudent = 'bo2'\nreason = 'ill'\ndue = 2031-02-17 23:00:00\n",
+    );
+    lab.judge(GRADE).exits(0);
+    assert_eq!(uploaded(&lab, 2)[..2], ["A_Quill 7.50", "bo2 7.50"]);
+}
+
+#[test]
+fn a_row_whose_number_and_address_are_two_peoples_credits_neither() {
+    let lab = class("", "folder,id,email\nlab-3-l,12,a_quill@mail.example\n");
+    lab.judge(GRADE).exits(0).says("could be any of 11 and 12");
+    assert_eq!(uploaded(&lab, 2), [""; 0]);
+}

@@ -46,6 +46,18 @@ impl Roster {
         self.lines.iter().map(|line| &line.identity)
     }
 
+    /// The members of each team, by its name or its folder's.
+    pub fn teams(&self) -> BTreeMap<&str, Vec<&Identity>> {
+        let mut teams: BTreeMap<&str, Vec<&Identity>> = BTreeMap::new();
+        for line in &self.lines {
+            if let Some(name) = [&line.folder, &line.team].into_iter().find(|name| !name.is_empty())
+            {
+                teams.entry(name).or_default().push(&line.identity);
+            }
+        }
+        teams
+    }
+
     /// By the submission's id. `is_found_anyway` tells those that the gradebook has under their id.
     pub fn claims(
         &self,

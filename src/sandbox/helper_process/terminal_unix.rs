@@ -18,6 +18,7 @@ pub struct Terminal {
     /// The user's end: the screen and the keyboard.
     ours: File,
     theirs: File,
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux looks at it"))]
     pub path: PathBuf,
     typist: Typist,
 }

@@ -4,7 +4,7 @@ use crate::dialogue::{Dialogue, Progress, Reply};
 
 /// What the kernel shows of whether a run is blocked on its terminal, least sure first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux shows this"))]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only Linux shows this"))]
 pub enum Waiting {
     No,
     /// It would take input, but it may also go on by itself, after a timer.
