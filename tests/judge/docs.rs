@@ -72,6 +72,16 @@ fn the_page_on_drafts_shows_what_is_printed() {
 }
 
 #[test]
+fn the_driver_in_the_manual_grades_a_function() {
+    let page = fs::read_to_string(format!("{PROJECT}/docs/functions.md")).unwrap();
+    let driver = page.split("```python\n").nth(1).unwrap().split("```").next().unwrap();
+    let lab = Lab::sum("function = 'total'\ndrivers = { python3 = 'driver.py' }");
+    lab.write("driver.py", driver)
+        .write("sum.py", "def total(numbers):\n    return sum(numbers)\n");
+    lab.judge("test sum.py").exits(0);
+}
+
+#[test]
 fn the_tutorial_works_as_it_is_written() {
     follow("tutorial.md").says("forgive.prompts = true").says("sample-bo: 0 / 100 → 100 / 100");
 }
