@@ -113,3 +113,13 @@ fn a_folder_without_packages_says_so() {
     lab.judge("verify --config class").exits(2).says("no judge.toml and no problem package");
     lab.judge("verify --config .").exits(2).says("the packages within ./cup");
 }
+
+#[test]
+fn a_template_that_is_left_beside_a_validator_is_passed_over() {
+    let lab = contest();
+    lab.write("cup/negate/problem.yaml", "validation: custom");
+    lab.write("cup/negate/output_validators/any.py", "exit(42)");
+    lab.write("cup/negate/output_validators/validate.ctd.template", "EOF");
+    lab.judge(GRADE).exits(0);
+    lab.report().all_score(200.0);
+}

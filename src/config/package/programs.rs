@@ -14,10 +14,10 @@ fn program(path: PathBuf) -> StaffProgram {
     StaffProgram::new(path, Diagnostic::new(""))
 }
 
-/// Headers and notes are no programs.
+/// Headers, notes and the templates that BAPCtools starts a package with are no programs.
 fn is_program(name: &str) -> bool {
     let extension = name.rsplit('.').next().unwrap_or_default();
-    !["h", "hpp", "md", "txt"].contains(&extension) && name != "README"
+    !["h", "hpp", "md", "txt", "template"].contains(&extension) && name != "README"
 }
 
 pub fn in_folder(package: &Package, folder: &str) -> Vec<StaffProgram> {
