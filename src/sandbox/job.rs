@@ -60,6 +60,8 @@ pub struct Job {
     /// Have the kernel report the run's signals and exits, which slows it a little. Only the levels
     /// with seccomp can.
     pub is_witnessed: bool,
+    /// In a witnessed run, look at the room in the case folder whenever a file is closed.
+    pub may_fill_its_folder: bool,
     #[serde(skip)]
     pub stdin: Input,
     /// It may open its input again for writing, as C++'s `fstream` does, so it shares no copy.
@@ -93,6 +95,7 @@ impl Job {
             laps: None,
             server: None,
             is_witnessed: false,
+            may_fill_its_folder: false,
             stdin: Input::default(),
             reopens_stdin: false,
             inputs: Vec::new(),

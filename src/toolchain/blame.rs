@@ -28,6 +28,7 @@ pub fn until_undisturbed(
         match run(&job).and_then(|outcome| unless_disturbed(outcome, work)) {
             Ok(outcome) if suspected.is_none() && is_suspect(&outcome, work) => {
                 suspected = Some(outcome.ending);
+                job.to_mut().may_fill_its_folder = speaks_of_a_full_disk(&outcome);
             }
             Ok(outcome) => return Ok(settled(outcome, suspected)),
             Err(fault) if may_pass(&fault) && disturbed + 1 < TRIES => disturbed += 1,
@@ -73,7 +74,7 @@ fn is_suspect(outcome: &Outcome, work: Work) -> bool {
         Ending::Signal(_) => true,
         Ending::Exit(0) => work == Work::Run && observed.may_hide_cpu,
         // The system's words only earn the run a closer look, which alone decides.
-        Ending::Exit(_) if outcome.stderr.contains("No space left on device") => true,
+        Ending::Exit(_) if speaks_of_a_full_disk(outcome) => true,
         // Shells and some runtimes turn a signal into 128 plus its number.
         Ending::Exit(code) => {
             work == Work::Build || observed.had_children || (129..=192).contains(&code)
@@ -81,6 +82,10 @@ fn is_suspect(outcome: &Outcome, work: Work) -> bool {
         Ending::Over(Limit::Wall) => observed.was_stopped || observed.may_hide_cpu,
         Ending::Over(_) => false,
     }
+}
+
+fn speaks_of_a_full_disk(outcome: &Outcome) -> bool {
+    outcome.stderr.contains("No space left on device")
 }
 
 fn settled(mut outcome: Outcome, earlier: Option<Ending>) -> Outcome {

@@ -40,6 +40,24 @@ fn a_program_cannot_pass_its_failure_off_as_the_machines() {
     }
 }
 
+/// A shell that could not close a pipe would wait for it for ever.
+#[test]
+fn a_signal_fails_no_close_in_the_run_that_is_looked_at_closely() {
+    if !has("c") {
+        return;
+    }
+    let body = "sigaction(SIGALRM, &(struct sigaction){ .sa_handler = (void (*)(int))abs }, 0); \
+                ualarm(200, 200); \
+                for (int i = 0; i < 20000; i++) if (close(dup(0))) return 1; \
+                ualarm(0, 0); puts(\"1\"); return 130";
+    let lab = one_case("expect = ['stdout', 'exit']");
+    lab.write("fixtures/p/1.exit", "130").write("class/a/p.c", c_program(body));
+    for level in isolated_levels() {
+        lab.judge(&format!("grade class --isolation {level}")).exits(0);
+        assert_eq!(lab.report().verdicts("a"), ["accepted"], "{level}");
+    }
+}
+
 #[test]
 fn children_that_nobody_waits_for_are_charged() {
     if !has("c") {

@@ -58,9 +58,20 @@ impl Filter {
 
     /// The same, but it also reports what a `Witness` has to know.
     pub fn witnessing(level: Level, landlock: i32) -> Filter {
+        Filter::opening().and_witnessing(level, landlock)
+    }
+
+    /// The same, and each `close` too. A signal can fail a call that waits for the broker, and no
+    /// program expects its file to be open after that, so this is only for a run that needs it.
+    pub fn witnessing_closes(level: Level, landlock: i32) -> Filter {
         let mut filter = Filter::opening();
-        filter.report_to_the_witness();
-        filter.guarding(level, landlock)
+        filter.always(&[SYS_close], ASK);
+        filter.and_witnessing(level, landlock)
+    }
+
+    fn and_witnessing(mut self, level: Level, landlock: i32) -> Filter {
+        self.report_to_the_witness();
+        self.guarding(level, landlock)
     }
 
     fn opening() -> Filter {
@@ -127,7 +138,7 @@ impl Filter {
     /// The helper cannot answer until its child has called `exec`, so none of these may be made
     /// between the filter's installation and then.
     fn report_to_the_witness(&mut self) {
-        self.always(&[SYS_wait4, SYS_waitid, SYS_close, SYS_exit_group], ASK);
+        self.always(&[SYS_wait4, SYS_waitid, SYS_exit_group], ASK);
         self.always(&[SYS_kill, SYS_tkill, SYS_tgkill, SYS_timer_create, SYS_setitimer], ASK);
         self.always(&[SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo], ASK);
         self.always(&[SYS_pidfd_send_signal], ABSENT);

@@ -45,6 +45,7 @@ struct Jail {
     has_pipes: bool,
     walls: Walls,
     witness_filter: Filter,
+    closes_filter: Filter,
 }
 
 /// What keeps programs in, at the level `full` and at the level `landlock`.
@@ -101,6 +102,7 @@ impl Jail {
         }
         rustix::thread::set_no_new_privs(true)?;
         let witness_filter = Filter::witnessing(setup.level, access::version());
+        let closes_filter = Filter::witnessing_closes(setup.level, access::version());
         let jail = if setup.level == Level::Full {
             Jail {
                 case: namespaces::CASE.into(),
@@ -108,6 +110,7 @@ impl Jail {
                 has_pipes: setup.has_pipes,
                 walls: Walls::namespaces(setup, as_root)?,
                 witness_filter,
+                closes_filter,
             }
         } else {
             Jail {
@@ -116,6 +119,7 @@ impl Jail {
                 has_pipes: setup.has_pipes,
                 walls: Walls::landlock(setup, as_root)?,
                 witness_filter,
+                closes_filter,
             }
         };
         process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
@@ -209,7 +213,11 @@ impl Jail {
     }
 
     fn restraints<'a>(&'a self, job: &Job, case_ruleset: Option<&'a OwnedFd>) -> Restraints<'a> {
-        let witness_filter = job.is_witnessed.then_some(&self.witness_filter);
+        let witness_filter = job.is_witnessed.then_some(if job.may_fill_its_folder {
+            &self.closes_filter
+        } else {
+            &self.witness_filter
+        });
         match &self.walls {
             Walls::Namespaces { ruleset, as_root, .. } => {
                 // The helper counts as a process where it is the program's user. So does a server.

@@ -141,7 +141,11 @@ impl Launch<'_> {
             }
             self.step = Step::Seccomp;
             if let Some(filter) = filter {
-                self.listener = checked(filter.install(libc::SECCOMP_FILTER_FLAG_NEW_LISTENER))?;
+                // From Linux 5.19, no signal interrupts a call that the broker has taken up.
+                let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER;
+                self.listener =
+                    checked(filter.install(flags | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV))
+                        .or_else(|_| checked(filter.install(flags)))?;
             }
         }
         Ok(())
