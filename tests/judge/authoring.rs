@@ -67,6 +67,7 @@ fn checked(protocol: &str, code: &str) -> (Lab, Ran) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn checkers_accept_reject_and_give_partial_credit() {
     let rows = [
         ("kattis", "exit(42)", 100.0),

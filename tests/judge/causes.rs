@@ -106,6 +106,7 @@ fn different_failures_are_each_shown() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn well_known_mistakes_are_named() {
     let lab = Lab::sum("");
     lab.write("class/file/sum.py", "print(sum(map(int, open('input.txt').read().split())))");

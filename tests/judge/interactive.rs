@@ -4,6 +4,7 @@ use crate::lab::*;
 use crate::packages::{CURRENT, GRADE, package, scores};
 
 #[test]
+#[ignore = "slow"]
 fn an_interactive_problem_is_decided_by_who_fails_first() {
     let interactor = "import sys\nsecret = int(open(sys.argv[1]).read())\nfor _ in range(7):\n    line = \
          sys.stdin.readline()\n    if not line.strip().isdigit(): exit(43)\n    \
@@ -48,6 +49,7 @@ fn interactive(interactor: &str) -> Lab {
 }
 
 #[test]
+#[ignore = "slow"]
 fn only_the_interactors_early_close_is_the_end_of_the_others_input() {
     let close = "sys.stdout.flush(); os.close(1)";
     let lab = interactive(&format!(

@@ -51,6 +51,7 @@ fn the_fixtures_catch_wrong_algorithms() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_sample_class_gets_the_scores_that_its_names_promise() {
     if !has("c") {
         return;

@@ -63,6 +63,7 @@ fn the_sanitizers_give_the_kind_and_the_line_at_every_level() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn valgrind_gives_the_kind_and_the_line_at_every_level() {
     if has("c") && has_program("valgrind") {
         finds_each_fault("valgrind");

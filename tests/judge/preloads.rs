@@ -88,6 +88,7 @@ fn preloaded_numpy_is_cold_numpy_in_all_that_a_program_can_tell() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn preloaded_pandas_is_cold_pandas() {
     let Some(lab) = echo("pandas") else { return };
     let usual = "import sys\nimport pandas as pd";

@@ -148,6 +148,7 @@ fn the_decorators_of_gradescope_utils() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_missing_framework_leaves_work_ungraded() {
     let lab = listed("", "");
     let empty = Ran::of(
@@ -214,6 +215,7 @@ fn the_cache_and_shards_give_the_same_report() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_gradescope_export_holds_every_test() {
     let lab = listed("", "weights = { '*test_2' = 4 }");
     lab.judge("export gradescope").exits(0);

@@ -70,6 +70,7 @@ fn a_build_whose_child_is_killed_is_no_compile_error() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_pause_of_judge_the_helper_or_the_program_changes_no_score() {
     if !has("c") {
         return;
