@@ -5,7 +5,7 @@ use anstyle::Style;
 use super::exit::{CommandResult, Exit};
 use super::options::Options;
 use super::screen;
-use crate::config::fixtures;
+use crate::config::{Assignment, fixtures};
 use crate::diagnostic::Diagnostic;
 use crate::fault::Trouble;
 use crate::pipeline::reference::{self, Wanted};
@@ -14,12 +14,7 @@ use crate::text;
 
 pub fn run(options: &Options) -> CommandResult {
     let mut assignment = options.assignment()?;
-    // One broken package does not keep the others of a contest from being verified.
-    let mut mistakes = Vec::from_iter(assignment.refusal());
-    assignment
-        .problems
-        .iter_mut()
-        .for_each(|problem| problem.selected &= problem.refusal.is_none());
+    let mut mistakes = set_broken_packages_aside(&mut assignment);
     fixtures::load(&mut assignment)?;
     assignment.drop_marked_checks();
     let toolchains = options.toolchains(&assignment)?;
@@ -53,6 +48,22 @@ pub fn run(options: &Options) -> CommandResult {
             Err(Diagnostic::new(lines.join("\n")).into())
         }
     }
+}
+
+/// One broken package does not keep the others of a contest from being verified.
+fn set_broken_packages_aside(assignment: &mut Assignment) -> Vec<Diagnostic> {
+    let mut mistakes = Vec::from_iter(assignment.refusal());
+    for at in 0..assignment.problems.len() {
+        let problem = &assignment.problems[at];
+        let mut is_broken = problem.refusal.is_some();
+        if problem.selected && problem.is_package() && !is_broken {
+            let mistake = pipeline::require_staff_programs(assignment, problem).err();
+            is_broken = mistake.is_some();
+            mistakes.extend(mistake);
+        }
+        assignment.problems[at].selected &= !is_broken;
+    }
+    mistakes
 }
 
 fn on_fixtures(wanted: &[Wanted]) -> Vec<Remark> {

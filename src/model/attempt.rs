@@ -1,5 +1,7 @@
 //! The times that a student handed work in.
 
+use std::collections::BTreeMap;
+
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +39,9 @@ pub struct Attempt {
     /// It was tried, and holds nothing for any problem.
     #[serde(default)]
     pub is_empty: bool,
+    /// By problem, the ids in its header.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub authors: BTreeMap<String, Vec<String>>,
     /// By problem, without the sources. They are kept only where the best attempt counts.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub results: IndexMap<String, ProblemRecord>,

@@ -1,6 +1,7 @@
 //! From submissions to records: choose, build, run, compare. It gives no points and prints nothing.
 
 mod assess;
+pub mod authors;
 mod constant_answer;
 mod flags;
 mod grader;
@@ -28,7 +29,7 @@ pub use grader::Grader;
 pub use opaque_goldens::refuse_opaque_goldens;
 pub use preflight::{require_limits, require_tools};
 pub use problem::{texts_of, within_budget};
-pub use staff::Purpose;
+pub use staff::{Purpose, require_staff_programs};
 pub use submission::{record, record_alone};
 pub use time_limit::{derive_time_limit, derive_time_limits};
 pub use verify::verify;

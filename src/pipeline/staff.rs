@@ -33,27 +33,45 @@ impl Purpose {
 pub fn read(assignment: &Assignment, purpose: Purpose) -> Result<StaffSources, Diagnostic> {
     let mut all = StaffSources::new();
     for problem in assignment.selected() {
-        for program in purpose.programs(problem) {
-            if all.contains_key(&program.key()) {
-                continue;
-            }
-            let sources = match program.project_of {
-                Some(_) => intake::staff_project(&program.path, problem, assignment),
-                None => intake::program(&program.path, &assignment.languages),
-            };
-            // Grading can do without a reference.
-            let is_spare = matches!(purpose, Purpose::Grading) && program.project_of.is_some();
-            let sources = match sources {
-                Ok(sources) => Ok(prepared(sources, problem)),
-                Err(trouble) if is_spare || is_optional(program, problem) => {
-                    Err(Fault::StaffProgram { path: program.path.clone(), trouble })
-                }
-                Err(trouble) => return Err(program.error(trouble)),
-            };
-            all.insert(program.key(), sources);
-        }
+        read_into(&mut all, assignment, problem, purpose)?;
     }
     Ok(all)
+}
+
+/// Sees that all of one problem's programs can be read.
+pub fn require_staff_programs(
+    assignment: &Assignment,
+    problem: &Problem,
+) -> Result<(), Diagnostic> {
+    read_into(&mut StaffSources::new(), assignment, problem, Purpose::Everything)
+}
+
+fn read_into(
+    all: &mut StaffSources,
+    assignment: &Assignment,
+    problem: &Problem,
+    purpose: Purpose,
+) -> Result<(), Diagnostic> {
+    for program in purpose.programs(problem) {
+        if all.contains_key(&program.key()) {
+            continue;
+        }
+        let sources = match program.project_of {
+            Some(_) => intake::staff_project(&program.path, problem, assignment),
+            None => intake::program(&program.path, &assignment.languages),
+        };
+        // Grading can do without a reference.
+        let is_spare = matches!(purpose, Purpose::Grading) && program.project_of.is_some();
+        let sources = match sources {
+            Ok(sources) => Ok(prepared(sources, problem)),
+            Err(trouble) if is_spare || is_optional(program, problem) => {
+                Err(Fault::StaffProgram { path: program.path.clone(), trouble })
+            }
+            Err(trouble) => return Err(program.error(trouble)),
+        };
+        all.insert(program.key(), sources);
+    }
+    Ok(())
 }
 
 /// Older packages have validators in Python 2, which only their source gives away.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::grader::Grader;
-use super::{flags, problem};
+use super::{authors, flags, problem};
 use crate::config::{Assignment, Problem};
 use crate::fault::Fault;
 use crate::intake::{self, Choice, Chosen, Guesses, Submission};
@@ -54,7 +54,7 @@ pub fn record(
     for (problem, (choice, guesses)) in assignment.selected().zip(picks) {
         let mut work = grade(grader, problem, choice, &guesses, &record.unused)?;
         if work.parts.is_empty() {
-            find_authors(assignment, problem, submission, &mains, &mut work);
+            authors::fill_in(assignment, problem, submission, &mains, &mut work);
         }
         let by_hand = submission.chosen.get(&problem.name).filter(|_| !work.sources.is_empty());
         work.notes
@@ -152,40 +152,4 @@ fn correct(pick: &mut (Choice, Guesses), correction: (Choice, Guesses)) {
     {
         *own_name = theirs;
     }
-}
-
-/// Work that no part has looked at may be a partner's too, who must not be taken for missing. Where
-/// it is unclear which file is meant, every header counts but those of other problems' `mains`.
-fn find_authors(
-    assignment: &Assignment,
-    problem: &Problem,
-    submission: &Submission,
-    mains: &[String],
-    work: &mut ProblemRecord,
-) {
-    let authors_in = |path: &str, source: &str| -> Option<Vec<String>> {
-        let language = assignment.languages.of(stem_and_extension(path).1, source.as_bytes());
-        let language = language.cloned().unwrap_or_default();
-        problem
-            .parts()
-            .filter_map(|part| part.kind.authors(&language, source))
-            .reduce(|a, b| [a, b].concat())
-    };
-    if authors_in("", "").is_none() {
-        return;
-    }
-    if let Some(main) = work.sources.first() {
-        work.authors.extend(authors_in(&main.path, &main.text).unwrap_or_default());
-    } else if work.status != ProblemStatus::Missing {
-        for file in submission.files.iter().filter(|file| !mains.contains(&file.path)) {
-            work.authors
-                .extend(authors_in(&file.path, &text::read(&file.bytes)).unwrap_or_default());
-        }
-    }
-    work.authors.sort();
-    work.authors.dedup();
-    let has_other_files = !submission.files.is_empty() || !submission.unused.is_empty();
-    let nothing_is_readable = has_other_files && !submission.has_readable_file();
-    work.has_unknown_author =
-        work.authors.is_empty() && (nothing_is_readable || !submission.damaged.is_empty());
 }

@@ -7,10 +7,10 @@ use super::cohort::Cohort;
 use crate::fault::Fault;
 use crate::intake::{Student, Submission};
 use crate::model::{
-    Attempt, AttemptRule, Attempts, Concern, Directory, Flag, ProblemRecord, ProblemStatus,
-    Revision, Rubric, StudentRecord,
+    Attempt, AttemptRule, Attempts, Concern, Directory, Flag, HandInTime, ProblemRecord,
+    ProblemStatus, Revision, Rubric, StudentRecord,
 };
-use crate::pipeline::{self, Grader};
+use crate::pipeline::{self, Grader, authors};
 use crate::score::attempts::{Choosing, earned};
 use crate::score::commits::CAUTION;
 use crate::score::{Deadline, deadline};
@@ -77,8 +77,7 @@ impl Grading<'_, '_> {
     ) -> Result<StudentRecord, Fault> {
         let by_hand = self.cohort.course.file_choice(&student.id).attempt;
         let choosing = Choosing { rubric: self.rubric, deadline, by_hand };
-        let untried = |time| Attempt { time, is_empty: false, results: Default::default() };
-        let all = student.attempts().into_iter().cloned().map(untried).collect();
+        let all = student.attempts().into_iter().map(|time| self.untried(student, time)).collect();
         let rule = self.grader.assignment.submissions.attempts;
         let mut attempts = Attempts { rule, all, counted: 0 };
         let mut records = BTreeMap::new();
@@ -104,6 +103,17 @@ impl Grading<'_, '_> {
             attempts.all[at].is_empty = is_empty(&record);
             records.insert(at, record);
         }
+    }
+
+    /// Its headers are read even so, since a partner may be named in this attempt alone.
+    fn untried(&self, student: &Student, time: &HandInTime) -> Attempt {
+        let assignment = self.grader.assignment;
+        let authors = if assignment.selected().any(authors::are_asked_for) {
+            authors::by_problem(assignment, &self.cohort.class.read_attempt(student, Some(time)))
+        } else {
+            BTreeMap::new()
+        };
+        Attempt { time: time.clone(), is_empty: false, authors, results: Default::default() }
     }
 
     /// Some students hand in one file at a time, and others all of their work again under new

@@ -10,7 +10,7 @@ use crate::fault::{Fault, Trouble};
 use crate::intake::{self, Choice, Class, Submission};
 use crate::job_pool::JobPool;
 use crate::model::{Course, Directory, ProblemRecord, References, Source, Work, WrongAnswer};
-use crate::pipeline::{texts_of, within_budget};
+use crate::pipeline::{authors, texts_of, within_budget};
 use crate::similarity::is_text;
 use crate::sources::{File, base_name, is_header, stem_and_extension};
 use crate::store::{self, Records};
@@ -105,7 +105,9 @@ pub fn of_submissions(
     let students = job_pool.each(&class.students, |student| {
         let submission = class.read(student);
         let signed = |(problem, sources): (&Problem, Vec<Source>)| {
-            let authors = sources.first().map(|main| authors_in(main, problem, assignment));
+            let authors = sources
+                .first()
+                .map(|main| authors::named_in(assignment, problem, &main.path, &main.text));
             let id = student.id.clone();
             let work = Work {
                 team: format!("alone {id}"),
@@ -139,17 +141,6 @@ pub fn of_submissions(
         assignment.warnings.push(format!("nothing was found to compare for {left_out}"));
     }
     Ok(works)
-}
-
-fn authors_in(main: &Source, problem: &Problem, assignment: &Assignment) -> Vec<String> {
-    let language = assignment.languages.of(stem_and_extension(&main.path).1, main.text.as_bytes());
-    let language = language.cloned().unwrap_or_default();
-    let mut authors = Vec::from_iter(
-        problem.parts().filter_map(|part| part.kind.authors(&language, &main.text)).flatten(),
-    );
-    authors.sort();
-    authors.dedup();
-    authors
 }
 
 /// For each problem, the sources that grading would take, if it could tell which.

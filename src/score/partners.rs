@@ -72,6 +72,7 @@ pub fn pair_up<'c>(
     for (partner, uploaders) in std::mem::take(&mut pairing.claims) {
         pairing.settle(partner, &uploaders, rows);
     }
+    pairing.read_other_attempts(rows, finder);
     for doubt in &pairing.doubts {
         pairing.raise(doubt, rows);
     }
@@ -148,6 +149,24 @@ impl<'p, 'c> Pairing<'p, 'c> {
             let message =
                 "named as partners, but they handed in different work; each keeps their own result";
             self.doubt(partner, uploaders, message.to_owned());
+        }
+    }
+
+    /// A header may be left out of the attempt that counts, or the partners may have split up.
+    fn read_other_attempts(&mut self, rows: &Rows<'c>, finder: &RowFinder<'_, 'c>) {
+        for (&uploader, upload) in self.uploads {
+            let authors = upload.named_in_attempts.get(self.problem).into_iter().flatten();
+            for partner in authors.filter_map(|author| finder.find(author)) {
+                let source = rows[partner].borrowed_upload(self.problem).unwrap_or(partner);
+                let is_in_doubt = self.doubts.iter().any(|one| one.students.contains(&partner));
+                if partner != uploader && self.work_of(source).is_none() && !is_in_doubt {
+                    let message = format!(
+                        "named as a partner only in an attempt of {uploader} that does not count; \
+                         an override with `attempt` can choose it"
+                    );
+                    self.doubt(partner, &[], message);
+                }
+            }
         }
     }
 

@@ -56,6 +56,8 @@ pub struct UploadSummary {
     pub origin: Origin,
     /// By problem, for work that is not missing.
     pub(super) works: BTreeMap<String, WorkSummary>,
+    /// By problem, the ids in the headers of all attempts, whether they count or not.
+    pub(super) named_in_attempts: BTreeMap<String, BTreeSet<String>>,
     /// The problems on which somebody who is not named may have worked.
     pub(super) with_unknown_author: BTreeSet<String>,
 }
@@ -69,6 +71,10 @@ pub(super) struct WorkSummary {
 impl UploadSummary {
     pub fn of(record: StudentRecord) -> UploadSummary {
         let mut summary = UploadSummary { origin: record.origin, ..UploadSummary::default() };
+        let attempts = record.attempts.into_iter().flat_map(|attempts| attempts.all);
+        for (problem, authors) in attempts.flat_map(|attempt| attempt.authors) {
+            summary.named_in_attempts.entry(problem).or_default().extend(authors);
+        }
         for (name, work) in record.problems {
             if work.has_unknown_author {
                 summary.with_unknown_author.insert(name.clone());

@@ -1,7 +1,10 @@
 //! Several attempts are one student.
 
-use crate::downloads::{Entries, LATE, WRONG, attempt, zipped};
+use crate::downloads::{CANVAS, Entries, LATE, WRONG, attempt, uploaded, zipped};
 use crate::lab::*;
+
+const HEADER: &str = "[[problems.sum.checks]]\nname = 'header'\nheader = { fields = ['Login'], \
+                      partner_fields = ['Partner Login'], ids = ['Login', 'Partner Login'] }\n";
 
 fn by(username: &str, attempts: &[(&str, &[(&str, &str)])]) -> Entries {
     attempts.iter().flat_map(|(time, files)| attempt("A B", username, time, files)).collect()
@@ -134,9 +137,7 @@ fn shards_of_attempts_merge_into_the_same_report() {
 
 #[test]
 fn a_partners_extension_that_would_choose_another_attempt_is_flagged() {
-    let check = "[[problems.sum.checks]]\nname = 'header'\nheader = { fields = ['Login'], \
-                 partner_fields = ['Partner Login'], ids = ['Login', 'Partner Login'] }\n";
-    let lab = Lab::sum(&format!("{check}{LATE}[submissions]\nattempts = 'last-on-time'\n"));
+    let lab = Lab::sum(&format!("{HEADER}{LATE}[submissions]\nattempts = 'last-on-time'\n"));
     let [wrong, right] =
         [WRONG, SUM].map(|code| format!("# Login: ada\n# Partner Login: bo\n{code}"));
     let entries = by(
@@ -155,4 +156,25 @@ fn a_partners_extension_that_would_choose_another_attempt_is_flagged() {
     let ran = lab.write("overrides.toml", extend("ada")).judge(grade).exits(0);
     assert!(!ran.all().contains("the extension too"));
     lab.report().scores(&[("ada", 100.0), ("bo", 100.0)]);
+}
+
+#[test]
+fn a_partner_who_is_named_only_in_another_attempt_gets_no_zero() {
+    let alone = format!("# Login: a_quill\n{SUM}");
+    let paired = format!("# Login: a_quill\n# Partner Login: bo2\n{SUM}");
+    let entries = by(
+        "a_quill",
+        &[("14-10-00-00", &[("sum.py", &paired)]), ("14-11-00-00", &[("sum.py", &alone)])],
+    );
+    let lab = Lab::sum(HEADER);
+    lab.write("class.zip", zipped(&entries)).write("export.csv", CANVAS);
+    let grade = "grade class.zip --gradebook export.csv --zero-missing";
+    lab.judge(grade).exits(0).says("only in an attempt of a_quill that does not count");
+    let is_for_bo = |row: &String| row.starts_with("bo2");
+    assert_eq!(uploaded(&lab, 2).into_iter().find(is_for_bo), None);
+    assert!(uploaded(&lab, 2).contains(&"fn6 0.00".to_owned()));
+
+    lab.write("overrides.toml", "[[override]]\nstudent = 'a_quill'\nreason = 'x'\nattempt = 1\n");
+    assert!(!lab.judge(grade).exits(0).all().contains("does not count"));
+    assert_eq!(uploaded(&lab, 2).into_iter().find(is_for_bo).unwrap(), "bo2 10.00");
 }

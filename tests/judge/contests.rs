@@ -123,3 +123,12 @@ fn a_template_that_is_left_beside_a_validator_is_passed_over() {
     lab.judge(GRADE).exits(0);
     lab.report().all_score(200.0);
 }
+
+#[test]
+fn a_validator_that_cannot_be_read_leaves_the_other_packages_verified() {
+    let lab = contest();
+    lab.write("cup/double/problem.yaml", "validation: custom");
+    lab.write("cup/double/output_validators/check/check.unknown", "?");
+    let ran = lab.judge("verify --config cup").exits(2);
+    ran.says("cup/double/output_validators/check").says("negate\n").says("a.py: accepted");
+}
