@@ -292,10 +292,14 @@ fn person(export: &Export, row: &Row, kept: &[usize], score: usize) -> Result<Pe
     let logins = Vec::from_iter(logins.into_iter().flatten());
     let mut person = export.person(row, &id, export.name_in_two_columns(row), &logins, kept);
     person.has_submitted = AWAITING_GRADE.iter().any(|words| row.get(score).starts_with(words));
+    let is_draft = row.get(score).starts_with("In Progress");
+    if is_draft {
+        person.remarks.push("Blackboard has an attempt that was never submitted".to_owned());
+    }
     for (cell, &column) in person.cells.iter_mut().zip(kept) {
         if column == username {
             cell.clone_from(&id);
-        } else if column == score && (person.has_submitted || cell.starts_with("In Progress")) {
+        } else if column == score && (person.has_submitted || is_draft) {
             cell.clear();
         }
     }

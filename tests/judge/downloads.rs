@@ -110,6 +110,14 @@ fn a_blackboard_class_goes_from_zip_to_upload() {
 }
 
 #[test]
+fn a_blackboard_draft_is_missing_work_and_is_flagged() {
+    let export = BLACKBOARD.replace("70056\",\"\",\"Yes\",\"\",\"", "70056\",,Yes,,\"In Progress");
+    let lab = lab_with(&blackboard_class(), &export);
+    lab.judge(GRADE).exits(0).says("fn6: Blackboard has an attempt that was never submitted");
+    assert_eq!(lab.read("results/gradebook.csv"), BLACKBOARD_UPLOAD);
+}
+
+#[test]
 fn an_unpacked_blackboard_download_needs_no_gradebook_and_no_receipts() {
     let lab = Lab::sum("");
     for (name, text) in blackboard_class() {
