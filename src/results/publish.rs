@@ -135,7 +135,8 @@ impl<'r> Renderer<'r> {
             }
         }
         overview.similarity = similarity;
-        overview.changes = self.earlier.is_some().then_some(changes);
+        let was_graded = |earlier: &ScoredClass| ids.iter().any(|id| earlier.scores.has(id));
+        overview.changes = self.earlier.as_ref().is_some_and(was_graded).then_some(changes);
         overview.upload = returns.finish()?;
         for ClassFile { format, mut staged } in files {
             staged.append((format.end)(class, &overview))?;

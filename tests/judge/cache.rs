@@ -170,3 +170,10 @@ fn a_regrade_says_whose_score_moved_and_why() {
         .exits(0)
         .says("sample is worth 20, not 10\n    a: 30 / 40 → 40 / 50\n    b:");
 }
+
+#[test]
+fn another_class_in_the_same_folder_is_not_said_to_be_unchanged() {
+    let lab = Lab::sum("");
+    lab.write("class/a.py", SUM).write("other/b.py", SUM).grade();
+    assert!(!lab.judge("grade other").exits(0).all().contains("No score changed"));
+}
