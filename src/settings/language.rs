@@ -19,6 +19,7 @@ const PLACEHOLDERS: &[&str] = &[
     "out",
     "class",
     "tmp",
+    "work",
     "memory_mib",
     "stack_kib",
     "classpath",

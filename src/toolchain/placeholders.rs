@@ -54,6 +54,7 @@ impl<'a> Placeholders<'a> {
         }
         text.replace("{out}", self.out)
             .replace("{tmp}", "{case}/tmp")
+            .replace("{work}", "{case}/work")
             .replace("{store}", &format!("{{case}}/{}", store::LINK))
             .replace("{memory_mib}", &self.memory_mib.to_string())
             .replace("{stack_kib}", &self.stack_kib.to_string())
