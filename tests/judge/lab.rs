@@ -39,14 +39,15 @@ pub fn has_program(name: &str) -> bool {
     need(name, which::which(name).is_ok())
 }
 
-/// Config that makes `python3` one with this package: the machine's own, or that of CI's tools.
+/// Config that makes `python3` one with this package: that of CI's tools, or the machine's own.
 pub fn python_with(package: &str) -> Option<String> {
     let of_ci = format!("{}/python/bin/python", std::env::var("TOOLS").unwrap_or_default());
-    let has_it = |python: &&str| {
-        let ran = Command::new(python).args(["-c", &format!("import {package}")]).output();
-        ran.is_ok_and(|ran| ran.status.success())
+    let real_path = |python: &str| {
+        let ask = format!("import sys, {package}\nprint(sys.executable, end='')");
+        let ran = Command::new(python).args(["-c", &ask]).output().ok()?;
+        ran.status.success().then(|| String::from_utf8(ran.stdout).unwrap())
     };
-    let found = ["python3", &of_ci].into_iter().find(has_it);
+    let found = [&of_ci, "python3"].into_iter().find_map(real_path);
     need(&format!("a Python with {package}"), found.is_some());
     found.map(|python| format!("[languages.python3]\ntool = ['{python}']\n"))
 }

@@ -1,6 +1,7 @@
 //! What this machine can do, found out without `judge`. A test that took `judge`'s word for it
 //! would skip, and so pass, just when `judge` is broken.
 
+use std::ffi::OsString;
 use std::fs;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
@@ -142,20 +143,11 @@ pub fn runs_language(language: &str) -> bool {
     *ANSWERS[index].get_or_init(|| HELLOS[index].works())
 }
 
-/// The `PATH`, with the real Python first if it is behind a shim. pyenv's takes half a second of
-/// each run of `judge`.
-pub fn search_path() -> &'static str {
-    static PATH: LazyLock<String> = LazyLock::new(|| {
-        let path = std::env::var("PATH").unwrap();
-        let ask = "import os, sys\nprint(os.path.dirname(sys.executable), end='')";
-        let is_shim =
-            which::which("python3").is_ok_and(|found| found.iter().any(|part| part == "shims"));
-        match Command::new("python3").args(["-c", ask]).output() {
-            Ok(real) if is_shim => format!("{}:{path}", String::from_utf8(real.stdout).unwrap()),
-            _ => path,
-        }
-    });
-    &PATH
+/// The `PATH`, with a version manager's shims last: they, and the Pythons behind them, are slow to start.
+pub fn search_path() -> OsString {
+    let mut folders = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
+    folders.sort_by_key(|folder| folder.ends_with("shims"));
+    std::env::join_paths(folders).unwrap()
 }
 
 pub fn best_level() -> &'static str {
