@@ -88,14 +88,17 @@ fn slurm_retries_a_killed_task_merges_and_cancels_on_ctrl_c() {
     lab.write("class/s_3_93_sum.py", "# EID: s3\nimport time\ntime.sleep(1)")
         .judge(&format!("{GRADE} --out whole"))
         .exits(0);
+    // Slurm calls a task running before it has a process, and can lose a kill that comes between.
     let script = format!(
-        "running() {{ until squeue -h -r -t R -o '%i %k' | grep \"$1 passed-on\"; do sleep 0.1; \
-         done; }}
+        "first_task() {{
+             until grep -qszx '1/[2]' /proc/[0-9]*/cmdline; do sleep 0.05; done
+             squeue -h -r -t R -o '%i %k' | grep '_1 passed-on'
+         }}
          set -- '{JUDGE}' {GRADE} --no-cache --slurm 2 --sbatch=--comment=passed-on
          \"$@\" --sbatch=--no-such-option || echo refused with $?
-         \"$@\" & scancel --full --signal=KILL $(running _1 | cut -d' ' -f1); wait $!
-         env --default-signal=INT \"$@\" --out stopped & running _1; kill -INT $!; wait $! || echo \
-         interrupted with $?
+         \"$@\" & scancel --full --signal=KILL $(first_task | cut -d' ' -f1); wait $!
+         env --default-signal=INT \"$@\" --out stopped & first_task; kill -INT $!
+         wait $! || echo interrupted with $?
          until [ -z \"$(squeue -h)\" ]; do sleep 0.1; done; squeue -h -t all -o %T"
     );
     let mut command = Command::new("timeout");
