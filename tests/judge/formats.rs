@@ -96,3 +96,74 @@ fn results_of_format_1_are_reported_again_with_the_same_scores() {
     assert!(!ran.all().contains("have changed since"), "{}", ran.all());
     holds(&lab.read("results/records/run.json"), r#""format":2"#);
 }
+
+/// A copy of what format 2's own judge stored, as if it had been graded on this machine. `lab` has
+/// every kind of group, golden, build tool and framework, so every piece of its fingerprint is held.
+fn format_2(folder: &str) -> Lab {
+    let lab = Lab::empty();
+    let level = format!(r#""isolation":"{}""#, best_level());
+    for (name, text) in with_stored("format-2").tree(&format!("old/{folder}")) {
+        lab.write(name.to_str().unwrap(), text.replace(r#""isolation":"full""#, &level));
+    }
+    lab
+}
+
+fn assert_as_in_format_2(lab: &Lab, folder: &str) {
+    let stored = format_2("lab");
+    assert_eq!(lab.read(&format!("{folder}/scores.csv")), stored.read("results/scores.csv"));
+    let mut then = stored.report().without_timings();
+    then["isolation"] = best_level().into();
+    has_all_of(&Report::at(&lab.path(folder)).0, &then);
+    let feedback = lab.read(&format!("{folder}/feedback/sample-ada.txt"));
+    for marked in ["Unclear names", "A good start.", "Name this after what it holds."] {
+        holds(&feedback, marked);
+    }
+}
+
+#[test]
+fn results_shards_and_marks_of_format_2_give_the_reports_that_they_gave_then() {
+    let lab = format_2("lab");
+    let ran = lab.judge("report").exits(0).says("No score changed");
+    assert!(!ran.all().contains("attention"), "{}", ran.all());
+    assert_as_in_format_2(&lab, "results");
+    lab.judge("merge shard-1 shard-2 --out merged").exits(0);
+    assert_as_in_format_2(&lab, "merged");
+    lab.judge("grade class --shard 1/2 --out graded-today").exits(0);
+    lab.judge("merge graded-today shard-2 --out mixed").exits(0);
+    assert_eq!(lab.read("mixed/scores.csv"), lab.read("merged/scores.csv"));
+}
+
+#[test]
+fn one_student_is_regraded_among_results_of_format_2() {
+    let lab = format_2("lab");
+    lab.write("class/sample-bo/stack.py", lab.read("solution/stack.py"));
+    let ran = lab.judge("grade class --student sample-bo").exits(0);
+    assert!(!ran.all().contains("attention"), "{}", ran.all());
+    lab.report().scores(&[("sample-ada", 98.0), ("sample-bo", 61.67), ("sample-cy", 65.0)]);
+
+    let lab = format_2("package");
+    lab.write("class/sample-bo/sum.py", SUM);
+    lab.judge("grade class --config sum --student sample-bo").exits(0);
+    lab.report().all_score(100.0);
+}
+
+#[test]
+fn a_change_since_results_of_format_2_is_seen() {
+    for (file, added) in [
+        ("judge.toml", "limits.memory = '1GiB'"),
+        ("staff/check.py", "# changed"),
+        ("staff/driver.py", "# changed"),
+        ("provided/limits.py", "# changed"),
+        ("tests/test_stack.py", "# changed"),
+        ("support/notes.txt", "changed"),
+        ("fixtures/sum/secret/long.in", "0"),
+        ("fixtures/sum/saved/1.expected/out.txt", "0"),
+        ("fixtures/sum/talk/2.dialogue", "< Bye"),
+    ] {
+        let lab = format_2("lab");
+        lab.write(file, lab.read(file) + added);
+        lab.judge("grade class --student sample-ada")
+            .exits(2)
+            .says("another rubric or other cases");
+    }
+}

@@ -1,0 +1,4 @@
+name: Sum
+validator_flags: float_tolerance 0.01
+limits:
+  memory: 512
