@@ -5,15 +5,13 @@ use std::sync::Arc;
 use super::protocol::{self, KATTIS_REJECTS, Reading};
 use super::staff::StaffPrograms;
 use super::target::RunTarget;
+use crate::basics::{Fault, Points, text};
 use crate::compare::Judgement;
-use crate::fault::Fault;
+use crate::files::base_name;
 use crate::model::{Cause, Failure};
 use crate::sandbox::{self, Ending, Outcome};
 use crate::settings::{Case, Checker, Group, Protocol};
-use crate::sources::base_name;
-use crate::text;
 use crate::toolchain::{Call, Program, overrun};
-use crate::units::Points;
 
 /// All the checkers have to accept. The least credit stands.
 pub fn ask_all(

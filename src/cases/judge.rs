@@ -4,17 +4,14 @@ use super::passes::{self, Ran};
 use super::services::Services;
 use super::target::{RunTarget, conversation, exit_code};
 use super::{checker, recall};
+use crate::basics::{Fault, MIB, Points, Size, StaffOnly, text};
 use crate::cache::KeyMaker;
 use crate::compare::{self, Judgement, Written};
-use crate::fault::Fault;
 use crate::model::{CaseRun, Cause, Excerpt, Failure, Slip, Source, Verdict};
 use crate::sandbox::{Ending, Limit, Outcome, STDERR_FILE};
 use crate::settings::{Case, Group, Limits, RunSettings};
-use crate::staff_only::StaffOnly;
 use crate::syntax::notebook;
-use crate::text;
 use crate::toolchain::Call;
-use crate::units::{MIB, Points, Size};
 
 /// How much of a failed run's output and standard error is kept.
 const KEPT_OUTPUT: usize = 2000;

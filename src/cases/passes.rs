@@ -7,10 +7,11 @@ use super::checker;
 use super::protocol::{self, KATTIS_ACCEPTS, NEXT_INPUT};
 use super::staff::StaffPrograms;
 use super::target::RunTarget;
+use crate::basics::Fault;
 use crate::compare::Judgement;
-use crate::fault::Fault;
+use crate::files::NamedBytes;
 use crate::sandbox::{Ending, Outcome, Usage};
-use crate::settings::{Case, Group, NamedBytes, RunSettings};
+use crate::settings::{Case, Group, RunSettings};
 
 /// How the runs of a case ended.
 pub struct Ran {

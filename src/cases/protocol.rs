@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::input::Input;
+use crate::basics::{Points, text};
+use crate::files::Input;
 use crate::sandbox::Outcome;
 use crate::settings::{Case, CaseScores, Checker, Protocol};
-use crate::text;
 use crate::toolchain::Call;
-use crate::units::Points;
 
 pub const KATTIS_ACCEPTS: i32 = 42;
 pub const KATTIS_REJECTS: i32 = 43;

@@ -4,11 +4,10 @@ use std::sync::Mutex;
 
 use super::judge::CaseJudge;
 use super::target::RunTarget;
-use crate::fault::Fault;
+use crate::basics::{Fault, text};
 use crate::model::{CaseRun, Verdict};
 use crate::sandbox;
 use crate::settings::{Case, Group};
-use crate::text;
 
 /// The evidence kept for one student on one problem. Later failures keep only their message.
 const MOST_EVIDENCE: usize = 256 * 1024;

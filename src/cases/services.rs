@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::staff::{StaffPrograms, StaffSources};
+use crate::basics::JobPool;
 use crate::cache::Key;
-use crate::job_pool::JobPool;
 use crate::toolchain::Toolchains;
 
 type Shared = Arc<OnceLock<Box<dyn Any + Send + Sync>>>;

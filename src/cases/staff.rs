@@ -4,10 +4,9 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use crate::fault::Fault;
+use crate::basics::Fault;
 use crate::settings::{Language, StaffProgram};
-use crate::sources::Sources;
-use crate::toolchain::{Program, Toolchains};
+use crate::toolchain::{Program, Sources, Toolchains};
 
 /// What [`StaffProgram::key`] gives.
 type Key = (PathBuf, Option<String>);

@@ -1,8 +1,8 @@
 //! What a case is run on: a program by itself, or one behind a driver.
 
+use crate::basics::Fault;
 use crate::compare::{self, Conversation};
-use crate::fault::Fault;
-use crate::input::Input;
+use crate::files::Input;
 use crate::model::{Cause, Failure, Source, Verdict};
 use crate::sandbox::{self, Ending, Limit, Outcome, PROGRESS_FILE};
 use crate::settings::{Case, Group, Pattern, RunSettings};

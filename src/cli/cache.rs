@@ -3,9 +3,8 @@
 use super::exit::{CommandResult, Exit};
 use super::options::Options;
 use super::screen;
+use crate::basics::{Fault, Size};
 use crate::cache::Cache;
-use crate::fault::Fault;
-use crate::units::Size;
 
 #[derive(clap::Args)]
 pub struct Args {

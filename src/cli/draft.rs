@@ -9,17 +9,16 @@ use super::exit::{CommandResult, Exit};
 use super::files::write_new;
 use super::options::Options;
 use super::screen;
+use crate::authoring::draft::{self, Draft, SAMPLE_CLASS, SAMPLE_STUDENT};
+use crate::authoring::reference;
+use crate::basics::{Diagnostic, Points, Trouble, text};
 use crate::config::{self, Assignment, fixtures};
-use crate::diagnostic::Diagnostic;
-use crate::draft::{self, Draft, SAMPLE_CLASS, SAMPLE_STUDENT};
-use crate::fault::Trouble;
 use crate::intake::Submission;
 use crate::model::{ClassRecord, Person};
-use crate::pipeline::{self, Grader, Purpose, reference};
+use crate::pipeline::{self, Grader, Purpose};
 use crate::report::{self, StudentView};
+use crate::score;
 use crate::store::replace;
-use crate::units::Points;
-use crate::{score, text};
 
 const LINES_OF_FAILURES: usize = 30;
 

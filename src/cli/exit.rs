@@ -1,6 +1,6 @@
 //! How a command ends.
 
-use crate::fault::{Fault, Trouble};
+use crate::basics::{Fault, Trouble};
 use crate::sandbox;
 
 /// How a command ended, least serious first.

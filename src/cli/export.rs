@@ -12,14 +12,12 @@ use super::files::write_new;
 use super::options::Options;
 use super::setup_script::Setup;
 use super::{gradescope, gradescope_binary, screen};
+use crate::basics::{Diagnostic, Fault, text};
 use crate::config::{self, Assignment, Problem, fixtures};
-use crate::diagnostic::Diagnostic;
-use crate::fault::Fault;
+use crate::files::{NamedBytes, base_name};
 use crate::intake;
-use crate::settings::{BuildTool, NamedBytes, Pattern};
-use crate::sources::base_name;
+use crate::settings::{BuildTool, Pattern};
 use crate::store::replace;
-use crate::text;
 
 #[derive(clap::Subcommand)]
 pub enum Kind {
@@ -132,7 +130,7 @@ fn for_gradescope(
     Ok(Exit::Done)
 }
 
-fn points(assignment: &mut Assignment) -> crate::units::Rounded {
+fn points(assignment: &mut Assignment) -> crate::basics::Rounded {
     assignment.drop_marked_checks();
     assignment.rubric().max().round()
 }

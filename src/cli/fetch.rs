@@ -3,10 +3,9 @@
 use super::exit::{CommandResult, Exit};
 use super::options::Options;
 use super::screen;
+use crate::basics::{Diagnostic, Size};
 use crate::config::dependencies_file;
-use crate::diagnostic::Diagnostic;
 use crate::store::replace;
-use crate::units::Size;
 use crate::{intake, toolchain};
 
 pub fn run(options: &Options) -> CommandResult {

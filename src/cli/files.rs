@@ -3,8 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::Diagnostic;
-use crate::fault::{Fault, Trouble};
+use crate::basics::{Diagnostic, Fault, Trouble};
 
 /// Writes all of the files or, if any is in the way, none.
 pub fn write_new(files: &[(PathBuf, &[u8])]) -> Result<(), Trouble> {

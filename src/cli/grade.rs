@@ -7,15 +7,13 @@ use clap::ValueEnum;
 use super::exit::CommandResult;
 use super::options::{Options, percentage};
 use super::{merge, screen, slurm, summary};
+use crate::basics::{Diagnostic, Points, Trouble};
 use crate::config::{Assignment, fixtures};
-use crate::diagnostic::Diagnostic;
-use crate::fault::Trouble;
 use crate::model::{ClassRecord, Shard};
-use crate::pipeline::{self, Grader, Purpose};
+use crate::pipeline::{Grader, Purpose};
 use crate::results::{self, ClassFiles, Cohort, Published, Selection, Shards};
 use crate::sandbox::Level;
-use crate::store;
-use crate::units::Points;
+use crate::{authoring, store};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -126,7 +124,7 @@ fn here(
     selection: &Selection,
 ) -> Result<Published, Trouble> {
     let toolchains = options.ready_to_grade(assignment)?;
-    pipeline::refuse_opaque_goldens(assignment, &toolchains, options.jobs())?;
+    authoring::refuse_opaque_goldens(assignment, &toolchains, options.jobs())?;
     let grader = Grader::new(assignment, &toolchains, Purpose::Grading, options.jobs())?;
     let progress = screen::progress(selection.students.len(), "students");
     let published = results::grade(&grader, cohort, selection, options.out(), || progress.inc(1));

@@ -8,17 +8,15 @@ use serde_json::Value;
 use super::exit::{CommandResult, Exit};
 use super::options::Options;
 use super::screen;
-use crate::config::fixtures;
-use crate::diagnostic::Diagnostic;
-use crate::fault::{Fault, Trouble};
+use crate::basics::{Diagnostic, Fault, Trouble};
+use crate::config::{self, fixtures};
 use crate::intake::Submission;
 use crate::model::{ClassRecord, Course, Person};
 use crate::pipeline::{self, Grader, Purpose};
 use crate::report::{self, StudentView, gradescope};
 use crate::sandbox::{Level, Sandbox};
-use crate::store;
 use crate::toolchain::Toolchains;
-use crate::{config, score};
+use crate::{authoring, score, store};
 
 const CUT_SHORT: &str = "the autograder was stopped before it finished.";
 
@@ -70,7 +68,7 @@ fn grade(options: &Options, args: &Args) -> Result<StudentView, Trouble> {
     screen::say(&format!("isolation: {}", toolchains.sandbox.level()));
     pipeline::require_limits(&assignment)?;
     pipeline::require_tools(&assignment, &toolchains)?;
-    pipeline::derive_time_limits(&mut assignment, &toolchains, jobs)?;
+    authoring::derive_time_limits(&mut assignment, &toolchains, jobs)?;
     let grader = Grader::new(&assignment, &toolchains, Purpose::Grading, jobs)?;
     let submission = Submission::read(&args.root.join("submission"), &[]);
     let record = pipeline::record_alone(&grader, "submission", &submission)?;
@@ -89,7 +87,7 @@ fn grade(options: &Options, args: &Args) -> Result<StudentView, Trouble> {
 /// The submission's own time, since a regrade runs later, and any extension that Gradescope gives.
 fn submitter(root: &Path) -> Result<Person, Diagnostic> {
     let path = root.join("submission_metadata.json");
-    let metadata: Value = serde_json::from_slice(&crate::settings::read_file(&path)?)
+    let metadata: Value = serde_json::from_slice(&crate::files::read_file(&path)?)
         .map_err(|error| Diagnostic::io("read", &path, error))?;
     let time = |value: &Value| value.as_str()?.parse::<Timestamp>().ok();
     let own_dues = metadata["users"]

@@ -4,9 +4,9 @@ use std::env;
 use std::io::Cursor;
 use std::path::PathBuf;
 
-use crate::archive::{Allowance, Zip};
-use crate::diagnostic::Diagnostic;
-use crate::settings::read_file;
+use crate::basics::Diagnostic;
+use crate::files::archive::{Allowance, Zip};
+use crate::files::read_file;
 
 /// The glibc of Gradescope's Ubuntu 22.04 is 2.35.
 const NEWEST_GLIBC: u32 = 35;

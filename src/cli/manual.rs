@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::exit::{CommandResult, Exit};
 use super::screen;
-use crate::fault::Fault;
+use crate::basics::Fault;
 
 pub fn completions(mut command: clap::Command, shell: clap_complete::Shell) -> CommandResult {
     let mut script = Vec::new();

@@ -6,10 +6,9 @@ use std::path::PathBuf;
 use super::exit::CommandResult;
 use super::options::{Options, percentage};
 use super::summary;
-use crate::diagnostic::Diagnostic;
+use crate::basics::{Diagnostic, Points};
 use crate::model::Shard;
 use crate::results::Shards;
-use crate::units::Points;
 
 #[derive(clap::Args)]
 pub struct Args {

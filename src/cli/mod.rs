@@ -18,6 +18,8 @@ mod options;
 mod reference;
 mod report;
 mod review;
+#[cfg(test)]
+mod schema;
 mod screen;
 mod setup_script;
 mod show;
@@ -33,8 +35,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::exit::{CommandResult, Exit};
-use crate::diagnostic::Diagnostic;
-use crate::fault::Trouble;
+use crate::basics::{Diagnostic, Trouble};
 use crate::sandbox;
 
 const EXAMPLES: &str = "\

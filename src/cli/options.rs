@@ -5,14 +5,12 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use super::screen;
+use crate::basics::{Diagnostic, Fault, Points, Trouble};
 use crate::cache::Cache;
 use crate::config::{self, Assignment};
-use crate::diagnostic::Diagnostic;
-use crate::fault::{Fault, Trouble};
-use crate::pipeline;
 use crate::sandbox::{Level, Sandbox};
 use crate::toolchain::Toolchains;
-use crate::units::Points;
+use crate::{authoring, pipeline};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Shared options")]
@@ -72,7 +70,7 @@ impl Options {
     pub fn ready_to_grade(&self, assignment: &mut Assignment) -> Result<Toolchains, Trouble> {
         let toolchains = self.toolchains(assignment)?;
         pipeline::require_tools(assignment, &toolchains)?;
-        let derived = pipeline::derive_time_limits(assignment, &toolchains, self.jobs())?;
+        let derived = authoring::derive_time_limits(assignment, &toolchains, self.jobs())?;
         derived.iter().for_each(|said| screen::say(said));
         Ok(toolchains)
     }

@@ -7,12 +7,10 @@ use anstyle::Style;
 use super::exit::{CommandResult, Exit};
 use super::options::Options;
 use super::screen;
-use crate::diagnostic::Diagnostic;
-use crate::fault::Fault;
-use crate::pipeline::reference::{self, Fixtures, Wanted};
+use crate::authoring::reference::{self, Fixtures, Wanted};
+use crate::basics::{Diagnostic, Fault, text};
 use crate::pipeline::{Grader, Purpose};
 use crate::store::replace;
-use crate::text;
 
 #[derive(clap::Args)]
 pub struct Args {

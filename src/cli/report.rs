@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::exit::CommandResult;
 use super::options::{Options, percentage};
 use super::{screen, summary};
-use crate::units::Points;
+use crate::basics::Points;
 use crate::{config, results};
 
 #[derive(clap::Args)]

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::exit::{CommandResult, Exit};
 use super::options::Options;
 use super::{grade, screen, summary};
-use crate::diagnostic::Diagnostic;
+use crate::basics::Diagnostic;
 use crate::review::{Desk, Places, Regrade, Server};
 use crate::{config, sandbox};
 

@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use crate::basics::text;
 use crate::config::{Assignment, Problem};
+use crate::files::stem_and_extension;
 use crate::parts::Rule;
 use crate::settings::{LESS_COMMON, Language, Project, TOOL_MARK, items};
-use crate::sources::{MemoryTool, stem_and_extension};
-use crate::{intake, syntax, text};
+use crate::toolchain::MemoryTool;
+use crate::{intake, syntax};
 
 const LINTERS_FROM_PIP: &[&str] = &["ruff", "pycodestyle", "flake8", "pylint"];
 

@@ -3,7 +3,7 @@
 use super::exit::{CommandResult, Exit};
 use super::options::Options;
 use super::screen;
-use crate::diagnostic::Diagnostic;
+use crate::basics::Diagnostic;
 use crate::report;
 use crate::results::ScoredClass;
 use crate::store::Records;

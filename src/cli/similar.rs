@@ -7,10 +7,11 @@ use anstyle::Style;
 use super::exit::{CommandResult, Exit};
 use super::options::Options;
 use super::screen::{self, BOLD, DIM};
+use crate::basics::text;
+use crate::config;
 use crate::model::{Pair, ProblemSimilarity};
+use crate::results::similarity::Listing;
 use crate::results::{self, SimilarRequest};
-use crate::similarity::Listing;
-use crate::{config, text};
 
 const MOST_ROWS: usize = 20;
 const MOST_BELOW: usize = 3;

@@ -7,9 +7,8 @@ use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use super::screen;
-use crate::diagnostic::Diagnostic;
-use crate::fault::{Fault, Trouble};
-use crate::{store, text};
+use crate::basics::{Diagnostic, Fault, Trouble, text};
+use crate::store;
 
 const TRIES: usize = 3;
 

@@ -6,14 +6,12 @@ use std::path::PathBuf;
 use super::exit::{CommandResult, Exit};
 use super::options::Options;
 use super::{screen, test};
+use crate::authoring::stress::{self, Counterexample};
+use crate::basics::{Diagnostic, Fault, text};
 use crate::config::fixtures;
-use crate::diagnostic::Diagnostic;
-use crate::fault::Fault;
 use crate::intake::{self, Choice};
-use crate::pipeline::stress::{self, Counterexample};
 use crate::pipeline::{Grader, Purpose};
 use crate::settings::Group;
-use crate::text;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -8,12 +8,11 @@ use indexmap::IndexMap;
 use super::exit::Exit;
 use super::github;
 use super::screen::{self, BAD, BOLD, DIM, GOOD, NOTICE};
+use crate::basics::{Points, text};
 use crate::model::{ClassRecord, Concern, StudentStatus};
 use crate::report::changes::Change;
 use crate::report::{self, Overview};
 use crate::results::Published;
-use crate::text;
-use crate::units::Points;
 
 /// Items of one kind that are listed; the report has the rest.
 const MOST_OF_A_KIND: usize = 8;

@@ -5,16 +5,15 @@ use std::path::{Path, PathBuf};
 use super::exit::{CommandResult, Exit};
 use super::options::{Options, percentage};
 use super::{github, screen};
+use crate::basics::{Diagnostic, Points};
 use crate::config::{Assignment, fixtures};
-use crate::diagnostic::Diagnostic;
+use crate::files::stem_and_extension;
 use crate::intake::{self, Choice, Submission};
 use crate::model::{ClassRecord, Person};
 use crate::pipeline::{self, Grader, Purpose};
 use crate::report::{self, StudentView};
-use crate::sources::stem_and_extension;
 use crate::store::{Out, Records};
-use crate::units::Points;
-use crate::{results, score};
+use crate::{authoring, results, score};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,7 +36,7 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
         assignment.keep_cases(&args.cases)?;
     }
     let toolchains = options.ready_to_grade(&mut assignment)?;
-    pipeline::refuse_opaque_goldens(&assignment, &toolchains, options.jobs())?;
+    authoring::refuse_opaque_goldens(&assignment, &toolchains, options.jobs())?;
     let grader = Grader::new(&assignment, &toolchains, Purpose::Grading, options.jobs())?;
     let out = options.out.as_ref().map(|folder| lock(folder, &id)).transpose()?;
 

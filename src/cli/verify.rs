@@ -5,12 +5,11 @@ use anstyle::Style;
 use super::exit::{CommandResult, Exit};
 use super::options::Options;
 use super::screen;
+use crate::authoring::reference::{self, Wanted};
+use crate::authoring::{self, Remark, Severity};
+use crate::basics::{Diagnostic, Trouble, text};
 use crate::config::{Assignment, fixtures};
-use crate::diagnostic::Diagnostic;
-use crate::fault::Trouble;
-use crate::pipeline::reference::{self, Wanted};
-use crate::pipeline::{self, Grader, Purpose, Remark, Severity};
-use crate::text;
+use crate::pipeline::{self, Grader, Purpose};
 
 pub fn run(options: &Options) -> CommandResult {
     let mut assignment = options.assignment()?;
@@ -20,7 +19,7 @@ pub fn run(options: &Options) -> CommandResult {
     let toolchains = options.toolchains(&assignment)?;
     pipeline::require_tools(&assignment, &toolchains)?;
     for at in 0..assignment.problems.len() {
-        match pipeline::derive_time_limit(&mut assignment, at, &toolchains, options.jobs()) {
+        match authoring::derive_time_limit(&mut assignment, at, &toolchains, options.jobs()) {
             Ok(said) => said.iter().for_each(|said| screen::say(said)),
             Err(Trouble::Mistake(mistake)) => {
                 assignment.problems[at].selected = false;
@@ -34,7 +33,7 @@ pub fn run(options: &Options) -> CommandResult {
 
     let mut exit = Exit::Done;
     for problem in assignment.selected() {
-        exit = exit.max(show(&problem.name, &pipeline::verify(&grader, problem)?));
+        exit = exit.max(show(&problem.name, &authoring::verify(&grader, problem)?));
     }
     let wanted = reference::fixtures(&grader)?.wanted;
     if !wanted.is_empty() {

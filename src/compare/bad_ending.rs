@@ -1,9 +1,9 @@
 //! A run that gave the right output, and then crashed or exited with an error code.
 
 use super::judgement::Judgement;
+use crate::basics::Points;
 use crate::model::{Cause, Failure, Slip};
 use crate::settings::Comparison;
-use crate::units::Points;
 
 /// The output without the prompt of the read that found no input, as in "Press Enter to exit".
 pub fn without_last_prompt(output: &[u8]) -> &[u8] {

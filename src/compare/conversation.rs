@@ -1,10 +1,8 @@
 //! How a run on a terminal went, held against its dialogue.
 
 use super::judgement::Judgement;
-use crate::dialogue::{Dialogue, Progress, Reply};
+use crate::basics::{Dialogue, ExpectedText, Progress, Reply, text};
 use crate::model::{Cause, Excerpt, Failure};
-use crate::sought::Sought;
-use crate::text;
 
 /// How many of a conversation's last lines are shown.
 const SHOWN: usize = 30;
@@ -33,7 +31,7 @@ impl<'d> Conversation<'d> {
     }
 
     /// A reply is only typed once all before it is printed, so only the last turn can be wrong.
-    fn missing(&self) -> Option<&Sought> {
+    fn missing(&self) -> Option<&ExpectedText> {
         let turn = self.said.len() - 1;
         let not_found = self.dialogue.check(turn, self.last_words()).err()?;
         Some(&self.dialogue.0[turn].expected[not_found.index])
@@ -48,12 +46,12 @@ impl<'d> Conversation<'d> {
             };
         let (cause, what) = match (self.missing(), &self.dialogue.0[turn].reply) {
             (None, None) => return Judgement::Right,
-            (Some(sought), _) if self.is_left_waiting => (
+            (Some(expected), _) if self.is_left_waiting => (
                 Cause::ReadsTooSoon,
-                format!("waits for input without having printed {}", sought.in_words()),
+                format!("waits for input without having printed {}", expected.in_words()),
             ),
-            (Some(sought), _) => {
-                (Cause::MissingText, format!("ends without having printed {}", sought.in_words()))
+            (Some(expected), _) => {
+                (Cause::MissingText, format!("ends without having printed {}", expected.in_words()))
             }
             (None, Some(reply)) => {
                 (Cause::EndsTooSoon, format!("ends before it has read {}", in_words(reply)))
@@ -74,8 +72,9 @@ impl<'d> Conversation<'d> {
         }
         // The last turn had no reply.
         lines.pop();
-        lines
-            .extend(self.missing().map(|sought| format!("! expected here: {}", sought.in_words())));
+        lines.extend(
+            self.missing().map(|expected| format!("! expected here: {}", expected.in_words())),
+        );
         if lines.len() > SHOWN {
             lines.splice(..lines.len() - SHOWN, ["…".to_owned()]);
         }

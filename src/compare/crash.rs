@@ -1,9 +1,9 @@
 //! Names a crash from what the runtime wrote to standard error.
 
+use crate::basics::text;
 use crate::model::{Cause, Failure, Source};
 use crate::settings::{Language, Pattern};
 use crate::syntax::{self, notebook};
-use crate::text;
 
 /// What a harness writes before a sentence of its own about the student's function.
 const HARNESS_SAYS: &str = "judge: ";

@@ -6,9 +6,9 @@ use similar::{Algorithm, DiffTag};
 
 use super::modes::{self, line_count, lines, lines_after, same_lines};
 use super::near_miss::surplus;
+use crate::basics::text;
 use crate::model::{DiffLine, DiffSide};
 use crate::settings::{Comparison, Mode};
-use crate::text;
 
 const CONTEXT: usize = 2;
 /// Lines shown of each run of missing or extra lines.
@@ -97,11 +97,11 @@ fn in_order<'a, Lines: Iterator<Item = &'a [u8]>>(
     shown
 }
 
-/// The line of the golden that was not found, and the start of the output that it was sought in.
+/// The line of the golden that was not found, and the start of the output that was searched for it.
 pub fn of_search(missing: (usize, &str), output: &[u8], from_line: usize) -> Vec<DiffLine> {
-    let (number, sought) = missing;
+    let (number, expected) = missing;
     let mut rest = (1..).zip(lines(output)).skip(from_line);
-    let mut shown = vec![line(DiffSide::Expected, number, sought.as_bytes(), None)];
+    let mut shown = vec![line(DiffSide::Expected, number, expected.as_bytes(), None)];
     let searched = rest.by_ref().take(2 * RUN);
     shown.extend(searched.map(|(number, text)| line(DiffSide::Actual, number, text, None)));
     shown.extend(rest.next().map(|_| DiffLine::remark("…".to_owned())));

@@ -9,9 +9,9 @@ use std::collections::HashSet;
 
 use super::modes::{self, lines};
 use super::tally::Tally;
+use crate::basics::Points;
 use crate::model::Slip;
 use crate::settings::{Comparison, Group, Mode, PROMPT_ENDS, Pardon, Pattern};
-use crate::units::Points;
 
 /// Places in one line at which a prompt may end, counted from the last.
 const MOST_PROMPTS: usize = 64;

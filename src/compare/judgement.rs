@@ -5,9 +5,9 @@ use std::io::{BufWriter, Write};
 use serde::{Deserialize, Serialize};
 
 use super::{diff, echo, forgive, kattis, modes, near_miss, search};
+use crate::basics::Points;
 use crate::model::{Cause, Failure, Slip};
 use crate::settings::{Case, Comparison, Golden, Group, Mode};
-use crate::units::Points;
 
 #[derive(Serialize, Deserialize)]
 pub enum Judgement {
@@ -87,14 +87,14 @@ fn describe(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Failure {
         let still = search::first_missing(mode, &[slip], output, golden);
         still.is_none_or(|still| still.number > missing.number)
     };
-    let mut message = format!("the output does not have {}", missing.sought.in_words());
+    let mut message = format!("the output does not have {}", missing.expected.in_words());
     if missing.from_line > 0 {
         message += &format!(" after line {}", missing.from_line);
     }
     if let Some(slip) = [Slip::Case, Slip::Spacing].into_iter().find(|&slip| is_found_with(slip)) {
         message += &format!("; check its {}", slip.words());
     }
-    let line = (missing.number, missing.sought.as_written());
+    let line = (missing.number, missing.expected.as_written());
     Failure {
         diff: diff::of_search(line, output, missing.from_line),
         ..Failure::new(Cause::MissingText, message)

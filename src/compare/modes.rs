@@ -2,8 +2,8 @@
 
 use super::tokens::same_token;
 use super::{json, search};
+use crate::basics::text::BOM;
 use crate::settings::{Comparison, Mode};
-use crate::text::BOM;
 
 pub fn matches(comparison: &Comparison, output: &[u8], golden: &[u8]) -> bool {
     match comparison.mode {

@@ -4,9 +4,9 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::forgive::{self, free};
 use super::modes::{self, line_count, lines, lines_after, same_lines};
+use crate::basics::text::{self, count};
 use crate::model::{Cause, Failure, Slip};
 use crate::settings::{Comparison, Mode};
-use crate::text::{self, count};
 
 /// A line and its number, from 1.
 pub type Numbered<'a> = (usize, &'a [u8]);

@@ -1,10 +1,9 @@
 //! Holds a run's exit code, standard error and files against their goldens.
 
 use super::judgement::{Judgement, judge_text};
+use crate::basics::{Points, text};
 use crate::model::{Cause, DiffLine, Failure};
 use crate::settings::{Comparison, ExitGolden, Golden, Mode, OtherGoldens};
-use crate::text;
-use crate::units::Points;
 
 /// What a run left, besides its standard output.
 pub struct Written<'a> {

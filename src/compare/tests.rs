@@ -2,11 +2,9 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::model::Failure;
-use crate::model::{DiffSide, Slip};
-use crate::settings::{Case, Group};
-use crate::settings::{Comparison, Mode, Pardon, Pattern};
-use crate::units::Points;
+use crate::basics::Points;
+use crate::model::{DiffSide, Failure, Slip};
+use crate::settings::{Case, Comparison, Group, Mode, Pardon, Pattern};
 
 fn judgement(comparison: Comparison, output: &[u8], golden: &str) -> Judgement {
     let case = Case { golden: golden.as_bytes().into(), ..Case::default() };

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::problem::Problem;
-use crate::diagnostic::{Diagnostic, Document};
-use crate::model::{LateRule, ProblemRubric, Rubric, fingerprint};
+use crate::basics::{Diagnostic, Document, MIB, Size, fingerprint};
+use crate::model::{LateRule, ProblemRubric, Rubric};
 use crate::settings::{GradebookSettings, Languages, SubmissionSettings};
-use crate::units::{MIB, Size};
 
 pub const FILE_NAME: &str = "judge.toml";
 

@@ -12,11 +12,11 @@ use toml::{Table, Value};
 use super::assignment::{Assignment, FILE_NAME};
 use super::problem::{Problem, dependencies_file};
 use super::{fixtures, goldens, package, test_list};
-use crate::diagnostic::Diagnostic;
+use crate::basics::{Diagnostic, Points};
+use crate::files::{NamedBytes, files_in, read_file};
 use crate::parts::Check;
-use crate::settings::{Case, Group, Limits, NamedBytes, StaffProgram, Test, files_in, read_file};
+use crate::settings::{Case, Group, Limits, StaffProgram, Test};
 use crate::suites;
-use crate::units::Points;
 
 /// Reads a program's files: the main one first, unless it is a folder.
 pub type ReadProgram<'a> = &'a dyn Fn(&Path) -> Result<Vec<NamedBytes>, Diagnostic>;
@@ -230,11 +230,11 @@ impl Bundle<'_> {
 
     /// The table gets the limits and file names that apply, since a contest may have set them.
     fn package(&mut self, problem: &Problem, table: &mut Table) -> Result<(), Diagnostic> {
-        let Some(origin) = &problem.package else { return Ok(()) };
+        let Some(package) = &problem.package else { return Ok(()) };
         let folder = format!(".grading/{}/package", problem.name);
         let derives_time = problem.derive_time.is_some_and(|rule| rule.is_pending);
         for name in package::GRADED_BY.into_iter().chain(derives_time.then_some("submissions")) {
-            let path = origin.place.folder.join(name);
+            let path = package.place.folder.join(name);
             let inner = if path.is_dir() { format!("{folder}/{name}") } else { folder.clone() };
             self.add(&inner, files_in(&path)?);
         }
@@ -306,7 +306,7 @@ impl Bundle<'_> {
             .help("make it stand alone"));
         }
         let (folder, name) = (
-            format!(".grading/{}", &crate::model::fingerprint(written)[..6]),
+            format!(".grading/{}", &crate::basics::fingerprint(written)[..6]),
             path.file_name().unwrap_or_default().to_string_lossy(),
         );
         *written = format!("{folder}/{name}");

@@ -5,12 +5,10 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::origin::MANIFEST;
+use super::package_place::MANIFEST;
 use super::solutions::entries;
 use super::unzip;
-use crate::diagnostic::{Diagnostic, Document};
-use crate::text;
-use crate::units::Millis;
+use crate::basics::{Diagnostic, Document, Millis, text};
 
 pub const LIST: &str = "problems.yaml";
 

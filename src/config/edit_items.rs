@@ -3,7 +3,7 @@
 use toml_edit::{Array, DocumentMut, InlineTable, Item as Entry, RawString, TableLike, Value};
 
 use super::resolve;
-use crate::diagnostic::{Diagnostic, Document};
+use crate::basics::{Diagnostic, Document};
 use crate::model::Item;
 
 /// An item to add, to change or to remove.

@@ -8,15 +8,10 @@ use walkdir::WalkDir;
 use super::assignment::Assignment;
 use super::problem::Problem;
 use super::{goldens, idle_fixtures, test_list};
-use crate::diagnostic::Diagnostic;
-use crate::dialogue::Dialogue;
-use crate::input::{Input, Mending};
+use crate::basics::{Diagnostic, Dialogue, Points, text};
+use crate::files::{Input, Mending, NamedBytes, files_in, read_file, with_empty_folders};
 use crate::model::Part;
-use crate::settings::{
-    Case, Files, Group, Mode, NamedBytes, PROMPT_ENDS, files_in, read_file, with_empty_folders,
-};
-use crate::text;
-use crate::units::Points;
+use crate::settings::{Case, Files, Group, Mode, PROMPT_ENDS};
 
 /// The group of the cases that lie loose in a problem's folder.
 const LOOSE: &str = "main";

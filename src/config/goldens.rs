@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::problem::Problem;
-use crate::diagnostic::Diagnostic;
-use crate::settings::{Case, ExitGolden, Golden, Group, Mode, read_file};
+use crate::basics::Diagnostic;
+use crate::files::read_file;
+use crate::settings::{Case, ExitGolden, Golden, Group, Mode};
 
 /// After a file's name under `NAME.expected/`, it says that the file must not be written.
 const ABSENT: &str = "absent";
@@ -63,7 +64,7 @@ pub fn read(problem: &Problem, group: &Group, path: &Path) -> Result<Golden, Dia
     }
     let golden = Golden::new(read_file(path)?, problem.raw_fixtures);
     if group.comparison.mode == Mode::Regex && !golden.is_binary() {
-        Mode::Regex.sought_in(&golden.bytes).map_err(|why| Diagnostic::io("use", path, why))?;
+        Mode::Regex.expected_in(&golden.bytes).map_err(|why| Diagnostic::io("use", path, why))?;
     }
     Ok(golden)
 }

@@ -7,8 +7,8 @@ use walkdir::WalkDir;
 
 use super::goldens;
 use super::problem::Problem;
+use crate::basics::text;
 use crate::settings::{Group, Mode};
-use crate::text;
 
 /// For a problem whose cases have been read.
 pub fn warnings(problem: &Problem) -> Vec<String> {

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::assignment::{Assignment, FILE_NAME};
-use super::origin::MANIFEST;
+use super::package_place::MANIFEST;
 use super::{contest, resolve, unzip};
-use crate::diagnostic::{Diagnostic, Document, folder_around};
+use crate::basics::{Diagnostic, Document, folder_around};
 
 /// The nearest `judge.toml`, from the working directory upward.
 pub fn find() -> Result<PathBuf, Diagnostic> {

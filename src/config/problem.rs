@@ -8,15 +8,14 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::origin::Origin;
+use super::package_place::PackageFacts;
 use super::solutions::Solution;
-use crate::diagnostic::Diagnostic;
+use crate::basics::{Diagnostic, Millis, Points, Size};
 use crate::model::{Part, PartRubric, Tree};
 use crate::parts::{Check, PartKind};
 use crate::settings::{
     Case, Drivers, FileGlob, Files, Group, Language, Languages, Project, RunSettings, StaffProgram,
 };
-use crate::units::{Millis, Points, Size};
 
 #[derive(Debug, Default, Serialize)]
 pub struct Problem {
@@ -43,7 +42,7 @@ pub struct Problem {
     /// A package's scoring. Its cases come with it.
     pub tree: Option<Tree>,
     #[serde(skip)]
-    pub package: Option<Origin>,
+    pub package: Option<PackageFacts>,
     /// Why its package cannot be used. It is only there to be named, and to claim its students' files.
     #[serde(skip)]
     pub refusal: Option<Diagnostic>,

@@ -4,13 +4,13 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::{self, Deserializer};
 
+use crate::basics::times::WrittenTime;
+use crate::basics::{Millis, Points, Size};
 use crate::model::{Scoring, Slip};
 use crate::parts::WrittenCheck;
 use crate::settings::{
     GradebookSettings, Language, Mode, Pattern, Protocol, Spanned, SubmissionSettings, Text,
 };
-use crate::times::WrittenTime;
-use crate::units::{Millis, Points, Size};
 
 /// An assignment for `judge`. Paths are relative to this file.
 #[derive(Deserialize)]

@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::problem::Problem;
-use crate::diagnostic::{Diagnostic, Document};
-use crate::model::fingerprint;
+use crate::basics::{Diagnostic, Document, fingerprint};
 
 /// The keys that only scoring and reports read: at the top, and in a group or a check.
 const OF_ASSIGNMENT: &[&str] = &["title", "late", "cache_size"];

@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 
 use globset::GlobMatcher;
 
+use crate::basics::{Points, text};
+use crate::files::files_in;
 use crate::model::Verdict::{
     self, Accepted as Ac, RuntimeError as Rte, TimeLimit as Tle, WrongAnswer as Wa,
 };
-use crate::settings::files_in;
-use crate::text;
-use crate::units::Points;
 
 pub const ANY: [Verdict; 4] = [Ac, Wa, Tle, Rte];
 

@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::problem::Problem;
-use crate::diagnostic::{Diagnostic, Document};
-use crate::settings::{Case, Group, NamedBytes, Suite, Test};
-use crate::text;
-use crate::units::Points;
+use crate::basics::{Diagnostic, Document, Points, text};
+use crate::files::NamedBytes;
+use crate::settings::{Case, Group, Suite, Test};
 
 pub const FILE_NAME: &str = "tests.toml";
 

@@ -5,8 +5,8 @@ use std::fs::{self, File};
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
-use crate::archive::{Allowance, BAD_NAME, Kind, Zip};
-use crate::diagnostic::Diagnostic;
+use crate::basics::Diagnostic;
+use crate::files::archive::{Allowance, BAD_NAME, Kind, Zip};
 use crate::sandbox::Scratch;
 
 /// No system has longer paths.

@@ -3,13 +3,12 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use crate::basics::{Diagnostic, Points};
 use crate::config::Assignment;
-use crate::diagnostic::Diagnostic;
+use crate::files::{Row, Table};
 use crate::lms::{self, Export, Gradebook};
 use crate::model::{Person, Upload};
 use crate::settings::GradebookSettings;
-use crate::table::{Row, Table};
-use crate::units::Points;
 
 pub struct Roster {
     pub people: Vec<Person>,

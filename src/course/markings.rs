@@ -5,9 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::student_lookup::StudentLookup;
+use crate::basics::{Diagnostic, Document};
 use crate::config::{Assignment, MARKS_FOLDER, Problem};
-use crate::diagnostic::{Diagnostic, Document};
-use crate::file_names::file_stem;
+use crate::files::file_stem;
 use crate::model::{Marking, StartingPoints};
 
 fn folder(assignment: &Assignment, problem: &str) -> PathBuf {

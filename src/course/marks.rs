@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::student_lookup::StudentLookup;
+use crate::basics::{Diagnostic, Points};
 use crate::config::Assignment;
-use crate::diagnostic::Diagnostic;
+use crate::files::{Row, Table};
 use crate::model::{Marks, Part};
 use crate::parts::Check;
-use crate::table::{Row, Table};
-use crate::units::Points;
 
 const STUDENT: &[&str] = &["id", "student", "login", "name"];
 

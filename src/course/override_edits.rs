@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml_edit::{InlineTable, Table, Value, value};
 
-use crate::units::Points;
+use crate::basics::Points;
 
 /// An override as a form gives it. Times are as they would be written in the file.
 #[derive(Deserialize)]

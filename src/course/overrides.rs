@@ -8,11 +8,10 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::student_lookup::StudentLookup;
+use crate::basics::times::WrittenTime;
+use crate::basics::{Diagnostic, Document, Points};
 use crate::config::Assignment;
-use crate::diagnostic::{Diagnostic, Document};
 use crate::model::Override;
-use crate::times::WrittenTime;
-use crate::units::Points;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::people::{Match, People, may_be_one_name};
 use super::roster::{Claim, Roster};
-use crate::diagnostic::Diagnostic;
+use crate::basics::{Diagnostic, text};
+use crate::lms;
 use crate::model::{Course, Directory, Identity, Origin, Owner, Person};
-use crate::{lms, text};
 
 /// A submission's id and origin.
 type Submission<'s> = (&'s str, &'s Origin);

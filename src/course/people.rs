@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::basics::text;
 use crate::model::{Identity, Person};
-use crate::text;
 
 /// Each index gives places in the roster.
 pub struct People<'r> {

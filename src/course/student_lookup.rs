@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::people::words;
-use crate::diagnostic::Diagnostic;
+use crate::basics::{Diagnostic, text};
 use crate::model::{Course, Directory, Origin, Person};
-use crate::text;
 
 /// Each student's id in the reports, with their other names.
 #[derive(Default)]

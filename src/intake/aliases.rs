@@ -6,8 +6,10 @@ use std::collections::{BTreeSet, HashMap};
 use super::respell::{Respelling, parts_of};
 use super::supplied::{Places, Supplied};
 use super::unnamed::Room;
-use crate::sources::{File, Sources, folder_of, stem_and_extension};
-use crate::{syntax, text};
+use crate::basics::text;
+use crate::files::{File, folder_of, stem_and_extension};
+use crate::syntax;
+use crate::toolchain::Sources;
 
 /// Spellings multiply along a path.
 const MOST_SPELLINGS: usize = 16;

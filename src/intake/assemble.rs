@@ -9,10 +9,11 @@ use super::companions::{self, Support};
 use super::respell::{self, Respelling};
 use super::supplied::Supplied;
 use super::unnamed::{self, Unnamed};
+use crate::basics::text;
 use crate::config::Problem;
+use crate::files::File;
 use crate::settings::Language;
-use crate::sources::{File, Sources};
-use crate::text;
+use crate::toolchain::Sources;
 
 pub struct Assembled {
     pub sources: Sources,
@@ -33,7 +34,7 @@ pub fn program(
     let supplied = Supplied::of(problem);
     let mut own: Vec<File> = named.iter().map(|&at| files[at].file.clone()).collect();
     let unnamed = unnamed::of(files, named, &language, &supplied, bytes_to_spare(problem, &own));
-    let added = || unnamed.sought.iter().chain(&unnamed.beside);
+    let added = || unnamed.looked_for.iter().chain(&unnamed.beside);
     own.extend(added().map(|&at| files[at].file.clone()));
 
     let support = Support::of(&language);

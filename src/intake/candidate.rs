@@ -4,11 +4,11 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::names;
+use crate::basics::text;
 use crate::config::{Assignment, Problem};
+use crate::files::{File, base_name, is_header, stem_and_extension};
 use crate::settings::{Language, Languages, Rules};
-use crate::sources::{File, base_name, is_header, stem_and_extension};
 use crate::syntax::{self, Outline, notebook};
-use crate::text;
 
 pub struct Candidate<'a> {
     /// Under the name that the student meant it to have.

@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::candidate::Candidate;
+use crate::files::{base_name, folder_of, stem_and_extension};
 use crate::settings::{FileGlob, Language, items};
-use crate::sources::{base_name, folder_of, stem_and_extension};
 use crate::syntax::{self, Outline};
 
 /// What shows that a source needs another one.

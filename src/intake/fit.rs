@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use super::candidate::Candidate;
 use super::names::{self, Likeness};
 use super::submission::WithoutSuffix;
+use crate::basics::text;
 use crate::config::{Assignment, Problem};
-use crate::sources::{folder_of, stem_and_extension};
-use crate::text;
+use crate::files::{folder_of, stem_and_extension};
 
 /// An LMS's suffix that is longer than this is an identifier, which no student would type.
 const LONGEST_TYPED_SUFFIX: usize = 32;

@@ -10,11 +10,10 @@ use gix_ref::file::ReferenceExt;
 use jiff::Timestamp;
 use tempfile::TempDir;
 
-use super::archive::{self, Kind, Member};
 use super::submission::{Submission, SubmissionBuilder};
+use crate::basics::{MIB, text};
+use crate::files::archive::{self, Kind, Member};
 use crate::model::Commit;
-use crate::text;
-use crate::units::MIB;
 
 const MOST_COMMITS: usize = 100_000;
 /// Files and folders in one commit. A few trees that name each other can spell billions.

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-use super::archive::{Kind, Member};
 use super::git::{GitError, Repository};
 use super::listing::{self, ClassZip, Place};
 use super::names;
-use crate::units::{MIB, Size};
+use crate::basics::{MIB, Size};
+use crate::files::archive::{Kind, Member};
 
 /// All of a `.git` that is read. Its config and its hooks are not.
 const READ: &[&str] = &["HEAD", "packed-refs", "refs", "objects", "shallow", "reftable"];

@@ -6,13 +6,11 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::archive::{self, Allowance, Kind, Member, Zip};
 use super::names;
 use super::submission::file_name;
-use crate::diagnostic::Diagnostic;
+use crate::basics::{Diagnostic, MIB, Size, text};
+use crate::files::archive::{self, Allowance, Kind, Member, Zip};
 use crate::lms::{self, Entry, Lms};
-use crate::text;
-use crate::units::{MIB, Size};
 
 /// Of a file in which an LMS says whose the others are.
 const LARGEST_INDEX: Size = Size(256 * MIB);

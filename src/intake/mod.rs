@@ -30,5 +30,3 @@ pub use project::{of_staff as staff_project, overlaid};
 pub use select::{Choice, Chosen, Guesses, choose, choose_with_guesses};
 pub use staff::{program, solution};
 pub use submission::Submission;
-
-use crate::archive;

@@ -1,9 +1,8 @@
 //! What a file is, going by its name, and how well that name matches a problem's.
 
-use crate::file_names::is_legal_on_windows;
+use crate::basics::text::squash;
+use crate::files::{base_name, is_header, is_legal_on_windows, stem_and_extension};
 use crate::settings::FileGlob;
-use crate::sources::{base_name, is_header, stem_and_extension};
-use crate::text::squash;
 
 const DOCUMENTS: &[&str] = &[
     "pdf", "doc", "docx", "odt", "rtf", "pages", "ppt", "pptx", "xls", "xlsx", "html", "htm", "md",

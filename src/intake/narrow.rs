@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::candidate::Candidate;
-use crate::sources::stem_and_extension;
-use crate::text;
+use crate::basics::text;
+use crate::files::stem_and_extension;
 
 /// `all` and the result are indices into `files`. It is an error if more than one is left.
 pub fn narrow(files: &[Candidate], all: &[usize]) -> Result<Option<usize>, String> {

@@ -5,9 +5,10 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 use super::supplied::Supplied;
-use crate::sources::{File, Sources, base_name, folder_of, stem_and_extension};
+use crate::basics::text;
+use crate::files::{File, base_name, folder_of, stem_and_extension};
 use crate::syntax::{self, PathUse, WrittenPath};
-use crate::text;
+use crate::toolchain::Sources;
 
 /// A name as the student wrote it, and what it was taken to mean.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

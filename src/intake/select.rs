@@ -4,19 +4,19 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::assemble;
 use super::candidate::{Candidate, settle_capital_extensions, settle_lone_headers};
 use super::companions::{self, Evidence};
 use super::fit::{Fit, restore_names};
 use super::names::{self, Likeness};
 use super::narrow::narrow;
-use super::project;
 use super::submission::Submission;
+use super::{assemble, project};
+use crate::basics::text;
 use crate::config::Assignment;
+use crate::files::{File, base_name};
 use crate::model::Unused;
 use crate::settings::Language;
-use crate::sources::{File, Sources, base_name};
-use crate::text;
+use crate::toolchain::Sources;
 
 #[derive(Debug)]
 #[expect(clippy::large_enum_variant, reason = "nearly every choice is `Found`")]
@@ -86,7 +86,7 @@ pub fn choose_with_guesses(assignment: &Assignment, submission: &Submission) -> 
     }
     // A file that was only swept up with one problem's may be the work for another.
     if choices.iter().all(|choice| matches!(choice, Choice::Found { .. })) {
-        for at in std::mem::take(&mut selection.sought) {
+        for at in std::mem::take(&mut selection.looked_for) {
             selection.is_used[at] = true;
         }
     }
@@ -108,7 +108,7 @@ struct Selection<'a> {
     fits: Vec<Vec<Fit>>,
     is_used: Vec<bool>,
     /// The files that a program may look for, though it does not name them.
-    sought: Vec<usize>,
+    looked_for: Vec<usize>,
     /// Those for which there was no room.
     left_out: HashSet<usize>,
 }
@@ -131,7 +131,7 @@ impl<'a> Selection<'a> {
             is_used: vec![false; files.len()],
             files,
             fits,
-            sought: Vec::new(),
+            looked_for: Vec::new(),
             left_out: HashSet::new(),
         }
     }
@@ -198,7 +198,7 @@ impl<'a> Selection<'a> {
         }
         let assembled =
             assemble::program(&self.files, &chosen, language, &self.assignment.problems[problem]);
-        self.sought.extend(assembled.unnamed.sought);
+        self.looked_for.extend(assembled.unnamed.looked_for);
         self.left_out.extend(assembled.unnamed.left_out);
         guesses.main_as_handed_in = self.files[main].handed_in_as.to_owned();
         guesses.doubts = assembled.doubts;

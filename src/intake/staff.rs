@@ -9,13 +9,13 @@ use super::candidate::Candidate;
 use super::companions::{self, Evidence, Support};
 use super::narrow::{is_named_main, narrow};
 use super::submission::file_name;
+use crate::basics::{folder_around, text};
 use crate::config::package;
 use crate::config::solutions::Solution;
-use crate::diagnostic::folder_around;
+use crate::files::{File, folder_of, stem_and_extension};
 use crate::settings::{Files, Language, Languages, items};
-use crate::sources::{File, Sources, folder_of, stem_and_extension};
 use crate::syntax::{self, Outline};
-use crate::text;
+use crate::toolchain::Sources;
 
 /// A file with the neighbours that it refers to, or a whole folder, which may bring its own `build`
 /// and `run` scripts.
@@ -58,7 +58,7 @@ enum Main<'a> {
 }
 
 fn whole(path: &Path) -> Result<Vec<File>, String> {
-    let files = crate::settings::files_in(path)
+    let files = crate::files::files_in(path)
         .ok()
         .filter(|files| !files.is_empty())
         .ok_or("is empty, or cannot be read")?;

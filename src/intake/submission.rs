@@ -8,15 +8,15 @@ use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
-use super::archive::{self, Allowance, Kind, Member};
 use super::candidate::kind_of_document;
 use super::supplied::Places;
 use super::unnamed::Room;
 use super::{names, tool_folders};
-use crate::model::{Unused, fingerprint};
+use crate::basics::{MIB, Size, fingerprint};
+use crate::files::archive::{self, Allowance, Kind, Member};
+use crate::files::{File, base_name, folder_of};
+use crate::model::Unused;
 use crate::settings::Files;
-use crate::sources::{File, base_name, folder_of};
-use crate::units::{MIB, Size};
 
 const LARGEST_FILE: u64 = 16 * MIB;
 const LARGEST_ARCHIVE: u64 = 256 * MIB;
@@ -124,7 +124,7 @@ pub fn is_a_students(path: &Path, around: &Path, private: &[PathBuf]) -> bool {
 
 pub fn file_name(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default();
-    crate::text::decode(name.as_encoded_bytes()).nfc().collect()
+    crate::basics::text::decode(name.as_encoded_bytes()).nfc().collect()
 }
 
 /// Builds a [`Submission`] file by file, within the limits for one student.

@@ -40,10 +40,10 @@ pub fn among(paths: &[String]) -> HashSet<String> {
     let files: HashSet<&str> = paths.iter().map(String::as_str).collect();
     let mut found = HashSet::new();
     for folder in &folders {
-        let name = crate::sources::base_name(folder);
+        let name = crate::files::base_name(folder);
         let has = |mark: &str| {
             let path = match mark.strip_prefix("../") {
-                Some(beside) => format!("{}{beside}", crate::sources::folder_of(folder)),
+                Some(beside) => format!("{}{beside}", crate::files::folder_of(folder)),
                 None => format!("{folder}/{mark}"),
             };
             files.contains(&*path) || folders.contains(&*path)

@@ -6,10 +6,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::diagnostic::Diagnostic;
+use crate::basics::{Diagnostic, text};
+use crate::files::stem_and_extension;
 use crate::lms::{self, Entry};
-use crate::sources::stem_and_extension;
-use crate::text;
 
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("it is a pattern")

@@ -6,9 +6,9 @@ use std::collections::HashSet;
 use super::candidate::Candidate;
 use super::names;
 use super::supplied::Supplied;
+use crate::basics::MIB;
+use crate::files::{folder_of, stem_and_extension};
 use crate::settings::Language;
-use crate::sources::{folder_of, stem_and_extension};
-use crate::units::MIB;
 
 /// The words, in any language, with which a program lists a folder.
 const LISTING_WORDS: &[&str] = &[
@@ -59,7 +59,7 @@ impl Room {
 #[derive(Default)]
 pub struct Unnamed {
     /// The program lists a folder, or names the folder that they are in.
-    pub sought: Vec<usize>,
+    pub looked_for: Vec<usize>,
     /// Nothing suggests that the program wants them.
     pub beside: Vec<usize>,
     /// The program may want them, but there was no room.
@@ -87,14 +87,14 @@ pub fn of(
         !supplied.claims(folder_of(&main.file.path), &file.file.path)
             && (is_plain_data(file, main) || signs.may_load(file, main, language))
     });
-    others.sort_by_key(|&at| (!signs.may_seek(&files[at], main), files[at].file.bytes.len()));
+    others.sort_by_key(|&at| (!signs.may_look_for(&files[at], main), files[at].file.bytes.len()));
     let (mut in_all, mut beside) = (Room::AMPLE, Room::SMALL);
     in_all.bytes = in_all.bytes.min(most_bytes);
     for at in others {
-        let (file, is_sought) = (&files[at].file, signs.may_seek(&files[at], main));
-        if (is_sought || beside.take(file.bytes.len())) && in_all.take(file.bytes.len()) {
-            if is_sought { &mut unnamed.sought } else { &mut unnamed.beside }.push(at);
-        } else if is_sought || !names::is_document(&file.path) {
+        let (file, is_looked_for) = (&files[at].file, signs.may_look_for(&files[at], main));
+        if (is_looked_for || beside.take(file.bytes.len())) && in_all.take(file.bytes.len()) {
+            if is_looked_for { &mut unnamed.looked_for } else { &mut unnamed.beside }.push(at);
+        } else if is_looked_for || !names::is_document(&file.path) {
             unnamed.left_out.push(at);
         }
     }
@@ -130,7 +130,7 @@ impl Signs {
         signs
     }
 
-    fn may_seek(&self, file: &Candidate, main: &Candidate) -> bool {
+    fn may_look_for(&self, file: &Candidate, main: &Candidate) -> bool {
         self.lists_a_folder || self.names_the_folder_of(file, main)
     }
 

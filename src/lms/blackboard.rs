@@ -10,11 +10,10 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::export::{Export, Gradebook, ScoreColumn};
 use super::system::{Content, Download, Entry, Label, Lms, is_number};
-use crate::diagnostic::Diagnostic;
+use crate::basics::{Diagnostic, text};
+use crate::files::Row;
 use crate::model::{HandInTime, Identity, Origin, Person};
 use crate::settings::GradebookSettings;
-use crate::table::Row;
-use crate::text;
 
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?s)^(.+?)_attempt_([0-9]{4}(?:-[0-9]{2}){5})(?:\.txt|_(.+))$")

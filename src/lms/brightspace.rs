@@ -9,10 +9,10 @@ use regex::{Captures, Regex};
 
 use super::export::{Export, Gradebook, ScoreColumn};
 use super::system::{Content, Download, Entry, Label, Lms};
-use crate::diagnostic::Diagnostic;
+use crate::basics::Diagnostic;
+use crate::files::Row;
 use crate::model::{HandInTime, Identity, Origin};
 use crate::settings::GradebookSettings;
-use crate::table::Row;
 
 /// `Feb 14, 2031 905 PM`, or with the day first, or on a clock of 24 hours.
 const TIME: &str = r"(?:(?<month>[A-Za-z]{3})[a-z]*\.?\ (?<day>[0-9]{1,2})

@@ -4,12 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use super::export::{Export, Gradebook, ScoreColumn};
 use super::system::{Address, Content, Download, Entry, Label, Lms, is_number};
-use crate::diagnostic::Diagnostic;
+use crate::basics::{Diagnostic, Points, text};
+use crate::files::Row;
 use crate::model::{ClassRecord, Origin, Person, ScoredStudent};
 use crate::settings::GradebookSettings;
-use crate::table::Row;
-use crate::text;
-use crate::units::Points;
 
 const LOGINS: &[&str] =
     &["SIS Login ID", "SIS User ID", "Integration ID", "Username", "Email address"];

@@ -1,11 +1,9 @@
 //! An exported gradebook, as each LMS reads it into a roster.
 
-use crate::diagnostic::Diagnostic;
+use crate::basics::{Diagnostic, Points, text};
+use crate::files::{Row, Table};
 use crate::model::{LateRule, LmsId, Person, Upload};
 use crate::settings::GradebookSettings;
-use crate::table::{Row, Table};
-use crate::text;
-use crate::units::Points;
 
 pub struct Export<'a> {
     pub table: &'a Table,

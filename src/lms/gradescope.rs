@@ -7,10 +7,10 @@ use serde::Deserialize;
 
 use super::export::{Export, Gradebook};
 use super::system::{Content, Download, Entry, Label, Lms};
-use crate::diagnostic::Diagnostic;
+use crate::basics::Diagnostic;
+use crate::files::Row;
 use crate::model::{HandInTime, Identity, Origin};
 use crate::settings::GradebookSettings;
-use crate::table::Row;
 
 const METADATA: &str = "submission_metadata.yml";
 
@@ -112,10 +112,10 @@ fn submissions(text: &str) -> Result<Vec<(String, Submission)>, Diagnostic> {
 
 impl Submission {
     fn origin(&self, key: &str) -> Result<Origin, Diagnostic> {
-        let time = crate::times::parse(&self.created_at, None)
+        let time = crate::basics::times::parse(&self.created_at, None)
             .map_err(|why| Diagnostic::io("read", METADATA.as_ref(), format!("in {key}, {why}")))?;
         let submitters = Vec::from_iter(self.submitters.iter().map(Submitter::identity));
-        let names = crate::text::list(submitters.iter().map(|submitter| &submitter.name));
+        let names = crate::basics::text::list(submitters.iter().map(|submitter| &submitter.name));
         Ok(Origin {
             lms: Some(Gradescope.id()),
             name: Some(names).filter(|names| !names.is_empty()),

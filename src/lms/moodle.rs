@@ -8,12 +8,10 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::export::{Export, Gradebook};
 use super::system::{Address, Content, Download, Entry, GROUP_PREFIX, Label, Lms, is_number};
-use crate::diagnostic::Diagnostic;
+use crate::basics::{Diagnostic, Points, text, times};
+use crate::files::Row;
 use crate::model::{ClassRecord, Origin, Person, ScoredStudent};
 use crate::settings::GradebookSettings;
-use crate::table::Row;
-use crate::units::Points;
-use crate::{text, times};
 
 const LOGINS: &[&str] = &["Username", "ID number"];
 

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::export::{Export, Gradebook};
-use crate::diagnostic::Diagnostic;
+use crate::basics::Diagnostic;
+use crate::files::Row;
 use crate::model::{ClassRecord, LmsId, Origin, Person, ScoredStudent};
 use crate::settings::GradebookSettings;
-use crate::table::Row;
 
 /// Starts the id of a group's submission, since groups and people may be numbered apart.
 pub const GROUP_PREFIX: &str = "group-";

@@ -4,8 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cause::Cause;
 use super::rubric::Slip;
-use crate::staff_only::StaffOnly;
-use crate::units::Points;
+use crate::basics::{Points, StaffOnly};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::marking::{Item, Marking};
 use super::origin::LmsId;
-use crate::units::{Millis, Points};
+use crate::basics::{Millis, Points};
+use crate::files::Dialect;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -116,16 +117,6 @@ pub struct Upload {
     pub column: usize,
     pub possible: Option<Points>,
     pub zero_for_missing: bool,
-}
-
-/// How a table was saved.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Dialect {
-    pub encoding: String,
-    pub bom: bool,
-    pub separator: u8,
-    pub crlf: bool,
-    pub decimal_comma: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -8,7 +8,7 @@ use serde::de::{self, IntoDeserializer};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::record::ProblemRecord;
-use crate::units::Points;
+use crate::basics::Points;
 
 /// A remark that many students may get, with the points that it adds or takes off.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -10,7 +10,7 @@ mod class;
 mod commit;
 mod course;
 mod directory;
-mod fingerprint;
+
 mod flag;
 mod marking;
 mod origin;
@@ -30,7 +30,7 @@ pub use class::*;
 pub use commit::*;
 pub use course::*;
 pub use directory::*;
-pub use fingerprint::*;
+
 pub use flag::*;
 pub use marking::*;
 pub use origin::*;

@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::case::{CaseRun, Verdict};
-use crate::text;
-use crate::units::Points;
+use crate::basics::{Points, text};
 
 /// Apart from the cases' failures, all of its text is for the student too.
 #[derive(Clone, Debug, Serialize, Deserialize)]

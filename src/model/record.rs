@@ -6,10 +6,9 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::case::CaseRun;
-use super::fingerprint::fingerprint;
 use super::flag::{Concern, Flag};
 use super::part::PartResult;
-use crate::staff_only::StaffOnly;
+use crate::basics::{StaffOnly, fingerprint};
 
 /// A file that played no part in the grade.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

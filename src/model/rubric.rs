@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::tree::Tree;
-use crate::staff_only::StaffOnly;
-use crate::units::Points;
+use crate::basics::{Points, StaffOnly};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Rubric {

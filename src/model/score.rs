@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::units::{Points, Rounded};
+use crate::basics::{Points, Rounded};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Score {

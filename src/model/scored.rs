@@ -13,9 +13,7 @@ use super::origin::Origin;
 use super::record::{ProblemRecord, ProblemStatus, Unused};
 use super::rubric::{CaseRubric, PartRubric, ProblemRubric};
 use super::score::{Loss, Score};
-use crate::staff_only::StaffOnly;
-use crate::text;
-use crate::units::{Points, Rounded};
+use crate::basics::{Points, Rounded, StaffOnly, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]

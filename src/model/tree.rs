@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::units::Points;
+use crate::basics::Points;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Tree {

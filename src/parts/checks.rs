@@ -3,10 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::kind::PartKind;
-use crate::diagnostic::Diagnostic;
+use crate::basics::{Diagnostic, Points};
 use crate::model::{Item, Part};
 use crate::settings::{Spanned, Text};
-use crate::units::Points;
 
 #[derive(Debug, Serialize)]
 pub struct Check {

@@ -5,10 +5,10 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::kind::PartInput;
+use crate::basics::text;
+use crate::files::base_name;
 use crate::model::{Concern, Flag, PartResult, Source};
-use crate::sources::base_name;
 use crate::syntax::{Construct, Sighting, Usage, notebook};
-use crate::text;
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(deny_unknown_fields, default)]

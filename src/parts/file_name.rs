@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::kind::{PartInput, PartKind};
-use crate::fault::Fault;
+use crate::basics::Fault;
+use crate::files::base_name;
 use crate::model::PartResult;
-use crate::sources::base_name;
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::features::{self, Feature, Features};
 use super::kind::{PartInput, PartKind};
-use crate::fault::Fault;
+use crate::basics::Fault;
 use crate::model::{Part, PartResult};
 
 #[derive(Clone, Debug, Deserialize, Serialize)]

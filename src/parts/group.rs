@@ -2,12 +2,10 @@
 
 use super::kind::{PartInput, PartKind};
 use super::suite;
+use crate::basics::{Fault, StaffOnly, text};
 use crate::cases::{CaseRunner, RunTarget, function_caller};
-use crate::fault::Fault;
 use crate::model::{Basis, CaseRubric, GroupRubric, PartResult};
 use crate::settings::{Case, Group};
-use crate::staff_only::StaffOnly;
-use crate::text;
 use crate::toolchain::first_error;
 
 /// How much of an input or a golden reports can show.

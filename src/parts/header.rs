@@ -6,10 +6,10 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::kind::{PartInput, PartKind};
-use crate::fault::Fault;
+use crate::basics::{Fault, text};
 use crate::model::{Concern, Flag, Part, PartResult};
 use crate::settings::Language;
-use crate::{syntax, text};
+use crate::syntax;
 
 /// Ways of saying that there is nothing to say.
 const NOTHING: &[&str] =

@@ -1,7 +1,7 @@
 //! What every kind of part does, and what it is given to do it with.
 
+use crate::basics::Fault;
 use crate::cases::{CaseJudge, CaseRunner, RunTarget};
-use crate::fault::Fault;
 use crate::model::{Basis, CaseRun, Flag, Part, PartResult, Source};
 use crate::settings::{Group, Language, Languages, Rules};
 use crate::toolchain::{Program, Toolchains};

@@ -3,15 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::kind::{PartInput, PartKind};
+use crate::basics::{Fault, Millis, text};
 use crate::cases::{RunTarget, as_program};
-use crate::fault::Fault;
+use crate::files::base_name;
 use crate::model::{Concern, Flag, Part, PartResult, Source};
 use crate::settings::{Case, Group, Limits};
-use crate::sources::base_name;
 use crate::syntax::{self, Outline};
-use crate::text;
 use crate::toolchain::{DriverEntry, RESULT_FILE};
-use crate::units::Millis;
 
 const DRIVER: &str = include_str!("line_runs.py");
 

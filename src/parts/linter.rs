@@ -5,13 +5,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::kind::{PartInput, PartKind};
-use crate::fault::Fault;
+use crate::basics::{Fault, text};
+use crate::files::File;
 use crate::model::{Part, PartResult};
 use crate::sandbox::{Ending, Outcome};
 use crate::settings::{Language, Languages, items};
-use crate::sources::{File, Sources};
-use crate::text;
-use crate::toolchain::{Call, Toolchains};
+use crate::toolchain::{Call, Sources, Toolchains};
 
 /// Lines of a linter's remarks that are shown.
 const SHOWN: usize = 10;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::kind::{PartInput, PartKind};
-use crate::fault::Fault;
+use crate::basics::Fault;
 use crate::model::{Basis, Part, PartResult};
 
 #[derive(Clone, Debug, Deserialize)]

@@ -7,15 +7,16 @@ use serde::{Deserialize, Serialize};
 
 use super::kind::{PartInput, PartKind};
 use super::memory_error;
+use crate::basics::{Fault, MIB, Millis, Size, text};
 use crate::cases::{RunTarget, function_caller};
-use crate::fault::Fault;
+use crate::files::File;
 use crate::model::{PartResult, Source};
 use crate::sandbox::{Ending, Outcome};
 use crate::settings::{Case, Group, Languages, Limits, Rules};
-use crate::sources::{File, MemoryTool, Sources};
-use crate::toolchain::{Call, MEMORY_LOGS, Program, Toolchains, first_error, overrun};
-use crate::units::{MIB, Millis, Size};
-use crate::{compare, syntax, text};
+use crate::toolchain::{
+    Call, MEMORY_LOGS, MemoryTool, Program, Sources, Toolchains, first_error, overrun,
+};
+use crate::{compare, syntax};
 
 /// With these, a source could switch the tools off.
 const SWITCHES: &[&str] = &[
@@ -232,7 +233,7 @@ fn with_whole_traces(mut call: Call) -> Call {
 fn may_exit(program: &Program) -> bool {
     let sources = &program.sources;
     let is_code =
-        |file: &&File| sources.language.reads(crate::sources::stem_and_extension(&file.path).1);
+        |file: &&File| sources.language.reads(crate::files::stem_and_extension(&file.path).1);
     sources.files.iter().chain(sources.provided()).filter(is_code).any(|file| {
         let source = text::read(&file.bytes);
         EXITS.iter().any(|name| syntax::calls(&sources.language, &source, name))

@@ -3,10 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::kind::{PartInput, PartKind};
-use crate::fault::Fault;
+use crate::basics::{Fault, text};
 use crate::model::PartResult;
 use crate::syntax::{self, Signature};
-use crate::text;
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]

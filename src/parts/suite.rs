@@ -3,15 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::kind::PartInput;
+use crate::basics::{Fault, StaffOnly, text};
 use crate::cache::KeyMaker;
-use crate::fault::Fault;
 use crate::model::{CaseRun, Cause, Concern, Flag, PartResult};
 use crate::settings::{Case, Group};
-use crate::sources::Sources;
-use crate::staff_only::StaffOnly;
 use crate::suites::{self, Listing, READS_WHEN_IMPORTED, SuiteResult, SuiteRun};
-use crate::toolchain::Program;
-use crate::{syntax, text};
+use crate::syntax;
+use crate::toolchain::{Program, Sources};
 
 pub fn run(group: &Group, input: &mut PartInput) -> Result<PartResult, Fault> {
     let result = SuiteRun { judge: input.judge, program: input.program, group }.result()?;

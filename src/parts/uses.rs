@@ -4,9 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::features::{self, Feature, Features};
 use super::kind::{PartInput, PartKind};
-use crate::fault::Fault;
+use crate::basics::{Fault, text};
 use crate::model::{Part, PartResult};
-use crate::text;
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::problem::texts_of;
+use crate::basics::text;
 use crate::config::{Assignment, Problem};
+use crate::files::{File, stem_and_extension};
 use crate::intake::{self, Choice, Submission};
 use crate::model::{ProblemRecord, ProblemStatus};
-use crate::sources::{File, stem_and_extension};
-use crate::text;
 
 /// Whether the problem has a header check with ids.
 pub fn are_asked_for(problem: &Problem) -> bool {

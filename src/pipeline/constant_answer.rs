@@ -1,10 +1,11 @@
 //! Programs that print the same answer whatever their input.
 
 use super::tried::{Tried, failures_in, tried};
+use crate::basics::text;
+use crate::compare;
 use crate::config::Problem;
 use crate::model::{Cause, Concern, Flag, ProblemRecord, Verdict};
 use crate::settings::Group;
-use crate::{compare, text};
 
 /// Names the cause, and flags the points that such a program earned.
 pub fn name(record: &mut ProblemRecord, problem: &Problem) {

@@ -3,16 +3,16 @@
 use std::collections::HashSet;
 
 use super::tried::{NO_SUCH_FILE, Tried, tried};
+use crate::basics::{Millis, text};
 use crate::config::Problem;
+use crate::files::{base_name, stem_and_extension};
 use crate::model::{
     CaseRun, Concern, Failure, Flag, ProblemRecord, ProblemStatus, Source, StudentRecord, Unused,
     Verdict,
 };
 use crate::settings::{Language, Pattern};
-use crate::sources::{Sources, base_name, stem_and_extension};
-use crate::toolchain::missing_program;
-use crate::units::Millis;
-use crate::{syntax, text};
+use crate::syntax;
+use crate::toolchain::{Sources, missing_program};
 
 /// A golden is long if it has this many words or numbers.
 const LONG: usize = 30;

@@ -1,10 +1,10 @@
 //! An assignment together with what it takes to run its programs.
 
 use super::staff::{self, Purpose};
+use crate::basics::{Diagnostic, fingerprint};
 use crate::cases::{CaseJudge, Services};
 use crate::config::{Assignment, Problem};
-use crate::diagnostic::Diagnostic;
-use crate::model::{Rubric, Source, fingerprint};
+use crate::model::{Rubric, Source};
 use crate::settings::{Files, StaffProgram};
 use crate::toolchain::Toolchains;
 
@@ -67,7 +67,7 @@ impl<'a> Grader<'a> {
         Files(files.map(|file| (file.path.clone(), file.bytes.clone())).collect())
     }
 
-    pub(super) fn case_judge<'j>(
+    pub fn case_judge<'j>(
         &'j self,
         problem: &'j Problem,
         sources: &'j [Source],

@@ -4,15 +4,14 @@
 use std::sync::Arc;
 
 use super::grader::Grader;
+use crate::basics::{Fault, Points};
 use crate::config::Problem;
-use crate::fault::Fault;
 use crate::model::{
     CaseRun, Concern, Flag, PartResult, ProblemRecord, ProblemRubric, ProblemStatus, Verdict,
 };
 use crate::score;
 use crate::settings::Language;
-use crate::sources::Sources;
-use crate::units::Points;
+use crate::toolchain::Sources;
 
 pub fn grade(
     grader: &Grader,

@@ -1,10 +1,9 @@
 //! Sees, before anything is graded, that the machine has what the assignment needs.
 
+use crate::basics::{Diagnostic, Size};
 use crate::config::{Assignment, Problem};
-use crate::diagnostic::Diagnostic;
 use crate::settings::{Limits, Mode};
 use crate::toolchain::{self, Toolchains};
-use crate::units::Size;
 
 /// Points cannot hang on a tool that is not there.
 pub fn require_tools(assignment: &Assignment, toolchains: &Toolchains) -> Result<(), Diagnostic> {

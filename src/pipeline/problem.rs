@@ -5,20 +5,17 @@ use indexmap::IndexMap;
 use super::grader::Grader;
 use super::strategy::{self, RunStrategy};
 use super::{constant_answer, flags, interpreters, root_causes};
+use crate::basics::{Fault, Size, StaffOnly, fingerprint, text};
 use crate::cases::{CaseJudge, CaseRunner};
 use crate::config::{Problem, ProblemPart};
-use crate::fault::Fault;
+use crate::files::{File, base_name, is_header, stem_and_extension};
 use crate::intake::Choice;
 use crate::model::{
-    Basis, CaseRun, Concern, Flag, PartResult, ProblemRecord, ProblemStatus, Source, fingerprint,
+    Basis, CaseRun, Concern, Flag, PartResult, ProblemRecord, ProblemStatus, Source,
 };
 use crate::parts::{PartInput, Remarks};
-use crate::sources::{File, Sources, base_name, is_header, stem_and_extension};
-use crate::staff_only::StaffOnly;
 use crate::syntax::notebook;
-use crate::text;
-use crate::toolchain::{Program, first_error, missing_program};
-use crate::units::Size;
+use crate::toolchain::{Program, Sources, first_error, missing_program};
 
 /// How much of a student's source is stored with the results.
 const KEPT_SOURCE: usize = 512 * 1024;

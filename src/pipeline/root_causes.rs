@@ -2,9 +2,9 @@
 
 use super::tried::{NO_SUCH_FILE, failures_in};
 use crate::config::Problem;
+use crate::files::base_name;
 use crate::model::{Cause, Failure, ProblemRecord, Source, Verdict};
 use crate::settings::{Group, Language, Rules};
-use crate::sources::base_name;
 use crate::syntax;
 use crate::toolchain::warns_of_missing_return;
 

@@ -1,12 +1,11 @@
 //! Reads the instructor's own programs.
 
+use crate::basics::{Diagnostic, Fault, text};
 use crate::cases::{StaffPrograms, StaffSources};
 use crate::config::{Assignment, Problem};
-use crate::diagnostic::Diagnostic;
-use crate::fault::Fault;
 use crate::settings::StaffProgram;
-use crate::sources::Sources;
-use crate::{intake, syntax, text};
+use crate::toolchain::Sources;
+use crate::{intake, syntax};
 
 /// What a command is going to do, which decides the programs that it needs.
 #[derive(Clone, Copy)]

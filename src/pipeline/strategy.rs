@@ -5,15 +5,14 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::grader::Grader;
+use crate::basics::{Fault, StaffOnly, text};
 use crate::cases::{CaseJudge, CaseRunner, RunTarget};
 use crate::config::Problem;
-use crate::fault::Fault;
+use crate::files::stem_and_extension;
 use crate::model::{CaseRun, Source, Verdict};
 use crate::settings::Language;
-use crate::sources::{Sources, stem_and_extension};
-use crate::staff_only::StaffOnly;
-use crate::toolchain::{DriverEntry, Program};
-use crate::{syntax, text};
+use crate::syntax;
+use crate::toolchain::{DriverEntry, Program, Sources};
 
 pub struct RunStrategy<'a> {
     /// The submission as it is, in the language that was settled on.

@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 
 use super::grader::Grader;
 use super::{authors, flags, problem};
+use crate::basics::{Fault, text};
 use crate::config::{Assignment, Problem};
-use crate::fault::Fault;
+use crate::files::{File, stem_and_extension};
 use crate::intake::{self, Choice, Chosen, Guesses, Submission};
 use crate::model::{
     Concern, Flag, Origin, ProblemRecord, ProblemStatus, Source, StudentRecord, Unused,
 };
 use crate::settings::Language;
-use crate::sources::{File, stem_and_extension};
-use crate::{sandbox, syntax, text};
+use crate::{sandbox, syntax};
 
 /// How many unused files are looked at, how many sources among them are kept, and how much of each.
 const MOST_UNUSED: usize = 200;

@@ -1,11 +1,11 @@
 //! The one place that decides what a student may see. On the way to a student, nothing else takes
 //! a value out of [`StaffOnly`].
 
+use crate::basics::StaffOnly;
 use crate::model::{
     Basis, CaseRubric, CaseRun, Cause, Failure, PartResult, PartRubric, Rubric, ScoredPart,
     ScoredProblem, ScoredStudent, StudentRecord, Verdict,
 };
-use crate::staff_only::StaffOnly;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Audience {

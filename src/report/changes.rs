@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
+use crate::basics::text;
 use crate::model::{Adjustment, CaseRun, ScoredPart, ScoredProblem, ScoredStudent};
-use crate::text;
 
 pub struct Change {
     pub id: String,

@@ -3,12 +3,12 @@
 use serde::Serialize;
 
 use super::format::ClassFormat;
+use crate::basics::Rounded;
 use crate::model::{
     CaseRun, ClassRecord, History, LineComment, PartState, ProblemStatus, Revision, Score,
     ScoredPart, ScoredProblem, ScoredStudent, StudentStatus, Unused, Verdict,
 };
 use crate::score::commits::CAUTION;
-use crate::units::Rounded;
 
 /// These reports only gain fields, so their version stays, whatever that of the records is.
 const REPORT_FORMAT: u32 = 1;

@@ -9,7 +9,7 @@ use zip::write::SimpleFileOptions;
 use super::format::StudentResult;
 use super::plain;
 use super::views::StudentView;
-use crate::fault::Fault;
+use crate::basics::Fault;
 use crate::lms::{self, Address};
 use crate::model::{ClassRecord, ScoredStudent, StudentStatus};
 use crate::store::{Stage, Staged};

@@ -4,8 +4,8 @@ use super::feedback::{Badge, ProblemFeedback};
 use super::overview::{Attention, Overview, Row};
 use super::plain;
 use super::views::StudentView;
+use crate::basics::text;
 use crate::model::{ClassRecord, Concern};
-use crate::text;
 
 /// The runner shows ten annotations of each level, and cuts a message at 4096 characters.
 const MOST_ANNOTATIONS: usize = 10;

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use csv::QuoteStyle;
 use encoding_rs::{Encoding, UTF_8};
 
+use crate::basics::{Points, Rounded, text};
+use crate::files::Dialect;
 use crate::lms::{self, Lms};
-use crate::model::{ClassRecord, Dialect, ScoredStudent, StudentStatus, Upload};
-use crate::text;
-use crate::units::{Points, Rounded};
+use crate::model::{ClassRecord, ScoredStudent, StudentStatus, Upload};
 
 pub struct GradebookFile<'a> {
     system: &'static dyn Lms,

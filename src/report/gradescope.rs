@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use super::feedback::{Badge, PartFeedback, ProblemFeedback};
 use super::plain;
 use super::views::StudentView;
+use crate::basics::text;
 use crate::model::PartState;
-use crate::text;
 
 /// Gradescope needs a score even where there is none, so the text has to say that it is not one.
 pub fn without_result(why: &str) -> Value {

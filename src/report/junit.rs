@@ -7,8 +7,8 @@ use super::feedback::{CaseFeedback, PartFeedback, ProblemFeedback};
 use super::format::ClassFormat;
 use super::plain;
 use super::views::StudentView;
-use crate::model::{PartState, ProblemStatus, Verdict, fingerprint};
-use crate::text;
+use crate::basics::{fingerprint, text};
+use crate::model::{PartState, ProblemStatus, Verdict};
 
 pub const FORMAT: ClassFormat = ClassFormat {
     file: "junit.xml",

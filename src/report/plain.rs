@@ -3,8 +3,8 @@
 use super::feedback::{BriefFailure, Detail, Feedback, ProblemFeedback, ShownFailure};
 use super::format::FeedbackFormat;
 use super::views::{self, StudentView};
+use crate::basics::text;
 use crate::model::{DiffLine, DiffSide, ScoredStudent, Verdict};
-use crate::text;
 
 pub const FORMAT: FeedbackFormat = FeedbackFormat { extension: "txt", render: for_student };
 

@@ -1,8 +1,8 @@
 //! `scores.csv`: one row for each student, for spreadsheets.
 
 use super::format::{ClassFormat, StudentResult};
+use crate::basics::text;
 use crate::model::{ClassRecord, Score};
-use crate::text;
 
 pub const FORMAT: ClassFormat = ClassFormat {
     file: "scores.csv",

@@ -3,7 +3,7 @@
 use super::feedback_zip::FeedbackZip;
 use super::format::StudentResult;
 use super::gradebook::GradebookFile;
-use crate::fault::Fault;
+use crate::basics::Fault;
 use crate::model::{ClassRecord, Revision};
 use crate::score::commits::CAUTION;
 use crate::store::Stage;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::clones::{Taken, Wanted};
 use super::cohort::Cohort;
-use crate::fault::Fault;
+use crate::basics::{Fault, text};
 use crate::intake::{Student, Submission};
 use crate::model::{
     Attempt, AttemptRule, Attempts, Concern, Directory, Flag, HandInTime, ProblemRecord,
@@ -14,7 +14,6 @@ use crate::pipeline::{self, Grader, authors};
 use crate::score::attempts::{Choosing, earned};
 use crate::score::commits::CAUTION;
 use crate::score::{Deadline, deadline};
-use crate::text;
 
 pub struct Grading<'g, 'a> {
     pub grader: &'g Grader<'a>,

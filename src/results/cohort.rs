@@ -5,16 +5,15 @@ use std::path::{Path, PathBuf};
 
 use super::publish::planned_files;
 use super::works;
+use crate::basics::{Diagnostic, Document, Trouble, fingerprint, text};
 use crate::config::Assignment;
 use crate::course::owners::{self, Settled};
 use crate::course::roster::{Claim, Roster};
 use crate::course::{StudentLookup, gradebook, markings, marks, overrides};
-use crate::diagnostic::{Diagnostic, Document};
-use crate::fault::Trouble;
 use crate::intake::{self, Choice, Class, Submission};
-use crate::model::{AttemptRule, Course, Directory, Inputs, References, fingerprint};
+use crate::lms;
+use crate::model::{AttemptRule, Course, Directory, Inputs, References};
 use crate::store::Out;
-use crate::{lms, text};
 
 /// Where a class is read from.
 pub struct ClassFiles {

@@ -5,12 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::publish::{Published, planned_files, publish};
 use super::similar::Comparing;
-use crate::diagnostic::Diagnostic;
-use crate::fault::{Fault, Trouble};
-use crate::model::{ClassRecord, Shard, fingerprint};
+use crate::basics::{Diagnostic, Fault, Trouble, fingerprint, text};
+use crate::model::{ClassRecord, Shard};
 use crate::settings::Languages;
 use crate::store::{Out, Records};
-use crate::text;
 
 /// Every shard of one run, each once.
 pub struct Shards(Vec<Records>);

@@ -11,6 +11,7 @@ mod regrade;
 mod rescore;
 mod scored_class;
 mod similar;
+pub mod similarity;
 mod weights;
 mod works;
 

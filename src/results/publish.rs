@@ -5,8 +5,8 @@ use std::thread;
 
 use super::scored_class::ScoredClass;
 use super::similar::{self, Comparing};
-use crate::fault::Fault;
-use crate::file_names::file_stem;
+use crate::basics::Fault;
+use crate::files::file_stem;
 use crate::model::{ClassRecord, Similarity};
 use crate::report::changes::{self, Change};
 use crate::report::{

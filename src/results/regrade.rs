@@ -2,11 +2,9 @@
 
 use std::path::Path;
 
-use crate::diagnostic::Diagnostic;
-use crate::fault::Fault;
-use crate::model::{ClassRecord, Concern, FORMAT, Flag, ProblemRubric, fingerprint};
+use crate::basics::{Diagnostic, Fault, fingerprint, text};
+use crate::model::{ClassRecord, Concern, FORMAT, Flag, ProblemRubric};
 use crate::store::{self, Records, Stage};
-use crate::text;
 
 const OLDER_FORMAT: &str = "this result is from an earlier version of judge, so a change to \
     limits, checkers or languages since then cannot be seen; grade the whole class to be sure";

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::basics::Fault;
 use crate::course::StudentLookup;
-use crate::fault::Fault;
 use crate::model::{ClassRecord, Origin, ScoredStudent};
 use crate::score::{ClassScores, UploadSummary};
 use crate::store::Records;

@@ -3,14 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::works::{self, Works};
+use crate::basics::{Diagnostic, Fault, JobPool, Trouble, fingerprint};
 use crate::config::Assignment;
-use crate::diagnostic::Diagnostic;
-use crate::fault::{Fault, Trouble};
-use crate::job_pool::JobPool;
-use crate::model::{References, Similarity, fingerprint};
+use crate::model::{References, Similarity};
 use crate::report::{html, similarity_csv};
+use crate::results::similarity::{Listing, compare};
 use crate::settings::Languages;
-use crate::similarity::{Listing, compare};
 use crate::store::{Out, Records};
 
 /// Has to change with anything that changes what a comparison finds.

@@ -1,9 +1,8 @@
 //! Gives a stored rubric today's points and hints, and finds what else has changed since its runs.
 
+use crate::basics::{Diagnostic, fingerprint, text};
 use crate::config::{Assignment, Problem};
-use crate::diagnostic::Diagnostic;
-use crate::model::{Basis, ClassRecord, GroupRubric, PartRubric, ProblemRubric, fingerprint};
-use crate::text;
+use crate::model::{Basis, ClassRecord, GroupRubric, PartRubric, ProblemRubric};
 
 /// The assignment has the class's problems selected, with their cases.
 pub fn adopt(class: &mut ClassRecord, assignment: &Assignment) -> Result<(), Diagnostic> {

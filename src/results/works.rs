@@ -3,19 +3,16 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use crate::basics::{Diagnostic, Fault, JobPool, Trouble, text};
 use crate::config::{Assignment, Problem};
 use crate::course::StudentLookup;
-use crate::diagnostic::Diagnostic;
-use crate::fault::{Fault, Trouble};
+use crate::files::{File, base_name, is_header, stem_and_extension};
 use crate::intake::{self, Choice, Class, Submission};
-use crate::job_pool::JobPool;
 use crate::model::{Course, Directory, ProblemRecord, References, Source, Work, WrongAnswer};
 use crate::pipeline::{authors, texts_of, within_budget};
-use crate::similarity::is_text;
-use crate::sources::{File, base_name, is_header, stem_and_extension};
+use crate::results::similarity::is_text;
 use crate::store::{self, Records};
 use crate::syntax::notebook;
-use crate::text;
 
 /// By problem, in the order of their ids.
 pub type Works = BTreeMap<String, Vec<Work>>;

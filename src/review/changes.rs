@@ -7,12 +7,11 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::desk::Desk;
+use crate::basics::{Diagnostic, Document, Trouble, fingerprint};
 use crate::config::{self, ItemEdit, Problem};
 use crate::course::override_edits::{self, NewOverride};
 use crate::course::{markings, overrides};
-use crate::diagnostic::{Diagnostic, Document};
-use crate::fault::Trouble;
-use crate::model::{Item, Marking, fingerprint};
+use crate::model::{Item, Marking};
 use crate::store::{self, Stamp};
 
 pub enum Refusal {
@@ -133,7 +132,7 @@ impl Desk {
             uses => Err(Diagnostic::new(format!(
                 "`{}` is in {}",
                 item.label,
-                crate::text::count(uses, "mark")
+                crate::basics::text::count(uses, "mark")
             ))
             .help("take it off them first, or give it 0 points")),
         }

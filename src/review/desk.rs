@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use crate::basics::{Diagnostic, Trouble, fingerprint};
 use crate::config::{self, Assignment};
 use crate::course::{markings, marks, overrides};
-use crate::diagnostic::Diagnostic;
-use crate::fault::Trouble;
-use crate::model::{ClassRecord, ScoredStudent, fingerprint};
+use crate::model::{ClassRecord, ScoredStudent};
 use crate::results::{self, Published, ScoredClass, StoredClass};
 use crate::store::Stamp;
 

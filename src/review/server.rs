@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use super::changes::{ItemChange, MarkingChange, OverrideChange, Refusal};
 use super::desk::Desk;
 use super::guard::{self, Guard};
-use crate::fault::Trouble;
+use crate::basics::Trouble;
 use crate::report::html;
 use crate::sandbox;
 

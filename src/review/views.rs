@@ -6,14 +6,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use super::desk::Desk;
-use crate::fault::Trouble;
+use crate::basics::{Points, Trouble, fingerprint};
+use crate::files::{is_header, stem_and_extension};
 use crate::model::{
     Directory, Marking, Marks, Origin, PartResult, ScoredProblem, ScoredStudent, Source,
-    StartingPoints, fingerprint,
+    StartingPoints,
 };
 use crate::report::{self, Overview, Row, html};
-use crate::sources::{is_header, stem_and_extension};
-use crate::units::Points;
 use crate::{score, syntax};
 
 /// How many earlier comments are offered.

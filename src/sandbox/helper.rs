@@ -12,7 +12,7 @@ use super::inputs::{Content, InputCopies};
 use super::relocate::{self, Relocation};
 use super::wire::{self, Done, Kind, Setup};
 use super::{Job, Level, Outcome, Pipes, STDERR_FILE, system};
-use crate::fault::Fault;
+use crate::basics::Fault;
 
 type Control = Mutex<Option<BufWriter<ChildStdin>>>;
 

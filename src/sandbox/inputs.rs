@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::system;
-use crate::fault::Fault;
-use crate::input::Input;
+use crate::basics::Fault;
+use crate::files::Input;
 
 pub struct InputCopies {
     folder: PathBuf,

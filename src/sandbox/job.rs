@@ -4,10 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::dialogue::Dialogue;
-use crate::fault::Fault;
-use crate::input::Input;
-use crate::units::{KIB, MIB};
+use crate::basics::{Dialogue, Fault, KIB, MIB};
+use crate::files::Input;
 
 /// A program's standard input and output, where another program is at their far ends.
 pub type Pipes = (std::io::PipeReader, std::io::PipeWriter);

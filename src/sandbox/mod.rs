@@ -47,7 +47,7 @@ pub use system::{inherited_shortfall, raise_soft_limits};
 pub use wire::CASE_AT_FULL;
 
 use self::inputs::InputCopies;
-use crate::fault::Fault;
+use crate::basics::Fault;
 
 pub struct Sandbox {
     level: Level,

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::Limits;
-use crate::units::{KIB, MIB};
+use crate::basics::{KIB, MIB};
 
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 type Resource = libc::__rlimit_resource_t;

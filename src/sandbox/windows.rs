@@ -23,7 +23,7 @@ use windows_sys::Win32::System::Diagnostics::Debug::{
 use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED};
 
 use super::{Ending, Job, Limits, Pipes};
-use crate::file_names::is_legal_on_windows;
+use crate::files::is_legal_on_windows;
 
 /// Makes this binary run commands in turn, as its first argument.
 const IN_TURN_ARGUMENT: &str = "--sandbox-in-turn";

@@ -6,12 +6,11 @@ use indexmap::IndexMap;
 
 use super::deadline::Deadline;
 use super::problem;
+use crate::basics::{Points, text};
 use crate::model::{
     Attempt, AttemptRule, Attempts, Basis, Concern, Flag, HandInTime, ProblemRecord, ProblemStatus,
     Rubric, Score, ScoredAttempt, ScoredStudent,
 };
-use crate::text;
-use crate::units::Points;
 
 /// What the runs of one attempt earn, before marks and lateness.
 pub struct Earned {

@@ -10,11 +10,11 @@ use super::student::{self, CountedWork};
 use super::team::{Member, Team};
 use super::zeros::ZeroDoubts;
 use super::{commits, late, overrides};
+use crate::basics::StaffOnly;
 use crate::model::{
     ClassRecord, Concern, Directory, Flag, GroupUpload, Person, ProblemRecord, ScoredStudent,
     StudentRecord,
 };
-use crate::staff_only::StaffOnly;
 
 pub struct ClassScores<'c> {
     class: &'c ClassRecord,

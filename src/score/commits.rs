@@ -1,8 +1,8 @@
 //! Says which commit of a clone was graded, and flags those after the due time.
 
 use super::deadline::Deadline;
+use crate::basics::text;
 use crate::model::{Commit, Concern, Flag, History, Revision, ScoredStudent};
-use crate::text;
 
 pub const CAUTION: &str = "commit dates are set by the student, and can be forged";
 

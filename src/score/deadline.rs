@@ -3,8 +3,8 @@
 
 use jiff::{Timestamp, ToSpan, ZonedDateTime};
 
+use crate::basics::Points;
 use crate::model::{Concern, Course, Directory, Flag, HandInTime, LateRule, Origin, Score};
-use crate::units::Points;
 
 /// When one submission was due, and what staff have said of its time.
 #[derive(Clone)]
@@ -99,8 +99,8 @@ pub fn percentage(rule: &LateRule, days: u64) -> Points {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::times;
-    use crate::units::Millis;
+    use crate::basics::Millis;
+    use crate::basics::times;
 
     #[test]
     fn days_follow_the_clock_across_a_change_of_it() {

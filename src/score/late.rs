@@ -4,10 +4,9 @@ use jiff::Timestamp;
 
 use super::deadline::{days, percentage, shown};
 use super::team::{Member, Team};
+use crate::basics::{Points, text};
 use crate::lms::{self, Lms};
 use crate::model::{Concern, Course, Flag, LateRule, Override, Score, ScoredStudent};
-use crate::text;
-use crate::units::Points;
 
 /// How late the upload of one problem is.
 enum Lateness {

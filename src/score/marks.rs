@@ -1,11 +1,11 @@
 //! Joins the marks and comments that people gave into a record.
 
 use super::team::Team;
+use crate::basics::Points;
 use crate::model::{
     Concern, Course, Flag, Item, LineComment, Mark, Marks, PartResult, ProblemRecord,
     ProblemRubric, ProblemStatus, StartingPoints,
 };
-use crate::units::Points;
 
 /// The mark that counts for a check.
 pub struct CountedMark {

@@ -1,8 +1,8 @@
 //! Carries out the instructor's decisions about one student, and about their group.
 
 use super::deadline::shown;
+use crate::basics::StaffOnly;
 use crate::model::{Concern, Course, Flag, Override, ScoredStudent};
-use crate::staff_only::StaffOnly;
 
 pub fn apply(course: &Course, student: &mut ScoredStudent) {
     let group = student.group_upload.as_ref().map(|group| group.id.clone());

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::rows::{Rows, Uploads, WorkSummary};
+use crate::basics::text;
 use crate::model::{Concern, Directory, Flag};
-use crate::text;
 
 /// Finds the row that a header's id means.
 pub struct RowFinder<'d, 'c> {

@@ -2,13 +2,11 @@
 
 use std::collections::HashMap;
 
+use crate::basics::{Points, StaffOnly, text};
 use crate::model::{
     CaseRun, Concern, Flag, GroupRubric, Part, PartResult, PartRubric, PartState, ProblemRecord,
     ProblemRubric, Score, ScoredCase, ScoredPart, ScoredProblem, Scoring, Tree,
 };
-use crate::staff_only::StaffOnly;
-use crate::text;
-use crate::units::Points;
 
 pub fn problem(rubric: &ProblemRubric, mut record: ProblemRecord) -> ScoredProblem<'_> {
     let mut parts: Vec<ScoredPart> =

@@ -3,10 +3,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::basics::text;
+use crate::lms;
 use crate::model::{
     ClassRecord, Concern, Directory, Flag, Origin, Owner, Person, ProblemStatus, StudentRecord,
 };
-use crate::{lms, text};
 
 /// By the student's id.
 pub type Rows<'c> = BTreeMap<&'c str, StudentRow<'c>>;

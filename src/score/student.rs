@@ -2,10 +2,10 @@
 
 use super::team::{Member, Team};
 use super::{late, marks, problem};
+use crate::basics::StaffOnly;
 use crate::model::{
     ClassRecord, Concern, Flag, Person, ProblemRecord, ScoredProblem, ScoredStudent, StudentRecord,
 };
-use crate::staff_only::StaffOnly;
 
 /// The work that counts for a student on one problem.
 pub struct CountedWork<'t> {

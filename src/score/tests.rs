@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::*;
+use crate::basics::{Millis, Points, times};
 use crate::model::*;
-use crate::times;
-use crate::units::{Millis, Points};
 
 /// The problems `one` and `two`, each one rule worth 50, and a roster of four.
 struct Class {

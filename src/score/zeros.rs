@@ -4,8 +4,9 @@
 use std::collections::BTreeMap;
 
 use super::rows::{Rows, Uploads};
+use crate::basics::text;
+use crate::lms;
 use crate::model::{ClassRecord, Concern, Flag, Person, ScoredProblem, ScoredStudent, Unused};
-use crate::{lms, text};
 
 #[derive(Default)]
 pub struct ZeroDoubts<'c> {

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::pattern::Pattern;
-use crate::units::Millis;
+use crate::basics::Millis;
 
 /// In flags and variables, `{store}` is the folder of the fetched dependencies.
 #[derive(Debug, Default, Deserialize, Serialize)]

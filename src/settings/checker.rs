@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::files::StaffProgram;
 use super::limits::Budget;
-use crate::units::Points;
+use crate::basics::Points;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

@@ -4,9 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::checker::Checker;
 use super::pattern::Pattern;
+use crate::basics::{ExpectedText, Points};
 use crate::model::Slip;
-use crate::sought::Sought;
-use crate::units::Points;
 
 /// What a prompt ends in.
 pub const PROMPT_ENDS: [char; 3] = [':', '?', '>'];
@@ -40,14 +39,14 @@ impl Mode {
     }
 
     /// What a golden asks for in such a mode, each with the number of its line.
-    pub fn sought_in(self, golden: &[u8]) -> Result<Vec<(usize, Sought)>, String> {
+    pub fn expected_in(self, golden: &[u8]) -> Result<Vec<(usize, ExpectedText)>, String> {
         let golden = String::from_utf8_lossy(golden);
         let lines = (1..).zip(golden.trim_start_matches('\u{feff}').lines().map(str::trim_end));
-        let sought = |(number, line): (usize, &str)| match self {
-            Mode::Regex => Sought::pattern(line).map(|pattern| (number, pattern)),
-            _ => Ok((number, Sought::Text(line.to_owned()))),
+        let expected = |(number, line): (usize, &str)| match self {
+            Mode::Regex => ExpectedText::pattern(line).map(|pattern| (number, pattern)),
+            _ => Ok((number, ExpectedText::Text(line.to_owned()))),
         };
-        lines.filter(|(_, line)| !line.is_empty()).map(sought).collect()
+        lines.filter(|(_, line)| !line.is_empty()).map(expected).collect()
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use crate::text;
+use crate::basics::text;
 
 /// The list `expect`.
 #[derive(Clone, Debug, Serialize)]

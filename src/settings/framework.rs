@@ -6,8 +6,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use super::advice;
-use crate::fault::Fault;
-use crate::units::{Millis, Size};
+use crate::basics::{Fault, Millis, Size};
 
 /// Before a language's id it stands for that language's tool, and before a program's name for its path.
 pub const TOOL_MARK: char = '@';

@@ -14,10 +14,9 @@ use super::files::{Files, StaffProgram};
 use super::limits::Limits;
 use super::pattern::Pattern;
 use super::suite::{Suite, Test};
-use crate::dialogue::Dialogue;
-use crate::input::Input;
+use crate::basics::{Dialogue, Points};
+use crate::files::Input;
 use crate::model::{Part, Scoring};
-use crate::units::Points;
 
 /// Common shapes of an answer's lines, narrowest first.
 static LINE_SHAPES: LazyLock<[Pattern; 4]> = LazyLock::new(|| {

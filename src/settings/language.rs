@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::advice;
 use super::pattern::Pattern;
-use crate::units::{Millis, Size};
+use crate::basics::{Millis, Size};
 
 const PLACEHOLDERS: &[&str] = &[
     "tool",

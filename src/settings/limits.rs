@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::units::{MIB, Millis, Size};
+use crate::basics::{MIB, Millis, Size};
 
 /// Limits on one case.
 #[derive(Clone, Copy, Debug, Serialize)]

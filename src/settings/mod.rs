@@ -22,9 +22,7 @@ pub use build_tool::BuildTool;
 pub use checker::{CaseScores, Checker, Protocol, TokenRules};
 pub use comparison::{Comparison, Mode, PROMPT_ENDS, Pardon};
 pub use expect::{ExitGolden, Expect, Golden, OtherGoldens};
-pub use files::{
-    EMPTY_FOLDER, Files, NamedBytes, StaffProgram, files_in, read_file, tree_in, with_empty_folders,
-};
+pub use files::{Files, StaffProgram};
 pub use framework::{Framework, TOOL_MARK};
 pub use gradebook::GradebookSettings;
 pub use group::{Case, Drivers, Generator, Group};

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::build_tool::BuildTool;
-use super::files::{Files, NamedBytes};
+use super::files::Files;
 use super::framework::{Framework, TOOL_MARK};
 use super::language::{Language, Languages, items};
 use super::limits::Budget;
+use crate::files::NamedBytes;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Project {

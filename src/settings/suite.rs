@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::files::Files;
 use super::framework::Framework;
-use crate::diagnostic::Diagnostic;
-use crate::units::Points;
+use crate::basics::{Diagnostic, Points};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Suite {

@@ -7,8 +7,7 @@ use std::time::SystemTime;
 
 use tempfile::NamedTempFile;
 
-use crate::diagnostic::folder_around;
-use crate::fault::Fault;
+use crate::basics::{Fault, folder_around};
 
 /// For a file that can be made again.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), Fault> {
@@ -21,7 +20,8 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), Fault> {
 pub fn save_text(path: &Path, text: &str) -> Result<(), Fault> {
     let write = || {
         let path = fs::canonicalize(path).unwrap_or(path.to_owned());
-        let has_crlf = fs::read(&path).is_ok_and(|old| crate::text::decode(&old).contains("\r\n"));
+        let has_crlf =
+            fs::read(&path).is_ok_and(|old| crate::basics::text::decode(&old).contains("\r\n"));
         let text = if has_crlf { text.replace('\n', "\r\n") } else { text.to_owned() };
         let new = write_beside(&path, text.as_bytes())?;
         if let Ok(old) = fs::metadata(&path) {

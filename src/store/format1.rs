@@ -6,13 +6,12 @@
 use indexmap::IndexMap;
 use serde::Deserialize;
 
+use crate::basics::{Points, StaffOnly};
 use crate::model::{
     self, Basis, CaseRun, Cause, ClassRecord, Course, DiffLine, Flag, GroupRubric, Origin, Part,
     PartResult, PartRubric, ProblemRecord, ProblemRubric, ProblemStatus, Rubric, Shard, Slip,
     Source, StudentRecord, Tree, Unused, Verdict,
 };
-use crate::staff_only::StaffOnly;
-use crate::units::Points;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]

@@ -8,9 +8,8 @@ use serde::de::DeserializeOwned;
 use super::file::Stamp;
 use super::format1;
 use super::swap::{self, Stage};
-use crate::diagnostic::Diagnostic;
-use crate::fault::Fault;
-use crate::file_names::{file_stem, foreign_file_stem};
+use crate::basics::{Diagnostic, Fault};
+use crate::files::{file_stem, foreign_file_stem};
 use crate::model::{ClassRecord, FORMAT, References, Similarity, StudentRecord};
 
 const CLASS_FILE: &str = "records/run.json";

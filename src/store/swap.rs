@@ -13,8 +13,7 @@ use std::sync::Mutex;
 use walkdir::WalkDir;
 
 use super::file::replace;
-use crate::diagnostic::Diagnostic;
-use crate::fault::Fault;
+use crate::basics::{Diagnostic, Fault};
 
 /// Lists every file that we wrote.
 pub const MANIFEST: &str = "records/files.json";

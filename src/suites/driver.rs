@@ -1,9 +1,9 @@
 //! What `judge` has to know of a framework to run it.
 
-use super::bed::TestBed;
 use super::events;
 use super::reading::Reading;
-use crate::fault::Fault;
+use super::workspace::Workspace;
+use crate::basics::Fault;
 use crate::sandbox::Outcome;
 use crate::settings::Test;
 use crate::toolchain::Call;
@@ -33,33 +33,39 @@ impl Built {
 /// The defaults are for a framework with a harness that prints [`events`].
 pub trait TestDriver {
     /// Sees that the framework is there, without any submission. Returns what was found.
-    fn find(&self, bed: &TestBed) -> Result<String, Fault>;
+    fn find(&self, workspace: &Workspace) -> Result<String, Fault>;
 
-    fn build(&self, bed: &TestBed) -> Result<Built, Fault>;
+    fn build(&self, workspace: &Workspace) -> Result<Built, Fault>;
 
     /// Makes a runnable's call run these tests, or with none, all that it has.
-    fn select(&self, bed: &TestBed, _runnable: &Runnable, tests: &[&Test], call: &mut Call) {
-        call.outside.push(events::plan(&bed.secret, tests));
+    fn select(
+        &self,
+        workspace: &Workspace,
+        _runnable: &Runnable,
+        tests: &[&Test],
+        call: &mut Call,
+    ) {
+        call.outside.push(events::plan(&workspace.secret, tests));
     }
 
     /// What in its output begins a test, and what ends one. With none, it can only be run whole.
-    fn marks(&self, bed: &TestBed) -> Option<[Vec<String>; 2]> {
-        Some(events::marks(&bed.secret))
+    fn marks(&self, workspace: &Workspace) -> Option<[Vec<String>; 2]> {
+        Some(events::marks(&workspace.secret))
     }
 
     /// `stdout` is the outcome's, with paths given from the root.
     fn read(
         &self,
-        bed: &TestBed,
+        workspace: &Workspace,
         _runnable: &Runnable,
         stdout: &str,
         _outcome: &Outcome,
     ) -> Reading {
-        events::read(stdout, &bed.secret)
+        events::read(stdout, &workspace.secret)
     }
 
     /// The framework's own command for one test, or nothing if that depends on how it is built.
-    fn command_for(&self, _bed: &TestBed, _test: &Test) -> Vec<String> {
+    fn command_for(&self, _bed: &Workspace, _test: &Test) -> Vec<String> {
         Vec::new()
     }
 }

@@ -7,7 +7,8 @@
 use serde::Deserialize;
 
 use super::reading::{Reading, Report};
-use crate::settings::{NamedBytes, Test};
+use crate::files::NamedBytes;
+use crate::settings::Test;
 
 pub const PLAN_FILE: &str = "judge/plan";
 

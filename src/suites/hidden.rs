@@ -1,7 +1,9 @@
 //! Takes the hidden tests out of a suite whose decorators hide only some.
 
-use crate::settings::{Language, NamedBytes, Rules, Suite, Test};
-use crate::{syntax, text};
+use crate::basics::text;
+use crate::files::NamedBytes;
+use crate::settings::{Language, Rules, Suite, Test};
+use crate::syntax;
 
 /// The files that visible tests are run with, and that students are given.
 pub fn visible_files(suite: &Suite, group: &str) -> Vec<NamedBytes> {
@@ -34,7 +36,7 @@ pub fn visible_files(suite: &Suite, group: &str) -> Vec<NamedBytes> {
     };
     let all = files.clone();
     let is_imported = |path: &String| {
-        let stem = crate::sources::stem_and_extension(path).0;
+        let stem = crate::files::stem_and_extension(path).0;
         let mut others =
             all.iter().filter(|(other, _)| other.ends_with(".py") && !has_only_hidden_tests(other));
         others.any(|(_, bytes)| syntax::words(&python, &text::read(bytes)).contains(&stem))

@@ -2,17 +2,17 @@
 
 use std::collections::HashSet;
 
-use super::bed::{TestBed, without_a_student};
 use super::hidden::visible_files;
 use super::reading::Status;
 use super::rounds::{Fate, Rounds, Start, Trial};
 use super::run::SuiteRun;
+use super::workspace::{Workspace, without_a_student};
 use super::{frameworks, verdict};
+use crate::basics::{Diagnostic, Fault};
 use crate::cases::Services;
-use crate::diagnostic::Diagnostic;
-use crate::fault::Fault;
+use crate::files::NamedBytes;
 use crate::sandbox::Ending;
-use crate::settings::{Framework, Languages, NamedBytes, Project, Suite, Test};
+use crate::settings::{Framework, Languages, Project, Suite, Test};
 
 #[derive(Clone, Default)]
 pub struct Listing {
@@ -41,17 +41,17 @@ pub fn list(run: SuiteRun) -> Result<Listing, Fault> {
 fn list_of(run: SuiteRun, files: &[NamedBytes]) -> Result<Listing, Fault> {
     let mut listing = Listing::default();
     let unlisted = Suite { tests: Vec::new(), ..run.suite().clone() };
-    let bed = TestBed::new(run.judge.services, run.program, &unlisted, files, true);
+    let workspace = Workspace::new(run.judge.services, run.program, &unlisted, files, true);
     let driver = frameworks::driver(&unlisted);
-    driver.find(&bed)?;
-    let built = driver.build(&bed)?;
+    driver.find(&workspace)?;
+    let built = driver.build(&workspace)?;
     listing.trouble.extend(
         built.unbuilt.into_iter().map(|(file, said)| format!("{file} does not compile:\n{said}")),
     );
     for runnable in &built.runnables {
-        let start =
-            Rounds { bed: &bed, driver, runnable, limits: run.group.limits }.start(&[], 0)?;
-        listing.add(&start, |trial| verdict::in_words(run.judge, &bed, run.group, trial));
+        let start = Rounds { workspace: &workspace, driver, runnable, limits: run.group.limits }
+            .start(&[], 0)?;
+        listing.add(&start, |trial| verdict::in_words(run.judge, &workspace, run.group, trial));
     }
     let mut ids = HashSet::new();
     if let Some(test) = listing.tests.iter().find(|test| !ids.insert(&test.id)) {
@@ -137,5 +137,5 @@ pub fn examine(
         weights: Vec::new(),
         named_at: Diagnostic::new(""),
     };
-    frameworks::driver(&suite).find(&TestBed::new(services, &program, &suite, &[], false))
+    frameworks::driver(&suite).find(&Workspace::new(services, &program, &suite, &[], false))
 }

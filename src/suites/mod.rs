@@ -1,6 +1,5 @@
 //! Runs unit tests in their own frameworks, and gives each test its verdict.
 
-mod bed;
 mod driver;
 mod events;
 mod frameworks;
@@ -10,6 +9,7 @@ mod reading;
 mod rounds;
 mod run;
 mod verdict;
+mod workspace;
 
 pub use hidden::visible_files;
 pub use listing::{Listing, examine, list};

@@ -5,15 +5,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::bed::{TestBed, from_the_root};
 use super::driver::{Runnable, TestDriver};
 use super::reading::{Reading, Report, Status, unnumbered};
-use crate::fault::Fault;
+use super::workspace::{Workspace, from_the_root};
+use crate::basics::{Fault, Size, text};
 use crate::sandbox::{Ending, LAPS_FILE, LapMarks, Limit, Outcome, Usage};
 use crate::settings::{Limits, Test};
-use crate::text;
 use crate::toolchain::Call;
-use crate::units::Size;
 
 /// How many tests a start that has no list is given the time for.
 const MOST_TESTS: u64 = 10_000;
@@ -76,7 +74,7 @@ pub struct Start {
 }
 
 pub struct Rounds<'r, 'a> {
-    pub bed: &'r TestBed<'r, 'a>,
+    pub workspace: &'r Workspace<'r, 'a>,
     pub driver: &'r dyn TestDriver,
     pub runnable: &'r Runnable,
     pub limits: Limits,
@@ -89,20 +87,21 @@ impl Rounds<'_, '_> {
     }
 
     fn start_with(&self, mut call: Call, tests: &[&Test]) -> Result<Start, Fault> {
-        let needs = self.bed.suite.framework.map(|framework| framework.needs());
-        self.driver.select(self.bed, self.runnable, tests, &mut call);
+        let needs = self.workspace.suite.framework.map(|framework| framework.needs());
+        self.driver.select(self.workspace, self.runnable, tests, &mut call);
         let memory = Size(self.limits.memory.0 + needs.map_or(0, |needs| needs.extra_memory.0));
         call.limits = Some(Limits { memory, ..self.limits });
         call.keeps_output = true;
-        if let Some(([test, between], needs)) = self.driver.marks(self.bed).zip(needs) {
-            let listed = self.bed.suite.tests.len() as u64;
+        if let Some(([test, between], needs)) = self.driver.marks(self.workspace).zip(needs) {
+            let listed = self.workspace.suite.tests.len() as u64;
             let count = if listed == 0 { MOST_TESTS } else { listed };
             call.laps = Some((LapMarks { test, between, extra_ms: needs.start_time.0 }, count));
         }
-        let mut outcome = self.bed.program.run(&call)?;
+        let mut outcome = self.workspace.program.run(&call)?;
         outcome.stderr = from_the_root(&outcome.stderr).into_owned();
         let stdout = String::from_utf8_lossy(&outcome.stdout).replace("\r\n", "\n");
-        let reading = self.driver.read(self.bed, self.runnable, &from_the_root(&stdout), &outcome);
+        let reading =
+            self.driver.read(self.workspace, self.runnable, &from_the_root(&stdout), &outcome);
         let laps = outcome.file(LAPS_FILE).and_then(|bytes| serde_json::from_slice(bytes).ok());
         Ok(Start { reading, outcome, lap_usage: laps.unwrap_or_default() })
     }
@@ -269,7 +268,8 @@ impl Rounds<'_, '_> {
 
     fn record(&self, tests: &[&Test], start: &Start, findings: &mut Findings) {
         let Reading { reports, broken, tampering, doubt, .. } = &start.reading;
-        let listed: HashSet<&str> = self.bed.suite.tests.iter().map(|test| &*test.id).collect();
+        let listed: HashSet<&str> =
+            self.workspace.suite.tests.iter().map(|test| &*test.id).collect();
         let unlisted: Vec<&Report> =
             reports.iter().filter(|one| !listed.contains(&*one.test.id)).collect();
         for test in tests {

@@ -1,12 +1,12 @@
 //! Runs a suite on one submission: its visible tests, then its hidden ones.
 
-use super::bed::TestBed;
 use super::hidden::visible_files;
 use super::rounds::{Fate, Findings, Rounds, Trial};
+use super::workspace::Workspace;
 use super::{frameworks, verdict};
+use crate::basics::Fault;
 use crate::cache::KeyMaker;
 use crate::cases::CaseJudge;
-use crate::fault::Fault;
 use crate::model::CaseRun;
 use crate::settings::{Case, Group, Suite, Test};
 use crate::toolchain::Program;
@@ -38,7 +38,7 @@ impl<'r, 'a> SuiteRun<'r, 'a> {
         self.group.suite.as_ref().expect("it is only asked of suites")
     }
 
-    fn bed(&self, is_hidden: bool) -> TestBed<'r, 'a> {
+    fn workspace(&self, is_hidden: bool) -> Workspace<'r, 'a> {
         let suite = self.suite();
         let files = if is_hidden {
             suite.files.0.clone()
@@ -46,7 +46,7 @@ impl<'r, 'a> SuiteRun<'r, 'a> {
             let key = KeyMaker::default().data(&("visible files", &self.group.folder)).finish();
             self.judge.services.once(key, || visible_files(suite, &self.group.part.name))
         };
-        TestBed::new(self.judge.services, self.program, suite, &files, is_hidden)
+        Workspace::new(self.judge.services, self.program, suite, &files, is_hidden)
     }
 
     pub fn result(&self) -> Result<SuiteResult, Fault> {
@@ -67,8 +67,8 @@ impl<'r, 'a> SuiteRun<'r, 'a> {
                     && !stoppers.contains(&test.id)
             };
             let tests: Vec<&Test> = suite.tests.iter().filter(may_run).collect();
-            let bed = self.bed(is_hidden);
-            let mut findings = self.try_tests(&bed, &tests, &mut result)?;
+            let workspace = self.workspace(is_hidden);
+            let mut findings = self.try_tests(&workspace, &tests, &mut result)?;
             findings.varies_on.take_if(|id| due.iter().all(|test| test.id != *id));
             let stopped = findings
                 .trials
@@ -76,7 +76,7 @@ impl<'r, 'a> SuiteRun<'r, 'a> {
                 .filter(|(_, trial)| matches!(trial.fate, Fate::Stopped { .. }));
             stoppers = stopped.map(|(id, _)| id.clone()).collect();
             for (case, run) in cases.iter().zip(&mut result.runs).filter(|(case, _)| is_due(case)) {
-                *run = verdict::of_case(self.judge, &bed, self.group, case, &findings);
+                *run = verdict::of_case(self.judge, &workspace, self.group, case, &findings);
             }
             result.doubts.extend(findings.tampering.into_iter().chain(findings.doubts));
             result.varies_on = result.varies_on.or(findings.varies_on);
@@ -87,15 +87,15 @@ impl<'r, 'a> SuiteRun<'r, 'a> {
 
     fn try_tests(
         &self,
-        bed: &TestBed<'_, 'a>,
+        workspace: &Workspace<'_, 'a>,
         tests: &[&Test],
         result: &mut SuiteResult,
     ) -> Result<Findings, Fault> {
-        let driver = frameworks::driver(bed.suite);
-        driver.find(bed)?;
-        let built = driver.build(bed)?;
+        let driver = frameworks::driver(workspace.suite);
+        driver.find(workspace)?;
+        let built = driver.build(workspace)?;
         let of_tests =
-            built.unbuilt.first().filter(|_| !bed.is_hidden && built.runnables.is_empty());
+            built.unbuilt.first().filter(|_| !workspace.is_hidden && built.runnables.is_empty());
         let complaint = built
             .own_complaint
             .clone()
@@ -118,9 +118,9 @@ impl<'r, 'a> SuiteRun<'r, 'a> {
                     .is_none_or(|trial| matches!(trial.fate, Fate::Missing(_)))
             };
             let own: Vec<&Test> = tests.iter().copied().filter(may_hold).filter(is_open).collect();
-            let is_all = own.len() == bed.suite.tests.iter().filter(may_hold).count();
+            let is_all = own.len() == workspace.suite.tests.iter().filter(may_hold).count();
             if !own.is_empty() {
-                Rounds { bed, driver, runnable, limits: self.group.limits }.run(
+                Rounds { workspace, driver, runnable, limits: self.group.limits }.run(
                     &own,
                     is_all,
                     &mut findings,

@@ -1,17 +1,16 @@
 //! Turns what became of a test into its verdict and its feedback.
 
-use super::bed::TestBed;
 use super::frameworks;
 use super::reading::{Report, Status};
 use super::rounds::{Fate, Findings, Trial};
+use super::workspace::Workspace;
+use crate::basics::{Points, StaffOnly, text};
 use crate::cases::{CaseJudge, over_limit};
 use crate::model::{CaseRun, Cause, Excerpt, Failure, Verdict};
 use crate::sandbox::{self, Ending, Limit};
 use crate::settings::{Case, Group, Test};
-use crate::staff_only::StaffOnly;
 use crate::toolchain::{first_error, overrun};
-use crate::units::Points;
-use crate::{compare, syntax, text};
+use crate::{compare, syntax};
 
 const LONGEST_MESSAGE: usize = 200;
 const LONGEST_EXCERPT: usize = 2000;
@@ -24,13 +23,13 @@ pub const READS_WHEN_IMPORTED: &str = "the program reads input as soon as the te
 
 struct Describer<'d, 'a> {
     judge: CaseJudge<'d, 'a>,
-    bed: &'d TestBed<'d, 'a>,
+    workspace: &'d Workspace<'d, 'a>,
     group: &'d Group,
 }
 
 pub fn of_case<'a>(
     judge: CaseJudge<'_, 'a>,
-    bed: &TestBed<'_, 'a>,
+    workspace: &Workspace<'_, 'a>,
     group: &Group,
     case: &Case,
     findings: &Findings,
@@ -42,7 +41,7 @@ pub fn of_case<'a>(
         _ => None,
     };
     let credit = credit.and_then(|credit| Points::decimal((credit * 1e6).round() / 1e6));
-    let mut lost = Describer { judge, bed, group }.failure(trial);
+    let mut lost = Describer { judge, workspace, group }.failure(trial);
     if findings.tampering.is_some() && lost.is_none() {
         let message = "the submission changes how the tests check their results, so none counts";
         lost = Some((Verdict::WrongAnswer, Failure::new(Cause::ChangesAssertions, message)));
@@ -59,7 +58,7 @@ pub fn of_case<'a>(
     {
         run.credit = credit.filter(|credit| *credit > Points::default());
         run.verdict = if run.credit.is_some() { Verdict::Accepted } else { verdict };
-        add_context(&mut failure, bed, test, trial);
+        add_context(&mut failure, workspace, test, trial);
         run.failure = Some(StaffOnly::new(Box::new(failure)));
     }
     run
@@ -68,22 +67,22 @@ pub fn of_case<'a>(
 /// Why a trial of the reference failed, for staff.
 pub fn in_words<'a>(
     judge: CaseJudge<'_, 'a>,
-    bed: &TestBed<'_, 'a>,
+    workspace: &Workspace<'_, 'a>,
     group: &Group,
     trial: &Trial,
 ) -> String {
-    let Some((_, failure)) = (Describer { judge, bed, group }).failure(trial) else {
+    let Some((_, failure)) = (Describer { judge, workspace, group }).failure(trial) else {
         return String::new();
     };
     let more = failure.excerpts.iter().map(|excerpt| &excerpt.text).chain([&failure.stderr]);
     more.fold(failure.message.clone(), |said, more| format!("{said}\n{more}").trim_end().to_owned())
 }
 
-fn add_context(failure: &mut Failure, bed: &TestBed, test: &Test, trial: &Trial) {
+fn add_context(failure: &mut Failure, workspace: &Workspace, test: &Test, trial: &Trial) {
     if !test.description.is_empty() {
         failure.explanation = format!("the test: {}", test.description);
     }
-    let command = frameworks::driver(bed.suite).command_for(bed, test);
+    let command = frameworks::driver(workspace.suite).command_for(workspace, test);
     let command = shlex::try_join(command.iter().map(String::as_str)).unwrap_or_default();
     let is_quiet = matches!(&trial.fate, Fate::Reported(report) if report.is_quiet);
     failure.excerpts.extend(excerpt("It printed", &trial.printed).filter(|_| !is_quiet));
@@ -187,7 +186,7 @@ impl Describer<'_, '_> {
     }
 
     fn of_exception(&self, report: &Report, lead: &str, said: &str) -> Failure {
-        let innermost_last = syntax::traces_end_innermost(self.bed.program.language());
+        let innermost_last = syntax::traces_end_innermost(self.workspace.program.language());
         let place = compare::own_line(self.judge.sources, &report.trace, innermost_last)
             .unwrap_or_default();
         let kind = text::shorten(&report.kind, 60);
@@ -227,7 +226,7 @@ impl Describer<'_, '_> {
     fn of_stop(&self, ending: Ending, stderr: &str, is_in_the_test: bool) -> (Verdict, Failure) {
         let crash = |ending: String| {
             let failure = compare::describe_crash(
-                self.bed.program.language(),
+                self.workspace.program.language(),
                 self.judge.sources,
                 stderr,
                 &ending,
@@ -239,11 +238,11 @@ impl Describer<'_, '_> {
             Ending::Signal(signal) => crash(sandbox::signal_name(signal)),
             Ending::Over(limit) => {
                 let (verdict, cause) = over_limit(limit);
-                let what = overrun(limit, &self.bed.program.limits(Some(self.group.limits)));
+                let what = overrun(limit, &self.workspace.program.limits(Some(self.group.limits)));
                 (verdict, Failure::new(cause, format!("the program {what}")))
             }
         };
-        if !is_in_the_test && self.bed.suite.framework.is_some() {
+        if !is_in_the_test && self.workspace.suite.framework.is_some() {
             failure.message = format!("while the tests were loaded or set up, {}", failure.message);
         }
         failure.stderr = text::excerpt(without_foreign_frames(stderr).as_bytes(), LONGEST_EXCERPT);

@@ -8,7 +8,7 @@ use tree_sitter::Node;
 use super::code::{Code, Notation};
 use super::scan::{Token, TokenKind, closing_brackets};
 use super::signature::Signature;
-use crate::text;
+use crate::basics::text;
 
 /// Keeps the names of nested nodes from adding up to more than their source.
 const LONGEST_NAME: usize = 255;
@@ -73,8 +73,8 @@ pub struct InputReader {
     pub line: usize,
 }
 
-/// Where a source that is about to be built comes from.
-pub struct Origin<'a> {
+/// A source as it was handed in, before it is made ready to build.
+pub struct RawSource<'a> {
     /// The file's name without its extension.
     pub stem: &'a str,
     /// The file before it was decoded.
@@ -191,8 +191,8 @@ pub trait Syntax {
     }
 
     /// Mends what would keep a right source from building or running. Lines keep their numbers.
-    fn prepare(&self, code: &Code, origin: &Origin) -> Prepared {
-        Prepared { stem: origin.stem.to_owned(), text: code.text.to_owned() }
+    fn prepare(&self, code: &Code, raw: &RawSource) -> Prepared {
+        Prepared { stem: raw.stem.to_owned(), text: code.text.to_owned() }
     }
 
     /// The package that the source declares, and the statements that declare it or import from it.

@@ -20,7 +20,7 @@ mod tests;
 mod usage;
 
 pub use highlight::highlight;
-pub use language::{Harness, Origin};
+pub use language::{Harness, RawSource};
 pub use opening::{opening_imports, opening_includes};
 pub use outline::Outline;
 pub use paths::{

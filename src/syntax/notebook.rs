@@ -7,9 +7,9 @@ use serde_json::Value;
 
 use super::languages;
 use super::scan::TokenKind;
+use crate::basics::text;
+use crate::files::{base_name, stem_and_extension};
 use crate::model::Source;
-use crate::sources::{base_name, stem_and_extension};
-use crate::text;
 
 const MARK: &str = "# %% cell ";
 

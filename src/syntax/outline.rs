@@ -6,8 +6,8 @@ use super::code::Code;
 use super::language::{DeclarationKind, all_imports};
 use super::languages;
 use super::scan::{TokenKind, is_in_word};
+use crate::files::stem_and_extension;
 use crate::settings::Language;
-use crate::sources::stem_and_extension;
 
 /// No file's name is longer.
 const LONGEST_NAME: usize = 255;

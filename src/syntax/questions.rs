@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use super::code::{Code, Edit};
 use super::language::{
-    DeclarationKind, Harness, InputReader, Origin, Prepared, Syntax, all_imports,
+    DeclarationKind, Harness, InputReader, Prepared, RawSource, Syntax, all_imports,
 };
 use super::signature::Signature;
 use super::{header, languages};
+use crate::basics::text;
 use crate::settings::Language;
-use crate::text;
 
 /// The words and marks with which code compares, or decides what to do next.
 const TESTING: &[&str] = &["if", "elif", "while", "filter", "==", "!=", "<", ">", "<=", ">="];
@@ -178,10 +178,10 @@ pub fn equals_everything(language: &Language, source: &str) -> bool {
 }
 
 /// A file's text and stem as its toolchain wants them.
-pub fn prepare(language: &Language, origin: &Origin) -> Prepared {
-    let source = text::read(origin.bytes);
+pub fn prepare(language: &Language, raw: &RawSource) -> Prepared {
+    let source = text::read(raw.bytes);
     let (syntax, code) = read(language, &source);
-    syntax.prepare(&code, origin)
+    syntax.prepare(&code, raw)
 }
 
 /// The class to start, where a program is started by its class. `stem` is the file's, as handed in.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::fault::Fault;
+use crate::basics::Fault;
 use crate::sandbox::{self, Ending, Handicap, Job, Limit, Outcome};
 
 /// How many disturbed tries it takes to leave the work ungraded.

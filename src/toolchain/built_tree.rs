@@ -6,11 +6,10 @@ use std::path::Path;
 
 use super::layout::Layout;
 use super::store::Store;
-use crate::fault::Fault;
+use crate::basics::{Fault, MIB};
+use crate::files::{NamedBytes, is_header, is_machine_code, stem_and_extension};
 use crate::sandbox::{self, Job, Outcome, TreeBuild};
-use crate::settings::{NamedBytes, Project};
-use crate::sources::{is_header, is_machine_code, stem_and_extension};
-use crate::units::MIB;
+use crate::settings::Project;
 
 /// What a build adds to the root is shared among the cases, read-only, from this size on.
 const WORTH_SHARING: usize = MIB as usize;

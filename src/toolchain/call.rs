@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::warm::Preloads;
-use crate::dialogue::Dialogue;
-use crate::input::Input;
+use crate::basics::Dialogue;
+use crate::files::Input;
 use crate::sandbox::LapMarks;
 use crate::settings::Budget;
 

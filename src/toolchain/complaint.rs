@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::limits::overrun;
+use crate::basics::text;
 use crate::sandbox::{self, Ending, Limits, Outcome};
-use crate::text;
 
 /// How much of a compiler's complaint is kept.
 const COMPLAINT: usize = 6000;

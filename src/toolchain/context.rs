@@ -11,8 +11,8 @@ use super::find::Toolchain;
 use super::servers::Servers;
 use super::shelf::Shelf;
 use super::warm::{self, Preloads};
+use crate::basics::Fault;
 use crate::cache::Cache;
-use crate::fault::Fault;
 use crate::sandbox::{self, Ending, Helper, Job, Limit, Outcome, Sandbox};
 
 /// How much longer on the clock a run gets when it is repeated alone.

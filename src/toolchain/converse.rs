@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::blame::{self, Work};
 use super::context::BuildContext;
-use crate::fault::Fault;
+use crate::basics::Fault;
 use crate::sandbox::{Ending, Helper, Job, Limit, Outcome, Pipes, Usage};
 
 /// How long a program that is already rejected may run on, to end by itself and say why.

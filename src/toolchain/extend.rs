@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 
 use super::find::Toolchain;
 use super::host::{behind_shim, expand};
-use crate::fault::Fault;
+use crate::basics::Fault;
 use crate::sandbox::system_folders;
 use crate::settings::{Language, Project, TOOL_MARK, advice, items};
 

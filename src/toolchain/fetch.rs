@@ -8,11 +8,11 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use super::layout::Layout;
+use super::sources::Sources;
 use super::store::IN_ROOT;
-use crate::fault::Fault;
+use crate::basics::Fault;
 use crate::sandbox::{self, Scratch};
 use crate::settings::{BuildTool, Project};
-use crate::sources::Sources;
 
 /// Returns the store as a tar archive.
 pub fn fetch(reference: &Sources, project: &Project) -> Result<Vec<u8>, Fault> {

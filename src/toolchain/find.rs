@@ -7,8 +7,8 @@ use std::{env, fs};
 
 use super::host::{behind_shim, expand, interpreter, probe, surroundings};
 use super::store::Store;
+use crate::basics::Fault;
 use crate::cache::{Key, KeyMaker};
-use crate::fault::Fault;
 use crate::sandbox;
 use crate::settings::{Language, Shortcut, items};
 

@@ -8,10 +8,10 @@ use super::context::{BuildContext, Shared};
 use super::find::Toolchain;
 use super::limits;
 use super::runner::Runner;
-use crate::fault::Fault;
+use super::sources::Sources;
+use crate::basics::{Fault, text};
+use crate::files::File;
 use crate::settings::Language;
-use crate::sources::{File, Sources};
-use crate::text;
 
 /// Builds and runs the language's `hello` in the sandbox, the first time that it is asked.
 pub fn check(

@@ -6,9 +6,9 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 use std::{env, fs, io};
 
+use crate::basics::text;
 use crate::sandbox::{self, Scratch};
 use crate::settings::FileGlob;
-use crate::text;
 
 const PROBE_TIME: Duration = Duration::from_secs(60);
 

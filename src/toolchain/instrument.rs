@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use super::sources::MemoryTool;
+use crate::files::base_name;
 use crate::sandbox::Job;
-use crate::sources::{MemoryTool, base_name};
 
 /// Where a memory tool writes, within the case folder.
 pub const MEMORY_LOGS: &str = "memcheck";

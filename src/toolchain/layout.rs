@@ -4,10 +4,11 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use crate::settings::{Language, NamedBytes, items};
-use crate::sources::{File, Sources, base_name, folder_of, is_header, stem_and_extension};
-use crate::syntax::{self, Harness, Origin, notebook};
-use crate::text;
+use super::sources::Sources;
+use crate::basics::text;
+use crate::files::{File, NamedBytes, base_name, folder_of, is_header, stem_and_extension};
+use crate::settings::{Language, items};
+use crate::syntax::{self, Harness, RawSource, notebook};
 
 /// Where a driver writes the function's result, within the case folder.
 pub const RESULT_FILE: &str = "result";
@@ -316,8 +317,8 @@ impl Unit {
             || items(&language.extensions).iter().any(|known| known == extension)
             || syntax::harness(language).is_some_and(|harness| harness.extension == extension);
         let extension = if is_accepted { extension } else { language.extension() };
-        let origin = Origin { stem: &own_stem, bytes: &file.bytes, is_driven };
-        let prepared = syntax::prepare(language, &origin);
+        let raw = RawSource { stem: &own_stem, bytes: &file.bytes, is_driven };
+        let prepared = syntax::prepare(language, &raw);
         let dot = if extension.is_empty() { "" } else { "." };
         let path = format!("{}{}{dot}{extension}", folder_of(&file.path), prepared.stem);
         Unit { path, own_stem, text: prepared.text }

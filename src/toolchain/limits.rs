@@ -1,9 +1,9 @@
 //! The limits of runs and builds, and the words for passing one.
 
 use super::call::Call;
+use crate::basics::{MIB, Millis, Size};
 use crate::sandbox::{self, LapMarks, Laps, Limit, Limits};
 use crate::settings::{self, Budget, Language, Project};
-use crate::units::{MIB, Millis, Size};
 
 /// A case's limits, with the language's allowances.
 pub fn of_case(language: &Language, limits: settings::Limits) -> Limits {

@@ -23,6 +23,7 @@ mod runner;
 mod servers;
 mod shelf;
 mod shortcuts;
+mod sources;
 mod store;
 mod warm;
 
@@ -37,17 +38,17 @@ pub use instrument::MEMORY_LOGS;
 pub use layout::{DriverEntry, RESULT_FILE};
 pub use limits::{inherited_shortfall, overrun};
 pub use program::Program;
+pub use sources::{MemoryTool, ProjectTree, Sources};
 pub use warm::{Preloads, heavy_imports};
 
 use self::context::{BuildContext, Shared};
 use self::servers::Servers;
 use self::shelf::Shelf;
 use self::store::Store;
+use crate::basics::Fault;
 use crate::cache::Cache;
-use crate::fault::Fault;
 use crate::sandbox::{Level, Sandbox};
 use crate::settings::{Language, Project};
-use crate::sources::{MemoryTool, Sources};
 
 /// The search for one language's toolchain, which is made once however many threads ask.
 type Search = Arc<OnceLock<Result<Arc<Toolchain>, Fault>>>;

@@ -2,10 +2,11 @@
 
 use super::context::BuildContext;
 use super::health;
-use crate::fault::Fault;
+use super::sources::Sources;
+use crate::basics::{Fault, text};
+use crate::files::stem_and_extension;
 use crate::settings::items;
-use crate::sources::{Sources, stem_and_extension};
-use crate::{syntax, text};
+use crate::syntax;
 
 /// Their names, as sources spell them.
 pub fn lacking(context: &BuildContext, sources: &Sources) -> Result<Vec<String>, Fault> {

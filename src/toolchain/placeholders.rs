@@ -2,10 +2,10 @@
 
 use super::layout::Layout;
 use super::store;
+use crate::basics::{KIB, MIB};
+use crate::files::{NamedBytes, stem_and_extension};
 use crate::sandbox::Limits;
-use crate::settings::{Language, NamedBytes};
-use crate::sources::stem_and_extension;
-use crate::units::{KIB, MIB};
+use crate::settings::Language;
 
 pub struct Placeholders<'a> {
     layout: &'a Layout,

@@ -9,14 +9,15 @@ use super::converse::{self, Participant, Rejects};
 use super::layout::DriverEntry;
 use super::run_cache::RunCache;
 use super::runner::{LOCALE, Runner};
+use super::sources::{ProjectTree, Sources};
 use super::warm::{Preloads, heavy_imports};
 use super::{health, limits, packages};
+use crate::basics::{Fault, text};
 use crate::cache::{Key, KeyMaker};
-use crate::fault::Fault;
+use crate::files::{File, is_machine_code};
 use crate::sandbox::{Ending, Level, Limit, Limits, Outcome};
 use crate::settings::{Language, Pattern};
-use crate::sources::{File, ProjectTree, Sources, is_machine_code};
-use crate::{syntax, text};
+use crate::syntax;
 
 /// Has to change with anything in the sandbox or in this module that could change an outcome.
 const CACHE_VERSION: (&str, u32) = (env!("CARGO_PKG_VERSION"), 4);
@@ -101,7 +102,7 @@ impl<'a> Program<'a> {
             };
             return tree.second_tries.iter().map(with).collect();
         }
-        let extension = |file: &File| crate::sources::stem_and_extension(&file.path).1.to_owned();
+        let extension = |file: &File| crate::files::stem_and_extension(&file.path).1.to_owned();
         let mut alone = self.sources.files.clone();
         let main = alone[0].clone();
         alone.retain(|file| file.path == main.path || extension(file) != extension(&main));

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::basics::Fault;
 use crate::cache::{Cache, Key, Pack};
-use crate::fault::Fault;
 use crate::sandbox::{Ending, Limit, Outcome, Usage};
 
 /// Without a cache, it remembers nothing.

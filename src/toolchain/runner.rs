@@ -11,11 +11,12 @@ use super::call::Call;
 use super::context::BuildContext;
 use super::layout::{DriverEntry, Layout};
 use super::placeholders::Placeholders;
+use super::sources::{MemoryTool, Sources};
 use super::{commands, instrument, limits, shortcuts};
-use crate::fault::Fault;
+use crate::basics::Fault;
+use crate::files::{EMPTY_FOLDER, NamedBytes};
 use crate::sandbox::{self, Ending, Job, Limits, Outcome, TreeBuild};
-use crate::settings::{EMPTY_FOLDER, Language, NamedBytes, Project, items};
-use crate::sources::{MemoryTool, Sources};
+use crate::settings::{Language, Project, items};
 
 /// US English, or where that is not installed, the nearest that every machine has.
 pub static LOCALE: LazyLock<&str> =

@@ -9,8 +9,8 @@ use std::sync::{Mutex, OnceLock};
 
 use tempfile::TempDir;
 
+use crate::basics::Fault;
 use crate::cache::{Key, KeyMaker};
-use crate::fault::Fault;
 use crate::sandbox::{self, Helper, Job, Outcome, Sandbox};
 
 /// Where a server's command finds these.

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
-use crate::fault::Fault;
-use crate::settings::{Dependencies, NamedBytes};
+use crate::basics::Fault;
+use crate::files::NamedBytes;
+use crate::settings::Dependencies;
 
 /// The link to the store, within a case folder. Unlike the store's own path, it never changes.
 pub const LINK: &str = "store";

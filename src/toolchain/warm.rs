@@ -5,11 +5,11 @@ use std::collections::{BTreeSet, HashSet};
 use serde::Serialize;
 
 use super::servers::PYTHON_HOOK_FOLDER;
+use crate::basics::{KIB, MIB, text};
+use crate::files::{NamedBytes, folder_of, stem_and_extension};
 use crate::sandbox::{Ending, Job, Limit, Outcome, Server};
-use crate::settings::{Language, NamedBytes, items};
-use crate::sources::{folder_of, stem_and_extension};
-use crate::units::{KIB, MIB};
-use crate::{syntax, text};
+use crate::settings::{Language, items};
+use crate::syntax;
 
 /// Beyond the server's own size, more than a cold start could need and a fork could not.
 const MEMORY_MARGIN: u64 = 8 * MIB;

@@ -2,9 +2,9 @@
 
 use indexmap::IndexMap;
 
+use crate::basics::Points;
 use crate::config::raw::PackageScoring;
 use crate::settings::{Language, Languages, SomeLimits, Text};
-use crate::units::Points;
 
 #[derive(Clone)]
 pub struct Changes<'a> {

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use super::manifest::Package;
 use super::yaml::Yaml;
+use crate::basics::Diagnostic;
 use crate::config::raw::PackageScoring;
 use crate::config::solutions::entries;
-use crate::diagnostic::Diagnostic;
-use crate::input::{Input, Mending};
+use crate::files::{Input, Mending};
 use crate::model::{Part, Tree};
 use crate::settings::{Case, Files, Group, TokenRules};
 
@@ -154,11 +154,11 @@ impl Reader<'_> {
             input: Input::read(path, Mending::Nothing)
                 .map_err(|error| Diagnostic::io("read", path, error))?,
             golden: if golden.exists() {
-                crate::settings::read_file(&golden)?.into()
+                crate::files::read_file(&golden)?.into()
             } else {
                 Default::default()
             },
-            files: Files(crate::settings::files_in(&path.with_extension("files"))?),
+            files: Files(crate::files::files_in(&path.with_extension("files"))?),
             token_rules: token_rules
                 .map_err(|why| Diagnostic::new(format!("{}: {why}", path.display())))?,
             validator_args: by_name.chain([(String::new(), for_all)]).collect(),

@@ -4,9 +4,8 @@
 use super::data::{Folder, Item};
 use super::manifest::Package;
 use super::scoring::{GraderFlags, leaves, top_of_range};
-use crate::diagnostic::Diagnostic;
+use crate::basics::{Diagnostic, Points};
 use crate::model::{Branch, Combine, Gate, Tree};
-use crate::units::Points;
 
 pub fn tree(package: &Package, data: &mut Folder) -> Result<Tree, Diagnostic> {
     let tree = group(package, data)?;

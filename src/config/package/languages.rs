@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::changes::Changes;
 use super::limits;
 use super::manifest::Package;
-use crate::diagnostic::Diagnostic;
+use crate::basics::Diagnostic;
 use crate::settings::{Language, Languages};
 
 /// A package has the same limits for all languages, unless the config gives one its own.

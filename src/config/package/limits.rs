@@ -4,10 +4,9 @@ use std::fmt::Display;
 
 use super::changes::Changes;
 use super::manifest::Package;
+use crate::basics::{Diagnostic, Document, KIB, MIB, Millis, Size};
 use crate::config::DeriveTime;
-use crate::diagnostic::{Diagnostic, Document};
 use crate::settings::{Budget, Limits, SomeLimits};
-use crate::units::{KIB, MIB, Millis, Size};
 
 pub const KEYS: &str = "time_limit time_resolution time_multipliers time_multiplier memory output \
                         code time_safety_margin compilation_time compilation_memory \

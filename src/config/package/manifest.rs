@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::yaml::Yaml;
-use crate::config::origin::MANIFEST;
+use crate::basics::Diagnostic;
+use crate::config::package_place::MANIFEST;
 use crate::config::raw::PackageScoring;
-use crate::diagnostic::Diagnostic;
 
 const KEYS: &str = "problem_format_version type name uuid version author credits source \
                     source_url license rights_owner embargo_until keywords validation \

@@ -17,12 +17,11 @@ pub use self::changes::Changes;
 pub use self::constants::with_constants;
 use self::manifest::Package;
 use super::Problem;
-use super::origin::{MANIFEST, Origin, Place};
+use super::package_place::{MANIFEST, PackageFacts, Place};
 use super::raw::PackageScoring;
-use crate::diagnostic::Diagnostic;
+use crate::basics::{Diagnostic, Points};
 use crate::model::Tree;
 use crate::settings::{Comparison, FileGlob, Group, Mode, RunSettings};
-use crate::units::Points;
 
 /// The files and folders of a package that grading reads, if its time limit is known.
 pub const GRADED_BY: [&str; 5] =
@@ -78,11 +77,11 @@ pub fn problem(name: &str, place: Place, changes: &Changes) -> Result<Problem, D
         derive_time: Some(derive_time),
         groups: data.into_groups(&package, &base, &tree),
         tree: Some(tree),
-        package: Some(Origin { place, languages, pypy, warnings, flaws, scoring_advice }),
+        package: Some(PackageFacts { place, languages, pypy, warnings, flaws, scoring_advice }),
         ..Problem::default()
     };
     problem.parts_in_order().map_err(|names| {
-        let names = crate::text::list(names);
+        let names = crate::basics::text::list(names);
         Diagnostic::new(format!("the `require_pass` of {names} names no earlier group"))
     })?;
     Ok(problem)

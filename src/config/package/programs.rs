@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use super::constants::with_constants;
 use super::limits;
 use super::manifest::Package;
+use crate::basics::Diagnostic;
 use crate::config::solutions::entries;
-use crate::diagnostic::Diagnostic;
-use crate::settings::{CaseScores, Checker, Files, Protocol, StaffProgram, files_in};
+use crate::files::files_in;
+use crate::settings::{CaseScores, Checker, Files, Protocol, StaffProgram};
 
 fn program(path: PathBuf) -> StaffProgram {
     StaffProgram::new(path, Diagnostic::new(""))

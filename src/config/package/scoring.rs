@@ -6,10 +6,9 @@ use super::data::{Folder, Item, SETTINGS_FILES};
 use super::manifest::Package;
 use super::programs;
 use super::yaml::Yaml;
+use crate::basics::{Diagnostic, Points};
 use crate::config::raw::PackageScoring;
-use crate::diagnostic::Diagnostic;
 use crate::model::{Branch, Combine, Gate, Tree};
-use crate::units::Points;
 
 const UNBOUNDED: &str = "unbounded scores are not supported";
 

@@ -4,10 +4,9 @@ use globset::{GlobBuilder, GlobMatcher};
 
 use super::manifest::Package;
 use super::yaml::Yaml;
+use crate::basics::{Diagnostic, Points};
 use crate::config::solutions::{self, ANY, Expectation, Solution};
-use crate::diagnostic::Diagnostic;
 use crate::model::Verdict;
-use crate::units::Points;
 
 const ABOUT_THE_SOLUTION: &[&str] =
     &["language", "entrypoint", "authors", "model_solution", "use_for_time_limit"];

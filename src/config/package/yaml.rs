@@ -6,8 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::constants::with_constants;
-use crate::diagnostic::{Diagnostic, Document};
-use crate::units::Points;
+use crate::basics::{Diagnostic, Document, Points};
 
 #[derive(Clone)]
 pub struct Yaml {
@@ -82,7 +81,7 @@ impl Yaml {
     pub fn unknown_keys(&self, known: &str) -> Vec<String> {
         let unknown = self.keys().filter(|key| !known.split(' ').any(|known| known == *key));
         let warning = |key| {
-            let near = crate::text::nearest(key, known.split(' '))
+            let near = crate::basics::text::nearest(key, known.split(' '))
                 .map_or(String::new(), |near| format!("; did you mean `{near}`?"));
             format!(
                 "{}: the key `{key}` is unknown, and is passed over{near}",

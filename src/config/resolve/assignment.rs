@@ -3,12 +3,11 @@
 use std::path::Path;
 
 use super::resolver::{Checked, Resolver};
-use super::{found, idle, late, package, problem};
+use super::{idle, late, package, problem, unnamed_packages};
+use crate::basics::{Document, text};
 use crate::config::assignment::{Assignment, DEFAULT_CACHE_SIZE};
 use crate::config::{raw, run_settings};
-use crate::diagnostic::Document;
 use crate::settings::{Languages, Limits};
-use crate::text;
 
 pub fn assignment(document: &Document) -> Checked<Assignment> {
     resolve(document, &document.folder())
@@ -47,7 +46,7 @@ fn resolve(document: &Document, packages: &Path) -> Checked<Assignment> {
     }
     let mut title = config.title.clone();
     if problems.is_empty() {
-        let found = found::at(&mut resolver, &config, packages)?;
+        let found = unnamed_packages::at(&mut resolver, &config, packages)?;
         problems = found.problems;
         title = title.or(found.title);
     }

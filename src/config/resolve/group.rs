@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use super::resolver::{Checked, Resolver};
 use super::suite;
+use crate::basics::{MIB, Millis, Size};
 use crate::config::raw;
 use crate::model::{Part, Slip};
 use crate::settings::{
     CaseScores, Checker, Comparison, Expect, Generator, Group, Limits, Mode, Pardon, Spanned, Text,
 };
-use crate::units::{MIB, Millis, Size};
 
 const CHECKER_TIME: Millis = Millis(10_000);
 

@@ -2,10 +2,10 @@
 
 use std::fs;
 
+use crate::basics::Document;
 use crate::config::assignment::FILE_NAME;
 use crate::config::problem::Problem;
 use crate::config::raw;
-use crate::diagnostic::Document;
 use crate::model::Slip;
 use crate::settings::{Group, Languages, Mode, Protocol};
 

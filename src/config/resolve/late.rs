@@ -1,10 +1,10 @@
 //! The `[late]` table.
 
 use super::resolver::{Checked, Resolver};
+use crate::basics::Points;
 use crate::config::raw;
 use crate::model::LateRule;
 use crate::settings::Spanned;
-use crate::units::Points;
 
 pub fn resolve(resolver: &Resolver, written: &raw::Late) -> Checked<LateRule> {
     let zone = written.zone.get_ref();

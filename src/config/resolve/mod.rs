@@ -2,7 +2,6 @@
 
 mod assignment;
 mod check;
-mod found;
 mod group;
 mod idle;
 mod late;
@@ -11,5 +10,6 @@ mod problem;
 mod project;
 mod resolver;
 mod suite;
+mod unnamed_packages;
 
 pub use assignment::{assignment, without_config};

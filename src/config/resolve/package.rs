@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::resolver::{Checked, Resolver};
 use super::{group, idle, problem};
-use crate::config::origin::Place;
 use crate::config::package::{self, Changes};
+use crate::config::package_place::Place;
 use crate::config::problem::Problem;
 use crate::config::raw;
 use crate::config::solutions::entries;

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use super::resolver::{Checked, Resolver};
 use super::{check, group, idle, project};
+use crate::basics::text;
 use crate::config::problem::{Problem, Waiver};
 use crate::config::{fixtures, raw, solutions};
-use crate::settings::{FileGlob, Files, Group, Limits, RunSettings, StaffProgram, Text, files_in};
-use crate::text;
+use crate::files::files_in;
+use crate::settings::{FileGlob, Files, Group, Limits, RunSettings, StaffProgram, Text};
 
 const MAX_TIMEOUTS: usize = 3;
 

@@ -4,11 +4,11 @@ use std::fs::File;
 use std::sync::Arc;
 
 use super::resolver::{Checked, Resolver};
+use crate::basics::Diagnostic;
 use crate::config::problem::dependencies_file;
 use crate::config::raw;
-use crate::diagnostic::Diagnostic;
-use crate::settings::{Budget, Dependencies, Files, Group, Project, Suite, Text, tree_in};
-use crate::sources::stem_and_extension;
+use crate::files::{stem_and_extension, tree_in};
+use crate::settings::{Budget, Dependencies, Files, Group, Project, Suite, Text};
 
 pub fn resolve(
     resolver: &mut Resolver,

@@ -5,12 +5,10 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 
+use crate::basics::{Diagnostic, Document, Points, text};
 use crate::config::raw;
-use crate::diagnostic::{Diagnostic, Document};
 use crate::model::Part;
 use crate::settings::{Drivers, Languages, Limits, SomeLimits, Spanned, StaffProgram, Text};
-use crate::text;
-use crate::units::Points;
 
 pub type Checked<T> = Result<T, Diagnostic>;
 

@@ -5,7 +5,8 @@ use regex::Regex;
 
 use super::resolver::{Checked, Resolver};
 use crate::config::raw;
-use crate::settings::{Files, NamedBytes, Suite, Text, Weight, tree_in};
+use crate::files::{NamedBytes, tree_in};
+use crate::settings::{Files, Suite, Text, Weight};
 
 pub fn resolve(resolver: &mut Resolver, group: &raw::Group) -> Checked<Option<Suite>> {
     let Some(spanned) = &group.suite else {

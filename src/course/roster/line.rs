@@ -1,9 +1,8 @@
 //! One row of a roster.
 
-use crate::diagnostic::Diagnostic;
+use crate::basics::{Diagnostic, times};
+use crate::files::Row;
 use crate::model::{HandInTime, Identity, LateRule};
-use crate::table::Row;
-use crate::times;
 
 // Headings, in any case and with any punctuation. They include those of GitHub Classroom's files
 // and of each LMS's export.

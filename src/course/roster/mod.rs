@@ -8,9 +8,9 @@ use std::path::Path;
 
 use self::line::{Columns, Line, is_heading};
 use self::names::Names;
-use crate::diagnostic::Diagnostic;
+use crate::basics::Diagnostic;
+use crate::files::Table;
 use crate::model::{HandInTime, Identity, LateRule, Origin};
-use crate::table::Table;
 
 pub struct Roster {
     table: Table,

@@ -3,22 +3,22 @@
 use std::collections::BTreeMap;
 
 use super::line::Line;
-use crate::diagnostic::Diagnostic;
+use crate::basics::{Diagnostic, text};
+use crate::lms;
 use crate::model::Origin;
-use crate::{lms, text};
 
-type Found<'s> = (&'s str, &'s Origin);
+type Upload<'s> = (&'s str, &'s Origin);
 
 pub struct Names<'s> {
-    by_id: BTreeMap<String, Vec<Found<'s>>>,
+    by_id: BTreeMap<String, Vec<Upload<'s>>>,
     /// By the letters and digits of its id, and of the name that its download gives.
-    by_letters: BTreeMap<String, Vec<Found<'s>>>,
+    by_letters: BTreeMap<String, Vec<Upload<'s>>>,
     /// What stands before a login or a team in most names, such as `lab3-`.
     prefix: String,
 }
 
 impl<'s> Names<'s> {
-    pub fn new(submissions: &[Found<'s>], lines: &[Line]) -> Names<'s> {
+    pub fn new(submissions: &[Upload<'s>], lines: &[Line]) -> Names<'s> {
         let mut names =
             Names { by_id: BTreeMap::new(), by_letters: BTreeMap::new(), prefix: String::new() };
         for &(id, origin) in submissions {
@@ -56,7 +56,7 @@ impl<'s> Names<'s> {
         lines.iter().filter(is_found).count()
     }
 
-    fn with_id(&self, name: &str) -> &[Found<'s>] {
+    fn with_id(&self, name: &str) -> &[Upload<'s>] {
         let name = name.to_lowercase();
         let with_prefix = self.by_id.get(&format!("{}{name}", self.prefix));
         let found = with_prefix.or_else(|| self.by_id.get(&name));
@@ -64,7 +64,7 @@ impl<'s> Names<'s> {
     }
 
     /// A host and an LMS each clean a team's name in their own way.
-    fn of_team(&self, team: &str) -> &[Found<'s>] {
+    fn of_team(&self, team: &str) -> &[Upload<'s>] {
         let cleaned = |name: String| self.by_letters.get(&text::squash(&name));
         let found = cleaned(format!("{}{team}", self.prefix)).or_else(|| cleaned(team.to_owned()));
         match self.with_id(team) {
@@ -73,12 +73,12 @@ impl<'s> Names<'s> {
         }
     }
 
-    fn candidates(&self, line: &Line) -> &[Found<'s>] {
+    fn candidates(&self, line: &Line) -> &[Upload<'s>] {
         let options = if line.folder.is_empty() {
             [self.of_team(&line.team), self.with_id(&line.github_login), &[]]
         } else {
             let exactly = self.by_id.get(&line.folder.to_lowercase());
-            let stem = crate::sources::stem_and_extension(&line.folder).0;
+            let stem = crate::files::stem_and_extension(&line.folder).0;
             // A loose file, an archive or a URL has an ending that its submission's id lacks.
             [exactly.map_or(&[][..], Vec::as_slice), self.with_id(&line.folder), self.with_id(stem)]
         };
@@ -86,7 +86,7 @@ impl<'s> Names<'s> {
     }
 
     /// By the row's folder, or else by its team or its GitHub login.
-    pub fn named_by(&self, line: &Line) -> Result<Option<Found<'s>>, Diagnostic> {
+    pub fn named_by(&self, line: &Line) -> Result<Option<Upload<'s>>, Diagnostic> {
         match self.candidates(line) {
             [] => Ok(None),
             [only] => Ok(Some(*only)),
@@ -100,12 +100,12 @@ impl<'s> Names<'s> {
     }
 
     /// The submission that is named after the person themselves.
-    pub fn with_key_of(&self, line: &Line) -> Option<Found<'s>> {
+    pub fn with_key_of(&self, line: &Line) -> Option<Upload<'s>> {
         if !line.folder.is_empty() {
             return None;
         }
         let keys = lms::keys_of(line.identity.keys.iter().cloned());
-        let found = keys.iter().filter_map(|key| <&[Found; 1]>::try_from(self.with_id(key)).ok());
+        let found = keys.iter().filter_map(|key| <&[Upload; 1]>::try_from(self.with_id(key)).ok());
         found.map(|[only]| *only).find(|(id, origin)| match lms::of(origin) {
             Some(system) if system.shares_ids_with_gradebook() => line.number == *id,
             Some(_) => !origin.submitters.is_empty(),

@@ -2,12 +2,13 @@
 //! sources to build with it.
 
 use crate::config::Problem;
+use crate::files::base_name;
 use crate::intake::candidate::Candidate;
 use crate::intake::companions::{self, Evidence};
 use crate::intake::narrow::{is_named_main, narrow};
 use crate::settings::{Group, Language, Languages};
-use crate::sources::{ProjectTree, Sources, base_name};
 use crate::syntax;
+use crate::toolchain::{ProjectTree, Sources};
 
 /// The student's files, then the staff's.
 struct Merged<'m> {

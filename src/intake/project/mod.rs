@@ -10,21 +10,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::assemble;
 use super::candidate::Candidate;
-use super::companions;
 use super::fit::Fit;
 use super::narrow::{is_named_main, narrow};
 use super::submission::Submission;
 use super::supplied::Places;
+use super::{assemble, companions};
+use crate::basics::text;
 use crate::config::{Assignment, Problem};
+use crate::files::{File, base_name, folder_of, is_header, stem_and_extension};
 use crate::model::Unused;
 use crate::settings::{Language, Languages, Project};
-use crate::sources::{
-    File, ProjectTree, Sources, base_name, folder_of, is_header, stem_and_extension,
-};
 use crate::syntax::notebook;
-use crate::text;
+use crate::toolchain::{ProjectTree, Sources};
 
 use self::root::{Placed, Root};
 

@@ -1,7 +1,8 @@
 //! An IDE puts a student's classes in a package of its own, where the staff's files look for none.
 
-use crate::sources::Sources;
-use crate::{syntax, text};
+use crate::basics::text;
+use crate::syntax;
+use crate::toolchain::Sources;
 
 /// Takes the sources in the root out of a package that the assignment knows nothing of, and says so.
 pub fn remove(sources: &mut Sources) -> Option<String> {

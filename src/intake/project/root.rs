@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use crate::basics::text;
 use crate::config::{Assignment, Problem};
+use crate::files::{base_name, folder_of, stem_and_extension};
 use crate::intake::candidate::Candidate;
 use crate::intake::names::{self, Likeness};
 use crate::intake::submission::{Submission, WithoutSuffix};
 use crate::settings::{FileGlob, Project};
-use crate::sources::{base_name, folder_of, stem_and_extension};
-use crate::text;
 
 /// Folders that are part of a project, and never a wrapper around one.
 const INNER_FOLDERS: &[&str] = &["src", "source", "include", "lib", "test", "tests"];

@@ -5,11 +5,11 @@ use std::io::Cursor;
 use std::path::Path;
 
 use super::root::Placed;
+use crate::files::{File, archive, is_machine_code, stem_and_extension};
 use crate::intake::candidate::{Candidate, kind_of_document};
+use crate::intake::names;
 use crate::intake::supplied::Places;
-use crate::intake::{archive, names};
 use crate::settings::Project;
-use crate::sources::{File, is_machine_code, stem_and_extension};
 
 /// Also takes out archives and documents, which would only be copied for every case.
 pub fn remove(placed: &mut Vec<Placed>, files: &[Candidate], project: &Project) {

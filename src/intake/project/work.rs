@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 
 use super::root::Placed;
+use crate::files::{base_name, is_header, stem_and_extension};
 use crate::intake::candidate::Candidate;
 use crate::intake::names::{self, Likeness};
 use crate::settings::{FileGlob, Language, Languages};
-use crate::sources::{ProjectTree, Sources, base_name, is_header, stem_and_extension};
 use crate::syntax::{self, Outline};
+use crate::toolchain::{ProjectTree, Sources};
 
 /// The paths of the student's files that are required, that the commands and build files name, or
 /// that any of those or of the staff's sources uses.

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::*;
-use crate::sources::File;
+use crate::files::File;
 
 /// The files chosen for the problem `sum`, main file first, or why there are none.
 fn chosen(files: &[(&str, &str)]) -> String {

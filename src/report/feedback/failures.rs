@@ -2,10 +2,10 @@
 
 use indexmap::IndexMap;
 
+use crate::basics::text;
+use crate::files::base_name;
 use crate::model::{CaseRun, Cause, Failure, ScoredCase, ScoredPart, ScoredProblem, Verdict};
 use crate::report::audience::{Audience, CaseText};
-use crate::sources::base_name;
-use crate::text;
 
 /// With [`Detail::OnePerCause`]: failures in full, for a problem and for one cause, and in a line.
 const MOST_IN_FULL: usize = 8;

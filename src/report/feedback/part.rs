@@ -1,13 +1,12 @@
 //! The line of feedback on one part: how it went, and by what rule that gives its points.
 
 use super::failures::without_the_case;
+use crate::basics::{Points, text};
 use crate::model::{
     CaseRun, PartState, ProblemStatus, Score, ScoredCase, ScoredPart, ScoredProblem, Scoring,
     Verdict,
 };
 use crate::report::audience::Audience;
-use crate::text;
-use crate::units::Points;
 
 pub struct PartFeedback {
     pub name: String,

@@ -3,12 +3,11 @@
 use std::cmp::Reverse;
 
 use super::problem::ProblemFeedback;
+use crate::basics::{Rounded, text};
 use crate::model::{
     Cause, Loss, PartResult, ProblemStatus, ScoredPart, ScoredProblem, ScoredStudent,
 };
 use crate::report::audience::Audience;
-use crate::text;
-use crate::units::Rounded;
 
 const MOST: usize = 3;
 

@@ -7,11 +7,10 @@ use serde_json::{Value, json};
 use super::detail;
 use super::embed::embed;
 use super::similarity::similarity_data;
+use crate::basics::{Points, text};
 use crate::model::{Basis, CaseRubric, ClassRecord, PartRubric, ProblemRubric, Score};
 use crate::report::format::ClassFormat;
 use crate::report::overview::{Overview, Row};
-use crate::text;
-use crate::units::Points;
 
 pub const REPORT: ClassFormat =
     ClassFormat { file: "report.html", start, student: detail::embedded, separator: "", end };

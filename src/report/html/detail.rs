@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::embed::embed;
+use crate::basics::text;
 use crate::model::{CaseRun, Failure, LineComment, ScoredProblem, ScoredStudent};
 use crate::report::feedback::{Detail, ProblemFeedback};
 use crate::report::format::StudentResult;
 use crate::report::plain::sentence;
 use crate::report::views;
-use crate::text;
 
 /// What all the students' details may add to the page, and the least that each one gets.
 const BUDGET: usize = 10_000_000;

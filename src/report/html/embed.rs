@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::text;
+use crate::basics::text;
 
 /// Data for the script. Without a `<`, nothing in it can end its element. Invisible characters are
 /// escaped too, so that the file is as safe to print as the page is to show.

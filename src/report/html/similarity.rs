@@ -4,8 +4,8 @@ use askama::Template;
 use serde_json::{Value, json};
 
 use super::embed::embed;
+use crate::basics::text;
 use crate::model::{ProblemSimilarity, Similarity};
-use crate::text;
 
 const SCRIPT: &str = concat!(
     include_str!("scripts/dom.js"),

@@ -2,11 +2,11 @@
 
 use askama::Template;
 
+use crate::basics::text;
 use crate::model::Verdict;
 use crate::report::format::FeedbackFormat;
 use crate::report::plain;
 use crate::report::views::StudentView;
-use crate::text;
 
 pub const FEEDBACK: FeedbackFormat = FeedbackFormat {
     extension: "html",

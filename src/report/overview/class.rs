@@ -9,9 +9,9 @@ use super::row::Row;
 use super::similar;
 use super::team_marks::TeamMarks;
 use super::what_if::{Offers, WhatIf};
+use crate::basics::{Points, Rounded};
 use crate::model::{ClassRecord, Concern, Rubric, Score, ScoredStudent, Similarity, StudentStatus};
 use crate::report::changes::Change;
-use crate::units::{Points, Rounded};
 
 #[derive(Default)]
 pub struct Overview {

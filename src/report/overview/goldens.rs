@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::attention::Attention;
+use crate::basics::text;
 use crate::model::{CaseRun, Concern, Rubric, ScoredProblem};
-use crate::text;
 
 /// The fewest students who have to agree.
 const QUORUM: usize = 3;

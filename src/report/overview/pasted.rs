@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::IndexMap;
 
 use super::attention::Attention;
+use crate::basics::text;
 use crate::model::{Cause, Concern, Rubric, ScoredProblem};
-use crate::text;
 
 /// By the problem's place and the case's name.
 #[derive(Default)]

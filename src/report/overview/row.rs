@@ -1,11 +1,11 @@
 //! One student's line in the table of the class.
 
+use crate::basics::Points;
 use crate::model::{
     CaseRun, ProblemStatus, Score, ScoredPart, ScoredProblem, ScoredStudent, StudentStatus,
 };
 use crate::report::feedback::Badge;
 use crate::report::reason;
-use crate::units::Points;
 
 pub struct Row {
     pub id: String,

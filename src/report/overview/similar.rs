@@ -2,8 +2,8 @@
 
 use super::attention::Attention;
 use super::row::Row;
+use crate::basics::text;
 use crate::model::{Concern, Similarity};
-use crate::text;
 
 /// `rows` are sorted by id.
 pub fn items(similarity: &Similarity, rows: &[Row]) -> Vec<Attention> {

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::attention::Attention;
+use crate::basics::Points;
 use crate::model::{Concern, PartResult, ScoredProblem};
-use crate::units::Points;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct MarkedWork {

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use crate::basics::{Points, text};
 use crate::model::{CaseRun, PartState, ProblemRubric, Rubric, ScoredProblem, Slip, Verdict};
-use crate::units::Points;
-use crate::{score, text};
+use crate::score;
 
 #[derive(Serialize)]
 pub struct WhatIf {

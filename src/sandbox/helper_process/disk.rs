@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::basics::MIB;
 use crate::sandbox::{Handicap, Limits, system};
-use crate::units::MIB;
 
 /// Some file systems refuse writes while they still show a little room.
 const AS_GOOD_AS_FULL: u64 = MIB;

@@ -8,7 +8,7 @@ use std::time::Instant;
 use super::case_folder;
 use super::clock::LONGEST_GAP;
 use super::laps::LapWatch;
-use crate::dialogue::Progress;
+use crate::basics::Progress;
 use crate::sandbox::wire::{self, Done, Kind};
 use crate::sandbox::{Ending, Job, LAPS_FILE, Limit, PROGRESS_FILE, Usage};
 

@@ -12,7 +12,7 @@ use std::time::Instant;
 use super::failure::During;
 use super::request::TICK;
 use super::typist::{Action, Typist, Waiting};
-use crate::dialogue::{Dialogue, Progress};
+use crate::basics::{Dialogue, Progress};
 
 pub struct Terminal {
     /// The user's end: the screen and the keyboard.

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io;
 
-use crate::dialogue::{Dialogue, Progress};
+use crate::basics::{Dialogue, Progress};
 
 pub enum Terminal {}
 

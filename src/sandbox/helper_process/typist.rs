@@ -1,6 +1,6 @@
 //! Plays the user's part in a dialogue: decides, tick by tick, when to type and when to give up.
 
-use crate::dialogue::{Dialogue, Progress, Reply};
+use crate::basics::{Dialogue, Progress, Reply};
 
 /// What the kernel shows of whether a run is blocked on its terminal, least sure first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

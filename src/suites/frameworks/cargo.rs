@@ -6,12 +6,12 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::Value;
 
-use crate::fault::Fault;
+use crate::basics::Fault;
 use crate::sandbox::Outcome;
 use crate::settings::Test;
-use crate::suites::bed::{TestBed, products};
 use crate::suites::driver::{Built, Runnable, TestDriver, words};
 use crate::suites::reading::{Reading, Report, Status};
+use crate::suites::workspace::{Workspace, products};
 use crate::toolchain::Call;
 
 const TRIPWIRE_NAME: &str = "zzzz_judge_tripwire";
@@ -46,13 +46,13 @@ struct Target {
 }
 
 impl Target {
-    fn of(bed: &TestBed, path: &str) -> Option<Target> {
+    fn of(workspace: &Workspace, path: &str) -> Option<Target> {
         let stem = path.strip_suffix(".rs")?;
         if let Some(inner) = stem.strip_prefix("src/") {
-            let mut all = bed
+            let mut all = workspace
                 .own_files()
                 .map(|file| &file.path)
-                .chain(bed.staff_files().map(|(path, _)| path));
+                .chain(workspace.staff_files().map(|(path, _)| path));
             let flag = if all.any(|path| path == "src/lib.rs") { "--lib" } else { "--bins" };
             let module = match inner.trim_end_matches("/mod") {
                 "lib" | "main" => String::new(),
@@ -70,32 +70,33 @@ impl Target {
         (!name.contains('/')).then_some(target)
     }
 
-    fn of_runnable(bed: &TestBed, runnable: &Runnable) -> Target {
-        Target::of(bed, &runnable.files[0]).expect("it was built as one")
+    fn of_runnable(workspace: &Workspace, runnable: &Runnable) -> Target {
+        Target::of(workspace, &runnable.files[0]).expect("it was built as one")
     }
 }
 
 impl TestDriver for Cargo {
-    fn find(&self, bed: &TestBed) -> Result<String, Fault> {
-        bed.ask(bed.call(words(["cargo", "--version"]), Vec::new()))
+    fn find(&self, workspace: &Workspace) -> Result<String, Fault> {
+        workspace.ask(workspace.call(words(["cargo", "--version"]), Vec::new()))
     }
 
-    fn build(&self, bed: &TestBed) -> Result<Built, Fault> {
-        let mut call = bed.call(words(["sh", "-c"]), words([BUILD, "sh"]));
+    fn build(&self, workspace: &Workspace) -> Result<Built, Fault> {
+        let mut call = workspace.call(words(["sh", "-c"]), words([BUILD, "sh"]));
         let mut targets = Vec::new();
         for (path, bytes) in &mut call.files {
             let source = String::from_utf8_lossy(bytes);
-            let target = Target::of(bed, path)
+            let target = Target::of(workspace, path)
                 .filter(|target| !target.prefix.is_empty() || source.contains("#[test]"));
             let Some(Target { flag, .. }) = target else { continue };
-            *bytes =
-                format!("{source}{}", TRIPWIRE.replace("SECRET", &bed.secret)).into_bytes().into();
+            *bytes = format!("{source}{}", TRIPWIRE.replace("SECRET", &workspace.secret))
+                .into_bytes()
+                .into();
             call.args.push(flag);
             targets.push(path.clone());
         }
         call.env.push(("CARGO_PROFILE_DEV_DEBUG".to_owned(), "0".to_owned()));
         call.collect.push("work/target/debug".to_owned());
-        let (outcome, complaint) = bed.attempt(call)?;
+        let (outcome, complaint) = workspace.attempt(call)?;
         let printed = format!("\n{}", String::from_utf8_lossy(&outcome.stdout));
         let mut sections = printed.split("\n== ").skip(1);
         let mut built = Built::default();
@@ -107,9 +108,10 @@ impl TestDriver for Cargo {
                 .filter_map(|line| serde_json::from_str(line).ok())
                 .collect();
             match test_program(&messages) {
-                Some(program) => built
-                    .runnables
-                    .push(Runnable { files: vec![file], call: run_call(bed, program, &outcome) }),
+                Some(program) => built.runnables.push(Runnable {
+                    files: vec![file],
+                    call: run_call(workspace, program, &outcome),
+                }),
                 None => built
                     .unbuilt
                     .push((file, errors(&messages).unwrap_or_else(|| outcome.stderr.clone()))),
@@ -117,13 +119,13 @@ impl TestDriver for Cargo {
         }
         if built.runnables.is_empty() && complaint.is_some() {
             built.own_complaint =
-                bed.build(bed.own_call(words(["cargo", "check"]), Vec::new()))?.err();
+                workspace.build(workspace.own_call(words(["cargo", "check"]), Vec::new()))?.err();
         }
         Ok(built)
     }
 
-    fn select(&self, bed: &TestBed, runnable: &Runnable, tests: &[&Test], call: &mut Call) {
-        let Target { module, prefix, .. } = Target::of_runnable(bed, runnable);
+    fn select(&self, workspace: &Workspace, runnable: &Runnable, tests: &[&Test], call: &mut Call) {
+        let Target { module, prefix, .. } = Target::of_runnable(workspace, runnable);
         call.args = words(["--test-threads=1", "--color=never"]);
         if tests.is_empty() {
             call.args.push(module);
@@ -135,21 +137,22 @@ impl TestDriver for Cargo {
         }
     }
 
-    fn marks(&self, _bed: &TestBed) -> Option<[Vec<String>; 2]> {
+    fn marks(&self, _bed: &Workspace) -> Option<[Vec<String>; 2]> {
         Some([words(["\ntest "]), Vec::new()])
     }
 
     fn read(
         &self,
-        bed: &TestBed,
+        workspace: &Workspace,
         runnable: &Runnable,
         stdout: &str,
         _outcome: &Outcome,
     ) -> Reading {
-        let Target { module, prefix, .. } = Target::of_runnable(bed, runnable);
+        let Target { module, prefix, .. } = Target::of_runnable(workspace, runnable);
         let (progress, summary) = stdout.split_once("\nfailures:\n").unwrap_or((stdout, ""));
-        let mut reading = Reading { is_whole: summary.contains(&bed.secret), ..Reading::default() };
-        if summary.contains(&format!("{} false", bed.secret)) {
+        let mut reading =
+            Reading { is_whole: summary.contains(&workspace.secret), ..Reading::default() };
+        if summary.contains(&format!("{} false", workspace.secret)) {
             reading.tampering = Some("it replaces an assertion macro".to_owned());
         }
         for piece in progress.split("\ntest ").skip(1) {
@@ -165,15 +168,15 @@ impl TestDriver for Cargo {
                 let mut report = Report::new(id, status);
                 report.test.file = runnable.files[0].clone();
                 reading.laps.last_mut().expect("it was just added").1 =
-                    add_panic(&mut report, name, summary, bed);
+                    add_panic(&mut report, name, summary, workspace);
                 reading.reports.push(report);
             }
         }
         reading
     }
 
-    fn command_for(&self, bed: &TestBed, test: &Test) -> Vec<String> {
-        let Some(Target { flag, prefix, .. }) = Target::of(bed, &test.file) else {
+    fn command_for(&self, workspace: &Workspace, test: &Test) -> Vec<String> {
+        let Some(Target { flag, prefix, .. }) = Target::of(workspace, &test.file) else {
             return Vec::new();
         };
         words([
@@ -212,7 +215,7 @@ fn errors(messages: &[Value]) -> Option<String> {
 }
 
 /// With the package's own programs, which a test may start.
-fn run_call(bed: &TestBed, program: String, built: &Outcome) -> Call {
+fn run_call(workspace: &Workspace, program: String, built: &Outcome) -> Call {
     let mut outside = products(built);
     outside.retain(|(path, _)| *path == program || !path.contains("/deps/"));
     let env = vec![("CARGO_MANIFEST_DIR".to_owned(), "{case}/work".to_owned())];
@@ -220,12 +223,12 @@ fn run_call(bed: &TestBed, program: String, built: &Outcome) -> Call {
         outside,
         env,
         has_products: true,
-        ..bed.call(vec![format!("{{case}}/{program}")], Vec::new())
+        ..workspace.call(vec![format!("{{case}}/{program}")], Vec::new())
     }
 }
 
 /// Fills in why a test failed. Returns what it printed before that.
-fn add_panic(report: &mut Report, name: &str, summary: &str, bed: &TestBed) -> String {
+fn add_panic(report: &mut Report, name: &str, summary: &str, workspace: &Workspace) -> String {
     static PANIC: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?m)^thread '.*' (?:\(\d+\) )?panicked at (.*?):(\d+):\d+:\n").unwrap()
     });
@@ -243,7 +246,7 @@ fn add_panic(report: &mut Report, name: &str, summary: &str, bed: &TestBed) -> S
     };
     report.message = own[panic.get_match().end()..].to_owned();
     report.trace = format!("at {}:{}", &panic[1], &panic[2]);
-    let is_of_a_test = bed.files.iter().any(|(path, _)| *path == panic[1]);
+    let is_of_a_test = workspace.files.iter().any(|(path, _)| *path == panic[1]);
     if !is_of_a_test && !report.message.contains("did not contain expected string") {
         (report.status, report.kind) = (Status::Error, "panic".to_owned());
     }

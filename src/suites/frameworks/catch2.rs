@@ -1,12 +1,12 @@
 //! Catch2: the single header of version 2, and version 3 as a library or amalgamated.
 
 use super::native::{self, Recipe};
-use crate::fault::Fault;
+use crate::basics::Fault;
+use crate::files::base_name;
 use crate::settings::Test;
-use crate::sources::base_name;
-use crate::suites::bed::TestBed;
 use crate::suites::driver::{Built, Runnable, TestDriver, words};
 use crate::suites::events;
+use crate::suites::workspace::Workspace;
 use crate::toolchain::Call;
 
 /// The harness expects five failures of it.
@@ -21,18 +21,19 @@ TEST_CASE("JudgeTripwire NUMBER") {
 
 pub struct Catch2;
 
-fn recipe(bed: &TestBed) -> Recipe {
-    let staff_file =
-        |name: &str| bed.staff_files().map(|(path, _)| path).find(|path| base_name(path) == name);
+fn recipe(workspace: &Workspace) -> Recipe {
+    let staff_file = |name: &str| {
+        workspace.staff_files().map(|(path, _)| path).find(|path| base_name(path) == name)
+    };
     let says = |mark: &[u8]| {
-        bed.files.iter().any(|(_, bytes)| memchr::memmem::find(bytes, mark).is_some())
+        workspace.files.iter().any(|(_, bytes)| memchr::memmem::find(bytes, mark).is_some())
     };
     let provided = staff_file("catch.hpp").or(staff_file("catch_amalgamated.hpp"));
     let mut flags = words(["-DCATCH_CONFIG_NO_POSIX_SIGNALS", "-DCATCH_AMALGAMATED_CUSTOM_MAIN"]);
     flags.extend(
         ["catch2/catch.hpp", "catch.hpp"]
             .iter()
-            .filter_map(|header| native::provided_header(bed, header)),
+            .filter_map(|header| native::provided_header(workspace, header)),
     );
     flags.extend(provided.map(|path| format!("-DJUDGE_CATCH_HEADER=\"{path}\"")));
     // Tests that were written for a copy of the header beside them find the installed one.
@@ -63,25 +64,31 @@ fn escaped(test: &Test) -> String {
 }
 
 impl TestDriver for Catch2 {
-    fn find(&self, bed: &TestBed) -> Result<String, Fault> {
-        if bed.files.is_empty() {
+    fn find(&self, workspace: &Workspace) -> Result<String, Fault> {
+        if workspace.files.is_empty() {
             let code =
                 "#if !__has_include(<catch2/catch_all.hpp>)\n#include <catch2/catch.hpp>\n#endif\n";
-            let call =
-                bed.call(words(["@cpp", "-E", "-x", "c++", "-o", "/dev/null", "-"]), Vec::new());
-            bed.required(Call { stdin: code.as_bytes().into(), ..call })?;
+            let call = workspace
+                .call(words(["@cpp", "-E", "-x", "c++", "-o", "/dev/null", "-"]), Vec::new());
+            workspace.required(Call { stdin: code.as_bytes().into(), ..call })?;
         } else {
-            native::shared_objects(bed, &recipe(bed))?;
+            native::shared_objects(workspace, &recipe(workspace))?;
         }
         Ok("catch2/".to_owned())
     }
 
-    fn build(&self, bed: &TestBed) -> Result<Built, Fault> {
-        native::build(bed, &recipe(bed))
+    fn build(&self, workspace: &Workspace) -> Result<Built, Fault> {
+        native::build(workspace, &recipe(workspace))
     }
 
-    fn select(&self, bed: &TestBed, _runnable: &Runnable, tests: &[&Test], call: &mut Call) {
-        call.outside.push(events::plan(&bed.secret, &[]));
+    fn select(
+        &self,
+        workspace: &Workspace,
+        _runnable: &Runnable,
+        tests: &[&Test],
+        call: &mut Call,
+    ) {
+        call.outside.push(events::plan(&workspace.secret, &[]));
         call.args = words(["--order", "decl"]);
         if !tests.is_empty() {
             call.args.push(
@@ -92,7 +99,7 @@ impl TestDriver for Catch2 {
         }
     }
 
-    fn command_for(&self, _bed: &TestBed, test: &Test) -> Vec<String> {
+    fn command_for(&self, _bed: &Workspace, test: &Test) -> Vec<String> {
         words(["./tests", &escaped(test)])
     }
 }

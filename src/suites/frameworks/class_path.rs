@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use crate::fault::Fault;
-use crate::settings::NamedBytes;
-use crate::sources::base_name;
-use crate::suites::bed::{TestBed, harness, products};
+use crate::basics::Fault;
+use crate::files::{NamedBytes, base_name};
 use crate::suites::driver::words;
+use crate::suites::workspace::{Workspace, harness, products};
 
 /// Where Debian and Ubuntu put JUnit and what it needs.
 const INSTALLED_FOLDER: &str = "/usr/share/java";
@@ -42,8 +41,8 @@ pub struct ClassPath {
 }
 
 /// The staff's jars; and unless JUnit is among them, those that are installed.
-pub fn given(bed: &TestBed) -> Vec<String> {
-    let jars = bed
+pub fn given(workspace: &Workspace) -> Vec<String> {
+    let jars = workspace
         .staff_files()
         .map(|(path, _)| path)
         .filter(|path| path.ends_with(".jar") && !path.contains("wrapper"));
@@ -56,21 +55,22 @@ pub fn given(bed: &TestBed) -> Vec<String> {
 }
 
 /// Builds the submission, without any test. The error is the tool's complaint.
-pub fn from_tool(bed: &TestBed, tool: &str) -> Result<Result<ClassPath, String>, Fault> {
+pub fn from_tool(workspace: &Workspace, tool: &str) -> Result<Result<ClassPath, String>, Fault> {
     let args = match tool {
         "mvn" => words(["--debug", "test-compile"]),
         _ => words(["--init-script", "{case}/judge/init.gradle", "judgeClassPath"]),
     };
-    let mut call = bed.own_call(words([tool]), args);
+    let mut call = workspace.own_call(words([tool]), args);
     call.outside.push(harness("init.gradle", GRADLE_SCRIPT));
     call.collect.push("work".to_owned());
-    let (outcome, complaint) = bed.attempt(call)?;
+    let (outcome, complaint) = workspace.attempt(call)?;
     if let Some(complaint) = complaint {
         if tool != "mvn" {
             return Ok(Err(complaint));
         }
         // Maven's own trace, which comes with the class path, would bury the error.
-        let plain = bed.build(bed.own_call(words(["mvn", "test-compile"]), Vec::new()))?;
+        let plain =
+            workspace.build(workspace.own_call(words(["mvn", "test-compile"]), Vec::new()))?;
         return Ok(Err(plain.err().unwrap_or(complaint)));
     }
     let mut path = ClassPath::default();
@@ -81,7 +81,7 @@ pub fn from_tool(bed: &TestBed, tool: &str) -> Result<Result<ClassPath, String>,
         }
     }
     path.libraries.extend(launchers(&path.libraries));
-    path.libraries.extend(given(bed));
+    path.libraries.extend(given(workspace));
     let is_on_it = |name: &str| {
         path.folders
             .iter()

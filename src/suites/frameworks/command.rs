@@ -5,70 +5,75 @@ use std::sync::LazyLock;
 use regex::Regex;
 use roxmltree::{Document, Node};
 
-use crate::fault::Fault;
+use crate::basics::{Fault, text};
+use crate::files::base_name;
 use crate::sandbox::Outcome;
 use crate::settings::Test;
-use crate::sources::base_name;
-use crate::suites::bed::{TestBed, from_the_root};
 use crate::suites::driver::{Built, Runnable, TestDriver};
 use crate::suites::reading::{Reading, Report, Status, number_namesakes};
-use crate::text;
+use crate::suites::workspace::{Workspace, from_the_root};
 use crate::toolchain::Call;
 
 pub struct Command;
 
 impl TestDriver for Command {
-    fn find(&self, _bed: &TestBed) -> Result<String, Fault> {
+    fn find(&self, _bed: &Workspace) -> Result<String, Fault> {
         Ok(String::new())
     }
 
-    fn build(&self, bed: &TestBed) -> Result<Built, Fault> {
-        let written = Vec::from_iter(bed.suite.report.clone());
-        let call = Call { written, spill: true, ..bed.call(bed.suite.command.clone(), Vec::new()) };
+    fn build(&self, workspace: &Workspace) -> Result<Built, Fault> {
+        let written = Vec::from_iter(workspace.suite.report.clone());
+        let call = Call {
+            written,
+            spill: true,
+            ..workspace.call(workspace.suite.command.clone(), Vec::new())
+        };
         Ok(Built::one(Vec::new(), call))
     }
 
-    fn select(&self, _bed: &TestBed, _runnable: &Runnable, _tests: &[&Test], _call: &mut Call) {}
+    fn select(&self, _bed: &Workspace, _runnable: &Runnable, _tests: &[&Test], _call: &mut Call) {}
 
-    fn marks(&self, _bed: &TestBed) -> Option<[Vec<String>; 2]> {
+    fn marks(&self, _bed: &Workspace) -> Option<[Vec<String>; 2]> {
         None
     }
 
     fn read(
         &self,
-        bed: &TestBed,
+        workspace: &Workspace,
         _runnable: &Runnable,
         stdout: &str,
         outcome: &Outcome,
     ) -> Reading {
-        let mut reports = match &bed.suite.report {
+        let mut reports = match &workspace.suite.report {
             Some(name) => from_xml(&from_the_root(&text::read(
-                bed.program.written(outcome, name).unwrap_or_default(),
+                workspace.program.written(outcome, name).unwrap_or_default(),
             ))),
             None => from_tap(stdout),
         };
         number_namesakes(&mut reports);
-        Reading { reports, is_whole: true, doubt: doubt(bed), ..Reading::default() }
+        Reading { reports, is_whole: true, doubt: doubt(workspace), ..Reading::default() }
     }
 
-    fn command_for(&self, bed: &TestBed, _test: &Test) -> Vec<String> {
-        bed.suite.command.clone()
+    fn command_for(&self, workspace: &Workspace, _test: &Test) -> Vec<String> {
+        workspace.suite.command.clone()
     }
 }
 
 /// Nothing tells the command's report from one that the submission wrote, except its source.
-fn doubt(bed: &TestBed) -> Option<String> {
+fn doubt(workspace: &Workspace) -> Option<String> {
     static TAP: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"(["'`]|\\n|echo )(ok (\d|[-%${"'])|1\.\.[\d%${"'])"#).unwrap()
     });
-    let is_suspect = |source: &str| match &bed.suite.report {
+    let is_suspect = |source: &str| match &workspace.suite.report {
         Some(name) => source.contains(base_name(name)) || source.contains("<testcase"),
         None => TAP.is_match(source),
     };
-    let is_build_file =
-        |path: &String| bed.project().tools.iter().any(|tool| tool.build_files.contains(path));
-    let mut work =
-        bed.own_files().filter(|file| bed.is_work(&file.path) && !is_build_file(&file.path));
+    let is_build_file = |path: &String| {
+        workspace.project().tools.iter().any(|tool| tool.build_files.contains(path))
+    };
+    let mut work = workspace
+        .own_files()
+        .filter(|file| workspace.is_work(&file.path) && !is_build_file(&file.path));
     let file = work.find(|file| is_suspect(&text::read(&file.bytes)))?;
     Some(format!("{} may write the results of the tests itself", file.path))
 }

@@ -5,13 +5,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::fault::Fault;
+use crate::basics::Fault;
+use crate::files::{base_name, folder_of};
 use crate::sandbox::Outcome;
 use crate::settings::Test;
-use crate::sources::{base_name, folder_of};
-use crate::suites::bed::TestBed;
 use crate::suites::driver::{Built, Runnable, TestDriver, words};
 use crate::suites::reading::{Reading, Report, Status};
+use crate::suites::workspace::Workspace;
 use crate::syntax;
 use crate::toolchain::Call;
 
@@ -27,20 +27,20 @@ func Example_judge() {
 pub struct Go;
 
 impl TestDriver for Go {
-    fn find(&self, bed: &TestBed) -> Result<String, Fault> {
-        bed.ask(bed.call(words(["go", "version"]), Vec::new()))
+    fn find(&self, workspace: &Workspace) -> Result<String, Fault> {
+        workspace.ask(workspace.call(words(["go", "version"]), Vec::new()))
     }
 
-    fn build(&self, bed: &TestBed) -> Result<Built, Fault> {
-        let mut tests = bed.sources(&["go"]);
+    fn build(&self, workspace: &Workspace) -> Result<Built, Fault> {
+        let mut tests = workspace.sources(&["go"]);
         tests.retain(|(path, _)| path.ends_with("_test.go"));
         let mut built = Built::default();
         for folder in BTreeSet::from_iter(tests.iter().map(|(path, _)| folder_of(path))) {
             let own: Vec<_> = tests.iter().filter(|(path, _)| folder_of(path) == folder).collect();
-            let words = syntax::words(bed.language("go"), &own[0].1);
+            let words = syntax::words(workspace.language("go"), &own[0].1);
             let package = words.get(1).unwrap_or(&"main").trim_end_matches("_test");
             build_package(
-                bed,
+                workspace,
                 folder,
                 package,
                 own.iter().map(|(path, _)| path.clone()).collect(),
@@ -50,7 +50,7 @@ impl TestDriver for Go {
         Ok(built)
     }
 
-    fn select(&self, _bed: &TestBed, runnable: &Runnable, tests: &[&Test], call: &mut Call) {
+    fn select(&self, _bed: &Workspace, runnable: &Runnable, tests: &[&Test], call: &mut Call) {
         call.args.extend(words(["-test.v", "-test.parallel=1"]));
         if !tests.is_empty() {
             let patterns = tests.iter().map(|test| pattern(test, folder_of(&runnable.files[0])));
@@ -62,13 +62,13 @@ impl TestDriver for Go {
         }
     }
 
-    fn marks(&self, _bed: &TestBed) -> Option<[Vec<String>; 2]> {
+    fn marks(&self, _bed: &Workspace) -> Option<[Vec<String>; 2]> {
         Some([words(["=== RUN   ", "=== CONT  "]), Vec::new()])
     }
 
     fn read(
         &self,
-        bed: &TestBed,
+        workspace: &Workspace,
         runnable: &Runnable,
         stdout: &str,
         _outcome: &Outcome,
@@ -80,7 +80,8 @@ impl TestDriver for Go {
             .unwrap()
         });
         let folder = folder_of(&runnable.files[0]);
-        let mut reading = Reading { is_whole: stdout.contains(&bed.secret), ..Reading::default() };
+        let mut reading =
+            Reading { is_whole: stdout.contains(&workspace.secret), ..Reading::default() };
         let mut said: HashMap<String, String> = HashMap::new();
         let marks: Vec<_> = MARK.captures_iter(stdout).collect();
         let mut depths = Vec::new();
@@ -118,16 +119,20 @@ impl TestDriver for Go {
             .filter(|(_, pair)| pair[1] > pair[0])
             .map(|(one, _)| &*one.test.id)
             .collect();
-        reading.reports = leaves(&reading.reports, &parents, bed, runnable);
+        reading.reports = leaves(&reading.reports, &parents, workspace, runnable);
         // A test that fails before its subtests begin takes them with it.
         let is_a_parent = |one: &&Report| {
-            bed.suite.tests.iter().any(|test| test.id.starts_with(&format!("{}/", one.test.id)))
+            workspace
+                .suite
+                .tests
+                .iter()
+                .any(|test| test.id.starts_with(&format!("{}/", one.test.id)))
         };
         reading.broken = reading.reports.iter().filter(is_a_parent).cloned().collect();
         reading
     }
 
-    fn command_for(&self, _bed: &TestBed, test: &Test) -> Vec<String> {
+    fn command_for(&self, _bed: &Workspace, test: &Test) -> Vec<String> {
         let folder = folder_of(&test.file);
         words(["go", "test", &format!("./{folder}"), "-run", &pattern(test, folder)])
     }
@@ -135,26 +140,29 @@ impl TestDriver for Go {
 
 /// Leaves out the test files that the compiler names, until the others compile.
 fn build_package(
-    bed: &TestBed,
+    workspace: &Workspace,
     folder: &str,
     package: &str,
     mut files: Vec<String>,
     built: &mut Built,
 ) -> Result<(), Fault> {
     let place = format!("./{folder}");
-    let tripwire = TRIPWIRE.replace("PACKAGE", package).replace("SECRET", &bed.secret);
+    let tripwire = TRIPWIRE.replace("PACKAGE", package).replace("SECRET", &workspace.secret);
     while !files.is_empty() {
-        let mut call = bed.call(
+        let mut call = workspace.call(
             words(["go", "test", "-c", "-vet=off", "-o", "{case}/out/tests"]),
             vec![place.clone()],
         );
         call.files.retain(|(path, _)| built.unbuilt.iter().all(|(file, _)| file != path));
         call.files.push((format!("{folder}zzzz_judge_test.go"), tripwire.as_bytes().into()));
-        let complaint = match bed.build(call)? {
+        let complaint = match workspace.build(call)? {
             Ok(outside) => {
                 let args = words([r#"cd "$0" && exec "$@""#, &place, "{case}/out/tests"]);
-                let call =
-                    Call { outside, has_products: true, ..bed.call(words(["sh", "-c"]), args) };
+                let call = Call {
+                    outside,
+                    has_products: true,
+                    ..workspace.call(words(["sh", "-c"]), args)
+                };
                 built.runnables.push(Runnable { files, call });
                 return Ok(());
             }
@@ -168,8 +176,9 @@ fn build_package(
         };
         let named: Vec<String> = files.extract_if(.., |file| !lines_on(file).is_empty()).collect();
         if named.is_empty() {
-            let own =
-                bed.build(bed.own_call(words(["go", "build", "-o", "/dev/null"]), vec![place]))?;
+            let own = workspace.build(
+                workspace.own_call(words(["go", "build", "-o", "/dev/null"]), vec![place]),
+            )?;
             built.own_complaint = built.own_complaint.take().or(own.err());
             built.unbuilt.extend(files.into_iter().map(|file| (file, complaint.clone())));
             return Ok(());
@@ -188,7 +197,7 @@ fn pattern(test: &Test, folder: &str) -> String {
 fn leaves(
     all: &[Report],
     parents: &BTreeSet<&str>,
-    bed: &TestBed,
+    workspace: &Workspace,
     runnable: &Runnable,
 ) -> Vec<Report> {
     let folder = folder_of(&runnable.files[0]);
@@ -198,7 +207,7 @@ fn leaves(
     };
     let has_failed = |report: &&Report| report.status == Status::Failed;
     let failed: Vec<&Report> = all.iter().filter(has_failed).collect();
-    let sources = bed.sources(&["go"]);
+    let sources = workspace.sources(&["go"]);
     let mut leaves = Vec::new();
     for report in all
         .iter()

@@ -1,12 +1,12 @@
 //! GoogleTest, with GoogleMock.
 
 use super::native::{self, Recipe};
-use crate::fault::Fault;
+use crate::basics::Fault;
+use crate::files::{base_name, folder_of};
 use crate::settings::Test;
-use crate::sources::{base_name, folder_of};
-use crate::suites::bed::TestBed;
 use crate::suites::driver::{Built, Runnable, TestDriver, words};
 use crate::suites::events;
+use crate::suites::workspace::Workspace;
 use crate::toolchain::Call;
 
 /// The harness expects ten failures of it.
@@ -20,19 +20,19 @@ TEST(JudgeTripwire, FileNUMBER) {
 
 pub struct GoogleTest;
 
-fn recipe(bed: &TestBed) -> Recipe {
+fn recipe(workspace: &Workspace) -> Recipe {
     let is_whole_library = |path: &&String| {
         matches!(base_name(path), "gtest-all.cc" | "gmock-all.cc" | "gmock-gtest-all.cc")
     };
     let sources: Vec<String> =
-        bed.staff_files().map(|(path, _)| path).filter(is_whole_library).cloned().collect();
+        workspace.staff_files().map(|(path, _)| path).filter(is_whole_library).cloned().collect();
     let mut flags: Vec<String> = ["gtest/gtest.h", "gmock/gmock.h"]
         .iter()
-        .filter_map(|header| native::provided_header(bed, header))
+        .filter_map(|header| native::provided_header(workspace, header))
         .collect();
     flags.extend(sources.iter().map(|path| format!("-I./{}..", folder_of(path))));
     let has_mocks =
-        bed.files.iter().any(|(_, bytes)| memchr::memmem::find(bytes, b"gmock/").is_some());
+        workspace.files.iter().any(|(_, bytes)| memchr::memmem::find(bytes, b"gmock/").is_some());
     let mut libraries = words(["-lgmock", "-lgtest"]);
     libraries.retain(|library| sources.is_empty() && (has_mocks || library != "-lgmock"));
     Recipe {
@@ -53,23 +53,29 @@ fn recipe(bed: &TestBed) -> Recipe {
 }
 
 impl TestDriver for GoogleTest {
-    fn find(&self, bed: &TestBed) -> Result<String, Fault> {
-        native::shared_objects(bed, &recipe(bed)).map(|_| "gtest/gtest.h".to_owned())
+    fn find(&self, workspace: &Workspace) -> Result<String, Fault> {
+        native::shared_objects(workspace, &recipe(workspace)).map(|_| "gtest/gtest.h".to_owned())
     }
 
-    fn build(&self, bed: &TestBed) -> Result<Built, Fault> {
-        native::build(bed, &recipe(bed))
+    fn build(&self, workspace: &Workspace) -> Result<Built, Fault> {
+        native::build(workspace, &recipe(workspace))
     }
 
-    fn select(&self, bed: &TestBed, _runnable: &Runnable, tests: &[&Test], call: &mut Call) {
-        call.outside.push(events::plan(&bed.secret, &[]));
+    fn select(
+        &self,
+        workspace: &Workspace,
+        _runnable: &Runnable,
+        tests: &[&Test],
+        call: &mut Call,
+    ) {
+        call.outside.push(events::plan(&workspace.secret, &[]));
         if !tests.is_empty() {
             let filter: String = tests.iter().map(|test| format!("{}:", test.id)).collect();
             call.env.push(("GTEST_FILTER".to_owned(), filter + "JudgeTripwire.*"));
         }
     }
 
-    fn command_for(&self, _bed: &TestBed, test: &Test) -> Vec<String> {
+    fn command_for(&self, _bed: &Workspace, test: &Test) -> Vec<String> {
         words(["./tests", &format!("--gtest_filter={}", test.id)])
     }
 }

@@ -3,37 +3,38 @@
 use serde_json::{Value, json};
 
 use super::node;
-use crate::fault::Fault;
-use crate::settings::{NamedBytes, Test};
-use crate::sources::{base_name, stem_and_extension};
-use crate::suites::bed::{TestBed, harness};
+use crate::basics::{Fault, text};
+use crate::files::{NamedBytes, base_name, stem_and_extension};
+use crate::settings::Test;
 use crate::suites::driver::{Built, TestDriver, words};
+use crate::suites::workspace::{Workspace, harness};
+use crate::syntax;
 use crate::toolchain::Call;
-use crate::{syntax, text};
 
 pub struct Jest;
 
-fn call(bed: &TestBed, args: Vec<String>) -> Call {
+fn call(workspace: &Workspace, args: Vec<String>) -> Call {
     let script = ("judge_jest.cjs", include_str!("../harness/judge_jest.cjs"));
-    let mut call = node::call(bed, &["--experimental-vm-modules", "--no-warnings"], script, args);
+    let mut call =
+        node::call(workspace, &["--experimental-vm-modules", "--no-warnings"], script, args);
     call.command.iter_mut().for_each(|command| command.push("@jest".to_owned()));
     call
 }
 
 impl TestDriver for Jest {
-    fn find(&self, bed: &TestBed) -> Result<String, Fault> {
-        bed.ask(call(bed, words(["--version"])))
+    fn find(&self, workspace: &Workspace) -> Result<String, Fault> {
+        workspace.ask(call(workspace, words(["--version"])))
     }
 
-    fn build(&self, bed: &TestBed) -> Result<Built, Fault> {
+    fn build(&self, workspace: &Workspace) -> Result<Built, Fault> {
         let holds_tests = |(path, source): &(String, String)| {
-            let words = syntax::words(bed.language("javascript"), source);
+            let words = syntax::words(workspace.language("javascript"), source);
             let is_named_so =
                 matches!(stem_and_extension(stem_and_extension(path).0).1, "test" | "spec");
             is_named_so
                 || words.contains(&"expect") && (words.contains(&"test") || words.contains(&"it"))
         };
-        let files: Vec<String> = bed
+        let files: Vec<String> = workspace
             .sources(&node::EXTENSIONS)
             .into_iter()
             .filter(holds_tests)
@@ -43,12 +44,12 @@ impl TestDriver for Jest {
             path.starts_with("jest.config.")
                 || path == "package.json" && package(bytes).get("jest").is_some()
         };
-        let config = bed.staff_files().find(is_config).map(|(path, _)| path);
-        let mut call = call(bed, Vec::new());
+        let config = workspace.staff_files().find(is_config).map(|(path, _)| path);
+        let mut call = call(workspace, Vec::new());
         call.outside
             .push(harness("setup.json", &json!({ "files": files, "config": config }).to_string()));
         // Jest and Babel read their settings from any package.json, which has other uses too.
-        for file in bed.own_files().filter(|file| base_name(&file.path) == "package.json") {
+        for file in workspace.own_files().filter(|file| base_name(&file.path) == "package.json") {
             let mut package = package(&file.bytes);
             package.retain(|key, _| key != "jest" && key != "babel");
             call.files
@@ -57,7 +58,7 @@ impl TestDriver for Jest {
         Ok(Built::one(files, call))
     }
 
-    fn command_for(&self, _bed: &TestBed, test: &Test) -> Vec<String> {
+    fn command_for(&self, _bed: &Workspace, test: &Test) -> Vec<String> {
         words(["npx", "jest", &test.file, "-t", &node::name_pattern(test)])
     }
 }

@@ -3,13 +3,12 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::class_path::{self, ClassPath};
-use crate::fault::Fault;
-use crate::settings::{NamedBytes, Test};
-use crate::sources::folder_of;
-use crate::suites::bed::{Made, TestBed, harness, products};
+use crate::basics::{Fault, text};
+use crate::files::{NamedBytes, folder_of};
+use crate::settings::Test;
 use crate::suites::driver::{Built, Runnable, TestDriver, words};
+use crate::suites::workspace::{Made, Workspace, harness, products};
 use crate::syntax::{self, Outline};
-use crate::text;
 use crate::toolchain::Call;
 
 const SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
@@ -17,22 +16,22 @@ const SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
 pub struct Junit;
 
 impl TestDriver for Junit {
-    fn find(&self, bed: &TestBed) -> Result<String, Fault> {
-        if bed.project().java_build_tool().is_some() {
+    fn find(&self, workspace: &Workspace) -> Result<String, Fault> {
+        if workspace.project().java_build_tool().is_some() {
             return Ok(String::new());
         }
-        let classes = launcher(bed, &class_path::given(bed))?;
+        let classes = launcher(workspace, &class_path::given(workspace))?;
         let has =
             |name: &&str| classes.iter().any(|(path, _)| path.contains(&name.replace(' ', "")));
         Ok(text::list(["JUnit 4", "JUnit 5"].into_iter().filter(has)))
     }
 
-    fn build(&self, bed: &TestBed) -> Result<Built, Fault> {
-        let tests = test_files(bed);
+    fn build(&self, workspace: &Workspace) -> Result<Built, Fault> {
+        let tests = test_files(workspace);
         let mut built = Built::default();
-        let path = match bed.project().java_build_tool() {
-            None => ClassPath { libraries: class_path::given(bed), ..ClassPath::default() },
-            Some(tool) => match class_path::from_tool(bed, tool)? {
+        let path = match workspace.project().java_build_tool() {
+            None => ClassPath { libraries: class_path::given(workspace), ..ClassPath::default() },
+            Some(tool) => match class_path::from_tool(workspace, tool)? {
                 Ok(path) => path,
                 Err(complaint) => {
                     built.unbuilt =
@@ -41,8 +40,8 @@ impl TestDriver for Junit {
                 }
             },
         };
-        let mut outside = launcher(bed, &path.libraries)?;
-        let compiler = Compiler::new(bed, &path);
+        let mut outside = launcher(workspace, &path.libraries)?;
+        let compiler = Compiler::new(workspace, &path);
         let files: Vec<String> = tests.iter().map(|(file, _)| file.clone()).collect();
         outside.extend(compiler.compile_all(&files, &mut built)?);
         outside.extend_from_slice(&path.classes);
@@ -51,19 +50,19 @@ impl TestDriver for Junit {
         let mut args = words(["-ea", "-cp", &compiler.run_path(), "judgeharness.Launcher"]);
         for (file, source) in tests.iter().filter(|(file, _)| is_built(file)) {
             args.extend(
-                classes_in(bed, source).into_iter().flat_map(|class| [file.clone(), class]),
+                classes_in(workspace, source).into_iter().flat_map(|class| [file.clone(), class]),
             );
         }
         let files: Vec<String> = files.into_iter().filter(is_built).collect();
-        let call = Call { outside, ..bed.call(words(["java"]), args) };
+        let call = Call { outside, ..workspace.call(words(["java"]), args) };
         built.runnables.extend((!files.is_empty()).then_some(Runnable { files, call }));
         Ok(built)
     }
 
-    fn command_for(&self, bed: &TestBed, test: &Test) -> Vec<String> {
+    fn command_for(&self, workspace: &Workspace, test: &Test) -> Vec<String> {
         let id = test.without_parameters();
         let method = id.strip_prefix(&test.class).unwrap_or(id).trim_start_matches('.');
-        match bed.project().java_build_tool() {
+        match workspace.project().java_build_tool() {
             Some("mvn") => words(["mvn", "test", &format!("-Dtest={}#{method}", test.class)]),
             Some(_) => words(["gradle", "test", "--tests", id]),
             None => Vec::new(),
@@ -72,22 +71,22 @@ impl TestDriver for Junit {
 }
 
 /// The suite's sources that use JUnit, or extend a class that may.
-fn test_files(bed: &TestBed) -> Vec<(String, String)> {
-    let mut sources = bed.sources(&["java"]);
+fn test_files(workspace: &Workspace) -> Vec<(String, String)> {
+    let mut sources = workspace.sources(&["java"]);
     sources.retain(|(path, source)| {
-        let words = syntax::words(bed.language("java"), source);
+        let words = syntax::words(workspace.language("java"), source);
         words.contains(&"junit") || path.contains("Test") && words.contains(&"extends")
     });
     sources
 }
 
-fn package_of(bed: &TestBed, source: &str) -> Option<String> {
-    syntax::without_package(bed.language("java"), source).map(|(name, _)| name)
+fn package_of(workspace: &Workspace, source: &str) -> Option<String> {
+    syntax::without_package(workspace.language("java"), source).map(|(name, _)| name)
 }
 
-fn classes_in(bed: &TestBed, source: &str) -> Vec<String> {
-    let prefix = package_of(bed, source).map_or(String::new(), |name| name + ".");
-    Outline::of(bed.language("java"), source)
+fn classes_in(workspace: &Workspace, source: &str) -> Vec<String> {
+    let prefix = package_of(workspace, source).map_or(String::new(), |name| name + ".");
+    Outline::of(workspace.language("java"), source)
         .classes
         .iter()
         .map(|class| format!("{prefix}{class}"))
@@ -95,8 +94,8 @@ fn classes_in(bed: &TestBed, source: &str) -> Vec<String> {
 }
 
 /// Our classes, for the versions of JUnit that the tests use; or with no tests, for those there are.
-fn launcher(bed: &TestBed, libraries: &[String]) -> Result<Vec<NamedBytes>, Fault> {
-    let imports: Vec<String> = bed
+fn launcher(workspace: &Workspace, libraries: &[String]) -> Result<Vec<NamedBytes>, Fault> {
+    let imports: Vec<String> = workspace
         .staff_files()
         .filter(|(path, _)| path.ends_with(".java"))
         .map(|(_, bytes)| text::read(bytes))
@@ -119,14 +118,14 @@ fn launcher(bed: &TestBed, libraries: &[String]) -> Result<Vec<NamedBytes>, Faul
     let mut args =
         words(["-nowarn", "-proc:none", "-d", "{case}/out", "-cp", &libraries.join(SEPARATOR)]);
     args.extend(sources.iter().map(|(path, _)| format!("{{case}}/{path}")));
-    let mut call = Call { outside: sources, ..bed.call(words(["javac"]), args) };
+    let mut call = Call { outside: sources, ..workspace.call(words(["javac"]), args) };
     call.files.retain(|(path, _)| path.ends_with(".jar"));
     let moved = |(path, bytes): NamedBytes| (path.replacen("out/", "judge/", 1), bytes);
-    Ok(products(&bed.required(call)?).into_iter().map(moved).collect())
+    Ok(products(&workspace.required(call)?).into_iter().map(moved).collect())
 }
 
 struct Compiler<'c, 'a> {
-    bed: &'c TestBed<'c, 'a>,
+    workspace: &'c Workspace<'c, 'a>,
     path: &'c ClassPath,
     /// The folders in which a class's source is looked for, the staff's first.
     roots: IndexSet<String>,
@@ -135,27 +134,27 @@ struct Compiler<'c, 'a> {
 }
 
 impl<'c, 'a> Compiler<'c, 'a> {
-    fn new(bed: &'c TestBed<'c, 'a>, path: &'c ClassPath) -> Compiler<'c, 'a> {
-        let is_bare = bed.project().java_build_tool().is_none();
-        let own = bed.own_files().filter(|_| is_bare).map(|file| (&file.path, &file.bytes));
+    fn new(workspace: &'c Workspace<'c, 'a>, path: &'c ClassPath) -> Compiler<'c, 'a> {
+        let is_bare = workspace.project().java_build_tool().is_none();
+        let own = workspace.own_files().filter(|_| is_bare).map(|file| (&file.path, &file.bytes));
         let mut own: Vec<_> = own.filter(|(path, _)| path.ends_with(".java")).collect();
-        own.sort_by_key(|(path, _)| !bed.is_work(path));
-        let of_staff = bed.staff_files().map(|(path, bytes)| (path, bytes));
+        own.sort_by_key(|(path, _)| !workspace.is_work(path));
+        let of_staff = workspace.staff_files().map(|(path, bytes)| (path, bytes));
         let of_staff = of_staff.filter(|(path, _)| {
             path.ends_with(".java") && (is_bare || !path.contains("src/main/"))
         });
         let root = |(path, bytes): (&String, &std::sync::Arc<[u8]>)| {
-            let package = package_of(bed, &text::read(bytes))
+            let package = package_of(workspace, &text::read(bytes))
                 .map_or(String::new(), |name| name.replace('.', "/") + "/");
             format!("./{}", folder_of(path).strip_suffix(&package).unwrap_or(folder_of(path)))
         };
         Compiler {
-            bed,
+            workspace,
             path,
             roots: of_staff.chain(own.iter().copied()).map(root).collect(),
             work: own
                 .iter()
-                .filter(|(path, _)| bed.is_work(path))
+                .filter(|(path, _)| workspace.is_work(path))
                 .map(|(path, _)| format!("./{path}"))
                 .collect(),
         }
@@ -163,13 +162,15 @@ impl<'c, 'a> Compiler<'c, 'a> {
 
     /// All at once if that works, and otherwise each test file by itself.
     fn compile_all(&self, tests: &[String], built: &mut Built) -> Result<Vec<NamedBytes>, Fault> {
-        let with_tests = |args| self.bed.call(words(["javac"]), args);
+        let with_tests = |args| self.workspace.call(words(["javac"]), args);
         if let Ok(classes) = self.compile(&[&self.work, tests].concat(), with_tests)? {
             return Ok(classes);
         }
         let mut classes = IndexMap::new();
         if !self.work.is_empty() {
-            match self.compile(&self.work, |args| self.bed.own_call(words(["javac"]), args))? {
+            match self
+                .compile(&self.work, |args| self.workspace.own_call(words(["javac"]), args))?
+            {
                 Ok(made) => classes.extend(made),
                 Err(complaint) => built.own_complaint = Some(complaint),
             }
@@ -195,12 +196,12 @@ impl<'c, 'a> Compiler<'c, 'a> {
             words(["-encoding", "UTF-8", "-proc:none", "-nowarn", "-g", "-d", "{case}/out"]);
         args.extend(words(["-cp", &self.entries().join(SEPARATOR), "-sourcepath", &roots]));
         args.extend_from_slice(sources);
-        self.bed.build(Call { outside: self.path.classes.clone(), ..call(args) })
+        self.workspace.build(Call { outside: self.path.classes.clone(), ..call(args) })
     }
 
     fn entries(&self) -> Vec<String> {
         let own_jars = self
-            .bed
+            .workspace
             .own_files()
             .filter(|file| file.path.ends_with(".jar"))
             .map(|file| format!("./{}", file.path));
@@ -217,7 +218,7 @@ impl<'c, 'a> Compiler<'c, 'a> {
     }
 
     fn run_path(&self) -> String {
-        let resources = self.bed.staff_files().filter_map(|(path, _)| {
+        let resources = self.workspace.staff_files().filter_map(|(path, _)| {
             Some(format!("./{}/resources", path.split_once("/resources/")?.0))
         });
         let all = ["{case}/judge".to_owned()].into_iter().chain(self.entries()).chain(resources);

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use crate::fault::Fault;
-use crate::settings::{NamedBytes, items};
-use crate::sources::{base_name, folder_of, is_header, stem_and_extension};
-use crate::suites::bed::{Made, TestBed, harness, products};
+use crate::basics::{Fault, text};
+use crate::files::{NamedBytes, base_name, folder_of, is_header, stem_and_extension};
+use crate::settings::items;
 use crate::suites::driver::{Built, Runnable, words};
+use crate::suites::workspace::{Made, Workspace, harness, products};
+use crate::syntax;
 use crate::toolchain::Call;
-use crate::{syntax, text};
 
 pub const EXTENSIONS: [&str; 6] = ["cpp", "cc", "cxx", "c++", "C", "c"];
 
@@ -27,42 +27,49 @@ pub struct Recipe {
 }
 
 /// The objects that are the same for every submission.
-pub fn shared_objects(bed: &TestBed, recipe: &Recipe) -> Result<Vec<NamedBytes>, Fault> {
+pub fn shared_objects(workspace: &Workspace, recipe: &Recipe) -> Result<Vec<NamedBytes>, Fault> {
     let mut objects = Vec::new();
     let sources =
         ["{case}/judge/harness.cpp".to_owned()].into_iter().chain(recipe.sources.iter().cloned());
     for (at, source) in sources.enumerate() {
-        let (command, mut args) = compile(bed, &source, &format!("shared{at}"), staff_folders(bed));
+        let (command, mut args) =
+            compile(workspace, &source, &format!("shared{at}"), staff_folders(workspace));
         args.extend(recipe.flags.iter().cloned().chain(words(["-O0"])));
-        let mut call = bed.call(command, args);
+        let mut call = workspace.call(command, args);
         // Without the tests, all suites and both of their halves share one build.
         call.files.retain(|(path, _)| is_header(path) || (recipe.is_its_own)(path));
         call.outside = vec![
             harness("harness.cpp", recipe.harness),
             harness("judge_events.h", include_str!("../harness/judge_events.h")),
         ];
-        objects.extend(products(&bed.required(call)?));
+        objects.extend(products(&workspace.required(call)?));
     }
     Ok(objects)
 }
 
-pub fn build(bed: &TestBed, recipe: &Recipe) -> Result<Built, Fault> {
+pub fn build(workspace: &Workspace, recipe: &Recipe) -> Result<Built, Fault> {
     let mut built = Built::default();
-    let (tests, helpers) = tests_and_helpers(bed, recipe);
-    let mut common = shared_objects(bed, recipe)?;
-    let mut members = own_objects(bed, recipe, &mut built.own_complaint)?;
+    let (tests, helpers) = tests_and_helpers(workspace, recipe);
+    let mut common = shared_objects(workspace, recipe)?;
+    let mut members = own_objects(workspace, recipe, &mut built.own_complaint)?;
     for (at, (path, source)) in helpers.iter().enumerate() {
         // A `main` among the suite's files may set the tests up, so it is always linked.
-        let has_main = syntax::is_program(bed.language("cpp"), source);
-        let made =
-            test_object(bed, recipe, path, source, &format!("helper{at}"))?.unwrap_or_default();
+        let has_main = syntax::is_program(workspace.language("cpp"), source);
+        let made = test_object(workspace, recipe, path, source, &format!("helper{at}"))?
+            .unwrap_or_default();
         if has_main { common.extend(made) } else { drop(members.splice(..0, made)) }
     }
-    common.extend(archive(bed, members)?);
+    common.extend(archive(workspace, members)?);
 
     let mut objects = Vec::new();
     for (at, (path, source)) in tests.iter().enumerate() {
-        match test_object(bed, recipe, path, &(recipe.prepare)(source, at), &format!("test{at}"))? {
+        match test_object(
+            workspace,
+            recipe,
+            path,
+            &(recipe.prepare)(source, at),
+            &format!("test{at}"),
+        )? {
             Ok(made) => objects.push((path.clone(), made)),
             Err(complaint) => built.unbuilt.push((path.clone(), complaint)),
         }
@@ -73,12 +80,12 @@ pub fn build(bed: &TestBed, recipe: &Recipe) -> Result<Built, Fault> {
     while let Some(together) = pending.pop() {
         let own = together.iter().flat_map(|(_, made)| made).chain(&common).cloned().collect();
         let files: Vec<String> = together.iter().map(|(path, _)| path.clone()).collect();
-        match link(bed, recipe, own)? {
+        match link(workspace, recipe, own)? {
             Ok(outside) => {
                 let call = Call {
                     outside,
                     has_products: true,
-                    ..bed.call(words(["{case}/out/tests"]), Vec::new())
+                    ..workspace.call(words(["{case}/out/tests"]), Vec::new())
                 };
                 built.runnables.push(Runnable { files, call });
             }
@@ -89,24 +96,25 @@ pub fn build(bed: &TestBed, recipe: &Recipe) -> Result<Built, Fault> {
         }
     }
     if built.runnables.is_empty() && built.own_complaint.is_none() {
-        built.own_complaint = complaint_on_headers(bed)?;
+        built.own_complaint = complaint_on_headers(workspace)?;
     }
     Ok(built)
 }
 
 type Texts = Vec<(String, String)>;
 
-fn tests_and_helpers(bed: &TestBed, recipe: &Recipe) -> (Texts, Texts) {
-    let mut sources = bed.sources(&EXTENSIONS);
+fn tests_and_helpers(workspace: &Workspace, recipe: &Recipe) -> (Texts, Texts) {
+    let mut sources = workspace.sources(&EXTENSIONS);
     sources.retain(|(path, _)| !(recipe.is_its_own)(path));
     let headers =
-        bed.files.iter().filter(|(path, _)| is_header(path) && !(recipe.is_its_own)(path));
+        workspace.files.iter().filter(|(path, _)| is_header(path) && !(recipe.is_its_own)(path));
     let with_tests: Vec<&str> = headers
-        .filter(|(_, bytes)| defines_tests(bed, &text::read(bytes)))
+        .filter(|(_, bytes)| defines_tests(workspace, &text::read(bytes)))
         .map(|(path, _)| base_name(path))
         .collect();
     let holds_tests = |source: &str| {
-        defines_tests(bed, source) || with_tests.iter().any(|name| text::mentions(source, name))
+        defines_tests(workspace, source)
+            || with_tests.iter().any(|name| text::mentions(source, name))
     };
     let (tests, mut helpers): (Texts, Texts) =
         sources.into_iter().partition(|(_, source)| holds_tests(source));
@@ -114,38 +122,43 @@ fn tests_and_helpers(bed: &TestBed, recipe: &Recipe) -> (Texts, Texts) {
     (tests, helpers)
 }
 
-fn defines_tests(bed: &TestBed, source: &str) -> bool {
+fn defines_tests(workspace: &Workspace, source: &str) -> bool {
     let is_a_macro = |word: &&str| {
         ["TEST", "TEST_F", "TEST_P", "SCENARIO", "SCENARIO_METHOD"].contains(word)
             || ["TEST_CASE", "TYPED_TEST", "INSTANTIATE_TEST"]
                 .iter()
                 .any(|name| word.contains(name))
     };
-    syntax::words(bed.language("cpp"), source).iter().any(is_a_macro)
+    syntax::words(workspace.language("cpp"), source).iter().any(is_a_macro)
 }
 
 /// The student's sources, the work first, and the provided ones. Any `main` among them is renamed.
 fn own_objects(
-    bed: &TestBed,
+    workspace: &Workspace,
     recipe: &Recipe,
     complaint: &mut Option<String>,
 ) -> Result<Vec<NamedBytes>, Fault> {
-    let tree = bed.program.sources.project.as_ref().expect("a problem with a suite is a project");
+    let tree =
+        workspace.program.sources.project.as_ref().expect("a problem with a suite is a project");
     let is_used = |path: &String| {
-        bed.is_work(path) || tree.linked.contains(path) || bed.project().required.is_empty()
+        workspace.is_work(path)
+            || tree.linked.contains(path)
+            || workspace.project().required.is_empty()
     };
-    let mut own: Vec<(&String, &[u8])> = bed
+    let mut own: Vec<(&String, &[u8])> = workspace
         .own_files()
         .filter(|file| is_used(&file.path))
         .map(|file| (&file.path, &*file.bytes))
         .collect();
-    own.sort_by_key(|(path, _)| (!bed.project().required.contains(path), !bed.is_work(path)));
-    let provided = bed
+    own.sort_by_key(|(path, _)| {
+        (!workspace.project().required.contains(path), !workspace.is_work(path))
+    });
+    let provided = workspace
         .project()
         .provided
         .0
         .iter()
-        .filter(|(path, _)| bed.files.iter().all(|(own, _)| own != path));
+        .filter(|(path, _)| workspace.files.iter().all(|(own, _)| own != path));
     let mut objects = Vec::new();
     for (at, (path, bytes)) in
         own.into_iter().chain(provided.map(|(path, bytes)| (path, &**bytes))).enumerate()
@@ -154,15 +167,17 @@ fn own_objects(
             continue;
         }
         let source = text::read(bytes);
-        if source.contains("CATCH_CONFIG_") || !bed.is_work(path) && defines_tests(bed, &source) {
+        if source.contains("CATCH_CONFIG_")
+            || !workspace.is_work(path) && defines_tests(workspace, &source)
+        {
             continue;
         }
         let (command, mut args) =
-            compile(bed, &format!("./{path}"), &format!("own{at}"), all_folders(bed));
+            compile(workspace, &format!("./{path}"), &format!("own{at}"), all_folders(workspace));
         args.extend(without_main(&format!("own{at}")));
-        match bed.build(bed.own_call(command, args))? {
+        match workspace.build(workspace.own_call(command, args))? {
             Ok(made) => objects.extend(made),
-            Err(said) if bed.is_work(path) && !is_included(bed, path) => {
+            Err(said) if workspace.is_work(path) && !is_included(workspace, path) => {
                 _ = complaint.get_or_insert(said)
             }
             Err(_) => {}
@@ -172,12 +187,13 @@ fn own_objects(
 }
 
 /// A file of templates may be part of a header, and not compile by itself.
-fn is_included(bed: &TestBed, path: &str) -> bool {
-    let all = bed.own_files().map(|file| (&file.path, &file.bytes));
-    let all = all.chain(bed.staff_files().map(|(path, bytes)| (path, bytes)));
+fn is_included(workspace: &Workspace, path: &str) -> bool {
+    let all = workspace.own_files().map(|file| (&file.path, &file.bytes));
+    let all = all.chain(workspace.staff_files().map(|(path, bytes)| (path, bytes)));
     let headers = all.filter(|(own, _)| is_header(own));
-    let mut included = headers
-        .flat_map(|(_, bytes)| syntax::included_sources(bed.language("cpp"), &text::read(bytes)));
+    let mut included = headers.flat_map(|(_, bytes)| {
+        syntax::included_sources(workspace.language("cpp"), &text::read(bytes))
+    });
     included.any(|own| base_name(&own) == base_name(path))
 }
 
@@ -185,11 +201,12 @@ fn without_main(object: &str) -> [String; 2] {
     [format!("-Dmain=judge_unused_main_{object}"), "-Wno-return-type".to_owned()]
 }
 
-fn complaint_on_headers(bed: &TestBed) -> Result<Option<String>, Fault> {
-    for path in bed.project().required.iter().filter(|path| is_header(path)) {
-        let (command, mut args) = compile(bed, &format!("./{path}"), "header", all_folders(bed));
+fn complaint_on_headers(workspace: &Workspace) -> Result<Option<String>, Fault> {
+    for path in workspace.project().required.iter().filter(|path| is_header(path)) {
+        let (command, mut args) =
+            compile(workspace, &format!("./{path}"), "header", all_folders(workspace));
         args.splice(..0, words(["-fsyntax-only", "-w", "-x", "c++"]));
-        if let Err(complaint) = bed.build(bed.own_call(command, args))? {
+        if let Err(complaint) = workspace.build(workspace.own_call(command, args))? {
             return Ok(Some(complaint));
         }
     }
@@ -197,43 +214,45 @@ fn complaint_on_headers(bed: &TestBed) -> Result<Option<String>, Fault> {
 }
 
 fn test_object(
-    bed: &TestBed,
+    workspace: &Workspace,
     recipe: &Recipe,
     path: &str,
     source: &str,
     name: &str,
 ) -> Result<Made, Fault> {
-    let (command, mut args) = compile(bed, path, name, all_folders(bed));
+    let (command, mut args) = compile(workspace, path, name, all_folders(workspace));
     args.extend_from_slice(&recipe.flags);
     // A test may include a source that has a `main`.
-    if !syntax::is_program(bed.language("cpp"), source) {
+    if !syntax::is_program(workspace.language("cpp"), source) {
         args.extend(without_main(name));
     }
-    let mut call = bed.call(command, args);
+    let mut call = workspace.call(command, args);
     call.files
         .iter_mut()
         .filter(|(own, _)| own == path)
         .for_each(|(_, bytes)| *bytes = source.as_bytes().into());
-    bed.build(call)
+    workspace.build(call)
 }
 
 /// From an archive the linker takes only what is needed, so a test may as well include a source.
-fn archive(bed: &TestBed, members: Vec<NamedBytes>) -> Result<Vec<NamedBytes>, Fault> {
+fn archive(workspace: &Workspace, members: Vec<NamedBytes>) -> Result<Vec<NamedBytes>, Fault> {
     if members.is_empty() {
         return Ok(members);
     }
-    let mut call = bed.own_call(words(["ar", "rcs", "{case}/out/own.a"]), Vec::new());
+    let mut call = workspace.own_call(words(["ar", "rcs", "{case}/out/own.a"]), Vec::new());
     give_as_arguments(&mut call, members);
-    bed.build(call)?.map_err(|complaint| Fault::Toolchain(format!("`ar` failed: {complaint}")))
+    workspace
+        .build(call)?
+        .map_err(|complaint| Fault::Toolchain(format!("`ar` failed: {complaint}")))
 }
 
-fn link(bed: &TestBed, recipe: &Recipe, objects: Vec<NamedBytes>) -> Result<Made, Fault> {
-    let mut call = bed.own_call(words(["@cpp", "-o", "{case}/out/tests"]), Vec::new());
+fn link(workspace: &Workspace, recipe: &Recipe, objects: Vec<NamedBytes>) -> Result<Made, Fault> {
+    let mut call = workspace.own_call(words(["@cpp", "-o", "{case}/out/tests"]), Vec::new());
     give_as_arguments(&mut call, objects);
     call.args.extend(
-        recipe.libraries.iter().cloned().chain(flags(bed, "cpp")).chain(words(["-lm", "-s"])),
+        recipe.libraries.iter().cloned().chain(flags(workspace, "cpp")).chain(words(["-lm", "-s"])),
     );
-    bed.build(call)
+    workspace.build(call)
 }
 
 fn give_as_arguments(call: &mut Call, products: Vec<NamedBytes>) {
@@ -247,13 +266,13 @@ fn give_as_arguments(call: &mut Call, products: Vec<NamedBytes>) {
 
 /// The command and the arguments that compile one source.
 fn compile(
-    bed: &TestBed,
+    workspace: &Workspace,
     source: &str,
     object: &str,
     includes: Vec<String>,
 ) -> (Vec<String>, Vec<String>) {
     let language = if source.ends_with(".c") { "c" } else { "cpp" };
-    let mut args = flags(bed, language);
+    let mut args = flags(workspace, language);
     args.retain(|flag| !flag.starts_with("-l"));
     args.extend(includes);
     args.extend(words(["-c", source, "-o", &format!("{{case}}/out/{object}.o")]));
@@ -261,10 +280,10 @@ fn compile(
 }
 
 /// The options of a language's own build, as the config may have changed them.
-fn flags(bed: &TestBed, language: &str) -> Vec<String> {
+fn flags(workspace: &Workspace, language: &str) -> Vec<String> {
     let is_an_option =
         |word: &&String| word.starts_with('-') && word.len() > 2 && !word.contains('{');
-    items(&bed.language(language).build).iter().filter(is_an_option).cloned().collect()
+    items(&workspace.language(language).build).iter().filter(is_an_option).cloned().collect()
 }
 
 /// Each folder that holds a header, or lies above one.
@@ -287,18 +306,20 @@ fn include_flags(folders: BTreeSet<String>) -> Vec<String> {
         .collect()
 }
 
-fn staff_folders(bed: &TestBed) -> Vec<String> {
-    include_flags(folders(bed.staff_files().map(|(path, _)| path).filter(|path| is_header(path))))
+fn staff_folders(workspace: &Workspace) -> Vec<String> {
+    include_flags(folders(
+        workspace.staff_files().map(|(path, _)| path).filter(|path| is_header(path)),
+    ))
 }
 
-fn all_folders(bed: &TestBed) -> Vec<String> {
-    let own = include_flags(folders(bed.own_files().map(|file| &file.path)));
-    [staff_folders(bed), own].concat()
+fn all_folders(workspace: &Workspace) -> Vec<String> {
+    let own = include_flags(folders(workspace.own_files().map(|file| &file.path)));
+    [staff_folders(workspace), own].concat()
 }
 
 /// The flag that puts a provided copy of a framework's header before any that is installed.
-pub fn provided_header(bed: &TestBed, header: &str) -> Option<String> {
-    let mut folders = bed.staff_files().filter_map(|(path, _)| path.strip_suffix(header));
+pub fn provided_header(workspace: &Workspace, header: &str) -> Option<String> {
+    let mut folders = workspace.staff_files().filter_map(|(path, _)| path.strip_suffix(header));
     folders
         .find(|folder| folder.is_empty() || folder.ends_with('/'))
         .map(|folder| format!("-I./{folder}"))

@@ -1,10 +1,10 @@
 //! `node:test`, which runs each file in a process of its own.
 
-use crate::fault::Fault;
+use crate::basics::Fault;
 use crate::settings::Test;
-use crate::suites::bed::{TestBed, harness};
 use crate::suites::driver::{Built, Runnable, TestDriver, words};
 use crate::suites::reading::unnumbered;
+use crate::suites::workspace::{Workspace, harness};
 use crate::toolchain::Call;
 
 pub const EXTENSIONS: [&str; 7] = ["js", "cjs", "mjs", "jsx", "ts", "mts", "tsx"];
@@ -17,13 +17,18 @@ console.log('Node.js', process.version);";
 pub struct Node;
 
 /// Node.js with these flags, on a harness of ours.
-pub fn call(bed: &TestBed, flags: &[&str], script: (&str, &str), args: Vec<String>) -> Call {
+pub fn call(
+    workspace: &Workspace,
+    flags: &[&str],
+    script: (&str, &str),
+    args: Vec<String>,
+) -> Call {
     let mut command =
         words(["@javascript", "--max-old-space-size={memory_mib}", "--stack-size={stack_kib}"]);
     command.push(format!("{{case}}/judge/{}", script.0));
     command.splice(3..3, flags.iter().map(|flag| (*flag).to_owned()));
     let events = harness("judge_events.cjs", include_str!("../harness/judge_events.cjs"));
-    Call { outside: vec![events, harness(script.0, script.1)], ..bed.call(command, args) }
+    Call { outside: vec![events, harness(script.0, script.1)], ..workspace.call(command, args) }
 }
 
 /// A pattern for a test's own name, which is the end of its id.
@@ -35,23 +40,25 @@ pub fn name_pattern(test: &Test) -> String {
 }
 
 impl TestDriver for Node {
-    fn find(&self, bed: &TestBed) -> Result<String, Fault> {
-        bed.ask(bed.call(words(["@javascript", "-e"]), words([VERSION])))
+    fn find(&self, workspace: &Workspace) -> Result<String, Fault> {
+        workspace.ask(workspace.call(words(["@javascript", "-e"]), words([VERSION])))
     }
 
-    fn build(&self, bed: &TestBed) -> Result<Built, Fault> {
+    fn build(&self, workspace: &Workspace) -> Result<Built, Fault> {
         let script = ("judge_node.cjs", include_str!("../harness/judge_node.cjs"));
         let flags = ["--test-reporter={case}/judge/judge_node.cjs"];
-        let tests =
-            bed.sources(&EXTENSIONS).into_iter().filter(|(_, source)| source.contains("node:test"));
+        let tests = workspace
+            .sources(&EXTENSIONS)
+            .into_iter()
+            .filter(|(_, source)| source.contains("node:test"));
         let runnable = |(path, _): (String, String)| Runnable {
-            call: call(bed, &flags, script, vec![path.clone()]),
+            call: call(workspace, &flags, script, vec![path.clone()]),
             files: vec![path],
         };
         Ok(Built { runnables: tests.map(runnable).collect(), ..Built::default() })
     }
 
-    fn command_for(&self, _bed: &TestBed, test: &Test) -> Vec<String> {
+    fn command_for(&self, _bed: &Workspace, test: &Test) -> Vec<String> {
         words(["node", "--test", "--test-name-pattern", &name_pattern(test), &test.file])
     }
 }

@@ -2,15 +2,14 @@
 
 use serde_json::json;
 
-use crate::fault::Fault;
+use crate::basics::{Fault, text};
+use crate::files::{NamedBytes, base_name, folder_of};
 use crate::sandbox::Level;
-use crate::settings::{NamedBytes, Shortcut, Test};
-use crate::sources::{base_name, folder_of};
-use crate::suites::bed::{TestBed, harness};
+use crate::settings::{Shortcut, Test};
 use crate::suites::driver::{Built, Runnable, TestDriver, words};
 use crate::suites::events;
+use crate::suites::workspace::{Workspace, harness};
 use crate::syntax::{self, notebook};
-use crate::text;
 use crate::toolchain::{Call, Preloads, heavy_imports};
 
 /// pytest's settings files, in the order that it reads them, each with what makes it one.
@@ -34,8 +33,8 @@ pub enum Python {
 }
 
 impl Python {
-    fn holds_tests(&self, bed: &TestBed, path: &str, source: &str) -> bool {
-        let language = bed.language("python3");
+    fn holds_tests(&self, workspace: &Workspace, path: &str, source: &str) -> bool {
+        let language = workspace.language("python3");
         let is_named_so = base_name(path).starts_with("test") || path.ends_with("_test.py");
         let defines_one = syntax::words(language, source)
             .windows(2)
@@ -44,14 +43,14 @@ impl Python {
     }
 
     /// None if the tests may not be forked from a started interpreter.
-    fn preloads(&self, bed: &TestBed, tests: &[String]) -> Option<Preloads> {
-        let python = bed.language("python3");
-        let is_full = bed.services.toolchains.sandbox.level() == Level::Full;
+    fn preloads(&self, workspace: &Workspace, tests: &[String]) -> Option<Preloads> {
+        let python = workspace.language("python3");
+        let is_full = workspace.services.toolchains.sandbox.level() == Level::Full;
         if !is_full || python.warm != Some(true) || !python.takes(Shortcut::Tests) {
             return None;
         }
-        let own = bed.own_files().map(|file| (file.path.clone(), file.bytes.clone()));
-        let files: Vec<NamedBytes> = own.chain(bed.staff_files().cloned()).collect();
+        let own = workspace.own_files().map(|file| (file.path.clone(), file.bytes.clone()));
+        let files: Vec<NamedBytes> = own.chain(workspace.staff_files().cloned()).collect();
         // Such a file runs before the tests do.
         let is_earlier = |(path, bytes): &NamedBytes| {
             matches!(base_name(path), "conftest.py" | "__init__.py") && !bytes.is_empty()
@@ -67,13 +66,13 @@ impl Python {
 }
 
 impl TestDriver for Python {
-    fn find(&self, bed: &TestBed) -> Result<String, Fault> {
-        let python = |code: &str| bed.call(words(["@python3", "-c"]), words([code]));
+    fn find(&self, workspace: &Workspace) -> Result<String, Fault> {
+        let python = |code: &str| workspace.call(words(["@python3", "-c"]), words([code]));
         let is_graded = |(_, source): &(String, String)| {
-            syntax::words(bed.language("python3"), source).contains(&"gradescope_utils")
+            syntax::words(workspace.language("python3"), source).contains(&"gradescope_utils")
         };
-        if bed.sources(&["py"]).iter().any(is_graded)
-            && bed.shared(python("import gradescope_utils"))?.1.is_some()
+        if workspace.sources(&["py"]).iter().any(is_graded)
+            && workspace.shared(python("import gradescope_utils"))?.1.is_some()
         {
             return Err(Fault::NotInstalled {
                 language: "gradescope-utils".to_owned(),
@@ -81,7 +80,7 @@ impl TestDriver for Python {
                 advice: "python3 -m pip install gradescope-utils".to_owned(),
             });
         }
-        bed.ask(python(match self {
+        workspace.ask(python(match self {
             Python::Pytest => "import pytest; print('pytest', pytest.__version__)",
             Python::Unittest => {
                 "import platform, unittest; print('Python', platform.python_version())"
@@ -89,21 +88,21 @@ impl TestDriver for Python {
         }))
     }
 
-    fn build(&self, bed: &TestBed) -> Result<Built, Fault> {
-        let mut tests = bed.sources(&["py"]);
-        tests.retain(|(path, source)| self.holds_tests(bed, path, source));
+    fn build(&self, workspace: &Workspace) -> Result<Built, Fault> {
+        let mut tests = workspace.sources(&["py"]);
+        tests.retain(|(path, source)| self.holds_tests(workspace, path, source));
         let files: Vec<String> = tests.into_iter().map(|(path, _)| path).collect();
         let own: Vec<String> =
-            bed.own_files().map(|file| notebook::script_path(&file.path)).collect();
+            workspace.own_files().map(|file| notebook::script_path(&file.path)).collect();
         let setup = json!({
             "files": files,
             "own": own,
-            "required": Vec::from_iter(bed.project().required.iter().map(|path| notebook::script_path(path))),
-            "settings": settings_file(bed, &files),
+            "required": Vec::from_iter(workspace.project().required.iter().map(|path| notebook::script_path(path))),
+            "settings": settings_file(workspace, &files),
         });
         let script = if *self == Python::Pytest { "judge_pytest.py" } else { "judge_unittest.py" };
         let mut call =
-            bed.call(words(["@python3", &format!("{{case}}/judge/{script}")]), Vec::new());
+            workspace.call(words(["@python3", &format!("{{case}}/judge/{script}")]), Vec::new());
         call.outside = vec![
             harness("setup.json", &setup.to_string()),
             harness("pytest.ini", ""),
@@ -112,18 +111,24 @@ impl TestDriver for Python {
             harness("judge_pytest.py", include_str!("../harness/judge_pytest.py")),
             harness("judge_unittest.py", include_str!("../harness/judge_unittest.py")),
         ];
-        call.warm = self.preloads(bed, &files);
+        call.warm = self.preloads(workspace, &files);
         Ok(Built::one(files, call))
     }
 
     /// Each test's selector is its file, so that no other file is loaded.
-    fn select(&self, bed: &TestBed, _runnable: &Runnable, tests: &[&Test], call: &mut Call) {
+    fn select(
+        &self,
+        workspace: &Workspace,
+        _runnable: &Runnable,
+        tests: &[&Test],
+        call: &mut Call,
+    ) {
         let with_file = |test: &&Test| Test { selector: test.file.clone(), ..(*test).clone() };
         let tests: Vec<Test> = tests.iter().map(with_file).collect();
-        call.outside.push(events::plan(&bed.secret, &Vec::from_iter(&tests)));
+        call.outside.push(events::plan(&workspace.secret, &Vec::from_iter(&tests)));
     }
 
-    fn command_for(&self, _bed: &TestBed, test: &Test) -> Vec<String> {
+    fn command_for(&self, _bed: &Workspace, test: &Test) -> Vec<String> {
         words([
             "python3",
             "-m",
@@ -134,9 +139,9 @@ impl TestDriver for Python {
 }
 
 /// The staff's settings for pytest, the nearest to the tests first. A student's are never read.
-fn settings_file(bed: &TestBed, tests: &[String]) -> Option<String> {
+fn settings_file(workspace: &Workspace, tests: &[String]) -> Option<String> {
     let mut found = Vec::new();
-    for (path, bytes) in bed.staff_files() {
+    for (path, bytes) in workspace.staff_files() {
         let is_one = |(name, mark): &(&str, &str)| {
             base_name(path) == *name && text::read(bytes).contains(mark)
         };

@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use crate::syntax::code::{Code, Edit, Notation, unquoted};
-use crate::syntax::language::{Binding, DeclarationKind, Origin, Prepared, Syntax, named};
+use crate::syntax::language::{Binding, DeclarationKind, Prepared, RawSource, Syntax, named};
 use crate::syntax::scan::{self, Lexicon, Literal};
 
 static NOTATION: Notation = Notation {
@@ -63,17 +63,17 @@ impl Syntax for Go {
 
     /// Any package but `main` would be built as a library. A driver joins that package, and Go has
     /// no macro with which it could rename the student's `main` itself.
-    fn prepare(&self, code: &Code, origin: &Origin) -> Prepared {
+    fn prepare(&self, code: &Code, raw: &RawSource) -> Prepared {
         let mut edits = Vec::new();
         for three in code.tokens().windows(3) {
             let range = three[1].range();
             if three[0].is("package") {
                 edits.push(Edit { range, text: "main".to_owned() });
-            } else if origin.is_driven && scan::starts_with(three, &["func", "main", "("]) {
+            } else if raw.is_driven && scan::starts_with(three, &["func", "main", "("]) {
                 edits.push(Edit { range, text: "studentMain".to_owned() });
             }
         }
-        Prepared { stem: origin.stem.to_owned(), text: code.edited(edits) }
+        Prepared { stem: raw.stem.to_owned(), text: code.edited(edits) }
     }
 }
 

@@ -6,13 +6,13 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
+use crate::basics::text;
 use crate::syntax::code::{Code, Notation};
 use crate::syntax::language::{
-    Binding, DeclarationKind, InputReader, Origin, Prepared, Syntax, named,
+    Binding, DeclarationKind, InputReader, Prepared, RawSource, Syntax, named,
 };
 use crate::syntax::parse::children;
 use crate::syntax::scan::{self, Lexicon, Token, is_in_word};
-use crate::text;
 
 static NOTATION: Notation = Notation {
     grammar: Some(|| tree_sitter_java::LANGUAGE.into()),
@@ -124,15 +124,15 @@ impl Syntax for Java {
         true
     }
 
-    fn prepare(&self, code: &Code, origin: &Origin) -> Prepared {
+    fn prepare(&self, code: &Code, raw: &RawSource) -> Prepared {
         let structure = Structure::of(code);
         let stem = if structure.has_bare_methods {
-            class_named_after(origin.stem)
+            class_named_after(raw.stem)
         } else {
-            structure.public_class.unwrap_or(origin.stem)
+            structure.public_class.unwrap_or(raw.stem)
         };
         let text =
-            if origin.is_driven { structure.completed(code.text) } else { code.text.to_owned() };
+            if raw.is_driven { structure.completed(code.text) } else { code.text.to_owned() };
         Prepared { stem: stem.to_owned(), text }
     }
 

@@ -5,12 +5,14 @@ use std::ops::Range;
 use encoding_rs::{Encoding, WINDOWS_1252};
 use tree_sitter::Node;
 
+use crate::basics::text;
 use crate::syntax::code::{Call, Code, Notation};
-use crate::syntax::language::{Binding, DeclarationKind, Harness, Origin, Prepared, Syntax, named};
+use crate::syntax::language::{
+    Binding, DeclarationKind, Harness, Prepared, RawSource, Syntax, named,
+};
 use crate::syntax::parse::{children, descendants_where};
 use crate::syntax::scan::{self, Lexicon, Token, TokenKind, is_in_word};
 use crate::syntax::signature::Signature;
-use crate::text;
 
 static NOTATION: Notation = Notation {
     grammar: Some(|| tree_sitter_python::LANGUAGE.into()),
@@ -216,14 +218,13 @@ impl Syntax for Python {
     }
 
     /// Honours a declared encoding, then declares UTF-8 in a way that both Pythons accept.
-    fn prepare(&self, code: &Code, origin: &Origin) -> Prepared {
+    fn prepare(&self, code: &Code, raw: &RawSource) -> Prepared {
         let mut source = code.text.to_owned();
         if let Some(label) = declared_encoding(&source) {
             let declared = Encoding::for_label(source[label].replace("latin-", "latin").as_bytes());
-            if let Some(declared) = declared.filter(|_| text::sniff(origin.bytes).0 == WINDOWS_1252)
-            {
+            if let Some(declared) = declared.filter(|_| text::sniff(raw.bytes).0 == WINDOWS_1252) {
                 let (decoded, _) =
-                    declared.output_encoding().decode_without_bom_handling(origin.bytes);
+                    declared.output_encoding().decode_without_bom_handling(raw.bytes);
                 source = text::unix_lines(&decoded);
             }
             if let Some(label) = declared_encoding(&source) {
@@ -232,7 +233,7 @@ impl Syntax for Python {
         } else if !source.is_ascii() {
             source.insert(0, '\u{feff}');
         }
-        Prepared { stem: origin.stem.to_owned(), text: source }
+        Prepared { stem: raw.stem.to_owned(), text: source }
     }
 
     fn harness(&self) -> Option<&'static Harness> {

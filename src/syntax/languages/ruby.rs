@@ -2,10 +2,10 @@
 
 use tree_sitter::Node;
 
+use crate::basics::text;
 use crate::syntax::code::{Code, Notation};
 use crate::syntax::language::{DeclarationKind, Syntax, named};
 use crate::syntax::scan::{self, Lexicon};
-use crate::text;
 
 const IMPORT_WORDS: &[&str] = &["require", "require_relative", "load"];
 

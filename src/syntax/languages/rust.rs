@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use crate::syntax::code::{Code, Edit, Notation};
-use crate::syntax::language::{Binding, DeclarationKind, Origin, Prepared, Syntax, named};
+use crate::syntax::language::{Binding, DeclarationKind, Prepared, RawSource, Syntax, named};
 use crate::syntax::parse::children;
 use crate::syntax::scan::{self, Lexicon, Literal, TokenKind};
 
@@ -81,7 +81,8 @@ impl Syntax for Rust {
             node.child_by_field_name("argument").filter(|_| node.kind() == "use_declaration");
         let mut pending = Vec::from_iter(tree.map(|tree| (String::new(), tree)));
         while let Some((prefix, item)) = pending.pop() {
-            let within = |path: &str| crate::text::shorten(&format!("{prefix}{path}"), 1000);
+            let within =
+                |path: &str| crate::basics::text::shorten(&format!("{prefix}{path}"), 1000);
             match item.kind() {
                 "scoped_use_list" => {
                     let prefix = within(code.field_text(item, "path")) + "::";
@@ -131,9 +132,9 @@ impl Syntax for Rust {
 
     /// A driver takes the student's file with `include!`, which refuses inner attributes and inner
     /// comments at the top of it.
-    fn prepare(&self, code: &Code, origin: &Origin) -> Prepared {
-        let edits = if origin.is_driven { inner_items_removed(code) } else { Vec::new() };
-        Prepared { stem: origin.stem.to_owned(), text: code.edited(edits) }
+    fn prepare(&self, code: &Code, raw: &RawSource) -> Prepared {
+        let edits = if raw.is_driven { inner_items_removed(code) } else { Vec::new() };
+        Prepared { stem: raw.stem.to_owned(), text: code.edited(edits) }
     }
 }
 

@@ -8,9 +8,9 @@ pub use self::constructs::Construct;
 pub use self::facts::Sighting;
 use self::facts::{Facts, Function, Mention, parts};
 use super::languages;
+use crate::files::{is_header, stem_and_extension};
 use crate::model::Source;
 use crate::settings::Language;
-use crate::sources::{is_header, stem_and_extension};
 
 pub struct Usage<'s> {
     files: Vec<(&'s Source, Facts)>,

@@ -5,11 +5,10 @@
 
 use toml::{Table, Value};
 
+use crate::basics::{Fault, text};
 use crate::cache::KeyMaker;
-use crate::fault::Fault;
+use crate::files::NamedBytes;
 use crate::sandbox::{Job, Outcome, TreeBuild};
-use crate::settings::NamedBytes;
-use crate::text;
 use crate::toolchain::context::BuildContext;
 use crate::toolchain::shelf::Quota;
 

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use crate::files::{NamedBytes, stem_and_extension};
 use crate::sandbox::Job;
-use crate::settings::{NamedBytes, items};
-use crate::sources::stem_and_extension;
+use crate::settings::items;
 use crate::toolchain::find::AvailableShortcut;
 
 /// These take a folder, within the same word.

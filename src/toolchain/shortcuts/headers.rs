@@ -9,14 +9,13 @@ use std::sync::{Arc, Mutex};
 use tempfile::TempDir;
 
 use super::gcc_command::{GccCommand, own_folder_in};
+use crate::basics::{Fault, text};
 use crate::cache::KeyMaker;
-use crate::fault::Fault;
+use crate::files::{NamedBytes, base_name};
 use crate::sandbox::{self, Job, Outcome};
-use crate::settings::NamedBytes;
-use crate::sources::base_name;
+use crate::syntax;
 use crate::toolchain::context::BuildContext;
 use crate::toolchain::find::AvailableShortcut;
-use crate::{syntax, text};
 
 const NAME: &str = "judge_headers.h";
 

@@ -3,10 +3,9 @@
 use std::fs;
 use std::path::Path;
 
+use crate::basics::{Fault, text};
 use crate::cache::KeyMaker;
-use crate::fault::Fault;
 use crate::sandbox::{CASE_AT_FULL, Job, Outcome, Server};
-use crate::text;
 use crate::toolchain::context::BuildContext;
 use crate::toolchain::find::AvailableShortcut;
 use crate::toolchain::servers::JAVAC_SERVER_FOLDER;

@@ -3,8 +3,8 @@
 
 use tempfile::TempDir;
 
+use crate::basics::Fault;
 use crate::cache::KeyMaker;
-use crate::fault::Fault;
 use crate::sandbox::{self, Job, Outcome};
 use crate::toolchain::context::BuildContext;
 use crate::toolchain::shelf::Quota;

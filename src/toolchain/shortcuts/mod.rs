@@ -13,8 +13,8 @@ mod objects;
 
 use super::context::BuildContext;
 use super::find::AvailableShortcut;
+use crate::basics::Fault;
 use crate::cache::KeyMaker;
-use crate::fault::Fault;
 use crate::sandbox::{Job, Level, Limits, Outcome};
 use crate::settings::Shortcut;
 

@@ -6,11 +6,11 @@ use std::path::Path;
 
 use super::gcc_command::{GccCommand, own_folder_in};
 use super::headers;
+use crate::basics::Fault;
 use crate::cache::KeyMaker;
-use crate::fault::Fault;
+use crate::files::{NamedBytes, base_name, is_header};
 use crate::sandbox::{Job, Outcome};
-use crate::settings::{NamedBytes, Shortcut};
-use crate::sources::{base_name, is_header};
+use crate::settings::Shortcut;
 use crate::toolchain::context::BuildContext;
 use crate::toolchain::find::AvailableShortcut;
 use crate::toolchain::shelf::Quota;

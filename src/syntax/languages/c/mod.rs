@@ -13,7 +13,7 @@ use tree_sitter::Node;
 use self::preprocessor::{Preprocessed, Reach};
 use crate::syntax::code::{Code, Edit, Notation};
 use crate::syntax::language::{
-    Binding, Declaration, DeclarationKind, MisspeltHeader, Origin, Prepared, Syntax,
+    Binding, Declaration, DeclarationKind, MisspeltHeader, Prepared, RawSource, Syntax,
     declarations_in, named,
 };
 use crate::syntax::parse::children;
@@ -129,7 +129,7 @@ impl Syntax for CFamily {
     }
 
     /// `void main` leaves an arbitrary exit code, which would read as a crash, and C++ refuses it.
-    fn prepare(&self, code: &Code, origin: &Origin) -> Prepared {
+    fn prepare(&self, code: &Code, raw: &RawSource) -> Prepared {
         let source = Preprocessed::of(code);
         let is_void = |main: &Main| main.name > 0 && source.tokens[main.name - 1].is("void");
         let (void_mains, int_mains): (Vec<_>, Vec<_>) =
@@ -145,7 +145,7 @@ impl Syntax for CFamily {
                 code.edited(edits)
             }
         };
-        Prepared { stem: origin.stem.to_owned(), text }
+        Prepared { stem: raw.stem.to_owned(), text }
     }
 }
 

@@ -6,11 +6,11 @@ mod usage;
 
 use tree_sitter::Node;
 
+use crate::basics::text;
 use crate::syntax::code::{Code, Notation, unquoted};
 use crate::syntax::language::{Binding, DeclarationKind, Harness, Syntax, named};
 use crate::syntax::parse::{children, descendants_where};
 use crate::syntax::scan::{self, Lexicon, Token};
-use crate::text;
 
 static NOTATION: Notation = Notation {
     grammar: Some(|| tree_sitter_javascript::LANGUAGE.into()),

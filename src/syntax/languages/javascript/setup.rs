@@ -8,9 +8,9 @@ use tree_sitter::Node;
 
 use super::script;
 use super::usage::{self, Usage};
+use crate::basics::text;
 use crate::syntax::code::Code;
 use crate::syntax::parse::children;
-use crate::text;
 
 const STDIN: &str = "process.stdin";
 

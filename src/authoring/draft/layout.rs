@@ -1,0 +1,242 @@
+//! Turns plans into the files of an assignment, and says what was inferred.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::sync::Arc;
+
+use toml::Value;
+
+use super::items::{Edition, Item};
+use super::plan::Plan;
+use super::suites::Suite;
+use crate::basics::{Diagnostic, text};
+use crate::files::stem_and_extension;
+
+/// A class of one, who hands in the solution.
+pub const SAMPLE_CLASS: &str = "fixtures/submissions";
+pub const SAMPLE_STUDENT: &str = "sample-solution";
+
+pub struct Draft {
+    pub config: String,
+    /// By their paths from the config.
+    pub files: BTreeMap<String, Arc<[u8]>>,
+    pub problems: Vec<Findings>,
+    /// The instructor's files that the draft has no use for.
+    pub unused: Vec<String>,
+    /// What the instructor should not miss, though the draft grades.
+    pub cautions: Vec<String>,
+    pub has_solution: bool,
+}
+
+/// What was inferred of one problem, as a topic and a sentence each.
+pub struct Findings {
+    pub problem: String,
+    pub lines: Vec<(&'static str, String)>,
+}
+
+impl Draft {
+    pub fn titled(title: &str) -> Draft {
+        Draft {
+            config: format!("title = {}\n", Value::from(title)),
+            files: BTreeMap::new(),
+            problems: Vec::new(),
+            unused: Vec::new(),
+            cautions: Vec::new(),
+            has_solution: false,
+        }
+    }
+
+    pub fn add(&mut self, plan: &Plan) -> Result<(), Diagnostic> {
+        self.config += &format!("\n[problems.{}]\n", plan.name);
+        self.problems.push(Findings { problem: plan.name.clone(), lines: Vec::new() });
+        self.unused.extend(plan.unused.iter().cloned());
+        self.add_solution(plan)?;
+        self.add_staff_files(plan)?;
+        self.add_cases(plan)?;
+        for suite in &plan.suites {
+            self.add_suite(plan, suite)?;
+        }
+        if let Some(target) = plan.test_target() {
+            self.group(plan, "tests");
+            self.set("command", vec!["make", target], "passes if it exits with 0");
+            self.say("Tests", format!("`make {target}`, of which only the exit code counts"));
+        }
+        Ok(())
+    }
+
+    fn add_solution(&mut self, plan: &Plan) -> Result<(), Diagnostic> {
+        let Some(first) = plan.solution.first() else {
+            self.say("Solution", "none, so your outputs are taken as right, untried".to_owned());
+            return Ok(());
+        };
+        self.has_solution = true;
+        let folder = folder_for(plan, "solution");
+        let own_folder =
+            if plan.is_one_of_several { format!("{}/", plan.name) } else { String::new() };
+        self.copy(&format!("{folder}/"), &plan.solution)?;
+        self.copy(&format!("{SAMPLE_CLASS}/{SAMPLE_STUDENT}/{own_folder}"), &plan.solution)?;
+        let language =
+            plan.language.as_ref().map(|name| format!(", in {name}")).unwrap_or_default();
+        self.say("Solution", format!("{}{language}", places(&plan.solution)));
+
+        let is_one_file = plan.solution.len() == 1 && !plan.is_project();
+        let reference = if is_one_file { format!("{folder}/{}", first.file.path) } else { folder };
+        self.set("reference", reference, "your solution");
+        if plan.is_project() {
+            self.set("required", paths(&plan.solution), "the files that students hand in");
+            self.say("Students hand in", text::list(paths(&plan.solution)));
+            if plan.solution.len() > 1 && first.edition == Edition::Unmarked {
+                self.cautions.push(format!(
+                    "Students have to hand in every file of `{}`. If you supply some, draft again with theirs in a folder `solution`.",
+                    plan.name
+                ));
+            }
+            return Ok(());
+        }
+        let stem = stem_and_extension(&first.file.path).0;
+        if is_one_file && plan.is_one_of_several && !stem.eq_ignore_ascii_case(&plan.name) {
+            let names = vec![format!("{}.*", plan.name), format!("{}.*", globset::escape(stem))];
+            self.set("files", names, "what students may call their file");
+        }
+        self.say("Students hand in", "a program in any language".to_owned());
+        Ok(())
+    }
+
+    fn add_staff_files(&mut self, plan: &Plan) -> Result<(), Diagnostic> {
+        let given = [&plan.provided[..], &plan.data].concat();
+        if given.is_empty() {
+            return Ok(());
+        }
+        let folder = folder_for(plan, "staff");
+        self.copy(&format!("{folder}/"), &given)?;
+        self.say("You provide", format!("{}, which students can read", places(&given)));
+        if plan.is_project() {
+            self.set("provided", folder, "added to each student's files");
+        } else {
+            let tops = given.iter().filter_map(|item| item.file.path.split('/').next());
+            let mut support: Vec<String> = tops.map(|top| format!("{folder}/{top}")).collect();
+            support.dedup();
+            self.set("support", support, "there for the program to open");
+        }
+        if let Some(program) = plan.make.as_ref().and_then(|make| make.program.as_ref()) {
+            let (target, run) =
+                (program.target.as_str(), format!("./{}", program.path.trim_start_matches("./")));
+            self.say("Build", format!("`make {target}`, then `{run}` is run"));
+            self.set("build", vec![vec!["make", target]], "");
+            self.set("run", vec![run], "");
+        }
+        Ok(())
+    }
+
+    fn add_cases(&mut self, plan: &Plan) -> Result<(), Diagnostic> {
+        let Some(first) = plan.cases.first() else {
+            if plan.suites.is_empty() && plan.test_target().is_none() {
+                self.group(plan, "sample");
+                self.put(format!("fixtures/{}/sample/1.in", plan.name), Arc::default())?;
+                self.say("Cases", "none found, so there is one with no input".to_owned());
+                self.cautions.push(format!(
+                    "One case with no input can hardly tell right from wrong. Add inputs as fixtures/{}/sample/NAME.in, and run `judge reference`.",
+                    plan.name
+                ));
+            }
+            return Ok(());
+        };
+        let examples = text::list(first.files().map(|(_, item)| &item.found_at));
+        self.say("Cases", format!("{}, such as {examples}", plan.cases.len()));
+        if plan.cases.iter().any(|case| case.input.is_some()) {
+            self.say("", "the program reads each from standard input".to_owned());
+        }
+        let unsolved = plan.cases.iter().filter(|case| case.output.is_none()).count();
+        if unsolved > 0 {
+            self.say("", format!("{unsolved} with no output, which the solution gives"));
+        }
+        for (group, is_visible) in [("sample", true), ("secret", false)] {
+            let cases: Vec<_> =
+                plan.cases.iter().filter(|case| case.is_visible == is_visible).collect();
+            if cases.is_empty() {
+                continue;
+            }
+            self.group(plan, group);
+            let firsts =
+                Vec::from_iter(cases.iter().filter_map(|case| case.input.or(case.arguments)));
+            let seen = if is_visible {
+                format!("see: {}", places(&firsts))
+            } else {
+                "do not see".to_owned()
+            };
+            self.say("", format!("{} in the group `{group}`, which students {seen}", cases.len()));
+            for case in cases {
+                for (extension, item) in case.files() {
+                    let path = format!("fixtures/{}/{group}/{}.{extension}", plan.name, case.name);
+                    self.put(path, item.file.bytes.clone())?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_suite(&mut self, plan: &Plan, suite: &Suite) -> Result<(), Diagnostic> {
+        let framework = Value::try_from(suite.framework).expect("a name");
+        let (group, seen) =
+            if suite.is_visible { ("visible-tests", "visible") } else { ("tests", "hidden") };
+        self.copy("", &suite.files())?;
+        self.group(plan, group);
+        self.set("visible", suite.is_visible, "whether students see each test's name and failure");
+        let files = Value::from(paths(&suite.files()));
+        self.config += &format!("suite = {{ framework = {framework}, files = {files} }}\n");
+        let name = framework.as_str().unwrap_or_default();
+        self.say("Tests", format!("{}, for {name}, {seen}", places(&suite.tests)));
+        if !suite.helpers.is_empty() {
+            self.say("", format!("with {}", places(&suite.helpers)));
+        }
+        Ok(())
+    }
+
+    fn group(&mut self, plan: &Plan, name: &str) {
+        self.config += &format!("\n[[problems.{}.groups]]\n", plan.name);
+        self.set("name", name, "");
+        self.config += "# points = 50    # until the groups have points, all cases share 100\n";
+    }
+
+    fn set(&mut self, key: &str, value: impl Into<Value>, comment: &str) {
+        let comment = if comment.is_empty() { String::new() } else { format!("    # {comment}") };
+        self.config += &format!("{key} = {}{comment}\n", value.into());
+    }
+
+    fn say(&mut self, topic: &'static str, finding: String) {
+        self.problems.last_mut().expect("a problem was added").lines.push((topic, finding));
+    }
+
+    fn copy(&mut self, prefix: &str, items: &[&Item]) -> Result<(), Diagnostic> {
+        for item in items {
+            self.put(format!("{prefix}{}", item.file.path), item.file.bytes.clone())?;
+        }
+        Ok(())
+    }
+
+    fn put(&mut self, path: String, bytes: Arc<[u8]>) -> Result<(), Diagnostic> {
+        match self.files.entry(path) {
+            Entry::Occupied(taken) if *taken.get() != bytes => {
+                let error = format!("two different files would both be {}", taken.key());
+                Err(Diagnostic::new(error).help("rename one, or draft each problem by itself"))
+            }
+            entry => {
+                entry.or_insert(bytes);
+                Ok(())
+            }
+        }
+    }
+}
+
+fn folder_for(plan: &Plan, kind: &str) -> String {
+    if plan.is_one_of_several { format!("{kind}/{}", plan.name) } else { kind.to_owned() }
+}
+
+fn paths<'a>(items: &[&'a Item]) -> Vec<&'a str> {
+    items.iter().map(|item| item.file.path.as_str()).collect()
+}
+
+/// Where the instructor has them.
+fn places(items: &[&Item]) -> String {
+    text::list(items.iter().map(|item| &item.found_at))
+}

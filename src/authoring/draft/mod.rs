@@ -1,0 +1,34 @@
+//! Drafts an assignment from what an instructor already has. It reads, and writes nothing.
+
+mod cases;
+mod code;
+mod items;
+mod layout;
+mod makefile;
+mod material;
+mod plan;
+mod suites;
+mod unit_tests;
+mod vocabulary;
+
+use std::path::Path;
+
+pub use layout::{Draft, SAMPLE_CLASS, SAMPLE_STUDENT};
+
+use crate::basics::Diagnostic;
+use crate::settings::Languages;
+
+/// `source` is a file, a folder or an archive. `target` is where the draft will be written.
+pub fn from(source: &Path, target: &Path) -> Result<Draft, Diagnostic> {
+    let languages = Languages::built_in();
+    let whole = material::read(source, target)?;
+    let mut draft = Draft::titled(&whole.name);
+    draft.unused.extend(whole.unreadable.iter().cloned());
+    let (problems, loose) = whole.split(&languages);
+    draft.unused.extend(loose);
+    for material in &problems {
+        let items = items::of(&material.files, &material.prefix, &languages)?;
+        draft.add(&plan::infer(material, &items, &languages)?)?;
+    }
+    Ok(draft)
+}

@@ -1,0 +1,160 @@
+//! Decides what each of one problem's files is for.
+
+use std::collections::HashSet;
+
+use super::cases::{self, Case};
+use super::code::{self, Runs, Source};
+use super::items::Item;
+use super::makefile::Make;
+use super::material::Material;
+use super::suites::{self, Suite};
+use super::unit_tests;
+use super::vocabulary::{self as words, plain_name};
+use crate::basics::Diagnostic;
+use crate::files::is_header;
+use crate::intake::names;
+use crate::settings::Languages;
+
+/// Build files that tests cannot do without.
+const MANIFESTS: &[&str] = &["Cargo.toml", "Cargo.lock", "go.mod", "go.sum", "package.json"];
+/// Names of a solution that say nothing of the problem.
+const GENERIC: &[&str] = &["main", "index", "app", "prog", "program", "lib", "a", "submissions"];
+
+pub struct Plan<'a> {
+    pub name: String,
+    pub is_one_of_several: bool,
+    pub language: Option<String>,
+    /// What a student would hand in.
+    pub solution: Vec<&'a Item>,
+    /// The staff's code and build files.
+    pub provided: Vec<&'a Item>,
+    /// Files that the code opens.
+    pub data: Vec<&'a Item>,
+    pub cases: Vec<Case<'a>>,
+    pub suites: Vec<Suite<'a>>,
+    pub make: Option<Make>,
+    pub unused: Vec<String>,
+}
+
+impl Plan<'_> {
+    pub fn is_project(&self) -> bool {
+        !self.suites.is_empty() || !self.provided.is_empty()
+    }
+
+    pub fn test_target(&self) -> Option<&'static str> {
+        self.make.as_ref()?.test_target
+    }
+
+    fn builds_with(&self, path: &str) -> bool {
+        !self.suites.is_empty() && MANIFESTS.contains(&path)
+            || path.ends_with(".jar")
+            || self.make.as_ref().is_some_and(|make| make.needs(path))
+    }
+
+    fn uses(&self) -> HashSet<&str> {
+        let of_cases = self.cases.iter().flat_map(Case::files).map(|(_, item)| item);
+        let of_suites = self.suites.iter().flat_map(Suite::files);
+        let others = self.solution.iter().chain(&self.provided).chain(&self.data).copied();
+        of_cases.chain(of_suites).chain(others).map(|item| item.file.path.as_str()).collect()
+    }
+}
+
+pub fn infer<'a>(
+    material: &Material,
+    items: &'a [Item],
+    languages: &'a Languages,
+) -> Result<Plan<'a>, Diagnostic> {
+    let all: Vec<Source> = items.iter().map(|item| Source::new(item, languages)).collect();
+    let (sources, others): (Vec<&Source>, Vec<&Source>) = all.iter().partition(|one| one.is_code());
+    let mut suites = suites::find(&all)?;
+    let in_suites = Vec::from_iter(suites.iter().flat_map(Suite::files));
+    let (tests, mut sources): (Vec<&Source>, Vec<&Source>) =
+        sources.into_iter().partition(|source| holds(&in_suites, source.item));
+    sources.retain(|source| tests.is_empty() || !unit_tests::is_in_test_folder(source.path()));
+
+    let may_be_case = |one: &&Source| {
+        !names::is_document(one.path()) && !tests.iter().any(|test| test.names_file(one.path()))
+    };
+    let mut cases = cases::pair(&items_of(others.into_iter().filter(may_be_case)))?;
+    let make = Make::find(items, !cases.is_empty(), !tests.is_empty());
+    let code = code::divide(&sources, &Runs { tests: &tests, cases: &cases, make: make.as_ref() })?;
+    let running = [&code.solution[..], &code.provided].concat();
+    let is_opened = |item: &Item| running.iter().any(|source| source.names_file(&item.file.path));
+    cases.retain(|case| {
+        case.output.is_some() || !code.solution.is_empty() && !case.input.is_some_and(is_opened)
+    });
+    let in_cases = Vec::from_iter(cases.iter().flat_map(Case::files).map(|(_, item)| item));
+    for suite in &mut suites {
+        suite.helpers.retain(|helper| !holds(&in_cases, helper) && !is_opened(helper));
+    }
+
+    let mut plan = Plan {
+        name: name_of(material, &code.solution),
+        is_one_of_several: material.is_one_of_several,
+        language: language_of(&code.solution),
+        solution: items_of(code.solution),
+        provided: items_of(code.provided),
+        data: Vec::new(),
+        cases,
+        suites,
+        make,
+        unused: items.iter().flat_map(|item| item.replaces.clone()).collect(),
+    };
+    require_enough(&plan, material)?;
+
+    let placed: HashSet<String> = plan.uses().into_iter().map(str::to_owned).collect();
+    for source in all.iter().filter(|source| !placed.contains(source.path())) {
+        if plan.builds_with(source.path()) {
+            plan.provided.push(source.item);
+        } else if !source.is_code() && is_opened(source.item) {
+            plan.data.push(source.item);
+        } else {
+            plan.unused.push(source.item.found_at.clone());
+        }
+    }
+    Ok(plan)
+}
+
+fn holds(items: &[&Item], wanted: &Item) -> bool {
+    items.iter().any(|item| item.file.path == wanted.file.path)
+}
+
+fn items_of<'s, 'a: 's>(sources: impl IntoIterator<Item = &'s Source<'a>>) -> Vec<&'a Item> {
+    sources.into_iter().map(|source| source.item).collect()
+}
+
+fn language_of(solution: &[&Source]) -> Option<String> {
+    let sources = solution.iter().filter(|source| !is_header(source.path()));
+    Some(sources.max_by_key(|source| source.is_program())?.read.language?.name().to_owned())
+}
+
+/// After the one file that students write, or else after the folder.
+fn name_of(material: &Material, solution: &[&Source]) -> String {
+    let stems: HashSet<String> = solution.iter().map(|one| plain_name(one.read.stem())).collect();
+    let only_stem = stems.iter().next().filter(|_| stems.len() == 1 && !material.is_one_of_several);
+    let says_something = |name: &String| {
+        material.is_one_of_several && !name.is_empty()
+            || ![GENERIC, words::SOLUTION, &[""]].iter().any(|list| list.contains(&name.as_str()))
+                && !words::has_word(name, words::ANSWER_KEY)
+    };
+    let mut names = only_stem.cloned().into_iter().chain([plain_name(&material.name)]);
+    names.find(says_something).unwrap_or_else(|| "problem".to_owned())
+}
+
+fn require_enough(plan: &Plan, material: &Material) -> Result<(), Diagnostic> {
+    if !plan.solution.is_empty() {
+        return Ok(());
+    }
+    let name = &material.name;
+    if !plan.suites.is_empty() || plan.make.is_some() {
+        let error = format!("{name} has no solution, so it is unclear which files students write");
+        return Err(Diagnostic::new(error).help("put one there, in a folder `solution`"));
+    }
+    if plan.cases.is_empty() {
+        let error = format!("{name} has no solution, no unit tests, and no inputs with outputs");
+        return Err(Diagnostic::new(error).help(
+            "name a case's files like 1.in and 1.out, or input1.txt and output1.txt; `judge doctor` lists the languages",
+        ));
+    }
+    Ok(())
+}

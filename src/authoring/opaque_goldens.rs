@@ -1,0 +1,125 @@
+//! Refuses stored goldens that hold a result's type, or a part of it, in place of its content.
+//!
+//! A golden such as `"<Node>"` may as well be a string that the function really returns, so where
+//! there is a reference, that is asked.
+
+use super::solve;
+use crate::basics::{Diagnostic, Fault, Trouble, text};
+use crate::config::{Assignment, Problem};
+use crate::pipeline::{Grader, Purpose};
+use crate::settings::{Case, Group, Rules, StaffProgram};
+use crate::toolchain::Toolchains;
+use crate::{intake, syntax};
+
+/// Python's types that are not plain data, and whose names have no capital.
+const BUILT_IN_TYPES: &str = "set frozenset bytes bytearray complex range deque generator map filter \
+                              zip dict_keys dict_values dict_items datetime date timedelta function";
+
+pub fn refuse_opaque_goldens(
+    assignment: &Assignment,
+    toolchains: &Toolchains,
+    jobs: usize,
+) -> Result<(), Trouble> {
+    for problem in assignment.selected() {
+        for group in problem.groups.iter().filter(|group| group.function_call.is_some()) {
+            let reference = group.reference.as_ref().filter(|reference| reference.path.exists());
+            let opaque = match reference {
+                Some(reference) => {
+                    by_the_reference(assignment, toolchains, jobs, problem, group, reference)?
+                }
+                None => group.cases.iter().find(|case| is_plainly_opaque(case)),
+            };
+            let Some(case) = opaque else { continue };
+            let error = Diagnostic::new(format!(
+                "the golden of {} in `{}` does not hold the content of its result, so wrong results \
+                 could match it",
+                case.name, problem.name
+            ));
+            let advice = if reference.is_some() {
+                "run `judge reference` to write it again"
+            } else {
+                "name a `reference` and run `judge reference`; if the function really returns this \
+                 string, write its `<` as \\u003c"
+            };
+            return Err(error.help(advice).into());
+        }
+    }
+    Ok(())
+}
+
+/// The first suspect case for which the reference gives more than its golden holds.
+fn by_the_reference<'g>(
+    assignment: &Assignment,
+    toolchains: &Toolchains,
+    jobs: usize,
+    problem: &Problem,
+    group: &'g Group,
+    reference: &StaffProgram,
+) -> Result<Option<&'g Case>, Trouble> {
+    let could_lose_content = could_lose_content(assignment, reference);
+    let suspects: Vec<&Case> = group
+        .cases
+        .iter()
+        .filter(|case| could_lose_content || !type_names(case).is_empty())
+        .collect();
+    if suspects.is_empty() {
+        return Ok(None);
+    }
+    let grader = Grader::new(assignment, toolchains, Purpose::MakingFixtures, jobs)?;
+    let is_opaque = |case: &&Case| match solve::solve(&grader, reference, problem, group, case) {
+        Ok(solve::Solved { stdout: now, .. }) => {
+            Ok(classes_in(&now) > classes_in(&case.golden) || has_lost_a_map(&now, case))
+        }
+        Err(Trouble::Fault(Fault::Interrupted)) => Err(Fault::Interrupted),
+        // Grading needs no reference that runs.
+        Err(_) => Ok(is_plainly_opaque(case)),
+    };
+    let verdicts = grader.services.job_pool.each(&suspects, is_opaque)?;
+    Ok(suspects.into_iter().zip(verdicts).find(|(_, is_opaque)| *is_opaque).map(|(case, _)| case))
+}
+
+/// JavaScript's sets and maps, and the index of a pandas series, left no trace in a golden.
+fn could_lose_content(assignment: &Assignment, reference: &StaffProgram) -> bool {
+    let Ok(sources) = intake::program(&reference.path, &assignment.languages) else { return false };
+    let imports_pandas =
+        |bytes: &[u8]| syntax::imports(&sources.language, &text::read(bytes), "pandas");
+    sources.language.rules == Some(Rules::Javascript)
+        || sources.files.iter().any(|file| imports_pandas(&file.bytes))
+}
+
+fn occurrences(bytes: &[u8], text: &str) -> usize {
+    String::from_utf8_lossy(bytes).matches(text).count()
+}
+
+/// How many values in a result are not plain data.
+fn classes_in(result: &[u8]) -> usize {
+    occurrences(result, "\"<class>\"")
+}
+
+fn has_lost_a_map(now: &[u8], case: &Case) -> bool {
+    occurrences(&case.golden, "{}") > occurrences(now, "{}")
+}
+
+/// The `Node` of each `"<Node>"` or `[object Node]` in a golden.
+fn type_names(case: &Case) -> Vec<String> {
+    let golden = String::from_utf8_lossy(&case.golden);
+    let mut names = Vec::new();
+    for (opener, closer) in [("\"<", ">\""), ("[object ", "]")] {
+        let enclosed = golden.split(opener).skip(1).filter_map(|rest| rest.split_once(closer));
+        names.extend(enclosed.map(|(name, _)| name.to_owned()));
+    }
+    let is_name =
+        |name: &String| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    names.retain(|name| is_name(name) && !matches!(&**name, "class" | "NaN" | "Infinity"));
+    names
+}
+
+/// Whether a golden names something that is written like a type, and is not taken from the input.
+fn is_plainly_opaque(case: &Case) -> bool {
+    let input = String::from_utf8_lossy(case.input.start());
+    let is_a_type = |name: &str| {
+        name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase)
+            || BUILT_IN_TYPES.split(' ').any(|known| known == name)
+    };
+    type_names(case).iter().any(|name| is_a_type(name) && !text::mentions(&input, name))
+}

@@ -1,0 +1,140 @@
+//! Runs the programs that make a case: its group's generator, and its reference.
+
+use crate::basics::{Trouble, text};
+use crate::cases::{RunTarget, conversation, exit_code, function_caller};
+use crate::compare::Judgement;
+use crate::config::Problem;
+use crate::model::{Cause, Source};
+use crate::pipeline::{Grader, flags};
+use crate::sandbox::{Ending, STDERR_FILE};
+use crate::settings::{Case, ExitGolden, Golden, Group, Mode, OtherGoldens, StaffProgram};
+use crate::syntax;
+use crate::toolchain::{Call, Program};
+
+/// What a reference printed, as the golden that it matches.
+pub fn as_golden(group: &Group, printed: Vec<u8>) -> Vec<u8> {
+    if group.comparison.mode != Mode::Regex || printed.contains(&0) {
+        return printed;
+    }
+    let lines = text::read(&printed);
+    lines.lines().map(|line| regex::escape(line.trim_end()) + "\n").collect::<String>().into_bytes()
+}
+
+fn buildable<'g, 'a>(
+    grader: &'g Grader<'a>,
+    named: &StaffProgram,
+) -> Result<&'g Program<'a>, Trouble> {
+    let program = grader.services.staff.get(named)?;
+    match program.build()? {
+        Some(complaint) => {
+            let advice = flags::advice_on_dependencies(&program.sources, complaint);
+            Err(named.error(format!("does not build{advice}")).help(complaint).into())
+        }
+        None => Ok(program),
+    }
+}
+
+/// The input that a group's generator prints for a seed.
+pub fn generate(grader: &Grader, group: &Group, seed: u64) -> Result<Vec<u8>, Trouble> {
+    let named = &group.generator.as_ref().expect("only generated cases have seeds").program;
+    let call = Call { args: vec![seed.to_string()], ..Call::default() };
+    let outcome = buildable(grader, named)?.run(&call)?;
+    if !outcome.succeeded() {
+        return Err(named.error(format!("failed on seed {seed}")).help(outcome.stderr).into());
+    }
+    Ok(outcome.stdout)
+}
+
+/// All that a reference's run left.
+pub struct Solved {
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+    /// None if it was left waiting at the end of a dialogue.
+    pub exit_code: Option<i32>,
+    /// One for each file that the group expects.
+    pub files: Vec<Option<Vec<u8>>>,
+}
+
+/// Gives a case the goldens that follow from the reference's run.
+pub fn answer(
+    grader: &Grader,
+    named: &StaffProgram,
+    problem: &Problem,
+    group: &Group,
+    case: &mut Case,
+) -> Result<(), Trouble> {
+    let solved = solve(grader, named, problem, group, case)?;
+    let golden = |bytes: Vec<u8>| Golden::new(as_golden(group, bytes), true);
+    case.golden = golden(solved.stdout).bytes;
+    case.other_goldens = OtherGoldens {
+        stderr: group.expect.stderr.then(|| golden(solved.stderr)),
+        exit: solved
+            .exit_code
+            .filter(|_| group.expect.exit)
+            .map(|code| ExitGolden::Code(code as u8)),
+        files: group
+            .expect
+            .files
+            .iter()
+            .cloned()
+            .zip(solved.files.into_iter().map(|file| file.map(golden)))
+            .collect(),
+    };
+    Ok(())
+}
+
+/// The reference's answer. If it declares the function that a group calls, it is called like a student's.
+pub fn solve(
+    grader: &Grader,
+    named: &StaffProgram,
+    problem: &Problem,
+    group: &Group,
+    case: &Case,
+) -> Result<Solved, Trouble> {
+    let plain = grader.services.staff.get(named)?;
+    let function = group.function_call.as_ref().and_then(|drivers| drivers.function.as_ref());
+    let main = &plain.sources.files[function.map_or(0, |name| plain.holder_of(name))];
+    let source = Source { path: main.path.clone(), text: text::read(&main.bytes) };
+    let declares_it = function.is_some_and(|name| {
+        syntax::spelling_of(plain.language(), name, &source.text).as_ref() == Some(name)
+    });
+    let caller = function_caller(plain, group).filter(|_| declares_it);
+    let target = match &caller {
+        Some(caller) if caller.build()?.is_none() => RunTarget::driven(caller),
+        _ if group.command.is_some() && !plain.sources.has_own_commands() => {
+            RunTarget::plain(plain)
+        }
+        _ => RunTarget::plain(buildable(grader, named)?),
+    };
+    let outcome = target.run(&problem.running, group, case)?;
+    let conversation = conversation(case, &outcome);
+    let astray = conversation.as_ref().and_then(|conversation| match conversation.judge() {
+        Judgement::Wrong(failure) => Some(failure),
+        _ => None,
+    });
+    let crash =
+        target.failure_verdict(group, case, &outcome, &[source]).map(|(_, failure)| failure);
+    if let Some(failure) = crash.or(astray) {
+        let said = match &conversation {
+            Some(conversation) => conversation.excerpt().text,
+            None if group.command.is_some() => {
+                text::excerpt(&outcome.stdout, 2000) + &outcome.stderr
+            }
+            None => outcome.stderr.clone(),
+        };
+        let mut why = format!("{}\n{said}", failure.message).trim_end().to_owned();
+        if matches!(failure.cause, Cause::Ended(_)) && matches!(outcome.ending, Ending::Exit(_)) {
+            why += "\nif that exit code is meant, set expect = [\"stdout\", \"exit\"]";
+        }
+        let case =
+            if case.path.exists() { case.path.clone() } else { case.path.with_extension("") };
+        return Err(named.error(format!("failed on {}", case.display())).help(why).into());
+    }
+    let written = |name: &String| target.program.written(&outcome, name).map(<[u8]>::to_vec);
+    Ok(Solved {
+        stderr: outcome.file(STDERR_FILE).unwrap_or_default().to_vec(),
+        exit_code: exit_code(case, &outcome),
+        files: group.expect.files.iter().map(written).collect(),
+        stdout: outcome.stdout,
+    })
+}

@@ -1,0 +1,130 @@
+//! Searches generated inputs for one that a submission gets wrong, and makes it small.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use super::{shrink, solve, validate};
+use crate::basics::{Diagnostic, Fault, Trouble};
+use crate::cases::{RunTarget, function_caller};
+use crate::config::{Problem, fixtures};
+use crate::model::{CaseRun, Source};
+use crate::pipeline::{Grader, strategy, texts_of};
+use crate::settings::{Case, Group};
+use crate::toolchain::Sources;
+
+/// Shrinking stops here with the smallest input so far.
+const SHRINK_TIME: Duration = Duration::from_secs(20);
+
+pub struct Counterexample {
+    pub seed: u64,
+    pub case: Case,
+    pub run: CaseRun,
+}
+
+/// One submission, held against one group's reference.
+struct Trial<'t, 'a> {
+    grader: &'t Grader<'a>,
+    problem: &'t Problem,
+    group: &'t Group,
+    target: RunTarget<'t, 'a>,
+    texts: &'t [Source],
+}
+
+/// Tries the seeds from 1 to `seeds`. The lowest that fails is the one reported.
+pub fn search(
+    grader: &Grader,
+    problem: &Problem,
+    group: &Group,
+    sources: &Sources,
+    seeds: u64,
+) -> Result<Option<Counterexample>, Trouble> {
+    let texts = texts_of(sources);
+    grader.services.job_pool.one(|| {
+        let strategy = strategy::choose(grader, problem, sources, &texts)?;
+        let caller = function_caller(&strategy.plain, group);
+        let target = caller.as_ref().map_or(strategy.target(), RunTarget::driven);
+        if let Some(complaint) = target.program.build()? {
+            return Err(Diagnostic::new("the submission does not build").help(complaint).into());
+        }
+        let trial = Trial { grader, problem, group, target, texts: &texts };
+        trial.lowest_failure(seeds)?.map(|found| trial.shrink(found)).transpose()
+    })
+}
+
+impl Trial<'_, '_> {
+    fn lowest_failure(&self, seeds: u64) -> Result<Option<Counterexample>, Trouble> {
+        let by_seed = Mutex::new(BTreeMap::new());
+        self.grader.services.job_pool.share(seeds as usize, |at| {
+            let Some(failure) = self.try_seed(at as u64 + 1).transpose() else { return true };
+            by_seed.lock().unwrap().insert(at, failure);
+            false
+        });
+        by_seed.into_inner().unwrap().into_values().next().transpose()
+    }
+
+    fn try_seed(&self, seed: u64) -> Result<Option<Counterexample>, Trouble> {
+        let input = solve::generate(self.grader, self.group, seed)?;
+        let case =
+            fixtures::unsolved(self.problem, self.group, format!("seed {seed}").as_ref(), &input)?;
+        let Some(found) = self.try_case(seed, case)? else { return Ok(None) };
+        if let Some(why) = self.objection(&found.case)? {
+            let invalid = format!("the generator's input for seed {seed} is invalid: {why}");
+            return Err(Diagnostic::new(invalid).into());
+        }
+        Ok(Some(found))
+    }
+
+    fn try_case(&self, seed: u64, mut case: Case) -> Result<Option<Counterexample>, Trouble> {
+        let named = self.group.reference.as_ref().expect("the group was chosen for it");
+        solve::answer(self.grader, named, self.problem, self.group, &mut case)?;
+        let judge = self.grader.case_judge(self.problem, self.texts);
+        let run = judge.try_to_judge(self.target, self.group, &case)?;
+        Ok((!run.accepted()).then_some(Counterexample { seed, case, run }))
+    }
+
+    fn objection(&self, case: &Case) -> Result<Option<String>, Fault> {
+        for validator in self.problem.validators_of(self.group) {
+            if let Some(why) = validate::refusal(self.grader, self.problem, validator, case)? {
+                return Ok(Some(why));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Without a validator, a smaller input might be one that the problem never poses.
+    fn shrink(&self, mut found: Counterexample) -> Result<Counterexample, Trouble> {
+        let deadline = Instant::now() + SHRINK_TIME;
+        while !self.problem.validators_of(self.group).is_empty()
+            && let Some(smaller) = self.smaller(&found, deadline)?
+        {
+            found = smaller;
+        }
+        Ok(found)
+    }
+
+    /// The first smaller input that is valid and gets the same verdict.
+    fn smaller(
+        &self,
+        found: &Counterexample,
+        deadline: Instant,
+    ) -> Result<Option<Counterexample>, Fault> {
+        let Some(Ok(input)) = found.case.input.held().map(|bytes| str::from_utf8(bytes)) else {
+            return Ok(None);
+        };
+        for candidate in shrink::candidates(input).take_while(|_| Instant::now() < deadline) {
+            let case = Case { input: candidate.as_bytes().into(), ..found.case.clone() };
+            if self.objection(&case)?.is_some() {
+                continue;
+            }
+            match self.try_case(found.seed, case) {
+                Ok(Some(smaller)) if smaller.run.verdict == found.run.verdict => {
+                    return Ok(Some(smaller));
+                }
+                Err(Trouble::Fault(fault)) => return Err(fault),
+                _ => {}
+            }
+        }
+        Ok(None)
+    }
+}

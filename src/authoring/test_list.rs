@@ -1,0 +1,85 @@
+//! Works out a suite's list of tests from the reference's run.
+
+use super::assess::{Remark, Severity};
+use crate::basics::{Fault, Trouble, text};
+use crate::config::{Problem, test_list};
+use crate::pipeline::{Grader, flags};
+use crate::settings::{Group, Test};
+use crate::suites::{self, SuiteRun};
+
+/// The tests that the reference passes. It has to pass all that are neither skipped nor waived.
+pub fn of_reference(
+    grader: &Grader,
+    problem: &Problem,
+    group: &Group,
+) -> Result<Vec<Test>, Trouble> {
+    let (name, suite) =
+        (&group.part.name, group.suite.as_ref().expect("it is only asked of suites"));
+    let Some(named) = &group.reference else {
+        let error = suite.named_at.saying(format!("the suite `{name}` needs a `reference`"));
+        return Err(error.help("the tests that it passes are the group's cases").into());
+    };
+    let program = grader.services.staff.get(named)?;
+    let run = SuiteRun { judge: grader.case_judge(problem, &[]), program, group };
+    let listing = suites::list(run)?;
+    let is_waived = |test: &Test| {
+        problem.waivers.iter().any(|waiver| waiver.case == format!("{name}/{}", test.id))
+    };
+    let failed = listing.failed.iter().filter(|(test, _)| !is_waived(test));
+    let mut whys: Vec<String> = failed.map(|(test, why)| format!("{}: {why}", test.id)).collect();
+    let has_failed_a_test = !whys.is_empty();
+    whys.extend(listing.trouble);
+    whys.extend(
+        has_failed_a_test
+            .then(|| "a test that is not meant to pass can be set aside with `waive`".to_owned()),
+    );
+    if let Some(first) = whys.first() {
+        let advice = flags::advice_on_dependencies(&program.sources, first);
+        return Err(named
+            .error(format!("fails the suite `{name}`{advice}"))
+            .help(whys.join("\n"))
+            .into());
+    }
+    if listing.tests.is_empty() {
+        return Err(suite.named_at.saying(format!("the suite `{name}` runs no test")).into());
+    }
+    if !listing.skipped.is_empty() {
+        let skipped = match &listing.skipped[..] {
+            [only] => only.clone(),
+            all => format!("{} and {}", all[0], text::count(all.len() - 1, "other test")),
+        };
+        grader
+            .services
+            .warn(format!("in `{name}`, the reference skips {skipped}; a skipped test is no case"));
+    }
+    if problem.project.as_ref().is_some_and(|project| project.required.is_empty()) {
+        grader.services.warn(format!(
+            "`{}` has no `required`, so a file with another name or in another folder fails its tests",
+            problem.name
+        ));
+    }
+    // Tests that run side by side end in any order, which is no change.
+    let saved = test_list::read(&test_list::path(group)).unwrap_or_default();
+    let is_same =
+        saved.len() == listing.tests.len() && listing.tests.iter().all(|test| saved.contains(test));
+    Ok(if is_same { saved } else { listing.tests })
+}
+
+/// A remark on each suite whose list is not that of the reference.
+pub fn verify(grader: &Grader, problem: &Problem) -> Result<Vec<Remark>, Fault> {
+    let mut remarks = Vec::new();
+    for group in problem.groups.iter().filter(|group| group.reference.is_some()) {
+        let Some(suite) = &group.suite else { continue };
+        let why = match grader.services.job_pool.one(|| of_reference(grader, problem, group)) {
+            Ok(tests) if tests == suite.tests => continue,
+            Ok(_) => "has a stale list of tests",
+            Err(Trouble::Mistake(_)) => "fails on the reference",
+            Err(Trouble::Fault(fault)) => return Err(fault),
+        };
+        let name = &group.part.name;
+        remarks.push(
+            Severity::Surprise.remark(format!("the suite `{name}` {why}; run `judge reference`")),
+        );
+    }
+    Ok(remarks)
+}

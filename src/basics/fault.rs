@@ -1,0 +1,101 @@
+//! Faults of ours, of the machine or of a staff program. A fault leaves work ungraded: it is never
+//! a zero, and never cached.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::diagnostic::Diagnostic;
+use super::staff_only::StaffOnly;
+
+/// Its `Display` is fit for a student to read; [`Fault::in_full`] has the rest.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Fault {
+    #[error("interrupted")]
+    Interrupted,
+    #[error("cannot {action} {}: {error}", path.display())]
+    Io { action: &'static str, path: PathBuf, error: Arc<io::Error> },
+    #[error("{language} is not installed ({why}): {advice}")]
+    NotInstalled { language: String, why: String, advice: String },
+    /// A compiler, an interpreter or a linter is there, but does not work.
+    #[error("{0}")]
+    Toolchain(String),
+    #[error("{0}")]
+    Sandbox(String),
+    /// The sandbox's user may not reach or run the program.
+    #[error("{0}")]
+    StartDenied(String),
+    #[error("the machine was too busy to give the program its time, even running alone")]
+    TooBusy,
+    #[error("the disk that holds {} is full, or nearly so", .0.display())]
+    DiskFull(PathBuf),
+    #[error("the sandbox's helper died")]
+    HelperDied,
+    #[error("something outside the sandbox killed the program or its compiler, on every try")]
+    Killed,
+    #[error("the run was paused from outside, on every try")]
+    Paused,
+    #[error(
+        "the program tried to {0}, which isolation `landlock` cannot allow on this kernel; grade it \
+         at `full`, or on a newer kernel"
+    )]
+    OldKernel(&'static str),
+    #[error(
+        "it uses {package}, which this machine lacks: install it, or if it is not allowed, take it \
+         out of `packages` under [languages.{language}]"
+    )]
+    MissingPackage { package: String, language: String },
+    /// With the reference's first error, which may quote its source.
+    #[error(
+        "the reference solution fails here too, so the fault is in the toolchain or the staff's files"
+    )]
+    ReferenceFails(StaffOnly<String>),
+    /// A checker, a validator or another of the instructor's programs failed.
+    #[error("{} {trouble}", path.display())]
+    StaffProgram { path: PathBuf, trouble: String },
+    #[error("the checker {} {trouble}", path.display())]
+    Checker { path: PathBuf, trouble: String },
+    #[error("the assignment's file {0} would replace the student's source of that name")]
+    NameClash(String),
+    #[error("{0}")]
+    Cluster(String),
+    /// Any fault while a case was run or checked, since it may quote that case.
+    #[error("the case {case} could not be judged")]
+    InCase { case: String, why: StaffOnly<String> },
+    #[error("{file} looks like {language}, and {fault}")]
+    InFallbackLanguage { file: String, language: String, fault: Box<Fault> },
+}
+
+impl Fault {
+    pub fn io(action: &'static str, path: &Path, error: io::Error) -> Fault {
+        Fault::Io { action, path: path.to_owned(), error: Arc::new(error) }
+    }
+
+    pub fn in_full(&self) -> StaffOnly<String> {
+        match self {
+            Fault::InCase { why, .. } | Fault::ReferenceFails(why) => {
+                why.map(|why| format!("{self}: {why}"))
+            }
+            _ => StaffOnly::new(self.to_string()),
+        }
+    }
+}
+
+/// A mistake or a fault, where it ends a whole command.
+#[derive(Debug)]
+pub enum Trouble {
+    Mistake(Diagnostic),
+    Fault(Fault),
+}
+
+impl From<Diagnostic> for Trouble {
+    fn from(diagnostic: Diagnostic) -> Trouble {
+        Trouble::Mistake(diagnostic)
+    }
+}
+
+impl From<Fault> for Trouble {
+    fn from(fault: Fault) -> Trouble {
+        Trouble::Fault(fault)
+    }
+}

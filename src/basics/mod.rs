@@ -1,0 +1,21 @@
+//! What every other module may use: text, units, times, errors and parallel work.
+
+mod diagnostic;
+mod dialogue;
+pub mod expected_text;
+mod fault;
+mod fingerprint;
+mod job_pool;
+mod staff_only;
+pub mod text;
+pub mod times;
+mod units;
+
+pub use diagnostic::*;
+pub use dialogue::*;
+pub use expected_text::ExpectedText;
+pub use fault::{Fault, Trouble};
+pub use fingerprint::fingerprint;
+pub use job_pool::JobPool;
+pub use staff_only::StaffOnly;
+pub use units::*;

@@ -1,0 +1,75 @@
+//! Reads the instructor's own files and folders.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use walkdir::WalkDir;
+
+use super::file::NamedBytes;
+use crate::basics::Diagnostic;
+
+/// One file by its name, or a folder's files by their paths in it, sorted. Links are followed,
+/// since these are the instructor's own.
+pub fn files_in(path: &Path) -> Result<Vec<NamedBytes>, Diagnostic> {
+    files_where(path, |name| !name.starts_with('.'))
+}
+
+/// The name of the empty file that stands for a folder with nothing else in it.
+pub const EMPTY_FOLDER: &str = ".keep";
+
+/// The files under `path`, with a stand-in for each folder there that has none.
+pub fn with_empty_folders(path: &Path, mut files: Vec<NamedBytes>) -> Vec<NamedBytes> {
+    let is_shown = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with(['.', '_'])
+    };
+    let walk = WalkDir::new(path).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
+    for entry in walk.filter_entry(is_shown).flatten().filter(|entry| entry.file_type().is_dir()) {
+        let within = entry.path().strip_prefix(path).unwrap_or(entry.path());
+        let folder = format!("{}/", within.to_string_lossy().replace('\\', "/"));
+        if !files.iter().any(|(name, _)| name.starts_with(&folder)) {
+            files.push((folder + EMPTY_FOLDER, Arc::default()));
+        }
+    }
+    files
+}
+
+/// A folder's files with the hidden ones, which hold the settings of tools, but without litter.
+pub fn tree_in(path: &Path) -> Result<Vec<NamedBytes>, Diagnostic> {
+    let litter = [".git", ".DS_Store", ".idea", ".vscode", ".gradle", ".judge", "__MACOSX"];
+    files_where(path, |name| !litter.contains(&name) && !name.starts_with("._"))
+        .map(|files| with_empty_folders(path, files))
+}
+
+fn files_where(
+    path: &Path,
+    is_wanted: impl Fn(&str) -> bool,
+) -> Result<Vec<NamedBytes>, Diagnostic> {
+    let mut files = Vec::new();
+    if !path.exists() {
+        return Ok(files);
+    }
+    let base = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+    let is_shown = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0
+            || is_wanted(&entry.file_name().to_string_lossy()) && entry.file_name() != "__pycache__"
+    };
+    for entry in WalkDir::new(path).follow_links(true).into_iter().filter_entry(is_shown) {
+        let file = entry.map_err(|error| Diagnostic::io("read", path, error))?.into_path();
+        if file.is_file() {
+            let parts: Vec<_> = file
+                .strip_prefix(base)
+                .unwrap_or(&file)
+                .iter()
+                .map(|part| part.to_string_lossy())
+                .collect();
+            files.push((parts.join("/"), read_file(&file)?.into()));
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
+pub fn read_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    fs::read(path).map_err(|error| Diagnostic::io("read", path, error))
+}

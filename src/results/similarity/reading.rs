@@ -1,0 +1,60 @@
+//! The language that a work is read in. Only works in one family of languages are compared.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+
+use crate::files::{is_header, stem_and_extension};
+use crate::model::{Source, Work};
+use crate::settings::{Language, Languages, Rules};
+use crate::syntax::{self, Shape, notebook};
+
+pub fn is_text(bytes: &[u8]) -> bool {
+    !crate::basics::text::decode(&bytes[..bytes.len().min(2048)]).contains('\0')
+}
+
+fn language_of<'l>(source: &Source, languages: &'l Languages) -> Option<&'l Language> {
+    let extension =
+        if is_header(&source.path) { "cpp" } else { stem_and_extension(&source.path).1 };
+    languages.of(extension, source.text.as_bytes()).map(|language| &**language)
+}
+
+/// For each work, that of its languages which most works have. With none, it is plain text.
+pub fn main_languages<'l>(works: &[&Work], languages: &'l Languages) -> Vec<Option<&'l Language>> {
+    let parsed = |work: &&Work| {
+        let known = work.sources.iter().filter_map(|source| language_of(source, languages));
+        Vec::from_iter(known.filter(|language| language.rules.is_some()))
+    };
+    let all = Vec::from_iter(works.iter().map(parsed));
+    let mut users: HashMap<_, usize> = HashMap::new();
+    for used in &all {
+        for key in HashSet::<_>::from_iter(used.iter().map(|&language| family(Some(language)))) {
+            *users.entry(key).or_default() += 1;
+        }
+    }
+    let most_used = |used: Vec<&'l Language>| {
+        used.into_iter().min_by_key(|&one| Reverse(users[&family(Some(one))]))
+    };
+    all.into_iter().map(most_used).collect()
+}
+
+/// The same for languages whose works are compared with each other.
+pub fn family(language: Option<&Language>) -> Option<u8> {
+    let rules = match language?.rules? {
+        Rules::Cpp => Rules::C,
+        Rules::Typescript => Rules::Javascript,
+        rules => rules,
+    };
+    Some(rules as u8)
+}
+
+/// Calls `look` with the shape of each of a work's sources.
+pub fn with_shapes<T>(work: &Work, languages: &Languages, look: impl FnOnce(&[Shape]) -> T) -> T {
+    let own_text =
+        |source: &Source| notebook::is_one(&source.path).then(|| notebook::own_lines(&source.text));
+    let own_texts = Vec::from_iter(work.sources.iter().map(own_text));
+    let mut files = Vec::new();
+    for (source, own) in work.sources.iter().zip(&own_texts) {
+        files.push((language_of(source, languages), own.as_deref().unwrap_or(&source.text)));
+    }
+    look(&syntax::shapes(&files))
+}

@@ -1,0 +1,244 @@
+//! A submission with a suite's files laid over it, where commands build and run the tests.
+
+use std::borrow::Cow;
+use std::sync::{Arc, LazyLock};
+
+use globset::{GlobBuilder, GlobSet};
+use regex::Regex;
+
+use crate::basics::{Fault, MIB, Millis, Size, text};
+use crate::cache::KeyMaker;
+use crate::cases::Services;
+use crate::files::{File, NamedBytes, base_name, is_header, stem_and_extension};
+use crate::sandbox::Outcome;
+use crate::settings::{Budget, Framework, Language, Project, Suite};
+use crate::toolchain::{Call, Program, ProjectTree, Sources, first_error};
+
+const BUILD_TIME: Millis = Millis(300_000);
+
+/// What a build made, or the compiler's complaint.
+pub type Made = Result<Vec<NamedBytes>, String>;
+
+pub struct Workspace<'t, 'a> {
+    pub services: &'t Services<'a>,
+    pub program: &'t Program<'a>,
+    pub suite: &'t Suite,
+    /// The suite's files, as far as this run may have them.
+    pub files: Vec<NamedBytes>,
+    pub is_hidden: bool,
+    /// It follows from all the files, so that runs can be cached and a source cannot hold it.
+    pub secret: String,
+    /// The student's files that the tests are run without.
+    left_out: Vec<String>,
+}
+
+impl<'t, 'a> Workspace<'t, 'a> {
+    pub fn new(
+        services: &'t Services<'a>,
+        program: &'t Program<'a>,
+        suite: &'t Suite,
+        files: &[NamedBytes],
+        is_hidden: bool,
+    ) -> Workspace<'t, 'a> {
+        let sources = &program.sources;
+        let is_code = |path: &str| {
+            let mut languages =
+                sources.settings().into_iter().flat_map(|project| &project.languages);
+            is_header(path) || languages.any(|language| language.reads(stem_and_extension(path).1))
+        };
+        let cleaned = |(path, bytes): &NamedBytes| {
+            (path.clone(), if is_code(path) { text::clean(bytes).into() } else { bytes.clone() })
+        };
+        let files: Vec<NamedBytes> = files.iter().map(cleaned).collect();
+        let own: Vec<NamedBytes> = sources.files.iter().map(named).collect();
+        let key = KeyMaker::default().files(&own).files(&files).finish();
+        let secret = format!("judge{}", &key.to_hex()[..24]);
+        let left_out = in_the_way(sources, suite);
+        Workspace { services, program, suite, files, is_hidden, secret, left_out }
+    }
+
+    pub fn project(&self) -> &Arc<Project> {
+        self.program.sources.settings().expect("a problem with a suite is a project")
+    }
+
+    /// A language that the framework's programs name.
+    pub fn language(&self, id: &str) -> &Arc<Language> {
+        let mut all = self.project().languages.iter();
+        all.find(|language| language.id == id).expect("frameworks.toml names it")
+    }
+
+    /// The student's files that are there when the tests run.
+    pub fn own_files(&self) -> impl Iterator<Item = &File> {
+        let is_replaced = |path: &String| self.suite.files.0.iter().any(|(own, _)| own == path);
+        let all = self.program.sources.files.iter();
+        all.filter(move |file| !self.left_out.contains(&file.path) && !is_replaced(&file.path))
+    }
+
+    pub fn is_work(&self, path: &str) -> bool {
+        self.program.sources.work().any(|file| file.path == path)
+    }
+
+    /// The suite's files, then those that every program gets.
+    pub fn staff_files(&self) -> impl Iterator<Item = &NamedBytes> {
+        self.files.iter().chain(&self.project().provided.0).chain(&self.program.sources.support)
+    }
+
+    /// The suite's files with one of these extensions, and their text.
+    pub fn sources(&self, extensions: &[&str]) -> Vec<(String, String)> {
+        let chosen =
+            self.files.iter().filter(|(path, _)| extensions.contains(&stem_and_extension(path).1));
+        chosen.map(|(path, bytes)| (path.clone(), text::read(bytes))).collect()
+    }
+
+    /// A command in the root, with the suite's files there.
+    pub fn call(&self, command: Vec<String>, args: Vec<String>) -> Call {
+        Call {
+            command: Some(command),
+            args,
+            files: [&self.program.sources.support[..], &self.files].concat(),
+            left_out: self.left_out.clone(),
+            ..Call::default()
+        }
+    }
+
+    /// The same without any hidden test, so that what it prints can be shown to the student.
+    pub fn own_call(&self, command: Vec<String>, args: Vec<String>) -> Call {
+        let mut call = self.call(command, args);
+        let tools = &self.project().tools;
+        let is_kept = |path: &str| {
+            let mut build_files = tools.iter().flat_map(|tool| &tool.build_files);
+            // A build tool would compile what lies there.
+            let may_be_shown = !self.is_hidden && !path.contains("src/test/");
+            may_be_shown
+                || path.ends_with(".jar")
+                || build_files.any(|name| name == base_name(path))
+        };
+        call.files.retain(|file| !self.files.contains(file) || is_kept(&file.0));
+        call.left_out.extend(self.suite.files.0.iter().map(|(path, _)| path.clone()));
+        call
+    }
+
+    /// Runs a call as a build, which writes to `{case}/out` unless the call collects elsewhere.
+    pub fn attempt(&self, call: Call) -> Result<(Outcome, Option<String>), Fault> {
+        attempt_on(self.program, call)
+    }
+
+    pub fn build(&self, call: Call) -> Result<Made, Fault> {
+        let (outcome, complaint) = self.attempt(call)?;
+        Ok(complaint.map_or_else(|| Ok(products(&outcome)), Err))
+    }
+
+    /// Runs a call once for the whole class, with the staff's files alone.
+    pub fn shared(&self, mut call: Call) -> Result<(Outcome, Option<String>), Fault> {
+        call.left_out.clear();
+        let setting = (&self.project().name, &call.command, &call.args);
+        let key =
+            KeyMaker::default().data(&setting).files(&call.files).files(&call.outside).finish();
+        self.services.once(key, || {
+            let language =
+                self.project().languages.first().unwrap_or(&self.program.sources.language);
+            let sources = without_a_student(self.project(), language);
+            attempt_on(&self.services.toolchains.program(&sources)?, call)
+        })
+    }
+
+    /// The same, where a failure means that the framework is not there.
+    pub fn required(&self, call: Call) -> Result<Outcome, Fault> {
+        match (self.shared(call)?, self.suite.framework) {
+            ((_, Some(complaint)), Some(framework)) => {
+                Err(framework.needs().not_installed(first_error(&complaint)))
+            }
+            ((outcome, _), _) => Ok(outcome),
+        }
+    }
+
+    /// The first line that a command prints about the framework.
+    pub fn ask(&self, call: Call) -> Result<String, Fault> {
+        let said = text::read(&self.required(call)?.stdout);
+        Ok(said.lines().next().unwrap_or_default().trim().to_owned())
+    }
+}
+
+fn attempt_on(program: &Program, mut call: Call) -> Result<(Outcome, Option<String>), Fault> {
+    let stated = program.sources.settings().map(|project| project.build_budget).unwrap_or_default();
+    call.budget =
+        Budget { time: stated.time.or(Some(BUILD_TIME)), output: Some(Size(512 * MIB)), ..stated };
+    call.folders.push("out".to_owned());
+    call.collect.push("out".to_owned());
+    // A failure is not cached, since it may turn out to be the toolchain's.
+    let call = Call { is_build: true, spill: true, sound_exits: &[0], ..call };
+    let outcome = program.run(&call)?;
+    let complaint = program.complaint_of(&call, &outcome);
+    Ok((outcome, complaint.map(|said| from_the_root(&said).into_owned())))
+}
+
+/// The files that a build made, by their paths in the case folder.
+pub fn products(outcome: &Outcome) -> Vec<NamedBytes> {
+    let files = outcome.files.iter().filter(|(name, _)| !name.ends_with('/'));
+    files.map(|(name, bytes)| (name.clone(), bytes[..].into())).collect()
+}
+
+/// A file of ours, in the folder beside the root.
+pub fn harness(name: &str, text: &str) -> NamedBytes {
+    (format!("judge/{name}"), text.as_bytes().into())
+}
+
+/// Text with its paths given from the root, wherever the case folder was.
+pub fn from_the_root(text: &str) -> Cow<'_, str> {
+    static ROOT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(file://)?/[\w./@+-]*?/case/work/(\./)?").unwrap());
+    ROOT.replace_all(text, "")
+}
+
+/// A project that has nothing but the staff's files, and needs no build.
+pub fn without_a_student(project: &Project, language: &Arc<Language>) -> Sources {
+    let settings = Project { build: Vec::new(), run: Vec::new(), ..project.clone() };
+    let provided = project.provided.0.iter();
+    let main = File { path: "judge_nothing.txt".to_owned(), bytes: Arc::default() };
+    let tree = ProjectTree {
+        settings: Arc::new(Project { name: format!("{} alone", project.name), ..settings }),
+        provided: provided
+            .map(|(path, bytes)| File { path: path.clone(), bytes: bytes.clone() })
+            .collect(),
+        work: Vec::new(),
+        own_names: Vec::new(),
+        empty_folders: Vec::new(),
+        linked: vec![main.path.clone()],
+        second_tries: Vec::new(),
+    };
+    Sources { project: Some(tree), ..Sources::new(language.clone(), vec![main]) }
+}
+
+fn named(file: &File) -> NamedBytes {
+    (file.path.clone(), file.bytes.clone())
+}
+
+/// The student's files that could take the place of the staff's, or of the framework's.
+fn in_the_way(sources: &Sources, suite: &Suite) -> Vec<String> {
+    // A command may well start one of the frameworks that read settings from any folder.
+    let frameworks =
+        suite.framework.map_or(vec![Framework::Pytest, Framework::Jest], |own| vec![own]);
+    let set = |list: fn(Framework) -> &'static [String]| {
+        let globs = frameworks.iter().flat_map(|&framework| list(framework));
+        let globs = globs.map(|glob| GlobBuilder::new(glob).literal_separator(true).build());
+        GlobSet::new(globs.map(|glob| glob.expect("the table is valid")))
+            .expect("the table is valid")
+    };
+    let always = set(|framework| &framework.needs().left_out);
+    let unless_required = set(|framework| &framework.needs().left_out_unless_required);
+    // Python imports only one of a file `helpers.py` and a folder `helpers`.
+    let is_within = |path: &str, module: &str| {
+        let rest = module.strip_suffix(".py").and_then(|name| path.strip_prefix(name));
+        rest.is_some_and(|rest| rest.starts_with('/') && rest.ends_with(".py"))
+    };
+    let shadows = |path: &str| {
+        suite.files.0.iter().any(|(own, _)| is_within(path, own) || is_within(own, path))
+    };
+    let is_required =
+        |path: &String| sources.settings().is_some_and(|project| project.required.contains(path));
+    let is_in_the_way = |path: &String| {
+        always.is_match(path)
+            || !is_required(path) && (unless_required.is_match(path) || shadows(path))
+    };
+    sources.files.iter().map(|file| file.path.clone()).filter(is_in_the_way).collect()
+}
