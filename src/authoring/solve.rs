@@ -94,7 +94,7 @@ pub fn solve(
     let plain = grader.services.staff.get(named)?;
     let function = group.function_call.as_ref().and_then(|drivers| drivers.function.as_ref());
     let main = &plain.sources.files[function.map_or(0, |name| plain.holder_of(name))];
-    let source = Source { path: main.path.clone(), text: text::read(&main.bytes) };
+    let source = Source { path: main.path.clone(), text: main.text() };
     let declares_it = function.is_some_and(|name| {
         syntax::spelling_of(plain.language(), name, &source.text).as_ref() == Some(name)
     });

@@ -81,7 +81,7 @@ fn repeated_inputs(problem: &Problem) -> Vec<Remark> {
         problem.cases().filter(|(group, case)| group.has_inputs() && case.dialogue.is_none())
     {
         let first =
-            *first_with.entry((case.input.hash(), &case.args, &case.files.0)).or_insert(&case.name);
+            *first_with.entry((case.input.hash(), &case.args, &case.files)).or_insert(&case.name);
         if first != case.name {
             remarks.push(
                 Severity::Note.remark(format!("{} has the same input as {first}", case.name)),

@@ -1,5 +1,7 @@
 //! Results by content. Anything here may vanish or be damaged: that only makes it a miss.
 
+mod key;
+mod memo;
 mod pack;
 
 use std::collections::HashMap;
@@ -8,38 +10,14 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::{fs, io};
 
-pub use blake3::Hash as Key;
 use walkdir::WalkDir;
 
+pub use self::key::{Key, key};
+pub use self::memo::{Memo, Quota};
 pub use self::pack::Pack;
 
 /// The only folder in the cache that we fill, trim and clear.
 const PACKS: &str = "packs";
-
-/// Builds a key from parts that cannot run into each other.
-#[derive(Clone, Default)]
-pub struct KeyMaker(blake3::Hasher);
-
-impl KeyMaker {
-    pub fn bytes(mut self, bytes: &[u8]) -> KeyMaker {
-        self.0.update(&(bytes.len() as u64).to_le_bytes()).update(bytes);
-        self
-    }
-
-    pub fn data(self, value: &impl serde::Serialize) -> KeyMaker {
-        self.bytes(&serde_json::to_vec(value).expect("plain data"))
-    }
-
-    pub fn files(self, files: &[(String, Arc<[u8]>)]) -> KeyMaker {
-        files.iter().fold(self.data(&files.len()), |key, (name, bytes)| {
-            key.bytes(name.as_bytes()).bytes(bytes)
-        })
-    }
-
-    pub fn finish(self) -> Key {
-        self.0.finalize()
-    }
-}
 
 pub struct Cache {
     folder: PathBuf,

@@ -51,7 +51,7 @@ pub fn interact(
 ) -> Result<(Outcome, Outcome), Fault> {
     let own_call = Call {
         args: case.args.clone(),
-        files: case.files.0.clone(),
+        files: case.files.clone(),
         limits: Some(group.limits),
         ..Call::default()
     };

@@ -5,8 +5,9 @@ use super::services::Services;
 use super::target::{RunTarget, conversation, exit_code};
 use super::{checker, recall};
 use crate::basics::{Fault, MIB, Points, Size, StaffOnly, text};
-use crate::cache::KeyMaker;
+use crate::cache::key;
 use crate::compare::{self, Judgement, Written};
+use crate::files::File;
 use crate::model::{CaseRun, Cause, Excerpt, Failure, Slip, Source, Verdict};
 use crate::sandbox::{Ending, Limit, Outcome, STDERR_FILE};
 use crate::settings::{Case, Group, Limits, RunSettings};
@@ -259,8 +260,7 @@ impl CaseJudge<'_, '_> {
     /// What the problem's explainer says of a wrong answer. If it fails, there is only less to say.
     fn explain(&self, case: &Case, output: &[u8]) -> Result<String, Fault> {
         let Some(explainer) = &self.settings.explainer else { return Ok(String::new()) };
-        let files =
-            vec![("output".to_owned(), output.into()), ("golden".to_owned(), case.golden.clone())];
+        let files = vec![File::new("output", output), File::new("golden", case.golden.clone())];
         let inputs = vec![("work/input".to_owned(), case.input.clone())];
         let args = ["input", "output", "golden"].map(String::from).into();
         let limits = Limits { memory: Size(1024 * MIB), ..Limits::default() };
@@ -298,8 +298,7 @@ fn with_others(
 }
 
 fn hash(outcome: &Outcome) -> [u8; 32] {
-    let key = KeyMaker::default().data(&outcome.ending).bytes(&outcome.stdout);
-    outcome.files.iter().fold(key, |key, (name, bytes)| key.data(name).bytes(bytes)).finish().into()
+    key(&(outcome.ending, blake3::hash(&outcome.stdout).as_bytes(), &outcome.files)).into()
 }
 
 /// The first error is at the start of standard error, and the one that ended the program at its end.

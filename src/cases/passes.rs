@@ -9,7 +9,7 @@ use super::staff::StaffPrograms;
 use super::target::RunTarget;
 use crate::basics::Fault;
 use crate::compare::Judgement;
-use crate::files::NamedBytes;
+use crate::files::File;
 use crate::sandbox::{Ending, Outcome, Usage};
 use crate::settings::{Case, Group, RunSettings};
 
@@ -34,7 +34,7 @@ pub fn run(
     let checker = &group.comparison.checkers[0];
     let most = settings.passes.unwrap_or(1);
     let mut case = case.clone();
-    let mut feedback: Vec<NamedBytes> = Vec::new();
+    let mut feedback: Vec<File> = Vec::new();
     let mut usage = Usage::default();
     for number in 1..=most {
         let their_call = |output: &[u8]| {
@@ -64,8 +64,7 @@ pub fn run(
             return Ok(Ran { outcome, judgement: None, pass });
         }
         case.input = input.into();
-        let kept = said.files.into_iter().filter(|(name, _)| name != NEXT_INPUT);
-        feedback = kept.map(|(name, bytes)| (name, bytes.into())).collect();
+        feedback = said.files.into_iter().filter(|file| file.path != NEXT_INPUT).collect();
     }
     let trouble = format!("asks for more than the {most} passes that `validation_passes` allows");
     Err(Fault::Checker { path: checker.program.path.clone(), trouble })

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::basics::{Points, text};
-use crate::files::Input;
+use crate::files::{File, Input};
 use crate::sandbox::Outcome;
 use crate::settings::{Case, CaseScores, Checker, Protocol};
 use crate::toolchain::Call;
@@ -26,11 +26,11 @@ pub fn call(checker: &Checker, case: &Case, output: Arc<[u8]>) -> Call {
     let mut call = Call {
         budget: checker.budget,
         spill: checker.budget.output.is_none(),
-        files: case.files.0.clone(),
+        files: case.files.clone(),
         ..Call::default()
     };
     call.inputs = vec![("input".to_owned(), case.input.clone())];
-    call.outside = vec![("golden".to_owned(), case.golden.clone())];
+    call.outside = vec![File::new("golden", case.golden.clone())];
     let names = match checker.protocol {
         Protocol::Kattis => {
             call.stdin = Input::Held(output);
@@ -40,7 +40,7 @@ pub fn call(checker: &Checker, case: &Case, output: Arc<[u8]>) -> Call {
             ["input", "golden", "feedback/"]
         }
         Protocol::Testlib => {
-            call.outside.push(("output".to_owned(), output));
+            call.outside.push(File::new("output", output));
             call.sound_exits = &[0, 1, 2, 7];
             ["input", "output", "golden"]
         }

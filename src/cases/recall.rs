@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 use std::time::SystemTime;
 
-use crate::cache::{Cache, KeyMaker};
+use crate::cache::{Cache, key};
 use crate::compare::{self, Judgement};
 use crate::settings::{Case, Group};
 
@@ -23,8 +23,8 @@ pub fn judgement(cache: Option<&Cache>, group: &Group, case: &Case, output: &[u8
     fixed_lines.sort();
     let rules = (*THIS_BUILD, comparison, fixed_lines, &case.token_rules, &case.input);
     let saved = case.golden_as_saved.as_ref().unwrap_or(&case.golden);
-    let question = KeyMaker::default().data(&rules).data(&case.golden.len()).bytes(saved);
-    let (pack, key) = (cache.pack(question.finish()), blake3::hash(output));
+    let question = key(&(rules, case.golden.len(), blake3::hash(saved).as_bytes()));
+    let (pack, key) = (cache.pack(question), blake3::hash(output));
     let (stored, _claim) = pack.claim(key);
     stored.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_else(|| {
         let judgement = compare::judge(group, case, output);

@@ -1,15 +1,12 @@
 //! What the grading of all submissions shares.
 
-use std::any::Any;
-use std::collections::{BTreeSet, HashMap};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::collections::BTreeSet;
+use std::sync::Mutex;
 
 use super::staff::{StaffPrograms, StaffSources};
 use crate::basics::JobPool;
-use crate::cache::Key;
+use crate::cache::Memo;
 use crate::toolchain::Toolchains;
-
-type Shared = Arc<OnceLock<Box<dyn Any + Send + Sync>>>;
 
 pub struct Services<'a> {
     pub toolchains: &'a Toolchains,
@@ -18,7 +15,7 @@ pub struct Services<'a> {
     /// Only the kind of failure matters, so the second time-out ends a problem that may end early.
     pub is_impatient: bool,
     warnings: Mutex<BTreeSet<String>>,
-    shared: Mutex<HashMap<Key, Shared>>,
+    pub memo: Memo,
 }
 
 impl<'a> Services<'a> {
@@ -29,15 +26,8 @@ impl<'a> Services<'a> {
             job_pool: JobPool::new(jobs),
             is_impatient: false,
             warnings: Mutex::default(),
-            shared: Mutex::default(),
+            memo: Memo::default(),
         }
-    }
-
-    /// Does work that is the same for every submission once, however many threads ask.
-    pub fn once<T: Clone + Send + Sync + 'static>(&self, key: Key, work: impl FnOnce() -> T) -> T {
-        let shared = self.shared.lock().unwrap().entry(key).or_default().clone();
-        let done = shared.get_or_init(|| Box::new(work()));
-        done.downcast_ref::<T>().expect("one key has one kind of work").clone()
     }
 
     pub fn warn(&self, warning: String) {

@@ -2,7 +2,7 @@
 
 use crate::basics::Fault;
 use crate::compare::{self, Conversation};
-use crate::files::Input;
+use crate::files::{File, Input};
 use crate::model::{Cause, Failure, Source, Verdict};
 use crate::sandbox::{self, Ending, Limit, Outcome, PROGRESS_FILE};
 use crate::settings::{Case, Group, Pattern, RunSettings};
@@ -25,7 +25,7 @@ pub fn as_program(settings: &RunSettings, input: &Input) -> Call {
     let mut call = Call { stdin: input.clone(), ..Call::default() };
     if let Some(name) = &settings.input_file {
         // For a large input this is an empty stand-in, which keeps the submission's files out of its way.
-        call.files.push((name.clone(), input.held().cloned().unwrap_or_default()));
+        call.files.push(File::new(name.clone(), input.held().cloned().unwrap_or_default()));
         call.input_file = input.held().is_none().then(|| name.clone());
     }
     if let Some(variable) = &settings.output_env {
@@ -77,7 +77,7 @@ impl<'p, 'a> RunTarget<'p, 'a> {
             // Debug prints may run past the limit, so long as the function returns its answer.
             call.spill = true;
         }
-        call.files.extend(case.files.0.iter().cloned());
+        call.files.extend(case.files.iter().cloned());
         call.args = case.args.clone();
         call.limits = Some(group.limits);
         call.repeat = self.repeat;

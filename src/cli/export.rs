@@ -12,9 +12,9 @@ use super::files::write_new;
 use super::options::Options;
 use super::setup_script::Setup;
 use super::{gradescope, gradescope_binary, screen};
-use crate::basics::{Diagnostic, Fault, text};
+use crate::basics::{Diagnostic, Fault};
 use crate::config::{self, Assignment, Problem, fixtures};
-use crate::files::{NamedBytes, base_name};
+use crate::files::{File, base_name};
 use crate::intake;
 use crate::settings::{BuildTool, Pattern};
 use crate::store::replace;
@@ -68,16 +68,14 @@ fn lacks_dependencies(problem: &Problem, assignment: &Assignment) -> Option<&'st
     let reference = problem
         .project_reference()
         .and_then(|named| intake::staff_project(&named.path, problem, assignment).ok());
-    let mut files = project.provided.0.clone();
-    files.extend(
-        reference.into_iter().flat_map(|sources| sources.files).map(|file| (file.path, file.bytes)),
-    );
+    let mut files = project.provided.clone();
+    files.extend(reference.into_iter().flat_map(|sources| sources.files));
     let declares_any = |tool: &&&BuildTool| {
         let pattern = tool.store.as_ref().and_then(|store| store.declared_by.clone());
         let mut own = files
             .iter()
-            .filter(|(path, _)| tool.build_files.iter().any(|name| name == base_name(path)));
-        own.any(|(_, bytes)| Pattern::finds(&pattern, &text::read(bytes)))
+            .filter(|file| tool.build_files.iter().any(|name| name == base_name(&file.path)));
+        own.any(|file| Pattern::finds(&pattern, &file.text()))
     };
     project.tools.iter().find(declares_any).map(|tool| &*tool.programs[0])
 }
@@ -116,13 +114,13 @@ fn for_gradescope(
 ) -> CommandResult {
     let setup = Setup::of(assignment);
     setup.lacks.iter().for_each(|lack| screen::warn(lack));
-    let mut entries: Vec<NamedBytes> = vec![
-        ("setup.sh".into(), setup.script().into_bytes().into()),
-        ("run_autograder".into(), gradescope::script(hidden).into_bytes().into()),
-        ("judge".into(), binary.into()),
+    let mut entries: Vec<File> = vec![
+        File::new("setup.sh", setup.script().into_bytes()),
+        File::new("run_autograder", gradescope::script(hidden).into_bytes()),
+        File::new("judge", binary),
     ];
     let own = files(assignment, false)?.into_iter();
-    entries.extend(own.map(|(name, bytes)| (format!("assignment/{name}"), bytes)));
+    entries.extend(own.map(|(name, bytes)| File::new(format!("assignment/{name}"), bytes)));
     let bytes = zipped(&entries).map_err(|error| Fault::io("write", zip, error.into()))?;
     replace(zip, &bytes)?;
     let next = format!("Set the autograder's points to {}.", points(assignment));
@@ -142,19 +140,19 @@ fn files(
     let read_program = |path: &Path| {
         let sources = intake::program(path, &assignment.languages)
             .map_err(|why| Diagnostic::new(format!("{} {why}", path.display())))?;
-        Ok(sources.files.into_iter().map(|file| (file.path, file.bytes)).collect())
+        Ok(sources.files)
     };
     let read_reference = |problem: &Problem, path: &Path| {
-        let sources = intake::staff_project(path, problem, assignment);
-        let files = sources.into_iter().flat_map(|sources| sources.files);
-        files.map(|file| (file.path, file.bytes)).collect()
+        intake::staff_project(path, problem, assignment)
+            .map(|sources| sources.files)
+            .unwrap_or_default()
     };
     config::bundle(assignment, for_students, &read_program, &read_reference)
 }
 
-fn zipped(entries: &[NamedBytes]) -> zip::result::ZipResult<Vec<u8>> {
+fn zipped(entries: &[File]) -> zip::result::ZipResult<Vec<u8>> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in entries {
+    for File { path: name, bytes } in entries {
         zip.start_file(
             name,
             SimpleFileOptions::default().unix_permissions(if name.contains('/') {

@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::basics::text;
 use crate::config::{Assignment, Problem};
-use crate::files::stem_and_extension;
+use crate::files::{File, stem_and_extension};
 use crate::parts::Rule;
 use crate::settings::{LESS_COMMON, Language, Project, TOOL_MARK, items};
 use crate::toolchain::MemoryTool;
@@ -78,17 +77,10 @@ impl Setup {
             if problem.allows(&language.id) || judges.iter().any(|judge| judge.path == program.path)
             {
                 ids.push(language.id.clone());
-                let code = sources
-                    .files
-                    .iter()
-                    .chain(sources.provided())
-                    .filter(|file| !file.bytes.contains(&0));
+                let code =
+                    sources.files.iter().chain(sources.provided()).filter(|file| !file.is_binary());
                 code.for_each(|file| {
-                    self.add_packages(
-                        language,
-                        &text::read(&file.bytes),
-                        sources.has_own_commands(),
-                    )
+                    self.add_packages(language, &file.text(), sources.has_own_commands())
                 });
             }
         }
@@ -128,8 +120,7 @@ impl Setup {
             self.from_apt.extend(needs.apt.iter().cloned());
             self.from_pip.extend(needs.pip.iter().cloned());
         }
-        for (_, bytes) in &project.test_files {
-            let source = text::read(bytes);
+        for source in project.test_files.iter().map(File::text) {
             project
                 .languages
                 .iter()

@@ -13,16 +13,16 @@ use super::assignment::{Assignment, FILE_NAME};
 use super::problem::{Problem, dependencies_file};
 use super::{fixtures, goldens, package, test_list};
 use crate::basics::{Diagnostic, Points};
-use crate::files::{NamedBytes, files_in, read_file};
+use crate::files::{File, files_in, read_file};
 use crate::parts::Check;
 use crate::settings::{Case, Group, Limits, StaffProgram, Test};
 use crate::suites;
 
 /// Reads a program's files: the main one first, unless it is a folder.
-pub type ReadProgram<'a> = &'a dyn Fn(&Path) -> Result<Vec<NamedBytes>, Diagnostic>;
+pub type ReadProgram<'a> = &'a dyn Fn(&Path) -> Result<Vec<File>, Diagnostic>;
 
 /// Reads the files of a project's reference, by their paths from its root; none if it cannot be read.
-pub type ReadReference<'a> = &'a dyn Fn(&Problem, &Path) -> Vec<NamedBytes>;
+pub type ReadReference<'a> = &'a dyn Fn(&Problem, &Path) -> Vec<File>;
 
 struct Bundle<'a> {
     assignment: &'a Assignment,
@@ -167,7 +167,7 @@ impl Bundle<'_> {
         {
             let saved =
                 files_in(&goldens::beside(&case.path, extension))?.into_iter().filter(|_| is_used);
-            self.files.extend(saved.map(|(_, bytes)| (format!("{name}.{extension}"), bytes)));
+            self.files.extend(saved.map(|file| (format!("{name}.{extension}"), file.bytes)));
         }
         for (file, golden) in &others.files {
             let [path, mark] = goldens::of_file(Path::new(&format!("{name}.in")), file);
@@ -187,7 +187,7 @@ impl Bundle<'_> {
         let files = if self.for_students {
             suites::visible_files(suite, &group.part.name)
         } else {
-            suite.files.0.clone()
+            suite.files.clone()
         };
         let with_weight = |case: &&Case| {
             Some(Test { weight: case.weight.as_ref().map(Points::as_f64), ..case.test.clone()? })
@@ -201,7 +201,7 @@ impl Bundle<'_> {
         {
             written.remove("weights");
             if let Some(paths) = written["suite"].get_mut("files") {
-                *paths = Vec::from_iter(files.iter().map(|(path, _)| path.clone())).into();
+                *paths = Vec::from_iter(files.iter().map(|file| file.path.clone())).into();
             }
             if written.contains_key("points") && cases.len() < group.cases.len() {
                 let kept: Points = cases.iter().map(|case| case.weight()).sum();
@@ -209,7 +209,7 @@ impl Bundle<'_> {
                 written["points"] = (&group.part.points * &share).round().as_f64().into();
             }
         }
-        self.files.extend(files);
+        self.files.extend(files.into_iter().map(|file| (file.path, file.bytes)));
     }
 
     fn project(&mut self, problem: &Problem, table: &mut Table) -> Result<(), Diagnostic> {
@@ -218,11 +218,11 @@ impl Bundle<'_> {
             self.files
                 .insert(dependencies_file(&problem.name), read_file(&dependencies.path)?.into());
         }
-        if project.provided.0.is_empty() {
+        if project.provided.is_empty() {
             table.remove("provided");
         } else {
             let folder = format!(".grading/{}/provided", problem.name);
-            self.add(&folder, project.provided.0.clone());
+            self.add(&folder, project.provided.clone());
             table.insert("provided".to_owned(), folder.into());
         }
         Ok(())
@@ -264,9 +264,9 @@ impl Bundle<'_> {
         }
     }
 
-    fn add(&mut self, folder: &str, files: Vec<NamedBytes>) {
+    fn add(&mut self, folder: &str, files: Vec<File>) {
         self.files
-            .extend(files.into_iter().map(|(name, bytes)| (format!("{folder}/{name}"), bytes)));
+            .extend(files.into_iter().map(|file| (format!("{folder}/{}", file.path), file.bytes)));
     }
 
     /// Copies what each path in `paths` names into a hidden folder, and rewrites the path. Hidden
@@ -296,7 +296,7 @@ impl Bundle<'_> {
         let mut secrets = problem.makers().into_iter().filter(|_| self.for_students);
         let is_among = |secret: &&StaffProgram| {
             std::fs::read(&secret.path)
-                .is_ok_and(|bytes| files.iter().any(|file| *file.1 == *bytes))
+                .is_ok_and(|bytes| files.iter().any(|file| *file.bytes == *bytes))
         };
         if let Some(secret) = secrets.find(is_among) {
             return Err(Diagnostic::new(format!(

@@ -9,9 +9,9 @@ use super::assignment::Assignment;
 use super::problem::Problem;
 use super::{goldens, idle_fixtures, test_list};
 use crate::basics::{Diagnostic, Dialogue, Points, text};
-use crate::files::{Input, Mending, NamedBytes, files_in, read_file, with_empty_folders};
+use crate::files::{File, Input, Mending, files_in, read_file, with_empty_folders};
 use crate::model::Part;
-use crate::settings::{Case, Files, Group, Mode, PROMPT_ENDS};
+use crate::settings::{Case, Group, Mode, PROMPT_ENDS};
 
 /// The group of the cases that lie loose in a problem's folder.
 const LOOSE: &str = "main";
@@ -144,7 +144,7 @@ pub fn saved_input(path: &Path) -> Result<Vec<u8>, Diagnostic> {
 }
 
 /// What the folder `NAME.files` of a case holds.
-pub fn own_files(input: &Path) -> Result<Vec<NamedBytes>, Diagnostic> {
+pub fn own_files(input: &Path) -> Result<Vec<File>, Diagnostic> {
     let folder = input.with_extension("files");
     files_in(&folder).map(|files| with_empty_folders(&folder, files))
 }
@@ -195,7 +195,7 @@ pub fn unsolved(
         input: Input::mended(saved, mending(problem, group)),
         dialogue: dialogue(group, path)?,
         args: listed.map(split).transpose()?.unwrap_or_default(),
-        files: Files([problem.running.support.0.clone(), own_files(path)?].concat()),
+        files: [problem.running.support.clone(), own_files(path)?].concat(),
         ..Case::default()
     })
 }

@@ -11,10 +11,11 @@ use serde::Serialize;
 use super::package_place::PackageFacts;
 use super::solutions::Solution;
 use crate::basics::{Diagnostic, Millis, Points, Size};
+use crate::files::File;
 use crate::model::{Part, PartRubric, Tree};
 use crate::parts::{Check, PartKind};
 use crate::settings::{
-    Case, Drivers, FileGlob, Files, Group, Language, Languages, Project, RunSettings, StaffProgram,
+    Case, Drivers, FileGlob, Group, Language, Languages, Project, RunSettings, StaffProgram,
 };
 
 #[derive(Debug, Default, Serialize)]
@@ -36,7 +37,7 @@ pub struct Problem {
     pub raw_fixtures: bool,
     pub largest_source: Option<Size>,
     /// By language or `default`, files that are laid over a submission before it is built.
-    pub include: BTreeMap<String, Files>,
+    pub include: BTreeMap<String, Vec<File>>,
     /// Fill `{{name}}` in the instructor's programs.
     pub constants: BTreeMap<String, String>,
     /// A package's scoring. Its cases come with it.

@@ -103,7 +103,7 @@ impl Expectation {
     /// The tags in a solution's comments outrank its folder.
     fn of_solution(path: &Path, folder: &str, strict: bool) -> Option<Expectation> {
         let files = files_in(path).unwrap_or_default();
-        let sources: Vec<String> = files.iter().map(|(_, bytes)| text::read(bytes)).collect();
+        let sources: Vec<String> = files.iter().map(|file| file.text()).collect();
         let after = |tag: &'static str| {
             let lines = sources.iter().flat_map(|source| source.lines());
             lines.filter_map(move |line| Some(line.split_once(tag)?.1))

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::problem::Problem;
 use crate::basics::{Diagnostic, Document, Points, text};
-use crate::files::NamedBytes;
+use crate::files::File;
 use crate::settings::{Case, Group, Suite, Test};
 
 pub const FILE_NAME: &str = "tests.toml";
@@ -100,32 +100,30 @@ fn cases(suite: &Suite, group: &str) -> Result<Vec<Case>, Diagnostic> {
 pub fn refuse_leaks(problems: &[&Problem]) -> Result<(), Diagnostic> {
     let groups = || problems.iter().flat_map(|problem| &problem.groups);
     let suites = || groups().filter_map(|group| Some((group, group.suite.as_ref()?)));
-    let provided = problems
-        .iter()
-        .flat_map(|problem| &problem.project)
-        .flat_map(|project| &project.provided.0);
+    let provided =
+        problems.iter().flat_map(|problem| &problem.project).flat_map(|project| &project.provided);
     let for_all: Vec<_> =
-        provided.chain(problems.iter().flat_map(|problem| &problem.running.support.0)).collect();
+        provided.chain(problems.iter().flat_map(|problem| &problem.running.support)).collect();
     for (group, suite) in suites() {
-        let place_of = |file: &NamedBytes| {
+        let place_of = |file: &File| {
             let shows_it = |(other, its): &(&Group, &Suite)| {
-                other.visible && !std::ptr::eq(*other, group) && its.files.0.contains(file)
+                other.visible && !std::ptr::eq(*other, group) && its.files.contains(file)
             };
             let of_suite = suites()
                 .find(shows_it)
                 .map(|(other, _)| format!("the visible suite `{}`", other.part.name));
-            let is_for_all = for_all.iter().any(|(_, bytes)| *bytes == file.1);
+            let is_for_all = for_all.iter().any(|other| other.bytes == file.bytes);
             of_suite.or(is_for_all.then(|| "the files that every program gets".to_owned()))
         };
         let is_all_shown =
-            !group.visible && suite.files.0.iter().all(|file| place_of(file).is_some());
-        for file in &suite.files.0 {
+            !group.visible && suite.files.iter().all(|file| place_of(file).is_some());
+        for file in &suite.files {
             if let Some(place) =
                 place_of(file).filter(|_| is_all_shown || has_hidden_tests(group, file))
             {
                 let error = suite
                     .named_at
-                    .saying(format!("{} has hidden tests, but is also among {place}", file.0));
+                    .saying(format!("{} has hidden tests, but is also among {place}", file.path));
                 return Err(error.help("take it out of there, or set visible = true"));
             }
         }
@@ -134,7 +132,7 @@ pub fn refuse_leaks(problems: &[&Problem]) -> Result<(), Diagnostic> {
 }
 
 /// A command does not say where its tests are, so there a file is looked at for their names.
-fn has_hidden_tests(group: &Group, (path, bytes): &NamedBytes) -> bool {
+fn has_hidden_tests(group: &Group, File { path, bytes }: &File) -> bool {
     let source = text::read(bytes);
     let is_named = |test: &Test| {
         let name = test.without_parameters().rsplit('.').next().unwrap_or_default();

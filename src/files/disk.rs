@@ -2,16 +2,15 @@
 
 use std::fs;
 use std::path::Path;
-use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use super::file::NamedBytes;
+use super::file::File;
 use crate::basics::Diagnostic;
 
 /// One file by its name, or a folder's files by their paths in it, sorted. Links are followed,
 /// since these are the instructor's own.
-pub fn files_in(path: &Path) -> Result<Vec<NamedBytes>, Diagnostic> {
+pub fn files_in(path: &Path) -> Result<Vec<File>, Diagnostic> {
     files_where(path, |name| !name.starts_with('.'))
 }
 
@@ -19,7 +18,7 @@ pub fn files_in(path: &Path) -> Result<Vec<NamedBytes>, Diagnostic> {
 pub const EMPTY_FOLDER: &str = ".keep";
 
 /// The files under `path`, with a stand-in for each folder there that has none.
-pub fn with_empty_folders(path: &Path, mut files: Vec<NamedBytes>) -> Vec<NamedBytes> {
+pub fn with_empty_folders(path: &Path, mut files: Vec<File>) -> Vec<File> {
     let is_shown = |entry: &walkdir::DirEntry| {
         entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with(['.', '_'])
     };
@@ -27,24 +26,21 @@ pub fn with_empty_folders(path: &Path, mut files: Vec<NamedBytes>) -> Vec<NamedB
     for entry in walk.filter_entry(is_shown).flatten().filter(|entry| entry.file_type().is_dir()) {
         let within = entry.path().strip_prefix(path).unwrap_or(entry.path());
         let folder = format!("{}/", within.to_string_lossy().replace('\\', "/"));
-        if !files.iter().any(|(name, _)| name.starts_with(&folder)) {
-            files.push((folder + EMPTY_FOLDER, Arc::default()));
+        if !files.iter().any(|file| file.path.starts_with(&folder)) {
+            files.push(File::new(folder + EMPTY_FOLDER, []));
         }
     }
     files
 }
 
 /// A folder's files with the hidden ones, which hold the settings of tools, but without litter.
-pub fn tree_in(path: &Path) -> Result<Vec<NamedBytes>, Diagnostic> {
+pub fn tree_in(path: &Path) -> Result<Vec<File>, Diagnostic> {
     let litter = [".git", ".DS_Store", ".idea", ".vscode", ".gradle", ".judge", "__MACOSX"];
     files_where(path, |name| !litter.contains(&name) && !name.starts_with("._"))
         .map(|files| with_empty_folders(path, files))
 }
 
-fn files_where(
-    path: &Path,
-    is_wanted: impl Fn(&str) -> bool,
-) -> Result<Vec<NamedBytes>, Diagnostic> {
+fn files_where(path: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<File>, Diagnostic> {
     let mut files = Vec::new();
     if !path.exists() {
         return Ok(files);
@@ -63,7 +59,7 @@ fn files_where(
                 .iter()
                 .map(|part| part.to_string_lossy())
                 .collect();
-            files.push((parts.join("/"), read_file(&file)?.into()));
+            files.push(File::new(parts.join("/"), read_file(&file)?));
         }
     }
     files.sort();

@@ -6,8 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::respell::{Respelling, parts_of};
 use super::supplied::{Places, Supplied};
 use super::unnamed::Room;
-use crate::basics::text;
-use crate::files::{File, folder_of, stem_and_extension};
+use crate::files::{folder_of, stem_and_extension};
 use crate::syntax;
 use crate::toolchain::Sources;
 
@@ -43,7 +42,7 @@ pub fn add(
                 places.take(&path);
                 let seen = |path: &str| path.strip_prefix(&home).unwrap_or(path).to_owned();
                 respellings.insert(Respelling { written: seen(&path), meant: seen(&file.path) });
-                sources.files.push(File { path, bytes: file.bytes.clone() });
+                sources.files.push(file.at(path));
             }
         }
     }
@@ -63,7 +62,7 @@ impl Spellings {
     fn in_code(sources: &Sources, code: &[usize]) -> Spellings {
         let mut spellings = Spellings::default();
         for &at in code {
-            let source = text::read(&sources.files[at].bytes);
+            let source = sources.files[at].text();
             for path in syntax::written_paths(&sources.language, &source) {
                 spellings.add_string(path.text);
             }

@@ -4,7 +4,6 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::names;
-use crate::basics::text;
 use crate::config::{Assignment, Problem};
 use crate::files::{File, base_name, is_header, stem_and_extension};
 use crate::settings::{Language, Languages, Rules};
@@ -28,7 +27,7 @@ pub struct Candidate<'a> {
 impl<'a> Candidate<'a> {
     pub fn new(file: &'a File, languages: &'a Languages) -> Candidate<'a> {
         let is_text = |text: &String| !text.chars().take(1024).any(|c| c == '\0');
-        let text = Some(text::read(&file.bytes)).filter(is_text).unwrap_or_default();
+        let text = Some(file.text()).filter(is_text).unwrap_or_default();
         let start = &text.as_bytes()[..text.len().min(200)];
         let language_of = |path: &str| languages.of(stem_and_extension(path).1, start);
         // Notepad adds `.txt` to a name that it does not know.
@@ -48,15 +47,10 @@ impl<'a> Candidate<'a> {
                     ..Candidate::attachment(file)
                 };
             };
-            let script = File { path: path.to_owned(), bytes: text.as_bytes().into() };
+            let script = File::new(path, text.as_bytes());
             return Candidate { file: script, language, text, ..Candidate::attachment(file) };
         }
-        Candidate {
-            file: File { path: path.to_owned(), bytes: file.bytes.clone() },
-            language,
-            text,
-            ..Candidate::attachment(file)
-        }
+        Candidate { file: file.at(path), language, text, ..Candidate::attachment(file) }
     }
 
     /// A file that a program may open, but that cannot be one.
@@ -166,14 +160,14 @@ pub fn settle_capital_extensions<'a>(files: &mut [Candidate<'a>], assignment: &'
     let is_allowed =
         |language: &Language| assignment.selected().all(|one| one.allows(&language.id));
     let in_lower_case = |file: &Candidate| {
-        let extension = stem_and_extension(&file.file.path).1;
+        let extension = file.file.extension();
         let lower = extension.to_lowercase();
         let other = assignment.languages.of(&lower, b"").filter(|_| lower != extension)?;
         (file.language?.id != other.id && is_allowed(other)).then_some(other)
     };
     let Some(other) = files.iter().find_map(in_lower_case) else { return };
     let holds_it = |file: &Candidate| {
-        let is_c_header = stem_and_extension(&file.file.path).1.eq_ignore_ascii_case("h");
+        let is_c_header = file.file.extension().eq_ignore_ascii_case("h");
         in_lower_case(file).is_none() && !is_c_header
             || file.language.is_some_and(|own| !is_allowed(own))
             || syntax::looks_like(other, &file.text)

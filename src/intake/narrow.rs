@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use super::candidate::Candidate;
 use crate::basics::text;
-use crate::files::stem_and_extension;
 
 /// `all` and the result are indices into `files`. It is an error if more than one is left.
 pub fn narrow(files: &[Candidate], all: &[usize]) -> Result<Option<usize>, String> {
@@ -27,7 +26,7 @@ pub fn narrow(files: &[Candidate], all: &[usize]) -> Result<Option<usize>, Strin
 
 /// Compiled JavaScript gives way to its TypeScript, and a notebook to the script of its name.
 fn gives_way(file: &Candidate, other: &Candidate) -> bool {
-    let [own, others] = [file, other].map(|one| stem_and_extension(&one.file.path).1);
+    let [own, others] = [file, other].map(|one| one.file.extension());
     matches!((own, others), ("js", "ts") | ("ipynb", "py")) && file.stem() == other.stem()
 }
 

@@ -5,7 +5,6 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 use super::supplied::Supplied;
-use crate::basics::text;
 use crate::files::{File, base_name, folder_of, stem_and_extension};
 use crate::syntax::{self, PathUse, WrittenPath};
 use crate::toolchain::Sources;
@@ -24,7 +23,7 @@ pub fn in_sources(
     supplied: &Supplied,
 ) -> BTreeSet<Respelling> {
     let language = sources.language.clone();
-    let texts: Vec<String> = code.iter().map(|&at| text::read(&sources.files[at].bytes)).collect();
+    let texts: Vec<String> = code.iter().map(|&at| sources.files[at].text()).collect();
     let written: Vec<_> = texts.iter().map(|text| syntax::written_paths(&language, text)).collect();
     let known = Known::new(sources, supplied, written.iter().flatten());
     let mut respellings = BTreeSet::new();

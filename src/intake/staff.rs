@@ -12,8 +12,8 @@ use super::submission::file_name;
 use crate::basics::{folder_around, text};
 use crate::config::package;
 use crate::config::solutions::Solution;
-use crate::files::{File, folder_of, stem_and_extension};
-use crate::settings::{Files, Language, Languages, items};
+use crate::files::{File, files_in, folder_of, stem_and_extension};
+use crate::settings::{Language, Languages, items};
 use crate::syntax::{self, Outline};
 use crate::toolchain::Sources;
 
@@ -58,11 +58,8 @@ enum Main<'a> {
 }
 
 fn whole(path: &Path) -> Result<Vec<File>, String> {
-    let files = crate::files::files_in(path)
-        .ok()
-        .filter(|files| !files.is_empty())
-        .ok_or("is empty, or cannot be read")?;
-    Ok(files.into_iter().map(|(path, bytes)| File { path, bytes }).collect())
+    let files = files_in(path).ok().filter(|files| !files.is_empty());
+    files.ok_or("is empty, or cannot be read".to_owned())
 }
 
 fn among(
@@ -138,18 +135,16 @@ fn scripted() -> Arc<Language> {
 /// A file, then the sources and headers of its language in the same folder, and the folders
 /// there that it imports.
 fn neighbours(path: &Path, languages: &Languages) -> Result<Vec<File>, String> {
-    let read = |path: &Path| {
-        fs::read(path).map(|bytes| File { path: file_name(path), bytes: bytes.into() })
-    };
+    let read = |path: &Path| fs::read(path).map(|bytes| File::new(file_name(path), bytes));
     let main = read(path).map_err(|error| format!("cannot be read: {error}"))?;
-    let Some(language) = languages.of(stem_and_extension(&main.path).1, &main.bytes) else {
+    let Some(language) = languages.of(main.extension(), &main.bytes) else {
         return Ok(vec![main]);
     };
     let folder = folder_around(path);
     let support = Support::of(language);
     let is_neighbour = |other: &std::path::PathBuf| {
         let name = file_name(other);
-        let same_kind = stem_and_extension(&name).1 == stem_and_extension(&main.path).1;
+        let same_kind = stem_and_extension(&name).1 == main.extension();
         name != main.path && (same_kind || support.has(&name))
     };
     let mut beside: Vec<_> =
@@ -159,12 +154,11 @@ fn neighbours(path: &Path, languages: &Languages) -> Result<Vec<File>, String> {
     files.extend(
         beside.iter().filter(|other| is_neighbour(other)).filter_map(|other| read(other).ok()),
     );
-    let imported = Outline::of(language, &text::read(&main.bytes)).imported;
+    let imported = Outline::of(language, &main.text()).imported;
     for package in
         beside.iter().filter(|other| other.is_dir() && imported.contains(&file_name(other)))
     {
-        let within =
-            |file: File| File { path: format!("{}/{}", file_name(package), file.path), ..file };
+        let within = |file: File| file.at(format!("{}/{}", file_name(package), file.path));
         files.extend(whole(package).unwrap_or_default().into_iter().map(within));
     }
     Ok(files)
@@ -179,14 +173,14 @@ impl Sources {
     }
 
     /// With a package's included files, which win clashes. One that is a program becomes the main file.
-    pub fn including(mut self, include: &BTreeMap<String, Files>) -> Sources {
+    pub fn including(mut self, include: &BTreeMap<String, Vec<File>>) -> Sources {
         let home = folder_of(&self.files[0].path).to_owned();
         let Some(included) = include.get(&self.language.id).or(include.get("default")) else {
             return self;
         };
         self.second_tries.clear();
-        for (name, bytes) in &included.0 {
-            let file = File { path: format!("{home}{name}"), bytes: bytes.clone() };
+        for file in included {
+            let file = file.at(format!("{home}{}", file.path));
             let is_main = file.path == self.files[0].path || takes_over(&self.language, &file);
             self.files.retain(|own| own.path != file.path);
             self.files.insert(if is_main { 0 } else { self.files.len() }, file);
@@ -200,9 +194,7 @@ fn takes_over(language: &Language, file: &File) -> bool {
     let (stem, extension) = stem_and_extension(&file.path);
     let has_main = || {
         let can_tell = language.rules.is_some() || language.entry.is_some();
-        can_tell
-            && language.build_uses("{sources}")
-            && syntax::is_program(language, &text::read(&file.bytes))
+        can_tell && language.build_uses("{sources}") && syntax::is_program(language, &file.text())
     };
     items(&language.extensions).iter().any(|known| known == extension)
         && (text::squash(stem) == "main" || has_main())

@@ -14,9 +14,8 @@ use super::unnamed::Room;
 use super::{names, tool_folders};
 use crate::basics::{MIB, Size, fingerprint};
 use crate::files::archive::{self, Allowance, Kind, Member};
-use crate::files::{File, base_name, folder_of};
+use crate::files::{File, base_name, folder_of, hashes_by_path};
 use crate::model::Unused;
-use crate::settings::Files;
 
 const LARGEST_FILE: u64 = 16 * MIB;
 const LARGEST_ARCHIVE: u64 = 256 * MIB;
@@ -90,8 +89,7 @@ impl Submission {
 
     /// A hash of its files' paths and bytes.
     pub fn fingerprint(&self) -> String {
-        let files = self.files.iter().map(|file| (file.path.clone(), file.bytes.clone()));
-        fingerprint(&Files(files.collect()))
+        fingerprint(&hashes_by_path(&self.files))
     }
 
     /// Whether there is any file but documents, under whatever names.

@@ -15,7 +15,7 @@ impl<'a> Supplied<'a> {
         let of_cases = problem.cases().map(|(_, case)| &case.files);
         let all = of_cases.chain(problem.include.values()).chain([&problem.running.support]);
         let all = all.chain(problem.project.iter().map(|project| &project.provided));
-        let names = all.flat_map(|files| &files.0).map(|(name, _)| name);
+        let names = all.flatten().map(|file| &file.path);
         let paths: BTreeSet<&str> =
             names.chain(&problem.running.input_file).map(String::as_str).collect();
         let mut in_lower_case = Places::default();

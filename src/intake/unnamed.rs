@@ -107,7 +107,7 @@ fn is_plain_data(file: &Candidate, main: &Candidate) -> bool {
     (!file.is_source() || stem_and_extension(path).1 == "sql")
         && file.really_is.is_none()
         && !names::has_to_be_named(path)
-        && stem_and_extension(path).1 != stem_and_extension(&main.file.path).1
+        && stem_and_extension(path).1 != main.file.extension()
 }
 
 /// What a program's sources show of the files that it looks for.

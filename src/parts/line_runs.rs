@@ -115,7 +115,7 @@ impl LineRuns {
         let limits =
             Limits { time: Millis(settings.limits.time.0 * TRACING_COST), ..settings.limits };
         let mut call = as_program(settings, &format!("{}\n", stdin.trim_end()).as_bytes().into());
-        call.files.extend(settings.support.0.clone());
+        call.files.extend(settings.support.clone());
         let bounds = serde_json::json!({ "runs": self.at_most, "items": self.items_at_most, "steps": most_steps });
         call.args = vec![bounds.to_string()];
         call.limits = Some(limits);

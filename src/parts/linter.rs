@@ -106,10 +106,10 @@ fn trial(toolchains: &Toolchains, linter: &Language, stem: &str) -> Result<Outco
     let run: Vec<String> = items(&linter.run).iter().map(fill).collect();
     let language =
         Language { id: format!("{} on {stem}", linter.id), run: Some(run), ..linter.clone() };
-    let file = File { path: name("trial"), bytes: Arc::default() };
+    let file = File::new(name("trial"), []);
     let program = toolchains.program(&Sources::new(Arc::new(language), vec![file]))?;
     // The run's command names no source, so the file has to be given.
-    program.run(&Call { files: vec![(name("trial"), Arc::default())], ..Call::default() })
+    program.run(&Call { files: vec![File::new(name("trial"), [])], ..Call::default() })
 }
 
 fn first_lines(remarks: &str) -> String {

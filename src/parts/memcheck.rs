@@ -197,7 +197,7 @@ impl Memcheck {
             id: "c for memcheck".to_owned(),
             ..(**c).clone()
         });
-        let file = File { path: "leak.c".to_owned(), bytes: LEAKS.as_bytes().into() };
+        let file = File::new("leak.c", LEAKS.as_bytes());
         let program = toolchains.program(&Sources {
             memory_tool: Some(self.tool),
             ..Sources::new(language, vec![file])
@@ -232,17 +232,16 @@ fn with_whole_traces(mut call: Call) -> Call {
 
 fn may_exit(program: &Program) -> bool {
     let sources = &program.sources;
-    let is_code =
-        |file: &&File| sources.language.reads(crate::files::stem_and_extension(&file.path).1);
+    let is_code = |file: &&File| sources.language.reads(file.extension());
     sources.files.iter().chain(sources.provided()).filter(is_code).any(|file| {
-        let source = text::read(&file.bytes);
+        let source = file.text();
         EXITS.iter().any(|name| syntax::calls(&sources.language, &source, name))
     })
 }
 
 fn log_of(outcome: &Outcome) -> String {
-    let logs = outcome.files.iter().filter(|(name, _)| name.starts_with(MEMORY_LOGS));
-    logs.map(|(_, bytes)| String::from_utf8_lossy(bytes)).collect::<Vec<_>>().join("== \n")
+    let logs = outcome.files.iter().filter(|file| file.path.starts_with(MEMORY_LOGS));
+    logs.map(|file| String::from_utf8_lossy(&file.bytes)).collect::<Vec<_>>().join("== \n")
 }
 
 /// What is wrong with one run. Its output plays no part.

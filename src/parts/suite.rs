@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use super::kind::PartInput;
 use crate::basics::{Fault, StaffOnly, text};
-use crate::cache::KeyMaker;
 use crate::model::{CaseRun, Cause, Concern, Flag, PartResult};
 use crate::settings::{Case, Group};
 use crate::suites::{self, Listing, READS_WHEN_IMPORTED, SuiteResult, SuiteRun};
@@ -65,12 +64,12 @@ fn hold_against_reference<'a>(
     reference: &Program<'a>,
     result: &SuiteResult,
 ) -> Result<(), Fault> {
-    let key = KeyMaker::default().data(&("listing", &group.folder)).finish();
     let list = || {
         suites::list(SuiteRun { judge: input.judge, program: reference, group })
             .map(std::sync::Arc::new)
     };
-    let listing = input.judge.services.once(key, list)?;
+    let listing =
+        input.judge.services.memo.once(&("listing", group.folder.to_string_lossy()), list)?;
     let Listing { tests, failed, trouble, .. } = &*listing;
     let listed = group.suite.iter().flat_map(|suite| &suite.tests);
     if let Some(new) = tests.iter().find(|test| listed.clone().all(|old| old.id != test.id)) {
@@ -106,7 +105,7 @@ fn lacking_names(
         let of_file = |bytes: &[u8]| syntax::function_names(&sources.language, &text::read(bytes));
         sources
             .work()
-            .filter(|file| !file.bytes.contains(&0))
+            .filter(|file| !file.is_binary())
             .flat_map(|file| of_file(&file.bytes))
             .collect()
     };
@@ -131,12 +130,8 @@ fn lacking_names(
         return None;
     }
     let lacking = &names(reference) - &names(own);
-    let tests: String = group
-        .suite
-        .iter()
-        .flat_map(|suite| &suite.files.0)
-        .map(|(_, bytes)| text::read(bytes))
-        .collect();
+    let tests: String =
+        group.suite.iter().flat_map(|suite| &suite.files).map(|file| file.text()).collect();
     let named = text::list(
         lacking
             .iter()

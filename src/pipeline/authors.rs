@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::problem::texts_of;
-use crate::basics::text;
 use crate::config::{Assignment, Problem};
 use crate::files::{File, stem_and_extension};
 use crate::intake::{self, Choice, Submission};
@@ -78,9 +77,7 @@ fn named_in_any<'f>(
     problem: &Problem,
     files: impl Iterator<Item = &'f File>,
 ) -> Vec<String> {
-    sorted(
-        files.flat_map(|file| named_in(assignment, problem, &file.path, &text::read(&file.bytes))),
-    )
+    sorted(files.flat_map(|file| named_in(assignment, problem, &file.path, &file.text())))
 }
 
 fn sorted(authors: impl Iterator<Item = String>) -> Vec<String> {

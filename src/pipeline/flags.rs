@@ -130,7 +130,7 @@ fn file_behind(errors: &str, sources: &Sources, unused: &[Unused]) -> Option<Str
         return Some(format!("the program's errors name {path}, which it was not given"));
     }
     // A source may have been renamed for its compiler, so only data is looked at.
-    let main_extension = stem_and_extension(&sources.files[0].path).1;
+    let main_extension = sources.files[0].extension();
     let mut data = given().filter(|path| stem_and_extension(path).1 != main_extension);
     let is_misspelt = |name: &str| {
         in_lower_case.matches(&name.to_lowercase()).count() > errors.matches(name).count()

@@ -4,8 +4,9 @@ use super::staff::{self, Purpose};
 use crate::basics::{Diagnostic, fingerprint};
 use crate::cases::{CaseJudge, Services};
 use crate::config::{Assignment, Problem};
+use crate::files::File;
 use crate::model::{Rubric, Source};
-use crate::settings::{Files, StaffProgram};
+use crate::settings::StaffProgram;
 use crate::toolchain::Toolchains;
 
 pub struct Grader<'a> {
@@ -33,7 +34,7 @@ impl<'a> Grader<'a> {
         for problem in &mut rubric.problems {
             let settings = self.assignment.problems.iter().filter(|one| one.name == problem.name);
             let judges = settings.flat_map(Problem::judges);
-            let files: Vec<Files> = judges.map(|program| self.files_of(program)).collect();
+            let files: Vec<Vec<File>> = judges.map(|program| self.files_of(program)).collect();
             problem.fingerprint = fingerprint(&(&problem.fingerprint, files));
         }
         rubric
@@ -61,10 +62,12 @@ impl<'a> Grader<'a> {
         fingerprint(&Vec::from_iter(self.assignment.selected().map(of_problem)))
     }
 
-    fn files_of(&self, program: &StaffProgram) -> Files {
-        let files =
-            self.services.staff.sources(program).into_iter().flat_map(|sources| &sources.files);
-        Files(files.map(|file| (file.path.clone(), file.bytes.clone())).collect())
+    fn files_of(&self, program: &StaffProgram) -> Vec<File> {
+        self.services
+            .staff
+            .sources(program)
+            .map(|sources| sources.files.clone())
+            .unwrap_or_default()
     }
 
     pub fn case_judge<'j>(

@@ -149,7 +149,7 @@ fn staffs_missing_program<'c>(sources: &Sources, complaint: &'c str) -> Option<&
     let tools = sources.settings().into_iter().flat_map(|project| &project.tools);
     let names: Vec<&String> = tools.flat_map(|tool| &tool.build_files).collect();
     let mut build_files = sources.provided().iter().filter(|file| names.contains(&&file.path));
-    build_files.any(|file| text::mentions(&text::read(&file.bytes), program)).then_some(program)
+    build_files.any(|file| text::mentions(&file.text(), program)).then_some(program)
 }
 
 /// Work whose failure names a package that it imports and this machine lacks is ungraded. Work
@@ -174,18 +174,14 @@ fn allow_for_lacking_packages(record: &mut ProblemRecord, program: &Program) -> 
     Ok(())
 }
 
-/// A student may well hand in a copy of a file that they were given.
+/// A file of the assignment must not replace a source, unless that is a copy of it.
 fn refuse_name_clashes(problem: &Problem, home: &str, texts: &[Source]) -> Result<(), Fault> {
-    let of_cases =
-        problem.cases().flat_map(|(_, case)| &case.files.0).map(|(name, bytes)| (name, &**bytes));
-    for (name, bytes) in
-        of_cases.chain(problem.running.input_file.iter().map(|name| (name, &[][..])))
-    {
-        let clashes = |own: &Source| {
-            own.path.strip_prefix(home) == Some(name) && own.text != text::read(bytes)
-        };
-        if texts.iter().any(clashes) {
-            return Err(Fault::NameClash(name.clone()));
+    let input_file = problem.running.input_file.as_ref().map(|name| File::new(name, []));
+    for given in problem.cases().flat_map(|(_, case)| &case.files).chain(&input_file) {
+        let mut namesakes =
+            texts.iter().filter(|own| own.path.strip_prefix(home) == Some(&given.path));
+        if namesakes.any(|own| own.text != given.text()) {
+            return Err(Fault::NameClash(given.path.clone()));
         }
     }
     Ok(())
@@ -304,7 +300,7 @@ impl Results {
 
 /// The program's source files, decoded, without its data.
 pub fn texts_of(sources: &Sources) -> Vec<Source> {
-    let main = stem_and_extension(&sources.files[0].path).1;
+    let main = sources.files[0].extension();
     let is_of_project = |path: &String| {
         sources.settings().is_some_and(|project| {
             let mut build_files = project.tools.iter().flat_map(|tool| &tool.build_files);
@@ -312,14 +308,14 @@ pub fn texts_of(sources: &Sources) -> Vec<Source> {
         })
     };
     let is_code = |file: &&File| {
-        let extension = stem_and_extension(&file.path).1;
+        let extension = file.extension();
         let is_read = sources.language.reads(extension)
             || is_header(&file.path)
             || notebook::is_one(&file.path);
-        extension == main || is_read || is_of_project(&file.path) && !file.bytes.contains(&0)
+        extension == main || is_read || is_of_project(&file.path) && !file.is_binary()
     };
     let code = sources.work().filter(is_code);
-    code.map(|file| Source { path: file.path.clone(), text: text::read(&file.bytes) }).collect()
+    code.map(|file| Source { path: file.path.clone(), text: file.text() }).collect()
 }
 
 /// What is written for people or in a known language, and is not among a project's `texts`.
@@ -334,9 +330,7 @@ fn side_files(grader: &Grader, sources: &Sources, texts: &[Source]) -> Vec<Sourc
     };
     let files = sources.files.iter().filter(|_| sources.project.is_some()).filter(is_wanted);
     let mut texts = Vec::from_iter(
-        files
-            .take(MOST_BESIDE)
-            .map(|file| Source { path: file.path.clone(), text: text::read(&file.bytes) }),
+        files.take(MOST_BESIDE).map(|file| Source { path: file.path.clone(), text: file.text() }),
     );
     texts.retain(|source| !source.text.contains('\0'));
     texts

@@ -61,7 +61,7 @@ fn name_a_missing_file(record: &mut ProblemRecord, problem: &Problem) {
         let only_has_input = group
             .cases
             .iter()
-            .all(|case| case.input.size() > 0 && case.args.is_empty() && case.files.0.is_empty());
+            .all(|case| case.input.size() > 0 && case.args.is_empty() && case.files.is_empty());
         let is_crash = matches!(failure.cause, Cause::Exception(_) | Cause::Ended(_));
         is_crash
             && only_has_input

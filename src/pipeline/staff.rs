@@ -1,6 +1,6 @@
 //! Reads the instructor's own programs.
 
-use crate::basics::{Diagnostic, Fault, text};
+use crate::basics::{Diagnostic, Fault};
 use crate::cases::{StaffPrograms, StaffSources};
 use crate::config::{Assignment, Problem};
 use crate::settings::StaffProgram;
@@ -80,7 +80,7 @@ pub fn allow_fallbacks(staff: &mut StaffPrograms, assignment: &Assignment, purpo
             let Ok(sources) = staff.sources(program) else { continue };
             let id = sources.language.fallback.as_ref();
             let Some(other) = id.and_then(|id| assignment.languages.get(id)) else { continue };
-            let main = text::read(&sources.files[0].bytes);
+            let main = sources.files[0].text();
             if syntax::looks_like(other, &main) {
                 staff.allow_fallback(program, other);
             }
@@ -96,6 +96,6 @@ fn is_optional(program: &StaffProgram, problem: &Problem) -> bool {
 
 fn prepared(sources: Sources, problem: &Problem) -> Sources {
     let mut sources = sources.with_constants(&problem.constants);
-    sources.support = problem.running.support.0.clone();
+    sources.support = problem.running.support.clone();
     sources
 }

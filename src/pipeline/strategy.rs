@@ -67,7 +67,7 @@ pub fn choose<'a>(
     sources: &Sources,
     texts: &[Source],
 ) -> Result<RunStrategy<'a>, Fault> {
-    let sources = &Sources { support: problem.running.support.0.clone(), ..sources.clone() };
+    let sources = &Sources { support: problem.running.support.clone(), ..sources.clone() };
     let judge = grader.case_judge(problem, texts);
     let fallback = fallback_language(grader, problem, &sources.language, texts)
         .filter(|_| !sources.has_own_commands());

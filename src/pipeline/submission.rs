@@ -6,7 +6,7 @@ use super::grader::Grader;
 use super::{authors, flags, problem};
 use crate::basics::{Fault, text};
 use crate::config::{Assignment, Problem};
-use crate::files::{File, stem_and_extension};
+use crate::files::File;
 use crate::intake::{self, Choice, Chosen, Guesses, Submission};
 use crate::model::{
     Concern, Flag, Origin, ProblemRecord, ProblemStatus, Source, StudentRecord, Unused,
@@ -79,11 +79,11 @@ fn other_sources(
     let is_other = |file: &&File| {
         let is_unused = || unused.iter().take(MOST_UNUSED).any(|one| one.path == file.path);
         (guesses.rivals.contains(&file.path) || is_unused())
-            && assignment.languages.of(stem_and_extension(&file.path).1, &file.bytes).is_some()
+            && assignment.languages.of(file.extension(), &file.bytes).is_some()
     };
     let kept = |file: &File| Source {
         path: file.path.clone(),
-        text: text::excerpt(text::read(&file.bytes).as_bytes(), KEPT_OF_OTHER_SOURCE),
+        text: text::excerpt(file.text().as_bytes(), KEPT_OF_OTHER_SOURCE),
     };
     submission.files.iter().filter(is_other).take(MOST_OTHER_SOURCES).map(kept).collect()
 }

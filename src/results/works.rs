@@ -169,10 +169,9 @@ fn all_that_may_be_for(
             && is_text(&file.bytes)
     };
     let is_source = |file: &&File| {
-        is_header(&file.path)
-            || assignment.languages.of(stem_and_extension(&file.path).1, &file.bytes).is_some()
+        is_header(&file.path) || assignment.languages.of(file.extension(), &file.bytes).is_some()
     };
-    let is_prose = |file: &&File| matches!(stem_and_extension(&file.path).1, "md" | "html" | "htm");
+    let is_prose = |file: &&File| matches!(file.extension(), "md" | "html" | "htm");
     let all = submission.files.iter().chain(submission.attachments.iter().filter(is_prose));
     let mut files = Vec::from_iter(all.filter(is_for_it));
     if files.iter().any(is_source) {
@@ -195,18 +194,18 @@ pub fn references(assignment: &mut Assignment, past: &[PathBuf]) -> Result<Refer
     // One problem's files may be handed in for another.
     let mut all_given = Vec::new();
     for problem in &assignment.problems {
-        let provided = problem.project.iter().flat_map(|project| &project.provided.0);
-        let files = provided
-            .chain(&problem.running.support.0)
-            .chain(problem.include.values().flat_map(|files| &files.0));
+        let provided = problem.project.iter().flat_map(|project| &project.provided);
+        let files =
+            provided.chain(&problem.running.support).chain(problem.include.values().flatten());
         let is_code = |path: &str| {
             is_header(path) || assignment.languages.of(stem_and_extension(path).1, b"").is_some()
         };
-        let files = files
-            .filter(|(path, bytes)| (is_code(path) || bytes.len() < SMALL_FILE) && is_text(bytes));
+        let files = files.filter(|File { path, bytes }| {
+            (is_code(path) || bytes.len() < SMALL_FILE) && is_text(bytes)
+        });
         let templates =
             problem.templates.iter().map(|text| notebook::as_script(text).unwrap_or(text.clone()));
-        let given = files.map(|(path, bytes)| source(path, bytes).text).chain(templates);
+        let given = files.map(|File { path, bytes }| source(path, bytes).text).chain(templates);
         all_given.extend(given);
     }
     references.given = all_given;
@@ -274,9 +273,7 @@ fn add_past(works: &mut Works, id: &str, submission: &Submission, assignment: &A
             add(problem, id.to_owned(), sources);
         }
     }
-    let is_source = |file: &&File| {
-        assignment.languages.of(stem_and_extension(&file.path).1, &file.bytes).is_some()
-    };
+    let is_source = |file: &&File| assignment.languages.of(file.extension(), &file.bytes).is_some();
     for file in submission.files.iter().filter(is_source) {
         let sources = within_budget(vec![source(&file.path, &file.bytes)]);
         for problem in assignment.selected().filter(|_| !taken.contains(&sources[0].text)) {

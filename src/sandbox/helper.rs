@@ -13,6 +13,7 @@ use super::relocate::{self, Relocation};
 use super::wire::{self, Done, Kind, Setup};
 use super::{Job, Level, Outcome, Pipes, STDERR_FILE, system};
 use crate::basics::Fault;
+use crate::files::File;
 
 type Control = Mutex<Option<BufWriter<ChildStdin>>>;
 
@@ -86,12 +87,15 @@ impl Helper {
         let mut outcome =
             heard.map_err(|fault| if interrupted() { Fault::Interrupted } else { fault })?;
         if let Some(relocation) = self.relocation.as_ref().filter(|_| job.tree.is_some()) {
-            outcome.files.iter_mut().for_each(|(_, bytes)| relocation.take_out(bytes));
+            outcome
+                .files
+                .iter_mut()
+                .for_each(|file| relocation.take_out(Arc::make_mut(&mut file.bytes)));
         }
         if let Some(relocation) = self.relocation.as_ref().filter(|_| job.dialogue.is_none()) {
-            let stderr = outcome.files.iter_mut().filter(|(name, _)| name == STDERR_FILE);
-            for printed in stderr.map(|(_, bytes)| bytes).chain([&mut outcome.stdout]) {
-                relocation.as_printed_at_full(printed);
+            outcome.stdout = relocation.as_printed_at_full(&outcome.stdout);
+            for stderr in outcome.files.iter_mut().filter(|file| file.path == STDERR_FILE) {
+                stderr.bytes = relocation.as_printed_at_full(&stderr.bytes).into();
             }
         }
         Ok(outcome)
@@ -107,13 +111,13 @@ impl Helper {
                 content => sent.push((name, content)),
             }
         }
-        let files = job.files.iter().map(|(name, bytes)| (name.as_str(), bytes.len()));
+        let files = job.files.iter().map(|file| (&*file.path, file.bytes.len()));
         let sizes = Vec::from_iter(files.chain(sent.iter().map(|(name, one)| (*name, one.size()))));
         self.tell(|control| {
             wire::send_json(control, Kind::Job, &(job, sizes, lent))?;
             job.files
                 .iter()
-                .try_for_each(|(_, bytes)| control.write_all(&self.placed(job, bytes)))?;
+                .try_for_each(|file| control.write_all(&self.placed(job, &file.bytes)))?;
             sent.iter().try_for_each(|(_, content)| content.write_to(control))
         });
         Ok(())
@@ -147,20 +151,26 @@ impl Helper {
     fn listen(&mut self) -> Result<Outcome, Fault> {
         let mut stdout = Vec::new();
         let mut all_stderr = Vec::new();
-        let mut files: Vec<(String, Vec<u8>)> = Vec::new();
+        let (mut paths, mut contents) = (Vec::new(), Vec::<Vec<u8>>::new());
         loop {
             let (kind, payload) = wire::receive(&mut self.replies).map_err(unreadable)?;
             let text = || String::from_utf8_lossy(&payload).into_owned();
-            match (kind, files.last_mut()) {
+            match (kind, contents.last_mut()) {
                 (Kind::Stdout, _) => stdout.extend(&payload),
                 (Kind::Stderr, _) => all_stderr.extend(&payload),
-                (Kind::File, _) => files.push((text(), Vec::new())),
-                (Kind::Data, Some((_, bytes))) => bytes.extend(&payload),
+                (Kind::File, _) => {
+                    paths.push(text());
+                    contents.push(Vec::new());
+                }
+                (Kind::Data, Some(bytes)) => bytes.extend(&payload),
                 (Kind::Done, _) => {
                     let Done { ending, usage, spilled, stderr } = serde_json::from_slice(&payload)
                         .map_err(|error| unreadable(error.into()))?;
+                    let files = paths.into_iter().zip(contents);
+                    let mut files =
+                        Vec::from_iter(files.map(|(path, bytes)| File::new(path, bytes)));
                     if !all_stderr.is_empty() {
-                        files.push((STDERR_FILE.to_owned(), all_stderr));
+                        files.push(File::new(STDERR_FILE, all_stderr));
                     }
                     return Ok(Outcome { ending, usage, stdout, spilled, stderr, files });
                 }

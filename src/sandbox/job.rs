@@ -1,11 +1,9 @@
 //! What to run, and how it went.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
 use crate::basics::{Dialogue, Fault, KIB, MIB};
-use crate::files::Input;
+use crate::files::{File, Input};
 
 /// A program's standard input and output, where another program is at their far ends.
 pub type Pipes = (std::io::PipeReader, std::io::PipeWriter);
@@ -70,7 +68,7 @@ pub struct Job {
     pub inputs: Vec<(String, Input)>,
     /// Files to put in the case folder.
     #[serde(skip)]
-    pub files: Vec<(String, Arc<[u8]>)>,
+    pub files: Vec<File>,
 }
 
 impl Job {
@@ -288,7 +286,7 @@ pub struct Outcome {
     pub spilled: bool,
     /// Its start and its end, with the case folder's path taken out.
     pub stderr: String,
-    pub files: Vec<(String, Vec<u8>)>,
+    pub files: Vec<File>,
 }
 
 impl Outcome {
@@ -297,6 +295,6 @@ impl Outcome {
     }
 
     pub fn file(&self, name: &str) -> Option<&[u8]> {
-        self.files.iter().find(|(found, _)| found == name).map(|(_, bytes)| &bytes[..])
+        self.files.iter().find(|file| &file.path == name).map(|file| &file.bytes[..])
     }
 }

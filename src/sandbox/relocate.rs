@@ -23,13 +23,13 @@ impl Relocation {
     }
 
     /// A message on usage quotes the program's own path, which has to match its golden at any level.
-    pub fn as_printed_at_full(&self, printed: &mut Vec<u8>) {
+    pub fn as_printed_at_full(&self, printed: &[u8]) -> Vec<u8> {
         let (mut result, mut done) = (Vec::new(), 0);
         for at in memmem::find_iter(printed, &self.build_folder) {
             result.extend([&printed[done..at], BUILD_FOLDER_AT_FULL.as_bytes()].concat());
             done = at + self.build_folder.len();
         }
-        printed.splice(..done, result);
+        [&result, &printed[done..]].concat()
     }
 
     pub fn take_out(&self, bytes: &mut [u8]) {

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::files::StaffProgram;
 use super::limits::Budget;
+use super::staff_program::StaffProgram;
 use crate::basics::Points;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]

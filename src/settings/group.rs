@@ -10,12 +10,12 @@ use serde::{Serialize, Serializer};
 use super::checker::TokenRules;
 use super::comparison::Comparison;
 use super::expect::{Expect, OtherGoldens};
-use super::files::{Files, StaffProgram};
 use super::limits::Limits;
 use super::pattern::Pattern;
+use super::staff_program::StaffProgram;
 use super::suite::{Suite, Test};
 use crate::basics::{Dialogue, Points};
-use crate::files::Input;
+use crate::files::{File, Input};
 use crate::model::{Part, Scoring};
 
 /// Common shapes of an answer's lines, narrowest first.
@@ -120,7 +120,7 @@ pub struct Case {
     pub waiver: Option<String>,
     pub args: Vec<String>,
     /// For its working directory.
-    pub files: Files,
+    pub files: Vec<File>,
     pub test: Option<Test>,
     /// Its share of the group's points beside the other cases', if not 1.
     pub weight: Option<Points>,

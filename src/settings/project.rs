@@ -6,11 +6,10 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::build_tool::BuildTool;
-use super::files::Files;
 use super::framework::{Framework, TOOL_MARK};
 use super::language::{Language, Languages, items};
 use super::limits::Budget;
-use crate::files::NamedBytes;
+use crate::files::File;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Project {
@@ -20,7 +19,7 @@ pub struct Project {
     /// The student's files, as seen from the root.
     pub required: Vec<String>,
     /// Laid over the root.
-    pub provided: Files,
+    pub provided: Vec<File>,
     pub build: Vec<Vec<String>>,
     pub run: Vec<String>,
     /// Those of the groups.
@@ -28,7 +27,7 @@ pub struct Project {
     /// Those of the suites.
     pub frameworks: Vec<Framework>,
     #[serde(skip)]
-    pub test_files: Vec<NamedBytes>,
+    pub test_files: Vec<File>,
     pub build_budget: Budget,
     /// What all these commands call on.
     pub tools: Vec<&'static BuildTool>,
@@ -51,7 +50,7 @@ impl Project {
         let programs = self.frameworks.iter().flat_map(|framework| &framework.needs().programs);
         // Jest may be one of the project's own dependencies.
         let has_jest = self.dependencies.is_some()
-            || self.provided.0.iter().any(|(path, _)| path == "node_modules/jest/package.json");
+            || self.provided.iter().any(|file| file.path == "node_modules/jest/package.json");
         let programs = programs.filter(|program| !(has_jest && *program == "@jest"));
         self.commands.extend(programs.map(|program| vec![program.clone()]));
         self.tools = BuildTool::all().filter(|tool| self.uses(tool)).collect();
@@ -66,7 +65,7 @@ impl Project {
 
     /// A command may also reach a tool through another, as `make` does `cargo`.
     fn uses(&self, tool: &BuildTool) -> bool {
-        let of_staff = self.provided.0.iter().chain(&self.test_files).map(|(path, _)| path);
+        let of_staff = self.provided.iter().chain(&self.test_files).map(|file| &file.path);
         let mut files = self.required.iter().chain(of_staff);
         let has_commands = self.all_commands().next().is_some();
         self.all_commands().any(|command| tool.is_started_by(&command[0]))

@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-use super::files::{Files, StaffProgram};
 use super::limits::Limits;
+use super::staff_program::StaffProgram;
+use crate::files::File;
 
 #[derive(Debug, Default, Serialize)]
 pub struct RunSettings {
@@ -20,7 +21,7 @@ pub struct RunSettings {
     /// For checks that run the program. A group has its own.
     pub limits: Limits,
     /// Files for every run's working directory.
-    pub support: Files,
+    pub support: Vec<File>,
     #[serde(skip)]
     pub explainer: Option<StaffProgram>,
 }

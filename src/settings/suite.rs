@@ -3,9 +3,9 @@
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::files::Files;
 use super::framework::Framework;
 use crate::basics::{Diagnostic, Points};
+use crate::files::File;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Suite {
@@ -15,7 +15,7 @@ pub struct Suite {
     /// The JUnit XML that the command writes. With none, it prints TAP.
     pub report: Option<String>,
     /// By their paths from the root.
-    pub files: Files,
+    pub files: Vec<File>,
     /// All of its tests, once their list is read.
     pub tests: Vec<Test>,
     /// The group's own `visible`.

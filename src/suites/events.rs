@@ -7,7 +7,7 @@
 use serde::Deserialize;
 
 use super::reading::{Reading, Report};
-use crate::files::NamedBytes;
+use crate::files::File;
 use crate::settings::Test;
 
 pub const PLAN_FILE: &str = "judge/plan";
@@ -27,10 +27,10 @@ enum Event {
     Done {},
 }
 
-pub fn plan(secret: &str, tests: &[&Test]) -> NamedBytes {
+pub fn plan(secret: &str, tests: &[&Test]) -> File {
     let line = |test: &&Test| format!("{}\t{}\n", test.id, test.selector);
     let text = format!("{secret}\n{}", tests.iter().map(line).collect::<String>());
-    (PLAN_FILE.to_owned(), text.into_bytes().into())
+    File::new(PLAN_FILE, text.into_bytes())
 }
 
 /// What a test's lap begins with, and what a lap between tests does.

@@ -1,18 +1,18 @@
 //! Takes the hidden tests out of a suite whose decorators hide only some.
 
 use crate::basics::text;
-use crate::files::NamedBytes;
+use crate::files::File;
 use crate::settings::{Language, Rules, Suite, Test};
 use crate::syntax;
 
 /// The files that visible tests are run with, and that students are given.
-pub fn visible_files(suite: &Suite, group: &str) -> Vec<NamedBytes> {
+pub fn visible_files(suite: &Suite, group: &str) -> Vec<File> {
     let (shown, hidden): (Vec<&Test>, Vec<&Test>) =
         suite.tests.iter().partition(|test| suite.shows(test, group));
-    let mut files = suite.files.0.clone();
+    let mut files = suite.files.clone();
     let python = Language { rules: Some(Rules::Python), ..Language::default() };
-    for (path, bytes) in
-        files.iter_mut().filter(|(path, _)| !hidden.is_empty() && path.ends_with(".py"))
+    for File { path, bytes } in
+        files.iter_mut().filter(|file| !hidden.is_empty() && file.path.ends_with(".py"))
     {
         let mut source = text::read(bytes);
         for test in &hidden {
@@ -37,11 +37,12 @@ pub fn visible_files(suite: &Suite, group: &str) -> Vec<NamedBytes> {
     let all = files.clone();
     let is_imported = |path: &String| {
         let stem = crate::files::stem_and_extension(path).0;
-        let mut others =
-            all.iter().filter(|(other, _)| other.ends_with(".py") && !has_only_hidden_tests(other));
-        others.any(|(_, bytes)| syntax::words(&python, &text::read(bytes)).contains(&stem))
+        let mut others = all
+            .iter()
+            .filter(|file| file.path.ends_with(".py") && !has_only_hidden_tests(&file.path));
+        others.any(|file| syntax::words(&python, &file.text()).contains(&stem))
     };
-    files.retain(|(path, _)| !has_only_hidden_tests(path) || is_imported(path));
+    files.retain(|file| !has_only_hidden_tests(&file.path) || is_imported(&file.path));
     files
 }
 

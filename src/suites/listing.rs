@@ -10,7 +10,7 @@ use super::workspace::{Workspace, without_a_student};
 use super::{frameworks, verdict};
 use crate::basics::{Diagnostic, Fault};
 use crate::cases::Services;
-use crate::files::NamedBytes;
+use crate::files::File;
 use crate::sandbox::Ending;
 use crate::settings::{Framework, Languages, Project, Suite, Test};
 
@@ -31,14 +31,14 @@ pub fn list(run: SuiteRun) -> Result<Listing, Fault> {
     {
         return Ok(Listing { trouble: vec![complaint.to_owned()], ..Listing::default() });
     }
-    let mut listing = list_of(run, &run.suite().files.0)?;
+    let mut listing = list_of(run, &run.suite().files)?;
     if listing.trouble.is_empty() {
         try_without_hidden_tests(run, &mut listing)?;
     }
     Ok(listing)
 }
 
-fn list_of(run: SuiteRun, files: &[NamedBytes]) -> Result<Listing, Fault> {
+fn list_of(run: SuiteRun, files: &[File]) -> Result<Listing, Fault> {
     let mut listing = Listing::default();
     let unlisted = Suite { tests: Vec::new(), ..run.suite().clone() };
     let workspace = Workspace::new(run.judge.services, run.program, &unlisted, files, true);

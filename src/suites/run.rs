@@ -5,7 +5,6 @@ use super::rounds::{Fate, Findings, Rounds, Trial};
 use super::workspace::Workspace;
 use super::{frameworks, verdict};
 use crate::basics::Fault;
-use crate::cache::KeyMaker;
 use crate::cases::CaseJudge;
 use crate::model::CaseRun;
 use crate::settings::{Case, Group, Suite, Test};
@@ -41,10 +40,10 @@ impl<'r, 'a> SuiteRun<'r, 'a> {
     fn workspace(&self, is_hidden: bool) -> Workspace<'r, 'a> {
         let suite = self.suite();
         let files = if is_hidden {
-            suite.files.0.clone()
+            suite.files.clone()
         } else {
-            let key = KeyMaker::default().data(&("visible files", &self.group.folder)).finish();
-            self.judge.services.once(key, || visible_files(suite, &self.group.part.name))
+            let name = ("visible files", self.group.folder.to_string_lossy());
+            self.judge.services.memo.once(&name, || visible_files(suite, &self.group.part.name))
         };
         Workspace::new(self.judge.services, self.program, suite, &files, is_hidden)
     }

@@ -7,9 +7,9 @@ use globset::{GlobBuilder, GlobSet};
 use regex::Regex;
 
 use crate::basics::{Fault, MIB, Millis, Size, text};
-use crate::cache::KeyMaker;
+use crate::cache::key;
 use crate::cases::Services;
-use crate::files::{File, NamedBytes, base_name, is_header, stem_and_extension};
+use crate::files::{File, base_name, is_header, stem_and_extension};
 use crate::sandbox::Outcome;
 use crate::settings::{Budget, Framework, Language, Project, Suite};
 use crate::toolchain::{Call, Program, ProjectTree, Sources, first_error};
@@ -17,14 +17,14 @@ use crate::toolchain::{Call, Program, ProjectTree, Sources, first_error};
 const BUILD_TIME: Millis = Millis(300_000);
 
 /// What a build made, or the compiler's complaint.
-pub type Made = Result<Vec<NamedBytes>, String>;
+pub type Made = Result<Vec<File>, String>;
 
 pub struct Workspace<'t, 'a> {
     pub services: &'t Services<'a>,
     pub program: &'t Program<'a>,
     pub suite: &'t Suite,
     /// The suite's files, as far as this run may have them.
-    pub files: Vec<NamedBytes>,
+    pub files: Vec<File>,
     pub is_hidden: bool,
     /// It follows from all the files, so that runs can be cached and a source cannot hold it.
     pub secret: String,
@@ -37,7 +37,7 @@ impl<'t, 'a> Workspace<'t, 'a> {
         services: &'t Services<'a>,
         program: &'t Program<'a>,
         suite: &'t Suite,
-        files: &[NamedBytes],
+        files: &[File],
         is_hidden: bool,
     ) -> Workspace<'t, 'a> {
         let sources = &program.sources;
@@ -46,13 +46,15 @@ impl<'t, 'a> Workspace<'t, 'a> {
                 sources.settings().into_iter().flat_map(|project| &project.languages);
             is_header(path) || languages.any(|language| language.reads(stem_and_extension(path).1))
         };
-        let cleaned = |(path, bytes): &NamedBytes| {
-            (path.clone(), if is_code(path) { text::clean(bytes).into() } else { bytes.clone() })
+        let cleaned = |file: &File| {
+            if is_code(&file.path) {
+                File::new(&file.path, text::clean(&file.bytes))
+            } else {
+                file.clone()
+            }
         };
-        let files: Vec<NamedBytes> = files.iter().map(cleaned).collect();
-        let own: Vec<NamedBytes> = sources.files.iter().map(named).collect();
-        let key = KeyMaker::default().files(&own).files(&files).finish();
-        let secret = format!("judge{}", &key.to_hex()[..24]);
+        let files: Vec<File> = files.iter().map(cleaned).collect();
+        let secret = format!("judge{}", &key(&(&sources.files, &files)).to_hex()[..24]);
         let left_out = in_the_way(sources, suite);
         Workspace { services, program, suite, files, is_hidden, secret, left_out }
     }
@@ -69,7 +71,7 @@ impl<'t, 'a> Workspace<'t, 'a> {
 
     /// The student's files that are there when the tests run.
     pub fn own_files(&self) -> impl Iterator<Item = &File> {
-        let is_replaced = |path: &String| self.suite.files.0.iter().any(|(own, _)| own == path);
+        let is_replaced = |path: &String| self.suite.files.iter().any(|file| &file.path == path);
         let all = self.program.sources.files.iter();
         all.filter(move |file| !self.left_out.contains(&file.path) && !is_replaced(&file.path))
     }
@@ -79,15 +81,15 @@ impl<'t, 'a> Workspace<'t, 'a> {
     }
 
     /// The suite's files, then those that every program gets.
-    pub fn staff_files(&self) -> impl Iterator<Item = &NamedBytes> {
-        self.files.iter().chain(&self.project().provided.0).chain(&self.program.sources.support)
+    pub fn staff_files(&self) -> impl Iterator<Item = &File> {
+        self.files.iter().chain(&self.project().provided).chain(&self.program.sources.support)
     }
 
     /// The suite's files with one of these extensions, and their text.
     pub fn sources(&self, extensions: &[&str]) -> Vec<(String, String)> {
         let chosen =
-            self.files.iter().filter(|(path, _)| extensions.contains(&stem_and_extension(path).1));
-        chosen.map(|(path, bytes)| (path.clone(), text::read(bytes))).collect()
+            self.files.iter().filter(|file| extensions.contains(&stem_and_extension(&file.path).1));
+        chosen.map(|file| (file.path.clone(), file.text())).collect()
     }
 
     /// A command in the root, with the suite's files there.
@@ -113,8 +115,8 @@ impl<'t, 'a> Workspace<'t, 'a> {
                 || path.ends_with(".jar")
                 || build_files.any(|name| name == base_name(path))
         };
-        call.files.retain(|file| !self.files.contains(file) || is_kept(&file.0));
-        call.left_out.extend(self.suite.files.0.iter().map(|(path, _)| path.clone()));
+        call.files.retain(|file| !self.files.contains(file) || is_kept(&file.path));
+        call.left_out.extend(self.suite.files.iter().map(|file| file.path.clone()));
         call
     }
 
@@ -131,10 +133,8 @@ impl<'t, 'a> Workspace<'t, 'a> {
     /// Runs a call once for the whole class, with the staff's files alone.
     pub fn shared(&self, mut call: Call) -> Result<(Outcome, Option<String>), Fault> {
         call.left_out.clear();
-        let setting = (&self.project().name, &call.command, &call.args);
-        let key =
-            KeyMaker::default().data(&setting).files(&call.files).files(&call.outside).finish();
-        self.services.once(key, || {
+        let name = (&self.project().name, key(&call).to_string());
+        self.services.memo.once(&name, || {
             let language =
                 self.project().languages.first().unwrap_or(&self.program.sources.language);
             let sources = without_a_student(self.project(), language);
@@ -173,14 +173,14 @@ fn attempt_on(program: &Program, mut call: Call) -> Result<(Outcome, Option<Stri
 }
 
 /// The files that a build made, by their paths in the case folder.
-pub fn products(outcome: &Outcome) -> Vec<NamedBytes> {
-    let files = outcome.files.iter().filter(|(name, _)| !name.ends_with('/'));
-    files.map(|(name, bytes)| (name.clone(), bytes[..].into())).collect()
+pub fn products(outcome: &Outcome) -> Vec<File> {
+    let files = outcome.files.iter().filter(|file| !file.path.ends_with('/'));
+    files.cloned().collect()
 }
 
 /// A file of ours, in the folder beside the root.
-pub fn harness(name: &str, text: &str) -> NamedBytes {
-    (format!("judge/{name}"), text.as_bytes().into())
+pub fn harness(name: &str, text: &str) -> File {
+    File::new(format!("judge/{name}"), text.as_bytes())
 }
 
 /// Text with its paths given from the root, wherever the case folder was.
@@ -193,13 +193,11 @@ pub fn from_the_root(text: &str) -> Cow<'_, str> {
 /// A project that has nothing but the staff's files, and needs no build.
 pub fn without_a_student(project: &Project, language: &Arc<Language>) -> Sources {
     let settings = Project { build: Vec::new(), run: Vec::new(), ..project.clone() };
-    let provided = project.provided.0.iter();
-    let main = File { path: "judge_nothing.txt".to_owned(), bytes: Arc::default() };
+
+    let main = File::new("judge_nothing.txt", []);
     let tree = ProjectTree {
         settings: Arc::new(Project { name: format!("{} alone", project.name), ..settings }),
-        provided: provided
-            .map(|(path, bytes)| File { path: path.clone(), bytes: bytes.clone() })
-            .collect(),
+        provided: project.provided.clone(),
         work: Vec::new(),
         own_names: Vec::new(),
         empty_folders: Vec::new(),
@@ -207,10 +205,6 @@ pub fn without_a_student(project: &Project, language: &Arc<Language>) -> Sources
         second_tries: Vec::new(),
     };
     Sources { project: Some(tree), ..Sources::new(language.clone(), vec![main]) }
-}
-
-fn named(file: &File) -> NamedBytes {
-    (file.path.clone(), file.bytes.clone())
 }
 
 /// The student's files that could take the place of the staff's, or of the framework's.
@@ -232,7 +226,7 @@ fn in_the_way(sources: &Sources, suite: &Suite) -> Vec<String> {
         rest.is_some_and(|rest| rest.starts_with('/') && rest.ends_with(".py"))
     };
     let shadows = |path: &str| {
-        suite.files.0.iter().any(|(own, _)| is_within(path, own) || is_within(own, path))
+        suite.files.iter().any(|file| is_within(path, &file.path) || is_within(&file.path, path))
     };
     let is_required =
         |path: &String| sources.settings().is_some_and(|project| project.required.contains(path));

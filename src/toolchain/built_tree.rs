@@ -7,7 +7,7 @@ use std::path::Path;
 use super::layout::Layout;
 use super::store::Store;
 use crate::basics::{Fault, MIB};
-use crate::files::{NamedBytes, is_header, is_machine_code, stem_and_extension};
+use crate::files::{File, is_header, is_machine_code, stem_and_extension};
 use crate::sandbox::{self, Job, Outcome, TreeBuild};
 use crate::settings::Project;
 
@@ -17,7 +17,7 @@ const WORTH_SHARING: usize = MIB as usize;
 #[derive(Default)]
 pub struct BuiltTree {
     /// Oldest first, so that a tool which is run again finds them up to date.
-    files: Vec<NamedBytes>,
+    files: Vec<File>,
     folders: Vec<String>,
     links: Vec<(String, String)>,
     /// The entries of the root that are in the build folder, each with its path there.
@@ -27,14 +27,14 @@ pub struct BuiltTree {
 impl BuiltTree {
     /// `products` are as a tree's build collects them. `slot` is this tree's own folder there.
     pub fn install(
-        products: &[(String, Vec<u8>)],
-        sources: &[NamedBytes],
+        products: &[File],
+        sources: &[File],
         build_folder: &Path,
         slot: usize,
     ) -> Result<BuiltTree, Fault> {
         let mut tree = BuiltTree::default();
         let shared = worth_sharing(products, sources);
-        for (name, bytes) in products {
+        for File { path: name, bytes } in products {
             if let Some(link) = name.strip_suffix("//") {
                 tree.links.push((link.to_owned(), String::from_utf8_lossy(bytes).into_owned()));
             } else if name.ends_with('/') {
@@ -43,7 +43,7 @@ impl BuiltTree {
                 if shared.contains(&entry_of(name)) {
                     sandbox::put_in_build_folder(build_folder, &format!("{slot}/{name}"), bytes)?;
                 }
-                tree.files.push((name.clone(), bytes[..].into()));
+                tree.files.push(File::new(name, bytes.clone()));
             }
         }
         let link = |entry: &str| (entry.to_owned(), format!("{{build_folder}}/{slot}/{entry}"));
@@ -55,7 +55,7 @@ impl BuiltTree {
     pub fn lay_out(&self, job: &mut Job, writes: impl Fn(&str) -> bool) {
         let shared: Vec<_> = self.shared.iter().filter(|(entry, _)| !writes(entry)).collect();
         let is_copied = |name: &str| !shared.iter().any(|(entry, _)| entry == entry_of(name));
-        job.files.extend(self.files.iter().filter(|(name, _)| is_copied(name)).cloned());
+        job.files.extend(self.files.iter().filter(|file| is_copied(&file.path)).cloned());
         job.folders.extend(self.folders.iter().filter(|name| is_copied(name)).cloned());
         job.links.extend(self.links.iter().chain(shared).cloned());
         job.has_built_tree = true;
@@ -70,15 +70,17 @@ pub fn settings(project: &Project, layout: &Layout, job: &Job) -> TreeBuild {
     let may_be_made = |path: &str, bytes: &[u8]| {
         let is_source = layout.sources.contains(&format!("./{path}"))
             || matches!(stem_and_extension(path).1, "y" | "l");
-        let is_provided = layout.provided.iter().any(|(own, _)| own == path);
+        let is_provided = layout.provided.iter().any(|file| &file.path == path);
         let is_like_required =
             required().any(|own| stem_and_extension(own).0 == stem_and_extension(path).0);
         is_machine_code(bytes)
             || project.paths_in_run().any(|own| own == path)
             || !is_provided && (is_like_required || !is_source)
     };
-    let files =
-        layout.files.iter().filter_map(|(name, bytes)| Some((name.strip_prefix("work/")?, bytes)));
+    let files = layout
+        .files
+        .iter()
+        .filter_map(|File { path: name, bytes }| Some((name.strip_prefix("work/")?, bytes)));
     let outdated = files.filter(|(path, bytes)| may_be_made(path, bytes)).map(|(path, _)| path);
     let is_required = |path: &&str| project.required.iter().any(|required| required == path);
     let scraps = project.tools.iter().flat_map(|tool| &tool.scraps).map(|path| in_work(path));
@@ -101,7 +103,7 @@ pub fn program_not_made<'p>(
         Some(link) => Path::new(&path).starts_with(link),
         None => name.strip_suffix(EXE_SUFFIX) == Some(&path) || name == path,
     };
-    let is_there = built.files.iter().any(|(name, _)| leads_to_it(name))
+    let is_there = built.files.iter().any(|file| leads_to_it(&file.path))
         || store.is_some_and(|store| store.claims(&path));
     (!is_there).then_some(program)
 }
@@ -112,10 +114,10 @@ pub fn entry_of(path: &str) -> &str {
 }
 
 /// The large entries that hold only what the build made, and that work from any place.
-fn worth_sharing<'p>(products: &'p [(String, Vec<u8>)], sources: &[NamedBytes]) -> Vec<&'p str> {
-    let mut fixed: HashSet<&str> = sources.iter().map(|(name, _)| entry_of(name)).collect();
+fn worth_sharing<'p>(products: &'p [File], sources: &[File]) -> Vec<&'p str> {
+    let mut fixed: HashSet<&str> = sources.iter().map(|file| entry_of(&file.path)).collect();
     let mut sizes: BTreeMap<&str, usize> = BTreeMap::new();
-    for (name, bytes) in products {
+    for File { path: name, bytes } in products {
         *sizes.entry(entry_of(name)).or_default() += bytes.len();
         if name.ends_with("//") || sandbox::names_the_case_folder(bytes) {
             fixed.insert(entry_of(name));

@@ -1,15 +1,15 @@
 //! What a caller asks of one run of a program.
 
-use std::sync::Arc;
+use serde::Serialize;
 
 use super::warm::Preloads;
 use crate::basics::Dialogue;
-use crate::files::Input;
+use crate::files::{File, Input};
 use crate::sandbox::LapMarks;
 use crate::settings::Budget;
 
-/// One run of a program.
-#[derive(Clone, Default)]
+/// One run of a program. All of it is in the cache's key.
+#[derive(Clone, Default, Serialize)]
 pub struct Call {
     /// One of the project's commands, to run in place of the program.
     pub command: Option<Vec<String>>,
@@ -19,12 +19,12 @@ pub struct Call {
     /// This one of `files` stands in for a large input, and is given `stdin`'s bytes.
     pub input_file: Option<String>,
     /// Files for the working directory.
-    pub files: Vec<(String, Arc<[u8]>)>,
+    pub files: Vec<File>,
     /// Files of the project's tree that it does not get.
     pub left_out: Vec<String>,
     /// Files for the top of the case folder.
-    pub outside: Vec<(String, Arc<[u8]>)>,
-    /// And inputs, which may be read-only.
+    pub outside: Vec<File>,
+    /// Inputs for the case folder. Those at its top may be read-only.
     pub inputs: Vec<(String, Input)>,
     pub env: Vec<(String, String)>,
     /// Folders to make, and files to bring back, at the top of the case folder.
@@ -33,20 +33,21 @@ pub struct Call {
     /// Files to bring back from the working directory.
     pub written: Vec<String>,
     pub collects_stderr: bool,
+    /// Output past the limit is dropped, and does not stop it.
     pub spill: bool,
     /// Only for a program that can run warm: forked from a started interpreter.
     pub warm: Option<Preloads>,
     /// Runs that differ in this number are cached apart, so that each is really made.
     pub repeat: u8,
-    /// Before the language's allowances.
+    /// As the config states them. The language's allowances are added to these.
     pub limits: Option<crate::settings::Limits>,
     /// The limits on time and output hold for each of so many tests, which begin at these marks.
     pub laps: Option<(LapMarks, u64)>,
     /// Its output is wanted whole, even if a limit stops it.
     pub keeps_output: bool,
-    /// It compiles something, and what it collects may be given to later calls.
+    /// It compiles something. The files that it collects are its products.
     pub is_build: bool,
-    /// It is given such files.
+    /// Some of its files are products, and so have to be executable.
     pub has_products: bool,
     /// For a call without `limits`.
     pub budget: Budget,

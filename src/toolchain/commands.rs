@@ -33,8 +33,8 @@ pub fn is_sure_to_start(job: &Job) -> bool {
         return true;
     }
     let path = format!("{}/{}", job.cwd, program.trim_start_matches("./"));
-    let file = job.files.iter().rfind(|(name, _)| *name == path);
-    file.is_some_and(|(_, bytes)| job.has_built_tree && is_executable(bytes))
+    let file = job.files.iter().rfind(|file| file.path == path);
+    file.is_some_and(|file| job.has_built_tree && is_executable(&file.bytes))
 }
 
 /// Whether it is an ELF file of a kind that can be started, as opposed to an object file.

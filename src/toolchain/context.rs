@@ -9,10 +9,9 @@ use tempfile::TempDir;
 use super::blame::{self, Work};
 use super::find::Toolchain;
 use super::servers::Servers;
-use super::shelf::Shelf;
 use super::warm::{self, Preloads};
 use crate::basics::Fault;
-use crate::cache::Cache;
+use crate::cache::{Cache, Memo};
 use crate::sandbox::{self, Ending, Helper, Job, Limit, Outcome, Sandbox};
 
 /// How much longer on the clock a run gets when it is repeated alone.
@@ -26,7 +25,7 @@ pub struct Shared<'a> {
     /// Every run holds this to read. A run that has to be alone holds it to write.
     pub cpu_lock: &'a RwLock<()>,
     pub servers: &'a Servers,
-    pub shelf: &'a Shelf,
+    pub memo: &'a Memo,
 }
 
 pub struct BuildContext<'a> {

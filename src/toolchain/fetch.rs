@@ -11,6 +11,7 @@ use super::layout::Layout;
 use super::sources::Sources;
 use super::store::IN_ROOT;
 use crate::basics::Fault;
+use crate::files::File;
 use crate::sandbox::{self, Scratch};
 use crate::settings::{BuildTool, Project};
 
@@ -19,11 +20,11 @@ pub fn fetch(reference: &Sources, project: &Project) -> Result<Vec<u8>, Fault> {
     let failed = |error| Fault::io("work in", &std::env::temp_dir(), error);
     let scratch = Scratch::new().map_err(failed)?;
     let (root, store) = (scratch.path().join("work"), scratch.path().join("store"));
-    for (name, bytes) in Layout::new(reference, None).tree {
+    for File { path: name, bytes } in Layout::new(reference, None).tree {
         sandbox::put_in_build_folder(scratch.path(), &name, &bytes)?;
     }
     // A tool only downloads what tests need if there are any.
-    for (name, bytes) in &project.test_files {
+    for File { path: name, bytes } in &project.test_files {
         sandbox::put_in_build_folder(&root, name, bytes)?;
     }
     let mut archive = tar::Builder::new(Vec::new());

@@ -8,7 +8,7 @@ use std::{env, fs};
 use super::host::{behind_shim, expand, interpreter, probe, surroundings};
 use super::store::Store;
 use crate::basics::Fault;
-use crate::cache::{Key, KeyMaker};
+use crate::cache::{Key, key};
 use crate::sandbox;
 use crate::settings::{Language, Shortcut, items};
 
@@ -189,9 +189,7 @@ impl Toolchain {
             // Whoever turns a shortcut off means the work to be done again without it.
             let shortcuts =
                 Vec::from_iter(self.shortcuts.iter().map(|available| available.shortcut));
-            KeyMaker::default()
-                .data(&(self.version(), &self.build, &self.run, &self.env, stamps, shortcuts))
-                .finish()
+            key(&(self.version(), &self.build, &self.run, &self.env, stamps, shortcuts))
         })
     }
 

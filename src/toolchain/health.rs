@@ -44,7 +44,7 @@ pub fn try_source(
     source: &str,
 ) -> Result<Option<String>, Fault> {
     let path = format!("hello.{}", language.extension());
-    let files = vec![File { path, bytes: source.as_bytes().into() }];
+    let files = vec![File::new(path, source.as_bytes())];
     let sources = &Sources::new(language.clone(), files);
     let context = BuildContext::new(shared, toolchain.clone());
     let runner = Runner::new(Arc::new(context), sources, None);

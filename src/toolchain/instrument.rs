@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::sources::MemoryTool;
-use crate::files::base_name;
+use crate::files::{File, base_name};
 use crate::sandbox::Job;
 
 /// Where a memory tool writes, within the case folder.
@@ -49,7 +49,7 @@ pub fn add_stand_ins(job: &mut Job, tool: MemoryTool) {
         let real = real.to_string_lossy();
         let real = shlex::try_quote(&real).unwrap_or_default();
         let script = format!("#!/bin/sh\nexec {real} \"$@\" {}\n", flags(tool).join(" "));
-        job.files.push((format!("{STAND_INS}/{name}"), script.as_bytes().into()));
+        job.files.push(File::new(format!("{STAND_INS}/{name}"), script.as_bytes()));
     }
     *path = format!("{{case}}/{STAND_INS}:{path}");
 }

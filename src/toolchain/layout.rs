@@ -2,11 +2,10 @@
 //! and with a driver if there is one.
 
 use std::collections::{BTreeSet, HashSet};
-use std::sync::Arc;
 
 use super::sources::Sources;
 use crate::basics::text;
-use crate::files::{File, NamedBytes, base_name, folder_of, is_header, stem_and_extension};
+use crate::files::{File, base_name, folder_of, is_header, stem_and_extension};
 use crate::settings::{Language, items};
 use crate::syntax::{self, Harness, RawSource, notebook};
 
@@ -31,14 +30,15 @@ impl<'a> DriverEntry<'a> {
     }
 }
 
-#[derive(Debug, Default)]
+/// All of it is in the cache's key.
+#[derive(Debug, Default, serde::Serialize)]
 pub struct Layout {
     /// All the files, by their paths in the case folder.
-    pub files: Vec<(String, Arc<[u8]>)>,
+    pub files: Vec<File>,
     /// Those that a run gets: all for an interpreter, only the data for a compiled program.
-    pub run_files: Vec<(String, Arc<[u8]>)>,
+    pub run_files: Vec<File>,
     /// For a project's commands: its files under their own names.
-    pub tree: Vec<NamedBytes>,
+    pub tree: Vec<File>,
     /// The tree is all there is to it, since the project has its own `build` or `run`.
     pub is_as_handed_in: bool,
     pub has_driver: bool,
@@ -49,7 +49,7 @@ pub struct Layout {
     pub sources: Vec<String>,
     pub folders: Vec<String>,
     pub jars: Vec<String>,
-    pub provided: Vec<NamedBytes>,
+    pub provided: Vec<File>,
     pub class: String,
     pub env: Vec<(String, String)>,
 }
@@ -64,8 +64,7 @@ impl Layout {
         if sources.settings().is_some_and(|project| project.all_commands().next().is_some()) {
             layout.tree = tree(sources);
         }
-        layout.provided =
-            sources.provided().iter().map(|file| (file.path.clone(), file.bytes.clone())).collect();
+        layout.provided = sources.provided().to_vec();
         let empty = sources.project.iter().flat_map(|tree| &tree.empty_folders);
         layout.empty_folders = empty.map(|folder| format!("work/{folder}")).collect();
         layout
@@ -77,7 +76,7 @@ impl Layout {
         };
         let main = notebook::script_path(&sources.files[0].path);
         let mut files = tree(sources);
-        files.extend(sources.support.iter().map(|(path, bytes)| in_work(path, bytes.clone())));
+        files.extend(sources.support.iter().map(in_work));
         Layout {
             run_files: files.clone(),
             files,
@@ -97,17 +96,20 @@ impl Layout {
         }
         let language = &sources.language;
         let is_interpreted = language.run_uses("{main}") || language.run_uses("{sources}");
-        let code = draft.units.iter().map(|unit| in_work(&unit.path, unit.text.as_bytes().into()));
-        let data = draft.data.iter().map(|file| in_work(&file.path, file.bytes.clone()));
+        let code =
+            draft.units.iter().map(|unit| in_work(&File::new(&unit.path, unit.text.as_bytes())));
+        let data = draft.data.iter().map(in_work);
         let mut files: Vec<_> = data.clone().chain(code).collect();
         let has_all = is_interpreted || sources.project.is_some();
         let run_files = if has_all { files.clone() } else { data.collect() };
         // Runs get these with their cases.
-        let support = sources.support.iter().filter(|(path, _)| is_header(path) || is_jar(path));
-        let support = support.map(|(path, bytes)| (format!("{}{path}", draft.home), bytes));
-        files.extend(support.clone().map(|(path, bytes)| in_work(&path, bytes.clone())));
-        let own = sources.files.iter().chain(sources.provided()).map(|file| file.path.clone());
-        let paths: Vec<String> = own.chain(support.map(|(path, _)| path)).collect();
+        let support =
+            sources.support.iter().filter(|file| is_header(&file.path) || is_jar(&file.path));
+        let support =
+            Vec::from_iter(support.map(|file| file.at(format!("{}{}", draft.home, file.path))));
+        files.extend(support.iter().map(in_work));
+        let all = sources.files.iter().chain(sources.provided()).chain(&support);
+        let paths: Vec<&str> = all.map(|file| &*file.path).collect();
         let mut folders: BTreeSet<String> =
             paths.iter().map(|path| draft.relative(folder_of(path))).collect();
         folders.insert("./".to_owned());
@@ -131,8 +133,8 @@ impl Layout {
     }
 }
 
-fn in_work(path: &str, bytes: Arc<[u8]>) -> (String, Arc<[u8]>) {
-    (format!("work/{path}"), bytes)
+fn in_work(file: &File) -> File {
+    file.at(format!("work/{}", file.path))
 }
 
 fn is_jar(path: &str) -> bool {
@@ -145,22 +147,21 @@ fn is_source(language: &Language, path: &str) -> bool {
 }
 
 /// A project's files. Those that tools read are UTF-8 with Unix line ends, however they were saved.
-fn tree(sources: &Sources) -> Vec<NamedBytes> {
+fn tree(sources: &Sources) -> Vec<File> {
     let tools = sources.settings().into_iter().flat_map(|project| &project.tools);
     let build_files: Vec<&String> = tools.flat_map(|tool| &tool.build_files).collect();
     let is_read_by_tools = |file: &File| {
         is_source(&sources.language, &file.path)
             || is_header(&file.path)
             || build_files.iter().any(|name| *name == base_name(&file.path))
-            || matches!(stem_and_extension(&file.path).1, "sh" | "mk" | "c" | "cpp")
+            || matches!(file.extension(), "sh" | "mk" | "c" | "cpp")
             || file.bytes.starts_with(b"#!")
     };
-    let cleaned = |file: &File| {
-        if is_read_by_tools(file) { text::clean(&file.bytes).into() } else { file.bytes.clone() }
+    let cleaned = |file: File| {
+        if is_read_by_tools(&file) { File::new(file.path, text::clean(&file.bytes)) } else { file }
     };
-    let own =
-        sources.files.iter().map(|file| in_work(&notebook::script_path(&file.path), cleaned(file)));
-    own.chain(sources.provided().iter().map(|file| in_work(&file.path, cleaned(file)))).collect()
+    let own = sources.files.iter().map(|file| file.at(notebook::script_path(&file.path)));
+    own.chain(sources.provided().iter().cloned()).map(|file| in_work(&cleaned(file))).collect()
 }
 
 /// The files of a layout, while a driver may still be added.
@@ -198,14 +199,12 @@ impl<'a> Draft<'a> {
             env: Vec::new(),
         };
         for (at, file) in sources.files.iter().chain(sources.provided()).enumerate() {
-            let is_alike = stem_and_extension(&file.path).1 == stem_and_extension(main_path).1;
+            let is_alike = file.extension() == stem_and_extension(main_path).1;
             let is_code =
                 is_source(language, &file.path) || is_alike || notebook::is_one(&file.path);
             let is_linked = linked.as_ref().is_none_or(|linked| linked.contains(&file.path));
             if at > 0 && is_header(&file.path) {
-                draft
-                    .data
-                    .push(File { path: file.path.clone(), bytes: text::clean(&file.bytes).into() });
+                draft.data.push(File::new(file.path.clone(), text::clean(&file.bytes)));
             } else if at > 0 && !(is_code && is_linked) {
                 draft.data.push(file.clone());
             } else {
@@ -239,11 +238,7 @@ impl<'a> Draft<'a> {
         let extension = harness.map_or(self.language.extension(), |harness| harness.extension);
         self.main = self.units.len();
         let path = format!("{}judge_driver.{extension}", self.home);
-        self.units.push(Unit::new(
-            self.language,
-            &File { path, bytes: driver.as_bytes().into() },
-            false,
-        ));
+        self.units.push(Unit::new(self.language, &File::new(path, driver.as_bytes()), false));
         if let Some(harness) = harness {
             self.add_harness(harness, entry.function);
         }
@@ -258,10 +253,10 @@ impl<'a> Draft<'a> {
         if let Some(data) = syntax::harness_data(self.language, &self.units[0].text, function) {
             let path = format!("{}{HARNESS_DATA_FILE}", self.home);
             self.data.retain(|file| file.path != path);
-            self.data.push(File { path, bytes: data.into_bytes().into() });
+            self.data.push(File::new(path, data.into_bytes()));
         }
         for (name, text) in harness.files {
-            let file = File { path: format!("{}{name}", self.home), bytes: text.as_bytes().into() };
+            let file = File::new(format!("{}{name}", self.home), text.as_bytes());
             self.units.push(Unit::new(self.language, &file, false));
         }
     }

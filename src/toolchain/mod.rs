@@ -21,14 +21,13 @@ mod program;
 mod run_cache;
 mod runner;
 mod servers;
-mod shelf;
+
 mod shortcuts;
 mod sources;
 mod store;
 mod warm;
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock, RwLock};
+use std::sync::{Arc, RwLock};
 
 pub use call::Call;
 pub use complaint::{first_error, missing_program, warns_of_missing_return};
@@ -43,24 +42,21 @@ pub use warm::{Preloads, heavy_imports};
 
 use self::context::{BuildContext, Shared};
 use self::servers::Servers;
-use self::shelf::Shelf;
+
 use self::store::Store;
 use crate::basics::Fault;
-use crate::cache::Cache;
+use crate::cache::{Cache, Memo};
 use crate::sandbox::{Level, Sandbox};
 use crate::settings::{Language, Project};
-
-/// The search for one language's toolchain, which is made once however many threads ask.
-type Search = Arc<OnceLock<Result<Arc<Toolchain>, Fault>>>;
 
 /// The toolchains that have been needed, with the sandbox and the cache that their programs use.
 pub struct Toolchains {
     /// These two come first, since they have to end before the sandbox does.
     servers: Servers,
-    shelf: Shelf,
+    memo: Memo,
     pub sandbox: Sandbox,
     pub cache: Option<Cache>,
-    by_language: Mutex<HashMap<String, Search>>,
+
     cpu_lock: RwLock<()>,
 }
 
@@ -68,10 +64,10 @@ impl Toolchains {
     pub fn new(sandbox: Sandbox, cache: Option<Cache>) -> Toolchains {
         Toolchains {
             servers: Servers::default(),
-            shelf: Shelf::default(),
+            memo: Memo::default(),
             sandbox,
             cache,
-            by_language: Mutex::default(),
+
             cpu_lock: RwLock::default(),
         }
     }
@@ -79,13 +75,9 @@ impl Toolchains {
     /// Looks for a language's toolchain the first time that it is needed.
     pub fn toolchain(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>, Fault> {
         // One language may have two interpreters.
-        self.search(format!("{} {:?}", language.id, language.tool))
-            .get_or_init(|| Toolchain::find(language).map(Arc::new))
-            .clone()
-    }
-
-    fn search(&self, key: String) -> Search {
-        self.by_language.lock().unwrap().entry(key).or_default().clone()
+        self.memo.once(&("toolchain", &language.id, &language.tool), || {
+            Toolchain::find(language).map(Arc::new)
+        })
     }
 
     /// The toolchain of a program's language, with all else that it is built or run with.
@@ -99,14 +91,10 @@ impl Toolchains {
                 return Ok(own);
             }
         }
-        let key = format!(
-            "{} for {:?} {has_valgrind}",
-            language.id,
-            settings.map(|project| &project.name)
-        );
+        let name = ("toolchain", &language.id, settings.map(|project| &project.name), has_valgrind);
         let none = Project::default();
         let project = settings.map_or(&none, |project| project);
-        self.search(key).get_or_init(|| self.extended(language, project, has_valgrind)).clone()
+        self.memo.once(&name, || self.extended(language, project, has_valgrind))
     }
 
     fn extended(
@@ -153,7 +141,7 @@ impl Toolchains {
             cache: self.cache.as_ref(),
             cpu_lock: &self.cpu_lock,
             servers: &self.servers,
-            shelf: &self.shelf,
+            memo: &self.memo,
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::context::BuildContext;
 use super::health;
 use super::sources::Sources;
-use crate::basics::{Fault, text};
+use crate::basics::Fault;
 use crate::files::stem_and_extension;
 use crate::settings::items;
 use crate::syntax;
@@ -18,7 +18,7 @@ pub fn lacking(context: &BuildContext, sources: &Sources) -> Result<Vec<String>,
     }
     let is_code = |path: &str| language.reads(stem_and_extension(path).1);
     let code = sources.files.iter().filter(|file| is_code(&file.path));
-    let texts: Vec<String> = code.map(|file| text::read(&file.bytes)).collect();
+    let texts: Vec<String> = code.map(|file| file.text()).collect();
     let mut lacking = Vec::new();
     for package in items(&language.packages) {
         // A folder of headers is listed by one header in it.
@@ -36,7 +36,7 @@ pub fn lacking(context: &BuildContext, sources: &Sources) -> Result<Vec<String>,
 /// Whether the program brings a file or a folder of that name.
 fn is_own(sources: &Sources, name: &str) -> bool {
     let paths = sources.files.iter().chain(sources.provided()).map(|file| &file.path);
-    let paths = paths.chain(sources.support.iter().map(|(path, _)| path));
+    let paths = paths.chain(sources.support.iter().map(|file| &file.path));
     paths.flat_map(|path| path.split('/')).any(|part| {
         let (stem, extension) = stem_and_extension(part);
         part == name || stem == name && sources.language.reads(extension)

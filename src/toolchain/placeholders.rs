@@ -3,7 +3,7 @@
 use super::layout::Layout;
 use super::store;
 use crate::basics::{KIB, MIB};
-use crate::files::{NamedBytes, stem_and_extension};
+use crate::files::{File, stem_and_extension};
 use crate::sandbox::Limits;
 use crate::settings::Language;
 
@@ -24,27 +24,27 @@ impl<'a> Placeholders<'a> {
         layout: &'a Layout,
         out: &'a str,
         limits: &Limits,
-        given: &[NamedBytes],
+        given: &[File],
     ) -> Placeholders<'a> {
         let heap = limits.memory.saturating_sub(language.extra_memory.unwrap_or_default().0);
         let of_staff = || layout.provided.iter().chain(given);
         // The later file is the one that is more particular to the case.
-        let database = of_staff().rfind(|(_, bytes)| bytes.starts_with(b"SQLite format 3\0"));
+        let database = of_staff().rfind(|file| file.bytes.starts_with(b"SQLite format 3\0"));
         let is_script = |path: &str| stem_and_extension(path).1.eq_ignore_ascii_case("sql");
         let mut scripts: Vec<_> =
-            of_staff().filter(|(path, _)| database.is_none() && is_script(path)).collect();
-        scripts.sort_by_cached_key(|(path, bytes)| {
+            of_staff().filter(|file| database.is_none() && is_script(&file.path)).collect();
+        scripts.sort_by_cached_key(|File { path, bytes }| {
             (!String::from_utf8_lossy(bytes).to_lowercase().contains("create table"), path.clone())
         });
-        scripts.dedup_by_key(|(path, _)| path);
+        scripts.dedup_by_key(|file| &file.path);
         Placeholders {
             layout,
             out,
             memory_mib: (heap / MIB).max(16),
             // A runtime has to notice an overflow before the real stack ends.
             stack_kib: (limits.stack().min(heap) / KIB * 7 / 8).max(900),
-            database: database.map(|(path, _)| format!("./{path}")),
-            setup: scripts.into_iter().map(|(path, _)| format!("./{path}")).collect(),
+            database: database.map(|File { path, .. }| format!("./{path}")),
+            setup: scripts.into_iter().map(|File { path, .. }| format!("./{path}")).collect(),
         }
     }
 

@@ -12,15 +12,15 @@ use super::runner::{LOCALE, Runner};
 use super::sources::{ProjectTree, Sources};
 use super::warm::{Preloads, heavy_imports};
 use super::{health, limits, packages};
-use crate::basics::{Fault, text};
-use crate::cache::{Key, KeyMaker};
+use crate::basics::Fault;
+use crate::cache::{Key, key};
 use crate::files::{File, is_machine_code};
 use crate::sandbox::{Ending, Level, Limit, Limits, Outcome};
 use crate::settings::{Language, Pattern};
 use crate::syntax;
 
 /// Has to change with anything in the sandbox or in this module that could change an outcome.
-const CACHE_VERSION: (&str, u32) = (env!("CARGO_PKG_VERSION"), 4);
+const CACHE_VERSION: (&str, u32) = (env!("CARGO_PKG_VERSION"), 5);
 
 /// How much is kept of the output of a run that was stopped for printing too much.
 const FLOOD_SAMPLE: usize = 4096;
@@ -82,7 +82,7 @@ impl<'a> Program<'a> {
         let Some(tree) = &self.sources.project else { return 0 };
         let defines_it = |file: &File| {
             tree.work.contains(&file.path)
-                && syntax::function_names(self.language(), &text::read(&file.bytes))
+                && syntax::function_names(self.language(), &file.text())
                     .iter()
                     .any(|name| name == function)
         };
@@ -102,7 +102,7 @@ impl<'a> Program<'a> {
             };
             return tree.second_tries.iter().map(with).collect();
         }
-        let extension = |file: &File| crate::files::stem_and_extension(&file.path).1.to_owned();
+        let extension = |file: &File| file.extension().to_owned();
         let mut alone = self.sources.files.clone();
         let main = alone[0].clone();
         alone.retain(|file| file.path == main.path || extension(file) != extension(&main));
@@ -156,7 +156,7 @@ impl<'a> Program<'a> {
                 return Ok(None);
             }
             // The verdict is kept apart from the products, which a regrade has no use for.
-            let key = || KeyMaker::default().bytes(b"verdict").finish();
+            let key = || key(&"verdict");
             let verdict = self
                 .run_cache()
                 .outcome(key, self.cached_exits(), || self.compile_and_install())?;
@@ -176,7 +176,7 @@ impl<'a> Program<'a> {
         if self.needs_build(call) {
             self.build()?;
         }
-        let key = || self.key_of_call(call);
+        let key = || key(&(call, self.limits_of(call)));
         let mut outcome =
             self.run_cache().outcome(key, call.sound_exits, || self.run_afresh(call))?;
         if crashed(&outcome) && Pattern::finds(&self.language().out_of_memory, &outcome.stderr) {
@@ -202,7 +202,7 @@ impl<'a> Program<'a> {
         }
         let is_in =
             |bytes: &[u8]| is_machine_code(bytes) && memchr::memmem::find(bytes, mark).is_some();
-        Ok(self.compile_or_recall()?.files.iter().any(|(_, bytes)| is_in(bytes)))
+        Ok(self.compile_or_recall()?.files.iter().any(|file| is_in(&file.bytes)))
     }
 
     /// A command runs on the tree as it is, unless the project has a build of its own.
@@ -250,7 +250,9 @@ impl<'a> Program<'a> {
             outcome.stdout.truncate(FLOOD_SAMPLE);
         }
         if outcome.ending == Ending::Over(Limit::Output) {
-            outcome.files.iter_mut().for_each(|(_, bytes)| bytes.truncate(FLOOD_SAMPLE));
+            for file in outcome.files.iter_mut().filter(|file| file.bytes.len() > FLOOD_SAMPLE) {
+                file.bytes = file.bytes[..FLOOD_SAMPLE].into();
+            }
         }
         Ok(outcome)
     }
@@ -282,7 +284,7 @@ impl<'a> Program<'a> {
     }
 
     fn compile_or_recall(&self) -> Result<Outcome, Fault> {
-        let key = || KeyMaker::default().bytes(b"products").finish();
+        let key = || key(&"products");
         self.run_cache().outcome(key, self.cached_exits(), || {
             let outcome = self.runner.compile()?;
             if !outcome.succeeded() {
@@ -308,12 +310,8 @@ impl<'a> Program<'a> {
         let setting = (
             CACHE_VERSION,
             context.shared.sandbox.level(),
-            (&layout.cwd, &layout.empty_folders),
-            &layout.main,
-            &layout.sources,
-            &layout.env,
             self.runner.build_limits(),
-            (self.sources.settings(), self.sources.memory_tool, layout.is_as_handed_in),
+            (self.sources.settings(), self.sources.memory_tool),
             // Products may hold the path of a case folder, which only one as long can replace.
             self.sources.settings().map(|_| std::env::temp_dir().as_os_str().len()),
             &self.language().optional_flags,
@@ -321,33 +319,7 @@ impl<'a> Program<'a> {
             // What failed for want of a package must not be recalled once that is installed.
             self.lacking_packages().ok(),
         );
-        KeyMaker::default()
-            .bytes(context.toolchain.identity().as_bytes())
-            .data(&setting)
-            .files(&layout.files)
-            .files(&layout.tree)
-            .finish()
-    }
-
-    fn key_of_call(&self, call: &Call) -> Key {
-        let setting = (
-            (&call.command, &call.dialogue, &call.written, call.collects_stderr),
-            (&call.left_out, &call.laps, call.keeps_output, call.is_build, call.has_products),
-            &call.args,
-            &call.env,
-            &call.folders,
-            &call.collect,
-            call.spill,
-            &call.warm,
-            call.repeat,
-            self.limits_of(call),
-        );
-        KeyMaker::default()
-            .data(&setting)
-            .data(&(&call.stdin, &call.input_file, &call.inputs))
-            .files(&call.files)
-            .files(&call.outside)
-            .finish()
+        key(&(context.toolchain.identity().as_bytes(), setting, layout))
     }
 }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::basics::Fault;
 use crate::cache::{Cache, Key, Pack};
+use crate::files::File;
 use crate::sandbox::{Ending, Limit, Outcome, Usage};
 
 /// Without a cache, it remembers nothing.
@@ -44,7 +45,7 @@ impl<'a> RunCache<'a> {
     }
 }
 
-/// An outcome without its bytes. Entries that hold these as a list, in this order, are read too.
+/// An outcome without its bytes.
 #[derive(Serialize, Deserialize)]
 struct Head<'a> {
     ending: Ending,
@@ -57,7 +58,7 @@ struct Head<'a> {
 
 /// A line of JSON, then standard output and the files as they are.
 fn encode(outcome: &Outcome) -> Vec<u8> {
-    let sizes = outcome.files.iter().map(|(name, bytes)| (name.clone(), bytes.len())).collect();
+    let sizes = outcome.files.iter().map(|file| (file.path.clone(), file.bytes.len())).collect();
     let head = Head {
         ending: outcome.ending,
         usage: outcome.usage,
@@ -67,8 +68,8 @@ fn encode(outcome: &Outcome) -> Vec<u8> {
     };
     let mut bytes = serde_json::to_vec(&head).expect("plain data");
     bytes.push(b'\n');
-    for (_, file) in &outcome.files {
-        bytes.extend(file);
+    for file in &outcome.files {
+        bytes.extend(&*file.bytes);
     }
     bytes.extend(&outcome.stdout);
     bytes
@@ -79,7 +80,7 @@ fn decode(bytes: &[u8]) -> Option<Outcome> {
     let Head { ending, usage, spilled, stderr, sizes } = serde_json::from_slice(head).ok()?;
     let files = sizes
         .into_iter()
-        .map(|(name, size)| Some((name, rest.split_off(..size)?.to_vec())))
+        .map(|(name, size)| Some(File::new(name, rest.split_off(..size)?)))
         .collect::<Option<_>>()?;
     Some(Outcome {
         ending,

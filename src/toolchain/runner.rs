@@ -14,7 +14,7 @@ use super::placeholders::Placeholders;
 use super::sources::{MemoryTool, Sources};
 use super::{commands, instrument, limits, shortcuts};
 use crate::basics::Fault;
-use crate::files::{EMPTY_FOLDER, NamedBytes};
+use crate::files::{EMPTY_FOLDER, File};
 use crate::sandbox::{self, Ending, Job, Limits, Outcome, TreeBuild};
 use crate::settings::{Language, Project, items};
 
@@ -151,24 +151,24 @@ impl<'a> Runner<'a> {
         job.has_loopback = project.tools.iter().any(|tool| tool.needs_loopback);
         let Some(store) = &self.context.toolchain.store else { return };
         if !job.has_built_tree {
-            job.files.retain(|(path, _)| !store.claims(path));
+            job.files.retain(|file| !store.claims(&file.path));
             job.files.extend_from_slice(&store.files);
         }
         job.links.splice(..0, store.links.iter().cloned());
         let settings =
             project.tools.iter().flat_map(|tool| &tool.store).flat_map(|store| &store.files);
-        job.files.extend(settings.map(|(path, text)| (path.clone(), text.as_bytes().into())));
+        job.files.extend(settings.map(|(path, text)| File::new(path.clone(), text.as_bytes())));
     }
 
     /// Puts a build's products where runs find them.
-    pub fn install(&self, products: &[(String, Vec<u8>)]) -> Result<(), Fault> {
+    pub fn install(&self, products: &[File]) -> Result<(), Fault> {
         if self.own_commands().is_some() {
             let folder = self.context.build_folder()?;
             let tree = BuiltTree::install(products, &self.layout.files, folder, self.slot)?;
             let _ = self.built_tree.set(tree);
             return Ok(());
         }
-        for (name, bytes) in products {
+        for File { path: name, bytes } in products {
             let name = format!("{}/{name}", self.slot);
             sandbox::put_in_build_folder(self.context.build_folder()?, &name, bytes)?;
         }
@@ -185,8 +185,10 @@ impl<'a> Runner<'a> {
             None => self.context.run(&job)?,
         };
         if cfg!(windows) {
-            let files = outcome.files.iter_mut().map(|(_, bytes)| bytes);
-            files.chain([&mut outcome.stdout]).for_each(undo_text_mode);
+            outcome.stdout = without_text_mode(&outcome.stdout);
+            for file in &mut outcome.files {
+                file.bytes = without_text_mode(&file.bytes).into();
+            }
             outcome.stderr = outcome.stderr.replace("\r\n", "\n");
         }
         Ok(outcome)
@@ -238,7 +240,7 @@ impl<'a> Runner<'a> {
         self.layout
             .files
             .iter()
-            .any(|(_, bytes)| names(bytes, "/dev/stdin") || names(bytes, "/fd/0"))
+            .any(|file| names(&file.bytes, "/dev/stdin") || names(&file.bytes, "/fd/0"))
     }
 
     fn command_of(&self, call: &Call) -> Vec<String> {
@@ -252,12 +254,12 @@ impl<'a> Runner<'a> {
     }
 
     fn add_files(&self, job: &mut Job, call: &Call) {
-        let given: Vec<NamedBytes> =
-            call.files.iter().map(|(name, bytes)| (self.in_cwd(name), bytes.clone())).collect();
+        let given: Vec<File> =
+            call.files.iter().map(|file| file.at(self.in_cwd(&file.path))).collect();
         let written: Vec<String> = call.written.iter().map(|name| self.in_cwd(name)).collect();
         match self.built_tree.get() {
             Some(tree) => tree.lay_out(job, |entry| {
-                let mut touched = written.iter().chain(given.iter().map(|(path, _)| path));
+                let mut touched = written.iter().chain(given.iter().map(|file| &file.path));
                 call.command.is_some() || touched.any(|path| entry_of(path) == entry)
             }),
             None if call.command.is_some() => job.files = self.layout.tree.clone(),
@@ -265,34 +267,37 @@ impl<'a> Runner<'a> {
         }
         let left_out: HashSet<String> =
             call.left_out.iter().map(|name| self.in_cwd(name)).collect();
-        job.files.retain(|(path, _)| !left_out.contains(path));
+        job.files.retain(|file| !left_out.contains(&file.path));
         // What a run has to write must not be there from the student's own trials.
         let is_of_staff =
-            |path: &str| self.layout.provided.iter().any(|(own, _)| self.in_cwd(own) == path);
-        job.files.retain(|(path, _)| !written.contains(path) || is_of_staff(path));
+            |path: &str| self.layout.provided.iter().any(|file| self.in_cwd(&file.path) == path);
+        job.files.retain(|file| !written.contains(&file.path) || is_of_staff(&file.path));
         // Nor may anything be in the way of the case's own files.
         let clashes = |path: &str| {
             let path = Path::new(path);
-            given.iter().any(|(own, _)| path.starts_with(own) || Path::new(own).starts_with(path))
+            given
+                .iter()
+                .any(|file| path.starts_with(&file.path) || Path::new(&file.path).starts_with(path))
         };
         if self.project.is_some() {
-            job.files.retain(|(path, _)| !clashes(path));
-            job.folders
-                .retain(|folder| !given.iter().any(|(own, _)| Path::new(folder).starts_with(own)));
+            job.files.retain(|file| !clashes(&file.path));
+            job.folders.retain(|folder| {
+                !given.iter().any(|file| Path::new(folder).starts_with(&file.path))
+            });
         }
-        for (path, bytes) in given {
+        for File { path, bytes } in given {
             match path
                 .strip_suffix(EMPTY_FOLDER)
                 .filter(|folder| folder.ends_with('/') && bytes.is_empty())
             {
                 Some(folder) => job.folders.push(folder.to_owned()),
-                None => job.files.push((path, bytes)),
+                None => job.files.push(File::new(path, bytes)),
             }
         }
         job.files.extend_from_slice(&call.outside);
         job.inputs = call.inputs.clone();
         if let Some(path) = call.input_file.as_ref().map(|name| self.in_cwd(name)) {
-            job.files.retain(|(own, _)| *own != path);
+            job.files.retain(|file| file.path != path);
             job.inputs.push((path, call.stdin.clone()));
         }
         if self.project.is_some() {
@@ -317,7 +322,7 @@ impl<'a> Runner<'a> {
         Job { collect: vec!["out".to_owned()], ..job }
     }
 
-    fn job(&self, command: &[String], out: &str, limits: Limits, given: &[NamedBytes]) -> Job {
+    fn job(&self, command: &[String], out: &str, limits: Limits, given: &[File]) -> Job {
         let placeholders = Placeholders::new(&self.language, &self.layout, out, &limits, given);
         let mut env = BTreeMap::from(USUAL_ENV);
         env.insert("LANG", *LOCALE);
@@ -338,9 +343,11 @@ impl<'a> Runner<'a> {
 }
 
 /// On Windows, a program that prints `\n` gives `\r\n`.
-fn undo_text_mode(bytes: &mut Vec<u8>) {
+fn without_text_mode(bytes: &[u8]) -> Vec<u8> {
+    let mut kept = bytes.to_vec();
     if !bytes.contains(&0) {
-        let mut next = bytes.clone().into_iter().skip(1);
-        bytes.retain(|&byte| (byte, next.next()) != (b'\r', Some(b'\n')));
+        let mut next = bytes.iter().skip(1);
+        kept.retain(|&byte| (byte, next.next()) != (b'\r', Some(&b'\n')));
     }
+    kept
 }

@@ -10,7 +10,7 @@ use std::sync::{Mutex, OnceLock};
 use tempfile::TempDir;
 
 use crate::basics::Fault;
-use crate::cache::{Key, KeyMaker};
+use crate::cache::{Key, key};
 use crate::sandbox::{self, Helper, Job, Outcome, Sandbox};
 
 /// Where a server's command finds these.
@@ -35,7 +35,7 @@ impl Servers {
     /// Runs a job that names a server. `exposed` are its toolchain's folders.
     pub fn run(&self, sandbox: &Sandbox, exposed: &[PathBuf], job: &Job) -> Result<Outcome, Fault> {
         let folders = exposed.iter().map(|folder| folder.as_os_str().as_encoded_bytes());
-        let key = folders.fold(KeyMaker::default(), KeyMaker::bytes).data(&job.recipe()).finish();
+        let key = key(&(Vec::from_iter(folders), job.recipe()));
         let mut helper = match self.take(key) {
             Some(helper) => helper,
             None => {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::files::{File, NamedBytes, folder_of};
+use crate::files::{File, folder_of};
 use crate::settings::{Language, Project};
 
 /// A program: its main file first, then the other sources and the data that it needs.
@@ -13,7 +13,7 @@ pub struct Sources {
     /// Where it was a guess which helpers to link: other files to try, should these not build.
     pub second_tries: Vec<Vec<File>>,
     /// The assignment's `support` files. A build gets the headers and jars among them.
-    pub support: Vec<NamedBytes>,
+    pub support: Vec<File>,
     /// In a project, `files` are the student's, by their paths from its root.
     pub project: Option<ProjectTree>,
     /// It is built and run so that errors in its use of memory show.

@@ -1,12 +1,12 @@
 //! The dependencies that staff have fetched, unpacked where builds can read and not change them.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::Path;
 
 use tempfile::TempDir;
 
 use crate::basics::Fault;
-use crate::files::NamedBytes;
+use crate::files::File;
 use crate::settings::Dependencies;
 
 /// The link to the store, within a case folder. Unlike the store's own path, it never changes.
@@ -19,14 +19,14 @@ pub const IN_ROOT: &str = "root";
 pub struct Store {
     folder: TempDir,
     /// Of what goes in the root, the files are copied and the folders linked.
-    pub files: Vec<NamedBytes>,
+    pub files: Vec<File>,
     pub links: Vec<(String, String)>,
 }
 
 impl Store {
     pub fn unpack(dependencies: &Dependencies, folder: TempDir) -> Result<Store, Fault> {
         let unpack = || {
-            tar::Archive::new(File::open(&dependencies.path)?).unpack(folder.path())?;
+            tar::Archive::new(fs::File::open(&dependencies.path)?).unpack(folder.path())?;
             let real = fs::canonicalize(folder.path())?;
             let mut links = vec![(LINK.to_owned(), real.to_string_lossy().into_owned())];
             let mut files = Vec::new();
@@ -36,7 +36,7 @@ impl Store {
                 if path.is_dir() {
                     links.push((format!("work/{name}"), format!("../{LINK}/{IN_ROOT}/{name}")));
                 } else {
-                    files.push((format!("work/{name}"), fs::read(&path)?.into()));
+                    files.push(File::new(format!("work/{name}"), fs::read(&path)?));
                 }
             }
             Ok((files, links))
@@ -52,7 +52,7 @@ impl Store {
 
     /// Whether a path in the case folder is one of the store's, or lies behind one of its links.
     pub fn claims(&self, path: &str) -> bool {
-        self.files.iter().any(|(name, _)| name == path)
+        self.files.iter().any(|file| &file.path == path)
             || self.links.iter().any(|(link, _)| Path::new(path).starts_with(link))
     }
 }

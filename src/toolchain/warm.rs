@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::servers::PYTHON_HOOK_FOLDER;
 use crate::basics::{KIB, MIB, text};
-use crate::files::{NamedBytes, folder_of, stem_and_extension};
+use crate::files::{File, folder_of, stem_and_extension};
 use crate::sandbox::{Ending, Job, Limit, Outcome, Server};
 use crate::settings::{Language, items};
 use crate::syntax;
@@ -24,13 +24,13 @@ pub struct Preloads {
 
 /// Of the packages that may be preloaded, the modules that the file `first` imports before any
 /// other code runs. Loading them earlier therefore hides no forgotten import, and overtakes no setting.
-pub fn heavy_imports(python: &Language, files: &[NamedBytes], first: &str) -> BTreeSet<String> {
+pub fn heavy_imports(python: &Language, files: &[File], first: &str) -> BTreeSet<String> {
     let (packages, mut found) = (items(&python.preload), BTreeSet::new());
-    let file = |path: &str| files.iter().rfind(|(own, _)| own == path);
+    let file = |path: &str| files.iter().rfind(|file| &file.path == path);
     let own_names: HashSet<&str> =
-        files.iter().flat_map(|(path, _)| stem_and_folders(path)).collect();
+        files.iter().flat_map(|file| stem_and_folders(&file.path)).collect();
     let (mut next, mut seen) = (file(first), HashSet::new());
-    while let Some((path, bytes)) = next.take().filter(|(path, _)| seen.insert(path)) {
+    while let Some(File { path, bytes }) = next.take().filter(|file| seen.insert(&file.path)) {
         for module in syntax::opening_imports(python, &text::read(bytes)) {
             let package = module.split('.').next().unwrap_or_default();
             if own_names.contains(package) {

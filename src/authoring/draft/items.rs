@@ -34,7 +34,7 @@ pub fn of(files: &[File], prefix: &str, languages: &Languages) -> Result<Vec<Ite
     for file in files {
         let (edition, path) = edition_of(file, languages);
         copies.entry(path.clone()).or_default().push(Item {
-            file: File { path, bytes: file.bytes.clone() },
+            file: file.at(path),
             found_at: format!("{prefix}{}", file.path),
             edition,
             is_handed_out: false,

@@ -95,7 +95,7 @@ impl Material {
     fn within(&self, folder: &str) -> Material {
         let inside = |file: &File| {
             let path = file.path.strip_prefix(folder)?.strip_prefix('/')?.to_owned();
-            Some(File { path, bytes: file.bytes.clone() })
+            Some(file.at(path))
         };
         Material {
             name: crate::files::archive::stem(folder).unwrap_or(folder).to_owned(),

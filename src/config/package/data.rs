@@ -7,9 +7,9 @@ use super::yaml::Yaml;
 use crate::basics::Diagnostic;
 use crate::config::raw::PackageScoring;
 use crate::config::solutions::entries;
-use crate::files::{Input, Mending};
+use crate::files::{Input, Mending, files_in};
 use crate::model::{Part, Tree};
-use crate::settings::{Case, Files, Group, TokenRules};
+use crate::settings::{Case, Group, TokenRules};
 
 /// The keys of a group's or a case's settings, in either version.
 const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags \
@@ -158,7 +158,7 @@ impl Reader<'_> {
             } else {
                 Default::default()
             },
-            files: Files(crate::files::files_in(&path.with_extension("files"))?),
+            files: files_in(&path.with_extension("files"))?,
             token_rules: token_rules
                 .map_err(|why| Diagnostic::new(format!("{}: {why}", path.display())))?,
             validator_args: by_name.chain([(String::new(), for_all)]).collect(),

@@ -8,8 +8,8 @@ use super::limits;
 use super::manifest::Package;
 use crate::basics::Diagnostic;
 use crate::config::solutions::entries;
-use crate::files::files_in;
-use crate::settings::{CaseScores, Checker, Files, Protocol, StaffProgram};
+use crate::files::{File, files_in};
+use crate::settings::{CaseScores, Checker, Protocol, StaffProgram};
 
 fn program(path: PathBuf) -> StaffProgram {
     StaffProgram::new(path, Diagnostic::new(""))
@@ -77,14 +77,14 @@ fn case_scores(package: &Package) -> CaseScores {
 }
 
 /// The files under `include/`, by language.
-pub fn included_files(package: &Package) -> Result<BTreeMap<String, Files>, Diagnostic> {
+pub fn included_files(package: &Package) -> Result<BTreeMap<String, Vec<File>>, Diagnostic> {
     let mut by_language = BTreeMap::new();
     for (language, folder) in entries(&package.root.join("include")) {
         let mut files = files_in(&folder)?;
-        for (_, bytes) in &mut files {
+        for File { bytes, .. } in &mut files {
             *bytes = with_constants(bytes, &package.constants);
         }
-        by_language.insert(language, Files(files));
+        by_language.insert(language, files);
     }
     Ok(by_language)
 }

@@ -7,8 +7,8 @@ use super::{check, group, idle, project};
 use crate::basics::text;
 use crate::config::problem::{Problem, Waiver};
 use crate::config::{fixtures, raw, solutions};
-use crate::files::files_in;
-use crate::settings::{FileGlob, Files, Group, Limits, RunSettings, StaffProgram, Text};
+use crate::files::{File, files_in};
+use crate::settings::{FileGlob, Group, Limits, RunSettings, StaffProgram, Text};
 
 const MAX_TIMEOUTS: usize = 3;
 
@@ -168,16 +168,15 @@ pub fn run_settings(
 }
 
 /// Every program is given these, so they are not private.
-fn support(resolver: &Resolver, written: &[Text]) -> Checked<Files> {
-    let mut support = Files::default();
+fn support(resolver: &Resolver, written: &[Text]) -> Checked<Vec<File>> {
+    let mut support = Vec::new();
     for named in written {
         let path = resolver.root.join(named.get_ref());
         resolver.require(path.exists(), named.span(), "there is no such file or folder")?;
         let folder = path.file_name().filter(|_| path.is_dir());
         let folder = folder.map_or(String::new(), |name| format!("{}/", name.display()));
-        for (name, bytes) in files_in(&path)? {
-            support.0.push((format!("{folder}{name}"), bytes));
-        }
+        support
+            .extend(files_in(&path)?.iter().map(|file| file.at(format!("{folder}{}", file.path))));
     }
     Ok(support)
 }

@@ -1,14 +1,14 @@
 //! The keys of a problem that make it a project.
 
-use std::fs::File;
+use std::fs;
 use std::sync::Arc;
 
 use super::resolver::{Checked, Resolver};
 use crate::basics::Diagnostic;
 use crate::config::problem::dependencies_file;
 use crate::config::raw;
-use crate::files::{stem_and_extension, tree_in};
-use crate::settings::{Budget, Dependencies, Files, Group, Project, Suite, Text};
+use crate::files::{File, stem_and_extension, tree_in};
+use crate::settings::{Budget, Dependencies, Group, Project, Suite, Text};
 
 pub fn resolve(
     resolver: &mut Resolver,
@@ -44,7 +44,7 @@ pub fn resolve(
         run: written.run.as_ref().map(|run| resolver.command(run)).transpose()?.unwrap_or_default(),
         commands,
         frameworks: suites.iter().filter_map(|suite| suite.framework).collect(),
-        test_files: suites.iter().flat_map(|suite| suite.files.0.iter().cloned()).collect(),
+        test_files: suites.iter().flat_map(|suite| suite.files.iter().cloned()).collect(),
         dependencies: dependencies(resolver, name.get_ref())?,
         ..Project::default()
     };
@@ -55,8 +55,12 @@ pub fn resolve(
     Ok(Some(Arc::new(project)))
 }
 
-fn provided(resolver: &mut Resolver, written: &raw::Problem, groups: &[Group]) -> Checked<Files> {
-    let Some(named) = &written.provided else { return Ok(Files::default()) };
+fn provided(
+    resolver: &mut Resolver,
+    written: &raw::Problem,
+    groups: &[Group],
+) -> Checked<Vec<File>> {
+    let Some(named) = &written.provided else { return Ok(Vec::new()) };
     let folder = resolver.path(named.get_ref());
     let real = folder.join(".").canonicalize().ok().filter(|real| real.is_dir());
     let real =
@@ -68,7 +72,7 @@ fn provided(resolver: &mut Resolver, written: &raw::Problem, groups: &[Group]) -
             format!("every program can read this folder, and it holds {}", secret.display());
         resolver.require(!is_within, named.span(), &message)?;
     }
-    tree_in(&folder).map(Files)
+    tree_in(&folder)
 }
 
 /// A staff file in the place of a student's, or compiled from the staff's version of it, would be
@@ -80,10 +84,10 @@ fn refuse_replacements(
 ) -> Checked<()> {
     for (required, named) in project.required.iter().zip(&written.required) {
         let (stem, extension) = stem_and_extension(required);
-        let is_a_test = project.test_files.iter().any(|(path, _)| path == required);
+        let is_a_test = project.test_files.iter().any(|file| &file.path == required);
         let message = format!("a suite's {required} would replace the student's");
         resolver.require(!is_a_test, named.span(), &message)?;
-        for (path, _) in &project.provided.0 {
+        for File { path, .. } in &project.provided {
             let is_compiled_from_it = match stem_and_extension(path) {
                 (own, "o") => own == stem && !extension.starts_with('h'),
                 (own, "class") => own == stem,
@@ -109,7 +113,7 @@ fn dependencies(resolver: &mut Resolver, problem: &str) -> Checked<Option<Depend
     }
     resolver.private.push(path.clone());
     let mut hasher = blake3::Hasher::new();
-    let read = File::open(&path).and_then(|file| hasher.update_reader(file).map(drop));
+    let read = fs::File::open(&path).and_then(|file| hasher.update_reader(file).map(drop));
     read.map_err(|error| Diagnostic::io("read", &path, error))?;
     Ok(Some(Dependencies { path, hash: hasher.finalize().to_string() }))
 }

@@ -5,8 +5,8 @@ use regex::Regex;
 
 use super::resolver::{Checked, Resolver};
 use crate::config::raw;
-use crate::files::{NamedBytes, tree_in};
-use crate::settings::{Files, Suite, Text, Weight};
+use crate::files::{File, tree_in};
+use crate::settings::{Suite, Text, Weight};
 
 pub fn resolve(resolver: &mut Resolver, group: &raw::Group) -> Checked<Option<Suite>> {
     let Some(spanned) = &group.suite else {
@@ -38,7 +38,7 @@ pub fn resolve(resolver: &mut Resolver, group: &raw::Group) -> Checked<Option<Su
         framework: written.framework,
         command: command.transpose()?.unwrap_or_default(),
         report: written.report.as_ref().map(|path| resolver.inner_path(path)).transpose()?,
-        files: Files(files),
+        files: files,
         tests: Vec::new(),
         stated_visible: group.visible,
         weights: weights(resolver, group)?,
@@ -47,7 +47,7 @@ pub fn resolve(resolver: &mut Resolver, group: &raw::Group) -> Checked<Option<Su
 }
 
 /// A file, the files of a folder, or those that a glob matches.
-fn files_named(resolver: &mut Resolver, named: &Text) -> Checked<Vec<NamedBytes>> {
+fn files_named(resolver: &mut Resolver, named: &Text) -> Checked<Vec<File>> {
     let written = named.get_ref().replace('\\', "/");
     let written = written.trim_start_matches("./").trim_end_matches('/');
     let is_inner = written.split('/').all(|name| !matches!(name, "" | "." | ".."));
@@ -58,7 +58,7 @@ fn files_named(resolver: &mut Resolver, named: &Text) -> Checked<Vec<NamedBytes>
     let start = plain.collect::<Vec<_>>().join("/");
     let path = resolver.root.join(if start.is_empty() { "." } else { &start });
     let mut files = tree_in(&path)?;
-    for (name, _) in files.iter_mut().filter(|_| !start.is_empty()) {
+    for File { path: name, .. } in files.iter_mut().filter(|_| !start.is_empty()) {
         *name = if path.is_dir() { format!("{start}/{name}") } else { start.clone() };
     }
     if start != written {
@@ -66,10 +66,10 @@ fn files_named(resolver: &mut Resolver, named: &Text) -> Checked<Vec<NamedBytes>
         let glob =
             glob.map_err(|error| resolver.document.error(named.span(), error.to_string()))?;
         let matcher = glob.compile_matcher();
-        files.retain(|(name, _)| matcher.is_match(name));
+        files.retain(|file| matcher.is_match(&file.path));
     }
     resolver.require(!files.is_empty(), named.span(), "there is no such file")?;
-    files.iter().for_each(|(name, _)| drop(resolver.path(name)));
+    files.iter().for_each(|file| drop(resolver.path(&file.path)));
     Ok(files)
 }
 

@@ -83,9 +83,7 @@ pub fn find(
     placed.insert(0, first);
     let language =
         language(&placed, files, problem, &assignment.languages).map_err(Refusal::Unclear)?;
-    let own = placed
-        .iter()
-        .map(|one| File { path: one.path.clone(), bytes: files[one.at].file.bytes.clone() });
+    let own = placed.iter().map(|one| files[one.at].file.at(&one.path));
     let mut sources = Sources::new(language, own.collect());
     let mut tree = ProjectTree {
         settings: project.clone(),
@@ -128,8 +126,7 @@ pub fn of_staff(
     }
     if let [only] = &mut submission.files[..] {
         let required = problem.project.iter().flat_map(|project| &project.required);
-        let is_alike =
-            |path: &&String| stem_and_extension(path).1 == stem_and_extension(&only.path).1;
+        let is_alike = |path: &&String| stem_and_extension(path).1 == only.extension();
         if let [required] = required.filter(is_alike).collect::<Vec<_>>()[..] {
             only.path = required.clone();
         }
@@ -182,7 +179,7 @@ fn make_way_for_provided(
     project: &Project,
 ) -> (Vec<usize>, Option<String>) {
     let mut places = Places::default();
-    for (path, _) in &project.provided.0 {
+    for File { path, .. } in &project.provided {
         places.take(&path.to_lowercase());
         // A tool reads the first build file that it finds, which has to be the staff's.
         let rivals =
@@ -195,7 +192,7 @@ fn make_way_for_provided(
     let replaced: Vec<Placed> = placed.extract_if(.., is_in_the_way).collect();
     let is_changed = |one: &&Placed| {
         let is_same = |bytes: &[u8]| text::clean(bytes) == text::clean(&files[one.at].file.bytes);
-        !project.provided.0.iter().any(|(path, bytes)| *path == one.path && is_same(bytes))
+        !project.provided.iter().any(|File { path, bytes }| *path == one.path && is_same(bytes))
     };
     let changed = text::list(replaced.iter().filter(is_changed).map(|one| &one.path));
     let note = (!changed.is_empty())
@@ -210,15 +207,11 @@ fn provided(
     files: &[Candidate],
     submission: &Submission,
 ) -> Vec<File> {
-    let of_staff = project.provided.0.iter();
-    let mut provided: Vec<File> =
-        of_staff.map(|(path, bytes)| File { path: path.clone(), bytes: bytes.clone() }).collect();
+    let mut provided = project.provided.clone();
     for one in placed.iter().filter(|one| project.has_own_commands() && notebook::is_one(&one.path))
     {
         let original = submission.files.iter().find(|file| file.path == files[one.at].handed_in_as);
-        provided.extend(
-            original.map(|file| File { path: one.path.clone(), bytes: file.bytes.clone() }),
-        );
+        provided.extend(original.map(|file| file.at(&one.path)));
     }
     provided
 }
@@ -253,9 +246,8 @@ fn main_file(
             && !(is_named && name.ends_with(".sql"));
         let is_provided_for = project
             .provided
-            .0
             .iter()
-            .any(|(path, _)| stem_and_extension(path).1 == stem_and_extension(name).1);
+            .any(|file| stem_and_extension(&file.path).1 == stem_and_extension(name).1);
         let wishes = [
             is_work && is_named && problem.names_its_files,
             is_work && required_at.is_some(),
@@ -296,7 +288,7 @@ fn language(
         let paths = placed
             .iter()
             .map(|one| &one.path)
-            .chain(project.provided.0.iter().map(|(path, _)| path));
+            .chain(project.provided.iter().map(|file| &file.path));
         let of_sources = paths.filter_map(|path| languages.of(stem_and_extension(path).1, b""));
         let usual = ["cpp", "c"].into_iter().filter_map(|id| languages.get(id));
         let extension = stem_and_extension(&placed[0].path).1;

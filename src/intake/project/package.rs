@@ -1,6 +1,5 @@
 //! An IDE puts a student's classes in a package of its own, where the staff's files look for none.
 
-use crate::basics::text;
 use crate::syntax;
 use crate::toolchain::Sources;
 
@@ -12,19 +11,19 @@ pub fn remove(sources: &mut Sources) -> Option<String> {
     if main.path.contains('/') || !project.required.contains(&main.path) {
         return None;
     }
-    let (package, _) = syntax::without_package(&language, &text::read(&main.bytes))?;
-    let of_staff = sources.provided().iter().filter(|file| !file.bytes.contains(&0));
-    let mut said: Vec<String> = of_staff.map(|file| text::read(&file.bytes)).collect();
-    said.extend(project.test_files.iter().map(|(_, bytes)| text::read(bytes)));
+    let (package, _) = syntax::without_package(&language, &main.text())?;
+    let of_staff = sources.provided().iter().filter(|file| !file.is_binary());
+    let mut said: Vec<String> = of_staff.map(|file| file.text()).collect();
+    said.extend(project.test_files.iter().map(|file| file.text()));
     said.extend(project.all_commands().flatten().cloned());
     let forms = [format!("package {package};"), format!("{package}.")];
     if said.is_empty() || said.iter().any(|text| forms.iter().any(|form| text.contains(form))) {
         return None;
     }
     for file in
-        sources.files.iter_mut().filter(|file| !file.path.contains('/') && !file.bytes.contains(&0))
+        sources.files.iter_mut().filter(|file| !file.path.contains('/') && !file.is_binary())
     {
-        let plain = syntax::without_package(&language, &text::read(&file.bytes));
+        let plain = syntax::without_package(&language, &file.text());
         if let Some((_, text)) = plain.filter(|(own, _)| *own == package) {
             file.bytes = text.into_bytes().into();
         }

@@ -86,7 +86,7 @@ fn restored_paths(
     let known = project
         .required
         .iter()
-        .chain(project.provided.0.iter().map(|(path, _)| path))
+        .chain(project.provided.iter().map(|file| &file.path))
         .chain(of_tools);
     let known: BTreeSet<String> = known.map(|path| base_name(path).to_lowercase()).collect();
     let is_wanted = |name: &str| known.contains(&name.to_lowercase());
@@ -229,7 +229,7 @@ impl Search<'_, '_> {
             folders.retain(|folder| Some(likeness_of_folder(folder, self.problem)) == best);
         }
         let is_provided =
-            |name: &str| self.project.provided.0.iter().any(|(path, _)| path.starts_with(name));
+            |name: &str| self.project.provided.iter().any(|file| file.path.starts_with(name));
         let mut root = String::new();
         for name in folders.first().into_iter().flat_map(|first| first.split_inclusive('/')) {
             let deeper = format!("{root}{name}");
@@ -251,7 +251,7 @@ impl Search<'_, '_> {
                 .project
                 .required
                 .iter()
-                .chain(self.project.provided.0.iter().map(|(path, _)| path));
+                .chain(self.project.provided.iter().map(|file| &file.path));
             known
                 .filter(|path| *path != required)
                 .any(|path| base_name(path).eq_ignore_ascii_case(base_name(own)))

@@ -47,7 +47,7 @@ pub fn empty_folders(
     placed
         .iter()
         .map(|one| &one.path)
-        .chain(project.provided.0.iter().map(|(path, _)| path))
+        .chain(project.provided.iter().map(|file| &file.path))
         .for_each(|path| taken.take(path));
     let outputs = || project.tools.iter().flat_map(|tool| &tool.outputs);
     let is_kept = |folder: &String| {
@@ -60,7 +60,7 @@ pub fn empty_folders(
 
 pub fn is_compiled(file: &File) -> bool {
     // A compiler's list of a source's headers names the folders of the student's machine.
-    let lists_headers = stem_and_extension(&file.path).1 == "d"
+    let lists_headers = file.extension() == "d"
         && String::from_utf8_lossy(&file.bytes)
             .lines()
             .next()

@@ -7,6 +7,7 @@ use regex::Regex;
 use serde_json::Value;
 
 use crate::basics::Fault;
+use crate::files::File;
 use crate::sandbox::Outcome;
 use crate::settings::Test;
 use crate::suites::driver::{Built, Runnable, TestDriver, words};
@@ -52,7 +53,7 @@ impl Target {
             let mut all = workspace
                 .own_files()
                 .map(|file| &file.path)
-                .chain(workspace.staff_files().map(|(path, _)| path));
+                .chain(workspace.staff_files().map(|file| &file.path));
             let flag = if all.any(|path| path == "src/lib.rs") { "--lib" } else { "--bins" };
             let module = match inner.trim_end_matches("/mod") {
                 "lib" | "main" => String::new(),
@@ -83,7 +84,7 @@ impl TestDriver for Cargo {
     fn build(&self, workspace: &Workspace) -> Result<Built, Fault> {
         let mut call = workspace.call(words(["sh", "-c"]), words([BUILD, "sh"]));
         let mut targets = Vec::new();
-        for (path, bytes) in &mut call.files {
+        for File { path, bytes } in &mut call.files {
             let source = String::from_utf8_lossy(bytes);
             let target = Target::of(workspace, path)
                 .filter(|target| !target.prefix.is_empty() || source.contains("#[test]"));
@@ -217,7 +218,7 @@ fn errors(messages: &[Value]) -> Option<String> {
 /// With the package's own programs, which a test may start.
 fn run_call(workspace: &Workspace, program: String, built: &Outcome) -> Call {
     let mut outside = products(built);
-    outside.retain(|(path, _)| *path == program || !path.contains("/deps/"));
+    outside.retain(|file| file.path == program || !file.path.contains("/deps/"));
     let env = vec![("CARGO_MANIFEST_DIR".to_owned(), "{case}/work".to_owned())];
     Call {
         outside,
@@ -246,7 +247,7 @@ fn add_panic(report: &mut Report, name: &str, summary: &str, workspace: &Workspa
     };
     report.message = own[panic.get_match().end()..].to_owned();
     report.trace = format!("at {}:{}", &panic[1], &panic[2]);
-    let is_of_a_test = workspace.files.iter().any(|(path, _)| *path == panic[1]);
+    let is_of_a_test = workspace.files.iter().any(|file| file.path == panic[1]);
     if !is_of_a_test && !report.message.contains("did not contain expected string") {
         (report.status, report.kind) = (Status::Error, "panic".to_owned());
     }

@@ -23,10 +23,10 @@ pub struct Catch2;
 
 fn recipe(workspace: &Workspace) -> Recipe {
     let staff_file = |name: &str| {
-        workspace.staff_files().map(|(path, _)| path).find(|path| base_name(path) == name)
+        workspace.staff_files().map(|file| &file.path).find(|path| base_name(path) == name)
     };
     let says = |mark: &[u8]| {
-        workspace.files.iter().any(|(_, bytes)| memchr::memmem::find(bytes, mark).is_some())
+        workspace.files.iter().any(|file| memchr::memmem::find(&file.bytes, mark).is_some())
     };
     let provided = staff_file("catch.hpp").or(staff_file("catch_amalgamated.hpp"));
     let mut flags = words(["-DCATCH_CONFIG_NO_POSIX_SIGNALS", "-DCATCH_AMALGAMATED_CUSTOM_MAIN"]);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::basics::Fault;
-use crate::files::{NamedBytes, base_name};
+use crate::files::{File, base_name};
 use crate::suites::driver::words;
 use crate::suites::workspace::{Workspace, harness, products};
 
@@ -37,14 +37,14 @@ pub struct ClassPath {
     pub libraries: Vec<String>,
     /// The folders that a build tool has filled, and their files.
     pub folders: Vec<String>,
-    pub classes: Vec<NamedBytes>,
+    pub classes: Vec<File>,
 }
 
 /// The staff's jars; and unless JUnit is among them, those that are installed.
 pub fn given(workspace: &Workspace) -> Vec<String> {
     let jars = workspace
         .staff_files()
-        .map(|(path, _)| path)
+        .map(|file| &file.path)
         .filter(|path| path.ends_with(".jar") && !path.contains("wrapper"));
     let mut jars: Vec<String> = jars.map(|path| format!("./{path}")).collect();
     if !jars.iter().any(|path| base_name(path).starts_with("junit")) {
@@ -87,7 +87,7 @@ pub fn from_tool(workspace: &Workspace, tool: &str) -> Result<Result<ClassPath, 
             .iter()
             .any(|folder| Path::new(name).starts_with(format!("work/{}", &folder[2..])))
     };
-    path.classes = products(&outcome).into_iter().filter(|(name, _)| is_on_it(name)).collect();
+    path.classes = products(&outcome).into_iter().filter(|file| is_on_it(&file.path)).collect();
     Ok(Ok(path))
 }
 

@@ -74,7 +74,7 @@ fn doubt(workspace: &Workspace) -> Option<String> {
     let mut work = workspace
         .own_files()
         .filter(|file| workspace.is_work(&file.path) && !is_build_file(&file.path));
-    let file = work.find(|file| is_suspect(&text::read(&file.bytes)))?;
+    let file = work.find(|file| is_suspect(&file.text()))?;
     Some(format!("{} may write the results of the tests itself", file.path))
 }
 

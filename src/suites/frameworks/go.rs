@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::basics::Fault;
-use crate::files::{base_name, folder_of};
+use crate::files::{File, base_name, folder_of};
 use crate::sandbox::Outcome;
 use crate::settings::Test;
 use crate::suites::driver::{Built, Runnable, TestDriver, words};
@@ -153,8 +153,8 @@ fn build_package(
             words(["go", "test", "-c", "-vet=off", "-o", "{case}/out/tests"]),
             vec![place.clone()],
         );
-        call.files.retain(|(path, _)| built.unbuilt.iter().all(|(file, _)| file != path));
-        call.files.push((format!("{folder}zzzz_judge_test.go"), tripwire.as_bytes().into()));
+        call.files.retain(|other| built.unbuilt.iter().all(|(file, _)| file != &other.path));
+        call.files.push(File::new(format!("{folder}zzzz_judge_test.go"), tripwire.as_bytes()));
         let complaint = match workspace.build(call)? {
             Ok(outside) => {
                 let args = words([r#"cd "$0" && exec "$@""#, &place, "{case}/out/tests"]);

@@ -25,14 +25,14 @@ fn recipe(workspace: &Workspace) -> Recipe {
         matches!(base_name(path), "gtest-all.cc" | "gmock-all.cc" | "gmock-gtest-all.cc")
     };
     let sources: Vec<String> =
-        workspace.staff_files().map(|(path, _)| path).filter(is_whole_library).cloned().collect();
+        workspace.staff_files().map(|file| &file.path).filter(is_whole_library).cloned().collect();
     let mut flags: Vec<String> = ["gtest/gtest.h", "gmock/gmock.h"]
         .iter()
         .filter_map(|header| native::provided_header(workspace, header))
         .collect();
     flags.extend(sources.iter().map(|path| format!("-I./{}..", folder_of(path))));
     let has_mocks =
-        workspace.files.iter().any(|(_, bytes)| memchr::memmem::find(bytes, b"gmock/").is_some());
+        workspace.files.iter().any(|file| memchr::memmem::find(&file.bytes, b"gmock/").is_some());
     let mut libraries = words(["-lgmock", "-lgtest"]);
     libraries.retain(|library| sources.is_empty() && (has_mocks || library != "-lgmock"));
     Recipe {

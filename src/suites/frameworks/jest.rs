@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::node;
 use crate::basics::{Fault, text};
-use crate::files::{NamedBytes, base_name, stem_and_extension};
+use crate::files::{File, base_name, stem_and_extension};
 use crate::settings::Test;
 use crate::suites::driver::{Built, TestDriver, words};
 use crate::suites::workspace::{Workspace, harness};
@@ -40,11 +40,11 @@ impl TestDriver for Jest {
             .filter(holds_tests)
             .map(|(path, _)| path)
             .collect();
-        let is_config = |(path, bytes): &&NamedBytes| {
+        let is_config = |File { path, bytes }: &&File| {
             path.starts_with("jest.config.")
                 || path == "package.json" && package(bytes).get("jest").is_some()
         };
-        let config = workspace.staff_files().find(is_config).map(|(path, _)| path);
+        let config = workspace.staff_files().find(is_config).map(|file| &file.path);
         let mut call = call(workspace, Vec::new());
         call.outside
             .push(harness("setup.json", &json!({ "files": files, "config": config }).to_string()));
@@ -53,7 +53,7 @@ impl TestDriver for Jest {
             let mut package = package(&file.bytes);
             package.retain(|key, _| key != "jest" && key != "babel");
             call.files
-                .push((file.path.clone(), Value::from(package).to_string().into_bytes().into()));
+                .push(File::new(file.path.clone(), Value::from(package).to_string().into_bytes()));
         }
         Ok(Built::one(files, call))
     }

@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::class_path::{self, ClassPath};
 use crate::basics::{Fault, text};
-use crate::files::{NamedBytes, folder_of};
+use crate::files::{File, folder_of};
 use crate::settings::Test;
 use crate::suites::driver::{Built, Runnable, TestDriver, words};
 use crate::suites::workspace::{Made, Workspace, harness, products};
@@ -22,7 +22,7 @@ impl TestDriver for Junit {
         }
         let classes = launcher(workspace, &class_path::given(workspace))?;
         let has =
-            |name: &&str| classes.iter().any(|(path, _)| path.contains(&name.replace(' ', "")));
+            |name: &&str| classes.iter().any(|file| file.path.contains(&name.replace(' ', "")));
         Ok(text::list(["JUnit 4", "JUnit 5"].into_iter().filter(has)))
     }
 
@@ -94,11 +94,11 @@ fn classes_in(workspace: &Workspace, source: &str) -> Vec<String> {
 }
 
 /// Our classes, for the versions of JUnit that the tests use; or with no tests, for those there are.
-fn launcher(workspace: &Workspace, libraries: &[String]) -> Result<Vec<NamedBytes>, Fault> {
+fn launcher(workspace: &Workspace, libraries: &[String]) -> Result<Vec<File>, Fault> {
     let imports: Vec<String> = workspace
         .staff_files()
-        .filter(|(path, _)| path.ends_with(".java"))
-        .map(|(_, bytes)| text::read(bytes))
+        .filter(|file| file.path.ends_with(".java"))
+        .map(|file| file.text())
         .collect();
     let uses = |marks: &[&str]| {
         imports.iter().any(|source| marks.iter().any(|mark| source.contains(mark)))
@@ -117,10 +117,10 @@ fn launcher(workspace: &Workspace, libraries: &[String]) -> Result<Vec<NamedByte
     sources.extend(uses_5.then(|| harness("JUnit5.java", include_str!("../harness/JUnit5.java"))));
     let mut args =
         words(["-nowarn", "-proc:none", "-d", "{case}/out", "-cp", &libraries.join(SEPARATOR)]);
-    args.extend(sources.iter().map(|(path, _)| format!("{{case}}/{path}")));
+    args.extend(sources.iter().map(|File { path, .. }| format!("{{case}}/{path}")));
     let mut call = Call { outside: sources, ..workspace.call(words(["javac"]), args) };
-    call.files.retain(|(path, _)| path.ends_with(".jar"));
-    let moved = |(path, bytes): NamedBytes| (path.replacen("out/", "judge/", 1), bytes);
+    call.files.retain(|file| file.path.ends_with(".jar"));
+    let moved = |file: File| file.at(file.path.replacen("out/", "judge/", 1));
     Ok(products(&workspace.required(call)?).into_iter().map(moved).collect())
 }
 
@@ -136,14 +136,13 @@ struct Compiler<'c, 'a> {
 impl<'c, 'a> Compiler<'c, 'a> {
     fn new(workspace: &'c Workspace<'c, 'a>, path: &'c ClassPath) -> Compiler<'c, 'a> {
         let is_bare = workspace.project().java_build_tool().is_none();
-        let own = workspace.own_files().filter(|_| is_bare).map(|file| (&file.path, &file.bytes));
-        let mut own: Vec<_> = own.filter(|(path, _)| path.ends_with(".java")).collect();
-        own.sort_by_key(|(path, _)| !workspace.is_work(path));
-        let of_staff = workspace.staff_files().map(|(path, bytes)| (path, bytes));
-        let of_staff = of_staff.filter(|(path, _)| {
-            path.ends_with(".java") && (is_bare || !path.contains("src/main/"))
+        let own = workspace.own_files().filter(|_| is_bare);
+        let mut own: Vec<_> = own.filter(|file| file.path.ends_with(".java")).collect();
+        own.sort_by_key(|file| !workspace.is_work(&file.path));
+        let of_staff = workspace.staff_files().filter(|file| {
+            file.path.ends_with(".java") && (is_bare || !file.path.contains("src/main/"))
         });
-        let root = |(path, bytes): (&String, &std::sync::Arc<[u8]>)| {
+        let root = |File { path, bytes }: &File| {
             let package = package_of(workspace, &text::read(bytes))
                 .map_or(String::new(), |name| name.replace('.', "/") + "/");
             format!("./{}", folder_of(path).strip_suffix(&package).unwrap_or(folder_of(path)))
@@ -154,19 +153,19 @@ impl<'c, 'a> Compiler<'c, 'a> {
             roots: of_staff.chain(own.iter().copied()).map(root).collect(),
             work: own
                 .iter()
-                .filter(|(path, _)| workspace.is_work(path))
-                .map(|(path, _)| format!("./{path}"))
+                .filter(|file| workspace.is_work(&file.path))
+                .map(|File { path, .. }| format!("./{path}"))
                 .collect(),
         }
     }
 
     /// All at once if that works, and otherwise each test file by itself.
-    fn compile_all(&self, tests: &[String], built: &mut Built) -> Result<Vec<NamedBytes>, Fault> {
+    fn compile_all(&self, tests: &[String], built: &mut Built) -> Result<Vec<File>, Fault> {
         let with_tests = |args| self.workspace.call(words(["javac"]), args);
         if let Ok(classes) = self.compile(&[&self.work, tests].concat(), with_tests)? {
             return Ok(classes);
         }
-        let mut classes = IndexMap::new();
+        let mut classes = Vec::new();
         if !self.work.is_empty() {
             match self
                 .compile(&self.work, |args| self.workspace.own_call(words(["javac"]), args))?
@@ -183,7 +182,9 @@ impl<'c, 'a> Compiler<'c, 'a> {
                 Err(complaint) => built.unbuilt.push((test.clone(), complaint)),
             }
         }
-        Ok(classes.into_iter().collect())
+        let by_path: IndexMap<_, _> =
+            classes.into_iter().map(|class| (class.path.clone(), class)).collect();
+        Ok(by_path.into_values().collect())
     }
 
     fn compile(
@@ -218,8 +219,8 @@ impl<'c, 'a> Compiler<'c, 'a> {
     }
 
     fn run_path(&self) -> String {
-        let resources = self.workspace.staff_files().filter_map(|(path, _)| {
-            Some(format!("./{}/resources", path.split_once("/resources/")?.0))
+        let resources = self.workspace.staff_files().filter_map(|file| {
+            Some(format!("./{}/resources", file.path.split_once("/resources/")?.0))
         });
         let all = ["{case}/judge".to_owned()].into_iter().chain(self.entries()).chain(resources);
         Vec::from_iter(all.chain(words(["./src/main/resources"])).collect::<IndexSet<_>>())

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::basics::{Fault, text};
-use crate::files::{NamedBytes, base_name, folder_of, is_header, stem_and_extension};
+use crate::files::{File, base_name, folder_of, is_header, stem_and_extension};
 use crate::settings::items;
 use crate::suites::driver::{Built, Runnable, words};
 use crate::suites::workspace::{Made, Workspace, harness, products};
@@ -27,7 +27,7 @@ pub struct Recipe {
 }
 
 /// The objects that are the same for every submission.
-pub fn shared_objects(workspace: &Workspace, recipe: &Recipe) -> Result<Vec<NamedBytes>, Fault> {
+pub fn shared_objects(workspace: &Workspace, recipe: &Recipe) -> Result<Vec<File>, Fault> {
     let mut objects = Vec::new();
     let sources =
         ["{case}/judge/harness.cpp".to_owned()].into_iter().chain(recipe.sources.iter().cloned());
@@ -37,7 +37,7 @@ pub fn shared_objects(workspace: &Workspace, recipe: &Recipe) -> Result<Vec<Name
         args.extend(recipe.flags.iter().cloned().chain(words(["-O0"])));
         let mut call = workspace.call(command, args);
         // Without the tests, all suites and both of their halves share one build.
-        call.files.retain(|(path, _)| is_header(path) || (recipe.is_its_own)(path));
+        call.files.retain(|file| is_header(&file.path) || (recipe.is_its_own)(&file.path));
         call.outside = vec![
             harness("harness.cpp", recipe.harness),
             harness("judge_events.h", include_str!("../harness/judge_events.h")),
@@ -75,7 +75,7 @@ pub fn build(workspace: &Workspace, recipe: &Recipe) -> Result<Built, Fault> {
         }
     }
     // Where the files cannot be linked together, each may be by itself.
-    let mut pending: Vec<&[(String, Vec<NamedBytes>)]> =
+    let mut pending: Vec<&[(String, Vec<File>)]> =
         Vec::from_iter((!objects.is_empty()).then_some(&objects[..]));
     while let Some(together) = pending.pop() {
         let own = together.iter().flat_map(|(_, made)| made).chain(&common).cloned().collect();
@@ -106,11 +106,13 @@ type Texts = Vec<(String, String)>;
 fn tests_and_helpers(workspace: &Workspace, recipe: &Recipe) -> (Texts, Texts) {
     let mut sources = workspace.sources(&EXTENSIONS);
     sources.retain(|(path, _)| !(recipe.is_its_own)(path));
-    let headers =
-        workspace.files.iter().filter(|(path, _)| is_header(path) && !(recipe.is_its_own)(path));
+    let headers = workspace
+        .files
+        .iter()
+        .filter(|file| is_header(&file.path) && !(recipe.is_its_own)(&file.path));
     let with_tests: Vec<&str> = headers
-        .filter(|(_, bytes)| defines_tests(workspace, &text::read(bytes)))
-        .map(|(path, _)| base_name(path))
+        .filter(|file| defines_tests(workspace, &file.text()))
+        .map(|file| base_name(&file.path))
         .collect();
     let holds_tests = |source: &str| {
         defines_tests(workspace, source)
@@ -137,7 +139,7 @@ fn own_objects(
     workspace: &Workspace,
     recipe: &Recipe,
     complaint: &mut Option<String>,
-) -> Result<Vec<NamedBytes>, Fault> {
+) -> Result<Vec<File>, Fault> {
     let tree =
         workspace.program.sources.project.as_ref().expect("a problem with a suite is a project");
     let is_used = |path: &String| {
@@ -145,24 +147,17 @@ fn own_objects(
             || tree.linked.contains(path)
             || workspace.project().required.is_empty()
     };
-    let mut own: Vec<(&String, &[u8])> = workspace
-        .own_files()
-        .filter(|file| is_used(&file.path))
-        .map(|file| (&file.path, &*file.bytes))
-        .collect();
-    own.sort_by_key(|(path, _)| {
-        (!workspace.project().required.contains(path), !workspace.is_work(path))
+    let mut own: Vec<&File> = workspace.own_files().filter(|file| is_used(&file.path)).collect();
+    own.sort_by_key(|file| {
+        (!workspace.project().required.contains(&file.path), !workspace.is_work(&file.path))
     });
     let provided = workspace
         .project()
         .provided
-        .0
         .iter()
-        .filter(|(path, _)| workspace.files.iter().all(|(own, _)| own != path));
+        .filter(|other| workspace.files.iter().all(|file| &file.path != &other.path));
     let mut objects = Vec::new();
-    for (at, (path, bytes)) in
-        own.into_iter().chain(provided.map(|(path, bytes)| (path, &**bytes))).enumerate()
-    {
+    for (at, File { path, bytes }) in own.into_iter().chain(provided).enumerate() {
         if !EXTENSIONS.contains(&stem_and_extension(path).1) || (recipe.is_its_own)(path) {
             continue;
         }
@@ -188,12 +183,10 @@ fn own_objects(
 
 /// A file of templates may be part of a header, and not compile by itself.
 fn is_included(workspace: &Workspace, path: &str) -> bool {
-    let all = workspace.own_files().map(|file| (&file.path, &file.bytes));
-    let all = all.chain(workspace.staff_files().map(|(path, bytes)| (path, bytes)));
-    let headers = all.filter(|(own, _)| is_header(own));
-    let mut included = headers.flat_map(|(_, bytes)| {
-        syntax::included_sources(workspace.language("cpp"), &text::read(bytes))
-    });
+    let all = workspace.own_files().chain(workspace.staff_files());
+    let headers = all.filter(|file| is_header(&file.path));
+    let mut included =
+        headers.flat_map(|file| syntax::included_sources(workspace.language("cpp"), &file.text()));
     included.any(|own| base_name(&own) == base_name(path))
 }
 
@@ -229,13 +222,13 @@ fn test_object(
     let mut call = workspace.call(command, args);
     call.files
         .iter_mut()
-        .filter(|(own, _)| own == path)
-        .for_each(|(_, bytes)| *bytes = source.as_bytes().into());
+        .filter(|file| &file.path == path)
+        .for_each(|file| file.bytes = source.as_bytes().into());
     workspace.build(call)
 }
 
 /// From an archive the linker takes only what is needed, so a test may as well include a source.
-fn archive(workspace: &Workspace, members: Vec<NamedBytes>) -> Result<Vec<NamedBytes>, Fault> {
+fn archive(workspace: &Workspace, members: Vec<File>) -> Result<Vec<File>, Fault> {
     if members.is_empty() {
         return Ok(members);
     }
@@ -246,7 +239,7 @@ fn archive(workspace: &Workspace, members: Vec<NamedBytes>) -> Result<Vec<NamedB
         .map_err(|complaint| Fault::Toolchain(format!("`ar` failed: {complaint}")))
 }
 
-fn link(workspace: &Workspace, recipe: &Recipe, objects: Vec<NamedBytes>) -> Result<Made, Fault> {
+fn link(workspace: &Workspace, recipe: &Recipe, objects: Vec<File>) -> Result<Made, Fault> {
     let mut call = workspace.own_call(words(["@cpp", "-o", "{case}/out/tests"]), Vec::new());
     give_as_arguments(&mut call, objects);
     call.args.extend(
@@ -255,12 +248,12 @@ fn link(workspace: &Workspace, recipe: &Recipe, objects: Vec<NamedBytes>) -> Res
     workspace.build(call)
 }
 
-fn give_as_arguments(call: &mut Call, products: Vec<NamedBytes>) {
+fn give_as_arguments(call: &mut Call, products: Vec<File>) {
     call.has_products = true;
-    for (path, bytes) in products {
+    for File { path, bytes } in products {
         let path = path.replace("out/", "judge/");
         call.args.push(format!("{{case}}/{path}"));
-        call.outside.push((path, bytes));
+        call.outside.push(File::new(path, bytes));
     }
 }
 
@@ -308,7 +301,7 @@ fn include_flags(folders: BTreeSet<String>) -> Vec<String> {
 
 fn staff_folders(workspace: &Workspace) -> Vec<String> {
     include_flags(folders(
-        workspace.staff_files().map(|(path, _)| path).filter(|path| is_header(path)),
+        workspace.staff_files().map(|file| &file.path).filter(|path| is_header(path)),
     ))
 }
 
@@ -319,7 +312,7 @@ fn all_folders(workspace: &Workspace) -> Vec<String> {
 
 /// The flag that puts a provided copy of a framework's header before any that is installed.
 pub fn provided_header(workspace: &Workspace, header: &str) -> Option<String> {
-    let mut folders = workspace.staff_files().filter_map(|(path, _)| path.strip_suffix(header));
+    let mut folders = workspace.staff_files().filter_map(|file| file.path.strip_suffix(header));
     folders
         .find(|folder| folder.is_empty() || folder.ends_with('/'))
         .map(|folder| format!("-I./{folder}"))

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::basics::{Fault, text};
-use crate::files::{NamedBytes, base_name, folder_of};
+use crate::files::{File, base_name, folder_of};
 use crate::sandbox::Level;
 use crate::settings::{Shortcut, Test};
 use crate::suites::driver::{Built, Runnable, TestDriver, words};
@@ -49,10 +49,10 @@ impl Python {
         if !is_full || python.warm != Some(true) || !python.takes(Shortcut::Tests) {
             return None;
         }
-        let own = workspace.own_files().map(|file| (file.path.clone(), file.bytes.clone()));
-        let files: Vec<NamedBytes> = own.chain(workspace.staff_files().cloned()).collect();
+        let files: Vec<File> =
+            workspace.own_files().chain(workspace.staff_files()).cloned().collect();
         // Such a file runs before the tests do.
-        let is_earlier = |(path, bytes): &NamedBytes| {
+        let is_earlier = |File { path, bytes }: &File| {
             matches!(base_name(path), "conftest.py" | "__init__.py") && !bytes.is_empty()
         };
         let first = tests.first().filter(|_| !files.iter().any(is_earlier));
@@ -141,7 +141,7 @@ impl TestDriver for Python {
 /// The staff's settings for pytest, the nearest to the tests first. A student's are never read.
 fn settings_file(workspace: &Workspace, tests: &[String]) -> Option<String> {
     let mut found = Vec::new();
-    for (path, bytes) in workspace.staff_files() {
+    for File { path, bytes } in workspace.staff_files() {
         let is_one = |(name, mark): &(&str, &str)| {
             base_name(path) == *name && text::read(bytes).contains(mark)
         };

@@ -5,12 +5,11 @@
 
 use toml::{Table, Value};
 
-use crate::basics::{Fault, text};
-use crate::cache::KeyMaker;
-use crate::files::NamedBytes;
+use crate::basics::Fault;
+use crate::cache::Quota;
+use crate::files::File;
 use crate::sandbox::{Job, Outcome, TreeBuild};
 use crate::toolchain::context::BuildContext;
-use crate::toolchain::shelf::Quota;
 
 /// They are held in memory, so only for a second submission that wants them, and only so many sets.
 const QUOTA: Quota = Quota { kind: "dependencies", wanted_by: 2, most: 4 };
@@ -24,12 +23,12 @@ const PACKAGE_KEYS: [&str; 2] = ["edition", "resolver"];
 pub fn attempt(context: &BuildContext, job: &Job) -> Option<Result<Outcome, Fault>> {
     let store = context.toolchain.store.as_ref()?;
     let argv = command_like(job, context.toolchain.named_programs.get("cargo")?.to_str()?)?;
-    let (_, manifest) = job.files.iter().rfind(|(path, _)| path == "work/Cargo.toml")?;
-    let manifest = empty_crate(&text::read(manifest))?;
+    let manifest = job.files.iter().rfind(|file| file.path == "work/Cargo.toml")?;
+    let manifest = empty_crate(&manifest.text())?;
     let is_setting = |path: &str| path == ".cargo/config.toml" || store.claims(path);
-    let mut files = Vec::from_iter(job.files.iter().filter(|(path, _)| is_setting(path)).cloned());
-    files.push(("work/Cargo.toml".to_owned(), manifest.as_bytes().into()));
-    files.push(("work/src/lib.rs".to_owned(), Default::default()));
+    let mut files = Vec::from_iter(job.files.iter().filter(|file| is_setting(&file.path)).cloned());
+    files.push(File::new("work/Cargo.toml", manifest.as_bytes()));
+    files.push(File::new("work/src/lib.rs", []));
     let bare = Job {
         argv,
         env: job.env.clone(),
@@ -40,11 +39,11 @@ pub fn attempt(context: &BuildContext, job: &Job) -> Option<Result<Outcome, Faul
         spill: true,
         ..Job::new(job.limits)
     };
-    let key = KeyMaker::default().data(&("cargo", &bare)).files(&bare.files).finish();
-    let built = context.shared.shelf.want(key, &QUOTA, || build(context, &bare))?;
+    let built =
+        context.shared.memo.want(&(&bare, &bare.files), &QUOTA, || build(context, &bare))?;
     let mut quick = job.clone();
     quick.files.extend_from_slice(&built);
-    quick.tree.as_mut()?.scraps.extend(built.iter().map(|(path, _)| path.clone()));
+    quick.tree.as_mut()?.scraps.extend(built.iter().map(|file| file.path.clone()));
     Some(context.attempt(&quick))
 }
 
@@ -72,7 +71,7 @@ fn empty_crate(manifest: &str) -> Option<String> {
     Some(table.to_string())
 }
 
-fn build(context: &BuildContext, bare: &Job) -> Option<Vec<NamedBytes>> {
+fn build(context: &BuildContext, bare: &Job) -> Option<Vec<File>> {
     let folder = context.shared.sandbox.new_build_folder().ok()?;
     let outcome = context.attempt_beside(folder.path(), bare).ok().filter(Outcome::succeeded)?;
     let is_kept = |path: &str| {
@@ -81,6 +80,5 @@ fn build(context: &BuildContext, bare: &Job) -> Option<Vec<NamedBytes>> {
             && !path.ends_with('/')
             && !path.contains(EMPTY_CRATE)
     };
-    let kept = outcome.files.into_iter().filter(|(path, _)| is_kept(path));
-    Some(kept.map(|(path, bytes)| (path, bytes.into())).collect())
+    Some(outcome.files.into_iter().filter(|file| is_kept(&file.path)).collect())
 }

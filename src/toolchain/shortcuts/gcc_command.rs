@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::files::{NamedBytes, stem_and_extension};
+use crate::files::{File, stem_and_extension};
 use crate::sandbox::Job;
 use crate::settings::items;
 use crate::toolchain::find::AvailableShortcut;
@@ -16,7 +16,7 @@ const UNPLAIN_FLAGS: [&str; 6] = ["-include", "-imacros", "-x", "-M", "-Wp,", "-
 pub struct GccCommand<'j> {
     /// All but `-o`, with its path, and the sources.
     pub flags: Vec<&'j str>,
-    pub sources: Vec<&'j NamedBytes>,
+    pub sources: Vec<&'j File>,
 }
 
 impl<'j> GccCommand<'j> {
@@ -33,7 +33,7 @@ impl<'j> GccCommand<'j> {
                 command.flags.push(is_plain.then_some(word)?);
             } else if items(&available.language.extensions).iter().any(|own| own == extension) {
                 let path = Path::new(&job.cwd).join(word);
-                command.sources.push(job.files.iter().rfind(|(own, _)| path == Path::new(own))?);
+                command.sources.push(job.files.iter().rfind(|file| path == Path::new(&file.path))?);
             } else {
                 return None;
             }

@@ -10,8 +10,7 @@ use tempfile::TempDir;
 
 use super::gcc_command::{GccCommand, own_folder_in};
 use crate::basics::{Fault, text};
-use crate::cache::KeyMaker;
-use crate::files::{NamedBytes, base_name};
+use crate::files::{File, base_name};
 use crate::sandbox::{self, Job, Outcome};
 use crate::syntax;
 use crate::toolchain::context::BuildContext;
@@ -60,7 +59,7 @@ pub fn attempt(
     let own = of_each.reduce(|one, other| &one & &other).filter(|own| !own.is_empty())?;
     let precompiled = choose(context, job, &command, &own)?;
     // A student's `time.h` would take the place of the system's.
-    if job.files.iter().any(|(path, _)| precompiled.read.contains(base_name(path))) {
+    if job.files.iter().any(|file| precompiled.read.contains(base_name(&file.path))) {
         return None;
     }
     let mut quick = job.clone();
@@ -72,11 +71,7 @@ pub fn attempt(
 }
 
 /// The system's headers that a source opens with, or the first header of its own that it includes.
-fn opening_headers(
-    available: &AvailableShortcut,
-    files: &[NamedBytes],
-    source: &NamedBytes,
-) -> Headers {
+fn opening_headers(available: &AvailableShortcut, files: &[File], source: &File) -> Headers {
     let is_orderless = |path: &str| {
         let is_of_c = |stem| OF_C.split(' ').any(|known| known == stem);
         !path.contains(['.', '/'])
@@ -85,13 +80,13 @@ fn opening_headers(
             || available.language.precompile.as_deref() == Some(path)
     };
     let (mut headers, mut seen, mut next) = (Headers::new(), HashSet::new(), Some(source));
-    while let Some((path, bytes)) = next.take() {
+    while let Some(File { path, bytes }) = next.take() {
         let opening = syntax::opening_includes(&available.language, &text::read(bytes));
         if !seen.insert(opening.guard.unwrap_or(path.clone())) {
             break;
         }
         for included in opening.paths {
-            let mut own = files.iter().filter(|(own, _)| base_name(own) == base_name(&included));
+            let mut own = files.iter().filter(|file| base_name(&file.path) == base_name(&included));
             let (first, second) = (own.next(), own.next());
             if first.is_some() || !is_orderless(&included) {
                 next = first.filter(|_| second.is_none());
@@ -117,15 +112,13 @@ fn choose(
     };
     let mut argv = vec![job.argv[0].as_str()];
     argv.extend(command.flags.iter().copied().filter(matters));
-    let key = KeyMaker::default().data(&("headers", &argv, &job.env));
-    let shelf = context.shared.shelf;
-    let habits = shelf.get_or_make(key.clone().finish(), || Some(Mutex::new(Habits::default())))?;
+    let (memo, name) = (context.shared.memo, ("headers", &argv, &job.env));
+    let habits = memo.once(&name, Arc::<Mutex<Habits>>::default);
     let wanted = habits.lock().unwrap().note(own);
     if let Some(headers) = wanted {
-        shelf.get_or_make(key.data(&headers).finish(), || {
-            let made = precompile(context, job, &argv, headers.clone())?;
-            habits.lock().unwrap().made.push(Arc::new(made));
-            Some(())
+        memo.once(&(name, &headers), || {
+            let made = precompile(context, job, &argv, headers.clone());
+            habits.lock().unwrap().made.extend(made.map(Arc::new));
         });
     }
     habits.lock().unwrap().largest_within(own).cloned()
@@ -167,7 +160,7 @@ fn precompile(
     let job = Job {
         argv: argv.iter().chain(&rest).map(|word| (*word).to_owned()).collect(),
         env: like.env.clone(),
-        files: vec![(format!("work/{NAME}"), source.as_bytes().into())],
+        files: vec![File::new(format!("work/{NAME}"), source.as_bytes())],
         collect: vec!["work/compiled".to_owned(), "work/read".to_owned()],
         ..Job::new(like.limits)
     };

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use crate::basics::{Fault, text};
-use crate::cache::KeyMaker;
+use crate::basics::Fault;
+use crate::files::File;
 use crate::sandbox::{CASE_AT_FULL, Job, Outcome, Server};
 use crate::toolchain::context::BuildContext;
 use crate::toolchain::find::AvailableShortcut;
@@ -37,7 +37,7 @@ pub fn attempt(
     let (program, words) = job.argv.split_first()?;
     let (of_jvm, words): (Vec<&String>, _) = words.iter().partition(|word| word.starts_with("-J"));
     let arguments = absolute(&words, &job.cwd).filter(|_| available.tool == Path::new(program))?;
-    let builds = context.shared.shelf.count(KeyMaker::default().data(&"javac").finish(), 1);
+    let builds = context.shared.memo.count(&"javac", 1);
     let has_own_options = job.env.iter().any(|(name, _)| name == "JDK_JAVAC_OPTIONS");
     if builds < WORTH_STARTING || has_own_options {
         return None;
@@ -51,7 +51,7 @@ pub fn attempt(
     let mut quick = job.clone();
     quick.server = Some(Server { argv, env: job.env.clone() });
     quick.folders.push(std::mem::replace(&mut quick.cwd, "work".to_owned()));
-    quick.files.push((ARGUMENTS_FILE.to_owned(), arguments.join("\0").as_bytes().into()));
+    quick.files.push(File::new(ARGUMENTS_FILE, arguments.join("\0").as_bytes()));
     quick.collect.push(MESSAGES_FILE.to_owned());
     quick.limits.wall_ms = LONGEST_MS;
     match context.attempt(&quick) {
@@ -93,8 +93,8 @@ fn absolute(words: &[&String], cwd: &str) -> Option<Vec<String>> {
 
 /// Moves the compiler's notes to standard error, worded as a plain build words them.
 fn with_messages(mut outcome: Outcome, cwd: &str) -> Option<Outcome> {
-    let at = outcome.files.iter().position(|(name, _)| name == MESSAGES_FILE)?;
-    let messages = text::read(&outcome.files.remove(at).1);
+    let at = outcome.files.iter().position(|file| file.path == MESSAGES_FILE)?;
+    let messages = outcome.files.remove(at).text();
     outcome.stderr = messages.replace(&format!("{}/{cwd}/", CASE_AT_FULL), "");
     (messages.len() < MOST_MESSAGES).then_some(outcome)
 }

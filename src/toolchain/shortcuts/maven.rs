@@ -4,10 +4,10 @@
 use tempfile::TempDir;
 
 use crate::basics::Fault;
-use crate::cache::KeyMaker;
+use crate::cache::Quota;
+use crate::files::File;
 use crate::sandbox::{self, Job, Outcome};
 use crate::toolchain::context::BuildContext;
-use crate::toolchain::shelf::Quota;
 
 /// Making it costs about two builds. Each takes some 50 MB of disk.
 const QUOTA: Quota = Quota { kind: "archives", wanted_by: 3, most: 8 };
@@ -28,13 +28,13 @@ class JudgeSample {
 /// An archive is made from the `pom.xml` alone, and only given to builds that have the same.
 pub fn attempt(context: &BuildContext, job: &Job) -> Option<Result<Outcome, Fault>> {
     let maven = context.toolchain.named_programs.get("mvn")?.to_str()?;
-    let pom = job.files.iter().rfind(|(path, _)| path == "work/pom.xml")?;
+    let pom = job.files.iter().rfind(|file| file.path == "work/pom.xml")?;
     if !job.argv.iter().any(|word| word == maven) {
         return None;
     }
-    let key = KeyMaker::default().data(&("maven", &job.argv, &job.env, &job.links));
-    let folder = context.shared.shelf.want(key.bytes(&pom.1).finish(), &QUOTA, || {
-        let sample = ("work/src/main/java/JudgeSample.java".to_owned(), SAMPLE.as_bytes().into());
+    let name = (&job.argv, &job.env, &job.links, pom);
+    let folder = context.shared.memo.want(&name, &QUOTA, || {
+        let sample = File::new("work/src/main/java/JudgeSample.java", SAMPLE.as_bytes());
         let bare = Job {
             argv: job.argv.clone(),
             env: job.env.clone(),

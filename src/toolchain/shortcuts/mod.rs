@@ -14,7 +14,6 @@ mod objects;
 use super::context::BuildContext;
 use super::find::AvailableShortcut;
 use crate::basics::Fault;
-use crate::cache::KeyMaker;
 use crate::sandbox::{Job, Level, Limits, Outcome};
 use crate::settings::Shortcut;
 
@@ -26,8 +25,7 @@ pub fn build(context: &BuildContext, job: &Job) -> Result<Outcome, Fault> {
     let usual = Limits::GENEROUS;
     let is_limited = job.limits.cpu_ms < usual.cpu_ms || job.limits.memory < usual.memory;
     let misses = |available: &AvailableShortcut, more| {
-        let key = KeyMaker::default().data(&("misses", available.shortcut)).finish();
-        context.shared.shelf.count(key, more)
+        context.shared.memo.count(&("misses", available.shortcut), more)
     };
     let mut missed = Vec::new();
     for available in &context.toolchain.shortcuts {

@@ -7,13 +7,12 @@ use std::path::Path;
 use super::gcc_command::{GccCommand, own_folder_in};
 use super::headers;
 use crate::basics::Fault;
-use crate::cache::KeyMaker;
-use crate::files::{NamedBytes, base_name, is_header};
+use crate::cache::Quota;
+use crate::files::{File, base_name, is_header};
 use crate::sandbox::{Job, Outcome};
 use crate::settings::Shortcut;
 use crate::toolchain::context::BuildContext;
 use crate::toolchain::find::AvailableShortcut;
-use crate::toolchain::shelf::Quota;
 
 /// Only an object that a second submission wants is kept, and no more than so many.
 const QUOTA: Quota = Quota { kind: "objects", wanted_by: 2, most: 64 };
@@ -33,13 +32,15 @@ pub fn attempt(
         let folder = own_folder_in(word).map(|folder| Path::new(&job.cwd).join(folder));
         folder.is_some_and(|folder| {
             !word.contains("..")
-                && !files.iter().any(|(path, _)| Path::new(path).starts_with(&folder))
+                && !files.iter().any(|file| Path::new(&file.path).starts_with(&folder))
         })
     };
     let argv = job.argv.iter().filter(|word| !is_idle(word)).cloned().collect();
     let bare = Job { argv, files, folders: vec!["out".to_owned()], ..job.clone() };
-    let key = KeyMaker::default().data(&("object", &bare)).files(&bare.files).finish();
-    let outcome = context.shared.shelf.want(key, &QUOTA, || compile(context, available, &bare))?;
+    let outcome = context
+        .shared
+        .memo
+        .want(&(&bare, &bare.files), &QUOTA, || compile(context, available, &bare))?;
     Some(Ok((*outcome).clone()))
 }
 
@@ -53,16 +54,16 @@ fn compile(context: &BuildContext, available: &AvailableShortcut, job: &Job) -> 
 
 /// The sources, every header, and each other file whose name any of those holds. The object is
 /// compiled from these alone, so a file that is reached in some other way fails the shortcut.
-fn in_reach(all: &[NamedBytes], sources: &[&NamedBytes]) -> Vec<NamedBytes> {
+fn in_reach(all: &[File], sources: &[&File]) -> Vec<File> {
     // Of two files with one path, the later is the one that the build gets.
-    let all = BTreeMap::from_iter(all.iter().cloned());
-    let is_given = |path: &str| is_header(path) || sources.iter().any(|(own, _)| own == path);
-    let (mut reached, mut rest): (Vec<NamedBytes>, Vec<NamedBytes>) =
-        all.into_iter().partition(|(path, _)| is_given(path));
+    let all = BTreeMap::from_iter(all.iter().map(|file| (&file.path, file.clone())));
+    let is_given = |path: &str| is_header(path) || sources.iter().any(|file| &file.path == path);
+    let (mut reached, mut rest): (Vec<File>, Vec<File>) =
+        all.into_values().partition(|file| is_given(&file.path));
     let mut read = 0;
-    while let Some((_, bytes)) = reached.get(read).cloned() {
-        let is_named = |(path, _): &mut NamedBytes| {
-            memchr::memmem::find(&bytes, base_name(path).as_bytes()).is_some()
+    while let Some(File { bytes, .. }) = reached.get(read).cloned() {
+        let is_named = |file: &mut File| {
+            memchr::memmem::find(&bytes, base_name(&file.path).as_bytes()).is_some()
         };
         reached.extend(rest.extract_if(.., is_named));
         read += 1;

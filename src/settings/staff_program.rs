@@ -1,20 +1,8 @@
-//! The instructor's own files and programs.
+//! The instructor's own programs.
 
 use std::path::PathBuf;
 
-use serde::{Serialize, Serializer};
-
 use crate::basics::Diagnostic;
-use crate::files::NamedBytes;
-
-#[derive(Clone, Debug, Default)]
-pub struct Files(pub Vec<NamedBytes>);
-
-impl Serialize for Files {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_map(self.0.iter().map(|(name, bytes)| (name, blake3::hash(bytes).to_string())))
-    }
-}
 
 /// A program of the instructor's: a source file, or a folder of them.
 #[derive(Clone, Debug)]
