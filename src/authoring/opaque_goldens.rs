@@ -21,7 +21,7 @@ pub fn refuse_opaque_goldens(
     jobs: usize,
 ) -> Result<(), Trouble> {
     for problem in assignment.selected() {
-        for group in problem.groups.iter().filter(|group| group.function_call.is_some()) {
+        for group in problem.groups.iter().filter(|group| group.drivers().is_some()) {
             let reference = group.reference.as_ref().filter(|reference| reference.path.exists());
             let opaque = match reference {
                 Some(reference) => {

@@ -9,7 +9,7 @@ use crate::config::fixtures::{self, Fixture};
 use crate::config::{Problem, goldens, test_list};
 use crate::files::read_file;
 use crate::pipeline::Grader;
-use crate::settings::{Case, ExitGolden, Group, Mode, StaffProgram};
+use crate::settings::{Case, ExitGolden, Group, GroupKind, Mode, StaffProgram};
 
 /// A fixture as it should be. With no bytes, it should not be there.
 pub struct Wanted {
@@ -104,14 +104,16 @@ fn generated_seed(group: &Group, fixture: &Fixture) -> Option<u64> {
 fn tasks_of<'t>(problem: &'t Problem, group: &'t Group, on_disk: &[&Fixture]) -> Vec<Task<'t>> {
     let mut tasks = Vec::new();
     let is_waived = |name: &str| problem.waivers.iter().any(|waiver| waiver.case == name);
-    if group.suite.is_some() {
-        let list = test_list::path(group);
-        return vec![Task { problem, group, input: list.clone(), golden: list, seed: None }];
-    }
-    if group.command.is_some() {
-        let case = fixtures::command_case(problem, group);
-        let task = Task { problem, group, input: case.path.clone(), golden: case.path, seed: None };
-        return Vec::from_iter((!is_waived(&case.name)).then_some(task));
+    let only = |path: PathBuf| {
+        vec![Task { problem, group, input: path.clone(), golden: path, seed: None }]
+    };
+    match group.kind {
+        GroupKind::Cases | GroupKind::Function(_) => {}
+        GroupKind::Suite(_) => return only(test_list::path(group)),
+        GroupKind::Command(_) => {
+            let case = fixtures::command_case(problem, group);
+            return if is_waived(&case.name) { tasks } else { only(case.path) };
+        }
     }
     let inputs = on_disk.iter().filter(|one| one.is_input && !is_waived(&one.case));
     for input in inputs.filter(|one| generated_seed(group, one).is_none()) {
@@ -134,8 +136,9 @@ fn tasks_of<'t>(problem: &'t Problem, group: &'t Group, on_disk: &[&Fixture]) ->
 
 fn make(grader: &Grader, task: &Task) -> Result<Vec<Wanted>, Trouble> {
     let Task { problem, group, .. } = *task;
-    if group.suite.is_some() {
-        let list = test_list::to_bytes(super::test_list::of_reference(grader, problem, group)?);
+    if let Some(suite) = group.suite() {
+        let list =
+            test_list::to_bytes(super::test_list::of_reference(grader, problem, group, suite)?);
         return Ok(vec![Wanted::new(problem, group, &task.golden, Some(list))]);
     }
     let mut made = Vec::new();
@@ -149,7 +152,7 @@ fn make(grader: &Grader, task: &Task) -> Result<Vec<Wanted>, Trouble> {
     };
     let case = fixtures::unsolved(problem, group, &task.input, &input)?;
     let Some(named) = &group.reference else {
-        if group.command.is_some() {
+        if !group.has_fixtures() {
             return Ok(made);
         }
         let advice = format!("name a `reference` for `{}`, or write it by hand", problem.name);
@@ -157,7 +160,7 @@ fn make(grader: &Grader, task: &Task) -> Result<Vec<Wanted>, Trouble> {
         return read.map(|()| made).map_err(|error| error.help(advice).into());
     };
     let solved = solve(grader, named, problem, group, &case)?;
-    if group.command.is_none() {
+    if group.has_fixtures() {
         made.extend(Writer { task, named }.goldens(&case, solved)?);
     }
     Ok(made)

@@ -9,7 +9,7 @@ use crate::pipeline::{Grader, flags};
 use crate::sandbox::{Ending, STDERR_FILE};
 use crate::settings::{Case, ExitGolden, Golden, Group, Mode, OtherGoldens, StaffProgram};
 use crate::syntax;
-use crate::toolchain::{Call, Program};
+use crate::toolchain::{Build, Call, Program};
 
 /// What a reference printed, as the golden that it matches.
 pub fn as_golden(group: &Group, printed: Vec<u8>) -> Vec<u8> {
@@ -26,11 +26,11 @@ fn buildable<'g, 'a>(
 ) -> Result<&'g Program<'a>, Trouble> {
     let program = grader.services.staff.get(named)?;
     match program.build()? {
-        Some(complaint) => {
+        Build::Failed(complaint) => {
             let advice = flags::advice_on_dependencies(&program.sources, complaint);
             Err(named.error(format!("does not build{advice}")).help(complaint).into())
         }
-        None => Ok(program),
+        Build::Succeeded => Ok(program),
     }
 }
 
@@ -92,7 +92,7 @@ pub fn solve(
     case: &Case,
 ) -> Result<Solved, Trouble> {
     let plain = grader.services.staff.get(named)?;
-    let function = group.function_call.as_ref().and_then(|drivers| drivers.function.as_ref());
+    let function = group.drivers().and_then(|drivers| drivers.function.as_ref());
     let main = &plain.sources.files[function.map_or(0, |name| plain.holder_of(name))];
     let source = Source { path: main.path.clone(), text: main.text() };
     let declares_it = function.is_some_and(|name| {
@@ -100,10 +100,8 @@ pub fn solve(
     });
     let caller = function_caller(plain, group).filter(|_| declares_it);
     let target = match &caller {
-        Some(caller) if caller.build()?.is_none() => RunTarget::driven(caller),
-        _ if group.command.is_some() && !plain.sources.has_own_commands() => {
-            RunTarget::plain(plain)
-        }
+        Some(caller) if !caller.build()?.failed() => RunTarget::driven(caller),
+        _ if !group.has_fixtures() && !plain.build_tree()?.failed() => RunTarget::plain(plain),
         _ => RunTarget::plain(buildable(grader, named)?),
     };
     let outcome = target.run(&problem.running, group, case)?;
@@ -117,9 +115,7 @@ pub fn solve(
     if let Some(failure) = crash.or(astray) {
         let said = match &conversation {
             Some(conversation) => conversation.excerpt().text,
-            None if group.command.is_some() => {
-                text::excerpt(&outcome.stdout, 2000) + &outcome.stderr
-            }
+            None if !group.has_fixtures() => text::excerpt(&outcome.stdout, 2000) + &outcome.stderr,
             None => outcome.stderr.clone(),
         };
         let mut why = format!("{}\n{said}", failure.message).trim_end().to_owned();

@@ -11,7 +11,7 @@ use crate::config::{Problem, fixtures};
 use crate::model::{CaseRun, Source};
 use crate::pipeline::{Grader, strategy, texts_of};
 use crate::settings::{Case, Group};
-use crate::toolchain::Sources;
+use crate::toolchain::{Build, Sources};
 
 /// Shrinking stops here with the smallest input so far.
 const SHRINK_TIME: Duration = Duration::from_secs(20);
@@ -44,7 +44,7 @@ pub fn search(
         let strategy = strategy::choose(grader, problem, sources, &texts)?;
         let caller = function_caller(&strategy.plain, group);
         let target = caller.as_ref().map_or(strategy.target(), RunTarget::driven);
-        if let Some(complaint) = target.program.build()? {
+        if let Build::Failed(complaint) = target.program.build()? {
             return Err(Diagnostic::new("the submission does not build").help(complaint).into());
         }
         let trial = Trial { grader, problem, group, target, texts: &texts };

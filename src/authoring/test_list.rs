@@ -4,7 +4,7 @@ use super::assess::{Remark, Severity};
 use crate::basics::{Fault, Trouble, text};
 use crate::config::{Problem, test_list};
 use crate::pipeline::{Grader, flags};
-use crate::settings::{Group, Test};
+use crate::settings::{Group, Suite, Test};
 use crate::suites::{self, SuiteRun};
 
 /// The tests that the reference passes. It has to pass all that are neither skipped nor waived.
@@ -12,15 +12,15 @@ pub fn of_reference(
     grader: &Grader,
     problem: &Problem,
     group: &Group,
+    suite: &Suite,
 ) -> Result<Vec<Test>, Trouble> {
-    let (name, suite) =
-        (&group.part.name, group.suite.as_ref().expect("it is only asked of suites"));
+    let name = &group.part.name;
     let Some(named) = &group.reference else {
         let error = suite.named_at.saying(format!("the suite `{name}` needs a `reference`"));
         return Err(error.help("the tests that it passes are the group's cases").into());
     };
     let program = grader.services.staff.get(named)?;
-    let run = SuiteRun { judge: grader.case_judge(problem, &[]), program, group };
+    let run = SuiteRun { judge: grader.case_judge(problem, &[]), program, group, suite };
     let listing = suites::list(run)?;
     let is_waived = |test: &Test| {
         problem.waivers.iter().any(|waiver| waiver.case == format!("{name}/{}", test.id))
@@ -69,8 +69,9 @@ pub fn of_reference(
 pub fn verify(grader: &Grader, problem: &Problem) -> Result<Vec<Remark>, Fault> {
     let mut remarks = Vec::new();
     for group in problem.groups.iter().filter(|group| group.reference.is_some()) {
-        let Some(suite) = &group.suite else { continue };
-        let why = match grader.services.job_pool.one(|| of_reference(grader, problem, group)) {
+        let Some(suite) = group.suite() else { continue };
+        let why = match grader.services.job_pool.one(|| of_reference(grader, problem, group, suite))
+        {
             Ok(tests) if tests == suite.tests => continue,
             Ok(_) => "has a stale list of tests",
             Err(Trouble::Mistake(_)) => "fails on the reference",

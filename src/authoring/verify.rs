@@ -78,7 +78,7 @@ fn repeated_inputs(problem: &Problem) -> Vec<Remark> {
     let mut first_with: HashMap<_, &str> = HashMap::new();
     let mut remarks = Vec::new();
     for (_, case) in
-        problem.cases().filter(|(group, case)| group.has_inputs() && case.dialogue.is_none())
+        problem.cases().filter(|(group, case)| group.has_fixtures() && case.dialogue.is_none())
     {
         let first =
             *first_with.entry((case.input.hash(), &case.args, &case.files)).or_insert(&case.name);

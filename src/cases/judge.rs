@@ -9,7 +9,7 @@ use crate::cache::key;
 use crate::compare::{self, Judgement, Written};
 use crate::files::File;
 use crate::model::{CaseRun, Cause, Excerpt, Failure, Slip, Source, Verdict};
-use crate::sandbox::{Ending, Limit, Outcome, STDERR_FILE};
+use crate::sandbox::{Ending, Limit, Outcome, STDERR_FILE, Usage};
 use crate::settings::{Case, Group, Limits, RunSettings};
 use crate::syntax::notebook;
 use crate::toolchain::Call;
@@ -71,7 +71,7 @@ impl CaseJudge<'_, '_> {
         Ok(Ran { outcome: target.run(self.settings, group, case)?, judgement: None, pass: None })
     }
 
-    /// A run that this machine gave less than it is promised can pass, but it cannot fail.
+    /// Where the machine held a run back, as with too little disk, a pass counts and a failure is a fault.
     fn judge_fairly(
         &self,
         target: RunTarget,
@@ -103,14 +103,6 @@ impl CaseJudge<'_, '_> {
         outcome: &Outcome,
         checker_says: Option<Judgement>,
     ) -> Result<CaseRun, Fault> {
-        let mut run = CaseRun {
-            name: case.name.clone(),
-            verdict: Verdict::Accepted,
-            cpu_ms: outcome.usage.cpu_ms,
-            wall_ms: outcome.usage.wall_ms,
-            memory_kib: outcome.usage.memory_kib,
-            ..CaseRun::default()
-        };
         let (verdict_if_wrong, judgement) =
             match target.failure_verdict(group, case, outcome, self.sources) {
                 Some((Verdict::RuntimeError, crash)) => {
@@ -125,22 +117,16 @@ impl CaseJudge<'_, '_> {
                     (Verdict::WrongAnswer, with_others(on_stdout, target, group, case, outcome))
                 }
             };
-        let with_output = |failure| self.with_output(failure, group, case, outcome);
-        match judgement {
-            Judgement::Right => {}
-            Judgement::Partial(credit, failure) => {
-                run.credit = Some(credit);
-                run.failure = Some(with_output(failure));
-            }
-            Judgement::Wrong(failure) => {
-                run.verdict = verdict_if_wrong;
-                run.failure = Some(with_output(failure));
-            }
-        }
-        Ok(run)
+        let (verdict, credit, failure) = match judgement {
+            Judgement::Right => (Verdict::Accepted, None, None),
+            Judgement::Partial(credit, failure) => (Verdict::Accepted, Some(credit), Some(failure)),
+            Judgement::Wrong(failure) => (verdict_if_wrong, None, Some(failure)),
+        };
+        let failure = failure.map(|failure| self.with_output(failure, group, case, outcome));
+        Ok(CaseRun { credit, failure, ..case_run(&case.name, verdict, outcome.usage) })
     }
 
-    /// A crash that comes after the right output is said to, and may be forgiven.
+    /// If the output was right before the crash, feedback says so, and the group may forgive the crash.
     fn judge_crash(
         &self,
         target: RunTarget,
@@ -149,7 +135,7 @@ impl CaseJudge<'_, '_> {
         outcome: &Outcome,
         crash: Failure,
     ) -> Result<Judgement, Fault> {
-        let is_about_output = group.is_plain()
+        let is_about_output = group.runs_the_program()
             && group.expect.stdout
             && !group.expect.exit
             && !target.has_driver
@@ -217,7 +203,7 @@ impl CaseJudge<'_, '_> {
         if let Some(conversation) = conversation(case, outcome) {
             return Ok(conversation.judge());
         }
-        if !group.expect.stdout || group.command.is_some() {
+        if !group.expect.stdout || group.command().is_some() {
             return Ok(Judgement::Right);
         }
         let mut judgement = self.compare_stdout(group, case, &outcome.stdout)?;
@@ -228,7 +214,7 @@ impl CaseJudge<'_, '_> {
         } else if group.calls_with_json() && outcome.stdout.trim_ascii() == b"null" {
             failure.cause = Cause::ReturnsNull;
             failure.explanation = "see that every path through it ends in a `return`".to_owned();
-        } else if group.visible && group.is_plain() && failure.explanation.is_empty() {
+        } else if group.visible && group.runs_the_program() && failure.explanation.is_empty() {
             failure.explanation = self.explain(case, &outcome.stdout)?;
         }
         Ok(judgement)
@@ -250,7 +236,7 @@ impl CaseJudge<'_, '_> {
             let stderr = notebook::with_cells(&outcome.stderr, self.sources);
             failure.stderr = both_ends(&stderr);
         }
-        if group.command.is_some() && !was_stopped {
+        if group.command().is_some() && !was_stopped {
             let text = tail(&String::from_utf8_lossy(&outcome.stdout));
             failure.excerpts.push(Excerpt { heading: "The end of its output".to_owned(), text });
         }
@@ -278,6 +264,11 @@ impl CaseJudge<'_, '_> {
         self.services.warn(format!("the explainer {path} gave no explanation: {trouble}"));
         Ok(String::new())
     }
+}
+
+pub fn case_run(name: &str, verdict: Verdict, usage: Usage) -> CaseRun {
+    let Usage { cpu_ms, wall_ms, memory_kib, .. } = usage;
+    CaseRun { name: name.to_owned(), verdict, cpu_ms, wall_ms, memory_kib, ..CaseRun::default() }
 }
 
 /// Adds the exit code, standard error and files to the judgement on standard output.

@@ -10,7 +10,7 @@ mod services;
 mod staff;
 mod target;
 
-pub use judge::CaseJudge;
+pub use judge::{CaseJudge, case_run};
 pub use runner::CaseRunner;
 pub use services::Services;
 pub use staff::{StaffPrograms, StaffSources};

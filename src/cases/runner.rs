@@ -22,10 +22,16 @@ const QUICK_BYTES: usize = 1 << 20;
 const QUICK_CPU_MS: u64 = 250;
 const QUICK_WALL_MS: u64 = 1000;
 
+/// Starting a server and confirming it cost about three cold runs, so fewer cases run cold.
+const WORTH_WARMING: usize = 8;
+/// With heavy imports, those are most of a cold run.
+const WORTH_PRELOADING: usize = 3;
+
 /// Runs the groups of one student's problem, one after another.
 pub struct CaseRunner<'j, 'a> {
     judge: CaseJudge<'j, 'a>,
     progress: Progress,
+    may_run_warm: bool,
     /// Of the submission as a program. A group that calls a function has a program of its own.
     confirmed: Confirmed,
     /// A warm run and a cold one have disagreed, so nothing that ran warm can be trusted.
@@ -62,9 +68,10 @@ struct Arrivals<'p> {
 }
 
 impl<'j, 'a> CaseRunner<'j, 'a> {
-    pub fn new(judge: CaseJudge<'j, 'a>) -> Self {
+    pub fn new(judge: CaseJudge<'j, 'a>, may_run_warm: bool) -> Self {
         CaseRunner {
             judge,
+            may_run_warm,
             progress: Progress::default(),
             confirmed: Confirmed::default(),
             warm_differs: false,
@@ -75,7 +82,21 @@ impl<'j, 'a> CaseRunner<'j, 'a> {
 
     /// For runs that only choose how to run a submission. Those that count are repeated later.
     pub fn for_a_trial(judge: CaseJudge<'j, 'a>) -> Self {
-        CaseRunner { repeats_a_failure: false, ..CaseRunner::new(judge) }
+        CaseRunner { repeats_a_failure: false, ..CaseRunner::new(judge, false) }
+    }
+
+    /// Has a target's runs forked from a started interpreter, if it has enough `cases` to gain by that.
+    pub fn warm_if_worth_it<'p, 'b>(
+        &self,
+        target: RunTarget<'p, 'b>,
+        cases: usize,
+    ) -> RunTarget<'p, 'b> {
+        let program = target.program;
+        let is_warm = self.may_run_warm
+            && program.can_run_warm()
+            && (cases >= WORTH_WARMING
+                || cases >= WORTH_PRELOADING && !program.preloads().of_program.is_empty());
+        RunTarget { is_warm, ..target }
     }
 
     /// One run for each case. Those that are among the `earlier` runs are not run again.
@@ -154,7 +175,7 @@ impl<'j, 'a> CaseRunner<'j, 'a> {
     fn confirm_cold(&mut self, target: RunTarget, group: &Group, runs: &[CaseRun]) {
         let mut of_caller = Confirmed::default();
         let confirmed =
-            if group.function_call.is_some() { &mut of_caller } else { &mut self.confirmed };
+            if !group.runs_the_program() { &mut of_caller } else { &mut self.confirmed };
         for (case, warm) in group.cases.iter().zip(runs) {
             let is_done =
                 if warm.accepted() { &mut confirmed.pass } else { &mut confirmed.failure };

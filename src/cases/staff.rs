@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use crate::basics::Fault;
+use crate::basics::{Fault, StaffOnly};
 use crate::settings::{Language, StaffProgram};
-use crate::toolchain::{Program, Sources, Toolchains};
+use crate::toolchain::{Build, Program, Sources, Toolchains};
 
 /// What [`StaffProgram::key`] gives.
 type Key = (PathBuf, Option<String>);
@@ -48,7 +48,7 @@ impl<'a> StaffPrograms<'a> {
         let is_settled =
             first.as_ref().map_or_else(|fault| matches!(fault, Fault::Interrupted), is_sound);
         match self.fallbacks.get(&named.key()) {
-            Some(fallback) if !is_settled && fallback.build()?.is_none() => run(fallback),
+            Some(fallback) if !is_settled && !fallback.build()?.failed() => run(fallback),
             _ => first,
         }
     }
@@ -63,15 +63,32 @@ impl<'a> StaffPrograms<'a> {
         program.as_ref().map_err(Fault::clone)
     }
 
+    /// A failure is the student's, unless the reference fails alike. `why_it_fails` does to the
+    /// reference what failed on the student's work. Returns the reference, if there is one.
+    pub fn try_reference(
+        &self,
+        named: Option<&StaffProgram>,
+        why_it_fails: impl FnOnce(&Program<'a>) -> Result<Option<String>, Fault>,
+    ) -> Result<Option<&Program<'a>>, Fault> {
+        let Some(named) = named.filter(|named| self.sources(named).is_ok()) else {
+            return Ok(None);
+        };
+        let reference = self.get(named)?;
+        match why_it_fails(reference)? {
+            Some(why) => Err(Fault::ReferenceFails(StaffOnly::new(why))),
+            None => Ok(Some(reference)),
+        }
+    }
+
     /// A program that is known to build.
     pub fn built(&self, named: &StaffProgram) -> Result<&Program<'a>, Fault> {
         let program = self.get(named)?;
         match program.build()? {
-            Some(complaint) => Err(Fault::StaffProgram {
+            Build::Failed(complaint) => Err(Fault::StaffProgram {
                 path: named.path.clone(),
                 trouble: format!("does not build:\n{complaint}"),
             }),
-            None => Ok(program),
+            Build::Succeeded => Ok(program),
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::compare::{self, Conversation};
 use crate::files::{File, Input};
 use crate::model::{Cause, Failure, Source, Verdict};
 use crate::sandbox::{self, Ending, Limit, Outcome, PROGRESS_FILE};
-use crate::settings::{Case, Group, Pattern, RunSettings};
+use crate::settings::{Case, Group, GroupKind, Pattern, RunSettings};
 use crate::toolchain::{Call, DriverEntry, Program, RESULT_FILE, overrun};
 
 const OUTPUT_FILE: &str = "output";
@@ -37,7 +37,7 @@ pub fn as_program(settings: &RunSettings, input: &Input) -> Call {
 
 /// The submission behind the driver of a group that calls a function, if its language has one.
 pub fn function_caller<'a>(plain: &Program<'a>, group: &Group) -> Option<Program<'a>> {
-    let drivers = group.function_call.as_ref()?;
+    let drivers = group.drivers()?;
     let function = drivers.function.as_deref().unwrap_or_default();
     let entry = match drivers.sources.get(&plain.language().id) {
         Some(driver) => DriverEntry { driver, function },
@@ -85,12 +85,12 @@ impl<'p, 'a> RunTarget<'p, 'a> {
         let is_warm = self.is_warm && case.args.is_empty() && case.dialogue.is_none();
         call.warm = is_warm.then(|| self.program.preloads().clone());
         call.dialogue = case.dialogue.clone();
-        call.command = group.command.clone();
-        if group.command.is_some() {
+        if let GroupKind::Command(command) = &group.kind {
+            call.command = Some(command.clone());
+            call.spill = true;
             // A failure is not cached, since it may turn out to be the toolchain's.
             call.sound_exits = &[0];
         }
-        call.spill |= group.command.is_some();
         call.collects_stderr = group.expect.stderr;
         call.written = group.expect.files.clone();
         call
@@ -116,7 +116,7 @@ impl<'p, 'a> RunTarget<'p, 'a> {
         match written.find(|bytes| !bytes.is_empty()).map(<[u8]>::to_vec) {
             Some(answer) => outcome.stdout = answer,
             None if self.has_driver && group.calls_with_json() => outcome.stdout.clear(),
-            None if outcome.spilled && group.command.is_none() => {
+            None if outcome.spilled && call.command.is_none() => {
                 outcome.ending = Ending::Over(Limit::Output)
             }
             None => {}
@@ -142,7 +142,7 @@ impl<'p, 'a> RunTarget<'p, 'a> {
         let ending = match outcome.ending {
             Ending::Exit(0) => return None,
             Ending::Exit(code) if is_compared(code) => return None,
-            Ending::Exit(code) if group.command.is_some() => {
+            Ending::Exit(code) if group.command().is_some() => {
                 let message = format!("the command exits with code {code}");
                 return Some((Verdict::WrongAnswer, Failure::new(Cause::CommandFails, message)));
             }

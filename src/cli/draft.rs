@@ -95,7 +95,7 @@ fn trial(options: &Options, draft: &Draft, dir: &Path) -> Result<(), Trouble> {
     let grader = Grader::new(&assignment, &toolchains, Purpose::Grading, options.jobs())?;
     let work = Submission::read(&dir.join(SAMPLE_CLASS).join(SAMPLE_STUDENT), &[]);
     let record = pipeline::record_alone(&grader, SAMPLE_STUDENT, &work)?;
-    let class = ClassRecord { rubric: grader.rubric(), ..ClassRecord::default() };
+    let class = ClassRecord { rubric: assignment.rubric(), ..ClassRecord::default() };
     let student = score::alone(&class, &record, &Person::default());
     let view = StudentView::of_own_run("", &student);
     if view.final_score.as_ref().is_some_and(|score| !score.is_below(&Points::whole(100))) {

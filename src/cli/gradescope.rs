@@ -75,7 +75,7 @@ fn grade(options: &Options, args: &Args) -> Result<StudentView, Trouble> {
 
     let person = if assignment.late.is_some() { submitter(&args.root)? } else { Person::default() };
     let class = ClassRecord {
-        rubric: grader.rubric(),
+        rubric: assignment.rubric(),
         course: Course { late: assignment.late.clone(), ..Course::default() },
         ..ClassRecord::default()
     };

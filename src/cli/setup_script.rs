@@ -80,7 +80,7 @@ impl Setup {
                 let code =
                     sources.files.iter().chain(sources.provided()).filter(|file| !file.is_binary());
                 code.for_each(|file| {
-                    self.add_packages(language, &file.text(), sources.has_own_commands())
+                    self.add_packages(language, &file.text(), sources.plan.is_by_commands())
                 });
             }
         }

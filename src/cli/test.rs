@@ -51,7 +51,7 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
     }
     let mut class = ClassRecord {
         isolation: toolchains.sandbox.level().to_string(),
-        rubric: grader.rubric(),
+        rubric: assignment.rubric(),
         students: vec![id.clone()],
         recorded: vec![id],
         ..ClassRecord::default()

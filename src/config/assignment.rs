@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::problem::Problem;
-use crate::basics::{Diagnostic, Document, MIB, Size, fingerprint};
+use super::run_settings::KeyHashes;
+use crate::basics::{Diagnostic, Document, MIB, Size};
 use crate::model::{LateRule, ProblemRubric, Rubric};
 use crate::settings::{GradebookSettings, Languages, SubmissionSettings};
 
@@ -32,11 +33,19 @@ pub struct Assignment {
     pub gradebook: GradebookSettings,
     pub submissions: SubmissionSettings,
     pub warnings: Vec<String>,
-    /// By problem, a hash of the config's keys that decide its runs.
-    pub run_settings: BTreeMap<String, String>,
+    /// By problem. It is empty if there is no config.
+    pub key_hashes: BTreeMap<String, KeyHashes>,
 }
 
 impl Assignment {
+    /// By problem, a hash of all the config's keys but those that only scoring reads.
+    pub fn run_settings(&self) -> BTreeMap<String, String> {
+        self.key_hashes
+            .iter()
+            .map(|(name, hashes)| (name.clone(), hashes.unscored.clone()))
+            .collect()
+    }
+
     /// The problems that this run is about.
     pub fn selected(&self) -> impl Iterator<Item = &Problem> {
         self.problems.iter().filter(|problem| problem.selected)
@@ -109,7 +118,7 @@ impl Assignment {
         Ok(())
     }
 
-    /// What is stored with the results. Its fingerprints cover the config and the cases.
+    /// What is stored with the results, but without its fingerprints.
     pub fn rubric(&self) -> Rubric {
         let problems = self.selected().map(|problem| self.rubric_of(problem)).collect();
         Rubric { title: self.title.clone(), problems }
@@ -118,7 +127,7 @@ impl Assignment {
     pub fn rubric_of(&self, problem: &Problem) -> ProblemRubric {
         ProblemRubric {
             name: problem.name.clone(),
-            fingerprint: fingerprint(&(problem, Vec::from_iter(self.languages_of(problem).iter()))),
+            fingerprint: String::new(),
             parts: problem.parts().map(|part| part.rubric()).collect(),
             tree: problem.tree.clone(),
         }

@@ -104,7 +104,7 @@ impl Bundle<'_> {
             _ => true,
         };
 
-        for group in groups.iter().filter(|group| group.has_inputs() && !problem.is_package()) {
+        for group in groups.iter().filter(|group| group.has_fixtures() && !problem.is_package()) {
             for case in &group.cases {
                 self.case(&format!("fixtures/{}/{}", problem.name, case.name), group, case)?;
             }
@@ -181,7 +181,7 @@ impl Bundle<'_> {
 
     /// The files and the list of a group's suite, in which every weight is settled.
     fn suite(&mut self, problem: &Problem, group: &Group, table: &mut Table) {
-        let Some(suite) = &group.suite else { return };
+        let Some(suite) = group.suite() else { return };
         let is_kept = |case: &&Case| case.alias.is_none() || !self.for_students;
         let cases: Vec<&Case> = group.cases.iter().filter(is_kept).collect();
         let files = if self.for_students {

@@ -11,7 +11,7 @@ use super::{goldens, idle_fixtures, test_list};
 use crate::basics::{Diagnostic, Dialogue, Points, text};
 use crate::files::{File, Input, Mending, files_in, read_file, with_empty_folders};
 use crate::model::Part;
-use crate::settings::{Case, Group, Mode, PROMPT_ENDS};
+use crate::settings::{Case, Group, GroupKind, Mode, PROMPT_ENDS};
 
 /// The group of the cases that lie loose in a problem's folder.
 const LOOSE: &str = "main";
@@ -167,7 +167,7 @@ fn dialogue(group: &Group, input: &Path) -> Result<Option<Dialogue>, Diagnostic>
     }
     let obstacles = [
         (input.exists(), "the case has an `.in` too, and a terminal has only the dialogue's input"),
-        (!group.is_plain(), "its group calls a function"),
+        (!group.runs_the_program(), "its group calls a function"),
         (!group.comparison.checkers.is_empty(), "its group has a `checker`"),
         (group.expect.stderr, "its group expects `stderr`, which a terminal mixes with the output"),
     ];
@@ -247,9 +247,9 @@ fn waive(problem: &mut Problem) -> Result<(), Diagnostic> {
 
 /// Lines that look like prompts, and that stand in every golden though the goldens differ.
 fn note_fixed_lines(problem: &mut Problem) {
-    let plain = problem
-        .cases()
-        .filter(|(group, case)| group.is_plain() && group.expect.stdout && case.dialogue.is_none());
+    let plain = problem.cases().filter(|(group, case)| {
+        group.runs_the_program() && group.expect.stdout && case.dialogue.is_none()
+    });
     let goldens: Vec<&[u8]> = plain.map(|(_, case)| &*case.golden).collect();
     let Some(first) = goldens.first().filter(|first| goldens.iter().any(|other| other != *first))
     else {
@@ -299,15 +299,18 @@ fn cases_of(
     fixtures: &[Fixture],
 ) -> Result<Vec<Case>, Diagnostic> {
     let own: Vec<&Fixture> = fixtures.iter().filter(|f| f.group == group.part.name).collect();
-    if !group.has_inputs() {
-        if let Some(stray) = own.first() {
-            let key = if group.suite.is_some() { "suite" } else { "command" };
-            let message =
-                format!("`{}` runs a `{key}`, so it has no case {}", group.part.name, stray.case);
-            return Err(Diagnostic::new(message).help("move that case into another group"));
-        }
-        return Ok(Vec::from_iter(group.command.is_some().then(|| command_case(problem, group))));
-    }
+    let (key, cases) = match &group.kind {
+        GroupKind::Cases | GroupKind::Function(_) => return read_cases(problem, group, &own),
+        GroupKind::Command(_) => ("command", vec![command_case(problem, group)]),
+        // They come from its list of tests.
+        GroupKind::Suite(_) => ("suite", Vec::new()),
+    };
+    let Some(stray) = own.first() else { return Ok(cases) };
+    let message = format!("`{}` runs a `{key}`, so it has no case {}", group.part.name, stray.case);
+    Err(Diagnostic::new(message).help("move that case into another group"))
+}
+
+fn read_cases(problem: &Problem, group: &Group, own: &[&Fixture]) -> Result<Vec<Case>, Diagnostic> {
     let seeds = 1..=group.generator.as_ref().map_or(0, |generator| generator.count);
     if let Some(path) = seeds.map(|seed| generated_path(group, seed)).find(|path| !path.exists()) {
         return Err(goldens::missing(group, "generated input", &path));

@@ -23,3 +23,4 @@ pub use bundle::bundle;
 pub use edit_items::{ItemEdit, edit_items};
 pub use load::{find, implied, load};
 pub use problem::{DeriveTime, Problem, ProblemPart, dependencies_file};
+pub use run_settings::KeyHashes;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::solutions::entries;
 use super::unzip::{self, Unpacked};
-use crate::basics::Diagnostic;
+use crate::basics::{Diagnostic, Document};
 use crate::settings::{Language, Languages};
 
 /// The file that makes a folder a package.
@@ -55,6 +55,10 @@ impl Place {
     pub fn open_within(&self, path: &Path) -> Result<Place, Diagnostic> {
         let place = Place::open(path)?;
         Ok(Place { unpacked: place.unpacked.or(self.unpacked.clone()), ..place })
+    }
+
+    pub fn manifest(&self) -> Result<String, Diagnostic> {
+        Ok(Document::read(&self.folder.join(MANIFEST))?.text.to_string())
     }
 
     pub fn is_package(&self) -> bool {

@@ -1,12 +1,8 @@
 //! One problem with every default filled in.
-//!
-//! It serialises only to be hashed, so it skips all that does not decide a grade.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
-
-use serde::Serialize;
 
 use super::package_place::PackageFacts;
 use super::solutions::Solution;
@@ -18,17 +14,15 @@ use crate::settings::{
     Case, Drivers, FileGlob, Group, Language, Languages, Project, RunSettings, StaffProgram,
 };
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default)]
 pub struct Problem {
     pub name: String,
-    #[serde(skip)]
     pub selected: bool,
     pub files: Vec<FileGlob>,
     /// The config gives `files`, rather than leaving them to the problem's name.
     pub names_its_files: bool,
     pub project: Option<Arc<Project>>,
     /// These are copied to their cases once those are read.
-    #[serde(skip)]
     pub waivers: Vec<Waiver>,
     pub languages: Option<Vec<String>>,
     pub running: RunSettings,
@@ -42,27 +36,20 @@ pub struct Problem {
     pub constants: BTreeMap<String, String>,
     /// A package's scoring. Its cases come with it.
     pub tree: Option<Tree>,
-    #[serde(skip)]
     pub package: Option<PackageFacts>,
     /// Why its package cannot be used. It is only there to be named, and to claim its students' files.
-    #[serde(skip)]
     pub refusal: Option<Diagnostic>,
-    #[serde(skip)]
     pub derive_time: Option<DeriveTime>,
-    #[serde(skip)]
     pub validators: Vec<StaffProgram>,
-    #[serde(skip)]
     pub solutions: Vec<Solution>,
     /// No group gives points, so the cases share 100.
     pub shares_points: bool,
-    #[serde(skip)]
     pub folder: PathBuf,
     pub groups: Vec<Group>,
     pub checks: Vec<Check>,
     /// The text of the files that students start from.
     pub templates: Vec<String>,
     /// The samples, once [`Problem::keep_cases`] may have taken them out of the groups.
-    #[serde(skip)]
     pub(super) samples: Option<Group>,
 }
 
@@ -140,7 +127,7 @@ impl Problem {
 
     /// Validators know the program's input, and not a function's arguments.
     pub fn validators_of(&self, group: &Group) -> &[StaffProgram] {
-        if group.is_plain() { &self.validators } else { &[] }
+        if group.runs_the_program() { &self.validators } else { &[] }
     }
 
     pub fn marked_check(&self, name: &str) -> Option<&Check> {
@@ -192,7 +179,7 @@ impl Problem {
     /// The group that decides how a submission is run: `sample`, or else the first visible one,
     /// or else the first, among those that run it as a program.
     pub fn samples(&self) -> Option<&Group> {
-        let plain = self.groups.iter().filter(|group| group.is_plain());
+        let plain = self.groups.iter().filter(|group| group.runs_the_program());
         let first = plain.min_by_key(|group| (group.part.name != "sample", !group.visible));
         self.samples.as_ref().or(first)
     }

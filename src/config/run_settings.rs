@@ -11,11 +11,23 @@ use crate::basics::{Diagnostic, Document, fingerprint};
 const OF_ASSIGNMENT: &[&str] = &["title", "late", "cache_size"];
 const OF_PART: &[&str] = &["points", "extra_credit", "scoring", "hint", "items", "marks"];
 
-/// By problem, a hash of all the other keys.
-pub fn fingerprints(
+/// The keys that decide how fixtures are made, or how work and scores come and go, but no run.
+const BESIDE_RUNS: &[&str] =
+    &["fixtures", "gradebook", "submissions", "reference", "solutions", "validator", "generator"];
+
+/// Hashes of the config as it is written, for one problem.
+#[derive(Debug)]
+pub struct KeyHashes {
+    /// Of all but the keys of scoring.
+    pub unscored: String,
+    /// Of those among them that decide a run.
+    pub of_runs: String,
+}
+
+pub fn hashes(
     document: &Document,
     problems: &[Problem],
-) -> Result<BTreeMap<String, String>, Diagnostic> {
+) -> Result<BTreeMap<String, KeyHashes>, Diagnostic> {
     if document.text.is_empty() {
         return Ok(BTreeMap::new());
     }
@@ -23,11 +35,19 @@ pub fn fingerprints(
     let mut shared = serde_json::to_value(config).expect("plain data");
     remove(&mut shared, OF_ASSIGNMENT);
     let mut tables = shared["problems"].take();
-    let one = |problem: &Problem| {
-        let table = without_scoring(tables[&problem.name].take());
-        (problem.name.clone(), fingerprint(&(&shared, table)))
-    };
-    Ok(problems.iter().map(one).collect())
+    let mut all = BTreeMap::new();
+    for problem in problems {
+        let mut keys = [shared.clone(), without_scoring(tables[&problem.name].take())];
+        let unscored = fingerprint(&keys);
+        keys[1]["groups"]
+            .as_array_mut()
+            .into_iter()
+            .flatten()
+            .for_each(|group| remove(group, BESIDE_RUNS));
+        keys.iter_mut().for_each(|table| remove(table, BESIDE_RUNS));
+        all.insert(problem.name.clone(), KeyHashes { unscored, of_runs: fingerprint(&keys) });
+    }
+    Ok(all)
 }
 
 fn without_scoring(mut problem: Value) -> Value {

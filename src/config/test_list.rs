@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::problem::Problem;
 use crate::basics::{Diagnostic, Document, Points, text};
 use crate::files::File;
-use crate::settings::{Case, Group, Suite, Test};
+use crate::settings::{Case, Group, GroupKind, Suite, Test};
 
 pub const FILE_NAME: &str = "tests.toml";
 
@@ -34,7 +34,7 @@ pub fn read(path: &Path) -> Result<Vec<Test>, Diagnostic> {
 /// Reads the list of a group that has a suite, and makes its cases.
 pub fn load(group: &mut Group) -> Result<(), Diagnostic> {
     let (path, name) = (path(group), &group.part.name);
-    let Some(suite) = &mut group.suite else { return Ok(()) };
+    let GroupKind::Suite(suite) = &mut group.kind else { return Ok(()) };
     if !path.exists() {
         let error = Diagnostic::new(format!(
             "the suite `{name}` has no list of tests: {} is missing",
@@ -99,7 +99,7 @@ fn cases(suite: &Suite, group: &str) -> Result<Vec<Case>, Diagnostic> {
 /// A file of hidden tests must not reach a visible run, or a student's export, by another way.
 pub fn refuse_leaks(problems: &[&Problem]) -> Result<(), Diagnostic> {
     let groups = || problems.iter().flat_map(|problem| &problem.groups);
-    let suites = || groups().filter_map(|group| Some((group, group.suite.as_ref()?)));
+    let suites = || groups().filter_map(|group| Some((group, group.suite()?)));
     let provided =
         problems.iter().flat_map(|problem| &problem.project).flat_map(|project| &project.provided);
     let for_all: Vec<_> =

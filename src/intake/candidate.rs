@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::names;
 use crate::config::{Assignment, Problem};
 use crate::files::{File, base_name, is_header, stem_and_extension};
-use crate::settings::{Language, Languages, Rules};
+use crate::settings::{Group, Language, Languages, Rules};
 use crate::syntax::{self, Outline, notebook};
 
 pub struct Candidate<'a> {
@@ -138,7 +138,7 @@ pub fn settle_lone_headers<'a>(files: &mut [Candidate<'a>], assignment: &'a Assi
             continue;
         }
         for problem in assignment.selected() {
-            let of_groups = problem.groups.iter().flat_map(|group| &group.function_call);
+            let of_groups = problem.groups.iter().filter_map(Group::drivers);
             let driven: Vec<&String> =
                 of_groups.chain([&problem.fallback]).flat_map(|one| one.sources.keys()).collect();
             let is_asked_for = problem.files.iter().any(|glob| {

@@ -13,10 +13,10 @@ use super::submission::Submission;
 use super::{assemble, project};
 use crate::basics::text;
 use crate::config::Assignment;
-use crate::files::{File, base_name};
+use crate::files::base_name;
 use crate::model::Unused;
 use crate::settings::Language;
-use crate::toolchain::Sources;
+use crate::toolchain::{BuildPlan, Helpers, Sources};
 
 #[derive(Debug)]
 #[expect(clippy::large_enum_variant, reason = "nearly every choice is `Found`")]
@@ -192,7 +192,7 @@ impl<'a> Selection<'a> {
             Err(why) => return Choice::Unclear(why),
         };
         let chosen = self.companions(main, &language, |file| self.may_be_for(file, problem));
-        let second_tries = self.second_tries(main, &chosen, &language, problem);
+        let other_helpers = self.other_helpers(main, &chosen, &language, problem);
         for &file in &chosen {
             self.is_used[file] = true;
         }
@@ -208,7 +208,7 @@ impl<'a> Selection<'a> {
             notes.splice(0..0, self.note_on_guess(main, problem));
         }
         Choice::Found {
-            sources: Sources { second_tries, ..assembled.sources },
+            sources: Sources { plan: BuildPlan::Language { other_helpers }, ..assembled.sources },
             own_name: self.own_name(main),
             notes,
         }
@@ -252,13 +252,13 @@ impl<'a> Selection<'a> {
 
     /// Other guesses at which helpers are linked: those in the problem's own folder, those that
     /// the program refers to, and all.
-    fn second_tries(
+    fn other_helpers(
         &self,
         main: usize,
         chosen: &[usize],
         language: &Arc<Language>,
         problem: usize,
-    ) -> Vec<Vec<File>> {
+    ) -> Vec<Helpers> {
         if !language.build_uses("{sources}") {
             return Vec::new();
         }
@@ -277,7 +277,7 @@ impl<'a> Selection<'a> {
         let files = |named: &Vec<usize>| {
             assemble::program(&self.files, named, language.clone(), problem).sources.files
         };
-        tries.iter().map(files).collect()
+        tries.iter().map(files).map(Helpers::Files).collect()
     }
 
     /// A document that is named like the problem's source may well hold the work.

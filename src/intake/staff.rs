@@ -15,7 +15,7 @@ use crate::config::solutions::Solution;
 use crate::files::{File, files_in, folder_of, stem_and_extension};
 use crate::settings::{Language, Languages, items};
 use crate::syntax::{self, Outline};
-use crate::toolchain::Sources;
+use crate::toolchain::{BuildPlan, Sources};
 
 /// A file with the neighbours that it refers to, or a whole folder, which may bring its own `build`
 /// and `run` scripts.
@@ -178,7 +178,7 @@ impl Sources {
         let Some(included) = include.get(&self.language.id).or(include.get("default")) else {
             return self;
         };
-        self.second_tries.clear();
+        self.plan = self.settings().map(BuildPlan::of).unwrap_or_default();
         for file in included {
             let file = file.at(format!("{home}{}", file.path));
             let is_main = file.path == self.files[0].path || takes_over(&self.language, &file);

@@ -35,6 +35,21 @@ pub struct ClassRecord {
     pub outdated: Vec<String>,
 }
 
+impl ClassRecord {
+    /// Whether their problems are run alike, as far as their records can tell.
+    pub fn has_runs_of(&self, other: &ClassRecord) -> bool {
+        let inputs = self.inputs.as_ref().zip(other.inputs.as_ref());
+        let by_inputs = inputs.is_none_or(|(own, others)| own.runs == others.runs);
+        let mut pairs = self.rubric.problems.iter().zip(&other.rubric.problems);
+        pairs.all(|(own, others)| own.has_runs_of(others).unwrap_or(by_inputs))
+    }
+
+    pub fn is_scored_like(&self, other: &ClassRecord) -> bool {
+        let mut pairs = self.rubric.problems.iter().zip(&other.rubric.problems);
+        pairs.all(|(own, others)| own.is_scored_like(others))
+    }
+}
+
 /// What a class was graded from. Paths within the config's folder are relative to it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]

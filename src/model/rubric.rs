@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::tree::Tree;
-use crate::basics::{Points, StaffOnly};
+use crate::basics::{Points, StaffOnly, fingerprint};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Rubric {
@@ -15,7 +15,7 @@ pub struct Rubric {
 #[serde(default)]
 pub struct ProblemRubric {
     pub name: String,
-    /// A hash of everything that decides how this problem is graded.
+    /// A hash of all that decides this problem's runs.
     pub fingerprint: String,
     /// The groups, then the checks.
     pub parts: Vec<PartRubric>,
@@ -102,6 +102,21 @@ impl Rubric {
 }
 
 impl ProblemRubric {
+    /// A fingerprint that starts so is the same in every version of `judge`. Any other can only be
+    /// held against one from its own version.
+    pub const LASTING: &str = "lasting-";
+
+    /// Whether their runs are made alike, if their fingerprints can tell.
+    pub fn has_runs_of(&self, other: &ProblemRubric) -> Option<bool> {
+        let [own, others] = [self, other].map(|one| one.fingerprint.starts_with(Self::LASTING));
+        (own == others).then(|| self.fingerprint == other.fingerprint)
+    }
+
+    /// Whether the same runs would get the same points and words under both.
+    pub fn is_scored_like(&self, other: &ProblemRubric) -> bool {
+        fingerprint(&(&self.parts, &self.tree)) == fingerprint(&(&other.parts, &other.tree))
+    }
+
     pub fn max(&self) -> Points {
         let own = self.parts.iter().filter(|one| self.tree.is_none() || one.group().is_none());
         let regular = own.map(|rubric| &rubric.part).filter(|part| !part.extra_credit);

@@ -1,23 +1,21 @@
 //! The list of checks. A new one is a type that implements [`PartKind`], and a line at the end here.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::kind::PartKind;
 use crate::basics::{Diagnostic, Points};
 use crate::model::{Item, Part};
 use crate::settings::{Spanned, Text};
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Check {
     pub part: Part,
     pub rule: Rule,
     /// It does not apply to submissions in other languages.
     pub languages: Option<Vec<String>>,
-    /// For a check that a person marks. They decide no run, and so are in no fingerprint.
-    #[serde(skip)]
+    /// For a check that a person marks.
     pub items: Vec<Item>,
     /// Points at the line that names it.
-    #[serde(skip)]
     pub named_at: Diagnostic,
 }
 
@@ -54,7 +52,7 @@ macro_rules! checks {
             }
         }
 
-        #[derive(Debug, Serialize)]
+        #[derive(Debug)]
         pub enum Rule {
             $($kind(super::$key::$kind),)*
         }

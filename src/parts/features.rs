@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::kind::PartInput;
 use crate::basics::text;
@@ -10,7 +10,7 @@ use crate::files::base_name;
 use crate::model::{Concern, Flag, PartResult, Source};
 use crate::syntax::{Construct, Sighting, Usage, notebook};
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Features {
@@ -90,7 +90,7 @@ pub fn flag_doubt(input: &mut PartInput, feature: Feature, sighting: &Sighting) 
 /// For a result that rests on something's not being there, in a program that builds.
 pub fn flag_unread(input: &mut PartInput, usage: &Usage) {
     let unread = text::list(usage.partly_read());
-    if !unread.is_empty() && input.program.build().is_ok_and(|complaint| complaint.is_none()) {
+    if !unread.is_empty() && input.program.build().is_ok_and(|build| !build.failed()) {
         let message = format!(
             "`{}` may have missed something, since some of {unread} could not be parsed",
             input.part_name

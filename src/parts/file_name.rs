@@ -1,13 +1,13 @@
 //! The check that the main file has exactly the required name.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::kind::{PartInput, PartKind};
 use crate::basics::Fault;
 use crate::files::base_name;
 use crate::model::PartResult;
 
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 pub struct FileName(String);
 

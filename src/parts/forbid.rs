@@ -1,13 +1,13 @@
 //! The check that the source does without certain calls, imports and constructs.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::features::{self, Feature, Features};
 use super::kind::{PartInput, PartKind};
 use crate::basics::Fault;
 use crate::model::{Part, PartResult};
 
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 pub struct Forbid(Features);
 

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::kind::{PartInput, PartKind};
 use crate::basics::{Fault, text};
@@ -30,7 +30,7 @@ const PARTNER_LINES_LEFT: &str =
     "there is no partner, so the header's partner lines should be removed";
 
 /// The `Label: value` lines of the opening comment.
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "HeaderRule"))]
 pub struct Header {

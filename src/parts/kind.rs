@@ -53,7 +53,7 @@ pub struct PartInput<'i, 'a> {
     pub samples: &'i [CaseRun],
     /// The student's own name for the main file, unless the LMS lost it.
     pub own_name: Option<&'i str>,
-    pub may_run_warm: bool,
+
     /// The cases, over all groups, that `target` has yet to run.
     pub target_cases: usize,
     pub judge: CaseJudge<'i, 'a>,
@@ -90,6 +90,6 @@ impl PartInput<'_, '_> {
 
     /// The result of a check on Python that Python itself rejects.
     pub fn python_syntax_failure(&self) -> Result<Option<PartResult>, Fault> {
-        Ok(self.program.build()?.map(|_| PartResult::fail("Python cannot parse the file")))
+        Ok(self.program.build()?.failed().then(|| PartResult::fail("Python cannot parse the file")))
     }
 }

@@ -1,6 +1,6 @@
 //! The check on how much a Python program searches, by how often its lines run.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::kind::{PartInput, PartKind};
 use crate::basics::{Fault, Millis, text};
@@ -21,7 +21,7 @@ const WAYS_TO_THE_COUNTER: &[&str] =
     &["JUDGE_RESULT", "judge_harness", "settrace", "gettrace", "f_trace"];
 
 /// Bounds on how often the hottest line of a Python program runs.
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct LineRuns {
@@ -34,13 +34,10 @@ pub struct LineRuns {
     over: u64,
     /// The most items that may be taken, in all, from the permutations, combinations and products
     /// of `itertools`.
-    #[serde(skip_serializing_if = "Option::is_none")]
     items_at_most: Option<u64>,
     /// A program is flagged if its turns of loops and its calls add up to more than this.
-    #[serde(skip_serializing_if = "Option::is_none")]
     flag_steps_over: Option<u64>,
     /// A larger input, on which any real search goes past `at_most` or `items_at_most`.
-    #[serde(skip_serializing_if = "Option::is_none")]
     grows_on: Option<String>,
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::kind::{PartInput, PartKind};
 use crate::basics::{Fault, text};
@@ -15,7 +15,7 @@ use crate::toolchain::{Call, Sources, Toolchains};
 /// Lines of a linter's remarks that are shown.
 const SHOWN: usize = 10;
 
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 pub struct Linter(pub Vec<Vec<String>>);
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::kind::{PartInput, PartKind};
 use super::memory_error;
@@ -14,7 +14,7 @@ use crate::model::{PartResult, Source};
 use crate::sandbox::{Ending, Outcome};
 use crate::settings::{Case, Group, Languages, Limits, Rules};
 use crate::toolchain::{
-    Call, MEMORY_LOGS, MemoryTool, Program, Sources, Toolchains, first_error, overrun,
+    Build, Call, MEMORY_LOGS, MemoryTool, Program, Sources, Toolchains, first_error, overrun,
 };
 use crate::{compare, syntax};
 
@@ -35,7 +35,7 @@ const EXITS: &[&str] = &["exit", "err", "errx", "error"];
 /// Shows that leaks are found on this machine.
 const LEAKS: &str = "#include <stdlib.h>\nint main(void) { return !malloc(7); }\n";
 
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Memcheck {
@@ -62,7 +62,7 @@ impl PartKind for Memcheck {
         }
         for group in self.chosen(input.groups) {
             let caller = function_caller(input.program, group);
-            if caller.as_ref().unwrap_or(input.target.program).build()?.is_some() {
+            if caller.as_ref().unwrap_or(input.target.program).build()?.failed() {
                 return Ok(Some(PartResult::DidNotBuild));
             }
         }
@@ -111,13 +111,13 @@ impl Memcheck {
         let is_chosen =
             |group: &&Group| self.groups.is_empty() || self.groups.contains(&group.part.name);
         let mut chosen: Vec<&Group> =
-            all.iter().filter(|group| group.has_inputs()).filter(is_chosen).collect();
+            all.iter().filter(|group| group.has_fixtures()).filter(is_chosen).collect();
         chosen.sort_by_key(|group| !group.visible);
         chosen
     }
 
     fn obstacle_in(&self, program: &Program) -> Result<Option<String>, Fault> {
-        if let Some(complaint) = program.build()? {
+        if let Build::Failed(complaint) = program.build()? {
             return Ok(Some(format!(
                 "it does not build for this check: {}",
                 first_error(complaint)
@@ -204,7 +204,7 @@ impl Memcheck {
         })?;
         let fails =
             |why: String| Fault::Toolchain(format!("the memory tool does not work here: {why}"));
-        if let Some(complaint) = program.build()? {
+        if let Build::Failed(complaint) = program.build()? {
             return Err(fails(first_error(complaint)));
         }
         let outcome =

@@ -1,10 +1,10 @@
-//! The kinds of part that a problem can have, one to a file. `checks` lists those that are checks.
+//! The kinds of part that a problem can have, one to a file. `groups` and `checks` list them.
 
 mod checks;
 mod features;
 mod file_name;
 mod forbid;
-mod group;
+mod groups;
 mod header;
 mod kind;
 mod line_runs;
@@ -13,7 +13,7 @@ mod marks;
 mod memcheck;
 mod memory_error;
 mod signatures;
-mod suite;
+
 mod uses;
 
 pub use checks::{Check, Rule, WrittenCheck};

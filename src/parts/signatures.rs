@@ -1,17 +1,17 @@
 //! The check that Python functions are defined with the required parameters.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::kind::{PartInput, PartKind};
 use crate::basics::{Fault, text};
 use crate::model::PartResult;
 use crate::syntax::{self, Signature};
 
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 pub struct Signatures(#[cfg_attr(test, schemars(with = "Vec<String>"))] Vec<Wanted>);
 
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
 struct Wanted(Signature);
 

@@ -31,7 +31,7 @@ pub fn name(record: &mut ProblemRecord, problem: &Problem) {
 }
 
 fn compares_output(group: &Group) -> bool {
-    group.is_plain() && group.expect.stdout
+    group.runs_the_program() && group.expect.stdout
 }
 
 fn compared<'t>(

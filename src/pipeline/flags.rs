@@ -121,7 +121,7 @@ fn file_behind(errors: &str, sources: &Sources, unused: &[Unused]) -> Option<Str
     let is_given = |path: &str| given().any(|own| base_name(own) == base_name(path));
     // A build tool names what it is about to make.
     let is_made = |path: &&str| {
-        sources.has_own_commands()
+        sources.plan.is_by_commands()
             && matches!(stem_and_extension(path).1, "o" | "class" | "d" | "a")
     };
     let mut named =
@@ -157,8 +157,7 @@ fn close_on_time(tried: &[Tried], language: &Language) -> Option<Flag> {
 
 fn started_on_a_guess(tried: &[Tried], main: &Source, language: &Language) -> Option<Flag> {
     let failed = tried.iter().find(|one| !one.run.accepted())?;
-    let (stem, is_driven) =
-        (stem_and_extension(&main.path).0, failed.group.function_call.is_some());
+    let (stem, is_driven) = (stem_and_extension(&main.path).0, failed.group.drivers().is_some());
     let guess = syntax::guess_to_start(language, &main.text, stem, is_driven)?;
     Some(Flag::new(Concern::Files, format!("it fails, perhaps by a guess: {guess}")))
 }

@@ -1,12 +1,11 @@
 //! An assignment together with what it takes to run its programs.
 
+use super::fingerprints::Fingerprints;
 use super::staff::{self, Purpose};
 use crate::basics::{Diagnostic, fingerprint};
 use crate::cases::{CaseJudge, Services};
 use crate::config::{Assignment, Problem};
-use crate::files::File;
 use crate::model::{Rubric, Source};
-use crate::settings::StaffProgram;
 use crate::toolchain::Toolchains;
 
 pub struct Grader<'a> {
@@ -28,46 +27,16 @@ impl<'a> Grader<'a> {
         Ok(Grader { assignment, services })
     }
 
-    /// The assignment's rubric, with fingerprints that also cover every file of its checkers.
-    pub fn rubric(&self) -> Rubric {
-        let mut rubric = self.assignment.rubric();
-        for problem in &mut rubric.problems {
-            let settings = self.assignment.problems.iter().filter(|one| one.name == problem.name);
-            let judges = settings.flat_map(Problem::judges);
-            let files: Vec<Vec<File>> = judges.map(|program| self.files_of(program)).collect();
-            problem.fingerprint = fingerprint(&(&problem.fingerprint, files));
+    /// The assignment's rubric with each problem's fingerprint, and the one of all its runs.
+    pub fn rubric_to_store(&self) -> (Rubric, String) {
+        let (mut rubric, mut of_runs) = (self.assignment.rubric(), Vec::new());
+        for (problem, stored) in self.assignment.selected().zip(&mut rubric.problems) {
+            let keys = self.assignment.key_hashes.get(&problem.name);
+            let both = Fingerprints::of(problem, keys, &self.services.staff);
+            stored.fingerprint = both.of_problem;
+            of_runs.push(both.of_runs);
         }
-        rubric
-    }
-
-    /// Like the rubric's fingerprints, but without points, hints and marked checks.
-    pub fn fingerprint_of_runs(&self) -> String {
-        let of_problem = |problem: &Problem| {
-            let judges =
-                Vec::from_iter(problem.judges().into_iter().map(|program| self.files_of(program)));
-            let groups = problem
-                .groups
-                .iter()
-                .map(|group| (&group.cases, &group.function_call, &group.suite));
-            let staff_files = (
-                &problem.project,
-                &problem.running,
-                &problem.fallback,
-                &problem.include,
-                &problem.templates,
-            );
-            let settings = self.assignment.run_settings.get(&problem.name);
-            fingerprint(&(settings, Vec::from_iter(groups), staff_files, judges))
-        };
-        fingerprint(&Vec::from_iter(self.assignment.selected().map(of_problem)))
-    }
-
-    fn files_of(&self, program: &StaffProgram) -> Vec<File> {
-        self.services
-            .staff
-            .sources(program)
-            .map(|sources| sources.files.clone())
-            .unwrap_or_default()
+        (rubric, fingerprint(&of_runs))
     }
 
     pub fn case_judge<'j>(

@@ -2,6 +2,7 @@
 
 pub mod authors;
 mod constant_answer;
+mod fingerprints;
 pub mod flags;
 mod grader;
 mod interpreters;

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::grader::Grader;
 use super::strategy::{self, RunStrategy};
 use super::{constant_answer, flags, interpreters, root_causes};
-use crate::basics::{Fault, Size, StaffOnly, fingerprint, text};
+use crate::basics::{Fault, Size, fingerprint, text};
 use crate::cases::{CaseJudge, CaseRunner};
 use crate::config::{Problem, ProblemPart};
 use crate::files::{File, base_name, is_header, stem_and_extension};
@@ -15,7 +15,7 @@ use crate::model::{
 };
 use crate::parts::{PartInput, Remarks};
 use crate::syntax::notebook;
-use crate::toolchain::{Program, Sources, first_error, missing_program};
+use crate::toolchain::{Build, Program, Sources, first_error, missing_program};
 
 /// How much of a student's source is stored with the results.
 const KEPT_SOURCE: usize = 512 * 1024;
@@ -113,42 +113,39 @@ fn examine(
     allow_for_lacking_packages(record, &strategy.plain)
 }
 
-/// A project's failed build is the student's, unless the reference's fails too.
+/// A project's failed build is the student's, unless the reference's fails too. Without a
+/// reference, the toolchain and the provided build file are looked at.
 fn blame_for_build(
     grader: &Grader,
     problem: &Problem,
     sources: &Sources,
     complaint: &str,
 ) -> Result<(), Fault> {
-    let staff = &grader.services.staff;
-    let Some(named) = problem.project_reference().filter(|named| staff.sources(named).is_ok())
-    else {
-        if let Some(program) = staffs_missing_program(sources, complaint) {
-            let why = format!("the provided build file calls `{program}`, which the sandbox lacks");
-            return Err(Fault::Toolchain(why));
-        }
-        let has_language = sources.language.hello.is_some();
-        return if has_language {
-            grader.services.toolchains.check(&sources.language)
-        } else {
-            Ok(())
-        };
-    };
-    let reference = staff.get(named)?;
-    // A file with only functions does not build alone, the reference's no more than a student's.
-    let has_to_build = problem.samples().is_some() || reference.sources.has_own_commands();
-    let complaint = if has_to_build { reference.build()? } else { None };
-    let Some(complaint) = complaint else { return Ok(()) };
-    let advice = flags::advice_on_dependencies(&reference.sources, complaint);
-    Err(Fault::ReferenceFails(StaffOnly::new(format!("{}{advice}", first_error(complaint)))))
+    let reference = grader.services.staff.try_reference(problem.project_reference(), |it| {
+        // A file with only functions does not build alone, the reference's no more than a student's.
+        let build = if problem.samples().is_some() { it.build()? } else { it.build_tree()? };
+        Ok(build
+            .complaint()
+            .map(|said| first_error(said) + flags::advice_on_dependencies(&it.sources, said)))
+    })?;
+    if reference.is_some() {
+        return Ok(());
+    }
+    if let Some(program) = staffs_missing_program(sources, complaint) {
+        let why = format!("the provided build file calls `{program}`, which the sandbox lacks");
+        return Err(Fault::Toolchain(why));
+    }
+    if sources.language.hello.is_some() {
+        grader.services.toolchains.check(&sources.language)?;
+    }
+    Ok(())
 }
 
 /// A program that a build did not find, that the staff's own build file names, and that is not there.
 fn staffs_missing_program<'c>(sources: &Sources, complaint: &'c str) -> Option<&'c str> {
     let program = missing_program(complaint)?;
-    let tools = sources.settings().into_iter().flat_map(|project| &project.tools);
-    let names: Vec<&String> = tools.flat_map(|tool| &tool.build_files).collect();
-    let mut build_files = sources.provided().iter().filter(|file| names.contains(&&file.path));
+    let mut build_files =
+        sources.provided().iter().filter(|file| sources.is_build_file(&file.path));
     build_files.any(|file| text::mentions(&file.text(), program)).then_some(program)
 }
 
@@ -204,7 +201,7 @@ fn run_parts<'a>(
     own_name: Option<&str>,
     may_run_warm: bool,
 ) -> Result<Results, Fault> {
-    let plain_cases = problem.cases().filter(|(group, _)| group.is_plain()).count();
+    let plain_cases = problem.cases().filter(|(group, _)| group.runs_the_program()).count();
     let mut input = PartInput {
         part_name: "",
         groups: &problem.groups,
@@ -212,10 +209,9 @@ fn run_parts<'a>(
         target: strategy.target(),
         samples: &strategy.samples,
         own_name,
-        may_run_warm,
         target_cases: plain_cases.saturating_sub(strategy.samples.len()),
         judge,
-        runner: CaseRunner::new(judge),
+        runner: CaseRunner::new(judge, may_run_warm),
         remarks: Remarks::default(),
     };
     let mut results = Results::default();
@@ -278,11 +274,16 @@ impl Results {
 
         // A file with only functions need not build alone if the groups that call them ran.
         let any_ran = record.runs().any(CaseRun::was_run);
-        let is_built_by_tests = problem.groups.iter().any(|group| group.suite.is_some())
-            && !strategy.plain.sources.has_own_commands();
-        let has_to_build = problem.samples().is_some() || !any_ran && !is_built_by_tests;
-        let own_complaint = if has_to_build { strategy.target().program.build()? } else { None };
-        let complaint = own_complaint.map(str::to_owned).or(remarks.compiler_output);
+        let is_built_by_tests = problem.groups.iter().any(|group| group.suite().is_some());
+        let program = strategy.target().program;
+        let build = if problem.samples().is_some() || !any_ran && !is_built_by_tests {
+            program.build()?
+        } else if any_ran {
+            Build::Succeeded
+        } else {
+            program.build_tree()?
+        };
+        let complaint = build.complaint().map(str::to_owned).or(remarks.compiler_output);
         record.status = ProblemStatus::Graded;
         if let Some(complaint) = complaint {
             if !any_ran {
@@ -303,8 +304,7 @@ pub fn texts_of(sources: &Sources) -> Vec<Source> {
     let main = sources.files[0].extension();
     let is_of_project = |path: &String| {
         sources.settings().is_some_and(|project| {
-            let mut build_files = project.tools.iter().flat_map(|tool| &tool.build_files);
-            project.required.contains(path) || build_files.any(|name| name == base_name(path))
+            project.required.contains(path) || project.is_build_file(base_name(path))
         })
     };
     let is_code = |file: &&File| {

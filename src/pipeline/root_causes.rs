@@ -86,7 +86,7 @@ fn blame(
     advice: String,
 ) {
     let mut has_any = false;
-    for group in problem.groups.iter().filter(|group| group.is_plain()) {
+    for group in problem.groups.iter().filter(|group| group.runs_the_program()) {
         for (_, failure) in failures_in(record, group).filter(|(_, failure)| fits(group, failure)) {
             failure.message = format!("{cause}: {}", failure.message);
             failure.cause = cause.clone();

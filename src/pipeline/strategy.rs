@@ -48,7 +48,7 @@ impl<'a> RunStrategy<'a> {
 
     fn merit(&self) -> Result<Merit, Fault> {
         Ok(Merit {
-            builds: self.plain.build()?.is_none(),
+            builds: !self.plain.build()?.failed(),
             accepted: self.count(Verdict::Accepted),
             crashes: Reverse(self.count(Verdict::RuntimeError)),
         })
@@ -57,7 +57,7 @@ impl<'a> RunStrategy<'a> {
     /// Whether it fails in a way that the wrong language would explain.
     fn breaks_down(&self) -> Result<bool, Fault> {
         let crashes = self.driver_crashed || self.count(Verdict::RuntimeError) > 0;
-        Ok(!self.works() && (crashes || self.plain.build()?.is_some()))
+        Ok(!self.works() && (crashes || self.plain.build()?.failed()))
     }
 }
 
@@ -70,7 +70,7 @@ pub fn choose<'a>(
     let sources = &Sources { support: problem.running.support.clone(), ..sources.clone() };
     let judge = grader.case_judge(problem, texts);
     let fallback = fallback_language(grader, problem, &sources.language, texts)
-        .filter(|_| !sources.has_own_commands());
+        .filter(|_| !sources.plan.is_by_commands());
     let first = in_one_language(judge, problem, sources, fallback.is_some())?;
     let Some(language) = fallback.filter(|_| !first.works() || first.driver.is_some()) else {
         return Ok(first);
@@ -124,8 +124,8 @@ fn in_one_language<'a>(
         notes: Vec::new(),
         driver_crashed: false,
     };
-    let is_built = problem.groups.iter().any(|group| group.has_inputs());
-    if is_built && strategy.plain.build()?.is_some() {
+    let is_built = problem.groups.iter().any(|group| group.has_fixtures());
+    if is_built && strategy.plain.build()?.failed() {
         try_other_helpers(&mut strategy)?;
     }
     let driver = problem.fallback.sources.get(&sources.language.id);
@@ -141,8 +141,9 @@ fn in_one_language<'a>(
 }
 
 fn try_other_helpers(strategy: &mut RunStrategy) -> Result<(), Fault> {
-    for other in strategy.plain.with_other_helpers() {
-        if other.build()?.is_some() {
+    for other in strategy.plain.sources.with_other_helpers() {
+        let other = strategy.plain.beside(&other);
+        if other.build()?.failed() {
             continue;
         }
         let paths: Vec<&String> = match &other.sources.project {
@@ -211,7 +212,7 @@ fn try_samples(
     target: RunTarget,
 ) -> Result<Vec<CaseRun>, Fault> {
     let Some(group) = problem.samples() else { return Ok(Vec::new()) };
-    if target.program.build()?.is_some() {
+    if target.program.build()?.failed() {
         return Ok(Vec::new());
     }
     let runs = CaseRunner::for_a_trial(judge).run_group(target, group, &[])?;

@@ -57,7 +57,7 @@ impl ClassFiles {
             attempts: assignment.submissions.attempts,
             overrides: self.overrides.as_ref().map(stored),
             past: self.past.iter().map(stored).collect(),
-            run_settings: assignment.run_settings.clone(),
+            run_settings: assignment.run_settings(),
             ..Inputs::default()
         }
     }

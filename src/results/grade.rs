@@ -58,16 +58,17 @@ pub fn grade(
     folder: &Path,
     on_graded: impl Fn() + Sync,
 ) -> Result<Published, Trouble> {
+    let (rubric, runs) = grader.rubric_to_store();
     let mut class = ClassRecord {
         format: FORMAT,
         isolation: grader.services.toolchains.sandbox.level().to_string(),
-        rubric: grader.rubric(),
+        rubric,
         course: cohort.course.clone(),
         students: cohort.class.students.iter().map(|student| student.id.clone()).collect(),
         recorded: selection.students.iter().map(|student| student.id.clone()).collect(),
         unused: cohort.class.unused.clone(),
         shard: selection.shard,
-        inputs: Some(Inputs { runs: grader.fingerprint_of_runs(), ..cohort.inputs.clone() }),
+        inputs: Some(Inputs { runs, ..cohort.inputs.clone() }),
         outdated: Vec::new(),
     };
     let out = cohort.lock(folder)?;

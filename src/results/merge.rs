@@ -99,7 +99,11 @@ fn difference(a: &ClassRecord, b: &ClassRecord) -> Option<&'static str> {
         Some("version of judge")
     } else if a.students != b.students {
         Some("class")
-    } else if fingerprint(&a.rubric) != fingerprint(&b.rubric) {
+    } else if a.rubric.title != b.rubric.title
+        || a.rubric.problem_names() != b.rubric.problem_names()
+        || !a.has_runs_of(b)
+        || !a.is_scored_like(b)
+    {
         Some("problems, cases, limits or rubric")
     } else if fingerprint(&a.course) != fingerprint(&b.course) {
         Some("gradebook, overrides, marks or lateness")

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::basics::{Diagnostic, Fault, fingerprint, text};
-use crate::model::{ClassRecord, Concern, FORMAT, Flag, ProblemRubric};
+use crate::basics::{Diagnostic, Fault, text};
+use crate::model::{ClassRecord, Concern, Flag, ProblemRubric};
 use crate::store::{self, Records, Stage};
 
 const OLDER_FORMAT: &str = "this result is from an earlier version of judge, so a change to \
@@ -37,7 +37,7 @@ pub fn keep_others(earlier: &Records, class: &mut ClassRecord, stage: &Stage) ->
     for id in &kept {
         let mut student = earlier.student(id)?;
         let first_graded = student.problems.values_mut().find(|work| !work.parts.is_empty());
-        if let Some(work) = first_graded.filter(|_| earlier.class.format < FORMAT) {
+        if let Some(work) = first_graded.filter(|_| may_hide_a_change(&earlier.class)) {
             work.flags.push(Flag::new(Concern::Stale, OLDER_FORMAT));
         }
         stage.put_student(&student)?;
@@ -53,10 +53,9 @@ fn difference(
     allows_other_weights: bool,
 ) -> Option<String> {
     let inputs = earlier.inputs.as_ref().zip(now.inputs.as_ref());
-    let has_same_runs =
-        allows_other_weights && inputs.is_some_and(|(then, now)| then.runs == now.runs);
+
     let is_kept = |id: &&String| !now.recorded.contains(id);
-    let mut problems = earlier.rubric.problems.iter().zip(&now.rubric.problems);
+
     let mut kept = earlier.students.iter().filter(is_kept);
     if earlier.rubric.problem_names() != now.rubric.problem_names() {
         Some(format!("results for {}", text::list(earlier.rubric.problem_names())))
@@ -64,9 +63,7 @@ fn difference(
         Some("a shard".to_owned())
     } else if !kept.clone().eq(now.students.iter().filter(is_kept)) {
         Some("another class".to_owned())
-    } else if !has_same_runs
-        && !problems.all(|(then, now)| is_same_problem(then, now, earlier.format))
-    {
+    } else if !earlier.has_runs_of(now) || !allows_other_weights && !earlier.is_scored_like(now) {
         Some("results under another rubric or other cases".to_owned())
     } else if earlier.isolation != now.isolation {
         Some(format!("results at isolation `{}`", earlier.isolation))
@@ -94,10 +91,10 @@ fn difference(
     }
 }
 
-/// An older format's fingerprints were made otherwise, so there only what is stored can be compared.
-fn is_same_problem(then: &ProblemRubric, now: &ProblemRubric, format: u32) -> bool {
-    if format == FORMAT {
-        return then.fingerprint == now.fingerprint;
-    }
-    fingerprint(&(&then.parts, &then.tree)) == fingerprint(&(&now.parts, &now.tree))
+/// Earlier versions stored no lasting hash of a package's own settings, and format 1 none at all.
+fn may_hide_a_change(earlier: &ClassRecord) -> bool {
+    let is_unsure = |problem: &ProblemRubric| {
+        problem.tree.is_some() && !problem.fingerprint.starts_with(ProblemRubric::LASTING)
+    };
+    earlier.inputs.is_none() || earlier.rubric.problems.iter().any(is_unsure)
 }

@@ -15,7 +15,7 @@ pub fn adopt(class: &mut ClassRecord, assignment: &Assignment) -> Result<(), Dia
         refuse_other_parts(stored, problem, &today)?;
         let as_graded = class.inputs.as_ref().map(|inputs| inputs.run_settings.get(&name));
         let has_other_settings =
-            as_graded.is_some_and(|then| then != assignment.run_settings.get(&name));
+            as_graded.is_some_and(|then| then != assignment.run_settings().get(&name));
         if has_other_settings || what_is_run(&stored.parts) != what_is_run(&today) {
             class.outdated.push(format!(
                 "the cases or settings of {name} have changed since it was graded; the scores are \

@@ -3,12 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use serde::{Serialize, Serializer};
-
 use crate::basics::text;
 
 /// The list `expect`.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Expect {
     pub stdout: bool,
     pub stderr: bool,
@@ -24,7 +22,7 @@ impl Default for Expect {
 }
 
 /// One case's goldens for all that its group expects but standard output.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default)]
 pub struct OtherGoldens {
     pub stderr: Option<Golden>,
     pub exit: Option<ExitGolden>,
@@ -54,13 +52,7 @@ impl Golden {
     }
 }
 
-impl Serialize for Golden {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        to.serialize_str(&blake3::hash(&self.bytes).to_hex())
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ExitGolden {
     Code(u8),
     Nonzero,

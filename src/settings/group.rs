@@ -1,11 +1,8 @@
-//! A group and its cases. They serialise only to be hashed, so they skip all that does not decide
-//! a grade.
+//! A group and its cases.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, OnceLock};
-
-use serde::{Serialize, Serializer};
 
 use super::checker::TokenRules;
 use super::comparison::Comparison;
@@ -23,36 +20,43 @@ static LINE_SHAPES: LazyLock<[Pattern; 4]> = LazyLock::new(|| {
     [r"^\[.*\]$", r"^-?[0-9]+$", r"^[-+.0-9 ]*[0-9]$", r"^[A-Za-z0-9_]+$"].map(Pattern::trusted)
 });
 
-/// Programs that call a student's function.
-#[derive(Clone, Debug, Default, Serialize)]
+/// What a group's cases are. `parts/groups/` has a file for each, which runs them.
+#[derive(Clone, Debug, Default)]
+pub enum GroupKind {
+    /// Fixtures that the submission is run on, as a program.
+    #[default]
+    Cases,
+    /// Fixtures that one of its functions is called with.
+    Function(Drivers),
+    /// One case, which runs this in the built tree and passes on exit code 0.
+    Command(Vec<String>),
+    /// The tests of a framework.
+    Suite(Box<Suite>),
+}
+
+/// Programs that call a student's function. In a group that has none, it is called with JSON.
+#[derive(Clone, Debug, Default)]
 pub struct Drivers {
     pub function: Option<String>,
     /// Their source, by language.
     pub sources: BTreeMap<String, String>,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Group {
+    pub kind: GroupKind,
     pub part: Part,
     pub scoring: Scoring,
     pub visible: bool,
     pub limits: Limits,
     pub comparison: Comparison,
     pub expect: Expect,
-    /// Its one case runs this in the built tree, and passes on exit code 0.
-    pub command: Option<Vec<String>>,
-    pub suite: Option<Suite>,
-    /// The cases call a function: through these drivers or, if there are none, with JSON.
-    pub function_call: Option<Drivers>,
-    #[serde(skip)]
+
     pub folder: PathBuf,
-    #[serde(skip)]
     pub reference: Option<StaffProgram>,
-    #[serde(skip)]
     pub generator: Option<Generator>,
     pub cases: Vec<Case>,
     /// Remembers [`Group::line_shape`].
-    #[serde(skip)]
     pub shape: OnceLock<Option<&'static Pattern>>,
 }
 
@@ -63,13 +67,30 @@ impl Group {
     }
 
     /// Whether its cases run the submission as a program.
-    pub fn is_plain(&self) -> bool {
-        self.function_call.is_none() && self.has_inputs()
+    pub fn runs_the_program(&self) -> bool {
+        matches!(self.kind, GroupKind::Cases)
     }
 
     /// Whether its cases are fixtures, rather than a command or tests.
-    pub fn has_inputs(&self) -> bool {
-        self.command.is_none() && self.suite.is_none()
+    pub fn has_fixtures(&self) -> bool {
+        matches!(self.kind, GroupKind::Cases | GroupKind::Function(_))
+    }
+
+    pub fn drivers(&self) -> Option<&Drivers> {
+        if let GroupKind::Function(drivers) = &self.kind { Some(drivers) } else { None }
+    }
+
+    pub fn suite(&self) -> Option<&Suite> {
+        if let GroupKind::Suite(suite) = &self.kind { Some(suite) } else { None }
+    }
+
+    /// The command that the config gives it.
+    pub fn command(&self) -> Option<&[String]> {
+        match &self.kind {
+            GroupKind::Command(command) => Some(command),
+            GroupKind::Suite(suite) if suite.framework.is_none() => Some(&suite.command),
+            _ => None,
+        }
     }
 
     /// The sum of its cases' weights.
@@ -78,7 +99,7 @@ impl Group {
     }
 
     pub fn calls_with_json(&self) -> bool {
-        self.function_call.as_ref().is_some_and(|drivers| drivers.sources.is_empty())
+        self.drivers().is_some_and(|drivers| drivers.sources.is_empty())
     }
 
     /// A pattern that all the lines of the goldens match.
@@ -100,18 +121,15 @@ pub struct Generator {
     pub count: u64,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Case {
     /// `group/case`.
     pub name: String,
     /// The `.in` file, or where that would be.
-    #[serde(skip)]
     pub path: PathBuf,
     pub input: Input,
-    #[serde(serialize_with = "hashed")]
     pub golden: Arc<[u8]>,
     /// The golden as it was saved, if normalising changed it.
-    #[serde(skip)]
     pub golden_as_saved: Option<Arc<[u8]>>,
     pub other_goldens: OtherGoldens,
     /// It takes the place of the input and of the golden.
@@ -129,7 +147,6 @@ pub struct Case {
     /// The rest is only set by packages.
     pub checker_args: Vec<String>,
     /// By a validator's name, or "" for any.
-    #[serde(skip)]
     pub validator_args: BTreeMap<String, Vec<String>>,
     pub token_rules: Option<TokenRules>,
     pub worth: Option<Points>,
@@ -139,8 +156,4 @@ impl Case {
     pub fn weight(&self) -> Points {
         self.weight.clone().unwrap_or_else(|| Points::whole(1))
     }
-}
-
-fn hashed<S: Serializer>(bytes: &[u8], to: S) -> Result<S::Ok, S::Error> {
-    to.serialize_str(&blake3::hash(bytes).to_hex())
 }

@@ -72,8 +72,7 @@ pub enum Shortcut {
 macro_rules! language_keys {
     ($($(#[$doc:meta])* $key:ident: $kind:ty,)*) => {
         /// How to build and run one language. Commands are arrays of arguments, never shell text.
-        // It serialises only to be hashed, so it skips the keys that decide no grade.
-        #[derive(Clone, Debug, Default, Deserialize, Serialize)]
+        #[derive(Clone, Debug, Default, Deserialize)]
         #[serde(deny_unknown_fields)]
         #[cfg_attr(test, derive(schemars::JsonSchema))]
         pub struct Language {
@@ -134,10 +133,8 @@ language_keys! {
     /// For Python 3: fork cases from a started interpreter.
     warm: bool,
     /// For `warm`: the packages that are imported before the fork, where a program opens with them.
-    #[serde(skip_serializing)]
     preload: Vec<String>,
     /// The work that submissions share. `[]` turns it all off.
-    #[serde(skip_serializing)]
     shortcuts: Vec<Shortcut>,
     /// For the shortcut `headers`: one more header that may be precompiled.
     precompile: String,

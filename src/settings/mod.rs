@@ -24,7 +24,7 @@ pub use comparison::{Comparison, Mode, PROMPT_ENDS, Pardon};
 pub use expect::{ExitGolden, Expect, Golden, OtherGoldens};
 pub use framework::{Framework, TOOL_MARK};
 pub use gradebook::GradebookSettings;
-pub use group::{Case, Drivers, Generator, Group};
+pub use group::{Case, Drivers, Generator, Group, GroupKind};
 pub use language::{LESS_COMMON, Language, Languages, Rules, Shortcut, items};
 pub use limits::{Budget, Limits, SomeLimits};
 pub use pattern::{FileGlob, Pattern};

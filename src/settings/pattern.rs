@@ -39,10 +39,9 @@ impl<'de> Deserialize<'de> for Pattern {
     }
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct FileGlob {
     pub text: String,
-    #[serde(skip)]
     pub matcher: GlobMatcher,
 }
 

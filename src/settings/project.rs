@@ -89,9 +89,9 @@ impl Project {
             .find(|name| self.tools.iter().any(|tool| tool.is_started_by(name)))
     }
 
-    /// Whether it is built and run by its own commands, rather than by its language's.
-    pub fn has_own_commands(&self) -> bool {
-        !self.build.is_empty() || !self.run.is_empty()
+    /// Whether one of its tools reads a file of this name, such as `Makefile`.
+    pub fn is_build_file(&self, name: &str) -> bool {
+        self.tools.iter().flat_map(|tool| &tool.build_files).any(|own| own == name)
     }
 
     pub fn all_commands(&self) -> impl Iterator<Item = &Vec<String>> {

@@ -1,12 +1,10 @@
 //! How a problem's programs are run, whichever part runs them.
 
-use serde::Serialize;
-
 use super::limits::Limits;
 use super::staff_program::StaffProgram;
 use crate::files::File;
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default)]
 pub struct RunSettings {
     /// The input is also in this file.
     pub input_file: Option<String>,
@@ -15,14 +13,12 @@ pub struct RunSettings {
     /// The program talks to the checker, and is not given the input.
     pub is_interactive: bool,
     /// The checker may have the program run again on a new input, up to so many runs in all.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub passes: Option<u32>,
     pub max_timeouts: usize,
     /// For checks that run the program. A group has its own.
     pub limits: Limits,
     /// Files for every run's working directory.
     pub support: Vec<File>,
-    #[serde(skip)]
     pub explainer: Option<StaffProgram>,
 }
 

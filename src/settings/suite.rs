@@ -7,7 +7,7 @@ use super::framework::Framework;
 use crate::basics::{Diagnostic, Points};
 use crate::files::File;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Suite {
     /// With none, `command` runs the tests.
     pub framework: Option<Framework>,
@@ -21,9 +21,7 @@ pub struct Suite {
     /// The group's own `visible`.
     pub stated_visible: Option<bool>,
     /// These are copied to their cases once those are read.
-    #[serde(skip)]
     pub weights: Vec<Weight>,
-    #[serde(skip)]
     pub named_at: Diagnostic,
 }
 

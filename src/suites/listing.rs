@@ -2,17 +2,19 @@
 
 use std::collections::HashSet;
 
+use super::frameworks;
 use super::hidden::visible_files;
 use super::reading::Status;
 use super::rounds::{Fate, Rounds, Start, Trial};
 use super::run::SuiteRun;
+use super::verdict::Describer;
 use super::workspace::{Workspace, without_a_student};
-use super::{frameworks, verdict};
 use crate::basics::{Diagnostic, Fault};
 use crate::cases::Services;
 use crate::files::File;
 use crate::sandbox::Ending;
 use crate::settings::{Framework, Languages, Project, Suite, Test};
+use crate::toolchain::Build;
 
 #[derive(Clone, Default)]
 pub struct Listing {
@@ -26,12 +28,10 @@ pub struct Listing {
 }
 
 pub fn list(run: SuiteRun) -> Result<Listing, Fault> {
-    if run.program.sources.has_own_commands()
-        && let Some(complaint) = run.program.build()?
-    {
+    if let Build::Failed(complaint) = run.program.build_tree()? {
         return Ok(Listing { trouble: vec![complaint.to_owned()], ..Listing::default() });
     }
-    let mut listing = list_of(run, &run.suite().files)?;
+    let mut listing = list_of(run, &run.suite.files)?;
     if listing.trouble.is_empty() {
         try_without_hidden_tests(run, &mut listing)?;
     }
@@ -40,18 +40,19 @@ pub fn list(run: SuiteRun) -> Result<Listing, Fault> {
 
 fn list_of(run: SuiteRun, files: &[File]) -> Result<Listing, Fault> {
     let mut listing = Listing::default();
-    let unlisted = Suite { tests: Vec::new(), ..run.suite().clone() };
+    let unlisted = Suite { tests: Vec::new(), ..run.suite.clone() };
     let workspace = Workspace::new(run.judge.services, run.program, &unlisted, files, true);
     let driver = frameworks::driver(&unlisted);
     driver.find(&workspace)?;
     let built = driver.build(&workspace)?;
+    let describer = Describer { workspace: &workspace, sources: &[], limits: run.group.limits };
     listing.trouble.extend(
         built.unbuilt.into_iter().map(|(file, said)| format!("{file} does not compile:\n{said}")),
     );
     for runnable in &built.runnables {
         let start = Rounds { workspace: &workspace, driver, runnable, limits: run.group.limits }
             .start(&[], 0)?;
-        listing.add(&start, |trial| verdict::in_words(run.judge, &workspace, run.group, trial));
+        listing.add(&start, |trial| describer.in_words(trial));
     }
     let mut ids = HashSet::new();
     if let Some(test) = listing.tests.iter().find(|test| !ids.insert(&test.id)) {
@@ -61,6 +62,15 @@ fn list_of(run: SuiteRun, files: &[File]) -> Result<Listing, Fault> {
 }
 
 impl Listing {
+    pub fn why_not_passed(&self, test: &Test) -> Option<&str> {
+        if let Some((_, why)) = self.failed.iter().find(|(own, _)| own.id == test.id) {
+            return Some(why);
+        }
+        let is_gone = self.tests.iter().all(|own| own.id != test.id);
+        let gone = "there is no such test now; run `judge reference`";
+        is_gone.then(|| self.trouble.first().map_or(gone, String::as_str))
+    }
+
     fn add(&mut self, start: &Start, why: impl Fn(&Trial) -> String) {
         let reading = &start.reading;
         for report in &reading.reports {
@@ -69,7 +79,7 @@ impl Listing {
                 continue;
             }
             self.tests.push(report.test.clone());
-            if report.status != Status::Passed || report.credit.is_some_and(|credit| credit < 1.0) {
+            if !report.passes_in_full() {
                 self.failed
                     .push((report.test.clone(), why(&Fate::Reported(report.clone()).into())));
             }
@@ -91,7 +101,7 @@ impl Listing {
 /// Where decorators hide some tests, the visible files have to hold and pass just the others.
 fn try_without_hidden_tests(run: SuiteRun, listing: &mut Listing) -> Result<(), Fault> {
     let (suite, name) =
-        (Suite { tests: listing.tests.clone(), ..run.suite().clone() }, &run.group.part.name);
+        (Suite { tests: listing.tests.clone(), ..run.suite.clone() }, &run.group.part.name);
     let (shown, hidden): (Vec<&Test>, Vec<&Test>) =
         suite.tests.iter().partition(|test| suite.shows(test, name));
     if shown.is_empty() || hidden.is_empty() {

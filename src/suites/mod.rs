@@ -12,6 +12,6 @@ mod verdict;
 mod workspace;
 
 pub use hidden::visible_files;
-pub use listing::{Listing, examine, list};
+pub use listing::{examine, list};
 pub use run::{SuiteResult, SuiteRun};
 pub use verdict::READS_WHEN_IMPORTED;

@@ -42,6 +42,10 @@ impl Report {
     pub fn new(id: String, status: Status) -> Report {
         Report { test: Test { id, ..Test::default() }, status, ..Report::default() }
     }
+
+    pub fn passes_in_full(&self) -> bool {
+        self.status == Status::Passed && self.credit.is_none_or(|credit| credit >= 1.0)
+    }
 }
 
 #[derive(Debug, Default)]

@@ -1,9 +1,10 @@
 //! Runs a suite on one submission: its visible tests, then its hidden ones.
 
+use super::frameworks;
 use super::hidden::visible_files;
 use super::rounds::{Fate, Findings, Rounds, Trial};
+use super::verdict::Describer;
 use super::workspace::Workspace;
-use super::{frameworks, verdict};
 use crate::basics::Fault;
 use crate::cases::CaseJudge;
 use crate::model::CaseRun;
@@ -15,6 +16,7 @@ pub struct SuiteRun<'r, 'a> {
     pub judge: CaseJudge<'r, 'a>,
     pub program: &'r Program<'a>,
     pub group: &'r Group,
+    pub suite: &'r Suite,
 }
 
 #[derive(Default)]
@@ -33,12 +35,8 @@ pub struct SuiteResult {
 }
 
 impl<'r, 'a> SuiteRun<'r, 'a> {
-    pub(super) fn suite(&self) -> &'r Suite {
-        self.group.suite.as_ref().expect("it is only asked of suites")
-    }
-
     fn workspace(&self, is_hidden: bool) -> Workspace<'r, 'a> {
-        let suite = self.suite();
+        let suite = self.suite;
         let files = if is_hidden {
             suite.files.clone()
         } else {
@@ -50,38 +48,48 @@ impl<'r, 'a> SuiteRun<'r, 'a> {
 
     pub fn result(&self) -> Result<SuiteResult, Fault> {
         let cases = &self.group.cases;
-        let runs = cases.iter().map(|case| CaseRun::waived(&case.name)).collect();
         let is_unbuilt = cases.iter().any(|case| case.waiver.is_none());
+        let runs = cases.iter().map(before_any_run).collect();
         let mut result = SuiteResult { runs, is_unbuilt, ..SuiteResult::default() };
-        let (suite, mut stoppers) = (self.suite(), Vec::new());
-        for is_hidden in [false, true] {
-            let is_due = |case: &&Case| case.waiver.is_none() && case.alias.is_some() == is_hidden;
-            let due: Vec<&Test> = cases.iter().filter(is_due).flat_map(|case| &case.test).collect();
-            if due.is_empty() {
-                continue;
-            }
-            // A test may need what an earlier one has set up, so those that do not count are run too.
-            let may_run = |test: &&Test| {
-                (is_hidden || suite.shows(test, &self.group.part.name))
-                    && !stoppers.contains(&test.id)
-            };
-            let tests: Vec<&Test> = suite.tests.iter().filter(may_run).collect();
-            let workspace = self.workspace(is_hidden);
-            let mut findings = self.try_tests(&workspace, &tests, &mut result)?;
-            findings.varies_on.take_if(|id| due.iter().all(|test| test.id != *id));
-            let stopped = findings
-                .trials
-                .iter()
-                .filter(|(_, trial)| matches!(trial.fate, Fate::Stopped { .. }));
-            stoppers = stopped.map(|(id, _)| id.clone()).collect();
-            for (case, run) in cases.iter().zip(&mut result.runs).filter(|(case, _)| is_due(case)) {
-                *run = verdict::of_case(self.judge, &workspace, self.group, case, &findings);
-            }
-            result.doubts.extend(findings.tampering.into_iter().chain(findings.doubts));
-            result.varies_on = result.varies_on.or(findings.varies_on);
-            result.has_unlisted_tests |= findings.has_unlisted_tests;
-        }
+        let stoppers = self.run_half(false, &[], &mut result)?;
+        self.run_half(true, &stoppers, &mut result)?;
         Ok(result)
+    }
+
+    /// Gives the visible tests their verdicts, or the hidden ones, without running the `stoppers`
+    /// again. Returns the ids of the tests that stopped a start.
+    fn run_half(
+        &self,
+        is_hidden: bool,
+        stoppers: &[String],
+        result: &mut SuiteResult,
+    ) -> Result<Vec<String>, Fault> {
+        let cases = &self.group.cases;
+        let is_due = |case: &Case| case.waiver.is_none() && case.alias.is_some() == is_hidden;
+        let due: Vec<&Test> =
+            cases.iter().filter(|case| is_due(case)).flat_map(|case| &case.test).collect();
+        if due.is_empty() {
+            return Ok(Vec::new());
+        }
+        // A test may need what an earlier one has set up, so those that do not count are run too.
+        let mut tests = Vec::from_iter(&self.suite.tests);
+        tests.retain(|test| {
+            (is_hidden || self.suite.shows(test, &self.group.part.name))
+                && !stoppers.contains(&test.id)
+        });
+        let workspace = &self.workspace(is_hidden);
+        let mut findings = self.try_tests(workspace, &tests, result)?;
+        let describer =
+            Describer { workspace, sources: self.judge.sources, limits: self.group.limits };
+        for (case, run) in cases.iter().zip(&mut result.runs).filter(|(case, _)| is_due(case)) {
+            *run = describer.run_of(case, &findings);
+        }
+        findings.varies_on.take_if(|id| due.iter().all(|test| test.id != *id));
+        result.doubts.extend(findings.tampering.into_iter().chain(findings.doubts));
+        result.varies_on = result.varies_on.take().or(findings.varies_on);
+        result.has_unlisted_tests |= findings.has_unlisted_tests;
+        findings.trials.retain(|_, trial| matches!(trial.fate, Fate::Stopped { .. }));
+        Ok(findings.trials.into_keys().collect())
     }
 
     fn try_tests(
@@ -138,5 +146,13 @@ impl<'r, 'a> SuiteRun<'r, 'a> {
         result.is_unbuilt &=
             findings.trials.values().all(|trial| matches!(trial.fate, Fate::Unbuilt { .. }));
         Ok(findings)
+    }
+}
+
+/// A test that is never given a verdict leaves the work ungraded.
+fn before_any_run(case: &Case) -> CaseRun {
+    match case.waiver {
+        Some(_) => CaseRun::waived(&case.name),
+        None => CaseRun::not_judged(&case.name, "the test was never started".to_owned()),
     }
 }

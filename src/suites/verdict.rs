@@ -5,10 +5,10 @@ use super::reading::{Report, Status};
 use super::rounds::{Fate, Findings, Trial};
 use super::workspace::Workspace;
 use crate::basics::{Points, StaffOnly, text};
-use crate::cases::{CaseJudge, over_limit};
-use crate::model::{CaseRun, Cause, Excerpt, Failure, Verdict};
+use crate::cases::{case_run, over_limit};
+use crate::model::{CaseRun, Cause, Excerpt, Failure, Source, Verdict};
 use crate::sandbox::{self, Ending, Limit};
-use crate::settings::{Case, Group, Test};
+use crate::settings::{Case, Limits, Test};
 use crate::toolchain::{first_error, overrun};
 use crate::{compare, syntax};
 
@@ -21,61 +21,18 @@ const OUT_OF_MEMORY: [&str; 2] = ["MemoryError", "OutOfMemoryError"];
 pub const READS_WHEN_IMPORTED: &str = "the program reads input as soon as the tests import it; \
     put that code under `if __name__ == \"__main__\":`";
 
-struct Describer<'d, 'a> {
-    judge: CaseJudge<'d, 'a>,
-    workspace: &'d Workspace<'d, 'a>,
-    group: &'d Group,
+pub struct Describer<'d, 'a> {
+    pub workspace: &'d Workspace<'d, 'a>,
+    /// The student's own, to find the line of a crash in.
+    pub sources: &'d [Source],
+    pub limits: Limits,
 }
 
-pub fn of_case<'a>(
-    judge: CaseJudge<'_, 'a>,
-    workspace: &Workspace<'_, 'a>,
-    group: &Group,
-    case: &Case,
-    findings: &Findings,
-) -> CaseRun {
-    let test = case.test.as_ref().expect("a suite's cases are tests");
-    let trial = &findings.trials[&test.id];
-    let credit = match &trial.fate {
-        Fate::Reported(report) if findings.tampering.is_none() => report.credit,
-        _ => None,
-    };
-    let credit = credit.and_then(|credit| Points::decimal((credit * 1e6).round() / 1e6));
-    let mut lost = Describer { judge, workspace, group }.failure(trial);
-    if findings.tampering.is_some() && lost.is_none() {
-        let message = "the submission changes how the tests check their results, so none counts";
-        lost = Some((Verdict::WrongAnswer, Failure::new(Cause::ChangesAssertions, message)));
-    }
-    let mut run = CaseRun {
-        cpu_ms: trial.usage.cpu_ms,
-        wall_ms: trial.usage.wall_ms,
-        memory_kib: trial.usage.memory_kib,
-        ..CaseRun::waived(&case.name)
-    };
-    let whole = Points::whole(1);
-    if let Some((verdict, mut failure)) =
-        lost.filter(|_| credit.as_ref().is_none_or(|credit| *credit < whole))
-    {
-        run.credit = credit.filter(|credit| *credit > Points::default());
-        run.verdict = if run.credit.is_some() { Verdict::Accepted } else { verdict };
-        add_context(&mut failure, workspace, test, trial);
-        run.failure = Some(StaffOnly::new(Box::new(failure)));
-    }
-    run
-}
-
-/// Why a trial of the reference failed, for staff.
-pub fn in_words<'a>(
-    judge: CaseJudge<'_, 'a>,
-    workspace: &Workspace<'_, 'a>,
-    group: &Group,
-    trial: &Trial,
-) -> String {
-    let Some((_, failure)) = (Describer { judge, workspace, group }).failure(trial) else {
-        return String::new();
-    };
-    let more = failure.excerpts.iter().map(|excerpt| &excerpt.text).chain([&failure.stderr]);
-    more.fold(failure.message.clone(), |said, more| format!("{said}\n{more}").trim_end().to_owned())
+/// The share of its points that a test has earned. Only its own report is evidence of any.
+fn earned(fate: &Fate) -> Points {
+    let Fate::Reported(report) = fate else { return Points::default() };
+    let given = report.credit.and_then(|credit| Points::decimal((credit * 1e6).round() / 1e6));
+    given.unwrap_or_else(|| Points::whole(report.passes_in_full().into()))
 }
 
 fn add_context(failure: &mut Failure, workspace: &Workspace, test: &Test, trial: &Trial) {
@@ -120,46 +77,79 @@ fn on_one_line(message: &str) -> String {
 }
 
 impl Describer<'_, '_> {
-    fn failure(&self, trial: &Trial) -> Option<(Verdict, Failure)> {
-        let error = |cause: Cause, message: String, heading: &str, said: &str| {
-            let excerpts = Vec::from_iter(excerpt(heading, said));
-            Some((Verdict::RuntimeError, Failure { excerpts, ..Failure::new(cause, message) }))
+    pub fn run_of(&self, case: &Case, findings: &Findings) -> CaseRun {
+        let test = case.test.as_ref().expect("a suite's cases are tests");
+        let trial = &findings.trials[&test.id];
+        let earned =
+            if findings.tampering.is_some() { Points::default() } else { earned(&trial.fate) };
+        let accepted = case_run(&case.name, Verdict::Accepted, trial.usage);
+        if earned >= Points::whole(1) {
+            return accepted;
+        }
+        let (verdict, mut failure) = match &trial.fate {
+            Fate::Reported(report) if report.passes_in_full() => {
+                let message =
+                    "the submission changes how the tests check their results, so none counts";
+                (Verdict::WrongAnswer, Failure::new(Cause::ChangesAssertions, message))
+            }
+            fate => self.failure(fate),
         };
-        match &trial.fate {
-            Fate::Reported(report) => self.of_report(report, "the test crashed with "),
-            Fate::Broken(report) => self.of_broken(report),
+        add_context(&mut failure, self.workspace, test, trial);
+        let failure = Some(StaffOnly::new(Box::new(failure)));
+        if earned > Points::default() {
+            CaseRun { credit: Some(earned), failure, ..accepted }
+        } else {
+            CaseRun { verdict, failure, ..accepted }
+        }
+    }
+
+    /// Why a trial of the reference failed, for staff.
+    pub fn in_words(&self, trial: &Trial) -> String {
+        let (_, failure) = self.failure(&trial.fate);
+        let more = failure.excerpts.iter().map(|excerpt| &excerpt.text).chain([&failure.stderr]);
+        more.fold(failure.message.clone(), |said, more| {
+            format!("{said}\n{more}").trim_end().to_owned()
+        })
+    }
+
+    fn failure(&self, fate: &Fate) -> (Verdict, Failure) {
+        let (cause, message, said) = match fate {
+            Fate::Reported(report) => return self.of_report(report, "the test crashed with "),
+            Fate::Broken(report) => return self.of_broken(report),
             Fate::Stopped { ending, stderr, is_in_the_test } => {
-                Some(self.of_stop(*ending, stderr, *is_in_the_test))
+                return self.of_stop(*ending, stderr, *is_in_the_test);
             }
             Fate::Unbuilt { file, complaint } => {
                 let first = first_error(complaint);
                 let message = format!("{file} does not compile against this code: {first}");
-                let is_own = compare::own_line(self.judge.sources, &first, false).is_some();
+                let is_own = compare::own_line(self.sources, &first, false).is_some();
                 let cause =
                     if is_own { Cause::DoesNotBuild } else { Cause::TestsDoNotBuild(file.clone()) };
-                error(cause, message, "The compiler said", complaint)
+                (cause, message, excerpt("The compiler said", complaint))
             }
             Fate::Twice => {
-                error(Cause::TestIsReportedTwice, Cause::TestIsReportedTwice.to_string(), "", "")
+                (Cause::TestIsReportedTwice, Cause::TestIsReportedTwice.to_string(), None)
             }
-            Fate::Missing(said) => error(
+            Fate::Missing(said) => (
                 Cause::TestDoesNotRun,
                 "the test was not run".to_owned(),
-                "The run said",
-                said,
+                excerpt("The run said", said),
             ),
-        }
+        };
+        (
+            Verdict::RuntimeError,
+            Failure { excerpts: Vec::from_iter(said), ..Failure::new(cause, message) },
+        )
     }
 
     /// `lead` comes before the name of an exception.
-    fn of_report(&self, report: &Report, lead: &str) -> Option<(Verdict, Failure)> {
+    fn of_report(&self, report: &Report, lead: &str) -> (Verdict, Failure) {
         let said = on_one_line(gist(&report.message));
         let with_said = |start: &str| {
             if said.is_empty() { start.to_owned() } else { format!("{start}: {said}") }
         };
         let fails_it = Cause::FailsTest(report.test.without_parameters().to_owned());
         let (verdict, mut failure) = match report.status {
-            Status::Passed if report.credit.is_none_or(|credit| credit >= 1.0) => return None,
             Status::Passed => (
                 Verdict::WrongAnswer,
                 Failure::new(fails_it, "the test does not give all of its points"),
@@ -182,13 +172,13 @@ impl Describer<'_, '_> {
         };
         let more = if report.message.trim() == said { "" } else { report.message.trim_end() };
         failure.excerpts.extend(excerpt("The test said", &format!("{more}\n{}", report.trace)));
-        Some((verdict, failure))
+        (verdict, failure)
     }
 
     fn of_exception(&self, report: &Report, lead: &str, said: &str) -> Failure {
         let innermost_last = syntax::traces_end_innermost(self.workspace.program.language());
-        let place = compare::own_line(self.judge.sources, &report.trace, innermost_last)
-            .unwrap_or_default();
+        let place =
+            compare::own_line(self.sources, &report.trace, innermost_last).unwrap_or_default();
         let kind = text::shorten(&report.kind, 60);
         let what = if said.is_empty() { kind.clone() } else { format!("{kind} ({said})") };
         let (cause, message) = if report.reads_input {
@@ -200,8 +190,8 @@ impl Describer<'_, '_> {
         Failure { place, ..Failure::new(cause, message) }
     }
 
-    fn of_broken(&self, report: &Report) -> Option<(Verdict, Failure)> {
-        let (verdict, mut failure) = self.of_report(report, "")?;
+    fn of_broken(&self, report: &Report) -> (Verdict, Failure) {
+        let (verdict, mut failure) = self.of_report(report, "");
         let Test { file, class, .. } = &report.test;
         if report.reads_input && class.is_empty() {
             failure.cause = Cause::ReadsWhenImported;
@@ -220,14 +210,14 @@ impl Describer<'_, '_> {
         if let Cause::FailsTest(name) = &mut failure.cause {
             *name = if class.is_empty() { file.clone() } else { class.clone() };
         }
-        Some((verdict, failure))
+        (verdict, failure)
     }
 
     fn of_stop(&self, ending: Ending, stderr: &str, is_in_the_test: bool) -> (Verdict, Failure) {
         let crash = |ending: String| {
             let failure = compare::describe_crash(
                 self.workspace.program.language(),
-                self.judge.sources,
+                self.sources,
                 stderr,
                 &ending,
             );
@@ -238,7 +228,7 @@ impl Describer<'_, '_> {
             Ending::Signal(signal) => crash(sandbox::signal_name(signal)),
             Ending::Over(limit) => {
                 let (verdict, cause) = over_limit(limit);
-                let what = overrun(limit, &self.workspace.program.limits(Some(self.group.limits)));
+                let what = overrun(limit, &self.workspace.program.limits(Some(self.limits)));
                 (verdict, Failure::new(cause, format!("the program {what}")))
             }
         };
@@ -247,5 +237,17 @@ impl Describer<'_, '_> {
         }
         failure.stderr = text::excerpt(without_foreign_frames(stderr).as_bytes(), LONGEST_EXCERPT);
         (verdict, failure)
+    }
+}
+
+#[test]
+fn only_a_report_of_the_test_itself_earns_points() {
+    let report = |status, credit| Report { credit, ..Report::new("t".to_owned(), status) };
+    assert_eq!(earned(&Fate::Reported(report(Status::Passed, None))), Points::whole(1));
+    assert_eq!(earned(&Fate::Reported(report(Status::Failed, Some(0.25)))), Points::ratio(1, 4));
+    let exits = Fate::Stopped { ending: Ending::Exit(0), stderr: "".into(), is_in_the_test: true };
+    let (skipped, of_its_file) = (report(Status::Skipped, None), report(Status::Passed, None));
+    for fate in [exits, Fate::Reported(skipped), Fate::Broken(of_its_file), Fate::Twice] {
+        assert!(earned(&fate).is_zero());
     }
 }

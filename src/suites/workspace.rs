@@ -106,14 +106,11 @@ impl<'t, 'a> Workspace<'t, 'a> {
     /// The same without any hidden test, so that what it prints can be shown to the student.
     pub fn own_call(&self, command: Vec<String>, args: Vec<String>) -> Call {
         let mut call = self.call(command, args);
-        let tools = &self.project().tools;
+
         let is_kept = |path: &str| {
-            let mut build_files = tools.iter().flat_map(|tool| &tool.build_files);
             // A build tool would compile what lies there.
             let may_be_shown = !self.is_hidden && !path.contains("src/test/");
-            may_be_shown
-                || path.ends_with(".jar")
-                || build_files.any(|name| name == base_name(path))
+            may_be_shown || path.ends_with(".jar") || self.project().is_build_file(base_name(path))
         };
         call.files.retain(|file| !self.files.contains(file) || is_kept(&file.path));
         call.left_out.extend(self.suite.files.iter().map(|file| file.path.clone()));
@@ -198,11 +195,9 @@ pub fn without_a_student(project: &Project, language: &Arc<Language>) -> Sources
     let tree = ProjectTree {
         settings: Arc::new(Project { name: format!("{} alone", project.name), ..settings }),
         provided: project.provided.clone(),
-        work: Vec::new(),
-        own_names: Vec::new(),
-        empty_folders: Vec::new(),
+
         linked: vec![main.path.clone()],
-        second_tries: Vec::new(),
+        ..ProjectTree::default()
     };
     Sources { project: Some(tree), ..Sources::new(language.clone(), vec![main]) }
 }

@@ -20,7 +20,7 @@ pub fn fetch(reference: &Sources, project: &Project) -> Result<Vec<u8>, Fault> {
     let failed = |error| Fault::io("work in", &std::env::temp_dir(), error);
     let scratch = Scratch::new().map_err(failed)?;
     let (root, store) = (scratch.path().join("work"), scratch.path().join("store"));
-    for File { path: name, bytes } in Layout::new(reference, None).tree {
+    for File { path: name, bytes } in Layout::new(reference, &reference.plan, None).tree {
         sandbox::put_in_build_folder(scratch.path(), &name, &bytes)?;
     }
     // A tool only downloads what tests need if there are any.

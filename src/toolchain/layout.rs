@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::sources::Sources;
+use super::sources::{BuildPlan, Sources};
 use crate::basics::text;
 use crate::files::{File, base_name, folder_of, is_header, stem_and_extension};
 use crate::settings::{Language, items};
@@ -39,8 +39,7 @@ pub struct Layout {
     pub run_files: Vec<File>,
     /// For a project's commands: its files under their own names.
     pub tree: Vec<File>,
-    /// The tree is all there is to it, since the project has its own `build` or `run`.
-    pub is_as_handed_in: bool,
+
     pub has_driver: bool,
     pub empty_folders: Vec<String>,
     pub cwd: String,
@@ -55,11 +54,10 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(sources: &Sources, entry: Option<DriverEntry>) -> Layout {
-        let mut layout = if sources.has_own_commands() && entry.is_none() {
-            Layout::as_handed_in(sources)
-        } else {
-            Layout::for_language(sources, entry)
+    pub fn new(sources: &Sources, plan: &BuildPlan, entry: Option<DriverEntry>) -> Layout {
+        let mut layout = match plan {
+            BuildPlan::Commands(_) => Layout::as_handed_in(sources),
+            BuildPlan::Language { .. } => Layout::for_language(sources, entry),
         };
         if sources.settings().is_some_and(|project| project.all_commands().next().is_some()) {
             layout.tree = tree(sources);
@@ -80,7 +78,7 @@ impl Layout {
         Layout {
             run_files: files.clone(),
             files,
-            is_as_handed_in: true,
+
             cwd: "work".to_owned(),
             main: format!("./{main}"),
             sources: paths().filter(|path| is_source(&sources.language, path)).collect(),
@@ -148,12 +146,10 @@ fn is_source(language: &Language, path: &str) -> bool {
 
 /// A project's files. Those that tools read are UTF-8 with Unix line ends, however they were saved.
 fn tree(sources: &Sources) -> Vec<File> {
-    let tools = sources.settings().into_iter().flat_map(|project| &project.tools);
-    let build_files: Vec<&String> = tools.flat_map(|tool| &tool.build_files).collect();
     let is_read_by_tools = |file: &File| {
         is_source(&sources.language, &file.path)
             || is_header(&file.path)
-            || build_files.iter().any(|name| *name == base_name(&file.path))
+            || sources.is_build_file(base_name(&file.path))
             || matches!(file.extension(), "sh" | "mk" | "c" | "cpp")
             || file.bytes.starts_with(b"#!")
     };

@@ -36,8 +36,8 @@ pub use find::Toolchain;
 pub use instrument::MEMORY_LOGS;
 pub use layout::{DriverEntry, RESULT_FILE};
 pub use limits::{inherited_shortfall, overrun};
-pub use program::Program;
-pub use sources::{MemoryTool, ProjectTree, Sources};
+pub use program::{Build, Program};
+pub use sources::{BuildPlan, Helpers, MemoryTool, ProjectTree, Sources};
 pub use warm::{Preloads, heavy_imports};
 
 use self::context::{BuildContext, Shared};
@@ -85,7 +85,7 @@ impl Toolchains {
         let language = &sources.language;
         let settings = sources.settings().filter(|project| project.all_commands().next().is_some());
         let has_valgrind = sources.memory_tool == Some(MemoryTool::Valgrind);
-        if !sources.has_own_commands() {
+        if !sources.plan.is_by_commands() {
             let own = self.toolchain(language)?;
             if settings.is_none() && !has_valgrind {
                 return Ok(own);

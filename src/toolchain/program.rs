@@ -9,14 +9,14 @@ use super::converse::{self, Participant, Rejects};
 use super::layout::DriverEntry;
 use super::run_cache::RunCache;
 use super::runner::{LOCALE, Runner};
-use super::sources::{ProjectTree, Sources};
+use super::sources::Sources;
 use super::warm::{Preloads, heavy_imports};
 use super::{health, limits, packages};
 use crate::basics::Fault;
 use crate::cache::{Key, key};
 use crate::files::{File, is_machine_code};
 use crate::sandbox::{Ending, Level, Limit, Limits, Outcome};
-use crate::settings::{Language, Pattern};
+use crate::settings::{Group, GroupKind, Language, Pattern};
 use crate::syntax;
 
 /// Has to change with anything in the sandbox or in this module that could change an outcome.
@@ -24,6 +24,24 @@ const CACHE_VERSION: (&str, u32) = (env!("CARGO_PKG_VERSION"), 5);
 
 /// How much is kept of the output of a run that was stopped for printing too much.
 const FLOOD_SAMPLE: usize = 4096;
+
+#[derive(Clone, Copy)]
+pub enum Build<'p> {
+    /// Or there was nothing to build.
+    Succeeded,
+    /// With the compiler's complaint.
+    Failed(&'p str),
+}
+
+impl<'p> Build<'p> {
+    pub fn complaint(self) -> Option<&'p str> {
+        if let Build::Failed(complaint) = self { Some(complaint) } else { None }
+    }
+
+    pub fn failed(self) -> bool {
+        self.complaint().is_some()
+    }
+}
 
 pub struct Program<'a> {
     pub sources: Sources,
@@ -89,26 +107,9 @@ impl<'a> Program<'a> {
         self.sources.files.iter().position(defines_it).unwrap_or(0)
     }
 
-    /// The main file with other helpers than those that were linked in on the chance, then with none.
-    pub fn with_other_helpers(&self) -> Vec<Program<'a>> {
-        if !self.language().build_uses("{sources}") || self.sources.has_own_commands() {
-            return Vec::new();
-        }
-        let program = |sources| Program::new(self.runner.context.clone(), &sources, None);
-        if let Some(tree) = &self.sources.project {
-            let with = |linked: &Vec<String>| {
-                let project = Some(ProjectTree { linked: linked.clone(), ..tree.clone() });
-                program(Sources { project, ..self.sources.clone() })
-            };
-            return tree.second_tries.iter().map(with).collect();
-        }
-        let extension = |file: &File| file.extension().to_owned();
-        let mut alone = self.sources.files.clone();
-        let main = alone[0].clone();
-        alone.retain(|file| file.path == main.path || extension(file) != extension(&main));
-        let mut tries = self.sources.second_tries.clone();
-        tries.extend((alone.len() < self.sources.files.len()).then_some(alone));
-        tries.into_iter().map(|files| program(Sources { files, ..self.sources.clone() })).collect()
+    /// Another program that shares this one's sandbox.
+    pub fn beside(&self, sources: &Sources) -> Program<'a> {
+        Program::new(self.runner.context.clone(), sources, None)
     }
 
     pub fn language(&self) -> &Language {
@@ -125,7 +126,7 @@ impl<'a> Program<'a> {
     /// Whether its cases can be forked from a started interpreter.
     pub fn can_run_warm(&self) -> bool {
         self.language().warm == Some(true)
-            && self.runner.own_commands().is_none()
+            && !self.runner.plan.is_by_commands()
             && self.runner.context.shared.sandbox.level() == Level::Full
     }
 
@@ -148,9 +149,8 @@ impl<'a> Program<'a> {
         limits::of_call(self.language(), call)
     }
 
-    /// Builds it, once, and only as far as the cache leaves a need. `Some` is the compiler's
-    /// complaint.
-    pub fn build(&self) -> Result<Option<&str>, Fault> {
+    /// Builds it, once, and only as far as the cache leaves a need.
+    pub fn build(&self) -> Result<Build<'_>, Fault> {
         let built = self.built.get_or_init(|| {
             if !self.runner.has_build() {
                 return Ok(None);
@@ -163,7 +163,22 @@ impl<'a> Program<'a> {
             self.warnings.get_or_init(|| warnings(&verdict));
             Ok(complaint(&verdict, &self.runner.build_limits()))
         });
-        built.as_ref().map(Option::as_deref).map_err(Fault::clone)
+        Ok(built.as_ref().map_err(Fault::clone)?.as_deref().map_or(Build::Succeeded, Build::Failed))
+    }
+
+    /// The build that a command or a test needs: the project's own. They have no use for a language's.
+    pub fn build_tree(&self) -> Result<Build<'_>, Fault> {
+        if self.runner.plan.is_by_commands() { self.build() } else { Ok(Build::Succeeded) }
+    }
+
+    /// The build that has to succeed before a group can run.
+    pub fn build_for(&self, group: &Group) -> Result<Build<'_>, Fault> {
+        match group.kind {
+            // A compiled file with only functions need not build alone. A syntax error stops any use.
+            GroupKind::Function(_) if self.language().build_uses("{out}") => Ok(Build::Succeeded),
+            _ if group.has_fixtures() => self.build(),
+            _ => self.build_tree(),
+        }
     }
 
     /// What the compiler warned of. Empty unless it has been built, and without errors.
@@ -207,7 +222,7 @@ impl<'a> Program<'a> {
 
     /// A command runs on the tree as it is, unless the project has a build of its own.
     fn needs_build(&self, call: &Call) -> bool {
-        call.command.is_none() || self.runner.own_commands().is_some()
+        call.command.is_none() || self.runner.plan.is_by_commands()
     }
 
     /// A project's failed build is not cached, since it may turn out to be the toolchain's fault.

@@ -11,7 +11,7 @@ use super::call::Call;
 use super::context::BuildContext;
 use super::layout::{DriverEntry, Layout};
 use super::placeholders::Placeholders;
-use super::sources::{MemoryTool, Sources};
+use super::sources::{BuildPlan, MemoryTool, Sources};
 use super::{commands, instrument, limits, shortcuts};
 use crate::basics::Fault;
 use crate::files::{EMPTY_FOLDER, File};
@@ -36,6 +36,7 @@ const USUAL_ENV: [(&str, &str); 7] = [
 pub struct Runner<'a> {
     pub context: Arc<BuildContext<'a>>,
     pub layout: Layout,
+    pub plan: BuildPlan,
     language: Arc<Language>,
     project: Option<Arc<Project>>,
     memory_tool: Option<MemoryTool>,
@@ -50,10 +51,13 @@ impl<'a> Runner<'a> {
         sources: &Sources,
         entry: Option<DriverEntry>,
     ) -> Runner<'a> {
+        // A project's commands know nothing of a driver.
+        let plan = if entry.is_some() { BuildPlan::default() } else { sources.plan.clone() };
         Runner {
             slot: context.next_slot(),
             context,
-            layout: Layout::new(sources, entry),
+            layout: Layout::new(sources, &plan, entry),
+            plan,
             language: sources.language.clone(),
             project: sources.settings().cloned(),
             memory_tool: sources.memory_tool,
@@ -61,21 +65,16 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// The project, if its commands are used in place of the language's.
-    pub fn own_commands(&self) -> Option<&Project> {
-        self.project.as_deref().filter(|_| self.layout.is_as_handed_in)
-    }
-
     pub fn has_build(&self) -> bool {
-        match self.own_commands() {
-            Some(project) => !project.build.is_empty(),
-            None => !self.context.toolchain.build.is_empty(),
+        match &self.plan {
+            BuildPlan::Commands(project) => !project.build.is_empty(),
+            BuildPlan::Language { .. } => !self.context.toolchain.build.is_empty(),
         }
     }
 
     /// Whether runs need what the build makes.
     pub fn has_products(&self) -> bool {
-        if self.own_commands().is_some() {
+        if self.plan.is_by_commands() {
             self.has_build()
         } else {
             self.language.build_uses("{out}")
@@ -83,17 +82,22 @@ impl<'a> Runner<'a> {
     }
 
     pub fn build_limits(&self) -> Limits {
-        match self.own_commands() {
-            Some(project) => limits::of_project_build(&self.language, project),
-            None => limits::of_build(&self.language),
+        match &self.plan {
+            BuildPlan::Commands(project) => limits::of_project_build(&self.language, project),
+            BuildPlan::Language { .. } => limits::of_build(&self.language),
         }
     }
 
     /// The outcome's files are the build's products.
     pub fn compile(&self) -> Result<Outcome, Fault> {
-        if let Some(project) = self.own_commands() {
-            return self.build_tree(project);
+        match &self.plan {
+            BuildPlan::Commands(project) => self.build_tree(project),
+            BuildPlan::Language { .. } => self.build_by_language(),
         }
+    }
+
+    /// If the compiler refuses the sources, it is tried again without the `optional_flags`.
+    fn build_by_language(&self) -> Result<Outcome, Fault> {
         let job = self.build_job(&self.context.toolchain.build);
         let outcome = shortcuts::build(&self.context, &job)?;
         let mut plainer = job.clone();
@@ -162,7 +166,7 @@ impl<'a> Runner<'a> {
 
     /// Puts a build's products where runs find them.
     pub fn install(&self, products: &[File]) -> Result<(), Fault> {
-        if self.own_commands().is_some() {
+        if self.plan.is_by_commands() {
             let folder = self.context.build_folder()?;
             let tree = BuiltTree::install(products, &self.layout.files, folder, self.slot)?;
             let _ = self.built_tree.set(tree);
@@ -244,12 +248,13 @@ impl<'a> Runner<'a> {
     }
 
     fn command_of(&self, call: &Call) -> Vec<String> {
-        let own = call.command.as_ref().or(self.own_commands().map(|project| &project.run));
-        match own.zip(self.project.as_ref()) {
-            Some((command, project)) => {
-                commands::resolved(command, project, &self.context.toolchain)
+        let toolchain = &self.context.toolchain;
+        match (call.command.as_ref().zip(self.project.as_ref()), &self.plan) {
+            (Some((command, project)), _) => commands::resolved(command, project, toolchain),
+            (None, BuildPlan::Commands(project)) => {
+                commands::resolved(&project.run, project, toolchain)
             }
-            None => self.context.toolchain.run.clone(),
+            (None, BuildPlan::Language { .. }) => toolchain.run.clone(),
         }
     }
 
@@ -300,9 +305,7 @@ impl<'a> Runner<'a> {
             job.files.retain(|file| file.path != path);
             job.inputs.push((path, call.stdin.clone()));
         }
-        if self.project.is_some() {
-            self.add_surroundings(job);
-        }
+        self.add_surroundings(job);
     }
 
     /// The path in the case folder of a file in the working directory.

@@ -10,8 +10,7 @@ use crate::settings::{Language, Project};
 pub struct Sources {
     pub language: Arc<Language>,
     pub files: Vec<File>,
-    /// Where it was a guess which helpers to link: other files to try, should these not build.
-    pub second_tries: Vec<Vec<File>>,
+    pub plan: BuildPlan,
     /// The assignment's `support` files. A build gets the headers and jars among them.
     pub support: Vec<File>,
     /// In a project, `files` are the student's, by their paths from its root.
@@ -20,8 +19,46 @@ pub struct Sources {
     pub memory_tool: Option<MemoryTool>,
 }
 
-/// What lies around a student's files in a project.
+/// Whose commands build and run a program.
 #[derive(Clone, Debug)]
+pub enum BuildPlan {
+    /// Its language's. Where it was a guess which helpers to link, these are the other guesses.
+    Language { other_helpers: Vec<Helpers> },
+    /// The project's own `build` and `run`, on the files as they were handed in.
+    Commands(Arc<Project>),
+}
+
+/// One guess at what a program is made of.
+#[derive(Clone, Debug)]
+pub enum Helpers {
+    /// In place of [`Sources::files`].
+    Files(Vec<File>),
+    /// In place of [`ProjectTree::linked`].
+    Linked(Vec<String>),
+}
+
+impl BuildPlan {
+    pub fn of(project: &Arc<Project>) -> BuildPlan {
+        if project.build.is_empty() && project.run.is_empty() {
+            BuildPlan::default()
+        } else {
+            BuildPlan::Commands(project.clone())
+        }
+    }
+
+    pub fn is_by_commands(&self) -> bool {
+        matches!(self, BuildPlan::Commands(_))
+    }
+}
+
+impl Default for BuildPlan {
+    fn default() -> BuildPlan {
+        BuildPlan::Language { other_helpers: Vec::new() }
+    }
+}
+
+/// What lies around a student's files in a project.
+#[derive(Clone, Debug, Default)]
 pub struct ProjectTree {
     pub settings: Arc<Project>,
     pub provided: Vec<File>,
@@ -33,8 +70,6 @@ pub struct ProjectTree {
     pub empty_folders: Vec<String>,
     /// For the language's own build: the paths of the sources to use, with the one to start first.
     pub linked: Vec<String>,
-    /// Other such lists to try, should that one not build.
-    pub second_tries: Vec<Vec<String>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
@@ -53,7 +88,7 @@ impl Sources {
         Sources {
             language,
             files,
-            second_tries: Vec::new(),
+            plan: BuildPlan::default(),
             support: Vec::new(),
             project: None,
             memory_tool: None,
@@ -69,9 +104,30 @@ impl Sources {
         self.project.as_ref().map(|tree| &tree.settings)
     }
 
-    /// Whether it is built and run by its project's commands, rather than by its language's.
-    pub fn has_own_commands(&self) -> bool {
-        self.settings().is_some_and(|project| project.has_own_commands())
+    /// The main file with each other guess at its helpers, and then, outside a project, with none.
+    pub fn with_other_helpers(&self) -> Vec<Sources> {
+        let BuildPlan::Language { other_helpers } = &self.plan else { return Vec::new() };
+        let (main, mut alone) = (&self.files[0], self.files.clone());
+        alone.retain(|file| file.path == main.path || file.extension() != main.extension());
+        let has_helpers = alone.len() < self.files.len() && self.language.build_uses("{sources}");
+        let alone = (has_helpers && self.project.is_none()).then_some(Helpers::Files(alone));
+        other_helpers.iter().cloned().chain(alone).map(|helpers| self.with(helpers)).collect()
+    }
+
+    fn with(&self, helpers: Helpers) -> Sources {
+        let mut sources = self.clone();
+        match helpers {
+            Helpers::Files(files) => sources.files = files,
+            Helpers::Linked(linked) => {
+                sources.project = sources.project.map(|tree| ProjectTree { linked, ..tree })
+            }
+        }
+        sources
+    }
+
+    /// Whether a file has the name of one that a build tool of its project reads, such as `Makefile`.
+    pub fn is_build_file(&self, name: &str) -> bool {
+        self.settings().is_some_and(|project| project.is_build_file(name))
     }
 
     /// The student's files that checks read.

@@ -69,7 +69,7 @@ fn resolve(document: &Document, packages: &Path) -> Checked<Assignment> {
         gradebook: config.gradebook,
         submissions: config.submissions,
         warnings,
-        run_settings: run_settings::fingerprints(document, &problems)?,
+        key_hashes: run_settings::hashes(document, &problems)?,
         problems,
     })
 }

@@ -9,7 +9,8 @@ use crate::basics::{MIB, Millis, Size};
 use crate::config::raw;
 use crate::model::{Part, Slip};
 use crate::settings::{
-    CaseScores, Checker, Comparison, Expect, Generator, Group, Limits, Mode, Pardon, Spanned, Text,
+    CaseScores, Checker, Comparison, Expect, Generator, Group, GroupKind, Limits, Mode, Pardon,
+    Spanned, Text,
 };
 
 const CHECKER_TIME: Millis = Millis(10_000);
@@ -40,35 +41,12 @@ pub fn defaults(
 pub fn resolve(resolver: &mut Resolver, written: &raw::Group, defaults: &Group) -> Checked<Group> {
     let part =
         resolver.part(&written.name, &written.points, written.extra_credit, &written.requires)?;
-    let function = written.function.as_ref().map(Spanned::get_ref);
-    let calls = function.is_some() || !written.drivers.is_empty();
     let own_reference = written.reference.as_ref().map(|path| resolver.program(path));
-    let command = command(resolver, written)?;
-    let suite = suite::resolve(resolver, written)?;
-    if let Some(spanned) = &written.suite {
-        refuse_keys_of_cases(
-            resolver,
-            written,
-            spanned.span(),
-            "the tests of a `suite` judge for themselves",
-        )?;
-    }
-    let has_command =
-        command.is_some() || suite.as_ref().is_some_and(|suite| suite.framework.is_none());
-    let outer_limits = if has_command { for_a_command(defaults.limits) } else { defaults.limits };
-    // A function's result is its output, and a command has only its exit code.
-    let is_plain = !calls && command.is_none() && suite.is_none();
-    let outer_expect = if is_plain { &defaults.expect } else { &Expect::default() };
-    let part = Part { hint: written.hint.clone(), ..part };
-    Ok(Group {
-        expect: expect(resolver, &written.expect, outer_expect)?,
-        command,
-        suite,
+    let mut group = Group {
+        kind: kind(resolver, written)?,
         scoring: written.scoring,
         visible: written.visible.unwrap_or(part.name == "sample"),
-        limits: resolver.limits(outer_limits, &written.limits)?,
         comparison: comparison(resolver, written, &defaults.comparison)?,
-        function_call: calls.then(|| resolver.drivers(function, &written.drivers)).transpose()?,
         folder: defaults.folder.join(&part.name),
         reference: own_reference.or(defaults.reference.clone()),
         generator: written
@@ -76,20 +54,33 @@ pub fn resolve(resolver: &mut Resolver, written: &raw::Group, defaults: &Group) 
             .as_ref()
             .map(|written| generator(resolver, written))
             .transpose()?,
-        part,
+        part: Part { hint: written.hint.clone(), ..part },
         ..Group::default()
-    })
+    };
+    let limits =
+        if group.command().is_some() { for_a_command(defaults.limits) } else { defaults.limits };
+    group.limits = resolver.limits(limits, &written.limits)?;
+    // A function's result is its output, and a command has only its exit code.
+    let outer = if group.runs_the_program() { &defaults.expect } else { &Expect::default() };
+    group.expect = expect(resolver, &written.expect, outer)?;
+    Ok(group)
 }
 
-fn command(resolver: &Resolver, written: &raw::Group) -> Checked<Option<Vec<String>>> {
-    let Some(command) = &written.command else { return Ok(None) };
-    refuse_keys_of_cases(
-        resolver,
-        written,
-        command.span(),
-        "a `command` passes on exit code 0 alone",
-    )?;
-    resolver.command(command).map(Some)
+fn kind(resolver: &mut Resolver, written: &raw::Group) -> Checked<GroupKind> {
+    if let Some((spanned, suite)) = written.suite.as_ref().zip(suite::resolve(resolver, written)?) {
+        let why = "the tests of a `suite` judge for themselves";
+        refuse_keys_of_cases(resolver, written, spanned.span(), why)?;
+        Ok(GroupKind::Suite(Box::new(suite)))
+    } else if let Some(command) = &written.command {
+        let why = "a `command` passes on exit code 0 alone";
+        refuse_keys_of_cases(resolver, written, command.span(), why)?;
+        resolver.command(command).map(GroupKind::Command)
+    } else if written.function.is_some() || !written.drivers.is_empty() {
+        let function = written.function.as_ref().map(Spanned::get_ref);
+        resolver.drivers(function, &written.drivers).map(GroupKind::Function)
+    } else {
+        Ok(GroupKind::Cases)
+    }
 }
 
 fn refuse_keys_of_cases(

@@ -105,12 +105,13 @@ fn unused_by_any_group(written: &raw::Problem, problem: &Problem) -> Vec<String>
     if written.tolerance.is_some() && !uses_tolerance {
         keys.push("tolerance".to_owned());
     }
-    let takes_expect =
-        |(written, group): (&raw::Group, &Group)| written.expect.is_none() && group.is_plain();
+    let takes_expect = |(written, group): (&raw::Group, &Group)| {
+        written.expect.is_none() && group.runs_the_program()
+    };
     if written.expect.is_some() && !written.groups.iter().zip(&problem.groups).any(takes_expect) {
         keys.push("expect".to_owned());
     }
-    if written.max_timeouts.is_some() && !problem.groups.iter().any(Group::has_inputs) {
+    if written.max_timeouts.is_some() && !problem.groups.iter().any(Group::has_fixtures) {
         keys.push("max_timeouts".to_owned());
     }
     if !written.drivers.is_empty() && problem.samples().is_none() {

@@ -16,9 +16,11 @@ pub fn resolve(
     written: &raw::Problem,
     groups: &[Group],
 ) -> Checked<Option<Arc<Project>>> {
-    let suites: Vec<&Suite> = groups.iter().flat_map(|group| &group.suite).collect();
-    let mut commands: Vec<_> = groups.iter().filter_map(|group| group.command.clone()).collect();
-    commands.extend(suites.iter().map(|suite| suite.command.clone()).filter(|own| !own.is_empty()));
+    let suites: Vec<&Suite> = groups.iter().filter_map(Group::suite).collect();
+    let mut with_commands = Vec::from_iter(groups);
+    with_commands.sort_by_key(|group| group.suite().is_some());
+    let commands: Vec<_> =
+        with_commands.iter().filter_map(|group| Some(group.command()?.to_vec())).collect();
     let has_files =
         !written.required.is_empty() || written.provided.is_some() || !suites.is_empty();
     if !has_files && written.build.is_empty() && written.run.is_none() && commands.is_empty() {
@@ -26,7 +28,7 @@ pub fn resolve(
     }
     if let (Some(first), None) = (written.build.first(), &written.run) {
         let advice = "with `build`, say how to start the program, such as run = [\"./main\"]";
-        resolver.require(!groups.iter().any(Group::is_plain), first.span(), advice)?;
+        resolver.require(!groups.iter().any(Group::runs_the_program), first.span(), advice)?;
     }
     let mut project = Project {
         name: name.get_ref().clone(),

@@ -8,7 +8,7 @@ use crate::intake::companions::{self, Evidence};
 use crate::intake::narrow::{is_named_main, narrow};
 use crate::settings::{Group, Language, Languages};
 use crate::syntax;
-use crate::toolchain::{ProjectTree, Sources};
+use crate::toolchain::{Helpers, ProjectTree, Sources};
 
 /// The student's files, then the staff's.
 struct Merged<'m> {
@@ -19,14 +19,15 @@ struct Merged<'m> {
     required: &'m [String],
 }
 
-/// Fills in the tree's lists of sources.
+/// Fills in which sources the tree links. Returns the other guesses at that.
 pub fn choose(
     tree: &mut ProjectTree,
     sources: &Sources,
     problem: &Problem,
     languages: &Languages,
-) -> Result<(), String> {
-    let is_run = problem.groups.iter().any(Group::is_plain) && !tree.settings.has_own_commands();
+) -> Result<Vec<Helpers>, String> {
+    let is_run =
+        problem.groups.iter().any(Group::runs_the_program) && !sources.plan.is_by_commands();
     let all = sources.files.iter().chain(sources.provided());
     let merged = Merged {
         files: all.map(|file| Candidate::new(file, languages)).collect(),
@@ -43,8 +44,7 @@ pub fn choose(
     };
     tries.dedup();
     tree.linked = tries.remove(0);
-    tree.second_tries = tries;
-    Ok(())
+    Ok(tries.into_iter().map(Helpers::Linked).collect())
 }
 
 impl Merged<'_> {

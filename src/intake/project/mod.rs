@@ -22,7 +22,7 @@ use crate::files::{File, base_name, folder_of, is_header, stem_and_extension};
 use crate::model::Unused;
 use crate::settings::{Language, Languages, Project};
 use crate::syntax::notebook;
-use crate::toolchain::{ProjectTree, Sources};
+use crate::toolchain::{BuildPlan, ProjectTree, Sources};
 
 use self::root::{Placed, Root};
 
@@ -78,21 +78,21 @@ pub fn find(
     let (replaced, note) = make_way_for_provided(&mut placed, files, project);
     notes.extend(note);
 
+    let plan = BuildPlan::of(project);
     let main = main_file(&placed, files, problem, assignment).ok_or(Refusal::Missing)?;
     let first = placed.remove(main);
     placed.insert(0, first);
     let language =
         language(&placed, files, problem, &assignment.languages).map_err(Refusal::Unclear)?;
     let own = placed.iter().map(|one| files[one.at].file.at(&one.path));
-    let mut sources = Sources::new(language, own.collect());
+    let mut sources = Sources { plan, ..Sources::new(language, own.collect()) };
     let mut tree = ProjectTree {
         settings: project.clone(),
         provided: provided(project, &placed, files, submission),
-        work: Vec::new(),
+
         own_names: own_names(&placed, files, project),
         empty_folders: stale::empty_folders(folders, &placed, project),
-        linked: Vec::new(),
-        second_tries: Vec::new(),
+        ..ProjectTree::default()
     };
     sources.project = Some(tree.clone());
     let is_code = |at: &usize| {
@@ -106,7 +106,11 @@ pub fn find(
         doubts.push(format!("it fails, perhaps by a guess: {note}"));
         notes.push(note);
     }
-    link::choose(&mut tree, &sources, problem, &assignment.languages).map_err(Refusal::Unclear)?;
+    let others = link::choose(&mut tree, &sources, problem, &assignment.languages)
+        .map_err(Refusal::Unclear)?;
+    if let BuildPlan::Language { other_helpers } = &mut sources.plan {
+        *other_helpers = others;
+    }
     tree.work = work::of(&sources, &tree, &assignment.languages);
     rivals.extend(work::rivals(&placed, files, &tree));
     sources.project = Some(tree);
@@ -202,13 +206,15 @@ fn make_way_for_provided(
 
 /// The staff's files; and for the project's commands, each notebook as it was handed in.
 fn provided(
-    project: &Project,
+    project: &Arc<Project>,
     placed: &[Placed],
     files: &[Candidate],
     submission: &Submission,
 ) -> Vec<File> {
     let mut provided = project.provided.clone();
-    for one in placed.iter().filter(|one| project.has_own_commands() && notebook::is_one(&one.path))
+    for one in placed
+        .iter()
+        .filter(|one| BuildPlan::of(project).is_by_commands() && notebook::is_one(&one.path))
     {
         let original = submission.files.iter().find(|file| file.path == files[one.at].handed_in_as);
         provided.extend(original.map(|file| file.at(&one.path)));
@@ -271,7 +277,7 @@ fn main_file(
     let is_work = files[at].is_source() || is_header(&files[at].file.path);
     let is_taken = is_work
         || !project.required.is_empty()
-        || !files[at].text.is_empty() && project.has_own_commands();
+        || !files[at].text.is_empty() && BuildPlan::of(project).is_by_commands();
     placed.iter().position(|one| one.at == at).filter(|_| is_taken)
 }
 
@@ -299,8 +305,8 @@ fn language(
             return Ok(language.clone());
         }
     }
-    let needs_none =
-        project.has_own_commands() || problem.groups.iter().all(|group| !group.has_inputs());
+    let needs_none = BuildPlan::of(project).is_by_commands()
+        || problem.groups.iter().all(|group| !group.has_fixtures());
     match main.language_for(problem, languages) {
         Ok(language) => Ok(language.clone()),
         // The project's commands may build any language.

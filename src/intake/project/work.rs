@@ -17,20 +17,18 @@ pub fn of(sources: &Sources, tree: &ProjectTree, languages: &Languages) -> Vec<S
     let all = sources.files.iter().chain(sources.provided());
     let files: Vec<Candidate> = all.map(|file| Candidate::new(file, languages)).collect();
     let own = sources.files.len();
-    let is_build_file = |file: &Candidate| {
-        project.tools.iter().flat_map(|tool| &tool.build_files).any(|name| *name == file.file.path)
-    };
+
     let is_asked_for = |at: usize| {
         let path = &files[at].file.path;
         let is_in_a_command =
             project.all_commands().flatten().any(|word| word.trim_start_matches("./") == path);
-        let is_started = !project.has_own_commands() && tree.linked.first() == Some(path);
+        let is_started = !sources.plan.is_by_commands() && tree.linked.first() == Some(path);
         at == 0
             || at >= own
             || project.required.contains(path)
             || is_in_a_command
             || is_started
-            || is_build_file(&files[at])
+            || project.is_build_file(path)
     };
     let (mut pending, mut left): (Vec<usize>, Vec<usize>) =
         (0..files.len()).partition(|&at| is_asked_for(at));

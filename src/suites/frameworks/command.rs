@@ -68,12 +68,10 @@ fn doubt(workspace: &Workspace) -> Option<String> {
         Some(name) => source.contains(base_name(name)) || source.contains("<testcase"),
         None => TAP.is_match(source),
     };
-    let is_build_file = |path: &String| {
-        workspace.project().tools.iter().any(|tool| tool.build_files.contains(path))
-    };
-    let mut work = workspace
-        .own_files()
-        .filter(|file| workspace.is_work(&file.path) && !is_build_file(&file.path));
+
+    let mut work = workspace.own_files().filter(|file| {
+        workspace.is_work(&file.path) && !workspace.project().is_build_file(&file.path)
+    });
     let file = work.find(|file| is_suspect(&file.text()))?;
     Some(format!("{} may write the results of the tests itself", file.path))
 }
