@@ -1,9 +1,9 @@
 //! Grades a problem's known solutions.
 
-use crate::basics::Fault;
+use crate::basics::{Fault, about};
 use crate::config::Problem;
 use crate::config::solutions::Solution;
-use crate::intake::{self, Choice};
+use crate::intake::{self};
 use crate::model::ProblemRecord;
 use crate::pipeline::{Grader, problem};
 use crate::toolchain::Sources;
@@ -21,11 +21,9 @@ pub fn try_all<'s>(
     solutions: &[&'s Solution],
 ) -> Result<Vec<TriedSolution<'s>>, Fault> {
     let mut tried = grader.services.job_pool.each(solutions, |&solution| {
+        let _about = about(&solution.name);
         let record = match runnable(grader, problem, solution) {
-            Ok(sources) => {
-                let choice = Choice::Found { sources, own_name: None, notes: Vec::new() };
-                Ok(problem::grade(grader, problem, choice)?)
-            }
+            Ok(sources) => Ok(problem::grade(grader, problem, &sources, None)?),
             Err(why) => Err(why),
         };
         Ok::<_, Fault>(TriedSolution { solution, record })

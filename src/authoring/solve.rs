@@ -1,6 +1,6 @@
 //! Runs the programs that make a case: its group's generator, and its reference.
 
-use crate::basics::{Trouble, text};
+use crate::basics::{Trouble, about, text};
 use crate::cases::{RunTarget, conversation, exit_code, function_caller};
 use crate::compare::Judgement;
 use crate::config::Problem;
@@ -91,6 +91,7 @@ pub fn solve(
     group: &Group,
     case: &Case,
 ) -> Result<Solved, Trouble> {
+    let _about = about(&case.path.to_string_lossy());
     let plain = grader.services.staff.get(named)?;
     let function = group.drivers().and_then(|drivers| drivers.function.as_ref());
     let main = &plain.sources.files[function.map_or(0, |name| plain.holder_of(name))];

@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Condvar, Mutex};
 use std::thread::{self, Scope};
 
+use tracing::Span;
+
 pub struct JobPool {
     jobs: usize,
     /// Jobs that no thread is using.
@@ -38,7 +40,9 @@ impl JobPool {
             self.winding_down.fetch_or(at + 1 >= items.len(), SeqCst);
             Some((at, items.get(at)?))
         };
+        let about = Span::current();
         let worker = || {
+            let _about = about.enter();
             let result: Result<Vec<_>, E> =
                 std::iter::from_fn(take).map(|(at, item)| Ok((at, work(item)?))).collect();
             next.fetch_max(items.len(), SeqCst);
@@ -64,7 +68,13 @@ impl JobPool {
     /// From within [`JobPool::each`]: calls `task` on 0, 1, 2 and on, with the help of spare jobs,
     /// until `count` or until it returns false.
     pub fn share(&self, count: usize, task: impl Fn(usize) -> bool + Sync) {
-        let tasks = SharedTasks { job_pool: self, count, next: 0.into(), task: &task };
+        let tasks = SharedTasks {
+            job_pool: self,
+            count,
+            next: 0.into(),
+            task: &task,
+            about: Span::current(),
+        };
         let mut helped = false;
         thread::scope(|scope| {
             while let Some(at) = tasks.take() {
@@ -108,6 +118,8 @@ struct SharedTasks<'a> {
     count: usize,
     next: AtomicUsize,
     task: &'a (dyn Fn(usize) -> bool + Sync),
+    /// Whose work they are, for `--verbose`.
+    about: Span,
 }
 
 impl SharedTasks<'_> {
@@ -129,6 +141,7 @@ impl SharedTasks<'_> {
     fn assist<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>) {
         if self.job_pool.acquire(|| self.is_handed_out()) {
             scope.spawn(|| self.assist(scope));
+            let _about = self.about.enter();
             std::iter::from_fn(|| self.take()).for_each(|at| self.run(at));
             self.job_pool.release();
         }

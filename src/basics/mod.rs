@@ -3,6 +3,7 @@
 mod diagnostic;
 mod dialogue;
 pub mod expected_text;
+mod explain;
 mod fault;
 mod fingerprint;
 mod job_pool;
@@ -14,6 +15,7 @@ mod units;
 pub use diagnostic::*;
 pub use dialogue::*;
 pub use expected_text::ExpectedText;
+pub use explain::about;
 pub use fault::{Fault, Trouble};
 pub use fingerprint::fingerprint;
 pub use job_pool::JobPool;

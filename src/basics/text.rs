@@ -3,38 +3,22 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use unicode_normalization::UnicodeNormalization;
 
 pub const BOM: &[u8] = b"\xef\xbb\xbf";
 
-/// The encoding of a file and the length of its byte-order mark.
-pub fn sniff(bytes: &[u8]) -> (&'static Encoding, usize) {
-    if let Some(marked) = Encoding::for_bom(bytes) {
-        return marked;
-    }
-    // Unmarked UTF-16 that is mostly Latin has a NUL in every other byte, and none in between.
-    let head = &bytes[..bytes.len().min(4096)];
-    let nuls = |first: usize| head.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count();
-    let mostly = |count: usize| bytes.len().is_multiple_of(2) && count * 3 > head.len();
-    let encoding = match (nuls(0), nuls(1)) {
-        (0, odd) if mostly(odd) => UTF_16LE,
-        (even, 0) if mostly(even) => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    };
-    (encoding, 0)
-}
-
-/// Decodes a file, keeping its line ends.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let (encoding, mark) = sniff(bytes);
-    encoding.decode_without_bom_handling(&bytes[mark..]).0
+/// Decodes a file, keeping its line ends, and tells its encoding. A byte-order mark comes first.
+/// Nothing is guessed from the letters, since a wrong guess would change a grade.
+pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, &'static Encoding) {
+    let unmarked = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    let (text, encoding, _) = unmarked.decode(bytes);
+    (text, encoding)
 }
 
 /// Decodes a file and turns every line end into `\n`.
 pub fn read(bytes: &[u8]) -> String {
-    unix_lines(&decode(bytes))
+    unix_lines(&decode(bytes).0)
 }
 
 pub fn unix_lines(text: &str) -> String {
@@ -153,14 +137,13 @@ mod tests {
     #[test]
     fn every_way_of_saving_reads_the_same() {
         let wide = |to: fn(u16) -> [u8; 2], text: &str| text.encode_utf16().flat_map(to).collect();
-        let saved: [Vec<u8>; 7] = [
+        let saved: [Vec<u8>; 6] = [
             "é = 1\nb\n".into(),
             "\u{feff}é = 1\r\nb\r\n".into(),
             "é = 1\rb\r".into(),
             b"\xe9 = 1\r\nb\r\n".into(),
             wide(u16::to_le_bytes, "\u{feff}é = 1\r\nb\r\n"),
             wide(u16::to_be_bytes, "\u{feff}é = 1\nb\n"),
-            wide(u16::to_le_bytes, "é = 1\nb\n"),
         ];
         for bytes in saved {
             assert_eq!(read(&bytes), "é = 1\nb\n");

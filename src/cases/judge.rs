@@ -1,10 +1,12 @@
 //! One run of one case, and its verdict.
 
+use tracing::info;
+
 use super::passes::{self, Ran};
 use super::services::Services;
 use super::target::{RunTarget, conversation, exit_code};
 use super::{checker, recall};
-use crate::basics::{Fault, MIB, Points, Size, StaffOnly, text};
+use crate::basics::{Fault, MIB, Points, Size, StaffOnly, about, text};
 use crate::cache::key;
 use crate::compare::{self, Judgement, Written};
 use crate::files::File;
@@ -34,8 +36,11 @@ impl CaseJudge<'_, '_> {
         if case.waiver.is_some() {
             return CaseRun::waived(&case.name);
         }
-        self.try_to_judge(target, group, case)
-            .unwrap_or_else(|fault| CaseRun::not_judged(&case.name, fault.to_string()))
+        let _about = about(&case.name);
+        let run = self.try_to_judge(target, group, case);
+        let run = run.unwrap_or_else(|fault| CaseRun::not_judged(&case.name, fault.to_string()));
+        info!(target: "result", "{}", run.verdict.words());
+        run
     }
 
     /// The text of a fault may quote the case, so this is for commands that only staff run.
@@ -56,6 +61,8 @@ impl CaseJudge<'_, '_> {
         case: &Case,
         first: &CaseRun,
     ) -> Result<bool, Fault> {
+        let _about = about(&case.name);
+        info!(target: "confirm", "repeats the first failure, to see whether it varies");
         let ran = self.run(target, group, case)?;
         if ran.judgement.is_none() && first.outcome_hash == Some(hash(&ran.outcome)) {
             return Ok(false);

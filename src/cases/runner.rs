@@ -2,6 +2,8 @@
 
 use std::sync::Mutex;
 
+use tracing::info;
+
 use super::judge::CaseJudge;
 use super::target::RunTarget;
 use crate::basics::{Fault, text};
@@ -96,6 +98,9 @@ impl<'j, 'a> CaseRunner<'j, 'a> {
             && program.can_run_warm()
             && (cases >= WORTH_WARMING
                 || cases >= WORTH_PRELOADING && !program.preloads().of_program.is_empty());
+        if is_warm {
+            info!(target: "warm", "forks the runs from a started interpreter, since there are {cases}");
+        }
         RunTarget { is_warm, ..target }
     }
 
@@ -134,6 +139,9 @@ impl<'j, 'a> CaseRunner<'j, 'a> {
         }
         let why = self.progress.stopped.as_deref().unwrap_or_default();
         let skipped = &group.cases[runs.len()..];
+        if !skipped.is_empty() {
+            info!(target: "result", "{} of `{}`: {why}", text::count(skipped.len(), "case"), group.part.name);
+        }
         runs.extend(skipped.iter().map(|case| match case.waiver {
             Some(_) => CaseRun::waived(&case.name),
             None => CaseRun::skipped(&case.name, why),
@@ -186,6 +194,7 @@ impl<'j, 'a> CaseRunner<'j, 'a> {
                 continue;
             }
             *is_done = true;
+            info!(target: "confirm", "runs {} again cold, as the first warm run with such a result", case.name);
             let cold = self.judge.judge(RunTarget { is_warm: false, ..target }, group, case);
             self.warm_differs |= cold.verdict != warm.verdict
                 || cold.credit != warm.credit

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use crate::basics::{Fault, StaffOnly};
+use tracing::info;
+
+use crate::basics::{Fault, StaffOnly, about};
 use crate::settings::{Language, StaffProgram};
 use crate::toolchain::{Build, Program, Sources, Toolchains};
 
@@ -48,7 +50,10 @@ impl<'a> StaffPrograms<'a> {
         let is_settled =
             first.as_ref().map_or_else(|fault| matches!(fault, Fault::Interrupted), is_sound);
         match self.fallbacks.get(&named.key()) {
-            Some(fallback) if !is_settled && !fallback.build()?.failed() => run(fallback),
+            Some(fallback) if !is_settled && !fallback.build()?.failed() => {
+                info!(target: "language", "{} fails, so it is run as {}", named.path.display(), fallback.language().name());
+                run(fallback)
+            }
             _ => first,
         }
     }
@@ -73,6 +78,8 @@ impl<'a> StaffPrograms<'a> {
         let Some(named) = named.filter(|named| self.sources(named).is_ok()) else {
             return Ok(None);
         };
+        info!(target: "reference", "tries what failed on {} too", named.path.display());
+        let _about = about("the reference");
         let reference = self.get(named)?;
         match why_it_fails(reference)? {
             Some(why) => Err(Fault::ReferenceFails(StaffOnly::new(why))),

@@ -79,6 +79,7 @@ impl<'p, 'a> RunTarget<'p, 'a> {
         }
         call.files.extend(case.files.iter().cloned());
         call.args = case.args.clone();
+        call.is_visible = group.visible;
         call.limits = Some(group.limits);
         call.repeat = self.repeat;
         // A server is started with one command line.

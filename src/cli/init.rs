@@ -8,6 +8,7 @@ use super::exit::{CommandResult, Exit};
 use super::files::write_new;
 use super::options::Options;
 use super::{draft, screen};
+use crate::files::{file_name, is_litter};
 
 /// `build.rs` rebuilds the binary when one of these changes.
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/starter");
@@ -35,7 +36,7 @@ pub struct Args {
 
 fn files_of(folder: &Path, dir: &'static Dir) -> Vec<(PathBuf, &'static [u8])> {
     let within = |entry: &'static DirEntry| match entry {
-        DirEntry::Dir(inner) if inner.path().ends_with("__pycache__") => Vec::new(),
+        DirEntry::Dir(inner) if is_litter(&file_name(inner.path())) => Vec::new(),
         DirEntry::Dir(inner) => files_of(folder, inner),
         DirEntry::File(file) => vec![(folder.join(file.path()), file.contents())],
     };

@@ -28,6 +28,7 @@ mod slurm;
 mod stress;
 mod summary;
 mod test;
+mod verbose;
 mod verify;
 
 use std::process::ExitCode;
@@ -125,6 +126,9 @@ enum Command {
 
 pub fn main() -> ExitCode {
     let Cli { options, command } = Cli::parse();
+    if options.verbose {
+        verbose::start();
+    }
     // Without a handler, a signal ends us at once, which is as safe.
     let _ = ctrlc::set_handler(on_signal);
     ExitCode::from(exit_code(run(options, command)))

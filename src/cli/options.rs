@@ -4,6 +4,8 @@ use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use tracing::info;
+
 use super::screen;
 use crate::basics::{Diagnostic, Fault, Points, Trouble};
 use crate::cache::Cache;
@@ -36,6 +38,9 @@ pub struct Options {
     /// Build and run everything, and keep nothing
     #[arg(long, global = true)]
     pub no_cache: bool,
+    /// Say on stderr what is chosen and why, and each command that runs
+    #[arg(long, short, global = true)]
+    pub verbose: bool,
 }
 
 impl Options {
@@ -66,7 +71,7 @@ impl Options {
         Ok(assignment)
     }
 
-    /// A toolchains, once all that grading needs of this machine is known to be there.
+    /// The toolchains, once all that grading needs of this machine is known to be there.
     pub fn ready_to_grade(&self, assignment: &mut Assignment) -> Result<Toolchains, Trouble> {
         let toolchains = self.toolchains(assignment)?;
         pipeline::require_tools(assignment, &toolchains)?;
@@ -80,6 +85,7 @@ impl Options {
         pipeline::require_limits(assignment)?;
         let sandbox = self
             .sandbox(&[&assignment.private[..], &[assignment.root.clone(), ".".into()]].concat())?;
+        info!(target: "sandbox", "isolation is `{}`", sandbox.level());
         if sandbox.level() == Level::None {
             screen::warn(
                 "isolation is `none`: programs can read and change your files, and use the network",
@@ -102,7 +108,10 @@ impl Options {
         for level in [Level::Full, Level::Landlock] {
             match Sandbox::open(level, private) {
                 Ok(sandbox) => return Ok(sandbox),
-                Err(fault) => reasons.push(refused(level, fault)),
+                Err(fault) => {
+                    reasons.push(refused(level, fault));
+                    info!(target: "sandbox", "{}", reasons[reasons.len() - 1]);
+                }
             }
         }
         super::exit::unless_interrupted()?;

@@ -4,7 +4,7 @@
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use unicode_width::UnicodeWidthStr;
 
 use crate::basics::{Diagnostic, text};
@@ -53,7 +53,10 @@ pub fn progress(length: usize, what: &'static str) -> ProgressBar {
         .with_style(style)
         .with_message(what)
         .with_finish(ProgressFinish::AndClear);
-    if !bar.is_hidden() {
+    if tracing::enabled!(tracing::Level::INFO) {
+        // It would draw over the lines of `--verbose`.
+        bar.set_draw_target(ProgressDrawTarget::hidden());
+    } else if !bar.is_hidden() {
         bar.enable_steady_tick(std::time::Duration::from_millis(250));
     }
     bar

@@ -6,6 +6,8 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
+use tracing::info;
+
 use super::screen;
 use crate::basics::{Diagnostic, Fault, Trouble, text};
 use crate::store;
@@ -124,6 +126,7 @@ fn ask(command: &mut Command) -> Result<String, String> {
         .stdin(Stdio::null())
         .output()
         .map_err(|error| format!("cannot run {name}: {error}"))?;
+    info!(target: "run", "{command:?} ends with {}", output.status);
     if !output.status.success() {
         return Err(format!("{name} failed: {}", text::read(&output.stderr).trim()));
     }

@@ -34,11 +34,11 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
     toolchains.cache = None;
     let grader = Grader::new(&assignment, &toolchains, Purpose::Everything, options.jobs())?;
 
-    let (choices, _) = intake::choose(&assignment, &submission);
+    let choices = intake::choose(&assignment, &submission).choices;
     let mut searched = false;
     for (problem, choice) in assignment.selected().zip(choices) {
         let sources = match choice {
-            Choice::Found { sources, .. } => sources,
+            Choice::Found(work) => work.sources,
             Choice::Unclear(why) => return Err(Diagnostic::new(why).into()),
             Choice::Missing | Choice::Lacking(_) | Choice::Stray(_) => continue,
         };

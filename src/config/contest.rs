@@ -9,6 +9,7 @@ use super::package_place::MANIFEST;
 use super::solutions::entries;
 use super::unzip;
 use crate::basics::{Diagnostic, Document, Millis, text};
+use crate::files::is_hidden_or_litter;
 
 pub const LIST: &str = "problems.yaml";
 
@@ -104,7 +105,7 @@ fn near_the_top(folder: &Path) -> Vec<String> {
 
 /// The name that a zip's package has, and its paths.
 fn without_top_folder(stem: &str, mut members: Vec<String>) -> (String, Vec<String>) {
-    members.retain(|member| !member.starts_with("__MACOSX") && !member.starts_with('.'));
+    members.retain(|member| !member.split('/').next().is_some_and(is_hidden_or_litter));
     let nested = Vec::from_iter(members.iter().filter_map(|member| member.split_once('/')));
     let top = nested.first().map(|(top, _)| *top).filter(|top| {
         *top != "data"

@@ -9,7 +9,9 @@ use super::assignment::Assignment;
 use super::problem::Problem;
 use super::{goldens, idle_fixtures, test_list};
 use crate::basics::{Diagnostic, Dialogue, Points, text};
-use crate::files::{File, Input, Mending, files_in, read_file, with_empty_folders};
+use crate::files::{
+    File, Input, Mending, files_in, is_hidden_or_litter, read_file, with_empty_folders,
+};
 use crate::model::Part;
 use crate::settings::{Case, Group, GroupKind, Mode, PROMPT_ENDS};
 
@@ -36,9 +38,7 @@ pub fn list(folder: &Path) -> Result<Vec<Fixture>, Diagnostic> {
     }
     let walk = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
     let is_ours = |name: &str| {
-        !name.starts_with('.')
-            && !CASE_FOLDERS.iter().any(|end| name.ends_with(end))
-            && name != "__MACOSX"
+        !is_hidden_or_litter(name) && !CASE_FOLDERS.iter().any(|end| name.ends_with(end))
     };
     for entry in walk.filter_entry(|entry| is_ours(&entry.file_name().to_string_lossy())) {
         let path = entry.map_err(|error| Diagnostic::io("read", folder, error))?.into_path();

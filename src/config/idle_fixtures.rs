@@ -8,6 +8,7 @@ use walkdir::WalkDir;
 use super::goldens;
 use super::problem::Problem;
 use crate::basics::text;
+use crate::files::is_hidden_or_litter;
 use crate::settings::{Group, Mode};
 
 /// For a problem whose cases have been read.
@@ -53,8 +54,7 @@ fn without_a_case(problem: &Problem) -> Vec<String> {
     while let Some(Ok(entry)) = walk.next() {
         let extension =
             entry.path().extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let is_litter =
-            entry.file_name().to_string_lossy().starts_with('.') || entry.file_name() == "__MACOSX";
+        let is_litter = is_hidden_or_litter(&entry.file_name().to_string_lossy());
         if entry.file_type().is_dir()
             && (is_litter || extension == "files" || extension == "expected")
         {

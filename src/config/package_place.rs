@@ -42,7 +42,7 @@ impl Place {
         }
         let unpacked = unzip::unpack(path)?;
         let mut tops = entries(&unpacked.folder);
-        tops.retain(|(name, top)| top.is_dir() && name != "__MACOSX");
+        tops.retain(|(_, top)| top.is_dir());
         let has_manifest = unpacked.folder.join(MANIFEST).exists();
         let folder = match &tops[..] {
             [(name, only)] if !has_manifest && name != "data" && name != "problems" => only.clone(),

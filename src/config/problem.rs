@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::package_place::PackageFacts;
 use super::solutions::Solution;
 use crate::basics::{Diagnostic, Millis, Points, Size};
-use crate::files::File;
+use crate::files::{File, base_name};
 use crate::model::{Part, PartRubric, Tree};
 use crate::parts::{Check, PartKind};
 use crate::settings::{
@@ -132,6 +132,13 @@ impl Problem {
 
     pub fn marked_check(&self, name: &str) -> Option<&Check> {
         self.checks.iter().find(|check| check.part.name == name && check.marks_file().is_some())
+    }
+
+    /// Whether one of its `files` matches a path, or the name at the end of that.
+    pub fn names_file(&self, path: &str) -> bool {
+        self.files
+            .iter()
+            .any(|glob| glob.matcher.is_match(base_name(path)) || glob.matcher.is_match(path))
     }
 
     pub fn is_template(&self, source: &str) -> bool {

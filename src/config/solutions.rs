@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use globset::GlobMatcher;
 
 use crate::basics::{Points, text};
-use crate::files::files_in;
+use crate::files::{files_in, is_hidden_or_litter};
 use crate::model::Verdict::{
     self, Accepted as Ac, RuntimeError as Rte, TimeLimit as Tle, WrongAnswer as Wa,
 };
@@ -185,7 +185,7 @@ pub fn entries(folder: &Path) -> Vec<(String, PathBuf)> {
         listed.map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path()));
     let mut entries: Vec<_> = named
         .filter(|(name, _)| {
-            !name.starts_with(['.', '-']) && !name.ends_with('~') && name != "__pycache__"
+            !is_hidden_or_litter(name) && !name.starts_with('-') && !name.ends_with('~')
         })
         .collect();
     entries.sort();

@@ -239,7 +239,7 @@ fn untar(
             _ => Kind::Special,
         };
         let member =
-            Member::new(&crate::basics::text::decode(&entry.path_bytes()), kind, entry.size())?;
+            Member::new(&crate::basics::text::decode(&entry.path_bytes()).0, kind, entry.size())?;
         let bytes = wanted(&member).then(|| read_exactly(entry, member.size)).transpose()?;
         members.push((member, bytes));
     }

@@ -3,15 +3,17 @@
 use std::fs;
 use std::path::Path;
 
+use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
 use super::file::File;
-use crate::basics::Diagnostic;
+use super::litter::{is_hidden_or_litter, is_litter};
+use crate::basics::{Diagnostic, text};
 
 /// One file by its name, or a folder's files by their paths in it, sorted. Links are followed,
 /// since these are the instructor's own.
 pub fn files_in(path: &Path) -> Result<Vec<File>, Diagnostic> {
-    files_where(path, |name| !name.starts_with('.'))
+    files_but(path, is_hidden_or_litter)
 }
 
 /// The name of the empty file that stands for a folder with nothing else in it.
@@ -35,20 +37,17 @@ pub fn with_empty_folders(path: &Path, mut files: Vec<File>) -> Vec<File> {
 
 /// A folder's files with the hidden ones, which hold the settings of tools, but without litter.
 pub fn tree_in(path: &Path) -> Result<Vec<File>, Diagnostic> {
-    let litter = [".git", ".DS_Store", ".idea", ".vscode", ".gradle", ".judge", "__MACOSX"];
-    files_where(path, |name| !litter.contains(&name) && !name.starts_with("._"))
-        .map(|files| with_empty_folders(path, files))
+    files_but(path, is_litter).map(|files| with_empty_folders(path, files))
 }
 
-fn files_where(path: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<File>, Diagnostic> {
+fn files_but(path: &Path, is_left_out: fn(&str) -> bool) -> Result<Vec<File>, Diagnostic> {
     let mut files = Vec::new();
     if !path.exists() {
         return Ok(files);
     }
     let base = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
     let is_shown = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0
-            || is_wanted(&entry.file_name().to_string_lossy()) && entry.file_name() != "__pycache__"
+        entry.depth() == 0 || !is_left_out(&entry.file_name().to_string_lossy())
     };
     for entry in WalkDir::new(path).follow_links(true).into_iter().filter_entry(is_shown) {
         let file = entry.map_err(|error| Diagnostic::io("read", path, error))?.into_path();
@@ -68,4 +67,10 @@ fn files_where(path: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<File
 
 pub fn read_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     fs::read(path).map_err(|error| Diagnostic::io("read", path, error))
+}
+
+/// The last part of a path on disk, as text, whichever way its accents were saved.
+pub fn file_name(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default();
+    text::decode(name.as_encoded_bytes()).0.nfc().collect()
 }

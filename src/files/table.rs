@@ -74,16 +74,16 @@ impl Table {
             return Err(Diagnostic::new(format!("{} is a workbook or a zip", path.display()))
                 .help("save it as CSV"));
         }
-        let (encoding, bom) = text::sniff(&bytes);
-        let document = Document { path: path.into(), text: text::read(&bytes).into() };
+        let (saved, encoding) = text::decode(&bytes);
+        let document = Document { path: path.into(), text: text::unix_lines(&saved).into() };
         for separator in *b",;\t|" {
             let mut rows =
                 parse(&document.text, separator).into_iter().skip_while(|row| !is_heading(row));
             let Some(heading) = rows.next() else { continue };
-            let crlf = text::decode(&bytes).contains("\r\n");
+            let crlf = saved.contains("\r\n");
             let dialect = Dialect {
                 encoding: encoding.name().to_owned(),
-                bom: bom > 0,
+                bom: encoding_rs::Encoding::for_bom(&bytes).is_some(),
                 separator,
                 crlf,
                 decimal_comma: false,

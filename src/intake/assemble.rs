@@ -18,10 +18,8 @@ use crate::toolchain::Sources;
 pub struct Assembled {
     pub sources: Sources,
     pub unnamed: Unnamed,
-    /// For the student.
-    pub notes: Vec<String>,
-    /// For staff, should the program fail.
-    pub doubts: Vec<String>,
+    /// What was guessed, in words for the student.
+    pub mended: Vec<String>,
 }
 
 /// `named` holds the indices of the main file and of all that it refers to.
@@ -56,8 +54,7 @@ pub fn program(
             "the program ran without {names}, as there is a limit on files that no source names"
         ));
     }
-    let doubts = notes.iter().map(|note| format!("it fails, perhaps by a guess: {note}")).collect();
-    Assembled { sources, unnamed, notes, doubts }
+    Assembled { sources, unnamed, mended: notes }
 }
 
 /// Makes the names in the sources find their files as they would on a Mac or on Windows, and says so.

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::names;
+use crate::basics::text;
 use crate::config::{Assignment, Problem};
 use crate::files::{File, base_name, is_header, stem_and_extension};
 use crate::settings::{Group, Language, Languages, Rules};
@@ -37,7 +38,9 @@ impl<'a> Candidate<'a> {
             .filter(|path| base_name(path).contains('.') && language_of(path).is_some())
             .unwrap_or(&file.path);
         let language = language_of(path);
-        if let Some(kind) = language.and(kind_of_document(&file.bytes)) {
+        let is_wide = text.is_empty() && matches!(*file.bytes, [0, _, 0, ..] | [_, 0, _, 0, ..]);
+        let kind = kind_of_document(&file.bytes).or(is_wide.then_some("UTF-16 without its mark"));
+        if let Some(kind) = language.and(kind) {
             return Candidate { really_is: Some(kind), ..Candidate::attachment(file) };
         }
         if notebook::is_one(path) {
@@ -71,6 +74,19 @@ impl<'a> Candidate<'a> {
         stem_and_extension(&self.file.path).0
     }
 
+    pub fn is_named_main(&self) -> bool {
+        text::squash(self.stem()) == "main"
+    }
+
+    /// The name that the student gave it: without an LMS's suffix, but with Notepad's `.txt`.
+    pub fn own_name(&self) -> &str {
+        base_name(if self.handed_in_as.ends_with(".txt") {
+            self.handed_in_as
+        } else {
+            &self.file.path
+        })
+    }
+
     pub fn is_source(&self) -> bool {
         self.language.is_some() || names::foreign_language(&self.file.path).is_some()
     }
@@ -92,6 +108,7 @@ impl<'a> Candidate<'a> {
         taken.ok_or_else(|| format!("{name} is {}, which this problem does not take", own.name()))
     }
 
+    /// Whether it is a test or a build script, which lie beside the work.
     pub fn is_sideline(&self) -> bool {
         names::is_sideline(&self.file.path) || self.is_script()
     }

@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use super::git::{GitError, Repository};
 use super::listing::{self, ClassZip, Place, Top};
 use super::submission::{
-    NAMED_BY_CONFIG, Submission, SubmissionBuilder, file_name, is_a_students, real_paths,
+    NAMED_BY_CONFIG, Submission, SubmissionBuilder, is_a_students, real_paths,
 };
 use super::{git_folder, names, unknown_form};
 use crate::basics::Diagnostic;
 use crate::config::Assignment;
 use crate::files::archive::{self, Kind};
-use crate::files::stem_and_extension;
+use crate::files::{file_name, stem_and_extension};
 use crate::lms::{self, Content, Download, GROUP_PREFIX, Label, Lms};
 use crate::model::{Concern, Flag, HandInTime, Origin, Person, Unused};
 use crate::settings::Languages;

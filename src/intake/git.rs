@@ -137,7 +137,7 @@ impl Repository {
                 if entries > MOST_ENTRIES {
                     return Err(GitError::TooLarge(format!("{MOST_ENTRIES} files in a commit")));
                 }
-                let name = text::decode(entry.filename).replace(['/', '\\'], "_");
+                let name = text::decode(entry.filename).0.replace(['/', '\\'], "_");
                 let (path, id) = (format!("{folder}{name}"), entry.oid.to_owned());
                 let (kind, size) = if entry.mode.is_commit() {
                     builder

@@ -7,9 +7,9 @@ use walkdir::WalkDir;
 
 use super::git::{GitError, Repository};
 use super::listing::{self, ClassZip, Place};
-use super::names;
 use crate::basics::{MIB, Size};
 use crate::files::archive::{Kind, Member};
+use crate::files::is_hidden_or_litter;
 
 /// All of a `.git` that is read. Its config and its hooks are not.
 const READ: &[&str] = &["HEAD", "packed-refs", "refs", "objects", "shallow", "reftable"];
@@ -25,7 +25,7 @@ pub fn open(place: &Place, zip: Option<&ClassZip>) -> Option<Result<Repository, 
             let (only, _) = members.iter().find_map(|(_, member)| member.path.split_once('/'))?;
             let is_within = |(_, member): &(usize, Member)| {
                 let first = member.path.split('/').next().unwrap_or_default();
-                first == only || first.is_empty() || names::is_litter(first)
+                first == only || first.is_empty() || is_hidden_or_litter(first)
             };
             members.iter().all(is_within).then(|| zipped(members, &format!("{only}/"), zip))?
         }),
@@ -34,7 +34,8 @@ pub fn open(place: &Place, zip: Option<&ClassZip>) -> Option<Result<Repository, 
 
 fn only_folder_in(folder: &Path) -> Option<std::path::PathBuf> {
     let entries = fs::read_dir(folder).ok()?.flatten();
-    let entries = entries.filter(|entry| !names::is_litter(&entry.file_name().to_string_lossy()));
+    let entries =
+        entries.filter(|entry| !is_hidden_or_litter(&entry.file_name().to_string_lossy()));
     let [only] = &Vec::from_iter(entries)[..] else { return None };
     only.file_type().ok()?.is_dir().then(|| only.path())
 }

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::names;
-use super::submission::file_name;
 use crate::basics::{Diagnostic, MIB, Size, text};
 use crate::files::archive::{self, Allowance, Kind, Member, Zip};
+use crate::files::{file_name, is_hidden_or_litter};
 use crate::lms::{self, Entry, Lms};
 
 /// Of a file in which an LMS says whose the others are.
@@ -50,7 +50,8 @@ pub fn of_folder(
             Kind::Special
         };
         let name = file_name(&path);
-        if !names::is_litter(&name) && !private.contains(&path) && !crate::store::is_ours(&path) {
+        if !is_hidden_or_litter(&name) && !private.contains(&path) && !crate::store::is_ours(&path)
+        {
             tops.push(Top { name, kind, place: Place::Disk(path) });
         }
     }
@@ -94,7 +95,7 @@ fn split(members: impl Iterator<Item = (usize, Member)>) -> Vec<Top> {
     let mut tops: BTreeMap<(String, bool), Vec<(usize, Member)>> = BTreeMap::new();
     for (index, member) in members {
         let (name, rest) = member.path.split_once('/').unwrap_or((&member.path, ""));
-        if !name.is_empty() && !names::is_litter(name) {
+        if !name.is_empty() && !is_hidden_or_litter(name) {
             let key = (name.to_owned(), !rest.is_empty() || member.kind == Kind::Folder);
             tops.entry(key).or_default().push((index, Member { path: rest.to_owned(), ..member }));
         }

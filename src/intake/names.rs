@@ -1,7 +1,7 @@
 //! What a file is, going by its name, and how well that name matches a problem's.
 
 use crate::basics::text::squash;
-use crate::files::{base_name, is_header, is_legal_on_windows, stem_and_extension};
+use crate::files::{base_name, is_header, is_legal_on_windows, is_litter, stem_and_extension};
 use crate::settings::FileGlob;
 
 const DOCUMENTS: &[&str] = &[
@@ -69,15 +69,9 @@ fn extension(path: &str) -> String {
     stem_and_extension(path).1.to_lowercase()
 }
 
-/// What operating systems, editors and git leave behind. It is not worth listing.
-pub fn is_litter(name: &str) -> bool {
-    name.starts_with('.')
-        || matches!(name, "__MACOSX" | "__pycache__" | "Thumbs.db" | "desktop.ini" | "pyvenv.cfg")
-}
-
 /// Whether a file is hidden, and yet may be the student's own.
 pub fn is_dotfile(name: &str) -> bool {
-    name.starts_with('.') && !name.starts_with("._") && name != ".DS_Store"
+    name.starts_with('.') && !is_litter(name)
 }
 
 pub fn is_document(path: &str) -> bool {

@@ -4,79 +4,31 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use tracing::info;
+
+use super::assemble::{self, Assembled};
 use super::candidate::{Candidate, settle_capital_extensions, settle_lone_headers};
+use super::choice::{Choice, Chosen, Guesses, Work};
+use super::chooser::{Chooser, Rule};
 use super::companions::{self, Evidence};
-use super::fit::{Fit, restore_names};
+use super::fit::Fit;
 use super::names::{self, Likeness};
-use super::narrow::narrow;
-use super::submission::Submission;
-use super::{assemble, project};
-use crate::basics::text;
+use super::submission::{Extent, Submission};
+use super::{project, suffixes};
+use crate::basics::{about, text};
 use crate::config::Assignment;
-use crate::files::base_name;
 use crate::model::Unused;
 use crate::settings::Language;
-use crate::toolchain::{BuildPlan, Helpers, Sources};
+use crate::toolchain::{BuildPlan, Helpers};
 
-#[derive(Debug)]
-#[expect(clippy::large_enum_variant, reason = "nearly every choice is `Found`")]
-pub enum Choice {
-    Found {
-        sources: Sources,
-        /// The student's own name for the main file, unless the LMS lost it.
-        own_name: Option<String>,
-        notes: Vec<String>,
-    },
-    Missing,
-    /// None of a project's required files is there, and this says which they are.
-    Lacking(String),
-    /// Something was handed in for this problem, but it cannot be graded as it is.
-    Unclear(String),
-    /// Something was handed in that may or may not be for this problem.
-    Stray(String),
-}
-
-/// What was guessed about one problem's files.
-#[derive(Debug, Default)]
-pub struct Guesses {
-    /// The main file's path as it was handed in.
-    pub main_as_handed_in: String,
-    /// Other programs that the student may have meant instead.
-    pub rivals: Vec<String>,
-    /// What a person should look at if the program fails.
-    pub doubts: Vec<String>,
-    /// The same, however the program does.
-    pub warnings: Vec<String>,
-    /// It is a project without some of its required files.
-    pub is_partial: bool,
-}
-
-/// All that was decided about a submission.
-pub struct Chosen {
-    /// One for each selected problem.
-    pub choices: Vec<Choice>,
-    /// One for each choice.
-    pub guesses: Vec<Guesses>,
-    pub unused: Vec<Unused>,
-    /// Those of the unused files that may hold the work, whatever else was found.
-    pub may_hold_work: Vec<Unused>,
-}
-
-/// One choice for each selected problem, and the files that none of them uses.
-pub fn choose(assignment: &Assignment, submission: &Submission) -> (Vec<Choice>, Vec<Unused>) {
-    let chosen = choose_with_guesses(assignment, submission);
-    (chosen.choices, chosen.unused)
-}
-
-pub fn choose_with_guesses(assignment: &Assignment, submission: &Submission) -> Chosen {
+pub fn choose(assignment: &Assignment, submission: &Submission) -> Chosen {
     let mut selection = Selection::new(assignment, submission);
     let problems = &assignment.problems;
     let selected: Vec<usize> = (0..problems.len()).filter(|&at| problems[at].selected).collect();
-    let (mut choices, mut guesses) = (Vec::new(), Vec::new());
+    let mut choices = Vec::new();
     for &problem in &selected {
-        let mut guessed = Guesses::default();
-        choices.push(selection.choose_for(problem, &mut guessed));
-        guesses.push(guessed);
+        let _about = about(&problems[problem].name);
+        choices.push(selection.choose_for(problem).map_or_else(|other| other, Choice::Found));
     }
     // What is left over is only known once every problem has taken its files.
     for (choice, &problem) in choices.iter_mut().zip(&selected) {
@@ -85,7 +37,7 @@ pub fn choose_with_guesses(assignment: &Assignment, submission: &Submission) -> 
         }
     }
     // A file that was only swept up with one problem's may be the work for another.
-    if choices.iter().all(|choice| matches!(choice, Choice::Found { .. })) {
+    if choices.iter().all(|choice| choice.work().is_some()) {
         for at in std::mem::take(&mut selection.looked_for) {
             selection.is_used[at] = true;
         }
@@ -96,7 +48,7 @@ pub fn choose_with_guesses(assignment: &Assignment, submission: &Submission) -> 
         let used = (0..selection.files.len()).filter(|&at| selection.is_used[at]);
         unused = project::by_folder(unused, used.map(|at| selection.files[at].handed_in_as));
     }
-    Chosen { choices, guesses, may_hold_work, unused }
+    Chosen { choices, may_hold_work, unused }
 }
 
 /// Files and problems are named by their indices.
@@ -119,9 +71,7 @@ impl<'a> Selection<'a> {
         let mut files: Vec<Candidate> = submission.files.iter().map(candidate).collect();
         settle_capital_extensions(&mut files, assignment);
         files.extend(submission.attachments.iter().map(Candidate::attachment));
-        if let Some(without_suffix) = submission.without_suffix {
-            restore_names(&mut files, assignment, without_suffix);
-        }
+        suffixes::remove(&mut files, assignment, submission);
         settle_lone_headers(&mut files, assignment);
         let fits_of = |file| assignment.problems.iter().map(|one| Fit::of(file, one)).collect();
         let fits = files.iter().map(fits_of).collect();
@@ -166,79 +116,64 @@ impl<'a> Selection<'a> {
         self.assignment.selected().count() == 1
     }
 
-    fn choose_for(&mut self, problem: usize, guesses: &mut Guesses) -> Choice {
+    /// The error is any choice but `Found`.
+    fn choose_for(&mut self, problem: usize) -> Result<Box<Work>, Choice> {
+        let settings = &self.assignment.problems[problem];
+        let by_hand = self.chosen_by_hand(problem).map_err(Choice::Unclear)?;
+        let found = match &settings.project {
+            Some(project) => {
+                project::find(&self.files, self.submission, project, settings, self.assignment)
+            }
+            None => self.program(problem, by_hand),
+        };
+        let (mut work, used) = found.map_err(|choice| match choice {
+            Choice::Missing if settings.project.is_some() => choice,
+            Choice::Missing | Choice::Lacking(_) => {
+                self.document_for(problem).map_or(choice, Choice::Unclear)
+            }
+            other => other,
+        })?;
+        used.iter().for_each(|&file| self.is_used[file] = true);
+        let main = &self.files[used[0]];
+        work.guesses.main_as_handed_in = main.handed_in_as.to_owned();
+        work.own_name = (!self.submission.names_lost).then(|| main.own_name().to_owned());
+        Ok(Box::new(work))
+    }
+
+    fn chosen_by_hand(&self, problem: usize) -> Result<Option<usize>, String> {
         let name = &self.assignment.problems[problem].name;
-        let by_hand = self.submission.chosen.get(name).map(|path| {
-            let found = self.sources().find(|&at| self.files[at].handed_in_as == path);
-            found.ok_or(format!("{path} was chosen as the work, but no such source was handed in"))
-        });
-        let by_hand = match by_hand.transpose() {
-            Ok(file) => file,
-            Err(why) => return Choice::Unclear(why),
-        };
-        if self.assignment.problems[problem].project.is_some() {
-            return self.choose_project(problem, guesses);
-        }
-        let main = match by_hand.map_or_else(|| self.main_file(problem), |file| Ok(Some(file))) {
-            Ok(Some(main)) => main,
-            Ok(None) => return self.document_for(problem).map_or(Choice::Missing, Choice::Unclear),
-            Err(why) => return Choice::Unclear(why),
-        };
+        let Some(path) = self.submission.chosen.get(name) else { return Ok(None) };
+        info!(target: "file", "takes {path} as the work, since an override chooses it");
+        let found = self.sources().find(|&at| self.files[at].handed_in_as == path);
+        found
+            .map(Some)
+            .ok_or(format!("{path} was chosen as the work, but no such source was handed in"))
+    }
+
+    /// The work for a problem that is no project, and the files that it uses, the main one first.
+    fn program(
+        &mut self,
+        problem: usize,
+        by_hand: Option<usize>,
+    ) -> Result<(Work, Vec<usize>), Choice> {
+        let settings = &self.assignment.problems[problem];
+        let main = by_hand.map_or_else(|| self.main_file(problem), Ok)?;
         self.is_used[main] = true;
-        let language = match self.files[main]
-            .language_for(&self.assignment.problems[problem], &self.assignment.languages)
-        {
-            Ok(language) => language.clone(),
-            Err(why) => return Choice::Unclear(why),
-        };
-        let chosen = self.companions(main, &language, |file| self.may_be_for(file, problem));
-        let other_helpers = self.other_helpers(main, &chosen, &language, problem);
-        for &file in &chosen {
-            self.is_used[file] = true;
-        }
-        let assembled =
-            assemble::program(&self.files, &chosen, language, &self.assignment.problems[problem]);
-        self.looked_for.extend(assembled.unnamed.looked_for);
-        self.left_out.extend(assembled.unnamed.left_out);
-        guesses.main_as_handed_in = self.files[main].handed_in_as.to_owned();
-        guesses.doubts = assembled.doubts;
-        let mut notes = assembled.notes;
+        let language = self.files[main].language_for(settings, &self.assignment.languages);
+        let language = language.map_err(Choice::Unclear)?;
+        let chosen = self.companions(main, language, |file| self.may_be_for(file, problem));
+        let other_helpers = self.other_helpers(main, &chosen, language, problem);
+        let Assembled { mut sources, unnamed, mended } =
+            assemble::program(&self.files, &chosen, language.clone(), settings);
+        sources.plan = BuildPlan::Language { other_helpers };
+        self.looked_for.extend(unnamed.looked_for);
+        self.left_out.extend(unnamed.left_out);
+        let (mut notes, mut guesses) = (mended.clone(), Guesses { mended, ..Guesses::default() });
         if by_hand.is_none() {
             guesses.rivals = self.rivals(main, &chosen[1..], problem);
             notes.splice(0..0, self.note_on_guess(main, problem));
         }
-        Choice::Found {
-            sources: Sources { plan: BuildPlan::Language { other_helpers }, ..assembled.sources },
-            own_name: self.own_name(main),
-            notes,
-        }
-    }
-
-    fn choose_project(&mut self, problem: usize, guesses: &mut Guesses) -> Choice {
-        let found = match project::find(
-            &self.files,
-            self.submission,
-            &self.assignment.problems[problem],
-            self.assignment,
-        ) {
-            Ok(found) => found,
-            Err(project::Refusal::Missing) => return Choice::Missing,
-            Err(project::Refusal::Lacking(what)) => {
-                guesses.warnings.push(what.clone());
-                return self.document_for(problem).map_or(Choice::Lacking(what), Choice::Unclear);
-            }
-            Err(project::Refusal::Unclear(why)) => return Choice::Unclear(why),
-        };
-        for &file in &found.used {
-            self.is_used[file] = true;
-        }
-        let main = found.used[0];
-        guesses.main_as_handed_in = self.files[main].handed_in_as.to_owned();
-        guesses.rivals = found.rivals;
-        guesses.doubts = found.doubts;
-        guesses.is_partial = !found.is_whole;
-        guesses.warnings = found.warnings;
-        Choice::Found { sources: found.sources, own_name: self.own_name(main), notes: found.notes }
+        Ok((Work { sources, own_name: None, notes, guesses }, chosen))
     }
 
     fn companions(
@@ -289,51 +224,43 @@ impl<'a> Selection<'a> {
         Some(Unused::new(self.files[at].handed_in_as, self.why_unused(at)).to_string())
     }
 
-    fn main_file(&self, problem: usize) -> Result<Option<usize>, String> {
-        let Some(main) = narrow(&self.files, &self.best_fitting(problem))? else { return Ok(None) };
-        let fits = &self.fits[main];
-        let is_shared = fits.iter().filter(|fit| **fit == fits[problem]).count() > 1;
-        if !self.has_one_problem() && is_shared && fits[problem].likeness == Likeness::Near {
+    fn main_file(&self, problem: usize) -> Result<usize, Choice> {
+        let fitting = Vec::from_iter(self.sources().filter(|&at| self.may_be_main(at, problem)));
+        let best = fitting.iter().map(|&at| self.fits[at][problem]).max().unwrap_or_default();
+        let (is_alone, is_only_source) = (self.has_one_problem(), self.sources().count() == 1);
+        let rules: [Rule; 3] = [
+            (best.in_words(), &|at| {
+                self.fits[at][problem] == best && fitting.binary_search(&at).is_ok()
+            }),
+            ("it is the only source, and this the only problem", &|_| is_alone && is_only_source),
+            ("this is the only problem that it could be for", &|at| {
+                is_alone && self.may_be_for(at, problem)
+            }),
+        ];
+        let chooser = Chooser::new("the main file", &self.files, self.sources().collect());
+        let main =
+            chooser.first_of(&rules).settle().map_err(Choice::Unclear)?.ok_or(Choice::Missing)?;
+        let is_shared = self.fits[main].iter().filter(|fit| **fit == best).count() > 1;
+        if !is_alone && is_shared && best.likeness == Likeness::Near {
             let name = self.files[main].handed_in_as;
-            return Err(format!("{name} could be for more than one problem"));
+            return Err(Choice::Unclear(format!("{name} could be for more than one problem")));
         }
-        Ok(Some(main))
+        Ok(main)
     }
 
-    fn best_fitting(&self, problem: usize) -> Vec<usize> {
-        let is_work = |at: usize| {
-            let is_exact = self.likeness(at, problem) == Likeness::Exact;
-            let is_beside_the_work = self.files[at].is_script()
-                && self.sources().any(|other| {
-                    let language = self.files[other].language;
-                    self.may_be_for(other, problem)
-                        && !self.files[other].is_sideline()
-                        && language
-                            .is_none_or(|one| self.assignment.problems[problem].allows(&one.id))
-                });
-            is_exact && self.files[at].language.is_some() && !is_beside_the_work
-                || !self.files[at].is_sideline()
+    /// A test or a script has to have the problem's very name, and a script must have no program beside it.
+    fn may_be_main(&self, at: usize, problem: usize) -> bool {
+        let (file, settings) = (&self.files[at], &self.assignment.problems[problem]);
+        let is_a_program_for_it = |other: usize| {
+            self.may_be_for(other, problem)
+                && !self.files[other].is_sideline()
+                && self.files[other].language.is_none_or(|language| settings.allows(&language.id))
         };
-        let is_free = |at: usize| {
-            !self.submission.chosen.values().any(|path| path == self.files[at].handed_in_as)
-        };
-        let fitting =
-            || self.sources().filter(|&at| self.is_for(at, problem) && is_work(at) && is_free(at));
-        if let Some(best) = fitting().map(|at| self.fits[at][problem]).max() {
-            return fitting().filter(|&at| self.fits[at][problem] == best).collect();
-        }
-        if !self.has_one_problem() {
-            return Vec::new();
-        }
-        let is_only_source = self.sources().count() == 1;
-        self.sources().filter(|&at| is_only_source || self.may_be_for(at, problem)).collect()
-    }
-
-    fn own_name(&self, main: usize) -> Option<String> {
-        let main = &self.files[main];
-        let path =
-            if main.handed_in_as.ends_with(".txt") { main.handed_in_as } else { &main.file.path };
-        (!self.submission.names_lost).then(|| base_name(path).to_owned())
+        let is_named_so = self.likeness(at, problem) == Likeness::Exact && file.language.is_some();
+        self.is_for(at, problem)
+            && !self.submission.chosen.values().any(|path| path == file.handed_in_as)
+            && (!file.is_sideline()
+                || is_named_so && !(file.is_script() && self.sources().any(is_a_program_for_it)))
     }
 
     fn note_on_guess(&self, main: usize, problem: usize) -> Option<String> {
@@ -359,18 +286,15 @@ impl<'a> Selection<'a> {
 
     /// Why a choice cannot be trusted: the work may lie in something that could not be used.
     fn doubt_about(&self, choice: &Choice, problem: usize) -> Option<String> {
-        let damaged = &self.submission.damaged;
-        if let Some(cut_short) = damaged.iter().find(|damaged| damaged.path == "the submission") {
-            return Some(cut_short.to_string());
+        let damage = self.submission.damaged.first().map(Unused::to_string);
+        match (&self.submission.extent, choice) {
+            (Extent::CutShort(why), _) => Some(why.to_string()),
+            (Extent::Whole, Choice::Lacking(_)) => damage,
+            (Extent::Whole, Choice::Missing) => {
+                damage.or_else(|| self.unknown_language(problem)).or_else(|| self.strays(problem))
+            }
+            (Extent::Whole, _) => None,
         }
-        let damage = damaged.first().map(Unused::to_string);
-        if matches!(choice, Choice::Lacking(_)) {
-            return damage;
-        }
-        if !matches!(choice, Choice::Missing) {
-            return None;
-        }
-        damage.or_else(|| self.unknown_language(problem)).or_else(|| self.strays(problem))
     }
 
     fn unknown_language(&self, problem: usize) -> Option<String> {

@@ -6,13 +6,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::candidate::Candidate;
+use super::chooser::Chooser;
 use super::companions::{self, Evidence, Support};
-use super::narrow::{is_named_main, narrow};
-use super::submission::file_name;
 use crate::basics::{folder_around, text};
 use crate::config::package;
 use crate::config::solutions::Solution;
-use crate::files::{File, files_in, folder_of, stem_and_extension};
+use crate::files::{File, file_name, files_in, folder_of, stem_and_extension};
 use crate::settings::{Language, Languages, items};
 use crate::syntax::{self, Outline};
 use crate::toolchain::{BuildPlan, Sources};
@@ -113,10 +112,9 @@ fn named_main(files: &[Candidate], entry: &str) -> Option<usize> {
 
 fn unnamed_main(files: &[Candidate]) -> Result<Option<usize>, String> {
     let sources: Vec<usize> = (0..files.len()).filter(|&at| files[at].language.is_some()).collect();
-    match sources.iter().find(|&&at| is_named_main(&files[at])) {
-        Some(&main) => Ok(Some(main)),
-        None => narrow(files, &sources),
-    }
+    let named = sources.iter().copied().find(|&at| files[at].is_named_main());
+    let chooser = Chooser::new("the main file of a staff program", files, sources);
+    chooser.prefer("it is named `main`", |at| named == Some(at)).settle()
 }
 
 /// Runs `build` if there is one, after which `run` is the program.

@@ -5,7 +5,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
 use super::candidate::kind_of_document;
@@ -14,7 +13,9 @@ use super::unnamed::Room;
 use super::{names, tool_folders};
 use crate::basics::{MIB, Size, fingerprint};
 use crate::files::archive::{self, Allowance, Kind, Member};
-use crate::files::{File, base_name, folder_of, hashes_by_path};
+use crate::files::{
+    File, base_name, file_name, folder_of, hashes_by_path, is_hidden_or_litter, is_litter,
+};
 use crate::model::Unused;
 
 const LARGEST_FILE: u64 = 16 * MIB;
@@ -30,8 +31,18 @@ const DEEPEST: u32 = 4;
 /// A file's name without the suffix that an LMS adds, if it seems to have one.
 pub type WithoutSuffix = fn(&str) -> Option<String>;
 
+/// How much of what was handed in has been read.
+#[derive(Clone, Debug, Default)]
+pub enum Extent {
+    #[default]
+    Whole,
+    /// It is past a limit, so any file may be lacking.
+    CutShort(Unused),
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Submission {
+    pub extent: Extent,
     /// Sorted by path.
     pub files: Vec<File>,
     /// What cannot be the work, though a program may open it: documents, hidden files, archives.
@@ -117,12 +128,7 @@ pub fn is_a_students(path: &Path, around: &Path, private: &[PathBuf]) -> bool {
         && !is_output
         && !is_empty
         && !names::is_data(&name)
-        && !names::is_litter(&name)
-}
-
-pub fn file_name(path: &Path) -> String {
-    let name = path.file_name().unwrap_or_default();
-    crate::basics::text::decode(name.as_encoded_bytes()).nfc().collect()
+        && !is_hidden_or_litter(&name)
 }
 
 /// Builds a [`Submission`] file by file, within the limits for one student.
@@ -216,9 +222,7 @@ impl SubmissionBuilder {
 
     /// Whether a path lies outside litter and tools' folders, the second of which are listed.
     fn admits(&mut self, path: &str) -> bool {
-        let name = base_name(path);
-        let is_litter = names::is_litter(name) && !names::is_dotfile(name);
-        if is_litter || folder_of(path).split('/').any(names::is_litter) {
+        if is_litter(base_name(path)) || folder_of(path).split('/').any(is_hidden_or_litter) {
             return false;
         }
         let mut folders = path.match_indices('/').map(|(at, _)| &path[..=at]);
@@ -327,8 +331,9 @@ impl SubmissionBuilder {
     fn keep(&mut self, path: &str, bytes: Vec<u8>) {
         self.bytes += bytes.len() as u64;
         if self.bytes > MOST_BYTES || self.files.len() >= MOST_FILES {
-            let limit = format!("it has over {MOST_FILES} files or {}", Size(MOST_BYTES));
-            if !self.submission.damaged.iter().any(|earlier| earlier.reason == limit) {
+            if let Extent::Whole = self.submission.extent {
+                let limit = format!("it has over {MOST_FILES} files or {}", Size(MOST_BYTES));
+                self.submission.extent = Extent::CutShort(Unused::new("the submission", &limit));
                 self.damage("the submission", limit);
             }
             return;
@@ -358,7 +363,7 @@ impl SubmissionBuilder {
                 .damage(path, format!("archives are nested deeper than the limit of {DEEPEST}"));
         }
         let wanted = |member: &Member| {
-            let is_made = |part| names::is_litter(part) || tool_folders::has_reserved_name(part);
+            let is_made = |part| is_hidden_or_litter(part) || tool_folders::has_reserved_name(part);
             member.size <= largest(&member.path) && !folder_of(&member.path).split('/').any(is_made)
         };
         match archive::unpack(bytes, &mut self.allowance, wanted) {

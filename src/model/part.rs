@@ -69,6 +69,16 @@ impl PartResult {
         self.runs().iter().find(|run| run.verdict == Verdict::JudgeError)
     }
 
+    /// How it went, in words for the student too.
+    pub fn in_a_line(&self) -> String {
+        let PartResult::Ran(runs) = self else { return self.message() };
+        format!(
+            "{} of {} pass",
+            runs.iter().filter(|run| run.accepted()).count(),
+            text::count(runs.len(), "case")
+        )
+    }
+
     /// What a check found, what a marker said, or why the part did not run.
     pub fn message(&self) -> String {
         match self {

@@ -37,7 +37,8 @@ impl PartKind for Linter {
         let toolchains = input.judge.services.toolchains;
         let linter = self.installed(toolchains, input.language())?;
         let sources = Sources::new(linter.clone(), input.program.sources.work().cloned().collect());
-        let outcome = toolchains.program(&sources)?.run(&Call::default())?;
+        let outcome =
+            toolchains.program(&sources)?.run(&Call { is_visible: true, ..Call::default() })?;
         if outcome.succeeded() {
             return Ok(PartResult::pass(format!("{} finds nothing", linter.name())));
         }

@@ -30,13 +30,13 @@ pub fn by_problem(
     assignment: &Assignment,
     submission: &Submission,
 ) -> BTreeMap<String, Vec<String>> {
-    let choices = intake::choose_with_guesses(assignment, submission).choices;
+    let choices = intake::choose(assignment, submission).choices;
     let mut all = BTreeMap::new();
     for (problem, choice) in assignment.selected().zip(choices) {
         let authors = match choice {
             Choice::Missing => continue,
-            Choice::Found { sources, .. } => {
-                let main = &texts_of(&sources)[0];
+            Choice::Found(work) => {
+                let main = &texts_of(&work.sources)[0];
                 named_in(assignment, problem, &main.path, &main.text)
             }
             _ => named_in_any(assignment, problem, submission.files.iter()),

@@ -6,6 +6,7 @@ use super::tried::{NO_SUCH_FILE, Tried, tried};
 use crate::basics::{Millis, text};
 use crate::config::Problem;
 use crate::files::{base_name, stem_and_extension};
+use crate::intake::Guesses;
 use crate::model::{
     CaseRun, Concern, Failure, Flag, ProblemRecord, ProblemStatus, Source, StudentRecord, Unused,
     Verdict,
@@ -22,12 +23,6 @@ const RUN: usize = 6;
 const MOST_FILES: usize = 3;
 /// How many failures are searched for the names of files.
 const MOST_ERRORS: usize = 10;
-
-pub fn on_rivals(graded: &str, rivals: &[String]) -> Option<Flag> {
-    let doubt =
-        format!("{graded} was graded, but the student may have meant {}", text::list(rivals));
-    (!rivals.is_empty()).then(|| Flag::new(Concern::Files, doubt))
-}
 
 pub fn on_work(
     record: &mut ProblemRecord,
@@ -60,20 +55,28 @@ pub fn on_files(record: &mut StudentRecord, may_hold_work: &[Unused]) {
     }
 }
 
-/// The guesses about a program's files, if it fails and so they may have cost points.
+/// The guesses about a program's files. What was mended is only in doubt if the program fails.
 pub fn on_guesses(
     work: &mut ProblemRecord,
-    doubts: &[String],
+    guesses: &Guesses,
     sources: &Sources,
     unused: &[Unused],
 ) {
+    let Guesses { main_as_handed_in: graded, rivals, mended, warnings, .. } = guesses;
+    if !rivals.is_empty() {
+        let doubt =
+            format!("{graded} was graded, but the student may have meant {}", text::list(rivals));
+        work.flags.insert(0, Flag::new(Concern::Files, doubt));
+    }
+    work.flags.extend(warnings.iter().map(|warning| Flag::new(Concern::Files, warning)));
     let failures = || work.runs().filter_map(CaseRun::failure_for_staff);
     if work.status != ProblemStatus::CompileError && failures().next().is_none() {
         return;
     }
     let mut errors = work.compiler_output.clone();
     errors.extend(failures().take(MOST_ERRORS).flat_map(|failure| ["\n", &failure.stderr]));
-    let doubts = doubts.iter().cloned().chain(file_behind(&errors, sources, unused));
+    let doubts = mended.iter().map(|note| format!("it fails, perhaps by a guess: {note}"));
+    let doubts = doubts.chain(file_behind(&errors, sources, unused));
     work.flags.extend(doubts.map(|doubt| Flag::new(Concern::Files, doubt)));
 }
 

@@ -3,6 +3,8 @@
 
 use std::sync::Arc;
 
+use tracing::info;
+
 use super::grader::Grader;
 use crate::basics::{Fault, Points};
 use crate::config::Problem;
@@ -28,10 +30,12 @@ pub fn grade(
     };
     let under_pypy = Sources { language: pypy.clone(), ..sources.clone() };
     if !can_run(grader, &under_pypy)? {
+        info!(target: "interpreter", "PyPy is not installed, or lacks a package, so CPython runs it");
         let mut record = grade_as(&sources)?;
         flag_time_outs(grader, pypy, &mut record);
         return Ok(record);
     }
+    info!(target: "interpreter", "PyPy runs it first, since the package's time limit is meant for that");
     let mut first = grade_as(&under_pypy)?;
     if first.language.as_ref() == Some(&pypy.id) {
         first.notes.push("it was run under PyPy".to_owned());
@@ -39,8 +43,12 @@ pub fn grade(
     if is_flawless(&first) || grader.services.toolchains.toolchain(&sources.language).is_err() {
         return Ok(first);
     }
+    info!(target: "interpreter", "it loses points under PyPy, so CPython runs it too");
     let second = grade_as(&sources)?;
-    Ok(if is_better(problem, &second, &first) { second } else { first })
+    let (name, better) =
+        if is_better(problem, &second, &first) { ("CPython", second) } else { ("PyPy", first) };
+    info!(target: "interpreter", "the result under {name} stands, as it is no worse");
+    Ok(better)
 }
 
 /// Whether the interpreter is installed, with the packages that the work imports.

@@ -1,15 +1,15 @@
 //! One student's work on one problem, part by part.
 
 use indexmap::IndexMap;
+use tracing::info;
 
 use super::grader::Grader;
 use super::strategy::{self, RunStrategy};
 use super::{constant_answer, flags, interpreters, root_causes};
-use crate::basics::{Fault, Size, fingerprint, text};
+use crate::basics::{Fault, Size, about, fingerprint, text};
 use crate::cases::{CaseJudge, CaseRunner};
 use crate::config::{Problem, ProblemPart};
 use crate::files::{File, base_name, is_header, stem_and_extension};
-use crate::intake::Choice;
 use crate::model::{
     Basis, CaseRun, Concern, Flag, PartResult, ProblemRecord, ProblemStatus, Source,
 };
@@ -23,23 +23,16 @@ const KEPT_SOURCE: usize = 512 * 1024;
 const KEPT_BESIDE: usize = 64 * 1024;
 const MOST_BESIDE: usize = 30;
 
-/// A fault leaves the work ungraded; only an interruption is an error.
-pub fn grade(grader: &Grader, problem: &Problem, choice: Choice) -> Result<ProblemRecord, Fault> {
-    let mut record = ProblemRecord::default();
-    let (sources, own_name) = match choice {
-        Choice::Missing => return Ok(ProblemRecord::missing("no source file was handed in")),
-        Choice::Lacking(what) => return Ok(ProblemRecord::missing(&what)),
-        Choice::Unclear(why) | Choice::Stray(why) => {
-            record.leave_ungraded_for(why);
-            return Ok(record);
-        }
-        Choice::Found { sources, own_name, notes } => {
-            record.notes = notes;
-            (sources, own_name)
-        }
-    };
-    interpreters::grade(grader, problem, sources, |sources| {
-        grade_sources(grader, problem, sources, own_name.as_deref(), record.clone())
+/// A fault leaves the work ungraded; only an interruption is an error. `own_name` is the student's
+/// for the main file, if that is known.
+pub fn grade(
+    grader: &Grader,
+    problem: &Problem,
+    sources: &Sources,
+    own_name: Option<&str>,
+) -> Result<ProblemRecord, Fault> {
+    interpreters::grade(grader, problem, sources.clone(), |sources| {
+        grade_sources(grader, problem, sources, own_name)
     })
 }
 
@@ -48,10 +41,10 @@ fn grade_sources(
     problem: &Problem,
     sources: &Sources,
     own_name: Option<&str>,
-    mut record: ProblemRecord,
 ) -> Result<ProblemRecord, Fault> {
     let texts = texts_of(sources);
-    record.language = Some(sources.language.id.clone());
+    let mut record =
+        ProblemRecord { language: Some(sources.language.id.clone()), ..ProblemRecord::default() };
     match examine(grader, problem, sources, &texts, own_name, &mut record) {
         Ok(()) => {
             flags::on_work(&mut record, problem, &texts, &sources.language);
@@ -95,6 +88,7 @@ fn examine(
     let mut results =
         run_parts(problem, &strategy, judge, own_name, !problem.running.is_interactive)?;
     if results.warm_differs {
+        info!(target: "confirm", "a cold run differs from its warm one, so every part is run again cold");
         results = run_parts(problem, &strategy, judge, own_name, false)?;
     }
     results.enter_in(record, problem, &strategy)?;
@@ -218,6 +212,7 @@ fn run_parts<'a>(
     for next in problem.parts_in_order().expect("circles are refused when the config is read") {
         let name = &next.part.name;
         input.part_name = name;
+        let _about = about(name);
         let result = match run_part(next, &mut input, &results.parts) {
             Ok(result) => result,
             Err(Fault::Interrupted) => return Err(Fault::Interrupted),
@@ -231,6 +226,7 @@ fn run_parts<'a>(
                 PartResult::Fault { why }
             }
         };
+        info!(target: "result", "{}", result.in_a_line());
         results.parts.insert(name.clone(), result);
     }
     if let Some(case) = &input.runner.varies_on {

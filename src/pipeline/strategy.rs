@@ -4,6 +4,8 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use tracing::info;
+
 use super::grader::Grader;
 use crate::basics::{Fault, StaffOnly, text};
 use crate::cases::{CaseJudge, CaseRunner, RunTarget};
@@ -76,6 +78,7 @@ pub fn choose<'a>(
         return Ok(first);
     };
 
+    info!(target: "language", "the source has signs of {}, so it is tried as that too", language.name());
     let in_fallback = Sources { language: language.clone(), ..sources.clone() };
     let mut second = match in_one_language(judge, problem, &in_fallback, true) {
         Ok(second) => second,
@@ -91,10 +94,13 @@ pub fn choose<'a>(
         }
     };
     if !second.works() && (first.works() || second.merit()? <= first.merit()?) {
+        info!(target: "language", "it does no better so, and stays {}", sources.language.name());
         return Ok(first);
     }
     let (own, other) = (sources.language.name(), language.name());
-    second.notes.insert(0, format!("it is written in {other}, not {own}, and was graded as that"));
+    let note = format!("it is written in {other}, not {own}, and was graded as that");
+    info!(target: "language", "{note}");
+    second.notes.insert(0, note);
     Ok(second)
 }
 
@@ -142,6 +148,7 @@ fn in_one_language<'a>(
 
 fn try_other_helpers(strategy: &mut RunStrategy) -> Result<(), Fault> {
     for other in strategy.plain.sources.with_other_helpers() {
+        info!(target: "helpers", "it does not build, so it is tried with other helpers");
         let other = strategy.plain.beside(&other);
         if other.build()?.failed() {
             continue;
@@ -160,6 +167,7 @@ fn try_other_helpers(strategy: &mut RunStrategy) -> Result<(), Fault> {
         } else {
             format!("{main} was built with {helpers}, since that is how it builds")
         });
+        info!(target: "helpers", "{}", strategy.notes[strategy.notes.len() - 1]);
         strategy.plain = other;
         break;
     }
@@ -178,6 +186,7 @@ fn try_driver<'a>(
     entry: DriverEntry,
     strategy: &mut RunStrategy<'a>,
 ) -> Result<(), Fault> {
+    info!(target: "driver", "it does not pass the samples as a program, so they are tried through the driver");
     let program = strategy.plain.behind_driver(entry);
     let samples = try_samples(judge, problem, RunTarget::driven(&program))?;
     let function = if entry.function.is_empty() { "its function" } else { entry.function };
@@ -188,11 +197,13 @@ fn try_driver<'a>(
             strategy.notes.push(format!(
                 "it {alone} as a program, so it was graded by calling {function} through a driver"
             ));
+            info!(target: "driver", "the samples pass through the driver, so all cases are run that way");
             strategy.driver = Some(program);
             strategy.samples = samples;
         }
-        None => {}
+        None => info!(target: "driver", "it does not build with the driver, and stays a program"),
         Some(run) => {
+            info!(target: "driver", "the driver fails {} too, so it stays a program", run.name);
             strategy.driver_crashed = run.verdict == Verdict::RuntimeError;
             if problem.samples().is_some_and(|group| group.visible) {
                 let (case, message) = (&run.name, run.message_for_staff());

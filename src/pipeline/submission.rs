@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use tracing::info;
+
 use super::grader::Grader;
 use super::{authors, flags, problem};
-use crate::basics::{Fault, text};
+use crate::basics::{Fault, about, text};
 use crate::config::{Assignment, Problem};
 use crate::files::File;
-use crate::intake::{self, Choice, Chosen, Guesses, Submission};
-use crate::model::{
-    Concern, Flag, Origin, ProblemRecord, ProblemStatus, Source, StudentRecord, Unused,
-};
+use crate::intake::{self, Choice, Chosen, Submission, Work};
+use crate::model::{Concern, Flag, Origin, ProblemRecord, Source, StudentRecord, Unused};
 use crate::settings::Language;
 use crate::{sandbox, syntax};
 
@@ -29,37 +29,28 @@ pub fn record(
     corrected: Option<&Submission>,
 ) -> Result<StudentRecord, Fault> {
     let assignment = grader.assignment;
-    let Chosen { choices, guesses, unused, may_hold_work } =
-        intake::choose_with_guesses(assignment, submission);
-    let mut picks: Vec<(Choice, Guesses)> = choices.into_iter().zip(guesses).collect();
+    let Chosen { mut choices, unused, may_hold_work } = intake::choose(assignment, submission);
     if let Some(corrected) = corrected {
-        let corrections = intake::choose_with_guesses(assignment, corrected);
-        let corrections = corrections.choices.into_iter().zip(corrections.guesses);
-        for (at, (pick, mut correction)) in picks.iter_mut().zip(corrections).enumerate() {
-            if let (Choice::Found { sources: old, .. }, Choice::Found { sources: new, .. }) =
-                (&pick.0, &correction.0)
-                && correction.1.is_partial
-            {
-                let mut whole =
-                    intake::choose_with_guesses(assignment, &intake::overlaid(old, new));
-                correction = (whole.choices.swap_remove(at), whole.guesses.swap_remove(at));
-            }
-            correct(pick, correction);
-        }
+        correct(&mut choices, corrected, assignment);
     }
     let mut record =
         StudentRecord { id: id.to_owned(), origin: origin.clone(), unused, ..Default::default() };
-    let mains: Vec<String> =
-        picks.iter().map(|(_, guesses)| guesses.main_as_handed_in.clone()).collect();
-    for (problem, (choice, guesses)) in assignment.selected().zip(picks) {
-        let mut work = grade(grader, problem, choice, &guesses, &record.unused)?;
+    let found = choices.iter().filter_map(Choice::work);
+    let mains: Vec<String> = found.map(|work| work.guesses.main_as_handed_in.clone()).collect();
+    for (problem, choice) in assignment.selected().zip(&choices) {
+        let _about = about(&problem.name);
+        let mut work = grade(grader, problem, choice, &record.unused)?;
+        if !work.reason.is_empty() {
+            info!(target: "result", "{}", work.reason);
+        }
         if work.parts.is_empty() {
             authors::fill_in(assignment, problem, submission, &mains, &mut work);
         }
         let by_hand = submission.chosen.get(&problem.name).filter(|_| !work.sources.is_empty());
         work.notes
             .extend(by_hand.map(|file| format!("{file} was chosen as the work for this problem")));
-        work.other_sources = other_sources(assignment, submission, &record.unused, &guesses);
+        let rivals = choice.work().map_or(&[][..], |work| &work.guesses.rivals);
+        work.other_sources = other_sources(assignment, submission, &record.unused, rivals);
         record.problems.insert(problem.name.clone(), work);
     }
     flags::on_files(&mut record, &may_hold_work);
@@ -74,11 +65,11 @@ fn other_sources(
     assignment: &Assignment,
     submission: &Submission,
     unused: &[Unused],
-    guesses: &Guesses,
+    rivals: &[String],
 ) -> Vec<Source> {
     let is_other = |file: &&File| {
         let is_unused = || unused.iter().take(MOST_UNUSED).any(|one| one.path == file.path);
-        (guesses.rivals.contains(&file.path) || is_unused())
+        (rivals.contains(&file.path) || is_unused())
             && assignment.languages.of(file.extension(), &file.bytes).is_some()
     };
     let kept = |file: &File| Source {
@@ -94,6 +85,7 @@ pub fn record_alone(
     id: &str,
     submission: &Submission,
 ) -> Result<StudentRecord, Fault> {
+    let _about = about(id);
     grader.services.job_pool.one(|| record(grader, id, &Origin::default(), submission, None))
 }
 
@@ -101,25 +93,28 @@ pub fn record_alone(
 fn grade(
     grader: &Grader,
     problem: &Problem,
-    choice: Choice,
-    guesses: &Guesses,
+    choice: &Choice,
     unused: &[Unused],
 ) -> Result<ProblemRecord, Fault> {
-    let warnings = guesses.warnings.iter().map(|warning| Flag::new(Concern::Files, warning));
-    let Choice::Found { sources, .. } = &choice else {
-        let mut work = problem::grade(grader, problem, choice)?;
-        work.flags.extend(
-            warnings.filter(|_| work.status == ProblemStatus::Missing && !unused.is_empty()),
-        );
-        return Ok(work);
-    };
-    let sources = sources.clone();
-    let mut work = problem::grade(grader, problem, choice)?;
-    work.flags.splice(0..0, flags::on_rivals(&guesses.main_as_handed_in, &guesses.rivals));
-    work.flags.extend(warnings);
-    flags::on_guesses(&mut work, &guesses.doubts, &sources, unused);
-    explain_windows_headers(&mut work, &sources.language);
-    Ok(work)
+    let mut record = ProblemRecord::default();
+    match choice {
+        Choice::Missing => record = ProblemRecord::missing("no source file was handed in"),
+        Choice::Lacking(what) => {
+            record = ProblemRecord::missing(what);
+            record.flags.extend((!unused.is_empty()).then(|| Flag::new(Concern::Files, what)));
+        }
+        Choice::Unclear(why) | Choice::Stray(why) => record.leave_ungraded_for(why.clone()),
+        Choice::Found(work) => {
+            let Work { sources, own_name, notes, guesses } = &**work;
+            info!(target: "file", "grades {} as {}", text::list(sources.files.iter().map(|file| &file.path)), sources.language.name());
+            guesses.mended.iter().for_each(|note| info!(target: "file", "{note}"));
+            record = problem::grade(grader, problem, sources, own_name.as_deref())?;
+            record.notes.splice(..0, notes.iter().cloned());
+            flags::on_guesses(&mut record, guesses, sources, unused);
+            explain_windows_headers(&mut record, &sources.language);
+        }
+    }
+    Ok(record)
 }
 
 fn explain_windows_headers(work: &mut ProblemRecord, language: &Language) {
@@ -140,16 +135,22 @@ fn explain_windows_headers(work: &mut ProblemRecord, language: &Language) {
     }));
 }
 
-fn correct(pick: &mut (Choice, Guesses), correction: (Choice, Guesses)) {
-    if !matches!(correction, (Choice::Found { .. }, _)) {
-        return;
-    }
-    let (uploaded, _) = std::mem::replace(pick, correction);
-    let (choice, _) = pick;
-    // The name to check is the student's, not that of the instructor's copy.
-    if let (Choice::Found { own_name, .. }, Choice::Found { own_name: theirs, .. }) =
-        (choice, uploaded)
-    {
-        *own_name = theirs;
+/// Puts the work that the instructor has `corrected` in place of the student's.
+fn correct(choices: &mut [Choice], corrected: &Submission, assignment: &Assignment) {
+    let _about = about("the override's file");
+    let corrections = intake::choose(assignment, corrected).choices;
+    for (at, (choice, mut correction)) in choices.iter_mut().zip(corrections).enumerate() {
+        if let Some((old, new)) = choice.work().zip(correction.work())
+            && new.guesses.is_partial
+        {
+            let whole = intake::overlaid(&old.sources, &new.sources);
+            correction = intake::choose(assignment, &whole).choices.swap_remove(at);
+        }
+        let Choice::Found(mut work) = correction else { continue };
+        // The name to check is the student's, not that of the instructor's copy.
+        if let Some(uploaded) = choice.work() {
+            work.own_name = uploaded.own_name.clone();
+        }
+        *choice = Choice::Found(work);
     }
 }

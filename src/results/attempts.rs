@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use tracing::info;
+
 use super::clones::{Taken, Wanted};
 use super::cohort::Cohort;
-use crate::basics::{Fault, text};
+use crate::basics::{Fault, about, text};
 use crate::intake::{Student, Submission};
 use crate::model::{
     Attempt, AttemptRule, Attempts, Concern, Directory, Flag, HandInTime, ProblemRecord,
@@ -24,6 +26,7 @@ pub struct Grading<'g, 'a> {
 
 impl Grading<'_, '_> {
     pub fn record(&self, student: &Student) -> Result<StudentRecord, Fault> {
+        let _about = about(&student.id);
         let deadline = deadline(&self.cohort.course, &self.directory, &student.id, &student.origin);
         let mut record = if student.attempts().len() > 1 {
             self.of_several_attempts(student, deadline.as_ref())?
@@ -92,6 +95,7 @@ impl Grading<'_, '_> {
         loop {
             let at = choosing.choose(&attempts);
             if let Some(mut record) = records.remove(&at) {
+                info!(target: "attempt", "attempt {} of {} counts", at + 1, attempts.all.len());
                 record.origin.submitted = Some(attempts.all[at].time.clone());
                 return Ok(StudentRecord {
                     attempts: Some(Attempts { counted: at, ..attempts }),
@@ -118,6 +122,7 @@ impl Grading<'_, '_> {
     /// Some students hand in one file at a time, and others all of their work again under new
     /// names. So an attempt is graded both alone and with the earlier files that it does not replace.
     fn of_attempt(&self, student: &Student, at: usize) -> Result<StudentRecord, Fault> {
+        let _about = about(&format!("attempt {}", at + 1));
         let times = student.attempts();
         let read = |at: usize| self.cohort.class.read_attempt(student, Some(times[at]));
         let own = read(at);
@@ -131,6 +136,7 @@ impl Grading<'_, '_> {
         if own_paths == all_paths || earned_alone.is_graded && earned_alone.at_most.is_full() {
             return Ok(alone);
         }
+        info!(target: "attempt", "it is graded again, with the files of earlier attempts that it does not replace");
         let mut joined = self.grade(student, together)?;
         let earned_joined = earned(self.rubric, &joined.problems);
         let gains = earned_joined.at_most.total() > earned_alone.at_most.total();

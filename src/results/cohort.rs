@@ -162,8 +162,8 @@ impl Cohort {
         if let Some(overrides::CorrectedFile { path, absence }) = corrected {
             absence.map_or(Ok(()), Err)?;
             let submission = Submission::read(&path, &[]);
-            let (choices, _) = intake::choose(assignment, &submission);
-            if !choices.iter().any(|choice| matches!(choice, Choice::Found { .. })) {
+            let choices = intake::choose(assignment, &submission).choices;
+            if !choices.iter().any(|choice| matches!(choice, Choice::Found(_))) {
                 let error = Diagnostic::new(format!(
                     "{}, the corrected file of {id}, is not a program for any selected problem",
                     path.display()
@@ -280,7 +280,7 @@ fn check_handed_in(assignment: &Assignment, class: &Class) -> Result<(), Diagnos
     let names: Vec<&str> = assignment.selected().map(|problem| &*problem.name).collect();
     let mut unseen: BTreeSet<&str> = names.iter().copied().collect();
     for student in &class.students {
-        let (choices, _) = intake::choose(assignment, &class.read(student));
+        let choices = intake::choose(assignment, &class.read(student)).choices;
         for (name, choice) in names.iter().zip(choices) {
             let may_be_another = matches!(choice, Choice::Stray(_)) && names.len() > 1;
             if !matches!(choice, Choice::Missing) && !may_be_another {

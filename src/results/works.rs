@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::basics::{Diagnostic, Fault, JobPool, Trouble, text};
+use crate::basics::{Diagnostic, Fault, JobPool, Trouble, about, text};
 use crate::config::{Assignment, Problem};
 use crate::course::StudentLookup;
 use crate::files::{File, base_name, is_header, stem_and_extension};
@@ -100,6 +100,7 @@ pub fn of_submissions(
     let class = Class::open_to_compare(path, &assignment.languages, &assignment.private)?;
     class.refuse_unknown_form(assignment)?;
     let students = job_pool.each(&class.students, |student| {
+        let _about = about(&student.id);
         let submission = class.read(student);
         let signed = |(problem, sources): (&Problem, Vec<Source>)| {
             let authors = sources
@@ -146,12 +147,12 @@ fn sources_by_problem<'a>(
     assignment: &'a Assignment,
 ) -> impl Iterator<Item = (&'a Problem, Option<Vec<Source>>)> + use<'a> {
     let is_told = !assignment.is_implied();
-    let choices =
-        if is_told { intake::choose(assignment, submission).0 } else { vec![Choice::Missing] };
-    let sources = |choice| match choice {
-        Choice::Found { sources, .. } => Some(within_budget(texts_of(&sources))),
-        _ => None,
+    let choices = if is_told {
+        intake::choose(assignment, submission).choices
+    } else {
+        vec![Choice::Missing]
     };
+    let sources = |choice: Choice| Some(within_budget(texts_of(&choice.work()?.sources)));
     assignment.selected().zip(choices.into_iter().map(sources))
 }
 

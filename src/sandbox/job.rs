@@ -58,6 +58,9 @@ pub struct Job {
     pub is_witnessed: bool,
     /// In a witnessed run, look at the room in the case folder whenever a file is closed.
     pub may_fill_its_folder: bool,
+    /// Set for a run on a hidden case: how many words at the end of `argv` are that case's own.
+    #[serde(skip)]
+    pub hidden_args: Option<usize>,
     #[serde(skip)]
     pub stdin: Input,
     /// It may open its input again for writing, as C++'s `fstream` does, so it shares no copy.
@@ -92,6 +95,7 @@ impl Job {
             server: None,
             is_witnessed: false,
             may_fill_its_folder: false,
+            hidden_args: None,
             stdin: Input::default(),
             reopens_stdin: false,
             inputs: Vec::new(),

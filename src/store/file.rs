@@ -21,7 +21,7 @@ pub fn save_text(path: &Path, text: &str) -> Result<(), Fault> {
     let write = || {
         let path = fs::canonicalize(path).unwrap_or(path.to_owned());
         let has_crlf =
-            fs::read(&path).is_ok_and(|old| crate::basics::text::decode(&old).contains("\r\n"));
+            fs::read(&path).is_ok_and(|old| crate::basics::text::decode(&old).0.contains("\r\n"));
         let text = if has_crlf { text.replace('\n', "\r\n") } else { text.to_owned() };
         let new = write_beside(&path, text.as_bytes())?;
         if let Ok(old) = fs::metadata(&path) {

@@ -5,6 +5,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use tracing::info;
+
 use super::driver::{Runnable, TestDriver};
 use super::reading::{Reading, Report, Status, unnumbered};
 use super::workspace::{Workspace, from_the_root};
@@ -97,6 +99,10 @@ impl Rounds<'_, '_> {
             let count = if listed == 0 { MOST_TESTS } else { listed };
             call.laps = Some((LapMarks { test, between, extra_ms: needs.start_time.0 }, count));
         }
+        info!(target: "rounds", "starts the framework on {}", match tests.len() {
+        0 => "all its tests".to_owned(),
+        count => text::count(count, "test"),
+        });
         let mut outcome = self.workspace.program.run(&call)?;
         outcome.stderr = from_the_root(&outcome.stderr).into_owned();
         let stdout = String::from_utf8_lossy(&outcome.stdout).replace("\r\n", "\n");
@@ -106,7 +112,8 @@ impl Rounds<'_, '_> {
         Ok(Start { reading, outcome, lap_usage: laps.unwrap_or_default() })
     }
 
-    /// With `is_all`, no test is named to the framework, so a right submission is run as staff run it.
+    /// Finds the result of each test. If these are all that the runnable has (`is_all`), none is named to
+    /// the framework, so that it runs just as it does for staff.
     pub fn run(&self, tests: &[&Test], is_all: bool, findings: &mut Findings) -> Result<(), Fault> {
         let mut named = if is_all { &[] } else { tests };
         let call = &self.runnable.call;
@@ -117,11 +124,12 @@ impl Rounds<'_, '_> {
             return Ok(());
         }
         let mut start = match &warm {
-            Some(warm) => self.start_after(warm, tests, named, findings)?,
+            Some(warm) => self.confirm_cold(warm, tests, named, findings)?,
             None => self.start(named, 0)?,
         };
         let is_in_another = start.reading.running.is_some() && start.culprit(tests).is_none();
         if is_all && !start.reading.is_whole && is_in_another {
+            info!(target: "rounds", "a test that does not count stopped it, so the others are named");
             named = tests;
             start = self.start(named, 0)?;
         }
@@ -132,19 +140,22 @@ impl Rounds<'_, '_> {
         self.settle_by(tests, start, findings)
     }
 
-    /// A cold start, after a forked one that failed. If they differ, the program is flagged, and the
-    /// cold result only stands if it repeats itself.
-    fn start_after(
+    /// Starts the framework cold, after a forked start that did not pass every test. If the two
+    /// disagree, the work is flagged as varying. The first cold start then stands only if the next ones
+    /// agree with it; otherwise the first that does not agree stands.
+    fn confirm_cold(
         &self,
         warm: &Start,
         tests: &[&Test],
         named: &[&Test],
         findings: &mut Findings,
     ) -> Result<Start, Fault> {
+        info!(target: "confirm", "the forked start did not pass every test, so a cold one decides");
         let first = self.start(named, 0)?;
         let Some(test) = warm.first_difference(&first, tests) else { return Ok(first) };
         findings.varies_on.get_or_insert(test.id.clone());
         for repeat in 1..COLD_STARTS_TO_OVERRULE {
+            info!(target: "confirm", "the cold start disagrees with the forked one, so it is repeated");
             let again = self.start(named, repeat)?;
             if first.first_difference(&again, tests).is_some() {
                 return Ok(again);
@@ -169,6 +180,7 @@ impl Rounds<'_, '_> {
         {
             return Ok(());
         }
+        info!(target: "confirm", "a test failed, so the start is repeated, to see whether that varies");
         let second = self.start(named, 1)?;
         findings.varies_on = first.first_difference(&second, tests).map(|test| test.id.clone());
         Ok(())
@@ -191,6 +203,7 @@ impl Rounds<'_, '_> {
             self.record(tests, &start, findings);
             return Ok(());
         }
+        info!(target: "rounds", "the start was cut short, so what stops it is looked for, and the rest run again");
         let Some(culprit) = start.culprit(tests) else {
             return self.settle_apart(tests, &start, findings);
         };
@@ -352,7 +365,7 @@ impl Start {
         stdout + &self.outcome.stderr
     }
 
-    /// A test's trial, if it was stopped by what ended this start.
+    /// A test's trial, taking what ended this start as what ended the test.
     pub fn stopped(&self, test: &Test, is_in_the_test: bool) -> Trial {
         let lap = self.reading.laps.iter().rposition(|(id, _)| *id == test.id);
         let printed = lap.map_or("", |at| self.reading.laps[at].1.trim_matches('\n'));

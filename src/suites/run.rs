@@ -5,7 +5,7 @@ use super::hidden::visible_files;
 use super::rounds::{Fate, Findings, Rounds, Trial};
 use super::verdict::Describer;
 use super::workspace::Workspace;
-use crate::basics::Fault;
+use crate::basics::{Fault, about};
 use crate::cases::CaseJudge;
 use crate::model::CaseRun;
 use crate::settings::{Case, Group, Suite, Test};
@@ -77,6 +77,7 @@ impl<'r, 'a> SuiteRun<'r, 'a> {
             (is_hidden || self.suite.shows(test, &self.group.part.name))
                 && !stoppers.contains(&test.id)
         });
+        let _about = about(if is_hidden { "hidden tests" } else { "visible tests" });
         let workspace = &self.workspace(is_hidden);
         let mut findings = self.try_tests(workspace, &tests, result)?;
         let describer =

@@ -98,6 +98,7 @@ impl<'t, 'a> Workspace<'t, 'a> {
             command: Some(command),
             args,
             files: [&self.program.sources.support[..], &self.files].concat(),
+            is_visible: !self.is_hidden,
             left_out: self.left_out.clone(),
             ..Call::default()
         }
@@ -163,7 +164,7 @@ fn attempt_on(program: &Program, mut call: Call) -> Result<(Outcome, Option<Stri
     call.folders.push("out".to_owned());
     call.collect.push("out".to_owned());
     // A failure is not cached, since it may turn out to be the toolchain's.
-    let call = Call { is_build: true, spill: true, sound_exits: &[0], ..call };
+    let call = Call { is_build: true, is_visible: true, spill: true, sound_exits: &[0], ..call };
     let outcome = program.run(&call)?;
     let complaint = program.complaint_of(&call, &outcome);
     Ok((outcome, complaint.map(|said| from_the_root(&said).into_owned())))

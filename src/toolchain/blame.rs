@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use tracing::info;
+
 use crate::basics::Fault;
 use crate::sandbox::{self, Ending, Handicap, Job, Limit, Outcome};
 
@@ -27,11 +29,15 @@ pub fn until_undisturbed(
     loop {
         match run(&job).and_then(|outcome| unless_disturbed(outcome, work)) {
             Ok(outcome) if suspected.is_none() && is_suspect(&outcome, work) => {
+                info!(target: "repeat", "the machine may have caused that, so it is run again, closely watched");
                 suspected = Some(outcome.ending);
                 job.to_mut().may_fill_its_folder = speaks_of_a_full_disk(&outcome);
             }
             Ok(outcome) => return Ok(settled(outcome, suspected)),
-            Err(fault) if may_pass(&fault) && disturbed + 1 < TRIES => disturbed += 1,
+            Err(fault) if may_pass(&fault) && disturbed + 1 < TRIES => {
+                info!(target: "repeat", "the machine disturbed it, so it is run again");
+                disturbed += 1;
+            }
             Err(fault) => return Err(fault),
         }
         // A fork server's children cannot be witnessed.

@@ -8,12 +8,15 @@ use crate::files::{File, Input};
 use crate::sandbox::LapMarks;
 use crate::settings::Budget;
 
-/// One run of a program. All of it is in the cache's key.
+/// One run of a program. Every field is in the cache's key, unless it says otherwise.
 #[derive(Clone, Default, Serialize)]
 pub struct Call {
     /// One of the project's commands, to run in place of the program.
     pub command: Option<Vec<String>>,
     pub args: Vec<String>,
+    /// `--verbose` may show its arguments and its exit code. It changes no outcome.
+    #[serde(skip)]
+    pub is_visible: bool,
     pub dialogue: Option<Dialogue>,
     pub stdin: Input,
     /// This one of `files` stands in for a large input, and is given `stdin`'s bytes.

@@ -5,8 +5,10 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
 use tempfile::TempDir;
+use tracing::info;
 
 use super::blame::{self, Work};
+use super::describe;
 use super::find::Toolchain;
 use super::servers::Servers;
 use super::warm::{self, Preloads};
@@ -76,9 +78,15 @@ impl<'a> BuildContext<'a> {
             }
             match self.run(&warm::forked(job, preloads)) {
                 Ok(outcome) if warm::is_clear_of_the_limit(&outcome, job) => return Ok(outcome),
-                Ok(_) => break,
+                Ok(_) => {
+                    info!(target: "warm", "it ended near the memory limit, so it is run again cold");
+                    break;
+                }
                 Err(Fault::Interrupted) => return Err(Fault::Interrupted),
-                Err(_) => has_failed.store(true, Ordering::Relaxed),
+                Err(_) => {
+                    info!(target: "warm", "the started interpreter failed, so less is loaded ahead, or nothing");
+                    has_failed.store(true, Ordering::Relaxed);
+                }
             }
         }
         self.run(job)
@@ -112,7 +120,7 @@ impl<'a> BuildContext<'a> {
     pub fn attempt_beside(&self, folder: &Path, job: &Job) -> Result<Outcome, Fault> {
         let _beside_others = self.shared.cpu_lock.read().unwrap();
         let mut helper = self.shared.sandbox.start_helper(folder, &self.toolchain.exposed, None)?;
-        blame::unless_disturbed(helper.run(job)?, Work::Build)
+        blame::unless_disturbed(told(job, helper.run(job))?, Work::Build)
     }
 
     /// Runs a job. If the clock ran out while it was waiting for CPU, it is run again, alone.
@@ -133,6 +141,7 @@ impl<'a> BuildContext<'a> {
         if !was_starved(&outcome) {
             return Ok(outcome);
         }
+        info!(target: "repeat", "it was waiting for CPU, so it is run again alone, with more on the clock");
         let mut patient = job.clone();
         patient.limits.wall_ms *= PATIENCE;
         if let Some(laps) = &mut patient.laps {
@@ -152,14 +161,17 @@ impl<'a> BuildContext<'a> {
 
     fn run_once(&self, job: &Job) -> Result<Outcome, Fault> {
         if job.server.is_some() {
-            return self.shared.servers.run(self.shared.sandbox, &self.toolchain.exposed, job);
+            return told(
+                job,
+                self.shared.servers.run(self.shared.sandbox, &self.toolchain.exposed, job),
+            );
         }
         let idle = self.idle.lock().unwrap().pop();
         let mut helper = match idle {
             Some(helper) => helper,
             None => self.start_helper(None)?,
         };
-        match helper.run(job) {
+        match told(job, helper.run(job)) {
             Ok(outcome) => {
                 self.idle.lock().unwrap().push(helper);
                 Ok(outcome)
@@ -183,4 +195,14 @@ impl<'a> BuildContext<'a> {
             other => other,
         }
     }
+}
+
+/// Tells `--verbose` of a job that has run.
+pub fn told(job: &Job, ran: Result<Outcome, Fault>) -> Result<Outcome, Fault> {
+    let server = if job.server.is_some() { ", in a started interpreter or compiler," } else { "" };
+    info!(target: "run", "{}{server} {}", describe::job(job), match &ran {
+        Ok(outcome) => describe::outcome(outcome, job.hidden_args.is_some()),
+        Err(fault) => format!("cannot be run: {fault}"),
+    });
+    ran
 }

@@ -6,8 +6,10 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
+use tracing::info;
+
 use super::blame::{self, Work};
-use super::context::BuildContext;
+use super::context::{BuildContext, told};
 use crate::basics::Fault;
 use crate::sandbox::{Ending, Helper, Job, Limit, Outcome, Pipes, Usage};
 
@@ -83,6 +85,7 @@ fn allow_for_partner(
             outcomes.program.usage.waited_ms += waited_ms + cpu_ms.min(allowance_ms);
             return Ok(outcomes);
         }
+        info!(target: "repeat", "the interactor used up the clock, so it is run again with more");
         allowance_ms = 4 * cpu_ms;
     }
 }
@@ -107,7 +110,7 @@ impl Speaker {
     }
 
     fn run(&mut self) -> Result<Outcome, Fault> {
-        self.helper.run(&self.job)
+        told(&self.job, self.helper.run(&self.job))
     }
 
     /// Lets the other see that this one has ended, and reads until that one has too.
@@ -121,10 +124,11 @@ impl Speaker {
 fn talk(mut program: Speaker, mut partner: Speaker, rejects: Rejects) -> Result<Outcomes, Fault> {
     let rejected_first = OnceLock::new();
     let stop_program = program.helper.stopper();
-    let mut was_stopped = false;
+    let (mut was_stopped, about) = (false, tracing::Span::current());
     let (still_running, has_ended) = mpsc::channel::<()>();
     let (outcome, partner_outcome) = thread::scope(|scope| {
         let partner_thread = scope.spawn(|| {
+            let _about = about.enter();
             // A receiver cannot be shared, so it has to move to this thread.
             let has_ended = has_ended;
             let outcome = partner.run();

@@ -7,6 +7,9 @@ use std::io;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use tracing::info;
+
+use super::describe;
 use super::layout::Layout;
 use super::sources::Sources;
 use super::store::IN_ROOT;
@@ -75,6 +78,7 @@ fn run(
         .stdin(Stdio::null())
         .stdout(io::stderr())
         .status();
+    info!(target: "run", "{}, outside the sandbox", describe::command(command));
     match status {
         Ok(status) if status.success() => Ok(()),
         Ok(status) => Err(Fault::Toolchain(format!("`{}` failed ({status})", command.join(" ")))),

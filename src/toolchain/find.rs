@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::{env, fs};
 
+use tracing::info;
+
 use super::host::{behind_shim, expand, interpreter, probe, surroundings};
 use super::store::Store;
 use crate::basics::Fault;
@@ -80,6 +82,7 @@ impl Toolchain {
             language: language.clone(),
             tool: toolchain.tool.clone(),
         };
+        info!(target: "language", "{} is {}", language.name(), toolchain.tool.display());
         toolchain.shortcuts = language.shortcuts().iter().map(available).collect();
         Ok(toolchain)
     }

@@ -9,7 +9,7 @@ use super::find::Toolchain;
 use super::limits;
 use super::runner::Runner;
 use super::sources::Sources;
-use crate::basics::{Fault, text};
+use crate::basics::{Fault, about, text};
 use crate::files::File;
 use crate::settings::Language;
 
@@ -43,6 +43,7 @@ pub fn try_source(
     language: &Arc<Language>,
     source: &str,
 ) -> Result<Option<String>, Fault> {
+    let _about = about("a trial of the toolchain");
     let path = format!("hello.{}", language.extension());
     let files = vec![File::new(path, source.as_bytes())];
     let sources = &Sources::new(language.clone(), files);
@@ -55,6 +56,6 @@ pub fn try_source(
         }
         runner.install(&built.files)?;
     }
-    let outcome = runner.execute(&Call::default())?;
+    let outcome = runner.execute(&Call { is_visible: true, ..Call::default() })?;
     Ok((!outcome.succeeded()).then(|| format!("{} {:?}", outcome.stderr, outcome.ending)))
 }

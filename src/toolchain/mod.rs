@@ -7,6 +7,7 @@ mod commands;
 mod complaint;
 mod context;
 mod converse;
+mod describe;
 mod extend;
 mod fetch;
 mod find;

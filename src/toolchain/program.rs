@@ -156,10 +156,12 @@ impl<'a> Program<'a> {
                 return Ok(None);
             }
             // The verdict is kept apart from the products, which a regrade has no use for.
-            let key = || key(&"verdict");
-            let verdict = self
-                .run_cache()
-                .outcome(key, self.cached_exits(), || self.compile_and_install())?;
+            let verdict = self.run_cache().outcome(
+                "build",
+                || key(&"verdict"),
+                self.cached_exits(),
+                || self.compile_and_install(),
+            )?;
             self.warnings.get_or_init(|| warnings(&verdict));
             Ok(complaint(&verdict, &self.runner.build_limits()))
         });
@@ -192,8 +194,12 @@ impl<'a> Program<'a> {
             self.build()?;
         }
         let key = || key(&(call, self.limits_of(call)));
-        let mut outcome =
-            self.run_cache().outcome(key, call.sound_exits, || self.run_afresh(call))?;
+        let mut outcome = self.run_cache().outcome(
+            if call.is_build { "build" } else { "run" },
+            key,
+            call.sound_exits,
+            || self.run_afresh(call),
+        )?;
         if crashed(&outcome) && Pattern::finds(&self.language().out_of_memory, &outcome.stderr) {
             outcome.ending = Ending::Over(Limit::Memory);
         }
@@ -299,14 +305,18 @@ impl<'a> Program<'a> {
     }
 
     fn compile_or_recall(&self) -> Result<Outcome, Fault> {
-        let key = || key(&"products");
-        self.run_cache().outcome(key, self.cached_exits(), || {
-            let outcome = self.runner.compile()?;
-            if !outcome.succeeded() {
-                self.check_toolchain()?;
-            }
-            Ok(outcome)
-        })
+        self.run_cache().outcome(
+            "built program",
+            || key(&"products"),
+            self.cached_exits(),
+            || {
+                let outcome = self.runner.compile()?;
+                if !outcome.succeeded() {
+                    self.check_toolchain()?;
+                }
+                Ok(outcome)
+            },
+        )
     }
 
     fn check_toolchain(&self) -> Result<(), Fault> {

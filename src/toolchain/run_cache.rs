@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use tracing::info;
 
+use super::describe;
 use crate::basics::Fault;
 use crate::cache::{Cache, Key, Pack};
 use crate::files::File;
@@ -19,9 +21,10 @@ impl<'a> RunCache<'a> {
         RunCache(cache.map(|cache| (cache, cache.pack(program()))))
     }
 
-    /// The outcome that is stored under `key`, or else that of `run`, which is then stored.
+    /// The outcome of `what` that is stored under `key`, or else that of `run`, which is then stored.
     pub fn outcome(
         &self,
+        what: &str,
         key: impl FnOnce() -> Key,
         sound_exits: &[i32],
         run: impl FnOnce() -> Result<Outcome, Fault>,
@@ -30,6 +33,7 @@ impl<'a> RunCache<'a> {
         let key = key();
         let (stored, _claim) = pack.claim(key);
         if let Some(outcome) = stored.as_deref().and_then(decode) {
+            info!(target: "cache", "has the {what}, which {}", describe::outcome(&outcome, true));
             return Ok(outcome);
         }
         let outcome = run()?;

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use memchr::memmem;
+use tracing::info;
 
 use super::built_tree::{self, BuiltTree, entry_of};
 use super::call::Call;
@@ -105,6 +106,7 @@ impl<'a> Runner<'a> {
         if !matches!(outcome.ending, Ending::Exit(1..)) || plainer.argv == job.argv {
             return Ok(outcome);
         }
+        info!(target: "flags", "the build failed, and is tried without the `optional_flags`");
         let second = self.context.build(&plainer)?;
         Ok(if second.succeeded() { second } else { outcome })
     }
@@ -228,6 +230,7 @@ impl<'a> Runner<'a> {
             (job.laps, job.limits) = (Some(laps), whole);
         }
         Job {
+            hidden_args: (!call.is_visible).then_some(call.args.len()),
             tree: call.is_build.then(TreeBuild::default),
             has_built_tree: job.has_built_tree || call.has_products,
             stdin: call.stdin.clone(),

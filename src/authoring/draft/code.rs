@@ -6,7 +6,7 @@ use super::makefile::Make;
 use super::vocabulary::{self as words, has_word};
 use crate::basics::{Diagnostic, text};
 use crate::files::{base_name, is_header};
-use crate::intake::{Candidate, is_named_main};
+use crate::intake::Candidate;
 use crate::settings::{Languages, Rules};
 use crate::syntax::allows_one_main;
 
@@ -188,7 +188,7 @@ fn main_program<'s, 'a>(
     };
     keep_unless_none(&mut programs, |one| !is_used(one));
     if !cases.is_empty() && cases.iter().all(|case| case.output.is_some()) {
-        keep_unless_none(&mut programs, |one| is_named_main(&one.read));
+        keep_unless_none(&mut programs, |one| one.read.is_named_main());
         if programs.iter().all(|one| one.item.edition == Edition::Solution) {
             programs.truncate(1);
         }

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use super::vocabulary::{self as words, has_word};
 use super::{cases, makefile};
 use crate::basics::Diagnostic;
-use crate::files::{File, base_name, is_machine_code, stem_and_extension};
-use crate::intake::{Candidate, Submission, names};
+use crate::files::{File, base_name, is_hidden_or_litter, is_machine_code, stem_and_extension};
+use crate::intake::{Candidate, Submission};
 use crate::settings::Languages;
 
 pub struct Material {
@@ -39,7 +39,9 @@ pub fn read(source: &Path, target: &Path) -> Result<Material, Diagnostic> {
     let read = Submission::read(source, &left_out);
 
     let mut files = [read.files, read.attachments].concat();
-    files.retain(|file| !names::is_litter(base_name(&file.path)) && !is_machine_code(&file.bytes));
+    files.retain(|file| {
+        !is_hidden_or_litter(base_name(&file.path)) && !is_machine_code(&file.bytes)
+    });
     // An archive's content is among the files already.
     files.retain(|file| crate::files::archive::stem(&file.path).is_none());
     let name = root.file_name().unwrap_or_default().to_string_lossy();

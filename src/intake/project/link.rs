@@ -4,8 +4,8 @@
 use crate::config::Problem;
 use crate::files::base_name;
 use crate::intake::candidate::Candidate;
+use crate::intake::chooser::{Chooser, Rule};
 use crate::intake::companions::{self, Evidence};
-use crate::intake::narrow::{is_named_main, narrow};
 use crate::settings::{Group, Language, Languages};
 use crate::syntax;
 use crate::toolchain::{Helpers, ProjectTree, Sources};
@@ -62,13 +62,7 @@ impl Merged<'_> {
     }
 
     fn start(&self) -> Result<usize, String> {
-        let is_named = |at: usize| {
-            let path = &self.files[at].file.path;
-            self.problem
-                .files
-                .iter()
-                .any(|glob| glob.matcher.is_match(base_name(path)) || glob.matcher.is_match(path))
-        };
+        let is_named = |at: usize| self.problem.names_file(&self.files[at].file.path);
         let is_program = |at: usize| self.files[at].is_program();
         // In an interpreted language, any file can be started.
         let may_start = |at: usize| at < self.own && (is_program(at) || !self.is_compiled());
@@ -85,27 +79,28 @@ impl Merged<'_> {
         let is_outermost = |at: usize| may_start(at) && counts(at) && !is_imported(at);
         let has_one_main = self.is_compiled() && syntax::allows_one_main(self.language);
         let is_stated = |at: usize| self.problem.names_its_files && is_named(at);
-        let tests: [&dyn Fn(usize) -> bool; 8] = [
-            &|at| is_stated(at) && at >= self.own,
-            &|at| is_stated(at) && at < self.own && is_program(at) && !has_one_main,
-            &|at| self.is_staff_main(at),
-            &|at| is_stated(at) && may_start(at),
-            &|at| is_outermost(at) && (is_named(at) || is_named_main(&self.files[at])),
-            &is_outermost,
-            &|at| counts(at) && is_program(at),
-            &|at| may_start(at) && !self.files[at].is_sideline() && self.is_compiled(),
+        let rules: [Rule; 8] = [
+            ("it is provided, and `files` names it", &|at| is_stated(at) && at >= self.own),
+            ("it is a program that `files` names", &|at| {
+                is_stated(at) && at < self.own && is_program(at) && !has_one_main
+            }),
+            ("it is a provided program", &|at| self.is_staff_main(at)),
+            ("`files` names it", &|at| is_stated(at) && may_start(at)),
+            ("nothing imports it, and it is named `main` or for the problem", &|at| {
+                is_outermost(at) && (is_named(at) || self.files[at].is_named_main())
+            }),
+            ("nothing imports it", &is_outermost),
+            ("it is a program that was asked for", &|at| counts(at) && is_program(at)),
+            ("it has a `main`", &|at| {
+                may_start(at) && !self.files[at].is_sideline() && self.is_compiled()
+            }),
         ];
-        let with_advice = |why| format!("{why}; `files` in the config can name the one to start");
-        for test in tests {
-            let mut found: Vec<usize> = self.sources().filter(|&at| test(at)).collect();
-            if found.iter().any(|&at| is_named_main(&self.files[at])) {
-                found.retain(|&at| is_named_main(&self.files[at]));
-            }
-            if let Some(start) = narrow(&self.files, &found).map_err(with_advice)? {
-                return Ok(start);
-            }
-        }
-        Ok(0)
+        let start = Chooser::new("the file to start", &self.files, self.sources().collect())
+            .first_of(&rules)
+            .prefer("it is named `main`", |at| self.files[at].is_named_main())
+            .settle()
+            .map_err(|why| format!("{why}; `files` in the config can name the one to start"))?;
+        Ok(start.unwrap_or(0))
     }
 
     fn is_compiled(&self) -> bool {
@@ -129,7 +124,7 @@ impl Merged<'_> {
             .sources()
             .any(|other| other != at && self.files[other].outline().imported.contains(file.stem()));
         let may_start = file.is_program() || !self.is_compiled() && !file.is_sideline();
-        may_start && !is_imported && (uses_the_work || is_named_main(file))
+        may_start && !is_imported && (uses_the_work || file.is_named_main())
     }
 
     /// What `start` and the required files refer to, and the other helpers that `may_link` accepts.

@@ -1,6 +1,7 @@
 //! Makes a project of whatever was handed in: finds its root, and lays the staff's files over it.
 
 mod link;
+mod main_file;
 mod package;
 mod root;
 mod stale;
@@ -11,14 +12,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::candidate::Candidate;
-use super::fit::Fit;
-use super::narrow::{is_named_main, narrow};
+use super::choice::{Choice, Guesses, Work};
 use super::submission::Submission;
 use super::supplied::Places;
 use super::{assemble, companions};
-use crate::basics::text;
+use crate::basics::{about, text};
 use crate::config::{Assignment, Problem};
-use crate::files::{File, base_name, folder_of, is_header, stem_and_extension};
+use crate::files::{File, folder_of, is_header, stem_and_extension};
 use crate::model::Unused;
 use crate::settings::{Language, Languages, Project};
 use crate::syntax::notebook;
@@ -26,96 +26,95 @@ use crate::toolchain::{BuildPlan, ProjectTree, Sources};
 
 use self::root::{Placed, Root};
 
-pub struct Found {
-    pub sources: Sources,
-    /// It has every required file.
-    pub is_whole: bool,
-    /// The indices of the files that are in it, the main one first.
-    pub used: Vec<usize>,
-    /// For the student.
-    pub notes: Vec<String>,
-    /// Other copies of the project that the student may have meant.
-    pub rivals: Vec<String>,
-    /// For staff, should the program fail.
-    pub doubts: Vec<String>,
-    /// For staff in any case.
-    pub warnings: Vec<String>,
-}
-
-pub enum Refusal {
-    Missing,
-    /// With what to tell the student.
-    Lacking(String),
-    Unclear(String),
-}
-
+/// Returns the work, and the indices of the files that are in it, the main one first. The error is
+/// any choice but `Found`.
 pub fn find(
     files: &[Candidate],
     submission: &Submission,
+    project: &Arc<Project>,
     problem: &Problem,
     assignment: &Assignment,
-) -> Result<Found, Refusal> {
-    let project = problem.project.as_ref().expect("it is only asked of projects");
-    let Root { mut placed, missing, mut notes, mut rivals, folder, is_anothers } =
+) -> Result<(Work, Vec<usize>), Choice> {
+    let Root { mut placed, missing, mut notes, rivals, folder, is_anothers } =
         root::find(files, problem, assignment, project, submission);
     if !missing.is_empty() && missing.len() == project.required.len() {
-        return Err(Refusal::Lacking(lacking(&missing)));
+        return Err(Choice::Lacking(lacking(&missing)));
     }
-    let mut doubts: Vec<String> =
-        notes.iter().map(|note| format!("it fails, perhaps by a guess: {note}")).collect();
-    let mut warnings = Vec::from_iter((!missing.is_empty()).then(|| lacking(&missing)));
-    notes.extend(warnings.iter().cloned());
+    let is_partial = !missing.is_empty();
+    let mut guesses = Guesses { rivals, mended: notes.clone(), is_partial, ..Guesses::default() };
+    guesses.warnings.extend(is_partial.then(|| lacking(&missing)));
+    notes.extend(guesses.warnings.iter().cloned());
     if is_anothers {
-        warnings
+        guesses
+            .warnings
             .push(format!("{folder} was graded for this problem, though it is named for another"));
     }
-    let mut folders: BTreeSet<String> =
-        placed.iter().map(|one| folder_of(&one.path).to_owned()).collect();
-    folders.extend(
-        submission.folders.iter().filter_map(|path| path.strip_prefix(&folder)).map(str::to_owned),
-    );
+    let own_folders = submission.folders.iter().filter_map(|path| path.strip_prefix(&folder));
+    let folders = placed.iter().map(|one| folder_of(&one.path)).chain(own_folders);
+    let folders: BTreeSet<String> = folders.map(str::to_owned).collect();
     stale::remove(&mut placed, files, project);
     let (replaced, note) = make_way_for_provided(&mut placed, files, project);
     notes.extend(note);
 
-    let plan = BuildPlan::of(project);
-    let main = main_file(&placed, files, problem, assignment).ok_or(Refusal::Missing)?;
-    let first = placed.remove(main);
+    let (plan, languages) = (BuildPlan::of(project), &assignment.languages);
+    let main = main_file::of(&placed, files, project, problem, assignment);
+    let main = main.filter(|&main| may_be_work(&files[placed[main].at], project, &plan));
+    let first = placed.remove(main.ok_or(Choice::Missing)?);
     placed.insert(0, first);
     let language =
-        language(&placed, files, problem, &assignment.languages).map_err(Refusal::Unclear)?;
-    let own = placed.iter().map(|one| files[one.at].file.at(&one.path));
-    let mut sources = Sources { plan, ..Sources::new(language, own.collect()) };
+        language(&placed, files, project, &plan, problem, languages).map_err(Choice::Unclear)?;
+    let required = placed.iter().filter(|one| project.required.contains(&one.path));
     let mut tree = ProjectTree {
         settings: project.clone(),
-        provided: provided(project, &placed, files, submission),
-
-        own_names: own_names(&placed, files, project),
+        provided: project.provided.clone(),
+        own_names: required
+            .map(|one| (one.path.clone(), files[one.at].own_name().to_owned()))
+            .collect(),
         empty_folders: stale::empty_folders(folders, &placed, project),
         ..ProjectTree::default()
     };
-    sources.project = Some(tree.clone());
-    let is_code = |at: &usize| {
-        let one = &placed[*at];
-        companions::is_written_in(&files[one.at], &sources.language) || is_header(&one.path)
-    };
-    let code: Vec<usize> = (0..placed.len()).filter(is_code).collect();
-    let mended =
-        [assemble::match_names(&mut sources, &code, problem), package::remove(&mut sources)];
-    for note in mended.into_iter().flatten() {
-        doubts.push(format!("it fails, perhaps by a guess: {note}"));
-        notes.push(note);
+    if plan.is_by_commands() {
+        tree.provided.extend(notebooks_as_handed_in(&placed, files, submission));
     }
-    let others = link::choose(&mut tree, &sources, problem, &assignment.languages)
-        .map_err(Refusal::Unclear)?;
+    let own = placed.iter().map(|one| files[one.at].file.at(&one.path)).collect();
+    let mut sources = Sources { plan, project: Some(tree.clone()), ..Sources::new(language, own) };
+    let mended = mend(&mut sources, &placed, files, problem);
+    notes.extend_from_slice(&mended);
+    guesses.mended.extend(mended);
+    let others = link::choose(&mut tree, &sources, problem, languages).map_err(Choice::Unclear)?;
     if let BuildPlan::Language { other_helpers } = &mut sources.plan {
         *other_helpers = others;
     }
-    tree.work = work::of(&sources, &tree, &assignment.languages);
-    rivals.extend(work::rivals(&placed, files, &tree));
+    tree.work = work::of(&sources, &tree, languages);
+    guesses.rivals.extend(work::rivals(&placed, files, &tree));
     sources.project = Some(tree);
     let used = placed.iter().map(|one| one.at).chain(replaced).collect();
-    Ok(Found { sources, is_whole: missing.is_empty(), used, notes, rivals, doubts, warnings })
+    Ok((Work { sources, own_name: None, notes, guesses }, used))
+}
+
+/// Where nothing is required, the main file has to be code, or text that the project's commands may build.
+fn may_be_work(main: &Candidate, project: &Project, plan: &BuildPlan) -> bool {
+    main.is_source()
+        || is_header(&main.file.path)
+        || !project.required.is_empty()
+        || !main.text.is_empty() && plan.is_by_commands()
+}
+
+/// Mends what only worked on the student's own machine, and says what that was.
+fn mend(
+    sources: &mut Sources,
+    placed: &[Placed],
+    files: &[Candidate],
+    problem: &Problem,
+) -> Vec<String> {
+    let is_code = |one: &Placed| {
+        companions::is_written_in(&files[one.at], &sources.language) || is_header(&one.path)
+    };
+    let code: Vec<usize> = (0..placed.len()).filter(|&at| is_code(&placed[at])).collect();
+    [assemble::match_names(sources, &code, problem), package::remove(sources)]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 /// A reference or a known solution, as a submission. A lone file may have any name.
@@ -124,28 +123,28 @@ pub fn of_staff(
     problem: &Problem,
     assignment: &Assignment,
 ) -> Result<Sources, String> {
+    let project = problem.project.as_ref().expect("it is only asked of projects");
+    let _about = about(&path.to_string_lossy());
     let mut submission = Submission::read(path, &[]);
     if let Some(damaged) = submission.damaged.first() {
         return Err(format!("cannot be read: {}", damaged.reason));
     }
     if let [only] = &mut submission.files[..] {
-        let required = problem.project.iter().flat_map(|project| &project.required);
         let is_alike = |path: &&String| stem_and_extension(path).1 == only.extension();
-        if let [required] = required.filter(is_alike).collect::<Vec<_>>()[..] {
+        if let [required] = project.required.iter().filter(is_alike).collect::<Vec<_>>()[..] {
             only.path = required.clone();
         }
     }
     let sources = submission.files.iter().map(|file| Candidate::new(file, &assignment.languages));
     let files: Vec<_> =
         sources.chain(submission.attachments.iter().map(Candidate::attachment)).collect();
-    match find(&files, &submission, problem, assignment) {
-        Ok(found) if found.is_whole => Ok(found.sources),
-        Ok(found) => Err(format!("is not a whole submission: {}", found.warnings[0])),
-        Err(Refusal::Missing) => Err("holds no source".to_owned()),
-        Err(Refusal::Lacking(why) | Refusal::Unclear(why)) => {
-            Err(format!("is not a whole submission: {why}"))
-        }
-    }
+    let lack = match find(&files, &submission, project, problem, assignment) {
+        Ok((work, _)) if !work.guesses.is_partial => return Ok(work.sources),
+        Ok((work, _)) => work.guesses.warnings[0].clone(),
+        Err(Choice::Lacking(why) | Choice::Unclear(why)) => why,
+        Err(_) => return Err("holds no source".to_owned()),
+    };
+    Err(format!("is not a whole submission: {lack}"))
 }
 
 pub fn why_unused(file: &Candidate) -> &'static str {
@@ -154,18 +153,6 @@ pub fn why_unused(file: &Candidate) -> &'static str {
     } else {
         "it lies outside the project, or is left over from a build"
     }
-}
-
-fn own_names(placed: &[Placed], files: &[Candidate], project: &Project) -> Vec<(String, String)> {
-    let own_name = |one: &Placed| {
-        let (given, wanted) = (base_name(files[one.at].handed_in_as), base_name(&one.path));
-        // What an LMS has added is not the student's doing.
-        let has_suffix = given
-            .strip_prefix(stem_and_extension(wanted).0)
-            .is_some_and(|rest| rest.starts_with('-'));
-        (one.path.clone(), if has_suffix { wanted } else { given }.to_owned())
-    };
-    placed.iter().filter(|one| project.required.contains(&one.path)).map(own_name).collect()
 }
 
 fn lacking(missing: &[String]) -> String {
@@ -204,91 +191,28 @@ fn make_way_for_provided(
     (replaced.iter().map(|one| one.at).collect(), note)
 }
 
-/// The staff's files; and for the project's commands, each notebook as it was handed in.
-fn provided(
-    project: &Arc<Project>,
+/// A project's commands may work on a notebook itself, and not on the script that is made of it.
+fn notebooks_as_handed_in(
     placed: &[Placed],
     files: &[Candidate],
     submission: &Submission,
 ) -> Vec<File> {
-    let mut provided = project.provided.clone();
-    for one in placed
-        .iter()
-        .filter(|one| BuildPlan::of(project).is_by_commands() && notebook::is_one(&one.path))
-    {
-        let original = submission.files.iter().find(|file| file.path == files[one.at].handed_in_as);
-        provided.extend(original.map(|file| file.at(&one.path)));
-    }
-    provided
-}
-
-/// The index in `placed` of the file that checks read first, and that drivers call.
-fn main_file(
-    placed: &[Placed],
-    files: &[Candidate],
-    problem: &Problem,
-    assignment: &Assignment,
-) -> Option<usize> {
-    let project = problem.project.as_ref()?;
-    let is_source = |one: &Placed| files[one.at].is_source();
-    let may_be_for_it = |one: &&Placed| {
-        let own = Fit::of(&files[one.at], problem);
-        project.required.contains(&one.path)
-            || assignment.problems.iter().all(|other| Fit::of(&files[one.at], other) <= own)
+    let original = |one: &Placed| {
+        let file = submission.files.iter().find(|file| file.path == files[one.at].handed_in_as)?;
+        Some(file.at(&one.path))
     };
-    let rank = |one: &Placed| {
-        let name = base_name(&one.path);
-        let is_named = problem
-            .files
-            .iter()
-            .any(|glob| glob.matcher.is_match(name) || glob.matcher.is_match(&one.path));
-        let required_at = project.required.iter().position(|path| *path == one.path);
-        let is_work = is_source(one) || is_header(&one.path);
-        let is_allowed = files[one.at]
-            .language
-            .is_none_or(|own| problem.takes(own, &assignment.languages).is_some());
-        let is_beside_the_work = files[one.at].is_sideline()
-            && required_at.is_none()
-            && !(is_named && name.ends_with(".sql"));
-        let is_provided_for = project
-            .provided
-            .iter()
-            .any(|file| stem_and_extension(&file.path).1 == stem_and_extension(name).1);
-        let wishes = [
-            is_work && is_named && problem.names_its_files,
-            is_work && required_at.is_some(),
-            is_allowed,
-            is_source(one) && !is_beside_the_work,
-            is_work,
-            is_named,
-            is_named_main(&files[one.at]),
-            is_provided_for || required_at.is_some(),
-        ];
-        (wishes.map(|is_met| !is_met), required_at.unwrap_or(usize::MAX))
-    };
-    let best = placed.iter().filter(may_be_for_it).map(rank).min()?;
-    let equals: Vec<usize> = placed
-        .iter()
-        .filter(may_be_for_it)
-        .filter(|one| rank(one) == best)
-        .map(|one| one.at)
-        .collect();
-    let at = narrow(files, &equals).ok().flatten().unwrap_or(equals[0]);
-    let is_work = files[at].is_source() || is_header(&files[at].file.path);
-    let is_taken = is_work
-        || !project.required.is_empty()
-        || !files[at].text.is_empty() && BuildPlan::of(project).is_by_commands();
-    placed.iter().position(|one| one.at == at).filter(|_| is_taken)
+    placed.iter().filter(|one| notebook::is_one(&one.path)).filter_map(original).collect()
 }
 
 /// That of the main file, which is the first of `placed`.
 fn language(
     placed: &[Placed],
     files: &[Candidate],
+    project: &Project,
+    plan: &BuildPlan,
     problem: &Problem,
     languages: &Languages,
 ) -> Result<Arc<Language>, String> {
-    let project = problem.project.as_ref().expect("it is only asked of projects");
     let main = &files[placed[0].at];
     if is_header(&placed[0].path) {
         let paths = placed
@@ -305,8 +229,8 @@ fn language(
             return Ok(language.clone());
         }
     }
-    let needs_none = BuildPlan::of(project).is_by_commands()
-        || problem.groups.iter().all(|group| !group.has_fixtures());
+    let needs_none =
+        plan.is_by_commands() || problem.groups.iter().all(|group| !group.has_fixtures());
     match main.language_for(problem, languages) {
         Ok(language) => Ok(language.clone()),
         // The project's commands may build any language.

@@ -3,12 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use tracing::info;
+
 use crate::basics::text;
 use crate::config::{Assignment, Problem};
 use crate::files::{base_name, folder_of, stem_and_extension};
 use crate::intake::candidate::Candidate;
 use crate::intake::names::{self, Likeness};
-use crate::intake::submission::{Submission, WithoutSuffix};
+use crate::intake::submission::Submission;
 use crate::settings::{FileGlob, Project};
 
 /// Folders that are part of a project, and never a wrapper around one.
@@ -42,7 +44,7 @@ pub fn find(
     project: &Project,
     submission: &Submission,
 ) -> Root {
-    let paths = restored_paths(files, project, submission.without_suffix);
+    let paths = Vec::from_iter(files.iter().map(|file| &*file.file.path));
     let search = Search { files, paths: &paths, problem, assignment, project };
     let signs = if project.required.is_empty() {
         search.signs_of_a_root()
@@ -58,12 +60,19 @@ pub fn find(
         let innermost = around.max_by_key(|folder| folder.len()).cloned();
         ranked = vec![innermost.unwrap_or(folder_of(chosen).to_owned())];
     }
-    let folder = match ranked.first() {
+    let (folder, why) = match ranked.first() {
         Some(best) => {
             root.rivals = search.rivals(best, &ranked[1..], &signs);
-            best.clone()
+            (
+                best.clone(),
+                if submission.chosen.contains_key(&problem.name) {
+                    "the chosen file lies there"
+                } else {
+                    "it holds the most of the files that are asked for"
+                },
+            )
         }
-        None => search.folder_without_signs(),
+        None => (search.folder_without_signs(), "the likeliest sources lie there"),
     };
     for (at, path) in paths.iter().enumerate() {
         root.placed
@@ -72,32 +81,8 @@ pub fn find(
     for required in &project.required {
         search.put_in_place(required, &folder, &mut root);
     }
+    info!(target: "file", "takes ./{folder} as the project's root, since {why}");
     Root { is_anothers: search.is_anothers(&folder), folder, ..root }
-}
-
-/// An LMS may add a suffix to each name. It is taken off where the project or a source wants that.
-fn restored_paths(
-    files: &[Candidate],
-    project: &Project,
-    without_suffix: Option<WithoutSuffix>,
-) -> Vec<String> {
-    let mut paths: Vec<String> = files.iter().map(|file| file.file.path.clone()).collect();
-    let of_tools = project.tools.iter().flat_map(|tool| &tool.build_files);
-    let known = project
-        .required
-        .iter()
-        .chain(project.provided.iter().map(|file| &file.path))
-        .chain(of_tools);
-    let known: BTreeSet<String> = known.map(|path| base_name(path).to_lowercase()).collect();
-    let is_wanted = |name: &str| known.contains(&name.to_lowercase());
-    for at in 0..paths.len() {
-        let own =
-            without_suffix.and_then(|without| without(&paths[at])).filter(|own| !own.contains('/'));
-        if let Some(own) = own.filter(|own| is_wanted(own) && !is_wanted(&paths[at])) {
-            paths[at] = if paths.contains(&own) { format!("{} as/{own}", paths[at]) } else { own };
-        }
-    }
-    paths
 }
 
 /// How like the problem's name is that of the folder, or of one around it.
@@ -109,7 +94,7 @@ fn likeness_of_folder(folder: &str, problem: &Problem) -> Likeness {
 
 struct Search<'s, 'a> {
     files: &'s [Candidate<'a>],
-    paths: &'s [String],
+    paths: &'s [&'s str],
     problem: &'s Problem,
     assignment: &'s Assignment,
     project: &'s Project,

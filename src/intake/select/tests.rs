@@ -21,11 +21,10 @@ fn chosen(files: &[(&str, &str)]) -> String {
     };
     let submission =
         Submission { files: files.iter().map(file).collect(), ..Submission::default() };
-    let mut chosen = choose_with_guesses(&assignment, &submission);
-    match chosen.choices.remove(0) {
-        Choice::Found { sources, .. } => {
-            let paths = sources.files.into_iter().map(|file| file.path);
-            let rivals = chosen.guesses[0].rivals.iter().map(|rival| format!("or {rival}"));
+    match choose(&assignment, &submission).choices.remove(0) {
+        Choice::Found(work) => {
+            let paths = work.sources.files.into_iter().map(|file| file.path);
+            let rivals = work.guesses.rivals.iter().map(|rival| format!("or {rival}"));
             paths.chain(rivals).collect::<Vec<_>>().join(" ")
         }
         Choice::Missing | Choice::Lacking(_) => "missing".to_owned(),

@@ -9,7 +9,7 @@ use crate::settings::{Language, Languages, Rules};
 use crate::syntax::{self, Shape, notebook};
 
 pub fn is_text(bytes: &[u8]) -> bool {
-    !crate::basics::text::decode(&bytes[..bytes.len().min(2048)]).contains('\0')
+    !crate::basics::text::decode(&bytes[..bytes.len().min(2048)]).0.contains('\0')
 }
 
 fn language_of<'l>(source: &Source, languages: &'l Languages) -> Option<&'l Language> {

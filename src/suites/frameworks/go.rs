@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
 use regex::Regex;
+use tracing::info;
 
 use crate::basics::Fault;
 use crate::files::{File, base_name, folder_of};
@@ -183,6 +184,7 @@ fn build_package(
             built.unbuilt.extend(files.into_iter().map(|file| (file, complaint.clone())));
             return Ok(());
         }
+        info!(target: "rounds", "a file of tests does not compile, so the others are built without it");
         built.unbuilt.extend(named.into_iter().map(|file| (file.clone(), lines_on(&file))));
     }
     Ok(())

@@ -1,6 +1,7 @@
 //! JUnit 4 and 5. Maven or Gradle may build the submission; the tests are always started by us.
 
 use indexmap::{IndexMap, IndexSet};
+use tracing::info;
 
 use super::class_path::{self, ClassPath};
 use crate::basics::{Fault, text};
@@ -165,6 +166,7 @@ impl<'c, 'a> Compiler<'c, 'a> {
         if let Ok(classes) = self.compile(&[&self.work, tests].concat(), with_tests)? {
             return Ok(classes);
         }
+        info!(target: "rounds", "the tests do not compile together, so each file is compiled by itself");
         let mut classes = Vec::new();
         if !self.work.is_empty() {
             match self

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use tracing::info;
+
 use crate::basics::{Fault, text};
 use crate::files::{File, base_name, folder_of, is_header, stem_and_extension};
 use crate::settings::items;
@@ -92,7 +94,10 @@ pub fn build(workspace: &Workspace, recipe: &Recipe) -> Result<Built, Fault> {
             Err(complaint) if together.len() == 1 => {
                 built.unbuilt.push((files[0].clone(), complaint))
             }
-            Err(_) => pending.extend(together.chunks(1).rev()),
+            Err(_) => {
+                info!(target: "rounds", "the tests do not link together, so each file is linked by itself");
+                pending.extend(together.chunks(1).rev());
+            }
         }
     }
     if built.runnables.is_empty() && built.own_complaint.is_none() {

@@ -222,7 +222,7 @@ impl Syntax for Python {
         let mut source = code.text.to_owned();
         if let Some(label) = declared_encoding(&source) {
             let declared = Encoding::for_label(source[label].replace("latin-", "latin").as_bytes());
-            if let Some(declared) = declared.filter(|_| text::sniff(raw.bytes).0 == WINDOWS_1252) {
+            if let Some(declared) = declared.filter(|_| text::decode(raw.bytes).1 == WINDOWS_1252) {
                 let (decoded, _) =
                     declared.output_encoding().decode_without_bom_handling(raw.bytes);
                 source = text::unix_lines(&decoded);

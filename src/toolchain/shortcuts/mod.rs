@@ -11,6 +11,8 @@ mod javac;
 mod maven;
 mod objects;
 
+use tracing::info;
+
 use super::context::BuildContext;
 use super::find::AvailableShortcut;
 use crate::basics::Fault;
@@ -32,11 +34,14 @@ pub fn build(context: &BuildContext, job: &Job) -> Result<Outcome, Fault> {
         if is_limited || job.uses_build_folder() || misses(available, 0) >= MOST_MISSES {
             continue;
         }
-        match attempt(context, available, job) {
-            Some(Ok(outcome)) if outcome.succeeded() => return Ok(outcome),
-            Some(_) => missed.push(available),
-            None => {}
+        let name = || format!("{:?}", available.shortcut).to_lowercase();
+        let Some(outcome) = attempt(context, available, job) else { continue };
+        if let Some(outcome) = outcome.ok().filter(Outcome::succeeded) {
+            info!(target: "shortcut", "the build took the shortcut `{}`", name());
+            return Ok(outcome);
         }
+        info!(target: "shortcut", "the build failed with `{}`, so it is made without", name());
+        missed.push(available);
     }
     let outcome = context.build(job)?;
     if outcome.succeeded() {

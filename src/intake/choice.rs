@@ -1,0 +1,54 @@
+//! What is decided about a submission's files.
+
+use crate::model::Unused;
+use crate::toolchain::Sources;
+
+pub struct Chosen {
+    /// One for each selected problem.
+    pub choices: Vec<Choice>,
+    pub unused: Vec<Unused>,
+    /// Those of the unused files that may hold the work, whatever else was found.
+    pub may_hold_work: Vec<Unused>,
+}
+
+pub enum Choice {
+    Found(Box<Work>),
+    Missing,
+    /// None of a project's required files is there, and this says which they are.
+    Lacking(String),
+    /// Something was handed in for this problem, but it cannot be graded as it is.
+    Unclear(String),
+    /// Something was handed in that may or may not be for this problem.
+    Stray(String),
+}
+
+/// One problem's program, as it was found.
+pub struct Work {
+    pub sources: Sources,
+    /// The student's own name for the main file, unless the LMS lost it.
+    pub own_name: Option<String>,
+    /// For the student.
+    pub notes: Vec<String>,
+    pub guesses: Guesses,
+}
+
+/// For staff.
+#[derive(Default)]
+pub struct Guesses {
+    /// The main file's path as it was handed in.
+    pub main_as_handed_in: String,
+    /// Other programs that the student may have meant instead.
+    pub rivals: Vec<String>,
+    /// What was mended in the files, and so may be the cause if the program fails.
+    pub mended: Vec<String>,
+    /// What a person should look at, however the program does.
+    pub warnings: Vec<String>,
+    /// It is a project without some of its required files.
+    pub is_partial: bool,
+}
+
+impl Choice {
+    pub fn work(&self) -> Option<&Work> {
+        if let Choice::Found(work) = self { Some(work) } else { None }
+    }
+}
