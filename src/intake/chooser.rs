@@ -29,7 +29,7 @@ impl<'c, 'a> Chooser<'c, 'a> {
     /// Keeps the files that meet the first rule that any of them meets. If there is none, none is left.
     pub fn first_of(mut self, rules: &[Rule]) -> Self {
         let met = rules.iter().find(|(_, holds)| self.left.iter().any(|&at| holds(at)));
-        let (rule, holds) = met.copied().unwrap_or(("a rule takes it", &|_| false));
+        let (rule, holds) = met.copied().unwrap_or(("something speaks for it", &|_| false));
         self.keep(rule, holds);
         self
     }
@@ -54,7 +54,8 @@ impl<'c, 'a> Chooser<'c, 'a> {
     fn keep(&mut self, rule: &str, holds: &dyn Fn(usize) -> bool) {
         let others: Vec<usize> = self.left.extract_if(.., |at| !holds(*at)).collect();
         if !others.is_empty() {
-            info!(target: "file", "passes over {} as {}, by the rule that {rule}", self.names(&others), self.role);
+            let (names, role) = (self.names(&others), self.role);
+            info!(target: "file", "rules out {names} as {role}, for failing the rule \"{rule}\"");
         }
         self.reasons.push(rule.to_owned());
     }

@@ -26,7 +26,7 @@ HIDDEN = {name: os.environ.pop(name) for name in ("JUDGE_FILE", "JUDGE_FUNCTION"
 ENUMERATORS = ("permutations", "product", "combinations", "combinations_with_replacement")
 IS_GENERATOR = 0x20
 
-runs = {}  # type: dict[tuple[str, int], int]
+runs = {}  # type: dict[str, dict[int, int]]
 totals = {"items": 0, "steps": 0}
 
 
@@ -34,7 +34,8 @@ def report(disturbed):
     # type: (bool) -> None
     lines = [
         {"file": os.path.basename(file), "line": line, "runs": count}
-        for (file, line), count in sorted(runs.items())
+        for file in sorted(runs)
+        for line, count in sorted(runs[file].items())
     ]
     os.environ.update(HIDDEN)
     judge_harness.answer(json.dumps(dict(totals, lines=lines, disturbed=disturbed)))
@@ -51,20 +52,22 @@ def tracer(file, position):
     # type: (str | None, int) -> Any
     """Follows one frame. Without a `file`, only its steps are counted."""
     last = [position]
+    by_line = None if file is None else runs.setdefault(file, {})
 
     def trace(frame, event, _):
         # type: (types.FrameType, str, object) -> Any
         if event != "line":
             return trace
-        if frame.f_lasti <= last[0]:
+        here = frame.f_lasti
+        if here <= last[0]:
             totals["steps"] += 1
             if STEPS_AT_MOST is not None and totals["steps"] > STEPS_AT_MOST:
                 stop()
-        last[0] = frame.f_lasti
-        if file is not None:
-            place = (file, frame.f_lineno or 0)
-            runs[place] = runs.get(place, 0) + 1
-            if runs[place] > AT_MOST:
+        last[0] = here
+        if by_line is not None:
+            line = frame.f_lineno or 0
+            count = by_line[line] = by_line.get(line, 0) + 1
+            if count > AT_MOST:
                 stop()
         return trace
 

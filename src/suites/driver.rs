@@ -65,7 +65,7 @@ pub trait TestDriver {
     }
 
     /// The framework's own command for one test, or nothing if that depends on how it is built.
-    fn command_for(&self, _bed: &Workspace, _test: &Test) -> Vec<String> {
+    fn command_for(&self, _workspace: &Workspace, _test: &Test) -> Vec<String> {
         Vec::new()
     }
 }

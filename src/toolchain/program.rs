@@ -10,7 +10,7 @@ use super::layout::DriverEntry;
 use super::run_cache::RunCache;
 use super::runner::{LOCALE, Runner};
 use super::sources::Sources;
-use super::warm::{Preloads, heavy_imports};
+use super::warm::{HARNESS_MODULE, Preloads, heavy_imports};
 use super::{health, limits, packages};
 use crate::basics::Fault;
 use crate::cache::{Key, key};
@@ -135,7 +135,9 @@ impl<'a> Program<'a> {
         self.preloads.get_or_init(|| {
             let main =
                 format!("work/{}", syntax::notebook::script_path(&self.sources.files[0].path));
-            let of_program = heavy_imports(self.language(), &self.runner.layout.run_files, &main);
+            let mut of_program =
+                heavy_imports(self.language(), &self.runner.layout.run_files, &main);
+            of_program.extend(self.driver.as_ref().map(|_| HARNESS_MODULE.to_owned()));
             Preloads { of_program, ..Preloads::default() }
         })
     }

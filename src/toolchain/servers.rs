@@ -17,7 +17,10 @@ use crate::sandbox::{self, Helper, Job, Outcome, Sandbox};
 pub const PYTHON_HOOK_FOLDER: &str = "{build_folder}/python";
 pub const JAVAC_SERVER_FOLDER: &str = "{build_folder}/java";
 
-const SCRIPTS: [(&str, &str); 2] = [
+const SCRIPTS: [(&str, &str); 5] = [
+    ("python/judge_harness.py", include_str!("harness/judge_harness.py")),
+    ("python/judge_harness_content.py", include_str!("harness/judge_harness_content.py")),
+    ("python/judge_harness_setup.py", include_str!("harness/judge_harness_setup.py")),
     ("python/sitecustomize.py", include_str!("harness/sitecustomize.py")),
     ("java/CompileServer.java", include_str!("harness/CompileServer.java")),
 ];

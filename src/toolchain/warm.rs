@@ -11,6 +11,9 @@ use crate::sandbox::{Ending, Job, Limit, Outcome, Server};
 use crate::settings::{Language, items};
 use crate::syntax;
 
+/// What drivers import. A server has its own copy, so that it is not compiled again for each case.
+pub const HARNESS_MODULE: &str = "judge_harness";
+
 /// Beyond the server's own size, more than a cold start could need and a fork could not.
 const MEMORY_MARGIN: u64 = 8 * MIB;
 

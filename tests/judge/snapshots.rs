@@ -60,7 +60,6 @@ fn assert_upload(lab: &Lab, lms: &str) {
 }
 
 #[test]
-#[ignore = "slow"]
 fn the_sample_class_and_its_uploads_are_as_recorded() {
     if !["c", "rust"].into_iter().all(has) {
         return;
@@ -84,11 +83,13 @@ fn the_sample_class_and_its_uploads_are_as_recorded() {
         assert_snapshot(&format!("feedback/{}", name.display()), body);
     }
 
+    let late = "\n[late]\ndue = 2020-10-19 23:00:00\nzone = \"America/Chicago\"\n";
+    lab.write("judge.toml", lab.read("judge.toml") + late);
     download(&lab, "canvas", |number, file, name| {
         let late = if number == 5 { "_LATE" } else { "" };
         format!("sample{late}_{}_{}_{name}", 100 + number, 900 + file)
     });
-    let rows = (1..=14).map(|n| format!("\"Sample, {n}\",{},sample{n:02},A,\n", 100 + n));
+    let rows = (1..=10).map(|n| format!("\"Sample, {n}\",{},sample{n:02},A,\n", 100 + n));
     let heading = "Student,ID,SIS Login ID,Section,Magic squares (7)\n    Points Possible,,,,50\n";
     lab.write("canvas.csv", heading.to_owned() + &rows.collect::<String>());
     assert_upload(&lab, "canvas");
@@ -96,8 +97,8 @@ fn the_sample_class_and_its_uploads_are_as_recorded() {
     download(&lab, "moodle", |number, _, name| {
         format!("Sample {number}_{}_assignsubmission_file/{name}", 200 + number)
     });
-    let rows = (1..=14).map(|n| {
-        let status = if n < 14 { "Submitted for grading" } else { "No submission" };
+    let rows = (1..=10).map(|n| {
+        let status = if n < 10 { "Submitted for grading" } else { "No submission" };
         let day = if n == 5 { "Tuesday, 20" } else { "Monday, 19" };
         let time = format!("\"{day} October 2020, 10:00 PM\"");
         format!(

@@ -138,7 +138,7 @@ impl TestDriver for Cargo {
         }
     }
 
-    fn marks(&self, _bed: &Workspace) -> Option<[Vec<String>; 2]> {
+    fn marks(&self, _workspace: &Workspace) -> Option<[Vec<String>; 2]> {
         Some([words(["\ntest "]), Vec::new()])
     }
 

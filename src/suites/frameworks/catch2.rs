@@ -99,7 +99,7 @@ impl TestDriver for Catch2 {
         }
     }
 
-    fn command_for(&self, _bed: &Workspace, test: &Test) -> Vec<String> {
+    fn command_for(&self, _workspace: &Workspace, test: &Test) -> Vec<String> {
         words(["./tests", &escaped(test)])
     }
 }

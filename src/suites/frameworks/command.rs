@@ -17,7 +17,7 @@ use crate::toolchain::Call;
 pub struct Command;
 
 impl TestDriver for Command {
-    fn find(&self, _bed: &Workspace) -> Result<String, Fault> {
+    fn find(&self, _workspace: &Workspace) -> Result<String, Fault> {
         Ok(String::new())
     }
 
@@ -31,9 +31,16 @@ impl TestDriver for Command {
         Ok(Built::one(Vec::new(), call))
     }
 
-    fn select(&self, _bed: &Workspace, _runnable: &Runnable, _tests: &[&Test], _call: &mut Call) {}
+    fn select(
+        &self,
+        _workspace: &Workspace,
+        _runnable: &Runnable,
+        _tests: &[&Test],
+        _call: &mut Call,
+    ) {
+    }
 
-    fn marks(&self, _bed: &Workspace) -> Option<[Vec<String>; 2]> {
+    fn marks(&self, _workspace: &Workspace) -> Option<[Vec<String>; 2]> {
         None
     }
 

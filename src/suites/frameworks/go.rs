@@ -51,7 +51,13 @@ impl TestDriver for Go {
         Ok(built)
     }
 
-    fn select(&self, _bed: &Workspace, runnable: &Runnable, tests: &[&Test], call: &mut Call) {
+    fn select(
+        &self,
+        _workspace: &Workspace,
+        runnable: &Runnable,
+        tests: &[&Test],
+        call: &mut Call,
+    ) {
         call.args.extend(words(["-test.v", "-test.parallel=1"]));
         if !tests.is_empty() {
             let patterns = tests.iter().map(|test| pattern(test, folder_of(&runnable.files[0])));
@@ -63,7 +69,7 @@ impl TestDriver for Go {
         }
     }
 
-    fn marks(&self, _bed: &Workspace) -> Option<[Vec<String>; 2]> {
+    fn marks(&self, _workspace: &Workspace) -> Option<[Vec<String>; 2]> {
         Some([words(["=== RUN   ", "=== CONT  "]), Vec::new()])
     }
 
@@ -133,7 +139,7 @@ impl TestDriver for Go {
         reading
     }
 
-    fn command_for(&self, _bed: &Workspace, test: &Test) -> Vec<String> {
+    fn command_for(&self, _workspace: &Workspace, test: &Test) -> Vec<String> {
         let folder = folder_of(&test.file);
         words(["go", "test", &format!("./{folder}"), "-run", &pattern(test, folder)])
     }

@@ -75,7 +75,7 @@ impl TestDriver for GoogleTest {
         }
     }
 
-    fn command_for(&self, _bed: &Workspace, test: &Test) -> Vec<String> {
+    fn command_for(&self, _workspace: &Workspace, test: &Test) -> Vec<String> {
         words(["./tests", &format!("--gtest_filter={}", test.id)])
     }
 }

@@ -58,7 +58,7 @@ impl TestDriver for Jest {
         Ok(Built::one(files, call))
     }
 
-    fn command_for(&self, _bed: &Workspace, test: &Test) -> Vec<String> {
+    fn command_for(&self, _workspace: &Workspace, test: &Test) -> Vec<String> {
         words(["npx", "jest", &test.file, "-t", &node::name_pattern(test)])
     }
 }

@@ -58,7 +58,7 @@ impl TestDriver for Node {
         Ok(Built { runnables: tests.map(runnable).collect(), ..Built::default() })
     }
 
-    fn command_for(&self, _bed: &Workspace, test: &Test) -> Vec<String> {
+    fn command_for(&self, _workspace: &Workspace, test: &Test) -> Vec<String> {
         words(["node", "--test", "--test-name-pattern", &name_pattern(test), &test.file])
     }
 }

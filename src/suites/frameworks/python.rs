@@ -128,7 +128,7 @@ impl TestDriver for Python {
         call.outside.push(events::plan(&workspace.secret, &Vec::from_iter(&tests)));
     }
 
-    fn command_for(&self, _bed: &Workspace, test: &Test) -> Vec<String> {
+    fn command_for(&self, _workspace: &Workspace, test: &Test) -> Vec<String> {
         words([
             "python3",
             "-m",

@@ -17,6 +17,7 @@ OPENERS = ("open", "io.open", "io.FileIO", "os.read", "os.fdopen")
 OWN = "<own>."
 UNKNOWN = "<unknown>"
 BUILT_IN = vars(sys.modules[len.__module__])
+_scopes = {}  # type: dict[ast.AST, list[Any]]
 
 
 def _kind(node):
@@ -27,11 +28,12 @@ def _kind(node):
 def _in_scope(node):
     # type: (ast.AST) -> list[Any]
     """`node` and what is below it, without looking into definitions or comprehensions."""
-    found = [node]
-    for one in found:
-        if one is node or _kind(one) not in DEFINITIONS + COMPREHENSIONS:
-            found.extend(ast.iter_child_nodes(one))
-    return found
+    if node not in _scopes:
+        found = _scopes[node] = [node]
+        for one in found:
+            if one is node or _kind(one) not in DEFINITIONS + COMPREHENSIONS:
+                found.extend(ast.iter_child_nodes(one))
+    return _scopes[node]
 
 
 def _imported(node):

@@ -14,7 +14,7 @@ import _socket  # noqa: E402
 import atexit  # noqa: E402
 import gc  # noqa: E402
 import os  # noqa: E402
-from _io import _IOBase  # noqa: E402
+from _io import BufferedReader, TextIOWrapper, _IOBase  # noqa: E402
 
 CONTROL = 3
 OF_HARNESS, OF_PROGRAM = [part.split() for part in os.environ.pop("JUDGE_PRELOADS").split(";")]
@@ -23,9 +23,9 @@ ROOT = os.environ.pop("JUDGE_ROOT")
 # NumPy imports these by itself on first use, so no program can depend on whether they are loaded.
 LAZY_IN_NUMPY = ["numpy.ma", "numpy.random"]
 
-# `ended_normally` has been held against these versions. Exit handlers run last to first, so any
-# that start-up has registered would be skipped.
-MAY_EXIT_EARLY = (3, 7) <= sys.version_info[:2] <= (3, 13) and not atexit._ncallbacks()
+# `ended_normally` has been held against these versions.
+MAY_EXIT_EARLY = (3, 7) <= sys.version_info[:2] <= (3, 13)
+HANDLERS_OF_START_UP = atexit._ncallbacks()
 
 
 def ended_normally() -> bool:
@@ -40,14 +40,35 @@ def has_finalizers() -> bool:
     kinds = {kind for kind in set(map(type, made)) if hasattr(kind, "__del__")}
     if any(not issubclass(kind, _IOBase) for kind in kinds):
         return True
-    return bool(kinds) and any(type(one) in kinds and not one.closed for one in made)
+    still_open = [one for one in made if type(one) in kinds and not one.closed] if kinds else []
+    return not all(map(is_the_harness_input, still_open))
+
+
+def is_the_harness_input(stream: object) -> bool:
+    """Whether this is a layer of the empty `sys.stdin` that a student's function is given."""
+    if type(stream) is TextIOWrapper:
+        return is_the_harness_input(stream.buffer)
+    if type(stream) is BufferedReader:
+        return is_the_harness_input(stream.raw)
+    return type(stream).__module__ == "judge_harness"
+
+
+def finish_exit_handlers() -> bool:
+    """They run last to first, so start-up's are still due. Those cannot be run apart from later
+    ones, so this returns False if there are both."""
+    if HANDLERS_OF_START_UP and atexit._ncallbacks() == HANDLERS_OF_START_UP + 1:
+        atexit.unregister(exit_early)
+        atexit._run_exitfuncs()
+        return True
+    return not HANDLERS_OF_START_UP
 
 
 def exit_early() -> None:
-    """Runs after all other exit handlers, and skips tearing down where nothing could tell."""
+    """An exit handler that skips tearing down, where nothing could tell."""
     try:
         plain_streams = sys.stdout is sys.__stdout__ and sys.stderr is sys.__stderr__
-        if MAY_EXIT_EARLY and plain_streams and ended_normally() and not has_finalizers():
+        is_quiet = MAY_EXIT_EARLY and plain_streams and ended_normally() and not has_finalizers()
+        if is_quiet and finish_exit_handlers():
             sys.stdout.flush()
             sys.stderr.flush()
             # C code may have output of its own buffered, which C's own `exit` writes.
@@ -71,6 +92,15 @@ class Lookups:
         self.names.add(name.partition(".")[0])
 
 
+def load_the_harness(home: str) -> None:
+    """From the copy beside this file, but under the paths that a cold start finds it by."""
+    for name in ("judge_harness_content", "judge_harness_setup", "judge_harness"):
+        module = sys.modules[name] = type(sys)(name)
+        module.__file__ = os.path.join(home, name + ".py")
+        with open(os.path.join(os.path.dirname(__file__), name + ".py"), "rb") as source:
+            exec(compile(source.read(), module.__file__, "exec"), vars(module))
+
+
 def import_without_warnings(names: "list[str]") -> None:
     """A program's own import would have shown the warning, or with pytest's settings, failed."""
     if not names:
@@ -89,11 +119,13 @@ def import_without_warnings(names: "list[str]") -> None:
         raise RuntimeError("a fork would lack the warnings of a cold start")
 
 
-def preload(lookups: Lookups) -> float:
+def preload(lookups: Lookups, home: str) -> float:
     """Returns the CPU seconds that a cold start would have used by now."""
     for name in OF_HARNESS:
         __import__(name)
     sys.meta_path.insert(0, lookups)
+    if "judge_harness" in OF_PROGRAM:
+        load_the_harness(home)
     import_without_warnings(OF_PROGRAM)
     seconds = sum(os.times()[:2])
     import_without_warnings(LAZY_IN_NUMPY if "numpy" in sys.modules else [])
@@ -155,7 +187,7 @@ def serve() -> None:
     os.chdir("/")
     cover_tracks()
     lookups = Lookups()
-    seconds = preload(lookups)
+    seconds = preload(lookups, home)
     forget_the_submissions_folders()
     close_own_streams()
     # Children leave the server's objects alone, which saves copying the pages that hold them.
