@@ -3,13 +3,15 @@
 //! A golden such as `"<Node>"` may as well be a string that the function really returns, so where
 //! there is a reference, that is asked.
 
-use super::solve;
 use crate::basics::{Diagnostic, Fault, Trouble, text};
-use crate::config::{Assignment, Problem};
+use crate::config::Assignment;
 use crate::pipeline::{Grader, Purpose};
 use crate::settings::{Case, Group, Rules, StaffProgram};
 use crate::toolchain::Toolchains;
 use crate::{intake, syntax};
+use regex::regex;
+
+use super::solve::{Solved, Solver};
 
 /// Python's types that are not plain data, and whose names have no capital.
 const BUILT_IN_TYPES: &str = "set frozenset bytes bytearray complex range deque generator map filter \
@@ -24,8 +26,14 @@ pub fn refuse_opaque_goldens(
         for group in problem.groups.iter().filter(|group| group.drivers().is_some()) {
             let reference = group.reference.as_ref().filter(|reference| reference.path.exists());
             let opaque = match reference {
-                Some(reference) => {
-                    by_the_reference(assignment, toolchains, jobs, problem, group, reference)?
+                Some(named) => {
+                    let suspects = suspects(assignment, named, group);
+                    if suspects.is_empty() {
+                        continue;
+                    }
+                    let grader =
+                        &Grader::new(assignment, toolchains, Purpose::MakingFixtures, jobs)?;
+                    first_with_more(Solver { grader, problem, group, named }, &suspects)?
                 }
                 None => group.cases.iter().find(|case| is_plainly_opaque(case)),
             };
@@ -47,35 +55,27 @@ pub fn refuse_opaque_goldens(
     Ok(())
 }
 
-/// The first suspect case for which the reference gives more than its golden holds.
-fn by_the_reference<'g>(
+fn suspects<'g>(
     assignment: &Assignment,
-    toolchains: &Toolchains,
-    jobs: usize,
-    problem: &Problem,
-    group: &'g Group,
     reference: &StaffProgram,
-) -> Result<Option<&'g Case>, Trouble> {
-    let could_lose_content = could_lose_content(assignment, reference);
-    let suspects: Vec<&Case> = group
-        .cases
-        .iter()
-        .filter(|case| could_lose_content || !type_names(case).is_empty())
-        .collect();
-    if suspects.is_empty() {
-        return Ok(None);
-    }
-    let grader = Grader::new(assignment, toolchains, Purpose::MakingFixtures, jobs)?;
-    let is_opaque = |case: &&Case| match solve::solve(&grader, reference, problem, group, case) {
-        Ok(solve::Solved { stdout: now, .. }) => {
+    group: &'g Group,
+) -> Vec<&'g Case> {
+    let is_any = could_lose_content(assignment, reference);
+    group.cases.iter().filter(|case| is_any || !type_names(case).is_empty()).collect()
+}
+
+/// The first case for which the reference gives more than its golden holds.
+fn first_with_more<'g>(solver: Solver, cases: &[&'g Case]) -> Result<Option<&'g Case>, Fault> {
+    let is_opaque = |case: &&Case| match solver.solve(case) {
+        Ok(Solved { stdout: now, .. }) => {
             Ok(classes_in(&now) > classes_in(&case.golden) || has_lost_a_map(&now, case))
         }
         Err(Trouble::Fault(Fault::Interrupted)) => Err(Fault::Interrupted),
         // Grading needs no reference that runs.
         Err(_) => Ok(is_plainly_opaque(case)),
     };
-    let verdicts = grader.services.job_pool.each(&suspects, is_opaque)?;
-    Ok(suspects.into_iter().zip(verdicts).find(|(_, is_opaque)| *is_opaque).map(|(case, _)| case))
+    let verdicts = solver.grader.services.job_pool.each(cases, is_opaque)?;
+    Ok(verdicts.iter().position(|&is_opaque| is_opaque).map(|at| cases[at]))
 }
 
 /// JavaScript's sets and maps, and the index of a pandas series, left no trace in a golden.
@@ -103,15 +103,9 @@ fn has_lost_a_map(now: &[u8], case: &Case) -> bool {
 /// The `Node` of each `"<Node>"` or `[object Node]` in a golden.
 fn type_names(case: &Case) -> Vec<String> {
     let golden = String::from_utf8_lossy(&case.golden);
-    let mut names = Vec::new();
-    for (opener, closer) in [("\"<", ">\""), ("[object ", "]")] {
-        let enclosed = golden.split(opener).skip(1).filter_map(|rest| rest.split_once(closer));
-        names.extend(enclosed.map(|(name, _)| name.to_owned()));
-    }
-    let is_name =
-        |name: &String| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_');
-    names.retain(|name| is_name(name) && !matches!(&**name, "class" | "NaN" | "Infinity"));
-    names
+    let found = regex!(r#""<(\w+)>"|\[object (\w+)\]"#).captures_iter(&golden);
+    let names = found.map(|found| found.extract::<1>().1[0].to_owned());
+    names.filter(|name| !matches!(&**name, "class" | "NaN" | "Infinity")).collect()
 }
 
 /// Whether a golden names something that is written like a type, and is not taken from the input.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::solve::{Solved, as_golden, generate, solve};
+use super::solve::{Solved, Solver, as_golden, generate};
 use crate::basics::{Diagnostic, Trouble, text};
 use crate::compare::{self, Judgement};
 use crate::config::fixtures::{self, Fixture};
@@ -86,10 +86,8 @@ pub fn fixtures(grader: &Grader) -> Result<Fixtures, Trouble> {
     let made = grader.services.job_pool.each(&order, |&at| make(grader, &tasks[at]))?;
     wanted.extend(made.into_iter().flatten());
     wanted.sort_by(|a, b| a.path.cmp(&b.path));
-    Ok(Fixtures {
-        wanted,
-        solved: tasks.iter().filter(|task| task.group.reference.is_some()).count(),
-    })
+    let solved = tasks.iter().filter(|task| task.group.reference.is_some()).count();
+    Ok(Fixtures { wanted, solved })
 }
 
 fn seeds_of(group: &Group) -> u64 {
@@ -123,13 +121,8 @@ fn tasks_of<'t>(problem: &'t Problem, group: &'t Group, on_disk: &[&Fixture]) ->
     }
     for seed in 1..=seeds_of(group) {
         let input = fixtures::generated_path(group, seed);
-        tasks.push(Task {
-            problem,
-            group,
-            golden: input.with_extension("ans"),
-            input,
-            seed: Some(seed),
-        });
+        let golden = input.with_extension("ans");
+        tasks.push(Task { problem, group, input, golden, seed: Some(seed) });
     }
     tasks
 }
@@ -151,7 +144,7 @@ fn make(grader: &Grader, task: &Task) -> Result<Vec<Wanted>, Trouble> {
         None => fixtures::saved_input(&task.input)?,
     };
     let case = fixtures::unsolved(problem, group, &task.input, &input)?;
-    let Some(named) = &group.reference else {
+    let Some(solver) = Solver::of(grader, problem, group) else {
         if !group.has_fixtures() {
             return Ok(made);
         }
@@ -159,9 +152,9 @@ fn make(grader: &Grader, task: &Task) -> Result<Vec<Wanted>, Trouble> {
         let read = goldens::add(problem, group, &mut case.clone(), &task.golden);
         return read.map(|()| made).map_err(|error| error.help(advice).into());
     };
-    let solved = solve(grader, named, problem, group, &case)?;
+    let solved = solver.solve(&case)?;
     if group.has_fixtures() {
-        made.extend(Writer { task, named }.goldens(&case, solved)?);
+        made.extend(Writer { task, named: solver.named }.goldens(&case, solved)?);
     }
     Ok(made)
 }
@@ -180,9 +173,8 @@ impl Writer<'_> {
             if group.comparison.mode == Mode::Json
                 && let Err(error) = serde_json::from_slice::<serde_json::Value>(&solved.stdout)
             {
-                return Err(self
-                    .named
-                    .error(format!("gives no JSON value for {}: {error}", input.display())));
+                let why = format!("gives no JSON value for {}: {error}", input.display());
+                return Err(self.named.error(why));
             }
             made.push(self.text(golden, solved.stdout)?);
         }

@@ -55,83 +55,83 @@ pub struct Solved {
     pub files: Vec<Option<Vec<u8>>>,
 }
 
-/// Gives a case the goldens that follow from the reference's run.
-pub fn answer(
-    grader: &Grader,
-    named: &StaffProgram,
-    problem: &Problem,
-    group: &Group,
-    case: &mut Case,
-) -> Result<(), Trouble> {
-    let solved = solve(grader, named, problem, group, case)?;
-    let golden = |bytes: Vec<u8>| Golden::new(as_golden(group, bytes), true);
-    case.golden = golden(solved.stdout).bytes;
-    case.other_goldens = OtherGoldens {
-        stderr: group.expect.stderr.then(|| golden(solved.stderr)),
-        exit: solved
-            .exit_code
-            .filter(|_| group.expect.exit)
-            .map(|code| ExitGolden::Code(code as u8)),
-        files: group
-            .expect
-            .files
-            .iter()
-            .cloned()
-            .zip(solved.files.into_iter().map(|file| file.map(golden)))
-            .collect(),
-    };
-    Ok(())
+/// A group's reference.
+#[derive(Clone, Copy)]
+pub struct Solver<'s, 'a> {
+    pub grader: &'s Grader<'a>,
+    pub problem: &'s Problem,
+    pub group: &'s Group,
+    pub named: &'s StaffProgram,
 }
 
-/// The reference's answer. If it declares the function that a group calls, it is called like a student's.
-pub fn solve(
-    grader: &Grader,
-    named: &StaffProgram,
-    problem: &Problem,
-    group: &Group,
-    case: &Case,
-) -> Result<Solved, Trouble> {
-    let _about = about(&case.path.to_string_lossy());
-    let plain = grader.services.staff.get(named)?;
-    let function = group.drivers().and_then(|drivers| drivers.function.as_ref());
-    let main = &plain.sources.files[function.map_or(0, |name| plain.holder_of(name))];
-    let source = Source { path: main.path.clone(), text: main.text() };
-    let declares_it = function.is_some_and(|name| {
-        syntax::spelling_of(plain.language(), name, &source.text).as_ref() == Some(name)
-    });
-    let caller = function_caller(plain, group).filter(|_| declares_it);
-    let target = match &caller {
-        Some(caller) if !caller.build()?.failed() => RunTarget::driven(caller),
-        _ if !group.has_fixtures() && !plain.build_tree()?.failed() => RunTarget::plain(plain),
-        _ => RunTarget::plain(buildable(grader, named)?),
-    };
-    let outcome = target.run(&problem.running, group, case)?;
-    let conversation = conversation(case, &outcome);
-    let astray = conversation.as_ref().and_then(|conversation| match conversation.judge() {
-        Judgement::Wrong(failure) => Some(failure),
-        _ => None,
-    });
-    let crash =
-        target.failure_verdict(group, case, &outcome, &[source]).map(|(_, failure)| failure);
-    if let Some(failure) = crash.or(astray) {
-        let said = match &conversation {
-            Some(conversation) => conversation.excerpt().text,
-            None if !group.has_fixtures() => text::excerpt(&outcome.stdout, 2000) + &outcome.stderr,
-            None => outcome.stderr.clone(),
-        };
-        let mut why = format!("{}\n{said}", failure.message).trim_end().to_owned();
-        if matches!(failure.cause, Cause::Ended(_)) && matches!(outcome.ending, Ending::Exit(_)) {
-            why += "\nif that exit code is meant, set expect = [\"stdout\", \"exit\"]";
-        }
-        let case =
-            if case.path.exists() { case.path.clone() } else { case.path.with_extension("") };
-        return Err(named.error(format!("failed on {}", case.display())).help(why).into());
+impl<'s, 'a> Solver<'s, 'a> {
+    pub fn of(grader: &'s Grader<'a>, problem: &'s Problem, group: &'s Group) -> Option<Self> {
+        Some(Solver { grader, problem, group, named: group.reference.as_ref()? })
     }
-    let written = |name: &String| target.program.written(&outcome, name).map(<[u8]>::to_vec);
-    Ok(Solved {
-        stderr: outcome.file(STDERR_FILE).unwrap_or_default().to_vec(),
-        exit_code: exit_code(case, &outcome),
-        files: group.expect.files.iter().map(written).collect(),
-        stdout: outcome.stdout,
-    })
+
+    /// Gives a case the goldens that follow from the reference's run.
+    pub fn answer(&self, case: &mut Case) -> Result<(), Trouble> {
+        let Solved { stdout, stderr, exit_code, files } = self.solve(case)?;
+        let expect = &self.group.expect;
+        let golden = |bytes: Vec<u8>| Golden::new(as_golden(self.group, bytes), true);
+        let files = files.into_iter().map(|file| file.map(golden));
+        case.golden = golden(stdout).bytes;
+        case.other_goldens = OtherGoldens {
+            stderr: expect.stderr.then(|| golden(stderr)),
+            exit: exit_code.filter(|_| expect.exit).map(|code| ExitGolden::Code(code as u8)),
+            files: expect.files.iter().cloned().zip(files).collect(),
+        };
+        Ok(())
+    }
+
+    /// If the reference declares the function that the group calls, it is called like a student's.
+    pub fn solve(&self, case: &Case) -> Result<Solved, Trouble> {
+        let Solver { grader, problem, group, named } = *self;
+        let _about = about(&case.path.to_string_lossy());
+        let plain = grader.services.staff.get(named)?;
+        let function = group.drivers().and_then(|drivers| drivers.function.as_ref());
+        let source =
+            Source::of(&plain.sources.files[function.map_or(0, |name| plain.holder_of(name))]);
+        let declares_it = function.is_some_and(|name| {
+            syntax::spelling_of(plain.language(), name, &source.text).as_ref() == Some(name)
+        });
+        let caller = function_caller(plain, group).filter(|_| declares_it);
+        let target = match &caller {
+            Some(caller) if !caller.build()?.failed() => RunTarget::driven(caller),
+            _ if !group.has_fixtures() && !plain.build_tree()?.failed() => RunTarget::plain(plain),
+            _ => RunTarget::plain(buildable(grader, named)?),
+        };
+        let outcome = target.run(&problem.running, group, case)?;
+        let conversation = conversation(case, &outcome);
+        let astray = conversation.as_ref().and_then(|conversation| match conversation.judge() {
+            Judgement::Wrong(failure) => Some(failure),
+            _ => None,
+        });
+        let crash =
+            target.failure_verdict(group, case, &outcome, &[source]).map(|(_, failure)| failure);
+        if let Some(failure) = crash.or(astray) {
+            let said = match &conversation {
+                Some(conversation) => conversation.excerpt().text,
+                None if !group.has_fixtures() => {
+                    text::excerpt(&outcome.stdout, 2000) + &outcome.stderr
+                }
+                None => outcome.stderr.clone(),
+            };
+            let mut why = format!("{}\n{said}", failure.message).trim_end().to_owned();
+            if matches!(failure.cause, Cause::Ended(_)) && matches!(outcome.ending, Ending::Exit(_))
+            {
+                why += "\nif that exit code is meant, set expect = [\"stdout\", \"exit\"]";
+            }
+            let case =
+                if case.path.exists() { case.path.clone() } else { case.path.with_extension("") };
+            return Err(named.error(format!("failed on {}", case.display())).help(why).into());
+        }
+        let written = |name: &String| target.program.written(&outcome, name).map(<[u8]>::to_vec);
+        Ok(Solved {
+            stderr: outcome.file(STDERR_FILE).unwrap_or_default().to_vec(),
+            exit_code: exit_code(case, &outcome),
+            files: group.expect.files.iter().map(written).collect(),
+            stdout: outcome.stdout,
+        })
+    }
 }

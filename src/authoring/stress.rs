@@ -1,10 +1,9 @@
 //! Searches generated inputs for one that a submission gets wrong, and makes it small.
 
-use std::collections::BTreeMap;
-use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::{shrink, solve, validate};
+use super::solve::{self, Solver};
+use super::{shrink, validate};
 use crate::basics::{Diagnostic, Fault, Trouble};
 use crate::cases::{RunTarget, function_caller};
 use crate::config::{Problem, fixtures};
@@ -23,10 +22,8 @@ pub struct Counterexample {
 }
 
 /// One submission, held against one group's reference.
-struct Trial<'t, 'a> {
-    grader: &'t Grader<'a>,
-    problem: &'t Problem,
-    group: &'t Group,
+struct Search<'t, 'a> {
+    solver: Solver<'t, 'a>,
     target: RunTarget<'t, 'a>,
     texts: &'t [Source],
 }
@@ -47,26 +44,19 @@ pub fn search(
         if let Build::Failed(complaint) = target.program.build()? {
             return Err(Diagnostic::new("the submission does not build").help(complaint).into());
         }
-        let trial = Trial { grader, problem, group, target, texts: &texts };
-        trial.lowest_failure(seeds)?.map(|found| trial.shrink(found)).transpose()
+        let solver = Solver::of(grader, problem, group).expect("the group was chosen for it");
+        let search = Search { solver, target, texts: &texts };
+        let found =
+            grader.services.job_pool.first(seeds as usize, |at| search.try_seed(at as u64 + 1))?;
+        found.map(|found| search.shrink(found)).transpose()
     })
 }
 
-impl Trial<'_, '_> {
-    fn lowest_failure(&self, seeds: u64) -> Result<Option<Counterexample>, Trouble> {
-        let by_seed = Mutex::new(BTreeMap::new());
-        self.grader.services.job_pool.share(seeds as usize, |at| {
-            let Some(failure) = self.try_seed(at as u64 + 1).transpose() else { return true };
-            by_seed.lock().unwrap().insert(at, failure);
-            false
-        });
-        by_seed.into_inner().unwrap().into_values().next().transpose()
-    }
-
+impl Search<'_, '_> {
     fn try_seed(&self, seed: u64) -> Result<Option<Counterexample>, Trouble> {
-        let input = solve::generate(self.grader, self.group, seed)?;
-        let case =
-            fixtures::unsolved(self.problem, self.group, format!("seed {seed}").as_ref(), &input)?;
+        let Solver { grader, problem, group, .. } = self.solver;
+        let input = solve::generate(grader, group, seed)?;
+        let case = fixtures::unsolved(problem, group, format!("seed {seed}").as_ref(), &input)?;
         let Some(found) = self.try_case(seed, case)? else { return Ok(None) };
         if let Some(why) = self.objection(&found.case)? {
             let invalid = format!("the generator's input for seed {seed} is invalid: {why}");
@@ -76,16 +66,17 @@ impl Trial<'_, '_> {
     }
 
     fn try_case(&self, seed: u64, mut case: Case) -> Result<Option<Counterexample>, Trouble> {
-        let named = self.group.reference.as_ref().expect("the group was chosen for it");
-        solve::answer(self.grader, named, self.problem, self.group, &mut case)?;
-        let judge = self.grader.case_judge(self.problem, self.texts);
-        let run = judge.try_to_judge(self.target, self.group, &case)?;
+        let Solver { grader, problem, group, .. } = self.solver;
+        self.solver.answer(&mut case)?;
+        let judge = grader.case_judge(problem, self.texts);
+        let run = judge.try_to_judge(self.target, group, &case)?;
         Ok((!run.accepted()).then_some(Counterexample { seed, case, run }))
     }
 
     fn objection(&self, case: &Case) -> Result<Option<String>, Fault> {
-        for validator in self.problem.validators_of(self.group) {
-            if let Some(why) = validate::refusal(self.grader, self.problem, validator, case)? {
+        let Solver { grader, problem, group, .. } = self.solver;
+        for validator in problem.validators_of(group) {
+            if let Some(why) = validate::refusal(grader, problem, validator, case)? {
                 return Ok(Some(why));
             }
         }
@@ -95,7 +86,7 @@ impl Trial<'_, '_> {
     /// Without a validator, a smaller input might be one that the problem never poses.
     fn shrink(&self, mut found: Counterexample) -> Result<Counterexample, Trouble> {
         let deadline = Instant::now() + SHRINK_TIME;
-        while !self.problem.validators_of(self.group).is_empty()
+        while !self.solver.problem.validators_of(self.solver.group).is_empty()
             && let Some(smaller) = self.smaller(&found, deadline)?
         {
             found = smaller;

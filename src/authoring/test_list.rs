@@ -27,18 +27,13 @@ pub fn of_reference(
     };
     let failed = listing.failed.iter().filter(|(test, _)| !is_waived(test));
     let mut whys: Vec<String> = failed.map(|(test, why)| format!("{}: {why}", test.id)).collect();
-    let has_failed_a_test = !whys.is_empty();
-    whys.extend(listing.trouble);
-    whys.extend(
-        has_failed_a_test
-            .then(|| "a test that is not meant to pass can be set aside with `waive`".to_owned()),
-    );
+    let advice = "a test that is not meant to pass can be set aside with `waive`";
+    let advice = (!whys.is_empty()).then(|| advice.to_owned());
+    whys.extend(listing.trouble.into_iter().chain(advice));
     if let Some(first) = whys.first() {
         let advice = flags::advice_on_dependencies(&program.sources, first);
-        return Err(named
-            .error(format!("fails the suite `{name}`{advice}"))
-            .help(whys.join("\n"))
-            .into());
+        let error = named.error(format!("fails the suite `{name}`{advice}"));
+        return Err(error.help(whys.join("\n")).into());
     }
     if listing.tests.is_empty() {
         return Err(suite.named_at.saying(format!("the suite `{name}` runs no test")).into());
@@ -48,9 +43,9 @@ pub fn of_reference(
             [only] => only.clone(),
             all => format!("{} and {}", all[0], text::count(all.len() - 1, "other test")),
         };
-        grader
-            .services
-            .warn(format!("in `{name}`, the reference skips {skipped}; a skipped test is no case"));
+        let warning =
+            format!("in `{name}`, the reference skips {skipped}; a skipped test is no case");
+        grader.services.warn(warning);
     }
     if problem.project.as_ref().is_some_and(|project| project.required.is_empty()) {
         grader.services.warn(format!(

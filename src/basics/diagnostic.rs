@@ -54,7 +54,7 @@ impl Document {
 }
 
 /// A mistake in the usage, the config or the input, with advice.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Diagnostic {
     message: String,
     help: Option<String>,

@@ -1,8 +1,6 @@
 //! A dialogue: what a program has to print on a terminal, and what is typed in reply.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 use serde::{Deserialize, Serialize};
 
 use super::expected_text::{self, ExpectedText, NotFound};
@@ -56,12 +54,10 @@ impl Dialogue {
 
     /// What the program printed in a turn, given all that the terminal showed in it.
     pub fn said(&self, turn: usize, shown: &[u8]) -> String {
-        static CONTROL: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(\x07|\x1b\\)|\x1b[=>]|\r")
-                .unwrap()
-        });
+        let control =
+            regex!(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(\x07|\x1b\\)|\x1b[=>]|\r");
         let shown = String::from_utf8_lossy(shown);
-        let plain = CONTROL.replace_all(&shown, "");
+        let plain = control.replace_all(&shown, "");
         let typed = turn.checked_sub(1).and_then(|before| self.0[before].reply.as_ref());
         let Some(Reply::Line(typed)) = typed else { return plain.into_owned() };
         // The terminal repeats what is typed. For a password, only the line's end is repeated.

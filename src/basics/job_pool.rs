@@ -1,6 +1,7 @@
 //! Shares a fixed number of jobs: one submission to each while submissions last, and then the
 //! cases of those that are still going.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Condvar, Mutex};
 use std::thread::{self, Scope};
@@ -96,6 +97,19 @@ impl JobPool {
         if helped {
             self.acquire(|| false);
         }
+    }
+
+    /// [`JobPool::share`], until a task finds something or fails. The one with the lowest number counts.
+    pub fn first<R: Send, E: Send>(
+        &self,
+        count: usize,
+        task: impl Fn(usize) -> Result<Option<R>, E> + Sync,
+    ) -> Result<Option<R>, E> {
+        let found = Mutex::new(BTreeMap::new());
+        self.share(count, |at| {
+            task(at).transpose().map(|result| found.lock().unwrap().insert(at, result)).is_none()
+        });
+        found.into_inner().unwrap().into_values().next().transpose()
     }
 
     fn release(&self) {

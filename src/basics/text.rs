@@ -104,6 +104,16 @@ pub fn excerpt_of_start(bytes: &[u8], size: usize, limit: usize) -> String {
     format!("{}\n… {} more bytes\n", String::from_utf8_lossy(&bytes[..end]), size - end)
 }
 
+/// With one space wherever there was white space.
+pub fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Words as one would type them in a shell.
+pub fn command<'w>(words: impl IntoIterator<Item = &'w String>) -> String {
+    shlex::try_join(words.into_iter().map(String::as_str)).unwrap_or_default()
+}
+
 /// "1 line", "2 lines".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

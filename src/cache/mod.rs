@@ -31,13 +31,8 @@ pub struct Cache {
 impl Cache {
     /// Nothing is written until there is something to keep.
     pub fn new(folder: &Path, bound: u64) -> Cache {
-        Cache {
-            folder: folder.to_owned(),
-            bound,
-            added: 0.into(),
-            open: Mutex::default(),
-            trouble: OnceLock::new(),
-        }
+        let (added, open, trouble) = Default::default();
+        Cache { folder: folder.to_owned(), bound, added, open, trouble }
     }
 
     /// The entries of one program.

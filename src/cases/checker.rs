@@ -104,9 +104,8 @@ fn worded(reading: Reading) -> Judgement {
             let message = format!("the checker gives {percent}% of the points");
             Judgement::Partial(credit, failure(Cause::PartlyRight, message))
         }
-        None => Judgement::Wrong(failure(
-            Cause::WrongAnswer,
-            "the checker rejects the output".to_owned(),
-        )),
+        None => {
+            Judgement::Wrong(failure(Cause::WrongAnswer, "the checker rejects the output".into()))
+        }
     }
 }

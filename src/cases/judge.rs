@@ -30,6 +30,14 @@ pub struct CaseJudge<'j, 'a> {
     pub sources: &'j [Source],
 }
 
+/// One case, on one way of running the submission.
+struct OneCase<'c, 'a, 'p> {
+    judge: CaseJudge<'c, 'a>,
+    target: RunTarget<'c, 'p>,
+    group: &'c Group,
+    case: &'c Case,
+}
+
 impl CaseJudge<'_, '_> {
     /// A fault becomes the verdict `judge-error`, which keeps its text from students.
     pub fn judge(&self, target: RunTarget, group: &Group, case: &Case) -> CaseRun {
@@ -50,7 +58,8 @@ impl CaseJudge<'_, '_> {
         group: &Group,
         case: &Case,
     ) -> Result<CaseRun, Fault> {
-        self.judge_fairly(target, group, case, self.run(target, group, case)?)
+        let one = OneCase { judge: *self, target, group, case };
+        one.judge_fairly(one.run()?)
     }
 
     /// Whether another run of a case earns something other than the `first` did.
@@ -63,31 +72,28 @@ impl CaseJudge<'_, '_> {
     ) -> Result<bool, Fault> {
         let _about = about(&case.name);
         info!(target: "confirm", "repeats the first failure, to see whether it varies");
-        let ran = self.run(target, group, case)?;
+        let one = OneCase { judge: *self, target, group, case };
+        let ran = one.run()?;
         if ran.judgement.is_none() && first.outcome_hash == Some(hash(&ran.outcome)) {
             return Ok(false);
         }
-        let again = self.judge_fairly(target, group, case, ran)?;
-        Ok(again.earned() != first.earned())
+        Ok(one.judge_fairly(ran)?.earned() != first.earned())
     }
+}
 
-    fn run(&self, target: RunTarget, group: &Group, case: &Case) -> Result<Ran, Fault> {
-        if self.settings.is_led_by_checker() {
-            return passes::run(&self.services.staff, self.settings, target, group, case);
+impl OneCase<'_, '_, '_> {
+    fn run(&self) -> Result<Ran, Fault> {
+        let OneCase { judge: CaseJudge { services, settings, .. }, target, group, case } = *self;
+        if settings.is_led_by_checker() {
+            return passes::run(&services.staff, settings, target, group, case);
         }
-        Ok(Ran { outcome: target.run(self.settings, group, case)?, judgement: None, pass: None })
+        Ok(Ran { outcome: target.run(settings, group, case)?, judgement: None, pass: None })
     }
 
     /// Where the machine held a run back, as with too little disk, a pass counts and a failure is a fault.
-    fn judge_fairly(
-        &self,
-        target: RunTarget,
-        group: &Group,
-        case: &Case,
-        ran: Ran,
-    ) -> Result<CaseRun, Fault> {
+    fn judge_fairly(&self, ran: Ran) -> Result<CaseRun, Fault> {
         let outcome = &ran.outcome;
-        let mut run = self.judge_outcome(target, group, case, outcome, ran.judgement)?;
+        let mut run = self.judge_outcome(outcome, ran.judgement)?;
         if let Some((failure, pass)) = run.failure.as_mut().zip(ran.pass) {
             failure.for_staff_mut().message += &format!(" (in pass {pass})");
         }
@@ -104,49 +110,50 @@ impl CaseJudge<'_, '_> {
 
     fn judge_outcome(
         &self,
-        target: RunTarget,
-        group: &Group,
-        case: &Case,
         outcome: &Outcome,
-        checker_says: Option<Judgement>,
+        by_checker: Option<Judgement>,
     ) -> Result<CaseRun, Fault> {
-        let (verdict_if_wrong, judgement) =
-            match target.failure_verdict(group, case, outcome, self.sources) {
+        let OneCase { judge, target, group, case } = *self;
+        let (if_wrong, judgement) =
+            match target.failure_verdict(group, case, outcome, judge.sources) {
                 Some((Verdict::RuntimeError, crash)) => {
-                    (Verdict::RuntimeError, self.judge_crash(target, group, case, outcome, crash)?)
+                    (Verdict::RuntimeError, self.judge_crash(outcome, crash)?)
                 }
                 Some((verdict, failure)) => (verdict, Judgement::Wrong(failure)),
                 None => {
-                    let on_stdout = match checker_says {
-                        Some(judgement) => judgement,
-                        None => self.judge_stdout(target, group, case, outcome)?,
-                    };
-                    (Verdict::WrongAnswer, with_others(on_stdout, target, group, case, outcome))
+                    let on_stdout = by_checker.map_or_else(|| self.judge_stdout(outcome), Ok)?;
+                    (Verdict::WrongAnswer, self.with_others(on_stdout, outcome))
                 }
             };
         let (verdict, credit, failure) = match judgement {
             Judgement::Right => (Verdict::Accepted, None, None),
             Judgement::Partial(credit, failure) => (Verdict::Accepted, Some(credit), Some(failure)),
-            Judgement::Wrong(failure) => (verdict_if_wrong, None, Some(failure)),
+            Judgement::Wrong(failure) => (if_wrong, None, Some(failure)),
         };
-        let failure = failure.map(|failure| self.with_output(failure, group, case, outcome));
+        let failure = failure.map(|failure| self.with_output(failure, outcome));
         Ok(CaseRun { credit, failure, ..case_run(&case.name, verdict, outcome.usage) })
     }
 
+    /// Adds the exit code, standard error and files to the judgement on standard output.
+    fn with_others(&self, on_stdout: Judgement, outcome: &Outcome) -> Judgement {
+        let OneCase { target, group, case, .. } = *self;
+        let files = group.expect.files.iter();
+        let written = Written {
+            exit_code: exit_code(case, outcome),
+            stderr: outcome.file(STDERR_FILE).unwrap_or_default(),
+            files: files.map(|name| target.program.written(outcome, name)).collect(),
+        };
+        compare::with_others(on_stdout, &group.comparison, &case.other_goldens, &written)
+    }
+
     /// If the output was right before the crash, feedback says so, and the group may forgive the crash.
-    fn judge_crash(
-        &self,
-        target: RunTarget,
-        group: &Group,
-        case: &Case,
-        outcome: &Outcome,
-        crash: Failure,
-    ) -> Result<Judgement, Fault> {
+    fn judge_crash(&self, outcome: &Outcome, crash: Failure) -> Result<Judgement, Fault> {
+        let OneCase { target, group, case, .. } = *self;
         let is_about_output = group.runs_the_program()
             && group.expect.stdout
             && !group.expect.exit
             && !target.has_driver
-            && !self.settings.is_led_by_checker()
+            && !self.judge.settings.is_led_by_checker()
             && case.dialogue.is_none();
         if !is_about_output || matches!(outcome.ending, Ending::Over(_)) {
             return Ok(Judgement::Wrong(crash));
@@ -159,13 +166,13 @@ impl CaseJudge<'_, '_> {
         readings.retain(|output| !output.trim_ascii().is_empty());
         let mut best = None;
         for output in readings {
-            let on_stdout = match self.compare_stdout(group, case, output) {
+            let on_stdout = match self.compare_stdout(output) {
                 Ok(judgement) => judgement,
                 Err(Fault::Interrupted) => return Err(Fault::Interrupted),
                 // The crash stands, whatever a checker makes of half an output.
                 Err(_) => continue,
             };
-            best = best.max(match with_others(on_stdout, target, group, case, outcome) {
+            best = best.max(match self.with_others(on_stdout, outcome) {
                 Judgement::Right => Some(Points::whole(1)),
                 Judgement::Partial(credit, _) if group.comparison.checkers.is_empty() => {
                     Some(credit)
@@ -183,37 +190,23 @@ impl CaseJudge<'_, '_> {
         Ok(judgement)
     }
 
-    fn compare_stdout(
-        &self,
-        group: &Group,
-        case: &Case,
-        output: &[u8],
-    ) -> Result<Judgement, Fault> {
+    fn compare_stdout(&self, output: &[u8]) -> Result<Judgement, Fault> {
+        let OneCase { judge: CaseJudge { services, .. }, group, case, .. } = *self;
         if group.comparison.checkers.is_empty() {
-            return Ok(recall::judgement(
-                self.services.toolchains.cache.as_ref(),
-                group,
-                case,
-                output,
-            ));
+            return Ok(recall::judgement(services.toolchains.cache.as_ref(), group, case, output));
         }
-        checker::ask_all(&self.services.staff, group, case, output)
+        checker::ask_all(&services.staff, group, case, output)
     }
 
-    fn judge_stdout(
-        &self,
-        target: RunTarget,
-        group: &Group,
-        case: &Case,
-        outcome: &Outcome,
-    ) -> Result<Judgement, Fault> {
+    fn judge_stdout(&self, outcome: &Outcome) -> Result<Judgement, Fault> {
+        let OneCase { target, group, case, .. } = *self;
         if let Some(conversation) = conversation(case, outcome) {
             return Ok(conversation.judge());
         }
         if !group.expect.stdout || group.command().is_some() {
             return Ok(Judgement::Right);
         }
-        let mut judgement = self.compare_stdout(group, case, &outcome.stdout)?;
+        let mut judgement = self.compare_stdout(&outcome.stdout)?;
         let Judgement::Wrong(failure) = &mut judgement else { return Ok(judgement) };
         if target.has_driver && failure.cause == Cause::NoOutput {
             failure.cause = Cause::NoResult;
@@ -222,28 +215,22 @@ impl CaseJudge<'_, '_> {
             failure.cause = Cause::ReturnsNull;
             failure.explanation = "see that every path through it ends in a `return`".to_owned();
         } else if group.visible && group.runs_the_program() && failure.explanation.is_empty() {
-            failure.explanation = self.explain(case, &outcome.stdout)?;
+            failure.explanation = self.explain(&outcome.stdout)?;
         }
         Ok(judgement)
     }
 
     /// Adds what the program wrote, unless it was stopped: how far it had got differs from run to run.
-    fn with_output(
-        &self,
-        mut failure: Failure,
-        group: &Group,
-        case: &Case,
-        outcome: &Outcome,
-    ) -> StaffOnly<Box<Failure>> {
+    fn with_output(&self, mut failure: Failure, outcome: &Outcome) -> StaffOnly<Box<Failure>> {
         let was_stopped = matches!(outcome.ending, Ending::Over(limit) if limit != Limit::Output);
-        if let Some(conversation) = conversation(case, outcome) {
+        if let Some(conversation) = conversation(self.case, outcome) {
             failure.excerpts.push(conversation.excerpt());
         } else if !was_stopped {
             failure.output = text::excerpt(&outcome.stdout, KEPT_OUTPUT);
-            let stderr = notebook::with_cells(&outcome.stderr, self.sources);
+            let stderr = notebook::with_cells(&outcome.stderr, self.judge.sources);
             failure.stderr = both_ends(&stderr);
         }
-        if group.command().is_some() && !was_stopped {
+        if self.group.command().is_some() && !was_stopped {
             let text = tail(&String::from_utf8_lossy(&outcome.stdout));
             failure.excerpts.push(Excerpt { heading: "The end of its output".to_owned(), text });
         }
@@ -251,24 +238,24 @@ impl CaseJudge<'_, '_> {
     }
 
     /// What the problem's explainer says of a wrong answer. If it fails, there is only less to say.
-    fn explain(&self, case: &Case, output: &[u8]) -> Result<String, Fault> {
-        let Some(explainer) = &self.settings.explainer else { return Ok(String::new()) };
+    fn explain(&self, output: &[u8]) -> Result<String, Fault> {
+        let OneCase { judge: CaseJudge { services, settings, .. }, case, .. } = *self;
+        let Some(explainer) = &settings.explainer else { return Ok(String::new()) };
         let files = vec![File::new("output", output), File::new("golden", case.golden.clone())];
         let inputs = vec![("work/input".to_owned(), case.input.clone())];
         let args = ["input", "output", "golden"].map(String::from).into();
         let limits = Limits { memory: Size(1024 * MIB), ..Limits::default() };
         let call = Call { args, files, inputs, limits: Some(limits), ..Call::default() };
-        let trouble =
-            match self.services.staff.built(explainer).and_then(|program| program.run(&call)) {
-                Ok(outcome) if outcome.succeeded() => {
-                    return Ok(text::excerpt(outcome.stdout.trim_ascii(), 1000));
-                }
-                Ok(_) => "it crashed or ran out of time".to_owned(),
-                Err(Fault::Interrupted) => return Err(Fault::Interrupted),
-                Err(fault) => fault.to_string(),
-            };
+        let trouble = match services.staff.built(explainer).and_then(|program| program.run(&call)) {
+            Ok(outcome) if outcome.succeeded() => {
+                return Ok(text::excerpt(outcome.stdout.trim_ascii(), 1000));
+            }
+            Ok(_) => "it crashed or ran out of time".to_owned(),
+            Err(Fault::Interrupted) => return Err(Fault::Interrupted),
+            Err(fault) => fault.to_string(),
+        };
         let path = explainer.path.display();
-        self.services.warn(format!("the explainer {path} gave no explanation: {trouble}"));
+        services.warn(format!("the explainer {path} gave no explanation: {trouble}"));
         Ok(String::new())
     }
 }
@@ -276,23 +263,6 @@ impl CaseJudge<'_, '_> {
 pub fn case_run(name: &str, verdict: Verdict, usage: Usage) -> CaseRun {
     let Usage { cpu_ms, wall_ms, memory_kib, .. } = usage;
     CaseRun { name: name.to_owned(), verdict, cpu_ms, wall_ms, memory_kib, ..CaseRun::default() }
-}
-
-/// Adds the exit code, standard error and files to the judgement on standard output.
-fn with_others(
-    on_stdout: Judgement,
-    target: RunTarget,
-    group: &Group,
-    case: &Case,
-    outcome: &Outcome,
-) -> Judgement {
-    let files = group.expect.files.iter();
-    let written = Written {
-        exit_code: exit_code(case, outcome),
-        stderr: outcome.file(STDERR_FILE).unwrap_or_default(),
-        files: files.map(|name| target.program.written(outcome, name)).collect(),
-    };
-    compare::with_others(on_stdout, &group.comparison, &case.other_goldens, &written)
 }
 
 fn hash(outcome: &Outcome) -> [u8; 32] {

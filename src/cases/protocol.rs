@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use regex::regex;
+
 use crate::basics::{Points, text};
 use crate::files::{File, Input};
 use crate::sandbox::Outcome;
@@ -45,28 +47,17 @@ pub fn call(checker: &Checker, case: &Case, output: Arc<[u8]>) -> Call {
             ["input", "output", "golden"]
         }
     };
-    call.args = names
-        .map(|name| format!("{{case}}/{name}"))
-        .into_iter()
-        .chain(checker.args.iter().chain(&case.checker_args).cloned())
-        .collect();
+    call.args = names.map(|name| format!("{{case}}/{name}")).into();
+    call.args.extend(checker.args.iter().chain(&case.checker_args).cloned());
     call
 }
 
 fn share(text: &str, of: &Points) -> Result<Points, String> {
-    let given = text
-        .trim()
-        .parse()
-        .ok()
-        .and_then(Points::decimal)
-        .filter(|given| !given.is_negative() && given <= of);
-    let given = given.ok_or_else(|| {
-        format!(
-            "gave the score `{}`, which is not from 0 to {}",
-            text::shorten(text.trim(), 40),
-            of.round()
-        )
-    })?;
+    let given = text.trim().parse().ok().and_then(Points::decimal);
+    let Some(given) = given.filter(|given| !given.is_negative() && given <= of) else {
+        let (text, most) = (text::shorten(text.trim(), 40), of.round());
+        return Err(format!("gave the score `{text}`, which is not from 0 to {most}"));
+    };
     Ok(given.share_of(of).unwrap_or(Points::whole(1)))
 }
 
@@ -76,13 +67,10 @@ pub fn read_kattis(
     outcome: &Outcome,
     worth: &Points,
 ) -> Result<Reading, String> {
-    let file = |name: &str| {
-        outcome
-            .file(&format!("feedback/{name}"))
-            .map(|bytes| text::excerpt(bytes.trim_ascii(), 1000))
-    };
-    let has_score = file("score.txt").or(file("score_multiplier.txt")).is_some();
-    let credit = match (code, file("score.txt"), file("score_multiplier.txt")) {
+    let file = |name: &str| Some(text::excerpt(outcome.file(name)?.trim_ascii(), 1000));
+    let (score, factor) = (file("feedback/score.txt"), file("feedback/score_multiplier.txt"));
+    let has_score = score.is_some() || factor.is_some();
+    let credit = match (code, score, factor) {
         (KATTIS_ACCEPTS, ..) if outcome.file(NEXT_INPUT).is_some() => {
             return Err(
                 "asks for another pass, which needs a package of the type `multi-pass`".to_owned()
@@ -116,8 +104,8 @@ pub fn read_kattis(
     };
     Ok(Reading {
         credit,
-        explanation: file("teammessage.txt").unwrap_or_default(),
-        staff_note: file("judgemessage.txt").unwrap_or_default(),
+        explanation: file("feedback/teammessage.txt").unwrap_or_default(),
+        staff_note: file("feedback/judgemessage.txt").unwrap_or_default(),
     })
 }
 
@@ -195,16 +183,19 @@ fn shows_a_crash(stderr: &str, files: &[&str]) -> bool {
         "\ngoroutine ",
         "Sanitizer: ",
     ];
-    let names_a_line_of = |file: &&str| {
-        let mut rests = stderr.split(file).skip(1);
-        rests.any(|rest| {
-            [":", " line ", ": line ", ": "].iter().any(|mark| {
-                rest.strip_prefix(mark)
-                    .is_some_and(|number| number.starts_with(|c: char| c.is_ascii_digit()))
-            })
-        })
-    };
+    let line_number = regex!("^(:| line |: line |: )[0-9]");
+    let names_a_line_of =
+        |file: &&str| stderr.split(file).skip(1).any(|rest| line_number.is_match(rest));
     SIGNS.iter().any(|sign| stderr.contains(sign))
         || stderr.to_lowercase().starts_with("usage")
         || files.iter().any(names_a_line_of)
+}
+
+#[test]
+fn a_checkers_crash_is_told_from_its_rejection() {
+    for crash in ["check.rb:3:in `/'", "./check.sh: line 9: x", "Traceback (most recent call last)"]
+    {
+        assert!(shows_a_crash(crash, &["check.rb", "check.sh"]), "{crash}");
+    }
+    assert!(!shows_a_crash("check.rb: the sum is 3", &["check.rb"]));
 }

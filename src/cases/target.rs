@@ -150,9 +150,7 @@ impl<'p, 'a> RunTarget<'p, 'a> {
             Ending::Exit(code) => format!("exit code {code}, where 0 means success"),
             Ending::Signal(signal) => sandbox::signal_name(signal),
             Ending::Over(limit) => {
-                let (verdict, cause) = over_limit(limit);
-                let what = overrun(limit, &self.program.limits(Some(group.limits)));
-                return Some((verdict, Failure::new(cause, format!("the program {what}"))));
+                return Some(over_limit(limit, &self.program.limits(Some(group.limits))));
             }
         };
         let crash = compare::describe_crash(language, sources, &outcome.stderr, &ending);
@@ -160,13 +158,14 @@ impl<'p, 'a> RunTarget<'p, 'a> {
     }
 }
 
-pub fn over_limit(limit: Limit) -> (Verdict, Cause) {
-    match limit {
+pub fn over_limit(limit: Limit, limits: &sandbox::Limits) -> (Verdict, Failure) {
+    let (verdict, cause) = match limit {
         Limit::Cpu => (Verdict::TimeLimit, Cause::TooSlow),
         Limit::Wall => (Verdict::TimeLimit, Cause::Waits),
         Limit::Memory => (Verdict::MemoryLimit, Cause::TooMuchMemory),
         Limit::Output => (Verdict::OutputLimit, Cause::TooMuchOutput),
         Limit::Disk => (Verdict::OutputLimit, Cause::TooMuchWritten),
         Limit::Processes => (Verdict::RuntimeError, Cause::TooManyProcesses),
-    }
+    };
+    (verdict, Failure::new(cause, format!("the program {}", overrun(limit, limits))))
 }

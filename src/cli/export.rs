@@ -153,14 +153,8 @@ fn files(
 fn zipped(entries: &[File]) -> zip::result::ZipResult<Vec<u8>> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for File { path: name, bytes } in entries {
-        zip.start_file(
-            name,
-            SimpleFileOptions::default().unix_permissions(if name.contains('/') {
-                0o644
-            } else {
-                0o755
-            }),
-        )?;
+        let mode = if name.contains('/') { 0o644 } else { 0o755 };
+        zip.start_file(name, SimpleFileOptions::default().unix_permissions(mode))?;
         zip.write_all(bytes)?;
     }
     Ok(zip.finish()?.into_inner())

@@ -10,12 +10,8 @@ pub fn write_new(files: &[(PathBuf, &[u8])]) -> Result<(), Trouble> {
     let in_the_way =
         |path: &'_ Path| path.symlink_metadata().is_ok() || path.ancestors().any(Path::is_file);
     if let Some((taken, _)) = files.iter().find(|(path, _)| in_the_way(path)) {
-        return Err(Diagnostic::new(format!(
-            "{} is in the way, so nothing was written",
-            taken.display()
-        ))
-        .help("choose another folder")
-        .into());
+        let error = format!("{} is in the way, so nothing was written", taken.display());
+        return Err(Diagnostic::new(error).help("choose another folder").into());
     }
     for (path, bytes) in files {
         let written =

@@ -73,12 +73,10 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
     let cohort = Cohort::open(&files, &mut assignment)?;
     let published = match args.slurm {
         Some(shards) => on_a_cluster(options, &cohort, shards.get(), &args.sbatch)?,
-        None => here(
-            options,
-            &mut assignment,
-            &cohort,
-            &Selection::new(&cohort, &args.students, args.shard)?,
-        )?,
+        None => {
+            let selection = Selection::new(&cohort, &args.students, args.shard)?;
+            here(options, &mut assignment, &cohort, &selection)?
+        }
     };
     Ok(summary::conclude(&published, options.out(), args.fail_under.as_ref()))
 }

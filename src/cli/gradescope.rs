@@ -90,11 +90,8 @@ fn submitter(root: &Path) -> Result<Person, Diagnostic> {
     let metadata: Value = serde_json::from_slice(&crate::files::read_file(&path)?)
         .map_err(|error| Diagnostic::io("read", &path, error))?;
     let time = |value: &Value| value.as_str()?.parse::<Timestamp>().ok();
-    let own_dues = metadata["users"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(|user| time(&user["assignment"]["due_date"]));
+    let users = metadata["users"].as_array().into_iter().flatten();
+    let own_dues = users.filter_map(|user| time(&user["assignment"]["due_date"]));
     let due = own_dues.max().filter(|due| Some(*due) > time(&metadata["assignment"]["due_date"]));
     let submitted = time(&metadata["created_at"])
         .ok_or_else(|| Diagnostic::io("read", &path, "it has no time in `created_at`"))?;
@@ -104,11 +101,8 @@ fn submitter(root: &Path) -> Result<Person, Diagnostic> {
 /// The best level there is, or else another user and closed folders.
 fn sandbox(root: &Path) -> Result<Sandbox, Fault> {
     let private = [root.to_owned()];
+    let closed = ["source", "results", "submission"].map(|name| root.join(name));
     Sandbox::open(Level::Full, &private)
         .or_else(|_| Sandbox::open(Level::Landlock, &private))
-        .or_else(|_| {
-            Sandbox::as_another_user(
-                &["source", "results", "submission"].map(|name| root.join(name)),
-            )
-        })
+        .or_else(|_| Sandbox::as_another_user(&closed))
 }

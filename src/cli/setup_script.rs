@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use crate::basics::text;
 use crate::config::{Assignment, Problem};
 use crate::files::{File, stem_and_extension};
 use crate::parts::Rule;
@@ -169,10 +170,7 @@ impl Setup {
             if words.is_empty() {
                 return String::new();
             }
-            format!(
-                "{command} {}\n",
-                shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
-            )
+            format!("{command} {}\n", text::command(words))
         };
         let start = "#!/usr/bin/env bash\nset -euo pipefail\nexport DEBIAN_FRONTEND=noninteractive\napt-get update\n";
         format!(

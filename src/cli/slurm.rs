@@ -71,11 +71,11 @@ pub fn grade(out: &Path, count: usize, options: &[String]) -> Result<Vec<PathBuf
                 let log = array.folder.join(format!("{part}.log"));
                 let said =
                     fs::read(&log).map(|bytes| text::excerpt(&bytes, 2000)).unwrap_or_default();
-                return Err(Fault::Cluster(format!(
+                let why = format!(
                     "shard {part}/{count} died {TRIES} times; {} says:\n{said}",
                     log.display()
-                ))
-                .into());
+                );
+                return Err(Fault::Cluster(why).into());
             }
         }
         if array.jobs.is_empty() {

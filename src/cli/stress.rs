@@ -99,15 +99,8 @@ fn new_case(group: &Group, name: &str) -> Result<[PathBuf; 2], Diagnostic> {
 
 fn show(found: &Counterexample, was_shrunk: bool) {
     let how = if was_shrunk { "shrunk" } else { "not shrunk, for want of a `validator`" };
-    screen::line(
-        screen::BAD,
-        &format!(
-            "{} on seed {}, {how}: {}",
-            found.run.verdict.words(),
-            found.seed,
-            found.run.message_for_staff()
-        ),
-    );
+    let (verdict, why) = (found.run.verdict.words(), found.run.message_for_staff());
+    screen::line(screen::BAD, &format!("{verdict} on seed {}, {how}: {why}", found.seed));
     let output = found.run.failure_for_staff().map_or("", |failure| &failure.output);
     for (label, bytes) in [
         ("Input", found.case.input.start()),

@@ -107,11 +107,9 @@ pub fn read(
     }
     if options.problems.is_empty() && assignment.problems.len() > 1 {
         let choices = intake::choose(assignment, &submission).choices;
-        let matched = assignment
-            .problems
-            .iter()
-            .zip(choices)
-            .filter(|(_, choice)| matches!(choice, Choice::Found(_) | Choice::Unclear(_)));
+        let all = assignment.problems.iter().zip(choices);
+        let matched =
+            all.filter(|(_, choice)| matches!(choice, Choice::Found(_) | Choice::Unclear(_)));
         let matched: Vec<String> = matched.map(|(problem, _)| problem.name.clone()).collect();
         if matched.is_empty() || matched.len() > 1 && submission.files.len() == 1 {
             let names: Vec<&str> =

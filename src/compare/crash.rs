@@ -65,12 +65,9 @@ pub fn own_line(sources: &[Source], trace: &str, innermost_last: bool) -> Option
             let (before, after) = line.split_once(&notebook::script_path(name))?;
             let in_a_library = before.contains("/lib")
                 || before.ends_with(|c: char| c.is_alphanumeric() || c == '_');
-            let digits = after
-                .strip_prefix("\", line ")
-                .or(after.strip_prefix(":line "))
-                .or(after.strip_prefix(": line "))
-                .or(after.strip_prefix(':'))
-                .filter(|_| !in_a_library)?;
+            let mut marks = ["\", line ", ":line ", ": line ", ":"].into_iter();
+            let digits =
+                marks.find_map(|mark| after.strip_prefix(mark)).filter(|_| !in_a_library)?;
             let number: usize = digits.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
             let code = source.text.lines().nth(number.checked_sub(1)?)?.trim();
             let cell = notebook::place_of(&source.text, number).filter(|_| notebook::is_one(name));

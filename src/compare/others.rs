@@ -36,13 +36,8 @@ pub fn with_others(
         others.extend(in_file(comparison, name, golden.as_ref(), *bytes));
     }
     if let Some(golden) = &goldens.stderr {
-        others.extend(in_text(
-            comparison,
-            "standard error",
-            Cause::WrongStderr,
-            golden,
-            written.stderr,
-        ));
+        let (place, cause) = ("standard error", Cause::WrongStderr);
+        others.extend(in_text(comparison, place, cause, golden, written.stderr));
     }
     if others.is_empty() {
         return on_stdout;

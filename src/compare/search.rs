@@ -1,6 +1,7 @@
 //! The modes `contains` and `regex`, in which the golden's lines only have to occur.
 
-use crate::basics::{ExpectedText, expected_text, text};
+use crate::basics::text::{self, single_spaced};
+use crate::basics::{ExpectedText, expected_text};
 use crate::model::Slip;
 use crate::settings::Mode;
 
@@ -39,8 +40,4 @@ pub fn first_missing(mode: Mode, slips: &[Slip], output: &[u8], golden: &[u8]) -
         expected_text::find_in_order(&loosened, output.trim_start_matches('\u{feff}')).err()?;
     let (number, expected) = all.swap_remove(not_found.index);
     Some(Missing { number, expected, from_line: not_found.from_line })
-}
-
-fn single_spaced(line: &str) -> String {
-    line.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -68,12 +68,8 @@ pub fn bundle(
 }
 
 fn tables<'t>(table: &'t mut Table, key: &str) -> impl Iterator<Item = &'t mut Table> + use<'t> {
-    table
-        .get_mut(key)
-        .and_then(Value::as_array_mut)
-        .into_iter()
-        .flatten()
-        .filter_map(Value::as_table_mut)
+    let all = table.get_mut(key).and_then(Value::as_array_mut);
+    all.into_iter().flatten().filter_map(Value::as_table_mut)
 }
 
 fn checker_program(table: &mut Table) -> Option<&mut Value> {
@@ -90,12 +86,8 @@ impl Bundle<'_> {
         };
         let checks =
             problem.checks.iter().filter(|check| check.marks_file().is_none()).filter(has_cases);
-        let parts: Vec<&str> = groups
-            .iter()
-            .map(|group| &group.part)
-            .chain(checks.map(|check| &check.part))
-            .map(|part| &*part.name)
-            .collect();
+        let parts = groups.iter().map(|group| &group.part).chain(checks.map(|check| &check.part));
+        let parts: Vec<&str> = parts.map(|part| &*part.name).collect();
         let is_kept = |name: &Value| name.as_str().is_some_and(|name| parts.contains(&name));
         let for_students = self.for_students;
         let is_needed = |key: &str, _: &mut Value| match key {
@@ -122,11 +114,9 @@ impl Bundle<'_> {
         self.package(problem, table)?;
         table.retain(is_needed);
         for key in ["groups", "checks"] {
-            table
-                .get_mut(key)
-                .and_then(Value::as_array_mut)
-                .into_iter()
-                .for_each(|all| all.retain(|part| is_kept(&part["name"])));
+            if let Some(Value::Array(all)) = table.get_mut(key) {
+                all.retain(|part| is_kept(&part["name"]));
+            }
             for part in tables(table, key) {
                 part.retain(is_needed);
                 part.get_mut("requires")
@@ -299,11 +289,8 @@ impl Bundle<'_> {
                 .is_ok_and(|bytes| files.iter().any(|file| *file.bytes == *bytes))
         };
         if let Some(secret) = secrets.find(is_among) {
-            return Err(Diagnostic::new(format!(
-                "{written} would bring {} along",
-                secret.path.display()
-            ))
-            .help("make it stand alone"));
+            let error = format!("{written} would bring {} along", secret.path.display());
+            return Err(Diagnostic::new(error).help("make it stand alone"));
         }
         let (folder, name) = (
             format!(".grading/{}", &crate::basics::fingerprint(written)[..6]),

@@ -269,12 +269,8 @@ fn note_fixed_lines(problem: &mut Problem) {
 
 fn prompt_like_lines(golden: &[u8]) -> HashSet<String> {
     let golden = String::from_utf8_lossy(golden);
-    golden
-        .lines()
-        .map(str::trim_end)
-        .filter(|line| line.ends_with(PROMPT_ENDS))
-        .map(str::to_owned)
-        .collect()
+    let lines = golden.lines().map(str::trim_end);
+    lines.filter(|line| line.ends_with(PROMPT_ENDS)).map(str::to_owned).collect()
 }
 
 fn share_points(problem: &mut Problem) {
@@ -336,11 +332,8 @@ fn read_cases(problem: &Problem, group: &Group, own: &[&Fixture]) -> Result<Vec<
         }
         goldens::add(problem, group, &mut case, &answer)?;
         if group.calls_with_json() {
-            check_json::<Vec<serde_json::Value>>(
-                &case.input.whole().map_err(unreadable)?,
-                &input.path,
-                "a JSON array of arguments",
-            )?;
+            let bytes = case.input.whole().map_err(unreadable)?;
+            check_json::<Vec<serde_json::Value>>(&bytes, &input.path, "a JSON array of arguments")?;
         }
         if group.comparison.mode == Mode::Json && group.expect.stdout && case.dialogue.is_none() {
             check_json::<serde_json::Value>(&case.golden, &answer, "one JSON value")?;

@@ -46,11 +46,8 @@ fn without_a_case(problem: &Problem) -> Vec<String> {
     let cases: HashSet<PathBuf> =
         problem.cases().map(|(_, case)| case.path.with_extension("")).collect();
     let mut strays = Vec::new();
-    let mut walk = WalkDir::new(&problem.folder)
-        .min_depth(1)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter();
+    let walk = WalkDir::new(&problem.folder).min_depth(1).follow_links(true);
+    let mut walk = walk.sort_by_file_name().into_iter();
     while let Some(Ok(entry)) = walk.next() {
         let extension =
             entry.path().extension().unwrap_or_default().to_string_lossy().to_lowercase();

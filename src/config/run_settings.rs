@@ -39,11 +39,9 @@ pub fn hashes(
     for problem in problems {
         let mut keys = [shared.clone(), without_scoring(tables[&problem.name].take())];
         let unscored = fingerprint(&keys);
-        keys[1]["groups"]
-            .as_array_mut()
-            .into_iter()
-            .flatten()
-            .for_each(|group| remove(group, BESIDE_RUNS));
+        for group in keys[1]["groups"].as_array_mut().into_iter().flatten() {
+            remove(group, BESIDE_RUNS);
+        }
         keys.iter_mut().for_each(|table| remove(table, BESIDE_RUNS));
         all.insert(problem.name.clone(), KeyHashes { unscored, of_runs: fingerprint(&keys) });
     }

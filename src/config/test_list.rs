@@ -45,11 +45,8 @@ pub fn load(group: &mut Group) -> Result<(), Diagnostic> {
     suite.tests = read(&path)?;
     let mut ids = HashSet::new();
     if let Some(odd) = suite.tests.iter().find(|test| test.id.is_empty() || !ids.insert(&test.id)) {
-        return Err(Diagnostic::io(
-            "use",
-            &path,
-            format!("the id `{}` is empty or repeated", odd.id),
-        ));
+        let why = format!("the id `{}` is empty or repeated", odd.id);
+        return Err(Diagnostic::io("use", &path, why));
     }
     group.cases = cases(suite, name)?;
     group.visible = group.cases.iter().any(|case| case.alias.is_none());

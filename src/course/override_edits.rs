@@ -49,12 +49,8 @@ pub fn with_withdrawn(text: &str, at: usize) -> Option<String> {
     let document = toml_edit::Document::parse(text).ok()?;
     let table = document.get("override")?.as_array_of_tables()?.get(at)?;
     let start = table.span()?.start;
-    let end = table
-        .get_values()
-        .iter()
-        .filter_map(|(_, value)| value.span())
-        .map(|span| span.end)
-        .max()?;
+    let values = table.get_values();
+    let end = values.iter().filter_map(|(_, value)| Some(value.span()?.end)).max()?;
     // A table of its own for `choose` would be left behind, for the override before it.
     if table.iter().any(|(_, entry)| entry.as_table().is_some_and(|inner| !inner.is_dotted())) {
         return None;

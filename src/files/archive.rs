@@ -157,11 +157,8 @@ impl<R: Read + Seek> Zip<R> {
             Member::new(&name, kind, entry.size())
         };
         let members: Vec<Member> = (0..archive.len()).map(member).collect::<Result<_, _>>()?;
-        let mut paths: Vec<_> = members
-            .iter()
-            .filter(|m| m.kind == Kind::File && !m.has_bad_name)
-            .map(|m| &m.path)
-            .collect();
+        let files = members.iter().filter(|one| one.kind == Kind::File && !one.has_bad_name);
+        let mut paths: Vec<_> = files.map(|file| &file.path).collect();
         paths.sort();
         match paths.windows(2).find(|pair| pair[0] == pair[1]) {
             Some(pair) => Err(Refusal::Repeats(pair[0].clone())),

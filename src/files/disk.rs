@@ -52,12 +52,8 @@ fn files_but(path: &Path, is_left_out: fn(&str) -> bool) -> Result<Vec<File>, Di
     for entry in WalkDir::new(path).follow_links(true).into_iter().filter_entry(is_shown) {
         let file = entry.map_err(|error| Diagnostic::io("read", path, error))?.into_path();
         if file.is_file() {
-            let parts: Vec<_> = file
-                .strip_prefix(base)
-                .unwrap_or(&file)
-                .iter()
-                .map(|part| part.to_string_lossy())
-                .collect();
+            let within = file.strip_prefix(base).unwrap_or(&file);
+            let parts: Vec<_> = within.iter().map(|part| part.to_string_lossy()).collect();
             files.push(File::new(parts.join("/"), read_file(&file)?));
         }
     }

@@ -23,3 +23,9 @@ pub fn is_litter(name: &str) -> bool {
 pub fn is_hidden_or_litter(name: &str) -> bool {
     name.starts_with('.') || is_litter(name)
 }
+
+#[test]
+fn a_students_own_hidden_file_is_no_litter() {
+    assert!(["._sum.py", "__MACOSX", "Thumbs.db"].into_iter().all(is_litter));
+    assert!(!is_litter(".env") && is_hidden_or_litter(".env") && !is_hidden_or_litter("_a.py"));
+}

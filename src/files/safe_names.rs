@@ -1,5 +1,7 @@
 //! What may be the name of a file.
 
+use crate::basics::{fingerprint, text};
+
 const RESERVED: &str = "/\\:*?\"<>|";
 
 fn is_reserved(c: char) -> bool {
@@ -37,11 +39,7 @@ fn spelt(id: &str, for_windows: bool) -> String {
     let stem: String = id.char_indices().map(spell).collect();
     match stem.len() {
         ..=200 => stem,
-        _ => format!(
-            "{}{}",
-            crate::basics::text::shorten(&stem, 40),
-            crate::basics::fingerprint(&id)
-        ),
+        _ => format!("{}{}", text::shorten(&stem, 40), fingerprint(&id)),
     }
 }
 

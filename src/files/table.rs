@@ -2,17 +2,12 @@
 
 use std::ops::Range;
 use std::path::Path;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 use serde::{Deserialize, Serialize};
 
 use super::disk::read_file;
 use crate::basics::{Diagnostic, Document, text};
-
-static AS_A_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^([0-9]+)[.,]([0-9]+)(?:[eE]\+?([0-9]+))?$").expect("it is a pattern")
-});
 
 /// How a table was saved.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -47,7 +42,8 @@ impl Row {
     /// as `4021.0` or `4.021E+03`; if that has lost digits, there is none.
     pub fn id(&self, column: usize) -> Option<String> {
         let cell = self.get(column).trim_start_matches('#');
-        let Some(parts) = AS_A_NUMBER.captures(cell) else { return Some(cell.to_owned()) };
+        let as_a_number = regex!(r"^([0-9]+)[.,]([0-9]+)(?:[eE]\+?([0-9]+))?$");
+        let Some(parts) = as_a_number.captures(cell) else { return Some(cell.to_owned()) };
         let exponent = parts.get(3).map_or(Some(0), |exponent| exponent.as_str().parse().ok())?;
         let (digits, rest) = parts[2].split_at_checked(exponent)?;
         let is_whole = rest.bytes().all(|digit| digit == b'0');

@@ -32,28 +32,23 @@ impl<'a> Candidate<'a> {
         let start = &text.as_bytes()[..text.len().min(200)];
         let language_of = |path: &str| languages.of(stem_and_extension(path).1, start);
         // Notepad adds `.txt` to a name that it does not know.
-        let path = file
-            .path
-            .strip_suffix(".txt")
-            .filter(|path| base_name(path).contains('.') && language_of(path).is_some())
-            .unwrap_or(&file.path);
+        let bare = file.path.strip_suffix(".txt").filter(|path| base_name(path).contains('.'));
+        let path = bare.filter(|path| language_of(path).is_some()).unwrap_or(&file.path);
         let language = language_of(path);
         let is_wide = text.is_empty() && matches!(*file.bytes, [0, _, 0, ..] | [_, 0, _, 0, ..]);
         let kind = kind_of_document(&file.bytes).or(is_wide.then_some("UTF-16 without its mark"));
+        let plain = Candidate::attachment(file);
         if let Some(kind) = language.and(kind) {
-            return Candidate { really_is: Some(kind), ..Candidate::attachment(file) };
+            return Candidate { really_is: Some(kind), ..plain };
         }
         if notebook::is_one(path) {
             let Some(text) = notebook::as_script(&text) else {
-                return Candidate {
-                    really_is: Some("a damaged notebook"),
-                    ..Candidate::attachment(file)
-                };
+                return Candidate { really_is: Some("a damaged notebook"), ..plain };
             };
             let script = File::new(path, text.as_bytes());
-            return Candidate { file: script, language, text, ..Candidate::attachment(file) };
+            return Candidate { file: script, language, text, ..plain };
         }
-        Candidate { file: file.at(path), language, text, ..Candidate::attachment(file) }
+        Candidate { file: file.at(path), language, text, ..plain }
     }
 
     /// A file that a program may open, but that cannot be one.
@@ -80,11 +75,8 @@ impl<'a> Candidate<'a> {
 
     /// The name that the student gave it: without an LMS's suffix, but with Notepad's `.txt`.
     pub fn own_name(&self) -> &str {
-        base_name(if self.handed_in_as.ends_with(".txt") {
-            self.handed_in_as
-        } else {
-            &self.file.path
-        })
+        let has_txt = self.handed_in_as.ends_with(".txt");
+        base_name(if has_txt { self.handed_in_as } else { &self.file.path })
     }
 
     pub fn is_source(&self) -> bool {

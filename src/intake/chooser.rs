@@ -68,10 +68,8 @@ impl<'c, 'a> Chooser<'c, 'a> {
     pub fn settle(self) -> Result<Option<usize>, String> {
         let chooser = self.without_copies_tests_and_helpers();
         if chooser.left.len() > 1 {
-            return Err(format!(
-                "it is unclear which of {} to grade",
-                chooser.names(&chooser.left)
-            ));
+            let names = chooser.names(&chooser.left);
+            return Err(format!("it is unclear which of {names} to grade"));
         }
         Ok(chooser.first())
     }
@@ -108,11 +106,8 @@ impl<'c, 'a> Chooser<'c, 'a> {
 
     fn first(self) -> Option<usize> {
         let at = *self.left.first()?;
-        let why = if self.reasons.is_empty() {
-            "it is the only one".to_owned()
-        } else {
-            self.reasons.join(", and ")
-        };
+        let why = self.reasons.join(", and ");
+        let why = if why.is_empty() { "it is the only one" } else { &why };
         info!(target: "file", "takes {} as {}, since {why}", self.names(&[at]), self.role);
         Some(at)
     }

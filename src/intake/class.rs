@@ -223,12 +223,10 @@ impl Class {
                 }
             }
         }
+        let mut contents = student.uploads.iter().map(|upload| &upload.content);
         Submission {
             without_suffix: lms::of(&student.origin).and_then(|lms| lms.suffix_remover()),
-            names_lost: student
-                .uploads
-                .iter()
-                .any(|upload| matches!(upload.content, Content::Nameless(_))),
+            names_lost: contents.any(|content| matches!(content, Content::Nameless(_))),
             ..builder.finish()
         }
     }

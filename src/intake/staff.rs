@@ -70,10 +70,7 @@ fn among(
     let files: Vec<Candidate> = files.iter().map(|file| Candidate::new(file, languages)).collect();
     let found = match main {
         Main::Alone => Some(0),
-        Main::Named(entry) => Some(
-            named_main(&files, entry)
-                .ok_or_else(|| format!("has no file for the entry point {entry}"))?,
-        ),
+        Main::Named(entry) => Some(named_main(&files, entry)?),
         Main::Unnamed => unnamed_main(&files).map_err(|why| format!("is a folder, and {why}"))?,
     };
     let language = found.and_then(|at| stated.or(files[at].language));
@@ -99,7 +96,7 @@ fn evidence_among_staff(language: &Language) -> Evidence {
 }
 
 /// `entry` is a path, or a class with or without its package.
-fn named_main(files: &[Candidate], entry: &str) -> Option<usize> {
+fn named_main(files: &[Candidate], entry: &str) -> Result<usize, String> {
     let as_path = entry.replace('.', "/");
     let is_in_package = |one: &Candidate| {
         one.language.is_some() && Path::new(&one.file.path).with_extension("").ends_with(&as_path)
@@ -107,7 +104,9 @@ fn named_main(files: &[Candidate], entry: &str) -> Option<usize> {
     let is_class =
         |one: &Candidate| one.language.is_some() && entry.rsplit('.').next() == Some(one.stem());
     let by_path = files.iter().position(|one| one.file.path == entry);
-    by_path.or(files.iter().position(is_in_package)).or(files.iter().position(is_class))
+    let found =
+        by_path.or(files.iter().position(is_in_package)).or(files.iter().position(is_class));
+    found.ok_or_else(|| format!("has no file for the entry point {entry}"))
 }
 
 fn unnamed_main(files: &[Candidate]) -> Result<Option<usize>, String> {

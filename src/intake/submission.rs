@@ -173,10 +173,8 @@ impl SubmissionBuilder {
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(error) => {
-                    self.damage(
-                        if path.is_empty() { "a folder" } else { path },
-                        format!("it cannot be read ({error})"),
-                    );
+                    let what = if path.is_empty() { "a folder" } else { path };
+                    self.damage(what, format!("it cannot be read ({error})"));
                     continue;
                 }
             };

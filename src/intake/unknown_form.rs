@@ -2,35 +2,12 @@
 //! each student. Taken for the second, it would make a student of every file and every attempt.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 
 use crate::basics::{Diagnostic, text};
 use crate::files::stem_and_extension;
 use crate::lms::{self, Entry};
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("it is a pattern")
-}
-
-/// A year with a time of day after it, in numbers or with the month's name.
-static TIME: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?x) (?:^|[^0-9]) (?:
-            20[0-9]{2} [-_./]? [01][0-9] [-_./]? [0-3][0-9]
-            | [0-9]{1,2} [-_.] [0-9]{1,2} [-_.] 20[0-9]{2}
-            | (?: \p{L}{3,}\.?\ [0-9]{1,2} | [0-9]{1,2}\.?\ [\p{L}\ ]{3,}\.? ) ,?\ 20[0-9]{2}
-        ) [-_T,\ ]+ (?:\p{L}{1,3}\ )? [0-9]{1,2} [-_:.h]? [0-9]{2} (?:[-_:.]?[0-9]{2})? (?:\s?[AP]M)?",
-    )
-});
-
-/// What stands for a person in a download: a long number, or two words.
-static OWNER: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]{4}|\p{L},? \p{L}"));
-
-static OF_BRIGHTSPACE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[0-9]+-[0-9]+ - "));
-
-static OF_GRADESCOPE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^submission_[0-9]{4,}$"));
 
 pub fn refuse(entries: &[Entry], problems: &[&str]) -> Result<(), Diagnostic> {
     let signs = [unnamed_submissions(entries), times(entries), several_files(entries, problems)];
@@ -45,7 +22,7 @@ pub fn refuse(entries: &[Entry], problems: &[&str]) -> Result<(), Diagnostic> {
 
 fn unnamed_submissions(entries: &[Entry]) -> Option<String> {
     let first = entries.first()?.name;
-    let are_all = entries.iter().all(|entry| OF_GRADESCOPE.is_match(entry.name));
+    let are_all = entries.iter().all(|entry| regex!("^submission_[0-9]{4,}$").is_match(entry.name));
     are_all.then(|| {
         format!("{first} is named as by Gradescope, but there is no submission_metadata.yml")
     })
@@ -53,16 +30,24 @@ fn unnamed_submissions(entries: &[Entry]) -> Option<String> {
 
 /// Most files bear a time, or two folders differ only in theirs.
 fn times(entries: &[Entry]) -> Option<String> {
-    let timed = Vec::from_iter(entries.iter().filter(|entry| TIME.is_match(entry.name)));
+    // A year with a time of day after it, in numbers or with the month's name.
+    let time = regex!(
+        r"(?x) (?:^|[^0-9]) (?:
+            20[0-9]{2} [-_./]? [01][0-9] [-_./]? [0-3][0-9]
+            | [0-9]{1,2} [-_.] [0-9]{1,2} [-_.] 20[0-9]{2}
+            | (?: \p{L}{3,}\.?\ [0-9]{1,2} | [0-9]{1,2}\.?\ [\p{L}\ ]{3,}\.? ) ,?\ 20[0-9]{2}
+        ) [-_T,\ ]+ (?:\p{L}{1,3}\ )? [0-9]{1,2} [-_:.h]? [0-9]{2} (?:[-_:.]?[0-9]{2})? (?:\s?[AP]M)?"
+    );
+    let timed = Vec::from_iter(entries.iter().filter(|entry| time.is_match(entry.name)));
     let mut by_rest = BTreeMap::new();
     for entry in &timed {
-        if let Some(other) = by_rest.insert(TIME.replace(entry.name, ""), entry.name) {
+        if let Some(other) = by_rest.insert(time.replace(entry.name, ""), entry.name) {
             return Some(format!("{other} and {} seem to be one student's attempts", entry.name));
         }
     }
-    let files = Vec::from_iter(
-        timed.iter().filter(|entry| entry.is_file || OF_BRIGHTSPACE.is_match(entry.name)),
-    );
+    let of_brightspace = regex!("^[0-9]+-[0-9]+ - ");
+    let files =
+        Vec::from_iter(timed.iter().filter(|it| it.is_file || of_brightspace.is_match(it.name)));
     let first = files.first().filter(|_| 2 * files.len() >= entries.len())?;
     Some(format!("its names hold times, as {} does", first.name))
 }
@@ -81,7 +66,9 @@ fn several_files(entries: &[Entry], problems: &[&str]) -> Option<String> {
         let of_each = Vec::from_iter(owners.iter().map(|owner| &entries_by_owner[owner]));
         let is_expected = text::squash(file) == "main"
             || problems.iter().any(|name| text::squash(name) == text::squash(file));
-        let are_people = owners.iter().all(|owner| OWNER.is_match(owner));
+        // A person is a long number, or two words.
+        let are_people =
+            owners.iter().all(|owner| regex!(r"[0-9]{4}|\p{L},? \p{L}").is_match(owner));
         let covered = BTreeSet::from_iter(of_each.iter().copied().flatten()).len();
         let is_most = owners.len() > 1 && 2 * covered > entries.len();
         if let Some(own) = of_each.iter().find(|own| own.len() > 1)

@@ -59,12 +59,8 @@ impl Lms for Canvas {
 
     fn read_gradebook(&self, export: &Export) -> Result<Gradebook, Diagnostic> {
         let columns = Columns::find(export)?;
-        let mut upload = export.upload(
-            self.id(),
-            &columns.kept,
-            columns.score,
-            columns.points_possible(export)?,
-        );
+        let possible = columns.points_possible(export)?;
+        let mut upload = export.upload(self.id(), &columns.kept, columns.score, possible);
         upload.headings[0] = "Student".to_owned();
         let mut people = Vec::new();
         for row in export.table.rows.iter().filter(|row| !columns.is_points_row(row)) {

@@ -27,11 +27,8 @@ impl<'a> Directory<'a> {
 
     pub fn by_key(&self, key: &str) -> Option<&'a Person> {
         let key = key.to_lowercase();
-        self.by_key
-            .get(&*key)
-            .or_else(|| self.by_key.get(key.split_once('@')?.0))
-            .copied()
-            .flatten()
+        let by_login = || self.by_key.get(key.split_once('@')?.0);
+        *self.by_key.get(&*key).or_else(by_login)?
     }
 
     pub fn of_owner(&self, owner: &Owner) -> Option<&'a Person> {

@@ -72,11 +72,8 @@ impl PartResult {
     /// How it went, in words for the student too.
     pub fn in_a_line(&self) -> String {
         let PartResult::Ran(runs) = self else { return self.message() };
-        format!(
-            "{} of {} pass",
-            runs.iter().filter(|run| run.accepted()).count(),
-            text::count(runs.len(), "case")
-        )
+        let passed = runs.iter().filter(|run| run.accepted()).count();
+        format!("{passed} of {} pass", text::count(runs.len(), "case"))
     }
 
     /// What a check found, what a marker said, or why the part did not run.

@@ -9,6 +9,7 @@ use super::case::CaseRun;
 use super::flag::{Concern, Flag};
 use super::part::PartResult;
 use crate::basics::{StaffOnly, fingerprint};
+use crate::files::File;
 
 /// A file that played no part in the grade.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -122,4 +123,10 @@ impl ProblemRecord {
 pub struct Source {
     pub path: String,
     pub text: String,
+}
+
+impl Source {
+    pub fn of(file: &File) -> Source {
+        Source { path: file.path.clone(), text: file.text() }
+    }
 }

@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 
+use regex::regex;
 use serde::Deserialize;
 
 use super::kind::{PartInput, PartKind};
@@ -192,15 +193,8 @@ impl FilledHeader<'_> {
 
     /// The ids, in lower case and sorted.
     fn authors(&self) -> Vec<String> {
-        let values = self
-            .rule
-            .ids
-            .iter()
-            .filter(|label| self.is_given(label))
-            .map(|label| &self.values[label]);
-        let pieces = values
-            .flat_map(|value| value.split([',', ';', '&', '/']))
-            .flat_map(|piece| piece.split(" and "));
+        let given = self.rule.ids.iter().filter(|label| self.is_given(label));
+        let pieces = given.flat_map(|label| regex!("[,;&/]| and ").split(&self.values[label]));
         let mut ids: Vec<String> = pieces.filter_map(id_in).take(8).collect();
         ids.sort();
         ids.dedup();

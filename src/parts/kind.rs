@@ -53,7 +53,6 @@ pub struct PartInput<'i, 'a> {
     pub samples: &'i [CaseRun],
     /// The student's own name for the main file, unless the LMS lost it.
     pub own_name: Option<&'i str>,
-
     /// The cases, over all groups, that `target` has yet to run.
     pub target_cases: usize,
     pub judge: CaseJudge<'i, 'a>,

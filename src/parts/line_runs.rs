@@ -233,11 +233,11 @@ fn flag(input: &mut PartInput, concern: Concern, doubt: &str) {
 fn way_to_the_counter(input: &PartInput) -> Option<&'static str> {
     input.sources().iter().find_map(|source| {
         let outline = Outline::of(input.language(), &source.text);
-        outline
-            .modules()
-            .filter_map(|name| WAYS_TO_THE_COUNTER.iter().find(|way| **way == name))
-            .min()
+        WAYS_TO_THE_COUNTER
+            .iter()
             .copied()
+            .filter(|way| outline.modules().any(|name| name == *way))
+            .min()
     })
 }
 

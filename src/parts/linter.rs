@@ -27,10 +27,8 @@ impl PartKind for Linter {
 
     fn lacks(&self, toolchains: &Toolchains, _languages: &Languages) -> Option<String> {
         let linter = self.installed(toolchains, &any_text());
-        linter
-            .and_then(|linter| check_that_it_starts(toolchains, &linter))
-            .err()
-            .map(|fault| fault.to_string())
+        let started = linter.and_then(|linter| check_that_it_starts(toolchains, &linter));
+        started.err().map(|fault| fault.to_string())
     }
 
     fn run(&self, input: &mut PartInput) -> Result<PartResult, Fault> {

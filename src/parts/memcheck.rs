@@ -1,7 +1,6 @@
 //! The check that a program in C or C++ neither leaks memory nor misuses it.
 
-use std::collections::BTreeMap;
-use std::sync::Mutex;
+use std::sync::Arc;
 
 use serde::Deserialize;
 
@@ -12,19 +11,19 @@ use crate::cases::{RunTarget, function_caller};
 use crate::files::File;
 use crate::model::{PartResult, Source};
 use crate::sandbox::{Ending, Outcome};
-use crate::settings::{Case, Group, Languages, Limits, Rules};
+use crate::settings::{Case, Group, Language, Languages, Limits, Rules};
 use crate::toolchain::{
     Build, Call, MEMORY_LOGS, MemoryTool, Program, Sources, Toolchains, first_error, overrun,
 };
 use crate::{compare, syntax};
 
-/// With these, a source could switch the tools off.
+/// With a name that starts so, underscores aside, a source could switch the tools off.
 const SWITCHES: &[&str] = &[
-    "__asan_",
-    "__lsan_",
+    "asan_",
+    "lsan_",
     "no_sanitize",
     "disable_sanitizer",
-    "__SANITIZE_",
+    "SANITIZE_",
     "RUNNING_ON_VALGRIND",
     "VALGRIND_",
 ];
@@ -73,14 +72,10 @@ impl PartKind for Memcheck {
         let language = input.language();
         let mut words =
             input.sources().iter().flat_map(|source| syntax::words(language, &source.text));
-        if let Some(word) = words.find(|word| {
-            SWITCHES.iter().any(|start| {
-                word.trim_start_matches('_').starts_with(start.trim_start_matches('_'))
-            })
-        }) {
+        if let Some(word) = words.find(|word| is_a_switch(word)) {
+            let word = text::shorten(word, 60);
             return Ok(PartResult::fail(format!(
-                "the source has `{}`, which could switch this check off",
-                text::shorten(word, 60)
+                "the source has `{word}`, which could switch this check off"
             )));
         }
         let sources = Sources { memory_tool: Some(self.tool), ..input.program.sources.clone() };
@@ -118,10 +113,8 @@ impl Memcheck {
 
     fn obstacle_in(&self, program: &Program) -> Result<Option<String>, Fault> {
         if let Build::Failed(complaint) = program.build()? {
-            return Ok(Some(format!(
-                "it does not build for this check: {}",
-                first_error(complaint)
-            )));
+            let error = first_error(complaint);
+            return Ok(Some(format!("it does not build for this check: {error}")));
         }
         // Only code that was compiled for the sanitizer checks its version; linking with it is not enough.
         let is_checked = self.tool == MemoryTool::Valgrind
@@ -137,29 +130,21 @@ impl Memcheck {
         group: &Group,
         cases: &[&Case],
     ) -> Result<Option<String>, Fault> {
-        let (judge, by_case) = (input.judge, Mutex::new(BTreeMap::new()));
-        let may_exit = may_exit(target.program);
-        judge.services.job_pool.share(cases.len(), |at| {
+        let (judge, may_exit) = (input.judge, may_exit(target.program));
+        judge.services.job_pool.first(cases.len(), |at| {
             let call = self.watching(target.call(judge.settings, group, cases[at]), may_exit);
-            let finding = target.program.run(&call).and_then(|outcome| {
-                let mut what = finding(target.program, &call, &outcome, judge.sources)?;
-                if self.tool == MemoryTool::Sanitizers
-                    && !log_of(&outcome).is_empty()
-                    && compare::own_line(judge.sources, &log_of(&outcome), false).is_none()
-                {
-                    let call = with_whole_traces(call.clone());
-                    let again = target.program.run(&call)?;
-                    what = memory_error::describe(&log_of(&again), judge.sources)
-                        .map(|error| format!("there is {error}"))
-                        .or(what);
-                }
-                Ok(what.map(|what| format!("on {}, {what}", cases[at].name)))
-            });
-            let Some(finding) = finding.transpose() else { return true };
-            by_case.lock().unwrap().insert(at, finding);
-            false
-        });
-        by_case.into_inner().unwrap().into_values().next().transpose()
+            let outcome = target.program.run(&call)?;
+            let (mut what, log) =
+                (finding(target.program, &call, &outcome, judge.sources)?, log_of(&outcome));
+            let lacks_a_line =
+                !log.is_empty() && compare::own_line(judge.sources, &log, false).is_none();
+            if self.tool == MemoryTool::Sanitizers && lacks_a_line {
+                let again = target.program.run(&with_whole_traces(call))?;
+                let error = memory_error::describe(&log_of(&again), judge.sources);
+                what = error.map(|error| format!("there is {error}")).or(what);
+            }
+            Ok(what.map(|what| format!("on {}, {what}", cases[at].name)))
+        })
     }
 
     /// The call with the tool's settings, and with room for what the tool costs.
@@ -188,20 +173,11 @@ impl Memcheck {
 
     fn try_on_a_leak(&self, toolchains: &Toolchains, languages: &Languages) -> Result<(), Fault> {
         let stock = Languages::built_in();
-        let c = languages
-            .get("c")
-            .filter(|c| c.built_in.is_none())
-            .or(stock.get("c"))
-            .expect("C is built in");
-        let language = std::sync::Arc::new(crate::settings::Language {
-            id: "c for memcheck".to_owned(),
-            ..(**c).clone()
-        });
-        let file = File::new("leak.c", LEAKS.as_bytes());
-        let program = toolchains.program(&Sources {
-            memory_tool: Some(self.tool),
-            ..Sources::new(language, vec![file])
-        })?;
+        let own = languages.get("c").filter(|c| c.built_in.is_none());
+        let c = own.or(stock.get("c")).expect("C is built in");
+        let language = Arc::new(Language { id: "c for memcheck".to_owned(), ..(**c).clone() });
+        let sources = Sources::new(language, vec![File::new("leak.c", LEAKS.as_bytes())]);
+        let program = toolchains.program(&Sources { memory_tool: Some(self.tool), ..sources })?;
         let fails =
             |why: String| Fault::Toolchain(format!("the memory tool does not work here: {why}"));
         if let Build::Failed(complaint) = program.build()? {
@@ -210,16 +186,17 @@ impl Memcheck {
         let outcome =
             program.run(&Call { sound_exits: &[-1], ..self.watching(Call::default(), false) })?;
         let log = log_of(&outcome);
-        match memory_error::describe(&log, &[]) {
-            Some(_) if log.contains("leak of 7 byte") || log.contains("7 bytes in 1 blocks") => {
-                Ok(())
-            }
-            _ => Err(fails(format!(
-                "it finds no leak in a program that has one ({})",
-                first_error(&(log + &outcome.stderr))
-            ))),
+        let is_found = log.contains("leak of 7 byte") || log.contains("7 bytes in 1 blocks");
+        if is_found && memory_error::describe(&log, &[]).is_some() {
+            return Ok(());
         }
+        let said = first_error(&(log + &outcome.stderr));
+        Err(fails(format!("it finds no leak in a program that has one ({said})")))
     }
+}
+
+fn is_a_switch(word: &str) -> bool {
+    SWITCHES.iter().any(|start| word.trim_start_matches('_').starts_with(start))
 }
 
 /// The quick way of tracing an allocation stops within the C library, as in `getline`.

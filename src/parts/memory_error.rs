@@ -43,11 +43,8 @@ const BAD_FREES: &[(&[&str], &str)] = &[
 /// The first error in a log, and the student's line: "a double free at line 3 of list.c: `free(p);`".
 pub fn describe(log: &str, sources: &[Source]) -> Option<String> {
     let (report, kind) = reports(log).find_map(|report| Some((report, kind_of(report)?)))?;
-    Some(format!(
-        "{kind}{}",
-        compare::own_line(sources, report, false)
-            .unwrap_or_else(|| " outside the student's own lines".to_owned())
-    ))
+    let place = compare::own_line(sources, report, false);
+    Some(format!("{kind}{}", place.as_deref().unwrap_or(" outside the student's own lines")))
 }
 
 /// A sanitizer's log is one report. Valgrind ends each with a line that has only its prefix.

@@ -13,7 +13,6 @@ mod marks;
 mod memcheck;
 mod memory_error;
 mod signatures;
-
 mod uses;
 
 pub use checks::{Check, Rule, WrittenCheck};

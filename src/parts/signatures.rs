@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::kind::{PartInput, PartKind};
 use crate::basics::{Fault, text};
-use crate::model::PartResult;
+use crate::model::{PartResult, Source};
 use crate::syntax::{self, Signature};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -38,11 +38,8 @@ impl PartKind for Signatures {
             &input.sources()[..1]
         };
         // Of two definitions the later holds, and that has to be the main file's.
-        let found: Vec<Signature> = read
-            .iter()
-            .rev()
-            .flat_map(|source| syntax::signatures(input.language(), &source.text))
-            .collect();
+        let in_source = |source: &Source| syntax::signatures(input.language(), &source.text);
+        let found: Vec<Signature> = read.iter().rev().flat_map(in_source).collect();
         let faults: Vec<String> =
             self.0.iter().filter_map(|wanted| fault(&wanted.0, &found)).collect();
         if faults.is_empty() {

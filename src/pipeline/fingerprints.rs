@@ -176,3 +176,10 @@ fn running(settings: &RunSettings) -> IndexMap<&'static str, Json> {
 fn limits(Limits { time, memory, output, disk, processes }: Limits) -> Json {
     object! { "time": time, "memory": memory, "output": output, "disk": disk, "processes": processes }
 }
+
+#[test]
+fn every_build_tool_has_a_line_that_stands_for_it() {
+    for tool in crate::settings::BuildTool::all() {
+        assert!(line_of(&tool.programs[0]).is_some(), "{}", tool.programs[0]);
+    }
+}

@@ -24,20 +24,15 @@ const MOST_FILES: usize = 3;
 /// How many failures are searched for the names of files.
 const MOST_ERRORS: usize = 10;
 
-pub fn on_work(
-    record: &mut ProblemRecord,
-    problem: &Problem,
-    sources: &[Source],
-    language: &Language,
-) {
-    let tried = tried(problem, record);
+pub fn on_work(work: &mut ProblemRecord, problem: &Problem, texts: &[Source], language: &Language) {
+    let tried = tried(problem, work);
     let flags = [
         close_on_time(&tried, language),
-        hard_coded(&tried, sources),
+        hard_coded(&tried, texts),
         lacked_a_file(&tried),
-        started_on_a_guess(&tried, &sources[0], language),
+        started_on_a_guess(&tried, &texts[0], language),
     ];
-    record.flags.extend(flags.into_iter().flatten());
+    work.flags.extend(flags.into_iter().flatten());
 }
 
 /// Files that could not be used, where they may have held the work.
@@ -149,12 +144,8 @@ fn close_on_time(tried: &[Tried], language: &Language) -> Option<Flag> {
         one.run.verdict != Verdict::TimeLimit && one.run.cpu_ms * 10 >= limit(one).0 * 8
     };
     let slowest = tried.iter().filter(is_close).max_by_key(|one| one.run.cpu_ms)?;
-    let message = format!(
-        "{} took {} of its {}; another machine might time it out",
-        slowest.run.name,
-        Millis(slowest.run.cpu_ms),
-        limit(slowest)
-    );
+    let (case, took, limit) = (&slowest.run.name, Millis(slowest.run.cpu_ms), limit(slowest));
+    let message = format!("{case} took {took} of its {limit}; another machine might time it out");
     Some(Flag::new(Concern::CloseCall, message))
 }
 

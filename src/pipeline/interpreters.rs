@@ -69,12 +69,10 @@ fn flag_time_outs(grader: &Grader, pypy: &Arc<Language>, record: &mut ProblemRec
 }
 
 fn is_flawless(record: &ProblemRecord) -> bool {
+    let is_fine = |part: &PartResult| part.is_met() || matches!(part, PartResult::AwaitingMark);
     record.status == ProblemStatus::Graded
         && !record.runs().any(CaseRun::lost_points)
-        && record
-            .parts
-            .values()
-            .all(|part| part.is_met() || matches!(part, PartResult::AwaitingMark))
+        && record.parts.values().all(is_fine)
 }
 
 /// While either result is unknown, only a flawless one can stand.

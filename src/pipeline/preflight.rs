@@ -29,13 +29,10 @@ pub fn require_limits(assignment: &Assignment) -> Result<(), Diagnostic> {
         if of_groups.is_empty() {
             of_groups.push(Limits::default());
         }
-        for language in
-            assignment.languages_of(problem).iter().filter(|language| problem.allows(&language.id))
-        {
-            let shortfall = of_groups
-                .iter()
-                .find_map(|limits| toolchain::inherited_shortfall(language, *limits));
-            if let Some(shortfall) = shortfall {
+        let languages = assignment.languages_of(problem).iter();
+        for language in languages.filter(|language| problem.allows(&language.id)) {
+            let shortfall = |limits: &Limits| toolchain::inherited_shortfall(language, *limits);
+            if let Some(shortfall) = of_groups.iter().find_map(shortfall) {
                 let error = Diagnostic::new(format!("{shortfall} for {}", language.name()));
                 return Err(error.help(
                     "right programs would fail under that hard limit: grade from a session that \

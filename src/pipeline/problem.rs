@@ -7,7 +7,7 @@ use super::grader::Grader;
 use super::strategy::{self, RunStrategy};
 use super::{constant_answer, flags, interpreters, root_causes};
 use crate::basics::{Fault, Size, about, fingerprint, text};
-use crate::cases::{CaseJudge, CaseRunner};
+use crate::cases::CaseRunner;
 use crate::config::{Problem, ProblemPart};
 use crate::files::{File, base_name, is_header, stem_and_extension};
 use crate::model::{
@@ -32,107 +32,149 @@ pub fn grade(
     own_name: Option<&str>,
 ) -> Result<ProblemRecord, Fault> {
     interpreters::grade(grader, problem, sources.clone(), |sources| {
-        grade_sources(grader, problem, sources, own_name)
+        Grading { grader, problem, sources, texts: &texts_of(sources), own_name }.grade()
     })
 }
 
-fn grade_sources(
-    grader: &Grader,
-    problem: &Problem,
-    sources: &Sources,
-    own_name: Option<&str>,
-) -> Result<ProblemRecord, Fault> {
-    let texts = texts_of(sources);
-    let mut record =
-        ProblemRecord { language: Some(sources.language.id.clone()), ..ProblemRecord::default() };
-    match examine(grader, problem, sources, &texts, own_name, &mut record) {
-        Ok(()) => {
-            flags::on_work(&mut record, problem, &texts, &sources.language);
-            constant_answer::name(&mut record, problem);
-            root_causes::name(&mut record, problem, &texts, &sources.language);
+/// The work, under one interpreter.
+struct Grading<'g, 'a> {
+    grader: &'g Grader<'a>,
+    problem: &'g Problem,
+    sources: &'g Sources,
+    texts: &'g [Source],
+    own_name: Option<&'g str>,
+}
+
+impl<'a> Grading<'_, 'a> {
+    fn grade(&self) -> Result<ProblemRecord, Fault> {
+        let Grading { grader, problem, sources, texts, .. } = *self;
+        let mut record = ProblemRecord {
+            language: Some(sources.language.id.clone()),
+            ..ProblemRecord::default()
+        };
+        match self.examine(&mut record) {
+            Ok(()) => {
+                flags::on_work(&mut record, problem, texts, &sources.language);
+                constant_answer::name(&mut record, problem);
+                root_causes::name(&mut record, problem, texts, &sources.language);
+            }
+            Err(Fault::Interrupted) => return Err(Fault::Interrupted),
+            Err(fault) => record.leave_ungraded(fault.to_string(), fault.in_full()),
         }
-        Err(Fault::Interrupted) => return Err(Fault::Interrupted),
-        Err(fault) => record.leave_ungraded(fault.to_string(), fault.in_full()),
+        record.fingerprint =
+            fingerprint(&Vec::from_iter(texts.iter().map(|source| source.text.trim())));
+        record.is_template = problem.is_template(&texts[0].text);
+        record.side_files = cut_to(side_files(grader, sources, texts), KEPT_BESIDE);
+        record.sources = within_budget(texts.to_vec());
+        Ok(record)
     }
-    record.fingerprint =
-        fingerprint(&Vec::from_iter(texts.iter().map(|source| source.text.trim())));
-    record.is_template = problem.is_template(&texts[0].text);
-    record.side_files = cut_to(side_files(grader, sources, &texts), KEPT_BESIDE);
-    record.sources = within_budget(texts);
-    Ok(record)
-}
 
-fn examine(
-    grader: &Grader,
-    problem: &Problem,
-    sources: &Sources,
-    texts: &[Source],
-    own_name: Option<&str>,
-    record: &mut ProblemRecord,
-) -> Result<(), Fault> {
-    let size = Size(sources.files.iter().map(|file| file.bytes.len() as u64).sum());
-    if let Some(limit) = problem.largest_source.filter(|limit| size > *limit) {
-        record.status = ProblemStatus::CompileError;
-        record.reason = format!("the source is {size}, over the limit of {limit}");
-        record.parts =
-            problem.parts().map(|one| (one.part.name.clone(), PartResult::DidNotBuild)).collect();
-        return Ok(());
-    }
-    refuse_name_clashes(problem, sources.home(), texts)?;
-    let strategy =
-        strategy::choose(grader, problem, &sources.clone().including(&problem.include), texts)?;
-    record.language = Some(strategy.plain.language().id.clone());
-    record.notes.extend(strategy.notes.iter().cloned());
+    fn examine(&self, record: &mut ProblemRecord) -> Result<(), Fault> {
+        let Grading { grader, problem, sources, texts, .. } = *self;
+        let size = Size(sources.files.iter().map(|file| file.bytes.len() as u64).sum());
+        if let Some(limit) = problem.largest_source.filter(|limit| size > *limit) {
+            record.status = ProblemStatus::CompileError;
+            record.reason = format!("the source is {size}, over the limit of {limit}");
+            record.parts = problem
+                .parts()
+                .map(|one| (one.part.name.clone(), PartResult::DidNotBuild))
+                .collect();
+            return Ok(());
+        }
+        refuse_name_clashes(problem, sources.home(), texts)?;
+        let strategy =
+            strategy::choose(grader, problem, &sources.clone().including(&problem.include), texts)?;
+        record.language = Some(strategy.plain.language().id.clone());
+        record.notes.extend(strategy.notes.iter().cloned());
 
-    let judge = grader.case_judge(problem, texts);
-    let mut results =
-        run_parts(problem, &strategy, judge, own_name, !problem.running.is_interactive)?;
-    if results.warm_differs {
-        info!(target: "confirm", "a cold run differs from its warm one, so every part is run again cold");
-        results = run_parts(problem, &strategy, judge, own_name, false)?;
+        let mut results = self.run_parts(&strategy, !problem.running.is_interactive)?;
+        if results.warm_differs {
+            info!(target: "confirm", "a cold run differs from its warm one, so every part is run again cold");
+            results = self.run_parts(&strategy, false)?;
+        }
+        results.enter_in(record, problem, &strategy)?;
+        record.compiler_output = notebook::with_cells(&record.compiler_output, texts);
+        if record.status == ProblemStatus::CompileError {
+            record.reason =
+                first_error(&record.compiler_output) + &notebook::place_in(&record.compiler_output);
+        }
+        if sources.project.is_some() && !record.compiler_output.is_empty() {
+            self.blame_for_build(&record.compiler_output)?;
+        }
+        if record.runs().any(CaseRun::lost_points) {
+            record.compiler_warnings = strategy.plain.warnings().to_owned();
+        }
+        flags::on_dependencies(record, sources);
+        allow_for_lacking_packages(record, &strategy.plain)
     }
-    results.enter_in(record, problem, &strategy)?;
-    record.compiler_output = notebook::with_cells(&record.compiler_output, texts);
-    if record.status == ProblemStatus::CompileError {
-        record.reason =
-            first_error(&record.compiler_output) + &notebook::place_in(&record.compiler_output);
-    }
-    if sources.project.is_some() && !record.compiler_output.is_empty() {
-        blame_for_build(grader, problem, sources, &record.compiler_output)?;
-    }
-    if record.runs().any(CaseRun::lost_points) {
-        record.compiler_warnings = strategy.plain.warnings().to_owned();
-    }
-    flags::on_dependencies(record, sources);
-    allow_for_lacking_packages(record, &strategy.plain)
-}
 
-/// A project's failed build is the student's, unless the reference's fails too. Without a
-/// reference, the toolchain and the provided build file are looked at.
-fn blame_for_build(
-    grader: &Grader,
-    problem: &Problem,
-    sources: &Sources,
-    complaint: &str,
-) -> Result<(), Fault> {
-    let reference = grader.services.staff.try_reference(problem.project_reference(), |it| {
-        // A file with only functions does not build alone, the reference's no more than a student's.
-        let build = if problem.samples().is_some() { it.build()? } else { it.build_tree()? };
-        Ok(build
-            .complaint()
-            .map(|said| first_error(said) + flags::advice_on_dependencies(&it.sources, said)))
-    })?;
-    if reference.is_some() {
-        return Ok(());
+    /// A project's failed build is the student's, unless the reference's fails too. Without a
+    /// reference, the toolchain and the provided build file are looked at.
+    fn blame_for_build(&self, complaint: &str) -> Result<(), Fault> {
+        let Grading { grader, problem, sources, .. } = *self;
+        let reference = grader.services.staff.try_reference(problem.project_reference(), |it| {
+            // A file with only functions does not build alone, the reference's no more than a student's.
+            let build = if problem.samples().is_some() { it.build()? } else { it.build_tree()? };
+            Ok(build
+                .complaint()
+                .map(|said| first_error(said) + flags::advice_on_dependencies(&it.sources, said)))
+        })?;
+        if reference.is_some() {
+            return Ok(());
+        }
+        if let Some(program) = staffs_missing_program(sources, complaint) {
+            let why = format!("the provided build file calls `{program}`, which the sandbox lacks");
+            return Err(Fault::Toolchain(why));
+        }
+        if sources.language.hello.is_some() {
+            grader.services.toolchains.check(&sources.language)?;
+        }
+        Ok(())
     }
-    if let Some(program) = staffs_missing_program(sources, complaint) {
-        let why = format!("the provided build file calls `{program}`, which the sandbox lacks");
-        return Err(Fault::Toolchain(why));
+
+    fn run_parts(&self, strategy: &RunStrategy<'a>, may_run_warm: bool) -> Result<Results, Fault> {
+        let (problem, judge) = (self.problem, self.grader.case_judge(self.problem, self.texts));
+        let plain_cases = problem.cases().filter(|(group, _)| group.runs_the_program()).count();
+        let mut input = PartInput {
+            part_name: "",
+            groups: &problem.groups,
+            program: &strategy.plain,
+            target: strategy.target(),
+            samples: &strategy.samples,
+            own_name: self.own_name,
+            target_cases: plain_cases.saturating_sub(strategy.samples.len()),
+            judge,
+            runner: CaseRunner::new(judge, may_run_warm),
+            remarks: Remarks::default(),
+        };
+        let mut results = Results::default();
+        for next in problem.parts_in_order().expect("circles are refused when the config is read") {
+            let name = &next.part.name;
+            input.part_name = name;
+            let _about = about(name);
+            let result = match run_part(next, &mut input, &results.parts) {
+                Ok(result) => result,
+                Err(Fault::Interrupted) => return Err(Fault::Interrupted),
+                Err(fault) => {
+                    let why = fault.to_string();
+                    if problem.matters(next.part) || matches!(next.kind.basis(), Basis::Cases(_)) {
+                        results.fault.get_or_insert(fault);
+                    } else {
+                        judge.services.warn(format!("the check `{name}` is skipped: {why}"));
+                    }
+                    PartResult::Fault { why }
+                }
+            };
+            info!(target: "result", "{}", result.in_a_line());
+            results.parts.insert(name.clone(), result);
+        }
+        if let Some(case) = &input.runner.varies_on {
+            let message =
+                format!("its result on {case} varies from run to run, so the score is partly luck");
+            input.remarks.flags.push(Flag::new(Concern::Varies, message));
+        }
+        Ok(Results { remarks: input.remarks, warm_differs: input.runner.warm_differs, ..results })
     }
-    if sources.language.hello.is_some() {
-        grader.services.toolchains.check(&sources.language)?;
-    }
-    Ok(())
 }
 
 /// A program that a build did not find, that the staff's own build file names, and that is not there.
@@ -186,55 +228,6 @@ struct Results {
     /// The first fault in a part that can change the score.
     fault: Option<Fault>,
     warm_differs: bool,
-}
-
-fn run_parts<'a>(
-    problem: &Problem,
-    strategy: &RunStrategy<'a>,
-    judge: CaseJudge<'_, 'a>,
-    own_name: Option<&str>,
-    may_run_warm: bool,
-) -> Result<Results, Fault> {
-    let plain_cases = problem.cases().filter(|(group, _)| group.runs_the_program()).count();
-    let mut input = PartInput {
-        part_name: "",
-        groups: &problem.groups,
-        program: &strategy.plain,
-        target: strategy.target(),
-        samples: &strategy.samples,
-        own_name,
-        target_cases: plain_cases.saturating_sub(strategy.samples.len()),
-        judge,
-        runner: CaseRunner::new(judge, may_run_warm),
-        remarks: Remarks::default(),
-    };
-    let mut results = Results::default();
-    for next in problem.parts_in_order().expect("circles are refused when the config is read") {
-        let name = &next.part.name;
-        input.part_name = name;
-        let _about = about(name);
-        let result = match run_part(next, &mut input, &results.parts) {
-            Ok(result) => result,
-            Err(Fault::Interrupted) => return Err(Fault::Interrupted),
-            Err(fault) => {
-                let why = fault.to_string();
-                if problem.matters(next.part) || matches!(next.kind.basis(), Basis::Cases(_)) {
-                    results.fault.get_or_insert(fault);
-                } else {
-                    judge.services.warn(format!("the check `{name}` is skipped: {why}"));
-                }
-                PartResult::Fault { why }
-            }
-        };
-        info!(target: "result", "{}", result.in_a_line());
-        results.parts.insert(name.clone(), result);
-    }
-    if let Some(case) = &input.runner.varies_on {
-        let message =
-            format!("its result on {case} varies from run to run, so the score is partly luck");
-        input.remarks.flags.push(Flag::new(Concern::Varies, message));
-    }
-    Ok(Results { remarks: input.remarks, warm_differs: input.runner.warm_differs, ..results })
 }
 
 fn run_part(
@@ -310,8 +303,7 @@ pub fn texts_of(sources: &Sources) -> Vec<Source> {
             || notebook::is_one(&file.path);
         extension == main || is_read || is_of_project(&file.path) && !file.is_binary()
     };
-    let code = sources.work().filter(is_code);
-    code.map(|file| Source { path: file.path.clone(), text: file.text() }).collect()
+    sources.work().filter(is_code).map(Source::of).collect()
 }
 
 /// What is written for people or in a known language, and is not among a project's `texts`.
@@ -325,11 +317,7 @@ fn side_files(grader: &Grader, sources: &Sources, texts: &[Source]) -> Vec<Sourc
             && texts.iter().all(|source| source.path != file.path)
     };
     let files = sources.files.iter().filter(|_| sources.project.is_some()).filter(is_wanted);
-    let mut texts = Vec::from_iter(
-        files.take(MOST_BESIDE).map(|file| Source { path: file.path.clone(), text: file.text() }),
-    );
-    texts.retain(|source| !source.text.contains('\0'));
-    texts
+    files.take(MOST_BESIDE).map(Source::of).filter(|source| !source.text.contains('\0')).collect()
 }
 
 /// As much of a work's sources as is stored.

@@ -2,7 +2,6 @@
 //! extension's language or in that one's fallback.
 
 use std::cmp::Reverse;
-use std::sync::Arc;
 
 use tracing::info;
 
@@ -70,17 +69,22 @@ pub fn choose<'a>(
     texts: &[Source],
 ) -> Result<RunStrategy<'a>, Fault> {
     let sources = &Sources { support: problem.running.support.clone(), ..sources.clone() };
-    let judge = grader.case_judge(problem, texts);
-    let fallback = fallback_language(grader, problem, &sources.language, texts)
-        .filter(|_| !sources.plan.is_by_commands());
-    let first = in_one_language(judge, problem, sources, fallback.is_some())?;
+
+    let fallback = sources.language.fallback.as_ref().filter(|id| problem.allows(id));
+    let fallback =
+        fallback.and_then(|id| grader.assignment.languages_of(problem).get(id)).filter(|other| {
+            !sources.plan.is_by_commands()
+                && texts.iter().any(|it| syntax::looks_like(other, &it.text))
+        });
+    let samples = Samples { judge: grader.case_judge(problem, texts), problem };
+    let first = samples.in_one_language(sources, fallback.is_some())?;
     let Some(language) = fallback.filter(|_| !first.works() || first.driver.is_some()) else {
         return Ok(first);
     };
 
     info!(target: "language", "the source has signs of {}, so it is tried as that too", language.name());
     let in_fallback = Sources { language: language.clone(), ..sources.clone() };
-    let mut second = match in_one_language(judge, problem, &in_fallback, true) {
+    let mut second = match samples.in_one_language(&in_fallback, true) {
         Ok(second) => second,
         Err(Fault::Interrupted) => return Err(Fault::Interrupted),
         Err(_) if !first.breaks_down()? => return Ok(first),
@@ -104,46 +108,96 @@ pub fn choose<'a>(
     Ok(second)
 }
 
-/// The language that the sources may really be in, such as Python 2 for a `.py` file.
-fn fallback_language<'p>(
-    grader: &'p Grader,
-    problem: &'p Problem,
-    own: &Language,
-    texts: &[Source],
-) -> Option<&'p Arc<Language>> {
-    let id = own.fallback.as_ref().filter(|id| problem.allows(id))?;
-    let other = grader.assignment.languages_of(problem).get(id)?;
-    texts.iter().any(|source| syntax::looks_like(other, &source.text)).then_some(other)
+/// A problem's samples, on which each way of running the submission is tried.
+struct Samples<'s, 'a> {
+    judge: CaseJudge<'s, 'a>,
+    problem: &'s Problem,
 }
 
-/// `must_try` runs the samples even if there is no driver to choose.
-fn in_one_language<'a>(
-    judge: CaseJudge<'_, 'a>,
-    problem: &Problem,
-    sources: &Sources,
-    must_try: bool,
-) -> Result<RunStrategy<'a>, Fault> {
-    let mut strategy = RunStrategy {
-        plain: judge.services.toolchains.program(sources)?,
-        driver: None,
-        samples: Vec::new(),
-        notes: Vec::new(),
-        driver_crashed: false,
-    };
-    let is_built = problem.groups.iter().any(|group| group.has_fixtures());
-    if is_built && strategy.plain.build()?.failed() {
-        try_other_helpers(&mut strategy)?;
+impl<'a> Samples<'_, 'a> {
+    /// `must_try` runs the samples even if there is no driver to choose.
+    fn in_one_language(&self, sources: &Sources, must_try: bool) -> Result<RunStrategy<'a>, Fault> {
+        let Samples { judge, problem } = *self;
+        let mut strategy = RunStrategy {
+            plain: judge.services.toolchains.program(sources)?,
+            driver: None,
+            samples: Vec::new(),
+            notes: Vec::new(),
+            driver_crashed: false,
+        };
+        let is_built = problem.groups.iter().any(|group| group.has_fixtures());
+        if is_built && strategy.plain.build()?.failed() {
+            try_other_helpers(&mut strategy)?;
+        }
+        let driver = problem.fallback.sources.get(&sources.language.id);
+        if must_try || driver.is_some() {
+            strategy.samples = self.run(strategy.target())?;
+        }
+        if let Some(driver) = driver.filter(|_| !strategy.works())
+            && let Some(function) = self.function_to_call(&sources.language)
+        {
+            self.try_driver(DriverEntry { driver, function: &function }, &mut strategy)?;
+        }
+        Ok(strategy)
     }
-    let driver = problem.fallback.sources.get(&sources.language.id);
-    if must_try || driver.is_some() {
-        strategy.samples = try_samples(judge, problem, strategy.target())?;
+
+    /// The problem's function as the student spells it; empty if the problem names none.
+    fn function_to_call(&self, language: &Language) -> Option<String> {
+        let Some(function) = &self.problem.fallback.function else { return Some(String::new()) };
+        self.judge
+            .sources
+            .iter()
+            .find_map(|source| syntax::spelling_of(language, function, &source.text))
     }
-    if let Some(driver) = driver.filter(|_| !strategy.works())
-        && let Some(function) = function_to_call(problem, &sources.language, judge.sources)
-    {
-        try_driver(judge, problem, DriverEntry { driver, function: &function }, &mut strategy)?;
+
+    fn try_driver(&self, entry: DriverEntry, strategy: &mut RunStrategy<'a>) -> Result<(), Fault> {
+        info!(target: "driver", "it does not pass the samples as a program, so they are tried through the driver");
+        let program = strategy.plain.behind_driver(entry);
+        let samples = self.run(RunTarget::driven(&program))?;
+        let function = if entry.function.is_empty() { "its function" } else { entry.function };
+        match samples.iter().find(|run| !run.accepted()) {
+            None if !samples.is_empty() => {
+                let alone = if strategy.samples.is_empty() {
+                    "does not build"
+                } else {
+                    "fails the samples"
+                };
+                strategy.notes.push(format!(
+                "it {alone} as a program, so it was graded by calling {function} through a driver"
+            ));
+                info!(target: "driver", "the samples pass through the driver, so all cases are run that way");
+                strategy.driver = Some(program);
+                strategy.samples = samples;
+            }
+            None => {
+                info!(target: "driver", "it does not build with the driver, and stays a program")
+            }
+            Some(run) => {
+                info!(target: "driver", "the driver fails {} too, so it stays a program", run.name);
+                strategy.driver_crashed = run.verdict == Verdict::RuntimeError;
+                if self.problem.samples().is_some_and(|group| group.visible) {
+                    let (case, message) = (&run.name, run.message_for_staff());
+                    strategy.notes.push(format!(
+                        "calling {function} through a driver fails {case} too: {message}"
+                    ));
+                }
+            }
+        }
+        Ok(())
     }
-    Ok(strategy)
+
+    /// Nothing if the program does not build. It stops where the rule on time-outs would.
+    fn run(&self, target: RunTarget) -> Result<Vec<CaseRun>, Fault> {
+        let Some(group) = self.problem.samples() else { return Ok(Vec::new()) };
+        if target.program.build()?.failed() {
+            return Ok(Vec::new());
+        }
+        let runs = CaseRunner::for_a_trial(self.judge).run_group(target, group, &[])?;
+        match runs.iter().find(|run| run.verdict == Verdict::JudgeError) {
+            Some(run) => Err(fault_in(run)),
+            None => Ok(runs),
+        }
+    }
 }
 
 fn try_other_helpers(strategy: &mut RunStrategy) -> Result<(), Fault> {
@@ -172,65 +226,6 @@ fn try_other_helpers(strategy: &mut RunStrategy) -> Result<(), Fault> {
         break;
     }
     Ok(())
-}
-
-/// The problem's function as the student spells it; empty if the problem names none.
-fn function_to_call(problem: &Problem, language: &Language, texts: &[Source]) -> Option<String> {
-    let Some(function) = &problem.fallback.function else { return Some(String::new()) };
-    texts.iter().find_map(|source| syntax::spelling_of(language, function, &source.text))
-}
-
-fn try_driver<'a>(
-    judge: CaseJudge<'_, 'a>,
-    problem: &Problem,
-    entry: DriverEntry,
-    strategy: &mut RunStrategy<'a>,
-) -> Result<(), Fault> {
-    info!(target: "driver", "it does not pass the samples as a program, so they are tried through the driver");
-    let program = strategy.plain.behind_driver(entry);
-    let samples = try_samples(judge, problem, RunTarget::driven(&program))?;
-    let function = if entry.function.is_empty() { "its function" } else { entry.function };
-    match samples.iter().find(|run| !run.accepted()) {
-        None if !samples.is_empty() => {
-            let alone =
-                if strategy.samples.is_empty() { "does not build" } else { "fails the samples" };
-            strategy.notes.push(format!(
-                "it {alone} as a program, so it was graded by calling {function} through a driver"
-            ));
-            info!(target: "driver", "the samples pass through the driver, so all cases are run that way");
-            strategy.driver = Some(program);
-            strategy.samples = samples;
-        }
-        None => info!(target: "driver", "it does not build with the driver, and stays a program"),
-        Some(run) => {
-            info!(target: "driver", "the driver fails {} too, so it stays a program", run.name);
-            strategy.driver_crashed = run.verdict == Verdict::RuntimeError;
-            if problem.samples().is_some_and(|group| group.visible) {
-                let (case, message) = (&run.name, run.message_for_staff());
-                strategy.notes.push(format!(
-                    "calling {function} through a driver fails {case} too: {message}"
-                ));
-            }
-        }
-    }
-    Ok(())
-}
-
-/// Nothing if the program does not build. It stops where the rule on time-outs would.
-fn try_samples(
-    judge: CaseJudge,
-    problem: &Problem,
-    target: RunTarget,
-) -> Result<Vec<CaseRun>, Fault> {
-    let Some(group) = problem.samples() else { return Ok(Vec::new()) };
-    if target.program.build()?.failed() {
-        return Ok(Vec::new());
-    }
-    let runs = CaseRunner::for_a_trial(judge).run_group(target, group, &[])?;
-    match runs.iter().find(|run| run.verdict == Verdict::JudgeError) {
-        Some(run) => Err(fault_in(run)),
-        None => Ok(runs),
-    }
 }
 
 /// The fault behind a run that could not be judged.

@@ -117,16 +117,11 @@ impl<'a> FeedbackZip<'a> {
         let by_hand = self.takes_none.map(|name| {
             format!("judge knows no way to upload feedback to {name}; send each student their file from feedback/")
         });
-        Ok(remarks
-            .map(|(why, students)| {
-                format!(
-                    "{} {why}; send them their file from feedback/: {}",
-                    Self::NAME,
-                    students.join(", ")
-                )
-            })
-            .chain(by_hand)
-            .collect())
+        let remarks = remarks.map(|(why, students)| {
+            let (name, students) = (Self::NAME, students.join(", "));
+            format!("{name} {why}; send them their file from feedback/: {students}")
+        });
+        Ok(remarks.chain(by_hand).collect())
     }
 }
 

@@ -102,12 +102,8 @@ pub fn class(class: &ClassRecord, overview: &Overview) -> Step {
         attention.iter().partition(|item| item.kind == Concern::Ungraded);
     let annotate = |level, items: Vec<&Attention>| -> String {
         let one = |item: &Attention| {
-            annotation(
-                level,
-                None,
-                "Needs your attention",
-                &format!("{} {}", text::list(&item.students), item.message),
-            )
+            let message = format!("{} {}", text::list(&item.students), item.message);
+            annotation(level, None, "Needs your attention", &message)
         };
         items.into_iter().take(MOST_ANNOTATIONS).map(one).collect()
     };

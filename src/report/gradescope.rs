@@ -42,11 +42,8 @@ pub fn results(view: &StudentView, hidden: &str) -> Value {
 
 /// Where a suite hides only some tests, its entry may be hidden, and the others' feedback is not.
 fn visible_failures(problem: &ProblemFeedback, part: &PartFeedback) -> Option<Value> {
-    let shown = problem
-        .failures
-        .in_full
-        .iter()
-        .filter(|shown| shown.part == part.name && part.has_hidden_cases);
+    let in_full = problem.failures.in_full.iter();
+    let shown = in_full.filter(|shown| shown.part == part.name && part.has_hidden_cases);
     let output: Vec<String> = shown.map(plain::failure).collect();
     let name = format!("{}: {}, the visible tests", problem.name, part.name);
     (!output.is_empty()).then(|| json!({ "name": name, "status": "failed", "output": output.join("\n\n"), "visibility": "visible" }))

@@ -96,15 +96,8 @@ impl Page {
         for part in problem.settled_parts() {
             let mut lines = part.summary.lines();
             let first = lines.next().unwrap_or_default();
-            self.line(
-                2,
-                &format!(
-                    "{}  {:name$}  {:>score$}  {first}",
-                    part.badge.word(),
-                    part.name,
-                    part.score
-                ),
-            );
+            let (badge, title, points) = (part.badge.word(), &part.name, &part.score);
+            self.line(2, &format!("{badge}  {title:name$}  {points:>score$}  {first}"));
             lines.for_each(|line| self.line(10, &format!("| {line}")));
         }
         problem.failures.in_full.iter().for_each(|failure| self.failure(failure));

@@ -21,12 +21,8 @@ pub fn every_reason(student: &ScoredStudent) -> Vec<String> {
     }
     let in_problem = |problem| Some(student.prefix_for(problem) + &in_what_was_run(problem)?);
     let deductions = student.adjustments.iter().filter(|one| one.points.is_negative());
-    student
-        .problems
-        .iter()
-        .filter_map(in_problem)
-        .chain(deductions.map(|one| one.reason.clone()))
-        .collect()
+    let in_problems = student.problems.iter().filter_map(in_problem);
+    in_problems.chain(deductions.map(|one| one.reason.clone())).collect()
 }
 
 /// The reason for a deduction that cost more than any problem did.
@@ -59,12 +55,8 @@ fn in_what_was_run(problem: &ScoredProblem) -> Option<String> {
             let has_lost =
                 |part: &&ScoredPart| part.has_failure() || part.loss() != Loss::default();
             // A part that was skipped is the effect of another.
-            let worst = problem
-                .parts
-                .iter()
-                .filter(has_lost)
-                .rev()
-                .max_by_key(|part| (part.has_failure(), part.loss()));
+            let lost = problem.parts.iter().filter(has_lost);
+            let worst = lost.rev().max_by_key(|part| (part.has_failure(), part.loss()));
             worst.map(|part| of_part(problem, part))
         }
     }

@@ -293,11 +293,8 @@ fn check_handed_in(assignment: &Assignment, class: &Class) -> Result<(), Diagnos
             return Ok(());
         }
     }
-    let seen: Vec<String> = names
-        .iter()
-        .filter(|name| !unseen.contains(*name))
-        .map(|name| format!("--problem {name}"))
-        .collect();
+    let seen = names.iter().filter(|name| !unseen.contains(*name));
+    let seen: Vec<String> = seen.map(|name| format!("--problem {name}")).collect();
     let advice = match (&seen[..], &names[..]) {
         ([], [_]) => {
             "there are no submissions with a source file; check the path, and --problem".to_owned()

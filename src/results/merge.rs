@@ -82,13 +82,8 @@ impl Shards {
         }
         let class = self.class().clone();
         let (references, languages) = (&self.0[0].references()?, &Languages::built_in());
-        publish(
-            ClassRecord { shard: None, recorded: class.students.clone(), ..class },
-            stage,
-            Comparing::With { references, languages },
-            folder,
-            jobs,
-        )
+        let class = ClassRecord { shard: None, recorded: class.students.clone(), ..class };
+        publish(class, stage, Comparing::With { references, languages }, folder, jobs)
     }
 }
 

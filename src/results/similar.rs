@@ -89,14 +89,8 @@ pub fn similar(
     }
     let out = Out::lock(request.folder, [similarity_csv::FILE, PAGE].map(str::to_owned))?;
     let problems = Vec::from_iter(assignment.selected().map(|problem| problem.name.as_str()));
-    let found = compare_all(
-        &problems,
-        &works,
-        &references,
-        &assignment.languages,
-        request.listing,
-        &job_pool,
-    );
+    let (languages, listing) = (&assignment.languages, request.listing);
+    let found = compare_all(&problems, &works, &references, languages, listing, &job_pool);
     if crate::sandbox::interrupted() {
         return Err(Fault::Interrupted.into());
     }

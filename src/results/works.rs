@@ -236,20 +236,13 @@ fn past_works(path: &Path, assignment: &Assignment) -> Result<Works, Trouble> {
     } else {
         let class = Class::open_to_compare(path, &assignment.languages, &[])?;
         for student in &class.students {
-            add_past(
-                &mut works,
-                &format!("{name}/{}", student.id),
-                &class.read(student),
-                assignment,
-            );
+            let id = format!("{name}/{}", student.id);
+            add_past(&mut works, &id, &class.read(student), assignment);
         }
     }
     if works.values().all(Vec::is_empty) {
-        return Err(Diagnostic::new(format!(
-            "{} holds no work for these problems",
-            path.display()
-        ))
-        .into());
+        let error = format!("{} holds no work for these problems", path.display());
+        return Err(Diagnostic::new(error).into());
     }
     works.values_mut().flatten().for_each(|work| work.is_past = true);
     Ok(works)

@@ -158,26 +158,15 @@ impl Desk {
     /// all. Once marks have items, their start holds, so that a new item changes nobody's.
     fn usual_start(&self, marks: &Marks, worth: &Points) -> StartingPoints {
         let zero = StartingPoints::Given(Points::default());
-        let markings = self
-            .today
-            .class
-            .course
-            .markings
-            .get(&marks.problem)
-            .into_iter()
-            .flat_map(BTreeMap::values);
+        let markings = self.today.class.course.markings.get(&marks.problem);
+        let markings = markings.into_iter().flat_map(BTreeMap::values);
         let given = markings.filter_map(|marking| marking.marks.get(&marks.check));
         let starts = Vec::from_iter(
             given.filter(|mark| !mark.items.is_empty()).flat_map(|mark| &mark.points),
         );
         let uses = |start: &StartingPoints| starts.iter().filter(|used| **used == start).count();
-        let gains = Vec::from_iter(
-            marks
-                .items
-                .iter()
-                .map(|item| item.points.clone())
-                .filter(|points| *points > Points::default()),
-        );
+        let gains = marks.items.iter().map(|item| item.points.clone());
+        let gains = Vec::from_iter(gains.filter(|points| *points > Points::default()));
         let adds_up = !gains.is_empty()
             && (gains.len() == marks.items.len() || gains.into_iter().sum::<Points>() >= *worth);
         match uses(&zero).cmp(&uses(&StartingPoints::Full)) {

@@ -299,6 +299,6 @@ impl Outcome {
     }
 
     pub fn file(&self, name: &str) -> Option<&[u8]> {
-        self.files.iter().find(|file| &file.path == name).map(|file| &file.bytes[..])
+        self.files.iter().find(|file| file.path == name).map(|file| &file.bytes[..])
     }
 }

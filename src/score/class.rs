@@ -88,11 +88,8 @@ impl<'c> ClassScores<'c> {
             let upload = record_of(row.borrowed_upload(problem).unwrap_or(id));
             self.counted_work(problem, student, row, upload)
         };
-        student::fill_in(
-            self.class,
-            &mut scored,
-            self.class.rubric.problem_names().into_iter().map(work).collect(),
-        );
+        let works = self.class.rubric.problem_names().into_iter().map(work).collect();
+        student::fill_in(self.class, &mut scored, works);
         for upload in self.uploads_for(id) {
             let upload = record_of(upload);
             self.explain(upload, upload.id == group.unwrap_or(own).id, &mut scored);

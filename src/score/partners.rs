@@ -102,11 +102,8 @@ impl<'p, 'c> Pairing<'p, 'c> {
                 self.claims.entry(partner).or_default().push(uploader);
             }
             if !unknown.is_empty() {
-                self.doubt(
-                    uploader,
-                    &[],
-                    format!("the partner {unknown} is not in the gradebook or the class"),
-                );
+                let doubt = format!("the partner {unknown} is not in the gradebook or the class");
+                self.doubt(uploader, &[], doubt);
             }
         } else if finder.has_roster {
             let message = format!(

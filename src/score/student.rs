@@ -47,13 +47,10 @@ pub fn fill_in<'c>(
         class.rubric.problems.iter().zip(works)
     {
         if team.members().iter().any(|member| class.course.to_regrade.contains_key(member.id)) {
-            record.leave_ungraded(
-                "the override of its files has not been graded yet".to_owned(),
-                StaffOnly::new(
-                    "an override changes its files or its attempt; `judge grade` has to run them"
-                        .to_owned(),
-                ),
-            );
+            let reason = "the override of its files has not been graded yet";
+            let advice =
+                "an override changes its files or its attempt; `judge grade` has to run them";
+            record.leave_ungraded(reason.to_owned(), StaffOnly::new(advice.to_owned()));
         }
         let unmarked = marks::enter(&class.course, rubric, &team, &mut record);
         let comments = marks::comments(&class.course, &rubric.name, &team, &mut record);

@@ -7,7 +7,7 @@ use super::framework::Framework;
 use crate::basics::{Diagnostic, Points};
 use crate::files::File;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Suite {
     /// With none, `command` runs the tests.
     pub framework: Option<Framework>,

@@ -38,13 +38,7 @@ pub trait TestDriver {
     fn build(&self, workspace: &Workspace) -> Result<Built, Fault>;
 
     /// Makes a runnable's call run these tests, or with none, all that it has.
-    fn select(
-        &self,
-        workspace: &Workspace,
-        _runnable: &Runnable,
-        tests: &[&Test],
-        call: &mut Call,
-    ) {
+    fn select(&self, workspace: &Workspace, _: &Runnable, tests: &[&Test], call: &mut Call) {
         call.outside.push(events::plan(&workspace.secret, tests));
     }
 
@@ -54,18 +48,12 @@ pub trait TestDriver {
     }
 
     /// `stdout` is the outcome's, with paths given from the root.
-    fn read(
-        &self,
-        workspace: &Workspace,
-        _runnable: &Runnable,
-        stdout: &str,
-        _outcome: &Outcome,
-    ) -> Reading {
+    fn read(&self, workspace: &Workspace, _: &Runnable, stdout: &str, _: &Outcome) -> Reading {
         events::read(stdout, &workspace.secret)
     }
 
     /// The framework's own command for one test, or nothing if that depends on how it is built.
-    fn command_for(&self, _workspace: &Workspace, _test: &Test) -> Vec<String> {
+    fn command_for(&self, _: &Workspace, _: &Test) -> Vec<String> {
         Vec::new()
     }
 }

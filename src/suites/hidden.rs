@@ -1,7 +1,7 @@
 //! Takes the hidden tests out of a suite whose decorators hide only some.
 
 use crate::basics::text;
-use crate::files::File;
+use crate::files::{File, stem_and_extension};
 use crate::settings::{Language, Rules, Suite, Test};
 use crate::syntax;
 
@@ -11,21 +11,17 @@ pub fn visible_files(suite: &Suite, group: &str) -> Vec<File> {
         suite.tests.iter().partition(|test| suite.shows(test, group));
     let mut files = suite.files.clone();
     let python = Language { rules: Some(Rules::Python), ..Language::default() };
-    for File { path, bytes } in
-        files.iter_mut().filter(|file| !hidden.is_empty() && file.path.ends_with(".py"))
-    {
+    let sources = files.iter_mut().filter(|file| !hidden.is_empty() && file.path.ends_with(".py"));
+    for File { path, bytes } in sources {
         let mut source = text::read(bytes);
         for test in &hidden {
             let (class, function) = place_of(test);
-            let classes: Vec<String> = syntax::classes_with(&python, &source, function)
-                .into_iter()
-                .map(str::to_owned)
-                .collect();
+            let classes = syntax::classes_with(&python, &source, function).into_iter();
+            let mut classes: Vec<String> = classes.map(str::to_owned).collect();
             // A test that a class inherits is defined in another, perhaps in another file.
             let is_only_hidden = shown.iter().all(|other| place_of(other).1 != function);
-            for own in
-                classes.iter().filter(|own| is_only_hidden || test.file == *path && *own == class)
-            {
+            classes.retain(|own| is_only_hidden || test.file == *path && own == class);
+            for own in &classes {
                 source = syntax::without_function(&python, &source, own, function, "pass");
             }
         }
@@ -34,13 +30,11 @@ pub fn visible_files(suite: &Suite, group: &str) -> Vec<File> {
     let has_only_hidden_tests = |path: &String| {
         hidden.iter().any(|test| test.file == *path) && shown.iter().all(|test| test.file != *path)
     };
-    let all = files.clone();
+    let kept =
+        files.iter().filter(|it| it.path.ends_with(".py") && !has_only_hidden_tests(&it.path));
+    let kept: Vec<String> = kept.map(File::text).collect();
     let is_imported = |path: &String| {
-        let stem = crate::files::stem_and_extension(path).0;
-        let mut others = all
-            .iter()
-            .filter(|file| file.path.ends_with(".py") && !has_only_hidden_tests(&file.path));
-        others.any(|file| syntax::words(&python, &file.text()).contains(&stem))
+        kept.iter().any(|it| syntax::words(&python, it).contains(&stem_and_extension(path).0))
     };
     files.retain(|file| !has_only_hidden_tests(&file.path) || is_imported(&file.path));
     files

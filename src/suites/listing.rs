@@ -9,7 +9,7 @@ use super::rounds::{Fate, Rounds, Start, Trial};
 use super::run::SuiteRun;
 use super::verdict::Describer;
 use super::workspace::{Workspace, without_a_student};
-use crate::basics::{Diagnostic, Fault};
+use crate::basics::Fault;
 use crate::cases::Services;
 use crate::files::File;
 use crate::sandbox::Ending;
@@ -46,9 +46,9 @@ fn list_of(run: SuiteRun, files: &[File]) -> Result<Listing, Fault> {
     driver.find(&workspace)?;
     let built = driver.build(&workspace)?;
     let describer = Describer { workspace: &workspace, sources: &[], limits: run.group.limits };
-    listing.trouble.extend(
-        built.unbuilt.into_iter().map(|(file, said)| format!("{file} does not compile:\n{said}")),
-    );
+    for (file, said) in built.unbuilt {
+        listing.trouble.push(format!("{file} does not compile:\n{said}"));
+    }
     for runnable in &built.runnables {
         let start = Rounds { workspace: &workspace, driver, runnable, limits: run.group.limits }
             .start(&[], 0)?;
@@ -109,20 +109,14 @@ fn try_without_hidden_tests(run: SuiteRun, listing: &mut Listing) -> Result<(), 
     }
     let visible = list_of(run, &visible_files(&suite, name))?;
     let is_there = |test: &Test| visible.tests.iter().any(|other| other.id == test.id);
-    let lost = shown
-        .into_iter()
-        .filter(|test| !is_there(test))
-        .map(|test| (test.clone(), "it is not run".to_owned()));
-    let failed = visible.failed.iter().cloned().chain(lost);
-    listing
-        .failed
-        .extend(failed.map(|(test, why)| (test, format!("without the hidden tests, {why}"))));
-    listing.trouble.extend(hidden.into_iter().find(|test| is_there(test)).map(|test| {
-        format!(
-            "{} is hidden, but has no function of its own to take out; move it to a hidden group",
-            test.id
-        )
-    }));
+    let lost = shown.into_iter().filter(|test| !is_there(test)).map(|it| (it, "it is not run"));
+    for (test, why) in visible.failed.iter().map(|(test, why)| (test, &**why)).chain(lost) {
+        listing.failed.push((test.clone(), format!("without the hidden tests, {why}")));
+    }
+    if let Some(Test { id, .. }) = hidden.into_iter().find(|test| is_there(test)) {
+        let why = "has no function of its own to take out; move it to a hidden group";
+        listing.trouble.push(format!("{id} is hidden, but {why}"));
+    }
     Ok(())
 }
 
@@ -137,15 +131,6 @@ pub fn examine(
     project.find_tools(languages);
     let program =
         services.toolchains.program(&without_a_student(&project, &project.languages[0]))?;
-    let suite = Suite {
-        framework: Some(framework),
-        command: Vec::new(),
-        report: None,
-        files: Default::default(),
-        tests: Vec::new(),
-        stated_visible: None,
-        weights: Vec::new(),
-        named_at: Diagnostic::new(""),
-    };
+    let suite = Suite { framework: Some(framework), ..Suite::default() };
     frameworks::driver(&suite).find(&Workspace::new(services, &program, &suite, &[], false))
 }

@@ -99,10 +99,8 @@ impl Rounds<'_, '_> {
             let count = if listed == 0 { MOST_TESTS } else { listed };
             call.laps = Some((LapMarks { test, between, extra_ms: needs.start_time.0 }, count));
         }
-        info!(target: "rounds", "starts the framework on {}", match tests.len() {
-        0 => "all its tests".to_owned(),
-        count => text::count(count, "test"),
-        });
+        let named = text::count(tests.len(), "test");
+        info!(target: "rounds", "starts the framework on {}", if tests.is_empty() { "all its tests" } else { &named });
         let mut outcome = self.workspace.program.run(&call)?;
         outcome.stderr = from_the_root(&outcome.stderr).into_owned();
         let stdout = String::from_utf8_lossy(&outcome.stdout).replace("\r\n", "\n");
@@ -271,11 +269,10 @@ impl Rounds<'_, '_> {
                 return parts.values().try_for_each(|part| self.settle(part, findings));
             }
         }
-        findings.trials.extend(
-            tests.iter().map(|test| {
-                (test.id.clone(), start.stopped(test, start.reading.has_started(test)))
-            }),
-        );
+        for test in tests {
+            let trial = start.stopped(test, start.reading.has_started(test));
+            findings.trials.insert(test.id.clone(), trial);
+        }
         Ok(())
     }
 
@@ -324,10 +321,8 @@ impl Start {
 
     /// A harness ends the run there, since the test may still be running on another thread.
     fn own_time_out(&self) -> Option<&Report> {
-        self.reading
-            .reports
-            .last()
-            .filter(|last| last.status == Status::TimedOut && self.reading.running.is_none())
+        let last = self.reading.reports.last()?;
+        (last.status == Status::TimedOut && self.reading.running.is_none()).then_some(last)
     }
 
     fn has_timed_out(&self) -> bool {

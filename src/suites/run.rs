@@ -104,11 +104,8 @@ impl<'r, 'a> SuiteRun<'r, 'a> {
         let built = driver.build(workspace)?;
         let of_tests =
             built.unbuilt.first().filter(|_| !workspace.is_hidden && built.runnables.is_empty());
-        let complaint = built
-            .own_complaint
-            .clone()
-            .filter(|_| !built.unbuilt.is_empty())
-            .or(of_tests.map(|(_, said)| said.clone()));
+        let own = built.own_complaint.clone().filter(|_| !built.unbuilt.is_empty());
+        let complaint = own.or(of_tests.map(|(_, said)| said.clone()));
         result.complaint = result.complaint.take().or(complaint);
 
         let mut findings = Findings::default();
@@ -120,19 +117,14 @@ impl<'r, 'a> SuiteRun<'r, 'a> {
             let may_hold =
                 |test: &&Test| runnable.files.contains(&test.file) || !known.contains(&&test.file);
             let is_open = |test: &&Test| {
-                findings
-                    .trials
-                    .get(&test.id)
-                    .is_none_or(|trial| matches!(trial.fate, Fate::Missing(_)))
+                let trial = findings.trials.get(&test.id);
+                trial.is_none_or(|trial| matches!(trial.fate, Fate::Missing(_)))
             };
             let own: Vec<&Test> = tests.iter().copied().filter(may_hold).filter(is_open).collect();
             let is_all = own.len() == workspace.suite.tests.iter().filter(may_hold).count();
             if !own.is_empty() {
-                Rounds { workspace, driver, runnable, limits: self.group.limits }.run(
-                    &own,
-                    is_all,
-                    &mut findings,
-                )?;
+                let rounds = Rounds { workspace, driver, runnable, limits: self.group.limits };
+                rounds.run(&own, is_all, &mut findings)?;
             }
         }
         for test in tests {

@@ -9,7 +9,7 @@ use crate::cases::{case_run, over_limit};
 use crate::model::{CaseRun, Cause, Excerpt, Failure, Source, Verdict};
 use crate::sandbox::{self, Ending, Limit};
 use crate::settings::{Case, Limits, Test};
-use crate::toolchain::{first_error, overrun};
+use crate::toolchain::first_error;
 use crate::{compare, syntax};
 
 const LONGEST_MESSAGE: usize = 200;
@@ -40,10 +40,10 @@ fn add_context(failure: &mut Failure, workspace: &Workspace, test: &Test, trial:
         failure.explanation = format!("the test: {}", test.description);
     }
     let command = frameworks::driver(workspace.suite).command_for(workspace, test);
-    let command = shlex::try_join(command.iter().map(String::as_str)).unwrap_or_default();
+
     let is_quiet = matches!(&trial.fate, Fate::Reported(report) if report.is_quiet);
     failure.excerpts.extend(excerpt("It printed", &trial.printed).filter(|_| !is_quiet));
-    failure.excerpts.extend(excerpt("The framework's command", &command));
+    failure.excerpts.extend(excerpt("The framework's command", &text::command(&command)));
 }
 
 fn excerpt(heading: &str, body: &str) -> Option<Excerpt> {
@@ -70,10 +70,6 @@ fn without_foreign_frames(stderr: &str) -> String {
         }
     }
     kept.concat()
-}
-
-fn on_one_line(message: &str) -> String {
-    text::shorten(&message.split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_MESSAGE)
 }
 
 impl Describer<'_, '_> {
@@ -136,31 +132,22 @@ impl Describer<'_, '_> {
                 excerpt("The run said", said),
             ),
         };
-        (
-            Verdict::RuntimeError,
-            Failure { excerpts: Vec::from_iter(said), ..Failure::new(cause, message) },
-        )
+        let excerpts = Vec::from_iter(said);
+        (Verdict::RuntimeError, Failure { excerpts, ..Failure::new(cause, message) })
     }
 
     /// `lead` comes before the name of an exception.
     fn of_report(&self, report: &Report, lead: &str) -> (Verdict, Failure) {
-        let said = on_one_line(gist(&report.message));
+        let said = text::shorten(&text::single_spaced(gist(&report.message)), LONGEST_MESSAGE);
         let with_said = |start: &str| {
             if said.is_empty() { start.to_owned() } else { format!("{start}: {said}") }
         };
         let fails_it = Cause::FailsTest(report.test.without_parameters().to_owned());
+        let wrong = |cause, message: &str| (Verdict::WrongAnswer, Failure::new(cause, message));
         let (verdict, mut failure) = match report.status {
-            Status::Passed => (
-                Verdict::WrongAnswer,
-                Failure::new(fails_it, "the test does not give all of its points"),
-            ),
-            Status::Failed => {
-                (Verdict::WrongAnswer, Failure::new(fails_it, with_said("the test fails")))
-            }
-            Status::Skipped => (
-                Verdict::WrongAnswer,
-                Failure::new(Cause::TestIsSkipped, with_said("the test was skipped")),
-            ),
+            Status::Passed => wrong(fails_it, "the test does not give all of its points"),
+            Status::Failed => wrong(fails_it, &with_said("the test fails")),
+            Status::Skipped => wrong(Cause::TestIsSkipped, &with_said("the test was skipped")),
             Status::TimedOut => (
                 Verdict::TimeLimit,
                 Failure::new(Cause::TooSlow, with_said("the test ran out of its own time")),
@@ -214,23 +201,17 @@ impl Describer<'_, '_> {
     }
 
     fn of_stop(&self, ending: Ending, stderr: &str, is_in_the_test: bool) -> (Verdict, Failure) {
-        let crash = |ending: String| {
-            let failure = compare::describe_crash(
-                self.workspace.program.language(),
-                self.sources,
-                stderr,
-                &ending,
-            );
-            (Verdict::RuntimeError, failure)
+        let (program, sources) = (self.workspace.program, self.sources);
+        let crash = |how: String| {
+            (
+                Verdict::RuntimeError,
+                compare::describe_crash(program.language(), sources, stderr, &how),
+            )
         };
         let (verdict, mut failure) = match ending {
             Ending::Exit(code) => crash(format!("exit code {code}, before the tests were over")),
             Ending::Signal(signal) => crash(sandbox::signal_name(signal)),
-            Ending::Over(limit) => {
-                let (verdict, cause) = over_limit(limit);
-                let what = overrun(limit, &self.workspace.program.limits(Some(self.limits)));
-                (verdict, Failure::new(cause, format!("the program {what}")))
-            }
+            Ending::Over(limit) => over_limit(limit, &program.limits(Some(self.limits))),
         };
         if !is_in_the_test && self.workspace.suite.framework.is_some() {
             failure.message = format!("while the tests were loaded or set up, {}", failure.message);

@@ -1,17 +1,19 @@
 //! A submission with a suite's files laid over it, where commands build and run the tests.
 
 use std::borrow::Cow;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use globset::{GlobBuilder, GlobSet};
-use regex::Regex;
+use regex::regex;
 
 use crate::basics::{Fault, MIB, Millis, Size, text};
 use crate::cache::key;
 use crate::cases::Services;
 use crate::files::{File, base_name, is_header, stem_and_extension};
+use crate::model::Source;
 use crate::sandbox::Outcome;
 use crate::settings::{Budget, Framework, Language, Project, Suite};
+use crate::syntax;
 use crate::toolchain::{Call, Program, ProjectTree, Sources, first_error};
 
 const BUILD_TIME: Millis = Millis(300_000);
@@ -46,14 +48,10 @@ impl<'t, 'a> Workspace<'t, 'a> {
                 sources.settings().into_iter().flat_map(|project| &project.languages);
             is_header(path) || languages.any(|language| language.reads(stem_and_extension(path).1))
         };
-        let cleaned = |file: &File| {
-            if is_code(&file.path) {
-                File::new(&file.path, text::clean(&file.bytes))
-            } else {
-                file.clone()
-            }
-        };
-        let files: Vec<File> = files.iter().map(cleaned).collect();
+        let mut files = files.to_vec();
+        for file in files.iter_mut().filter(|file| is_code(&file.path)) {
+            file.bytes = text::clean(&file.bytes).into();
+        }
         let secret = format!("judge{}", &key(&(&sources.files, &files)).to_hex()[..24]);
         let left_out = in_the_way(sources, suite);
         Workspace { services, program, suite, files, is_hidden, secret, left_out }
@@ -71,7 +69,7 @@ impl<'t, 'a> Workspace<'t, 'a> {
 
     /// The student's files that are there when the tests run.
     pub fn own_files(&self) -> impl Iterator<Item = &File> {
-        let is_replaced = |path: &String| self.suite.files.iter().any(|file| &file.path == path);
+        let is_replaced = |path: &str| self.suite.files.iter().any(|file| file.path == path);
         let all = self.program.sources.files.iter();
         all.filter(move |file| !self.left_out.contains(&file.path) && !is_replaced(&file.path))
     }
@@ -85,18 +83,23 @@ impl<'t, 'a> Workspace<'t, 'a> {
         self.files.iter().chain(&self.project().provided).chain(&self.program.sources.support)
     }
 
-    /// The suite's files with one of these extensions, and their text.
-    pub fn sources(&self, extensions: &[&str]) -> Vec<(String, String)> {
-        let chosen =
-            self.files.iter().filter(|file| extensions.contains(&stem_and_extension(&file.path).1));
-        chosen.map(|file| (file.path.clone(), file.text())).collect()
+    /// The suite's files with one of these extensions.
+    pub fn sources(&self, extensions: &[&str]) -> Vec<Source> {
+        self.files
+            .iter()
+            .filter(|file| extensions.contains(&file.extension()))
+            .map(Source::of)
+            .collect()
+    }
+
+    pub fn words<'s>(&self, language: &str, source: &'s str) -> Vec<&'s str> {
+        syntax::words(self.language(language), source)
     }
 
     /// A command in the root, with the suite's files there.
-    pub fn call(&self, command: Vec<String>, args: Vec<String>) -> Call {
+    pub fn call(&self, command: &[&str]) -> Call {
         Call {
-            command: Some(command),
-            args,
+            command: Some(command.iter().map(|&word| word.to_owned()).collect()),
             files: [&self.program.sources.support[..], &self.files].concat(),
             is_visible: !self.is_hidden,
             left_out: self.left_out.clone(),
@@ -104,10 +107,14 @@ impl<'t, 'a> Workspace<'t, 'a> {
         }
     }
 
-    /// The same without any hidden test, so that what it prints can be shown to the student.
-    pub fn own_call(&self, command: Vec<String>, args: Vec<String>) -> Call {
-        let mut call = self.call(command, args);
+    /// The call that starts a program which a build has made.
+    pub fn call_of_product(&self, command: &[&str], outside: Vec<File>) -> Call {
+        Call { outside, has_products: true, ..self.call(command) }
+    }
 
+    /// A command without any hidden test, so that what it prints can be shown to the student.
+    pub fn own_call(&self, command: &[&str]) -> Call {
+        let mut call = self.call(command);
         let is_kept = |path: &str| {
             // A build tool would compile what lies there.
             let may_be_shown = !self.is_hidden && !path.contains("src/test/");
@@ -172,8 +179,7 @@ fn attempt_on(program: &Program, mut call: Call) -> Result<(Outcome, Option<Stri
 
 /// The files that a build made, by their paths in the case folder.
 pub fn products(outcome: &Outcome) -> Vec<File> {
-    let files = outcome.files.iter().filter(|file| !file.path.ends_with('/'));
-    files.cloned().collect()
+    outcome.files.iter().filter(|file| !file.path.ends_with('/')).cloned().collect()
 }
 
 /// A file of ours, in the folder beside the root.
@@ -183,20 +189,16 @@ pub fn harness(name: &str, text: &str) -> File {
 
 /// Text with its paths given from the root, wherever the case folder was.
 pub fn from_the_root(text: &str) -> Cow<'_, str> {
-    static ROOT: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(file://)?/[\w./@+-]*?/case/work/(\./)?").unwrap());
-    ROOT.replace_all(text, "")
+    regex!(r"(file://)?/[\w./@+-]*?/case/work/(\./)?").replace_all(text, "")
 }
 
 /// A project that has nothing but the staff's files, and needs no build.
 pub fn without_a_student(project: &Project, language: &Arc<Language>) -> Sources {
     let settings = Project { build: Vec::new(), run: Vec::new(), ..project.clone() };
-
     let main = File::new("judge_nothing.txt", []);
     let tree = ProjectTree {
         settings: Arc::new(Project { name: format!("{} alone", project.name), ..settings }),
         provided: project.provided.clone(),
-
         linked: vec![main.path.clone()],
         ..ProjectTree::default()
     };

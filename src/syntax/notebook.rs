@@ -1,8 +1,6 @@
 //! A Jupyter notebook as a Python script: its cells in order, each under a comment that numbers it.
 
-use std::sync::LazyLock;
-
-use regex::{Captures, Regex};
+use regex::{Captures, regex};
 use serde_json::Value;
 
 use super::languages;
@@ -168,8 +166,7 @@ pub fn place_of(script: &str, number: usize) -> Option<String> {
 
 /// A trace, with each place in one of the notebooks given by its cell and line.
 pub fn with_cells(trace: &str, sources: &[Source]) -> String {
-    static PLACE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"File "([^"\n]*)", line (\d+)"#).unwrap());
+    let place = regex!(r#"File "([^"\n]*)", line (\d+)"#);
     if !sources.iter().any(|source| is_one(&source.path)) {
         return trace.to_owned();
     }
@@ -178,13 +175,10 @@ pub fn with_cells(trace: &str, sources: &[Source]) -> String {
             is_one(&source.path) && base_name(&script_path(&source.path)) == base_name(&found[1])
         };
         let source = sources.iter().find(is_meant)?;
-        Some(format!(
-            "Notebook \"{}\", {}",
-            base_name(&source.path),
-            place_of(&source.text, found[2].parse().ok()?)?
-        ))
+        let cell = place_of(&source.text, found[2].parse().ok()?)?;
+        Some(format!("Notebook \"{}\", {cell}", base_name(&source.path)))
     };
-    PLACE
+    place
         .replace_all(trace, |found: &Captures| {
             in_notebook(found).unwrap_or_else(|| found[0].to_owned())
         })

@@ -1,8 +1,6 @@
 //! The imports that a source opens with: those that take effect before any code of its own can.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 use tree_sitter::Node;
 
 use super::code::Code;
@@ -42,11 +40,6 @@ pub struct OpeningIncludes {
     pub paths: Vec<String>,
 }
 
-/// Where GCC may join or end lines otherwise than the parser does: at a backslash that ends a line,
-/// however it is spelt, and at a lone carriage return.
-static ODD_LINE_END: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(\\|\?\?/)[\s\x00]*\n|\r[^\n]").unwrap());
-
 pub fn opening_includes(cpp: &Language, source: &str) -> OpeningIncludes {
     let code = Code::new(languages::of(cpp).notation(), source);
     let mut lines = code.root().map(children).unwrap_or_default();
@@ -55,7 +48,10 @@ pub fn opening_includes(cpp: &Language, source: &str) -> OpeningIncludes {
     if guard.is_some() {
         lines = children(lines[0]).split_off(2);
     }
-    let sure_until = ODD_LINE_END.find(source).map_or(usize::MAX, |odd| odd.start());
+    // GCC may join or end lines otherwise than the parser does: at a backslash that ends a line,
+    // however it is spelt, and at a lone carriage return.
+    let odd_line_end = regex!(r"(\\|\?\?/)[\s\x00]*\n|\r[^\n]");
+    let sure_until = odd_line_end.find(source).map_or(usize::MAX, |odd| odd.start());
     lines.retain(|line| line.end_byte() <= sure_until);
     let path = |line: &Node| {
         let is_include = line.kind() == "preproc_include" && !line.has_error();

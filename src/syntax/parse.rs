@@ -90,11 +90,8 @@ fn advance(
         let stops = reports_left == 0 || has_failed.load(Ordering::Relaxed);
         if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    parser.parse_with_options(
-        &mut read,
-        None,
-        Some(ParseOptions::new().progress_callback(&mut report)),
-    )
+    let options = ParseOptions::new().progress_callback(&mut report);
+    parser.parse_with_options(&mut read, None, Some(options))
 }
 
 /// A node and all below it, in the order of the text.

@@ -125,12 +125,8 @@ pub fn without_main(language: &Language, source: &str) -> String {
 pub fn without_package(language: &Language, source: &str) -> Option<(String, String)> {
     let (syntax, code) = read(language, source);
     let (name, statements) = syntax.package(&code)?;
-    Some((
-        name,
-        code.edited(
-            statements.into_iter().map(|range| Edit { range, text: String::new() }).collect(),
-        ),
-    ))
+    let removals = statements.into_iter().map(|range| Edit { range, text: String::new() });
+    Some((name, code.edited(removals.collect())))
 }
 
 /// The classes that define a function, with "" for none.

@@ -70,18 +70,16 @@ pub fn settings(project: &Project, layout: &Layout, job: &Job) -> TreeBuild {
     let may_be_made = |path: &str, bytes: &[u8]| {
         let is_source = layout.sources.contains(&format!("./{path}"))
             || matches!(stem_and_extension(path).1, "y" | "l");
-        let is_provided = layout.provided.iter().any(|file| &file.path == path);
+        let is_provided = layout.provided.iter().any(|file| file.path == path);
         let is_like_required =
             required().any(|own| stem_and_extension(own).0 == stem_and_extension(path).0);
         is_machine_code(bytes)
             || project.paths_in_run().any(|own| own == path)
             || !is_provided && (is_like_required || !is_source)
     };
-    let files = layout
-        .files
-        .iter()
-        .filter_map(|File { path: name, bytes }| Some((name.strip_prefix("work/")?, bytes)));
-    let outdated = files.filter(|(path, bytes)| may_be_made(path, bytes)).map(|(path, _)| path);
+    let outdated = layout.files.iter().filter_map(|file| {
+        file.path.strip_prefix("work/").filter(|path| may_be_made(path, &file.bytes))
+    });
     let is_required = |path: &&str| project.required.iter().any(|required| required == path);
     let scraps = project.tools.iter().flat_map(|tool| &tool.scraps).map(|path| in_work(path));
     TreeBuild {

@@ -57,3 +57,18 @@ pub struct Call {
     /// If there are any, only runs that end with these exit codes are cached.
     pub sound_exits: &'static [i32],
 }
+
+impl Call {
+    pub fn with_args(mut self, args: impl IntoIterator<Item = impl Into<String>>) -> Call {
+        self.args.extend(args.into_iter().map(Into::into));
+        self
+    }
+}
+
+#[test]
+fn the_key_follows_what_a_run_is_given_but_not_who_may_see_it() {
+    let key = |call: Call| crate::cache::key(&call);
+    let with = |bytes: &[u8]| key(Call { files: vec![File::new("a", bytes)], ..Call::default() });
+    assert_ne!(with(b"1"), with(b"2"));
+    assert_eq!(key(Call { is_visible: true, ..Call::default() }), key(Call::default()));
+}

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, regex};
 
 use super::limits::overrun;
 use crate::basics::text;
@@ -13,12 +13,9 @@ const COMPLAINT: usize = 6000;
 
 /// `None` if the build succeeded.
 pub(super) fn complaint(outcome: &Outcome, limits: &Limits) -> Option<String> {
-    /// Linkers quote the random names of temporary files, and Gradle its time. Each report would differ.
-    static TEMPORARY: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"/scratch/(tmp|out)/(cc|rustc|go-build)[A-Za-z0-9]+").unwrap()
-    });
-    static BUILD_TIME: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?m)^BUILD FAILED in .*$").unwrap());
+    // Linkers quote the random names of temporary files, and Gradle its time. Each report would differ.
+    let temporary = regex!(r"/scratch/(tmp|out)/(cc|rustc|go-build)[A-Za-z0-9]+");
+    let build_time = regex!(r"(?m)^BUILD FAILED in .*$");
     let cause = match outcome.ending {
         Ending::Exit(0) => return None,
         Ending::Exit(_) => String::new(),
@@ -33,20 +30,18 @@ pub(super) fn complaint(outcome: &Outcome, limits: &Limits) -> Option<String> {
         format!("{cause}{}", from_first_error(&(printed + &outcome.stderr))).replace("\"./", "\"");
     let said: String =
         said.split_inclusive('\n').map(|line| line.strip_prefix("./").unwrap_or(line)).collect();
-    let said = TEMPORARY.replace_all(&said, "(temporary)");
-    Some(text::excerpt(BUILD_TIME.replace_all(&said, "BUILD FAILED").as_bytes(), COMPLAINT))
+    let said = temporary.replace_all(&said, "(temporary)");
+    Some(text::excerpt(build_time.replace_all(&said, "BUILD FAILED").as_bytes(), COMPLAINT))
 }
 
 /// The warnings of a build that succeeded, each with the lines of source that it quotes.
 pub(super) fn warnings(outcome: &Outcome) -> String {
-    static WARNING: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m)^(?:\./)?([^/\s][^:\n]*:\d+:(?:\d+:)? warning: .*\n(?: +\d* \|.*\n)*)")
-            .unwrap()
-    });
+    let warning =
+        regex!(r"(?m)^(?:\./)?([^/\s][^:\n]*:\d+:(?:\d+:)? warning: .*\n(?: +\d* \|.*\n)*)");
     if !outcome.succeeded() || outcome.stderr.is_empty() {
         return String::new();
     }
-    let found = WARNING.captures_iter(&outcome.stderr).filter_map(|found| found.get(1));
+    let found = warning.captures_iter(&outcome.stderr).filter_map(|found| found.get(1));
     // Some systems ask this of every `scanf`.
     let telling = found.map(|one| one.as_str()).filter(|one| !one.contains("-Wunused-result"));
     text::excerpt(String::from_iter(telling).as_bytes(), COMPLAINT / 2)

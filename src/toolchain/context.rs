@@ -161,16 +161,11 @@ impl<'a> BuildContext<'a> {
 
     fn run_once(&self, job: &Job) -> Result<Outcome, Fault> {
         if job.server.is_some() {
-            return told(
-                job,
-                self.shared.servers.run(self.shared.sandbox, &self.toolchain.exposed, job),
-            );
+            let Shared { servers, sandbox, .. } = self.shared;
+            return told(job, servers.run(sandbox, &self.toolchain.exposed, job));
         }
         let idle = self.idle.lock().unwrap().pop();
-        let mut helper = match idle {
-            Some(helper) => helper,
-            None => self.start_helper(None)?,
-        };
+        let mut helper = idle.map_or_else(|| self.start_helper(None), Ok)?;
         match told(job, helper.run(job)) {
             Ok(outcome) => {
                 self.idle.lock().unwrap().push(helper);

@@ -3,13 +3,9 @@
 use crate::basics::{KIB, Millis, Size, text};
 use crate::sandbox::{self, Ending, Job, Limit, Limits, Outcome};
 
-pub fn command(words: &[String]) -> String {
-    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
-}
-
 pub fn job(job: &Job) -> String {
     let hidden = job.hidden_args.unwrap_or(0);
-    let mut said = command(&job.argv[..job.argv.len().saturating_sub(hidden)]);
+    let mut said = text::command(&job.argv[..job.argv.len().saturating_sub(hidden)]);
     if hidden > 0 {
         said += &format!(" and {}", text::count(hidden, "hidden argument"));
     }
@@ -36,4 +32,13 @@ pub fn outcome(outcome: &Outcome, is_hidden: bool) -> String {
     };
     let (cpu, memory) = (Millis(outcome.usage.cpu_ms), Size(outcome.usage.memory_kib * KIB));
     format!("{ending}, after {cpu} of CPU and with {memory}")
+}
+
+#[test]
+fn a_hidden_case_shows_neither_its_arguments_nor_its_exit_code() {
+    let argv = ["./sum", "7001"].map(String::from).into();
+    let hidden = Job { argv, hidden_args: Some(1), ..Job::new(Limits::GENEROUS) };
+    assert!(job(&hidden).starts_with("./sum and 1 hidden argument (limits: 60 s of CPU"));
+    let exits = Outcome { ending: Ending::Exit(93), ..Outcome::default() };
+    assert_eq!([true, false].map(|it| outcome(&exits, it).contains("93")), [false, true]);
 }

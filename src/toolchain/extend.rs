@@ -53,11 +53,8 @@ pub fn toolchain(
     path.extend(programs.iter().filter_map(|program| program.parent()).map(Path::to_owned));
     path.retain(|folder| !is_system_folder(folder));
     path.extend(system_folders());
-    let called = project
-        .tools
-        .iter()
-        .flat_map(|tool| &tool.may_call)
-        .filter_map(|name| which::which(name).ok());
+    let may_call = project.tools.iter().flat_map(|tool| &tool.may_call);
+    let called = may_call.flat_map(which::which);
     let called: Vec<PathBuf> =
         called.filter(|one| !one.parent().is_some_and(is_system_folder)).collect();
     toolchain.expose(&called, None);
@@ -93,10 +90,8 @@ fn program(written: &str, found: &[Arc<Toolchain>], project: &Project) -> Result
     let located = found.iter().filter(|one| one.language.locate.is_some());
     let folders = located.filter_map(|one| one.tool.parent()).filter(|one| !is_system_folder(one));
     let mut places = folders.map(|folder| folder.join(word)).chain(expand(word));
-    let why = match places
-        .find_map(|place| which::which(place).ok())
-        .map(|one| behind_shim(one, false))
-    {
+    let found = places.find_map(|place| which::which(place).ok());
+    let why = match found.map(|one| behind_shim(one, false)) {
         Some(Ok(path)) => return Ok(path),
         Some(Err(why)) => why,
         None => format!("there is no `{word}` on the PATH"),

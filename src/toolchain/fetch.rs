@@ -9,11 +9,10 @@ use std::process::{Command, Stdio};
 
 use tracing::info;
 
-use super::describe;
 use super::layout::Layout;
 use super::sources::Sources;
 use super::store::IN_ROOT;
-use crate::basics::Fault;
+use crate::basics::{Fault, text};
 use crate::files::File;
 use crate::sandbox::{self, Scratch};
 use crate::settings::{BuildTool, Project};
@@ -78,7 +77,7 @@ fn run(
         .stdin(Stdio::null())
         .stdout(io::stderr())
         .status();
-    info!(target: "run", "{}, outside the sandbox", describe::command(command));
+    info!(target: "run", "{}, outside the sandbox", text::command(command));
     match status {
         Ok(status) if status.success() => Ok(()),
         Ok(status) => Err(Fault::Toolchain(format!("`{}` failed ({status})", command.join(" ")))),

@@ -1,8 +1,8 @@
 //! Finds a language's real programs, behind any shim, and the folders that they need.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 use std::{env, fs};
 
 use tracing::info;
@@ -22,7 +22,7 @@ pub(super) struct AvailableShortcut {
     pub tool: PathBuf,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Toolchain {
     pub language: Arc<Language>,
     /// `{tool}`, or else the first program that the commands name.
@@ -40,28 +40,13 @@ pub struct Toolchain {
     identity: OnceLock<Key>,
     /// Whether it can build and run `hello` in the sandbox.
     pub(super) health: OnceLock<Result<(), Fault>>,
-    /// Whether it has each well-known package that was asked about.
-    pub(super) has_package: Mutex<HashMap<String, bool>>,
 }
 
 impl Toolchain {
     /// One with no programs yet.
     pub(super) fn empty(language: &Arc<Language>) -> Toolchain {
-        Toolchain {
-            language: language.clone(),
-            tool: PathBuf::new(),
-            build: Vec::new(),
-            run: Vec::new(),
-            env: Vec::new(),
-            exposed: items(&language.expose).iter().flat_map(|path| expand(path)).collect(),
-            named_programs: BTreeMap::new(),
-            store: None,
-            shortcuts: Vec::new(),
-            version: OnceLock::new(),
-            identity: OnceLock::new(),
-            health: OnceLock::new(),
-            has_package: Mutex::default(),
-        }
+        let exposed = items(&language.expose).iter().flat_map(|path| expand(path)).collect();
+        Toolchain { language: language.clone(), exposed, ..Toolchain::default() }
     }
 
     pub(super) fn find(language: &Arc<Language>) -> Result<Toolchain, Fault> {
@@ -164,10 +149,11 @@ impl Toolchain {
         let (tool, folder) =
             (self.tool.to_string_lossy(), real.parent().unwrap_or(&real).to_string_lossy());
         let fill = |argument: &String| {
-            let filled = argument.replace("{tool}", &tool).replace("{tool_dir}", &folder);
-            self.env
-                .iter()
-                .fold(filled, |text, (name, value)| text.replace(&format!("{{{name}}}"), value))
+            let mut filled = argument.replace("{tool}", &tool).replace("{tool_dir}", &folder);
+            for (name, value) in &self.env {
+                filled = filled.replace(&format!("{{{name}}}"), value);
+            }
+            filled
         };
         let mut argv: Vec<String> = command.iter().map(fill).collect();
         if let Some(first) = argv.first_mut().filter(|first| !first.starts_with(['{', '.'])) {
@@ -205,16 +191,10 @@ impl Toolchain {
     pub fn version(&self) -> &str {
         self.version.get_or_init(|| {
             let usual = ["{tool}", "--version"].map(String::from);
-            let answer = self
-                .resolve(self.language.version.as_deref().unwrap_or(&usual))
-                .and_then(|argv| probe(&argv));
-            let answer = answer.unwrap_or_default();
-            answer
-                .lines()
-                .map(str::trim)
-                .find(|line| !line.is_empty())
-                .unwrap_or("unknown version")
-                .to_owned()
+            let command = self.resolve(self.language.version.as_deref().unwrap_or(&usual));
+            let answer = command.and_then(|argv| probe(&argv)).unwrap_or_default();
+            let first = answer.lines().map(str::trim).find(|line| !line.is_empty());
+            first.unwrap_or("unknown version").to_owned()
         })
     }
 }

@@ -25,7 +25,7 @@ pub fn check(
             return check(shared, &Arc::new(Toolchain::find(built_in)?), built_in);
         }
         let Some(trouble) = try_source(shared, toolchain, language, hello)? else { return Ok(()) };
-        let trouble = text::shorten(&trouble.split_whitespace().collect::<Vec<_>>().join(" "), 300);
+        let trouble = text::shorten(&text::single_spaced(&trouble), 300);
         Err(Fault::Toolchain(format!(
             "{} ({}) fails on a trivial program at isolation `{}`: {trouble}",
             language.name(),

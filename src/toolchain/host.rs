@@ -8,7 +8,6 @@ use std::{env, fs, io};
 
 use tracing::info;
 
-use super::describe;
 use crate::basics::text;
 use crate::sandbox::{self, Scratch};
 use crate::settings::FileGlob;
@@ -132,6 +131,6 @@ fn ask(argv: &[String]) -> io::Result<Answer> {
             stream.take(64 * 1024).read_to_end(&mut said)?;
         }
     }
-    info!(target: "run", "{}, outside the sandbox, ends with {status}", describe::command(argv));
+    info!(target: "run", "{}, outside the sandbox, ends with {status}", text::command(argv));
     Ok(Answer { succeeded: status.success(), said: text::read(&said) })
 }

@@ -39,7 +39,6 @@ pub struct Layout {
     pub run_files: Vec<File>,
     /// For a project's commands: its files under their own names.
     pub tree: Vec<File>,
-
     pub has_driver: bool,
     pub empty_folders: Vec<String>,
     pub cwd: String,
@@ -78,7 +77,6 @@ impl Layout {
         Layout {
             run_files: files.clone(),
             files,
-
             cwd: "work".to_owned(),
             main: format!("./{main}"),
             sources: paths().filter(|path| is_source(&sources.language, path)).collect(),
@@ -111,15 +109,12 @@ impl Layout {
         let mut folders: BTreeSet<String> =
             paths.iter().map(|path| draft.relative(folder_of(path))).collect();
         folders.insert("./".to_owned());
+        let jars = paths.iter().filter(|path| is_jar(path));
         Layout {
             has_driver: entry.is_some(),
             run_files,
             files,
-            jars: paths
-                .iter()
-                .filter(|path| is_jar(path))
-                .map(|path| draft.relative(path))
-                .collect(),
+            jars: jars.map(|path| draft.relative(path)).collect(),
             cwd: format!("work/{}", draft.home).trim_end_matches('/').to_owned(),
             main: draft.relative(&draft.units[draft.main].path),
             sources: draft.compiled_paths(),
@@ -186,14 +181,8 @@ impl<'a> Draft<'a> {
                 .retain(|path| *path != start || sources.files.iter().any(|own| own.path == start));
         }
         let has_one_main = language.build_uses("{sources}") && syntax::allows_one_main(language);
-        let mut draft = Draft {
-            language,
-            home: sources.home(),
-            units: Vec::new(),
-            main: 0,
-            data: Vec::new(),
-            env: Vec::new(),
-        };
+        let (units, data, env) = Default::default();
+        let mut draft = Draft { language, home: sources.home(), units, main: 0, data, env };
         for (at, file) in sources.files.iter().chain(sources.provided()).enumerate() {
             let is_alike = file.extension() == stem_and_extension(main_path).1;
             let is_code =

@@ -38,10 +38,8 @@ pub fn in_laps(each: Limits, marks: &LapMarks, tests: u64) -> (Laps, Limits) {
         ..each
     };
     let Limits { cpu_ms, wall_ms, output, .. } = each;
-    (
-        Laps { marks: marks.clone(), cpu_ms, wall_ms, extra_wall_ms: 2 * marks.extra_ms, output },
-        whole,
-    )
+    let extra_wall_ms = 2 * marks.extra_ms;
+    (Laps { marks: marks.clone(), cpu_ms, wall_ms, extra_wall_ms, output }, whole)
 }
 
 pub fn of_build(language: &Language) -> Limits {

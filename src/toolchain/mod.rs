@@ -22,7 +22,6 @@ mod program;
 mod run_cache;
 mod runner;
 mod servers;
-
 mod shortcuts;
 mod sources;
 mod store;
@@ -43,7 +42,6 @@ pub use warm::{Preloads, heavy_imports};
 
 use self::context::{BuildContext, Shared};
 use self::servers::Servers;
-
 use self::store::Store;
 use crate::basics::Fault;
 use crate::cache::{Cache, Memo};
@@ -57,20 +55,13 @@ pub struct Toolchains {
     memo: Memo,
     pub sandbox: Sandbox,
     pub cache: Option<Cache>,
-
     cpu_lock: RwLock<()>,
 }
 
 impl Toolchains {
     pub fn new(sandbox: Sandbox, cache: Option<Cache>) -> Toolchains {
-        Toolchains {
-            servers: Servers::default(),
-            memo: Memo::default(),
-            sandbox,
-            cache,
-
-            cpu_lock: RwLock::default(),
-        }
+        let (servers, memo, cpu_lock) = Default::default();
+        Toolchains { servers, memo, sandbox, cache, cpu_lock }
     }
 
     /// Looks for a language's toolchain the first time that it is needed.

@@ -47,15 +47,12 @@ fn is_own(sources: &Sources, name: &str) -> bool {
 fn is_installed(context: &BuildContext, sources: &Sources, package: &str) -> Result<bool, Fault> {
     let (toolchain, language) = (&context.toolchain, &sources.language);
     let Some(probe) = &language.package_probe else { return Ok(true) };
-    let mut known = toolchain.has_package.lock().unwrap();
-    if let Some(&answer) = known.get(package) {
-        return Ok(answer);
-    }
-    let source = probe.replace("{package}", package);
-    let answer = health::try_source(context.shared, toolchain, language, &source)?.is_none();
-    if !answer {
-        health::check(context.shared, toolchain, language)?;
-    }
-    known.insert(package.to_owned(), answer);
-    Ok(answer)
+    let name = ("package", toolchain.identity().to_string(), &language.id, package);
+    context.shared.memo.once(&name, || {
+        let source = probe.replace("{package}", package);
+        if health::try_source(context.shared, toolchain, language, &source)?.is_none() {
+            return Ok(true);
+        }
+        health::check(context.shared, toolchain, language).map(|()| false)
+    })
 }

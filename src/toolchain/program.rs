@@ -98,11 +98,9 @@ impl<'a> Program<'a> {
     /// The index of the file to call a function in.
     pub fn holder_of(&self, function: &str) -> usize {
         let Some(tree) = &self.sources.project else { return 0 };
+        let names_in = |file: &File| syntax::function_names(self.language(), &file.text());
         let defines_it = |file: &File| {
-            tree.work.contains(&file.path)
-                && syntax::function_names(self.language(), &file.text())
-                    .iter()
-                    .any(|name| name == function)
+            tree.work.contains(&file.path) && names_in(file).iter().any(|name| name == function)
         };
         self.sources.files.iter().position(defines_it).unwrap_or(0)
     }
@@ -158,12 +156,9 @@ impl<'a> Program<'a> {
                 return Ok(None);
             }
             // The verdict is kept apart from the products, which a regrade has no use for.
-            let verdict = self.run_cache().outcome(
-                "build",
-                || key(&"verdict"),
-                self.cached_exits(),
-                || self.compile_and_install(),
-            )?;
+            let build = || self.compile_and_install();
+            let verdict =
+                self.run_cache().outcome("build", &"verdict", self.cached_exits(), build)?;
             self.warnings.get_or_init(|| warnings(&verdict));
             Ok(complaint(&verdict, &self.runner.build_limits()))
         });
@@ -195,13 +190,10 @@ impl<'a> Program<'a> {
         if self.needs_build(call) {
             self.build()?;
         }
-        let key = || key(&(call, self.limits_of(call)));
-        let mut outcome = self.run_cache().outcome(
-            if call.is_build { "build" } else { "run" },
-            key,
-            call.sound_exits,
-            || self.run_afresh(call),
-        )?;
+        let (what, name) =
+            (if call.is_build { "build" } else { "run" }, (call, self.limits_of(call)));
+        let mut outcome =
+            self.run_cache().outcome(what, &name, call.sound_exits, || self.run_afresh(call))?;
         if crashed(&outcome) && Pattern::finds(&self.language().out_of_memory, &outcome.stderr) {
             outcome.ending = Ending::Over(Limit::Memory);
         }
@@ -307,18 +299,13 @@ impl<'a> Program<'a> {
     }
 
     fn compile_or_recall(&self) -> Result<Outcome, Fault> {
-        self.run_cache().outcome(
-            "built program",
-            || key(&"products"),
-            self.cached_exits(),
-            || {
-                let outcome = self.runner.compile()?;
-                if !outcome.succeeded() {
-                    self.check_toolchain()?;
-                }
-                Ok(outcome)
-            },
-        )
+        self.run_cache().outcome("built program", &"products", self.cached_exits(), || {
+            let outcome = self.runner.compile()?;
+            if !outcome.succeeded() {
+                self.check_toolchain()?;
+            }
+            Ok(outcome)
+        })
     }
 
     fn check_toolchain(&self) -> Result<(), Fault> {

@@ -8,7 +8,7 @@ use tracing::info;
 
 use super::describe;
 use crate::basics::Fault;
-use crate::cache::{Cache, Key, Pack};
+use crate::cache::{Cache, Key, Pack, key};
 use crate::files::File;
 use crate::sandbox::{Ending, Limit, Outcome, Usage};
 
@@ -21,16 +21,16 @@ impl<'a> RunCache<'a> {
         RunCache(cache.map(|cache| (cache, cache.pack(program()))))
     }
 
-    /// The outcome of `what` that is stored under `key`, or else that of `run`, which is then stored.
+    /// The outcome of `what` that is stored under `name`, or else that of `run`, which is then stored.
     pub fn outcome(
         &self,
         what: &str,
-        key: impl FnOnce() -> Key,
+        name: &impl Serialize,
         sound_exits: &[i32],
         run: impl FnOnce() -> Result<Outcome, Fault>,
     ) -> Result<Outcome, Fault> {
         let Some((cache, pack)) = &self.0 else { return run() };
-        let key = key();
+        let key = key(name);
         let (stored, _claim) = pack.claim(key);
         if let Some(outcome) = stored.as_deref().and_then(decode) {
             info!(target: "cache", "has the {what}, which {}", describe::outcome(&outcome, true));
@@ -63,13 +63,8 @@ struct Head<'a> {
 /// A line of JSON, then standard output and the files as they are.
 fn encode(outcome: &Outcome) -> Vec<u8> {
     let sizes = outcome.files.iter().map(|file| (file.path.clone(), file.bytes.len())).collect();
-    let head = Head {
-        ending: outcome.ending,
-        usage: outcome.usage,
-        spilled: outcome.spilled,
-        stderr: outcome.stderr.as_str().into(),
-        sizes,
-    };
+    let Outcome { ending, usage, spilled, .. } = *outcome;
+    let head = Head { ending, usage, spilled, stderr: outcome.stderr.as_str().into(), sizes };
     let mut bytes = serde_json::to_vec(&head).expect("plain data");
     bytes.push(b'\n');
     for file in &outcome.files {
@@ -82,16 +77,7 @@ fn encode(outcome: &Outcome) -> Vec<u8> {
 fn decode(bytes: &[u8]) -> Option<Outcome> {
     let (head, mut rest) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n')? + 1);
     let Head { ending, usage, spilled, stderr, sizes } = serde_json::from_slice(head).ok()?;
-    let files = sizes
-        .into_iter()
-        .map(|(name, size)| Some(File::new(name, rest.split_off(..size)?)))
-        .collect::<Option<_>>()?;
-    Some(Outcome {
-        ending,
-        usage,
-        spilled,
-        stderr: stderr.into_owned(),
-        files,
-        stdout: rest.to_vec(),
-    })
+    let file = |(name, size): (String, usize)| Some(File::new(name, rest.split_off(..size)?));
+    let files = sizes.into_iter().map(file).collect::<Option<_>>()?;
+    Some(Outcome { ending, usage, spilled, stderr: stderr.into(), files, stdout: rest.to_vec() })
 }

@@ -132,12 +132,9 @@ impl<'a> Runner<'a> {
         self.add_surroundings(&mut job);
         job.tree = Some(built_tree::settings(project, &self.layout, &job));
         let mut outcome = shortcuts::build(&self.context, &job)?;
+        let store = self.context.toolchain.store.as_ref();
         if outcome.succeeded()
-            && let Some(program) = built_tree::program_not_made(
-                project,
-                self.context.toolchain.store.as_ref(),
-                &outcome,
-            )
+            && let Some(program) = built_tree::program_not_made(project, store, &outcome)
         {
             outcome.ending = Ending::Exit(1);
             outcome.stderr = format!("error: the build did not make {program}\n{}", outcome.stderr);
@@ -212,10 +209,8 @@ impl<'a> Runner<'a> {
         }
         self.add_files(&mut job, call);
         if self.memory_tool == Some(MemoryTool::Valgrind) {
-            job.argv.splice(
-                ..0,
-                instrument::valgrind(&self.context.toolchain.named_programs["valgrind"]),
-            );
+            let valgrind = &self.context.toolchain.named_programs["valgrind"];
+            job.argv.splice(..0, instrument::valgrind(valgrind));
         } else if !commands::is_sure_to_start(&job) {
             job.argv = sandbox::in_turn(&[job.argv]);
         }
@@ -244,10 +239,8 @@ impl<'a> Runner<'a> {
 
     fn names_stdin_as_a_file(&self) -> bool {
         let names = |bytes: &[u8], path: &str| memmem::find(bytes, path.as_bytes()).is_some();
-        self.layout
-            .files
-            .iter()
-            .any(|file| names(&file.bytes, "/dev/stdin") || names(&file.bytes, "/fd/0"))
+        let mut files = self.layout.files.iter();
+        files.any(|file| names(&file.bytes, "/dev/stdin") || names(&file.bytes, "/fd/0"))
     }
 
     fn command_of(&self, call: &Call) -> Vec<String> {
@@ -281,25 +274,19 @@ impl<'a> Runner<'a> {
             |path: &str| self.layout.provided.iter().any(|file| self.in_cwd(&file.path) == path);
         job.files.retain(|file| !written.contains(&file.path) || is_of_staff(&file.path));
         // Nor may anything be in the way of the case's own files.
-        let clashes = |path: &str| {
-            let path = Path::new(path);
-            given
-                .iter()
-                .any(|file| path.starts_with(&file.path) || Path::new(&file.path).starts_with(path))
-        };
         if self.project.is_some() {
-            job.files.retain(|file| !clashes(&file.path));
-            job.folders.retain(|folder| {
-                !given.iter().any(|file| Path::new(folder).starts_with(&file.path))
-            });
+            for given in given.iter().map(|file| Path::new(&file.path)) {
+                job.folders.retain(|folder| !Path::new(folder).starts_with(given));
+                job.files.retain(|it| {
+                    !Path::new(&it.path).starts_with(given) && !given.starts_with(&it.path)
+                });
+            }
         }
-        for File { path, bytes } in given {
-            match path
-                .strip_suffix(EMPTY_FOLDER)
-                .filter(|folder| folder.ends_with('/') && bytes.is_empty())
-            {
-                Some(folder) => job.folders.push(folder.to_owned()),
-                None => job.files.push(File::new(path, bytes)),
+        for file in given {
+            let folder = file.path.strip_suffix(EMPTY_FOLDER).filter(|it| it.ends_with('/'));
+            match folder {
+                Some(folder) if file.bytes.is_empty() => job.folders.push(folder.to_owned()),
+                _ => job.files.push(file),
             }
         }
         job.files.extend_from_slice(&call.outside);

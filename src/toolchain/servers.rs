@@ -43,11 +43,8 @@ impl Servers {
             Some(helper) => helper,
             None => {
                 let scripts = self.scripts.get_or_init(|| write_scripts(sandbox));
-                sandbox.start_helper(
-                    scripts.as_ref().map_err(Fault::clone)?.path(),
-                    exposed,
-                    None,
-                )?
+                let scripts = scripts.as_ref().map_err(Fault::clone)?;
+                sandbox.start_helper(scripts.path(), exposed, None)?
             }
         };
         let outcome = helper.run(job)?;

@@ -52,7 +52,7 @@ impl Store {
 
     /// Whether a path in the case folder is one of the store's, or lies behind one of its links.
     pub fn claims(&self, path: &str) -> bool {
-        self.files.iter().any(|file| &file.path == path)
+        self.files.iter().any(|file| file.path == path)
             || self.links.iter().any(|(link, _)| Path::new(path).starts_with(link))
     }
 }

@@ -29,7 +29,7 @@ pub struct Preloads {
 /// other code runs. Loading them earlier therefore hides no forgotten import, and overtakes no setting.
 pub fn heavy_imports(python: &Language, files: &[File], first: &str) -> BTreeSet<String> {
     let (packages, mut found) = (items(&python.preload), BTreeSet::new());
-    let file = |path: &str| files.iter().rfind(|file| &file.path == path);
+    let file = |path: &str| files.iter().rfind(|file| file.path == path);
     let own_names: HashSet<&str> =
         files.iter().flat_map(|file| stem_and_folders(&file.path)).collect();
     let (mut next, mut seen) = (file(first), HashSet::new());

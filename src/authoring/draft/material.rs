@@ -7,10 +7,13 @@ use std::path::{Path, PathBuf};
 use super::vocabulary::{self as words, has_word};
 use super::{cases, makefile};
 use crate::basics::Diagnostic;
-use crate::files::{File, base_name, is_hidden_or_litter, is_machine_code, stem_and_extension};
+use crate::files::{
+    File, archive, base_name, is_hidden_or_litter, is_machine_code, stem_and_extension,
+};
 use crate::intake::{Candidate, Submission};
 use crate::settings::Languages;
 
+#[derive(Default)]
 pub struct Material {
     pub name: String,
     /// It is one of several problems, so its name is settled.
@@ -43,18 +46,14 @@ pub fn read(source: &Path, target: &Path) -> Result<Material, Diagnostic> {
         !is_hidden_or_litter(base_name(&file.path)) && !is_machine_code(&file.bytes)
     });
     // An archive's content is among the files already.
-    files.retain(|file| crate::files::archive::stem(&file.path).is_none());
+    files.retain(|file| archive::stem(&file.path).is_none());
     let name = root.file_name().unwrap_or_default().to_string_lossy();
+    let unreadable = read.damaged.iter().map(|one| format!("{} ({})", one.path, one.reason));
     let mut material = Material {
         name: if root.is_dir() { &name } else { stem_and_extension(&name).0 }.to_owned(),
-        is_one_of_several: false,
-        prefix: String::new(),
         files,
-        unreadable: read
-            .damaged
-            .iter()
-            .map(|one| format!("{} ({})", one.path, one.reason))
-            .collect(),
+        unreadable: unreadable.collect(),
+        ..Material::default()
     };
     while let Some(wrapper) = material.only_folder() {
         material =
@@ -69,7 +68,7 @@ fn is_passed_over(name: &str) -> bool {
 }
 
 fn is_folder_or_archive(path: &Path) -> bool {
-    path.is_dir() || crate::files::archive::stem(&path.to_string_lossy()).is_some()
+    path.is_dir() || archive::stem(&path.to_string_lossy()).is_some()
 }
 
 /// Whether a folder's name says what part of a problem it holds.
@@ -90,7 +89,7 @@ impl Material {
         let folder = self.top_folders().pop_first()?;
         let holds_all =
             self.files.iter().all(|file| words::folders(&file.path).next() == Some(folder));
-        let is_archive = crate::files::archive::stem(folder).is_some();
+        let is_archive = archive::stem(folder).is_some();
         (holds_all && (is_archive || !has_a_role(folder))).then(|| folder.to_owned())
     }
 
@@ -100,11 +99,10 @@ impl Material {
             Some(file.at(path))
         };
         Material {
-            name: crate::files::archive::stem(folder).unwrap_or(folder).to_owned(),
-            is_one_of_several: false,
+            name: archive::stem(folder).unwrap_or(folder).to_owned(),
             prefix: format!("{}{folder}/", self.prefix),
             files: self.files.iter().filter_map(inside).collect(),
-            unreadable: Vec::new(),
+            ..Material::default()
         }
     }
 
@@ -127,13 +125,7 @@ impl Material {
             .map(|folder| Material { is_one_of_several: true, ..self.within(folder) })
             .filter(|inner| inner.has_code(languages) && inner.has_something_to_run())
             .collect();
-        let mut rest = Material {
-            name: String::new(),
-            unreadable: Vec::new(),
-            prefix: String::new(),
-            files: self.files.clone(),
-            is_one_of_several: false,
-        };
+        let mut rest = Material { files: self.files.clone(), ..Material::default() };
         let full_path = |file: &File| format!("{}{}", self.prefix, file.path);
         rest.files
             .retain(|file| !problems.iter().any(|one| full_path(file).starts_with(&one.prefix)));

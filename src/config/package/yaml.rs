@@ -125,27 +125,16 @@ impl Yaml {
 
     /// Above 0.
     pub fn number(&self, key: &str) -> Result<Option<f64>, Diagnostic> {
-        let parse = |text: String| text.parse().ok().filter(|number| (1e-3..1e9).contains(number));
-        self.text(key)
-            .map(|text| {
-                parse(text).ok_or_else(|| self.error(key, "this has to be a number above 0"))
-            })
-            .transpose()
+        let Some(text) = self.text(key) else { return Ok(None) };
+        let number = text.parse().ok().filter(|number| (1e-3..1e9).contains(number));
+        number.map(Some).ok_or_else(|| self.error(key, "this has to be a number above 0"))
     }
 
     pub fn points(&self, key: &str) -> Result<Option<Points>, Diagnostic> {
-        let parse = |text: String| {
-            text.trim()
-                .parse()
-                .ok()
-                .and_then(Points::decimal)
-                .filter(|points| !points.is_negative())
-        };
-        self.text(key)
-            .map(|text| {
-                parse(text).ok_or_else(|| self.error(key, "this has to be a number, 0 or more"))
-            })
-            .transpose()
+        let Some(text) = self.text(key) else { return Ok(None) };
+        let points =
+            text.trim().parse().ok().and_then(Points::decimal).filter(|it| !it.is_negative());
+        points.map(Some).ok_or_else(|| self.error(key, "this has to be a number, 0 or more"))
     }
 
     /// Constants by `name` and `name.variant`.

@@ -22,11 +22,8 @@ pub fn resolve(resolver: &mut Resolver, written: &WrittenCheck) -> Checked<Check
     let advice = "`items` are for a check with `marks`";
     resolver.require(is_marked || check.items.is_empty(), written.name.span(), advice)?;
     if let Some(file) = check.marks_file() {
-        resolver.require(
-            written.points.is_some(),
-            written.name.span(),
-            "a marked check needs `points`",
-        )?;
+        let advice = "a marked check needs `points`";
+        resolver.require(written.points.is_some(), written.name.span(), advice)?;
         resolver.path(file);
     }
     Ok(check)

@@ -100,11 +100,8 @@ fn refuse_keys_of_cases(
         ("drivers", !written.drivers.is_empty()),
     ];
     for (key, is_set) in others {
-        resolver.require(
-            !is_set,
-            span.clone(),
-            &format!("{why}, so its group takes no `{key}`"),
-        )?;
+        let advice = &format!("{why}, so its group takes no `{key}`");
+        resolver.require(!is_set, span.clone(), advice)?;
     }
     Ok(())
 }
@@ -147,11 +144,8 @@ fn expect(
 
 fn generator(resolver: &mut Resolver, written: &raw::Generator) -> Checked<Generator> {
     let count = *written.count.get_ref();
-    resolver.require(
-        (1..=10_000).contains(&count),
-        written.count.span(),
-        "`count` is from 1 to 10000",
-    )?;
+    let advice = "`count` is from 1 to 10000";
+    resolver.require((1..=10_000).contains(&count), written.count.span(), advice)?;
     Ok(Generator { program: resolver.program(&written.program), count })
 }
 

@@ -145,11 +145,8 @@ pub fn run_settings(
 ) -> Checked<RunSettings> {
     if let Some(variable) = &written.output_env {
         let is_valid = variable.get_ref().chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        resolver.require(
-            is_valid,
-            variable.span(),
-            "this has to be the name of an environment variable",
-        )?;
+        let advice = "this has to be the name of an environment variable";
+        resolver.require(is_valid, variable.span(), advice)?;
     }
     Ok(RunSettings {
         input_file: written
@@ -191,11 +188,8 @@ fn check_part_names(resolver: &Resolver, written: &raw::Problem, problem: &Probl
     let groups = written.groups.iter().map(|group| &group.name);
     for name in groups.chain(written.checks.iter().map(|check| &check.name)) {
         let holders = problem.parts().filter(|other| other.part.name == *name.get_ref());
-        resolver.require(
-            holders.count() == 1,
-            name.span(),
-            "two groups or checks have this name",
-        )?;
+        let advice = "two groups or checks have this name";
+        resolver.require(holders.count() == 1, name.span(), advice)?;
     }
     Ok(())
 }
@@ -221,11 +215,8 @@ fn check_requirements(
             .checks
             .iter()
             .any(|check| check.part.name == *name && check.marks_file().is_some());
-        resolver.require(
-            !is_marked,
-            written.span(),
-            "a person marks this later, so nothing can require it",
-        )?;
+        let advice = "a person marks this later, so nothing can require it";
+        resolver.require(!is_marked, written.span(), advice)?;
     }
     problem.parts_in_order().map(drop).map_err(|stuck| {
         let first = required.iter().find(|name| stuck.contains(name.get_ref()));

@@ -55,11 +55,8 @@ impl Resolver<'_> {
             && path.split('/').all(|name| !matches!(name, "" | "." | ".."));
         let advice = "this has to be the path of a file within the folder, such as \"src/main.c\"";
         self.require(is_plain, written.span(), advice)?;
-        self.require(
-            !path.contains('*'),
-            written.span(),
-            "this names one file, so it takes no `*`",
-        )?;
+        let advice = "this names one file, so it takes no `*`";
+        self.require(!path.contains('*'), written.span(), advice)?;
         Ok(path.to_owned())
     }
 
@@ -113,11 +110,8 @@ impl Resolver<'_> {
 
     fn limit<T: Copy + Default + Eq>(&self, written: &Option<Spanned<T>>) -> Checked<Option<T>> {
         let Some(written) = written else { return Ok(None) };
-        self.require(
-            *written.get_ref() != T::default(),
-            written.span(),
-            "a limit has to be above 0",
-        )?;
+        let advice = "a limit has to be above 0";
+        self.require(*written.get_ref() != T::default(), written.span(), advice)?;
         Ok(Some(*written.get_ref()))
     }
 
@@ -142,11 +136,8 @@ impl Resolver<'_> {
         requires: &[Text],
     ) -> Checked<Part> {
         if let Some(points) = points {
-            self.require(
-                !points.get_ref().is_negative(),
-                points.span(),
-                "points cannot be negative",
-            )?;
+            let advice = "points cannot be negative";
+            self.require(!points.get_ref().is_negative(), points.span(), advice)?;
         }
         Ok(Part {
             name: self.plain_name(name)?,

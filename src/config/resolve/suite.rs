@@ -38,7 +38,7 @@ pub fn resolve(resolver: &mut Resolver, group: &raw::Group) -> Checked<Option<Su
         framework: written.framework,
         command: command.transpose()?.unwrap_or_default(),
         report: written.report.as_ref().map(|path| resolver.inner_path(path)).transpose()?,
-        files: files,
+        files,
         tests: Vec::new(),
         stated_visible: group.visible,
         weights: weights(resolver, group)?,
@@ -76,11 +76,8 @@ fn files_named(resolver: &mut Resolver, named: &Text) -> Checked<Vec<File>> {
 fn weights(resolver: &Resolver, group: &raw::Group) -> Checked<Vec<Weight>> {
     let mut weights = Vec::new();
     for (pattern, weight) in &group.weights {
-        resolver.require(
-            !weight.get_ref().is_negative(),
-            weight.span(),
-            "a weight cannot be negative",
-        )?;
+        let advice = "a weight cannot be negative";
+        resolver.require(!weight.get_ref().is_negative(), weight.span(), advice)?;
         let pieces: Vec<String> = pattern.get_ref().split('*').map(regex::escape).collect();
         let named_at = resolver.document.error(pattern.span(), "");
         weights.push(Weight {

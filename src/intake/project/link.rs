@@ -134,15 +134,9 @@ impl Merged<'_> {
             !self.is_asked_for(at)
                 && self.sources().any(|other| self.is_asked_for(other) && name(other) == name(at))
         };
-        let mut chosen = Vec::new();
+        let (mut chosen, evidence) = (Vec::new(), Evidence::AnyReference);
         for user in self.sources().filter(|&at| at == start || at == 0 || self.is_required(at)) {
-            chosen.extend(companions::of(
-                &self.files,
-                user,
-                self.language,
-                &may_link,
-                Evidence::AnyReference,
-            ));
+            chosen.extend(companions::of(&self.files, user, self.language, &may_link, evidence));
         }
         // A student's helper may have a `main` left in it, which is renamed.
         let is_helper_with_main = |at: usize| {

@@ -111,10 +111,8 @@ fn mend(
         companions::is_written_in(&files[one.at], &sources.language) || is_header(&one.path)
     };
     let code: Vec<usize> = (0..placed.len()).filter(|&at| is_code(&placed[at])).collect();
-    [assemble::match_names(sources, &code, problem), package::remove(sources)]
-        .into_iter()
-        .flatten()
-        .collect()
+    let matched = assemble::match_names(sources, &code, problem);
+    matched.into_iter().chain(package::remove(sources)).collect()
 }
 
 /// A reference or a known solution, as a submission. A lone file may have any name.
@@ -215,10 +213,8 @@ fn language(
 ) -> Result<Arc<Language>, String> {
     let main = &files[placed[0].at];
     if is_header(&placed[0].path) {
-        let paths = placed
-            .iter()
-            .map(|one| &one.path)
-            .chain(project.provided.iter().map(|file| &file.path));
+        let paths = placed.iter().map(|one| &one.path);
+        let paths = paths.chain(project.provided.iter().map(|file| &file.path));
         let of_sources = paths.filter_map(|path| languages.of(stem_and_extension(path).1, b""));
         let usual = ["cpp", "c"].into_iter().filter_map(|id| languages.get(id));
         let extension = stem_and_extension(&placed[0].path).1;
@@ -246,13 +242,8 @@ fn language(
 /// A corrected project that is only some of the files, with the rest from what was handed in.
 pub fn overlaid(handed_in: &Sources, corrected: &Sources) -> Submission {
     let is_replaced = |file: &&File| corrected.files.iter().any(|new| new.path == file.path);
-    let mut files: Vec<File> = handed_in
-        .files
-        .iter()
-        .filter(|file| !is_replaced(file))
-        .chain(&corrected.files)
-        .cloned()
-        .collect();
+    let kept = handed_in.files.iter().filter(|file| !is_replaced(file));
+    let mut files: Vec<File> = kept.chain(&corrected.files).cloned().collect();
     files.sort_by(|a, b| a.path.cmp(&b.path));
     Submission { files, ..Submission::default() }
 }
@@ -265,18 +256,14 @@ pub fn by_folder<'u>(unused: Vec<Unused>, used: impl Iterator<Item = &'u str>) -
     let mut by_folder: BTreeMap<String, Vec<Unused>> = BTreeMap::new();
     for file in unused {
         let mut ends = file.path.match_indices('/').map(|(at, _)| at);
-        let folder = ends
-            .find(|&end| in_use.is_free(&file.path[..end]))
-            .map_or("", |end| &file.path[..=end]);
+        let free = ends.find(|&end| in_use.is_free(&file.path[..end]));
+        let folder = free.map_or("", |end| &file.path[..=end]);
         by_folder.entry(folder.to_owned()).or_default().push(file);
     }
-    let listed = |(folder, files): (String, Vec<Unused>)| {
-        let stands_for_them = !folder.is_empty() && files.len() >= MANY;
-        if stands_for_them {
-            vec![Unused::new(folder, "it is no part of a project that was graded")]
-        } else {
-            files
+    for (folder, files) in &mut by_folder {
+        if !folder.is_empty() && files.len() >= MANY {
+            *files = vec![Unused::new(folder, "it is no part of a project that was graded")];
         }
-    };
-    by_folder.into_iter().flat_map(listed).collect()
+    }
+    by_folder.into_values().flatten().collect()
 }

@@ -53,7 +53,9 @@ pub fn find(
     };
     let mut root = Root::default();
     let mut ranked = search.ranked_folders(&signs);
+    let mut why = "it holds the most of the files that are asked for";
     if let Some(chosen) = submission.chosen.get(&problem.name) {
+        why = "the chosen file lies there";
         let at = files.iter().position(|file| file.handed_in_as == chosen);
         let around =
             ranked.iter().filter(|folder| at.is_some_and(|at| paths[at].starts_with(*folder)));
@@ -63,14 +65,7 @@ pub fn find(
     let (folder, why) = match ranked.first() {
         Some(best) => {
             root.rivals = search.rivals(best, &ranked[1..], &signs);
-            (
-                best.clone(),
-                if submission.chosen.contains_key(&problem.name) {
-                    "the chosen file lies there"
-                } else {
-                    "it holds the most of the files that are asked for"
-                },
-            )
+            (best.clone(), why)
         }
         None => (search.folder_without_signs(), "the likeliest sources lie there"),
     };
@@ -106,10 +101,8 @@ impl Search<'_, '_> {
         let of_tools =
             self.project.tools.iter().flat_map(|tool| &tool.build_files).map(String::as_str);
         let words = self.project.all_commands().flatten().map(|word| word.trim_start_matches("./"));
-        of_tools
-            .chain(words.filter(|word| base_name(word).contains('.')))
-            .map(str::to_owned)
-            .collect()
+        let paths = words.filter(|word| base_name(word).contains('.'));
+        of_tools.chain(paths).map(str::to_owned).collect()
     }
 
     /// The file that has this path below `folder`, in any case but best in the same.
@@ -163,12 +156,8 @@ impl Search<'_, '_> {
         }
         let mut folders = Vec::from_iter(folders);
         folders.sort_by_cached_key(|folder| {
-            (
-                Reverse(self.merit(folder, signs)),
-                self.is_anothers(folder),
-                self.standing(folder),
-                folder.len(),
-            )
+            let merit = Reverse(self.merit(folder, signs));
+            (merit, self.is_anothers(folder), self.standing(folder), folder.len())
         });
         folders
     }
@@ -182,19 +171,15 @@ impl Search<'_, '_> {
         };
         let mut rivals = Vec::new();
         let merit = self.merit(best, signs);
-        for other in others
-            .iter()
-            .filter(|other| !is_out_of_question(other) && self.merit(other, signs) == merit)
-        {
-            let pairs = signs
-                .iter()
-                .filter_map(|sign| self.file_at(other, sign).zip(self.file_at(best, sign)));
+        let is_as_good =
+            |other: &str| !is_out_of_question(other) && self.merit(other, signs) == merit;
+        for other in others.iter().filter(|other| is_as_good(other)) {
+            let in_both = |sign: &String| self.file_at(other, sign).zip(self.file_at(best, sign));
             let differs = |&(theirs, ours): &(usize, usize)| {
                 self.project.required.is_empty() || self.files[theirs].text != self.files[ours].text
             };
-            rivals.extend(
-                pairs.filter(differs).take(1).map(|(at, _)| self.files[at].handed_in_as.to_owned()),
-            );
+            let first = signs.iter().filter_map(in_both).find(differs);
+            rivals.extend(first.map(|(at, _)| self.files[at].handed_in_as.to_owned()));
         }
         rivals
     }
@@ -204,10 +189,10 @@ impl Search<'_, '_> {
         if let Some(at) =
             self.project.required.iter().find_map(|required| self.stand_in(required, ""))
         {
-            return folder_of(&self.paths[at]).to_owned();
+            return folder_of(self.paths[at]).to_owned();
         }
         let sources = (0..self.paths.len()).filter(|&at| self.files[at].is_source());
-        let mut folders: Vec<&str> = sources.map(|at| folder_of(&self.paths[at])).collect();
+        let mut folders: Vec<&str> = sources.map(|at| folder_of(self.paths[at])).collect();
         let best = folders.iter().map(|folder| likeness_of_folder(folder, self.problem)).max();
         // A folder such as `stack_old` may lie beside the work, but not beside another problem's.
         if best > Some(Likeness::Near) || folders.iter().any(|folder| self.is_anothers(folder)) {
@@ -231,16 +216,10 @@ impl Search<'_, '_> {
     fn stand_in(&self, required: &str, folder: &str) -> Option<usize> {
         let name = base_name(required);
         let glob = FileGlob::new(&globset::escape(name)).ok()?;
-        let is_another = |own: &str| {
-            let known = self
-                .project
-                .required
-                .iter()
-                .chain(self.project.provided.iter().map(|file| &file.path));
-            known
-                .filter(|path| *path != required)
-                .any(|path| base_name(path).eq_ignore_ascii_case(base_name(own)))
-        };
+        let provided = self.project.provided.iter().map(|file| &file.path);
+        let others = self.project.required.iter().chain(provided).filter(|path| *path != required);
+        let is_another =
+            |own: &str| others.clone().any(|it| base_name(it).eq_ignore_ascii_case(base_name(own)));
         let rank = |at: usize| {
             let path = &self.paths[at];
             let likeness = names::likeness(&glob, path);

@@ -4,6 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 use std::io::Cursor;
 use std::path::Path;
 
+use regex::regex;
+
 use super::root::Placed;
 use crate::files::{File, archive, is_machine_code, stem_and_extension};
 use crate::intake::candidate::{Candidate, kind_of_document};
@@ -14,10 +16,8 @@ use crate::settings::Project;
 /// Also takes out archives and documents, which would only be copied for every case.
 pub fn remove(placed: &mut Vec<Placed>, files: &[Candidate], project: &Project) {
     let sources = placed.iter().filter(|one| files[one.at].is_source()).map(|one| &one.path);
-    let stems: HashSet<String> = sources
-        .chain(&project.required)
-        .map(|path| stem_and_extension(path).0.to_owned())
-        .collect();
+    let sources = sources.chain(&project.required);
+    let stems: HashSet<String> = sources.map(|it| stem_and_extension(it).0.to_owned()).collect();
     let outputs =
         project.tools.iter().filter(|_| !project.build.is_empty()).flat_map(|tool| &tool.outputs);
     let holds_required =
@@ -44,11 +44,8 @@ pub fn empty_folders(
     project: &Project,
 ) -> Vec<String> {
     let mut taken = Places::default();
-    placed
-        .iter()
-        .map(|one| &one.path)
-        .chain(project.provided.iter().map(|file| &file.path))
-        .for_each(|path| taken.take(path));
+    placed.iter().for_each(|one| taken.take(&one.path));
+    project.provided.iter().for_each(|file| taken.take(&file.path));
     let outputs = || project.tools.iter().flat_map(|tool| &tool.outputs);
     let is_kept = |folder: &String| {
         !folder.is_empty()
@@ -60,11 +57,7 @@ pub fn empty_folders(
 
 pub fn is_compiled(file: &File) -> bool {
     // A compiler's list of a source's headers names the folders of the student's machine.
-    let lists_headers = file.extension() == "d"
-        && String::from_utf8_lossy(&file.bytes)
-            .lines()
-            .next()
-            .is_some_and(|line| line.contains(".o:"));
+    let lists_headers = file.extension() == "d" && regex!(r"^.*\.o:").is_match(&file.text());
     names::is_built(&file.path) || is_machine_code(&file.bytes) || lists_headers
 }
 

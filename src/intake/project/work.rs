@@ -32,20 +32,13 @@ pub fn of(sources: &Sources, tree: &ProjectTree, languages: &Languages) -> Vec<S
     };
     let (mut pending, mut left): (Vec<usize>, Vec<usize>) =
         (0..files.len()).partition(|&at| is_asked_for(at));
-    left.retain(|&at| files[at].is_source() || is_header(&files[at].file.path));
+    let is_code = |&at: &usize| files[at].is_source() || is_header(&files[at].file.path);
+    left.retain(is_code);
     let mut work = pending.clone();
-    let mut needs = Needs {
-        language: &sources.language,
-        used: HashSet::new(),
-        defined: HashSet::new(),
-        imported: HashSet::new(),
-    };
+    let (imported, used, defined) = Default::default();
+    let mut needs = Needs { language: &sources.language, imported, used, defined };
     while !pending.is_empty() && !left.is_empty() {
-        for at in
-            pending.drain(..).filter(|&at| files[at].is_source() || is_header(&files[at].file.path))
-        {
-            needs.add(&files[at]);
-        }
+        pending.drain(..).filter(is_code).for_each(|at| needs.add(&files[at]));
         pending.extend(left.extract_if(.., |at| needs.is_met_by(&files[*at])));
         work.extend(&pending);
     }

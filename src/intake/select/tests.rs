@@ -7,20 +7,20 @@ use crate::files::File;
 
 /// The files chosen for the problem `sum`, main file first, or why there are none.
 fn chosen(files: &[(&str, &str)]) -> String {
-    let folder = tempfile::tempdir().unwrap();
-    let cases = folder.path().join("fixtures/sum/sample");
-    fs::create_dir_all(&cases).unwrap();
-    fs::write(cases.join("1.in"), "1").unwrap();
-    fs::write(cases.join("1.ans"), "1").unwrap();
-    let config = folder.path().join("judge.toml");
-    fs::write(&config, "[problems.sum]").unwrap();
-    let Ok(assignment) = crate::config::load(&config) else { panic!("the config is refused") };
-    let file = |(path, text): &(&str, &str)| File {
-        path: path.to_string(),
-        bytes: text.as_bytes().into(),
+    chosen_under("", files)
+}
+
+/// With these keys in the problem's config, and from an LMS that adds `-1` to names.
+fn chosen_under(keys: &str, files: &[(&str, &str)]) -> String {
+    let config = tempfile::NamedTempFile::with_suffix(".toml").unwrap();
+    let group = "[[problems.sum.groups]]\nname = 'sample'";
+    fs::write(&config, format!("[problems.sum]\n{keys}\n{group}")).unwrap();
+    let assignment = crate::config::load(config.path()).unwrap();
+    let submission = Submission {
+        files: files.iter().map(|(path, text)| File::new(*path, text.as_bytes())).collect(),
+        without_suffix: Some(|name| name.contains("-1.").then(|| name.replace("-1.", "."))),
+        ..Submission::default()
     };
-    let submission =
-        Submission { files: files.iter().map(file).collect(), ..Submission::default() };
     match choose(&assignment, &submission).choices.remove(0) {
         Choice::Found(work) => {
             let paths = work.sources.files.into_iter().map(|file| file.path);
@@ -83,4 +83,20 @@ fn work_that_cannot_be_graded_is_not_called_missing() {
     assert_eq!(chosen(&[("notes.txt", "hello")]), "missing");
     assert!(chosen(&[("sum.txt", "print(1)")]).contains("cannot be told from its name"));
     assert!(chosen(&[("sum.hs", "main = 1")]).contains("Haskell, which is not set up"));
+}
+
+#[test]
+fn a_suffix_is_taken_off_only_where_the_name_without_it_is_expected() {
+    let files = [("lab-1.py", "x = 1"), ("sum-1.py", "import util"), ("util-1.py", "y = 2")];
+    assert_eq!(chosen(&files), "sum.py util.py");
+    assert_eq!(chosen(&[("lab-1.py", "print(1)")]), "lab-1.py");
+    assert_eq!(chosen_under("required = ['a.py']", &[("a-1.py", "print(1)")]), "a.py");
+}
+
+#[test]
+fn a_projects_main_file_is_the_one_that_the_config_names_or_else_requires_first() {
+    let files = [("a.py", "x = 1"), ("b.py", "import a"), ("test_b.py", "import b")];
+    assert_eq!(chosen_under("required = ['b.py', 'a.py']", &files), "b.py a.py test_b.py");
+    let keys = "required = ['b.py', 'a.py']\nfiles = ['a.py']";
+    assert_eq!(chosen_under(keys, &files), "a.py b.py test_b.py");
 }

@@ -38,13 +38,11 @@ impl PartKind for Group {
 }
 
 fn case_rubric(group: &Group, case: &Case) -> CaseRubric {
-    let quoted =
-        |words: &[String]| shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default();
     let mut input = case.input.excerpt(EXCERPT);
     if let GroupKind::Command(command) = &group.kind {
-        input = format!("(the command: {})\n", quoted(command));
+        input = format!("(the command: {})\n", text::command(command));
     } else if !case.args.is_empty() {
-        input = format!("(arguments: {})\n{input}", text::shorten(&quoted(&case.args), 200));
+        input = format!("(arguments: {})\n{input}", text::shorten(&text::command(&case.args), 200));
     }
     CaseRubric {
         name: case.name.clone(),

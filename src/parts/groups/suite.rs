@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::basics::{Fault, text};
 use crate::files::File;
-use crate::model::{CaseRun, Cause, Concern, Failure, Flag, PartResult};
+use crate::model::{CaseRun, Cause, Concern, Failure, Flag, PartResult, Source};
 use crate::parts::kind::PartInput;
 use crate::settings::{Case, Group, Suite, Test};
 use crate::suites::{self, READS_WHEN_IMPORTED, SuiteResult, SuiteRun};
@@ -16,15 +16,12 @@ pub fn run(group: &Group, suite: &Suite, input: &mut PartInput) -> Result<PartRe
     let run = SuiteRun { judge: input.judge, program: input.program, group, suite };
     let result = run.result()?;
     if result.runs.iter().any(CaseRun::lost_points) || result.has_unlisted_tests {
-        let reference =
-            run.judge.services.staff.try_reference(group.reference.as_ref(), |program| {
-                why_it_fails(SuiteRun { program, ..run }, &result.runs)
-            })?;
+        let (staff, runs) = (&run.judge.services.staff, &result.runs);
+        let reference = staff.try_reference(group.reference.as_ref(), |program| {
+            why_it_fails(SuiteRun { program, ..run }, runs)
+        })?;
         if let Some(reference) = reference {
-            note(
-                input,
-                lacking_names(suite, &reference.sources, &run.program.sources, &result.runs),
-            );
+            note(input, lacking_names(suite, &reference.sources, &run.program.sources, runs));
         }
     }
     flag(group, input, &result);
@@ -125,14 +122,11 @@ fn note(input: &mut PartInput, note: Option<String>) {
 fn flag(group: &Group, input: &mut PartInput, result: &SuiteResult) {
     let mut doubts = result.doubts.clone();
     if result.runs.iter().any(CaseRun::accepted) {
-        let suspects = input
-            .sources()
-            .iter()
-            .filter(|source| syntax::equals_everything(input.language(), &source.text));
-        doubts.extend(
-            suspects
-                .map(|source| format!("{} has a type whose values equal everything", source.path)),
-        );
+        for Source { path, text } in input.sources() {
+            if syntax::equals_everything(input.language(), text) {
+                doubts.push(format!("{path} has a type whose values equal everything"));
+            }
+        }
     }
     for flag in doubts.into_iter().map(|doubt| Flag::new(Concern::HardCoded, doubt)) {
         if !input.remarks.flags.contains(&flag) {

@@ -157,12 +157,8 @@ fn command_to_reproduce(problem: &ScoredProblem, case: &str) -> String {
         [only] => base_name(&only.path),
         _ => ".",
     };
-    format!(
-        "judge test {} --problem {} --case {}",
-        quoted(path),
-        quoted(problem.name()),
-        quoted(case)
-    )
+    let [path, problem, case] = [path, problem.name(), case].map(quoted);
+    format!("judge test {path} --problem {problem} --case {case}")
 }
 
 /// One argument for a POSIX shell, whatever is in it.

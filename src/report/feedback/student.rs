@@ -31,10 +31,8 @@ impl Feedback {
         let mut notes = student.notes.clone();
         notes.extend(student.unused.iter().take(MOST_UNUSED_FILES).map(Unused::to_string));
         if student.unused.len() > MOST_UNUSED_FILES {
-            notes.push(format!(
-                "{} more files were not used",
-                student.unused.len() - MOST_UNUSED_FILES
-            ));
+            let more = student.unused.len() - MOST_UNUSED_FILES;
+            notes.push(format!("{more} more files were not used"));
         }
         notes.extend(audience.staff_notes(student));
         let problem = |problem| ProblemFeedback::new(problem, audience, detail);

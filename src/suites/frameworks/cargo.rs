@@ -1,9 +1,7 @@
 //! `cargo test`. Its harness cannot be listened to, so its output is read, and a test that we add
 //! to each file tells the secret at the very end.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 use serde_json::Value;
 
 use crate::basics::Fault;
@@ -50,25 +48,18 @@ impl Target {
     fn of(workspace: &Workspace, path: &str) -> Option<Target> {
         let stem = path.strip_suffix(".rs")?;
         if let Some(inner) = stem.strip_prefix("src/") {
-            let mut all = workspace
-                .own_files()
-                .map(|file| &file.path)
-                .chain(workspace.staff_files().map(|file| &file.path));
-            let flag = if all.any(|path| path == "src/lib.rs") { "--lib" } else { "--bins" };
+            let mut all = workspace.own_files().chain(workspace.staff_files());
+            let flag = if all.any(|file| file.path == "src/lib.rs") { "--lib" } else { "--bins" };
             let module = match inner.trim_end_matches("/mod") {
                 "lib" | "main" => String::new(),
                 inner => inner.replace('/', "::") + "::",
             };
             return Some(Target { flag: flag.to_owned(), module, prefix: String::new() });
         }
-        let name =
-            format!("/{}", stem.trim_end_matches("/main")).rsplit_once("/tests/")?.1.to_owned();
-        let target = Target {
-            flag: format!("--test={name}"),
-            module: String::new(),
-            prefix: format!("{name}::"),
-        };
-        (!name.contains('/')).then_some(target)
+        let rooted = format!("/{}", stem.trim_end_matches("/main"));
+        let (_, name) = rooted.rsplit_once("/tests/").filter(|(_, name)| !name.contains('/'))?;
+        let (flag, prefix) = (format!("--test={name}"), format!("{name}::"));
+        Some(Target { flag, module: String::new(), prefix })
     }
 
     fn of_runnable(workspace: &Workspace, runnable: &Runnable) -> Target {
@@ -78,20 +69,19 @@ impl Target {
 
 impl TestDriver for Cargo {
     fn find(&self, workspace: &Workspace) -> Result<String, Fault> {
-        workspace.ask(workspace.call(words(["cargo", "--version"]), Vec::new()))
+        workspace.ask(workspace.call(&["cargo", "--version"]))
     }
 
     fn build(&self, workspace: &Workspace) -> Result<Built, Fault> {
-        let mut call = workspace.call(words(["sh", "-c"]), words([BUILD, "sh"]));
+        let mut call = workspace.call(&["sh", "-c"]).with_args([BUILD, "sh"]);
         let mut targets = Vec::new();
         for File { path, bytes } in &mut call.files {
             let source = String::from_utf8_lossy(bytes);
             let target = Target::of(workspace, path)
                 .filter(|target| !target.prefix.is_empty() || source.contains("#[test]"));
             let Some(Target { flag, .. }) = target else { continue };
-            *bytes = format!("{source}{}", TRIPWIRE.replace("SECRET", &workspace.secret))
-                .into_bytes()
-                .into();
+            let tripwire = TRIPWIRE.replace("SECRET", &workspace.secret);
+            *bytes = format!("{source}{tripwire}").into_bytes().into();
             call.args.push(flag);
             targets.push(path.clone());
         }
@@ -102,25 +92,17 @@ impl TestDriver for Cargo {
         let mut sections = printed.split("\n== ").skip(1);
         let mut built = Built::default();
         for file in targets {
-            let messages: Vec<Value> = sections
-                .next()
-                .unwrap_or_default()
-                .lines()
-                .filter_map(|line| serde_json::from_str(line).ok())
-                .collect();
-            match test_program(&messages) {
-                Some(program) => built.runnables.push(Runnable {
-                    files: vec![file],
-                    call: run_call(workspace, program, &outcome),
-                }),
-                None => built
-                    .unbuilt
-                    .push((file, errors(&messages).unwrap_or_else(|| outcome.stderr.clone()))),
+            let lines = sections.next().unwrap_or_default().lines();
+            let messages: Vec<Value> = lines.flat_map(serde_json::from_str).collect();
+            if let Some(program) = test_program(&messages) {
+                let call = run_call(workspace, &program, &outcome);
+                built.runnables.push(Runnable { files: vec![file], call });
+            } else {
+                built.unbuilt.push((file, errors(&messages).unwrap_or(outcome.stderr.clone())));
             }
         }
         if built.runnables.is_empty() && complaint.is_some() {
-            built.own_complaint =
-                workspace.build(workspace.own_call(words(["cargo", "check"]), Vec::new()))?.err();
+            built.own_complaint = workspace.build(workspace.own_call(&["cargo", "check"]))?.err();
         }
         Ok(built)
     }
@@ -132,24 +114,17 @@ impl TestDriver for Cargo {
             call.args.push(module);
         } else {
             call.args.extend(words(["--exact", &format!("{module}{TRIPWIRE_NAME}")]));
-            call.args.extend(
-                tests.iter().filter_map(|test| Some(test.id.strip_prefix(&prefix)?.to_owned())),
-            );
+            let names = tests.iter().filter_map(|test| test.id.strip_prefix(&prefix));
+            call.args.extend(names.map(str::to_owned));
         }
     }
 
-    fn marks(&self, _workspace: &Workspace) -> Option<[Vec<String>; 2]> {
+    fn marks(&self, _: &Workspace) -> Option<[Vec<String>; 2]> {
         Some([words(["\ntest "]), Vec::new()])
     }
 
-    fn read(
-        &self,
-        workspace: &Workspace,
-        runnable: &Runnable,
-        stdout: &str,
-        _outcome: &Outcome,
-    ) -> Reading {
-        let Target { module, prefix, .. } = Target::of_runnable(workspace, runnable);
+    fn read(&self, workspace: &Workspace, run: &Runnable, stdout: &str, _: &Outcome) -> Reading {
+        let Target { module, prefix, .. } = Target::of_runnable(workspace, run);
         let (progress, summary) = stdout.split_once("\nfailures:\n").unwrap_or((stdout, ""));
         let mut reading =
             Reading { is_whole: summary.contains(&workspace.secret), ..Reading::default() };
@@ -167,7 +142,7 @@ impl TestDriver for Cargo {
                 name.starts_with(&module) && !name.is_empty() && !name.ends_with(TRIPWIRE_NAME);
             if let Some(status) = status.filter(|_| is_of_the_file) {
                 let mut report = Report::new(id, status);
-                report.test.file = runnable.files[0].clone();
+                report.test.file = run.files[0].clone();
                 reading.laps.last_mut().expect("it was just added").1 =
                     add_panic(&mut report, name, summary, workspace);
                 reading.reports.push(report);
@@ -180,14 +155,8 @@ impl TestDriver for Cargo {
         let Some(Target { flag, prefix, .. }) = Target::of(workspace, &test.file) else {
             return Vec::new();
         };
-        words([
-            "cargo",
-            "test",
-            &flag,
-            "--",
-            "--exact",
-            test.id.strip_prefix(&prefix).unwrap_or(&test.id),
-        ])
+        let name = test.id.strip_prefix(&prefix).unwrap_or(&test.id);
+        words(["cargo", "test", &flag, "--", "--exact", name])
     }
 }
 
@@ -216,32 +185,23 @@ fn errors(messages: &[Value]) -> Option<String> {
 }
 
 /// With the package's own programs, which a test may start.
-fn run_call(workspace: &Workspace, program: String, built: &Outcome) -> Call {
+fn run_call(workspace: &Workspace, program: &str, built: &Outcome) -> Call {
     let mut outside = products(built);
     outside.retain(|file| file.path == program || !file.path.contains("/deps/"));
     let env = vec![("CARGO_MANIFEST_DIR".to_owned(), "{case}/work".to_owned())];
-    Call {
-        outside,
-        env,
-        has_products: true,
-        ..workspace.call(vec![format!("{{case}}/{program}")], Vec::new())
-    }
+    Call { env, ..workspace.call_of_product(&[&format!("{{case}}/{program}")], outside) }
 }
 
 /// Fills in why a test failed. Returns what it printed before that.
 fn add_panic(report: &mut Report, name: &str, summary: &str, workspace: &Workspace) -> String {
-    static PANIC: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m)^thread '.*' (?:\(\d+\) )?panicked at (.*?):(\d+):\d+:\n").unwrap()
-    });
+    let heading = regex!(r"(?m)^thread '.*' (?:\(\d+\) )?panicked at (.*?):(\d+):\d+:\n");
     let Some((_, from_it)) = summary.split_once(&format!("---- {name} stdout ----\n")) else {
         return String::new();
     };
-    let own = ["\n---- ", "\nfailures:\n"]
-        .iter()
-        .fold(from_it, |text, end| text.split(end).next().unwrap_or(text));
+    let own = regex!("\n---- |\nfailures:\n").split(from_it).next().unwrap_or_default();
     let own: String =
         own.split_inclusive('\n').filter(|line| !line.starts_with("note: run with")).collect();
-    let Some(panic) = PANIC.captures_iter(&own).last() else {
+    let Some(panic) = heading.captures_iter(&own).last() else {
         report.message = own;
         return String::new();
     };

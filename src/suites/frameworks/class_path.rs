@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use indexmap::IndexSet;
+
 use crate::basics::Fault;
 use crate::files::{File, base_name};
 use crate::suites::driver::words;
@@ -9,19 +11,9 @@ use crate::suites::workspace::{Workspace, harness, products};
 
 /// Where Debian and Ubuntu put JUnit and what it needs.
 const INSTALLED_FOLDER: &str = "/usr/share/java";
-const INSTALLED: [&str; 11] = [
-    "junit4",
-    "hamcrest",
-    "junit-jupiter-api",
-    "junit-jupiter-engine",
-    "junit-jupiter-params",
-    "junit-platform-commons",
-    "junit-platform-engine",
-    "junit-platform-launcher",
-    "opentest4j",
-    "apiguardian-api",
-    "univocity-parsers",
-];
+const INSTALLED: &str = "junit4 hamcrest junit-jupiter-api junit-jupiter-engine junit-jupiter-params \
+                         junit-platform-commons junit-platform-engine junit-platform-launcher \
+                         opentest4j apiguardian-api univocity-parsers";
 
 const GRADLE_SCRIPT: &str = "allprojects { one -> one.plugins.withId('java') {
     one.tasks.register('judgeClassPath') {
@@ -42,13 +34,11 @@ pub struct ClassPath {
 
 /// The staff's jars; and unless JUnit is among them, those that are installed.
 pub fn given(workspace: &Workspace) -> Vec<String> {
-    let jars = workspace
-        .staff_files()
-        .map(|file| &file.path)
-        .filter(|path| path.ends_with(".jar") && !path.contains("wrapper"));
+    let paths = workspace.staff_files().map(|file| &file.path);
+    let jars = paths.filter(|path| path.ends_with(".jar") && !path.contains("wrapper"));
     let mut jars: Vec<String> = jars.map(|path| format!("./{path}")).collect();
     if !jars.iter().any(|path| base_name(path).starts_with("junit")) {
-        let installed = INSTALLED.iter().map(|name| format!("{INSTALLED_FOLDER}/{name}.jar"));
+        let installed = INSTALLED.split(' ').map(|name| format!("{INSTALLED_FOLDER}/{name}.jar"));
         jars.extend(installed.filter(|path| Path::new(path).exists()));
     }
     jars
@@ -60,7 +50,7 @@ pub fn from_tool(workspace: &Workspace, tool: &str) -> Result<Result<ClassPath, 
         "mvn" => words(["--debug", "test-compile"]),
         _ => words(["--init-script", "{case}/judge/init.gradle", "judgeClassPath"]),
     };
-    let mut call = workspace.own_call(words([tool]), args);
+    let mut call = workspace.own_call(&[tool]).with_args(args);
     call.outside.push(harness("init.gradle", GRADLE_SCRIPT));
     call.collect.push("work".to_owned());
     let (outcome, complaint) = workspace.attempt(call)?;
@@ -69,8 +59,7 @@ pub fn from_tool(workspace: &Workspace, tool: &str) -> Result<Result<ClassPath, 
             return Ok(Err(complaint));
         }
         // Maven's own trace, which comes with the class path, would bury the error.
-        let plain =
-            workspace.build(workspace.own_call(words(["mvn", "test-compile"]), Vec::new()))?;
+        let plain = workspace.build(workspace.own_call(&["mvn", "test-compile"]))?;
         return Ok(Err(plain.err().unwrap_or(complaint)));
     }
     let mut path = ClassPath::default();
@@ -82,26 +71,19 @@ pub fn from_tool(workspace: &Workspace, tool: &str) -> Result<Result<ClassPath, 
     }
     path.libraries.extend(launchers(&path.libraries));
     path.libraries.extend(given(workspace));
-    let is_on_it = |name: &str| {
-        path.folders
-            .iter()
-            .any(|folder| Path::new(name).starts_with(format!("work/{}", &folder[2..])))
-    };
-    path.classes = products(&outcome).into_iter().filter(|file| is_on_it(&file.path)).collect();
+    let folders = Vec::from_iter(path.folders.iter().map(|it| format!("work/{}", &it[2..])));
+    path.classes = products(&outcome);
+    path.classes.retain(|file| folders.iter().any(|it| Path::new(&file.path).starts_with(it)));
     Ok(Ok(path))
 }
 
-fn entries(printed: &str) -> impl Iterator<Item = &str> {
+fn entries(printed: &str) -> IndexSet<&str> {
     let lists = printed.lines().filter_map(|line| {
         let (name, list) = line.split_once("(f) ")?.1.split_once(" = [")?;
         matches!(name, "testPath" | "classpathElements")
             .then(|| list.trim_end().trim_end_matches(']'))
     });
-    lists
-        .flat_map(|list| list.split(", "))
-        .filter(|entry| !entry.is_empty())
-        .collect::<indexmap::IndexSet<_>>()
-        .into_iter()
+    lists.flat_map(|list| list.split(", ")).filter(|entry| !entry.is_empty()).collect()
 }
 
 /// The store is somewhere else each time, and always linked from the case folder.

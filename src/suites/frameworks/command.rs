@@ -1,8 +1,6 @@
-//! Any command that writes JUnit XML or prints TAP. It cannot be asked for single tests.
+//! Any command that writes JUnit XML or prints tap. It cannot be asked for single tests.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 use roxmltree::{Document, Node};
 
 use crate::basics::{Fault, text};
@@ -17,65 +15,53 @@ use crate::toolchain::Call;
 pub struct Command;
 
 impl TestDriver for Command {
-    fn find(&self, _workspace: &Workspace) -> Result<String, Fault> {
+    fn find(&self, _: &Workspace) -> Result<String, Fault> {
         Ok(String::new())
     }
 
     fn build(&self, workspace: &Workspace) -> Result<Built, Fault> {
         let written = Vec::from_iter(workspace.suite.report.clone());
-        let call = Call {
-            written,
-            spill: true,
-            ..workspace.call(workspace.suite.command.clone(), Vec::new())
-        };
+        let command = Some(workspace.suite.command.clone());
+        let call = Call { command, written, spill: true, ..workspace.call(&[]) };
         Ok(Built::one(Vec::new(), call))
     }
 
-    fn select(
-        &self,
-        _workspace: &Workspace,
-        _runnable: &Runnable,
-        _tests: &[&Test],
-        _call: &mut Call,
-    ) {
-    }
+    fn select(&self, _: &Workspace, _: &Runnable, _: &[&Test], _: &mut Call) {}
 
-    fn marks(&self, _workspace: &Workspace) -> Option<[Vec<String>; 2]> {
+    fn marks(&self, _: &Workspace) -> Option<[Vec<String>; 2]> {
         None
     }
 
     fn read(
         &self,
         workspace: &Workspace,
-        _runnable: &Runnable,
+        _: &Runnable,
         stdout: &str,
         outcome: &Outcome,
     ) -> Reading {
         let mut reports = match &workspace.suite.report {
-            Some(name) => from_xml(&from_the_root(&text::read(
-                workspace.program.written(outcome, name).unwrap_or_default(),
-            ))),
+            Some(name) => {
+                let written = workspace.program.written(outcome, name).unwrap_or_default();
+                from_xml(&from_the_root(&text::read(written)))
+            }
             None => from_tap(stdout),
         };
         number_namesakes(&mut reports);
         Reading { reports, is_whole: true, doubt: doubt(workspace), ..Reading::default() }
     }
 
-    fn command_for(&self, workspace: &Workspace, _test: &Test) -> Vec<String> {
+    fn command_for(&self, workspace: &Workspace, _: &Test) -> Vec<String> {
         workspace.suite.command.clone()
     }
 }
 
 /// Nothing tells the command's report from one that the submission wrote, except its source.
 fn doubt(workspace: &Workspace) -> Option<String> {
-    static TAP: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(["'`]|\\n|echo )(ok (\d|[-%${"'])|1\.\.[\d%${"'])"#).unwrap()
-    });
+    let tap = regex!(r#"(["'`]|\\n|echo )(ok (\d|[-%${"'])|1\.\.[\d%${"'])"#);
     let is_suspect = |source: &str| match &workspace.suite.report {
         Some(name) => source.contains(base_name(name)) || source.contains("<testcase"),
-        None => TAP.is_match(source),
+        None => tap.is_match(source),
     };
-
     let mut work = workspace.own_files().filter(|file| {
         workspace.is_work(&file.path) && !workspace.project().is_build_file(&file.path)
     });
@@ -109,13 +95,10 @@ fn of_element(case: Node) -> Report {
         return Report::new(id, status);
     };
     let trace = element.text().unwrap_or_default().trim();
+    let message = element.attribute("message").or(trace.lines().next());
     Report {
         kind: element.attribute("type").unwrap_or("an error").to_owned(),
-        message: element
-            .attribute("message")
-            .or(trace.lines().next())
-            .unwrap_or_default()
-            .to_owned(),
+        message: message.unwrap_or_default().to_owned(),
         trace: trace.to_owned(),
         ..Report::new(id, status)
     }
@@ -123,23 +106,17 @@ fn of_element(case: Node) -> Report {
 
 /// Subtests, which are indented, are part of their parent.
 fn from_tap(stdout: &str) -> Vec<Report> {
-    static POINT: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^(not )?ok\b\s*(\d*)\s*(?:- )?(.*?)\s*(?:(?:^|\s)#\s*(?i:(skip|todo).*|time=.*|in \d+ ?ms.*))?$").unwrap()
-    });
+    let test_point = regex!(
+        r"^(not )?ok\b\s*(\d*)\s*(?:- )?(.*?)\s*(?:(?:^|\s)#\s*(?i:(skip|todo).*|time=.*|in \d+ ?ms.*))?$"
+    );
     let mut reports: Vec<Report> = Vec::new();
     for line in stdout.lines().take_while(|line| !line.starts_with("Bail out!")) {
-        if let Some(point) = POINT.captures(line) {
-            let number = if point[2].is_empty() {
-                (reports.len() + 1).to_string()
-            } else {
-                point[2].to_owned()
-            };
-            let id = if point[3].is_empty() { number } else { point[3].to_owned() };
+        if let Some(point) = test_point.captures(line) {
+            let given = [&point[3], &point[2]].into_iter().find(|name| !name.is_empty());
+            let id = given.map_or((reports.len() + 1).to_string(), str::to_owned);
             let status = if point.get(1).is_some() { Status::Failed } else { Status::Passed };
-            reports.push(Report::new(
-                id,
-                if point.get(4).is_some() { Status::Skipped } else { status },
-            ));
+            let status = if point.get(4).is_some() { Status::Skipped } else { status };
+            reports.push(Report::new(id, status));
         } else if let Some(last) = reports.last_mut().filter(|last| last.status == Status::Failed)
             && line.starts_with(['#', ' '])
             && !matches!(line.trim(), "---" | "...")

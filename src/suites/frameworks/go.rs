@@ -1,19 +1,18 @@
 //! `go test`. Its output is read, and an example that we add, which runs last, tells the secret.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 use tracing::info;
 
 use crate::basics::Fault;
 use crate::files::{File, base_name, folder_of};
+use crate::model::Source;
 use crate::sandbox::Outcome;
 use crate::settings::Test;
 use crate::suites::driver::{Built, Runnable, TestDriver, words};
 use crate::suites::reading::{Reading, Report, Status};
 use crate::suites::workspace::Workspace;
-use crate::syntax;
 use crate::toolchain::Call;
 
 const TRIPWIRE_NAME: &str = "Example_judge";
@@ -29,68 +28,41 @@ pub struct Go;
 
 impl TestDriver for Go {
     fn find(&self, workspace: &Workspace) -> Result<String, Fault> {
-        workspace.ask(workspace.call(words(["go", "version"]), Vec::new()))
+        workspace.ask(workspace.call(&["go", "version"]))
     }
 
     fn build(&self, workspace: &Workspace) -> Result<Built, Fault> {
         let mut tests = workspace.sources(&["go"]);
-        tests.retain(|(path, _)| path.ends_with("_test.go"));
+        tests.retain(|test| test.path.ends_with("_test.go"));
         let mut built = Built::default();
-        for folder in BTreeSet::from_iter(tests.iter().map(|(path, _)| folder_of(path))) {
-            let own: Vec<_> = tests.iter().filter(|(path, _)| folder_of(path) == folder).collect();
-            let words = syntax::words(workspace.language("go"), &own[0].1);
-            let package = words.get(1).unwrap_or(&"main").trim_end_matches("_test");
-            build_package(
-                workspace,
-                folder,
-                package,
-                own.iter().map(|(path, _)| path.clone()).collect(),
-                &mut built,
-            )?;
+        for folder in BTreeSet::from_iter(tests.iter().map(|test| folder_of(&test.path))) {
+            let own = Vec::from_iter(tests.iter().filter(|test| folder_of(&test.path) == folder));
+            build_package(workspace, &own, &mut built)?;
         }
         Ok(built)
     }
 
-    fn select(
-        &self,
-        _workspace: &Workspace,
-        runnable: &Runnable,
-        tests: &[&Test],
-        call: &mut Call,
-    ) {
+    fn select(&self, _: &Workspace, runnable: &Runnable, tests: &[&Test], call: &mut Call) {
         call.args.extend(words(["-test.v", "-test.parallel=1"]));
         if !tests.is_empty() {
-            let patterns = tests.iter().map(|test| pattern(test, folder_of(&runnable.files[0])));
-            call.args.push(
-                patterns.fold(format!("-test.run=^{TRIPWIRE_NAME}$"), |all, one| {
-                    format!("{all}|{one}")
-                }),
-            );
+            let folder = folder_of(&runnable.files[0]);
+            let all: String = tests.iter().map(|it| format!("|{}", pattern(it, folder))).collect();
+            call.args.push(format!("-test.run=^{TRIPWIRE_NAME}${all}"));
         }
     }
 
-    fn marks(&self, _workspace: &Workspace) -> Option<[Vec<String>; 2]> {
+    fn marks(&self, _: &Workspace) -> Option<[Vec<String>; 2]> {
         Some([words(["=== RUN   ", "=== CONT  "]), Vec::new()])
     }
 
-    fn read(
-        &self,
-        workspace: &Workspace,
-        runnable: &Runnable,
-        stdout: &str,
-        _outcome: &Outcome,
-    ) -> Reading {
-        static MARK: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(
-                r"=== (RUN  |CONT |PAUSE|NAME ) (\S*)\n| *--- (PASS|FAIL|SKIP): (\S+) \(.*\)\n",
-            )
-            .unwrap()
-        });
-        let folder = folder_of(&runnable.files[0]);
+    fn read(&self, workspace: &Workspace, run: &Runnable, stdout: &str, _: &Outcome) -> Reading {
+        let heading =
+            regex!(r"=== (RUN  |CONT |PAUSE|NAME ) (\S*)\n| *--- (PASS|FAIL|SKIP): (\S+) \(.*\)\n");
+        let folder = folder_of(&run.files[0]);
         let mut reading =
             Reading { is_whole: stdout.contains(&workspace.secret), ..Reading::default() };
         let mut said: HashMap<String, String> = HashMap::new();
-        let marks: Vec<_> = MARK.captures_iter(stdout).collect();
+        let marks: Vec<_> = heading.captures_iter(stdout).collect();
         let mut depths = Vec::new();
         for (at, mark) in marks.iter().enumerate() {
             let [word, name] = [[1, 3], [2, 4]].map(|[one, other]| {
@@ -106,11 +78,9 @@ impl TestDriver for Go {
                     reading.laps.push((id, String::new()));
                 }
                 // A test that waits for the others has not started yet.
-                "PAUSE" => reading
-                    .laps
-                    .iter_mut()
-                    .filter(|(own, _)| *own == id)
-                    .for_each(|(own, _)| own.clear()),
+                "PAUSE" => {
+                    reading.laps.iter_mut().filter(|lap| lap.0 == id).for_each(|lap| lap.0.clear())
+                }
                 "PASS" => reading.reports.push(Report::new(id, Status::Passed)),
                 "FAIL" => reading.reports.push(Report::new(id, Status::Failed)),
                 "SKIP" => reading.reports.push(Report::new(id, Status::Skipped)),
@@ -121,55 +91,42 @@ impl TestDriver for Go {
             report.message = said[&report.test.id].trim().to_owned();
         }
         // A subtest's own name may hold a slash, so only the indentation tells a parent.
-        let with_depths = reading.reports.iter().zip(depths.windows(2));
-        let parents = with_depths
-            .filter(|(_, pair)| pair[1] > pair[0])
-            .map(|(one, _)| &*one.test.id)
-            .collect();
-        reading.reports = leaves(&reading.reports, &parents, workspace, runnable);
+        let mut parents = BTreeSet::new();
+        for (report, pair) in reading.reports.iter().zip(depths.windows(2)) {
+            parents.extend((pair[1] > pair[0]).then_some(&*report.test.id));
+        }
+        reading.reports = leaves(&reading.reports, &parents, workspace, run);
         // A test that fails before its subtests begin takes them with it.
-        let is_a_parent = |one: &&Report| {
-            workspace
-                .suite
-                .tests
-                .iter()
-                .any(|test| test.id.starts_with(&format!("{}/", one.test.id)))
-        };
+        let listed = &workspace.suite.tests;
+        let is_a_parent =
+            |one: &&Report| listed.iter().any(|it| it.id.starts_with(&format!("{}/", one.test.id)));
         reading.broken = reading.reports.iter().filter(is_a_parent).cloned().collect();
         reading
     }
 
-    fn command_for(&self, _workspace: &Workspace, test: &Test) -> Vec<String> {
+    fn command_for(&self, _: &Workspace, test: &Test) -> Vec<String> {
         let folder = folder_of(&test.file);
         words(["go", "test", &format!("./{folder}"), "-run", &pattern(test, folder)])
     }
 }
 
 /// Leaves out the test files that the compiler names, until the others compile.
-fn build_package(
-    workspace: &Workspace,
-    folder: &str,
-    package: &str,
-    mut files: Vec<String>,
-    built: &mut Built,
-) -> Result<(), Fault> {
+fn build_package(workspace: &Workspace, tests: &[&Source], built: &mut Built) -> Result<(), Fault> {
+    let mut files = Vec::from_iter(tests.iter().map(|test| test.path.clone()));
+    let (folder, opening) = (folder_of(&tests[0].path), workspace.words("go", &tests[0].text));
+    let package = opening.get(1).unwrap_or(&"main").trim_end_matches("_test");
     let place = format!("./{folder}");
     let tripwire = TRIPWIRE.replace("PACKAGE", package).replace("SECRET", &workspace.secret);
     while !files.is_empty() {
-        let mut call = workspace.call(
-            words(["go", "test", "-c", "-vet=off", "-o", "{case}/out/tests"]),
-            vec![place.clone()],
-        );
+        let mut call = workspace
+            .call(&["go", "test", "-c", "-vet=off", "-o", "{case}/out/tests"])
+            .with_args([place.clone()]);
         call.files.retain(|other| built.unbuilt.iter().all(|(file, _)| file != &other.path));
         call.files.push(File::new(format!("{folder}zzzz_judge_test.go"), tripwire.as_bytes()));
         let complaint = match workspace.build(call)? {
             Ok(outside) => {
-                let args = words([r#"cd "$0" && exec "$@""#, &place, "{case}/out/tests"]);
-                let call = Call {
-                    outside,
-                    has_products: true,
-                    ..workspace.call(words(["sh", "-c"]), args)
-                };
+                let args = [r#"cd "$0" && exec "$@""#, &place, "{case}/out/tests"];
+                let call = workspace.call_of_product(&["sh", "-c"], outside).with_args(args);
                 built.runnables.push(Runnable { files, call });
                 return Ok(());
             }
@@ -183,9 +140,8 @@ fn build_package(
         };
         let named: Vec<String> = files.extract_if(.., |file| !lines_on(file).is_empty()).collect();
         if named.is_empty() {
-            let own = workspace.build(
-                workspace.own_call(words(["go", "build", "-o", "/dev/null"]), vec![place]),
-            )?;
+            let call = workspace.own_call(&["go", "build", "-o", "/dev/null"]).with_args([place]);
+            let own = workspace.build(call)?;
             built.own_complaint = built.own_complaint.take().or(own.err());
             built.unbuilt.extend(files.into_iter().map(|file| (file, complaint.clone())));
             return Ok(());
@@ -217,25 +173,18 @@ fn leaves(
     let failed: Vec<&Report> = all.iter().filter(has_failed).collect();
     let sources = workspace.sources(&["go"]);
     let mut leaves = Vec::new();
-    for report in all
-        .iter()
-        .filter(|one| !parents.contains(&*one.test.id) && !one.test.id.ends_with(TRIPWIRE_NAME))
-    {
+    let is_a_leaf = |id: &str| !parents.contains(id) && !id.ends_with(TRIPWIRE_NAME);
+    for report in all.iter().filter(|one| is_a_leaf(&one.test.id)) {
         let fails_alone = |outer: &&&Report| {
             is_under(report, outer) && !failed.iter().any(|inner| is_under(inner, outer))
         };
         let mut leaf = failed.iter().find(fails_alone).map_or(report, |outer| outer).clone();
         let function = report.test.id[folder.len()..].split('/').next().unwrap_or_default();
-        let holds_it = |(path, source): &&(String, String)| {
-            runnable.files.contains(path) && source.contains(&format!("func {function}("))
-        };
-        let file = sources.iter().find(holds_it).map(|(path, _)| path.clone()).unwrap_or_default();
-        leaf.test = Test {
-            id: report.test.id.clone(),
-            file,
-            class: function.to_owned(),
-            ..Test::default()
-        };
+        let mut own = sources.iter().filter(|source| runnable.files.contains(&source.path));
+        let source = own.find(|source| source.text.contains(&format!("func {function}(")));
+        let file = source.map(|source| source.path.clone()).unwrap_or_default();
+        let (id, class) = (report.test.id.clone(), function.to_owned());
+        leaf.test = Test { id, file, class, ..Test::default() };
         leaves.push(leaf);
     }
     leaves

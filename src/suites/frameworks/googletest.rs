@@ -1,5 +1,7 @@
 //! GoogleTest, with GoogleMock.
 
+use regex::regex;
+
 use super::native::{self, Recipe};
 use crate::basics::Fault;
 use crate::files::{base_name, folder_of};
@@ -26,48 +28,31 @@ fn recipe(workspace: &Workspace) -> Recipe {
     };
     let sources: Vec<String> =
         workspace.staff_files().map(|file| &file.path).filter(is_whole_library).cloned().collect();
-    let mut flags: Vec<String> = ["gtest/gtest.h", "gmock/gmock.h"]
-        .iter()
-        .filter_map(|header| native::provided_header(workspace, header))
-        .collect();
+    let mut flags = native::provided_headers(workspace, ["gtest/gtest.h", "gmock/gmock.h"]);
     flags.extend(sources.iter().map(|path| format!("-I./{}..", folder_of(path))));
-    let has_mocks =
-        workspace.files.iter().any(|file| memchr::memmem::find(&file.bytes, b"gmock/").is_some());
+    let has_mocks = native::suite_mentions(workspace, "gmock/");
     let mut libraries = words(["-lgmock", "-lgtest"]);
     libraries.retain(|library| sources.is_empty() && (has_mocks || library != "-lgmock"));
     Recipe {
         harness: include_str!("../harness/judge_googletest.cpp"),
         flags,
         sources,
-        is_its_own: |path| {
-            base_name(path).starts_with("gtest")
-                || base_name(path).starts_with("gmock")
-                || path.contains("googletest/")
-                || path.contains("googlemock/")
-        },
+        is_its_own: |path| regex!("(^|/)g(test|mock)[^/]*$|google(test|mock)/").is_match(path),
         libraries,
-        prepare: |source, number| {
-            format!("{source}{}", TRIPWIRE.replace("NUMBER", &number.to_string()))
-        },
+        prepare: |source, at| source.to_owned() + &TRIPWIRE.replace("NUMBER", &at.to_string()),
     }
 }
 
 impl TestDriver for GoogleTest {
     fn find(&self, workspace: &Workspace) -> Result<String, Fault> {
-        native::shared_objects(workspace, &recipe(workspace)).map(|_| "gtest/gtest.h".to_owned())
+        recipe(workspace).shared_objects(workspace).map(|_| "gtest/gtest.h".to_owned())
     }
 
     fn build(&self, workspace: &Workspace) -> Result<Built, Fault> {
-        native::build(workspace, &recipe(workspace))
+        recipe(workspace).build(workspace)
     }
 
-    fn select(
-        &self,
-        workspace: &Workspace,
-        _runnable: &Runnable,
-        tests: &[&Test],
-        call: &mut Call,
-    ) {
+    fn select(&self, workspace: &Workspace, _: &Runnable, tests: &[&Test], call: &mut Call) {
         call.outside.push(events::plan(&workspace.secret, &[]));
         if !tests.is_empty() {
             let filter: String = tests.iter().map(|test| format!("{}:", test.id)).collect();
@@ -75,7 +60,7 @@ impl TestDriver for GoogleTest {
         }
     }
 
-    fn command_for(&self, _workspace: &Workspace, test: &Test) -> Vec<String> {
+    fn command_for(&self, _: &Workspace, test: &Test) -> Vec<String> {
         words(["./tests", &format!("--gtest_filter={}", test.id)])
     }
 }

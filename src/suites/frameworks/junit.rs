@@ -6,6 +6,7 @@ use tracing::info;
 use super::class_path::{self, ClassPath};
 use crate::basics::{Fault, text};
 use crate::files::{File, folder_of};
+use crate::model::Source;
 use crate::settings::Test;
 use crate::suites::driver::{Built, Runnable, TestDriver, words};
 use crate::suites::workspace::{Made, Workspace, harness, products};
@@ -29,6 +30,7 @@ impl TestDriver for Junit {
 
     fn build(&self, workspace: &Workspace) -> Result<Built, Fault> {
         let tests = test_files(workspace);
+        let files: Vec<String> = tests.iter().map(|test| test.path.clone()).collect();
         let mut built = Built::default();
         let path = match workspace.project().java_build_tool() {
             None => ClassPath { libraries: class_path::given(workspace), ..ClassPath::default() },
@@ -36,26 +38,25 @@ impl TestDriver for Junit {
                 Ok(path) => path,
                 Err(complaint) => {
                     built.unbuilt =
-                        tests.into_iter().map(|(file, _)| (file, complaint.clone())).collect();
+                        files.into_iter().map(|file| (file, complaint.clone())).collect();
                     return Ok(Built { own_complaint: Some(complaint), ..built });
                 }
             },
         };
         let mut outside = launcher(workspace, &path.libraries)?;
         let compiler = Compiler::new(workspace, &path);
-        let files: Vec<String> = tests.iter().map(|(file, _)| file.clone()).collect();
+
         outside.extend(compiler.compile_all(&files, &mut built)?);
         outside.extend_from_slice(&path.classes);
 
         let is_built = |file: &String| built.unbuilt.iter().all(|(own, _)| own != file);
         let mut args = words(["-ea", "-cp", &compiler.run_path(), "judgeharness.Launcher"]);
-        for (file, source) in tests.iter().filter(|(file, _)| is_built(file)) {
-            args.extend(
-                classes_in(workspace, source).into_iter().flat_map(|class| [file.clone(), class]),
-            );
+        for test in tests.iter().filter(|test| is_built(&test.path)) {
+            let classes = classes_in(workspace, &test.text).into_iter();
+            args.extend(classes.flat_map(|class| [test.path.clone(), class]));
         }
         let files: Vec<String> = files.into_iter().filter(is_built).collect();
-        let call = Call { outside, ..workspace.call(words(["java"]), args) };
+        let call = Call { outside, ..workspace.call(&["java"]).with_args(args) };
         built.runnables.extend((!files.is_empty()).then_some(Runnable { files, call }));
         Ok(built)
     }
@@ -72,10 +73,10 @@ impl TestDriver for Junit {
 }
 
 /// The suite's sources that use JUnit, or extend a class that may.
-fn test_files(workspace: &Workspace) -> Vec<(String, String)> {
+fn test_files(workspace: &Workspace) -> Vec<Source> {
     let mut sources = workspace.sources(&["java"]);
-    sources.retain(|(path, source)| {
-        let words = syntax::words(workspace.language("java"), source);
+    sources.retain(|Source { path, text }| {
+        let words = workspace.words("java", text);
         words.contains(&"junit") || path.contains("Test") && words.contains(&"extends")
     });
     sources
@@ -87,20 +88,14 @@ fn package_of(workspace: &Workspace, source: &str) -> Option<String> {
 
 fn classes_in(workspace: &Workspace, source: &str) -> Vec<String> {
     let prefix = package_of(workspace, source).map_or(String::new(), |name| name + ".");
-    Outline::of(workspace.language("java"), source)
-        .classes
-        .iter()
-        .map(|class| format!("{prefix}{class}"))
-        .collect()
+    let classes = Outline::of(workspace.language("java"), source).classes;
+    classes.iter().map(|class| format!("{prefix}{class}")).collect()
 }
 
 /// Our classes, for the versions of JUnit that the tests use; or with no tests, for those there are.
 fn launcher(workspace: &Workspace, libraries: &[String]) -> Result<Vec<File>, Fault> {
-    let imports: Vec<String> = workspace
-        .staff_files()
-        .filter(|file| file.path.ends_with(".java"))
-        .map(|file| file.text())
-        .collect();
+    let sources = workspace.staff_files().filter(|file| file.path.ends_with(".java"));
+    let imports: Vec<String> = sources.map(File::text).collect();
     let uses = |marks: &[&str]| {
         imports.iter().any(|source| marks.iter().any(|mark| source.contains(mark)))
     };
@@ -119,7 +114,7 @@ fn launcher(workspace: &Workspace, libraries: &[String]) -> Result<Vec<File>, Fa
     let mut args =
         words(["-nowarn", "-proc:none", "-d", "{case}/out", "-cp", &libraries.join(SEPARATOR)]);
     args.extend(sources.iter().map(|File { path, .. }| format!("{{case}}/{path}")));
-    let mut call = Call { outside: sources, ..workspace.call(words(["javac"]), args) };
+    let mut call = Call { outside: sources, ..workspace.call(&["javac"]).with_args(args) };
     call.files.retain(|file| file.path.ends_with(".jar"));
     let moved = |file: File| file.at(file.path.replacen("out/", "judge/", 1));
     Ok(products(&workspace.required(call)?).into_iter().map(moved).collect())
@@ -148,30 +143,22 @@ impl<'c, 'a> Compiler<'c, 'a> {
                 .map_or(String::new(), |name| name.replace('.', "/") + "/");
             format!("./{}", folder_of(path).strip_suffix(&package).unwrap_or(folder_of(path)))
         };
-        Compiler {
-            workspace,
-            path,
-            roots: of_staff.chain(own.iter().copied()).map(root).collect(),
-            work: own
-                .iter()
-                .filter(|file| workspace.is_work(&file.path))
-                .map(|File { path, .. }| format!("./{path}"))
-                .collect(),
-        }
+        let roots = of_staff.chain(own.iter().copied()).map(root).collect();
+        own.retain(|file| workspace.is_work(&file.path));
+        let work = own.iter().map(|file| format!("./{}", file.path)).collect();
+        Compiler { workspace, path, roots, work }
     }
 
     /// All at once if that works, and otherwise each test file by itself.
     fn compile_all(&self, tests: &[String], built: &mut Built) -> Result<Vec<File>, Fault> {
-        let with_tests = |args| self.workspace.call(words(["javac"]), args);
-        if let Ok(classes) = self.compile(&[&self.work, tests].concat(), with_tests)? {
+        let with_tests = || self.workspace.call(&["javac"]);
+        if let Ok(classes) = self.compile(&[&self.work, tests].concat(), with_tests())? {
             return Ok(classes);
         }
         info!(target: "rounds", "the tests do not compile together, so each file is compiled by itself");
         let mut classes = Vec::new();
         if !self.work.is_empty() {
-            match self
-                .compile(&self.work, |args| self.workspace.own_call(words(["javac"]), args))?
-            {
+            match self.compile(&self.work, self.workspace.own_call(&["javac"]))? {
                 Ok(made) => classes.extend(made),
                 Err(complaint) => built.own_complaint = Some(complaint),
             }
@@ -179,7 +166,7 @@ impl<'c, 'a> Compiler<'c, 'a> {
         // A source that lies outside its package's folder is not found unless it is named.
         let work = if built.own_complaint.is_none() { &self.work[..] } else { &[] };
         for test in tests {
-            match self.compile(&[work, std::slice::from_ref(test)].concat(), with_tests)? {
+            match self.compile(&[work, std::slice::from_ref(test)].concat(), with_tests())? {
                 Ok(made) => classes.extend(made),
                 Err(complaint) => built.unbuilt.push((test.clone(), complaint)),
             }
@@ -189,35 +176,21 @@ impl<'c, 'a> Compiler<'c, 'a> {
         Ok(by_path.into_values().collect())
     }
 
-    fn compile(
-        &self,
-        sources: &[String],
-        call: impl Fn(Vec<String>) -> Call,
-    ) -> Result<Made, Fault> {
+    fn compile(&self, sources: &[String], call: Call) -> Result<Made, Fault> {
         let roots = Vec::from_iter(self.roots.iter().cloned()).join(SEPARATOR);
         let mut args =
             words(["-encoding", "UTF-8", "-proc:none", "-nowarn", "-g", "-d", "{case}/out"]);
         args.extend(words(["-cp", &self.entries().join(SEPARATOR), "-sourcepath", &roots]));
         args.extend_from_slice(sources);
-        self.workspace.build(Call { outside: self.path.classes.clone(), ..call(args) })
+        self.workspace.build(Call { outside: self.path.classes.clone(), args, ..call })
     }
 
     fn entries(&self) -> Vec<String> {
-        let own_jars = self
-            .workspace
-            .own_files()
-            .filter(|file| file.path.ends_with(".jar"))
-            .map(|file| format!("./{}", file.path));
-        let compiled =
-            ["{case}/out".to_owned()].into_iter().chain(self.path.folders.iter().cloned());
-        self.path
-            .libraries
-            .iter()
-            .cloned()
-            .chain(compiled)
-            .chain(own_jars)
-            .chain([".".to_owned()])
-            .collect()
+        let ClassPath { libraries, folders, .. } = self.path;
+        let mut entries = [libraries, &words(["{case}/out"]), folders].map(Vec::as_slice).concat();
+        let own_jars = self.workspace.own_files().filter(|file| file.path.ends_with(".jar"));
+        entries.extend(own_jars.map(|file| format!("./{}", file.path)).chain(words(["."])));
+        entries
     }
 
     fn run_path(&self) -> String {

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use regex::regex;
 use tracing::info;
 
 use crate::basics::{Fault, text};
-use crate::files::{File, base_name, folder_of, is_header, stem_and_extension};
-use crate::settings::items;
+use crate::files::{File, base_name, is_header};
+use crate::model::Source;
+use crate::settings::{Project, items};
 use crate::suites::driver::{Built, Runnable, words};
 use crate::suites::workspace::{Made, Workspace, harness, products};
 use crate::syntax;
@@ -28,162 +30,153 @@ pub struct Recipe {
     pub prepare: fn(&str, usize) -> String,
 }
 
-/// The objects that are the same for every submission.
-pub fn shared_objects(workspace: &Workspace, recipe: &Recipe) -> Result<Vec<File>, Fault> {
-    let mut objects = Vec::new();
-    let sources =
-        ["{case}/judge/harness.cpp".to_owned()].into_iter().chain(recipe.sources.iter().cloned());
-    for (at, source) in sources.enumerate() {
-        let (command, mut args) =
-            compile(workspace, &source, &format!("shared{at}"), staff_folders(workspace));
-        args.extend(recipe.flags.iter().cloned().chain(words(["-O0"])));
-        let mut call = workspace.call(command, args);
-        // Without the tests, all suites and both of their halves share one build.
-        call.files.retain(|file| is_header(&file.path) || (recipe.is_its_own)(&file.path));
-        call.outside = vec![
-            harness("harness.cpp", recipe.harness),
-            harness("judge_events.h", include_str!("../harness/judge_events.h")),
-        ];
-        objects.extend(products(&workspace.required(call)?));
-    }
-    Ok(objects)
-}
-
-pub fn build(workspace: &Workspace, recipe: &Recipe) -> Result<Built, Fault> {
-    let mut built = Built::default();
-    let (tests, helpers) = tests_and_helpers(workspace, recipe);
-    let mut common = shared_objects(workspace, recipe)?;
-    let mut members = own_objects(workspace, recipe, &mut built.own_complaint)?;
-    for (at, (path, source)) in helpers.iter().enumerate() {
-        // A `main` among the suite's files may set the tests up, so it is always linked.
-        let has_main = syntax::is_program(workspace.language("cpp"), source);
-        let made = test_object(workspace, recipe, path, source, &format!("helper{at}"))?
-            .unwrap_or_default();
-        if has_main { common.extend(made) } else { drop(members.splice(..0, made)) }
-    }
-    common.extend(archive(workspace, members)?);
-
-    let mut objects = Vec::new();
-    for (at, (path, source)) in tests.iter().enumerate() {
-        match test_object(
-            workspace,
-            recipe,
-            path,
-            &(recipe.prepare)(source, at),
-            &format!("test{at}"),
-        )? {
-            Ok(made) => objects.push((path.clone(), made)),
-            Err(complaint) => built.unbuilt.push((path.clone(), complaint)),
+impl Recipe {
+    /// The objects that are the same for every submission.
+    pub fn shared_objects(&self, workspace: &Workspace) -> Result<Vec<File>, Fault> {
+        let mut objects = Vec::new();
+        let sources = self.sources.iter().map(String::as_str);
+        for (at, source) in ["{case}/judge/harness.cpp"].into_iter().chain(sources).enumerate() {
+            let args = to_compile(workspace, source, &format!("shared{at}"), staff_folders);
+            let mut call = workspace.call(&[compiler(source)]).with_args(args);
+            call.args.extend(self.flags.iter().cloned().chain(words(["-O0"])));
+            // Without the tests, all suites and both of their halves share one build.
+            call.files.retain(|file| is_header(&file.path) || (self.is_its_own)(&file.path));
+            call.outside = vec![
+                harness("harness.cpp", self.harness),
+                harness("judge_events.h", include_str!("../harness/judge_events.h")),
+            ];
+            objects.extend(products(&workspace.required(call)?));
         }
+        Ok(objects)
     }
-    // Where the files cannot be linked together, each may be by itself.
-    let mut pending: Vec<&[(String, Vec<File>)]> =
-        Vec::from_iter((!objects.is_empty()).then_some(&objects[..]));
-    while let Some(together) = pending.pop() {
-        let own = together.iter().flat_map(|(_, made)| made).chain(&common).cloned().collect();
-        let files: Vec<String> = together.iter().map(|(path, _)| path.clone()).collect();
-        match link(workspace, recipe, own)? {
-            Ok(outside) => {
-                let call = Call {
-                    outside,
-                    has_products: true,
-                    ..workspace.call(words(["{case}/out/tests"]), Vec::new())
-                };
-                built.runnables.push(Runnable { files, call });
-            }
-            Err(complaint) if together.len() == 1 => {
-                built.unbuilt.push((files[0].clone(), complaint))
-            }
-            Err(_) => {
-                info!(target: "rounds", "the tests do not link together, so each file is linked by itself");
-                pending.extend(together.chunks(1).rev());
+
+    pub fn build(&self, workspace: &Workspace) -> Result<Built, Fault> {
+        let mut built = Built::default();
+        let (tests, helpers) = self.tests_and_helpers(workspace);
+        let mut common = self.shared_objects(workspace)?;
+        let mut members = self.own_objects(workspace, &mut built)?;
+        for (at, helper) in helpers.iter().enumerate() {
+            let made = self.test_object(workspace, helper, &format!("helper{at}"))?;
+            // A `main` among the suite's files may set the tests up, so it is always linked.
+            if syntax::is_program(workspace.language("cpp"), &helper.text) {
+                common.extend(made.unwrap_or_default());
+            } else {
+                members.splice(..0, made.unwrap_or_default());
             }
         }
-    }
-    if built.runnables.is_empty() && built.own_complaint.is_none() {
-        built.own_complaint = complaint_on_headers(workspace)?;
-    }
-    Ok(built)
-}
+        common.extend(archive(workspace, members)?);
 
-type Texts = Vec<(String, String)>;
+        let mut objects = Vec::new();
+        for (at, mut test) in tests.into_iter().enumerate() {
+            test.text = (self.prepare)(&test.text, at);
+            match self.test_object(workspace, &test, &format!("test{at}"))? {
+                Ok(made) => objects.push((test.path, made)),
+                Err(complaint) => built.unbuilt.push((test.path, complaint)),
+            }
+        }
+        let mut pending = Vec::from_iter((!objects.is_empty()).then_some(&objects[..]));
+        while let Some(together) = pending.pop() {
+            let own = together.iter().flat_map(|(_, made)| made).chain(&common).cloned().collect();
+            let mut files: Vec<String> = together.iter().map(|(path, _)| path.clone()).collect();
+            match self.link(workspace, own)? {
+                Ok(program) => {
+                    let call = workspace.call_of_product(&["{case}/out/tests"], program);
+                    built.runnables.push(Runnable { files, call });
+                }
+                Err(said) if files.len() == 1 => built.unbuilt.push((files.remove(0), said)),
+                Err(_) => {
+                    info!(target: "rounds", "the tests do not link together, so each file is linked by itself");
+                    pending.extend(together.chunks(1).rev());
+                }
+            }
+        }
+        if built.runnables.is_empty() && built.own_complaint.is_none() {
+            built.own_complaint = complaint_on_headers(workspace)?;
+        }
+        Ok(built)
+    }
 
-fn tests_and_helpers(workspace: &Workspace, recipe: &Recipe) -> (Texts, Texts) {
-    let mut sources = workspace.sources(&EXTENSIONS);
-    sources.retain(|(path, _)| !(recipe.is_its_own)(path));
-    let headers = workspace
-        .files
-        .iter()
-        .filter(|file| is_header(&file.path) && !(recipe.is_its_own)(&file.path));
-    let with_tests: Vec<&str> = headers
-        .filter(|file| defines_tests(workspace, &file.text()))
-        .map(|file| base_name(&file.path))
-        .collect();
-    let holds_tests = |source: &str| {
-        defines_tests(workspace, source)
-            || with_tests.iter().any(|name| text::mentions(source, name))
-    };
-    let (tests, mut helpers): (Texts, Texts) =
-        sources.into_iter().partition(|(_, source)| holds_tests(source));
-    helpers.retain(|(_, source)| !source.contains("CATCH_CONFIG_"));
-    (tests, helpers)
+    fn tests_and_helpers(&self, workspace: &Workspace) -> (Vec<Source>, Vec<Source>) {
+        let mut sources = workspace.sources(&EXTENSIONS);
+        sources.retain(|source| !(self.is_its_own)(&source.path));
+        let mut with_tests = Vec::from_iter(&workspace.files);
+        with_tests.retain(|file| {
+            is_header(&file.path)
+                && !(self.is_its_own)(&file.path)
+                && defines_tests(workspace, &file.text())
+        });
+        let (tests, mut helpers): (_, Vec<_>) = sources.into_iter().partition(|source| {
+            defines_tests(workspace, &source.text)
+                || with_tests.iter().any(|file| text::mentions(&source.text, base_name(&file.path)))
+        });
+        helpers.retain(|helper| !helper.text.contains("CATCH_CONFIG_"));
+        (tests, helpers)
+    }
+
+    /// The student's sources, the work first, and the provided ones. Any `main` among them is renamed.
+    fn own_objects(&self, workspace: &Workspace, built: &mut Built) -> Result<Vec<File>, Fault> {
+        let Project { required, provided, .. } = &**workspace.project();
+        let linked = workspace.program.sources.project.iter().flat_map(|tree| &tree.linked);
+        let is_used = |path: &String| {
+            workspace.is_work(path) || required.is_empty() || linked.clone().any(|it| it == path)
+        };
+        let mut own: Vec<&File> =
+            workspace.own_files().filter(|file| is_used(&file.path)).collect();
+        own.sort_by_key(|file| (!required.contains(&file.path), !workspace.is_work(&file.path)));
+        own.extend(
+            provided.iter().filter(|it| workspace.files.iter().all(|file| file.path != it.path)),
+        );
+        let mut objects = Vec::new();
+        for (at, file) in own.into_iter().enumerate() {
+            if !EXTENSIONS.contains(&file.extension()) || (self.is_its_own)(&file.path) {
+                continue;
+            }
+            let (source, is_work) = (file.text(), workspace.is_work(&file.path));
+            if source.contains("CATCH_CONFIG_") || !is_work && defines_tests(workspace, &source) {
+                continue;
+            }
+            let (path, name) = (format!("./{}", file.path), format!("own{at}"));
+            let call = workspace.own_call(&[compiler(&path)]).with_args(to_compile(
+                workspace,
+                &path,
+                &name,
+                all_folders,
+            ));
+            match workspace.build(call.with_args(without_main(&name)))? {
+                Ok(made) => objects.extend(made),
+                Err(said) if is_work && !is_included(workspace, &path) => {
+                    _ = built.own_complaint.get_or_insert(said)
+                }
+                Err(_) => {}
+            }
+        }
+        Ok(objects)
+    }
+
+    fn test_object(&self, workspace: &Workspace, test: &Source, name: &str) -> Result<Made, Fault> {
+        let args = to_compile(workspace, &test.path, name, all_folders);
+        let mut call =
+            workspace.call(&[compiler(&test.path)]).with_args(args).with_args(&self.flags);
+        // A test may include a source that has a `main`.
+        if !syntax::is_program(workspace.language("cpp"), &test.text) {
+            call.args.extend(without_main(name));
+        }
+        for file in call.files.iter_mut().filter(|file| file.path == test.path) {
+            file.bytes = test.text.as_bytes().into();
+        }
+        workspace.build(call)
+    }
+
+    fn link(&self, workspace: &Workspace, objects: Vec<File>) -> Result<Made, Fault> {
+        let call = on_objects(workspace.own_call(&["@cpp", "-o", "{case}/out/tests"]), objects);
+        let call = call.with_args(&self.libraries).with_args(flags(workspace, "cpp"));
+        workspace.build(call.with_args(["-lm", "-s"]))
+    }
 }
 
 fn defines_tests(workspace: &Workspace, source: &str) -> bool {
-    let is_a_macro = |word: &&str| {
-        ["TEST", "TEST_F", "TEST_P", "SCENARIO", "SCENARIO_METHOD"].contains(word)
-            || ["TEST_CASE", "TYPED_TEST", "INSTANTIATE_TEST"]
-                .iter()
-                .any(|name| word.contains(name))
-    };
-    syntax::words(workspace.language("cpp"), source).iter().any(is_a_macro)
-}
-
-/// The student's sources, the work first, and the provided ones. Any `main` among them is renamed.
-fn own_objects(
-    workspace: &Workspace,
-    recipe: &Recipe,
-    complaint: &mut Option<String>,
-) -> Result<Vec<File>, Fault> {
-    let tree =
-        workspace.program.sources.project.as_ref().expect("a problem with a suite is a project");
-    let is_used = |path: &String| {
-        workspace.is_work(path)
-            || tree.linked.contains(path)
-            || workspace.project().required.is_empty()
-    };
-    let mut own: Vec<&File> = workspace.own_files().filter(|file| is_used(&file.path)).collect();
-    own.sort_by_key(|file| {
-        (!workspace.project().required.contains(&file.path), !workspace.is_work(&file.path))
-    });
-    let provided = workspace
-        .project()
-        .provided
-        .iter()
-        .filter(|other| workspace.files.iter().all(|file| &file.path != &other.path));
-    let mut objects = Vec::new();
-    for (at, File { path, bytes }) in own.into_iter().chain(provided).enumerate() {
-        if !EXTENSIONS.contains(&stem_and_extension(path).1) || (recipe.is_its_own)(path) {
-            continue;
-        }
-        let source = text::read(bytes);
-        if source.contains("CATCH_CONFIG_")
-            || !workspace.is_work(path) && defines_tests(workspace, &source)
-        {
-            continue;
-        }
-        let (command, mut args) =
-            compile(workspace, &format!("./{path}"), &format!("own{at}"), all_folders(workspace));
-        args.extend(without_main(&format!("own{at}")));
-        match workspace.build(workspace.own_call(command, args))? {
-            Ok(made) => objects.extend(made),
-            Err(said) if workspace.is_work(path) && !is_included(workspace, path) => {
-                _ = complaint.get_or_insert(said)
-            }
-            Err(_) => {}
-        }
-    }
-    Ok(objects)
+    let macros = regex!("^(TEST(_[FP])?|SCENARIO(_METHOD)?)$|TEST_CASE|(TYPED|INSTANTIATE)_TEST");
+    workspace.words("cpp", source).iter().any(|word| macros.is_match(word))
 }
 
 /// A file of templates may be part of a header, and not compile by itself.
@@ -201,35 +194,13 @@ fn without_main(object: &str) -> [String; 2] {
 
 fn complaint_on_headers(workspace: &Workspace) -> Result<Option<String>, Fault> {
     for path in workspace.project().required.iter().filter(|path| is_header(path)) {
-        let (command, mut args) =
-            compile(workspace, &format!("./{path}"), "header", all_folders(workspace));
-        args.splice(..0, words(["-fsyntax-only", "-w", "-x", "c++"]));
-        if let Err(complaint) = workspace.build(workspace.own_call(command, args))? {
+        let call = workspace.own_call(&["@cpp"]).with_args(["-fsyntax-only", "-w", "-x", "c++"]);
+        let args = to_compile(workspace, &format!("./{path}"), "header", all_folders);
+        if let Err(complaint) = workspace.build(call.with_args(args))? {
             return Ok(Some(complaint));
         }
     }
     Ok(None)
-}
-
-fn test_object(
-    workspace: &Workspace,
-    recipe: &Recipe,
-    path: &str,
-    source: &str,
-    name: &str,
-) -> Result<Made, Fault> {
-    let (command, mut args) = compile(workspace, path, name, all_folders(workspace));
-    args.extend_from_slice(&recipe.flags);
-    // A test may include a source that has a `main`.
-    if !syntax::is_program(workspace.language("cpp"), source) {
-        args.extend(without_main(name));
-    }
-    let mut call = workspace.call(command, args);
-    call.files
-        .iter_mut()
-        .filter(|file| &file.path == path)
-        .for_each(|file| file.bytes = source.as_bytes().into());
-    workspace.build(call)
 }
 
 /// From an archive the linker takes only what is needed, so a test may as well include a source.
@@ -237,44 +208,29 @@ fn archive(workspace: &Workspace, members: Vec<File>) -> Result<Vec<File>, Fault
     if members.is_empty() {
         return Ok(members);
     }
-    let mut call = workspace.own_call(words(["ar", "rcs", "{case}/out/own.a"]), Vec::new());
-    give_as_arguments(&mut call, members);
-    workspace
-        .build(call)?
-        .map_err(|complaint| Fault::Toolchain(format!("`ar` failed: {complaint}")))
+    let call = on_objects(workspace.own_call(&["ar", "rcs", "{case}/out/own.a"]), members);
+    workspace.build(call)?.map_err(|said| Fault::Toolchain(format!("`ar` failed: {said}")))
 }
 
-fn link(workspace: &Workspace, recipe: &Recipe, objects: Vec<File>) -> Result<Made, Fault> {
-    let mut call = workspace.own_call(words(["@cpp", "-o", "{case}/out/tests"]), Vec::new());
-    give_as_arguments(&mut call, objects);
-    call.args.extend(
-        recipe.libraries.iter().cloned().chain(flags(workspace, "cpp")).chain(words(["-lm", "-s"])),
-    );
-    workspace.build(call)
+fn on_objects(call: Call, objects: Vec<File>) -> Call {
+    let outside = Vec::from_iter(objects.iter().map(|it| it.at(it.path.replace("out/", "judge/"))));
+    let args = outside.iter().map(|file| format!("{{case}}/{}", file.path)).collect();
+    Call { args, outside, has_products: true, ..call }
 }
 
-fn give_as_arguments(call: &mut Call, products: Vec<File>) {
-    call.has_products = true;
-    for File { path, bytes } in products {
-        let path = path.replace("out/", "judge/");
-        call.args.push(format!("{{case}}/{path}"));
-        call.outside.push(File::new(path, bytes));
-    }
+fn compiler(source: &str) -> &'static str {
+    if source.ends_with(".c") { "@c" } else { "@cpp" }
 }
 
-/// The command and the arguments that compile one source.
-fn compile(
-    workspace: &Workspace,
-    source: &str,
-    object: &str,
-    includes: Vec<String>,
-) -> (Vec<String>, Vec<String>) {
-    let language = if source.ends_with(".c") { "c" } else { "cpp" };
-    let mut args = flags(workspace, language);
+type Includes = fn(&Workspace) -> Vec<String>;
+
+/// The arguments that make an object of one source.
+fn to_compile(workspace: &Workspace, source: &str, name: &str, includes: Includes) -> Vec<String> {
+    let mut args = flags(workspace, compiler(source).trim_start_matches('@'));
     args.retain(|flag| !flag.starts_with("-l"));
-    args.extend(includes);
-    args.extend(words(["-c", source, "-o", &format!("{{case}}/out/{object}.o")]));
-    (vec![format!("@{language}")], args)
+    args.extend(includes(workspace));
+    args.extend(words(["-c", source, "-o", &format!("{{case}}/out/{name}.o")]));
+    args
 }
 
 /// The options of a language's own build, as the config may have changed them.
@@ -284,41 +240,34 @@ fn flags(workspace: &Workspace, language: &str) -> Vec<String> {
     items(&workspace.language(language).build).iter().filter(is_an_option).cloned().collect()
 }
 
-/// Each folder that holds a header, or lies above one.
-fn folders<'p>(paths: impl Iterator<Item = &'p String>) -> BTreeSet<String> {
-    let mut folders = BTreeSet::from(["./".to_owned()]);
-    for path in
-        paths.filter(|path| is_header(path) || EXTENSIONS.contains(&stem_and_extension(path).1))
-    {
-        let folder = folder_of(path);
-        folders.extend(folder.match_indices('/').map(|(at, _)| format!("./{}", &folder[..at])));
+/// The flags for each folder that holds one of these files, or lies above one. It comes after the
+/// system's, since a student's `string.h` is not what `<string.h>` means.
+fn include_flags<'f>(files: impl Iterator<Item = &'f File>) -> Vec<String> {
+    let mut folders = BTreeSet::from([""]);
+    for File { path, .. } in files {
+        folders.extend(path.match_indices('/').map(|(at, _)| &path[..at]));
     }
-    folders
-}
-
-/// A folder comes after the system's, since a student's `string.h` is not what `<string.h>` means.
-fn include_flags(folders: BTreeSet<String>) -> Vec<String> {
-    folders
-        .into_iter()
-        .flat_map(|folder| [format!("-iquote{folder}"), format!("-idirafter{folder}")])
-        .collect()
+    folders.iter().flat_map(|it| [format!("-iquote./{it}"), format!("-idirafter./{it}")]).collect()
 }
 
 fn staff_folders(workspace: &Workspace) -> Vec<String> {
-    include_flags(folders(
-        workspace.staff_files().map(|file| &file.path).filter(|path| is_header(path)),
-    ))
+    include_flags(workspace.staff_files().filter(|file| is_header(&file.path)))
 }
 
 fn all_folders(workspace: &Workspace) -> Vec<String> {
-    let own = include_flags(folders(workspace.own_files().map(|file| &file.path)));
-    [staff_folders(workspace), own].concat()
+    let is_code = |file: &&File| is_header(&file.path) || EXTENSIONS.contains(&file.extension());
+    [staff_folders(workspace), include_flags(workspace.own_files().filter(is_code))].concat()
 }
 
-/// The flag that puts a provided copy of a framework's header before any that is installed.
-pub fn provided_header(workspace: &Workspace, header: &str) -> Option<String> {
-    let mut folders = workspace.staff_files().filter_map(|file| file.path.strip_suffix(header));
-    folders
-        .find(|folder| folder.is_empty() || folder.ends_with('/'))
-        .map(|folder| format!("-I./{folder}"))
+/// The flags that put provided copies of a framework's headers before any that are installed.
+pub fn provided_headers(workspace: &Workspace, headers: [&str; 2]) -> Vec<String> {
+    let folder_with = |header: &str| {
+        let mut folders = workspace.staff_files().filter_map(|file| file.path.strip_suffix(header));
+        folders.find(|folder| folder.is_empty() || folder.ends_with('/'))
+    };
+    headers.into_iter().filter_map(folder_with).map(|folder| format!("-I./{folder}")).collect()
+}
+
+pub fn suite_mentions(workspace: &Workspace, text: &str) -> bool {
+    workspace.files.iter().any(|file| memchr::memmem::find(&file.bytes, text.as_bytes()).is_some())
 }

@@ -1,6 +1,9 @@
 //! `node:test`, which runs each file in a process of its own.
 
+use regex::regex;
+
 use crate::basics::Fault;
+use crate::model::Source;
 use crate::settings::Test;
 use crate::suites::driver::{Built, Runnable, TestDriver, words};
 use crate::suites::reading::unnumbered;
@@ -17,48 +20,38 @@ console.log('Node.js', process.version);";
 pub struct Node;
 
 /// Node.js with these flags, on a harness of ours.
-pub fn call(
-    workspace: &Workspace,
-    flags: &[&str],
-    script: (&str, &str),
-    args: Vec<String>,
-) -> Call {
-    let mut command =
-        words(["@javascript", "--max-old-space-size={memory_mib}", "--stack-size={stack_kib}"]);
-    command.push(format!("{{case}}/judge/{}", script.0));
-    command.splice(3..3, flags.iter().map(|flag| (*flag).to_owned()));
+pub fn call(workspace: &Workspace, flags: &[&str], (name, text): (&str, &str)) -> Call {
+    let node = ["@javascript", "--max-old-space-size={memory_mib}", "--stack-size={stack_kib}"];
+    let script = format!("{{case}}/judge/{name}");
     let events = harness("judge_events.cjs", include_str!("../harness/judge_events.cjs"));
-    Call { outside: vec![events, harness(script.0, script.1)], ..workspace.call(command, args) }
+    let outside = vec![events, harness(name, text)];
+    Call { outside, ..workspace.call(&[&node, flags, &[&script]].concat()) }
 }
 
 /// A pattern for a test's own name, which is the end of its id.
 pub fn name_pattern(test: &Test) -> String {
     let name = unnumbered(&test.id).rsplit(" > ").next().unwrap_or_default();
-    let escaped =
-        |c: char| if r"\^$.*+?()[]{}|".contains(c) { format!("\\{c}") } else { c.to_string() };
-    name.chars().map(escaped).collect::<String>() + "$"
+    regex!(r"[\\^$.*+?()\[\]{}|]").replace_all(name, r"\$0").into_owned() + "$"
 }
 
 impl TestDriver for Node {
     fn find(&self, workspace: &Workspace) -> Result<String, Fault> {
-        workspace.ask(workspace.call(words(["@javascript", "-e"]), words([VERSION])))
+        workspace.ask(workspace.call(&["@javascript", "-e"]).with_args([VERSION]))
     }
 
     fn build(&self, workspace: &Workspace) -> Result<Built, Fault> {
         let script = ("judge_node.cjs", include_str!("../harness/judge_node.cjs"));
         let flags = ["--test-reporter={case}/judge/judge_node.cjs"];
-        let tests = workspace
-            .sources(&EXTENSIONS)
-            .into_iter()
-            .filter(|(_, source)| source.contains("node:test"));
-        let runnable = |(path, _): (String, String)| Runnable {
-            call: call(workspace, &flags, script, vec![path.clone()]),
-            files: vec![path],
+        let mut tests = workspace.sources(&EXTENSIONS);
+        tests.retain(|test| test.text.contains("node:test"));
+        let runnable = |test: Source| Runnable {
+            call: call(workspace, &flags, script).with_args([&test.path]),
+            files: vec![test.path],
         };
-        Ok(Built { runnables: tests.map(runnable).collect(), ..Built::default() })
+        Ok(Built { runnables: tests.into_iter().map(runnable).collect(), ..Built::default() })
     }
 
-    fn command_for(&self, _workspace: &Workspace, test: &Test) -> Vec<String> {
+    fn command_for(&self, _: &Workspace, test: &Test) -> Vec<String> {
         words(["node", "--test", "--test-name-pattern", &name_pattern(test), &test.file])
     }
 }

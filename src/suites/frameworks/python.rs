@@ -4,12 +4,13 @@ use serde_json::json;
 
 use crate::basics::{Fault, text};
 use crate::files::{File, base_name, folder_of};
+use crate::model::Source;
 use crate::sandbox::Level;
 use crate::settings::{Shortcut, Test};
 use crate::suites::driver::{Built, Runnable, TestDriver, words};
 use crate::suites::events;
 use crate::suites::workspace::{Workspace, harness};
-use crate::syntax::{self, notebook};
+use crate::syntax::notebook;
 use crate::toolchain::{Call, Preloads, heavy_imports};
 
 /// pytest's settings files, in the order that it reads them, each with what makes it one.
@@ -33,15 +34,6 @@ pub enum Python {
 }
 
 impl Python {
-    fn holds_tests(&self, workspace: &Workspace, path: &str, source: &str) -> bool {
-        let language = workspace.language("python3");
-        let is_named_so = base_name(path).starts_with("test") || path.ends_with("_test.py");
-        let defines_one = syntax::words(language, source)
-            .windows(2)
-            .any(|pair| pair[0] == "def" && pair[1].starts_with("test"));
-        (is_named_so || defines_one) && !matches!(base_name(path), "conftest.py" | "__init__.py")
-    }
-
     /// None if the tests may not be forked from a started interpreter.
     fn preloads(&self, workspace: &Workspace, tests: &[String]) -> Option<Preloads> {
         let python = workspace.language("python3");
@@ -67,10 +59,9 @@ impl Python {
 
 impl TestDriver for Python {
     fn find(&self, workspace: &Workspace) -> Result<String, Fault> {
-        let python = |code: &str| workspace.call(words(["@python3", "-c"]), words([code]));
-        let is_graded = |(_, source): &(String, String)| {
-            syntax::words(workspace.language("python3"), source).contains(&"gradescope_utils")
-        };
+        let python = |code: &str| workspace.call(&["@python3", "-c"]).with_args([code]);
+        let is_graded =
+            |test: &Source| workspace.words("python3", &test.text).contains(&"gradescope_utils");
         if workspace.sources(&["py"]).iter().any(is_graded)
             && workspace.shared(python("import gradescope_utils"))?.1.is_some()
         {
@@ -90,8 +81,8 @@ impl TestDriver for Python {
 
     fn build(&self, workspace: &Workspace) -> Result<Built, Fault> {
         let mut tests = workspace.sources(&["py"]);
-        tests.retain(|(path, source)| self.holds_tests(workspace, path, source));
-        let files: Vec<String> = tests.into_iter().map(|(path, _)| path).collect();
+        tests.retain(|test| holds_tests(workspace, test));
+        let files: Vec<String> = tests.into_iter().map(|test| test.path).collect();
         let own: Vec<String> =
             workspace.own_files().map(|file| notebook::script_path(&file.path)).collect();
         let setup = json!({
@@ -101,8 +92,7 @@ impl TestDriver for Python {
             "settings": settings_file(workspace, &files),
         });
         let script = if *self == Python::Pytest { "judge_pytest.py" } else { "judge_unittest.py" };
-        let mut call =
-            workspace.call(words(["@python3", &format!("{{case}}/judge/{script}")]), Vec::new());
+        let mut call = workspace.call(&["@python3", &format!("{{case}}/judge/{script}")]);
         call.outside = vec![
             harness("setup.json", &setup.to_string()),
             harness("pytest.ini", ""),
@@ -116,26 +106,23 @@ impl TestDriver for Python {
     }
 
     /// Each test's selector is its file, so that no other file is loaded.
-    fn select(
-        &self,
-        workspace: &Workspace,
-        _runnable: &Runnable,
-        tests: &[&Test],
-        call: &mut Call,
-    ) {
+    fn select(&self, workspace: &Workspace, _: &Runnable, tests: &[&Test], call: &mut Call) {
         let with_file = |test: &&Test| Test { selector: test.file.clone(), ..(*test).clone() };
         let tests: Vec<Test> = tests.iter().map(with_file).collect();
         call.outside.push(events::plan(&workspace.secret, &Vec::from_iter(&tests)));
     }
 
-    fn command_for(&self, _workspace: &Workspace, test: &Test) -> Vec<String> {
-        words([
-            "python3",
-            "-m",
-            if *self == Python::Pytest { "pytest" } else { "unittest" },
-            &test.id,
-        ])
+    fn command_for(&self, _: &Workspace, test: &Test) -> Vec<String> {
+        let module = if *self == Python::Pytest { "pytest" } else { "unittest" };
+        words(["python3", "-m", module, &test.id])
     }
+}
+
+fn holds_tests(workspace: &Workspace, Source { path, text }: &Source) -> bool {
+    let is_named_so = base_name(path).starts_with("test") || path.ends_with("_test.py");
+    let words = workspace.words("python3", text);
+    let defines_one = words.windows(2).any(|pair| pair[0] == "def" && pair[1].starts_with("test"));
+    (is_named_so || defines_one) && !matches!(base_name(path), "conftest.py" | "__init__.py")
 }
 
 /// The staff's settings for pytest, the nearest to the tests first. A student's are never read.
@@ -146,10 +133,9 @@ fn settings_file(workspace: &Workspace, tests: &[String]) -> Option<String> {
             base_name(path) == *name && text::read(bytes).contains(mark)
         };
         let is_above = tests.iter().all(|test| test.starts_with(folder_of(path)));
-        let rank = SETTINGS.iter().position(is_one).filter(|_| is_above);
-        found.extend(
-            rank.map(|rank| (std::cmp::Reverse(folder_of(path).len()), rank, path.clone())),
-        );
+        if let Some(rank) = SETTINGS.iter().position(is_one).filter(|_| is_above) {
+            found.push((std::cmp::Reverse(folder_of(path).len()), rank, path.clone()));
+        }
     }
     found.into_iter().min().map(|(_, _, path)| path)
 }

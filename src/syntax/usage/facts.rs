@@ -225,11 +225,8 @@ impl Walk<'_> {
                     *own_end <= end && node.kind() == "function_definition"
                 })
             };
-            let around = self
-                .classes
-                .last()
-                .filter(|(_, end)| !is_nested(*end))
-                .map(|(class, _)| class.clone());
+            let around = self.classes.last().filter(|(_, end)| !is_nested(*end));
+            let around = around.map(|(class, _)| class.clone());
             let is_list = |child: &Node| {
                 child.kind().ends_with("parameters") || child.kind() == "parameter_list"
             };
@@ -307,11 +304,8 @@ impl Walk<'_> {
                 self.facts.variables.insert(text.to_owned());
                 self.facts.parameters.extend(kind.contains("parameter").then(|| text.to_owned()));
             }
-            self.mention(
-                text,
-                if is_value { Role::Value } else { Role::Other },
-                node.start_position().row + 1,
-            );
+            let role = if is_value { Role::Value } else { Role::Other };
+            self.mention(text, role, node.start_position().row + 1);
         }
     }
 

@@ -35,13 +35,9 @@ pub fn find<'s>(files: &[(&'s Source, Facts)], has_implicit_self: bool) -> Optio
                 && !has_implicit_self
                 && !facts.variables.contains(mention.name());
             if is_call || is_passed_on {
-                let (targets, is_sure) = targets(
-                    mention,
-                    functions[first + within],
-                    namesakes,
-                    &functions,
-                    has_implicit_self,
-                );
+                let caller = functions[first + within];
+                let (targets, is_sure) =
+                    targets(mention, caller, namesakes, &functions, has_implicit_self);
                 let at = Sighting { source, line: mention.line, is_sure };
                 edges[first + within].extend(targets.into_iter().map(|to| Edge { to, at }));
             }

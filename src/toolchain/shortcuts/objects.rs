@@ -57,7 +57,7 @@ fn compile(context: &BuildContext, available: &AvailableShortcut, job: &Job) -> 
 fn in_reach(all: &[File], sources: &[&File]) -> Vec<File> {
     // Of two files with one path, the later is the one that the build gets.
     let all = BTreeMap::from_iter(all.iter().map(|file| (&file.path, file.clone())));
-    let is_given = |path: &str| is_header(path) || sources.iter().any(|file| &file.path == path);
+    let is_given = |path: &str| is_header(path) || sources.iter().any(|file| file.path == path);
     let (mut reached, mut rest): (Vec<File>, Vec<File>) =
         all.into_values().partition(|file| is_given(&file.path));
     let mut read = 0;
