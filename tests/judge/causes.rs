@@ -166,7 +166,7 @@ fn staff_are_told_of_a_golden_from_a_terminal_and_students_of_their_layout() {
     lab.write("class/ada.py", "n = input('Name: ')\ninput('Age: ')\nprint('Hello', n)");
     lab.judge("grade class").says("the golden of sample/1 in p seems to be copied from a terminal");
     lab.write("class/bo.py", "n = input()\nprint(f'Name: {n}\\nAge: {input()}\\nHello {n}')");
-    assert!(!lab.judge("grade class").all().contains("copied from a terminal"));
+    assert!(!lab.judge("grade class").exits(0).all().contains("copied from a terminal"));
 
     lab.write("judge.toml", "[problems.p]\ncompare = 'unordered-lines'").case(
         "p/sample/1",

@@ -1,5 +1,6 @@
 //! The manual: its links lead somewhere, and its walk-throughs work as written.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -11,7 +12,7 @@ use crate::lab::{JUDGE, Lab, PROJECT, Ran, best_level, has, has_program, python_
 fn pages() -> Vec<PathBuf> {
     let docs = fs::read_dir(format!("{PROJECT}/docs")).unwrap().map(|entry| entry.unwrap().path());
     let pages = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
-    pages.chain([Path::new(PROJECT).join("README.md")]).collect()
+    pages.chain(["README.md", "CHANGELOG.md"].map(|name| Path::new(PROJECT).join(name))).collect()
 }
 
 /// As GitHub makes them of the headings.
@@ -44,7 +45,7 @@ fn every_link_leads_somewhere_and_every_page_is_linked() {
     assert!(broken.is_empty(), "{broken:#?}");
 
     let readme = fs::read_to_string(format!("{PROJECT}/README.md")).unwrap();
-    for page in pages().iter().filter(|page| !page.ends_with("README.md")) {
+    for page in pages().iter().filter(|page| page.parent().unwrap().ends_with("docs")) {
         let name = page.file_name().unwrap().to_str().unwrap();
         assert!(readme.contains(&format!("(docs/{name}")), "the README does not list {name}");
     }
@@ -90,5 +91,23 @@ fn the_tutorial_works_as_it_is_written() {
 fn each_kind_of_assignment_has_an_example_that_grades() {
     if has("c") && has("sql") && has_program("make") && python_with("pytest").is_some() {
         assert_eq!(follow("assignments.md").stdout.matches("Reports are in").count(), 7);
+    }
+}
+
+#[test]
+fn the_architecture_has_every_step_of_verbose_and_names_only_files_that_exist() {
+    let page = fs::read_to_string(format!("{PROJECT}/docs/architecture.md")).unwrap();
+    let named = |pattern: &str, text: &str| -> BTreeSet<String> {
+        Regex::new(pattern).unwrap().captures_iter(text).map(|found| found[1].to_owned()).collect()
+    };
+    let files = walkdir::WalkDir::new(format!("{PROJECT}/src")).into_iter().flatten();
+    let source: String = files.flat_map(|file| fs::read_to_string(file.path())).collect();
+    let steps = named(r#"info!\(target: "([a-z]+)""#, &source);
+    assert!(steps.contains("driver"), "the source was not understood");
+    assert_eq!(named(r"\[([a-z]+)\][ \n]", &page), steps, "in the picture");
+    assert_eq!(named(r"(?m)^\| `([a-z]+)` \|", &page), steps, "in the table");
+    for file in named(r"[ `]([a-z_/0-9]+/[a-z_0-9]+\.rs)", &page) {
+        let exists = |within: &str| Path::new(PROJECT).join(within).join(&file).exists();
+        assert!(exists("src") || exists(""), "{file}");
     }
 }

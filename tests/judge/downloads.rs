@@ -175,7 +175,7 @@ fn a_brightspace_exemption_stands_and_its_own_numbers_are_nobodys_ids() {
 #[test]
 fn times_in_another_zone_than_the_configs_are_flagged() {
     let lab = lab_with(&blackboard_class(), BLACKBOARD);
-    assert!(!lab.judge(GRADE).all().contains("gives its times in"));
+    assert!(!lab.judge(GRADE).exits(0).all().contains("gives its times in"));
     lab.write("judge.toml", lab.read("judge.toml").replace("America/Chicago", "Europe/Oslo"));
     lab.judge(GRADE).exits(0).says("gives its times in CST, but they are read in Europe/Oslo");
 }

@@ -108,7 +108,8 @@ impl Lab {
         fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
     }
 
-    /// Every file under a folder, with its text.
+    /// Every file under a folder, with its text. There have to be some, or any check of them would pass.
+    #[track_caller]
     pub fn tree(&self, folder: &str) -> Vec<(PathBuf, String)> {
         let entries = walkdir::WalkDir::new(self.path(folder))
             .into_iter()
@@ -118,6 +119,7 @@ impl Lab {
             (path.strip_prefix(self.path(folder)).unwrap().to_owned(), text)
         };
         let mut files: Vec<_> = entries.filter(|path| path.is_file()).map(read).collect();
+        assert!(!files.is_empty(), "there are no files in {folder}");
         files.sort();
         files
     }
@@ -198,6 +200,8 @@ impl Ran {
         let output = command.output().unwrap();
         let [stdout, stderr] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        // A panic lacks every text, so it would pass any check of what is not said.
+        assert!(!stderr.contains("panicked at src/"), "{stderr}");
         Ran { code: output.status.code(), stdout, stderr }
     }
 
@@ -231,7 +235,9 @@ impl Report {
     }
 
     pub fn students(&self) -> &[Value] {
-        self.0["students"].as_array().unwrap()
+        let students = self.0["students"].as_array().unwrap();
+        assert!(!students.is_empty(), "the report has no students");
+        students
     }
 
     pub fn ids(&self) -> Vec<&str> {
@@ -278,7 +284,6 @@ impl Report {
 
     #[track_caller]
     pub fn all_score(&self, score: f64) {
-        assert!(!self.ids().is_empty());
         for id in self.ids() {
             assert_eq!(
                 self.score(id),

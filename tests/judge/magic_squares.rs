@@ -50,50 +50,6 @@ fn the_fixtures_catch_wrong_algorithms() {
     );
 }
 
-#[test]
-#[ignore = "slow"]
-fn the_sample_class_gets_the_scores_that_its_names_promise() {
-    if !has("c") {
-        return;
-    }
-    let lab = Lab::empty();
-    // Sample 2 is left out: it spends 20 s on the extra credit.
-    let scores = [
-        ("01-full-marks", 110.0, 100.0),
-        ("03-brute-force", 55.0, 100.0),
-        ("04-prints-a-table", 60.0, 100.0),
-        ("05-prints-its-time", 80.5, 100.0),
-        ("08-prompts", 40.0, 0.0),
-        ("09-crashes", 30.0, 90.75),
-        ("10-stray-prose", 10.0, 100.0),
-        ("11-half-the-squares", 31.67, 83.5),
-        ("12-one-problem", 0.0, 100.0),
-    ];
-    let students: String = scores.iter().map(|(id, ..)| format!(" --student sample{id}")).collect();
-    std::os::unix::fs::symlink(format!("{PROJECT}/fixtures/submissions"), lab.path("class"))
-        .unwrap();
-    lab.bundled(&format!("grade class{students}"))
-        .exits(0)
-        .says("the golden of order3/all is written out in the source");
-    for (id, enumerate, forming) in scores {
-        let problems = lab.report().student(&format!("sample{id}"))["problems"].clone();
-        assert_eq!(
-            [0, 1].map(|at| problems[at]["score"].as_f64().unwrap()),
-            [enumerate, forming],
-            "{id}"
-        );
-    }
-    let feedback = |id| lab.read(&format!("results/feedback/sample{id}.txt"));
-    holds(
-        &feedback("05-prints-its-time"),
-        "1 extra line: line 9, `Took 0 minutes`; accepted for 10% off",
-    );
-    holds(
-        &feedback("11-half-the-squares"),
-        "4 of the 8 squares are missing; each is a mirror image of one you printed",
-    );
-}
-
 /// The bundled assignment, less the extra credit, on which each slow search would spend 20 s.
 fn without_order_4() -> Lab {
     let lab = Lab::empty();

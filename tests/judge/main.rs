@@ -62,6 +62,7 @@ mod suite_rules;
 mod suites;
 mod syntax;
 mod teams;
+mod verbose;
 mod verify;
 mod warm;
 mod zipped_packages;

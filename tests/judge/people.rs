@@ -44,7 +44,7 @@ fn unzipped(bytes: Vec<u8>) -> BTreeMap<String, Vec<u8>> {
 }
 
 pub fn returned(lab: &Lab) -> BTreeMap<String, Vec<u8>> {
-    std::fs::read(lab.path("results/feedback.zip")).map(unzipped).unwrap_or_default()
+    unzipped(std::fs::read(lab.path("results/feedback.zip")).unwrap())
 }
 
 fn text(bytes: &[u8]) -> &str {

@@ -47,6 +47,26 @@ fn download(lab: &Lab, folder: &str, entry: impl Fn(usize, usize, &str) -> Strin
     }
 }
 
+/// These hold whatever the snapshots are updated to.
+fn assert_every_failure_is_on_show(lab: &Lab) {
+    let report = lab.report();
+    report.scores(&[("sample01-full-marks", 210.0)]);
+    for kind in
+        ["wrong-answer", "time-limit", "output-limit", "runtime-error", "compile-error", "missing"]
+    {
+        holds(&report.0.to_string(), &format!("\"{kind}\""));
+    }
+    holds(&report.text("sample04-prints-a-table"), "order3/all is written out in the source");
+    holds(
+        &lab.feedback("sample03-brute-force"),
+        "1 extra line: line 9, `Took 0 minutes`; accepted for 10% off",
+    );
+    holds(
+        &lab.feedback("sample06-saved-on-windows"),
+        "4 of the 8 squares are missing; each is a mirror image of one you printed",
+    );
+}
+
 fn assert_upload(lab: &Lab, lms: &str) {
     let ran = lab.judge(&format!("grade {lms} --gradebook {lms}.csv --out {lms}-out"));
     let summary = format!("{}exit {}", ran.stdout, ran.code.unwrap());
@@ -65,7 +85,10 @@ fn the_sample_class_and_its_uploads_are_as_recorded() {
         return;
     }
     let lab = bundled_assignment();
-    assert_snapshot("summary.txt", &lab.judge("grade fixtures/submissions").exits(0).stdout);
+    let ran = lab.judge("grade fixtures/submissions").exits(0);
+    assert!(best_level() != "full" || ran.stderr.is_empty(), "{}", ran.stderr);
+    assert_snapshot("summary.txt", &ran.stdout);
+    assert_every_failure_is_on_show(&lab);
     assert_snapshot("scores.csv", &lab.read("results/scores.csv"));
     let mut report = lab.report().without_timings();
     report.as_object_mut().unwrap().remove("isolation");

@@ -136,12 +136,14 @@ fn check_class(class: &[[Pair; STUDENTS / 2]; 2]) {
 
         let own_files =
             feedback.iter().filter(|(file, _)| file.contains(&format!("_{}_", id(student))));
-        for text in own_files.map(|(_, bytes)| String::from_utf8_lossy(bytes)) {
-            for (problem, (uploader, _)) in PROBLEMS.iter().zip(works) {
-                for other in (0..STUDENTS).filter(|other| *other != uploader) {
-                    assert!(!text.contains(&format!("by-{other}-on-{problem}")), "{text}");
-                }
-            }
+        let text: String = own_files.map(|(_, bytes)| String::from_utf8_lossy(bytes)).collect();
+        // Canvas takes feedback only under the name of an upload.
+        let has_uploaded = works.iter().any(|&(by, work)| by == student && work != Work::Missing);
+        for (problem, (uploader, work)) in PROBLEMS.iter().zip(works) {
+            let is_shown = has_uploaded && due.is_some() && matches!(work, Work::Passes(..4));
+            let marks = (0..STUDENTS).filter(|by| text.contains(&format!("by-{by}-on-{problem}")));
+            let expected = Vec::from_iter(is_shown.then_some(uploader));
+            assert_eq!(Vec::from_iter(marks), expected, "student {student}: {text}");
         }
     }
 }
