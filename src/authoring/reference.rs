@@ -49,7 +49,7 @@ impl Wanted {
 }
 
 /// One case to make.
-struct Task<'t> {
+struct ToMake<'t> {
     problem: &'t Problem,
     group: &'t Group,
     input: PathBuf,
@@ -99,11 +99,11 @@ fn generated_seed(group: &Group, fixture: &Fixture) -> Option<u64> {
 }
 
 /// The inputs that were written by hand, then those to generate.
-fn tasks_of<'t>(problem: &'t Problem, group: &'t Group, on_disk: &[&Fixture]) -> Vec<Task<'t>> {
+fn tasks_of<'t>(problem: &'t Problem, group: &'t Group, on_disk: &[&Fixture]) -> Vec<ToMake<'t>> {
     let mut tasks = Vec::new();
     let is_waived = |name: &str| problem.waivers.iter().any(|waiver| waiver.case == name);
     let only = |path: PathBuf| {
-        vec![Task { problem, group, input: path.clone(), golden: path, seed: None }]
+        vec![ToMake { problem, group, input: path.clone(), golden: path, seed: None }]
     };
     match group.kind {
         GroupKind::Cases | GroupKind::Function(_) => {}
@@ -117,18 +117,18 @@ fn tasks_of<'t>(problem: &'t Problem, group: &'t Group, on_disk: &[&Fixture]) ->
     for input in inputs.filter(|one| generated_seed(group, one).is_none()) {
         let golden = on_disk.iter().find(|other| other.case == input.case && !other.is_input);
         let golden = golden.map_or(input.path.with_extension("ans"), |golden| golden.path.clone());
-        tasks.push(Task { problem, group, input: input.path.clone(), golden, seed: None });
+        tasks.push(ToMake { problem, group, input: input.path.clone(), golden, seed: None });
     }
     for seed in 1..=seeds_of(group) {
         let input = fixtures::generated_path(group, seed);
         let golden = input.with_extension("ans");
-        tasks.push(Task { problem, group, input, golden, seed: Some(seed) });
+        tasks.push(ToMake { problem, group, input, golden, seed: Some(seed) });
     }
     tasks
 }
 
-fn make(grader: &Grader, task: &Task) -> Result<Vec<Wanted>, Trouble> {
-    let Task { problem, group, .. } = *task;
+fn make(grader: &Grader, task: &ToMake) -> Result<Vec<Wanted>, Trouble> {
+    let ToMake { problem, group, .. } = *task;
     if let Some(suite) = group.suite() {
         let list =
             test_list::to_bytes(super::test_list::of_reference(grader, problem, group, suite)?);
@@ -161,13 +161,13 @@ fn make(grader: &Grader, task: &Task) -> Result<Vec<Wanted>, Trouble> {
 
 /// Turns one run of a reference into the files of its case.
 struct Writer<'w> {
-    task: &'w Task<'w>,
+    task: &'w ToMake<'w>,
     named: &'w StaffProgram,
 }
 
 impl Writer<'_> {
     fn goldens(&self, case: &Case, solved: Solved) -> Result<Vec<Wanted>, Diagnostic> {
-        let Task { group, input, golden, .. } = self.task;
+        let ToMake { group, input, golden, .. } = self.task;
         let mut made = Vec::new();
         if group.expect.stdout && case.dialogue.is_none() {
             if group.comparison.mode == Mode::Json
@@ -202,7 +202,7 @@ impl Writer<'_> {
 
     /// A golden that is only searched for may have been written by hand, so it is kept.
     fn text(&self, path: &Path, printed: Vec<u8>) -> Result<Wanted, Diagnostic> {
-        let Task { problem, group, .. } = self.task;
+        let ToMake { problem, group, .. } = self.task;
         if !group.comparison.mode.searches() || !path.exists() || printed.contains(&0) {
             return Ok(self.wanted(path, Some(as_golden(group, printed))));
         }

@@ -22,7 +22,7 @@ pub struct Counterexample {
 }
 
 /// One submission, held against one group's reference.
-struct Search<'t, 'a> {
+struct StressTest<'t, 'a> {
     solver: Solver<'t, 'a>,
     target: RunTarget<'t, 'a>,
     texts: &'t [Source],
@@ -45,14 +45,14 @@ pub fn search(
             return Err(Diagnostic::new("the submission does not build").help(complaint).into());
         }
         let solver = Solver::of(grader, problem, group).expect("the group was chosen for it");
-        let search = Search { solver, target, texts: &texts };
+        let search = StressTest { solver, target, texts: &texts };
         let found =
             grader.services.job_pool.first(seeds as usize, |at| search.try_seed(at as u64 + 1))?;
         found.map(|found| search.shrink(found)).transpose()
     })
 }
 
-impl Search<'_, '_> {
+impl StressTest<'_, '_> {
     fn try_seed(&self, seed: u64) -> Result<Option<Counterexample>, Trouble> {
         let Solver { grader, problem, group, .. } = self.solver;
         let input = solve::generate(grader, group, seed)?;

@@ -15,7 +15,7 @@ const HEAD: usize = 32 + 8 + 32;
 /// Values up to this size are read with the index.
 const SMALL: u64 = 1024;
 
-enum Entry {
+enum Kept {
     Held(Vec<u8>),
     Stored { at: u64, length: u64, checksum: Key },
 }
@@ -23,7 +23,7 @@ enum Entry {
 #[derive(Default)]
 struct State {
     file: Option<File>,
-    entries: Option<HashMap<Key, Entry>>,
+    entries: Option<HashMap<Key, Kept>>,
     claimed: HashSet<Key>,
 }
 
@@ -73,8 +73,8 @@ impl Pack {
             file.as_ref().and_then(|file| index(file).ok()).unwrap_or_default()
         });
         let value = match (entries.get(&key), file) {
-            (Some(Entry::Held(value)), _) => Some(value.clone()),
-            (Some(&Entry::Stored { at, length, checksum: stated }), Some(file)) => {
+            (Some(Kept::Held(value)), _) => Some(value.clone()),
+            (Some(&Kept::Stored { at, length, checksum: stated }), Some(file)) => {
                 let mut value = vec![0; length as usize];
                 let read = file.seek(SeekFrom::Start(at)).and_then(|_| file.read_exact(&mut value));
                 Some(value).filter(|value| read.is_ok() && checksum(key, value) == stated)
@@ -102,14 +102,14 @@ impl Pack {
         let _ = file.unlock();
         entries
             .get_or_insert_default()
-            .insert(key, Entry::Stored { at: end? - length, length, checksum });
+            .insert(key, Kept::Stored { at: end? - length, length, checksum });
         Ok(())
     }
 }
 
 /// A later entry replaces an earlier one. An end that was torn by a kill is cut off, so that what
 /// is appended next can be found.
-fn index(file: &File) -> io::Result<HashMap<Key, Entry>> {
+fn index(file: &File) -> io::Result<HashMap<Key, Kept>> {
     let _ = file.lock();
     let (mut entries, mut at, size) = (HashMap::new(), 0, file.metadata()?.len());
     let mut reader = BufReader::with_capacity(32 * 1024, file);
@@ -123,11 +123,11 @@ fn index(file: &File) -> io::Result<HashMap<Key, Entry>> {
             break;
         } else if length > SMALL {
             reader.seek_relative(length as i64)?;
-            entries.insert(key, Entry::Stored { at: start, length, checksum: stated });
+            entries.insert(key, Kept::Stored { at: start, length, checksum: stated });
         } else {
             let mut value = vec![0; length as usize];
             reader.read_exact(&mut value)?;
-            entries.extend((checksum(key, &value) == stated).then_some((key, Entry::Held(value))));
+            entries.extend((checksum(key, &value) == stated).then_some((key, Kept::Held(value))));
         }
         at = start + length;
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::protocol::{self, KATTIS_REJECTS, Reading};
+use super::protocol::{self, KATTIS_REJECTS, Ruling};
 use super::staff::StaffPrograms;
 use super::target::RunTarget;
 use crate::basics::{Fault, Points, text};
@@ -69,7 +69,7 @@ pub fn judgement(
     case: &Case,
     outcome: &Outcome,
 ) -> Result<Judgement, Fault> {
-    let reading = match (outcome.ending, checker.protocol) {
+    let ruling = match (outcome.ending, checker.protocol) {
         (Ending::Exit(code), Protocol::Kattis) => {
             let worth = case.worth.clone().unwrap_or_else(|| group.case_worth());
             protocol::read_kattis(code, checker, outcome, &worth)
@@ -85,7 +85,7 @@ pub fn judgement(
             Err(overrun(limit, &staff.get(&checker.program)?.limits_of(&call)))
         }
     };
-    reading.map(worded).map_err(|breach| {
+    ruling.map(worded).map_err(|breach| {
         let last_line = outcome.stderr.trim().lines().next_back();
         let last_words =
             last_line.map_or(String::new(), |line| format!(": {}", text::shorten(line, 200)));
@@ -93,8 +93,8 @@ pub fn judgement(
     })
 }
 
-fn worded(reading: Reading) -> Judgement {
-    let Reading { credit, explanation, staff_note } = reading;
+fn worded(ruling: Ruling) -> Judgement {
+    let Ruling { credit, explanation, staff_note } = ruling;
     let failure =
         |cause, message| Failure { explanation, staff_note, ..Failure::new(cause, message) };
     match credit {

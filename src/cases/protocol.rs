@@ -17,7 +17,7 @@ pub const KATTIS_REJECTS: i32 = 43;
 pub const NEXT_INPUT: &str = "feedback/nextpass.in";
 
 /// What a checker said. Functions that give this fail with how it broke its protocol.
-pub struct Reading {
+pub struct Ruling {
     /// `None` for a rejection.
     pub credit: Option<Points>,
     pub explanation: String,
@@ -66,7 +66,7 @@ pub fn read_kattis(
     checker: &Checker,
     outcome: &Outcome,
     worth: &Points,
-) -> Result<Reading, String> {
+) -> Result<Ruling, String> {
     let file = |name: &str| Some(text::excerpt(outcome.file(name)?.trim_ascii(), 1000));
     let (score, factor) = (file("feedback/score.txt"), file("feedback/score_multiplier.txt"));
     let has_score = score.is_some() || factor.is_some();
@@ -102,7 +102,7 @@ pub fn read_kattis(
         }
         _ => return Err(format!("exited with {code}, not 42 or 43")),
     };
-    Ok(Reading {
+    Ok(Ruling {
         credit,
         explanation: file("feedback/teammessage.txt").unwrap_or_default(),
         staff_note: file("feedback/judgemessage.txt").unwrap_or_default(),
@@ -115,7 +115,7 @@ pub fn read_testlib(
     checker: &Checker,
     stderr: &str,
     files: &[&str],
-) -> Result<Reading, String> {
+) -> Result<Ruling, String> {
     let says_wrong = stderr.lines().any(|line| line.starts_with("wrong "));
     let credit = match (code, partial_percentage(code, stderr, says_wrong)) {
         (_, Some(percent)) => Some(share(percent, &Points::whole(100))?),
@@ -129,7 +129,7 @@ pub fn read_testlib(
         (3, _) => return Err("reports a fault of its own or of the case".to_owned()),
         _ => return Err(format!("exited with {code}, which the protocol does not have")),
     };
-    Ok(Reading {
+    Ok(Ruling {
         credit: credit.filter(|credit| !credit.is_zero()),
         explanation: text::excerpt(stderr.as_bytes(), 1000),
         staff_note: String::new(),

@@ -32,7 +32,7 @@ const WORTH_PRELOADING: usize = 3;
 /// Runs the groups of one student's problem, one after another.
 pub struct CaseRunner<'j, 'a> {
     judge: CaseJudge<'j, 'a>,
-    progress: Progress,
+    progress: SoFar,
     may_run_warm: bool,
     /// Of the submission as a program. A group that calls a function has a program of its own.
     confirmed: Confirmed,
@@ -53,7 +53,7 @@ struct Confirmed {
 
 /// How a problem has gone so far, in case order.
 #[derive(Default)]
-struct Progress {
+struct SoFar {
     any_accepted: bool,
     timeouts: usize,
     evidence: usize,
@@ -66,7 +66,7 @@ struct Arrivals<'p> {
     cases: &'p [Case],
     out_of_order: Vec<Option<CaseRun>>,
     in_order: Vec<CaseRun>,
-    progress: &'p mut Progress,
+    progress: &'p mut SoFar,
 }
 
 impl<'j, 'a> CaseRunner<'j, 'a> {
@@ -74,7 +74,7 @@ impl<'j, 'a> CaseRunner<'j, 'a> {
         CaseRunner {
             judge,
             may_run_warm,
-            progress: Progress::default(),
+            progress: SoFar::default(),
             confirmed: Confirmed::default(),
             warm_differs: false,
             repeats_a_failure: true,
@@ -221,7 +221,7 @@ impl Arrivals<'_> {
     }
 }
 
-impl Progress {
+impl SoFar {
     fn note_verdict(&mut self, verdict: Verdict, judge: &CaseJudge) {
         let max_timeouts = judge.settings.max_timeouts;
         self.any_accepted |= verdict == Verdict::Accepted;

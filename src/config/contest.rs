@@ -15,12 +15,12 @@ pub const LIST: &str = "problems.yaml";
 
 pub struct Contest {
     pub title: Option<String>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<ContestProblem>,
     pub warnings: Vec<String>,
 }
 
 /// One problem of a contest.
-pub struct Entry {
+pub struct ContestProblem {
     pub name: String,
     /// Its folder or zip, or why that cannot be used.
     pub path: Result<PathBuf, Diagnostic>,
@@ -41,7 +41,7 @@ struct Listed {
 /// It has no entries if the folder is no contest's.
 pub fn read(folder: &Path) -> Result<Contest, Diagnostic> {
     let mut warnings = Vec::new();
-    let mut found: Vec<Entry> = Vec::new();
+    let mut found: Vec<ContestProblem> = Vec::new();
     let mut paths = [entries(folder), entries(&folder.join("problems"))].concat();
     // A zip beside a folder of its name was made from that folder, and may be out of date.
     paths.sort_by_key(|(_, path)| unzip::is_zip(path));
@@ -49,7 +49,9 @@ pub fn read(folder: &Path) -> Result<Contest, Diagnostic> {
         let Some(entry) = entry_at(&path, &mut warnings) else { continue };
         match found.iter_mut().find(|earlier| earlier.name == entry.name) {
             None => found.push(entry),
-            Some(Entry { path: Ok(earlier), .. }) if earlier.is_dir() && !path.is_dir() => {
+            Some(ContestProblem { path: Ok(earlier), .. })
+                if earlier.is_dir() && !path.is_dir() =>
+            {
                 let (path, earlier) = (path.display(), earlier.display());
                 warnings.push(format!("{path} is passed over, since {earlier} is that problem"));
             }
@@ -68,8 +70,13 @@ pub fn read(folder: &Path) -> Result<Contest, Diagnostic> {
 }
 
 /// Whatever looks like a problem is one, so that a broken package is not taken for other files.
-fn entry_at(path: &Path, warnings: &mut Vec<String>) -> Option<Entry> {
-    let entry = |name: &str, path| Entry { name: name.into(), path, label: None, time_limit: None };
+fn entry_at(path: &Path, warnings: &mut Vec<String>) -> Option<ContestProblem> {
+    let entry = |name: &str, path| ContestProblem {
+        name: name.into(),
+        path,
+        label: None,
+        time_limit: None,
+    };
     let (name, within) = if unzip::is_zip(path) {
         let stem = path.file_stem()?.to_string_lossy();
         match unzip::list(path) {
@@ -120,14 +127,14 @@ fn without_top_folder(stem: &str, mut members: Vec<String>) -> (String, Vec<Stri
 
 /// The list decides which problems there are, and their order.
 fn as_listed(
-    mut found: Vec<Entry>,
+    mut found: Vec<ContestProblem>,
     list: &Path,
     warnings: &mut Vec<String>,
-) -> Result<Vec<Entry>, Diagnostic> {
+) -> Result<Vec<ContestProblem>, Diagnostic> {
     let items: Option<Vec<Listed>> = serde_saphyr::from_str(&Document::read(list)?.text)
         .map_err(|error| Diagnostic::io("read", list, error))?;
     let Some(items) = items.filter(|items| !items.is_empty()) else { return Ok(found) };
-    let mut listed: Vec<Entry> = Vec::new();
+    let mut listed: Vec<ContestProblem> = Vec::new();
     for Listed { id, label, time_limit } in items {
         let mistake = |what| Diagnostic::new(format!("{} lists `{id}`{what}", list.display()));
         if listed.iter().any(|earlier| earlier.name == id) {
@@ -141,7 +148,7 @@ fn as_listed(
             None => Err(mistake(", and no package has that name")),
         };
         let time_limit = time_limit.map(|seconds| Millis((seconds * 1000.0).round() as u64));
-        listed.push(Entry { name: id, path, label, time_limit });
+        listed.push(ContestProblem { name: id, path, label, time_limit });
     }
     if !found.is_empty() {
         let names = text::list(found.iter().map(|entry| &entry.name));

@@ -15,7 +15,7 @@ use crate::model::Override;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
+struct WrittenOverrides {
     #[serde(default, rename = "override")]
     entries: Vec<WrittenOverride>,
 }
@@ -63,7 +63,7 @@ pub fn parse(
     students: &StudentLookup,
 ) -> Result<Vec<Entry>, Diagnostic> {
     let mut entries: Vec<Entry> = Vec::new();
-    for written in document.parse_toml::<File>()?.entries {
+    for written in document.parse_toml::<WrittenOverrides>()?.entries {
         let place = written.student.span();
         let who = written.student.get_ref().as_str().unwrap_or(&document.text[place.clone()]);
         let id = students.exactly(who).map_err(|error| error.at(document, place.clone()))?;

@@ -9,7 +9,7 @@ use super::candidate::Candidate;
 use crate::basics::text;
 
 /// What a rule asks of a file, in words that follow "since", and whether the file at an index meets it.
-pub type Rule<'r> = (&'r str, &'r dyn Fn(usize) -> bool);
+pub type FileRule<'r> = (&'r str, &'r dyn Fn(usize) -> bool);
 
 pub struct Chooser<'c, 'a> {
     files: &'c [Candidate<'a>],
@@ -27,7 +27,7 @@ impl<'c, 'a> Chooser<'c, 'a> {
     }
 
     /// Keeps the files that meet the first rule that any of them meets. If there is none, none is left.
-    pub fn first_of(mut self, rules: &[Rule]) -> Self {
+    pub fn first_of(mut self, rules: &[FileRule]) -> Self {
         let met = rules.iter().find(|(_, holds)| self.left.iter().any(|&at| holds(at)));
         let (rule, holds) = met.copied().unwrap_or(("something speaks for it", &|_| false));
         self.keep(rule, holds);

@@ -33,10 +33,10 @@ pub struct Student {
     pub id: String,
     pub origin: Origin,
     pub flags: Vec<Flag>,
-    uploads: Vec<Upload>,
+    uploads: Vec<HandIn>,
 }
 
-struct Upload {
+struct HandIn {
     content: Content,
     top: Top,
     /// Uploads with the same time are one attempt.
@@ -192,7 +192,7 @@ impl Class {
     /// The files that were handed in at one time.
     pub fn read_attempt(&self, student: &Student, time: Option<&HandInTime>) -> Submission {
         let mut builder = SubmissionBuilder::new();
-        for Upload { content, top, .. } in
+        for HandIn { content, top, .. } in
             student.uploads.iter().filter(|upload| upload.time.as_ref() == time)
         {
             let path = match content {
@@ -233,7 +233,7 @@ impl Class {
 
     /// None unless the submission is a git clone. What came through an LMS is never taken for one.
     pub fn repository(&self, student: &Student) -> Option<Result<Repository, GitError>> {
-        let [Upload { top, .. }] = &student.uploads[..] else { return None };
+        let [HandIn { top, .. }] = &student.uploads[..] else { return None };
         if student.origin.lms.is_some() || top.kind != Kind::Folder {
             return None;
         }
@@ -315,6 +315,6 @@ fn enrol<'s>(
     if fitness(&origin.reply_to) > fitness(&student.origin.reply_to) {
         student.origin.reply_to = origin.reply_to;
     }
-    student.uploads.push(Upload { content, top, time: origin.submitted });
+    student.uploads.push(HandIn { content, top, time: origin.submitted });
     Ok(student)
 }

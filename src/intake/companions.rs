@@ -45,20 +45,12 @@ pub fn of(
         return vec![main];
     }
     let support = Support::of(language);
-    let is_linked = |at: usize| {
-        let file = &files[at];
-        language.build_uses("{sources}")
-            && is_written_in(file, language)
-            && may_link(at)
-            && !file.is_sideline()
-            && !file.is_program()
-            && file.text != files[main].text
-    };
+    let is_linked = |at: usize| may_link(at) && is_linkable(&files[at], &files[main], language);
     let goes_along =
         |at: &usize| *at == main || is_linked(*at) || support.has(&files[*at].file.path);
     let mut pending: Vec<usize> = (0..files.len()).filter(goes_along).collect();
     let mut chosen: BTreeSet<usize> = pending.iter().copied().collect();
-    let mut index = Index::of(files, main, language);
+    let mut index = ByName::of(files, main, language);
     while chosen.len() < files.len()
         && let Some(user) = pending.pop()
     {
@@ -76,6 +68,11 @@ pub fn of(
     [main].into_iter().chain(chosen).collect()
 }
 
+fn is_linkable(file: &Candidate, main: &Candidate, language: &Language) -> bool {
+    let is_a_source = language.build_uses("{sources}") && is_written_in(file, language);
+    is_a_source && !file.is_sideline() && !file.is_program() && file.text != main.text
+}
+
 pub fn is_written_in(file: &Candidate, language: &Language) -> bool {
     file.language.is_some_and(|own| {
         own.extension() == language.extension() || own.fallback.as_ref() == Some(&language.id)
@@ -86,7 +83,7 @@ type FilesBy<'a> = HashMap<&'a str, Vec<usize>>;
 
 /// The files by each name that a source may know them by, so that none is compared with every other.
 #[derive(Default)]
-struct Index<'a> {
+struct ByName<'a> {
     by_module: FilesBy<'a>,
     /// These three are keyed in lower case, as names match on a Mac or on Windows.
     by_import: HashMap<String, Vec<usize>>,
@@ -94,9 +91,9 @@ struct Index<'a> {
     by_extension: HashMap<String, Vec<usize>>,
 }
 
-impl<'a> Index<'a> {
-    fn of(files: &'a [Candidate], main: usize, language: &Language) -> Index<'a> {
-        let mut index = Index::default();
+impl<'a> ByName<'a> {
+    fn of(files: &'a [Candidate], main: usize, language: &Language) -> ByName<'a> {
+        let mut index = ByName::default();
         let goes_by_class = syntax::uses_neighbours_without_import(language);
         let allows_one_main = language.build_uses("{sources}") && syntax::allows_one_main(language);
         let mut classes = HashSet::new();

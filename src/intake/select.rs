@@ -9,7 +9,7 @@ use tracing::info;
 use super::assemble::{self, Assembled};
 use super::candidate::{Candidate, settle_capital_extensions, settle_lone_headers};
 use super::choice::{Choice, Chosen, Guesses, Work};
-use super::chooser::{Chooser, Rule};
+use super::chooser::{Chooser, FileRule};
 use super::companions::{self, Evidence};
 use super::fit::Fit;
 use super::names::{self, Likeness};
@@ -22,37 +22,37 @@ use crate::settings::Language;
 use crate::toolchain::{BuildPlan, Helpers};
 
 pub fn choose(assignment: &Assignment, submission: &Submission) -> Chosen {
-    let mut selection = Selection::new(assignment, submission);
+    let mut sorting = Sorting::new(assignment, submission);
     let problems = &assignment.problems;
     let selected: Vec<usize> = (0..problems.len()).filter(|&at| problems[at].selected).collect();
     let mut choices = Vec::new();
     for &problem in &selected {
         let _about = about(&problems[problem].name);
-        choices.push(selection.choose_for(problem).map_or_else(|other| other, Choice::Found));
+        choices.push(sorting.choose_for(problem).map_or_else(|other| other, Choice::Found));
     }
     // What is left over is only known once every problem has taken its files.
     for (choice, &problem) in choices.iter_mut().zip(&selected) {
-        if let Some(why) = selection.doubt_about(choice, problem) {
+        if let Some(why) = sorting.doubt_about(choice, problem) {
             *choice = Choice::Stray(why);
         }
     }
     // A file that was only swept up with one problem's may be the work for another.
     if choices.iter().all(|choice| choice.work().is_some()) {
-        for at in std::mem::take(&mut selection.looked_for) {
-            selection.is_used[at] = true;
+        for at in std::mem::take(&mut sorting.looked_for) {
+            sorting.is_used[at] = true;
         }
     }
-    let mut unused = selection.unused();
-    let may_hold_work = selection.may_hold_work(&unused);
-    if selection.has_only_projects() {
-        let used = (0..selection.files.len()).filter(|&at| selection.is_used[at]);
-        unused = project::by_folder(unused, used.map(|at| selection.files[at].handed_in_as));
+    let mut unused = sorting.unused();
+    let may_hold_work = sorting.may_hold_work(&unused);
+    if sorting.has_only_projects() {
+        let used = (0..sorting.files.len()).filter(|&at| sorting.is_used[at]);
+        unused = project::by_folder(unused, used.map(|at| sorting.files[at].handed_in_as));
     }
     Chosen { choices, may_hold_work, unused }
 }
 
 /// Files and problems are named by their indices.
-struct Selection<'a> {
+struct Sorting<'a> {
     assignment: &'a Assignment,
     submission: &'a Submission,
     files: Vec<Candidate<'a>>,
@@ -65,8 +65,8 @@ struct Selection<'a> {
     left_out: HashSet<usize>,
 }
 
-impl<'a> Selection<'a> {
-    fn new(assignment: &'a Assignment, submission: &'a Submission) -> Selection<'a> {
+impl<'a> Sorting<'a> {
+    fn new(assignment: &'a Assignment, submission: &'a Submission) -> Sorting<'a> {
         let candidate = |file| Candidate::new(file, &assignment.languages);
         let mut files: Vec<Candidate> = submission.files.iter().map(candidate).collect();
         settle_capital_extensions(&mut files, assignment);
@@ -75,7 +75,7 @@ impl<'a> Selection<'a> {
         settle_lone_headers(&mut files, assignment);
         let fits_of = |file| assignment.problems.iter().map(|one| Fit::of(file, one)).collect();
         let fits = files.iter().map(fits_of).collect();
-        Selection {
+        Sorting {
             assignment,
             submission,
             is_used: vec![false; files.len()],
@@ -170,7 +170,9 @@ impl<'a> Selection<'a> {
         self.left_out.extend(unnamed.left_out);
         let (mut notes, mut guesses) = (mended.clone(), Guesses { mended, ..Guesses::default() });
         if by_hand.is_none() {
-            guesses.rivals = self.rivals(main, &chosen[1..], problem);
+            let others = self.sources().filter(|at| chosen[1..].binary_search(at).is_err());
+            let rivals = others.filter(|&at| self.is_rival(at, main, problem));
+            guesses.rivals = rivals.map(|at| self.files[at].handed_in_as.to_owned()).collect();
             notes.splice(0..0, self.note_on_guess(main, problem));
         }
         Ok((Work { sources, own_name: None, notes, guesses }, chosen))
@@ -228,7 +230,7 @@ impl<'a> Selection<'a> {
         let fitting = Vec::from_iter(self.sources().filter(|&at| self.may_be_main(at, problem)));
         let best = fitting.iter().map(|&at| self.fits[at][problem]).max().unwrap_or_default();
         let (is_alone, is_only_source) = (self.has_one_problem(), self.sources().count() == 1);
-        let rules: [Rule; 3] = [
+        let rules: [FileRule; 3] = [
             (best.in_words(), &|at| {
                 self.fits[at][problem] == best && fitting.binary_search(&at).is_ok()
             }),
@@ -269,19 +271,15 @@ impl<'a> Selection<'a> {
         is_guess.then(|| format!("{name} was taken as the program for this problem"))
     }
 
-    /// `companions` is sorted.
-    fn rivals(&self, main: usize, companions: &[usize], problem: usize) -> Vec<String> {
-        let is_rival = |&at: &usize| {
-            let other = &self.files[at];
-            let is_named_for_it =
-                self.is_for(at, problem) && self.likeness(at, problem) > Likeness::None;
-            companions.binary_search(&at).is_err()
-                && other.text != self.files[main].text
-                && !self.assignment.problems[problem].is_template(&other.text)
-                && !other.is_sideline()
-                && (is_named_for_it || self.is_unclaimed(at) && other.is_program())
-        };
-        self.sources().filter(is_rival).map(|at| self.files[at].handed_in_as.to_owned()).collect()
+    /// Whether the file at an index may be the program that the student meant, in place of `main`.
+    fn is_rival(&self, at: usize, main: usize, problem: usize) -> bool {
+        let other = &self.files[at];
+        let is_named_for_it =
+            self.is_for(at, problem) && self.likeness(at, problem) > Likeness::None;
+        other.text != self.files[main].text
+            && !self.assignment.problems[problem].is_template(&other.text)
+            && !other.is_sideline()
+            && (is_named_for_it || self.is_unclaimed(at) && other.is_program())
     }
 
     /// Why a choice cannot be trusted: the work may lie in something that could not be used.

@@ -44,7 +44,7 @@ pub struct LineRuns {
 /// What the driver counted in one run.
 #[derive(Deserialize)]
 struct Count {
-    lines: Vec<Line>,
+    lines: Vec<Counted>,
     /// Taken from `itertools`.
     items: u64,
     /// Turns of loops and calls, also in code given to `eval`.
@@ -54,7 +54,7 @@ struct Count {
 }
 
 #[derive(Deserialize)]
-struct Line {
+struct Counted {
     file: String,
     line: usize,
     runs: u64,
@@ -243,7 +243,7 @@ fn way_to_the_counter(input: &PartInput) -> Option<&'static str> {
 
 impl Count {
     /// The first of the lines that ran most often.
-    fn hottest(&self) -> Option<&Line> {
+    fn hottest(&self) -> Option<&Counted> {
         self.lines.iter().rev().max_by_key(|line| line.runs)
     }
 
@@ -261,7 +261,7 @@ impl Count {
 
     /// A line whose source cannot be found gets the benefit of the doubt.
     fn tests_on_a_busy_line(&self, over: u64, input: &PartInput) -> bool {
-        let mut busy: Vec<&Line> = self.lines.iter().filter(|line| line.runs > over).collect();
+        let mut busy: Vec<&Counted> = self.lines.iter().filter(|line| line.runs > over).collect();
         for source in input.sources() {
             let testing = syntax::lines_that_test(input.language(), &source.text);
             if busy.iter().any(|line| line.is_in(source) && testing.contains(&line.line)) {
@@ -273,7 +273,7 @@ impl Count {
     }
 }
 
-impl Line {
+impl Counted {
     fn is_in(&self, source: &Source) -> bool {
         base_name(&source.path) == self.file
     }

@@ -9,17 +9,19 @@ use crate::syntax::{self, Signature};
 
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
-pub struct Signatures(#[cfg_attr(test, schemars(with = "Vec<String>"))] Vec<Wanted>);
+pub struct Signatures(#[cfg_attr(test, schemars(with = "Vec<String>"))] Vec<Required>);
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
-struct Wanted(Signature);
+struct Required(Signature);
 
-impl TryFrom<String> for Wanted {
+impl TryFrom<String> for Required {
     type Error = &'static str;
 
-    fn try_from(text: String) -> Result<Wanted, Self::Error> {
-        Signature::parse(&text).map(Wanted).ok_or("write a signature like \"area(width, height)\"")
+    fn try_from(text: String) -> Result<Required, Self::Error> {
+        Signature::parse(&text)
+            .map(Required)
+            .ok_or("write a signature like \"area(width, height)\"")
     }
 }
 

@@ -82,19 +82,19 @@ fn is_better(problem: &Problem, second: &ProblemRecord, first: &ProblemRecord) -
     }
     let parts = problem.parts().map(|part| part.rubric()).collect();
     let rubric = ProblemRubric { parts, tree: problem.tree.clone(), ..ProblemRubric::default() };
-    second.status == ProblemStatus::Ungraded || merit(&rubric, second) > merit(&rubric, first)
+    second.status == ProblemStatus::Ungraded || standing(&rubric, second) > standing(&rubric, first)
 }
 
 /// The most telling sign comes first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Merit {
+struct Standing {
     score: Points,
     builds: bool,
     accepted: usize,
 }
 
-fn merit(rubric: &ProblemRubric, record: &ProblemRecord) -> Merit {
-    Merit {
+fn standing(rubric: &ProblemRubric, record: &ProblemRecord) -> Standing {
+    Standing {
         score: score::problem(rubric, record.clone()).score.total(),
         builds: record.status == ProblemStatus::Graded,
         accepted: record.runs().filter(|run| run.accepted()).count(),

@@ -32,12 +32,12 @@ pub fn grade(
     own_name: Option<&str>,
 ) -> Result<ProblemRecord, Fault> {
     interpreters::grade(grader, problem, sources.clone(), |sources| {
-        Grading { grader, problem, sources, texts: &texts_of(sources), own_name }.grade()
+        OneProblem { grader, problem, sources, texts: &texts_of(sources), own_name }.grade()
     })
 }
 
 /// The work, under one interpreter.
-struct Grading<'g, 'a> {
+struct OneProblem<'g, 'a> {
     grader: &'g Grader<'a>,
     problem: &'g Problem,
     sources: &'g Sources,
@@ -45,9 +45,9 @@ struct Grading<'g, 'a> {
     own_name: Option<&'g str>,
 }
 
-impl<'a> Grading<'_, 'a> {
+impl<'a> OneProblem<'_, 'a> {
     fn grade(&self) -> Result<ProblemRecord, Fault> {
-        let Grading { grader, problem, sources, texts, .. } = *self;
+        let OneProblem { grader, problem, sources, texts, .. } = *self;
         let mut record = ProblemRecord {
             language: Some(sources.language.id.clone()),
             ..ProblemRecord::default()
@@ -70,7 +70,7 @@ impl<'a> Grading<'_, 'a> {
     }
 
     fn examine(&self, record: &mut ProblemRecord) -> Result<(), Fault> {
-        let Grading { grader, problem, sources, texts, .. } = *self;
+        let OneProblem { grader, problem, sources, texts, .. } = *self;
         let size = Size(sources.files.iter().map(|file| file.bytes.len() as u64).sum());
         if let Some(limit) = problem.largest_source.filter(|limit| size > *limit) {
             record.status = ProblemStatus::CompileError;
@@ -111,7 +111,7 @@ impl<'a> Grading<'_, 'a> {
     /// A project's failed build is the student's, unless the reference's fails too. Without a
     /// reference, the toolchain and the provided build file are looked at.
     fn blame_for_build(&self, complaint: &str) -> Result<(), Fault> {
-        let Grading { grader, problem, sources, .. } = *self;
+        let OneProblem { grader, problem, sources, .. } = *self;
         let reference = grader.services.staff.try_reference(problem.project_reference(), |it| {
             // A file with only functions does not build alone, the reference's no more than a student's.
             let build = if problem.samples().is_some() { it.build()? } else { it.build_tree()? };
@@ -290,34 +290,32 @@ impl Results {
 
 /// The program's source files, decoded, without its data.
 pub fn texts_of(sources: &Sources) -> Vec<Source> {
-    let main = sources.files[0].extension();
-    let is_of_project = |path: &String| {
-        sources.settings().is_some_and(|project| {
-            project.required.contains(path) || project.is_build_file(base_name(path))
-        })
-    };
-    let is_code = |file: &&File| {
-        let extension = file.extension();
-        let is_read = sources.language.reads(extension)
-            || is_header(&file.path)
-            || notebook::is_one(&file.path);
-        extension == main || is_read || is_of_project(&file.path) && !file.is_binary()
-    };
-    sources.work().filter(is_code).map(Source::of).collect()
+    sources.work().filter(|file| is_code(file, sources)).map(Source::of).collect()
+}
+
+fn is_code(file: &File, sources: &Sources) -> bool {
+    let is_required = sources.settings().is_some_and(|it| it.required.contains(&file.path));
+    file.extension() == sources.files[0].extension()
+        || sources.language.reads(file.extension())
+        || is_header(&file.path)
+        || notebook::is_one(&file.path)
+        || (is_required || sources.is_build_file(base_name(&file.path))) && !file.is_binary()
 }
 
 /// What is written for people or in a known language, and is not among a project's `texts`.
 fn side_files(grader: &Grader, sources: &Sources, texts: &[Source]) -> Vec<Source> {
-    let is_wanted = |file: &&File| {
-        let (stem, extension) = stem_and_extension(&file.path);
-        let is_prose = stem.eq_ignore_ascii_case("readme") || extension == "md";
-        (is_prose
-            || is_header(&file.path)
-            || grader.assignment.languages.of(extension, b"").is_some())
-            && texts.iter().all(|source| source.path != file.path)
-    };
-    let files = sources.files.iter().filter(|_| sources.project.is_some()).filter(is_wanted);
-    files.take(MOST_BESIDE).map(Source::of).filter(|source| !source.text.contains('\0')).collect()
+    let mut files = Vec::from_iter(sources.project.iter().flat_map(|_| &sources.files));
+    files.retain(|file| {
+        is_readable(&file.path, grader) && texts.iter().all(|it| it.path != file.path)
+    });
+    let kept = files.into_iter().take(MOST_BESIDE).map(Source::of);
+    kept.filter(|source| !source.text.contains('\0')).collect()
+}
+
+fn is_readable(path: &str, grader: &Grader) -> bool {
+    let (stem, extension) = stem_and_extension(path);
+    let is_prose = stem.eq_ignore_ascii_case("readme") || extension == "md";
+    is_prose || is_header(path) || grader.assignment.languages.of(extension, b"").is_some()
 }
 
 /// As much of a work's sources as is stored.

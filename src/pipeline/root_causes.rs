@@ -41,13 +41,6 @@ fn name_a_second_reader(
         Some((base_name(&source.path), syntax::second_reader_of_input(language, &source.text)?))
     });
     let Some((file, reader)) = found else { return };
-    let finds_nothing = |_: &Group, failure: &Failure| match &failure.cause {
-        Cause::Exception(kind) => {
-            kind == "NullPointerException"
-                || kind == "NumberFormatException" && failure.message.contains("null")
-        }
-        cause => *cause == Cause::ReadsPastInput,
-    };
     let advice = format!(
         "line {} of {file} makes a second {} on standard input. The first one reads ahead, so the \
          second finds nothing left: make one, and use it everywhere",
@@ -56,17 +49,25 @@ fn name_a_second_reader(
     blame(record, problem, finds_nothing, Cause::ReadsInputTwice, advice);
 }
 
-fn name_a_missing_file(record: &mut ProblemRecord, problem: &Problem) {
-    let opens_one = |group: &Group, failure: &Failure| {
-        let only_has_input = group
+fn finds_nothing(_: &Group, failure: &Failure) -> bool {
+    let Cause::Exception(kind) = &failure.cause else {
+        return failure.cause == Cause::ReadsPastInput;
+    };
+    kind == "NullPointerException"
+        || kind == "NumberFormatException" && failure.message.contains("null")
+}
+
+/// Whether it crashed for want of a file, in a group that gives only standard input.
+fn opens_a_file(group: &Group, failure: &Failure) -> bool {
+    matches!(failure.cause, Cause::Exception(_) | Cause::Ended(_))
+        && NO_SUCH_FILE.iter().any(|phrase| failure.stderr.contains(phrase))
+        && group
             .cases
             .iter()
-            .all(|case| case.input.size() > 0 && case.args.is_empty() && case.files.is_empty());
-        let is_crash = matches!(failure.cause, Cause::Exception(_) | Cause::Ended(_));
-        is_crash
-            && only_has_input
-            && NO_SUCH_FILE.iter().any(|phrase| failure.stderr.contains(phrase))
-    };
+            .all(|it| it.input.size() > 0 && it.args.is_empty() && it.files.is_empty())
+}
+
+fn name_a_missing_file(record: &mut ProblemRecord, problem: &Problem) {
     let also = match &problem.running.input_file {
         Some(name) => format!("and in the file {name}"),
         None => "not in a file".to_owned(),
@@ -74,7 +75,7 @@ fn name_a_missing_file(record: &mut ProblemRecord, problem: &Problem) {
     let advice = format!(
         "the program opens a file that is not there. Its input comes on standard input, {also}"
     );
-    blame(record, problem, opens_one, Cause::OpensMissingFile, advice);
+    blame(record, problem, opens_a_file, Cause::OpensMissingFile, advice);
 }
 
 /// If any failure of a program fits, it gets the cause and the student the advice.

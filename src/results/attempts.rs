@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use tracing::info;
 
-use super::clones::{Taken, Wanted};
+use super::clones::{CommitRule, Taken};
 use super::cohort::Cohort;
 use crate::basics::{Fault, about, text};
 use crate::intake::{Student, Submission};
@@ -54,7 +54,7 @@ impl Grading<'_, '_> {
     ) -> Result<StudentRecord, Fault> {
         let Cohort { class, inputs, claims, .. } = self.cohort;
         let pinned = claims.get(&student.id).and_then(|claim| claim.commit.as_deref());
-        let wanted = Wanted { deadline, at_due: inputs.at_due, pinned };
+        let wanted = CommitRule { deadline, at_due: inputs.at_due, pinned };
         let Taken { files, history, flag } = wanted.take(|| class.repository(student));
         let mut record = self.grade(student, files.unwrap_or_else(|| class.read(student)))?;
         record.flags.extend(flag);

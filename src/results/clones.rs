@@ -11,7 +11,7 @@ const KEPT_BEFORE_DUE: usize = 100;
 const WHAT: &str = "the repository";
 
 /// What the command line and the roster ask of one clone.
-pub struct Wanted<'w> {
+pub struct CommitRule<'w> {
     pub deadline: Option<&'w Deadline<'w>>,
     pub at_due: bool,
     pub pinned: Option<&'w str>,
@@ -25,7 +25,7 @@ pub struct Taken {
     pub flag: Option<Flag>,
 }
 
-impl Wanted<'_> {
+impl CommitRule<'_> {
     /// `open` gives None for a submission that is no clone.
     pub fn take(&self, open: impl FnOnce() -> Option<Result<Repository, GitError>>) -> Taken {
         if self.deadline.is_none() && self.pinned.is_none() {

@@ -106,7 +106,7 @@ async fn script() -> impl IntoResponse {
 }
 
 #[derive(Deserialize)]
-struct Wanted {
+struct Who {
     id: String,
 }
 
@@ -117,7 +117,7 @@ async fn class(desk: SharedDesk) -> Response {
     })
 }
 
-async fn student(desk: SharedDesk, Query(wanted): Query<Wanted>) -> Response {
+async fn student(desk: SharedDesk, Query(wanted): Query<Who>) -> Response {
     answer(desk, |desk| {
         desk.refresh()?;
         Ok(desk.student_view(&wanted.id)?)

@@ -11,7 +11,7 @@ use crate::sandbox::{self, Ending, Handicap, Job, Limit, Outcome};
 const TRIES: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Work {
+pub enum Task {
     Build,
     Run,
 }
@@ -20,15 +20,15 @@ pub enum Work {
 /// a second, witnessed try is like it.
 pub fn until_undisturbed(
     job: &Job,
-    work: Work,
+    task: Task,
     mut run: impl FnMut(&Job) -> Result<Outcome, Fault>,
 ) -> Result<Outcome, Fault> {
     let mut job = Cow::Borrowed(job);
     let mut suspected: Option<Ending> = None;
     let mut disturbed = 0;
     loop {
-        match run(&job).and_then(|outcome| unless_disturbed(outcome, work)) {
-            Ok(outcome) if suspected.is_none() && is_suspect(&outcome, work) => {
+        match run(&job).and_then(|outcome| unless_disturbed(outcome, task)) {
+            Ok(outcome) if suspected.is_none() && is_suspect(&outcome, task) => {
                 info!(target: "repeat", "the machine may have caused that, so it is run again, closely watched");
                 suspected = Some(outcome.ending);
                 job.to_mut().may_fill_its_folder = speaks_of_a_full_disk(&outcome);
@@ -50,7 +50,7 @@ fn may_pass(fault: &Fault) -> bool {
     matches!(fault, Fault::HelperDied | Fault::Killed | Fault::Paused | Fault::DiskFull(_))
 }
 
-pub fn unless_disturbed(outcome: Outcome, work: Work) -> Result<Outcome, Fault> {
+pub fn unless_disturbed(outcome: Outcome, task: Task) -> Result<Outcome, Fault> {
     let observed = outcome.usage.observed;
     let ran_out_the_clock = outcome.ending == Ending::Over(Limit::Wall);
     if matches!(outcome.ending, Ending::Over(_)) && !ran_out_the_clock {
@@ -59,7 +59,7 @@ pub fn unless_disturbed(outcome: Outcome, work: Work) -> Result<Outcome, Fault> 
     if observed.was_paused || observed.stopped_by_outsider && ran_out_the_clock {
         return Err(Fault::Paused);
     }
-    let is_failed_build = work == Work::Build && !outcome.succeeded();
+    let is_failed_build = task == Task::Build && !outcome.succeeded();
     // A compiler may pass on a signal that it caught, but no source makes it send one.
     let is_signalled = matches!(outcome.ending, Ending::Signal(signal) if !sandbox::is_crash(signal) && !sandbox::is_file_too_large(signal));
     if observed.killed_by_outsider || is_failed_build && (is_signalled || observed.lost_a_child) {
@@ -74,16 +74,16 @@ pub fn unless_disturbed(outcome: Outcome, work: Work) -> Result<Outcome, Fault> 
 }
 
 /// Whether a signal from outside, or a use of CPU or disk that was not seen, could explain the outcome.
-fn is_suspect(outcome: &Outcome, work: Work) -> bool {
+fn is_suspect(outcome: &Outcome, task: Task) -> bool {
     let observed = outcome.usage.observed;
     match outcome.ending {
         Ending::Signal(_) => true,
-        Ending::Exit(0) => work == Work::Run && observed.may_hide_cpu,
+        Ending::Exit(0) => task == Task::Run && observed.may_hide_cpu,
         // The system's words only earn the run a closer look, which alone decides.
         Ending::Exit(_) if speaks_of_a_full_disk(outcome) => true,
         // Shells and some runtimes turn a signal into 128 plus its number.
         Ending::Exit(code) => {
-            work == Work::Build || observed.had_children || (129..=192).contains(&code)
+            task == Task::Build || observed.had_children || (129..=192).contains(&code)
         }
         Ending::Over(Limit::Wall) => observed.was_stopped || observed.may_hide_cpu,
         Ending::Over(_) => false,

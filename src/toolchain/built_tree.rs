@@ -64,28 +64,25 @@ impl BuiltTree {
 
 /// What a build of the project has to make anew, and what it leaves out.
 pub fn settings(project: &Project, layout: &Layout, job: &Job) -> TreeBuild {
-    let in_work = |path: &str| format!("work/{path}");
-    let required = || project.required.iter().filter(|path| !is_header(path));
-    // A file that is older than it need be is only made anew if there is a rule for it.
-    let may_be_made = |path: &str, bytes: &[u8]| {
-        let is_source = layout.sources.contains(&format!("./{path}"))
-            || matches!(stem_and_extension(path).1, "y" | "l");
-        let is_provided = layout.provided.iter().any(|file| file.path == path);
-        let is_like_required =
-            required().any(|own| stem_and_extension(own).0 == stem_and_extension(path).0);
-        is_machine_code(bytes)
-            || project.paths_in_run().any(|own| own == path)
-            || !is_provided && (is_like_required || !is_source)
-    };
-    let outdated = layout.files.iter().filter_map(|file| {
-        file.path.strip_prefix("work/").filter(|path| may_be_made(path, &file.bytes))
-    });
-    let is_required = |path: &&str| project.required.iter().any(|required| required == path);
-    let scraps = project.tools.iter().flat_map(|tool| &tool.scraps).map(|path| in_work(path));
+    let outdated = layout.files.iter().filter(|file| may_be_made(file, project, layout));
+    let scraps = project.tools.iter().flat_map(|tool| &tool.scraps).map(|it| format!("work/{it}"));
     TreeBuild {
-        outdated: outdated.filter(|path| !is_required(path)).map(in_work).collect(),
+        outdated: outdated.map(|file| file.path.clone()).collect(),
         scraps: scraps.chain(job.links.iter().map(|(link, _)| link.clone())).collect(),
     }
+}
+
+/// Such a file is dated back, which has it made anew only if there is a rule for it.
+fn may_be_made(file: &File, project: &Project, layout: &Layout) -> bool {
+    let Some(path) = file.path.strip_prefix("work/") else { return false };
+    let (stem, extension) = stem_and_extension(path);
+    let is_source = layout.sources.contains(&format!("./{path}")) || matches!(extension, "y" | "l");
+    let is_provided = layout.provided.iter().any(|file| file.path == path);
+    let mut required = project.required.iter().filter(|path| !is_header(path));
+    let is_like_required = required.any(|own| stem_and_extension(own).0 == stem);
+    let is_program = is_machine_code(&file.bytes) || project.paths_in_run().any(|own| own == path);
+    project.required.iter().all(|own| own != path)
+        && (is_program || !is_provided && (is_like_required || !is_source))
 }
 
 /// The file that `run` starts, if it is one of the tree and is not there.

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, RwLock};
 use tempfile::TempDir;
 use tracing::info;
 
-use super::blame::{self, Work};
+use super::blame::{self, Task};
 use super::describe;
 use super::find::Toolchain;
 use super::servers::Servers;
@@ -93,34 +93,34 @@ impl<'a> BuildContext<'a> {
     }
 
     pub fn run(&self, job: &Job) -> Result<Outcome, Fault> {
-        self.run_fairly(job, Work::Run, |job| self.run_once(job))
+        self.run_fairly(job, Task::Run, |job| self.run_once(job))
     }
 
     pub fn build(&self, job: &Job) -> Result<Outcome, Fault> {
-        self.run_fairly(job, Work::Build, |job| self.run_once(job))
+        self.run_fairly(job, Task::Build, |job| self.run_once(job))
     }
 
     /// Calls `run` as often as it takes for the outcome not to be the machine's doing.
     pub fn run_fairly(
         &self,
         job: &Job,
-        work: Work,
+        task: Task,
         mut run: impl FnMut(&Job) -> Result<Outcome, Fault>,
     ) -> Result<Outcome, Fault> {
-        self.retry_if_starved(job, |job| blame::until_undisturbed(job, work, &mut run))
+        self.retry_if_starved(job, |job| blame::until_undisturbed(job, task, &mut run))
     }
 
     /// One try at a shortcut. A failure says nothing, since the long way is taken next.
     pub fn attempt(&self, job: &Job) -> Result<Outcome, Fault> {
         let _beside_others = self.shared.cpu_lock.read().unwrap();
-        blame::unless_disturbed(self.run_once(job)?, Work::Build)
+        blame::unless_disturbed(self.run_once(job)?, Task::Build)
     }
 
     /// The same, in a helper that has `folder` for its build folder.
     pub fn attempt_beside(&self, folder: &Path, job: &Job) -> Result<Outcome, Fault> {
         let _beside_others = self.shared.cpu_lock.read().unwrap();
         let mut helper = self.shared.sandbox.start_helper(folder, &self.toolchain.exposed, None)?;
-        blame::unless_disturbed(told(job, helper.run(job))?, Work::Build)
+        blame::unless_disturbed(told(job, helper.run(job))?, Task::Build)
     }
 
     /// Runs a job. If the clock ran out while it was waiting for CPU, it is run again, alone.

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use tracing::info;
 
-use super::blame::{self, Work};
+use super::blame::{self, Task};
 use super::context::{BuildContext, told};
 use crate::basics::Fault;
 use crate::sandbox::{Ending, Helper, Job, Limit, Outcome, Pipes, Usage};
@@ -35,11 +35,11 @@ pub fn run(
     // Only the partner's close is passed on, so a program that closes and then crashes is the first.
     partner.job.may_close_output = true;
     let mut partner_outcome = Outcome::default();
-    let outcome = program.context.run_fairly(&program.job, Work::Run, |job| {
+    let outcome = program.context.run_fairly(&program.job, Task::Run, |job| {
         partner.job.is_witnessed = job.is_witnessed;
         let program = Participant { context: program.context, job: job.clone() };
         let outcomes = allow_for_partner(&program, &partner, rejects)?;
-        partner_outcome = blame::unless_disturbed(outcomes.partner, Work::Run)?;
+        partner_outcome = blame::unless_disturbed(outcomes.partner, Task::Run)?;
         if partner_outcome.usage.observed.was_stopped
             && outcomes.program.ending == Ending::Over(Limit::Wall)
         {

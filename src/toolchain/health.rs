@@ -14,26 +14,18 @@ use crate::files::File;
 use crate::settings::Language;
 
 /// Builds and runs the language's `hello` in the sandbox, the first time that it is asked.
-pub fn check(
-    shared: Shared,
-    toolchain: &Arc<Toolchain>,
-    language: &Arc<Language>,
-) -> Result<(), Fault> {
-    let Some(hello) = &language.hello else { return Ok(()) };
-    let check = || {
-        if let Some(built_in) = &language.built_in {
-            return check(shared, &Arc::new(Toolchain::find(built_in)?), built_in);
-        }
-        let Some(trouble) = try_source(shared, toolchain, language, hello)? else { return Ok(()) };
-        let trouble = text::shorten(&text::single_spaced(&trouble), 300);
-        Err(Fault::Toolchain(format!(
-            "{} ({}) fails on a trivial program at isolation `{}`: {trouble}",
-            language.name(),
-            toolchain.tool.display(),
-            shared.sandbox.level()
-        )))
-    };
-    toolchain.health.get_or_init(check).clone()
+pub fn check(shared: Shared, tools: &Arc<Toolchain>, of: &Arc<Language>) -> Result<(), Fault> {
+    let Some(hello) = &of.hello else { return Ok(()) };
+    let health = tools.health.get_or_init(|| match &of.built_in {
+        Some(built_in) => check(shared, &Arc::new(Toolchain::find(built_in)?), built_in),
+        None => try_source(shared, tools, of, hello)?.map_or(Ok(()), |trouble| {
+            let (name, tool, level) = (of.name(), tools.tool.display(), shared.sandbox.level());
+            let trouble = text::shorten(&text::single_spaced(&trouble), 300);
+            let why = format!("fails on a trivial program at isolation `{level}`: {trouble}");
+            Err(Fault::Toolchain(format!("{name} ({tool}) {why}")))
+        }),
+    });
+    health.clone()
 }
 
 /// Builds and runs a source of our own. `Some` says what went wrong.

@@ -86,15 +86,15 @@ impl Layout {
     }
 
     fn for_language(sources: &Sources, entry: Option<DriverEntry>) -> Layout {
-        let mut draft = Draft::of(sources, entry.is_some());
+        let mut sketch = Sketch::of(sources, entry.is_some());
         if let Some(entry) = entry {
-            draft.add_driver(entry);
+            sketch.add_driver(entry);
         }
         let language = &sources.language;
         let is_interpreted = language.run_uses("{main}") || language.run_uses("{sources}");
         let code =
-            draft.units.iter().map(|unit| in_work(&File::new(&unit.path, unit.text.as_bytes())));
-        let data = draft.data.iter().map(in_work);
+            sketch.units.iter().map(|unit| in_work(&File::new(&unit.path, unit.text.as_bytes())));
+        let data = sketch.data.iter().map(in_work);
         let mut files: Vec<_> = data.clone().chain(code).collect();
         let has_all = is_interpreted || sources.project.is_some();
         let run_files = if has_all { files.clone() } else { data.collect() };
@@ -102,25 +102,25 @@ impl Layout {
         let support =
             sources.support.iter().filter(|file| is_header(&file.path) || is_jar(&file.path));
         let support =
-            Vec::from_iter(support.map(|file| file.at(format!("{}{}", draft.home, file.path))));
+            Vec::from_iter(support.map(|file| file.at(format!("{}{}", sketch.home, file.path))));
         files.extend(support.iter().map(in_work));
         let all = sources.files.iter().chain(sources.provided()).chain(&support);
         let paths: Vec<&str> = all.map(|file| &*file.path).collect();
         let mut folders: BTreeSet<String> =
-            paths.iter().map(|path| draft.relative(folder_of(path))).collect();
+            paths.iter().map(|path| sketch.relative(folder_of(path))).collect();
         folders.insert("./".to_owned());
         let jars = paths.iter().filter(|path| is_jar(path));
         Layout {
             has_driver: entry.is_some(),
             run_files,
             files,
-            jars: jars.map(|path| draft.relative(path)).collect(),
-            cwd: format!("work/{}", draft.home).trim_end_matches('/').to_owned(),
-            main: draft.relative(&draft.units[draft.main].path),
-            sources: draft.compiled_paths(),
+            jars: jars.map(|path| sketch.relative(path)).collect(),
+            cwd: format!("work/{}", sketch.home).trim_end_matches('/').to_owned(),
+            main: sketch.relative(&sketch.units[sketch.main].path),
+            sources: sketch.compiled_paths(),
             folders: folders.into_iter().collect(),
-            class: draft.units[draft.main].main_class(language),
-            env: draft.env,
+            class: sketch.units[sketch.main].main_class(language),
+            env: sketch.env,
             ..Layout::default()
         }
     }
@@ -141,22 +141,27 @@ fn is_source(language: &Language, path: &str) -> bool {
 
 /// A project's files. Those that tools read are UTF-8 with Unix line ends, however they were saved.
 fn tree(sources: &Sources) -> Vec<File> {
-    let is_read_by_tools = |file: &File| {
-        is_source(&sources.language, &file.path)
-            || is_header(&file.path)
-            || sources.is_build_file(base_name(&file.path))
-            || matches!(file.extension(), "sh" | "mk" | "c" | "cpp")
-            || file.bytes.starts_with(b"#!")
-    };
     let cleaned = |file: File| {
-        if is_read_by_tools(&file) { File::new(file.path, text::clean(&file.bytes)) } else { file }
+        if is_read_by_tools(&file, sources) {
+            File::new(file.path, text::clean(&file.bytes))
+        } else {
+            file
+        }
     };
     let own = sources.files.iter().map(|file| file.at(notebook::script_path(&file.path)));
     own.chain(sources.provided().iter().cloned()).map(|file| in_work(&cleaned(file))).collect()
 }
 
+fn is_read_by_tools(file: &File, sources: &Sources) -> bool {
+    is_source(&sources.language, &file.path)
+        || is_header(&file.path)
+        || sources.is_build_file(base_name(&file.path))
+        || matches!(file.extension(), "sh" | "mk" | "c" | "cpp")
+        || file.bytes.starts_with(b"#!")
+}
+
 /// The files of a layout, while a driver may still be added.
-struct Draft<'a> {
+struct Sketch<'a> {
     language: &'a Language,
     /// The working directory, with its slash.
     home: &'a str,
@@ -169,8 +174,8 @@ struct Draft<'a> {
     env: Vec<(String, String)>,
 }
 
-impl<'a> Draft<'a> {
-    fn of(sources: &'a Sources, is_driven: bool) -> Draft<'a> {
+impl<'a> Sketch<'a> {
+    fn of(sources: &'a Sources, is_driven: bool) -> Sketch<'a> {
         let language = &*sources.language;
         let main_path = &sources.files[0].path;
         let mut linked = sources.project.as_ref().map(|tree| tree.linked.clone());
@@ -182,21 +187,21 @@ impl<'a> Draft<'a> {
         }
         let has_one_main = language.build_uses("{sources}") && syntax::allows_one_main(language);
         let (units, data, env) = Default::default();
-        let mut draft = Draft { language, home: sources.home(), units, main: 0, data, env };
+        let mut sketch = Sketch { language, home: sources.home(), units, main: 0, data, env };
         for (at, file) in sources.files.iter().chain(sources.provided()).enumerate() {
             let is_alike = file.extension() == stem_and_extension(main_path).1;
             let is_code =
                 is_source(language, &file.path) || is_alike || notebook::is_one(&file.path);
             let is_linked = linked.as_ref().is_none_or(|linked| linked.contains(&file.path));
             if at > 0 && is_header(&file.path) {
-                draft.data.push(File::new(file.path.clone(), text::clean(&file.bytes)));
+                sketch.data.push(File::new(file.path.clone(), text::clean(&file.bytes)));
             } else if at > 0 && !(is_code && is_linked) {
-                draft.data.push(file.clone());
+                sketch.data.push(file.clone());
             } else {
                 let mut unit = Unit::new(language, file, is_driven && at == 0);
                 let is_entered = if is_driven { at == 0 } else { file.path == start };
                 if file.path == start {
-                    draft.main = draft.units.len();
+                    sketch.main = sketch.units.len();
                 }
                 if linked.is_some() && has_one_main && !is_entered {
                     unit.text = syntax::without_main(language, &unit.text);
@@ -204,10 +209,10 @@ impl<'a> Draft<'a> {
                     // Under its own name it would be precompiled, and that would pass for a build.
                     unit.path = format!("{}.{}", unit.path, language.extension());
                 }
-                draft.units.push(unit);
+                sketch.units.push(unit);
             }
         }
-        draft
+        sketch
     }
 
     fn add_driver(&mut self, entry: DriverEntry) {

@@ -287,15 +287,13 @@ impl<'a> Program<'a> {
         if !self.runner.has_products() {
             return Ok(());
         }
-        let install = || {
-            let outcome = self.compile_or_recall()?;
-            if !outcome.succeeded() {
-                let why = "the program built before, but does not now; run `judge cache --clear`";
-                return Err(Fault::Toolchain(why.to_owned()));
-            }
-            self.runner.install(&outcome.files)
-        };
-        self.installed.get_or_init(install).clone()
+        self.installed.get_or_init(|| self.install_as_built_before()).clone()
+    }
+
+    fn install_as_built_before(&self) -> Result<(), Fault> {
+        let why = "the program built before, but does not now; run `judge cache --clear`";
+        let built = Some(self.compile_or_recall()?).filter(Outcome::succeeded);
+        self.runner.install(&built.ok_or(Fault::Toolchain(why.to_owned()))?.files)
     }
 
     fn compile_or_recall(&self) -> Result<Outcome, Fault> {

@@ -20,7 +20,7 @@ pub struct Draft {
     pub config: String,
     /// By their paths from the config.
     pub files: BTreeMap<String, Arc<[u8]>>,
-    pub problems: Vec<Findings>,
+    pub problems: Vec<Inferred>,
     /// The instructor's files that the draft has no use for.
     pub unused: Vec<String>,
     /// What the instructor should not miss, though the draft grades.
@@ -29,7 +29,7 @@ pub struct Draft {
 }
 
 /// What was inferred of one problem, as a topic and a sentence each.
-pub struct Findings {
+pub struct Inferred {
     pub problem: String,
     pub lines: Vec<(&'static str, String)>,
 }
@@ -48,7 +48,7 @@ impl Draft {
 
     pub fn add(&mut self, plan: &Plan) -> Result<(), Diagnostic> {
         self.config += &format!("\n[problems.{}]\n", plan.name);
-        self.problems.push(Findings { problem: plan.name.clone(), lines: Vec::new() });
+        self.problems.push(Inferred { problem: plan.name.clone(), lines: Vec::new() });
         self.unused.extend(plan.unused.iter().cloned());
         self.add_solution(plan)?;
         self.add_staff_files(plan)?;

@@ -18,7 +18,7 @@ pub fn is_one(path: &str) -> bool {
 
 /// What a draft uses a Makefile for.
 pub struct Make {
-    pub program: Option<Program>,
+    pub program: Option<Goal>,
     /// Its own tests, where there are no others.
     pub test_target: Option<&'static str>,
     text: String,
@@ -51,18 +51,18 @@ impl Make {
     }
 }
 
-struct Rule {
+struct MakeRule {
     target: String,
     needs: Vec<String>,
     recipe: Vec<String>,
 }
 
 struct Makefile {
-    rules: Vec<Rule>,
+    rules: Vec<MakeRule>,
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Program {
+pub struct Goal {
     /// What to ask `make` for.
     pub target: String,
     pub path: String,
@@ -71,7 +71,7 @@ pub struct Program {
 impl Makefile {
     fn read(bytes: &[u8]) -> Makefile {
         let mut variables: HashMap<String, String> = HashMap::new();
-        let mut rules: Vec<Rule> = Vec::new();
+        let mut rules: Vec<MakeRule> = Vec::new();
         for line in text::read(bytes).replace("\\\n", " ").lines() {
             let code = line.split('#').next().unwrap_or_default();
             if line.starts_with('\t') {
@@ -82,7 +82,7 @@ impl Makefile {
                 let name = name.trim_end_matches([':', '?', '+']).trim();
                 variables.entry(name.to_owned()).or_insert_with(|| value.trim().to_owned());
             } else if let Some((target, needs)) = expand(code, &variables).split_once(':') {
-                rules.push(Rule {
+                rules.push(MakeRule {
                     target: target.split_whitespace().next().unwrap_or_default().to_owned(),
                     needs: needs.split_whitespace().map(str::to_owned).collect(),
                     recipe: Vec::new(),
@@ -93,8 +93,9 @@ impl Makefile {
     }
 
     /// The first program that a plain `make` links.
-    fn program(&self) -> Option<Program> {
-        let is_goal = |rule: &&Rule| !rule.target.starts_with('.') && !rule.target.contains('%');
+    fn program(&self) -> Option<Goal> {
+        let is_goal =
+            |rule: &&MakeRule| !rule.target.starts_with('.') && !rule.target.contains('%');
         self.program_of(&self.rules.iter().find(is_goal)?.target, 0)
     }
 
@@ -104,7 +105,7 @@ impl Makefile {
             .find(|name| self.rules.iter().any(|rule| rule.target == *name))
     }
 
-    fn program_of(&self, target: &str, depth: usize) -> Option<Program> {
+    fn program_of(&self, target: &str, depth: usize) -> Option<Goal> {
         let extension = stem_and_extension(target).1;
         if depth > DEEPEST
             || !["", "out", "exe", "bin", "x"].contains(&extension)
@@ -112,8 +113,7 @@ impl Makefile {
         {
             return None;
         }
-        let program =
-            |path: &str| Some(Program { target: target.to_owned(), path: path.to_owned() });
+        let program = |path: &str| Some(Goal { target: target.to_owned(), path: path.to_owned() });
         let Some(rule) = self.rules.iter().find(|rule| rule.target == target) else {
             // make has a rule of its own for a program that is named like its source.
             return program(target);
@@ -179,7 +179,7 @@ mod tests {
             ("stack: stack.o main.o\n", "stack", "stack"),
         ];
         for (text, target, path) in expected {
-            let program = Program { target: target.into(), path: path.into() };
+            let program = Goal { target: target.into(), path: path.into() };
             assert_eq!(Makefile::read(text.as_bytes()).program(), Some(program), "{text}");
         }
         for text in ["all: Main.class\n", "all:\n\tjavac *.java\n", "a: b\nb: a\n", ""] {

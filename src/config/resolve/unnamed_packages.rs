@@ -6,7 +6,7 @@ use super::idle;
 use super::resolver::{Checked, Resolver};
 use crate::basics::{Diagnostic, text};
 use crate::config::assignment::FILE_NAME;
-use crate::config::contest::{self, Entry};
+use crate::config::contest::{self, ContestProblem};
 use crate::config::package::{self, Changes};
 use crate::config::package_place::Place;
 use crate::config::problem::Problem;
@@ -58,7 +58,7 @@ pub fn at(resolver: &mut Resolver, config: &raw::Config, path: &Path) -> Checked
     Ok(Packages { title: contest.title, problems })
 }
 
-fn of_entry(entry: &Entry, contest: &Place, changes: &Changes) -> Checked<Problem> {
+fn of_entry(entry: &ContestProblem, contest: &Place, changes: &Changes) -> Checked<Problem> {
     let place = contest.open_within(&entry.path.clone()?)?;
     let default_limits = SomeLimits { time: entry.time_limit, ..SomeLimits::default() };
     package::problem(&entry.name, place, &Changes { default_limits, ..changes.clone() })
@@ -66,7 +66,7 @@ fn of_entry(entry: &Entry, contest: &Place, changes: &Changes) -> Checked<Proble
 
 /// For problem A: `A.py`, `a.py` and what is in `A/`. They are written so that nothing is merely
 /// like them, since one letter is a word in too many names.
-fn globs_of_label(entry: &Entry, all: &[Entry]) -> Vec<FileGlob> {
+fn globs_of_label(entry: &ContestProblem, all: &[ContestProblem]) -> Vec<FileGlob> {
     let is_free = |label: &&String| {
         let is_it = |name: &String| text::squash(name) == text::squash(label);
         let others = all.iter().filter(|other| other.name != entry.name);

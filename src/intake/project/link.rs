@@ -4,7 +4,7 @@
 use crate::config::Problem;
 use crate::files::base_name;
 use crate::intake::candidate::Candidate;
-use crate::intake::chooser::{Chooser, Rule};
+use crate::intake::chooser::{Chooser, FileRule};
 use crate::intake::companions::{self, Evidence};
 use crate::settings::{Group, Language, Languages};
 use crate::syntax;
@@ -79,7 +79,7 @@ impl Merged<'_> {
         let is_outermost = |at: usize| may_start(at) && counts(at) && !is_imported(at);
         let has_one_main = self.is_compiled() && syntax::allows_one_main(self.language);
         let is_stated = |at: usize| self.problem.names_its_files && is_named(at);
-        let rules: [Rule; 8] = [
+        let rules: [FileRule; 8] = [
             ("it is provided, and `files` names it", &|at| is_stated(at) && at >= self.own),
             ("it is a program that `files` names", &|at| {
                 is_stated(at) && at < self.own && is_program(at) && !has_one_main

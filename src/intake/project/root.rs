@@ -214,30 +214,31 @@ impl Search<'_, '_> {
 
     /// The one file, best within `folder`, that has a required file's name or nearly so.
     fn stand_in(&self, required: &str, folder: &str) -> Option<usize> {
-        let name = base_name(required);
-        let glob = FileGlob::new(&globset::escape(name)).ok()?;
-        let provided = self.project.provided.iter().map(|file| &file.path);
-        let others = self.project.required.iter().chain(provided).filter(|path| *path != required);
-        let is_another =
-            |own: &str| others.clone().any(|it| base_name(it).eq_ignore_ascii_case(base_name(own)));
+        let glob = FileGlob::new(&globset::escape(base_name(required))).ok()?;
         let rank = |at: usize| {
-            let path = &self.paths[at];
-            let likeness = names::likeness(&glob, path);
-            // Notepad adds `.txt` to a name that has no extension.
-            let is_alike =
-                match (&*stem_and_extension(path).1.to_lowercase(), stem_and_extension(name).1) {
-                    ("txt", "") | ("ipynb", "py") => likeness == Likeness::Same,
-                    (own, wanted) => own.eq_ignore_ascii_case(wanted),
-                };
-            let is_test = names::is_sideline(path) && !names::is_sideline(required);
-            let fits = is_alike && likeness > Likeness::None && !is_test && !is_another(path);
-            (fits && self.files[at].really_is.is_none())
-                .then_some((likeness, path.starts_with(folder)))
+            Some((self.likeness_to(required, &glob, at)?, self.paths[at].starts_with(folder)))
         };
         let best = (0..self.paths.len()).filter_map(rank).max()?;
         let mut equals = (0..self.paths.len()).filter(|&at| rank(at) == Some(best));
         let first = equals.next()?;
         equals.all(|other| self.files[other].text == self.files[first].text).then_some(first)
+    }
+
+    /// None if the file at an index cannot stand in for the required one, whose name is `glob`.
+    fn likeness_to(&self, required: &str, glob: &FileGlob, at: usize) -> Option<Likeness> {
+        let (path, likeness) = (self.paths[at], names::likeness(glob, self.paths[at]));
+        // Notepad adds `.txt` to a name that has no extension.
+        let is_alike =
+            match (&*stem_and_extension(path).1.to_lowercase(), stem_and_extension(required).1) {
+                ("txt", "") | ("ipynb", "py") => likeness == Likeness::Same,
+                (own, wanted) => own.eq_ignore_ascii_case(wanted) && likeness > Likeness::None,
+            };
+        let provided = self.project.provided.iter().map(|file| &file.path);
+        let mut others = self.project.required.iter().chain(provided).filter(|it| *it != required);
+        let is_another = others.any(|it| base_name(it).eq_ignore_ascii_case(base_name(path)));
+        let is_test = names::is_sideline(path) && !names::is_sideline(required);
+        (is_alike && !is_another && !is_test && self.files[at].really_is.is_none())
+            .then_some(likeness)
     }
 
     fn put_in_place(&self, required: &str, folder: &str, root: &mut Root) {

@@ -13,30 +13,17 @@ use crate::toolchain::{ProjectTree, Sources};
 /// The paths of the student's files that are required, that the commands and build files name, or
 /// that any of those or of the staff's sources uses.
 pub fn of(sources: &Sources, tree: &ProjectTree, languages: &Languages) -> Vec<String> {
-    let project = &tree.settings;
     let all = sources.files.iter().chain(sources.provided());
     let files: Vec<Candidate> = all.map(|file| Candidate::new(file, languages)).collect();
     let own = sources.files.len();
 
-    let is_asked_for = |at: usize| {
-        let path = &files[at].file.path;
-        let is_in_a_command =
-            project.all_commands().flatten().any(|word| word.trim_start_matches("./") == path);
-        let is_started = !sources.plan.is_by_commands() && tree.linked.first() == Some(path);
-        at == 0
-            || at >= own
-            || project.required.contains(path)
-            || is_in_a_command
-            || is_started
-            || project.is_build_file(path)
-    };
-    let (mut pending, mut left): (Vec<usize>, Vec<usize>) =
-        (0..files.len()).partition(|&at| is_asked_for(at));
+    let (mut pending, mut left): (Vec<usize>, Vec<usize>) = (0..files.len())
+        .partition(|&at| at == 0 || at >= own || is_asked_for(&files[at].file.path, sources, tree));
     let is_code = |&at: &usize| files[at].is_source() || is_header(&files[at].file.path);
     left.retain(is_code);
     let mut work = pending.clone();
     let (imported, used, defined) = Default::default();
-    let mut needs = Needs { language: &sources.language, imported, used, defined };
+    let mut needs = References { language: &sources.language, imported, used, defined };
     while !pending.is_empty() && !left.is_empty() {
         pending.drain(..).filter(is_code).for_each(|at| needs.add(&files[at]));
         pending.extend(left.extract_if(.., |at| needs.is_met_by(&files[*at])));
@@ -45,15 +32,23 @@ pub fn of(sources: &Sources, tree: &ProjectTree, languages: &Languages) -> Vec<S
     work.into_iter().filter(|&at| at < own).map(|at| files[at].file.path.clone()).collect()
 }
 
+fn is_asked_for(path: &String, sources: &Sources, tree: &ProjectTree) -> bool {
+    let project = &tree.settings;
+    project.required.contains(path)
+        || project.is_build_file(path)
+        || project.all_commands().flatten().any(|word| word.trim_start_matches("./") == path)
+        || !sources.plan.is_by_commands() && tree.linked.first() == Some(path)
+}
+
 /// What the work so far refers to, and the functions that it has itself.
-struct Needs<'l> {
+struct References<'l> {
     language: &'l Language,
     imported: HashSet<String>,
     used: HashSet<String>,
     defined: HashSet<String>,
 }
 
-impl Needs<'_> {
+impl References<'_> {
     fn add(&mut self, file: &Candidate) {
         let outline = Outline::of(self.language, &file.text);
         let by_path = outline.file_names.iter().filter(|name| name.contains('.'));
@@ -91,22 +86,21 @@ impl Needs<'_> {
 
 /// Other versions of required files, such as `stack_final.c`, that the student may have meant.
 pub fn rivals(placed: &[Placed], files: &[Candidate], tree: &ProjectTree) -> Vec<String> {
-    let is_version_of = |other: &Placed, required: &Placed| {
-        let Ok(glob) = FileGlob::new(&globset::escape(base_name(&required.path))) else {
-            return false;
-        };
-        stem_and_extension(&other.path).1 == stem_and_extension(&required.path).1
-            && matches!(names::likeness(&glob, &other.path), Likeness::Near | Likeness::Same)
-            && files[other.at].text != files[required.at].text
-            && has_functions_of(&files[other.at], &files[required.at])
-    };
     let required = || placed.iter().filter(|one| tree.settings.required.contains(&one.path));
     let others =
         placed.iter().filter(|one| !tree.work.contains(&one.path) && !files[one.at].is_sideline());
     let versions = others.filter(|other| {
-        files[other.at].is_source() && required().any(|one| is_version_of(other, one))
+        files[other.at].is_source() && required().any(|one| is_version_of(other, one, files))
     });
     versions.map(|one| files[one.at].handed_in_as.to_owned()).collect()
+}
+
+fn is_version_of(other: &Placed, required: &Placed, files: &[Candidate]) -> bool {
+    let Ok(glob) = FileGlob::new(&globset::escape(base_name(&required.path))) else { return false };
+    stem_and_extension(&other.path).1 == stem_and_extension(&required.path).1
+        && matches!(names::likeness(&glob, &other.path), Likeness::Near | Likeness::Same)
+        && files[other.at].text != files[required.at].text
+        && has_functions_of(&files[other.at], &files[required.at])
 }
 
 /// Whether a file defines at least half of the functions that another does, `main` aside.

@@ -30,7 +30,7 @@ const SUBSTANTIAL: usize = 120;
 const SUPPOSED_OTHERS: usize = 3;
 
 #[derive(Default)]
-struct Entry {
+struct Posting {
     kind: FeatureKind,
     /// The works that have it, in order; or, if it `is_common`, those that do not.
     works: Vec<u32>,
@@ -45,7 +45,7 @@ struct Entry {
 
 pub struct Index {
     places: HashMap<u64, u32>,
-    entries: Vec<Entry>,
+    entries: Vec<Posting>,
     /// For each work, the places of those of its features that another work has too.
     shared: Vec<Vec<u32>>,
     weights: Vec<u64>,
@@ -127,7 +127,7 @@ impl Index {
     fn place_of(&mut self, feature: &Feature) -> u32 {
         let place = *self.places.entry(feature.hash).or_insert(self.entries.len() as u32);
         if place as usize == self.entries.len() {
-            self.entries.push(Entry { kind: feature.kind, ..Entry::default() });
+            self.entries.push(Posting { kind: feature.kind, ..Posting::default() });
         }
         place
     }
@@ -178,7 +178,7 @@ impl Index {
         (0..self.weights.len()).map(score).collect()
     }
 
-    fn entry(&self, feature: u64) -> Option<&Entry> {
+    fn entry(&self, feature: u64) -> Option<&Posting> {
         Some(&self.entries[*self.places.get(&feature)? as usize])
     }
 
@@ -192,7 +192,7 @@ impl Index {
     }
 }
 
-impl Entry {
+impl Posting {
     /// 1 for a run that only two of many works have.
     fn plain_weight(&self, works: usize) -> f64 {
         let of_kind = match self.kind {

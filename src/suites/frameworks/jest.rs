@@ -26,14 +26,10 @@ impl TestDriver for Jest {
     }
 
     fn build(&self, workspace: &Workspace) -> Result<Built, Fault> {
-        let holds_tests = |Source { path, text }: &Source| {
-            let words = workspace.words("javascript", text);
-            let is_named_so =
-                matches!(stem_and_extension(stem_and_extension(path).0).1, "test" | "spec");
-            is_named_so
-                || words.contains(&"expect") && (words.contains(&"test") || words.contains(&"it"))
-        };
-        let tests = workspace.sources(&node::EXTENSIONS).into_iter().filter(holds_tests);
+        let tests = workspace
+            .sources(&node::EXTENSIONS)
+            .into_iter()
+            .filter(|it| holds_tests(workspace, it));
         let files: Vec<String> = tests.map(|test| test.path).collect();
         let is_config = |File { path, bytes }: &&File| {
             path.starts_with("jest.config.")
@@ -55,6 +51,12 @@ impl TestDriver for Jest {
     fn command_for(&self, _: &Workspace, test: &Test) -> Vec<String> {
         words(["npx", "jest", &test.file, "-t", &node::name_pattern(test)])
     }
+}
+
+fn holds_tests(workspace: &Workspace, Source { path, text }: &Source) -> bool {
+    let words = workspace.words("javascript", text);
+    matches!(stem_and_extension(stem_and_extension(path).0).1, "test" | "spec")
+        || words.contains(&"expect") && (words.contains(&"test") || words.contains(&"it"))
 }
 
 fn package(bytes: &[u8]) -> serde_json::Map<String, Value> {

@@ -12,6 +12,7 @@ use super::gcc_command::{GccCommand, own_folder_in};
 use crate::basics::{Fault, text};
 use crate::files::{File, base_name};
 use crate::sandbox::{self, Job, Outcome};
+use crate::settings::Language;
 use crate::syntax;
 use crate::toolchain::context::BuildContext;
 use crate::toolchain::find::AvailableShortcut;
@@ -72,13 +73,6 @@ pub fn attempt(
 
 /// The system's headers that a source opens with, or the first header of its own that it includes.
 fn opening_headers(available: &AvailableShortcut, files: &[File], source: &File) -> Headers {
-    let is_orderless = |path: &str| {
-        let is_of_c = |stem| OF_C.split(' ').any(|known| known == stem);
-        !path.contains(['.', '/'])
-            || path.strip_suffix(".h").is_some_and(is_of_c)
-            || OF_FRAMEWORKS.contains(&path)
-            || available.language.precompile.as_deref() == Some(path)
-    };
     let (mut headers, mut seen, mut next) = (Headers::new(), HashSet::new(), Some(source));
     while let Some(File { path, bytes }) = next.take() {
         let opening = syntax::opening_includes(&available.language, &text::read(bytes));
@@ -88,7 +82,7 @@ fn opening_headers(available: &AvailableShortcut, files: &[File], source: &File)
         for included in opening.paths {
             let mut own = files.iter().filter(|file| base_name(&file.path) == base_name(&included));
             let (first, second) = (own.next(), own.next());
-            if first.is_some() || !is_orderless(&included) {
+            if first.is_some() || !is_orderless(&included, &available.language) {
                 next = first.filter(|_| second.is_none());
                 break;
             }
@@ -96,6 +90,13 @@ fn opening_headers(available: &AvailableShortcut, files: &[File], source: &File)
         }
     }
     headers
+}
+
+fn is_orderless(header: &str, language: &Language) -> bool {
+    !header.contains(['.', '/'])
+        || OF_C.split(' ').any(|stem| header.strip_suffix(".h") == Some(stem))
+        || OF_FRAMEWORKS.contains(&header)
+        || language.precompile.as_deref() == Some(header)
 }
 
 /// The largest set within `own`. A new one is made of those of them that most builds include.
