@@ -37,6 +37,7 @@ fn buildable<'g, 'a>(
 /// The input that a group's generator prints for a seed.
 pub fn generate(grader: &Grader, group: &Group, seed: u64) -> Result<Vec<u8>, Trouble> {
     let named = &group.generator.as_ref().expect("only generated cases have seeds").program;
+    let _about = about(&format!("the generator of {}, on seed {seed}", group.part.name));
     let call = Call { args: vec![seed.to_string()], ..Call::default() };
     let outcome = buildable(grader, named)?.run(&call)?;
     if !outcome.succeeded() {
@@ -87,7 +88,7 @@ impl<'s, 'a> Solver<'s, 'a> {
     /// If the reference declares the function that the group calls, it is called like a student's.
     pub fn solve(&self, case: &Case) -> Result<Solved, Trouble> {
         let Solver { grader, problem, group, named } = *self;
-        let _about = about(&case.path.to_string_lossy());
+        let _about = about(&format!("the reference, on {}", case.path.display()));
         let plain = grader.services.staff.get(named)?;
         let function = group.drivers().and_then(|drivers| drivers.function.as_ref());
         let source =

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::solve::{self, Solver};
 use super::{shrink, validate};
-use crate::basics::{Diagnostic, Fault, Trouble};
+use crate::basics::{Diagnostic, Fault, Trouble, about};
 use crate::cases::{RunTarget, function_caller};
 use crate::config::{Problem, fixtures};
 use crate::model::{CaseRun, Source};
@@ -68,6 +68,7 @@ impl StressTest<'_, '_> {
     fn try_case(&self, seed: u64, mut case: Case) -> Result<Option<Counterexample>, Trouble> {
         let Solver { grader, problem, group, .. } = self.solver;
         self.solver.answer(&mut case)?;
+        let _about = about(&format!("the submission, on seed {seed}"));
         let judge = grader.case_judge(problem, self.texts);
         let run = judge.try_to_judge(self.target, group, &case)?;
         Ok((!run.accepted()).then_some(Counterexample { seed, case, run }))
@@ -85,6 +86,7 @@ impl StressTest<'_, '_> {
 
     /// Without a validator, a smaller input might be one that the problem never poses.
     fn shrink(&self, mut found: Counterexample) -> Result<Counterexample, Trouble> {
+        let _about = about("a smaller input that may fail alike");
         let deadline = Instant::now() + SHRINK_TIME;
         while !self.solver.problem.validators_of(self.solver.group).is_empty()
             && let Some(smaller) = self.smaller(&found, deadline)?

@@ -1,7 +1,7 @@
 //! Asks a problem's validators about its inputs.
 
 use super::assess::{Remark, Severity};
-use crate::basics::{Fault, text};
+use crate::basics::{Fault, about, text};
 use crate::config::Problem;
 use crate::pipeline::Grader;
 use crate::sandbox::{Ending, Outcome};
@@ -16,6 +16,7 @@ pub fn refusal(
     validator: &StaffProgram,
     case: &Case,
 ) -> Result<Option<String>, Fault> {
+    let _about = about(&format!("a validator, on {}", case.path.display()));
     let name = validator.path.file_stem().unwrap_or_default().to_string_lossy();
     let own_args = case.validator_args.get(&*name).or(case.validator_args.get(""));
     let args = own_args.into_iter().flatten().chain(&case.args).cloned().collect();

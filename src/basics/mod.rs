@@ -15,7 +15,7 @@ mod units;
 pub use diagnostic::*;
 pub use dialogue::*;
 pub use expected_text::ExpectedText;
-pub use explain::about;
+pub use explain::*;
 pub use fault::{Fault, Trouble};
 pub use fingerprint::fingerprint;
 pub use job_pool::JobPool;

@@ -7,7 +7,7 @@ use tracing_subscriber::fmt::format::{Writer, debug_fn};
 use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields, FormattedFields};
 use tracing_subscriber::registry::{LookupSpan, Scope};
 
-use crate::basics::text;
+use crate::basics::{UNEXPLAINED, text};
 
 /// Until this is called, no line is even put together.
 pub fn start() {
@@ -32,6 +32,9 @@ where
     ) -> fmt::Result {
         let mut whose = Vec::new();
         for span in context.event_scope().into_iter().flat_map(Scope::from_root) {
+            if span.name() == UNEXPLAINED {
+                return Ok(());
+            }
             whose.extend(span.extensions().get::<FormattedFields<N>>().map(ToString::to_string));
         }
         let whose = if whose.is_empty() { "judge".to_owned() } else { whose.join(" > ") };

@@ -74,9 +74,9 @@ impl<'a> Candidate<'a> {
     }
 
     /// The name that the student gave it: without an LMS's suffix, but with Notepad's `.txt`.
-    pub fn own_name(&self) -> &str {
-        let has_txt = self.handed_in_as.ends_with(".txt");
-        base_name(if has_txt { self.handed_in_as } else { &self.file.path })
+    pub fn own_name<'s>(&'s self, path_without_suffix: &'s str) -> &'s str {
+        let is_of_notepad = self.handed_in_as.ends_with(".txt") && self.file.extension() != "txt";
+        base_name(if is_of_notepad { self.handed_in_as } else { path_without_suffix })
     }
 
     pub fn is_source(&self) -> bool {

@@ -29,8 +29,12 @@ impl<'c, 'a> Chooser<'c, 'a> {
     /// Keeps the files that meet the first rule that any of them meets. If there is none, none is left.
     pub fn first_of(mut self, rules: &[FileRule]) -> Self {
         let met = rules.iter().find(|(_, holds)| self.left.iter().any(|&at| holds(at)));
-        let (rule, holds) = met.copied().unwrap_or(("something speaks for it", &|_| false));
-        self.keep(rule, holds);
+        match met {
+            Some((rule, holds)) => self.keep(rule, holds),
+            None => {
+                self.keep(&Vec::from_iter(rules.iter().map(|it| it.0)).join("; or "), &|_| false)
+            }
+        }
         self
     }
 

@@ -1,5 +1,7 @@
 //! How well a file fits each problem.
 
+use tracing::info;
+
 use super::candidate::Candidate;
 use super::names::{self, Likeness};
 use crate::basics::text;
@@ -22,8 +24,9 @@ impl Fit {
             likeness = Likeness::Function;
         }
         // An untouched template gives way to any other candidate.
-        if problem.is_template(&file.text) {
-            likeness = likeness.min(Likeness::Near);
+        if likeness > Likeness::Near && problem.is_template(&file.text) {
+            info!(target: "file", "{path} is the untouched template of `{}`, so its name counts only as near", problem.name);
+            likeness = Likeness::Near;
         }
         let mut folders = folder_of(path).split_terminator('/');
         let is_in_its_folder =
@@ -37,10 +40,8 @@ impl Fit {
             Likeness::Exact => "its name matches the problem's `files`",
             Likeness::Function => "its code names the problem's `function`",
             Likeness::Same => "its name differs only in case, punctuation or the extension",
-            Likeness::Near if self.is_in_its_folder => {
-                "its name is near, and it lies in the problem's folder"
-            }
-            Likeness::Near => "its name is the nearest",
+
+            Likeness::Near => "its name is near the problem's",
             Likeness::None => "it lies in the problem's folder",
         }
     }

@@ -136,7 +136,8 @@ impl<'a> Sorting<'a> {
         used.iter().for_each(|&file| self.is_used[file] = true);
         let main = &self.files[used[0]];
         work.guesses.main_as_handed_in = main.handed_in_as.to_owned();
-        work.own_name = (!self.submission.names_lost).then(|| main.own_name().to_owned());
+        work.own_name =
+            (!self.submission.names_lost).then(|| main.own_name(&main.file.path).to_owned());
         Ok(Box::new(work))
     }
 
@@ -231,17 +232,22 @@ impl<'a> Sorting<'a> {
         let best = fitting.iter().map(|&at| self.fits[at][problem]).max().unwrap_or_default();
         let (is_alone, is_only_source) = (self.has_one_problem(), self.sources().count() == 1);
         let rules: [FileRule; 3] = [
-            (best.in_words(), &|at| {
-                self.fits[at][problem] == best && fitting.binary_search(&at).is_ok()
+            ("it fits this problem, and is no test or script", &|at| {
+                fitting.binary_search(&at).is_ok()
             }),
             ("it is the only source, and this the only problem", &|_| is_alone && is_only_source),
             ("this is the only problem that it could be for", &|at| {
                 is_alone && self.may_be_for(at, problem)
             }),
         ];
-        let chooser = Chooser::new("the main file", &self.files, self.sources().collect());
-        let main =
-            chooser.first_of(&rules).settle().map_err(Choice::Unclear)?.ok_or(Choice::Missing)?;
+        let mut chooser =
+            Chooser::new("the main file", &self.files, self.sources().collect()).first_of(&rules);
+        if !fitting.is_empty() {
+            chooser = chooser
+                .first_of(&[(best.in_words(), &|at| self.likeness(at, problem) == best.likeness)])
+                .prefer("it lies in the problem's folder", |at| self.fits[at][problem] == best);
+        }
+        let main = chooser.settle().map_err(Choice::Unclear)?.ok_or(Choice::Missing)?;
         let is_shared = self.fits[main].iter().filter(|fit| **fit == best).count() > 1;
         if !is_alone && is_shared && best.likeness == Likeness::Near {
             let name = self.files[main].handed_in_as;

@@ -10,49 +10,58 @@ use super::names;
 use super::submission::Submission;
 use crate::config::Assignment;
 use crate::files::{base_name, stem_and_extension};
+use crate::settings::Project;
 
 /// A suffix that is longer than this is an identifier, which no student would type.
 const LONGEST_TYPED_SUFFIX: usize = 32;
 
-/// Only where the name without it is expected, since `lab-1.py` may be the student's own.
-pub fn remove(files: &mut [Candidate], assignment: &Assignment, submission: &Submission) {
-    let Some(without_suffix) = submission.without_suffix else { return };
-    let globs = || assignment.problems.iter().flat_map(|problem| &problem.files);
-    let likeness = |name: &str| globs().map(|glob| names::likeness(glob, name)).max();
-    let (of_projects, referred_to) = (names_in_projects(assignment), OnceCell::new());
-    let mut paths: HashSet<String> = files.iter().map(|file| file.file.path.clone()).collect();
-    for at in 0..files.len() {
-        let given = files[at].file.path.clone();
-        let Some(own) = without_suffix(&given).filter(|_| !given.contains('/')) else { continue };
-        let has_only_own = |names: &HashSet<String>, part: fn(&str) -> &str| {
-            [&own, &given].map(|name| names.contains(&part(name).to_lowercase())) == [true, false]
+/// The files' paths, each without its suffix where `is_expected` says so of the name with and
+/// without it. Elsewhere it stays, since `lab-1.py` may be the student's own.
+fn paths_without(
+    files: &[Candidate],
+    submission: &Submission,
+    is_expected: impl Fn(&str, &str) -> bool,
+) -> Vec<String> {
+    let mut paths: Vec<String> = files.iter().map(|file| file.file.path.clone()).collect();
+    let Some(without_suffix) = submission.without_suffix else { return paths };
+    let mut taken: HashSet<String> = paths.iter().cloned().collect();
+    for given in paths.iter_mut().filter(|path| !path.contains('/')) {
+        let Some(own) = without_suffix(given).filter(|own| is_expected(given, own)) else {
+            continue;
         };
-        let is_expected = given.len() - own.len() > LONGEST_TYPED_SUFFIX
-            || likeness(&own) > likeness(&given)
-            || has_only_own(&of_projects, base_name)
-            || likeness(&own) == likeness(&given)
-                && has_only_own(referred_to.get_or_init(|| stems_referred_to(files)), |name| {
-                    stem_and_extension(name).0
-                });
-        if is_expected {
-            info!(target: "file", "reads {given} as {own}, without the LMS's suffix");
-            let path = if paths.contains(&own) { format!("{given} as/{own}") } else { own };
-            paths.remove(&given);
-            paths.insert(path.clone());
-            files[at].file.path = path;
-        }
+        info!(target: "file", "reads {given} as {own}, without the LMS's suffix");
+        taken.remove(given);
+        *given = if taken.insert(own.clone()) { own } else { format!("{given} as/{own}") };
     }
+    paths
 }
 
-/// In lower case, the names of the files that projects require, provide or are built by.
-fn names_in_projects(assignment: &Assignment) -> HashSet<String> {
-    let mut paths = Vec::new();
-    for project in assignment.selected().flat_map(|problem| &problem.project) {
-        paths.extend(&project.required);
-        paths.extend(project.provided.iter().map(|file| &file.path));
-        paths.extend(project.tools.iter().flat_map(|tool| &tool.build_files));
-    }
-    paths.into_iter().map(|path| base_name(path).to_lowercase()).collect()
+/// For all problems: where their `files`, or the student's own sources, expect the name.
+pub fn remove(files: &mut [Candidate], assignment: &Assignment, submission: &Submission) {
+    let globs = || assignment.problems.iter().flat_map(|problem| &problem.files);
+    let likeness = |name: &str| globs().map(|glob| names::likeness(glob, name)).max();
+    let stems = OnceCell::new();
+    let is_referred_to = |name: &str| {
+        stems
+            .get_or_init(|| stems_referred_to(files))
+            .contains(&stem_and_extension(name).0.to_lowercase())
+    };
+    let paths = paths_without(files, submission, |given, own| {
+        given.len() - own.len() > LONGEST_TYPED_SUFFIX
+            || likeness(own) > likeness(given)
+            || likeness(own) == likeness(given) && is_referred_to(own) && !is_referred_to(given)
+    });
+    files.iter_mut().zip(paths).for_each(|(file, path)| file.file.path = path);
+}
+
+/// For one project alone: where it requires, provides or is built by a file of that name.
+pub fn paths_in(project: &Project, files: &[Candidate], submission: &Submission) -> Vec<String> {
+    let mut known = Vec::from_iter(&project.required);
+    known.extend(project.provided.iter().map(|file| &file.path));
+    known.extend(project.tools.iter().flat_map(|tool| &tool.build_files));
+    let is_known =
+        |name: &str| known.iter().any(|it| base_name(it).to_lowercase() == name.to_lowercase());
+    paths_without(files, submission, |given, own| is_known(own) && !is_known(given))
 }
 
 /// In lower case. Headers count among the sources here.

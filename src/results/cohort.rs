@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::publish::planned_files;
 use super::works;
-use crate::basics::{Diagnostic, Document, Trouble, about, fingerprint, text};
+use crate::basics::{Diagnostic, Document, Trouble, fingerprint, text, unexplained};
 use crate::config::Assignment;
 use crate::course::owners::{self, Settled};
 use crate::course::roster::{Claim, Roster};
@@ -161,7 +161,7 @@ impl Cohort {
         }
         if let Some(overrides::CorrectedFile { path, absence }) = corrected {
             absence.map_or(Ok(()), Err)?;
-            let _about = (about(&id), about("a first look at the override's file"));
+            let _silent = unexplained();
             let submission = Submission::read(&path, &[]);
             let choices = intake::choose(assignment, &submission).choices;
             if !choices.iter().any(|choice| matches!(choice, Choice::Found(_))) {
@@ -281,7 +281,7 @@ fn check_handed_in(assignment: &Assignment, class: &Class) -> Result<(), Diagnos
     let names: Vec<&str> = assignment.selected().map(|problem| &*problem.name).collect();
     let mut unseen: BTreeSet<&str> = names.iter().copied().collect();
     for student in &class.students {
-        let _about = (about(&student.id), about("a first look"));
+        let _silent = unexplained();
         let choices = intake::choose(assignment, &class.read(student)).choices;
         for (name, choice) in names.iter().zip(choices) {
             let may_be_another = matches!(choice, Choice::Stray(_)) && names.len() > 1;

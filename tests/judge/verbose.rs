@@ -22,23 +22,19 @@ fn each_choice_and_command_is_told_as_its_students() {
     holds(&ada, "[sum] file: rules out old.py as the main file");
     holds(
         &ada,
-        "[sum] file: takes sum.py as the main file, since its name matches the problem's `files`",
+        "[sum] file: takes sum.py as the main file, since it fits this problem, and is no test or script, and its name matches",
     );
     holds(
         &ada,
         "./sum.py (limits: 15 s of CPU, 31 s on the clock, 256 MiB of memory, 8 MiB of output) exits with 0",
     );
-    holds(
-        &bo,
-        "[sum] file: takes work.py as the main file, since its code names the problem's `function`",
-    );
+    holds(&bo, "and its code names the problem's `function`");
     holds(&bo, "[sum] driver: the samples pass through the driver");
     holds(&bo, "[sum > secret > secret/3] result: wrong answer");
     holds(&bo, "[sum > secret > secret/3] confirm: repeats the first failure");
     assert!(!ada.contains("work.py") && !ada.contains("driver") && !bo.contains("sum.py"));
-    let is_owned = |line: &&str| {
-        ["[ada > ", "[bo > ", "[judge] ", "warning"].iter().any(|it| line.starts_with(it))
-    };
+    let is_owned =
+        |line: &&str| ["[ada", "[bo", "[judge] ", "warning"].iter().any(|it| line.starts_with(it));
     assert_eq!(ran.stderr.lines().find(|line| !is_owned(line)), None);
 
     let told = lab.report().without_timings();
@@ -92,4 +88,38 @@ fn a_students_file_name_stays_text() {
     lab.write("class/ada/\x1b[2J\n::error::x.py", SUM);
     let said = lab.judge("grade class --verbose").exits(0).says("takes \\x1b[2J\\n::error").stderr;
     assert!(!said.contains('\x1b') && !said.contains("\n::"), "{said}");
+}
+
+#[test]
+fn the_rule_that_is_quoted_is_the_one_that_decided() {
+    let lab = Lab::sum("templates = ['template.py']");
+    lab.write("template.py", "# your code").write("class/ada/sum.py", "# your code");
+    lab.write("class/ada/SUM.py", SUM)
+        .write("class/bo/sum.py", "")
+        .write("class/bo/sum/sum.py", SUM);
+    lab.write("class/cy/sum.sh", "").write("class/cy/sum_v2.py", SUM);
+    let ran = lab.judge("grade class --verbose").exits(0);
+    holds(&lines_of(&ran, "bo"), "sum.py as the main file, for failing the rule \"it lies in");
+    holds(&lines_of(&ran, "cy"), "sum.sh as the main file, for failing the rule \"it fits this");
+    holds(&ran.stderr, "[ada] file: sum.py is the untouched template of `sum`");
+    assert_eq!(ran.stderr.matches("takes SUM.py").count(), 1, "{}", ran.stderr);
+}
+
+#[test]
+fn a_suffix_is_taken_off_for_one_project_alone_and_costs_no_check_on_a_name() {
+    let lab = Lab::sum(
+        "required = ['lab.py', 'notes.txt']\n[[problems.sum.checks]]\nname = 'name'\npoints = 5\nfile_name = 'notes.txt'\n[problems.lab-1]",
+    );
+    lab.case("lab-1/sample/1", "", "own");
+    lab.write("class/ada_101_1_lab.py", SUM).write("class/ada_101_2_notes-1.txt", "");
+    lab.write("class/ada_101_3_lab-1.py", "print('own')");
+    let ran = lab.judge("grade class --verbose").exits(0);
+    holds(&lines_of(&ran, "101"), "[sum] file: reads notes-1.txt as notes.txt");
+    let report = lab.report();
+    assert_eq!(
+        report.student("101")["score"],
+        report.student("101")["max"],
+        "{}",
+        report.text("101")
+    );
 }

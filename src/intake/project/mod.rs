@@ -35,7 +35,7 @@ pub fn find(
     problem: &Problem,
     assignment: &Assignment,
 ) -> Result<(Work, Vec<usize>), Choice> {
-    let Root { mut placed, missing, mut notes, rivals, folder, is_anothers } =
+    let Root { mut placed, missing, mut notes, rivals, folder, is_anothers, paths } =
         root::find(files, problem, assignment, project, submission);
     if !missing.is_empty() && missing.len() == project.required.len() {
         return Err(Choice::Lacking(lacking(&missing)));
@@ -68,7 +68,7 @@ pub fn find(
         settings: project.clone(),
         provided: project.provided.clone(),
         own_names: required
-            .map(|one| (one.path.clone(), files[one.at].own_name().to_owned()))
+            .map(|one| (one.path.clone(), files[one.at].own_name(&paths[one.at]).to_owned()))
             .collect(),
         empty_folders: stale::empty_folders(folders, &placed, project),
         ..ProjectTree::default()

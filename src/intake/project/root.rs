@@ -11,10 +11,14 @@ use crate::files::{base_name, folder_of, stem_and_extension};
 use crate::intake::candidate::Candidate;
 use crate::intake::names::{self, Likeness};
 use crate::intake::submission::Submission;
+use crate::intake::suffixes;
 use crate::settings::{FileGlob, Project};
 
 /// Folders that are part of a project, and never a wrapper around one.
 const INNER_FOLDERS: &[&str] = &["src", "source", "include", "lib", "test", "tests"];
+
+const RANKING: &str =
+    "by the files that it holds, then by its name, then the outermost or shortest";
 
 /// A file of the submission, and its path from the root.
 pub struct Placed {
@@ -28,6 +32,8 @@ pub struct Root {
     pub folder: String,
     /// It is named for another problem.
     pub is_anothers: bool,
+    /// Of all the submission's files, without an LMS's suffix.
+    pub paths: Vec<String>,
     pub placed: Vec<Placed>,
     /// The required files that are nowhere.
     pub missing: Vec<String>,
@@ -44,7 +50,7 @@ pub fn find(
     project: &Project,
     submission: &Submission,
 ) -> Root {
-    let paths = Vec::from_iter(files.iter().map(|file| &*file.file.path));
+    let paths = suffixes::paths_in(project, files, submission);
     let search = Search { files, paths: &paths, problem, assignment, project };
     let signs = if project.required.is_empty() {
         search.signs_of_a_root()
@@ -53,22 +59,21 @@ pub fn find(
     };
     let mut root = Root::default();
     let mut ranked = search.ranked_folders(&signs);
-    let mut why = "it holds the most of the files that are asked for";
     if let Some(chosen) = submission.chosen.get(&problem.name) {
-        why = "the chosen file lies there";
         let at = files.iter().position(|file| file.handed_in_as == chosen);
         let around =
             ranked.iter().filter(|folder| at.is_some_and(|at| paths[at].starts_with(*folder)));
         let innermost = around.max_by_key(|folder| folder.len()).cloned();
         ranked = vec![innermost.unwrap_or(folder_of(chosen).to_owned())];
     }
-    let (folder, why) = match ranked.first() {
-        Some(best) => {
-            root.rivals = search.rivals(best, &ranked[1..], &signs);
-            (best.clone(), why)
-        }
-        None => (search.folder_without_signs(), "the likeliest sources lie there"),
-    };
+    let folder = ranked.first().cloned().unwrap_or_else(|| search.folder_without_signs());
+    root.rivals = search.rivals(&folder, ranked.get(1..).unwrap_or_default(), &signs);
+    info!(target: "file", "takes ./{folder} as the project's root, since {}", match &ranked[..] {
+        _ if submission.chosen.contains_key(&problem.name) => "the chosen file lies there".into(),
+        [] => "the likeliest sources lie there".into(),
+        [_] => "no other folder holds what is asked for".into(),
+        [_, others @ ..] => format!("it ranks above {}: {RANKING}", text::list(others)),
+    });
     for (at, path) in paths.iter().enumerate() {
         root.placed
             .extend(path.strip_prefix(&folder).map(|path| Placed { at, path: path.to_owned() }));
@@ -76,8 +81,8 @@ pub fn find(
     for required in &project.required {
         search.put_in_place(required, &folder, &mut root);
     }
-    info!(target: "file", "takes ./{folder} as the project's root, since {why}");
-    Root { is_anothers: search.is_anothers(&folder), folder, ..root }
+
+    Root { is_anothers: search.is_anothers(&folder), folder, paths, ..root }
 }
 
 /// How like the problem's name is that of the folder, or of one around it.
@@ -89,7 +94,7 @@ fn likeness_of_folder(folder: &str, problem: &Problem) -> Likeness {
 
 struct Search<'s, 'a> {
     files: &'s [Candidate<'a>],
-    paths: &'s [&'s str],
+    paths: &'s [String],
     problem: &'s Problem,
     assignment: &'s Assignment,
     project: &'s Project,
@@ -189,10 +194,10 @@ impl Search<'_, '_> {
         if let Some(at) =
             self.project.required.iter().find_map(|required| self.stand_in(required, ""))
         {
-            return folder_of(self.paths[at]).to_owned();
+            return folder_of(&self.paths[at]).to_owned();
         }
         let sources = (0..self.paths.len()).filter(|&at| self.files[at].is_source());
-        let mut folders: Vec<&str> = sources.map(|at| folder_of(self.paths[at])).collect();
+        let mut folders: Vec<&str> = sources.map(|at| folder_of(&self.paths[at])).collect();
         let best = folders.iter().map(|folder| likeness_of_folder(folder, self.problem)).max();
         // A folder such as `stack_old` may lie beside the work, but not beside another problem's.
         if best > Some(Likeness::Near) || folders.iter().any(|folder| self.is_anothers(folder)) {
@@ -226,7 +231,7 @@ impl Search<'_, '_> {
 
     /// None if the file at an index cannot stand in for the required one, whose name is `glob`.
     fn likeness_to(&self, required: &str, glob: &FileGlob, at: usize) -> Option<Likeness> {
-        let (path, likeness) = (self.paths[at], names::likeness(glob, self.paths[at]));
+        let (path, likeness) = (&self.paths[at], names::likeness(glob, &self.paths[at]));
         // Notepad adds `.txt` to a name that has no extension.
         let is_alike =
             match (&*stem_and_extension(path).1.to_lowercase(), stem_and_extension(required).1) {
