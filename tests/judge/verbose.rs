@@ -116,10 +116,5 @@ fn a_suffix_is_taken_off_for_one_project_alone_and_costs_no_check_on_a_name() {
     let ran = lab.judge("grade class --verbose").exits(0);
     holds(&lines_of(&ran, "101"), "[sum] file: reads notes-1.txt as notes.txt");
     let report = lab.report();
-    assert_eq!(
-        report.student("101")["score"],
-        report.student("101")["max"],
-        "{}",
-        report.text("101")
-    );
+    report.scores(&[("101", 205.0)]);
 }
