@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::student_lookup::StudentLookup;
-use crate::basics::{Diagnostic, Points};
+use crate::basics::{Diagnostic, Points, text};
 use crate::config::Assignment;
 use crate::files::{Row, Table};
 use crate::model::{Marks, Part};
 use crate::parts::Check;
 
 const STUDENT: &[&str] = &["id", "student", "login", "name"];
+const POINTS: &[&str] = &["points", "score", "mark"];
 
 /// None unless a person marks the check.
 pub fn file_of(assignment: &Assignment, check: &Check) -> Option<PathBuf> {
@@ -45,13 +46,22 @@ fn read(
     part: &Part,
     students: &StudentLookup,
 ) -> Result<BTreeMap<String, (Points, String)>, Diagnostic> {
-    let columns =
-        |row: &Row| row.find(STUDENT).zip(row.find(&[&part.name, "points", "score", "mark"]));
+    let columns = |row: &Row| row.find(STUDENT).zip(row.find(&[&part.name]).or(row.find(POINTS)));
     let Some(table) = Table::read(path, |row| columns(row).is_some())? else {
         let error = Diagnostic::new(format!("{} has no heading row", path.display()));
         return Err(error.help(format!("start it with a line such as: id,{},comment", part.name)));
     };
     let (student, points) = columns(&table.heading).expect("the heading was chosen by this");
+    // A column that is named for the check says which is meant.
+    let own = [&*part.name];
+    let names = if table.heading.find(&own).is_some() { &own[..] } else { POINTS };
+    let mut headings = table.heading.cells.clone();
+    headings.retain(|cell| names.iter().any(|name| text::squash(name) == text::squash(cell)));
+    if headings.len() > 1 {
+        let error = format!("the marks could be in any of the columns {}", text::list(headings));
+        let advice = format!("give the right one alone the heading `{}`", part.name);
+        return Err(table.error(&table.heading, error).help(advice));
+    }
     let comment = table.heading.find(&["comment", "comments"]);
     let mut given = BTreeMap::new();
     for row in table.rows.iter().filter(|row| !row.get(points).is_empty()) {

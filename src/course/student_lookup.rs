@@ -57,7 +57,10 @@ impl StudentLookup {
         }
         let squashed = text::squash(who);
         let wanted = words(who);
-        let whole = |name: &str| text::squash(name) == squashed || words(name) == wanted;
+        let whole = |name: &str| {
+            (text::squash(name) == squashed || words(name) == wanted)
+                && numbers(name).eq(numbers(who))
+        };
         let part = |name: &str| loosely && wanted.iter().all(|word| words(name).contains(word));
         let mut ids = self.ids_with(whole);
         if ids.is_empty() {
@@ -88,4 +91,9 @@ impl StudentLookup {
             None => error,
         }
     }
+}
+
+/// Punctuation is passed over in a name, but `team-1-12` is not `team-11-2`.
+fn numbers(name: &str) -> impl Iterator<Item = &str> {
+    name.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty())
 }

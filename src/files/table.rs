@@ -50,6 +50,14 @@ impl Row {
         Some(if is_whole { format!("{}{digits}", &parts[1]) } else { cell.to_owned() })
     }
 
+    /// The reader lets an open quote run on, up to any other quote or the end of the file.
+    fn has_an_open_quote(&self, file: &str) -> bool {
+        let mut long = self.cells.iter().filter(|cell| cell.trim_end().contains('\n'));
+        long.any(|cell| {
+            !file[self.span.start..].contains(&format!("\"{}\"", cell.replace('"', "\"\"")))
+        })
+    }
+
     /// The first column with one of these names, in any case.
     pub fn find(&self, names: &[&str]) -> Option<usize> {
         let column = |name: &&str| {
@@ -95,6 +103,15 @@ impl Table {
                 return Err(table.error(row, "this row has more cells than the heading").help(
                     "put quotes around a cell that holds the separator, with no space before them",
                 ));
+            }
+            if let Some(row) =
+                table.rows.iter().find(|row| row.has_an_open_quote(&table.document.text))
+            {
+                let error = table.error(
+                    row,
+                    "a quote is not closed, so the next rows would be part of this one",
+                );
+                return Err(error.help("close it; within quotes, write a quote twice"));
             }
             table.rows.iter_mut().for_each(|row| row.cells.resize(width, String::new()));
             return Ok(Some(table));

@@ -237,3 +237,23 @@ fn a_comment_on_a_notebook_names_its_cell() {
         "sum.ipynb, cell 2, line 2:\n    | x = input().split()\n    Name it.",
     );
 }
+
+#[test]
+fn a_marks_file_is_read_exactly_or_refused() {
+    let lab =
+        Lab::sum("[[problems.sum.checks]]\nname = 'design'\npoints = 20\nmarks = 'design.csv'");
+    lab.write("class/team-1-12/sum.py", SUM).write("class/bo/sum.py", SUM);
+    for (marks, error) in [
+        ("id,points,comment\nteam-1-12,17,\"Good\nbo,3,Copied\n", "a quote is not closed"),
+        ("id,points,comment\nteam-1-12,17,\"Good\nbo,3,\"Copied\"\n", "a quote is not closed"),
+        ("id,score,Points\nbo,7,20\n", "any of the columns score and Points"),
+        ("id,design,design\nbo,7,20\n", "any of the columns design and design"),
+        ("id,points\nteam-11-2,3\n", "there is no student `team-11-2`"),
+        ("id,points\nteam 12 1,3\n", "there is no student `team 12 1`"),
+    ] {
+        lab.write("design.csv", marks).judge("grade class").exits(2).says(error);
+    }
+    let marks = "id,points,design,comment\r\nTeam 1_12,20,7,\"Say \"\"why\"\",\r\nplease\"\r\nbo,20,3,a 5\" gap";
+    lab.write("design.csv", marks).grade().scores(&[("team-1-12", 107.0), ("bo", 103.0)]);
+    holds(&lab.feedback("team-1-12"), "Say \"why\",");
+}
