@@ -22,6 +22,10 @@ const STAND_INS: &[(&str, &str)] = &[
     ("colab", "import sys, unittest.mock; sys.modules['google.colab'] = unittest.mock.MagicMock()"),
 ];
 
+/// Telling a magic from a line within a string or brackets takes a scan of the code before it. A
+/// notebook that needs more bytes than this scanned is refused.
+const MOST_SCANNED: usize = 32 << 20;
+
 /// Magics that only watch the code that follows them.
 const WATCHING: &[&str] = &["time", "timeit", "capture", "prun"];
 
@@ -45,7 +49,7 @@ pub fn as_script(notebook: &str) -> Option<String> {
         return Some(notebook.to_owned());
     }
     let notebook: Value = serde_json::from_str(notebook).ok()?;
-    let mut script = String::new();
+    let (mut script, mut budget) = (String::new(), MOST_SCANNED);
     for (number, cell) in (1..).zip(notebook["cells"].as_array()?) {
         let source = match &cell["source"] {
             Value::Array(lines) => lines.iter().filter_map(Value::as_str).collect(),
@@ -54,8 +58,11 @@ pub fn as_script(notebook: &str) -> Option<String> {
         let source = format!("{}\n", text::unix_lines(&source).trim_end())
             .replace(&format!("{OURS}\n"), &format!("{OURS} \n"));
         script += &format!("{MARK}{number}\n");
-        script +=
-            &if cell["cell_type"] == "code" { code_cell(&source) } else { commented(&source) };
+        script += &if cell["cell_type"] == "code" {
+            code_cell(&source, &mut budget)?
+        } else {
+            commented(&source)
+        };
     }
     let wanted = STAND_INS.iter().filter(|(word, _)| text::mentions(&script, word));
     let stand_ins: String = wanted.map(|(_, code)| format!("{code}; ")).collect();
@@ -75,42 +82,55 @@ fn commented(source: &str) -> String {
 }
 
 /// Each line keeps its number.
-fn code_cell(source: &str) -> String {
+fn code_cell(source: &str, budget: &mut usize) -> Option<String> {
+    let (mut body, mut opening) = (source, String::new());
+    while body.starts_with("%%capture") {
+        body = body.split_once('\n').map_or("", |(_, rest)| rest);
+        let start = "import io, sys; _shown, sys.stdout = sys.stdout, io.StringIO()";
+        opening += &format!("{}{OURS}\n", if opening.is_empty() { start } else { "pass" });
+    }
+    let closing =
+        if opening.is_empty() { String::new() } else { format!("sys.stdout = _shown{OURS}\n") };
+    Some(opening + &without_magics(body, budget)? + &closing)
+}
+
+fn without_magics(source: &str, budget: &mut usize) -> Option<String> {
     let cell_magic =
         source.trim_start().strip_prefix("%%").and_then(|rest| rest.split_whitespace().next());
     let (head, body) = source.split_once('\n').unwrap_or((source, ""));
     if head.starts_with("%%writefile ") {
         let name = Value::from(head.split_whitespace().last().unwrap_or_default());
         let mode = if head.contains(" -a ") { "a" } else { "w" };
-        return format!(
-            "with open({name}, '{mode}') as _file: _file.write({}){OURS}\n{}",
-            Value::from(body),
-            commented(body)
-        );
+        let write =
+            format!("with open({name}, '{mode}') as _file: _file.write({})", Value::from(body));
+        return Some(format!("{write}{OURS}\n{}", commented(body)));
     }
-    if head.starts_with("%%capture") {
-        let start = "import io, sys; _shown, sys.stdout = sys.stdout, io.StringIO()";
-        return format!("{start}{OURS}\n{}sys.stdout = _shown{OURS}\n", code_cell(body));
-    }
+
     if cell_magic.is_some_and(|name| !WATCHING.contains(&name)) {
-        return commented(source);
+        return Some(commented(source));
     }
     // Jupyter accepts a cell that is indented as a whole.
     let first = source.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
     let margin = &first[..first.len() - first.trim_start().len()];
-    let mut code = String::new();
-    let mut is_in_magic = false;
+    // No statement is open at `scanned`.
+    let (mut code, mut scanned, mut is_in_magic) = (String::new(), 0, false);
     for line in source.lines().map(|line| line.strip_prefix(margin).unwrap_or(line)) {
         let plain = if is_in_magic {
             Some(format!("# {line}"))
+        } else if let Some(plain) = without_magic(line) {
+            *budget = budget.checked_sub(code.len() - scanned)?;
+            is_between_statements(&code[scanned..]).then_some(plain)
         } else {
-            without_magic(line).filter(|_| is_between_statements(&code))
+            None
         };
+        if plain.is_some() && !is_in_magic {
+            scanned = code.len();
+        }
         is_in_magic = plain.is_some() && line.ends_with('\\');
         code += &plain.unwrap_or_else(|| line.to_owned());
         code.push('\n');
     }
-    code
+    Some(code)
 }
 
 /// What stands in for a line that only Jupyter would understand.
@@ -198,6 +218,7 @@ mod tests {
 
     #[test]
     fn only_magics_are_set_aside() {
+        let code_cell = |source| code_cell(source, &mut { MOST_SCANNED }).unwrap();
         let kept = "x = (7\n  % 2\n  != 0)\ns = \"\"\"\n!not a magic\n\"\"\"\n# why?\n";
         assert_eq!(code_cell(kept), kept);
         let cell = "%matplotlib inline\nif x:\n    !ls \\\n  -l\nf = !ls\n%time y = 1\nlen?\n";

@@ -73,3 +73,22 @@ fn what_jupyter_and_colab_provide_is_stood_in_for() {
         lab.write("class/ada/sum.ipynb", notebook(&cells)).grade().all_score(100.0);
     }
 }
+
+#[test]
+fn no_notebook_stops_the_class() {
+    let lab = Lab::sum("");
+    let magics = [("nested", "%%capture\n"), ("many", "!ls\n"), ("in-a-string", "!ls\n")];
+    for (id, magic) in magics {
+        let opening = if id == "in-a-string" { "\"\"\"\n" } else { "" };
+        let sources = [opening.to_owned() + &magic.repeat(20_000), SUM.to_owned()];
+        let cells =
+            sources.map(|source| serde_json::json!({"cell_type": "code", "source": source}));
+        lab.write(
+            &format!("class/{id}/sum.ipynb"),
+            serde_json::json!({"cells": cells}).to_string(),
+        );
+    }
+    lab.write("class/plain/sum.py", SUM).judge("grade class").exits(3);
+    lab.report().scores(&[("plain", 100.0), ("nested", 100.0), ("many", 100.0)]);
+    assert_eq!(lab.report().score("in-a-string"), None);
+}
