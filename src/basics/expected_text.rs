@@ -1,6 +1,6 @@
 //! Pieces of text and patterns that have to occur in an output, one after another.
 
-use regex::{Regex, RegexBuilder};
+use regex::{Regex, RegexBuilder, regex};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,19 +65,23 @@ fn compile(pattern: &str) -> Result<Regex, regex::Error> {
     RegexBuilder::new(pattern).multi_line(true).build()
 }
 
-/// Whether a number goes on past either end of `output[start..end]`: 5 is not in 15, -5 or 5.2.
+/// Whether a number goes on past either end of `output[start..end]`: 5 is not in 15, -5, .5 or 5/2.
 fn splits_a_number(output: &str, start: usize, end: usize) -> bool {
     let (before, found, after) = (&output[..start], &output[start..end], &output[end..]);
     let is_digit = |c: char| c.is_ascii_digit();
-    let has_sign = before
-        .strip_suffix('-')
-        .is_some_and(|rest| !rest.ends_with(|c: char| c.is_alphanumeric() || c == '-'));
-    let goes_back = has_sign || before.strip_suffix('.').unwrap_or(before).ends_with(is_digit);
+    // A dash or a dot is punctuation after a word, or in a row of its kind.
+    let opens_with = |mark: char| {
+        before
+            .strip_suffix(mark)
+            .is_some_and(|rest| !rest.ends_with(|c: char| c.is_alphanumeric() || c == mark))
+    };
     let is_thousands = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count() == 3;
-    let goes_back = goes_back
+    let goes_back = opens_with('-')
+        || opens_with('.')
+        || before.strip_suffix(['.', '/']).unwrap_or(before).ends_with(is_digit)
         || before.strip_suffix(',').is_some_and(|rest| rest.ends_with(is_digit))
             && is_thousands(&output[start..]);
-    let goes_on = after.strip_prefix(['.', 'e']).unwrap_or(after).starts_with(is_digit)
+    let goes_on = regex!("^([./]|[eE][-+]?)?[0-9]").is_match(after)
         || after.strip_prefix(',').is_some_and(is_thousands);
     found.starts_with(is_digit) && goes_back || found.ends_with(is_digit) && goes_on
 }
@@ -120,10 +124,14 @@ mod tests {
 
     #[test]
     fn a_number_is_not_found_within_another() {
-        for output in ["15", "51", "-5", "x = -5", "5.2", "0.5", "5,000", "5e9"] {
+        for output in
+            ["15", "51", "-5", "x = -5", "5.2", "0.5", "5,000", "5e9", ".5", "5e-3", "5/2", "1/5"]
+        {
             assert!(find_in_order(&texts(&["5"]), output).is_err(), "{output}");
         }
-        for output in ["5", "is 5.", "15 5", "1-5", "--5--", "(5)", "...5", "4,5,6"] {
+        for output in
+            ["5", "is 5.", "15 5", "1-5", "--5--", "(5)", "...5", "No.5", "5 eggs", "4,5,6"]
+        {
             assert_eq!(find_in_order(&texts(&["5"]), output), Ok(()), "{output}");
         }
     }

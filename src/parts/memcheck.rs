@@ -69,6 +69,10 @@ impl PartKind for Memcheck {
     }
 
     fn run(&self, input: &mut PartInput) -> Result<PartResult, Fault> {
+        if self.chosen(input.groups).iter().all(|group| group.cases.is_empty()) {
+            let why = "`memcheck` has no cases to run: it runs neither suites nor commands";
+            return Err(Fault::Toolchain(why.to_owned()));
+        }
         let language = input.language();
         let mut words =
             input.sources().iter().flat_map(|source| syntax::words(language, &source.text));

@@ -128,3 +128,17 @@ fn a_group_that_is_not_there_is_named() {
         .exits(2)
         .says("there is no group of cases `sampel`");
 }
+
+#[test]
+fn with_no_case_to_run_it_passes_nobody() {
+    if !has("c") {
+        return;
+    }
+    let lab = Lab::empty();
+    let group = "[[problems.p.groups]]\nname = 'builds'\npoints = 5\ncommand = ['true']";
+    let check = "[[problems.p.checks]]\nname = 'memory'\npoints = 5\nmemcheck = {}";
+    lab.write("judge.toml", format!("[problems.p]\nrequired = ['p.c']\n{group}\n{check}"));
+    lab.write("class/ada/p.c", "#include <stdlib.h>\nint main(void) { return !malloc(7); }");
+    lab.judge("grade class").exits(3).says("`memcheck` has no cases to run");
+    assert_eq!(lab.report().score("ada"), None);
+}

@@ -304,3 +304,26 @@ def test_twice(n, set_score=None):
     lab.judge("reference").exits(0);
     lab.grade().scores(&[("right", 100.0), ("wrong", 70.0)]);
 }
+
+#[test]
+fn a_report_that_the_staff_left_behind_is_nobodys_result() {
+    let report = "<testsuite><testcase name='doubles'/></testsuite>";
+    for (keys, files) in [("", "'run.py', 'out.xml'"), ("provided = 'staff'", "'run.py'")] {
+        let lab = Lab::empty();
+        let suite =
+            format!("command = ['python3', 'run.py'], files = [{files}], report = 'out.xml'");
+        let group = format!("[[problems.p.groups]]\nname = 'unit'\nsuite = {{ {suite} }}");
+        lab.write(
+            "judge.toml",
+            format!("[problems.p]\nrequired = ['p.py']\nreference = 'solution'\n{keys}\n{group}"),
+        );
+        lab.write(
+            "run.py",
+            format!("import p\nassert p.f(2) == 4\nopen('out.xml', 'w').write({report:?})"),
+        );
+        lab.write("out.xml", report).write("staff/out.xml", report);
+        lab.write("solution/p.py", "f = lambda n: 2 * n").judge("reference").exits(0);
+        lab.write("class/right/p.py", "f = lambda n: n + n").write("class/wrong/p.py", "f = abs");
+        lab.grade().scores(&[("right", 100.0), ("wrong", 0.0)]);
+    }
+}

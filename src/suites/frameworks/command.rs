@@ -22,7 +22,10 @@ impl TestDriver for Command {
     fn build(&self, workspace: &Workspace) -> Result<Built, Fault> {
         let written = Vec::from_iter(workspace.suite.report.clone());
         let command = Some(workspace.suite.command.clone());
-        let call = Call { command, written, spill: true, ..workspace.call(&[]) };
+        let mut call = Call { command, written, spill: true, ..workspace.call(&[]) };
+        // A report that the staff left among their files is not this run's.
+        call.files.retain(|file| !call.written.contains(&file.path));
+        call.left_out.extend_from_slice(&call.written);
         Ok(Built::one(Vec::new(), call))
     }
 
