@@ -83,17 +83,11 @@ fn lacks_dependencies(problem: &Problem, assignment: &Assignment) -> Option<&'st
 fn for_students(assignment: &Assignment, dir: &Path) -> CommandResult {
     let files = files(assignment, true)?;
     for problem in assignment.selected() {
-        let is_visible = |name: &String| {
-            problem.groups.iter().any(|group| group.visible && group.part.name == *name)
-        };
-        for check in &problem.checks {
-            let groups = check.rule.kind().groups();
-            if !groups.is_empty() && !groups.iter().any(is_visible) {
-                screen::warn(&format!(
-                    "the check `{}` is left out, since all its cases are hidden",
-                    check.part.name
-                ));
-            }
+        for check in problem.checks.iter().filter(|it| it.has_only_hidden_cases(&problem.groups)) {
+            let name = &check.part.name;
+            screen::warn(&format!(
+                "the check `{name}` is left out, since all its cases are hidden"
+            ));
         }
     }
     let placed: Vec<_> = files.iter().map(|(name, bytes)| (dir.join(name), &**bytes)).collect();

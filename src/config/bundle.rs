@@ -80,10 +80,8 @@ impl Bundle<'_> {
     fn problem(&mut self, problem: &Problem, table: &mut Table) -> Result<(), Diagnostic> {
         let groups: Vec<_> =
             problem.groups.iter().filter(|group| group.visible || !self.for_students).collect();
-        let has_cases = |check: &&Check| {
-            let own = check.rule.kind().groups();
-            own.is_empty() || groups.iter().any(|group| own.contains(&group.part.name))
-        };
+        let has_cases =
+            |check: &&Check| !self.for_students || !check.has_only_hidden_cases(&problem.groups);
         let checks =
             problem.checks.iter().filter(|check| check.marks_file().is_none()).filter(has_cases);
         let parts = groups.iter().map(|group| &group.part).chain(checks.map(|check| &check.part));

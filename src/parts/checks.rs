@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::kind::PartKind;
 use crate::basics::{Diagnostic, Points};
 use crate::model::{Item, Part};
-use crate::settings::{Spanned, Text};
+use crate::settings::{Group, Spanned, Text};
 
 #[derive(Debug)]
 pub struct Check {
@@ -87,6 +87,12 @@ checks! {
 }
 
 impl Check {
+    /// Whether it runs cases again, and none of them is one that students are given.
+    pub fn has_only_hidden_cases(&self, groups: &[Group]) -> bool {
+        let Rule::Memcheck(check) = &self.rule else { return false };
+        !check.chosen(groups).iter().any(|group| group.visible)
+    }
+
     /// The file of a check that a person marks, as the config writes it.
     pub fn marks_file(&self) -> Option<&str> {
         if let Rule::Marks(marks) = &self.rule { Some(&marks.0) } else { None }

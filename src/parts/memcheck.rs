@@ -106,7 +106,7 @@ impl PartKind for Memcheck {
 
 impl Memcheck {
     /// The visible ones come first, so that a student can reproduce what is reported.
-    fn chosen<'g>(&self, all: &'g [Group]) -> Vec<&'g Group> {
+    pub(super) fn chosen<'g>(&self, all: &'g [Group]) -> Vec<&'g Group> {
         let is_chosen =
             |group: &&Group| self.groups.is_empty() || self.groups.contains(&group.part.name);
         let mut chosen: Vec<&Group> =

@@ -140,5 +140,10 @@ fn with_no_case_to_run_it_passes_nobody() {
     lab.write("judge.toml", format!("[problems.p]\nrequired = ['p.c']\n{group}\n{check}"));
     lab.write("class/ada/p.c", "#include <stdlib.h>\nint main(void) { return !malloc(7); }");
     lab.judge("grade class").exits(3).says("`memcheck` has no cases to run");
+    lab.write(
+        "judge.toml",
+        lab.read("judge.toml").replace("command =", "visible = true\ncommand ="),
+    );
+    lab.judge("export student").exits(0).says("the check `memory` is left out");
     assert_eq!(lab.report().score("ada"), None);
 }

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::lab::{Lab, Ran, has, has_program, holds, levels, utf16};
+use crate::lab::{Lab, Ran, SUM, has, has_program, holds, levels, utf16};
 
 const RIGHT: &str = "#include \"twice.h\"\nint twice(int x) { return 2 * x; }\n";
 const WRONG: &str = "#include \"twice.h\"\nint twice(int x) { return x; }\n";
@@ -429,4 +429,24 @@ fn a_package_that_an_ide_added_is_left_out() {
         lab.grade().all_score(100.0);
         lab.write("staff/Main.java", format!("package edu.lab3;\n{main}")).grade().all_score(100.0);
     }
+}
+
+#[test]
+fn a_copy_of_the_reference_is_refused_wherever_a_program_could_read_it() {
+    let suite = "[[problems.sum.groups]]\nname = 'unit'\nsuite = { framework = 'unittest', files = ['staff'] }";
+    for keys in ["provided = 'staff'", suite] {
+        for copy in ["staff/sum.py~", "staff/old/answer.txt"] {
+            let lab = Lab::sum(&format!("required = ['sum.py']\nreference = 'solution'\n{keys}"));
+            lab.write("solution/sum.py", SUM)
+                .write("class/ada/sum.py", SUM)
+                .write(copy, utf16(SUM));
+            for command in ["grade class", "export student"] {
+                lab.judge(command).exits(2).says("solution has a source that programs can read");
+            }
+        }
+    }
+    let lab = Lab::sum("required = ['sum.py']\nreference = 'solution'\nprovided = 'staff'");
+    lab.write("solution/sum.py", SUM).write("class/ada/sum.py", SUM);
+    lab.write("solution/helper.py", "x = 1").write("staff/helper.py", "x = 1");
+    lab.grade().all_score(100.0);
 }
