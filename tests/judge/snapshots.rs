@@ -89,6 +89,7 @@ fn the_sample_class_and_its_uploads_are_as_recorded() {
     assert!(best_level() != "full" || ran.stderr.is_empty(), "{}", ran.stderr);
     assert_snapshot("summary.txt", &ran.stdout);
     assert_every_failure_is_on_show(&lab);
+    holds(&ran.stdout, "similar work for enumerate");
     assert_snapshot("scores.csv", &lab.read("results/scores.csv"));
     let mut report = lab.report().without_timings();
     report.as_object_mut().unwrap().remove("isolation");

@@ -7,7 +7,7 @@ use super::resolver::{Checked, Resolver};
 use crate::basics::{Diagnostic, text};
 use crate::config::problem::dependencies_file;
 use crate::config::raw;
-use crate::files::{File, base_name, stem_and_extension, tree_in};
+use crate::files::{File, stem_and_extension, tree_in};
 use crate::settings::{Budget, Dependencies, Group, Languages, Project, Suite, Text};
 
 pub fn resolve(
