@@ -58,6 +58,11 @@ impl<'a> StaffPrograms<'a> {
         }
     }
 
+    /// Every program's sources, as they were read.
+    pub fn all_sources(&self) -> &StaffSources {
+        &self.sources
+    }
+
     pub fn sources(&self, named: &StaffProgram) -> Result<&Sources, Fault> {
         self.sources[&named.key()].as_ref().map_err(Fault::clone)
     }

@@ -125,7 +125,9 @@ fn here(
     authoring::refuse_opaque_goldens(assignment, &toolchains, options.jobs())?;
     let grader = Grader::new(assignment, &toolchains, Purpose::Grading, options.jobs())?;
     let progress = screen::progress(selection.students.len(), "students");
-    let published = results::grade(&grader, cohort, selection, options.out(), || progress.inc(1));
+    let config = options.config_path()?;
+    let published =
+        results::grade(&grader, &config, cohort, selection, options.out(), || progress.inc(1));
     drop(progress);
     grader.services.warnings().iter().for_each(|warning| screen::warn(warning));
     published
@@ -139,7 +141,9 @@ fn on_a_cluster(
 ) -> Result<Published, Trouble> {
     let out = cohort.lock(options.out())?;
     let folders = slurm::grade(options.out(), shards, sbatch)?;
-    let published = Shards::open(&folders)?.join(&out, options.out(), options.jobs())?;
+    let config = options.config_path()?;
+    let published =
+        Shards::open(&folders)?.join(&out, options.out(), Some(&config), options.jobs())?;
     let _ = std::fs::remove_dir_all(options.out().join(store::SHARDS));
     Ok(published)
 }

@@ -63,9 +63,14 @@ impl Options {
         }
     }
 
+    /// The config that is named, or else the nearest.
+    pub fn config_path(&self) -> Result<PathBuf, Diagnostic> {
+        self.config.clone().map_or_else(config::find, Ok)
+    }
+
     /// The config with its problems selected, but without cases.
     pub fn assignment(&self) -> Result<Assignment, Diagnostic> {
-        let mut assignment = config::load(&self.config.clone().map_or_else(config::find, Ok)?)?;
+        let mut assignment = config::load(&self.config_path()?)?;
         assignment.select(&self.problems)?;
         assignment.private.extend([self.out().to_owned(), self.cache_dir(&assignment)]);
         Ok(assignment)

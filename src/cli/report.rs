@@ -6,7 +6,8 @@ use super::exit::CommandResult;
 use super::options::{Options, percentage};
 use super::{screen, summary};
 use crate::basics::Points;
-use crate::{config, results};
+use crate::results::{self, config_path};
+use crate::store::Records;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,7 +21,12 @@ pub struct Args {
 
 pub fn run(options: &Options, args: &Args) -> CommandResult {
     options.warn_that_problems_are_settled("report");
-    let has_config = options.config.is_some() || args.overrides.is_some() || config::find().is_ok();
+    let config = options
+        .config_path()
+        .ok()
+        .or_else(|| config_path::stored(&Records::open(options.out()).ok()?.class, options.out()));
+    let has_config = config.is_some() || args.overrides.is_some();
+    let options = &Options { config, ..options.clone() };
     let mut assignment = has_config.then(|| options.assignment()).transpose()?;
     let overrides = args.overrides.as_deref();
     let published =

@@ -8,7 +8,7 @@ use super::options::Options;
 use super::{grade, screen, summary};
 use crate::basics::Diagnostic;
 use crate::review::{Desk, Places, Regrade, Server};
-use crate::{config, sandbox};
+use crate::sandbox;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,7 +26,7 @@ pub struct Args {
 pub fn run(options: &Options, args: &Args) -> CommandResult {
     options.warn_that_problems_are_settled("review");
     let places = Places {
-        config: options.config.clone().map_or_else(config::find, Ok)?,
+        config: options.config_path()?,
         results: options.out().to_owned(),
         overrides: args.overrides.clone(),
     };
@@ -53,9 +53,11 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
 
     sandbox::carry_on();
     let mut desk = desk.lock().unwrap_or_else(PoisonError::into_inner);
-    desk.refresh()?;
+    desk.read_again()?;
     if desk.is_ahead_of_reports() {
-        summary::print_totals(&desk.write_reports()?.overview, options.out());
+        let published = desk.write_reports()?;
+        published.class.outdated.iter().for_each(|change| screen::warn(change));
+        summary::print_totals(&published, options.out());
     }
     Ok(Exit::Done)
 }

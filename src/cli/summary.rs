@@ -19,17 +19,17 @@ const MOST_OF_A_KIND: usize = 8;
 const MOST_WHAT_IFS: usize = 3;
 
 pub fn conclude(published: &Published, folder: &Path, fail_under: Option<&Points>) -> Exit {
-    let Published { class, overview } = published;
+    let Published { class, overview, .. } = published;
     print_students(overview);
     print_attention(class, overview);
     print_advice(class, overview);
-    print_totals(overview, folder);
+    print_totals(published, folder);
     github::publish(|| report::github::class(class, overview));
     if let Some(changes) = &overview.changes {
         print_changes(changes);
     }
     let misses_the_gate = fail_under.is_some_and(|percent| name_those_below(overview, percent));
-    if overview.count(StudentStatus::Ungraded) > 0 {
+    if overview.count(StudentStatus::Ungraded) > 0 || published.withholds_upload() {
         Exit::Ungraded
     } else if misses_the_gate {
         Exit::GateFailed
@@ -94,7 +94,8 @@ fn print_advice(class: &ClassRecord, overview: &Overview) {
     }
 }
 
-pub fn print_totals(overview: &Overview, folder: &Path) {
+pub fn print_totals(Published { overview, edited, .. }: &Published, folder: &Path) {
+    edited.iter().for_each(|kept| screen::warn(&kept.to_string()));
     let mut totals = format!("{} graded", overview.count(StudentStatus::Graded));
     totals.extend(overview.mean().map(|mean| format!(" (mean {mean})")));
     for status in [StudentStatus::Missing, StudentStatus::Excused, StudentStatus::Ungraded] {

@@ -35,6 +35,7 @@ pub fn read_all(
                 check: check.part.name.clone(),
                 given,
                 items: check.items.clone(),
+                first_read: BTreeMap::new(),
             });
         }
     }

@@ -30,7 +30,8 @@ pub struct ClassRecord {
     /// Absent from the records of earlier versions.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub inputs: Option<Inputs>,
-    /// What has changed since the class was graded, and is not in its scores.
+    /// What has changed since the class was graded, and is not in its scores. While there is any,
+    /// nothing is written for an LMS.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub outdated: Vec<String>,
 }
@@ -42,6 +43,7 @@ impl ClassRecord {
         let by_inputs = inputs.is_none_or(|(own, others)| own.runs == others.runs);
         let mut pairs = self.rubric.problems.iter().zip(&other.rubric.problems);
         pairs.all(|(own, others)| own.has_runs_of(others).unwrap_or(by_inputs))
+            && inputs.is_none_or(|(own, others)| own.other_data(&others.exposed).next().is_none())
     }
 
     pub fn is_scored_like(&self, other: &ClassRecord) -> bool {
@@ -72,6 +74,30 @@ pub struct Inputs {
     pub run_settings: BTreeMap<String, String>,
     /// A hash of those keys, of the cases, and of the staff's programs.
     pub runs: String,
+    /// For each problem whose time limit is derived, a hash of all that it and the runs follow from.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub derived: BTreeMap<String, String>,
+    /// By each path under a language's `expose`, a hash of what was there.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub exposed: BTreeMap<String, String>,
+    /// A hash of the roster's file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub roster_fingerprint: Option<String>,
+    /// The way from the results folder to the config.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub config: Option<String>,
+}
+
+impl Inputs {
+    /// The exposed paths that have another hash in `now`. One that either lacks is not among them.
+    pub fn other_data<'n>(
+        &self,
+        now: &'n BTreeMap<String, String>,
+    ) -> impl Iterator<Item = &'n String> {
+        let changed =
+            now.iter().filter(|(path, now)| self.exposed.get(*path).is_some_and(|it| it != *now));
+        changed.map(|(path, _)| path)
+    }
 }
 
 /// One part of a class, from 1.

@@ -7,9 +7,10 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
-use super::marking::{Item, Marking};
+use super::marking::{Item, Mark, Marking};
 use super::origin::LmsId;
-use crate::basics::{Millis, Points};
+use super::record::{is_same_work, names_every_file};
+use crate::basics::{Millis, Points, fingerprint};
 use crate::files::Dialect;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -38,6 +39,29 @@ pub struct Course {
 impl Course {
     pub fn marking(&self, problem: &str, student: &str) -> Option<&Marking> {
         self.markings.get(problem)?.get(student)
+    }
+
+    /// A hash of a student's mark, if they have one that does not name all of the work that it was
+    /// given for: a row of a CSV file, or a mark that a person or an earlier version wrote.
+    pub fn mark_without_work(&self, marks: &Marks, student: &str) -> Option<String> {
+        match self.written_mark(marks, student) {
+            Some(mark) if mark.source.as_deref().is_some_and(names_every_file) => None,
+            Some(mark) => Some(fingerprint(mark)),
+            None => marks.given.get(student).map(fingerprint),
+        }
+    }
+
+    /// The fingerprint of the work that a student's mark was given for, as far as it is known.
+    pub fn marked_work<'c>(&'c self, marks: &'c Marks, student: &str) -> Option<&'c str> {
+        let mark = self.mark_without_work(marks, student);
+        let first = marks.first_read.get(student).filter(|it| mark.as_ref() == Some(&it.mark));
+        let first = first.map(|first| first.work.as_str());
+        let named = self.written_mark(marks, student).and_then(|mark| mark.source.as_deref());
+        first.filter(|first| named.is_none_or(|named| is_same_work(named, first))).or(named)
+    }
+
+    fn written_mark(&self, marks: &Marks, student: &str) -> Option<&Mark> {
+        self.marking(&marks.problem, student)?.marks.get(&marks.check).filter(|it| it.is_given())
     }
 
     /// Those who share a submission by the roster or the download; none if it is one student's.
@@ -192,4 +216,16 @@ pub struct Marks {
     pub given: BTreeMap<String, (Points, String)>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub items: Vec<Item>,
+    /// By student, for a mark that does not itself say which work it was given for.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub first_read: BTreeMap<String, FirstRead>,
+}
+
+/// The work that a mark was for when `judge` first read it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FirstRead {
+    /// What [`Course::mark_without_work`] gave.
+    pub mark: String,
+    /// What `ProblemRecord::fingerprint_for_marks` gave.
+    pub work: String,
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use serde::de::{self, IntoDeserializer};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::record::ProblemRecord;
+use super::record::{ProblemRecord, is_same_work};
 use crate::basics::Points;
 
 /// A remark that many students may get, with the points that it adds or takes off.
@@ -126,8 +126,10 @@ impl LineComment {
     /// The lines that it is on, each with its number. None if the work is no longer the same.
     pub fn code_in<'w>(&self, work: &'w ProblemRecord) -> Option<Vec<(usize, &'w str)>> {
         let (first, last) = self.lines;
-        let is_same =
-            self.source.as_ref().is_none_or(|source| *source == work.fingerprint_by_line());
+        let is_same = self
+            .source
+            .as_ref()
+            .is_none_or(|source| is_same_work(source, &work.fingerprint_by_line()));
         let file = work.sources.iter().find(|source| is_same && source.path == self.file)?;
         let lines = (1..=last).zip(file.text.lines()).skip(first.saturating_sub(1));
         Some(Vec::from_iter(lines)).filter(|lines| !lines.is_empty())

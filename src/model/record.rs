@@ -67,6 +67,9 @@ pub struct ProblemRecord {
     pub side_files: Vec<Source>,
     /// A hash of the sources' text, which is the same for identical work.
     pub fingerprint: String,
+    /// A hash of all that was handed in, such as a README or a report, but for other problems' work.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub handed_in: Option<String>,
     /// The main file is the problem's template, untouched.
     pub is_template: bool,
     /// The ids that the header gives, in lower case and sorted.
@@ -105,6 +108,12 @@ impl ProblemRecord {
         fingerprint(&(&self.fingerprint, Vec::from_iter(self.sources.iter().map(blank_lines))))
     }
 
+    /// Of all that a marker may have read: that of the lines, then `+` and that of every file.
+    pub fn fingerprint_for_marks(&self) -> String {
+        let lines = self.fingerprint_by_line();
+        self.handed_in.as_ref().map_or(lines.clone(), |files| format!("{lines}+{files}"))
+    }
+
     /// Whether grading got as far as the parts.
     pub fn was_run(&self) -> bool {
         matches!(self.status, ProblemStatus::Graded | ProblemStatus::CompileError)
@@ -117,6 +126,17 @@ impl ProblemRecord {
     pub fn runs_of(&self, part: &str) -> &[CaseRun] {
         self.parts.get(part).map_or(&[], PartResult::runs)
     }
+}
+
+/// Whether a [fingerprint](ProblemRecord::fingerprint_for_marks) is of more than the sources. Those
+/// of earlier versions are not.
+pub fn names_every_file(fingerprint: &str) -> bool {
+    fingerprint.contains('+')
+}
+
+/// Whether two [fingerprints](ProblemRecord::fingerprint_for_marks) agree in all that both have.
+pub fn is_same_work(one: &str, other: &str) -> bool {
+    one.split('+').zip(other.split('+')).all(|(one, other)| one == other)
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

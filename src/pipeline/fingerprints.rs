@@ -12,7 +12,7 @@ use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
 use crate::basics::{Dialogue, ExpectedText, Reply, fingerprint};
-use crate::cases::StaffPrograms;
+use crate::cases::StaffSources;
 use crate::config::{KeyHashes, Problem};
 use crate::files::hashes_by_path;
 use crate::model::ProblemRubric;
@@ -43,7 +43,7 @@ pub struct Fingerprints {
 }
 
 impl Fingerprints {
-    pub fn of(problem: &Problem, keys: Option<&KeyHashes>, staff: &StaffPrograms) -> Fingerprints {
+    pub fn of(problem: &Problem, keys: Option<&KeyHashes>, staff: &StaffSources) -> Fingerprints {
         let groups = json(Vec::from_iter(problem.groups.iter().map(|group| {
             let cases = Vec::from_iter(group.cases.iter().map(case));
             (cases, group.drivers().map(drivers), group.suite().map(suite))
@@ -56,7 +56,7 @@ impl Fingerprints {
             BTreeMap::from_iter(include),
             &problem.templates,
         ));
-        let judges = problem.judges().into_iter().map(|named| staff.sources(named));
+        let judges = problem.judges().into_iter().map(|named| staff[&named.key()].as_ref());
         let judges = json(Vec::from_iter(
             judges.map(|read| hashes_by_path(read.map_or(&[], |it| &it.files))),
         ));

@@ -3,7 +3,7 @@
 use super::fingerprints::Fingerprints;
 use super::staff::{self, Purpose};
 use crate::basics::{Diagnostic, fingerprint};
-use crate::cases::{CaseJudge, Services};
+use crate::cases::{CaseJudge, Services, StaffSources};
 use crate::config::{Assignment, Problem};
 use crate::model::{Rubric, Source};
 use crate::toolchain::Toolchains;
@@ -29,14 +29,7 @@ impl<'a> Grader<'a> {
 
     /// The assignment's rubric with each problem's fingerprint, and the one of all its runs.
     pub fn rubric_to_store(&self) -> (Rubric, String) {
-        let (mut rubric, mut of_runs) = (self.assignment.rubric(), Vec::new());
-        for (problem, stored) in self.assignment.selected().zip(&mut rubric.problems) {
-            let keys = self.assignment.key_hashes.get(&problem.name);
-            let both = Fingerprints::of(problem, keys, &self.services.staff);
-            stored.fingerprint = both.of_problem;
-            of_runs.push(both.of_runs);
-        }
-        (rubric, fingerprint(&of_runs))
+        rubric_with(self.assignment, self.services.staff.all_sources())
     }
 
     pub fn case_judge<'j>(
@@ -46,4 +39,19 @@ impl<'a> Grader<'a> {
     ) -> CaseJudge<'j, 'a> {
         CaseJudge { services: &self.services, settings: &problem.running, sources }
     }
+}
+
+/// What [`Grader::rubric_to_store`] gives, with nothing run. So no time limit has been derived.
+pub fn rubric_as_written(assignment: &Assignment) -> Result<(Rubric, String), Diagnostic> {
+    Ok(rubric_with(assignment, &staff::read(assignment, Purpose::Grading)?))
+}
+
+fn rubric_with(assignment: &Assignment, staff: &StaffSources) -> (Rubric, String) {
+    let (mut rubric, mut of_runs) = (assignment.rubric(), Vec::new());
+    for (problem, stored) in assignment.selected().zip(&mut rubric.problems) {
+        let both = Fingerprints::of(problem, assignment.key_hashes.get(&problem.name), staff);
+        stored.fingerprint = both.of_problem;
+        of_runs.push(both.of_runs);
+    }
+    (rubric, fingerprint(&of_runs))
 }

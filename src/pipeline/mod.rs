@@ -14,7 +14,7 @@ pub mod strategy;
 mod submission;
 mod tried;
 
-pub use grader::Grader;
+pub use grader::{Grader, rubric_as_written};
 pub use preflight::{require_limits, require_tools};
 pub use problem::{texts_of, within_budget};
 pub use staff::{Purpose, require_staff_programs};

@@ -6,9 +6,9 @@ use tracing::info;
 
 use super::grader::Grader;
 use super::{authors, flags, problem};
-use crate::basics::{Fault, about, text};
+use crate::basics::{Fault, about, fingerprint, text};
 use crate::config::{Assignment, Problem};
-use crate::files::File;
+use crate::files::{File, archive, base_name, is_hidden_or_litter};
 use crate::intake::{self, Choice, Chosen, Submission, Work};
 use crate::model::{Concern, Flag, Origin, ProblemRecord, Source, StudentRecord, Unused};
 use crate::settings::Language;
@@ -51,6 +51,7 @@ pub fn record(
             .extend(by_hand.map(|file| format!("{file} was chosen as the work for this problem")));
         let rivals = choice.work().map_or(&[][..], |work| &work.guesses.rivals);
         work.other_sources = other_sources(assignment, submission, &record.unused, rivals);
+        work.handed_in = Some(handed_in(submission, choice, &choices));
         record.problems.insert(problem.name.clone(), work);
     }
     flags::on_files(&mut record, &may_hold_work);
@@ -58,6 +59,25 @@ pub fn record(
         return Err(Fault::Interrupted);
     }
     Ok(record)
+}
+
+/// For [`ProblemRecord::handed_in`]. Names are left out, since an LMS changes them at each upload,
+/// and so are archives, whose files are there too.
+fn handed_in(submission: &Submission, own: &Choice, all: &[Choice]) -> String {
+    let mut contents = BTreeSet::new();
+    for file in submission.files.iter().chain(&submission.attachments) {
+        let is_anothers = !holds(own, file) && all.iter().any(|choice| holds(choice, file));
+        let is_packing = file.path.split('/').any(is_hidden_or_litter)
+            || archive::stem(base_name(&file.path)).is_some();
+        if !is_anothers && !is_packing {
+            contents.insert(blake3::hash(text::clean(&file.bytes).trim_ascii()).to_string());
+        }
+    }
+    fingerprint(&contents)
+}
+
+fn holds(choice: &Choice, file: &File) -> bool {
+    choice.work().is_some_and(|work| work.sources.files.iter().any(|it| it.bytes == file.bytes))
 }
 
 /// The sources that were passed over, for a person who may choose one of them instead.

@@ -15,17 +15,21 @@ pub struct Returns<'a> {
     gradebook: Option<GradebookFile<'a>>,
     feedback: Option<FeedbackZip<'a>>,
     goes_by_commit_dates: bool,
+    is_outdated: bool,
+    is_for_lms: bool,
 }
 
 impl<'a> Returns<'a> {
     pub fn new(class: &'a ClassRecord, stage: &'a Stage) -> Returns<'a> {
         // A shard does not know whose partners its students are.
-        let whole = Some(class).filter(|class| class.shard.is_none());
+        let whole = Some(class).filter(|class| class.shard.is_none() && class.outdated.is_empty());
         Returns {
             stage,
             gradebook: whole.and_then(GradebookFile::new),
             feedback: whole.map(|class| FeedbackZip::new(class, stage)),
             goes_by_commit_dates: false,
+            is_outdated: !class.outdated.is_empty(),
+            is_for_lms: class.course.upload.is_some(),
         }
     }
 
@@ -33,6 +37,8 @@ impl<'a> Returns<'a> {
         let history = result.scored.history.as_ref();
         self.goes_by_commit_dates |=
             history.is_some_and(|one| matches!(one.graded, Revision::AtDue(_)));
+        self.is_for_lms |=
+            result.scored.origin.lms.is_some() || result.scored.group_upload.is_some();
         if let Some(gradebook) = &mut self.gradebook {
             gradebook.add(&result.scored);
         }
@@ -41,6 +47,10 @@ impl<'a> Returns<'a> {
 
     /// Writes the files, and returns what there is to know of them.
     pub fn finish(self) -> Result<Vec<String>, Fault> {
+        if self.is_outdated {
+            let said = "there is nothing to upload, since these results are out of date; run `judge grade`";
+            return Ok(Vec::from_iter(self.is_for_lms.then(|| said.to_owned())));
+        }
         let mut said = Vec::new();
         let mut remarks = Vec::new();
         if let Some(gradebook) = self.gradebook {

@@ -1,10 +1,11 @@
 //! A class made ready to grade: its submissions, its gradebook and the instructor's decisions.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use super::class_files::ClassFiles;
 use super::publish::planned_files;
-use super::works;
+use super::{outdated, works};
 use crate::basics::{Diagnostic, Document, Trouble, fingerprint, text, unexplained};
 use crate::config::Assignment;
 use crate::course::owners::{self, Settled};
@@ -14,61 +15,6 @@ use crate::intake::{self, Choice, Class, Submission};
 use crate::lms;
 use crate::model::{AttemptRule, Course, Directory, Inputs, References};
 use crate::store::Out;
-
-/// Where a class is read from.
-pub struct ClassFiles {
-    pub submissions: PathBuf,
-    pub gradebook: Option<PathBuf>,
-    /// The gradebook's column for the scores, where the config does not give it.
-    pub column: Option<String>,
-    /// Says which submission is whose.
-    pub roster: Option<PathBuf>,
-    /// Each git clone is graded as it was when it was due.
-    pub at_due: bool,
-    /// By default, `overrides.toml` beside the config.
-    pub overrides: Option<PathBuf>,
-    /// Earlier classes and known solutions, to compare the work with.
-    pub past: Vec<PathBuf>,
-}
-
-impl ClassFiles {
-    /// The same files as when a class was graded.
-    pub fn from_stored(inputs: &Inputs, assignment: &Assignment) -> ClassFiles {
-        let path = |stored: &String| assignment.root.join(stored);
-        ClassFiles {
-            submissions: path(&inputs.submissions),
-            gradebook: inputs.gradebook.as_ref().map(path),
-            column: inputs.column.clone(),
-            roster: inputs.roster.as_ref().map(path),
-            at_due: inputs.at_due,
-            overrides: inputs.overrides.as_ref().map(path),
-            past: inputs.past.iter().map(path).collect(),
-        }
-    }
-
-    fn to_store(&self, assignment: &Assignment) -> Inputs {
-        let stored = |path: &PathBuf| path_to_store(path, assignment);
-        Inputs {
-            submissions: stored(&self.submissions),
-            gradebook: self.gradebook.as_ref().map(stored),
-            column: self.column.clone(),
-            roster: self.roster.as_ref().map(stored),
-            at_due: self.at_due,
-            attempts: assignment.submissions.attempts,
-            overrides: self.overrides.as_ref().map(stored),
-            past: self.past.iter().map(stored).collect(),
-            run_settings: assignment.run_settings(),
-            ..Inputs::default()
-        }
-    }
-}
-
-/// From the config's folder if it lies there, so that the folder can be moved.
-pub fn path_to_store(path: &Path, assignment: &Assignment) -> String {
-    let real = |path: &Path| std::fs::canonicalize(path).unwrap_or(path.to_owned());
-    let path = real(path);
-    path.strip_prefix(real(&assignment.root)).unwrap_or(&path).to_string_lossy().into_owned()
-}
 
 pub struct Cohort {
     pub class: Class,
@@ -132,6 +78,7 @@ impl Cohort {
             assignment.warnings.push(warning.to_owned());
         }
         assignment.private.push(files.submissions.clone());
+        outdated::note_inputs(&mut cohort.inputs, files, assignment);
         Ok(cohort)
     }
 

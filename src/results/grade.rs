@@ -5,8 +5,8 @@ use std::path::Path;
 use super::attempts::Grading;
 use super::cohort::Cohort;
 use super::publish::{Published, publish};
-use super::regrade;
 use super::similar::Comparing;
+use super::{config_path, regrade, rescore};
 use crate::basics::{Diagnostic, Trouble};
 use crate::intake::Student;
 use crate::model::{ClassRecord, Directory, FORMAT, Inputs, Shard};
@@ -50,9 +50,10 @@ impl<'c> Selection<'c> {
     }
 }
 
-/// `on_graded` is called after each student.
+/// `config` is where the grader's assignment was read from. `on_graded` is called after each student.
 pub fn grade(
     grader: &Grader,
+    config: &Path,
     cohort: &Cohort,
     selection: &Selection,
     folder: &Path,
@@ -73,7 +74,7 @@ pub fn grade(
     };
     let out = cohort.lock(folder)?;
     let earlier = if selection.keeps_others {
-        regrade::earlier_results(folder, &class, selection.allows_other_weights)?
+        regrade::earlier_results(&out, folder, &class, selection.allows_other_weights)?
     } else {
         None
     };
@@ -88,6 +89,11 @@ pub fn grade(
     })?;
     if let Some(earlier) = earlier {
         regrade::keep_others(&earlier, &mut class, &stage)?;
+    }
+    if class.shard.is_none() {
+        class = rescore::after_runs(class, &stage, folder, config, &grader.assignment.private)?;
+    } else {
+        config_path::store(&mut class, folder, config);
     }
     let languages = &grader.assignment.languages;
     let comparing = Comparing::With { references: &cohort.references, languages };

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::publish::{Published, planned_files, publish};
+use super::rescore;
 use super::similar::Comparing;
 use crate::basics::{Diagnostic, Fault, Trouble, fingerprint, text};
 use crate::model::{ClassRecord, Shard};
@@ -38,7 +39,8 @@ impl Shards {
         Ok(shards)
     }
 
-    fn class(&self) -> &ClassRecord {
+    /// What the shards have in common.
+    pub fn class(&self) -> &ClassRecord {
         &self.0[0].class
     }
 
@@ -72,8 +74,14 @@ impl Shards {
         Ok(Out::lock(folder, planned_files(ids.map(String::as_str), for_lms))?)
     }
 
-    /// `out` is the lock on `folder`.
-    pub fn join(&self, out: &Out, folder: &Path, jobs: usize) -> Result<Published, Fault> {
+    /// `out` is the lock on `folder`. With no `config`, all stays as it is stored.
+    pub fn join(
+        &self,
+        out: &Out,
+        folder: &Path,
+        config: Option<&Path>,
+        jobs: usize,
+    ) -> Result<Published, Fault> {
         let stage = out.stage()?;
         for shard in &self.0 {
             for id in &shard.class.recorded {
@@ -82,7 +90,10 @@ impl Shards {
         }
         let class = self.class().clone();
         let (references, languages) = (&self.0[0].references()?, &Languages::built_in());
-        let class = ClassRecord { shard: None, recorded: class.students.clone(), ..class };
+        let mut class = ClassRecord { shard: None, recorded: class.students.clone(), ..class };
+        if let Some(config) = config {
+            class = rescore::after_runs(class, &stage, folder, config, &[folder.to_owned()])?;
+        }
         publish(class, stage, Comparing::With { references, languages }, folder, jobs)
     }
 }

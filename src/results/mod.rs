@@ -2,10 +2,14 @@
 //! nothing, so any front end can call it.
 
 mod attempts;
+mod class_files;
 mod clones;
 mod cohort;
+pub mod config_path;
 mod grade;
+mod marked_work;
 mod merge;
+mod outdated;
 mod publish;
 mod regrade;
 mod rescore;
@@ -15,10 +19,11 @@ pub mod similarity;
 mod weights;
 mod works;
 
-pub use cohort::{ClassFiles, Cohort};
+pub use class_files::ClassFiles;
+pub use cohort::Cohort;
 pub use grade::{Selection, grade};
 pub use merge::Shards;
-pub use publish::{Published, planned_files, publish};
-pub use rescore::{StoredClass, rescore};
+pub use publish::{Published, planned_files, publish, withdraw_uploads};
+pub use rescore::{StoredClass, rescore, select_problems};
 pub use scored_class::ScoredClass;
 pub use similar::{Comparing, SimilarRequest, similar};

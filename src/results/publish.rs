@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::thread;
 
+use super::marked_work;
 use super::scored_class::ScoredClass;
 use super::similar::{self, Comparing};
 use crate::basics::Fault;
@@ -14,7 +15,7 @@ use crate::report::{
     similarity_csv,
 };
 use crate::sandbox;
-use crate::store::{Records, Stage, Staged};
+use crate::store::{Edited, Out, Records, Stage, Staged};
 
 /// Students that one thread renders before they are written out and forgotten.
 const STRETCH: usize = 16;
@@ -23,6 +24,24 @@ const MOST_THREADS: usize = 8;
 pub struct Published {
     pub class: ClassRecord,
     pub overview: Overview,
+    /// Where the old reports that a person had edited are kept.
+    pub edited: Vec<Edited>,
+}
+
+impl Published {
+    /// Whether there would be an upload, if the results were not out of date.
+    pub fn withholds_upload(&self) -> bool {
+        !self.class.outdated.is_empty() && !self.overview.upload.is_empty()
+    }
+}
+
+/// Sets aside what `folder` has for an LMS, once that is out of date. Returns whether it had any.
+pub fn withdraw_uploads(folder: &Path) -> Result<bool, Fault> {
+    if !UPLOAD_FILES.iter().any(|name| folder.join(name).exists()) {
+        return Ok(false);
+    }
+    // Whoever has the lock is about to replace them.
+    Out::lock(folder, []).map_or(Ok(false), |out| out.withdraw(&UPLOAD_FILES))
 }
 
 /// The files that [`publish`] writes for these students.
@@ -52,8 +71,15 @@ pub fn publish(
     folder: &Path,
     jobs: usize,
 ) -> Result<Published, Fault> {
-    let records = stage.put_class(class)?;
     let earlier = Records::open(folder).ok();
+    let earlier_scores = earlier.as_ref().and_then(|earlier| ScoredClass::new(earlier).ok());
+    let mut staged = stage.records(class);
+    // A shard's marks have to be like those of the others.
+    if staged.class.shard.is_none() && !staged.class.course.marks.is_empty() {
+        let (course, now) = (&staged.class.course, ScoredClass::new(&staged)?);
+        staged.class.course.marks = marked_work::remember(course, &now, earlier_scores.as_ref())?;
+    }
+    let records = stage.put_class(staged.class)?;
     let similarity = match comparing {
         Comparing::Never => None,
         Comparing::AsBefore(similarity) => Some(similarity),
@@ -71,17 +97,14 @@ pub fn publish(
         stage.put_similarity(similarity)?;
         stage.write(similarity_csv::FILE, &similarity_csv::render(similarity))?;
     }
-    let renderer = Renderer {
-        now: ScoredClass::new(&records)?,
-        earlier: earlier.as_ref().and_then(|earlier| ScoredClass::new(earlier).ok()),
-        stage: &stage,
-    };
+    let renderer =
+        Renderer { now: ScoredClass::new(&records)?, earlier: earlier_scores, stage: &stage };
     let overview = renderer.write_reports(similarity, jobs)?;
     if sandbox::interrupted() {
         return Err(Fault::Interrupted);
     }
-    stage.commit()?;
-    Ok(Published { class: records.class, overview })
+    let edited = stage.commit()?;
+    Ok(Published { class: records.class, overview, edited })
 }
 
 struct Renderer<'r> {

@@ -2,19 +2,22 @@
 
 use std::path::Path;
 
-use crate::basics::{Diagnostic, Fault, text};
+use crate::basics::{Diagnostic, Fault, Trouble, text};
 use crate::model::{ClassRecord, Concern, Flag, ProblemRubric};
-use crate::store::{self, Records, Stage};
+use crate::report::UPLOAD_FILES;
+use crate::store::{self, Out, Records, Stage};
 
 const OLDER_FORMAT: &str = "this result is from an earlier version of judge, so a change to \
     limits, checkers or languages since then cannot be seen; grade the whole class to be sure";
 
 /// The results in `folder`, if it has any. Those that could not stand beside `now` are refused.
+/// `out` is the lock on it.
 pub fn earlier_results(
+    out: &Out,
     folder: &Path,
     now: &ClassRecord,
     allows_other_weights: bool,
-) -> Result<Option<Records>, Diagnostic> {
+) -> Result<Option<Records>, Trouble> {
     if !store::once_held_results(folder) {
         return Ok(None);
     }
@@ -24,11 +27,20 @@ pub fn earlier_results(
         Some(earlier) => difference(&earlier.class, now, allows_other_weights),
     };
     let Some(difference) = difference else { return Ok(earlier) };
+    if earlier.is_some_and(|earlier| is_superseded(&earlier.class, now)) {
+        out.withdraw(&UPLOAD_FILES)?;
+    }
     let error = Diagnostic::new(format!(
         "--student keeps the others' results, but {} holds {difference}",
         folder.display()
     ));
-    Err(error.help("grade the whole class, or choose another folder with --out"))
+    Err(error.help("grade the whole class, or choose another folder with --out").into())
+}
+
+/// Whether the same problems are now run or scored in another way.
+fn is_superseded(earlier: &ClassRecord, now: &ClassRecord) -> bool {
+    earlier.rubric.problem_names() == now.rubric.problem_names()
+        && !(earlier.has_runs_of(now) && earlier.is_scored_like(now))
 }
 
 pub fn keep_others(earlier: &Records, class: &mut ClassRecord, stage: &Stage) -> Result<(), Fault> {

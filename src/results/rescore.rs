@@ -3,18 +3,19 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::cohort::{ClassFiles, path_to_store};
+use super::class_files::{ClassFiles, path_to_store};
 use super::publish::{Published, planned_files, publish};
-use super::scored_class::Uploads;
+use super::scored_class::{ScoredClass, Uploads};
 use super::similar::Comparing;
-use super::{weights, works};
-use crate::basics::{Diagnostic, Document, Trouble};
-use crate::config::{Assignment, fixtures};
+use super::{config_path, marked_work, outdated, weights, works};
+use crate::basics::{Diagnostic, Document, Fault, Trouble};
+use crate::config::{self, Assignment, MARKS_FOLDER, fixtures};
 use crate::course::{StudentLookup, markings, marks, overrides};
 use crate::intake::Submission;
 use crate::model::{ClassRecord, Course, References};
+use crate::report::UPLOAD_FILES;
 use crate::settings::Languages;
-use crate::store::{Out, Records};
+use crate::store::{Out, Records, Stage};
 
 /// A results folder's records, and who is in them.
 pub struct StoredClass {
@@ -30,6 +31,10 @@ impl StoredClass {
             let error = format!("{} holds only shard {shard} of a class", folder.display());
             return Err(Diagnostic::new(error).help("join the shards with `judge merge`").into());
         }
+        Ok(StoredClass::of(records)?)
+    }
+
+    fn of(records: Records) -> Result<StoredClass, Fault> {
         let uploads = Uploads::read(&records)?;
         let students = StudentLookup::new(uploads.origins(), &records.class.course);
         Ok(StoredClass { records, uploads, students })
@@ -50,20 +55,23 @@ impl StoredClass {
         named_overrides: Option<&Path>,
     ) -> Result<ClassRecord, Diagnostic> {
         let stored = &self.records.class;
-        let problems = Vec::from_iter(stored.rubric.problem_names().into_iter().map(str::to_owned));
-        assignment.select(&problems).map_err(|error| {
-            error
-                .help("the results have it; name the config that they were graded by with --config")
-        })?;
+        select_problems(stored, assignment)?;
         fixtures::load(assignment)?;
+        let files = stored.inputs.as_ref().map(|it| ClassFiles::from_stored(it, assignment));
+        assignment.private.extend(files.into_iter().flat_map(ClassFiles::paths));
+        assignment.private.push(assignment.root.join(MARKS_FOLDER));
+        assignment.private.push(overrides::usual_file(assignment));
         let mut class = stored.clone();
+        class.outdated = outdated::changes(stored, assignment);
         weights::adopt(&mut class, assignment)?;
+        outdated::read_gradebook_again(&mut class, assignment);
         class.course = Course {
             late: assignment.late.clone(),
             marks: marks::read_all(assignment, &self.students)?,
             markings: markings::read_all(assignment, &self.students)?,
             roster: class.course.roster,
             owners: class.course.owners,
+            unclaimed_teams: class.course.unclaimed_teams,
             upload: class.course.upload,
             ..Course::default()
         };
@@ -82,6 +90,14 @@ impl StoredClass {
         }
         find_who_to_regrade(&stored.course, &mut class.course);
         Ok(class)
+    }
+
+    /// Gives the marks of `class`, which is this one as of today, the work that they were for.
+    pub fn remember_marked_work(&self, class: &mut ClassRecord) -> Result<(), Fault> {
+        let stored = ScoredClass::by(&self.records.class, &self.records, &self.uploads);
+        let today = ScoredClass::by(class, &self.records, &self.uploads);
+        class.course.marks = marked_work::remember(&class.course, &today, Some(&stored))?;
+        Ok(())
     }
 
     fn enter_overrides(
@@ -112,6 +128,36 @@ impl StoredClass {
     }
 }
 
+/// Selects the class's problems, which the assignment has to have.
+pub fn select_problems(class: &ClassRecord, assignment: &mut Assignment) -> Result<(), Diagnostic> {
+    let problems = Vec::from_iter(class.rubric.problem_names().into_iter().map(str::to_owned));
+    assignment.select(&problems).map_err(|error| {
+        error.help("the results have it; name the config that they were graded by with --config")
+    })
+}
+
+/// A whole class whose runs are staged for `folder`, by the files as they are now: people go on
+/// marking and editing while it is graded. If those cannot be read, the runs are kept and it is outdated.
+pub(super) fn after_runs(
+    class: ClassRecord,
+    stage: &Stage,
+    folder: &Path,
+    config: &Path,
+    private: &[PathBuf],
+) -> Result<ClassRecord, Fault> {
+    let stored = StoredClass::of(stage.records(class))?;
+    let today = config::load(config).and_then(|mut assignment| {
+        assignment.private.extend_from_slice(private);
+        stored.as_of_today(&mut assignment, None)
+    });
+    let mut class = today.unwrap_or_else(|mistake| {
+        let change = format!("a file has changed since grading began: {}", mistake.in_one_line());
+        ClassRecord { outdated: vec![change], ..stored.records.class }
+    });
+    config_path::store(&mut class, folder, config);
+    Ok(class)
+}
+
 fn find_who_to_regrade(stored: &Course, today: &mut Course) {
     let decided =
         stored.overrides.keys().chain(stored.to_regrade.keys()).chain(today.overrides.keys());
@@ -138,7 +184,12 @@ pub fn rescore(
     }
     let (class, references) = match assignment {
         Some(assignment) => {
-            (stored.as_of_today(assignment, overrides)?, works::references(assignment, &[])?)
+            select_problems(&stored.records.class, assignment)?;
+            let today = stored.as_of_today(assignment, overrides);
+            if today.is_err() {
+                out.withdraw(&UPLOAD_FILES)?;
+            }
+            (today?, works::references(assignment, &[])?)
         }
         None => (stored.records.class.clone(), References::default()),
     };

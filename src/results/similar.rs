@@ -94,7 +94,8 @@ pub fn similar(
     if crate::sandbox::interrupted() {
         return Err(Fault::Interrupted.into());
     }
-    out.add(similarity_csv::FILE, &similarity_csv::render(&found))?;
-    out.add(PAGE, html::similarity_page(&assignment.title, &found).as_bytes())?;
+    let table = out.add(similarity_csv::FILE, &similarity_csv::render(&found))?;
+    let page = out.add(PAGE, html::similarity_page(&assignment.title, &found).as_bytes())?;
+    assignment.warnings.extend(table.iter().chain(&page).map(ToString::to_string));
     Ok(found)
 }

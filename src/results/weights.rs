@@ -1,27 +1,17 @@
-//! Gives a stored rubric today's points and hints, and finds what else has changed since its runs.
+//! Gives a stored rubric today's points and hints.
 
-use crate::basics::{Diagnostic, fingerprint, text};
+use crate::basics::{Diagnostic, text};
 use crate::config::{Assignment, Problem};
 use crate::model::{Basis, ClassRecord, GroupRubric, PartRubric, ProblemRubric};
 
 /// The assignment has the class's problems selected, with their cases.
 pub fn adopt(class: &mut ClassRecord, assignment: &Assignment) -> Result<(), Diagnostic> {
     class.rubric.title = assignment.title.clone();
-    class.outdated.clear();
     for stored in &mut class.rubric.problems {
         let name = stored.name.clone();
         let problem = assignment.selected().find(|one| one.name == name).expect("it is selected");
         let today = Vec::from_iter(problem.parts().map(|part| part.rubric()));
         refuse_other_parts(stored, problem, &today)?;
-        let as_graded = class.inputs.as_ref().map(|inputs| inputs.run_settings.get(&name));
-        let has_other_settings =
-            as_graded.is_some_and(|then| then != assignment.run_settings().get(&name));
-        if has_other_settings || what_is_run(&stored.parts) != what_is_run(&today) {
-            class.outdated.push(format!(
-                "the cases or settings of {name} have changed since it was graded; the scores are \
-                 from the earlier ones, until you run `judge grade`"
-            ));
-        }
         // A package's points are part of how its cases are run.
         let is_of_package = |part: &PartRubric| stored.tree.is_some() && part.group().is_some();
         let kept = stored.parts.iter().filter(|part| is_of_package(part)).cloned();
@@ -61,12 +51,6 @@ fn refuse_other_parts(
     let error =
         format!("the config and the results differ in the parts of {}: {others}", stored.name);
     Err(Diagnostic::new(error).help("run `judge grade`; what has not changed is in the cache"))
-}
-
-fn what_is_run(parts: &[PartRubric]) -> String {
-    let mut run = Vec::from_iter(parts.iter().filter(|part| !matches!(part.basis, Basis::Mark)));
-    run.sort_by_key(|part| part.name());
-    fingerprint(&Vec::from_iter(run.iter().map(|part| (&part.part.requires, part.cases()))))
 }
 
 /// Today's part, with the cases that were run.

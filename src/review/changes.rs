@@ -101,6 +101,7 @@ impl Desk {
         self.today.stamps.insert(marking.path.clone(), Stamp::of(&marking.path));
         self.today.class.course.markings.entry(problem).or_default().insert(student, marking);
         self.today.is_ahead_of_reports = true;
+        self.withdraw_outdated_upload()?;
         Ok(version)
     }
 
@@ -178,7 +179,6 @@ impl Desk {
 
     fn save_and_read_again(&mut self, path: &Path, text: &str) -> Result<(), Refusal> {
         store::save_text(path, text)?;
-        self.today.stamps.clear();
-        Ok(self.refresh()?)
+        Ok(self.read_again()?)
     }
 }

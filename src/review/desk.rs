@@ -7,7 +7,7 @@ use crate::basics::{Diagnostic, Trouble, fingerprint};
 use crate::config::{self, Assignment};
 use crate::course::{markings, marks, overrides};
 use crate::model::{ClassRecord, ScoredStudent};
-use crate::results::{self, Published, ScoredClass, StoredClass};
+use crate::results::{self, ClassFiles, Published, ScoredClass, StoredClass};
 use crate::store::Stamp;
 
 pub struct Places {
@@ -28,6 +28,8 @@ pub struct Desk {
     pub(super) today: Today,
     /// What to know before uploading, from when the reports were last written here.
     pub(super) upload_advice: Vec<String>,
+    /// The upload has been set aside, and not yet written again.
+    has_withdrawn: bool,
 }
 
 /// All that is read from beside the config.
@@ -41,11 +43,12 @@ pub(super) struct Today {
 }
 
 impl Today {
-    fn read(places: &Places, stored: &StoredClass) -> Result<Today, Diagnostic> {
+    fn read(places: &Places, stored: &StoredClass) -> Result<Today, Trouble> {
         let mut assignment = config::load(&places.config)?;
         // Taken first, so that a file which changes while it is read is read again.
         let stamps = stamps(&assignment, places, stored)?;
-        let class = stored.as_of_today(&mut assignment, places.overrides.as_deref())?;
+        let mut class = stored.as_of_today(&mut assignment, places.overrides.as_deref())?;
+        stored.remember_marked_work(&mut class)?;
         let is_ahead_of_reports = fingerprint(&class) != fingerprint(&stored.records.class);
         Ok(Today { assignment, class, stamps, is_ahead_of_reports })
     }
@@ -62,6 +65,8 @@ fn stamps(
     stored: &StoredClass,
 ) -> Result<HashMap<PathBuf, Stamp>, Diagnostic> {
     let mut paths = vec![assignment.config.clone(), overrides_file(assignment, places, stored)];
+    let inputs = stored.records.class.inputs.as_ref();
+    paths.extend(inputs.and_then(|inputs| ClassFiles::from_stored(inputs, assignment).gradebook));
     for problem in &assignment.problems {
         paths.extend(problem.checks.iter().filter_map(|check| marks::file_of(assignment, check)));
         paths.extend(markings::files(assignment, &problem.name)?);
@@ -73,7 +78,11 @@ impl Desk {
     pub fn open(places: Places, jobs: usize, regrade: Regrade) -> Result<Desk, Trouble> {
         let stored = StoredClass::open(&places.results)?;
         let today = Today::read(&places, &stored)?;
-        Ok(Desk { places, regrade, jobs, stored, today, upload_advice: Vec::new() })
+        let upload_advice = Vec::new();
+        let mut desk =
+            Desk { places, regrade, jobs, stored, today, upload_advice, has_withdrawn: false };
+        desk.withdraw_outdated_upload()?;
+        Ok(desk)
     }
 
     pub fn warnings(&self) -> &[String] {
@@ -81,7 +90,21 @@ impl Desk {
     }
 
     pub fn is_ahead_of_reports(&self) -> bool {
-        self.today.is_ahead_of_reports
+        self.today.is_ahead_of_reports || self.has_withdrawn
+    }
+
+    /// Sees that no upload lies in the results folder with other scores than the page shows.
+    pub(super) fn withdraw_outdated_upload(&mut self) -> Result<(), Trouble> {
+        if self.today.is_ahead_of_reports {
+            self.has_withdrawn |= results::withdraw_uploads(&self.places.results)?;
+        }
+        Ok(())
+    }
+
+    /// Like [`Desk::refresh`], but it also reads what is too much to watch, such as the cases.
+    pub fn read_again(&mut self) -> Result<(), Trouble> {
+        self.today.stamps.clear();
+        self.refresh()
     }
 
     /// Takes in what an editor, git or another `judge` has written.
@@ -89,9 +112,11 @@ impl Desk {
         if self.stored.records.is_replaced() {
             self.stored = StoredClass::open(&self.places.results)?;
             self.today.stamps.clear();
+            self.has_withdrawn = false;
         }
         if self.today.stamps != stamps(&self.today.assignment, &self.places, &self.stored)? {
             self.today = Today::read(&self.places, &self.stored)?;
+            self.withdraw_outdated_upload()?;
         }
         Ok(())
     }
@@ -103,6 +128,7 @@ impl Desk {
         let published =
             results::rescore(results, Some(&mut assignment), overrides.as_deref(), self.jobs)?;
         self.upload_advice = published.overview.upload.clone();
+        self.upload_advice.extend(published.edited.iter().map(ToString::to_string));
         self.refresh()?;
         Ok(published)
     }

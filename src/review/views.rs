@@ -128,7 +128,7 @@ impl Desk {
             "student": holder,
             "marking": saved.cloned().unwrap_or(Marking { student: holder.to_owned(), ..Marking::default() }),
             "version": fingerprint(&saved),
-            "source": problem.record.fingerprint_by_line(),
+            "source": problem.record.fingerprint_for_marks(),
             "checks": Value::from_iter(checks),
             "partnerComments": of_uploader.filter(|_| problem.uploader != holder).map(|one| &one.comments),
             "earlier": self.earlier_comments(problem.name()),
@@ -149,6 +149,7 @@ impl Desk {
             "name": marks.check,
             "worth": part.map(|part| part.part.points.as_f64()),
             "items": marks.items,
+            "markedWork": course.marked_work(marks, holder),
             "usualStart": part.map(|part| self.usual_start(marks, &part.part.points)),
             "otherwise": otherwise.map(|(points, comment)| json!({ "points": points.as_f64(), "comment": comment })),
         })

@@ -103,6 +103,11 @@ impl Sandbox {
         self.level
     }
 
+    /// The real paths that programs are kept from.
+    pub fn hidden(&self) -> &[PathBuf] {
+        &self.hidden
+    }
+
     /// A new folder for built programs, which the helpers that are given it can read.
     pub fn new_build_folder(&self) -> Result<TempDir, Fault> {
         let make = || {

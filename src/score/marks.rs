@@ -4,7 +4,7 @@ use super::team::Team;
 use crate::basics::Points;
 use crate::model::{
     Concern, Course, Flag, Item, LineComment, Mark, Marks, PartResult, ProblemRecord,
-    ProblemRubric, ProblemStatus, StartingPoints,
+    ProblemRubric, ProblemStatus, StartingPoints, is_same_work,
 };
 
 /// The mark that counts for a check.
@@ -69,21 +69,23 @@ pub fn mark_of(
     let check = &marks.check;
     let in_table = marks.given.get(student);
     let written = course.marking(&marks.problem, student).and_then(|one| one.marks.get(check));
+    let mut doubts = Vec::new();
+    let marked = course.marked_work(marks, student);
+    if marked.is_some_and(|marked| !is_same_work(marked, &record.fingerprint_for_marks())) {
+        doubts.push(format!(
+            "the mark for {check} counts, but the source has changed since it was given"
+        ));
+    }
     let Some(mark) = written.filter(|mark| mark.is_given()) else {
         let (points, comment) = in_table?.clone();
         let comment = written
             .map(|mark| mark.comment.clone())
             .filter(|own| !own.is_empty())
             .unwrap_or(comment);
-        return Some(CountedMark { points, comment, doubts: Vec::new() });
+        return Some(CountedMark { points, comment, doubts });
     };
     let worth = &rubric.parts.iter().find(|part| part.name() == check)?.part.points;
-    let mut counted = add_up(mark, &marks.items, worth);
-    if mark.source.as_ref().is_some_and(|source| *source != record.fingerprint_by_line()) {
-        counted.doubts.push(format!(
-            "the mark for {check} counts, but the source has changed since it was given"
-        ));
-    }
+    let mut counted = CountedMark { doubts, ..add_up(mark, &marks.items, worth) };
     if let Some((points, _)) = in_table
         && *points != counted.points
         && mark.replaces.as_ref() != Some(points)

@@ -73,6 +73,7 @@ impl Class {
             check: "design".into(),
             given: given.collect(),
             items: Vec::new(),
+            first_read: Default::default(),
         });
     }
 

@@ -125,11 +125,20 @@ impl Stage<'_> {
         self.write(REFERENCES_FILE, &serde_json::to_vec(references).expect("plain data"))
     }
 
+    /// The records that are staged so far, as those of `class`.
+    pub fn records(&self, class: ClassRecord) -> Records {
+        let stamp = Stamp::of(&self.folder().join(CLASS_FILE));
+        Records {
+            folder: self.folder().to_owned(),
+            stamp,
+            class: ClassRecord { format: FORMAT, ..class },
+        }
+    }
+
     /// Completes the records, once every student's is in.
     pub fn put_class(&self, class: ClassRecord) -> Result<Records, Fault> {
-        let class = ClassRecord { format: FORMAT, ..class };
-        self.write(CLASS_FILE, &serde_json::to_vec(&class).expect("plain data"))?;
-        let stamp = Stamp::of(&self.folder().join(CLASS_FILE));
-        Ok(Records { folder: self.folder().to_owned(), stamp, class })
+        let records = self.records(class);
+        self.write(CLASS_FILE, &serde_json::to_vec(&records.class).expect("plain data"))?;
+        Ok(records)
     }
 }

@@ -12,6 +12,7 @@ use std::sync::Mutex;
 
 use walkdir::WalkDir;
 
+use super::edits::{Edited, HASHES, Written, keep_beside};
 use super::file::replace;
 use crate::basics::{Diagnostic, Fault};
 
@@ -23,6 +24,8 @@ const READY: &str = ".ready";
 /// Within `.ready`: where the old files go, and the mark that they all have.
 const OLD: &str = ".old";
 const CLEARED: &str = ".cleared";
+/// What the name of a withdrawn file ends in.
+const OUTDATED: &str = ".outdated";
 
 /// A results folder that no other `judge` is writing to.
 pub struct Out {
@@ -59,11 +62,49 @@ impl Out {
     }
 
     /// Puts one file beside those that are there. The next results replace it with the rest.
-    pub fn add(&self, name: &str, bytes: &[u8]) -> Result<(), Fault> {
-        let mut ours = manifest(&self.folder);
-        ours.extend([name, MANIFEST].map(str::to_owned));
-        replace(&self.folder.join(MANIFEST), &serde_json::to_vec(&ours).expect("plain data"))?;
-        replace(&self.folder.join(name), bytes)
+    /// Returns where the old one is kept, if a person had edited it.
+    pub fn add(&self, name: &str, bytes: &[u8]) -> Result<Option<Edited>, Fault> {
+        let (path, mut written) = (self.folder.join(name), Written::read(&self.folder));
+        let kept = written.is_edited(name, MANIFEST).then(|| keep_beside(&path, &path));
+        let kept = kept.transpose().map_err(|error| Fault::io("keep", &path, error))?;
+        self.list(&[name, HASHES])?;
+        replace(&path, bytes)?;
+        written.note(name);
+        replace(&self.folder.join(HASHES), &written.to_json()).map(|()| kept)
+    }
+
+    /// Gives those of the files that are ours a name that says that they are out of date. The
+    /// next results remove them. Returns whether there were any.
+    pub fn withdraw(&self, names: &[&str]) -> Result<bool, Fault> {
+        let (ours, mut written) = (manifest(&self.folder), Written::read(&self.folder));
+        let mut has_any = false;
+        for name in names.iter().filter(|name| ours.contains(**name)) {
+            let (path, outdated) = (self.folder.join(name), format!("{name}{OUTDATED}"));
+            if !path.exists() {
+                continue;
+            }
+            has_any = true;
+            let failed = |error| Fault::io("set aside", &path, error);
+            if written.is_edited(name, MANIFEST) {
+                keep_beside(&path, &path).map_err(failed)?;
+                continue;
+            }
+            self.list(&[&outdated, HASHES])?;
+            fs::rename(&path, self.folder.join(&outdated)).map_err(failed)?;
+            written.note(&outdated);
+            replace(&self.folder.join(HASHES), &written.to_json())?;
+        }
+        Ok(has_any)
+    }
+
+    /// The manifest keeps its time, which stands for that of the reports.
+    fn list(&self, names: &[&str]) -> Result<(), Fault> {
+        let (path, mut ours) = (self.folder.join(MANIFEST), manifest(&self.folder));
+        let time = path.metadata().and_then(|file| file.modified());
+        ours.extend(names.iter().chain([&MANIFEST]).map(|name| (*name).to_owned()));
+        replace(&path, &serde_json::to_vec(&ours).expect("plain data"))?;
+        let _ = time.and_then(|time| File::options().write(true).open(&path)?.set_modified(time));
+        Ok(())
     }
 
     pub fn stage(&self) -> Result<Stage<'_>, Fault> {
@@ -136,9 +177,13 @@ impl Stage<'_> {
         file.append(bytes).and_then(|()| file.close())
     }
 
-    pub fn commit(self) -> Result<(), Fault> {
+    /// Returns where the old reports that a person had edited are kept.
+    pub fn commit(self) -> Result<Vec<Edited>, Fault> {
         let mut written = self.written.lock().unwrap().clone();
-        written.insert(MANIFEST.to_owned());
+        let mut hashes = Written::read(&self.folder);
+        written.iter().for_each(|name| hashes.note(name));
+        self.write(HASHES, &hashes.to_json())?;
+        written.extend([MANIFEST, HASHES].map(str::to_owned));
         self.write(MANIFEST, &serde_json::to_vec(&written).expect("plain data"))?;
         let out = &self.out.folder;
         let committed = fs::rename(&self.folder, out.join(READY)).and_then(|()| swap_in(out));
@@ -184,8 +229,8 @@ impl io::Seek for Staged {
     }
 }
 
-/// Each step can be repeated after a kill.
-fn swap_in(out: &Path) -> io::Result<()> {
+/// Each step can be repeated after a kill. Returns where edited reports are kept.
+fn swap_in(out: &Path) -> io::Result<Vec<Edited>> {
     let ready = out.join(READY);
     let old = ready.join(OLD);
     if !ready.join(CLEARED).exists() {
@@ -202,13 +247,15 @@ fn swap_in(out: &Path) -> io::Result<()> {
     for name in names_in(&ready)? {
         fs::rename(ready.join(&name), out.join(&name))?;
     }
+    let mut kept = Vec::new();
     if old.exists() {
         give_back_foreign_files(&old, out)?;
+        kept = keep_edited_files(&old, out)?;
         // Without its manifest, a half-removed `.old` would look like other people's files.
         let _ = fs::remove_dir_all(ready.join(".spent"));
         fs::rename(&old, ready.join(".spent"))?;
     }
-    fs::remove_dir_all(ready)
+    fs::remove_dir_all(ready).map(|()| kept)
 }
 
 /// The entries of a folder, apart from the hidden ones that the swap itself makes.
@@ -234,14 +281,29 @@ fn give_back_foreign_files(old: &Path, out: &Path) -> io::Result<()> {
     for entry in
         entries.iter().filter(|entry| !entry.file_type().is_dir() && !ours.contains(entry.path()))
     {
-        let mut place = out.join(entry.path().strip_prefix(old).map_err(io::Error::other)?);
-        while place.symlink_metadata().is_ok() {
-            place.as_mut_os_string().push(".yours");
-        }
+        let place = out.join(entry.path().strip_prefix(old).map_err(io::Error::other)?);
         fs::create_dir_all(place.parent().unwrap_or(out))?;
-        fs::rename(entry.path(), place)?;
+        if place.symlink_metadata().is_ok() {
+            keep_beside(entry.path(), &place)?;
+        } else {
+            fs::rename(entry.path(), place)?;
+        }
     }
     Ok(())
+}
+
+fn keep_edited_files(old: &Path, out: &Path) -> io::Result<Vec<Edited>> {
+    let (written, mut kept) = (Written::read(old), Vec::new());
+    for name in manifest(old).iter().filter(|name| written.is_edited(name, MANIFEST)) {
+        let (file, place) = (old.join(name), out.join(name));
+        if !name.split('/').any(|part| part == "..")
+            && fs::read(&file).ok() != fs::read(&place).ok()
+        {
+            fs::create_dir_all(place.parent().unwrap_or(out))?;
+            kept.push(keep_beside(&file, &place)?);
+        }
+    }
+    Ok(kept)
 }
 
 #[cfg(test)]
@@ -252,6 +314,26 @@ mod tests {
         let stage = out.stage().unwrap();
         files.iter().for_each(|name| stage.write(name, text.as_bytes()).unwrap());
         stage
+    }
+
+    #[test]
+    fn an_edited_report_is_kept_beside_the_new_one() {
+        let folder = tempfile::tempdir().unwrap();
+        let at = |name| folder.path().join(name);
+        let out = Out::lock(folder.path(), []).unwrap();
+        stage(&out, &["a.csv", "feedback/1.txt", "feedback/2.txt"], "old").commit().unwrap();
+        fs::write(at("feedback/1.txt"), "one").unwrap();
+        fs::write(at("feedback/2.txt"), "two").unwrap();
+        let kept = stage(&out, &["a.csv", "feedback/1.txt"], "new").commit().unwrap();
+        assert_eq!(kept, ["feedback/1.txt.yours", "feedback/2.txt.yours"].map(at).map(Edited));
+
+        // As an earlier version left it.
+        fs::remove_file(at(HASHES)).unwrap();
+        let later = std::time::SystemTime::now() + std::time::Duration::from_secs(60);
+        File::create(at("feedback/1.txt")).unwrap().set_modified(later).unwrap();
+        let kept = stage(&out, &["a.csv", "feedback/1.txt"], "newer").commit().unwrap();
+        assert_eq!(kept, [Edited(at("feedback/1.txt.yours.yours"))]);
+        assert_eq!(fs::read_to_string(at("feedback/1.txt.yours")).unwrap(), "one");
     }
 
     #[test]

@@ -32,6 +32,8 @@ pub struct Toolchain {
     pub(super) run: Vec<String>,
     pub(super) env: Vec<(String, String)>,
     pub(super) exposed: Vec<PathBuf>,
+    /// Hashes of what is in those of them that the config names.
+    pub(super) exposed_data: Vec<String>,
     /// For a project's commands: the path of each installed program that they name.
     pub(super) named_programs: BTreeMap<String, PathBuf>,
     pub(super) store: Option<Store>,
@@ -178,7 +180,8 @@ impl Toolchain {
             // Whoever turns a shortcut off means the work to be done again without it.
             let shortcuts =
                 Vec::from_iter(self.shortcuts.iter().map(|available| available.shortcut));
-            key(&(self.version(), &self.build, &self.run, &self.env, stamps, shortcuts))
+            let commands = (&self.build, &self.run, &self.env);
+            key(&(self.version(), commands, stamps, &self.exposed_data, shortcuts))
         })
     }
 

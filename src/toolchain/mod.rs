@@ -8,6 +8,7 @@ mod complaint;
 mod context;
 mod converse;
 mod describe;
+pub mod exposed;
 mod extend;
 mod fetch;
 mod find;
@@ -43,7 +44,7 @@ pub use warm::{Preloads, heavy_imports};
 use self::context::{BuildContext, Shared};
 use self::servers::Servers;
 use self::store::Store;
-use crate::basics::Fault;
+use crate::basics::{Fault, fingerprint};
 use crate::cache::{Cache, Memo};
 use crate::sandbox::{Level, Sandbox};
 use crate::settings::{Language, Project};
@@ -68,7 +69,15 @@ impl Toolchains {
     pub fn toolchain(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>, Fault> {
         // One language may have two interpreters.
         self.memo.once(&("toolchain", &language.id, &language.tool), || {
-            Toolchain::find(language).map(Arc::new)
+            let mut toolchain = Toolchain::find(language)?;
+            toolchain.exposed_data.push(self.exposed_data(language));
+            Ok(Arc::new(toolchain))
+        })
+    }
+
+    fn exposed_data(&self, language: &Language) -> String {
+        self.memo.once(&("exposed", &language.expose), || {
+            fingerprint(&exposed::fingerprints(language, self.sandbox.hidden()))
         })
     }
 
@@ -104,10 +113,11 @@ impl Toolchains {
         }
         let languages = [language].into_iter().chain(&project.languages);
         let found: Vec<_> =
-            languages.filter_map(|language| self.toolchain(language).ok()).collect();
+            languages.clone().filter_map(|language| self.toolchain(language).ok()).collect();
         let words = project.all_commands().filter_map(|command| project.installed_program(command));
         let words: Vec<&str> = words.chain(has_valgrind.then_some("valgrind")).collect();
         let mut toolchain = extend::toolchain(language, project, &found, &words)?;
+        toolchain.exposed_data.extend(languages.map(|language| self.exposed_data(language)));
         if let Some(dependencies) = &project.dependencies {
             let store = Store::unpack(dependencies, self.sandbox.new_build_folder()?)?;
             toolchain.exposed.push(store.folder().to_owned());

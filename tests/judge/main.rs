@@ -58,6 +58,7 @@ mod shards;
 mod shortcuts;
 mod similar;
 mod snapshots;
+mod stale;
 mod suite_rules;
 mod suites;
 mod syntax;

@@ -72,7 +72,7 @@ function drawOwnSources(sheet, sources) {
   const drawn = new Map(sources.map((source) => [source.path, drawSource(source, true)]));
   const apart = el('div.notes');
   sheet.lineCounts = new Map([...drawn].map(([path, source]) => [path, all('.line', source).length]));
-  const isInPlace = ({ file, lines, source = sheet.source }) => source === sheet.source && sheet.lineCounts.get(file) >= lines[0];
+  const isInPlace = ({ file, lines, source = sheet.source }) => ofSources(source) === ofSources(sheet.source) && sheet.lineCounts.get(file) >= lines[0];
   let isRedrawing = false;
 
   function place(comment, node) {

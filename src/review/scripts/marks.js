@@ -3,6 +3,9 @@
 const isGiven = (mark) => mark?.points !== undefined || mark?.items?.length > 0;
 const labelsOf = (item) => [item.label, ...(item.was ?? [])];
 const hasItem = (mark, item) => labelsOf(item).some((label) => mark.items.includes(label));
+// A fingerprint is that of the sources, then perhaps `+` and that of every file.
+const ofSources = (fingerprint) => fingerprint.split('+')[0];
+const isSameWork = (one, other) => one.startsWith(other) || other.startsWith(one);
 const signed = (points) => (points < 0 ? `−${-points}` : `+${points}`);
 
 // The sheet's own mark or, until it has one, what counts instead: a CSV file's or a partner's.
@@ -40,7 +43,7 @@ function drawMarkBox(sheet, check) {
     total.textContent = isGiven(mark) ? `${totalOf(mark, check)} / ${check.worth}` : `not marked · ${check.worth}`;
     points.value = startOf(mark, check) ?? '';
     ticks.forEach((tick, k) => Object.assign(tick, { checked: hasItem(mark, check.items[k]) }));
-    stale.hidden = !mark.source || mark.source === sheet.source;
+    stale.hidden = !isGiven(mark) || !check.markedWork || isSameWork(check.markedWork, sheet.source);
     box.classList.toggle('unmarked', !isGiven(mark));
     const isUnexplained = totalOf(mark, check) < check.worth && mark.items.length === 0 && mark.comment.trim() === '';
     remark.textContent = isUnexplained ? 'The student will see no reason for the lost points here.' : '';
@@ -53,7 +56,11 @@ function drawMarkBox(sheet, check) {
     save(sheet);
   }
 
-  const give = (changes) => store({ ...markOf(sheet, check), ...changes, source: sheet.source });
+  function give(changes) {
+    check.markedWork = sheet.source;
+    store({ ...markOf(sheet, check), ...changes, source: sheet.source });
+  }
+
   const unmark = () => store({ comment: sheet.marking.marks[check.name]?.comment });
 
   function toggle(item) {
