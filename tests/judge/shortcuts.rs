@@ -114,9 +114,9 @@ fn a_project_that_only_compiles_keeps_its_whole_tree() {
 fn telling_compiler(lab: &Lab) -> String {
     let given = r#"case "$*" in *-include*) given=1 ;; *) given=0 ;; esac"#;
     let real = which::which("g++").unwrap();
-    let compile =
-        format!(r#"exec {} -DWAS_GIVEN=$given -DCOMPILED=$(date +%s%N) "$@""#, real.display());
-    lab.script("tools/bin/g++", &format!("{given}\n{compile}"));
+    let when = r#"case "$1" in -E) when=0 ;; *) when=$(date +%s%N) ;; esac"#;
+    let compile = format!(r#"exec {} -DWAS_GIVEN=$given -DCOMPILED=$when "$@""#, real.display());
+    lab.script("tools/bin/g++", &format!("{given}\n{when}\n{compile}"));
     format!("[languages.cpp]\ntool = ['{}']\n", lab.path("tools/bin/g++").display())
 }
 
@@ -184,6 +184,17 @@ fn a_shared_object_holds_nothing_of_another_students() {
     let report = lab.grades_alike_with(OFF);
     let scores = students.map(|(id, _)| report.score(id).unwrap());
     assert_eq!(scores, [100.0, 100.0, 0.0, 0.0, 100.0, 100.0, 0.0]);
+}
+
+#[test]
+#[ignore = "slow"]
+fn an_object_is_not_shared_with_a_build_that_sees_another_file() {
+    let header = "#define S(x) #x\n#define N(x) S(x.def)\n#if __has_include(N(extra))\n\
+                  #define twice(n) 0\n#endif\n#ifndef twice\nint twice(int n);\n#endif\n";
+    let files = [("calc.h", header), ("extra.def", "")];
+    let students = [("a", &files[..1]), ("b", &files[..1]), ("c", &files[..])];
+    let Some(lab) = googletest("EXPECT_EQ(twice(3), 6);", &students) else { return };
+    lab.grade_with("").scores(&[("a", 100.0), ("b", 100.0), ("c", 0.0)]);
 }
 
 #[test]

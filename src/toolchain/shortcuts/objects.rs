@@ -37,11 +37,22 @@ pub fn attempt(
     };
     let argv = job.argv.iter().filter(|word| !is_idle(word)).cloned().collect();
     let bare = Job { argv, files, folders: vec!["out".to_owned()], ..job.clone() };
-    let outcome = context
-        .shared
-        .memo
-        .want(&(&bare, &bare.files), &QUOTA, || compile(context, available, &bare))?;
-    Some(Ok((*outcome).clone()))
+    let shared = context.shared.memo.want(&(&bare, &bare.files), &QUOTA, || {
+        Some((preprocessed(context, &bare)?, compile(context, available, &bare)?))
+    })?;
+    let (text, outcome) = &*shared;
+    // A file that is out of reach can matter just by being there, as to `__has_include`.
+    (preprocessed(context, job)? == *text).then(|| Ok(outcome.clone()))
+}
+
+/// A hash of all the text that the compiler takes in for a job, by its own account.
+fn preprocessed(context: &BuildContext, job: &Job) -> Option<blake3::Hash> {
+    let mut job = job.clone();
+    // Macros are left as they are, which is quicker, and keeps the time of day out.
+    job.argv.splice(1..1, ["-E", "-fdirectives-only"].map(String::from));
+    let outcome = context.attempt(&job).ok().filter(Outcome::succeeded)?;
+    let [text] = &outcome.files[..] else { return None };
+    Some(blake3::hash(&text.bytes))
 }
 
 fn compile(context: &BuildContext, available: &AvailableShortcut, job: &Job) -> Option<Outcome> {
@@ -53,7 +64,7 @@ fn compile(context: &BuildContext, available: &AvailableShortcut, job: &Job) -> 
 }
 
 /// The sources, every header, and each other file whose name any of those holds. The object is
-/// compiled from these alone, so a file that is reached in some other way fails the shortcut.
+/// compiled from these alone, so it is of no use to a build that reaches a file in some other way.
 fn in_reach(all: &[File], sources: &[&File]) -> Vec<File> {
     // Of two files with one path, the later is the one that the build gets.
     let all = BTreeMap::from_iter(all.iter().map(|file| (&file.path, file.clone())));
