@@ -10,6 +10,7 @@ mod solve;
 pub mod stress;
 mod test_list;
 mod time_limit;
+mod tolerance_width;
 mod validate;
 mod verify;
 

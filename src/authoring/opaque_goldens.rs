@@ -1,12 +1,15 @@
 //! Refuses stored goldens that hold a result's type, or a part of it, in place of its content.
 //!
 //! A golden such as `"<Node>"` may as well be a string that the function really returns, so where
-//! there is a reference, that is asked.
+//! there is a reference, that is asked. It also settles whether a key such as `"1"` is a string.
+
+use std::collections::HashMap;
 
 use crate::basics::{Diagnostic, Fault, Trouble, text};
+use crate::compare::{self, Judgement};
 use crate::config::Assignment;
 use crate::pipeline::{Grader, Purpose};
-use crate::settings::{Case, Group, Rules, StaffProgram};
+use crate::settings::{Case, Comparison, Golden, Group, Mode, Rules, StaffProgram};
 use crate::toolchain::Toolchains;
 use crate::{intake, syntax};
 use regex::regex;
@@ -61,21 +64,49 @@ fn suspects<'g>(
     group: &'g Group,
 ) -> Vec<&'g Case> {
     let is_any = could_lose_content(assignment, reference);
-    group.cases.iter().filter(|case| is_any || !type_names(case).is_empty()).collect()
+    let is_suspect =
+        |case: &&Case| is_any || !type_names(case).is_empty() || lacks_keys(group, case);
+    group.cases.iter().filter(is_suspect).collect()
 }
 
-/// The first case for which the reference gives more than its golden holds.
+fn lacks_keys(group: &Group, case: &Case) -> bool {
+    group.compares_results() && compare::has_unclear_keys(&case.golden)
+}
+
+/// Whether a result says the same as the golden, and the types of its keys as well.
+fn adds_keys(group: &Group, case: &Case, result: &[u8]) -> bool {
+    let golden = Golden { bytes: case.golden.clone(), as_saved: None };
+    let strictly = Comparison { mode: Mode::Json, ..Comparison::default() };
+    lacks_keys(group, case)
+        && matches!(compare::judge_text(&strictly, &golden, result), Judgement::Right)
+}
+
+/// The first case for which the reference gives more than its golden holds. Where that is only
+/// the types of its keys, the group is told them.
 fn first_with_more<'g>(solver: Solver, cases: &[&'g Case]) -> Result<Option<&'g Case>, Fault> {
-    let is_opaque = |case: &&Case| match solver.solve(case) {
-        Ok(Solved { stdout: now, .. }) => {
-            Ok(classes_in(&now) > classes_in(&case.golden) || has_lost_a_map(&now, case))
-        }
+    let results = solver.grader.services.job_pool.each(cases, |case| match solver.solve(case) {
+        Ok(Solved { stdout, .. }) => Ok(Some(stdout)),
         Err(Trouble::Fault(Fault::Interrupted)) => Err(Fault::Interrupted),
         // Grading needs no reference that runs.
-        Err(_) => Ok(is_plainly_opaque(case)),
-    };
-    let verdicts = solver.grader.services.job_pool.each(cases, is_opaque)?;
-    Ok(verdicts.iter().position(|&is_opaque| is_opaque).map(|at| cases[at]))
+        Err(_) => Ok(None),
+    })?;
+    let mut with_keys = HashMap::new();
+    for (&case, result) in cases.iter().zip(results) {
+        match result {
+            Some(now)
+                if classes_in(&now) > classes_in(&case.golden) || has_lost_a_map(&now, case) =>
+            {
+                return Ok(Some(case));
+            }
+            Some(now) if adds_keys(solver.group, case, &now) => {
+                with_keys.insert(case.name.clone(), now.into());
+            }
+            None if is_plainly_opaque(case) => return Ok(Some(case)),
+            _ => {}
+        }
+    }
+    solver.group.goldens_with_keys.get_or_init(|| with_keys);
+    Ok(None)
 }
 
 /// JavaScript's sets and maps, and the index of a pandas series, left no trace in a golden.

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::solve::{Solved, Solver, as_golden, generate};
+use super::tolerance_width;
 use crate::basics::{Diagnostic, Trouble, text};
 use crate::compare::{self, Judgement};
 use crate::config::fixtures::{self, Fixture};
@@ -62,6 +63,8 @@ pub struct Fixtures {
     pub wanted: Vec<Wanted>,
     /// How many cases a reference was run on. It passes those whose goldens are written by hand.
     pub solved: usize,
+    /// How wide each bare `tolerance` is on these goldens.
+    pub tolerances: Vec<String>,
 }
 
 /// What the generators and the references make.
@@ -87,7 +90,30 @@ pub fn fixtures(grader: &Grader) -> Result<Fixtures, Trouble> {
     wanted.extend(made.into_iter().flatten());
     wanted.sort_by(|a, b| a.path.cmp(&b.path));
     let solved = tasks.iter().filter(|task| task.group.reference.is_some()).count();
-    Ok(Fixtures { wanted, solved })
+    let tolerances = tolerances(&tasks, &wanted);
+    Ok(Fixtures { wanted, solved, tolerances })
+}
+
+fn tolerances(tasks: &[ToMake], wanted: &[Wanted]) -> Vec<String> {
+    let mut sentences = Vec::new();
+    for of_group in tasks.chunk_by(|one, next| std::ptr::eq(one.group, next.group)) {
+        let ToMake { problem, group, .. } = of_group[0];
+        if group.has_fixtures() && group.comparison.tolerance.is_some() {
+            let goldens = Vec::from_iter(of_group.iter().filter_map(|it| golden_of(it, wanted)));
+            let width = tolerance_width::of(group, goldens.iter().map(Vec::as_slice));
+            let place = format!("in `{}` of `{}`", group.part.name, problem.name);
+            sentences.extend(width.map(|width| format!("{place}, {width}")));
+        }
+    }
+    sentences
+}
+
+/// As it is going to be written, or else as it was by hand.
+fn golden_of(task: &ToMake, wanted: &[Wanted]) -> Option<Vec<u8>> {
+    match wanted.binary_search_by(|file| file.path.cmp(&task.golden)) {
+        Ok(at) => wanted[at].bytes.clone(),
+        Err(_) => std::fs::read(&task.golden).ok(),
+    }
 }
 
 fn seeds_of(group: &Group) -> u64 {

@@ -3,7 +3,7 @@
 use regex::regex;
 use serde::{Deserialize, Serialize};
 
-use super::expected_text::{self, ExpectedText, NotFound};
+use super::expected_text::{self, ExpectedText, LongerLines, NotFound};
 
 /// A terminal drops what is typed past this many bytes of a line, on a Mac.
 const LONGEST_LINE: usize = 1000;
@@ -17,6 +17,8 @@ pub struct Turn {
     /// What the program has to print before it reads again.
     pub expected: Vec<ExpectedText>,
     pub reply: Option<Reply>,
+    /// What other turns expect, where that holds one of these texts.
+    pub longer_lines: LongerLines,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -66,7 +68,8 @@ impl Dialogue {
     }
 
     pub fn check(&self, turn: usize, said: &str) -> Result<(), NotFound> {
-        expected_text::find_in_order(&self.0[turn].expected, said)
+        let Turn { expected, longer_lines, .. } = &self.0[turn];
+        expected_text::find_in_order(expected, said, longer_lines)
     }
 }
 

@@ -1,7 +1,10 @@
 //! One run of one case, and its verdict.
 
+mod copies;
+
 use tracing::info;
 
+use self::copies::Copies;
 use super::passes::{self, Ran};
 use super::services::Services;
 use super::target::{RunTarget, conversation, exit_code};
@@ -10,7 +13,7 @@ use crate::basics::{Fault, MIB, Points, Size, StaffOnly, about, text};
 use crate::cache::key;
 use crate::compare::{self, Judgement, Written};
 use crate::files::File;
-use crate::model::{CaseRun, Cause, Excerpt, Failure, Slip, Source, Verdict};
+use crate::model::{CaseRun, Cause, Excerpt, Failure, Sightings, Slip, Source, Verdict};
 use crate::sandbox::{Ending, Limit, Outcome, STDERR_FILE, Usage};
 use crate::settings::{Case, Group, Limits, RunSettings};
 use crate::syntax::notebook;
@@ -59,7 +62,7 @@ impl CaseJudge<'_, '_> {
         case: &Case,
     ) -> Result<CaseRun, Fault> {
         let one = OneCase { judge: *self, target, group, case };
-        one.judge_fairly(one.run()?)
+        one.judge_in_full(one.run()?)
     }
 
     /// Whether another run of a case earns something other than the `first` did.
@@ -77,7 +80,7 @@ impl CaseJudge<'_, '_> {
         if ran.judgement.is_none() && first.outcome_hash == Some(hash(&ran.outcome)) {
             return Ok(false);
         }
-        Ok(one.judge_fairly(ran)?.earned() != first.earned())
+        Ok(one.judge_in_full(ran)?.earned() != first.earned())
     }
 }
 
@@ -88,6 +91,22 @@ impl OneCase<'_, '_, '_> {
             return passes::run(&services.staff, settings, target, group, case);
         }
         Ok(Ran { outcome: target.run(settings, group, case)?, judgement: None, pass: None })
+    }
+
+    /// A pass must not rest on the staff's own copy of an expected file.
+    fn judge_in_full(&self, ran: Ran) -> Result<CaseRun, Fault> {
+        let OneCase { judge, target, group, case } = *self;
+        let copies = Copies {
+            services: judge.services,
+            settings: judge.settings,
+            group,
+            case,
+            judge: &|target| {
+                let other = OneCase { judge, target, group, case };
+                other.judge_fairly(other.run()?)
+            },
+        };
+        copies.weigh(target, self.judge_fairly(ran)?)
     }
 
     /// Where the machine held a run back, as with too little disk, a pass counts and a failure is a fault.
@@ -131,7 +150,24 @@ impl OneCase<'_, '_, '_> {
             Judgement::Wrong(failure) => (if_wrong, None, Some(failure)),
         };
         let failure = failure.map(|failure| self.with_output(failure, outcome));
-        Ok(CaseRun { credit, failure, ..case_run(&case.name, verdict, outcome.usage) })
+        let sightings = self.sightings(outcome).map(Box::new);
+        Ok(CaseRun { credit, failure, sightings, ..case_run(&case.name, verdict, outcome.usage) })
+    }
+
+    /// What a stopped run had printed may be lost in its buffers, so that is not counted.
+    fn sightings(&self, outcome: &Outcome) -> Option<Sightings> {
+        let OneCase { target, group, case, .. } = *self;
+        let answers = group.answers.get(&case.name)?;
+        if matches!(outcome.ending, Ending::Over(_)) {
+            return None;
+        }
+        let said = conversation(case, outcome).map(|conversation| conversation.all_said());
+        let stdout = said.as_ref().map_or(&outcome.stdout[..], String::as_bytes);
+        let mut written = Vec::from_iter(group.expect.stdout.then_some(stdout));
+        written.extend(outcome.file(STDERR_FILE));
+        written
+            .extend(group.expect.files.iter().flat_map(|it| target.program.written(outcome, it)));
+        Some(compare::sightings(&group.comparison, answers, &written.join(&b'\n')))
     }
 
     /// Adds the exit code, standard error and files to the judgement on standard output.

@@ -22,7 +22,8 @@ pub fn judgement(cache: Option<&Cache>, group: &Group, case: &Case, output: &[u8
     let mut fixed_lines = comparison.fixed_lines.clone();
     fixed_lines.sort();
     let rules = (*THIS_BUILD, comparison, fixed_lines, &case.token_rules, &case.input);
-    let saved = case.golden_as_saved.as_ref().unwrap_or(&case.golden);
+    let saved =
+        group.golden_with_keys(case).or(case.golden_as_saved.as_ref()).unwrap_or(&case.golden);
     let question = key(&(rules, case.golden.len(), blake3::hash(saved).as_bytes()));
     let (pack, key) = (cache.pack(question), blake3::hash(output));
     let (stored, _claim) = pack.claim(key);

@@ -18,6 +18,16 @@ pub struct RunTarget<'p, 'a> {
     pub is_warm: bool,
     /// Above 0, the run repeats an earlier one and is not recalled from that one's cache entry.
     pub repeat: u8,
+    /// It is not given its case's [`matching_copies`].
+    pub lacks_copies: bool,
+}
+
+/// The expected files of which the staff give a run a copy that would pass.
+pub fn matching_copies(program: &Program, group: &Group, case: &Case) -> Vec<String> {
+    let given = || program.sources.provided().iter().chain(&case.files);
+    let copies = group.expect.files.iter().filter_map(|name| given().rfind(|it| it.path == *name));
+    let matching = copies.filter(|copy| compare::is_as_expected(group, case, copy));
+    matching.map(|copy| copy.path.clone()).collect()
 }
 
 /// The call that gives a program its input in every way that the problem promises.
@@ -63,11 +73,11 @@ pub fn exit_code(case: &Case, outcome: &Outcome) -> Option<i32> {
 
 impl<'p, 'a> RunTarget<'p, 'a> {
     pub fn plain(program: &'p Program<'a>) -> Self {
-        RunTarget { program, has_driver: false, is_warm: false, repeat: 0 }
+        RunTarget { program, has_driver: false, is_warm: false, repeat: 0, lacks_copies: false }
     }
 
     pub fn driven(program: &'p Program<'a>) -> Self {
-        RunTarget { program, has_driver: true, is_warm: false, repeat: 0 }
+        RunTarget { program, has_driver: true, is_warm: false, repeat: 0, lacks_copies: false }
     }
 
     pub fn call(&self, settings: &RunSettings, group: &Group, case: &Case) -> Call {
@@ -77,7 +87,14 @@ impl<'p, 'a> RunTarget<'p, 'a> {
             // Debug prints may run past the limit, so long as the function returns its answer.
             call.spill = true;
         }
+        if self.has_driver && group.compares_results() {
+            call.env.push(("JUDGE_LISTS_KEYS".to_owned(), "1".to_owned()));
+        }
         call.files.extend(case.files.iter().cloned());
+        if self.lacks_copies {
+            call.left_out = matching_copies(self.program, group, case);
+            call.files.retain(|file| !call.left_out.contains(&file.path));
+        }
         call.args = case.args.clone();
         call.is_visible = group.visible;
         call.limits = Some(group.limits);

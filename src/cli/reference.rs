@@ -25,9 +25,13 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
     // A reference that is not repeatable has to show it.
     toolchains.cache = None;
     let grader = Grader::new(&assignment, &toolchains, Purpose::MakingFixtures, options.jobs())?;
-    let Fixtures { wanted, solved } = reference::fixtures(&grader)?;
+    let Fixtures { wanted, solved, tolerances } = reference::fixtures(&grader)?;
     grader.services.warnings().iter().for_each(|warning| screen::warn(warning));
+    tolerances.iter().for_each(|width| screen::line(Style::new(), width));
     if wanted.is_empty() && solved == 0 {
+        if !tolerances.is_empty() {
+            return Ok(Exit::Done);
+        }
         let advice = if assignment.selected().all(|problem| problem.is_package()) {
             "a package brings its own goldens; `judge verify` checks them"
         } else {

@@ -9,7 +9,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use crate::basics::times::WrittenTime;
 use crate::basics::{Millis, Points, Rounded, Size};
 use crate::config::raw;
-use crate::settings::Pattern;
+use crate::settings::{Bounds, Pattern, Tolerance};
 
 /// For the types that read or write themselves by hand.
 macro_rules! described {
@@ -35,6 +35,7 @@ described! {
     Rounded => |_| { "type": "number" },
     Pattern => |_| { "type": "string" },
     WrittenTime => |_| { "examples": ["2020-10-19 23:00:00"] },
+    Tolerance => |generator| { "anyOf": [generator.subschema_for::<Bounds>(), { "type": "number" }] },
     raw::Switch => |generator| { "anyOf": [{ "type": "boolean" }, generator.subschema_for::<raw::Terms>()] },
 }
 

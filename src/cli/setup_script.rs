@@ -147,9 +147,9 @@ impl Setup {
     fn add_check(&mut self, rule: &Rule) {
         match rule {
             Rule::Linter(linter) => {
-                match linter.0[0].iter().find(|word| LINTERS_FROM_PIP.contains(&&***word)) {
+                match linter.commands[0].iter().find(|word| LINTERS_FROM_PIP.contains(&&***word)) {
                     Some(name) => _ = self.from_pip.insert(name.clone()),
-                    None => self.lack(&format!("the linter `{}`", linter.0[0].join(" "))),
+                    None => self.lack(&format!("the linter `{}`", linter.commands[0].join(" "))),
                 }
             }
             Rule::Memcheck(check) => {

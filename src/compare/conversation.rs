@@ -30,6 +30,11 @@ impl<'d> Conversation<'d> {
         self.said.last().map_or("", String::as_str)
     }
 
+    /// All that the program printed.
+    pub fn all_said(&self) -> String {
+        self.said.join("\n")
+    }
+
     /// A reply is only typed once all before it is printed, so only the last turn can be wrong.
     fn missing(&self) -> Option<&ExpectedText> {
         let turn = self.said.len() - 1;
@@ -57,7 +62,9 @@ impl<'d> Conversation<'d> {
                 (Cause::EndsTooSoon, format!("ends before it has read {}", in_words(reply)))
             }
         };
-        Judgement::Wrong(Failure::new(cause, format!("{when}the program {what}")))
+        let aside = self.dialogue.check(turn, self.last_words()).err().map(|it| it.aside());
+        let message = format!("{when}the program {what}{}", aside.unwrap_or_default());
+        Judgement::Wrong(Failure::new(cause, message))
     }
 
     /// Written like a dialogue, with what was expected next at its end.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{diff, echo, forgive, kattis, modes, near_miss, search};
 use crate::basics::Points;
 use crate::model::{Cause, Failure, Slip};
-use crate::settings::{Case, Comparison, Golden, Group, Mode};
+use crate::settings::{Bounds, Case, Comparison, Golden, Group, Mode, Tolerance};
 
 #[derive(Serialize, Deserialize)]
 pub enum Judgement {
@@ -19,7 +19,10 @@ pub enum Judgement {
 
 /// The decision on a case's standard output.
 pub fn judge(group: &Group, case: &Case, output: &[u8]) -> Judgement {
-    let golden = Golden { bytes: case.golden.clone(), as_saved: case.golden_as_saved.clone() };
+    let golden = match group.golden_with_keys(case) {
+        Some(bytes) => Golden { bytes: bytes.clone(), as_saved: None },
+        None => Golden { bytes: case.golden.clone(), as_saved: case.golden_as_saved.clone() },
+    };
     let Some(rules) = &case.token_rules else {
         let mut judgement = judge_text(&group.comparison, &golden, output);
         if let Judgement::Wrong(failure) = &mut judgement
@@ -37,9 +40,10 @@ pub fn judge(group: &Group, case: &Case, output: &[u8]) -> Judgement {
         return Judgement::Right;
     }
     // A package's rules are described as the nearest of ours.
+    let bounds = Bounds { absolute: rules.absolute, relative: rules.relative };
     let nearest = Comparison {
         mode: if rules.space_sensitive { Mode::Exact } else { Mode::Tokens },
-        tolerance: rules.absolute.or(rules.relative),
+        tolerance: (bounds != Bounds::default()).then_some(Tolerance::Stated(bounds)),
         ..Comparison::default()
     };
     Judgement::Wrong(Failure {
@@ -78,25 +82,27 @@ fn versions(golden: &Golden) -> impl Iterator<Item = &[u8]> {
 fn describe(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Failure {
     let mode = comparison.mode;
     let Some(missing) =
-        mode.searches().then(|| search::first_missing(mode, &[], output, golden)).flatten()
+        mode.searches().then(|| search::first_missing(comparison, &[], output, golden)).flatten()
     else {
         let diff = diff::diff(comparison, output, golden);
         return Failure { diff, ..near_miss::describe(comparison, output, golden) };
     };
     let is_found_with = |slip| {
-        let still = search::first_missing(mode, &[slip], output, golden);
+        let still = search::first_missing(comparison, &[slip], output, golden);
         still.is_none_or(|still| still.number > missing.number)
     };
     let mut message = format!("the output does not have {}", missing.expected.in_words());
-    if missing.from_line > 0 {
-        message += &format!(" after line {}", missing.from_line);
+    if missing.not_found.from_line > 0 {
+        message += &format!(" after line {}", missing.not_found.from_line);
     }
     if let Some(slip) = [Slip::Case, Slip::Spacing].into_iter().find(|&slip| is_found_with(slip)) {
         message += &format!("; check its {}", slip.words());
+    } else {
+        message += &missing.not_found.aside();
     }
     let line = (missing.number, missing.expected.as_written());
     Failure {
-        diff: diff::of_search(line, output, missing.from_line),
+        diff: diff::of_search(line, output, missing.not_found.from_line),
         ..Failure::new(Cause::MissingText, message)
     }
 }
@@ -114,7 +120,7 @@ fn cheapest_for_search(
     let offer = |slips: &[Slip]| {
         let off: Points = slips.iter().map(price).sum::<Option<Points>>()?;
         let credit = (&Points::whole(1) - &off).max(Points::default());
-        search::first_missing(comparison.mode, slips, output, golden)
+        search::first_missing(comparison, slips, output, golden)
             .is_none()
             .then(|| (credit, slips.to_vec()))
     };

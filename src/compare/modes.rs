@@ -19,7 +19,7 @@ pub fn matches(comparison: &Comparison, output: &[u8], golden: &[u8]) -> bool {
         }
         Mode::Json => json::matches(without_bom(output), golden, comparison.tolerance),
         Mode::Contains | Mode::Regex => {
-            search::first_missing(comparison.mode, &[], output, golden).is_none()
+            search::first_missing(comparison, &[], output, golden).is_none()
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use super::judgement::{Judgement, judge_text};
 use crate::basics::{Points, text};
+use crate::files::File;
 use crate::model::{Cause, DiffLine, Failure};
-use crate::settings::{Comparison, ExitGolden, Golden, Mode, OtherGoldens};
+use crate::settings::{Case, Comparison, ExitGolden, Golden, Group, Mode, OtherGoldens};
 
 /// What a run left, besides its standard output.
 pub struct Written<'a> {
@@ -46,6 +47,15 @@ pub fn with_others(
     flaws.extend(others);
     flaws.sort_by(|a, b| a.credit.cmp(&b.credit));
     joined(flaws)
+}
+
+/// Whether a file would earn anything, if a run of the case had written it.
+pub fn is_as_expected(group: &Group, case: &Case, file: &File) -> bool {
+    let mut goldens = case.other_goldens.files.iter();
+    goldens.find(|(name, _)| *name == file.path).is_some_and(|(name, golden)| {
+        let flaw = in_file(&group.comparison, name, golden.as_ref(), Some(&file.bytes));
+        flaw.is_none_or(|flaw| flaw.credit.is_some())
+    })
 }
 
 fn flaw(place: &str, judgement: Judgement) -> Option<Flaw> {

@@ -4,7 +4,7 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use crate::basics::Points;
 use crate::model::{DiffSide, Failure, Slip};
-use crate::settings::{Case, Comparison, Group, Mode, Pardon, Pattern};
+use crate::settings::{Case, Comparison, Group, Mode, Pardon, Pattern, Tolerance};
 
 fn judgement(comparison: Comparison, output: &[u8], golden: &str) -> Judgement {
     let case = Case { golden: golden.as_bytes().into(), ..Case::default() };
@@ -39,7 +39,7 @@ fn forgiving(slips: &[(Slip, u64)]) -> Comparison {
 
 #[test]
 fn non_finite_numbers_never_meet_a_tolerance() {
-    let close = || Comparison { tolerance: Some(1e-6), ..plain(Mode::Tokens) };
+    let close = || Comparison { tolerance: Some(Tolerance::Bare(1e-6)), ..plain(Mode::Tokens) };
     assert!(right(close(), "1.0000005 2000001", "1 2e6"));
     assert!(right(close(), "nan", "nan"));
     for output in ["nan", "inf", "1e999", "1.00001", "0x1"] {

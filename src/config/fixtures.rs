@@ -7,7 +7,8 @@ use walkdir::WalkDir;
 
 use super::assignment::Assignment;
 use super::problem::Problem;
-use super::{goldens, idle_fixtures, test_list};
+use super::stand_ins::{self, Given};
+use super::{answers, goldens, idle_fixtures, test_list};
 use crate::basics::{Diagnostic, Dialogue, Points, text};
 use crate::files::{
     File, Input, Mending, files_in, is_hidden_or_litter, read_file, with_empty_folders,
@@ -190,12 +191,17 @@ pub fn unsolved(
         shlex::split(&text::read(&read_file(&listed)?))
             .ok_or_else(|| Diagnostic::io("read", &listed, "a quote is not closed"))
     };
+    let own = own_files(path)?;
+    if let Some(project) = &problem.project {
+        let folder = path.with_extension("files").display().to_string();
+        stand_ins::refuse(project, &own, Given::ToEachRun, &folder)?;
+    }
     Ok(Case {
         path: path.to_owned(),
         input: Input::mended(saved, mending(problem, group)),
         dialogue: dialogue(group, path)?,
         args: listed.map(split).transpose()?.unwrap_or_default(),
-        files: [problem.running.support.clone(), own_files(path)?].concat(),
+        files: [problem.running.support.clone(), own].concat(),
         ..Case::default()
     })
 }
@@ -226,6 +232,7 @@ pub fn load(assignment: &mut Assignment) -> Result<(), Diagnostic> {
         waive(problem)?;
         assignment.warnings.extend(idle_fixtures::warnings(problem));
         note_fixed_lines(problem);
+        answers::note(problem);
         if problem.shares_points {
             share_points(problem);
         }

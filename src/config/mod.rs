@@ -1,5 +1,6 @@
 //! The assignment: finding `judge.toml`, checking it, and reading its cases.
 
+mod answers;
 mod assignment;
 mod bundle;
 mod contest;
@@ -15,6 +16,7 @@ pub mod raw;
 mod resolve;
 mod run_settings;
 pub mod solutions;
+mod stand_ins;
 pub mod test_list;
 mod unzip;
 

@@ -10,6 +10,7 @@ use crate::model::{Scoring, Slip};
 use crate::parts::WrittenCheck;
 use crate::settings::{
     GradebookSettings, Language, Mode, Pattern, Protocol, Spanned, SubmissionSettings, Text,
+    Tolerance,
 };
 
 /// An assignment for `judge`. Paths are relative to this file.
@@ -135,8 +136,8 @@ pub struct Problem {
     #[serde(default)]
     pub support: Vec<Text>,
     pub compare: Option<Mode>,
-    /// With `tokens` or `json`: the absolute or relative error allowed in numbers.
-    pub tolerance: Option<Spanned<f64>>,
+    /// With `tokens` or `json`: the error allowed in numbers.
+    pub tolerance: Option<Spanned<Tolerance>>,
     #[serde(default)]
     pub forgive: Forgive,
     /// The input is on standard input and also in this file.
@@ -204,7 +205,7 @@ pub struct Group {
     pub compare: Option<Mode>,
     /// Replaces the problem's `compare` or `checker`.
     pub checker: Option<Checker>,
-    pub tolerance: Option<Spanned<f64>>,
+    pub tolerance: Option<Spanned<Tolerance>>,
     #[serde(default)]
     pub forgive: Forgive,
     #[serde(default)]

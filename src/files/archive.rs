@@ -1,11 +1,13 @@
 //! Zip and tar archives, read in memory. No name in one ever becomes a path on disk unchecked.
 
+use std::collections::HashSet;
 use std::io::{BufReader, Cursor, Read, Seek, Write};
 
 use flate2::read::MultiGzDecoder;
 use unicode_normalization::UnicodeNormalization;
 use zip::ZipArchive;
 
+use super::paths::stem_and_extension;
 use crate::basics::{MIB, Size};
 
 /// Folders within folders, in any one path.
@@ -243,6 +245,25 @@ fn untar(
     // The checksum of a gzip stream comes after the end of the tar.
     std::io::copy(&mut archive.into_inner(), &mut std::io::sink()).map_err(damaged)?;
     Ok(members)
+}
+
+/// Whether a jar was built from sources with these stems, as opposed to being a library.
+/// None if it cannot be read.
+pub fn has_classes_of(jar: &[u8], stems: &HashSet<String>) -> Option<bool> {
+    let jar = zip::ZipArchive::new(Cursor::new(jar)).ok()?;
+    let is_own = |path: &str| {
+        let (stem, extension) = stem_and_extension(path);
+        extension == "class" && stems.contains(stem.strip_suffix("Kt").unwrap_or(stem))
+    };
+    let names: Vec<String> = jar.file_names().flatten().map(|name| name.into_owned()).collect();
+    let classes =
+        names.iter().filter(|name| name.ends_with(".class") && !name.contains('$')).count();
+    // A large library may have a class of any common name.
+    Some(
+        names
+            .iter()
+            .any(|name| is_own(name) && (!name.contains('/') || classes <= 4 * stems.len())),
+    )
 }
 
 #[cfg(test)]

@@ -63,6 +63,29 @@ pub struct CaseRun {
     /// It crashed at first, and not when it was tried again.
     #[serde(skip)]
     pub crashed_before: bool,
+    /// Why a pass may not have been earned.
+    #[serde(skip)]
+    pub doubt: Option<String>,
+    /// For a case that only looks for lines, and ran to an end.
+    #[serde(skip)]
+    pub sightings: Option<Box<Sightings>>,
+}
+
+/// Which of a problem's answers one output holds.
+#[derive(Clone, Debug)]
+pub struct Sightings {
+    /// A hash of it.
+    pub output: [u8; 32],
+    pub own: Option<Sighting>,
+    /// Answers that would be wrong for its case.
+    pub rivals: Vec<Sighting>,
+}
+
+/// How often an output holds one answer.
+#[derive(Clone, Copy, Debug)]
+pub struct Sighting {
+    pub answer: usize,
+    pub times: usize,
 }
 
 impl CaseRun {

@@ -19,7 +19,11 @@ impl Purpose {
     fn programs(self, problem: &Problem) -> Vec<&StaffProgram> {
         match self {
             Purpose::Grading => {
-                problem.judges().into_iter().chain(problem.project_references()).collect()
+                // Only its reference can tell whether a file that a group expects is also an input.
+                let of_files = problem.groups.iter().filter(|it| !it.expect.files.is_empty());
+                let references = of_files.flat_map(|group| &group.reference);
+                let references = references.chain(problem.project_references());
+                problem.judges().into_iter().chain(references).collect()
             }
             Purpose::MakingFixtures => problem.makers(),
             Purpose::Everything => {
@@ -60,7 +64,8 @@ fn read_into(
             None => intake::program(&program.path, &assignment.languages),
         };
         // Grading can do without a reference.
-        let is_spare = matches!(purpose, Purpose::Grading) && program.project_of.is_some();
+        let is_spare = matches!(purpose, Purpose::Grading)
+            && problem.judges().iter().all(|judge| judge.key() != program.key());
         let sources = match sources {
             Ok(sources) => Ok(prepared(sources, problem)),
             Err(trouble) if is_spare || is_optional(program, problem) => {

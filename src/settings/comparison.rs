@@ -1,9 +1,13 @@
 //! How a group holds output against its goldens.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::checker::Checker;
 use super::pattern::Pattern;
+use super::tolerance::Tolerance;
+use crate::basics::expected_text::LongerLines;
 use crate::basics::{ExpectedText, Points};
 use crate::model::Slip;
 
@@ -53,13 +57,15 @@ impl Mode {
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Comparison {
     pub mode: Mode,
-    pub tolerance: Option<f64>,
+    pub tolerance: Option<Tolerance>,
     pub forgive: Vec<Pardon>,
     /// If there are any, they decide instead.
     pub checkers: Vec<Checker>,
     /// Lines that end like a prompt and are in all of the problem's goldens, and so are no answers.
     #[serde(skip)]
     pub fixed_lines: Vec<String>,
+    /// For `contains`: the problem's expected lines that hold another.
+    pub longer_lines: Arc<LongerLines>,
 }
 
 /// A slip that is accepted, at a price.

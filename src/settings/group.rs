@@ -1,11 +1,12 @@
 //! A group and its cases.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, OnceLock};
 
+use super::answers::Answers;
 use super::checker::TokenRules;
-use super::comparison::Comparison;
+use super::comparison::{Comparison, Mode};
 use super::expect::{Expect, OtherGoldens};
 use super::limits::Limits;
 use super::pattern::Pattern;
@@ -56,6 +57,10 @@ pub struct Group {
     pub reference: Option<StaffProgram>,
     pub generator: Option<Generator>,
     pub cases: Vec<Case>,
+    /// By case, for those of the whole problem that only look for lines.
+    pub answers: Arc<HashMap<String, Answers>>,
+    /// By case, the reference's own result where the golden leaves open whether its keys are strings.
+    pub goldens_with_keys: OnceLock<HashMap<String, Arc<[u8]>>>,
     /// Remembers [`Group::line_shape`].
     pub shape: OnceLock<Option<&'static Pattern>>,
 }
@@ -100,6 +105,16 @@ impl Group {
 
     pub fn calls_with_json(&self) -> bool {
         self.drivers().is_some_and(|drivers| drivers.sources.is_empty())
+    }
+
+    /// Whether what a function returns is compared by meaning, and not as text or by a checker.
+    pub fn compares_results(&self) -> bool {
+        let Comparison { mode, checkers, .. } = &self.comparison;
+        self.calls_with_json() && *mode == Mode::Json && checkers.is_empty()
+    }
+
+    pub fn golden_with_keys(&self, case: &Case) -> Option<&Arc<[u8]>> {
+        self.goldens_with_keys.get()?.get(&case.name)
     }
 
     /// A pattern that all the lines of the goldens match.

@@ -1,6 +1,7 @@
 //! The values that a config resolves to, in the pieces that building, running and comparing take.
 
 pub mod advice;
+mod answers;
 mod build_tool;
 mod checker;
 mod comparison;
@@ -17,7 +18,9 @@ mod spanned;
 mod staff_program;
 mod submissions;
 mod suite;
+mod tolerance;
 
+pub use answers::{Answer, Answers};
 pub use build_tool::BuildTool;
 pub use checker::{CaseScores, Checker, Protocol, TokenRules};
 pub use comparison::{Comparison, Mode, PROMPT_ENDS, Pardon};
@@ -34,3 +37,4 @@ pub use spanned::{Spanned, Text};
 pub use staff_program::StaffProgram;
 pub use submissions::SubmissionSettings;
 pub use suite::{Suite, Test, Weight};
+pub use tolerance::{Bounds, Tolerance};

@@ -227,3 +227,18 @@ fn stress_catches_a_solution_that_lacks_a_square() {
     );
     lab.bundled("stress forming.py").exits(1).says("wrong answer on seed");
 }
+
+#[test]
+fn a_tolerance_is_absolute_or_relative_and_a_bare_one_is_told_how_wide_it_is() {
+    let lab = Lab::sum("compare = 'tokens'\ntolerance = 0.01\nreference = 'ref.py'");
+    lab.write("ref.py", SUM).write("class/off.py", "print(sum(map(int, input().split())) + 1)");
+    lab.judge("reference").exits(0).says("an error of up to 70.05 where the golden has 7005");
+    for (tolerance, score) in [("absolute = 0.01", 0.0), ("relative = 0.01", 50.0)] {
+        let config = format!("[problems.sum]\ncompare = 'tokens'\ntolerance = {{ {tolerance} }}");
+        lab.write("judge.toml", config).grade().all_score(score);
+    }
+    for (table, why) in [("{}", "needs `absolute`"), ("{ absolut = 1 }", "`absolute`")] {
+        let config = format!("[problems.sum]\ncompare = 'tokens'\ntolerance = {table}");
+        lab.write("judge.toml", config).judge("grade class").exits(2).says(why);
+    }
+}

@@ -204,3 +204,63 @@ fn an_empty_folder_of_a_case_is_there_also_after_an_export() {
         lab.judge("test class/ada --config handout").exits(0);
     }
 }
+
+#[test]
+fn text_that_is_printed_whatever_the_input_is_no_answer() {
+    let lab = Lab::empty();
+    lab.write("judge.toml", "[problems.p]\ncompare = 'contains'");
+    lab.case("p/1", "7", "prime").case("p/2", "8", "not prime").case("p/3", "11", "prime");
+    lab.write("fixtures/p/4.dialogue", "< Number:\n> 5\n< prime\n");
+    let chatty = "n = int(input('Is it prime or not prime? Number: '))\nprint(n, ";
+    let programs = [
+        ("right", format!("{chatty}'is', 'not prime' if n == 8 else 'prime')"), 100.0),
+        ("one-wrong", format!("{chatty}'is', 'not prime' if n > 7 else 'prime')"), 75.0),
+        ("inverted", format!("{chatty}'is', 'prime' if n == 8 else 'not prime')"), 0.0),
+        ("only-prompt", format!("{chatty})"), 0.0),
+        ("both", format!("{chatty}'is prime, not prime')"), 0.0),
+        ("constant", "input('Number: ')\nprint('not prime')".to_owned(), 0.0),
+    ];
+    programs.iter().for_each(|(id, source, _)| _ = lab.write(&format!("class/{id}.py"), source));
+    lab.grade().scores(&programs.map(|(id, _, score)| (id, score)));
+}
+
+#[test]
+fn a_case_may_look_for_a_greeting_and_a_pass_that_is_taken_back_meets_no_requirement() {
+    let check =
+        "checks = [{ name = 'c', points = 10, requires = ['main'], forbid.calls = ['eval'] }]";
+    let lab = Lab::empty();
+    lab.write("judge.toml", format!("[problems.p]\ncompare = 'contains'\n{check}"));
+    lab.case("p/1", "1", "Welcome").case("p/2", "2", "even").case("p/3", "3", "odd");
+    lab.write("class/right.py", "print('Welcome', ['even', 'odd'][int(input()) % 2])");
+    lab.write("class/all.py", "print('Welcome, even or odd', input())");
+    lab.grade().scores(&[("right", 110.0), ("all", 0.0)]);
+}
+
+#[test]
+fn a_leftover_copy_of_an_expected_file_passes_nobody() {
+    for (key, copy) in [
+        ("provided = 'staff'", "staff/out.txt"),
+        ("support = ['out.txt']", "out.txt"),
+        ("", "fixtures/p/1.files/out.txt"),
+    ] {
+        let lab = Lab::empty();
+        lab.write("judge.toml", format!("[problems.p]\nexpect = ['out.txt']\n{key}"));
+        lab.write("fixtures/p/1.in", "1").write("fixtures/p/1.expected/out.txt", "1");
+        lab.write(copy, "1").write("class/idle/p.py", "input()");
+        lab.write("class/right/p.py", "open('out.txt', 'w').write(input())");
+        lab.grade().scores(&[("right", 100.0), ("idle", 0.0)]);
+    }
+}
+
+#[test]
+fn the_reference_tells_an_input_that_has_to_stay_from_a_leftover() {
+    let lab = Lab::empty();
+    let config = "[problems.p]\nexpect = ['db']\nsupport = ['db']\nreference = 'ref.py'";
+    lab.write("judge.toml", config).write("db", "a").write("class/idle.py", "input()");
+    for (case, golden) in [("a", "a"), ("b", "b")] {
+        lab.write(&format!("fixtures/p/{case}.in"), case);
+        lab.write(&format!("fixtures/p/{case}.expected/db"), golden);
+    }
+    lab.write("ref.py", "if input() == 'b': open('db', 'w').write('b')").grade().all_score(50.0);
+    lab.write("ref.py", "open('db', 'w').write(input())").grade().all_score(0.0);
+}

@@ -261,6 +261,13 @@ fn mistakes_in_a_project_are_named() {
         lab.write(&format!("staff/{leftover}"), "").write("class/ada/twice.c", RIGHT);
         lab.judge("grade class").exits(2).says("would replace the student's twice.c");
     }
+    for (folder, config) in
+        [("staff", ""), ("fixtures/twice/sample/1.files", ""), (".", "support = ['twice']\n")]
+    {
+        let lab = twice(&format!("{config}{MAKE}"));
+        lab.write(&format!("{folder}/twice"), b"\x7fELF").write("class/ada/twice.c", RIGHT);
+        lab.judge("grade class").exits(2).says("replace the student's build");
+    }
     let lab = twice("build = [['no-such-tool']]\nrun = ['./a']");
     lab.write("class/ada/twice.c", RIGHT)
         .judge("grade class")

@@ -51,6 +51,9 @@ const PYTHON: &[[&str; 3]] = &[
     ["ring(1)", "ring(1)", "Node(1, Node(0))"],
     ["{8, 0, 'a'}", "frozenset(['a', 0, 8])", "{8, 'a'}"],
     ["{(1, 2): 3, (0, 0): 1}", "{(0, 0): 1, (1, 2): 3}", "{(1, 2): 4, (0, 0): 1}"],
+    ["{1: 2, 10: 1}", "{10.0: 1, 1.0: 2}", "{'1': 2, '10': 1}"],
+    ["[{'1': 2}]", "[{u'1': 2}]", "[{1: 2}]"],
+    ["{None: 1, 'a': {0.5: 2}}", "{'a': {0.5: 2}, None: 1}", "{'null': 1, 'a': {0.5: 2}}"],
     ["collections.deque([1, 2])", "collections.deque([1, 2])", "collections.deque([2, 1])"],
     ["(n for n in [1, 2])", "iter([1, 2])", "(n for n in [1])"],
     ["decimal.Decimal('1.50')", "decimal.Decimal('1.5')", "decimal.Decimal('1.51')"],
@@ -104,6 +107,7 @@ fn javascripts_values() {
         ["new Set([2, 10])", "new Set([10, 2])", "new Set([2])"],
         ["new Map([['a', 1]])", "({ a: 1 })", "new Map()"],
         ["new Map([[[1], 2]])", "new Map([[[1], 2]])", "new Map([[[2], 2]])"],
+        ["new Map([[1, 2]])", "({ 1: 2 })", "new Map([['1', 2]])"],
         ["new Node(1)", "new Node(1)", "new Leaf(1)"],
         ["new Uint8Array([1])", "[1]", "new Uint8Array([2])"],
         ["[1, 2].values()", "(function* () { yield 1; yield 2; })()", "[1].values()"],
@@ -199,4 +203,15 @@ fn a_containers_own_fields_and_every_digit_of_a_whole_number_count() {
         cart.to_owned() + &python(expressions)
     };
     assert_compared("py", "", with_cart, &rows);
+}
+
+#[test]
+fn the_reference_says_whether_a_stored_goldens_keys_are_strings() {
+    let lab = with_reference("py", "def f(n): return {n: 1}");
+    lab.write("fixtures/f/sample/1.ans", r#"{"3": 1}"#);
+    lab.write("class/float.py", "def f(n): return {float(n): 1}");
+    lab.write("class/string.py", "def f(n): return {str(n): 1}");
+    lab.grade().scores(&[("a", 100.0), ("float", 100.0), ("string", 0.0)]);
+    lab.write("ref.py", "def f(n): return {str(n): 1}");
+    lab.grade().scores(&[("a", 0.0), ("float", 0.0), ("string", 100.0)]);
 }

@@ -130,11 +130,27 @@ fn a_real_linter_gives_advice() {
                 &[
                     ("neat", SUM, true, linter),
                     ("untidy", &format!("import os, sys\n{SUM}"), false, "untidy.py:1:"),
+                    ("hushed", &format!("import os, sys  # noqa\n{SUM}"), false, "has no effect"),
                 ],
             );
             lab.report().all_score(100.0);
         }
     }
+}
+
+#[test]
+fn a_linter_obeys_the_templates_switches_and_none_of_the_students_settings() {
+    let linter = "linter = [['sh', '-c', 'test -e ruff.toml || grep -q noqa $0', '{main}']]";
+    let lab = Lab::sum(&format!(
+        "templates = ['start.py']\nrequired = ['sum.py', 'ruff.toml']\n\
+         [[problems.sum.checks]]\nname = 'it'\npoints = 10\n{linter}"
+    ));
+    lab.write("start.py", "import os  # noqa: F401\n");
+    for (id, switch) in [("kept", "noqa: F401"), ("own", "noqa")] {
+        lab.write(&format!("class/{id}/sum.py"), format!("import os  # {switch}\n{SUM}"));
+        lab.write(&format!("class/{id}/ruff.toml"), "lint.select = []\n");
+    }
+    lab.grade().scores(&[("kept", 110.0), ("own", 100.0)]);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::config::raw;
 use crate::model::{Part, Slip};
 use crate::settings::{
     CaseScores, Checker, Comparison, Expect, Generator, Group, GroupKind, Limits, Mode, Pardon,
-    Spanned, Text,
+    Spanned, Text, Tolerance,
 };
 
 const CHECKER_TIME: Millis = Millis(10_000);
@@ -187,12 +187,13 @@ fn comparison(
 fn set_tolerance(
     resolver: &Resolver,
     comparison: &mut Comparison,
-    written: &Option<Spanned<f64>>,
+    written: &Option<Spanned<Tolerance>>,
 ) -> Checked<()> {
     let Some(written) = written else { return Ok(()) };
     let tolerance = *written.get_ref();
-    let is_valid = tolerance.is_finite() && tolerance >= 0.0;
-    resolver.require(is_valid, written.span(), "a tolerance cannot be negative")?;
+    if let Some(mistake) = tolerance.mistake() {
+        return Err(resolver.document.error(written.span(), mistake));
+    }
     let has_numbers = matches!(comparison.mode, Mode::Tokens | Mode::Json);
     resolver.require(has_numbers, written.span(), "a tolerance needs compare = \"tokens\"")?;
     comparison.tolerance = Some(tolerance);

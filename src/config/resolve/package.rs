@@ -139,7 +139,7 @@ fn change_comparison(
 ) -> Checked<()> {
     let stated = group::defaults(resolver, written, problem.running.limits, Path::new("").into())?;
     let is_replaced = written.compare.is_some() || written.checker.is_some();
-    let tolerance = written.tolerance.as_ref().map(|tolerance| *tolerance.get_ref());
+    let tolerance = written.tolerance.as_ref().map(|tolerance| tolerance.get_ref().bounds());
     for group in &mut problem.groups {
         if is_replaced {
             group.comparison = stated.comparison.clone();
@@ -148,8 +148,8 @@ fn change_comparison(
             if is_replaced {
                 case.token_rules = None;
                 case.checker_args.clear();
-            } else if let Some(rules) = case.token_rules.as_mut().filter(|_| tolerance.is_some()) {
-                [rules.absolute, rules.relative] = [tolerance; 2];
+            } else if let Some((rules, bounds)) = case.token_rules.as_mut().zip(tolerance) {
+                (rules.absolute, rules.relative) = (bounds.absolute, bounds.relative);
             }
         }
     }

@@ -6,8 +6,10 @@ use super::resolver::{Checked, Resolver};
 use super::{check, group, idle, project};
 use crate::basics::text;
 use crate::config::problem::{Problem, Waiver};
+use crate::config::stand_ins::{self, Given};
 use crate::config::{fixtures, raw, solutions};
 use crate::files::{File, files_in};
+use crate::parts::Rule;
 use crate::settings::{FileGlob, Group, Limits, RunSettings, StaffProgram, Text};
 
 const MAX_TIMEOUTS: usize = 3;
@@ -44,6 +46,11 @@ pub fn resolve(
         ..Problem::default()
     };
     add_common_keys(resolver, written, &mut problem)?;
+    if let Some(project) = &problem.project {
+        stand_ins::refuse(project, &project.provided, Given::BeforeTheBuild, "`provided`")?;
+        stand_ins::refuse(project, &project.test_files, Given::ToEachRun, "a suite's `files`")?;
+        stand_ins::refuse(project, &problem.running.support, Given::ToEachRun, "`support`")?;
+    }
     resolver.warnings.extend(idle::in_problem(written, &problem));
     Ok(problem)
 }
@@ -58,11 +65,15 @@ pub fn add_common_keys(
     problem.names_its_files = !written.files.is_empty();
     problem.languages = resolver.language_ids(&written.languages)?.or(problem.languages.take());
     problem.waivers = waivers(resolver, written)?;
-    for check in &written.checks {
-        problem.checks.push(check::resolve(resolver, check)?);
-    }
     for file in &written.templates {
         problem.templates.push(template(resolver, file)?);
+    }
+    for check in &written.checks {
+        let mut check = check::resolve(resolver, check)?;
+        if let Rule::Linter(linter) = &mut check.rule {
+            linter.templates.clone_from(&problem.templates);
+        }
+        problem.checks.push(check);
     }
     check_part_names(resolver, written, problem)?;
     check_requirements(resolver, written, problem)?;

@@ -103,25 +103,18 @@ fn refuse_copies_of_the_reference(
     Ok(())
 }
 
-/// A staff file in the place of a student's, or compiled from the staff's version of it, would be
-/// graded for everyone.
+/// A staff file in the place of a student's would be graded for everyone.
 fn refuse_replacements(
     resolver: &Resolver,
     written: &raw::Problem,
     project: &Project,
 ) -> Checked<()> {
     for (required, named) in project.required.iter().zip(&written.required) {
-        let (stem, extension) = stem_and_extension(required);
         let is_a_test = project.test_files.iter().any(|file| &file.path == required);
         let message = format!("a suite's {required} would replace the student's");
         resolver.require(!is_a_test, named.span(), &message)?;
         for File { path, .. } in &project.provided {
-            let is_compiled_from_it = match stem_and_extension(path) {
-                (own, "o") => own == stem && !extension.starts_with('h'),
-                (own, "class") => own == stem,
-                _ => false,
-            };
-            if path.eq_ignore_ascii_case(required) || is_compiled_from_it {
+            if path.eq_ignore_ascii_case(required) {
                 let message =
                     format!("the provided file {path} would replace the student's {required}");
                 let error = resolver.document.error(named.span(), message);

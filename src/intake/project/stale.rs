@@ -1,7 +1,6 @@
 //! Keeps what a student's own build left behind out of ours, so that only source is graded.
 
 use std::collections::{BTreeSet, HashSet};
-use std::io::Cursor;
 use std::path::Path;
 
 use regex::regex;
@@ -26,7 +25,7 @@ pub fn remove(placed: &mut Vec<Placed>, files: &[Candidate], project: &Project) 
     placed.retain(|one| {
         let file = &files[one.at].file;
         let is_left_out = if stem_and_extension(&one.path).1 == "jar" {
-            has_classes_of(&file.bytes, &stems)
+            archive::has_classes_of(&file.bytes, &stems).unwrap_or(true)
         } else {
             is_compiled(file)
                 || archive::stem(&one.path).is_some()
@@ -59,18 +58,4 @@ pub fn is_compiled(file: &File) -> bool {
     // A compiler's list of a source's headers names the folders of the student's machine.
     let lists_headers = file.extension() == "d" && regex!(r"^.*\.o:").is_match(&file.text());
     names::is_built(&file.path) || is_machine_code(&file.bytes) || lists_headers
-}
-
-/// Whether a jar was built from the student's own sources, as opposed to being a library.
-fn has_classes_of(jar: &[u8], stems: &HashSet<String>) -> bool {
-    let Ok(jar) = zip::ZipArchive::new(Cursor::new(jar)) else { return true };
-    let is_own = |path: &str| {
-        let (stem, extension) = stem_and_extension(path);
-        extension == "class" && stems.contains(stem.strip_suffix("Kt").unwrap_or(stem))
-    };
-    let names: Vec<String> = jar.file_names().flatten().map(|name| name.into_owned()).collect();
-    let classes =
-        names.iter().filter(|name| name.ends_with(".class") && !name.contains('$')).count();
-    // A large library may have a class of any common name.
-    names.iter().any(|name| is_own(name) && (!name.contains('/') || classes <= 4 * stems.len()))
 }

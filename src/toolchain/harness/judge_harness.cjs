@@ -48,6 +48,9 @@ exports.load = function load() {
 
 // The key under which a value that is not plain data has the name of its class.
 const CLASS = '<class>';
+// The key of the list of a map's own keys, where JSON's names would not tell 1 from "1".
+const KEYS = '<keys>';
+const UNCLEAR_NAME = /^(-?[0-9][-+.0-9e]*|true|false|null)$/;
 const DEEPEST = 120;
 
 function refuse(why) {
@@ -66,6 +69,9 @@ function order(a, b) {
 function mapping(pairs) {
   const named = Object.fromEntries(pairs);
   const isFaithful = pairs.every(([key]) => Object(key) !== key) && Object.keys(named).length === pairs.length;
+  if (isFaithful && process.env.JUDGE_LISTS_KEYS && Object.keys(named).some((name) => UNCLEAR_NAME.test(name))) {
+    named[KEYS] = pairs.map(([key]) => key).sort(order);
+  }
   return isFaithful ? named : { [CLASS]: 'dict', items: pairs.sort((a, b) => order(a[0], b[0])) };
 }
 

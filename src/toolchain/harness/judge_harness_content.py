@@ -2,6 +2,8 @@
 
 import collections
 import json
+import os
+import re
 import sys
 import types
 
@@ -16,6 +18,9 @@ NOT_FINITE = {"nan": "<NaN>", "inf": "<Infinity>", "-inf": "<-Infinity>"}
 CLASS = "<class>"
 # The key of the items of a container that has fields as well.
 ITEMS = "<items>"
+# The key of the list of a dict's own keys, where JSON's names would not tell 1 from "1".
+KEYS = "<keys>"
+UNCLEAR_NAME = r"(-?[0-9][-+.0-9e]*|true|false|null)$"
 # Modules whose values say all that they are when they are printed.
 WRITTEN_OUT = ("datetime", "decimal", "fractions", "ipaddress", "pathlib", "uuid")
 HEAP_TYPE = 1 << 9
@@ -111,6 +116,8 @@ def _mapping(pairs):
     if not any(isinstance(key, (list, dict)) for key, _ in pairs):
         named = {key if isinstance(key, TEXT) else json.dumps(key): item for key, item in pairs}
         if len(named) == len(pairs):
+            if "JUDGE_LISTS_KEYS" in os.environ and any(re.match(UNCLEAR_NAME, n) for n in named):
+                named[KEYS] = sorted((key for key, _ in pairs), key=_order)
             return named
     return {CLASS: "dict", "items": sorted(map(list, pairs), key=lambda pair: _order(pair[0]))}
 

@@ -1,5 +1,7 @@
 //! Programs that print the same answer whatever their input.
 
+mod evidence;
+
 use super::tried::{Tried, failures_in, tried};
 use crate::basics::text;
 use crate::compare;
@@ -7,8 +9,10 @@ use crate::config::Problem;
 use crate::model::{Cause, Concern, Flag, ProblemRecord, Verdict};
 use crate::settings::Group;
 
-/// Names the cause, and flags the points that such a program earned.
+/// Names the cause, and flags the points that such a program earned. Where lines only have to
+/// occur, it earns none.
 pub fn name(record: &mut ProblemRecord, problem: &Problem) {
+    evidence::take_back(record, problem);
     let all = compared(record, problem, |_| true);
     if let Some(printed) = constant_answer(&all) {
         let lucky = all.iter().filter(|one| one.run.accepted()).count();

@@ -1,9 +1,12 @@
 //! The check that a linter has no remarks. It runs in the sandbox, like anything that reads source.
 
+mod switches;
+
 use std::sync::Arc;
 
 use serde::Deserialize;
 
+use self::switches::{Allowed, is_settings, without_switches};
 use super::kind::{PartInput, PartKind};
 use crate::basics::{Fault, text};
 use crate::files::File;
@@ -17,11 +20,17 @@ const SHOWN: usize = 10;
 
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
-pub struct Linter(pub Vec<Vec<String>>);
+#[serde(transparent)]
+pub struct Linter {
+    pub commands: Vec<Vec<String>>,
+    /// The problem's. What they say to turn the linter off is the staff's word, and stands.
+    #[serde(skip)]
+    pub templates: Vec<String>,
+}
 
 impl PartKind for Linter {
     fn mistake(&self, _part: &Part) -> Option<&'static str> {
-        (self.0.is_empty() || self.0.iter().any(Vec::is_empty))
+        (self.commands.is_empty() || self.commands.iter().any(Vec::is_empty))
             .then_some("`linter` is a list of commands, such as [[\"pycodestyle\", \"{sources}\"]]")
     }
 
@@ -34,9 +43,12 @@ impl PartKind for Linter {
     fn run(&self, input: &mut PartInput) -> Result<PartResult, Fault> {
         let toolchains = input.judge.services.toolchains;
         let linter = self.installed(toolchains, input.language())?;
-        let sources = Sources::new(linter.clone(), input.program.sources.work().cloned().collect());
-        let outcome =
-            toolchains.program(&sources)?.run(&Call { is_visible: true, ..Call::default() })?;
+        let Shown { files, had_switches } =
+            shown_to(&linter, &input.program.sources, &self.templates);
+        // Or `python3 -m flake8` would start a student's `flake8.py`.
+        let env = vec![("PYTHONSAFEPATH".to_owned(), "1".to_owned())];
+        let call = Call { is_visible: true, env, ..Call::default() };
+        let outcome = toolchains.program(&Sources::new(linter.clone(), files))?.run(&call)?;
         if outcome.succeeded() {
             return Ok(PartResult::pass(format!("{} finds nothing", linter.name())));
         }
@@ -52,14 +64,40 @@ impl PartKind for Linter {
             check_that_it_starts(toolchains, &linter)?;
         }
         let remarks = first_lines(if is_silent { &outcome.stderr } else { &printed });
-        Ok(PartResult::fail(format!("{} has remarks{remarks}", linter.name())))
+        let aside =
+            if had_switches { " (what the source says to turn it off has no effect)" } else { "" };
+        Ok(PartResult::fail(format!("{} has remarks{aside}{remarks}", linter.name())))
     }
+}
+
+/// The work as a linter gets it.
+struct Shown {
+    files: Vec<File>,
+    had_switches: bool,
+}
+
+/// The student has no say in what the linter looks for, unless its command names their settings.
+fn shown_to(linter: &Language, sources: &Sources, templates: &[String]) -> Shown {
+    let mut allowed = Allowed::by(templates);
+    let mut shown = Shown { files: Vec::new(), had_switches: false };
+    for file in sources.work() {
+        let is_named = items(&linter.run).iter().any(|word| word.ends_with(&file.path));
+        if is_settings(file) && !is_named && !shown.files.is_empty() {
+            continue;
+        }
+        let changed = without_switches(&file.text(), &mut allowed);
+        shown.had_switches |= changed.is_some();
+        shown
+            .files
+            .push(changed.map_or(file.clone(), |text| File::new(&file.path, text.into_bytes())));
+    }
+    shown
 }
 
 impl Linter {
     /// The first command that is installed, as a language whose programs are the sources to lint.
     fn installed(&self, toolchains: &Toolchains, of: &Language) -> Result<Arc<Language>, Fault> {
-        for command in &self.0 {
+        for command in &self.commands {
             let language = Arc::new(Language {
                 id: format!("{} on {}", command.join(" "), of.id),
                 name: Some(command[0].clone()),
@@ -72,7 +110,7 @@ impl Linter {
                 return Ok(language);
             }
         }
-        let tried = text::list(self.0.iter().map(|command| &command[0]));
+        let tried = text::list(self.commands.iter().map(|command| &command[0]));
         Err(Fault::Toolchain(format!("no linter is installed (tried {tried})")))
     }
 }
