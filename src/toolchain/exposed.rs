@@ -31,6 +31,22 @@ pub fn fingerprints(language: &Language, private: &[PathBuf]) -> BTreeMap<String
     all
 }
 
+/// The files that `language` exposes, as many as are read.
+pub fn files(language: &Language, private: &[PathBuf]) -> Vec<PathBuf> {
+    let tops = items(&language.expose).iter().flat_map(|written| expand(written));
+    let mut files = Vec::new();
+    for top in tops.flat_map(fs::canonicalize) {
+        let mut room = MOST_READ;
+        for entry in entries(&top, private).filter(|entry| entry.file_type().is_file()) {
+            if let Some(left) = entry.metadata().ok().and_then(|it| room.checked_sub(it.len())) {
+                room = left;
+                files.push(entry.into_path());
+            }
+        }
+    }
+    files
+}
+
 fn hash_of(top: &Path, private: &[PathBuf]) -> String {
     let mut room = MOST_READ;
     let mut hasher = blake3::Hasher::new();

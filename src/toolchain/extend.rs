@@ -19,8 +19,9 @@ pub fn toolchain(
     project: &Project,
     found: &[Arc<Toolchain>],
     words: &[&str],
+    private: &[PathBuf],
 ) -> Result<Toolchain, Fault> {
-    let mut toolchain = Toolchain::empty(language);
+    let mut toolchain = Toolchain::empty(language, private);
     match found.iter().find(|one| one.language.id == language.id) {
         Some(own) => {
             toolchain.tool = own.tool.clone();
@@ -75,7 +76,7 @@ fn program(written: &str, found: &[Arc<Toolchain>], project: &Project) -> Result
     if let Some(language) = project.languages.iter().find(|one| word != written && one.id == word) {
         return match found.iter().find(|one| one.language.id == word) {
             Some(own) => Ok(own.tool.clone()),
-            None => Toolchain::find(language).map(|toolchain| toolchain.tool),
+            None => Toolchain::find(language, &[]).map(|toolchain| toolchain.tool),
         };
     }
     let is_its_tool = |one: &&Arc<Toolchain>| {

@@ -7,7 +7,8 @@ use std::{env, fs};
 
 use tracing::info;
 
-use super::host::{behind_shim, expand, interpreter, probe, surroundings};
+use super::host::{behind_shim, expand, interpreter, probe};
+use super::prefix::{located, surroundings};
 use super::store::Store;
 use crate::basics::Fault;
 use crate::cache::{Key, key};
@@ -34,6 +35,8 @@ pub struct Toolchain {
     pub(super) exposed: Vec<PathBuf>,
     /// Hashes of what is in those of them that the config names.
     pub(super) exposed_data: Vec<String>,
+    /// The real paths that programs are kept from.
+    private: Vec<PathBuf>,
     /// For a project's commands: the path of each installed program that they name.
     pub(super) named_programs: BTreeMap<String, PathBuf>,
     pub(super) store: Option<Store>,
@@ -46,13 +49,18 @@ pub struct Toolchain {
 
 impl Toolchain {
     /// One with no programs yet.
-    pub(super) fn empty(language: &Arc<Language>) -> Toolchain {
+    pub(super) fn empty(language: &Arc<Language>, private: &[PathBuf]) -> Toolchain {
         let exposed = items(&language.expose).iter().flat_map(|path| expand(path)).collect();
-        Toolchain { language: language.clone(), exposed, ..Toolchain::default() }
+        Toolchain {
+            language: language.clone(),
+            exposed,
+            private: private.to_vec(),
+            ..Toolchain::default()
+        }
     }
 
-    pub(super) fn find(language: &Arc<Language>) -> Result<Toolchain, Fault> {
-        let mut toolchain = Toolchain::empty(language);
+    pub(super) fn find(language: &Arc<Language>, private: &[PathBuf]) -> Result<Toolchain, Fault> {
+        let mut toolchain = Toolchain::empty(language, private);
         toolchain.resolve_commands().map_err(|why| not_installed(language, why))?;
         let programs = toolchain.programs();
         if toolchain.tool.as_os_str().is_empty()
@@ -92,7 +100,7 @@ impl Toolchain {
     pub(super) fn expose(&mut self, programs: &[PathBuf], linker: Option<&PathBuf>) {
         let interpreters: Vec<_> = programs.iter().filter_map(|path| interpreter(path)).collect();
         for program in programs.iter().chain(&interpreters).chain(linker) {
-            self.exposed.extend(surroundings(program));
+            self.exposed.extend(surroundings(program, &self.private));
         }
     }
 
@@ -134,11 +142,11 @@ impl Toolchain {
         let real = PathBuf::from(lines.next().ok_or("it did not say where it is")?);
         let name = self.tool.file_name().unwrap_or_default();
         self.tool = if real.is_dir() { real.join("bin").join(name) } else { real.clone() };
-        self.exposed.push(real);
+        self.exposed.extend(located(&real, &self.tool, &self.private));
         for line in lines {
             match line.split_once('=').filter(|_| !Path::new(line).is_absolute()) {
                 Some((name, value)) => self.env.push((name.to_owned(), value.to_owned())),
-                None => self.exposed.push(line.into()),
+                None => self.exposed.extend(located(Path::new(line), &self.tool, &self.private)),
             }
         }
         Ok(())

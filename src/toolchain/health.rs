@@ -17,7 +17,9 @@ use crate::settings::Language;
 pub fn check(shared: Shared, tools: &Arc<Toolchain>, of: &Arc<Language>) -> Result<(), Fault> {
     let Some(hello) = &of.hello else { return Ok(()) };
     let health = tools.health.get_or_init(|| match &of.built_in {
-        Some(built_in) => check(shared, &Arc::new(Toolchain::find(built_in)?), built_in),
+        Some(built_in) => {
+            check(shared, &Arc::new(Toolchain::find(built_in, shared.sandbox.hidden())?), built_in)
+        }
         None => try_source(shared, tools, of, hello)?.map_or(Ok(()), |trouble| {
             let (name, tool, level) = (of.name(), tools.tool.display(), shared.sandbox.level());
             let trouble = text::shorten(&text::single_spaced(&trouble), 300);

@@ -14,12 +14,6 @@ use crate::settings::FileGlob;
 
 const PROBE_TIME: Duration = Duration::from_secs(60);
 
-/// What a program in `PREFIX/bin` may need from `PREFIX`.
-const PREFIX_PARTS: &[&str] = &["bin", "lib", "lib64", "libexec", "include", "share"];
-
-/// Files that mark a prefix as holding one toolchain or environment, and nothing of the user's.
-const PREFIX_MARKS: &[&str] = &["conda-meta", "release", "pyvenv.cfg"];
-
 /// Expands `~` and a `*` in a folder's name, the latest match first.
 pub fn expand(written: &str) -> Vec<PathBuf> {
     let path = match (written.strip_prefix("~/"), env::home_dir()) {
@@ -67,24 +61,6 @@ pub fn interpreter(script: &Path) -> Option<PathBuf> {
     fs::File::open(script).ok()?.take(256).read_to_end(&mut start).ok()?;
     let line = String::from_utf8_lossy(start.strip_prefix(b"#!")?);
     line.split_whitespace().next().map(PathBuf::from)
-}
-
-/// A program and the parts of its prefix, both where it is named and where it really is.
-pub fn surroundings(program: &Path) -> Vec<PathBuf> {
-    let mut paths = vec![program.to_owned()];
-    for place in [Some(program.to_owned()), fs::canonicalize(program).ok()].into_iter().flatten() {
-        let Some(prefix) =
-            place.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent)
-        else {
-            continue;
-        };
-        if PREFIX_MARKS.iter().any(|mark| prefix.join(mark).exists()) {
-            paths.push(prefix.to_owned());
-        } else {
-            paths.extend(PREFIX_PARTS.iter().map(|part| prefix.join(part)));
-        }
-    }
-    paths
 }
 
 /// Runs a trusted command outside the sandbox. It runs in an empty folder, because shims obey

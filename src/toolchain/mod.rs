@@ -19,6 +19,7 @@ mod layout;
 mod limits;
 mod packages;
 mod placeholders;
+mod prefix;
 mod program;
 mod run_cache;
 mod runner;
@@ -69,7 +70,7 @@ impl Toolchains {
     pub fn toolchain(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>, Fault> {
         // One language may have two interpreters.
         self.memo.once(&("toolchain", &language.id, &language.tool), || {
-            let mut toolchain = Toolchain::find(language)?;
+            let mut toolchain = Toolchain::find(language, self.sandbox.hidden())?;
             toolchain.exposed_data.push(self.exposed_data(language));
             Ok(Arc::new(toolchain))
         })
@@ -116,7 +117,8 @@ impl Toolchains {
             languages.clone().filter_map(|language| self.toolchain(language).ok()).collect();
         let words = project.all_commands().filter_map(|command| project.installed_program(command));
         let words: Vec<&str> = words.chain(has_valgrind.then_some("valgrind")).collect();
-        let mut toolchain = extend::toolchain(language, project, &found, &words)?;
+        let mut toolchain =
+            extend::toolchain(language, project, &found, &words, self.sandbox.hidden())?;
         toolchain.exposed_data.extend(languages.map(|language| self.exposed_data(language)));
         if let Some(dependencies) = &project.dependencies {
             let store = Store::unpack(dependencies, self.sandbox.new_build_folder()?)?;
