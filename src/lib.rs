@@ -23,6 +23,7 @@ mod results;
 mod review;
 mod sandbox;
 mod score;
+mod secrets;
 mod settings;
 mod store;
 mod suites;

@@ -15,9 +15,9 @@ use super::{gradescope, gradescope_binary, screen};
 use crate::basics::{Diagnostic, Fault};
 use crate::config::{self, Assignment, Problem, fixtures};
 use crate::files::{File, base_name};
-use crate::intake;
 use crate::settings::{BuildTool, Pattern};
 use crate::store::replace;
+use crate::{intake, secrets};
 
 #[derive(clap::Subcommand)]
 pub enum Kind {
@@ -141,7 +141,12 @@ fn files(
             .map(|sources| sources.files)
             .unwrap_or_default()
     };
-    config::bundle(assignment, for_students, &read_program, &read_reference)
+    let files = config::bundle(assignment, for_students, &read_program, &read_reference)?;
+    // The staff's programs are there, which no run can read.
+    let programs = files.iter().filter(|(path, _)| for_students && path.starts_with(".grading/"));
+    let programs = programs.map(|(path, bytes)| File::new(path, bytes.clone()));
+    secrets::refuse_leaks(assignment, &Vec::from_iter(programs))?;
+    Ok(files)
 }
 
 fn zipped(entries: &[File]) -> zip::result::ZipResult<Vec<u8>> {

@@ -12,7 +12,7 @@ use crate::cache::Cache;
 use crate::config::{self, Assignment};
 use crate::sandbox::{Level, Sandbox};
 use crate::toolchain::Toolchains;
-use crate::{authoring, pipeline};
+use crate::{authoring, pipeline, secrets};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Shared options")]
@@ -88,6 +88,7 @@ impl Options {
     pub fn toolchains(&self, assignment: &Assignment) -> Result<Toolchains, Trouble> {
         assignment.warnings.iter().for_each(|warning| screen::warn(warning));
         pipeline::require_limits(assignment)?;
+        secrets::refuse_leaks(assignment, &[])?;
         let sandbox = self
             .sandbox(&[&assignment.private[..], &[assignment.root.clone(), ".".into()]].concat())?;
         info!(target: "sandbox", "isolation is `{}`", sandbox.level());

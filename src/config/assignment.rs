@@ -26,6 +26,8 @@ pub struct Assignment {
     pub root: PathBuf,
     /// The instructor's files and folders: never part of a submission, never readable by one.
     pub private: Vec<PathBuf>,
+    /// Files that students may have, though they are like the reference, a golden or a hidden test.
+    pub not_secret: Vec<PathBuf>,
     pub languages: Languages,
     pub problems: Vec<Problem>,
     pub cache_size: Size,

@@ -41,7 +41,7 @@ pub fn bundle(
     let mut config: Table = assignment.document.parse_toml()?;
     let mut bundle =
         Bundle { assignment, for_students, read_program, read_reference, files: BTreeMap::new() };
-    config.retain(|key, _| !matches!(key, "fixtures" | "gradebook" | "submissions"));
+    config.retain(|key, _| !matches!(key, "fixtures" | "gradebook" | "submissions" | "not_secret"));
     config.insert("title".to_owned(), assignment.title.clone().into());
     if let Some(package) = assignment.selected().find(|one| for_students && one.is_package()) {
         let error = format!("the package `{}` cannot be exported for students", package.name);
@@ -281,7 +281,8 @@ impl Bundle<'_> {
         };
         let path = self.assignment.root.join(written.replace('\\', "/"));
         let files = if is_program { (self.read_program)(&path)? } else { files_in(&path)? };
-        let mut secrets = problem.makers().into_iter().filter(|_| self.for_students);
+        let generators = problem.groups.iter().flat_map(|group| &group.generator);
+        let mut secrets = generators.map(|it| &it.program).filter(|_| self.for_students);
         let is_among = |secret: &&StaffProgram| {
             std::fs::read(&secret.path)
                 .is_ok_and(|bytes| files.iter().any(|file| *file.bytes == *bytes))

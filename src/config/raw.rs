@@ -24,6 +24,9 @@ pub struct Config {
     pub fixtures: Option<String>,
     /// What the cache is trimmed to after a run. The default is 1 GiB.
     pub cache_size: Option<Size>,
+    /// Files or folders that students may have, though they are like the reference, a golden or a hidden test.
+    #[serde(default)]
+    pub not_secret: Vec<Text>,
     #[serde(default)]
     pub limits: Limits,
     /// Whose reading of a legacy package's scoring keys applies. The default is `kattis`.

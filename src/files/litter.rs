@@ -1,5 +1,7 @@
 //! What operating systems, editors and tools leave in a folder, without anyone's meaning to.
 
+use regex::regex;
+
 const LITTER: &[&str] = &[
     ".DS_Store",
     "__MACOSX",
@@ -22,6 +24,21 @@ pub fn is_litter(name: &str) -> bool {
 /// Other hidden files may hold a tool's settings, so they count only where those do.
 pub fn is_hidden_or_litter(name: &str) -> bool {
     name.starts_with('.') || is_litter(name)
+}
+
+/// Whether a path is that of an editor's or a merge's copy of a file, going by its name.
+pub fn is_backup(path: &str) -> bool {
+    regex!(r"~$|(^|/)(#[^/]*#|\.#[^/]*|\.[^/]*\.sw[a-p])$|(^|/)\.(ipynb_checkpoints|history)/")
+        .is_match(path)
+        || backed_up(path).is_some()
+}
+
+/// What `path` is the backup of, if it only has an ending such as `.bak` added. Data may be named so too.
+pub fn backed_up(path: &str) -> Option<&str> {
+    let (original, ending) = path.rsplit_once('.')?;
+    ["bak", "backup", "orig", "old", "rej", "save", "swp", "tmp"]
+        .contains(&&*ending.to_lowercase())
+        .then_some(original)
 }
 
 #[test]

@@ -48,6 +48,23 @@ pub struct Shape<'s> {
     pub remarks: Vec<&'s str>,
 }
 
+impl Shape<'_> {
+    /// The `text` that this is the shape of, without its remarks. Every line keeps its number.
+    pub fn without_remarks(&self, text: &str) -> String {
+        let start_of = |remark: &str| remark.as_ptr().addr().wrapping_sub(text.as_ptr().addr());
+        let mut remarks = Vec::from_iter(self.remarks.iter().map(|it| (start_of(it), *it)));
+        remarks.sort_unstable();
+        let (mut kept, mut at) = (String::new(), 0);
+        for (start, remark) in remarks {
+            let Some(before) = text.get(at..start) else { continue };
+            kept.push_str(before);
+            kept.extend(remark.matches('\n'));
+            at = start + remark.len();
+        }
+        kept + &text[at..]
+    }
+}
+
 /// The shapes of the files of one work. A file without a language that we parse is taken word by word.
 pub fn shapes<'s>(files: &[(Option<&Language>, &'s str)]) -> Vec<Shape<'s>> {
     let plain = Language::default();

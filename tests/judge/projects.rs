@@ -441,13 +441,15 @@ fn a_package_that_an_ide_added_is_left_out() {
 #[test]
 fn a_copy_of_the_reference_is_refused_wherever_a_program_could_read_it() {
     let suite = "[[problems.sum.groups]]\nname = 'unit'\nsuite = { framework = 'unittest', files = ['staff'] }";
-    for keys in ["provided = 'staff'", suite] {
+    let before_its_tests_are_listed = (suite, &["reference"][..]);
+    let provided = ("provided = 'staff'", &["grade class", "export student"][..]);
+    for (keys, commands) in [provided, before_its_tests_are_listed] {
         for copy in ["staff/sum.py~", "staff/old/answer.txt"] {
             let lab = Lab::sum(&format!("required = ['sum.py']\nreference = 'solution'\n{keys}"));
             lab.write("solution/sum.py", SUM)
                 .write("class/ada/sum.py", SUM)
                 .write(copy, utf16(SUM));
-            for command in ["grade class", "export student"] {
+            for command in commands {
                 lab.judge(command).exits(2).says("solution has a source that programs can read");
             }
         }

@@ -56,6 +56,12 @@ fn resolve(document: &Document, packages: &Path) -> Checked<Assignment> {
     }
     let title = title.unwrap_or_else(|| text::list(problems.iter().map(|p| &p.name)));
     let late = config.late.as_ref().map(|late| late::resolve(&resolver, late)).transpose()?;
+    let mut not_secret = Vec::new();
+    for named in &config.not_secret {
+        let path = resolver.root.join(named.get_ref().replace('\\', "/"));
+        resolver.require(path.exists(), named.span(), "there is no such file or folder")?;
+        not_secret.push(path);
+    }
     let Resolver { root, languages, private, warnings, .. } = resolver;
     Ok(Assignment {
         title,
@@ -63,6 +69,7 @@ fn resolve(document: &Document, packages: &Path) -> Checked<Assignment> {
         document: document.clone(),
         root,
         private,
+        not_secret,
         languages,
         cache_size: config.cache_size.unwrap_or(DEFAULT_CACHE_SIZE),
         late,

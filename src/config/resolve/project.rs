@@ -4,11 +4,11 @@ use std::fs;
 use std::sync::Arc;
 
 use super::resolver::{Checked, Resolver};
-use crate::basics::{Diagnostic, text};
+use crate::basics::Diagnostic;
 use crate::config::problem::dependencies_file;
 use crate::config::raw;
-use crate::files::{File, stem_and_extension, tree_in};
-use crate::settings::{Budget, Dependencies, Group, Languages, Project, Suite, Text};
+use crate::files::{File, tree_in};
+use crate::settings::{Budget, Dependencies, Group, Project, Suite, Text};
 
 pub fn resolve(
     resolver: &mut Resolver,
@@ -51,7 +51,6 @@ pub fn resolve(
         ..Project::default()
     };
     refuse_replacements(resolver, written, &project)?;
-    refuse_copies_of_the_reference(&resolver.languages, &project, groups)?;
     project.find_tools(&resolver.languages);
     project.build_budget =
         Budget { time: written.build_time, memory: written.build_memory, output: None };
@@ -76,31 +75,6 @@ fn provided(
         resolver.require(!is_within, named.span(), &message)?;
     }
     tree_in(&folder)
-}
-
-/// Every program can read the provided files and a suite's, and students may be given them.
-fn refuse_copies_of_the_reference(
-    languages: &Languages,
-    project: &Project,
-    groups: &[Group],
-) -> Checked<()> {
-    let is_source = |path: &&String| languages.of(stem_and_extension(path).1, b"").is_some();
-    for reference in groups.iter().flat_map(|group| &group.reference) {
-        let in_folder = project.required.iter().filter(is_source).map(|it| reference.path.join(it));
-        for bytes in in_folder.chain([reference.path.clone()]).flat_map(std::fs::read) {
-            let secret = text::read(&bytes);
-            let is_a_copy = |file: &&File| {
-                file.bytes.len() < 8 * bytes.len() && file.text().trim() == secret.trim()
-            };
-            let copy = project.provided.iter().chain(&project.test_files).find(is_a_copy);
-            if let Some(File { path, .. }) = copy.filter(|_| !secret.trim().is_empty()) {
-                let error =
-                    reference.error(format!("has a source that programs can read, as {path}"));
-                return Err(error.help("keep it out of `provided`, and of a suite's `files`"));
-            }
-        }
-    }
-    Ok(())
 }
 
 /// A staff file in the place of a student's would be graded for everyone.
