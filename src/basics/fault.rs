@@ -2,11 +2,13 @@
 //! a zero, and never cached.
 
 use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::diagnostic::Diagnostic;
 use super::staff_only::StaffOnly;
+use super::text;
 
 /// Its `Display` is fit for a student to read; [`Fault::in_full`] has the rest.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -62,6 +64,9 @@ pub enum Fault {
     /// Any fault while a case was run or checked, since it may quote that case.
     #[error("the case {case} could not be judged")]
     InCase { case: String, why: StaffOnly<String> },
+    /// With the message of a panic, which may quote anything.
+    #[error("judge itself failed on this work; please report that as a bug")]
+    Bug(StaffOnly<String>),
     #[error("{file} looks like {language}, and {fault}")]
     InFallbackLanguage { file: String, language: String, fault: Box<Fault> },
 }
@@ -73,12 +78,21 @@ impl Fault {
 
     pub fn in_full(&self) -> StaffOnly<String> {
         match self {
-            Fault::InCase { why, .. } | Fault::ReferenceFails(why) => {
+            Fault::InCase { why, .. } | Fault::ReferenceFails(why) | Fault::Bug(why) => {
                 why.map(|why| format!("{self}: {why}"))
             }
             _ => StaffOnly::new(self.to_string()),
         }
     }
+}
+
+/// Makes a fault of a panic, so that one student's files cannot end the work on the others'.
+pub fn contain<T>(work: impl FnOnce() -> T) -> Result<T, Fault> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str);
+        let message = message.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
+        Fault::Bug(StaffOnly::new(text::shorten(message, 200)))
+    })
 }
 
 /// A mistake or a fault, where it ends a whole command.

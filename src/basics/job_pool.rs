@@ -1,7 +1,9 @@
 //! Shares a fixed number of jobs: one submission to each while submissions last, and then the
 //! cases of those that are still going.
 
+use std::any::Any;
 use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Condvar, Mutex};
 use std::thread::{self, Scope};
@@ -75,6 +77,7 @@ impl JobPool {
             next: 0.into(),
             task: &task,
             about: Span::current(),
+            panic: Mutex::default(),
         };
         let mut helped = false;
         thread::scope(|scope| {
@@ -96,6 +99,9 @@ impl JobPool {
         });
         if helped {
             self.acquire(|| false);
+        }
+        if let Some(panic) = tasks.panic.into_inner().unwrap() {
+            resume_unwind(panic);
         }
     }
 
@@ -134,6 +140,8 @@ struct SharedTasks<'a> {
     task: &'a (dyn Fn(usize) -> bool + Sync),
     /// Whose work they are, for `--verbose`.
     about: Span,
+    /// It is raised again where the tasks were shared, once every job is back in its place.
+    panic: Mutex<Option<Box<dyn Any + Send>>>,
 }
 
 impl SharedTasks<'_> {
@@ -146,7 +154,11 @@ impl SharedTasks<'_> {
     }
 
     fn run(&self, at: usize) {
-        if !(self.task)(at) {
+        let goes_on = catch_unwind(AssertUnwindSafe(|| (self.task)(at))).unwrap_or_else(|panic| {
+            self.panic.lock().unwrap().get_or_insert(panic);
+            false
+        });
+        if !goes_on {
             self.next.fetch_max(self.count, SeqCst);
         }
     }
@@ -167,6 +179,7 @@ mod tests {
     use std::sync::Barrier;
 
     use super::*;
+    use crate::basics::contain;
 
     #[test]
     fn results_are_in_the_order_of_the_items() {
@@ -176,6 +189,23 @@ mod tests {
             Ok::<_, ()>(item)
         };
         assert_eq!(JobPool::new(2).each(&items, in_step), Ok(items));
+    }
+
+    #[test]
+    fn a_panic_in_a_shared_task_is_its_own_items_and_costs_no_job() {
+        let (job_pool, both) = (JobPool::new(2), Barrier::new(2));
+        let fails = |at| {
+            both.wait();
+            assert_eq!(at, 0, "of the assistant");
+            true
+        };
+        let twice = |_: &()| {
+            let faults = [(); 2].map(|()| contain(|| job_pool.share(2, fails)).unwrap_err());
+            Ok::<_, ()>(
+                faults.map(|fault| fault.in_full().for_staff().contains("of the assistant")),
+            )
+        };
+        assert_eq!(job_pool.each(&[()], twice), Ok(vec![[true; 2]]));
     }
 
     #[test]

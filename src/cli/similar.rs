@@ -41,6 +41,7 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
     };
     let found = results::similar(&mut assignment, &request)?;
     assignment.warnings.iter().for_each(|warning| screen::warn(warning));
+    found.problems.iter().filter_map(ProblemSimilarity::on_unread).for_each(|it| screen::warn(&it));
     found.problems.iter().for_each(print);
     let page = options.out().join("similarity.html");
     screen::line(

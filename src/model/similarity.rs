@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::record::Source;
+use crate::basics::text;
 
 /// What a class is compared with besides itself.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -62,12 +63,28 @@ pub struct ProblemSimilarity {
     pub clusters: Vec<Vec<u32>>,
 }
 
+impl ProblemSimilarity {
+    /// A sentence that names the works which could not be compared, if there are any.
+    pub fn on_unread(&self) -> Option<String> {
+        let ids = text::list(self.works.iter().filter(|work| work.is_unread).map(|work| &work.id));
+        let problem = &self.problem;
+        (!ids.is_empty()).then(|| {
+            format!(
+                "judge itself failed on the work of {ids} for {problem}, so it was not compared"
+            )
+        })
+    }
+}
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct ComparedWork {
     pub id: String,
     pub name: Option<String>,
     pub is_past: bool,
+    /// `judge` failed on it, so it was compared with nothing.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_unread: bool,
     /// Its highest score with anyone but a partner.
     pub closest: f32,
     /// Only if it is in a pair that is shown, and there was room.

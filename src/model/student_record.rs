@@ -8,6 +8,8 @@ use super::commit::History;
 use super::flag::Flag;
 use super::origin::Origin;
 use super::record::{ProblemRecord, Unused};
+use super::rubric::Rubric;
+use crate::basics::Fault;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -27,4 +29,14 @@ pub struct StudentRecord {
     pub notes: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub flags: Vec<Flag>,
+}
+
+impl StudentRecord {
+    /// For a submission of which nothing is known but that it met this fault.
+    pub fn ungraded(id: &str, origin: Origin, rubric: &Rubric, fault: &Fault) -> StudentRecord {
+        let mut work = ProblemRecord::default();
+        work.leave_ungraded(fault.to_string(), fault.in_full());
+        let problems = rubric.problem_names().into_iter().map(|name| (name.into(), work.clone()));
+        StudentRecord { id: id.to_owned(), origin, problems: problems.collect(), ..Self::default() }
+    }
 }

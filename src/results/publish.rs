@@ -6,9 +6,9 @@ use std::thread;
 use super::marked_work;
 use super::scored_class::ScoredClass;
 use super::similar::{self, Comparing};
-use crate::basics::Fault;
+use crate::basics::{Fault, contain};
 use crate::files::file_stem;
-use crate::model::{ClassRecord, Similarity};
+use crate::model::{ClassRecord, ScoredStudent, Similarity};
 use crate::report::changes::{self, Change};
 use crate::report::{
     CLASS_FORMATS, ClassFormat, FEEDBACK_FORMATS, Overview, Returns, StudentResult, UPLOAD_FILES,
@@ -183,16 +183,27 @@ impl<'r> Renderer<'r> {
         })
     }
 
-    /// Also writes the student's own files.
+    /// If a student's record breaks a report, they are reported as ungraded. The record is kept.
     fn render(&self, id: &str, class_size: usize) -> Result<Rendered<'r>, Fault> {
+        contain(|| self.render_as(id, self.now.student(id)?, class_size))
+            .unwrap_or_else(|bug| self.render_as(id, self.now.ungraded(id, &bug)?, class_size))
+    }
+
+    /// Also writes the student's own files.
+    fn render_as(
+        &self,
+        id: &str,
+        scored: ScoredStudent<'r>,
+        class_size: usize,
+    ) -> Result<Rendered<'r>, Fault> {
         let title = &self.now.records.class.rubric.title;
-        let result = StudentResult::new(title, self.now.student(id)?, class_size);
+        let result = StudentResult::new(title, scored, class_size);
         for format in FEEDBACK_FORMATS {
             let feedback = (format.render)(&result.view);
             self.stage.write(&feedback_file(id, format.extension), feedback.as_bytes())?;
         }
         let earlier = self.earlier.as_ref().filter(|earlier| earlier.scores.has(id));
-        let before = earlier.and_then(|earlier| earlier.student(id).ok());
+        let before = earlier.and_then(|earlier| contain(|| earlier.student(id)).ok()?.ok());
         Ok(Rendered {
             change: before.and_then(|before| changes::between(&before, &result.scored)),
             pieces: CLASS_FORMATS.iter().map(|format| (format.student)(&result)).collect(),

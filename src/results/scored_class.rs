@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::basics::Fault;
 use crate::course::StudentLookup;
-use crate::model::{ClassRecord, Origin, ScoredStudent};
+use crate::model::{ClassRecord, Origin, ScoredStudent, StudentRecord};
 use crate::score::{ClassScores, UploadSummary};
 use crate::store::Records;
 
@@ -45,6 +45,21 @@ impl<'r> ScoredClass<'r> {
     pub fn student(&self, id: &str) -> Result<ScoredStudent<'r>, Fault> {
         let uploads = self.scores.uploads_for(id).into_iter();
         let records = uploads.map(|id| self.records.student(id)).collect::<Result<Vec<_>, _>>()?;
+        Ok(self.scores.student(id, &records))
+    }
+
+    /// The student as if all their work had met this fault.
+    pub fn ungraded(&self, id: &str, fault: &Fault) -> Result<ScoredStudent<'r>, Fault> {
+        let mut records = Vec::new();
+        for upload in self.scores.uploads_for(id) {
+            let origin = self.records.student(upload)?.origin;
+            records.push(StudentRecord::ungraded(
+                upload,
+                origin,
+                &self.records.class.rubric,
+                fault,
+            ));
+        }
         Ok(self.scores.student(id, &records))
     }
 

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::basics::{Diagnostic, Fault, JobPool, Trouble, about, text};
+use crate::basics::{Diagnostic, Fault, JobPool, Trouble, about, contain, text};
 use crate::config::{Assignment, Problem};
 use crate::course::StudentLookup;
 use crate::files::{File, base_name, is_header, stem_and_extension};
-use crate::intake::{self, Choice, Class, Submission};
+use crate::intake::{self, Choice, Class, Student, Submission};
 use crate::model::{Course, Directory, ProblemRecord, References, Source, Work, WrongAnswer};
 use crate::pipeline::{authors, texts_of, within_budget};
 use crate::results::similarity::is_text;
@@ -99,7 +99,7 @@ pub fn of_submissions(
 ) -> Result<Works, Trouble> {
     let class = Class::open_to_compare(path, &assignment.languages, &assignment.private)?;
     class.refuse_unknown_form(assignment)?;
-    let students = job_pool.each(&class.students, |student| {
+    let works_of = |student: &Student| {
         let _about = about(&student.id);
         let submission = class.read(student);
         let signed = |(problem, sources): (&Problem, Vec<Source>)| {
@@ -122,11 +122,12 @@ pub fn of_submissions(
                 found.unwrap_or_else(|| all_that_may_be_for(problem, &submission, assignment)),
             )
         });
-        if crate::sandbox::interrupted() {
-            Err(Fault::Interrupted)
-        } else {
-            Ok(Vec::from_iter(sources.map(signed)))
-        }
+        Vec::from_iter(sources.map(signed))
+    };
+    let students = job_pool.each(&class.students, |student| {
+        // Whoever has no work is named below.
+        let works = contain(|| works_of(student)).unwrap_or_default();
+        if crate::sandbox::interrupted() { Err(Fault::Interrupted) } else { Ok(works) }
     })?;
     let lookup = StudentLookup::new(
         class.students.iter().map(|one| (&*one.id, &one.origin)),

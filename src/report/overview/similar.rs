@@ -9,6 +9,12 @@ use crate::model::{Concern, Similarity};
 pub fn items(similarity: &Similarity, rows: &[Row]) -> Vec<Attention> {
     let mut items = Vec::new();
     for found in &similarity.problems {
+        if let Some(message) = found.on_unread() {
+            let unread = found.works.iter().filter(|work| work.is_unread).map(|work| &work.id);
+            let students = unread.filter(|id| rows.binary_search_by_key(id, |row| &row.id).is_ok());
+            let students = students.cloned().collect();
+            items.push(Attention { kind: Concern::Similar, students, message });
+        }
         for cluster in &found.clusters {
             let ids = cluster.iter().map(|&work| &found.works[work as usize].id);
             // Past work, and a group's upload, have no row.

@@ -7,7 +7,7 @@ use super::evidence::{self, AnswerCounts};
 use super::index::Index;
 use super::reading::{family, main_languages, with_shapes};
 use super::{features, matches};
-use crate::basics::JobPool;
+use crate::basics::{JobPool, contain};
 use crate::model::{ComparedWork, Pair, ProblemSimilarity, References, ShownPair, Work};
 use crate::settings::{Language, Languages};
 use crate::syntax;
@@ -40,6 +40,8 @@ struct Comparison<'c> {
     families: Vec<Family>,
     /// For each work: its family, and its place in that.
     homes: Vec<(usize, usize)>,
+    /// The works on which a reader of ours failed. They are like no other.
+    unread: HashSet<usize>,
 }
 
 /// What one work's scores come to.
@@ -69,7 +71,12 @@ pub fn compare(
     rank(&mut pairs);
     let answers = AnswerCounts::new(class);
     let shown = in_parallel(job_pool, &to_show(&pairs, &closest), |pair| {
-        comparison.evidence(*pair, &answers)
+        contain(|| comparison.evidence(*pair, &answers)).unwrap_or_else(|_| ShownPair {
+            pair: *pair,
+            matches: Vec::new(),
+            oddities: Vec::new(),
+            wrong_answers: Vec::new(),
+        })
     });
     ProblemSimilarity {
         problem: problem.to_owned(),
@@ -140,8 +147,13 @@ impl<'c> Comparison<'c> {
         for (at, language) in (0..).zip(main_languages(&works, languages)) {
             by_family.entry(family(language)).or_insert((language, Vec::new())).1.push(at);
         }
-        let mut comparison =
-            Comparison { homes: vec![(0, 0); works.len()], works, languages, families: Vec::new() };
+        let mut comparison = Comparison {
+            homes: vec![(0, 0); works.len()],
+            works,
+            languages,
+            families: Vec::new(),
+            unread: HashSet::new(),
+        };
         for (language, members) in by_family.into_values() {
             for (place, &work) in members.iter().enumerate() {
                 comparison.homes[work as usize] = (comparison.families.len(), place);
@@ -153,7 +165,7 @@ impl<'c> Comparison<'c> {
     }
 
     fn index(
-        &self,
+        &mut self,
         members: &[u32],
         language: Option<&Language>,
         given: &[String],
@@ -161,8 +173,11 @@ impl<'c> Comparison<'c> {
     ) -> Index {
         let work = |at: &u32| self.works[*at as usize];
         let found = in_parallel(job_pool, members, |at| {
-            with_shapes(work(at), self.languages, features::of_work)
+            contain(|| with_shapes(work(at), self.languages, features::of_work)).ok()
         });
+        let unread = members.iter().zip(&found).filter(|(_, features)| features.is_none());
+        self.unread.extend(unread.map(|(&at, _)| at as usize));
+        let found = found.into_iter().map(Option::unwrap_or_default).collect();
         // A given file may be pasted into the work, or only be called from it, which reads otherwise.
         let files = Vec::from_iter(given.iter().map(|text| (language, text.as_str())));
         let readings = files
@@ -221,6 +236,7 @@ impl<'c> Comparison<'c> {
             id: work.id.clone(),
             name: work.name.clone(),
             is_past: work.is_past,
+            is_unread: self.unread.contains(&at),
             closest: closest.get(at).copied().flatten().map_or(0.0, |pair| pair.score),
             sources: Vec::new(),
         };
