@@ -8,6 +8,9 @@ use crate::syntax::{self, notebook};
 /// What a harness writes before a sentence of its own about the student's function.
 const HARNESS_SAYS: &str = "judge: ";
 
+/// How many lines of a trace are looked up in the sources. On a terminal, all output is the trace.
+const DEEPEST_TRACE: usize = 1000;
+
 /// `ending` says how the process ended, for when standard error says nothing better.
 pub fn describe_crash(
     language: &Language,
@@ -59,7 +62,11 @@ fn exception(language: &Language, stderr: &str) -> Option<Failure> {
 
 /// The innermost place in a trace that lies in the student's own files.
 pub fn own_line(sources: &[Source], trace: &str, innermost_last: bool) -> Option<String> {
-    let mut places = trace.lines().filter_map(|line| {
+    let mut lines = Vec::from_iter(trace.lines());
+    if innermost_last {
+        lines.reverse();
+    }
+    lines.into_iter().take(DEEPEST_TRACE).find_map(|line| {
         sources.iter().find_map(|source| {
             let name = source.path.rsplit('/').next()?;
             let (before, after) = line.split_once(&notebook::script_path(name))?;
@@ -74,6 +81,5 @@ pub fn own_line(sources: &[Source], trace: &str, innermost_last: bool) -> Option
             let place = cell.unwrap_or_else(|| format!("line {number}"));
             Some(format!(" at {place} of {name}: `{}`", text::shorten(code, 80)))
         })
-    });
-    if innermost_last { places.next_back() } else { places.next() }
+    })
 }

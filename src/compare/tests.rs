@@ -1,3 +1,5 @@
+mod fuzz;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

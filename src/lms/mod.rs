@@ -5,6 +5,8 @@ mod blackboard;
 mod brightspace;
 mod canvas;
 mod export;
+#[cfg(test)]
+mod fuzz;
 mod gradescope;
 mod moodle;
 mod system;

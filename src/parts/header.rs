@@ -257,6 +257,7 @@ fn is_within(few: &[String], many: &[String]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::basics::fuzz;
     use crate::settings::Languages;
 
     fn rule(fields: &str) -> Header {
@@ -371,5 +372,16 @@ mod tests {
             assert_eq!(solo.authors(), ["bo2"]);
         }
         assert_eq!(with("Ada", "").faults(), ["the header leaves Partner UT EID blank"]);
+    }
+
+    proptest::proptest! {
+        #![proptest_config(fuzz::config(200))]
+
+        #[test]
+        fn fuzzed_headers_name_few_authors(text in fuzz::text("Partner ¦Student ¦Name¦UT EID¦File¦'s¦: ¦：¦a,¦n/a", 30)) {
+            let (rule, lines) = (usual(), Vec::from_iter(text.lines().map(str::to_owned)));
+            let header = rule.read_lines(&lines);
+            assert!(header.authors().len() <= 8 && header.faults().len() <= 2);
+        }
     }
 }

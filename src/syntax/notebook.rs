@@ -26,6 +26,9 @@ const STAND_INS: &[(&str, &str)] = &[
 /// notebook that needs more bytes than this scanned is refused.
 const MOST_SCANNED: usize = 32 << 20;
 
+/// What each magic counts as besides. Over a thousand are refused, since their effects are lost.
+const COST_OF_MAGIC: usize = MOST_SCANNED / 1000;
+
 /// Magics that only watch the code that follows them.
 const WATCHING: &[&str] = &["time", "timeit", "capture", "prun"];
 
@@ -85,6 +88,7 @@ fn commented(source: &str) -> String {
 fn code_cell(source: &str, budget: &mut usize) -> Option<String> {
     let (mut body, mut opening) = (source, String::new());
     while body.starts_with("%%capture") {
+        *budget = budget.checked_sub(COST_OF_MAGIC)?;
         body = body.split_once('\n').map_or("", |(_, rest)| rest);
         let start = "import io, sys; _shown, sys.stdout = sys.stdout, io.StringIO()";
         opening += &format!("{}{OURS}\n", if opening.is_empty() { start } else { "pass" });
@@ -119,7 +123,9 @@ fn without_magics(source: &str, budget: &mut usize) -> Option<String> {
             Some(format!("# {line}"))
         } else if let Some(plain) = without_magic(line) {
             *budget = budget.checked_sub(code.len() - scanned)?;
-            is_between_statements(&code[scanned..]).then_some(plain)
+            let is_magic = is_between_statements(&code[scanned..]);
+            *budget = budget.checked_sub(if is_magic { COST_OF_MAGIC } else { 0 })?;
+            is_magic.then_some(plain)
         } else {
             None
         };

@@ -128,3 +128,9 @@ pub fn children(node: Node) -> Vec<Node> {
 pub fn is_comment(node: Node) -> bool {
     node.is_named() && node.kind().ends_with("comment")
 }
+
+/// The nodes around one, outermost first. `Node::parent` would start from the root for each.
+pub fn ancestors<'tree>(root: Node<'tree>, node: Node<'tree>) -> impl Iterator<Item = Node<'tree>> {
+    let path = std::iter::successors(Some(root), move |above| above.child_with_descendant(node));
+    path.take_while(move |above| *above != node)
+}

@@ -1,5 +1,7 @@
 //! Each question, put to each language, on sources that are tidy, misleading, broken and hostile.
 
+mod fuzz;
+
 use super::code::Code;
 use super::*;
 use crate::settings::{Language, Languages, Pattern, Rules};

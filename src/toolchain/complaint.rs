@@ -111,3 +111,16 @@ pub fn first_error(complaint: &str) -> String {
     let goes_on = lines[at].starts_with("CMake Error") && at + 1 < lines.len();
     text::shorten(&lines[at..=at + usize::from(goes_on)].join(" "), 160)
 }
+
+#[cfg(test)]
+proptest::proptest! {
+    #![proptest_config(crate::basics::fuzz::config(200))]
+
+    #[test]
+    fn fuzzed_complaints_have_one_short_first_error(
+        said in crate::basics::fuzz::text("#¦error: ¦CMake Error¦cannot find symbol¦symbol:¦\n\n\n\n¦a.c:1:", 40),
+    ) {
+        let error = first_error(&from_first_error(&said));
+        assert!(error.chars().count() <= 161 && !error.contains('\n'));
+    }
+}

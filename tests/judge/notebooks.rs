@@ -89,6 +89,6 @@ fn no_notebook_stops_the_class() {
         );
     }
     lab.write("class/plain/sum.py", SUM).judge("grade class").exits(3);
-    lab.report().scores(&[("plain", 100.0), ("nested", 100.0), ("many", 100.0)]);
-    assert_eq!(lab.report().score("in-a-string"), None);
+    lab.report().scores(&[("plain", 100.0)]);
+    assert_eq!(magics.map(|(id, _)| lab.report().score(id)), [None; 3]);
 }

@@ -121,15 +121,18 @@ fn splits_a_word(output: &str, place: Range<usize>) -> bool {
     let found = &output[place];
     let goes_back = before.strip_suffix(['-', '_']).unwrap_or(before).ends_with(is_spaced_letter);
     let goes_on = after.strip_prefix(['-', '_']).unwrap_or(after).starts_with(is_spaced_letter)
-        || regex!(r"^['’][tT]\b").is_match(after);
+        || after.strip_prefix(['\'', '’']).is_some_and(|rest| rest.starts_with(['t', 'T']));
     found.starts_with(is_spaced_letter) && goes_back || found.ends_with(is_spaced_letter) && goes_on
 }
 
 /// A letter of a script that puts spaces between its words.
 fn is_spaced_letter(c: char) -> bool {
+    if c.is_ascii() {
+        return c.is_ascii_alphabetic();
+    }
     let unspaced =
         regex!(r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]");
-    c.is_alphabetic() && (c.is_ascii() || !unspaced.is_match(c.encode_utf8(&mut [0; 4])))
+    c.is_alphabetic() && !unspaced.is_match(c.encode_utf8(&mut [0; 4]))
 }
 
 /// Whether a number goes on past either end of `place`: 5 is not in 15, -5, .5 or 5/2.
@@ -137,6 +140,9 @@ fn splits_a_number(output: &str, place: Range<usize>) -> bool {
     let Range { start, end } = place;
     let (before, found, after) = (&output[..start], &output[start..end], &output[end..]);
     let is_digit = |c: char| c.is_ascii_digit();
+    if !found.starts_with(is_digit) && !found.ends_with(is_digit) {
+        return false;
+    }
     // A dash or a dot is punctuation after a word, or in a row of its kind.
     let opens_with = |mark: char| {
         before

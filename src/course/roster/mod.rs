@@ -99,3 +99,26 @@ impl Roster {
         Ok(claims)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::basics::fuzz;
+
+    const ROSTERS: &[&str] = &[
+        "folder,login,name,team,commit\nada,aq1,\"Quill, Ada\",A,0123abc\nbo,bo2,Bo,A,\n",
+        "identifier,github_username,student_repository_url,submission_timestamp\naq1,ada,https://a.example/b/ada.git,2031-02-14 21:05:00 UTC\n",
+    ];
+
+    proptest::proptest! {
+        #![proptest_config(fuzz::config(200))]
+
+        #[test]
+        fn fuzzed_rosters_are_refused_or_claim_only_what_is_there(text in fuzz::damaged(ROSTERS, ",¦;¦/¦-¦@¦ada¦.0")) {
+            let (file, origin) = (tempfile::NamedTempFile::new()?, Origin::default());
+            std::fs::write(&file, text)?;
+            let claims = Roster::read(file.path(), None).and_then(|it| it.claims(&[("ada", &origin)], |_| false));
+            assert!(claims.unwrap_or_default().keys().all(|id| id == "ada"));
+        }
+    }
+}

@@ -125,6 +125,7 @@ fn made_idle(found: &Captures) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::basics::fuzz;
 
     fn idle(source: &str, template: &str) -> Option<String> {
         without_switches(source, &mut Allowed::by(&[template.to_owned()]))
@@ -177,5 +178,17 @@ mod tests {
         let is = |path: &str| is_settings(&File::new(path, []));
         assert!(["ruff.toml", "a/.flake8", "pylintrc", "eslint.config.mjs"].into_iter().all(is));
         assert!(!["config.js", "arc.py", "Makefile"].into_iter().any(is));
+    }
+
+    proptest::proptest! {
+        #![proptest_config(fuzz::config(200))]
+
+        #[test]
+        fn fuzzed_sources_keep_their_lines(
+            text in fuzz::text("# ¦noqa¦type:¦ignore¦/*¦eslint ¦#pragma warning¦#[¦allow(¦)¦]¦@Suppress(", 20),
+        ) {
+            let changed = idle(&text, "# noqa").unwrap_or(text.clone());
+            assert_eq!(changed.matches('\n').count(), text.matches('\n').count());
+        }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Those names are read from tokens, so that syntax newer than the grammar cannot lose them.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use tree_sitter::Node;
@@ -11,7 +12,7 @@ use crate::syntax::code::{Code, Notation};
 use crate::syntax::language::{
     Binding, DeclarationKind, InputReader, Prepared, RawSource, Syntax, named,
 };
-use crate::syntax::parse::children;
+use crate::syntax::parse::{ancestors, children};
 use crate::syntax::scan::{self, Lexicon, Token, is_in_word};
 
 static NOTATION: Notation = Notation {
@@ -44,13 +45,14 @@ fn reader_made_by<'tree>(code: &Code, node: Node<'tree>) -> Option<(Node<'tree>,
 
 /// Whether a node is in a loop, or in a method that may be called more than once.
 fn recurs(code: &Code, node: Node) -> bool {
-    std::iter::successors(node.parent(), Node::parent).any(|around| match around.kind() {
-        "for_statement" | "enhanced_for_statement" | "while_statement" | "do_statement" => true,
-        "method_declaration" => {
-            let name = code.field_text(around, "name");
-            code.calls().iter().filter(|call| call.name == name).count() > 1
+    let mut calls: HashMap<&str, usize> = HashMap::new();
+    code.calls().iter().for_each(|call| *calls.entry(call.name).or_default() += 1);
+    code.root().into_iter().flat_map(|root| ancestors(root, node)).any(|around| {
+        match around.kind() {
+            "for_statement" | "enhanced_for_statement" | "while_statement" | "do_statement" => true,
+            "method_declaration" => calls.get(code.field_text(around, "name")) > Some(&1),
+            _ => false,
         }
-        _ => false,
     })
 }
 

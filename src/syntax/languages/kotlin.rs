@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use crate::syntax::code::{Code, Notation};
 use crate::syntax::language::{Binding, DeclarationKind, Syntax, named};
-use crate::syntax::parse::children;
+use crate::syntax::parse::{ancestors, children};
 use crate::syntax::scan::{self, Lexicon, Literal, TokenKind};
 
 static NOTATION: Notation = Notation {
@@ -75,10 +75,8 @@ fn holder_of_main(code: &Code) -> Option<String> {
         node.kind() == "function_declaration" && code.field_text(*node, "name") == "main"
     };
     let main = code.nodes().filter(is_main).min_by_key(|main| main.start_position().column)?;
-    let around = std::iter::successors(main.parent(), Node::parent);
-    let holder = around
-        .filter(|node| matches!(node.kind(), "class_declaration" | "object_declaration"))
-        .last()?;
+    let holder = ancestors(code.root()?, main)
+        .find(|node| matches!(node.kind(), "class_declaration" | "object_declaration"))?;
     Some(code.field_text(holder, "name").to_owned())
 }
 

@@ -121,7 +121,8 @@ impl Syntax for Python {
             if matches!(call.name, "import_module" | "__import__") {
                 imports.extend(call.first_argument.map(|name| text::shorten(name, 1000)));
             } else if call.name == "exec" {
-                let words = call.first_argument.unwrap_or_default().split_whitespace();
+                let start = text::shorten(call.first_argument.unwrap_or_default(), 1000);
+                let words = start.split_whitespace();
                 let named = words.clone().zip(words.skip(1));
                 let named = named.filter(|(before, _)| NOTATION.import_words.contains(before));
                 imports.extend(named.map(|(_, name)| text::shorten(name, 1000)));

@@ -3,10 +3,13 @@
 mod constructs;
 mod facts;
 mod recursion;
+mod walk;
+
+use std::collections::{HashMap, HashSet};
 
 pub use self::constructs::Construct;
 pub use self::facts::Sighting;
-use self::facts::{Facts, Function, Mention, parts};
+use self::facts::{Facts, Mention, parts};
 use super::languages;
 use crate::files::{is_header, stem_and_extension};
 use crate::model::Source;
@@ -16,6 +19,17 @@ pub struct Usage<'s> {
     files: Vec<(&'s Source, Facts)>,
     /// A method can be called by its name alone, from within its class.
     has_implicit_self: bool,
+    /// What all the files define.
+    functions: HashMap<String, Defined>,
+    classes: HashSet<String>,
+    stems: HashSet<&'s str>,
+}
+
+/// How the functions of one name are defined.
+#[derive(Clone, Copy, Default)]
+struct Defined {
+    as_method: bool,
+    outside_classes: bool,
 }
 
 impl<'s> Usage<'s> {
@@ -33,9 +47,23 @@ impl<'s> Usage<'s> {
             let is_notebook = super::notebook::is_one(&source.path);
             let text =
                 if is_notebook { &super::notebook::own_lines(&source.text) } else { &source.text };
-            files.push((source, Facts::of(syntax, text).ok_or(&*source.path)?));
+            files.push((source, walk::facts_of(syntax, text).ok_or(&*source.path)?));
         }
-        Ok(Usage { files, has_implicit_self: syntax.has_implicit_self() })
+        let mut functions: HashMap<String, Defined> = HashMap::new();
+        for function in files.iter().flat_map(|(_, facts)| &facts.functions) {
+            let defined = functions.entry(function.name.clone()).or_default();
+            defined.as_method |= function.class.is_some();
+            defined.outside_classes |= function.class.is_none();
+        }
+        let classes = files.iter().flat_map(|(_, facts)| facts.classes.iter().cloned()).collect();
+        let stems = files.iter().map(|(source, _)| stem_and_extension(&source.path).0).collect();
+        Ok(Usage {
+            files,
+            has_implicit_self: syntax.has_implicit_self(),
+            functions,
+            classes,
+            stems,
+        })
     }
 
     /// The sources in which the parser had to skip something.
@@ -70,9 +98,7 @@ impl<'s> Usage<'s> {
         self.surest(|facts, mention| {
             let is_own = mention.path.len() == 1
                 && (facts.variables.contains(mention.name()) || self.defines(mention.name()));
-            let is_it = name.len() > 1
-                && !is_own
-                && facts.full_names(mention).iter().any(|full| full.starts_with(&name));
+            let is_it = name.len() > 1 && !is_own && facts.may_start_with(mention, &name);
             is_it.then_some(true)
         })
     }
@@ -102,21 +128,16 @@ impl<'s> Usage<'s> {
         found.into_iter().min_by_key(|sighting| !sighting.is_sure)
     }
 
-    fn functions(&self) -> impl Iterator<Item = &Function> {
-        self.files.iter().flat_map(|(_, facts)| &facts.functions)
-    }
-
     fn defines(&self, name: &str) -> bool {
-        self.functions().any(|function| function.name == name) || self.has_class(name)
+        self.functions.contains_key(name) || self.has_class(name)
     }
 
     fn has_class(&self, name: &str) -> bool {
-        self.files.iter().any(|(_, facts)| facts.classes.contains(name))
+        self.classes.contains(name)
     }
 
     fn has_class_or_file(&self, name: &str) -> bool {
-        self.has_class(name)
-            || self.files.iter().any(|(source, _)| stem_and_extension(&source.path).0 == name)
+        self.has_class(name) || self.stems.contains(name)
     }
 
     /// Whether what is called is surely not the student's own, or only perhaps. None if it is theirs.
@@ -128,22 +149,20 @@ impl<'s> Usage<'s> {
             let last = if mention.path.len() == 1 { target.last()? } else { name };
             return (!is_from_own_file || !self.defines(last)).then_some(true);
         }
-        let own: Vec<&Function> =
-            self.functions().filter(|function| function.name == name).collect();
-        let has_method = own.iter().any(|function| function.class.is_some());
+        let own = self.functions.get(name).copied().unwrap_or_default();
         if mention.is_bare() {
-            let is_own =
-                own.iter().any(|function| function.class.is_none() || self.has_implicit_self)
-                    || self.has_class(name);
+            let is_own = own.outside_classes
+                || own.as_method && self.has_implicit_self
+                || self.has_class(name);
             return (!is_own).then(|| !facts.parameters.contains(name));
         }
         let receiver = mention.path.len().checked_sub(2).map_or("", |at| &mention.path[at]);
         let is_on_own = mention.is_on_self() || self.has_class(receiver);
         let is_on_library =
             head == "std" || receiver.starts_with(char::is_uppercase) && !self.has_class(receiver);
-        if is_on_own && !own.is_empty() {
+        if is_on_own && self.functions.contains_key(name) {
             return None;
         }
-        Some(!has_method || is_on_library)
+        Some(!own.as_method || is_on_library)
     }
 }

@@ -1,6 +1,6 @@
 //! Finds a function that calls itself, directly or through others.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::facts::{Facts, Function, Mention, Role, Sighting};
 use crate::model::Source;
@@ -8,6 +8,36 @@ use crate::model::Source;
 /// What the links of lists and trees are called. A method that calls its namesake on one recurses.
 const LINKS: &[&str] =
     &["left", "right", "next", "prev", "child", "rest", "tail", "parent", "node", "sub"];
+
+/// A call is held against only so many functions of its name in each class that it may mean.
+const MOST_NAMESAKES: usize = 32;
+
+/// The indices of the functions by their names, and by their names and classes.
+#[derive(Default)]
+struct Namesakes<'f> {
+    by_name: HashMap<&'f str, Vec<usize>>,
+    by_class: HashMap<(&'f str, Option<&'f str>), Vec<usize>>,
+}
+
+impl<'f> Namesakes<'f> {
+    fn among(functions: &[&'f Function]) -> Namesakes<'f> {
+        let mut all = Namesakes::default();
+        for (index, Function { name, class, .. }) in functions.iter().enumerate() {
+            all.by_name.entry(name).or_default().push(index);
+            all.by_class.entry((name, class.as_deref())).or_default().push(index);
+        }
+        all
+    }
+
+    fn of(&self, call: &'f Mention, caller: &'f Function) -> Vec<usize> {
+        let receiver = call.path.len().checked_sub(2).map(|at| call.path[at].as_str());
+        let classes = [caller.class.as_deref(), receiver, None];
+        let lists = classes.map(|class| self.by_class.get(&(call.name(), class)));
+        let lists = lists.into_iter().chain([self.by_name.get(call.name())]).flatten();
+        let first = lists.flat_map(|list| list.iter().copied().take(MOST_NAMESAKES));
+        BTreeSet::from_iter(first).into_iter().collect()
+    }
+}
 
 /// A call from one of the student's functions to another, each by its index.
 struct Edge<'s> {
@@ -17,18 +47,12 @@ struct Edge<'s> {
 
 pub fn find<'s>(files: &[(&'s Source, Facts)], has_implicit_self: bool) -> Option<Sighting<'s>> {
     let functions: Vec<&Function> = files.iter().flat_map(|(_, facts)| &facts.functions).collect();
-    let mut by_name: HashMap<&str, Vec<usize>> = HashMap::new();
-    for (index, function) in functions.iter().enumerate() {
-        by_name.entry(&function.name).or_default().push(index);
-    }
+    let namesakes = Namesakes::among(&functions);
     let mut edges: Vec<Vec<Edge>> = functions.iter().map(|_| Vec::new()).collect();
     let mut first = 0;
     for (source, facts) in files {
         for mention in &facts.mentions {
-            let (Some(within), Some(namesakes)) = (mention.within, by_name.get(mention.name()))
-            else {
-                continue;
-            };
+            let Some(within) = mention.within else { continue };
             let is_call = matches!(mention.role, Role::Called { .. });
             let is_passed_on = mention.role == Role::Value
                 && mention.is_bare()
@@ -36,8 +60,13 @@ pub fn find<'s>(files: &[(&'s Source, Facts)], has_implicit_self: bool) -> Optio
                 && !facts.variables.contains(mention.name());
             if is_call || is_passed_on {
                 let caller = functions[first + within];
-                let (targets, is_sure) =
-                    targets(mention, caller, namesakes, &functions, has_implicit_self);
+                let (targets, is_sure) = targets(
+                    mention,
+                    caller,
+                    &namesakes.of(mention, caller),
+                    &functions,
+                    has_implicit_self,
+                );
                 let at = Sighting { source, line: mention.line, is_sure };
                 edges[first + within].extend(targets.into_iter().map(|to| Edge { to, at }));
             }
