@@ -97,7 +97,11 @@ impl Code {
             return false;
         }
         let own = Vec::from_iter(self.lines.iter().map(|line| tokens(&line.text)));
-        let theirs = Vec::from_iter(content.text.split(['\n', '\0']).map(tokens));
+        // Its language is not known, so a comment is whatever looks like one behind some code.
+        let theirs = content.text.split(['\n', '\0']);
+        let theirs = Vec::from_iter(
+            theirs.map(|it| tokens(regex!(r"\s(#|//) ").split(it.trim()).next().unwrap_or(it))),
+        );
         let (gone, new) = (only_in(&own, &theirs), only_in(&theirs, &own));
         // With many other names, any lines would be alike.
         let is_renamed = 3 * gone.len() <= names_in(&own).len();
@@ -157,9 +161,10 @@ fn renamed<'t>(lines: &[Vec<&'t str>], names: &HashSet<&str>) -> Vec<Vec<&'t str
     lines.iter().map(|line| line.iter().map(rename).collect()).collect()
 }
 
-/// Whether `other` has every number and operator of a line, and three quarters of all its tokens.
+/// Whether `other` has every number and operator of a line, three quarters of all its tokens, and
+/// little else.
 fn is_like(line: &[&str], other: &[&str]) -> bool {
-    if 4 * other.len() < 3 * line.len() {
+    if 4 * other.len() < 3 * line.len() || 2 * other.len() > 3 * line.len() + 2 {
         return false;
     }
     let (mut rest, mut lacking) = (other.to_vec(), 0);

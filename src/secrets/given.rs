@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::config::{Assignment, Problem};
-use crate::files::File;
+use crate::files::{File, base_name};
 use crate::settings::{Case, Group, Suite};
 use crate::suites;
 use crate::toolchain::exposed;
@@ -95,8 +95,9 @@ fn of_suite<'a>(group: &Group, suite: &Suite) -> Vec<Given<'a>> {
     let shown = if is_shown { suites::visible_files(suite, name) } else { Vec::new() };
     let mut given = all(&shown, &place, Readers::Students);
     for file in suite.files.iter().filter(|file| !shown.contains(file)) {
+        // The name is also in that of a backup and, where a test's file is unknown, in any.
         let may_hold_tests = suite.tests.is_empty()
-            || suite.tests.iter().any(|test| test.file.is_empty() || test.file == file.path);
+            || suite.tests.iter().any(|test| file.path.contains(base_name(&test.file)));
         let readers = Readers::OfHiddenTests { may_hold_tests };
         given.push(Given { file: file.clone(), place: place.clone(), readers });
     }

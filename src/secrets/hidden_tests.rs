@@ -6,7 +6,7 @@ use super::code::{Code, Line, language_of, lines_of};
 use super::content::Content;
 use crate::basics::text;
 use crate::config::Assignment;
-use crate::files::{File, is_backup};
+use crate::files::{File, base_name, is_backup};
 use crate::settings::{Group, Suite, Test};
 use crate::suites;
 
@@ -23,27 +23,46 @@ pub fn all(assignment: &Assignment) -> Vec<HiddenTests<'_>> {
     let groups = assignment.selected().flat_map(|problem| &problem.groups);
     let suites = Vec::from_iter(groups.filter_map(|group| Some((group, group.suite()?))));
     let mut public: Vec<Line> = Vec::new();
+    let mut with_hidden_parts = Vec::new();
     for (group, suite) in &suites {
-        let shown = tests(group, true);
-        let files = if shown.is_empty() {
+        let (shown, hidden) = (tests(group, true), tests(group, false));
+        let visible = if shown.is_empty() {
             Vec::new()
         } else {
             suites::visible_files(suite, &group.part.name)
         };
-        for file in files.iter().filter(|file| holds_any(file, &shown, assignment)) {
-            public.extend(lines_of(&file.text(), language_of(&file.path, &assignment.languages)));
+        for file in suite.files.iter().filter(|file| !is_backup(&file.path)) {
+            let kept = visible.iter().find(|kept| kept.path == file.path);
+            // What only hidden tests use has been taken out of it.
+            let is_trimmed = !shown.is_empty()
+                && file.extension() == "py"
+                && kept.is_none_or(|kept| kept.text() != file.text());
+            if let Some(kept) =
+                kept.filter(|kept| is_trimmed || holds_any(kept, &shown, assignment))
+            {
+                public
+                    .extend(lines_of(&kept.text(), language_of(&kept.path, &assignment.languages)));
+            }
+            if is_trimmed && !is_given(file, assignment) || holds_any(file, &hidden, assignment) {
+                with_hidden_parts.push((*suite, file));
+            }
         }
     }
     let mut all = Vec::new();
-    for (group, suite) in suites {
-        let hidden = tests(group, false);
-        for file in suite.files.iter().filter(|file| holds_any(file, &hidden, assignment)) {
-            let code = Code::of(file, &assignment.languages).and_then(|code| code.without(&public));
-            let (path, has_only_its_own) = (&*file.path, !public.is_empty());
-            all.extend(code.map(|code| HiddenTests { suite, path, code, has_only_its_own }));
-        }
+    for (suite, file) in with_hidden_parts {
+        let code = Code::of(file, &assignment.languages).and_then(|code| code.without(&public));
+        let (path, has_only_its_own) = (&*file.path, !public.is_empty());
+        all.extend(code.map(|code| HiddenTests { suite, path, code, has_only_its_own }));
     }
     all
+}
+
+/// A helper may be one that every program or another suite has on purpose, under its own name.
+fn is_given(file: &File, assignment: &Assignment) -> bool {
+    let projects = assignment.selected().flat_map(|problem| &problem.project);
+    let given = projects.flat_map(|project| project.provided.iter().chain(&project.test_files));
+    let given = given.chain(assignment.selected().flat_map(|problem| &problem.running.support));
+    given.filter(|other| base_name(&other.path) == base_name(&file.path)).count() > 1
 }
 
 fn tests(group: &Group, are_shown: bool) -> Vec<&Test> {

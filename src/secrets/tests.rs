@@ -169,6 +169,15 @@ fn what_is_shared_on_purpose_is_not_refused() {
 }
 
 #[test]
+fn a_test_of_a_tiny_reference_is_no_copy_of_it() {
+    let test = b"def test_open(n): assert double(n) == n * 2\n";
+    let tiny = ("solution/calc.py", &b"def double(n):\n    return 2 * n\n"[..]);
+    assert_eq!(refusal(&[tiny, ("open/test_open.py", test)]), "");
+    let copy = ("staff/old", &b"def double(x):\n    return x * 2  # as it was last year\n"[..]);
+    assert!(refusal(&[tiny, copy]).contains("has a source"));
+}
+
+#[test]
 fn a_file_can_be_declared_no_secret() {
     let config = format!("not_secret = ['start.py', 'staff/lab1.py']{CONFIG}");
     let copy = format!("# From lab 1\n{SOLUTION}");
