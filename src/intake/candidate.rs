@@ -1,6 +1,7 @@
 //! A file that may be part of a program, with what can be told of it.
 
 use std::cell::OnceCell;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::names;
@@ -139,11 +140,11 @@ pub fn kind_of_document(bytes: &[u8]) -> Option<&'static str> {
 
 /// Gives a header a language where it is the work for a problem that has a driver to include it.
 pub fn settle_lone_headers<'a>(files: &mut [Candidate<'a>], assignment: &'a Assignment) {
-    for at in 0..files.len() {
-        let path = files[at].file.path.clone();
-        let is_its_source =
-            |other: &Candidate| other.is_source() && other.stem() == files[at].stem();
-        if !is_header(&path) || files.iter().any(is_its_source) {
+    let sources = files.iter().filter(|file| file.is_source());
+    let mut stems: HashSet<String> = sources.map(|file| file.stem().to_owned()).collect();
+    for file in files {
+        let path = file.file.path.clone();
+        if !is_header(&path) || stems.contains(file.stem()) {
             continue;
         }
         for problem in assignment.selected() {
@@ -151,13 +152,14 @@ pub fn settle_lone_headers<'a>(files: &mut [Candidate<'a>], assignment: &'a Assi
             let driven: Vec<&String> =
                 of_groups.chain([&problem.fallback]).flat_map(|one| one.sources.keys()).collect();
             let is_asked_for = problem.files.iter().any(|glob| {
-                let is_only_work = !files.iter().any(Candidate::is_source);
-                glob.matcher.is_match(base_name(&path)) && (is_header(&glob.text) || is_only_work)
+                glob.matcher.is_match(base_name(&path))
+                    && (is_header(&glob.text) || stems.is_empty())
             });
             let is_driven = |id: &&str| driven.iter().any(|one| one == id);
             let id = ["cpp", "c"].into_iter().filter(is_driven).find(|id| problem.allows(id));
             if let Some(id) = id.filter(|_| is_asked_for) {
-                files[at].language = assignment.languages.get(id);
+                file.language = assignment.languages.get(id);
+                stems.insert(file.stem().to_owned());
             }
         }
     }

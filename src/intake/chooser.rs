@@ -97,11 +97,10 @@ impl<'c, 'a> Chooser<'c, 'a> {
         let (mut texts, used) = (HashSet::new(), UsedStems::by(files, &all));
         let originals: HashSet<&usize> =
             all.iter().filter(|&&at| texts.insert(&files[at].text)).collect();
+        let names = all.iter().map(|&at| (files[at].stem(), files[at].file.extension())).collect();
         self.prefer("it is no copy of another", |at| originals.contains(&at))
             .prefer("it is no test or build script", |at| !files[at].is_sideline())
-            .prefer("no other form of it comes first", |at| {
-                !all.iter().any(|&other| gives_way(&files[at], &files[other]))
-            })
+            .prefer("no other form of it comes first", |at| !gives_way(&files[at], &names))
             .prefer("it is a program", |at| files[at].is_program())
             .prefer("no other file has it as a helper", |at| {
                 files[at].is_named_main() || !used.is_helper(&files[at])
@@ -118,9 +117,14 @@ impl<'c, 'a> Chooser<'c, 'a> {
 }
 
 /// Compiled JavaScript gives way to its TypeScript, and a notebook to the script of its name.
-fn gives_way(file: &Candidate, other: &Candidate) -> bool {
-    let extensions = (file.file.extension(), other.file.extension());
-    matches!(extensions, ("js", "ts") | ("ipynb", "py")) && file.stem() == other.stem()
+/// `names` are the stems and extensions of the files in question.
+fn gives_way(file: &Candidate, names: &HashSet<(&str, &str)>) -> bool {
+    let first = match file.file.extension() {
+        "js" => "ts",
+        "ipynb" => "py",
+        _ => return false,
+    };
+    names.contains(&(file.stem(), first))
 }
 
 #[derive(Default)]

@@ -74,17 +74,19 @@ fn rename_modules(
     respellings: &mut BTreeSet<Respelling>,
 ) {
     let home = folder_of(&files[0].path).to_owned();
+    let in_lower_case: HashMap<String, &String> =
+        modules.iter().rev().map(|module| (module.to_ascii_lowercase(), module)).collect();
+    let mut taken: BTreeSet<String> = files.iter().map(|file| file.path.clone()).collect();
     let as_declared = |part: &str| {
         let stem = stem_and_extension(part).0;
-        let module =
-            modules.get(stem).or(modules.iter().find(|one| one.eq_ignore_ascii_case(stem)));
+        let module = modules.get(stem).or(in_lower_case.get(&stem.to_ascii_lowercase()).copied());
         format!("{}{}", module.map_or(stem, String::as_str), &part[stem.len()..])
     };
     for &at in code.iter().filter(|&&at| at > 0) {
         let Some(within) = files[at].path.strip_prefix(&home) else { continue };
         let written = within.split('/').map(as_declared).collect::<Vec<_>>().join("/");
         let path = format!("{home}{written}");
-        if files.iter().all(|file| file.path != path) {
+        if taken.insert(path.clone()) {
             respellings.insert(Respelling { written, meant: within.to_owned() });
             files[at].path = path;
         }

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::class_files::ClassFiles;
 use super::publish::planned_files;
 use super::{outdated, works};
-use crate::basics::{Diagnostic, Document, Trouble, fingerprint, text, unexplained};
+use crate::basics::{Diagnostic, Document, Trouble, contain, fingerprint, text, unexplained};
 use crate::config::Assignment;
 use crate::course::owners::{self, Settled};
 use crate::course::roster::{Claim, Roster};
@@ -229,7 +229,11 @@ fn check_handed_in(assignment: &Assignment, class: &Class) -> Result<(), Diagnos
     let mut unseen: BTreeSet<&str> = names.iter().copied().collect();
     for student in &class.students {
         let _silent = unexplained();
-        let choices = intake::choose(assignment, &class.read(student)).choices;
+        // Grading meets the same fault, and names the student.
+        let Ok(choices) = contain(|| intake::choose(assignment, &class.read(student)).choices)
+        else {
+            return Ok(());
+        };
         for (name, choice) in names.iter().zip(choices) {
             let may_be_another = matches!(choice, Choice::Stray(_)) && names.len() > 1;
             if !matches!(choice, Choice::Missing) && !may_be_another {

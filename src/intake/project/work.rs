@@ -1,6 +1,6 @@
 //! Tells a project's work from the tests, notes and other exercises that lie beside it.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap};
 
 use super::root::Placed;
 use crate::files::{base_name, is_header, stem_and_extension};
@@ -21,13 +21,12 @@ pub fn of(sources: &Sources, tree: &ProjectTree, languages: &Languages) -> Vec<S
         .partition(|&at| at == 0 || at >= own || is_asked_for(&files[at].file.path, sources, tree));
     let is_code = |&at: &usize| files[at].is_source() || is_header(&files[at].file.path);
     left.retain(is_code);
-    let mut work = pending.clone();
-    let (imported, used, defined) = Default::default();
-    let mut needs = References { language: &sources.language, imported, used, defined };
+    let mut work = BTreeSet::from_iter(pending.iter().copied());
+    let mut offers = Offers::of(&files, &left, &sources.language);
     while !pending.is_empty() && !left.is_empty() {
-        pending.drain(..).filter(is_code).for_each(|at| needs.add(&files[at]));
-        pending.extend(left.extract_if(.., |at| needs.is_met_by(&files[*at])));
-        work.extend(&pending);
+        let users = pending.iter().filter(|at| is_code(at)).map(|&at| &*files[at].text);
+        pending = offers.take_needed_by(users);
+        pending.retain(|&at| work.insert(at));
     }
     work.into_iter().filter(|&at| at < own).map(|at| files[at].file.path.clone()).collect()
 }
@@ -40,47 +39,60 @@ fn is_asked_for(path: &String, sources: &Sources, tree: &ProjectTree) -> bool {
         || !sources.plan.is_by_commands() && tree.linked.first() == Some(path)
 }
 
-/// What the work so far refers to, and the functions that it has itself.
-struct References<'l> {
+/// The files that are not yet part of the work, by what would bring each in.
+struct Offers<'l> {
     language: &'l Language,
-    imported: HashSet<String>,
-    used: HashSet<String>,
-    defined: HashSet<String>,
+    /// In lower case.
+    by_import: HashMap<String, Vec<usize>>,
+    /// A linker finds a function in any file, and Java a class.
+    by_definition: HashMap<String, Vec<usize>>,
 }
 
-impl References<'_> {
-    fn add(&mut self, file: &Candidate) {
-        let outline = Outline::of(self.language, &file.text);
-        let by_path = outline.file_names.iter().filter(|name| name.contains('.'));
-        self.imported
-            .extend(outline.imported.iter().chain(by_path).map(|name| name.to_lowercase()));
-        self.used.extend(outline.identifiers);
-        self.defined.extend(syntax::function_names(self.language, &file.text));
-        self.defined.extend(outline.classes);
+impl<'l> Offers<'l> {
+    fn of(files: &[Candidate], left: &[usize], language: &'l Language) -> Offers<'l> {
+        let mut offers =
+            Offers { language, by_import: HashMap::new(), by_definition: HashMap::new() };
+        for &at in left {
+            let (file, path) = (&files[at], &files[at].file.path);
+            offers.by_import.entry(base_name(path).to_lowercase()).or_default().push(at);
+            if is_header(path) {
+                continue;
+            }
+            if language.build_uses("{sources}") {
+                let mut defined = file.outline().classes.clone();
+                if defined.is_empty() {
+                    defined = syntax::function_names(language, &file.text);
+                }
+                defined
+                    .into_iter()
+                    .for_each(|name| offers.by_definition.entry(name).or_default().push(at));
+            } else {
+                let module = match file.stem() {
+                    "__init__" | "mod" | "index" => path.rsplit('/').nth(1).unwrap_or_default(),
+                    stem => stem,
+                };
+                offers.by_import.entry(module.to_lowercase()).or_default().push(at);
+            }
+        }
+        offers
     }
 
-    fn is_met_by(&self, file: &Candidate) -> bool {
-        let path = &file.file.path;
-        let is_linked = self.language.build_uses("{sources}") && !is_header(path);
-        let name = match file.stem() {
-            _ if is_header(path) => base_name(path),
-            "__init__" | "mod" | "index" => path.rsplit('/').nth(1).unwrap_or_default(),
-            stem => stem,
-        };
-        if self.imported.contains(&base_name(path).to_lowercase())
-            || !is_linked && self.imported.contains(&name.to_lowercase())
-        {
-            return true;
+    /// What the `users` refer to, and neither they nor earlier ones define themselves.
+    fn take_needed_by<'f>(&mut self, users: impl Iterator<Item = &'f str>) -> Vec<usize> {
+        let (mut needed, mut used) = (Vec::new(), Vec::new());
+        for user in users {
+            let outline = Outline::of(self.language, user);
+            let by_path = outline.file_names.iter().filter(|name| name.contains('.'));
+            for name in outline.imported.iter().chain(by_path) {
+                needed.extend(self.by_import.remove(&name.to_lowercase()).unwrap_or_default());
+            }
+            for own in syntax::function_names(self.language, user).iter().chain(&outline.classes) {
+                self.by_definition.remove(own);
+            }
+            used.extend(outline.identifiers);
         }
-        if !is_linked {
-            return false;
-        }
-        // A linker finds a function in any file, and Java a class.
-        let mut offered = file.outline().classes.clone();
-        if offered.is_empty() {
-            offered = syntax::function_names(self.language, &file.text);
-        }
-        offered.iter().any(|name| self.used.contains(name) && !self.defined.contains(name))
+        needed.extend(used.iter().filter_map(|name| self.by_definition.remove(name)).flatten());
+        needed
     }
 }
 
