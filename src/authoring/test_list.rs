@@ -1,11 +1,13 @@
 //! Works out a suite's list of tests from the reference's run.
 
+use regex::regex;
+
 use super::assess::{Remark, Severity};
 use crate::basics::{Fault, Trouble, text};
 use crate::config::{Problem, test_list};
 use crate::pipeline::{Grader, flags};
 use crate::settings::{Group, Suite, Test};
-use crate::suites::{self, SuiteRun};
+use crate::suites::{self, LeftOut, SuiteRun};
 
 /// The tests that the reference passes. It has to pass all that are neither skipped nor waived.
 pub fn of_reference(
@@ -35,17 +37,18 @@ pub fn of_reference(
         let error = named.error(format!("fails the suite `{name}`{advice}"));
         return Err(error.help(whys.join("\n")).into());
     }
+    if let Some(one) = listing.left_out.iter().find(|one| lacks_a_package(&one.why)) {
+        let error =
+            format!("in `{name}`, {} is skipped for a package that this machine lacks", one.name);
+        let advice = format!("{}\ninstall it, or take those tests out of the suite", one.why);
+        return Err(suite.named_at.saying(error).help(advice).into());
+    }
+    for LeftOut { name: test, why } in &listing.left_out {
+        let why = text::shorten(why.lines().next().unwrap_or("it is skipped"), 200);
+        grader.services.warn(format!("in `{name}`, {test} is left out, and is no case: {why}"));
+    }
     if listing.tests.is_empty() {
         return Err(suite.named_at.saying(format!("the suite `{name}` runs no test")).into());
-    }
-    if !listing.skipped.is_empty() {
-        let skipped = match &listing.skipped[..] {
-            [only] => only.clone(),
-            all => format!("{} and {}", all[0], text::count(all.len() - 1, "other test")),
-        };
-        let warning =
-            format!("in `{name}`, the reference skips {skipped}; a skipped test is no case");
-        grader.services.warn(warning);
     }
     if problem.project.as_ref().is_some_and(|project| project.required.is_empty()) {
         grader.services.warn(format!(
@@ -58,6 +61,12 @@ pub fn of_reference(
     let is_same =
         saved.len() == listing.tests.len() && listing.tests.iter().all(|test| saved.contains(test));
     Ok(if is_same { saved } else { listing.tests })
+}
+
+/// On another machine such a test would be a case, so the list would depend on where it is written.
+fn lacks_a_package(why: &str) -> bool {
+    regex!("(?i)could not import|no module named|cannot (import|find (module|package))|(not|n't) installed")
+        .is_match(why)
 }
 
 /// A remark on each suite whose list is not that of the reference.

@@ -14,4 +14,6 @@ pub use judge::{CaseJudge, case_run};
 pub use runner::CaseRunner;
 pub use services::Services;
 pub use staff::{StaffPrograms, StaffSources};
-pub use target::{RunTarget, as_program, conversation, exit_code, function_caller, over_limit};
+pub use target::{
+    NO_PROGRAM, RunTarget, as_program, conversation, exit_code, function_caller, over_limit,
+};

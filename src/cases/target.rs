@@ -8,6 +8,9 @@ use crate::sandbox::{self, Ending, Limit, Outcome, PROGRESS_FILE};
 use crate::settings::{Case, Group, GroupKind, Pattern, RunSettings};
 use crate::toolchain::{Call, DriverEntry, Program, RESULT_FILE, overrun};
 
+/// A source that no compiler or interpreter takes.
+pub const NO_PROGRAM: &str = ") This is no program. (\n";
+
 const OUTPUT_FILE: &str = "output";
 
 #[derive(Clone, Copy)]
@@ -20,6 +23,8 @@ pub struct RunTarget<'p, 'a> {
     pub repeat: u8,
     /// It is not given its case's [`matching_copies`].
     pub lacks_copies: bool,
+    /// The student's files that it is run without.
+    pub left_out: &'p [String],
 }
 
 /// The expected files of which the staff give a run a copy that would pass.
@@ -73,11 +78,18 @@ pub fn exit_code(case: &Case, outcome: &Outcome) -> Option<i32> {
 
 impl<'p, 'a> RunTarget<'p, 'a> {
     pub fn plain(program: &'p Program<'a>) -> Self {
-        RunTarget { program, has_driver: false, is_warm: false, repeat: 0, lacks_copies: false }
+        RunTarget {
+            program,
+            has_driver: false,
+            is_warm: false,
+            repeat: 0,
+            lacks_copies: false,
+            left_out: &[],
+        }
     }
 
     pub fn driven(program: &'p Program<'a>) -> Self {
-        RunTarget { program, has_driver: true, is_warm: false, repeat: 0, lacks_copies: false }
+        RunTarget { has_driver: true, ..RunTarget::plain(program) }
     }
 
     pub fn call(&self, settings: &RunSettings, group: &Group, case: &Case) -> Call {
@@ -99,6 +111,7 @@ impl<'p, 'a> RunTarget<'p, 'a> {
         call.is_visible = group.visible;
         call.limits = Some(group.limits);
         call.repeat = self.repeat;
+        call.left_out.extend_from_slice(self.left_out);
         // A server is started with one command line.
         let is_warm = self.is_warm && case.args.is_empty() && case.dialogue.is_none();
         call.warm = is_warm.then(|| self.program.preloads().clone());

@@ -7,10 +7,14 @@ use anstyle::Style;
 use super::exit::{CommandResult, Exit};
 use super::options::Options;
 use super::screen;
+use crate::authoring;
 use crate::authoring::reference::{self, Fixtures, Wanted};
-use crate::basics::{Diagnostic, Fault, text};
-use crate::pipeline::{Grader, Purpose};
+use crate::basics::{Diagnostic, Fault, Trouble, text};
+use crate::config::fixtures;
+use crate::pipeline::{self, Grader, Purpose, controls};
+use crate::report::ScoredControl;
 use crate::store::replace;
+use crate::toolchain::Toolchains;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,7 +27,7 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
     let assignment = options.assignment()?;
     let mut toolchains = options.toolchains(&assignment)?;
     // A reference that is not repeatable has to show it.
-    toolchains.cache = None;
+    let cache = toolchains.cache.take();
     let grader = Grader::new(&assignment, &toolchains, Purpose::MakingFixtures, options.jobs())?;
     let Fixtures { wanted, solved, tolerances } = reference::fixtures(&grader)?;
     grader.services.warnings().iter().for_each(|warning| screen::warn(warning));
@@ -63,9 +67,32 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
             Style::new(),
             &format!("the reference passes {}", text::count(solved, "case")),
         );
-        return Ok(Exit::Done);
+    } else {
+        let files = text::count(wanted.iter().filter(|file| file.bytes.is_some()).count(), "file");
+        screen::line(Style::new(), &format!("{files} up to date, {} changed", changes.len()));
     }
-    let files = text::count(wanted.iter().filter(|file| file.bytes.is_some()).count(), "file");
-    screen::line(Style::new(), &format!("{files} up to date, {} changed", changes.len()));
+    if !args.check {
+        drop(grader);
+        toolchains.cache = cache;
+        print_controls(options, &toolchains)?;
+    }
     Ok(Exit::Done)
+}
+
+/// Grades them on the fixtures as they now are.
+fn print_controls(options: &Options, toolchains: &Toolchains) -> Result<(), Trouble> {
+    let mut assignment = options.assignment()?;
+    let ready = fixtures::load(&mut assignment)
+        .and_then(|()| pipeline::require_tools(&assignment, toolchains));
+    if let Err(mistake) = ready {
+        screen::warn(&format!("nothing can be graded yet: {}", mistake.in_one_line()));
+        return Ok(());
+    }
+    authoring::derive_time_limits(&mut assignment, toolchains, options.jobs())?;
+    let grader = Grader::new(&assignment, toolchains, Purpose::Grading, options.jobs())?;
+    for control in ScoredControl::all(&assignment.rubric(), &controls::run(&grader)?) {
+        let style = if control.earns_anything() { screen::NOTICE } else { screen::DIM };
+        screen::line(style, &control.sentence());
+    }
+    Ok(())
 }

@@ -11,7 +11,7 @@ use super::screen::{self, BAD, BOLD, DIM, GOOD, NOTICE};
 use crate::basics::{Points, text};
 use crate::model::{ClassRecord, Concern, StudentStatus};
 use crate::report::changes::Change;
-use crate::report::{self, Overview};
+use crate::report::{self, Overview, ScoredControl};
 use crate::results::Published;
 
 /// Items of one kind that are listed; the report has the rest.
@@ -22,6 +22,7 @@ pub fn conclude(published: &Published, folder: &Path, fail_under: Option<&Points
     let Published { class, overview, .. } = published;
     print_students(overview);
     print_attention(class, overview);
+    print_controls(class);
     print_advice(class, overview);
     print_totals(published, folder);
     github::publish(|| report::github::class(class, overview));
@@ -63,8 +64,7 @@ fn print_attention(class: &ClassRecord, overview: &Overview) {
         screen::line(NOTICE, "Needs your attention");
     }
     for items in attention.chunk_by(|a, b| a.kind == b.kind) {
-        let most =
-            if items[0].kind == Concern::Ungraded { 3 * MOST_OF_A_KIND } else { MOST_OF_A_KIND };
+        let most = if items[0].kind <= Concern::Held { 3 * MOST_OF_A_KIND } else { MOST_OF_A_KIND };
         for item in items.iter().take(most) {
             let colon = if item.students.is_empty() { "" } else { ": " };
             screen::line(
@@ -78,6 +78,18 @@ fn print_attention(class: &ClassRecord, overview: &Overview) {
                 &format!("  … and {} more like these, in report.html", items.len() - most),
             );
         }
+    }
+}
+
+fn print_controls(class: &ClassRecord) {
+    let mut controls = ScoredControl::all(&class.rubric, &class.controls);
+    controls.retain(|control| control.passes_a_case);
+    if !controls.is_empty() {
+        screen::print("\n");
+        screen::line(BOLD, "Cases that need no solution");
+    }
+    for control in controls {
+        screen::line(Style::new(), &format!("  {}", control.sentence()));
     }
 }
 
@@ -105,6 +117,11 @@ pub fn print_totals(Published { overview, edited, .. }: &Published, folder: &Pat
     }
     screen::print("\n");
     screen::line(BOLD, &format!("{totals}. Reports are in {}", folder.display()));
+    if overview.held() > 0 {
+        let held = text::count(overview.held(), "student");
+        let remedy = "accept or change them with `judge review`, or in overrides.toml";
+        screen::line(Style::new(), &format!("Scores are held for {held}: {remedy}"));
+    }
     if overview.unmarked() > 0 {
         let waiting = text::count(overview.unmarked(), "student");
         screen::line(

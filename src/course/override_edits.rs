@@ -20,6 +20,8 @@ pub struct NewOverride {
     comment: Option<String>,
     #[serde(default)]
     choose: BTreeMap<String, String>,
+    accept: Option<String>,
+    score: Option<Points>,
 }
 
 /// The file's text with one more table at its end.
@@ -33,6 +35,8 @@ pub fn with_added(text: &str, student: &str, new: &NewOverride) -> String {
         ("submitted", new.submitted.as_ref().map(time)),
         ("excused", new.excused.then(|| true.into())),
         ("adjust", new.adjust.as_ref().map(number)),
+        ("accept", new.accept.as_ref().map(Value::from)),
+        ("score", new.score.as_ref().map(number)),
         ("comment", new.comment.as_ref().map(Value::from)),
         ("choose", (!new.choose.is_empty()).then(|| InlineTable::from_iter(&new.choose).into())),
     ];

@@ -35,6 +35,8 @@ struct WrittenOverride {
     #[serde(default)]
     choose: BTreeMap<String, Spanned<String>>,
     attempt: Option<NonZeroUsize>,
+    accept: Option<Spanned<toml::Value>>,
+    score: Option<Spanned<Points>>,
 }
 
 /// The usual file, beside the config.
@@ -70,7 +72,7 @@ pub fn parse(
         let decision = decision(&written, document, assignment)?;
         if entries.iter().any(|other| other.student == id && clash(&other.decision, &decision)) {
             let error = format!(
-                "an earlier override already gives {id} a `due`, `submitted`, `attempt`, `file` or `choose`"
+                "an earlier override already gives {id} a `due`, `submitted`, `attempt`, `file`, `choose` or `accept`"
             );
             return Err(document.error(place, error));
         }
@@ -107,6 +109,8 @@ fn decision(
     }
     Ok(Override {
         choose,
+        accept: accepted_code(entry, document)?,
+        score: entry.score.as_ref().map(|score| score.get_ref().clone()),
         attempt: entry.attempt.map(usize::from),
         reason: entry.reason.get_ref().clone(),
         due: entry.due.as_ref().map(time).transpose()?,
@@ -119,10 +123,38 @@ fn decision(
     })
 }
 
+/// The code under `accept`, which `score` cannot do without.
+fn accepted_code(
+    entry: &WrittenOverride,
+    document: &Document,
+) -> Result<Option<String>, Diagnostic> {
+    let advice =
+        "each held score has its line, such as accept = \"3fa9c1\", under Needs your attention";
+    if let Some(score) = &entry.score {
+        if entry.accept.is_none() {
+            let error =
+                "`score` changes a held score, so it needs `accept`; for any other, use `adjust`";
+            return Err(document.error(score.span(), error).help(advice));
+        }
+        if score.get_ref().is_negative() {
+            return Err(document.error(score.span(), "a score cannot be below zero"));
+        }
+    }
+    let Some(written) = &entry.accept else { return Ok(None) };
+    match written.get_ref().as_str() {
+        Some(code) => Ok(Some(code.trim().to_lowercase())),
+        None => {
+            let error = "`accept` takes the code of a held score, in quotes";
+            Err(document.error(written.span(), error).help(advice))
+        }
+    }
+}
+
 fn clash(a: &Override, b: &Override) -> bool {
     a.due.is_some() && b.due.is_some()
         || a.submitted.is_some() && b.submitted.is_some()
         || a.attempt.is_some() && b.attempt.is_some()
         || a.file.is_some() && b.file.is_some()
+        || a.accept.is_some() && a.accept == b.accept
         || a.choose.keys().any(|problem| b.choose.contains_key(problem))
 }

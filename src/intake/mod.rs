@@ -29,6 +29,6 @@ pub use choice::{Choice, Chosen, Guesses, Work};
 pub use class::{Class, Student};
 pub use git::{GitError, Repository};
 pub use project::{of_staff as staff_project, overlaid};
-pub use select::choose;
+pub use select::{choose, choose_for};
 pub use staff::{program, solution};
 pub use submission::Submission;

@@ -16,7 +16,7 @@ use super::names::{self, Likeness};
 use super::submission::{Extent, Submission};
 use super::{project, suffixes};
 use crate::basics::{about, text};
-use crate::config::Assignment;
+use crate::config::{Assignment, Problem};
 use crate::model::Unused;
 use crate::settings::Language;
 use crate::toolchain::{BuildPlan, Helpers};
@@ -49,6 +49,12 @@ pub fn choose(assignment: &Assignment, submission: &Submission) -> Chosen {
         unused = project::by_folder(unused, used.map(|at| sorting.files[at].handed_in_as));
     }
     Chosen { choices, may_hold_work, unused }
+}
+
+/// The same, for one of the selected problems.
+pub fn choose_for(assignment: &Assignment, submission: &Submission, problem: &Problem) -> Choice {
+    let at = assignment.selected().position(|one| one.name == problem.name);
+    choose(assignment, submission).choices.swap_remove(at.expect("it is selected"))
 }
 
 /// Files and problems are named by their indices.

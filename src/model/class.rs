@@ -6,6 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::attempt::AttemptRule;
+use super::control::Control;
 use super::course::Course;
 use super::record::Unused;
 use super::rubric::Rubric;
@@ -34,6 +35,9 @@ pub struct ClassRecord {
     /// nothing is written for an LMS.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub outdated: Vec<String>,
+    /// Two for each problem, unless the records are of an earlier version.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub controls: Vec<Control>,
 }
 
 impl ClassRecord {

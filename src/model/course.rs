@@ -183,6 +183,12 @@ pub struct Override {
     /// Which attempt counts, from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub attempt: Option<usize>,
+    /// The code of the held score that it accepts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub accept: Option<String>,
+    /// What that work gets instead, before marks and lateness.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<Points>,
 }
 
 /// The keys of a student's overrides that decide what is run.

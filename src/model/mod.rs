@@ -8,6 +8,7 @@ mod case;
 mod cause;
 mod class;
 mod commit;
+mod control;
 mod course;
 mod directory;
 
@@ -28,6 +29,7 @@ pub use case::*;
 pub use cause::*;
 pub use class::*;
 pub use commit::*;
+pub use control::*;
 pub use course::*;
 pub use directory::*;
 

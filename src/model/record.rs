@@ -92,7 +92,7 @@ impl ProblemRecord {
         self.status = ProblemStatus::Ungraded;
         self.has_fault = true;
         self.reason = reason;
-        self.flags.push(Flag { kind: Concern::Ungraded, message: details });
+        self.flags.push(Flag::new(Concern::Ungraded, details.for_staff()));
     }
 
     /// For a reason that the student is told.

@@ -33,6 +33,16 @@ impl Score {
         Loss { regular: &self.max - &self.regular, extra: &self.max_extra - &self.extra }
     }
 
+    /// What is left when one of its parts is taken out, maximum and all.
+    pub fn without(&self, part: &Score) -> Score {
+        Score {
+            regular: &self.regular - &part.regular,
+            extra: &self.extra - &part.extra,
+            max: &self.max - &part.max,
+            max_extra: &self.max_extra - &part.max_extra,
+        }
+    }
+
     pub fn total(&self) -> Points {
         &self.regular + &self.extra
     }

@@ -111,10 +111,15 @@ impl ScoredStudent<'_> {
             .then_some(&self.score)
     }
 
-    /// The score without the marks that are outstanding, if only they keep it from being final.
+    /// The score as it stands, if only outstanding marks or holds keep it from being final.
     pub fn score_so_far(&self) -> Option<&Score> {
         let waits = self.status() == StudentStatus::Ungraded;
         (waits && self.problems.iter().all(ScoredProblem::has_results)).then_some(&self.score)
+    }
+
+    /// Whether a person has yet to accept the score of any problem.
+    pub fn is_held(&self) -> bool {
+        !self.excused && self.problems.iter().any(|problem| problem.hold.is_some())
     }
 
     /// "87.5 / 100", or why there is no score.
@@ -160,11 +165,31 @@ pub struct ScoredProblem<'r> {
     pub uploader: String,
     /// The checks that a person has yet to mark. Until then it has no final score.
     pub unmarked: Vec<String>,
+    /// Nor has it one while it is held.
+    pub hold: Option<Hold>,
     /// In the order of the source.
     pub comments: Vec<LineComment>,
     pub score: Score,
     /// One for each part of the rubric.
     pub parts: Vec<ScoredPart<'r>>,
+}
+
+/// Why a problem's score waits for a person.
+#[derive(Clone, Debug)]
+pub struct Hold {
+    /// What the work would get, before marks and lateness.
+    pub score: Score,
+    pub reasons: Vec<StaffOnly<String>>,
+    /// What an override accepts it by. Other work, another score or another kind of doubt has another.
+    pub code: String,
+}
+
+impl Hold {
+    /// "held at 87.5 / 100: …".
+    pub fn in_words(&self) -> StaffOnly<String> {
+        let reasons = Vec::from_iter(self.reasons.iter().map(|reason| reason.for_staff().as_str()));
+        StaffOnly::new(format!("held at {}: {}", self.score, reasons.join("; and ")))
+    }
 }
 
 impl ScoredProblem<'_> {
@@ -176,21 +201,27 @@ impl ScoredProblem<'_> {
         (self.status() != ProblemStatus::Ungraded).then_some(&self.score)
     }
 
-    /// That of its record, unless a mark is outstanding.
+    /// Whether it is held, or a mark is outstanding.
+    pub fn waits_for_a_person(&self) -> bool {
+        self.hold.is_some() || !self.unmarked.is_empty()
+    }
+
+    /// That of its record, unless it waits for a person.
     pub fn status(&self) -> ProblemStatus {
-        if self.unmarked.is_empty() { self.record.status } else { ProblemStatus::Ungraded }
+        if self.waits_for_a_person() { ProblemStatus::Ungraded } else { self.record.status }
     }
 
     /// In one line, why its status is not `graded`.
     pub fn reason(&self) -> String {
         match &self.unmarked[..] {
+            _ if self.hold.is_some() => "the staff have yet to confirm its score".to_owned(),
             [] => self.record.reason.clone(),
             [check] => format!("{check} has not been marked yet"),
             checks => format!("{} have not been marked yet", text::list(checks)),
         }
     }
 
-    /// Whether all that is graded by running stands, whatever marks are outstanding.
+    /// Whether all that is graded by running stands, even if it waits for a person.
     pub fn has_results(&self) -> bool {
         self.record.status != ProblemStatus::Ungraded
     }

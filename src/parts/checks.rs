@@ -89,8 +89,7 @@ checks! {
 impl Check {
     /// Whether it runs cases again, and none of them is one that students are given.
     pub fn has_only_hidden_cases(&self, groups: &[Group]) -> bool {
-        let Rule::Memcheck(check) = &self.rule else { return false };
-        !check.chosen(groups).iter().any(|group| group.visible)
+        self.rule.kind().has_only_hidden_cases(groups)
     }
 
     /// The file of a check that a person marks, as the config writes it.

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::kind::PartInput;
 use crate::basics::text;
 use crate::files::base_name;
-use crate::model::{Concern, Flag, PartResult, Source};
+use crate::model::{Concern, PartResult, Risk, Source};
 use crate::syntax::{Construct, Sighting, Usage, notebook};
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -78,13 +78,13 @@ pub fn place(sighting: &Sighting) -> String {
     format!("{line} of {}: `{}`", base_name(&source.path), text::shorten(code, 80))
 }
 
-/// The student gets the benefit of a doubt, and a person is told.
+/// The student gets the benefit of a doubt, which a person has to confirm.
 pub fn flag_doubt(input: &mut PartInput, feature: Feature, sighting: &Sighting) {
     let (part, place) = (input.part_name, place(sighting));
     let message = format!(
         "`{part}` was decided in the student's favour: it cannot be told whether {feature} is used at {place}"
     );
-    input.remarks.flags.push(Flag::new(Concern::CloseCall, message));
+    input.hold(Concern::CloseCall, Risk::TooHigh, message);
 }
 
 /// For a result that rests on something's not being there, in a program that builds.
@@ -95,6 +95,6 @@ pub fn flag_unread(input: &mut PartInput, usage: &Usage) {
             "`{}` may have missed something, since some of {unread} could not be parsed",
             input.part_name
         );
-        input.remarks.flags.push(Flag::new(Concern::CloseCall, message));
+        input.hold(Concern::CloseCall, Risk::TooLow, message);
     }
 }

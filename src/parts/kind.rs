@@ -2,7 +2,7 @@
 
 use crate::basics::Fault;
 use crate::cases::{CaseJudge, CaseRunner, RunTarget};
-use crate::model::{Basis, CaseRun, Flag, Part, PartResult, Source};
+use crate::model::{Basis, CaseRun, Concern, Flag, Part, PartResult, Risk, Source};
 use crate::settings::{Group, Language, Languages, Rules};
 use crate::toolchain::{Program, Toolchains};
 
@@ -20,6 +20,11 @@ pub trait PartKind {
     /// The groups whose cases it runs again.
     fn groups(&self) -> &[String] {
         &[]
+    }
+
+    /// Whether it runs cases again, and none of them is one that students are given.
+    fn has_only_hidden_cases(&self, _groups: &[Group]) -> bool {
+        false
     }
 
     /// What it needs that this machine lacks. It is asked before anything is graded.
@@ -79,6 +84,14 @@ impl PartInput<'_, '_> {
     /// The main file comes first.
     pub fn sources(&self) -> &[Source] {
         self.judge.sources
+    }
+
+    /// Holds the score, if this part's points could be wrong in that way.
+    pub fn hold(&mut self, kind: Concern, risk: Risk, why: String) {
+        let flag = Flag::new(kind, why).holding_part(self.part_name, risk);
+        if !self.remarks.flags.contains(&flag) {
+            self.remarks.flags.push(flag);
+        }
     }
 
     /// The obstacle of a part that only knows Python.

@@ -6,7 +6,7 @@ use super::kind::{PartInput, PartKind};
 use crate::basics::{Fault, Millis, text};
 use crate::cases::{RunTarget, as_program};
 use crate::files::base_name;
-use crate::model::{Concern, Flag, Part, PartResult, Source};
+use crate::model::{Concern, Flag, Part, PartResult, Risk, Source};
 use crate::settings::{Case, Group, Limits};
 use crate::syntax::{self, Outline};
 use crate::toolchain::{DriverEntry, RESULT_FILE};
@@ -210,8 +210,10 @@ impl LineRuns {
             flag(input, Concern::CloseCall, &doubt);
         }
         if let Some(name) = way_to_the_counter(input) {
-            let doubt = format!("passed, but the count may be forged: the source names `{name}`");
-            flag(input, Concern::HardCoded, &doubt);
+            let part = input.part_name;
+            let doubt =
+                format!("{part} passed, but the count may be forged: the source names `{name}`");
+            input.hold(Concern::HardCoded, Risk::TooHigh, doubt);
         }
     }
 

@@ -40,11 +40,36 @@ const BAD_FREES: &[(&[&str], &str)] = &[
     (&["attempting free on address", "Invalid free"], "an invalid or double free"),
 ];
 
+/// What these allocate is the library's to keep, whichever line first makes it do so.
+const KEPT_BY_LIBRARIES: &[&str] = &[
+    "_IO_file_doallocate",
+    "_IO_wfile_doallocate",
+    "tzset",
+    "__tz",
+    "locale",
+    "sync_with_stdio",
+    "_dl_",
+    "testing::internal::MakeAndRegister",
+    "static_initialization",
+    "Catch::",
+];
+
 /// The first error in a log, and the student's line: "a double free at line 3 of list.c: `free(p);`".
 pub fn describe(log: &str, sources: &[Source]) -> Option<String> {
     let (report, kind) = reports(log).find_map(|report| Some((report, kind_of(report)?)))?;
     let place = compare::own_line(sources, report, false);
     Some(format!("{kind}{}", place.as_deref().unwrap_or(" outside the student's own lines")))
+}
+
+/// The first block that the student's code has allocated and not freed, whatever still points to it.
+pub fn describe_unfreed(log: &str, sources: &[Source]) -> Option<String> {
+    let mut blocks = reports(log).flat_map(|report| report.split("\n\n")).filter(|block| {
+        let is_unfreed = ["leak of", "still reachable", "possibly lost"];
+        is_unfreed.iter().any(|sign| block.contains(sign))
+            && !KEPT_BY_LIBRARIES.iter().any(|function| block.contains(function))
+    });
+    let place = blocks.find_map(|block| compare::own_line(sources, block, false))?;
+    Some(format!("a block that is still in use at the end, and never freed, allocated{place}"))
 }
 
 /// A sanitizer's log is one report. Valgrind ends each with a line that has only its prefix.

@@ -8,9 +8,10 @@ use crate::config::Problem;
 use crate::files::{base_name, stem_and_extension};
 use crate::intake::Guesses;
 use crate::model::{
-    CaseRun, Concern, Failure, Flag, ProblemRecord, ProblemStatus, Source, StudentRecord, Unused,
-    Verdict,
+    CaseRun, Concern, Failure, Flag, ProblemRecord, ProblemStatus, Risk, Source, StudentRecord,
+    Unused, Verdict,
 };
+use crate::parts::Rule;
 use crate::settings::{Language, Pattern};
 use crate::syntax;
 use crate::toolchain::{Sources, missing_program};
@@ -26,9 +27,11 @@ const MOST_ERRORS: usize = 10;
 
 pub fn on_work(work: &mut ProblemRecord, problem: &Problem, texts: &[Source], language: &Language) {
     let tried = tried(problem, work);
+    // A check that counts line runs is the assignment's own answer to a table of ready answers.
+    let is_priced = problem.checks.iter().any(|check| matches!(check.rule, Rule::LineRuns(_)));
     let flags = [
         close_on_time(&tried, language),
-        hard_coded(&tried, texts),
+        hard_coded(&tried, texts, is_priced),
         lacked_a_file(&tried),
         started_on_a_guess(&tried, &texts[0], language),
     ];
@@ -44,10 +47,18 @@ pub fn on_files(record: &mut StudentRecord, may_hold_work: &[Unused]) {
         let others = record.unused.iter().filter(|file| !may_hold_work.contains(file));
         doubtful.extend(others.take(MOST_FILES - doubtful.len()));
     }
+    let flag_on = |file: &&Unused| Flag {
+        risk: may_hold_work.contains(file).then_some(Risk::TooLow),
+        ..Flag::new(Concern::Files, file.to_string())
+    };
     let scored = record.problems.values_mut().filter(|work| work.status != ProblemStatus::Ungraded);
-    if let Some(work) = scored.min_by_key(|work| !is_missing(work)) {
-        work.flags.extend(doubtful.iter().map(|file| Flag::new(Concern::Files, file.to_string())));
+    if let Some(work) = scored.min_by_key(|work| (!is_missing(work), !has_failed(work))) {
+        work.flags.extend(doubtful.iter().map(flag_on));
     }
+}
+
+fn has_failed(work: &ProblemRecord) -> bool {
+    work.status == ProblemStatus::CompileError || work.runs().any(CaseRun::lost_points)
 }
 
 /// The guesses about a program's files. What was mended is only in doubt if the program fails.
@@ -57,12 +68,7 @@ pub fn on_guesses(
     sources: &Sources,
     unused: &[Unused],
 ) {
-    let Guesses { main_as_handed_in: graded, rivals, mended, warnings, .. } = guesses;
-    if !rivals.is_empty() {
-        let doubt =
-            format!("{graded} was graded, but the student may have meant {}", text::list(rivals));
-        work.flags.insert(0, Flag::new(Concern::Files, doubt));
-    }
+    let Guesses { mended, warnings, .. } = guesses;
     work.flags.extend(warnings.iter().map(|warning| Flag::new(Concern::Files, warning)));
     let failures = || work.runs().filter_map(CaseRun::failure_for_staff);
     if work.status != ProblemStatus::CompileError && failures().next().is_none() {
@@ -71,8 +77,9 @@ pub fn on_guesses(
     let mut errors = work.compiler_output.clone();
     errors.extend(failures().take(MOST_ERRORS).flat_map(|failure| ["\n", &failure.stderr]));
     let doubts = mended.iter().map(|note| format!("it fails, perhaps by a guess: {note}"));
-    let doubts = doubts.chain(file_behind(&errors, sources, unused));
     work.flags.extend(doubts.map(|doubt| Flag::new(Concern::Files, doubt)));
+    let lacked = file_behind(&errors, sources, unused);
+    work.flags.extend(lacked.map(|doubt| Flag::new(Concern::Files, doubt).holding(Risk::TooLow)));
 }
 
 fn lacks_a_dependency(sources: &Sources, errors: &str) -> bool {
@@ -99,10 +106,10 @@ pub fn on_dependencies(work: &mut ProblemRecord, sources: &Sources) {
         missing_program(&work.compiler_output).filter(|_| sources.project.is_some())
     {
         let message = format!("its build calls `{program}`, which the sandbox lacks");
-        work.flags.push(Flag::new(Concern::MissingPackage, message));
+        work.flags.push(Flag::new(Concern::MissingPackage, message).holding(Risk::TooLow));
     } else if said.iter().any(|errors| lacks_a_dependency(sources, errors)) {
         let message = "it fails for want of a dependency that `judge fetch` has not stored; if that is allowed, add it to the reference";
-        work.flags.push(Flag::new(Concern::MissingPackage, message));
+        work.flags.push(Flag::new(Concern::MissingPackage, message).holding(Risk::TooLow));
     }
 }
 
@@ -153,7 +160,12 @@ fn started_on_a_guess(tried: &[Tried], main: &Source, language: &Language) -> Op
     let failed = tried.iter().find(|one| !one.run.accepted())?;
     let (stem, is_driven) = (stem_and_extension(&main.path).0, failed.group.drivers().is_some());
     let guess = syntax::guess_to_start(language, &main.text, stem, is_driven)?;
-    Some(Flag::new(Concern::Files, format!("it fails, perhaps by a guess: {guess}")))
+    // A case that passes shows that the guess was right.
+    let risk = (!tried.iter().any(|one| one.run.accepted())).then_some(Risk::TooLow);
+    Some(Flag {
+        risk,
+        ..Flag::new(Concern::Files, format!("it fails, perhaps by a guess: {guess}"))
+    })
 }
 
 /// A program runs in its main file's folder, without hidden or empty folders, so a file that it
@@ -167,14 +179,12 @@ fn lacked_a_file(tried: &[Tried]) -> Option<Flag> {
         let found = tried.iter().find(|one| one.run.failure_for_staff().is_some_and(says))?;
         Some(&found.run.name)
     };
-    let message = match first_saying(&["Permission denied"]) {
-        Some(case) => format!("the sandbox refused the program a file on {case}"),
-        None => {
-            let case = first_saying(NO_SUCH_FILE).or(first_saying(&["Cannot find module '."]))?;
-            format!("the program did not find a file on {case}")
-        }
-    };
-    Some(Flag::new(Concern::Files, message))
+    if let Some(case) = first_saying(&["Permission denied"]) {
+        let message = format!("the sandbox refused the program a file on {case}");
+        return Some(Flag::new(Concern::Files, message).holding(Risk::TooLow));
+    }
+    let case = first_saying(NO_SUCH_FILE).or(first_saying(&["Cannot find module '."]))?;
+    Some(Flag::new(Concern::Files, format!("the program did not find a file on {case}")))
 }
 
 fn words(text: &str) -> Vec<&str> {
@@ -182,7 +192,7 @@ fn words(text: &str) -> Vec<&str> {
 }
 
 /// Most of a long golden stands in the source, word for word.
-fn hard_coded(tried: &[Tried], sources: &[Source]) -> Option<Flag> {
+fn hard_coded(tried: &[Tried], sources: &[Source], is_priced: bool) -> Option<Flag> {
     let size: usize = sources.iter().map(|source| source.text.len()).sum();
     let could_be =
         |one: &&Tried| one.run.accepted() && (2 * LONG..4 * size).contains(&one.case.golden.len());
@@ -193,7 +203,15 @@ fn hard_coded(tried: &[Tried], sources: &[Source]) -> Option<Flag> {
     let found = candidates
         .find(|one| is_written_out(&String::from_utf8_lossy(&one.case.golden), &written))?;
     let message = format!("the golden of {} is written out in the source", found.case.name);
-    Some(Flag::new(Concern::HardCoded, message))
+    // Prose, such as a menu, has to be typed in by every program.
+    let risk = (!is_priced && is_mostly_numbers(&found.case.golden)).then_some(Risk::TooHigh);
+    Some(Flag { risk, ..Flag::new(Concern::HardCoded, message) })
+}
+
+fn is_mostly_numbers(golden: &[u8]) -> bool {
+    let golden = String::from_utf8_lossy(golden);
+    let all = words(&golden);
+    2 * all.iter().filter(|word| word.starts_with(|c: char| c.is_ascii_digit())).count() > all.len()
 }
 
 fn is_written_out(golden: &str, written: &HashSet<&[&str]>) -> bool {

@@ -2,12 +2,14 @@
 
 pub mod authors;
 mod constant_answer;
+pub mod controls;
 mod fingerprints;
 pub mod flags;
 mod grader;
 mod interpreters;
 mod preflight;
 pub mod problem;
+mod rivals;
 mod root_causes;
 mod staff;
 pub mod strategy;

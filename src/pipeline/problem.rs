@@ -11,7 +11,7 @@ use crate::cases::CaseRunner;
 use crate::config::{Problem, ProblemPart};
 use crate::files::{File, base_name, is_header, stem_and_extension};
 use crate::model::{
-    Basis, CaseRun, Concern, Flag, PartResult, ProblemRecord, ProblemStatus, Source,
+    Basis, CaseRun, Concern, Flag, PartResult, ProblemRecord, ProblemStatus, Risk, Source,
 };
 use crate::parts::{PartInput, Remarks};
 use crate::syntax::notebook;
@@ -171,7 +171,7 @@ impl<'a> OneProblem<'_, 'a> {
         if let Some(case) = &input.runner.varies_on {
             let message =
                 format!("its result on {case} varies from run to run, so the score is partly luck");
-            input.remarks.flags.push(Flag::new(Concern::Varies, message));
+            input.remarks.flags.push(Flag::new(Concern::Varies, message).holding(Risk::Either));
         }
         Ok(Results { remarks: input.remarks, warm_differs: input.runner.warm_differs, ..results })
     }
@@ -186,7 +186,7 @@ fn staffs_missing_program<'c>(sources: &Sources, complaint: &'c str) -> Option<&
 }
 
 /// Work whose failure names a package that it imports and this machine lacks is ungraded. Work
-/// that fails without naming it may have done without it, so that is only flagged.
+/// that fails without naming it may have done without it, so that is held.
 fn allow_for_lacking_packages(record: &mut ProblemRecord, program: &Program) -> Result<(), Fault> {
     let lacking = program.lacking_packages()?;
     let mut said = vec![record.compiler_output.as_str()];
@@ -202,7 +202,7 @@ fn allow_for_lacking_packages(record: &mut ProblemRecord, program: &Program) -> 
         let names = text::list(lacking.iter().map(String::as_str));
         let message =
             format!("it imports {names}, which this machine lacks; that may be why it fails");
-        record.flags.push(Flag::new(Concern::MissingPackage, message));
+        record.flags.push(Flag::new(Concern::MissingPackage, message).holding(Risk::TooLow));
     }
     Ok(())
 }

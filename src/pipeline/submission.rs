@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use tracing::info;
 
 use super::grader::Grader;
-use super::{authors, flags, problem};
+use super::{authors, flags, problem, rivals};
 use crate::basics::{Fault, about, fingerprint, text};
 use crate::config::{Assignment, Problem};
 use crate::files::{File, archive, base_name, is_hidden_or_litter};
@@ -40,6 +40,10 @@ pub fn record(
     for (problem, choice) in assignment.selected().zip(&choices) {
         let _about = about(&problem.name);
         let mut work = grade(grader, problem, choice, &record.unused)?;
+        if let Some(found) = choice.work() {
+            let flag = rivals::flag(grader, problem, submission, &found.guesses, &work)?;
+            work.flags.splice(..0, flag);
+        }
         if !work.reason.is_empty() {
             info!(target: "result", "{}", work.reason);
         }

@@ -91,7 +91,10 @@ impl Audience {
 /// Makes a rubric and a record fit to be stored where the student can read them.
 pub fn redact_records(rubric: &mut Rubric, record: &mut StudentRecord) {
     for (problem, work) in &mut record.problems {
-        work.flags.clear();
+        work.flags.retain(|flag| flag.risk.is_some());
+        for flag in &mut work.flags {
+            flag.message = StaffOnly::new("`judge grade` shows staff why".to_owned());
+        }
         let problem = rubric.problems.iter().find(|one| one.name == *problem);
         for (name, result) in &mut work.parts {
             let part =

@@ -57,10 +57,12 @@ fn in_problem(old: &ScoredProblem, new: &ScoredProblem) -> Vec<String> {
         reasons.push("the submission is another".to_owned());
     }
     if old.final_score().is_some() != new.final_score().is_some() {
-        reasons.push(if new.final_score().is_some() {
-            format!("no longer holds: {}", old.reason())
-        } else {
+        reasons.push(if new.final_score().is_none() {
             new.reason()
+        } else if old.hold.is_some() {
+            "it is no longer held".to_owned()
+        } else {
+            format!("no longer holds: {}", old.reason())
         });
         return reasons;
     }

@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
+use super::controls::ScoredControl;
 use super::format::ClassFormat;
 use crate::basics::Rounded;
 use crate::model::{
-    CaseRun, ClassRecord, History, LineComment, PartState, ProblemStatus, Revision, Score,
+    CaseRun, ClassRecord, History, Hold, LineComment, PartState, ProblemStatus, Revision, Score,
     ScoredPart, ScoredProblem, ScoredStudent, StudentStatus, Unused, Verdict,
 };
 use crate::score::commits::CAUTION;
@@ -17,7 +18,7 @@ pub const JSON: ClassFormat = ClassFormat {
     file: "report.json",
     start: |class| {
         let head = serde_json::to_string(&head(class)).expect("plain data");
-        format!("{},\"students\":[\n", head.trim_end_matches('}'))
+        format!("{},\"students\":[\n", &head[..head.len() - 1])
     },
     student: |result| serde_json::to_string(&Student::new(&result.scored)).expect("plain data"),
     separator: ",\n",
@@ -47,6 +48,8 @@ struct Head<'a> {
     format: u32,
     title: &'a str,
     isolation: &'a str,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    controls: Vec<ScoredControl>,
 }
 
 #[derive(Serialize)]
@@ -116,6 +119,9 @@ struct Problem<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<Rounded>,
     max_score: Rounded,
+    /// Present while its score waits for a person.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    held: Option<Held<'a>>,
     notes: Vec<String>,
     groups: Vec<Group<'a>>,
     checks: Vec<Check<'a>>,
@@ -123,6 +129,16 @@ struct Problem<'a> {
     /// What markers wrote on lines of the source.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     comments: Vec<Comment<'a>>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct Held<'a> {
+    /// What the work would get, before marks and lateness.
+    score: Rounded,
+    reasons: Vec<&'a str>,
+    /// The value of `accept` in an override that lets it count.
+    accept: &'a str,
 }
 
 #[derive(Serialize)]
@@ -178,7 +194,12 @@ pub struct Report<'a> {
 }
 
 fn head(class: &ClassRecord) -> Head<'_> {
-    Head { format: REPORT_FORMAT, title: &class.rubric.title, isolation: &class.isolation }
+    Head {
+        format: REPORT_FORMAT,
+        title: &class.rubric.title,
+        isolation: &class.isolation,
+        controls: ScoredControl::all(&class.rubric, &class.controls),
+    }
 }
 
 impl<'a> Student<'a> {
@@ -241,12 +262,20 @@ impl<'a> Problem<'a> {
             file: record.sources.first().map(|source| &*source.path),
             score: problem.final_score().map(Score::rounded),
             max_score: problem.score.max.round(),
+            held: problem.hold.as_ref().map(Held::new),
             notes: trouble.chain(&record.notes).cloned().chain(unused).collect(),
             groups: problem.parts.iter().filter(|part| part.is_group()).map(group).collect(),
             checks: checks.map(Check::new).collect(),
             cases: problem.runs().map(Case::new).collect(),
             comments: problem.comments.iter().map(Comment::new).collect(),
         }
+    }
+}
+
+impl<'a> Held<'a> {
+    fn new(hold: &'a Hold) -> Held<'a> {
+        let reasons = hold.reasons.iter().map(|reason| reason.for_staff().as_str()).collect();
+        Held { score: hold.score.rounded(), reasons, accept: &hold.code }
     }
 }
 

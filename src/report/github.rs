@@ -99,7 +99,7 @@ fn errors(problem: &ProblemFeedback, folder: &str) -> Vec<String> {
 pub fn class(class: &ClassRecord, overview: &Overview) -> Step {
     let attention = overview.attention(class);
     let (errors, warnings): (Vec<&Attention>, Vec<&Attention>) =
-        attention.iter().partition(|item| item.kind == Concern::Ungraded);
+        attention.iter().partition(|item| item.kind <= Concern::Held);
     let annotate = |level, items: Vec<&Attention>| -> String {
         let one = |item: &Attention| {
             let message = format!("{} {}", text::list(&item.students), item.message);

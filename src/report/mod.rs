@@ -2,6 +2,7 @@
 
 mod audience;
 pub mod changes;
+mod controls;
 mod data;
 mod feedback;
 mod feedback_zip;
@@ -20,6 +21,7 @@ mod upload;
 mod views;
 
 pub use audience::redact_records;
+pub use controls::ScoredControl;
 #[cfg(test)]
 pub use data::Report;
 pub use format::{ClassFormat, FeedbackFormat, StudentResult};

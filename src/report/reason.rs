@@ -19,7 +19,9 @@ pub fn every_reason(student: &ScoredStudent) -> Vec<String> {
     if matches!(student.status(), StudentStatus::Excused | StudentStatus::Missing) {
         return Vec::from_iter(Some(main_reason(student)).filter(|reason| !reason.is_empty()));
     }
-    let in_problem = |problem| Some(student.prefix_for(problem) + &in_what_was_run(problem)?);
+    let in_problem = |problem| {
+        Some(student.prefix_for(problem) + &held(problem).or_else(|| in_what_was_run(problem))?)
+    };
     let deductions = student.adjustments.iter().filter(|one| one.points.is_negative());
     let in_problems = student.problems.iter().filter_map(in_problem);
     in_problems.chain(deductions.map(|one| one.reason.clone())).collect()
@@ -38,10 +40,14 @@ fn in_the_work(student: &ScoredStudent) -> String {
         (!problem.has_results(), problem.final_score().is_none(), problem.score.loss())
     });
     let reason = worst.and_then(|problem| {
-        let awaited = (!problem.unmarked.is_empty()).then(|| problem.reason());
+        let awaited = held(problem).or((!problem.unmarked.is_empty()).then(|| problem.reason()));
         Some(student.prefix_for(problem) + &awaited.or_else(|| in_what_was_run(problem))?)
     });
     reason.unwrap_or_default()
+}
+
+fn held(problem: &ScoredProblem) -> Option<String> {
+    Some(problem.hold.as_ref()?.in_words().for_staff().clone())
 }
 
 /// None if nothing is lost, apart from the marks that are outstanding.

@@ -10,7 +10,7 @@ use crate::basics::{Fault, about, text};
 use crate::intake::{Student, Submission};
 use crate::model::{
     Attempt, AttemptRule, Attempts, Concern, Directory, Flag, HandInTime, ProblemRecord,
-    ProblemStatus, Revision, Rubric, StudentRecord,
+    ProblemStatus, Revision, Risk, Rubric, StudentRecord,
 };
 use crate::pipeline::{self, Grader, authors};
 use crate::score::attempts::{Choosing, earned};
@@ -67,7 +67,7 @@ impl Grading<'_, '_> {
         {
             let doubt =
                 format!("the roster has it handed in late, but no commit is dated so; {CAUTION}");
-            record.flags.push(Flag::new(Concern::Late, doubt));
+            record.flags.push(Flag::new(Concern::Late, doubt).holding(Risk::TooHigh));
         }
         Ok(StudentRecord { history, ..record })
     }
@@ -161,7 +161,7 @@ impl Grading<'_, '_> {
         if gains && !is_empty(&alone) {
             let doubt = "the attempt that counts is graded alone, though files of earlier attempts may \
                          earn more; an override with `attempt` or `file` can choose them";
-            alone.flags.push(Flag::new(Concern::Files, doubt));
+            alone.flags.push(Flag::new(Concern::Files, doubt).holding(Risk::TooLow));
         }
         Ok(alone)
     }

@@ -10,7 +10,7 @@ use super::{config_path, regrade, rescore};
 use crate::basics::{Diagnostic, Trouble};
 use crate::intake::Student;
 use crate::model::{ClassRecord, Directory, FORMAT, Inputs, Shard};
-use crate::pipeline::Grader;
+use crate::pipeline::{Grader, controls};
 
 /// Who is graded.
 pub struct Selection<'c> {
@@ -70,7 +70,7 @@ pub fn grade(
         unused: cohort.class.unused.clone(),
         shard: selection.shard,
         inputs: Some(Inputs { runs, ..cohort.inputs.clone() }),
-        outdated: Vec::new(),
+        ..ClassRecord::default()
     };
     let out = cohort.lock(folder)?;
     let earlier = if selection.keeps_others {
@@ -78,6 +78,7 @@ pub fn grade(
     } else {
         None
     };
+    class.controls = controls::run(grader)?;
     let stage = out.stage()?;
     let job_pool = &grader.services.job_pool;
     let directory = Directory::new(&cohort.course);

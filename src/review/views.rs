@@ -9,7 +9,7 @@ use super::desk::Desk;
 use crate::basics::{Points, Trouble, fingerprint};
 use crate::files::{is_header, stem_and_extension};
 use crate::model::{
-    Directory, Marking, Marks, Origin, PartResult, ScoredProblem, ScoredStudent, Source,
+    Directory, Hold, Marking, Marks, Origin, PartResult, ScoredProblem, ScoredStudent, Source,
     StartingPoints,
 };
 use crate::report::{self, Overview, Row, html};
@@ -21,6 +21,10 @@ const MOST_EARLIER: usize = 500;
 /// Those whose overrides bear on a student: they themselves, and whoever handed their work in.
 fn deciders<'s>(student: &'s ScoredStudent) -> BTreeSet<&'s str> {
     student.problems.iter().map(|problem| &*problem.uploader).chain([&*student.id]).collect()
+}
+
+fn hold_view(hold: &Hold) -> Value {
+    json!({ "code": hold.code, "score": hold.score.rounded(), "max": hold.score.max.round() })
 }
 
 impl Desk {
@@ -63,6 +67,7 @@ impl Desk {
             shown["otherSources"] = highlighted(&problem.record.other_sources);
             shown["sideFiles"] = highlighted(&problem.record.side_files);
             shown["uploader"] = problem.uploader.clone().into();
+            shown["hold"] = json!(problem.hold.as_ref().map(hold_view));
             shown["sheet"] = self.sheet(id, problem);
         }
         Ok(view)

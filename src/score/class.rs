@@ -12,7 +12,7 @@ use super::zeros::ZeroDoubts;
 use super::{commits, late, overrides};
 use crate::basics::StaffOnly;
 use crate::model::{
-    ClassRecord, Concern, Directory, Flag, GroupUpload, Person, ProblemRecord, ScoredStudent,
+    ClassRecord, Concern, Directory, Flag, GroupUpload, Person, ProblemRecord, Risk, ScoredStudent,
     StudentRecord,
 };
 
@@ -89,11 +89,11 @@ impl<'c> ClassScores<'c> {
             self.counted_work(problem, student, row, upload)
         };
         let works = self.class.rubric.problem_names().into_iter().map(work).collect();
-        student::fill_in(self.class, &mut scored, works);
         for upload in self.uploads_for(id) {
             let upload = record_of(upload);
             self.explain(upload, upload.id == group.unwrap_or(own).id, &mut scored);
         }
+        student::fill_in(self.class, &mut scored, works);
         self.zero_doubts.apply(&mut scored);
         overrides::apply(&self.class.course, &mut scored);
         scored
@@ -187,6 +187,6 @@ impl<'c> ClassScores<'c> {
             "their extension would make later work count, but the work is chosen by the due time of {0}; give {0} the extension too",
             team.uploader.id
         );
-        Some(Flag::new(Concern::Late, doubt))
+        Some(Flag::new(Concern::Late, doubt).holding(Risk::TooLow))
     }
 }

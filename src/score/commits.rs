@@ -2,7 +2,7 @@
 
 use super::deadline::Deadline;
 use crate::basics::text;
-use crate::model::{Commit, Concern, Flag, History, Revision, ScoredStudent};
+use crate::model::{Commit, Concern, Flag, History, Revision, Risk, ScoredStudent};
 
 pub const CAUTION: &str = "commit dates are set by the student, and can be forged";
 
@@ -25,8 +25,14 @@ pub fn explain(history: &History, deadline: Option<&Deadline>, student: &mut Sco
             deadline.shown(commit.date)
         ));
     }
-    let doubts = [later_commits(history, deadline), odd_dates(history, deadline)];
-    student.flags.extend(doubts.into_iter().flatten().map(|doubt| Flag::new(Concern::Late, doubt)));
+    student
+        .flags
+        .extend(later_commits(history, deadline).map(|said| Flag::new(Concern::Late, said)));
+    if let Some(doubt) = odd_dates(history, deadline) {
+        let is_chosen_by_date = matches!(history.graded, Revision::AtDue(_));
+        let risk = is_chosen_by_date.then_some(Risk::TooHigh);
+        student.flags.push(Flag { risk, ..Flag::new(Concern::Late, doubt) });
+    }
 }
 
 fn later_commits(history: &History, deadline: &Deadline) -> Option<String> {

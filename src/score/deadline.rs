@@ -4,7 +4,7 @@
 use jiff::{Timestamp, ToSpan, ZonedDateTime};
 
 use crate::basics::Points;
-use crate::model::{Concern, Course, Directory, Flag, HandInTime, LateRule, Origin, Score};
+use crate::model::{Concern, Course, Directory, Flag, HandInTime, LateRule, Origin, Risk, Score};
 
 /// When one submission was due, and what staff have said of its time.
 #[derive(Clone)]
@@ -65,8 +65,17 @@ impl Deadline<'_> {
             "the download gives its times in {given}, but they are read in {}, the zone of [late]",
             self.rule.zone
         );
+        let risk = self.hangs_on_the_zone(zoned.timestamp()).then_some(Risk::Either);
         (zoned.strftime("%Z").to_string() != *given && !is_utc)
-            .then(|| Flag::new(Concern::Late, doubt))
+            .then(|| Flag { risk, ..Flag::new(Concern::Late, doubt) })
+    }
+
+    /// Whether the deduction would differ if the clock that showed `time` were in some other zone.
+    fn hangs_on_the_zone(&self, time: Timestamp) -> bool {
+        let as_utc = time + i64::from(in_zone(self.rule, time).offset().seconds()).seconds();
+        let [least, most] = [as_utc - 14.hours(), as_utc + 12.hours()]
+            .map(|moment| percentage(self.rule, days(self.rule, self.due, moment)));
+        least != most && self.submitted_by_hand.is_none()
     }
 }
 

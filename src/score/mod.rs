@@ -4,6 +4,7 @@ pub mod attempts;
 mod class;
 pub mod commits;
 mod deadline;
+mod holds;
 mod late;
 mod marks;
 mod overrides;

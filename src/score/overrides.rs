@@ -49,6 +49,10 @@ fn flag_idle_choices(course: &Course, student: &mut ScoredStudent) {
 pub fn in_words(course: &Course, decision: &Override) -> String {
     let file = decision.file.as_ref().map_or(String::new(), |file| format!(" [{file}]"));
     let mut effects = effects(course, decision);
+    effects.extend(decision.accept.as_ref().map(|code| match &decision.score {
+        Some(points) => format!("the held score {code} is changed to {}", points.round()),
+        None => format!("the held score {code} is accepted"),
+    }));
     effects.extend(decision.attempt.map(|number| format!("attempt {number} counts")));
     effects.extend(
         decision.choose.iter().map(|(problem, file)| format!("{file} is chosen for {problem}")),

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::basics::{Points, StaffOnly, text};
 use crate::model::{
     CaseRun, Concern, Flag, GroupRubric, Part, PartResult, PartRubric, PartState, ProblemRecord,
-    ProblemRubric, Score, ScoredCase, ScoredPart, ScoredProblem, Scoring, Tree,
+    ProblemRubric, Risk, Score, ScoredCase, ScoredPart, ScoredProblem, Scoring, Tree,
 };
 
 pub fn problem(rubric: &ProblemRubric, mut record: ProblemRecord) -> ScoredProblem<'_> {
@@ -30,6 +30,7 @@ pub fn problem(rubric: &ProblemRubric, mut record: ProblemRecord) -> ScoredProbl
         team: String::new(),
         uploader: String::new(),
         unmarked: Vec::new(),
+        hold: None,
         comments: Vec::new(),
         score,
         parts,
@@ -50,7 +51,7 @@ fn flags_for_what_cannot_run(rubric: &ProblemRubric, record: &ProblemRecord) -> 
             && (is_required || !part.points.is_zero())
         {
             let message = format!("{} could not run and counts as failed, since {why}", part.name);
-            flags.push(Flag::new(Concern::Files, message));
+            flags.push(Flag::new(Concern::Files, message).holding_part(&part.name, Risk::TooLow));
         }
     }
     flags

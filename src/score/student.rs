@@ -1,7 +1,7 @@
 //! One student's score: their problems, with marks and lateness.
 
 use super::team::{Member, Team};
-use super::{late, marks, problem};
+use super::{holds, late, marks, problem};
 use crate::basics::StaffOnly;
 use crate::model::{
     ClassRecord, Concern, Flag, Person, ProblemRecord, ScoredProblem, ScoredStudent, StudentRecord,
@@ -68,6 +68,7 @@ pub fn fill_in<'c>(
         student.problems.push(scored);
         teams.push(team);
     }
+    holds::apply(&class.course, student, &teams);
     student.score = student.problems.iter().map(|problem| &problem.score).sum();
     let remarks = student.person.iter().flat_map(|person| &person.remarks);
     student.flags.extend(remarks.map(|remark| Flag::new(Concern::Roster, remark)));

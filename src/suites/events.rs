@@ -13,7 +13,7 @@ use crate::settings::Test;
 pub const PLAN_FILE: &str = "judge/plan";
 
 #[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 enum Event {
     Start(String),
     /// The test waits for a set-up that it shares with others, and then starts again.
@@ -22,6 +22,8 @@ enum Event {
     Idle {},
     End(Report),
     Broken(Report),
+    /// A test, or a file or a class of them, that the framework has and does not run.
+    LeftOut(Report),
     Tampering(String),
     Doubt(String),
     Done {},
@@ -54,6 +56,7 @@ pub fn read(stdout: &str, secret: &str) -> Reading {
                 reading.reports.push(report);
             }
             Ok(Event::Broken(report)) => reading.broken.push(report),
+            Ok(Event::LeftOut(report)) => reading.left_out.push(report),
             Ok(Event::Tampering(what)) => reading.tampering = Some(what),
             Ok(Event::Doubt(what)) => reading.doubt = Some(what),
             Ok(Event::Done {}) => reading.is_whole = true,

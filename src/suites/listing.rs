@@ -1,6 +1,7 @@
 //! Runs a whole suite without a list, to see which tests it has.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use super::frameworks;
 use super::hidden::visible_files;
@@ -9,9 +10,9 @@ use super::rounds::{Fate, Rounds, Start, Trial};
 use super::run::SuiteRun;
 use super::verdict::Describer;
 use super::workspace::{Workspace, without_a_student};
-use crate::basics::Fault;
+use crate::basics::{Fault, text};
 use crate::cases::Services;
-use crate::files::File;
+use crate::files::{File, stem_and_extension};
 use crate::sandbox::Ending;
 use crate::settings::{Framework, Languages, Project, Suite, Test};
 use crate::toolchain::Build;
@@ -22,9 +23,26 @@ pub struct Listing {
     pub tests: Vec<Test>,
     /// Those among them that did not pass, each with why.
     pub failed: Vec<(Test, String)>,
-    pub skipped: Vec<String>,
+    /// What the framework skipped, or has and did not run.
+    pub left_out: Vec<LeftOut>,
+    /// A command said how many tests it has.
+    pub has_a_plan: bool,
     /// What went wrong outside any test.
     pub trouble: Vec<String>,
+}
+
+/// A test that is no case, or a file or a class of them.
+#[derive(Clone)]
+pub struct LeftOut {
+    pub name: String,
+    /// As the framework gives it, which may be not at all.
+    pub why: String,
+}
+
+/// The same as [`list`], but run only once for the whole class.
+pub fn list_once(run: SuiteRun) -> Result<Arc<Listing>, Fault> {
+    let name = ("listing", run.group.folder.to_string_lossy());
+    run.judge.services.memo.once(&name, || list(run).map(Arc::new))
 }
 
 pub fn list(run: SuiteRun) -> Result<Listing, Fault> {
@@ -54,11 +72,25 @@ fn list_of(run: SuiteRun, files: &[File]) -> Result<Listing, Fault> {
             .start(&[], 0)?;
         listing.add(&start, |trial| describer.in_words(trial));
     }
+    let test_files = built.runnables.iter().flat_map(|runnable| &runnable.files);
+    for file in test_files.filter(|file| is_idle(file, files, &listing)).collect::<Vec<_>>() {
+        listing
+            .left_out
+            .push(LeftOut { name: file.clone(), why: "no test in it is run".to_owned() });
+    }
     let mut ids = HashSet::new();
     if let Some(test) = listing.tests.iter().find(|test| !ids.insert(&test.id)) {
         listing.trouble.push(format!("two tests are named {}", test.id));
     }
     Ok(listing)
+}
+
+/// Whether nothing was heard of a file of tests, and no other uses it.
+fn is_idle(path: &str, files: &[File], listing: &Listing) -> bool {
+    let stem = stem_and_extension(path).0;
+    let is_used = files.iter().any(|it| it.path != path && text::mentions(&it.text(), stem));
+    let has_run = listing.tests.iter().any(|test| test.file == path);
+    !has_run && !is_used && listing.left_out.iter().all(|one| !one.name.contains(stem))
 }
 
 impl Listing {
@@ -73,9 +105,16 @@ impl Listing {
 
     fn add(&mut self, start: &Start, why: impl Fn(&Trial) -> String) {
         let reading = &start.reading;
-        for report in &reading.reports {
+        self.has_a_plan |= reading.planned.is_some();
+        if let Some(planned) = reading.planned.filter(|planned| *planned > reading.reports.len()) {
+            let reported = reading.reports.len();
+            self.trouble
+                .push(format!("the command counts {planned} tests, but reports {reported}"));
+        }
+        for report in reading.reports.iter().chain(&reading.left_out) {
             if report.status == Status::Skipped {
-                self.skipped.push(report.test.id.clone());
+                self.left_out
+                    .push(LeftOut { name: report.test.id.clone(), why: report.message.clone() });
                 continue;
             }
             self.tests.push(report.test.clone());

@@ -54,6 +54,10 @@ pub struct Reading {
     pub laps: Vec<(String, String)>,
     pub reports: Vec<Report>,
     pub broken: Vec<Report>,
+    /// What the framework knows of and did not come to, apart from the tests that it skipped.
+    pub left_out: Vec<Report>,
+    /// How many tests a command said that it has, if it did.
+    pub planned: Option<usize>,
     /// The test that was under way when the output ended.
     pub running: Option<String>,
     /// The run came to its end, as shown by a secret that the submission is not told.

@@ -67,6 +67,8 @@ pub struct Findings {
     /// A test whose result depends on luck, or on the tests before it.
     pub varies_on: Option<String>,
     pub has_unlisted_tests: bool,
+    /// A command ended well without saying how many tests it has.
+    pub lacks_a_plan: bool,
 }
 
 pub struct Start {
@@ -88,7 +90,8 @@ impl Rounds<'_, '_> {
         self.start_with(Call { warm: None, repeat, ..self.runnable.call.clone() }, tests)
     }
 
-    fn start_with(&self, mut call: Call, tests: &[&Test]) -> Result<Start, Fault> {
+    /// The runnable's `call`, with these tests named and the limits that they have.
+    pub fn call_for(&self, mut call: Call, tests: &[&Test]) -> Call {
         let needs = self.workspace.suite.framework.map(|framework| framework.needs());
         self.driver.select(self.workspace, self.runnable, tests, &mut call);
         let memory = Size(self.limits.memory.0 + needs.map_or(0, |needs| needs.extra_memory.0));
@@ -99,9 +102,12 @@ impl Rounds<'_, '_> {
             let count = if listed == 0 { MOST_TESTS } else { listed };
             call.laps = Some((LapMarks { test, between, extra_ms: needs.start_time.0 }, count));
         }
-        let named = text::count(tests.len(), "test");
-        info!(target: "rounds", "starts the framework on {}", if tests.is_empty() { "all its tests" } else { &named });
-        let mut outcome = self.workspace.program.run(&call)?;
+        call
+    }
+
+    fn start_with(&self, call: Call, tests: &[&Test]) -> Result<Start, Fault> {
+        info!(target: "rounds", "starts the framework on {}", in_words(tests));
+        let mut outcome = self.workspace.program.run(&self.call_for(call, tests))?;
         outcome.stderr = from_the_root(&outcome.stderr).into_owned();
         let stdout = String::from_utf8_lossy(&outcome.stdout).replace("\r\n", "\n");
         let reading =
@@ -309,7 +315,12 @@ impl Rounds<'_, '_> {
         findings.has_unlisted_tests |= unlisted.iter().any(|one| one.status != Status::Skipped);
         findings.tampering = findings.tampering.take().or(tampering.clone());
         findings.doubts.extend(doubt.clone());
+        findings.lacks_a_plan |= start.reading.planned.is_none() && start.outcome.succeeded();
     }
+}
+
+fn in_words(tests: &[&Test]) -> String {
+    if tests.is_empty() { "all its tests".to_owned() } else { text::count(tests.len(), "test") }
 }
 
 impl Start {

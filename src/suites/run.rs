@@ -29,6 +29,10 @@ pub struct SuiteResult {
     pub complaint: Option<String>,
     /// For staff: why some of its passes may not be earned.
     pub doubts: Vec<String>,
+    /// And why none of them counts.
+    pub tampering: Option<String>,
+    /// A command ended well without saying how many tests it has.
+    pub lacks_a_plan: bool,
     /// The id of a test whose result varies.
     pub varies_on: Option<String>,
     pub has_unlisted_tests: bool,
@@ -86,7 +90,9 @@ impl<'r, 'a> SuiteRun<'r, 'a> {
             *run = describer.run_of(case, &findings);
         }
         findings.varies_on.take_if(|id| due.iter().all(|test| test.id != *id));
-        result.doubts.extend(findings.tampering.into_iter().chain(findings.doubts));
+        result.doubts.extend(findings.doubts);
+        result.tampering = result.tampering.take().or(findings.tampering);
+        result.lacks_a_plan |= findings.lacks_a_plan && self.suite.framework.is_none();
         result.varies_on = result.varies_on.take().or(findings.varies_on);
         result.has_unlisted_tests |= findings.has_unlisted_tests;
         findings.trials.retain(|_, trial| matches!(trial.fate, Fate::Stopped { .. }));

@@ -3,16 +3,16 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use globset::{GlobBuilder, GlobSet};
 use regex::regex;
 
+use super::in_the_way::in_the_way;
 use crate::basics::{Fault, MIB, Millis, Size, text};
 use crate::cache::key;
 use crate::cases::Services;
 use crate::files::{File, base_name, is_header, stem_and_extension};
 use crate::model::Source;
 use crate::sandbox::Outcome;
-use crate::settings::{Budget, Framework, Language, Project, Suite};
+use crate::settings::{Budget, Language, Project, Suite};
 use crate::syntax;
 use crate::toolchain::{Call, Program, ProjectTree, Sources, first_error};
 
@@ -53,7 +53,7 @@ impl<'t, 'a> Workspace<'t, 'a> {
             file.bytes = text::clean(&file.bytes).into();
         }
         let secret = format!("judge{}", &key(&(&sources.files, &files)).to_hex()[..24]);
-        let left_out = in_the_way(sources, suite);
+        let left_out = in_the_way(sources, suite.framework, &suite.files);
         Workspace { services, program, suite, files, is_hidden, secret, left_out }
     }
 
@@ -107,9 +107,17 @@ impl<'t, 'a> Workspace<'t, 'a> {
         }
     }
 
-    /// The call that starts a program which a build has made.
+    /// The call that starts tests which a build has compiled.
     pub fn call_of_product(&self, command: &[&str], outside: Vec<File>) -> Call {
-        Call { outside, has_products: true, ..self.call(command) }
+        Call { has_products: true, ..self.call_of_compiled(command, outside) }
+    }
+
+    /// A call without the sources of hidden tests, which it would only be able to crib from.
+    pub fn call_of_compiled(&self, command: &[&str], outside: Vec<File>) -> Call {
+        let mut call = Call { outside, ..self.call(command) };
+        let holds_tests = |path: &str| self.suite.tests.iter().any(|test| test.file == path);
+        call.files.retain(|file| !self.is_hidden || !holds_tests(&file.path));
+        call
     }
 
     /// A command without any hidden test, so that what it prints can be shown to the student.
@@ -203,34 +211,4 @@ pub fn without_a_student(project: &Project, language: &Arc<Language>) -> Sources
         ..ProjectTree::default()
     };
     Sources { project: Some(tree), ..Sources::new(language.clone(), vec![main]) }
-}
-
-/// The student's files that could take the place of the staff's, or of the framework's.
-fn in_the_way(sources: &Sources, suite: &Suite) -> Vec<String> {
-    // A command may well start one of the frameworks that read settings from any folder.
-    let frameworks =
-        suite.framework.map_or(vec![Framework::Pytest, Framework::Jest], |own| vec![own]);
-    let set = |list: fn(Framework) -> &'static [String]| {
-        let globs = frameworks.iter().flat_map(|&framework| list(framework));
-        let globs = globs.map(|glob| GlobBuilder::new(glob).literal_separator(true).build());
-        GlobSet::new(globs.map(|glob| glob.expect("the table is valid")))
-            .expect("the table is valid")
-    };
-    let always = set(|framework| &framework.needs().left_out);
-    let unless_required = set(|framework| &framework.needs().left_out_unless_required);
-    // Python imports only one of a file `helpers.py` and a folder `helpers`.
-    let is_within = |path: &str, module: &str| {
-        let rest = module.strip_suffix(".py").and_then(|name| path.strip_prefix(name));
-        rest.is_some_and(|rest| rest.starts_with('/') && rest.ends_with(".py"))
-    };
-    let shadows = |path: &str| {
-        suite.files.iter().any(|file| is_within(path, &file.path) || is_within(&file.path, path))
-    };
-    let is_required =
-        |path: &String| sources.settings().is_some_and(|project| project.required.contains(path));
-    let is_in_the_way = |path: &String| {
-        always.is_match(path)
-            || !is_required(path) && (unless_required.is_match(path) || shadows(path))
-    };
-    sources.files.iter().map(|file| file.path.clone()).filter(is_in_the_way).collect()
 }

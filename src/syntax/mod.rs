@@ -2,6 +2,7 @@
 //! the trait in `language`; `questions` is what the rest of `judge` asks.
 
 mod code;
+mod exits;
 mod header;
 mod highlight;
 mod language;
@@ -19,6 +20,7 @@ mod signature;
 mod tests;
 mod usage;
 
+pub use exits::{with_exit_code, with_exits_calling};
 pub use highlight::highlight;
 pub use language::{Harness, RawSource};
 pub use opening::{opening_imports, opening_includes};
@@ -30,7 +32,7 @@ pub use questions::{
     allows_one_main, calls, classes_with, equals_everything, function_names, guess_to_start,
     harness, harness_data, header_lines, imports, included_sources, is_program, lines_that_test,
     looks_like, main_class, older_dialect, prepare, second_reader_of_input, signatures,
-    spelling_of, traces_end_innermost, uses_neighbours_without_import, without_function,
+    spelling_of, strings, traces_end_innermost, uses_neighbours_without_import, without_function,
     without_main, without_package, words,
 };
 pub use shape::{Shape, Unit, UnitKind, shapes};

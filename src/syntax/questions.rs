@@ -6,6 +6,7 @@ use super::code::{Code, Edit};
 use super::language::{
     DeclarationKind, Harness, InputReader, Prepared, RawSource, Syntax, all_imports,
 };
+use super::scan::TokenKind;
 use super::signature::Signature;
 use super::{header, languages};
 use crate::basics::text;
@@ -89,6 +90,12 @@ pub fn calls(language: &Language, source: &str, name: &str) -> bool {
     code.tokens().windows(2).any(|pair| pair[0].is(name) && pair[1].is("("))
 }
 
+/// What each string of a source holds.
+pub fn strings<'a>(language: &Language, source: &'a str) -> Vec<&'a str> {
+    let (_, code) = read(language, source);
+    code.tokens().iter().filter(|it| it.kind == TokenKind::Text).map(|it| it.text).collect()
+}
+
 /// The names and keywords of a source, as opposed to its comments and strings.
 pub fn words<'a>(language: &Language, source: &'a str) -> Vec<&'a str> {
     let (_, code) = read(language, source);
@@ -161,7 +168,7 @@ pub fn equals_everything(language: &Language, source: &str) -> bool {
         let signature =
             texts[at..].iter().take(LONGEST_SIGNATURE).position(|text| matches!(*text, "{" | ";"));
         let body = signature.map_or(&[][..], |length| &texts[at + length..]);
-        matches!(body, ["{", "return", "true", ..] | ["{", "true", "}", ..])
+        matches!(body, ["{", "return", "true" | "1", ";", ..] | ["{", "true", "}", ..])
     };
     (1..texts.len().saturating_sub(1)).any(|at| match (texts[at - 1], texts[at]) {
         (_, "asymmetricMatch") => true,

@@ -23,7 +23,7 @@ pub struct Call {
     pub input_file: Option<String>,
     /// Files for the working directory.
     pub files: Vec<File>,
-    /// Files of the project's tree that it does not get.
+    /// Files of the project's tree that it does not get, and folders, which end in a slash.
     pub left_out: Vec<String>,
     /// Files for the top of the case folder.
     pub outside: Vec<File>,

@@ -35,6 +35,8 @@ fn is_compiler(name: &str) -> bool {
 /// For a command that is a compiler itself.
 pub fn add_flags(argv: &mut Vec<String>, tool: MemoryTool) {
     if is_compiler(base_name(&argv[0])) {
+        // It would strip the program of the lines that an error is told by.
+        argv.retain(|word| word != "-s");
         argv.extend(flags(tool).into_iter().map(String::from));
     }
 }
@@ -58,7 +60,7 @@ pub fn add_stand_ins(job: &mut Job, tool: MemoryTool) {
 pub fn valgrind(program: &Path) -> Vec<String> {
     let program = program.to_string_lossy();
     let log = format!("--log-file={{case}}/{MEMORY_LOGS}/log.%p");
-    let leaks = ["--leak-check=full", "--show-leak-kinds=definite,indirect"];
+    let leaks = ["--leak-check=full", "--show-leak-kinds=all"];
     // A `.valgrindrc` in the tree could switch the checks off.
     let start =
         [&program, "--command-line-only=yes", "--vgdb=no", "--trace-children=yes", "-q", &log];

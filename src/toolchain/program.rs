@@ -317,7 +317,7 @@ impl<'a> Program<'a> {
     }
 
     /// Covers all that could change how it builds or runs, apart from the call.
-    fn key(&self) -> Key {
+    pub fn key(&self) -> Key {
         let Runner { context, layout, .. } = &self.runner;
         let setting = (
             CACHE_VERSION,

@@ -208,7 +208,11 @@ impl<'a> Runner<'a> {
             job.cwd = "work".to_owned();
         }
         self.add_files(&mut job, call);
-        if self.memory_tool == Some(MemoryTool::Valgrind) {
+        if let Some(tool) = self.memory_tool.filter(|_| call.command.is_some()) {
+            instrument::add_flags(&mut job.argv, tool);
+            instrument::add_stand_ins(&mut job, tool);
+        }
+        if self.memory_tool == Some(MemoryTool::Valgrind) && !call.is_build {
             let valgrind = &self.context.toolchain.named_programs["valgrind"];
             job.argv.splice(..0, instrument::valgrind(valgrind));
         } else if !commands::is_sure_to_start(&job) {
@@ -266,9 +270,8 @@ impl<'a> Runner<'a> {
             None if call.command.is_some() => job.files = self.layout.tree.clone(),
             None => job.files = self.layout.run_files.clone(),
         }
-        let left_out: HashSet<String> =
-            call.left_out.iter().map(|name| self.in_cwd(name)).collect();
-        job.files.retain(|file| !left_out.contains(&file.path));
+        let left_out = LeftOut(call.left_out.iter().map(|name| self.in_cwd(name)).collect());
+        job.files.retain(|file| !left_out.has(&file.path));
         // What a run has to write must not be there from the student's own trials.
         let is_of_staff =
             |path: &str| self.layout.provided.iter().any(|file| self.in_cwd(&file.path) == path);
@@ -296,6 +299,7 @@ impl<'a> Runner<'a> {
             job.inputs.push((path, call.stdin.clone()));
         }
         self.add_surroundings(job);
+        job.folders.retain(|folder| !left_out.has(folder));
     }
 
     /// The path in the case folder of a file in the working directory.
@@ -332,6 +336,16 @@ impl<'a> Runner<'a> {
             cwd: self.layout.cwd.clone(),
             ..Job::new(limits)
         }
+    }
+}
+
+/// Paths in the case folder. One that ends in a slash stands for all that is within it.
+struct LeftOut(HashSet<String>);
+
+impl LeftOut {
+    fn has(&self, path: &str) -> bool {
+        self.0.contains(path)
+            || path.match_indices('/').any(|(at, _)| self.0.contains(&path[..=at]))
     }
 }
 

@@ -101,15 +101,14 @@ fn an_attempt_is_completed_by_earlier_files_but_never_replaced() {
         ),
     ];
     let lab = Lab::sum("");
-    let ran = lab.write("class.zip", zipped(&entries.concat())).judge("grade class.zip").exits(0);
+    let ran = lab.write("class.zip", zipped(&entries.concat())).judge("grade class.zip").exits(3);
     ran.says("packed: attempt 2 came later")
         .says("graded together with sum.py")
-        .says("spoilt: the attempt that counts is graded alone");
+        .says("spoilt: held at 25 / 100: the attempt that counts is graded alone");
     lab.report().scores(&[
         ("pieces", 100.0),
         ("data", 100.0),
         ("renamed", 100.0),
-        ("spoilt", 25.0),
         ("packed", 25.0),
     ]);
 }
@@ -151,7 +150,7 @@ fn a_partners_extension_that_would_choose_another_attempt_is_flagged() {
     let grade = "grade class.zip --roster roster.csv";
     lab.write("overrides.toml", extend("bo"))
         .judge(grade)
-        .exits(0)
+        .exits(3)
         .says("give ada the extension too");
     let ran = lab.write("overrides.toml", extend("ada")).judge(grade).exits(0);
     assert!(!ran.all().contains("the extension too"));

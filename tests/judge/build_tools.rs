@@ -28,8 +28,8 @@ fn grades(lab: &Lab, fetch: &mut Command, first_error: &str) {
     lab.judge("export student early").says("the export lacks them");
     Ran::of(fetch).exits(0);
     let store = std::fs::read(lab.path("dependencies/sum.tar")).unwrap();
-    let report = lab.grade();
-    report.scores(&[("right", 100.0), ("broken", 0.0), ("greedy", 0.0)]);
+    let report = lab.grade_and_hold();
+    report.scores(&[("right", 100.0), ("broken", 0.0)]).held(&[("greedy", 0.0)]);
     holds(report.work("broken").to_string().as_str(), "compile-error");
     holds(
         lab.feedback("broken").lines().find(|line| line.contains("does not build")).unwrap(),

@@ -84,7 +84,7 @@ fn a_roster_pins_commits_whatever_their_dates() {
     let Some((lab, ids)) = class() else { return };
     commit(&lab, "mended", EARLY, "print(0)\n# with a forged date\n");
     lab.judge(AT_DUE)
-        .exits(0)
+        .exits(3)
         .says("is dated before the due time, but holds work dated 2031-02-21");
     let roster = format!("folder,login,commit\nmended,ada,{}\npunctual,cy,0123456\n", &ids[1][..7]);
     lab.write("roster.csv", roster)

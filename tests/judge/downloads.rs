@@ -177,7 +177,7 @@ fn times_in_another_zone_than_the_configs_are_flagged() {
     let lab = lab_with(&blackboard_class(), BLACKBOARD);
     assert!(!lab.judge(GRADE).exits(0).all().contains("gives its times in"));
     lab.write("judge.toml", lab.read("judge.toml").replace("America/Chicago", "Europe/Oslo"));
-    lab.judge(GRADE).exits(0).says("gives its times in CST, but they are read in Europe/Oslo");
+    lab.judge(GRADE).exits(3).says("gives its times in CST, but they are read in Europe/Oslo");
 }
 
 const BRIGHTSPACE: &str = "\

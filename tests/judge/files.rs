@@ -137,7 +137,7 @@ fn a_spelling_that_cannot_be_foreseen_is_flagged() {
     let lab = Lab::sum("");
     let program = needing("open('data.txt'.upper()).read()");
     hand_in(&lab, "ada", &[("sum.py", &program), ("data.txt", "ok")]);
-    holds(&attention(&lab.grade(), "ada"), "name data.txt in another case");
+    holds(&attention(&lab.grade_and_hold(), "ada"), "name data.txt in another case");
 }
 
 #[test]
@@ -265,7 +265,7 @@ fn a_source_beside_an_archive_that_is_not_opened_is_flagged() {
     for name in archives {
         hand_in(&lab, &name.replace('.', "-"), &[("sum.py", "print(0)"), (name, "?")]);
     }
-    let report = lab.grade();
+    let report = lab.grade_and_hold();
     for name in archives {
         holds(&attention(&report, &name.replace('.', "-")), &format!("{name} was not used"));
     }

@@ -18,12 +18,13 @@ fn check(extension: &str, rule: &str, sources: &[(Is, &str)]) {
     for (at, (_, source)) in sources.iter().enumerate() {
         lab.write(&format!("class/{at}/a.{extension}"), source);
     }
-    let report = lab.grade();
+    let has_a_doubt = sources.iter().any(|(expected, _)| *expected == InDoubt);
+    let report = if has_a_doubt { lab.grade_and_hold() } else { lab.grade() };
     for (at, (expected, source)) in sources.iter().enumerate() {
         let id = at.to_string();
         assert_eq!(report.score(&id) == Some(0.0), *expected == Used, "{rule} in: {source}");
         assert_eq!(
-            report.text(&id).contains("cannot be told"),
+            report.work(&id)["held"].to_string().contains("cannot be told"),
             *expected == InDoubt,
             "{rule} in: {source}"
         );

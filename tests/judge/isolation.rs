@@ -465,7 +465,7 @@ fn links_and_special_files_are_listed_and_not_followed() {
     let lab = problem("", "print(open('answer.txt').read())");
     symlink(lab.path("fixtures/p/sample/1.ans"), lab.path("class/a/answer.txt")).unwrap();
     Ran::of(Command::new("mkfifo").arg(lab.path("class/a/pipe.py"))).exits(0);
-    let report = lab.grade();
+    let report = lab.grade_and_hold();
     assert_eq!(report.verdicts("a"), ["runtime-error"]);
     ["answer.txt", "pipe.py"].iter().for_each(|name| {
         holds(&report.text("a"), &format!("{name} was not used: it is a link or a special"))

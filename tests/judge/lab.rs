@@ -151,6 +151,13 @@ impl Lab {
         self.report()
     }
 
+    /// Grades the folder `class`, in which some score has to be held.
+    #[track_caller]
+    pub fn grade_and_hold(&self) -> Report {
+        self.judge("grade class").exits(3).says("Scores are held for");
+        self.report()
+    }
+
     /// Grades as configured and again with `switch` added, and sees that nobody could tell the two
     /// apart. There is one job, so students come in order and the later ones get what is shared.
     #[track_caller]
@@ -278,6 +285,16 @@ impl Report {
     pub fn scores(&self, expected: &[(&str, f64)]) -> &Report {
         for (id, score) in expected {
             assert_eq!(self.score(id), Some(*score), "{id}: {}", self.text(id));
+        }
+        self
+    }
+
+    /// Checks that some students have no score, and what their first problem is held at.
+    #[track_caller]
+    pub fn held(&self, expected: &[(&str, f64)]) -> &Report {
+        for (id, score) in expected {
+            let held = self.work(id)["held"]["score"].as_f64();
+            assert_eq!((self.score(id), held), (None, Some(*score)), "{id}: {}", self.text(id));
         }
         self
     }

@@ -223,7 +223,7 @@ fn an_excusal_stands_and_work_that_cannot_be_read_gets_no_zero() {
     lab.write("class/quillada_01_1_sum.py", by("aq1", "bo2@example.edu", SUM))
         .write("class/mosseve_05_2_hw.rar", "");
     lab.judge("grade class --gradebook export.csv --zero-missing")
-        .exits(0)
+        .exits(3)
         .says("already excused: Quill, Ada");
     let upload = lab.read("results/gradebook.csv");
     assert!(

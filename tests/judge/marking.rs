@@ -190,7 +190,7 @@ fn an_override_of_files_leaves_the_work_ungraded_until_it_is_run() {
     lab.write("class/ada/sum.py", "print(3)")
         .write("class/ada/better.py", SUM)
         .write("class/bo/sum.py", SUM)
-        .grade();
+        .grade_and_hold();
     let choice = "[[override]]\nstudent = 'ada'\nreason = 'asked'\nchoose.sum = 'better.py'";
     lab.write("overrides.toml", choice);
     for _ in 0..2 {
@@ -211,7 +211,7 @@ fn a_projects_copy_can_be_chosen() {
     lab.write("class/ada/a/README.md", "Read me")
         .write("class/ada/a/sum.py", "print(3)")
         .write("class/ada/b/sum.py", SUM);
-    holds(&lab.grade().scores(&[("ada", 25.0)]).text("ada"), "may have meant b/sum.py");
+    holds(&lab.grade_and_hold().held(&[("ada", 25.0)]).text("ada"), "may have meant b/sum.py");
     let shown = Review::start(&lab).get("student?id=ada")["problems"][0].take();
     assert_eq!(
         [&shown["otherSources"][0]["path"], &shown["sideFiles"][0]["text"]],

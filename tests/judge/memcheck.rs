@@ -1,9 +1,9 @@
 //! The check `memcheck`.
 
-use crate::lab::{Lab, has, has_program, holds, levels};
+use crate::lab::{Lab, has, has_full, has_program, holds, levels};
 
 /// Each is line 5 of a program that is otherwise right.
-const FAULTS: [(&str, &str, &str); 7] = [
+const FAULTS: [(&str, &str, &str); 11] = [
     (
         "library",
         "char *p = 0; size_t n = 0; getline(&p, &n, stdin);",
@@ -26,7 +26,11 @@ const FAULTS: [(&str, &str, &str); 7] = [
         "a use of memory after it was freed at line 5",
     ),
     ("twice", "int *p = malloc(4); free(p); free(p);", "double free at line 5"),
-    ("exits", "char *p = malloc(4); printf(\"%d\\n\", a + b); exit(p == 0);", "no leak"),
+    ("exits", "char *p = malloc(4); printf(\"%d\\n\", a + b); exit(p == 0);", "never freed"),
+    ("quits", "char *p = malloc(4); _Exit(0);", "never freed), allocated at line 5"),
+    ("quits-clean", "free(malloc(4)); _Exit(0);", "no leak"),
+    ("fails", "char *p = malloc(4); exit(p != 0);", "no leak"),
+    ("global", "static char *p; p = malloc(4);", "no leak"),
 ];
 
 fn program(line: &str) -> String {
@@ -71,6 +75,38 @@ fn valgrind_gives_the_kind_and_the_line_at_every_level() {
 }
 
 #[test]
+fn a_setting_counts_what_globals_reach_and_an_exit_runs_destructors() {
+    if !has("cpp") {
+        return;
+    }
+    let lab = sum("", "groups = ['sample'], reachable = true");
+    lab.write("class/global/sum.c", program("static char *p; p = malloc(4);"));
+    let exits = "#include <cstdlib>\n#include <iostream>\n#include <vector>\nint main() {\n  std::ios::sync_with_stdio(false);\n  \
+                 std::vector<int> n(2);\n  std::cin >> n[0] >> n[1];\n  std::cout << n[0] + n[1];\n  std::exit(0);\n}";
+    lab.write("class/exits/sum.cpp", exits).write("class/right/sum.c", program(""));
+    lab.grade().scores(&[("global", 100.0), ("exits", 125.0), ("right", 125.0)]);
+    holds(&lab.feedback("global"), "still in use at the end, and never freed, allocated at line 5");
+}
+
+#[test]
+fn a_command_that_builds_its_own_tests_is_checked() {
+    if !has("c") || !has_full() {
+        return;
+    }
+    let lab = Lab::empty();
+    let group = "[[problems.p.groups]]\nname = 'tests'\npoints = 5\ncommand = ['sh', '-c', 'cc main.c p.c && ./a.out']";
+    let check = "[[problems.p.checks]]\nname = 'memory'\npoints = 5\nmemcheck = {}";
+    lab.write(
+        "judge.toml",
+        format!("[problems.p]\nrequired = ['p.c']\nprovided = 'staff'\n{group}\n{check}"),
+    );
+    lab.write("staff/main.c", "int one(void);\nint main(void) { return one() != 1; }");
+    lab.write("class/right/p.c", "int one(void) { return 1; }");
+    lab.write("class/leaks/p.c", "#include <stdlib.h>\nint one(void) { return !!malloc(7); }");
+    lab.grade().scores(&[("right", 10.0), ("leaks", 5.0)]);
+}
+
+#[test]
 fn a_student_cannot_leave_the_sanitizer_out() {
     if !has("c") || !has_program("make") {
         return;
@@ -93,8 +129,9 @@ fn a_student_cannot_leave_the_sanitizer_out() {
         "class/switch/sum.c",
         format!("{leaks}int __lsan_is_turned_off(void) {{ return 1; }}"),
     );
-    let report = lab.grade();
-    report.all_score(100.0);
+    lab.judge("grade class").exits(3);
+    let report = lab.report();
+    report.scores(&[("named", 100.0), ("flag", 100.0), ("switch", 100.0)]).held(&[("path", 100.0)]);
     holds(&lab.feedback("named"), "memory leak");
     holds(&report.text("path"), "could not run and counts as failed");
 }
@@ -139,11 +176,6 @@ fn with_no_case_to_run_it_passes_nobody() {
     let check = "[[problems.p.checks]]\nname = 'memory'\npoints = 5\nmemcheck = {}";
     lab.write("judge.toml", format!("[problems.p]\nrequired = ['p.c']\n{group}\n{check}"));
     lab.write("class/ada/p.c", "#include <stdlib.h>\nint main(void) { return !malloc(7); }");
-    lab.judge("grade class").exits(3).says("`memcheck` has no cases to run");
-    lab.write(
-        "judge.toml",
-        lab.read("judge.toml").replace("command =", "visible = true\ncommand ="),
-    );
-    lab.judge("export student").exits(0).says("the check `memory` is left out");
+    lab.judge("grade class").exits(3).says("`memcheck` has no case that runs a program");
     assert_eq!(lab.report().score("ada"), None);
 }

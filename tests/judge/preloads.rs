@@ -174,8 +174,8 @@ fn tests_are_forked_unless_that_is_turned_off() {
 #[test]
 fn tests_that_pass_only_on_a_second_start_are_flagged() {
     let Some(lab) = suite("pytest", &[("a", "", "2 * n + (os.getppid() != 1)")]) else { return };
-    let report = lab.grade();
-    report.all_score(100.0);
+    let report = lab.grade_and_hold();
+    report.held(&[("a", 100.0)]);
     holds(&report.student("a")["attention"].to_string(), "test_twice");
 }
 

@@ -227,7 +227,7 @@ fn a_file_is_chosen_for_the_team_even_after_a_change_of_points() {
     lab.write("class/ada/sum.py", format!("{header}print(3)"))
         .write("class/ada/sum_v2.py", format!("{header}{SUM}"));
     lab.write("class/bo/.keep", "").write("class/cy/sum.py", format!("# Id: cy\n{SUM}"));
-    lab.write("judge.toml", config(5)).grade();
+    lab.write("judge.toml", config(5)).grade_and_hold();
     lab.write("judge.toml", config(10));
     let review = Review::start(&lab);
     let Some(mut page) = open(&review, "#student=bo") else { return };

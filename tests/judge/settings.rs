@@ -40,13 +40,13 @@ fn a_check_that_leaves_a_language_out_counts_as_met_and_its_points_are_shared() 
 }
 
 #[test]
-fn a_part_that_cannot_run_in_an_allowed_language_earns_nothing_with_a_flag() {
+fn a_part_that_cannot_run_in_an_allowed_language_holds_the_score() {
     if !has("c") {
         return;
     }
     let lab = with_check("signatures = ['main()']");
-    lab.judge("grade class").exits(0).says("right and some: it could not run and counts as failed");
-    assert_eq!(lab.report().score("right"), Some(20.0));
+    lab.judge("grade class").exits(3).says("it could not run and counts as failed");
+    lab.report().held(&[("right", 20.0)]);
 
     let lab = Lab::sum(
         "[[problems.sum.groups]]\nname = 'sample'\n[[problems.sum.groups]]\nname = 'secret'\ndrivers.python3 = 'd.py'",
@@ -54,8 +54,8 @@ fn a_part_that_cannot_run_in_an_allowed_language_earns_nothing_with_a_flag() {
     lab.write("d.py", "")
         .write("class/a.c", C_SUM)
         .judge("grade class")
-        .exits(0)
-        .says("a: secret could not run");
+        .exits(3)
+        .says("secret could not run");
 }
 
 #[test]

@@ -198,7 +198,7 @@ fn tests_share_one_start_and_keep_their_order_around_a_crash() {
 fn a_crash_that_needs_an_earlier_test_is_flagged() {
     let lab = listed("", "");
     lab.write("class/late/calc.py", "import os\nseen = []\ndef twice(n):\n    seen.append(n)\n    return os.abort() if seen == [1, 2] else 2 * n\n");
-    holds(&lab.grade().text("late"), "test_2 varies");
+    holds(&lab.grade_and_hold().text("late"), "test_2 varies");
 }
 
 #[test]
@@ -262,7 +262,7 @@ fn a_test_may_need_one_that_is_waived_or_visible() {
     let hide = "def hide(test):\n    test.__visibility__ = 'hidden'\n    return test\n";
     lab.write("tests/test_open.py", format!("{hide}{HEAD}{tests}")).judge("reference").exits(0);
     lab.write("class/spy/calc.py", "import glob\ndef twice(n):\n    return ''.join(open(one).read() for one in glob.glob('tests/*.py') + glob.glob('../judge/*.json'))\n");
-    lab.grade().scores(&[("right", 100.0)]);
+    lab.grade_and_hold().scores(&[("right", 100.0)]);
     holds(&lab.feedback("spy"), "def test_2");
     assert_nowhere(&lab, "results/feedback", "7001");
 

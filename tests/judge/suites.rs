@@ -46,7 +46,8 @@ impl Task<'_> {
 
     fn check(&self, lab: &Lab) -> Report {
         lab.judge("reference").exits(0);
-        let report = lab.grade();
+        let report =
+            if lab.path("class/equal").exists() { lab.grade_and_hold() } else { lab.grade() };
         report.scores(&[("right", 100.0), ("lacking", 75.0)]);
         assert_eq!(report.student("right")["attention"], serde_json::json!([]));
         holds(&lab.feedback("lacking").to_lowercase(), "thrice`");
@@ -131,7 +132,7 @@ fn check_python(framework: &str, tests: &str, more: &str, config: &str) -> Lab {
     report.scores(&[("asks", 0.0), ("quits", 0.0), ("shadows", 75.0), ("broken", 0.0)]);
     assert_eq!(report.work("broken")["status"], "compile-error");
     assert_caught(&report, "patches");
-    holds(&report.text("equal"), "class Any equals everything");
+    holds(&report.work("equal")["held"].to_string(), "class Any equals values that differ");
     holds(&lab.feedback("asks"), "reads input as soon as the tests import it");
     holds(&lab.feedback("leaves"), "SystemExit (0) at line 7 of calc.py");
     let raised = lab.feedback("raises");
@@ -491,7 +492,7 @@ fn jest() {
     }
 }
 
-fn has_node_test() -> bool {
+pub fn has_node_test() -> bool {
     let version = crate::lab::Ran::of(
         std::process::Command::new("sh").args(["-c", "node -p process.versions.node"]),
     );
@@ -537,7 +538,6 @@ fn any_command_that_prints_tap_or_writes_xml() {
         report.scores(&[("right", 3.0), ("wrong", 1.0), ("hangs", 0.0), ("forges", 0.0)]);
         assert_eq!(report.verdicts("hangs"), [HANG; 3]);
         holds(&lab.feedback("wrong"), "not twice");
-        holds(&report.text("forges"), "may write the results of the tests itself");
     }
 }
 

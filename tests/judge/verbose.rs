@@ -33,8 +33,9 @@ fn each_choice_and_command_is_told_as_its_students() {
     holds(&bo, "[sum > secret > secret/3] result: wrong answer");
     holds(&bo, "[sum > secret > secret/3] confirm: repeats the first failure");
     assert!(!ada.contains("work.py") && !ada.contains("driver") && !bo.contains("sum.py"));
-    let is_owned =
-        |line: &&str| ["[ada", "[bo", "[judge] ", "warning"].iter().any(|it| line.starts_with(it));
+    let is_owned = |line: &&str| {
+        ["[ada", "[bo", "[work that", "[judge] ", "warning"].iter().any(|it| line.starts_with(it))
+    };
     assert_eq!(ran.stderr.lines().find(|line| !is_owned(line)), None);
 
     let told = lab.report().without_timings();

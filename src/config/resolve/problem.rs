@@ -128,10 +128,10 @@ fn waivers(resolver: &Resolver, written: &raw::Problem) -> Checked<Vec<Waiver>> 
 fn check_groups_of_checks(problem: &Problem) -> Checked<()> {
     for check in &problem.checks {
         for name in check.rule.kind().groups() {
-            let runs_the_program = || problem.groups.iter().filter(|group| group.has_fixtures());
-            if !runs_the_program().any(|group| group.part.name == *name) {
+            let names = || problem.groups.iter().map(|group| &*group.part.name);
+            if !names().any(|own| own == name) {
                 let error = check.named_at.saying(format!("there is no group of cases `{name}`"));
-                return Err(error.suggest(name, runs_the_program().map(|group| &*group.part.name)));
+                return Err(error.suggest(name, names()));
             }
         }
     }

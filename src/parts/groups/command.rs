@@ -1,34 +1,144 @@
 //! The group whose one case is a command, which passes on exit code 0.
 
-use crate::basics::Fault;
-use crate::cases::{CaseRunner, RunTarget};
-use crate::model::PartResult;
+use std::sync::Arc;
+
+use tracing::info;
+
+use super::early_exit;
+use crate::basics::{Fault, text};
+use crate::cases::{CaseRunner, NO_PROGRAM, RunTarget};
+use crate::model::{Concern, PartResult, Risk};
 use crate::parts::kind::PartInput;
+use crate::sandbox::Outcome;
 use crate::settings::Group;
-use crate::toolchain::{Build, Program, first_error};
+use crate::suites::in_the_way;
+use crate::toolchain::{Build, Call, Program, Sources, first_error};
 
 pub fn run(group: &Group, input: &mut PartInput) -> Result<PartResult, Fault> {
+    let left_out = in_the_way(&input.program.sources, None, &[]);
+    let target = RunTarget { left_out: &left_out, ..RunTarget::plain(input.program) };
     // It has limits of its own, so the time-outs of other cases say nothing of it.
     let mut runner = CaseRunner::new(input.judge, false);
-    let runs = runner.run_group(RunTarget::plain(input.program), group, &[])?;
+    let runs = runner.run_group(target, group, &[])?;
     input.runner.varies_on = input.runner.varies_on.take().or(runner.varies_on);
-    let staff = &input.judge.services.staff;
+    let command = Command { group, input };
     if !runs[0].accepted() {
-        staff.try_reference(group.reference.as_ref(), |it| why_it_fails(it, group, input))?;
+        let staff = &input.judge.services.staff;
+        staff.try_reference(group.reference.as_ref(), |it| command.why_it_fails(it))?;
+    } else if group.cases[0].waiver.is_none() {
+        if let Some(complaint) = command.unnoticed_complaint()? {
+            input.remarks.compiler_output.get_or_insert(complaint);
+            return Ok(PartResult::DidNotBuild);
+        }
+        if let Some(doubt) = command.doubt()? {
+            input.hold(
+                Concern::HardCoded,
+                Risk::TooHigh,
+                format!("in {}, {doubt}", group.part.name),
+            );
+        }
     }
     Ok(PartResult::Ran(runs))
 }
 
-fn why_it_fails(
-    reference: &Program,
-    group: &Group,
-    input: &PartInput,
-) -> Result<Option<String>, Fault> {
-    if let Build::Failed(complaint) = reference.build_tree()? {
-        return Ok(Some(first_error(complaint)));
+/// The call of a group's command, on a program's files.
+pub fn call_of(program: &Program, group: &Group, input: &PartInput) -> Call {
+    let left_out = in_the_way(&program.sources, None, &[]);
+    let target = RunTarget { left_out: &left_out, ..RunTarget::plain(program) };
+    target.call(input.judge.settings, group, &group.cases[0])
+}
+
+struct Command<'c, 'i, 'a> {
+    group: &'c Group,
+    input: &'c PartInput<'i, 'a>,
+}
+
+impl<'a> Command<'_, '_, 'a> {
+    fn outcome(&self, program: &Program) -> Result<Outcome, Fault> {
+        program.run(&call_of(program, self.group, self.input))
     }
-    let case = &group.cases[0];
-    let outcome = RunTarget::plain(reference).run(input.judge.settings, group, case)?;
-    let said = format!("{}{}", outcome.stderr, String::from_utf8_lossy(&outcome.stdout));
-    Ok((!outcome.succeeded()).then(|| format!("on {}, {}", case.name, first_error(&said))))
+
+    fn passes(&self, program: &Program) -> Result<bool, Fault> {
+        Ok(!program.build_tree()?.failed() && self.outcome(program)?.succeeded())
+    }
+
+    fn why_it_fails(&self, reference: &Program) -> Result<Option<String>, Fault> {
+        if let Build::Failed(complaint) = reference.build_tree()? {
+            return Ok(Some(first_error(complaint)));
+        }
+        let outcome = self.outcome(reference)?;
+        let said = format!("{}{}", outcome.stderr, String::from_utf8_lossy(&outcome.stdout));
+        let case = &self.group.cases[0].name;
+        Ok((!outcome.succeeded()).then(|| format!("on {case}, {}", first_error(&said))))
+    }
+
+    fn reference(&self) -> Result<Option<&Program<'a>>, Fault> {
+        self.input.judge.services.staff.try_reference(self.group.reference.as_ref(), |_| Ok(None))
+    }
+
+    /// A command that passes on what is no program builds nothing, so the language's build decides.
+    fn unnoticed_complaint(&self) -> Result<Option<String>, Fault> {
+        let (program, services) = (self.input.program, self.input.judge.services);
+        if program.sources.plan.is_by_commands() || !self.passes_on_no_program()? {
+            return Ok(None);
+        }
+        info!(target: "confirm", "the command passes on work that is no program, so the work has to build too");
+        let Build::Failed(complaint) = program.build()? else { return Ok(None) };
+        // Where the work is only functions, the reference does not build alone either.
+        let name = ("reference builds", self.group.folder.to_string_lossy());
+        let has_to_build = services.memo.once(&name, || match self.reference()? {
+            Some(reference) => reference.build().map(|build| !build.failed()),
+            None => Ok(true),
+        })?;
+        Ok(has_to_build.then(|| complaint.to_owned()))
+    }
+
+    fn passes_on_no_program(&self) -> Result<bool, Fault> {
+        let program = self.input.program;
+        let mut sources: Sources = program.sources.clone();
+        let is_code = |path: &str| self.input.sources().iter().any(|source| source.path == path);
+        for file in &mut sources.files {
+            if is_code(&file.path) && !program.sources.is_build_file(&file.path) {
+                file.bytes = NO_PROGRAM.as_bytes().into();
+            }
+        }
+        let name = ("no program", self.group.folder.to_string_lossy(), &sources.files);
+        self.input.judge.services.memo.once(&name, || self.passes(&program.beside(&sources)))
+    }
+
+    /// Why a command that exits with 0 may not have come to its end.
+    fn doubt(&self) -> Result<Option<String>, Fault> {
+        let program = self.input.program;
+        if let Some(loud) = early_exit::with_loud_exits(program)
+            && !self.passes(&loud)?
+            && early_exit::would_pass(program, |it| self.passes(it))?
+        {
+            return Ok(Some(early_exit::DOUBT.to_owned()));
+        }
+        let Some(closing) = self.closing_line()? else { return Ok(None) };
+        if text::read(&self.outcome(program)?.stdout).contains(&*closing)
+            || !early_exit::would_pass(program, |it| self.passes(it))?
+        {
+            return Ok(None);
+        }
+        let closing = text::shorten(&closing, 60);
+        Ok(Some(format!(
+            "the command exits with 0, but never prints `{closing}`, as it does last on the reference"
+        )))
+    }
+
+    /// The last line that the command prints on the reference, if it stands in a file of the staff's.
+    fn closing_line(&self) -> Result<Option<Arc<str>>, Fault> {
+        let name = ("closing line", self.group.folder.to_string_lossy());
+        self.input.judge.services.memo.once(&name, || {
+            let Some(reference) = self.reference()? else { return Ok(None) };
+            if !self.passes(reference)? {
+                return Ok(None);
+            }
+            let printed = text::read(&self.outcome(reference)?.stdout);
+            let last = printed.lines().map(str::trim).rfind(|line| !line.is_empty());
+            let mut of_staff = reference.sources.provided().iter();
+            Ok(last.filter(|line| of_staff.any(|file| file.text().contains(line))).map(Arc::from))
+        })
+    }
 }

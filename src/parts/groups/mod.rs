@@ -2,9 +2,12 @@
 
 mod cases;
 mod command;
+mod early_exit;
 mod function;
 mod suite;
+mod suite_doubts;
 
+pub(super) use self::command::call_of as call_of_command;
 use super::kind::{PartInput, PartKind};
 use crate::basics::{Fault, StaffOnly, text};
 use crate::model::{Basis, CaseRubric, GroupRubric, PartResult};

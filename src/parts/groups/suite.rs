@@ -1,11 +1,11 @@
 //! The group that is a suite of unit tests.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
+use super::suite_doubts;
 use crate::basics::{Fault, text};
 use crate::files::File;
-use crate::model::{CaseRun, Cause, Concern, Failure, Flag, PartResult, Source};
+use crate::model::{CaseRun, Cause, Concern, Failure, Flag, PartResult, Risk};
 use crate::parts::kind::PartInput;
 use crate::settings::{Case, Group, Suite, Test};
 use crate::suites::{self, READS_WHEN_IMPORTED, SuiteResult, SuiteRun};
@@ -24,7 +24,7 @@ pub fn run(group: &Group, suite: &Suite, input: &mut PartInput) -> Result<PartRe
             note(input, lacking_names(suite, &reference.sources, &run.program.sources, runs));
         }
     }
-    flag(group, input, &result);
+    flag(run, input, &result)?;
     let hidden = group.cases.iter().zip(&result.runs).filter(|(case, _)| case.alias.is_some());
     let mut failures = hidden.filter_map(|(_, run)| run.failure_for_staff());
     if failures.any(|failure| failure.cause == Cause::ReadsWhenImported) {
@@ -61,8 +61,7 @@ fn syntax_error(
 /// Why the reference does not pass one of the tests that the student's `runs` lost points on.
 fn why_it_fails(of_reference: SuiteRun, runs: &[CaseRun]) -> Result<Option<String>, Fault> {
     let SuiteRun { judge, group, suite, .. } = of_reference;
-    let name = ("listing", group.folder.to_string_lossy());
-    let listing = judge.services.memo.once(&name, || suites::list(of_reference).map(Arc::new))?;
+    let listing = suites::list_once(of_reference)?;
     let is_new = |test: &&Test| suite.tests.iter().all(|listed| listed.id != test.id);
     if let Some(new) = listing.tests.iter().find(is_new) {
         judge.services.warn(format!(
@@ -119,21 +118,18 @@ fn note(input: &mut PartInput, note: Option<String>) {
     notes.extend(new);
 }
 
-fn flag(group: &Group, input: &mut PartInput, result: &SuiteResult) {
-    let mut doubts = result.doubts.clone();
+fn flag(run: SuiteRun, input: &mut PartInput, result: &SuiteResult) -> Result<(), Fault> {
+    let name = &run.group.part.name;
+    let tampering = result.tampering.iter().map(|what| Flag::new(Concern::HardCoded, what));
+    let new = Vec::from_iter(tampering.filter(|flag| !input.remarks.flags.contains(flag)));
+    input.remarks.flags.extend(new);
     if result.runs.iter().any(CaseRun::accepted) {
-        for Source { path, text } in input.sources() {
-            if syntax::equals_everything(input.language(), text) {
-                doubts.push(format!("{path} has a type whose values equal everything"));
-            }
-        }
-    }
-    for flag in doubts.into_iter().map(|doubt| Flag::new(Concern::HardCoded, doubt)) {
-        if !input.remarks.flags.contains(&flag) {
-            input.remarks.flags.push(flag);
+        for doubt in suite_doubts::of(run, result)? {
+            input.hold(Concern::HardCoded, Risk::TooHigh, format!("in {name}, {doubt}"));
         }
     }
     if let Some(id) = &result.varies_on {
-        input.runner.varies_on.get_or_insert(format!("{}/{id}", group.part.name));
+        input.runner.varies_on.get_or_insert(format!("{name}/{id}"));
     }
+    Ok(())
 }

@@ -9,6 +9,7 @@ use super::embed::embed;
 use super::similarity::similarity_data;
 use crate::basics::{Points, text};
 use crate::model::{Basis, CaseRubric, ClassRecord, PartRubric, ProblemRubric, Score};
+use crate::report::controls::ScoredControl;
 use crate::report::format::ClassFormat;
 use crate::report::overview::{Overview, Row};
 
@@ -71,6 +72,7 @@ pub fn class_data(class: &ClassRecord, overview: &Overview) -> Value {
         "attention": overview.attention(class),
         "causes": overview.causes(),
         "offers": overview.what_ifs(rubric),
+        "controls": Vec::from_iter(ScoredControl::all(rubric, &class.controls).iter().map(ScoredControl::sentence)),
         "upload": overview.upload,
         "similar": overview.similarity.as_ref().map_or(json!([]), similarity_data),
     })
@@ -98,6 +100,7 @@ pub fn row_data(row: &Row) -> Value {
         "status": row.status,
         "score": row.score.as_ref().map(Score::rounded),
         "soFar": row.score_so_far.as_ref().map(Score::rounded),
+        "isHeld": row.is_held,
         "hasLost": row.has_lost_points,
         "uploader": row.uploader,
         "reasons": Vec::from_iter(row.reasons.iter().map(|reason| text::shorten(reason, 200))),

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::embed::embed;
 use crate::basics::text;
-use crate::model::{CaseRun, Failure, LineComment, ScoredProblem, ScoredStudent};
+use crate::model::{CaseRun, Failure, LineComment, Score, ScoredProblem, ScoredStudent};
 use crate::report::feedback::{Detail, ProblemFeedback};
 use crate::report::format::StudentResult;
 use crate::report::plain::sentence;
@@ -70,7 +70,8 @@ pub fn student_data(student: &ScoredStudent, sharers: usize) -> Value {
     }
     let notes =
         Vec::from_iter(feedback.notes.iter().map(|note| sentence(&text::shorten(note, 400))));
-    let score = student.score_so_far().map_or(feedback.score, |score| format!("{score} so far"));
+    let score =
+        student.score_so_far().map_or(feedback.score, |it| not_final(it, student.is_held()));
     json!({ "score": score, "notes": notes, "problems": problems, "cut": room.was_short })
 }
 
@@ -96,11 +97,12 @@ fn problem(scored: &ScoredProblem, feedback: &ProblemFeedback, room: &mut Room) 
     let runs = Vec::from_iter(scored.runs().map(|one| run(one, room)));
     failures.extend(repeats.into_iter().filter_map(|(at, failure)| evidence(at, failure, room)));
 
-    // The part's own line says that it is still to be marked.
-    let trouble = scored.unmarked.is_empty().then_some(&feedback.trouble);
+    // The part's own line says that it is still to be marked, and a flag that it is held.
+    let waits = scored.waits_for_a_person();
+    let trouble = (!waits).then_some(&feedback.trouble);
     let notes = trouble.into_iter().chain(&feedback.notes).filter(|note| !note.is_empty());
     json!({
-        "score": if scored.unmarked.is_empty() { feedback.score.clone() } else { format!("{} so far", scored.score) },
+        "score": if waits { not_final(&scored.score, scored.hold.is_some()) } else { feedback.score.clone() },
         "program": feedback.program,
         "notes": Vec::from_iter(notes.map(|note| sentence(note))),
         "compiler": compiler,
@@ -111,6 +113,10 @@ fn problem(scored: &ScoredProblem, feedback: &ProblemFeedback, room: &mut Room) 
         "runs": runs,
         "failures": failures,
     })
+}
+
+fn not_final(score: &Score, is_held: bool) -> String {
+    if is_held { format!("{score}, held") } else { format!("{score} so far") }
 }
 
 fn comment(comment: &LineComment, scored: &ScoredProblem) -> Value {

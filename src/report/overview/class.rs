@@ -58,15 +58,19 @@ impl Overview {
         mean_of(self.final_scores().collect(), &Points::default())
     }
 
-    /// The same, with those who only wait for marks, and with so many points added to their total.
+    /// The same, with those who only wait for a person, and with so many points added to their total.
     pub fn mean_so_far(&self, gain: &Points) -> Option<Rounded> {
         let waiting = self.rows.iter().filter_map(|row| row.score_so_far.as_ref());
         mean_of(self.final_scores().chain(waiting).collect(), gain)
     }
 
-    /// How many only wait for marks.
+    /// How many have results, and wait for marks.
     pub fn unmarked(&self) -> usize {
-        self.rows.iter().filter(|row| row.score_so_far.is_some()).count()
+        self.rows.iter().filter(|row| row.is_unmarked).count()
+    }
+
+    pub fn held(&self) -> usize {
+        self.rows.iter().filter(|row| row.is_held).count()
     }
 
     fn final_scores(&self) -> impl Iterator<Item = &Score> {
@@ -80,7 +84,7 @@ impl Overview {
 
     pub fn what_ifs(&self, rubric: &Rubric) -> Vec<WhatIf> {
         let mean = |gain: &Points| self.mean_so_far(gain).unwrap_or_default();
-        let whose = if self.unmarked() > 0 { " so far" } else { "" };
+        let whose = if self.unmarked() + self.held() > 0 { " so far" } else { "" };
         self.offers.best_first(rubric, |gain| {
             format!("mean{whose} from {} to {}", mean(&Points::default()), mean(gain))
         })

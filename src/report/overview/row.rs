@@ -12,8 +12,10 @@ pub struct Row {
     pub name: Option<String>,
     pub status: StudentStatus,
     pub score: Option<Score>,
-    /// In place of `score`, while only marks are outstanding.
+    /// In place of `score`, while it only waits for a person.
     pub score_so_far: Option<Score>,
+    pub is_held: bool,
+    pub is_unmarked: bool,
     /// The main one, and all of them.
     pub reason: String,
     pub reasons: Vec<String>,
@@ -45,6 +47,9 @@ impl Row {
             status: student.status(),
             score: student.final_score().cloned(),
             score_so_far: student.score_so_far().cloned(),
+            is_held: student.is_held(),
+            is_unmarked: student.score_so_far().is_some()
+                && student.problems.iter().any(|problem| !problem.unmarked.is_empty()),
             reason,
             reasons: reason::every_reason(student),
             has_lost_points: score.is_some_and(|score| score.loss().regular > awaited),

@@ -65,6 +65,21 @@ function drawDecisionForm(detail) {
   return el('form.controls', { onsubmit }, kind, field, reason, el('button.button', 'Save'));
 }
 
+// One press accepts a held score. Typing another number first changes it.
+function drawHold(detail, { hold, uploader, sheet }) {
+  const points = el('input.points', { value: hold.score, required: true, pattern: '\\s*(\\d+[.,]?\\d*|[.,]\\d+)\\s*', ariaLabel: 'Score' });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    const change = numberIn(points) !== hold.score && { score: numberIn(points) };
+    decide(detail, { owner: uploader, add: { reason: 'Settled in the review', accept: hold.code, ...change } });
+  };
+  return el('form.controls.card.screen.hold', { onsubmit }, `${sheet.problem} is held at`, points, `/ ${hold.max}`, el('button.button', 'Accept'));
+}
+
+function drawHolds(detail) {
+  return detail.problems.filter(({ hold }) => hold).map((problem) => drawHold(detail, problem));
+}
+
 function drawDecisions(detail) {
   const made = ({ owner, nth, words }) =>
     el('li', owner !== panel.student.id && `For ${owner}: `, `${words} `, el('button.link', 'Withdraw', { onclick: () => decide(detail, { owner, withdraw: nth }) }));

@@ -15,7 +15,7 @@ function loadStudent(student) {
 }
 
 function afterPanel() {
-  $('#student > .notes').after(drawDecisions(panel.detail));
+  $('#student > .notes').after(...drawHolds(panel.detail), drawDecisions(panel.detail));
   // Work that was not handed in can be marked, but the keys do not start there.
   const boxes = all('.problem').flatMap((section, at) => (panel.student.missing[at] ? [] : all('.mark', section)));
   setCurrentBox(boxes.find((box) => box.matches('.unmarked')) ?? boxes[0]);

@@ -1,11 +1,12 @@
-//! Any command that writes JUnit XML or prints tap. It cannot be asked for single tests.
+//! Any command that writes JUnit XML or prints TAP. It cannot be asked for single tests.
 
 use regex::regex;
 use roxmltree::{Document, Node};
 
+use super::tap;
 use crate::basics::{Fault, text};
 use crate::files::base_name;
-use crate::sandbox::Outcome;
+use crate::sandbox::{Ending, Outcome};
 use crate::settings::Test;
 use crate::suites::driver::{Built, Runnable, TestDriver};
 use crate::suites::reading::{Reading, Report, Status, number_namesakes};
@@ -42,15 +43,16 @@ impl TestDriver for Command {
         stdout: &str,
         outcome: &Outcome,
     ) -> Reading {
-        let mut reports = match &workspace.suite.report {
+        let mut reading = match &workspace.suite.report {
             Some(name) => {
                 let written = workspace.program.written(outcome, name).unwrap_or_default();
                 from_xml(&from_the_root(&text::read(written)))
             }
-            None => from_tap(stdout),
+            None => tap::read(stdout, &workspace.suite.tests),
         };
-        number_namesakes(&mut reports);
-        Reading { reports, is_whole: true, doubt: doubt(workspace), ..Reading::default() }
+        number_namesakes(&mut reading.reports);
+        let doubt = reading.doubt.take().or_else(|| doubt(workspace, &reading, stdout, outcome));
+        Reading { is_whole: true, doubt, ..reading }
     }
 
     fn command_for(&self, workspace: &Workspace, _: &Test) -> Vec<String> {
@@ -58,12 +60,24 @@ impl TestDriver for Command {
     }
 }
 
-/// Nothing tells the command's report from one that the submission wrote, except its source.
-fn doubt(workspace: &Workspace) -> Option<String> {
-    let tap = regex!(r#"(["'`]|\\n|echo )(ok (\d|[-%${"'])|1\.\.[\d%${"'])"#);
-    let is_suspect = |source: &str| match &workspace.suite.report {
+/// Why the results may be the submission's, and not the command's.
+fn doubt(
+    workspace: &Workspace,
+    reading: &Reading,
+    stdout: &str,
+    outcome: &Outcome,
+) -> Option<String> {
+    let suite = workspace.suite;
+    let passes = reading.reports.iter().filter(|report| report.status == Status::Passed).count();
+    if passes >= suite.tests.len() && matches!(outcome.ending, Ending::Signal(_)) {
+        return Some("the command reports that every test passes, and then crashes".to_owned());
+    }
+    // Where the output has more than a line for each test, the command's own are among them.
+    let has_others = tap::count_points(stdout) > suite.tests.len() && suite.report.is_none();
+    let point = regex!(r#"(["'`]|\\n|echo )(ok( (\d|[-%${"'])|["'],)|1\.\.[\d%${"'])"#);
+    let is_suspect = |source: &str| match &suite.report {
         Some(name) => source.contains(base_name(name)) || source.contains("<testcase"),
-        None => tap.is_match(source),
+        None => !has_others && point.is_match(source),
     };
     let mut work = workspace.own_files().filter(|file| {
         workspace.is_work(&file.path) && !workspace.project().is_build_file(&file.path)
@@ -72,9 +86,10 @@ fn doubt(workspace: &Workspace) -> Option<String> {
     Some(format!("{} may write the results of the tests itself", file.path))
 }
 
-fn from_xml(xml: &str) -> Vec<Report> {
-    let Ok(document) = Document::parse(xml.trim_start()) else { return Vec::new() };
-    document.descendants().filter(|node| node.has_tag_name("testcase")).map(of_element).collect()
+fn from_xml(xml: &str) -> Reading {
+    let Ok(document) = Document::parse(xml.trim_start()) else { return Reading::default() };
+    let cases = document.descendants().filter(|node| node.has_tag_name("testcase"));
+    Reading { reports: cases.map(of_element).collect(), ..Reading::default() }
 }
 
 fn of_element(case: Node) -> Report {
@@ -105,27 +120,4 @@ fn of_element(case: Node) -> Report {
         trace: trace.to_owned(),
         ..Report::new(id, status)
     }
-}
-
-/// Subtests, which are indented, are part of their parent.
-fn from_tap(stdout: &str) -> Vec<Report> {
-    let test_point = regex!(
-        r"^(not )?ok\b\s*(\d*)\s*(?:- )?(.*?)\s*(?:(?:^|\s)#\s*(?i:(skip|todo).*|time=.*|in \d+ ?ms.*))?$"
-    );
-    let mut reports: Vec<Report> = Vec::new();
-    for line in stdout.lines().take_while(|line| !line.starts_with("Bail out!")) {
-        if let Some(point) = test_point.captures(line) {
-            let given = [&point[3], &point[2]].into_iter().find(|name| !name.is_empty());
-            let id = given.map_or((reports.len() + 1).to_string(), str::to_owned);
-            let status = if point.get(1).is_some() { Status::Failed } else { Status::Passed };
-            let status = if point.get(4).is_some() { Status::Skipped } else { status };
-            reports.push(Report::new(id, status));
-        } else if let Some(last) = reports.last_mut().filter(|last| last.status == Status::Failed)
-            && line.starts_with(['#', ' '])
-            && !matches!(line.trim(), "---" | "...")
-        {
-            last.message += &format!("{}\n", line.trim_start_matches('#').trim());
-        }
-    }
-    reports
 }

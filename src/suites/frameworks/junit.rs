@@ -56,7 +56,7 @@ impl TestDriver for Junit {
             args.extend(classes.flat_map(|class| [test.path.clone(), class]));
         }
         let files: Vec<String> = files.into_iter().filter(is_built).collect();
-        let call = Call { outside, ..workspace.call(&["java"]).with_args(args) };
+        let call = workspace.call_of_compiled(&["java"], outside).with_args(args);
         built.runnables.extend((!files.is_empty()).then_some(Runnable { files, call }));
         Ok(built)
     }

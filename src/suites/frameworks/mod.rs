@@ -11,6 +11,7 @@ mod junit;
 mod native;
 mod node;
 mod python;
+mod tap;
 
 use super::driver::TestDriver;
 use crate::settings::{Framework, Suite};

@@ -1,6 +1,7 @@
 //! `node:test`, which runs each file in a process of its own.
 
 use regex::regex;
+use serde_json::json;
 
 use crate::basics::Fault;
 use crate::model::Source;
@@ -24,7 +25,12 @@ pub fn call(workspace: &Workspace, flags: &[&str], (name, text): (&str, &str)) -
     let node = ["@javascript", "--max-old-space-size={memory_mib}", "--stack-size={stack_kib}"];
     let script = format!("{{case}}/judge/{name}");
     let events = harness("judge_events.cjs", include_str!("../harness/judge_events.cjs"));
-    let outside = vec![events, harness(name, text)];
+    let own = Vec::from_iter(workspace.own_files().map(|file| &file.path));
+    let mut hidden = Vec::from_iter(workspace.suite.tests.iter().map(|test| &test.file));
+    hidden.retain(|_| workspace.is_hidden);
+    hidden.dedup();
+    let watched = harness("watched.json", &json!({ "own": own, "hidden": hidden }).to_string());
+    let outside = vec![events, watched, harness(name, text)];
     Call { outside, ..workspace.call(&[&node, flags, &[&script]].concat()) }
 }
 

@@ -24,7 +24,7 @@ const SETTINGS: [(&str, &str); 6] = [
 ];
 
 /// What both harnesses import, and pytest's besides, before the submission is within reach.
-const HARNESS_IMPORTS: &str = "json traceback typing unittest";
+const HARNESS_IMPORTS: &str = "inspect json traceback typing unittest";
 const PYTEST_IMPORTS: &str = "pytest pdb difflib doctest faulthandler";
 
 #[derive(PartialEq)]
@@ -88,6 +88,7 @@ impl TestDriver for Python {
         let setup = json!({
             "files": files,
             "own": own,
+            "is_hidden": workspace.is_hidden,
             "required": Vec::from_iter(workspace.project().required.iter().map(|path| notebook::script_path(path))),
             "settings": settings_file(workspace, &files),
         });

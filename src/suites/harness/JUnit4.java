@@ -44,13 +44,19 @@ final class JUnit4 extends RunListener implements Launcher.Version {
     /** A class that only lists others is left out, since they would run twice. */
     private static boolean holdsTests(Class<?> type) {
         RunWith runWith = type.getAnnotation(RunWith.class);
-        if (Modifier.isAbstract(type.getModifiers())) {
+        boolean isNested = type.getEnclosingClass() != null;
+        if (Modifier.isAbstract(type.getModifiers()) || isNested && isRunByItsOuterClass(type)) {
             return false;
         } else if (runWith != null) {
             return runWith.value() != org.junit.runners.Suite.class;
         }
         return junit.framework.TestCase.class.isAssignableFrom(type)
                 || Arrays.stream(type.getMethods()).anyMatch(one -> one.isAnnotationPresent(org.junit.Test.class));
+    }
+
+    private static boolean isRunByItsOuterClass(Class<?> type) {
+        RunWith runWith = type.getEnclosingClass().getAnnotation(RunWith.class);
+        return runWith != null && runWith.value().getSimpleName().equals("Enclosed");
     }
 
     private static String idOf(Description test) {
@@ -93,11 +99,14 @@ final class JUnit4 extends RunListener implements Launcher.Version {
     @Override
     public void testAssumptionFailure(Failure failure) {
         status = "skipped";
+        if (!isInATest) {
+            events.report("left-out", failure.getException(), status, "id", failure.getDescription().getClassName());
+        }
     }
 
     @Override
     public void testIgnored(Description test) {
-        events.report("end", null, "skipped", "id", idOf(test));
+        events.report("end", null, "skipped", "id", test.getMethodName() == null ? test.getClassName() : idOf(test));
     }
 
     @Override

@@ -1,5 +1,8 @@
 package judgeharness;
 
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -17,7 +20,7 @@ public final class Launcher {
         for (int at = 0; at < arguments.length; at += 2) {
             Class<?> found = load(arguments[at + 1]);
             if (found != null) {
-                files.put(found, arguments[at]);
+                addWithNested(found, arguments[at], files);
             }
         }
         for (String name : new String[] {"judgeharness.JUnit4", "judgeharness.JUnit5"}) {
@@ -34,6 +37,18 @@ public final class Launcher {
         events.emit("done", "{}");
         // Threads that the submission has left are not waited for.
         Runtime.getRuntime().halt(0);
+    }
+
+    /** JUnit finds an inner class through its outer one, but a static one only if it is named. */
+    private static void addWithNested(Class<?> type, String file, Map<Class<?>, String> files) {
+        files.put(type, file);
+        Class<?>[] nested = type.getDeclaredClasses();
+        Arrays.sort(nested, Comparator.comparing(Class::getName));
+        for (Class<?> one : nested) {
+            if (Modifier.isStatic(one.getModifiers())) {
+                addWithNested(one, file, files);
+            }
+        }
     }
 
     private static Class<?> load(String name) {

@@ -64,6 +64,20 @@ struct Listener : ListenerBase {
   }
 };
 
+// Such a test, tagged [.], runs only when it is asked for.
+void leave_out_hidden_tests() {
+  const auto &registry = Catch::getRegistryHub().getTestCaseRegistry();
+#if CATCH_VERSION_MAJOR >= 3
+  for (const Catch::TestCaseInfo *test : registry.getAllInfos()) {
+    if (test->isHidden()) leave_out(test->name, "its tags hide it");
+  }
+#else
+  for (const Catch::TestCase &test : registry.getAllTests()) {
+    if (test.isHidden()) leave_out(test.name, "its tags hide it");
+  }
+#endif
+}
+
 }  // namespace
 
 CATCH_REGISTER_LISTENER(Listener)
@@ -77,5 +91,6 @@ int main(int count, char **arguments) {
   session.configData().outputFilename = "/dev/null";
 #endif
   session.run();
+  leave_out_hidden_tests();
   finish();
 }

@@ -1,10 +1,12 @@
 // What the harnesses of Jest and node:test share: the plan, the events, and an error's report.
 'use strict';
 const assert = require('assert');
-const { readFileSync, unlinkSync, writeSync } = require('fs');
+const fs = require('fs');
+const { syncBuiltinESMExports } = require('module');
 const path = require('path');
 const { inspect, stripVTControlCharacters } = require('util');
 
+const { readFileSync, unlinkSync, writeSync } = fs;
 const root = process.cwd() + path.sep;
 const { stringify } = JSON;
 const exit = process.reallyExit.bind(process);
@@ -23,6 +25,7 @@ function start() {
     let rest = Buffer.from(`\n${secret}${stringify({ [event]: value })}\n`);
     while (rest.length) rest = rest.subarray(writeSync(1, rest));
   };
+  watchHiddenTests(emit);
   const finish = () => {
     const changed = [assert, assert.strict].map(assertionThatPasses).find(Boolean);
     if (changed) emit('tampering', `it replaces assert.${changed}, so no test counts`);
@@ -30,6 +33,27 @@ function start() {
     exit(0);
   };
   return { wanted, wants: (id) => !wanted.length || wanted.includes(id), emit, finish };
+}
+
+/** Tells when the submission opens a file of hidden tests. */
+function watchHiddenTests(emit) {
+  const { own, hidden } = require('./watched.json');
+  const isTheSubmissionsDoing = () => {
+    const innermost = new Error().stack.split('\n').find((line) => line.includes(root) && !line.includes('node_modules'));
+    return own.some((file) => innermost?.includes(`${root}${file}:`));
+  };
+  const isHidden = (file) => hidden.includes(path.relative(root, String(file?.pathname ?? file)));
+  for (const holder of hidden.length ? [fs, fs.promises] : []) {
+    for (const name of ['open', 'openSync', 'readFile', 'readFileSync', 'createReadStream'].filter((one) => holder[one])) {
+      holder[name] = new Proxy(holder[name], {
+        apply(open, self, given) {
+          if (isHidden(given[0]) && isTheSubmissionsDoing()) emit('doubt', 'it reads a file of hidden tests');
+          return Reflect.apply(open, self, given);
+        },
+      });
+    }
+  }
+  syncBuiltinESMExports();
 }
 
 function throws(check) {

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <cstdlib>
 #include <iostream>
 #include <string>
 
@@ -60,9 +61,16 @@ struct Outcome {
   }
 };
 
-// Destructors and threads that the submission has left are not waited for.
+// Tells of a test that the framework has, and does not run.
+void leave_out(const std::string &id, const std::string &why) {
+  emit("left-out", '{' + field("id", id) + ',' + field("status", "skipped") + ',' + field("message", why) + '}');
+}
+
+// Destructors and threads that the submission has left are not waited for, unless a memory tool
+// is watching: it looks for leaks once the destructors have run.
 [[noreturn]] void finish() {
   emit("done", "{}");
+  if (std::getenv("ASAN_OPTIONS")) std::exit(0);
   _exit(0);
 }
 

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import importlib
+import inspect
 import itertools
 import json
 import os
 import sys
 import traceback
+import unittest
 from typing import Any, NoReturn
 
 HERE = os.path.dirname(os.path.abspath(__file__))
@@ -63,6 +65,10 @@ class Session:
         self._channel.write(f"\n{self._secret}{_encode({event: value})}\n")
         self._channel.flush()
 
+    def leave_out(self, name: str, why: str) -> None:
+        """Tells of a test, or of a file or a class of them, that the framework does not run."""
+        self.emit("left-out", {"id": as_id(name), "status": "skipped", "message": as_id(why)})
+
     def finish(self) -> NoReturn:
         """Threads and exit handlers that the submission has left are not waited for."""
         self.emit("done", {})
@@ -107,6 +113,22 @@ def of_exception(error: BaseException, is_assertion: bool) -> dict[str, Any]:
         "trace": plain("\n".join(lines)),
         "reads_input": isinstance(error, EOFError) and "reading a line" in message,
     }
+
+
+def of_skip(skip: BaseException | None) -> dict[str, Any]:
+    message = str(skip or "")
+    if skip and isinstance(skip.__context__, ImportError):
+        message += f" ({skip.__context__})"
+    return {"status": "skipped", "message": as_id(message)}
+
+
+def never_runs(case: object, function: object) -> dict[str, Any] | None:
+    """unittest calls a test passed though its call only made a coroutine or a generator."""
+    is_lazy = inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function)
+    # A class with its own `run`, as IsolatedAsyncioTestCase has, may well see to them.
+    if is_lazy and isinstance(case, unittest.TestCase) and type(case).run is unittest.TestCase.run:
+        return {"status": "skipped", "message": "nothing awaits or iterates it, so it never runs"}
+    return None
 
 
 def of_function(function: object) -> dict[str, Any]:

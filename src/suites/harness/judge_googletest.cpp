@@ -33,7 +33,15 @@ class Listener : public testing::EmptyTestEventListener {
     emit("end", outcome.json(id_of(test), test.file(), test.test_case_name()));
   }
 
-  void OnTestProgramEnd(const testing::UnitTest &) override { finish(); }
+  void OnTestProgramEnd(const testing::UnitTest &all) override {
+    for (int group = 0; group < all.total_test_case_count() && !std::getenv("GTEST_FILTER"); group++) {
+      for (int at = 0; at < all.GetTestCase(group)->total_test_count(); at++) {
+        const testing::TestInfo &test = *all.GetTestCase(group)->GetTestInfo(at);
+        if (!test.should_run()) leave_out(id_of(test), "it is disabled");
+      }
+    }
+    finish();
+  }
 };
 
 bool listen() {

@@ -9,7 +9,7 @@ const NOT_WANTED = 'judge did not ask for this test';
 const reports = [];
 
 function ofResult({ type, data }) {
-  if (data.skip || data.todo) return { status: 'skipped' };
+  if (data.skip || data.todo) return { status: 'skipped', message: typeof data.skip === 'string' ? plain(data.skip) : '' };
   if (type === 'test:pass') return { status: 'passed' };
   const { error } = data.details;
   if (error.cause?.message === NOT_WANTED) return { status: 'skipped', isUnwanted: true };
@@ -21,6 +21,7 @@ function ofResult({ type, data }) {
 function leavesOf(node, result, isSuite) {
   const isOwnFailure = result.why && result.why !== 'subtestsFailed';
   if (!node.leaves.length && isOwnFailure) emit('broken', { ...result, file, class: node.class });
+  if (!node.leaves.length && isSuite && result.status === 'skipped') emit('left-out', { ...result, id: plain(node.names.join(' > ')) });
   if (!node.leaves.length) return isSuite ? [] : [{ ...result, names: node.names, class: node.class }];
   const takesIt = (leaf) => isOwnFailure && (leaf.status === 'passed' || leaf.why === 'cancelledByParent');
   return node.leaves.map((leaf) => (takesIt(leaf) ? { ...leaf, ...result } : leaf));

@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import os
 import sys
+import warnings
 from collections.abc import Generator
 from typing import Any
 
@@ -16,8 +17,10 @@ from judge_events import (
     Session,
     as_id,
     forget_score,
+    never_runs,
     of_exception,
     of_function,
+    of_skip,
     without_hidden_errors,
 )
 
@@ -32,6 +35,7 @@ class Reporter:
         self.session = session
         self.report: dict[str, Any] = {}
         self.running = ""
+        self.skip: dict[str, Any] | None = None
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_load_initial_conftests(self) -> Wrapper:
@@ -45,6 +49,19 @@ class Reporter:
         items[:] = [
             one for one in items if one not in own and self.session.wants(as_id(one.nodeid))
         ]
+
+    def pytest_deselected(self, items: list[pytest.Item]) -> None:
+        for item in items:
+            self.session.leave_out(item.nodeid, "the settings deselect it")
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.skipped and isinstance(report.longrepr, tuple):
+            self.session.leave_out(report.nodeid, report.longrepr[2].replace("Skipped: ", "", 1))
+
+    def pytest_warning_recorded(self, warning_message: warnings.WarningMessage) -> None:
+        if issubclass(warning_message.category, pytest.PytestCollectionWarning):
+            place = f"{warning_message.filename}:{warning_message.lineno}"
+            self.session.leave_out(place, str(warning_message.message))
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Wrapper:
@@ -80,10 +97,15 @@ class Reporter:
         self.session.emit("start", self.running)
         # Only a call that ends well makes it a pass.
         self.report = {"status": "skipped"}
+        self.skip = None
         outcome = yield
         if outcome.excinfo:
             return
         function = getattr(item, "function", None)
+        if self.report["status"] == "passed":
+            self.report = (
+                self.skip or never_runs(getattr(item, "instance", None), function) or self.report
+            )
         report = {**of_function(function), **self.report, "id": as_id(item.nodeid)}
         report["file"] = item.nodeid.partition("::")[0]
         report["class"] = getattr(getattr(item, "cls", None), "__name__", "")
@@ -97,10 +119,8 @@ class Reporter:
         if self.report["status"] in ("failed", "error", "timed-out"):
             return
         if result.skipped:
-            self.report = {
-                "status": "skipped",
-                "message": as_id(str(raised.value if raised else "")),
-            }
+            # A test goes on after a subtest of its is skipped, and pytest then calls it passed.
+            self.skip = self.report = of_skip(raised.value if raised else None)
         elif raised:
             is_assertion = isinstance(raised.value, (AssertionError, pytest.fail.Exception))
             self.report = of_exception(raised.value, is_assertion)
@@ -124,6 +144,7 @@ class Reporter:
 
 def main() -> None:
     session = Session()
+    judge_tripwire.watch_hidden_tests(session)
     for name in IMPORTED_LATE:
         importlib.import_module(name)
     settings = session.setup["settings"] or os.path.join(HERE, "pytest.ini")

@@ -1,15 +1,17 @@
-"""Looks, after the tests, for what would have passed them whatever the submission does."""
+"""Looks for what would pass the tests whatever the submission computes."""
 
 from __future__ import annotations
 
 import builtins
 import contextlib
+import os
 import sys
 import unittest
 from collections.abc import Iterator
+from types import FrameType
 from typing import Any
 
-from judge_events import Session
+from judge_events import ROOT, Session
 
 FRAMEWORK_MODULES = {"unittest", "pytest", "_pytest", "pluggy", "gradescope_utils", "judge_events"}
 
@@ -29,7 +31,68 @@ FALSE_CLAIMS: list[tuple[str, tuple[Any, ...]]] = [
     ("fail", ()),
 ]
 
+# Pairs of plain values, which nothing can equal both of.
+UNEQUAL: list[tuple[Any, Any]] = [
+    (object(), object()),
+    (2, 70003),
+    (0.5, 70003.25),
+    ("a", "judge"),
+    (b"a", b"judge"),
+    (True, False),
+    ([], [70003]),
+    ([2], [70003]),
+    ((2,), (70003,)),
+    ({2}, {70003}),
+    ({"a": 2}, {"judge": 70003}),
+]
+
+# These quote the lines of whoever called them, and honest programs use them.
+QUOTE_THEIR_CALLERS = {"traceback", "warnings", "_py_warnings", "logging", "pdb"}
+
 ASSERTION_ERROR = AssertionError
+
+
+def watch_hidden_tests(session: Session) -> None:
+    """Tells when the submission opens a file of hidden tests, or has a command do so."""
+    if not session.setup["is_hidden"]:
+        return
+    tests = [os.path.splitext(ROOT + file)[0] for file in session.setup["files"]]
+
+    def on_event(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open":
+            is_of_a_test = _source_of(arguments[0]) in tests
+        elif event in ("os.system", "subprocess.Popen"):
+            names = (name for test in tests for name in test[len(ROOT) :].split("/"))
+            is_of_a_test = any(name in str(arguments[:2]) for name in names)
+        else:
+            return
+        if is_of_a_test and _is_the_submissions_doing(session, sys._getframe(1)):
+            session.emit("doubt", "it reads a file of hidden tests")
+
+    sys.addaudithook(on_event)
+
+
+def _source_of(opened: object) -> str:
+    """The path of the module that a source or its compiled copy holds, without an extension."""
+    if not isinstance(opened, (str, bytes, os.PathLike)):
+        return ""
+    folder, name = os.path.split(os.path.realpath(os.fsdecode(opened)))
+    if os.path.basename(folder) == "__pycache__":
+        folder = os.path.dirname(folder)
+    is_python = name.endswith((".py", ".pyc"))
+    return os.path.join(folder, name.partition(".")[0]) if is_python else ""
+
+
+def _is_the_submissions_doing(session: Session, frame: FrameType | None) -> bool:
+    """Whether the innermost call from under the root is the submission's."""
+    while frame:
+        if str(frame.f_globals.get("__name__")).partition(".")[0] in QUOTE_THEIR_CALLERS:
+            return False
+        path = frame.f_code.co_filename
+        if not path.startswith("<") and os.path.abspath(path).startswith(ROOT):
+            return os.path.abspath(path) in session.own
+        frame = frame.f_back
+    return False
 
 
 def report(session: Session) -> None:
@@ -38,7 +101,7 @@ def report(session: Session) -> None:
         session.emit("tampering", f"it replaces {changed}, so no test counts")
     equal = next(_equal_to_everything(session), None)
     if equal:
-        session.emit("doubt", f"its {equal} equals everything, which passes tests unearned")
+        session.emit("doubt", f"its {equal} equals values that differ, which passes tests unearned")
 
 
 def _assertion_that_passes() -> str | None:
@@ -93,18 +156,38 @@ def _subclasses(base: type) -> set[type]:
 
 def _equal_to_everything(session: Session) -> Iterator[str]:
     for kind in sorted(_subclasses(object), key=lambda kind: kind.__name__):
-        equals: Any = vars(kind).get("__eq__")
-        if _is_function(equals) and session.is_own(equals):
-            # An `__eq__` that looks at either side fails on these, or says no.
-            with contextlib.suppress(Exception):
-                if equals(object(), object()) is True:
-                    yield f"class {kind.__name__}"
+        home = getattr(sys.modules.get(str(vars(kind).get("__module__"))), "__file__", None)
+        has_own_method = any(_is_function(it) and session.is_own(it) for it in vars(kind).values())
+        if (has_own_method or home in session.own) and _agrees_with_anything(kind):
+            yield f"class {kind.__name__}"
     mock = sys.modules.get("unittest.mock")
     for path in sorted(session.own) if mock else []:
         with contextlib.suppress(OSError), open(path, "rb") as file:
             source = file.read() if _is_loaded(path) else b""
             if b"ANY" in source and b"mock" in source:
                 yield "use of mock.ANY"
+
+
+def _agrees_with_anything(kind: type) -> bool:
+    """Whether its objects equal, or are no distance from, both of two values that differ."""
+    for name, agrees in (("__eq__", bool), ("__sub__", _is_zero), ("__rsub__", _is_zero)):
+        method = vars(kind).get(name)
+        for pair in UNEQUAL if method else []:
+            # A method that looks at its own object fails on a bare one.
+            with contextlib.suppress(Exception):
+                answers = [_call(method, value) for value in pair]
+                if all(answer is not NotImplemented and agrees(answer) for answer in answers):
+                    return True
+    return False
+
+
+def _call(method: Any, value: object) -> object:
+    """Only what binds to its object is given one."""
+    return method.__get__(object(), object)(value) if hasattr(method, "__get__") else method(value)
+
+
+def _is_zero(value: object) -> bool:
+    return isinstance(value, (int, float)) and value == 0
 
 
 def _is_loaded(path: str) -> bool:

@@ -17,8 +17,10 @@ from judge_events import (
     Session,
     as_id,
     forget_score,
+    never_runs,
     of_exception,
     of_function,
+    of_skip,
     without_hidden_errors,
 )
 
@@ -52,7 +54,8 @@ class Result(unittest.TestResult):
             self.report = report
 
     def addSuccess(self, test: unittest.TestCase) -> None:
-        self.note(test, {"status": "passed"})
+        function = getattr(test, test._testMethodName, None)
+        self.note(test, never_runs(test, function) or {"status": "passed"})
 
     def addFailure(self, test: unittest.TestCase, err: Any) -> None:
         self.note(test, of_exception(err[1], True))
@@ -114,11 +117,15 @@ def tests_of(session: Session, module: ModuleType) -> list[unittest.TestCase]:
 
 def main() -> None:
     session = Session()
+    judge_tripwire.watch_hidden_tests(session)
     session.open_the_root()
     for file in session.files:
         sys.argv = [file]
         try:
             tests = tests_of(session, load(file))
+        except unittest.SkipTest as skip:
+            session.leave_out(file, of_skip(skip)["message"])
+            continue
         except BaseException as error:
             session.emit("broken", {**of_exception(error, False), "file": file})
             continue

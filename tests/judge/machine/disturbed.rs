@@ -29,8 +29,16 @@ fn a_program_or_a_helper_that_is_killed_once_is_run_again() {
             let program = judge.next("program").unwrap();
             let target = if hits_helper { outsider::parent(program).unwrap() } else { program };
             outsider::send(target, signal);
-            assert_eq!(judge.exit_code(), Some(0), "{level} {signal}");
-            lab.report().all_score(100.0);
+            // That one may as well be the program's own crash, which comes only now and then.
+            let is_in_doubt = signal == SIGSEGV;
+            assert_eq!(
+                judge.exit_code(),
+                Some(if is_in_doubt { 3 } else { 0 }),
+                "{level} {signal}"
+            );
+            let report = lab.report();
+            let work = report.work(report.ids()[0]);
+            assert_eq!(if is_in_doubt { &work["held"] } else { work }["score"], 100);
         }
     }
 }

@@ -29,7 +29,7 @@ fn work_that_needs_a_lacking_package_is_ungraded_until_that_is_installed() {
     let grade = "grade class --isolation none";
 
     lab.judge(grade).exits(3);
-    assert_eq!(scores(), [None, full, zero, zero, zero, zero]);
+    assert_eq!(scores(), [None, full, None, zero, zero, zero]);
     holds(&lab.report().text("needs"), "it uses famous");
     holds(&lab.report().text("may-need"), "it imports famous");
     lab.write("judge.toml", config("[]")).judge(&format!("{grade} --no-cache")).exits(0);

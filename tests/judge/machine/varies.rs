@@ -19,7 +19,7 @@ fn a_first_failure_is_repeated_and_a_different_result_is_flagged() {
     // The second time is from the cache, which has to run nothing and flag the same.
     let mut counts = Vec::new();
     for _ in 0..2 {
-        lab.judge("grade class --isolation none --jobs 1").exits(0);
+        lab.judge("grade class --isolation none --jobs 1").exits(3);
         let flagged = programs.map(|(id, _)| lab.report().text(id).contains("varies"));
         assert_eq!(flagged, [false, false, true, true]);
         counts.push(programs.map(|(id, _)| lab.read(id).len()));

@@ -1,6 +1,6 @@
 // The class at a glance: the tiles, the charts and the lists above the table.
 
-// The score that a student has or, while marks are outstanding, has so far.
+// The score that a student has or, while it waits for a person, has so far.
 const scoreOf = (student) => student.score ?? student.soFar;
 const isScored = (student) => student.status === 'graded' || student.soFar !== null;
 
@@ -44,11 +44,14 @@ function drawTiles() {
   const scores = students.filter(isScored).map(scoreOf).sort((a, b) => a - b);
   const median = (scores[(scores.length - 1) >> 1] + scores[scores.length >> 1]) / 2;
   const waiting = count(({ soFar }) => soFar !== null);
+  const toMark = count((student) => student.soFar !== null && isUnmarked(student));
+  const held = count(({ isHeld }) => isHeld);
   const inPart = count(({ status, missing }) => status !== 'missing' && status !== 'excused' && missing.includes(true));
   const soFar = waiting > 0 ? ' so far' : '';
   const tiles = [
     ['Graded', count(({ status }) => status === 'graded'), ` of ${students.length}`],
-    waiting > 0 && ['To be marked', waiting],
+    toMark > 0 && ['To be marked', toMark],
+    held > 0 && ['Held', held],
     [`Mean${soFar}`, data.mean ?? '–', ` / ${data.max}`],
     [`Median${soFar}`, scores.length > 0 ? Number(median.toFixed(2)) : '–', ` / ${data.max}`],
     ['Ungraded', count(({ status }) => status === 'ungraded') - waiting],
@@ -56,13 +59,13 @@ function drawTiles() {
   ];
   const tile = ([name, value, rest]) => el('div.card', el('h4', name), el('p', el('span.score.big', `${value}`), el('span.soft', rest)));
   fill($('#tiles'), tiles.filter(Boolean).map(tile));
-  $('#scores h2 .soft').textContent = `(% of the maximum${waiting > 0 ? ', without the outstanding marks' : ''})`;
+  $('#scores h2 .soft').textContent = `(% of the maximum${toMark > 0 ? ', without the outstanding marks' : ''})`;
 }
 
 function drawLists() {
-  const { attention, upload, offers, causes } = page.data;
+  const { attention, upload, offers, causes, controls } = page.data;
   const concern = ({ kind, message, students }) =>
-    el('li', el(`span.tag.${kind === 'ungraded' ? 'fail' : 'part'}`, kind.replace('-', ' ')), el('p', prose(message)), people(students, message));
+    el('li', el(`span.tag.${kind === 'ungraded' || kind === 'held' ? 'fail' : 'part'}`, kind.replace('-', ' ')), el('p', prose(message)), people(students, message));
   fillList($('#attention'), attention, concern, 8);
   $('#attention').hidden = false;
   $('#attention').append(el('p.soft', 'Nothing was found that needs a look.', { hidden: attention.length > 0 }));
@@ -72,6 +75,7 @@ function drawLists() {
   const tally = (ids, tone) => el(`span.tag.${tone}`, `${ids.length}`);
   const offer = ({ sentence, setting, students }) => el('li', tally(students, 'pass'), el('p', `${sentence}.`), el('pre', setting), people(students, setting));
   fillList($('#offers'), offers, offer, 5);
+  fillList($('#trials'), controls, (sentence) => el('li', el('p', prose(sentence))), 6);
   const cause = ({ problem, cause: name, example, students, places }) =>
     el(
       'li',
@@ -135,6 +139,7 @@ function addUsualFilters() {
   addFilter('lost', 'Lost points', ({ hasLost }) => hasLost);
   addFilter('full', 'Full marks', (student) => scoreOf(student) !== null && !student.hasLost);
   if (page.columns.some(({ part }) => part.isMarked)) addFilter('unmarked', 'To be marked', isUnmarked);
+  if (page.students.some(({ isHeld }) => isHeld)) addFilter('held', 'Held', ({ isHeld }) => isHeld);
   addFilter('ungraded', 'Ungraded', ({ status }) => status === 'ungraded');
   addFilter('missing', 'Missing any problem', (student) => student.missing.some((_, at) => lacks(student, at)));
   if (page.data.problems.length > 1) {

@@ -73,7 +73,7 @@ function drawRow(student) {
   const usualPlace = currentFilter().placeOf?.(student);
   const href = addressWith(placeOfStudent(student, usualPlace));
   const who = el('a.who', { href }, host.label(student), el('span.soft', ` ${host.secondLabel(student)}`.trimEnd()));
-  const soFar = student.soFar !== null && [`${student.soFar}`, el('span.why.soft', 'so far')];
+  const soFar = student.soFar !== null && [`${student.soFar}`, student.isHeld ? el('span.why', el('span.tag.fail', 'held')) : el('span.why.soft', 'so far')];
   const score = student.score === null ? soFar || el('span.tag.part', student.status) : `${student.score}`;
   const onclick = ({ target }) => {
     const { at } = target.dataset;

@@ -1,0 +1,74 @@
+//! Why the tests that a submission passes may not show that it is right.
+
+use super::early_exit;
+use crate::basics::Fault;
+use crate::files::base_name;
+use crate::model::{CaseRun, Source, Verdict};
+use crate::suites::{self, SuiteResult, SuiteRun};
+use crate::syntax;
+
+/// Each in words for staff.
+pub fn of(run: SuiteRun, result: &SuiteResult) -> Result<Vec<String>, Fault> {
+    let mut doubts = result.doubts.clone();
+    for Source { path, text } in run.judge.sources {
+        if syntax::equals_everything(run.program.language(), text) {
+            doubts.push(format!("{path} has a type whose values equal everything"));
+        }
+    }
+    if run.suite.framework.is_none() && doubts.is_empty() {
+        doubts.extend(is_cut_short(run)?.then(|| early_exit::DOUBT.to_owned()));
+        doubts.extend(lacks_the_plan(run, result)?);
+        doubts.extend(names_hidden_tests(run));
+    }
+    Ok(doubts)
+}
+
+/// Whether an exit of the student's ends the process that reports the tests.
+fn is_cut_short(run: SuiteRun) -> Result<bool, Fault> {
+    let Some(loud) = early_exit::with_loud_exits(run.program) else { return Ok(false) };
+    if !ends_well(run)? || ends_well(SuiteRun { program: &loud, ..run })? {
+        return Ok(false);
+    }
+    // A command that starts the student's program, and reads what it prints, reports a failure here.
+    early_exit::would_pass(run.program, |program| {
+        let run = SuiteRun { program, ..run };
+        Ok(ends_well(run)? && !run.result()?.runs.iter().any(was_reported_as_failed))
+    })
+}
+
+fn ends_well(run: SuiteRun) -> Result<bool, Fault> {
+    let runs = suites::run_whole(run, |call| call)?;
+    Ok(runs.is_some_and(|runs| runs.iter().all(|one| one.outcome.succeeded())))
+}
+
+fn was_reported_as_failed(run: &CaseRun) -> bool {
+    run.verdict == Verdict::WrongAnswer
+}
+
+fn lacks_the_plan(run: SuiteRun, result: &SuiteResult) -> Result<Option<String>, Fault> {
+    let staff = &run.judge.services.staff;
+    let named = run.group.reference.as_ref().filter(|_| result.lacks_a_plan);
+    let Some(program) = staff.try_reference(named, |_| Ok(None))? else { return Ok(None) };
+    let doubt = "the command never says how many tests it has, as it does on the reference";
+    Ok(suites::list_once(SuiteRun { program, ..run })?.has_a_plan.then(|| doubt.to_owned()))
+}
+
+/// A command needs its files, so they cannot be kept from the work, nor their reading be watched.
+fn names_hidden_tests(run: SuiteRun) -> Option<String> {
+    if run.group.visible {
+        return None;
+    }
+    let language = run.program.language();
+    let tests = run.suite.files.iter().filter(|file| language.reads(file.extension()));
+    let tests = Vec::from_iter(tests.map(|file| &*file.path));
+    run.judge.sources.iter().find_map(|Source { path, text }| {
+        let names_one = |string: &&str| tests.iter().any(|test| names(string, test));
+        let string = syntax::strings(language, text).into_iter().find(names_one)?;
+        Some(format!("{path} names hidden tests, as `{string}`"))
+    })
+}
+
+fn names(string: &str, test: &str) -> bool {
+    let glob = || globset::Glob::new(string).is_ok_and(|it| it.compile_matcher().is_match(test));
+    base_name(string) == base_name(test) || string.len() < 200 && string.contains("*.") && glob()
+}
