@@ -16,6 +16,7 @@ mod questions;
 mod scan;
 mod shape;
 mod signature;
+mod statements;
 #[cfg(test)]
 mod tests;
 mod usage;
@@ -37,4 +38,5 @@ pub use questions::{
 };
 pub use shape::{Shape, Unit, UnitKind, shapes};
 pub use signature::Signature;
+pub use statements::{Statement, keep_statements, python_statements};
 pub use usage::{Construct, Sighting, Usage};

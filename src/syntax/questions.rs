@@ -152,11 +152,7 @@ pub fn without_function(
 ) -> String {
     let (syntax, code) = read(language, source);
     let found = syntax.definitions(&code, function).into_iter().filter(|(own, _)| *own == class);
-    let edit = |(_, range): (_, std::ops::Range<usize>)| {
-        let lines = source[range.clone()].matches('\n').count();
-        Edit { range, text: format!("{stand_in}{}", "\n".repeat(lines)) }
-    };
-    code.edited(found.map(edit).collect())
+    code.edited(found.map(|(_, range)| Edit { range, text: stand_in.to_owned() }).collect())
 }
 
 /// Whether a source has a test of equality that does nothing but say yes.
