@@ -52,6 +52,9 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
 }
 
 fn print(found: &ProblemSimilarity) {
+    for work in found.works.iter().filter(|work| work.is_cut) {
+        screen::warn(&found.words_on_cut(work));
+    }
     let flagged = Vec::from_iter(found.pairs.iter().filter(|pair| pair.flagged));
     let works = found.works.iter().filter(|work| !work.is_past).count();
     let (works, pairs) = (text::count(works, "work"), text::count(flagged.len(), "pair"));

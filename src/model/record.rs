@@ -59,6 +59,9 @@ pub struct ProblemRecord {
     pub language: Option<String>,
     /// The main file comes first.
     pub sources: Vec<Source>,
+    /// What `sources` lack, if they were too long to store.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cut: Option<Cut>,
     /// Sources that were handed in and not graded, which a person might choose instead.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub other_sources: Vec<Source>,
@@ -137,6 +140,16 @@ pub fn names_every_file(fingerprint: &str) -> bool {
 /// Whether two [fingerprints](ProblemRecord::fingerprint_for_marks) agree in all that both have.
 pub fn is_same_work(one: &str, other: &str) -> bool {
     one.split('+').zip(other.split('+')).all(|(one, other)| one == other)
+}
+
+/// What has been taken out of sources that were too long.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cut {
+    /// With any blank space that had to go.
+    Comments,
+    /// Those, and the end of the code.
+    Code,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -29,6 +29,9 @@ pub struct Work {
     pub team: String,
     /// The main file comes first.
     pub sources: Vec<Source>,
+    /// They lack the end of the code.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_cut: bool,
     pub wrong_answers: Vec<WrongAnswer>,
 }
 
@@ -76,6 +79,16 @@ impl ProblemSimilarity {
     }
 }
 
+impl ProblemSimilarity {
+    /// For a work that is cut.
+    pub fn words_on_cut(&self, work: &ComparedWork) -> String {
+        format!(
+            "the work of {} for {} is so long that it was cut, and only its start was compared",
+            work.id, self.problem
+        )
+    }
+}
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct ComparedWork {
@@ -85,6 +98,9 @@ pub struct ComparedWork {
     /// `judge` failed on it, so it was compared with nothing.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_unread: bool,
+    /// It is so long that only its start was compared.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_cut: bool,
     /// Its highest score with anyone but a partner.
     pub closest: f32,
     /// Only if it is in a pair that is shown, and there was room.

@@ -7,6 +7,7 @@ mod fingerprints;
 pub mod flags;
 mod grader;
 mod interpreters;
+mod kept_sources;
 mod preflight;
 pub mod problem;
 mod rivals;
@@ -17,7 +18,8 @@ mod submission;
 mod tried;
 
 pub use grader::{Grader, rubric_as_written};
+pub use kept_sources::within_budget;
 pub use preflight::{require_limits, require_tools};
-pub use problem::{texts_of, within_budget};
+pub use problem::texts_of;
 pub use staff::{Purpose, require_staff_programs};
 pub use submission::{record, record_alone};

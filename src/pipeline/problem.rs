@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use tracing::info;
 
 use super::grader::Grader;
+use super::kept_sources::{cut_to, within_budget};
 use super::strategy::{self, RunStrategy};
 use super::{constant_answer, flags, interpreters, root_causes};
 use crate::basics::{Fault, Size, about, fingerprint, text};
@@ -17,9 +18,7 @@ use crate::parts::{PartInput, Remarks};
 use crate::syntax::notebook;
 use crate::toolchain::{Build, Program, Sources, first_error, missing_program};
 
-/// How much of a student's source is stored with the results.
-const KEPT_SOURCE: usize = 512 * 1024;
-/// And of the other files of a project that a marker may want to read.
+/// How much is stored of the other files of a project that a marker may want to read.
 const KEPT_BESIDE: usize = 64 * 1024;
 const MOST_BESIDE: usize = 30;
 
@@ -65,7 +64,12 @@ impl<'a> OneProblem<'_, 'a> {
             fingerprint(&Vec::from_iter(texts.iter().map(|source| source.text.trim())));
         record.is_template = problem.is_template(&texts[0].text);
         record.side_files = cut_to(side_files(grader, sources, texts), KEPT_BESIDE);
-        record.sources = within_budget(texts.to_vec());
+        (record.sources, record.cut) = within_budget(texts.to_vec(), &grader.assignment.languages);
+        if record.cut.is_some() {
+            record
+                .notes
+                .push("the source is so long that reports show it without its comments".to_owned());
+        }
         Ok(record)
     }
 
@@ -316,17 +320,4 @@ fn is_readable(path: &str, grader: &Grader) -> bool {
     let (stem, extension) = stem_and_extension(path);
     let is_prose = stem.eq_ignore_ascii_case("readme") || extension == "md";
     is_prose || is_header(path) || grader.assignment.languages.of(extension, b"").is_some()
-}
-
-/// As much of a work's sources as is stored.
-pub fn within_budget(sources: Vec<Source>) -> Vec<Source> {
-    cut_to(sources, KEPT_SOURCE)
-}
-
-fn cut_to(mut sources: Vec<Source>, mut room: usize) -> Vec<Source> {
-    for source in &mut sources {
-        source.text = text::excerpt(source.text.as_bytes(), room);
-        room = room.saturating_sub(source.text.len());
-    }
-    sources
 }

@@ -8,7 +8,7 @@ use crate::config::{Assignment, Problem};
 use crate::course::StudentLookup;
 use crate::files::{File, base_name, is_header, stem_and_extension};
 use crate::intake::{self, Choice, Class, Student, Submission};
-use crate::model::{Course, Directory, ProblemRecord, References, Source, Work, WrongAnswer};
+use crate::model::{Course, Cut, Directory, ProblemRecord, References, Source, Work, WrongAnswer};
 use crate::pipeline::{authors, texts_of, within_budget};
 use crate::results::similarity::is_text;
 use crate::store::{self, Records};
@@ -63,6 +63,7 @@ pub fn of_records(records: &Records, job_pool: &JobPool) -> Result<Works, Fault>
                 is_past: false,
                 team: group.map_or(format!("alone {id}"), |group| format!("group {group}")),
                 wrong_answers: wrong_answers(&done),
+                is_cut: done.cut == Some(Cut::Code),
                 sources: if done.sources.is_empty() { done.other_sources } else { done.sources },
             };
             (problem, Signed { work, authors: done.authors })
@@ -111,8 +112,7 @@ pub fn of_submissions(
                 team: format!("alone {id}"),
                 id,
                 name: student.origin.name.clone(),
-                sources,
-                ..Work::default()
+                ..work_of(sources, assignment)
             };
             (problem.name.clone(), Signed { work, authors: authors.unwrap_or_default() })
         };
@@ -153,7 +153,7 @@ fn sources_by_problem<'a>(
     } else {
         vec![Choice::Missing]
     };
-    let sources = |choice: Choice| Some(within_budget(texts_of(&choice.work()?.sources)));
+    let sources = |choice: Choice| Some(texts_of(&choice.work()?.sources));
     assignment.selected().zip(choices.into_iter().map(sources))
 }
 
@@ -181,7 +181,13 @@ fn all_that_may_be_for(
     }
     // A large table must not use up the room.
     files.sort_by_key(|file| file.bytes.len());
-    within_budget(files.into_iter().map(|file| source(&file.path, &file.bytes)).collect())
+    files.into_iter().map(|file| source(&file.path, &file.bytes)).collect()
+}
+
+/// Nobody's yet.
+fn work_of(sources: Vec<Source>, assignment: &Assignment) -> Work {
+    let (sources, cut) = within_budget(sources, &assignment.languages);
+    Work { sources, is_cut: cut == Some(Cut::Code), ..Work::default() }
 }
 
 fn source(path: &str, bytes: &[u8]) -> Source {
@@ -252,11 +258,10 @@ fn past_works(path: &Path, assignment: &Assignment) -> Result<Works, Trouble> {
 /// A folder may hold many solutions, so each source that is in no problem's work is one by itself.
 fn add_past(works: &mut Works, id: &str, submission: &Submission, assignment: &Assignment) {
     let mut add = |problem: &Problem, id: String, sources: Vec<Source>| {
-        works.entry(problem.name.clone()).or_default().push(Work {
-            id,
-            sources,
-            ..Work::default()
-        });
+        works
+            .entry(problem.name.clone())
+            .or_default()
+            .push(Work { id, ..work_of(sources, assignment) });
     };
     let mut taken = HashSet::new();
     for (problem, found) in sources_by_problem(submission, assignment) {
@@ -270,7 +275,7 @@ fn add_past(works: &mut Works, id: &str, submission: &Submission, assignment: &A
     }
     let is_source = |file: &&File| assignment.languages.of(file.extension(), &file.bytes).is_some();
     for file in submission.files.iter().filter(is_source) {
-        let sources = within_budget(vec![source(&file.path, &file.bytes)]);
+        let sources = vec![source(&file.path, &file.bytes)];
         for problem in assignment.selected().filter(|_| !taken.contains(&sources[0].text)) {
             let id = if submission.files.len() == 1 {
                 id.to_owned()

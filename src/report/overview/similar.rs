@@ -15,6 +15,13 @@ pub fn items(similarity: &Similarity, rows: &[Row]) -> Vec<Attention> {
             let students = students.cloned().collect();
             items.push(Attention { kind: Concern::Similar, students, message });
         }
+        for work in found.works.iter().filter(|work| work.is_cut) {
+            items.push(Attention {
+                kind: Concern::Similar,
+                students: Vec::new(),
+                message: found.words_on_cut(work),
+            });
+        }
         for cluster in &found.clusters {
             let ids = cluster.iter().map(|&work| &found.works[work as usize].id);
             // Past work, and a group's upload, have no row.

@@ -236,6 +236,7 @@ impl<'c> Comparison<'c> {
             id: work.id.clone(),
             name: work.name.clone(),
             is_past: work.is_past,
+            is_cut: work.is_cut,
             is_unread: self.unread.contains(&at),
             closest: closest.get(at).copied().flatten().map_or(0.0, |pair| pair.score),
             sources: Vec::new(),
