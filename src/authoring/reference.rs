@@ -86,8 +86,14 @@ pub fn fixtures(grader: &Grader) -> Result<Fixtures, Trouble> {
     // Taking the programs in turn lets them build side by side.
     let mut order: Vec<usize> = (0..tasks.len()).collect();
     order.sort_by_key(|&at| at > 0 && std::ptr::eq(tasks[at - 1].group, tasks[at].group));
-    let made = grader.services.job_pool.each(&order, |&at| make(grader, &tasks[at]))?;
-    wanted.extend(made.into_iter().flatten());
+    let made = grader.services.job_pool.each(&order, |&at| match make(grader, &tasks[at]) {
+        // The other suites still have to say what they leave out.
+        Err(Trouble::Mistake(mistake)) if tasks[at].group.suite().is_some() => Ok(Err(mistake)),
+        made => made.map(Ok),
+    })?;
+    for files in made {
+        wanted.extend(files?);
+    }
     wanted.sort_by(|a, b| a.path.cmp(&b.path));
     let solved = tasks.iter().filter(|task| task.group.reference.is_some()).count();
     let tolerances = tolerances(&tasks, &wanted);

@@ -29,8 +29,9 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
     // A reference that is not repeatable has to show it.
     let cache = toolchains.cache.take();
     let grader = Grader::new(&assignment, &toolchains, Purpose::MakingFixtures, options.jobs())?;
-    let Fixtures { wanted, solved, tolerances } = reference::fixtures(&grader)?;
+    let made = reference::fixtures(&grader);
     grader.services.warnings().iter().for_each(|warning| screen::warn(warning));
+    let Fixtures { wanted, solved, tolerances } = made?;
     tolerances.iter().for_each(|width| screen::line(Style::new(), width));
     if wanted.is_empty() && solved == 0 {
         if !tolerances.is_empty() {

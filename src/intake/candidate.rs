@@ -87,6 +87,11 @@ impl<'a> Candidate<'a> {
         self.language.is_some() || names::foreign_language(&self.file.path).is_some()
     }
 
+    /// A source or a header.
+    pub fn is_code(&self) -> bool {
+        self.is_source() || is_header(&self.file.path)
+    }
+
     /// The language that a problem takes it in, or why it takes it in none.
     pub fn language_for(
         &self,

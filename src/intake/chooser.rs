@@ -58,8 +58,7 @@ impl<'c, 'a> Chooser<'c, 'a> {
     fn keep(&mut self, rule: &str, holds: &dyn Fn(usize) -> bool) {
         let others: Vec<usize> = self.left.extract_if(.., |at| !holds(*at)).collect();
         if !others.is_empty() {
-            let (names, role) = (self.names(&others), self.role);
-            info!(target: "file", "rules out {names} as {role}, for failing the rule \"{rule}\"");
+            info!(target: "file", "rules out {} as {}, for failing the rule \"{rule}\"", self.names(&others), self.role);
         }
         self.reasons.push(rule.to_owned());
     }

@@ -4,8 +4,13 @@ use serde::Deserialize;
 
 use super::features::{self, Feature, Features};
 use super::kind::{PartInput, PartKind};
-use crate::basics::Fault;
-use crate::model::{Part, PartResult};
+use crate::basics::{Fault, text};
+use crate::model::{Concern, Part, PartResult, Risk, Source};
+use crate::syntax;
+
+/// These reach a function or a module by a name that is only text.
+const LOOK_UPS: &[&str] =
+    &["eval", "exec", "getattr", "__import__", "import_module", "getMethod", "forName"];
 
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
@@ -34,6 +39,13 @@ impl PartKind for Forbid {
             for (feature, sighting) in &doubtful {
                 features::flag_doubt(input, *feature, sighting);
             }
+            if let Some(name) = self.0.all().find_map(|feature| named_in_a_string(input, feature)) {
+                let doubt = format!(
+                    "`{}` passed, but a string names `{name}`, and the source turns strings into code",
+                    input.part_name
+                );
+                input.hold(Concern::CloseCall, Risk::TooHigh, doubt);
+            }
             return Ok(PartResult::pass("nothing that is forbidden is used"));
         }
         let lines = sure.iter().map(|(feature, sighting)| {
@@ -41,4 +53,21 @@ impl PartKind for Forbid {
         });
         Ok(PartResult::fail(lines.collect::<Vec<_>>().join("\n")))
     }
+}
+
+/// The name of a forbidden call or import, if the work may reach it through a string.
+fn named_in_a_string<'f>(input: &PartInput, feature: Feature<'f>) -> Option<&'f str> {
+    let (Feature::Call(name) | Feature::Import(name)) = feature else { return None };
+    let last = name.trim_end_matches("()").rsplit(['.', ':']).next()?;
+    let language = input.language();
+    let may_reach_it = |Source { text: source, .. }: &Source| {
+        let is_it = |string: &&str| {
+            *string == last
+                || string.contains(&format!("{last}("))
+                || string.contains("import") && text::mentions(string, last)
+        };
+        LOOK_UPS.iter().any(|function| syntax::calls(language, source, function))
+            && syntax::strings(language, source).iter().any(is_it)
+    };
+    input.sources().iter().any(may_reach_it).then_some(name)
 }

@@ -179,7 +179,7 @@ fn lacked_a_file(tried: &[Tried]) -> Option<Flag> {
         let found = tried.iter().find(|one| one.run.failure_for_staff().is_some_and(says))?;
         Some(&found.run.name)
     };
-    if let Some(case) = first_saying(&["Permission denied"]) {
+    if let Some(case) = first_saying(&["Permission denied", "Disk quota exceeded"]) {
         let message = format!("the sandbox refused the program a file on {case}");
         return Some(Flag::new(Concern::Files, message).holding(Risk::TooLow));
     }

@@ -57,6 +57,7 @@ fn calls_in_python() {
                 "class A:\n    def f(self):\n        print(self.sorted)\n        self.sort()\n    def sort(self): pass",
             ),
             (Unused, "def f(node):\n    return node.sum\nfor k, sum in []: print(sum)"),
+            (Used, "class A:\n    def sort(self): pass\nthing = [2, 1]\nthing.sort()"),
             (InDoubt, "class A:\n    def sort(self): pass\nthing.sort()"),
         ],
     );
@@ -254,6 +255,7 @@ fn recursion() {
             (Unused, "def append(a): a.append(1)"),
             (Unused, "class A(B):\n    def __init__(self): super().__init__()"),
             (Unused, "class A:\n    def max(self): return max(self.all)"),
+            (Unused, "class A:\n    items = []\n    def pop(self): return self.items.pop()"),
             (InDoubt, "class A:\n    def pop(self): return self.items.pop()"),
         ],
     );

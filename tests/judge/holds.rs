@@ -105,6 +105,15 @@ fn a_second_program_holds_the_score_only_if_it_would_earn_more() {
 }
 
 #[test]
+fn a_forbidden_name_in_a_string_that_may_be_run_holds_the_score() {
+    let lab =
+        Lab::sum("[[problems.sum.checks]]\nname = 'own'\npoints = 5\nforbid = { calls = ['sum'] }");
+    lab.write("class/hides/sum.py", "print(eval('sum')(map(int, input().split())))");
+    lab.write("class/honest/sum.py", "'Prints the sum.'\nprint(eval(input().replace(' ', '+')))");
+    lab.grade_and_hold().held(&[("hides", 105.0)]).scores(&[("honest", 105.0)]);
+}
+
+#[test]
 fn a_doubt_about_a_part_holds_nothing_while_that_part_has_no_points() {
     let lab = Lab::sum("[[problems.sum.checks]]\nname = 'own'\nforbid = { calls = ['sort'] }");
     let source = format!("class A:\n    def sort(self): pass\ndef f(thing): thing.sort()\n{SUM}");

@@ -238,3 +238,26 @@ fn a_file_is_chosen_for_the_team_even_after_a_change_of_points() {
     review.stop();
     lab.report().all_score(110.0);
 }
+
+#[test]
+fn a_held_score_is_accepted_or_changed_in_one_step() {
+    let lab = Lab::sum("");
+    for id in ["ada", "bo"] {
+        lab.write(&format!("class/{id}/sum.py"), "print(3)")
+            .write(&format!("class/{id}/sum_v2.py"), SUM);
+    }
+    lab.grade_and_hold();
+    let review = Review::start(&lab);
+    let Some(mut page) = open(&review, "#student=ada") else { return };
+    page.shows("#total", "25 / 100, held");
+    page.click(".hold .button");
+    page.until("!document.querySelector('.hold') && panel.loads === 0");
+    page.click("#next-student");
+    page.shows(OPEN, "bo");
+    page.eval("document.querySelector('.hold input').value = '62,5'");
+    page.enter(".hold input");
+    page.shows("#total", "62.5 / 100");
+    drop(review);
+    lab.judge("report").exits(0);
+    lab.report().scores(&[("ada", 25.0), ("bo", 62.5)]);
+}

@@ -19,7 +19,7 @@ pub fn of(sources: &Sources, tree: &ProjectTree, languages: &Languages) -> Vec<S
 
     let (mut pending, mut left): (Vec<usize>, Vec<usize>) = (0..files.len())
         .partition(|&at| at == 0 || at >= own || is_asked_for(&files[at].file.path, sources, tree));
-    let is_code = |&at: &usize| files[at].is_source() || is_header(&files[at].file.path);
+    let is_code = |&at: &usize| files[at].is_code();
     left.retain(is_code);
     let mut work = BTreeSet::from_iter(pending.iter().copied());
     let mut offers = Offers::of(&files, &left, &sources.language);

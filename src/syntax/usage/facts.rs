@@ -64,6 +64,8 @@ pub struct Facts {
     /// The names that the source gives to values of its own, and of those the parameters.
     pub variables: HashSet<String>,
     pub parameters: HashSet<String>,
+    /// Those that hold a list, a set or a map of the library's.
+    pub containers: HashSet<String>,
     pub mentions: Vec<Mention>,
     /// These two have the number of the line.
     pub imports: Vec<(Vec<String>, usize)>,
@@ -75,6 +77,10 @@ pub struct Facts {
 }
 
 impl Facts {
+    pub fn is_on_a_container(&self, mention: &Mention) -> bool {
+        matches!(&mention.path[..], [.., receiver, _] if self.containers.contains(receiver))
+    }
+
     /// A later import of a name replaces an earlier one.
     pub fn add_binding(&mut self, Binding { name, target }: Binding) {
         match name {

@@ -1,6 +1,7 @@
 //! What a program calls, imports and is made of, for the checks `forbid` and `uses`.
 
 mod constructs;
+mod containers;
 mod facts;
 mod recursion;
 mod walk;
@@ -158,8 +159,9 @@ impl<'s> Usage<'s> {
         }
         let receiver = mention.path.len().checked_sub(2).map_or("", |at| &mention.path[at]);
         let is_on_own = mention.is_on_self() || self.has_class(receiver);
-        let is_on_library =
-            head == "std" || receiver.starts_with(char::is_uppercase) && !self.has_class(receiver);
+        let is_on_library = head == "std"
+            || facts.is_on_a_container(mention)
+            || receiver.starts_with(char::is_uppercase) && !self.has_class(receiver);
         if is_on_own && self.functions.contains_key(name) {
             return None;
         }

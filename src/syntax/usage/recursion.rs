@@ -58,7 +58,7 @@ pub fn find<'s>(files: &[(&'s Source, Facts)], has_implicit_self: bool) -> Optio
                 && mention.is_bare()
                 && !has_implicit_self
                 && !facts.variables.contains(mention.name());
-            if is_call || is_passed_on {
+            if is_call && !facts.is_on_a_container(mention) || is_passed_on {
                 let caller = functions[first + within];
                 let (targets, is_sure) = targets(
                     mention,

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use tree_sitter::Node;
 
 use super::constructs::Construct;
+use super::containers;
 use super::facts::{Facts, Function, Mention, Role, parts};
 use crate::basics::text;
 use crate::syntax::code::Code;
@@ -52,6 +53,7 @@ pub fn facts_of(syntax: &dyn Syntax, source: &str) -> Option<Facts> {
     };
     descendants(code.root()?).filter(Node::is_named).for_each(|node| walk.visit(node));
     let Walk { mut facts, bindings, .. } = walk;
+    facts.containers = containers::names(code.tokens(), &facts.classes);
     let targets = bindings.iter().map(|binding| binding.target.clone());
     let lines = first_lines(&code);
     for import in all_imports(syntax, &code).into_iter().chain(targets) {
