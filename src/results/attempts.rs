@@ -6,7 +6,7 @@ use tracing::info;
 
 use super::clones::{CommitRule, Taken};
 use super::cohort::Cohort;
-use crate::basics::{Fault, about, text};
+use crate::basics::{Fault, about, contain, text};
 use crate::intake::{Student, Submission};
 use crate::model::{
     Attempt, AttemptRule, Attempts, Concern, Directory, Flag, HandInTime, ProblemRecord,
@@ -25,7 +25,14 @@ pub struct Grading<'g, 'a> {
 }
 
 impl Grading<'_, '_> {
+    /// A bug of ours that a student's files bring out leaves only that student ungraded.
     pub fn record(&self, student: &Student) -> Result<StudentRecord, Fault> {
+        contain(|| self.try_to_record(student)).unwrap_or_else(|bug| {
+            Ok(StudentRecord::ungraded(&student.id, student.origin.clone(), self.rubric, &bug))
+        })
+    }
+
+    fn try_to_record(&self, student: &Student) -> Result<StudentRecord, Fault> {
         let _about = about(&student.id);
         let deadline = deadline(&self.cohort.course, &self.directory, &student.id, &student.origin);
         let mut record = if student.attempts().len() > 1 {

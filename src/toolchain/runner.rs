@@ -272,10 +272,12 @@ impl<'a> Runner<'a> {
         }
         let left_out = LeftOut(call.left_out.iter().map(|name| self.in_cwd(name)).collect());
         job.files.retain(|file| !left_out.has(&file.path));
-        // What a run has to write must not be there from the student's own trials.
-        let is_of_staff =
-            |path: &str| self.layout.provided.iter().any(|file| self.in_cwd(&file.path) == path);
-        job.files.retain(|file| !written.contains(&file.path) || is_of_staff(&file.path));
+        // What a run has to write must not be there from the student's own trials, or their build.
+        job.files.retain(|file| !written.contains(&file.path));
+        job.links.retain(|(link, _)| !written.contains(link));
+        let of_staff = self.layout.provided.iter().filter(|file| call.written.contains(&file.path));
+        let of_staff = of_staff.map(|file| file.at(self.in_cwd(&file.path)));
+        job.files.extend(of_staff.filter(|file| !left_out.has(&file.path)));
         // Nor may anything be in the way of the case's own files.
         if self.project.is_some() {
             for given in given.iter().map(|file| Path::new(&file.path)) {

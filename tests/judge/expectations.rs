@@ -263,4 +263,17 @@ fn the_reference_tells_an_input_that_has_to_stay_from_a_leftover() {
     }
     lab.write("ref.py", "if input() == 'b': open('db', 'w').write('b')").grade().all_score(50.0);
     lab.write("ref.py", "open('db', 'w').write(input())").grade().all_score(0.0);
+    std::fs::remove_file(lab.path("ref.py")).unwrap();
+    lab.judge("grade class").exits(3).says("neither reads nor writes");
+}
+
+#[test]
+fn what_a_build_writes_over_a_provided_file_is_not_what_a_run_wrote() {
+    let lab = Lab::empty();
+    let commands = "build = [['python3', 'p.py']]\nrun = ['true']";
+    let config = format!("[problems.p]\nexpect = ['out']\nprovided = 'staff'\n{commands}");
+    lab.write("judge.toml", config).write("staff/out", "0").write("fixtures/p/1.in", "");
+    lab.write("fixtures/p/1.expected/out", "1")
+        .write("class/a/p.py", "open('out', 'w').write('1')");
+    lab.grade().all_score(0.0);
 }

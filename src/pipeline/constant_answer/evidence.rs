@@ -8,7 +8,8 @@ use std::collections::{HashMap, HashSet};
 use crate::basics::StaffOnly;
 use crate::config::Problem;
 use crate::model::{
-    CaseRun, Cause, Concern, Failure, Flag, PartResult, ProblemRecord, Sighting, Sightings, Verdict,
+    CaseRun, Cause, Concern, Failure, Flag, PartResult, ProblemRecord, Risk, Sighting, Sightings,
+    Verdict,
 };
 
 /// Fails each case that was passed with no evidence, and blocks the parts that require it.
@@ -26,7 +27,9 @@ pub fn take_back(record: &mut ProblemRecord, problem: &Problem) {
         }
     }
     let doubt = record.runs().find_map(|run| run.doubt.clone());
-    record.flags.extend(doubt.map(|doubt| Flag::new(Concern::HardCoded, doubt)));
+    record
+        .flags
+        .extend(doubt.map(|doubt| Flag::new(Concern::HardCoded, doubt).holding(Risk::TooHigh)));
     block_what_requires_a_failure(record, problem);
 }
 

@@ -86,7 +86,18 @@ fn doubt(
     Some(format!("{} may write the results of the tests itself", file.path))
 }
 
+/// The parser holds each attribute of an element, and each namespace, against all the others.
+fn is_too_costly(xml: &str) -> bool {
+    let crowded = regex!(
+        r#"<[^ \t\r\n<>]+([ \t\r\n]+[^ \t\r\n<>=]+[ \t\r\n]*=[ \t\r\n]*("[^"<]*"|'[^'<]*')){100}"#
+    );
+    xml.matches("xmlns:").count() > 1000 || crowded.is_match(xml)
+}
+
 fn from_xml(xml: &str) -> Reading {
+    if is_too_costly(xml) {
+        return Reading::default();
+    }
     let Ok(document) = Document::parse(xml.trim_start()) else { return Reading::default() };
     let cases = document.descendants().filter(|node| node.has_tag_name("testcase"));
     Reading { reports: cases.map(of_element).collect(), ..Reading::default() }
@@ -119,5 +130,43 @@ fn of_element(case: Node) -> Report {
         message: message.unwrap_or_default().to_owned(),
         trace: trace.to_owned(),
         ..Report::new(id, status)
+    }
+}
+
+#[cfg(test)]
+mod fuzz {
+    use super::*;
+    use crate::basics::fuzz;
+
+    const REPORTS: &[&str] = &[
+        r#"<a><testcase classname="A" name="b"><failure type="c">d&amp;</failure></testcase><testcase name="e"/></a>"#,
+    ];
+
+    proptest::proptest! {
+        #![proptest_config(fuzz::config(200))]
+
+        #[test]
+        fn any_xml_has_no_more_results_than_cases(xml in fuzz::damaged(REPORTS, "<¦>¦/¦&#0;¦<![CDATA[¦<skipped/>")) {
+            assert!(from_xml(&xml).reports.len() <= xml.matches("testcase").count());
+        }
+
+        #[test]
+        fn any_tap_passes_no_more_tests_than_it_says_ok(
+            stdout in fuzz::text("ok¦\nok ¦\nnot ok ¦2¦ - a¦ # SKIP¦\n1..¦\n    ¦\n# ¦Bail out!", 20),
+            count in 0..3usize,
+        ) {
+            let listed = ["1", "a"].map(|id| Test { id: id.to_owned(), ..Test::default() });
+            let reports = tap::read(&stdout, &listed[..count]).reports;
+            let passed = reports.iter().filter(|report| report.status == Status::Passed);
+            assert!(passed.count() <= stdout.matches("ok").count());
+        }
+    }
+
+    #[test]
+    fn a_report_may_be_deep_but_no_element_crowded() {
+        let deep = format!("{}<testcase/>{}", "<a>".repeat(50_000), "</a>".repeat(50_000));
+        assert_eq!(from_xml(&deep).reports.len(), 1);
+        let attributes = String::from_iter((0..200_000).map(|at| format!(" a{at}=''")));
+        assert!(from_xml(&format!("<testcase{attributes}/>")).reports.is_empty());
     }
 }
