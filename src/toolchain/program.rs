@@ -20,7 +20,7 @@ use crate::settings::{Group, GroupKind, Language, Pattern};
 use crate::syntax;
 
 /// Has to change with anything in the sandbox or in this module that could change an outcome.
-const CACHE_VERSION: (&str, u32) = (env!("CARGO_PKG_VERSION"), 5);
+const CACHE_VERSION: (&str, u32) = (env!("CARGO_PKG_VERSION"), 6);
 
 /// How much is kept of the output of a run that was stopped for printing too much.
 const FLOOD_SAMPLE: usize = 4096;

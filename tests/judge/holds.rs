@@ -1,6 +1,8 @@
 //! Scores that wait for a person.
 
-use crate::lab::{Lab, SUM, holds};
+use std::process::Command;
+
+use crate::lab::{Lab, SUM, has, has_full, holds, need};
 
 const EXPORT: &str = "Student,ID,SIS User ID,SIS Login ID,Section,Lab (11)\n    Points Possible,,,,,100\n\
     \"Sample, Ada\",1,s1,ada,A,\n\"Sample, Bo\",2,s2,bo,A,\n";
@@ -111,6 +113,17 @@ fn a_forbidden_name_in_a_string_that_may_be_run_holds_the_score() {
     lab.write("class/hides/sum.py", "print(eval('sum')(map(int, input().split())))");
     lab.write("class/honest/sum.py", "'Prints the sum.'\nprint(eval(input().replace(' ', '+')))");
     lab.grade_and_hold().held(&[("hides", 105.0)]).scores(&[("honest", 105.0)]);
+}
+
+#[test]
+fn an_address_that_is_left_in_memory_is_the_same_on_every_run() {
+    let can_fix =
+        Command::new("setarch").args(["-R", "true"]).status().is_ok_and(|it| it.success());
+    if !has("c") || !has_full() || !need("addresses that can be fixed", can_fix) {
+        return;
+    }
+    let source = "#include <stdio.h>\nint main(void) { int n; printf(\"%p\\n\", (void *)&n); }";
+    Lab::sum("").write("class/ada/sum.c", source).grade().all_score(0.0);
 }
 
 #[test]

@@ -129,6 +129,9 @@ impl Launch<'_> {
                 checked(libc::syscall(libc::SYS_setresuid, NOBODY, NOBODY, NOBODY))?;
             }
             checked(libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL))?;
+            // What a program reads from uninitialised memory is mostly addresses. With those fixed,
+            // it gets the same verdict on every run. A container may refuse, and then it only varies.
+            libc::personality(libc::ADDR_NO_RANDOMIZE as libc::c_ulong);
             self.step = Step::Limits;
             rlimits::cap(libc::RLIMIT_NPROC, processes)?;
             rlimits::apply(&self.job.limits)?;
