@@ -1,12 +1,14 @@
 //! One student's work on one problem, part by part.
 
+use std::collections::HashSet;
+
 use indexmap::IndexMap;
 use tracing::info;
 
 use super::grader::Grader;
 use super::kept_sources::{cut_to, within_budget};
 use super::strategy::{self, RunStrategy};
-use super::{constant_answer, flags, interpreters, root_causes};
+use super::{constant_answer, flags, interpreters, root_causes, staff};
 use crate::basics::{Fault, Size, about, fingerprint, text};
 use crate::cases::CaseRunner;
 use crate::config::{Problem, ProblemPart};
@@ -51,10 +53,10 @@ impl<'a> OneProblem<'_, 'a> {
             language: Some(sources.language.id.clone()),
             ..ProblemRecord::default()
         };
-        match self.examine(&mut record) {
-            Ok(()) => {
+        match self.examine(&mut record).and_then(|()| self.spared_cases(&record)) {
+            Ok(spared) => {
                 flags::on_work(&mut record, problem, texts, &sources.language);
-                constant_answer::name(&mut record, problem);
+                constant_answer::name(&mut record, problem, &spared);
                 root_causes::name(&mut record, problem, texts, &sources.language);
             }
             Err(Fault::Interrupted) => return Err(Fault::Interrupted),
@@ -71,6 +73,25 @@ impl<'a> OneProblem<'_, 'a> {
                 .push("the source is so long that reports show it without its comments".to_owned());
         }
         Ok(record)
+    }
+
+    /// A case that the reference too passes only with constant text is meant to look for such text.
+    fn spared_cases(&self, record: &ProblemRecord) -> Result<HashSet<String>, Fault> {
+        let OneProblem { grader, problem, .. } = *self;
+        if constant_answer::weak_passes(record).is_empty() {
+            return Ok(HashSet::new());
+        }
+        grader.services.memo.once(&("spared cases", &problem.name), || {
+            let Some(sources) = &staff::reference_of(grader.assignment, problem) else {
+                return Ok(HashSet::new());
+            };
+            info!(target: "reference", "sees whether the reference passes on constant text too");
+            let _about = about("the reference");
+            let mut record = ProblemRecord::default();
+            OneProblem { sources, texts: &texts_of(sources), own_name: None, ..*self }
+                .examine(&mut record)?;
+            Ok(constant_answer::weak_passes(&record))
+        })
     }
 
     fn examine(&self, record: &mut ProblemRecord) -> Result<(), Fault> {

@@ -277,3 +277,14 @@ fn what_a_build_writes_over_a_provided_file_is_not_what_a_run_wrote() {
         .write("class/a/p.py", "open('out', 'w').write('1')");
     lab.grade().all_score(0.0);
 }
+
+#[test]
+fn a_case_may_look_for_text_that_the_reference_always_prints() {
+    let lab = Lab::empty();
+    let right = "print('Welcome')\nprint(input())\nprint('Goodbye')\n";
+    lab.write("judge.toml", "[problems.p]\ncompare = 'contains'\nreference = 'p.py'")
+        .write("p.py", right);
+    lab.case("p/1", "a", "Welcome").case("p/2", "b", "Goodbye").write("class/right/p.py", right);
+    lab.write("class/rude/p.py", "print('Welcome')\nprint(input())\n");
+    lab.grade().scores(&[("right", 100.0), ("rude", 50.0)]);
+}

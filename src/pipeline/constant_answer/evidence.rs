@@ -12,11 +12,24 @@ use crate::model::{
     Verdict,
 };
 
-/// Fails each case that was passed with no evidence, and blocks the parts that require it.
-pub fn take_back(record: &mut ProblemRecord, problem: &Problem) {
+/// The names of the cases that were passed with no evidence, or with doubtful evidence.
+pub fn weak_passes(record: &ProblemRecord) -> HashSet<String> {
+    let evidence = Evidence::of(record);
+    let is_weak = |seen: &Sightings| !matches!(evidence.weigh(seen), Pass::Stands);
+    let weak =
+        record.runs().filter(|run| run.accepted() && run.sightings.as_deref().is_some_and(is_weak));
+    weak.map(|run| run.name.clone()).collect()
+}
+
+/// Fails each case that was passed with no evidence, and blocks the parts that require it. The
+/// `spared` ones look for text that a right program prints whatever its input.
+pub fn take_back(record: &mut ProblemRecord, problem: &Problem, spared: &HashSet<String>) {
     let evidence = Evidence::of(record);
     for run in record.parts.values_mut().flat_map(PartResult::runs_mut) {
         let Some(seen) = run.sightings.as_deref().filter(|_| run.accepted()) else { continue };
+        if spared.contains(&run.name) {
+            continue;
+        }
         match evidence.weigh(seen) {
             Pass::Stands => {}
             Pass::Doubtful => {

@@ -2,6 +2,9 @@
 
 mod evidence;
 
+use std::collections::HashSet;
+
+pub use self::evidence::weak_passes;
 use super::tried::{Tried, failures_in, tried};
 use crate::basics::text;
 use crate::compare;
@@ -10,9 +13,9 @@ use crate::model::{Cause, Concern, Flag, ProblemRecord, Verdict};
 use crate::settings::Group;
 
 /// Names the cause, and flags the points that such a program earned. Where lines only have to
-/// occur, it earns none.
-pub fn name(record: &mut ProblemRecord, problem: &Problem) {
-    evidence::take_back(record, problem);
+/// occur, it earns none, but for the `spared` cases.
+pub fn name(record: &mut ProblemRecord, problem: &Problem, spared: &HashSet<String>) {
+    evidence::take_back(record, problem, spared);
     let all = compared(record, problem, |_| true);
     if let Some(printed) = constant_answer(&all) {
         let lucky = all.iter().filter(|one| one.run.accepted()).count();
