@@ -16,7 +16,7 @@ use crate::config::{self, Assignment, fixtures};
 use crate::intake::Submission;
 use crate::model::{ClassRecord, Person};
 use crate::pipeline::{self, Grader, Purpose};
-use crate::report::{self, StudentView};
+use crate::report;
 use crate::score;
 use crate::store::replace;
 
@@ -97,8 +97,11 @@ fn trial(options: &Options, draft: &Draft, dir: &Path) -> Result<(), Trouble> {
     let record = pipeline::record_alone(&grader, SAMPLE_STUDENT, &work)?;
     let class = ClassRecord { rubric: assignment.rubric(), ..ClassRecord::default() };
     let student = score::alone(&class, &record, &Person::default());
-    let view = StudentView::of_own_run("", &student);
-    if view.final_score.as_ref().is_some_and(|score| !score.is_below(&Points::whole(100))) {
+    if student
+        .final_score()
+        .or(student.score_so_far())
+        .is_some_and(|score| !score.is_below(&Points::whole(100)))
+    {
         screen::line(screen::GOOD, "Graded as a student's work, the solution gets full marks.");
         return Ok(());
     }

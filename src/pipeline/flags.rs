@@ -1,7 +1,5 @@
 //! What a person should look at in one student's work, whatever it scored.
 
-use std::collections::HashSet;
-
 use super::tried::{NO_SUCH_FILE, Tried, tried};
 use crate::basics::{Millis, text};
 use crate::config::Problem;
@@ -11,15 +9,10 @@ use crate::model::{
     CaseRun, Concern, Failure, Flag, ProblemRecord, ProblemStatus, Risk, Source, StudentRecord,
     Unused, Verdict,
 };
-use crate::parts::Rule;
 use crate::settings::{Language, Pattern};
 use crate::syntax;
 use crate::toolchain::{Sources, missing_program};
 
-/// A golden is long if it has this many words or numbers.
-const LONG: usize = 30;
-/// The length of the runs of words that are looked for.
-const RUN: usize = 6;
 /// How many of a student's unused files are flagged.
 const MOST_FILES: usize = 3;
 /// How many failures are searched for the names of files.
@@ -27,11 +20,8 @@ const MOST_ERRORS: usize = 10;
 
 pub fn on_work(work: &mut ProblemRecord, problem: &Problem, texts: &[Source], language: &Language) {
     let tried = tried(problem, work);
-    // A check that counts line runs is the assignment's own answer to a table of ready answers.
-    let is_priced = problem.checks.iter().any(|check| matches!(check.rule, Rule::LineRuns(_)));
     let flags = [
         close_on_time(&tried, language),
-        hard_coded(&tried, texts, is_priced),
         lacked_a_file(&tried),
         started_on_a_guess(&tried, &texts[0], language),
     ];
@@ -185,44 +175,4 @@ fn lacked_a_file(tried: &[Tried]) -> Option<Flag> {
     }
     let case = first_saying(NO_SUCH_FILE).or(first_saying(&["Cannot find module '."]))?;
     Some(Flag::new(Concern::Files, format!("the program did not find a file on {case}")))
-}
-
-fn words(text: &str) -> Vec<&str> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect()
-}
-
-/// Most of a long golden stands in the source, word for word.
-fn hard_coded(tried: &[Tried], sources: &[Source], is_priced: bool) -> Option<Flag> {
-    let size: usize = sources.iter().map(|source| source.text.len()).sum();
-    let could_be =
-        |one: &&Tried| one.run.accepted() && (2 * LONG..4 * size).contains(&one.case.golden.len());
-    let mut candidates = tried.iter().filter(could_be).peekable();
-    candidates.peek()?;
-    let written: Vec<&str> = sources.iter().flat_map(|source| words(&source.text)).collect();
-    let written: HashSet<&[&str]> = written.windows(RUN).collect();
-    let found = candidates
-        .find(|one| is_written_out(&String::from_utf8_lossy(&one.case.golden), &written))?;
-    let message = format!("the golden of {} is written out in the source", found.case.name);
-    // Prose, such as a menu, has to be typed in by every program.
-    let risk = (!is_priced && is_mostly_numbers(&found.case.golden)).then_some(Risk::TooHigh);
-    Some(Flag { risk, ..Flag::new(Concern::HardCoded, message) })
-}
-
-fn is_mostly_numbers(golden: &[u8]) -> bool {
-    let golden = String::from_utf8_lossy(golden);
-    let all = words(&golden);
-    2 * all.iter().filter(|word| word.starts_with(|c: char| c.is_ascii_digit())).count() > all.len()
-}
-
-fn is_written_out(golden: &str, written: &HashSet<&[&str]>) -> bool {
-    let lines: Vec<Vec<&str>> = golden.lines().map(words).collect();
-    let whole = lines.concat();
-    // Long lines may stand in the source in another order.
-    let pieces: HashSet<&[&str]> = if lines.iter().all(|line| line.len() >= RUN) {
-        lines.iter().flat_map(|line| line.windows(RUN)).collect()
-    } else {
-        whole.windows(RUN).collect()
-    };
-    let found = pieces.iter().filter(|piece| written.contains(**piece)).count();
-    whole.len() >= LONG && pieces.len() > RUN && found * 10 >= pieces.len() * 8
 }

@@ -16,6 +16,7 @@ mod staff;
 pub mod strategy;
 mod submission;
 mod tried;
+mod typed_goldens;
 
 pub use grader::{Grader, rubric_as_written};
 pub use kept_sources::within_budget;

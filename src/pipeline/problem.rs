@@ -8,7 +8,7 @@ use tracing::info;
 use super::grader::Grader;
 use super::kept_sources::{cut_to, within_budget};
 use super::strategy::{self, RunStrategy};
-use super::{constant_answer, flags, interpreters, root_causes, staff};
+use super::{constant_answer, flags, interpreters, root_causes, staff, typed_goldens};
 use crate::basics::{Fault, Size, about, fingerprint, text};
 use crate::cases::CaseRunner;
 use crate::config::{Problem, ProblemPart};
@@ -56,6 +56,12 @@ impl<'a> OneProblem<'_, 'a> {
         match self.examine(&mut record).and_then(|()| self.spared_cases(&record)) {
             Ok(spared) => {
                 flags::on_work(&mut record, problem, texts, &sources.language);
+                record.flags.extend(typed_goldens::flag(
+                    grader.assignment,
+                    problem,
+                    &record,
+                    texts,
+                ));
                 constant_answer::name(&mut record, problem, &spared);
                 root_causes::name(&mut record, problem, texts, &sources.language);
             }

@@ -127,6 +127,24 @@ fn an_address_that_is_left_in_memory_is_the_same_on_every_run() {
 }
 
 #[test]
+fn a_table_of_ready_answers_is_held_but_not_a_sample_in_a_comment() {
+    let squares = |count: u32| Vec::from_iter((0..count).map(|n| (n * n).to_string())).join(" ");
+    let lab = Lab::empty();
+    lab.write("judge.toml", "[problems.p]").case("p/1", "30", squares(30)).case(
+        "p/2",
+        "60",
+        squares(60),
+    );
+    let right = "print(*(n * n for n in range(int(input()))))";
+    lab.write("class/table/p.py", format!("print('{}')", squares(30)));
+    lab.write("class/comment/p.py", format!("# {}\n{right}", squares(30)));
+    lab.grade_and_hold().held(&[("table", 50.0)]).scores(&[("comment", 100.0)]);
+    lab.write("judge.toml", "[problems.p]\nreference = 'p.py'")
+        .write("p.py", lab.read("class/comment/p.py"));
+    lab.grade().scores(&[("table", 50.0)]);
+}
+
+#[test]
 fn a_doubt_about_a_part_holds_nothing_while_that_part_has_no_points() {
     let lab = Lab::sum("[[problems.sum.checks]]\nname = 'own'\nforbid = { calls = ['sort'] }");
     let source = format!("class A:\n    def sort(self): pass\ndef f(thing): thing.sort()\n{SUM}");
