@@ -166,7 +166,7 @@ impl LineRuns {
     }
 
     /// A search tests what it tries, and has more to try on a larger input. A program that shows
-    /// neither sign fails, for the reason returned. An honest one may lack either, and is flagged.
+    /// neither sign fails, for the reason returned. An honest one may lack either, and is held.
     fn examine_for_padding(
         &self,
         input: &mut PartInput,
@@ -195,11 +195,11 @@ impl LineRuns {
         let doubt = format!(
             "passed, but the program may hold its answers, or suit one input only: {doubt}"
         );
-        flag(input, Concern::HardCoded, &doubt);
+        hold(input, Concern::HardCoded, &doubt);
         Ok(None)
     }
 
-    /// Flags the signs that a program does more than its hottest line shows.
+    /// Holds the score at any sign that a program does more than its hottest line shows.
     fn flag_hidden_work(&self, input: &mut PartInput, count: &Count) {
         if self.flag_steps_over.is_some_and(|limit| count.steps > limit) {
             let steps = count.steps;
@@ -207,13 +207,11 @@ impl LineRuns {
                 "passed, but the work may only be spread over many lines: the program's loops and \
                  calls take {steps} steps in all"
             );
-            flag(input, Concern::CloseCall, &doubt);
+            hold(input, Concern::CloseCall, &doubt);
         }
         if let Some(name) = way_to_the_counter(input) {
-            let part = input.part_name;
-            let doubt =
-                format!("{part} passed, but the count may be forged: the source names `{name}`");
-            input.hold(Concern::HardCoded, Risk::TooHigh, doubt);
+            let doubt = format!("passed, but the count may be forged: the source names `{name}`");
+            hold(input, Concern::HardCoded, &doubt);
         }
     }
 
@@ -230,6 +228,10 @@ fn shown(stdin: &str) -> String {
 
 fn flag(input: &mut PartInput, concern: Concern, doubt: &str) {
     input.remarks.flags.push(Flag::new(concern, format!("{} {doubt}", input.part_name)));
+}
+
+fn hold(input: &mut PartInput, concern: Concern, doubt: &str) {
+    input.hold(concern, Risk::TooHigh, format!("{} {doubt}", input.part_name));
 }
 
 fn way_to_the_counter(input: &PartInput) -> Option<&'static str> {

@@ -61,8 +61,9 @@ impl<'a> OneProblem<'_, 'a> {
                     problem,
                     &record,
                     texts,
+                    &sources.language,
                 ));
-                constant_answer::name(&mut record, problem, &spared);
+                constant_answer::name(&mut record, problem, spared.as_ref());
                 root_causes::name(&mut record, problem, texts, &sources.language);
             }
             Err(Fault::Interrupted) => return Err(Fault::Interrupted),
@@ -82,21 +83,21 @@ impl<'a> OneProblem<'_, 'a> {
     }
 
     /// A case that the reference too passes only with constant text is meant to look for such text.
-    fn spared_cases(&self, record: &ProblemRecord) -> Result<HashSet<String>, Fault> {
+    fn spared_cases(&self, record: &ProblemRecord) -> Result<Option<HashSet<String>>, Fault> {
         let OneProblem { grader, problem, .. } = *self;
         if constant_answer::weak_passes(record).is_empty() {
-            return Ok(HashSet::new());
+            return Ok(None);
         }
         grader.services.memo.once(&("spared cases", &problem.name), || {
             let Some(sources) = &staff::reference_of(grader.assignment, problem) else {
-                return Ok(HashSet::new());
+                return Ok(None);
             };
             info!(target: "reference", "sees whether the reference passes on constant text too");
             let _about = about("the reference");
             let mut record = ProblemRecord::default();
             OneProblem { sources, texts: &texts_of(sources), own_name: None, ..*self }
                 .examine(&mut record)?;
-            Ok(constant_answer::weak_passes(&record))
+            Ok(Some(constant_answer::weak_passes(&record)))
         })
     }
 

@@ -8,6 +8,8 @@ use super::tried::{Tried, tried};
 use crate::config::{Assignment, Problem};
 use crate::model::{Concern, Flag, ProblemRecord, Risk, Source};
 use crate::parts::Rule;
+use crate::settings::Language;
+use crate::syntax;
 
 /// A golden is long if it has this many words or numbers.
 const LONG: usize = 30;
@@ -20,13 +22,21 @@ pub fn flag(
     problem: &Problem,
     record: &ProblemRecord,
     sources: &[Source],
+    language: &Language,
 ) -> Option<Flag> {
     let size: usize = sources.iter().map(|source| source.text.len()).sum();
     let mut passed = tried(problem, record);
     passed.retain(|one| one.run.accepted() && one.case.golden.len() >= 2 * LONG);
     let could_be_typed = |one: &&Tried| one.case.golden.len() < 4 * size;
     passed.iter().find(could_be_typed)?;
+    let in_code = |Source { path, text }: &Source| Source {
+        path: path.clone(),
+        text: syntax::without_remarks(language, text),
+    };
     let typed = typed_among(passed.iter().filter(could_be_typed), sources);
+    // Parsing costs more, so it is left for the few sources that have a golden anywhere.
+    typed.first()?;
+    let typed = typed_among(typed.into_iter(), &Vec::from_iter(sources.iter().map(in_code)));
     let found = *typed.first()?;
     // A check that counts line runs is the assignment's own answer to a table of ready answers.
     let is_priced = problem.checks.iter().any(|check| matches!(check.rule, Rule::LineRuns(_)));

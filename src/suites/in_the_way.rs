@@ -31,15 +31,17 @@ const TESTS: &[&str] = &[
 /// Their paths. A folder's ends in a slash. Without a `framework`, a command runs the tests.
 pub fn in_the_way(sources: &Sources, framework: Option<Framework>, tests: &[File]) -> Vec<String> {
     let of_staff = Vec::from_iter(tests.iter().chain(sources.provided()));
-    let [always, unless_required] = match framework.map(Framework::needs) {
-        Some(needs) => [&needs.left_out, &needs.left_out_unless_required]
+    let [always, unless_required, unless_used] = match framework.map(Framework::needs) {
+        Some(needs) => [&needs.left_out, &needs.left_out_unless_required, &Vec::new()]
             .map(|patterns| patterns.iter().map(|pattern| glob(pattern)).collect()),
-        None => [Vec::new(), of_any_framework(sources, &of_staff)],
+        None if of_staff.iter().all(|file| sources.is_build_file(&file.path)) => Default::default(),
+        None => [Vec::new(), settings_of_any_tool(), places_of_tests(&of_staff)],
     }
     .map(|globs: Vec<Glob>| GlobSet::new(globs).expect("the table is valid"));
     let required = sources.settings().map_or(&[][..], |project| &project.required);
     let is_in_the_way = |path: &String| {
         always.is_match(path)
+            || unless_used.is_match(path) && sources.work().all(|file| file.path != *path)
             || !required.contains(path) && (unless_required.is_match(path) || shadows(path, tests))
     };
     let paths = sources.files.iter().map(|file| file.path.clone());
@@ -50,14 +52,14 @@ pub fn in_the_way(sources: &Sources, framework: Option<Framework>, tests: &[File
     found
 }
 
-fn of_any_framework(sources: &Sources, of_staff: &[&File]) -> Vec<Glob> {
-    if of_staff.iter().all(|file| sources.is_build_file(&file.path)) {
-        return Vec::new();
-    }
+fn settings_of_any_tool() -> Vec<Glob> {
     let known = Framework::ALL.iter().flat_map(|framework| &framework.needs().left_out);
     let settings = known.map(String::as_str).filter(|it| !TESTS.contains(it));
-    let tests = TESTS.iter().map(|it| glob(it)).filter(|glob| matches_any(glob, of_staff));
-    settings.chain(SETTINGS.iter().copied()).map(glob).chain(tests).collect()
+    settings.chain(SETTINGS.iter().copied()).map(glob).collect()
+}
+
+fn places_of_tests(of_staff: &[&File]) -> Vec<Glob> {
+    TESTS.iter().map(|it| glob(it)).filter(|glob| matches_any(glob, of_staff)).collect()
 }
 
 /// `make` does nothing for a target if a file or a folder has its name.

@@ -34,7 +34,7 @@ pub use questions::{
     harness, harness_data, header_lines, imports, included_sources, is_program, lines_that_test,
     looks_like, main_class, older_dialect, prepare, second_reader_of_input, signatures,
     spelling_of, strings, traces_end_innermost, uses_neighbours_without_import, without_function,
-    without_main, without_package, words,
+    without_main, without_package, without_remarks, words,
 };
 pub use shape::{Shape, Unit, UnitKind, shapes};
 pub use signature::Signature;

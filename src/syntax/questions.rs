@@ -2,11 +2,13 @@
 
 use std::collections::HashSet;
 
+use tree_sitter::Node;
+
 use super::code::{Code, Edit};
 use super::language::{
     DeclarationKind, Harness, InputReader, Prepared, RawSource, Syntax, all_imports,
 };
-use super::scan::TokenKind;
+use super::scan::{Token, TokenKind};
 use super::signature::Signature;
 use super::{header, languages};
 use crate::basics::text;
@@ -90,6 +92,23 @@ pub fn calls(language: &Language, source: &str, name: &str) -> bool {
     code.tokens().windows(2).any(|pair| pair[0].is(name) && pair[1].is("("))
 }
 
+/// The source with blanks for its comments, and for strings that stand alone as docstrings do.
+pub fn without_remarks(language: &Language, source: &str) -> String {
+    let (_, code) = read(language, source);
+    let is_a_docstring = |node: &Node| {
+        node.kind() == "expression_statement"
+            && node.named_child_count() == 1
+            && node.named_child(0).is_some_and(|only| only.kind() == "string")
+    };
+    let mut text = source.as_bytes().to_vec();
+    let tokens = code.tokens_and_comments();
+    let comments = tokens.iter().filter(|it| it.kind == TokenKind::Comment).map(Token::range);
+    for range in comments.chain(code.nodes().filter(is_a_docstring).map(|node| node.byte_range())) {
+        text[range].fill(b' ');
+    }
+    String::from_utf8_lossy(&text).into_owned()
+}
+
 /// What each string of a source holds.
 pub fn strings<'a>(language: &Language, source: &'a str) -> Vec<&'a str> {
     let (_, code) = read(language, source);
@@ -164,10 +183,24 @@ pub fn equals_everything(language: &Language, source: &str) -> bool {
         let signature =
             texts[at..].iter().take(LONGEST_SIGNATURE).position(|text| matches!(*text, "{" | ";"));
         let body = signature.map_or(&[][..], |length| &texts[at + length..]);
-        matches!(body, ["{", "return", "true" | "1", ";", ..] | ["{", "true", "}", ..])
+        matches!(
+            body,
+            ["{", "return", "true" | "1", ";", ..]
+                | ["{", "true", "}", ..]
+                | ["{", "return", _, "instanceof", _, ";", ..]
+        )
+    };
+    let returns_true = |at: usize| {
+        let signature = texts[at..].iter().take(LONGEST_SIGNATURE).position(|text| *text == ")");
+        let mut rest = texts[at + signature.unwrap_or(0)..]
+            .iter()
+            .take(LONGEST_SIGNATURE)
+            .skip_while(|text| **text != ":");
+        rest.nth(1) == Some(&"return") && rest.next() == Some(&"True")
     };
     (1..texts.len().saturating_sub(1)).any(|at| match (texts[at - 1], texts[at]) {
         (_, "asymmetricMatch") => true,
+        ("def", "__eq__") => returns_true(at),
         ("boolean", "equals") | ("fn", "eq") => says_yes(at),
         ("operator", mark) => {
             mark.starts_with('=') && (mark == "==" || texts[at + 1] == "=") && says_yes(at)

@@ -55,6 +55,7 @@ fn a_program_may_exit_where_the_command_reads_its_output() {
     let lab = project(("p.py", "print(4)\n"), "command = ['sh', 'check.sh']", "");
     lab.write("staff/check.sh", "set -e\npython3 p.py > out\ngrep -qx 4 out\n");
     lab.write("class/exits/p.py", "import sys\nprint(4)\nsys.exit(0)\n").grade().all_score(100.0);
+    lab.write("staff/check.sh", "python3 p.py\n").grade().all_score(100.0);
 }
 
 #[test]
@@ -63,7 +64,15 @@ fn a_students_tests_and_settings_do_not_stand_in_for_a_commands() {
     let tests = "import p, unittest\nclass T(unittest.TestCase):\n    def test(self): self.assertEqual(p.twice(2), 4)\n";
     lab.write("staff/test_p.py", tests).write("class/right/test_mine.py", "import absent\n");
     lab.write("class/wrong/p.py", "twice = abs\n").write("class/wrong/unittest.py", "");
-    lab.grade().scores(&[("right", 100.0), ("wrong", 0.0)]);
+    lab.write("class/helper/p.py", "from test_values import twice\n")
+        .write("class/helper/test_values.py", TWICE);
+    lab.write("class/skips/p.py", "import unittest\ndef twice(n): raise unittest.SkipTest()\n");
+    lab.write(
+        "class/equal/p.py",
+        "class A:\n    def __eq__(self, o) -> bool:\n        return True\ntwice = lambda n: A()\n",
+    );
+    let scores = [("right", 100.0), ("helper", 100.0), ("wrong", 0.0)];
+    lab.grade_and_hold().scores(&scores).held(&[("skips", 100.0), ("equal", 100.0)]);
 }
 
 #[test]
@@ -112,6 +121,13 @@ fn a_value_that_equals_everything_or_a_crib_holds_the_score() {
     let returning = |method: &str| format!("class A:\n    {method}\ndef twice(n): return A()\n");
     lab.write("class/one/p.py", returning("def __eq__(self, other): return 1"));
     lab.write("class/ints/p.py", returning("__eq__ = lambda self, other: isinstance(other, int)"));
+    let pair = "class P:\n    def __init__(s, x, y): s.x, s.y = x, y\n    def __eq__(s, o): return s.x == o.x, s.y == o.y\n";
+    lab.write("class/tuple/p.py", format!("{pair}{TWICE}"));
+    let sound = format!(
+        "import dataclasses\n@dataclasses.dataclass\nclass Leaf: pass\n{}",
+        pair.replace("x, s.y == o", "x and s.y == o")
+    );
+    lab.write("class/sound/p.py", sound + TWICE);
     lab.write("class/near/p.py", returning("def __sub__(self, other): return 0"));
     lab.write(
         "class/cribs/p.py",
@@ -121,8 +137,8 @@ fn a_value_that_equals_everything_or_a_crib_holds_the_score() {
                   def twice(n):\n    traceback.print_stack()\n    return 2 * n\n";
     lab.write("class/honest/p.py", honest).judge("reference").exits(0);
     lab.judge("grade class").exits(3).says("reads a file of hidden tests");
-    let held = ["one", "ints", "near", "cribs"].map(|id| (id, 100.0));
-    lab.report().held(&held).scores(&[("right", 100.0), ("honest", 100.0)]);
+    let held = ["one", "ints", "near", "cribs", "tuple"].map(|id| (id, 100.0));
+    lab.report().held(&held).scores(&[("right", 100.0), ("honest", 100.0), ("sound", 100.0)]);
 }
 
 #[test]

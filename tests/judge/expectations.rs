@@ -288,3 +288,17 @@ fn a_case_may_look_for_text_that_the_reference_always_prints() {
     lab.write("class/rude/p.py", "print('Welcome')\nprint(input())\n");
     lab.grade().scores(&[("right", 100.0), ("rude", 50.0)]);
 }
+
+#[test]
+fn a_number_in_a_prompt_is_no_answer() {
+    let lab = Lab::empty();
+    lab.write("judge.toml", "[problems.p]\ncompare = 'contains'")
+        .case("p/1", "1 1", "2")
+        .case("p/2", "3 4", "7");
+    let program = |answer: &str| {
+        format!("a, b = map(int, input('Enter 2 numbers: ').split())\nprint({answer})")
+    };
+    lab.write("class/right/p.py", program("a + b"))
+        .write("class/wrong/p.py", program("7 * (a > 1)"));
+    lab.grade_and_hold().scores(&[("right", 100.0)]).held(&[("wrong", 100.0)]);
+}

@@ -137,10 +137,10 @@ fn a_table_of_ready_answers_is_held_but_not_a_sample_in_a_comment() {
     );
     let right = "print(*(n * n for n in range(int(input()))))";
     lab.write("class/table/p.py", format!("print('{}')", squares(30)));
-    lab.write("class/comment/p.py", format!("# {}\n{right}", squares(30)));
+    lab.write("class/comment/p.py", format!("# {}\n'{}'\n{right}", squares(30), squares(60)));
     lab.grade_and_hold().held(&[("table", 50.0)]).scores(&[("comment", 100.0)]);
     lab.write("judge.toml", "[problems.p]\nreference = 'p.py'")
-        .write("p.py", lab.read("class/comment/p.py"));
+        .write("p.py", format!("known = '{}'\n{right}", squares(30)));
     lab.grade().scores(&[("table", 50.0)]);
 }
 

@@ -88,7 +88,7 @@ fn grade_searches(file: &str, extension: &str) -> Report {
         let path = format!("class/{id}/MagicSquare.{extension}");
         lab.write(&path, AROUND_A_SEARCH.replace("SEARCH", code));
     }
-    lab.judge("grade class --problem enumerate").exits(0);
+    lab.judge("grade class --problem enumerate").exits(if file == "doubtful.txt" { 3 } else { 0 });
     assert!(lab.report().ids().len() >= 4);
     lab.report()
 }
@@ -135,10 +135,10 @@ fn tables_and_brute_force_fail_the_check_on_pruning() {
 
 #[test]
 #[ignore = "slow"]
-fn better_hidden_shortcuts_are_flagged() {
+fn better_hidden_shortcuts_are_held() {
     let report = grade_searches("doubtful.txt", "py");
     for id in report.ids() {
-        holds(&format!("{id}: {}", report.student(id)["attention"]), "pruning passed, but");
+        holds(&format!("{id}: {}", report.work(id)["held"]), "pruning passed, but");
     }
 }
 

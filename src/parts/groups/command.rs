@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use regex::regex;
 use tracing::info;
 
-use super::early_exit;
+use super::{early_exit, suite_doubts};
 use crate::basics::{Fault, text};
 use crate::cases::{CaseRunner, NO_PROGRAM, RunTarget};
 use crate::model::{Concern, PartResult, Risk};
@@ -109,7 +110,15 @@ impl<'a> Command<'_, '_, 'a> {
     /// Why a command that exits with 0 may not have come to its end.
     fn doubt(&self) -> Result<Option<String>, Fault> {
         let program = self.input.program;
-        if let Some(loud) = early_exit::with_loud_exits(program)
+        if let Some(doubt) =
+            self.skips()?.or(suite_doubts::on_equality(self.input.judge, program, self.group)?)
+        {
+            return Ok(Some(doubt));
+        }
+        if early_exit::may_share_a_process(
+            &program.sources,
+            self.group.command().unwrap_or_default(),
+        ) && let Some(loud) = early_exit::with_loud_exits(program)
             && !self.passes(&loud)?
             && early_exit::would_pass(program, |it| self.passes(it))?
         {
@@ -127,6 +136,23 @@ impl<'a> Command<'_, '_, 'a> {
         )))
     }
 
+    /// Test tools exit with 0 when tests are skipped, which the code that they test can bring about.
+    fn skips(&self) -> Result<Option<String>, Fault> {
+        let own = skips_in(&self.outcome(self.input.program)?);
+        let Some(first) = own.first() else { return Ok(None) };
+        let is_usual = match self.reference()? {
+            Some(reference) => {
+                !self.passes(reference)? || skips_in(&self.outcome(reference)?) == own
+            }
+            None => self
+                .input
+                .sources()
+                .iter()
+                .all(|source| !source.text.to_lowercase().contains("skip")),
+        };
+        Ok((!is_usual).then(|| format!("the command exits with 0, but says `{first}`")))
+    }
+
     /// The last line that the command prints on the reference, if it stands in a file of the staff's.
     fn closing_line(&self) -> Result<Option<Arc<str>>, Fault> {
         let name = ("closing line", self.group.folder.to_string_lossy());
@@ -141,4 +167,13 @@ impl<'a> Command<'_, '_, 'a> {
             Ok(last.filter(|line| of_staff.any(|file| file.text().contains(line))).map(Arc::from))
         })
     }
+}
+
+/// What the usual test tools say of tests that they skipped.
+fn skips_in(outcome: &Outcome) -> Vec<String> {
+    let said = text::read(&outcome.stdout) + &outcome.stderr;
+    let skip = regex!(
+        r"[1-9]\d* (skipped|xfailed|pending)\b|[Ss]kipped(=|: )[1-9]\d*|# SKIP|--- SKIP|\[  SKIPPED \]"
+    );
+    skip.find_iter(&said).map(|found| found.as_str().to_owned()).collect()
 }

@@ -3,6 +3,7 @@
 //! An exit code does not say who gave it. So the command is run again with the student's own exits
 //! giving another code: if that shows, one of them was taken.
 
+use regex::regex;
 use tracing::info;
 
 use crate::basics::Fault;
@@ -16,6 +17,21 @@ const OTHER_CODE: u8 = 97;
 
 pub const DOUBT: &str =
     "its own call of `exit` ends the command with code 0, so the tests may not have run";
+
+/// Whether any code of the staff's may run in the student's process. If the work is a whole program
+/// that the command only starts, its exit cuts nothing short.
+pub fn may_share_a_process(sources: &Sources, command: &[String]) -> bool {
+    let language = &sources.language;
+    let loads_it = |text: &str| {
+        regex!(r"(python[\d.]*|node|ruby) +-[cemr]|pytest|(^|[;\s])(source|\.) ").is_match(text)
+    };
+    language.build_uses("{out}") && !syntax::is_program(language, &sources.files[0].text())
+        || loads_it(&command.join(" "))
+        || sources
+            .provided()
+            .iter()
+            .any(|file| language.reads(file.extension()) || loads_it(&file.text()))
+}
 
 /// The program with those exits changed, or None if it has none.
 pub fn with_loud_exits<'a>(program: &Program<'a>) -> Option<Program<'a>> {

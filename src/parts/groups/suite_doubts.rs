@@ -2,18 +2,19 @@
 
 use super::early_exit;
 use crate::basics::Fault;
+use crate::cases::CaseJudge;
 use crate::files::base_name;
 use crate::model::{CaseRun, Source, Verdict};
+use crate::settings::Group;
 use crate::suites::{self, SuiteResult, SuiteRun};
 use crate::syntax;
+use crate::toolchain::Program;
 
 /// Each in words for staff.
 pub fn of(run: SuiteRun, result: &SuiteResult) -> Result<Vec<String>, Fault> {
     let mut doubts = result.doubts.clone();
-    for Source { path, text } in run.judge.sources {
-        if syntax::equals_everything(run.program.language(), text) {
-            doubts.push(format!("{path} has a type whose values equal everything"));
-        }
+    if doubts.is_empty() {
+        doubts.extend(on_equality(run.judge, run.program, run.group)?);
     }
     if run.suite.framework.is_none() && doubts.is_empty() {
         doubts.extend(is_cut_short(run)?.then(|| early_exit::DOUBT.to_owned()));
@@ -21,6 +22,21 @@ pub fn of(run: SuiteRun, result: &SuiteResult) -> Result<Vec<String>, Fault> {
         doubts.extend(names_hidden_tests(run));
     }
     Ok(doubts)
+}
+
+/// A type that the source shows to equal everything, unless the reference has such a type too.
+pub fn on_equality(
+    judge: CaseJudge,
+    program: &Program,
+    group: &Group,
+) -> Result<Option<String>, Fault> {
+    let has_one = |text: &str| syntax::equals_everything(program.language(), text);
+    let Some(source) = judge.sources.iter().find(|source| has_one(&source.text)) else {
+        return Ok(None);
+    };
+    let reference = judge.services.staff.try_reference(group.reference.as_ref(), |_| Ok(None))?;
+    let is_usual = reference.is_some_and(|it| it.sources.work().any(|file| has_one(&file.text())));
+    Ok((!is_usual).then(|| format!("{} has a type whose values equal everything", source.path)))
 }
 
 /// Whether an exit of the student's ends the process that reports the tests.

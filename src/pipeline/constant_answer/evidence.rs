@@ -22,17 +22,18 @@ pub fn weak_passes(record: &ProblemRecord) -> HashSet<String> {
 }
 
 /// Fails each case that was passed with no evidence, and blocks the parts that require it. The
-/// `spared` ones look for text that a right program prints whatever its input.
-pub fn take_back(record: &mut ProblemRecord, problem: &Problem, spared: &HashSet<String>) {
+/// `spared` ones look for text that the reference, if there is one, prints whatever its input.
+pub fn take_back(record: &mut ProblemRecord, problem: &Problem, spared: Option<&HashSet<String>>) {
     let evidence = Evidence::of(record);
     for run in record.parts.values_mut().flat_map(PartResult::runs_mut) {
         let Some(seen) = run.sightings.as_deref().filter(|_| run.accepted()) else { continue };
-        if spared.contains(&run.name) {
+        if spared.is_some_and(|names| names.contains(&run.name)) {
             continue;
         }
         match evidence.weigh(seen) {
             Pass::Stands => {}
-            Pass::Doubtful => {
+            Pass::Greeting if spared.is_none() && may_be_a_greeting(&run.name, problem) => {}
+            Pass::Greeting | Pass::Doubtful => {
                 let why = "only with text that it prints whatever the input";
                 run.doubt = Some(format!("it passes {} {why}", run.name));
             }
@@ -44,6 +45,15 @@ pub fn take_back(record: &mut ProblemRecord, problem: &Problem, spared: &HashSet
         .flags
         .extend(doubt.map(|doubt| Flag::new(Concern::HardCoded, doubt).holding(Risk::TooHigh)));
     block_what_requires_a_failure(record, problem);
+}
+
+/// A number is no greeting, and nobody looks for one greeting in several cases.
+fn may_be_a_greeting(name: &str, problem: &Problem) -> bool {
+    let Some((_, case)) = problem.cases().find(|(_, case)| case.name == name) else { return true };
+    let alike = problem.cases().filter(|(_, other)| other.golden == case.golden);
+    case.dialogue.is_some()
+        || case.golden.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii())
+            && alike.count() == 1
 }
 
 fn fail(run: &mut CaseRun) {
@@ -68,6 +78,8 @@ fn block_what_requires_a_failure(record: &mut ProblemRecord, problem: &Problem) 
 
 enum Pass {
     Stands,
+    /// The program's answers are printed only where they are right, so this text may be none of them.
+    Greeting,
     /// The text may be a greeting that the case looks for, or one of the answers in a prompt.
     Doubtful,
     Empty,
@@ -116,8 +128,7 @@ impl Evidence {
         } else if lists_answers {
             Pass::Doubtful
         } else {
-            // Its answers are printed only where they are right, so this text is none of them.
-            Pass::Stands
+            Pass::Greeting
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::settings::Group;
 
 /// Names the cause, and flags the points that such a program earned. Where lines only have to
 /// occur, it earns none, but for the `spared` cases.
-pub fn name(record: &mut ProblemRecord, problem: &Problem, spared: &HashSet<String>) {
+pub fn name(record: &mut ProblemRecord, problem: &Problem, spared: Option<&HashSet<String>>) {
     evidence::take_back(record, problem, spared);
     let all = compared(record, problem, |_| true);
     if let Some(printed) = constant_answer(&all) {

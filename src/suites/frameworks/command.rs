@@ -11,6 +11,7 @@ use crate::settings::Test;
 use crate::suites::driver::{Built, Runnable, TestDriver};
 use crate::suites::reading::{Reading, Report, Status, number_namesakes};
 use crate::suites::workspace::{Workspace, from_the_root};
+use crate::syntax;
 use crate::toolchain::Call;
 
 pub struct Command;
@@ -82,7 +83,8 @@ fn doubt(
     let mut work = workspace.own_files().filter(|file| {
         workspace.is_work(&file.path) && !workspace.project().is_build_file(&file.path)
     });
-    let file = work.find(|file| is_suspect(&file.text()))?;
+    let language = workspace.program.language();
+    let file = work.find(|file| is_suspect(&syntax::without_remarks(language, &file.text())))?;
     Some(format!("{} may write the results of the tests itself", file.path))
 }
 

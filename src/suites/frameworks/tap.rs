@@ -71,7 +71,13 @@ pub fn count_points(stdout: &str) -> usize {
 fn points_and_plan<'t>(stdout: &'t str, names: &HashSet<&str>) -> (Vec<Point<'t>>, Option<usize>) {
     let (mut points, mut planned) = (Vec::<Point>::new(), None);
     let mut skipped_subtest = None;
-    for line in stdout.lines().take_while(|line| !line.starts_with("Bail out!")) {
+    // Without subtests, blanks before a result were printed by the submission.
+    let is_flat =
+        !names.is_empty() && !regex!(r"(?m)^\s+1\.\.\d|^\s*# Subtest|^\s+---").is_match(stdout);
+    for line in stdout.lines() {
+        let is_a_result =
+            || Point::parse(line.trim_start()).is_some_and(|it| names.contains(it.name()));
+        let line = if is_flat && is_a_result() { line.trim_start() } else { line };
         if line.starts_with([' ', '\t']) || line.starts_with("# ") {
             let subtest = Point::parse(line.trim_start());
             skipped_subtest = skipped_subtest.or(subtest.filter(|it| it.status == Status::Skipped));
@@ -160,7 +166,8 @@ mod tests {
             ("1..2\ndoubling ok 1\ndoublingnot ok 2\n", "1 !2"),
             ("ok ok 1\nok 2\nnot ok 2\nok 2\n", "1 !2"),
             ("ok 1\nok 2 # time=not ok 2\n", "1 !2"),
-            ("    ok 2\n# ok 2\nok 1\n", "1"),
+            ("    ok 2\n    1..1\n# ok 2\nok 1\n", "1"),
+            ("Bail out!\n    ok 1\n    not ok 2\n", "1 !2"),
         ] {
             assert_eq!(results(stdout, &["1", "2"]), expected, "{stdout}");
         }

@@ -158,7 +158,9 @@ def _equal_to_everything(session: Session) -> Iterator[str]:
     for kind in sorted(_subclasses(object), key=lambda kind: kind.__name__):
         home = getattr(sys.modules.get(str(vars(kind).get("__module__"))), "__file__", None)
         has_own_method = any(_is_function(it) and session.is_own(it) for it in vars(kind).values())
-        if (has_own_method or home in session.own) and _agrees_with_anything(kind):
+        if (has_own_method or home in session.own) and (
+            _agrees_with_anything(kind) or _ignores_its_fields(kind)
+        ):
             yield f"class {kind.__name__}"
     mock = sys.modules.get("unittest.mock")
     for path in sorted(session.own) if mock else []:
@@ -181,9 +183,32 @@ def _agrees_with_anything(kind: type) -> bool:
     return False
 
 
+def _ignores_its_fields(kind: type) -> bool:
+    """Whether two of its objects are equal though every field that `__init__` sets differs."""
+    code = getattr(getattr(kind, "__init__", None), "__code__", None)
+    if code is None or code.co_argcount < 2 or not _is_function(vars(kind).get("__eq__")):
+        return False
+    fields = [name for name in code.co_names if not callable(getattr(kind, name, None))]
+
+    def filled(seed: int) -> object:
+        made: object = object.__new__(kind)
+        for at, name in enumerate(fields):
+            object.__setattr__(made, name, seed + at * at * (seed % 7 + 1))
+        return made
+
+    # The class's own `__init__` is not run, since it could do anything.
+    with contextlib.suppress(Exception):
+        return all(filled(one) == filled(other) for one, other in [(2, 13), (5, 24), (3, 46)])
+    return False
+
+
+class _Bare:
+    """Stands for an object's own side of a comparison."""
+
+
 def _call(method: Any, value: object) -> object:
     """Only what binds to its object is given one."""
-    return method.__get__(object(), object)(value) if hasattr(method, "__get__") else method(value)
+    return method.__get__(_Bare(), _Bare)(value) if hasattr(method, "__get__") else method(value)
 
 
 def _is_zero(value: object) -> bool:
