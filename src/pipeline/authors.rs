@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::problem::texts_of;
+use super::texts::texts_of;
 use crate::config::{Assignment, Problem};
 use crate::files::{File, stem_and_extension};
 use crate::intake::{self, Choice, Submission};

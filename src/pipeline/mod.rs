@@ -15,12 +15,13 @@ mod root_causes;
 mod staff;
 pub mod strategy;
 mod submission;
+mod texts;
 mod tried;
 mod typed_goldens;
 
 pub use grader::{Grader, rubric_as_written};
 pub use kept_sources::within_budget;
 pub use preflight::{require_limits, require_tools};
-pub use problem::texts_of;
 pub use staff::{Purpose, require_staff_programs};
 pub use submission::{record, record_alone};
+pub use texts::texts_of;

@@ -8,11 +8,12 @@ use tracing::info;
 use super::grader::Grader;
 use super::kept_sources::{cut_to, within_budget};
 use super::strategy::{self, RunStrategy};
+use super::texts::texts_of;
 use super::{constant_answer, flags, interpreters, root_causes, staff, typed_goldens};
 use crate::basics::{Fault, Size, about, fingerprint, text};
 use crate::cases::CaseRunner;
 use crate::config::{Problem, ProblemPart};
-use crate::files::{File, base_name, is_header, stem_and_extension};
+use crate::files::{File, is_header, stem_and_extension};
 use crate::model::{
     Basis, CaseRun, Concern, Flag, PartResult, ProblemRecord, ProblemStatus, Risk, Source,
 };
@@ -318,20 +319,6 @@ impl Results {
         }
         Ok(())
     }
-}
-
-/// The program's source files, decoded, without its data.
-pub fn texts_of(sources: &Sources) -> Vec<Source> {
-    sources.work().filter(|file| is_code(file, sources)).map(Source::of).collect()
-}
-
-fn is_code(file: &File, sources: &Sources) -> bool {
-    let is_required = sources.settings().is_some_and(|it| it.required.contains(&file.path));
-    file.extension() == sources.files[0].extension()
-        || sources.language.reads(file.extension())
-        || is_header(&file.path)
-        || notebook::is_one(&file.path)
-        || (is_required || sources.is_build_file(base_name(&file.path))) && !file.is_binary()
 }
 
 /// What is written for people or in a known language, and is not among a project's `texts`.

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::problem::texts_of;
 use super::staff;
+use super::texts::texts_of;
 use super::tried::{Tried, tried};
 use crate::config::{Assignment, Problem};
 use crate::model::{Concern, Flag, ProblemRecord, Risk, Source};
