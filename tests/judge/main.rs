@@ -50,6 +50,7 @@ mod page;
 mod people;
 mod preloads;
 mod projects;
+mod real_tools;
 mod reference;
 mod results_by_content;
 mod review;
