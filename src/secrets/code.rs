@@ -107,10 +107,12 @@ impl Code {
         let is_renamed = 3 * gone.len() <= names_in(&own).len();
         let (own, theirs) =
             if is_renamed { (renamed(&own, &gone), renamed(&theirs, &new)) } else { (own, theirs) };
+        // A test of a one-line function has most of that line's words too.
+        let quarters = if self.lines.len() == 1 { 4 } else { 3 };
         let mut lacking = Vec::new();
         for (line, tokens) in self.lines.iter().zip(&own) {
             if !content.pieces.contains(&*line.squeezed)
-                && !theirs.iter().any(|other| is_like(tokens, other))
+                && !theirs.iter().any(|other| is_like(tokens, other, quarters))
             {
                 lacking.push(line);
             }
@@ -161,9 +163,9 @@ fn renamed<'t>(lines: &[Vec<&'t str>], names: &HashSet<&str>) -> Vec<Vec<&'t str
     lines.iter().map(|line| line.iter().map(rename).collect()).collect()
 }
 
-/// Whether `other` has every number and operator of a line, three quarters of all its tokens, and
-/// little else.
-fn is_like(line: &[&str], other: &[&str]) -> bool {
+/// Whether `other` has every number and operator of a line, so many `quarters` of all its tokens,
+/// and little else.
+fn is_like(line: &[&str], other: &[&str], quarters: usize) -> bool {
     if 4 * other.len() < 3 * line.len() || 2 * other.len() > 3 * line.len() + 2 {
         return false;
     }
@@ -175,5 +177,5 @@ fn is_like(line: &[&str], other: &[&str]) -> bool {
             None => return false,
         }
     }
-    4 * lacking <= line.len()
+    4 * lacking <= (4 - quarters) * line.len()
 }
