@@ -1,5 +1,7 @@
 //! What `judge` has to know of a framework to run it.
 
+use std::collections::HashMap;
+
 use super::events;
 use super::reading::Reading;
 use super::workspace::Workspace;
@@ -20,6 +22,10 @@ pub struct Built {
     pub runnables: Vec<Runnable>,
     /// Each test file that does not compile, and the compiler's complaint.
     pub unbuilt: Vec<(String, String)>,
+    /// By id, each test that does not compile though its file does without it, and the complaint.
+    pub lost: HashMap<String, String>,
+    /// The first complaint that anything was taken out of the tests for.
+    pub why_mended: Option<String>,
     /// From a build of the submission alone, so it quotes no hidden test.
     pub own_complaint: Option<String>,
 }

@@ -6,6 +6,7 @@ mod frameworks;
 mod hidden;
 mod in_the_way;
 mod listing;
+mod mending;
 mod reading;
 mod rounds;
 mod run;

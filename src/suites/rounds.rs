@@ -39,6 +39,8 @@ pub enum Fate {
         file: String,
         complaint: String,
     },
+    /// It needs code that does not compile against the submission. With the complaint.
+    Lost(String),
     Twice,
     /// With what the run said.
     Missing(String),

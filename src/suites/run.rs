@@ -1,7 +1,9 @@
 //! Runs a suite on one submission: its visible tests, then its hidden ones.
 
+use super::driver::Built;
 use super::frameworks;
 use super::hidden::visible_files;
+use super::mending::reason_of_stub;
 use super::rounds::{Fate, Findings, Rounds, Trial};
 use super::verdict::Describer;
 use super::workspace::Workspace;
@@ -108,13 +110,12 @@ impl<'r, 'a> SuiteRun<'r, 'a> {
         let driver = frameworks::driver(workspace.suite);
         driver.find(workspace)?;
         let built = driver.build(workspace)?;
-        let of_tests =
-            built.unbuilt.first().filter(|_| !workspace.is_hidden && built.runnables.is_empty());
-        let own = built.own_complaint.clone().filter(|_| !built.unbuilt.is_empty());
-        let complaint = own.or(of_tests.map(|(_, said)| said.clone()));
-        result.complaint = result.complaint.take().or(complaint);
-
         let mut findings = Findings::default();
+        for test in tests {
+            if let Some(complaint) = built.lost.get(&test.id) {
+                findings.trials.insert(test.id.clone(), Fate::Lost(complaint.clone()).into());
+            }
+        }
         let in_runnables = built.runnables.iter().flat_map(|runnable| &runnable.files);
         let known: Vec<&String> =
             in_runnables.chain(built.unbuilt.iter().map(|(file, _)| file)).collect();
@@ -134,17 +135,43 @@ impl<'r, 'a> SuiteRun<'r, 'a> {
             }
         }
         for test in tests {
-            let unbuilt =
-                built.unbuilt.iter().find(|(file, _)| *file == test.file).or(built.unbuilt.first());
-            let fate = match unbuilt.cloned() {
-                Some((file, complaint)) => Fate::Unbuilt { file, complaint },
-                None => Fate::Missing(String::new()),
-            };
-            findings.trials.entry(test.id.clone()).or_insert(Trial::from(fate));
+            let trial = findings.trials.entry(test.id.clone());
+            let trial = trial.or_insert_with(|| fate_without_a_run(test, &built).into());
+            if let Some(complaint) = why_lost(trial, &built) {
+                *trial = Fate::Lost(complaint.to_owned()).into();
+            }
         }
-        result.is_unbuilt &=
-            findings.trials.values().all(|trial| matches!(trial.fate, Fate::Unbuilt { .. }));
+        let complaints = tests.iter().map(|test| complaint_in(&findings.trials[&test.id].fate));
+        let of_every_test = complaints.collect::<Option<Vec<_>>>().unwrap_or_default();
+        result.is_unbuilt &= !of_every_test.is_empty();
+        let of_tests = of_every_test.first().filter(|_| !workspace.is_hidden);
+        let own = built.own_complaint.filter(|_| !built.unbuilt.is_empty());
+        result.complaint = result.complaint.take().or(own).or(of_tests.map(|it| (*it).to_owned()));
         Ok(findings)
+    }
+}
+
+fn fate_without_a_run(test: &Test, built: &Built) -> Fate {
+    let own = built.unbuilt.iter().find(|(file, _)| *file == test.file);
+    match own.or(built.unbuilt.first()).cloned() {
+        Some((file, complaint)) => Fate::Unbuilt { file, complaint },
+        None => Fate::Missing(String::new()),
+    }
+}
+
+/// The compiler's complaint, if a test has met a stub, or went with code that was taken out.
+fn why_lost<'f>(trial: &'f Trial, built: &'f Built) -> Option<&'f str> {
+    match &trial.fate {
+        Fate::Stopped { stderr, .. } => reason_of_stub(stderr).or(reason_of_stub(&trial.printed)),
+        Fate::Missing(_) => built.why_mended.as_deref(),
+        _ => None,
+    }
+}
+
+fn complaint_in(fate: &Fate) -> Option<&str> {
+    match fate {
+        Fate::Unbuilt { complaint, .. } | Fate::Lost(complaint) => Some(complaint),
+        _ => None,
     }
 }
 

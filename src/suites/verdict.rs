@@ -123,6 +123,12 @@ impl Describer<'_, '_> {
                     if is_own { Cause::DoesNotBuild } else { Cause::TestsDoNotBuild(file.clone()) };
                 (cause, message, excerpt("The compiler said", complaint))
             }
+            Fate::Lost(complaint) => {
+                let first = first_error(complaint);
+                let message = format!("the test does not compile against this code: {first}");
+                let cause = Cause::TestsDoNotBuild("a test".to_owned());
+                (cause, message, excerpt("The compiler said", complaint))
+            }
             Fate::Twice => {
                 (Cause::TestIsReportedTwice, Cause::TestIsReportedTwice.to_string(), None)
             }

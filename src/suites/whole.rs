@@ -31,7 +31,7 @@ pub fn run_whole(
     let driver = frameworks::driver(suite);
     driver.find(workspace)?;
     let built = driver.build(workspace)?;
-    if !built.unbuilt.is_empty() {
+    if !built.unbuilt.is_empty() || built.why_mended.is_some() {
         return Ok(None);
     }
     let due = group.cases.iter().filter(|case| case.waiver.is_none());

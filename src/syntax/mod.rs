@@ -5,6 +5,7 @@ mod code;
 mod exits;
 mod header;
 mod highlight;
+mod items;
 mod language;
 mod languages;
 pub mod notebook;
@@ -23,6 +24,7 @@ mod usage;
 
 pub use exits::{with_exit_code, with_exits_calling};
 pub use highlight::highlight;
+pub use items::{Item, items, uses_of, with_replaced};
 pub use language::{Harness, RawSource};
 pub use opening::{opening_imports, opening_includes};
 pub use outline::Outline;

@@ -67,6 +67,7 @@ mod suite_rules;
 mod suites;
 mod syntax;
 mod teams;
+mod unfinished;
 mod verbose;
 mod verify;
 mod warm;

@@ -94,3 +94,30 @@ fn agrees_with(tool: Tool, name: &str) {
 fn pytest() {
     agrees_with(Tool::Pytest, "pytest");
 }
+
+#[test]
+fn junit() {
+    agrees_with(Tool::Junit, "junit");
+}
+
+#[test]
+#[ignore = "slow"]
+fn googletest() {
+    agrees_with(Tool::GoogleTest, "googletest");
+}
+
+#[test]
+#[ignore = "slow"]
+fn catch2() {
+    agrees_with(Tool::Catch2, "catch2");
+}
+
+#[test]
+fn cargo() {
+    agrees_with(Tool::Cargo, "cargo");
+}
+
+#[test]
+fn go() {
+    agrees_with(Tool::Go, "go");
+}

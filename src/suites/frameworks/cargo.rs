@@ -5,10 +5,11 @@ use regex::regex;
 use serde_json::Value;
 
 use crate::basics::Fault;
-use crate::files::File;
+use crate::files::{File, stem_and_extension};
 use crate::sandbox::Outcome;
 use crate::settings::Test;
 use crate::suites::driver::{Built, Runnable, TestDriver, words};
+use crate::suites::mending::{Compiler, Mender};
 use crate::suites::reading::{Reading, Report, Status};
 use crate::suites::workspace::{Workspace, products};
 use crate::toolchain::Call;
@@ -87,7 +88,15 @@ impl TestDriver for Cargo {
         }
         call.env.push(("CARGO_PROFILE_DEV_DEBUG".to_owned(), "0".to_owned()));
         call.collect.push("work/target/debug".to_owned());
-        let (outcome, complaint) = workspace.attempt(call)?;
+        let mut sources = call.files.clone();
+        sources.retain(|it| {
+            it.extension() == "rs" && workspace.files.iter().any(|own| own.path == it.path)
+        });
+        let mut mender = Mender::new(workspace, Compiler::Rustc, names_of, sources);
+        let (mut outcome, mut complaint) = workspace.attempt(call.clone())?;
+        while complaint.is_some() && mender.mend(&String::from_utf8_lossy(&outcome.stdout)) {
+            (outcome, complaint) = workspace.attempt(mender.in_call(call.clone()))?;
+        }
         let printed = format!("\n{}", String::from_utf8_lossy(&outcome.stdout));
         let mut sections = printed.split("\n== ").skip(1);
         let mut built = Built::default();
@@ -101,6 +110,7 @@ impl TestDriver for Cargo {
                 built.unbuilt.push((file, errors(&messages).unwrap_or(outcome.stderr.clone())));
             }
         }
+        mender.tell(&mut built);
         if built.runnables.is_empty() && complaint.is_some() {
             built.own_complaint = workspace.build(workspace.own_call(&["cargo", "check"]))?.err();
         }
@@ -158,6 +168,13 @@ impl TestDriver for Cargo {
         let name = test.id.strip_prefix(&prefix).unwrap_or(&test.id);
         words(["cargo", "test", &flag, "--", "--exact", name])
     }
+}
+
+fn names_of(test: &Test) -> (&str, &str) {
+    let mut parts = test.id.rsplit("::");
+    let function = parts.next().unwrap_or_default();
+    let module = parts.next().filter(|name| *name != stem_and_extension(&test.file).0);
+    (module.unwrap_or_default(), function)
 }
 
 /// By what follows a test's name, unless it is among the failures at the end.

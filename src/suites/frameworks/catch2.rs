@@ -6,8 +6,7 @@ use super::native::{self, Recipe};
 use crate::basics::Fault;
 use crate::files::base_name;
 use crate::settings::Test;
-use crate::suites::driver::{Built, Runnable, TestDriver, words};
-use crate::suites::events;
+use crate::suites::driver::{Built, TestDriver, words};
 use crate::suites::workspace::Workspace;
 use crate::toolchain::Call;
 
@@ -21,11 +20,20 @@ TEST_CASE("JudgeTripwire NUMBER") {
 #endif
 "#;
 
+/// A header that only one version has.
+const OF_2: &str = "catch2/catch.hpp";
+const OF_3: &str = "catch2/catch_version_macros.hpp";
+
 const OWN_FILES: [&str; 3] = ["catch.hpp", "catch_amalgamated.hpp", "catch_amalgamated.cpp"];
 
 pub struct Catch2;
 
-fn recipe(workspace: &Workspace) -> Recipe {
+/// The standard headers that version 2 brings into the file that has `CATCH_CONFIG_MAIN`.
+const HEADERS_OF_MAIN: &str = "algorithm cassert cctype cerrno cfloat cmath cstdio cstdlib cstring ctime \
+                               fstream iomanip iostream iterator limits map numeric regex set \
+                               sstream stack stdexcept tuple";
+
+fn recipe(workspace: &Workspace) -> Result<Recipe, Fault> {
     let staff_file = |name: &str| {
         workspace.staff_files().map(|file| &file.path).find(|path| base_name(path) == name)
     };
@@ -36,9 +44,11 @@ fn recipe(workspace: &Workspace) -> Recipe {
     flags.extend(provided.map(|path| format!("-DJUDGE_CATCH_HEADER=\"{path}\"")));
     // Tests that were written for a copy of the header beside them find the installed one.
     flags.push("-idirafter/usr/include/catch2".to_owned());
-    let is_library = provided.is_none() && native::suite_mentions(workspace, "catch2/catch_");
+    let is_library = provided.is_none()
+        && native::suite_mentions(workspace, "catch2/catch_")
+        && (!native::suite_mentions(workspace, "catch.hpp") || is_installed(workspace, OF_3)?);
     flags.extend(is_library.then(|| "-DJUDGE_CATCH_HEADER=<catch2/catch_all.hpp>".to_owned()));
-    Recipe {
+    Ok(Recipe {
         harness: include_str!("../harness/judge_catch2.cpp"),
         flags,
         sources: Vec::from_iter(staff_file("catch_amalgamated.cpp").cloned()),
@@ -49,7 +59,22 @@ fn recipe(workspace: &Workspace) -> Recipe {
             source.replace("CATCH_CONFIG_MAIN", "JUDGE_HAS_THE_MAIN")
                 + &TRIPWIRE.replace("NUMBER", &number.to_string())
         },
-    }
+        make_up: |source| {
+            let headers =
+                HEADERS_OF_MAIN.split(' ').filter(|_| source.contains("JUDGE_HAS_THE_MAIN"));
+            headers.flat_map(|header| words(["-include", header])).collect()
+        },
+        names_of: |test| ("", test.id.strip_prefix("Scenario: ").unwrap_or(&test.id)),
+    })
+}
+
+fn probe(workspace: &Workspace, header: &str) -> Call {
+    let call = workspace.call(&["@cpp", "-E", "-x", "c++", "-o", "/dev/null", "-"]);
+    Call { stdin: format!("#include <{header}>\n").as_bytes().into(), files: Vec::new(), ..call }
+}
+
+fn is_installed(workspace: &Workspace, header: &str) -> Result<bool, Fault> {
+    Ok(workspace.shared(probe(workspace, header))?.1.is_none())
 }
 
 /// A test's name, as a command line has to give it.
@@ -59,28 +84,17 @@ fn escaped(test: &Test) -> String {
 
 impl TestDriver for Catch2 {
     fn find(&self, workspace: &Workspace) -> Result<String, Fault> {
-        if workspace.files.is_empty() {
-            let code =
-                "#if !__has_include(<catch2/catch_all.hpp>)\n#include <catch2/catch.hpp>\n#endif\n";
-            let call = workspace.call(&["@cpp", "-E", "-x", "c++", "-o", "/dev/null", "-"]);
-            workspace.required(Call { stdin: code.as_bytes().into(), ..call })?;
-        } else {
-            recipe(workspace).shared_objects(workspace)?;
+        if !workspace.files.is_empty() {
+            return recipe(workspace)?.shared_objects(workspace).map(|_| "catch2/".to_owned());
         }
-        Ok("catch2/".to_owned())
+        if is_installed(workspace, OF_3)? {
+            return Ok("version 3".to_owned());
+        }
+        workspace.required(probe(workspace, OF_2)).map(|_| "version 2".to_owned())
     }
 
     fn build(&self, workspace: &Workspace) -> Result<Built, Fault> {
-        recipe(workspace).build(workspace)
-    }
-
-    fn select(&self, workspace: &Workspace, _: &Runnable, tests: &[&Test], call: &mut Call) {
-        call.outside.push(events::plan(&workspace.secret, &[]));
-        call.args = words(["--order", "decl"]);
-        if !tests.is_empty() {
-            let names: String = tests.iter().map(|test| format!(",{}", escaped(test))).collect();
-            call.args.push(format!("JudgeTripwire*{names}"));
-        }
+        recipe(workspace)?.build(workspace)
     }
 
     fn command_for(&self, _: &Workspace, test: &Test) -> Vec<String> {

@@ -47,7 +47,7 @@ pub fn given(workspace: &Workspace) -> Vec<String> {
 /// Builds the submission, without any test. The error is the tool's complaint.
 pub fn from_tool(workspace: &Workspace, tool: &str) -> Result<Result<ClassPath, String>, Fault> {
     let args = match tool {
-        "mvn" => words(["--debug", "test-compile"]),
+        "mvn" => words(["-X", "test-compile"]),
         _ => words(["--init-script", "{case}/judge/init.gradle", "judgeClassPath"]),
     };
     let mut call = workspace.own_call(&[tool]).with_args(args);

@@ -11,6 +11,7 @@ use crate::model::Source;
 use crate::sandbox::Outcome;
 use crate::settings::Test;
 use crate::suites::driver::{Built, Runnable, TestDriver, words};
+use crate::suites::mending::{Compiler, Mender};
 use crate::suites::reading::{Reading, Report, Status};
 use crate::suites::workspace::Workspace;
 use crate::toolchain::Call;
@@ -35,10 +36,13 @@ impl TestDriver for Go {
         let mut tests = workspace.sources(&["go"]);
         tests.retain(|test| test.path.ends_with("_test.go"));
         let mut built = Built::default();
+        let files = tests.iter().map(|test| File::new(&*test.path, test.text.as_bytes())).collect();
+        let mut mender = Mender::new(workspace, Compiler::Go, |test| ("", &test.class), files);
         for folder in BTreeSet::from_iter(tests.iter().map(|test| folder_of(&test.path))) {
             let own = Vec::from_iter(tests.iter().filter(|test| folder_of(&test.path) == folder));
-            build_package(workspace, &own, &mut built)?;
+            build_package(workspace, &own, &mut mender, &mut built)?;
         }
+        mender.tell(&mut built);
         Ok(built)
     }
 
@@ -110,8 +114,13 @@ impl TestDriver for Go {
     }
 }
 
-/// Leaves out the test files that the compiler names, until the others compile.
-fn build_package(workspace: &Workspace, tests: &[&Source], built: &mut Built) -> Result<(), Fault> {
+/// Leaves out the test files that cannot be mended, until the others compile.
+fn build_package(
+    workspace: &Workspace,
+    tests: &[&Source],
+    mender: &mut Mender,
+    built: &mut Built,
+) -> Result<(), Fault> {
     let mut files = Vec::from_iter(tests.iter().map(|test| test.path.clone()));
     let (folder, opening) = (folder_of(&tests[0].path), workspace.words("go", &tests[0].text));
     let package = opening.get(1).unwrap_or(&"main").trim_end_matches("_test");
@@ -123,7 +132,7 @@ fn build_package(workspace: &Workspace, tests: &[&Source], built: &mut Built) ->
             .with_args([place.clone()]);
         call.files.retain(|other| built.unbuilt.iter().all(|(file, _)| file != &other.path));
         call.files.push(File::new(format!("{folder}zzzz_judge_test.go"), tripwire.as_bytes()));
-        let complaint = match workspace.build(call)? {
+        let complaint = match mender.build(call)? {
             Ok(outside) => {
                 let args = [r#"cd "$0" && exec "$@""#, &place, "{case}/out/tests"];
                 let call = workspace.call_of_product(&["sh", "-c"], outside).with_args(args);

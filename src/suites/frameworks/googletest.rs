@@ -40,7 +40,17 @@ fn recipe(workspace: &Workspace) -> Recipe {
         is_its_own: |path| regex!("(^|/)g(test|mock)[^/]*$|google(test|mock)/").is_match(path),
         libraries,
         prepare: |source, at| source.to_owned() + &TRIPWIRE.replace("NUMBER", &at.to_string()),
+        make_up: |_| Vec::new(),
+        names_of,
     }
+}
+
+/// An id is `Suite.Name`, `Prefix/Suite.Name/0` for a parameter, or `Suite/0.Name` for a type.
+fn names_of(test: &Test) -> (&str, &str) {
+    let name = test.id.strip_prefix(&test.class).unwrap_or_default().trim_start_matches('.');
+    let mut parts = test.class.split('/');
+    let suite = if name.contains('/') { parts.next_back() } else { parts.next() };
+    (suite.unwrap_or_default(), name.split('/').next().unwrap_or_default())
 }
 
 impl TestDriver for GoogleTest {
@@ -55,7 +65,9 @@ impl TestDriver for GoogleTest {
     fn select(&self, workspace: &Workspace, _: &Runnable, tests: &[&Test], call: &mut Call) {
         call.outside.push(events::plan(&workspace.secret, &[]));
         if !tests.is_empty() {
-            let filter: String = tests.iter().map(|test| format!("{}:", test.id)).collect();
+            // A filter has no way to escape its own marks, which the name of a type may hold.
+            let pattern = |test: &&Test| test.id.replace([':', '-', '*'], "?") + ":";
+            let filter: String = tests.iter().map(pattern).collect();
             call.env.push(("GTEST_FILTER".to_owned(), filter + "JudgeTripwire.*"));
         }
     }

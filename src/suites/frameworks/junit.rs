@@ -9,7 +9,9 @@ use crate::files::{File, folder_of};
 use crate::model::Source;
 use crate::settings::Test;
 use crate::suites::driver::{Built, Runnable, TestDriver, words};
-use crate::suites::workspace::{Made, Workspace, harness, products};
+use crate::suites::mending::{self, Mender};
+use crate::suites::reading::unnumbered;
+use crate::suites::workspace::{Workspace, harness, products};
 use crate::syntax::{self, Outline};
 use crate::toolchain::Call;
 
@@ -70,6 +72,11 @@ impl TestDriver for Junit {
             None => Vec::new(),
         }
     }
+}
+
+fn names_of(test: &Test) -> (&str, &str) {
+    let method = unnumbered(test.without_parameters()).rsplit('.').next();
+    (test.class.rsplit(['.', '$']).next().unwrap_or_default(), method.unwrap_or_default())
 }
 
 /// The suite's sources that use JUnit, or extend a class that may.
@@ -144,45 +151,77 @@ impl<'c, 'a> Compiler<'c, 'a> {
             format!("./{}", folder_of(path).strip_suffix(&package).unwrap_or(folder_of(path)))
         };
         let roots = of_staff.chain(own.iter().copied()).map(root).collect();
-        own.retain(|file| workspace.is_work(&file.path));
+        let tests = test_files(workspace);
+        let of_tests = Vec::from_iter(tests.iter().flat_map(|it| classes_in(workspace, &it.text)));
+        let is_a_copy_of_a_test = |file: &File| {
+            let classes = classes_in(workspace, &file.text());
+            classes.first().is_some_and(|it| of_tests.contains(it) && it.contains("Test"))
+        };
+        own.retain(|file| workspace.is_work(&file.path) && !is_a_copy_of_a_test(file));
         let work = own.iter().map(|file| format!("./{}", file.path)).collect();
         Compiler { workspace, path, roots, work }
     }
 
-    /// All at once if that works, and otherwise each test file by itself.
+    /// All at once if that works or can be mended, and otherwise each test file by itself.
     fn compile_all(&self, tests: &[String], built: &mut Built) -> Result<Vec<File>, Fault> {
-        let with_tests = || self.workspace.call(&["javac"]);
-        if let Ok(classes) = self.compile(&[&self.work, tests].concat(), with_tests())? {
+        let workspace = self.workspace;
+        let mut sources = workspace.files.clone();
+        sources.retain(|file| file.extension() == "java");
+        let mut mender = Mender::new(workspace, mending::Compiler::Javac, names_of, sources);
+        for class in self.classes_that_both_have() {
+            mender.rename(class.rsplit('.').next().unwrap_or(&class));
+        }
+        let with_tests = |sources: &[String]| self.call(sources, workspace.call(&["javac"]));
+        let together = with_tests(&[&self.work, tests].concat());
+        if let Ok(classes) = workspace.build(mender.in_call(together.clone()))? {
             return Ok(classes);
         }
-        info!(target: "rounds", "the tests do not compile together, so each file is compiled by itself");
         let mut classes = Vec::new();
         if !self.work.is_empty() {
-            match self.compile(&self.work, self.workspace.own_call(&["javac"]))? {
+            match workspace.build(self.call(&self.work, workspace.own_call(&["javac"])))? {
                 Ok(made) => classes.extend(made),
                 Err(complaint) => built.own_complaint = Some(complaint),
             }
         }
+        let work_compiles = built.own_complaint.is_none();
+        if work_compiles && let Ok(classes) = mender.build(together)? {
+            mender.tell(built);
+            return Ok(classes);
+        }
+        info!(target: "rounds", "the tests do not compile together, so each file is compiled by itself");
         // A source that lies outside its package's folder is not found unless it is named.
-        let work = if built.own_complaint.is_none() { &self.work[..] } else { &[] };
+        let work = if work_compiles { &self.work[..] } else { &[] };
         for test in tests {
-            match self.compile(&[work, std::slice::from_ref(test)].concat(), with_tests())? {
+            let call = with_tests(&[work, std::slice::from_ref(test)].concat());
+            match if work_compiles { mender.build(call)? } else { workspace.build(call)? } {
                 Ok(made) => classes.extend(made),
                 Err(complaint) => built.unbuilt.push((test.clone(), complaint)),
             }
         }
+        mender.tell(built);
         let by_path: IndexMap<_, _> =
             classes.into_iter().map(|class| (class.path.clone(), class)).collect();
         Ok(by_path.into_values().collect())
     }
 
-    fn compile(&self, sources: &[String], call: Call) -> Result<Made, Fault> {
+    /// By their full names. The compiler would refuse these, or take one for the other.
+    fn classes_that_both_have(&self) -> Vec<String> {
+        let workspace = self.workspace;
+        let own = workspace.own_files().filter(|it| it.extension() == "java");
+        let own = own.filter(|file| workspace.is_work(&file.path));
+        let own = Vec::from_iter(own.flat_map(|file| classes_in(workspace, &file.text())));
+        let sources = workspace.sources(&["java"]);
+        let of_tests = sources.iter().flat_map(|source| classes_in(workspace, &source.text));
+        of_tests.filter(|class| own.contains(class)).collect()
+    }
+
+    fn call(&self, sources: &[String], call: Call) -> Call {
         let roots = Vec::from_iter(self.roots.iter().cloned()).join(SEPARATOR);
         let mut args =
             words(["-encoding", "UTF-8", "-proc:none", "-nowarn", "-g", "-d", "{case}/out"]);
         args.extend(words(["-cp", &self.entries().join(SEPARATOR), "-sourcepath", &roots]));
         args.extend_from_slice(sources);
-        self.workspace.build(Call { outside: self.path.classes.clone(), args, ..call })
+        Call { outside: self.path.classes.clone(), args, ..call }
     }
 
     fn entries(&self) -> Vec<String> {

@@ -8,6 +8,7 @@ mod go;
 mod googletest;
 mod jest;
 mod junit;
+mod link;
 mod native;
 mod node;
 mod python;

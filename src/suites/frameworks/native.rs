@@ -5,14 +5,15 @@ use std::collections::BTreeSet;
 use regex::regex;
 use tracing::info;
 
+use super::link::{Linker, archive};
 use crate::basics::{Fault, text};
 use crate::files::{File, base_name, is_header};
 use crate::model::Source;
 use crate::settings::{Project, items};
 use crate::suites::driver::{Built, Runnable, words};
+use crate::suites::mending::{Compiler, Mender, NamesOf};
 use crate::suites::workspace::{Made, Workspace, harness, products};
 use crate::syntax;
-use crate::toolchain::Call;
 
 pub const EXTENSIONS: [&str; 6] = ["cpp", "cc", "cxx", "c++", "C", "c"];
 
@@ -28,6 +29,9 @@ pub struct Recipe {
     pub libraries: Vec<String>,
     /// A test file as it is compiled, given its number: with a test added that has to fail.
     pub prepare: fn(&str, usize) -> String,
+    /// Flags for a prepared file that does not compile, to make up for what preparing took from it.
+    pub make_up: fn(&str) -> Vec<String>,
+    pub names_of: NamesOf,
 }
 
 impl Recipe {
@@ -52,11 +56,55 @@ impl Recipe {
 
     pub fn build(&self, workspace: &Workspace) -> Result<Built, Fault> {
         let mut built = Built::default();
-        let (tests, helpers) = self.tests_and_helpers(workspace);
+        let (mut tests, helpers) = self.tests_and_helpers(workspace);
+        for (at, test) in tests.iter_mut().enumerate() {
+            test.text = (self.prepare)(&test.text, at);
+        }
+        let own = self.own_objects(workspace, &mut built)?;
+        let mut sources = workspace.files.clone();
+        sources.retain(|file| is_header(&file.path) && !(self.is_its_own)(&file.path));
+        sources.extend(
+            tests.iter().chain(&helpers).map(|it| File::new(&*it.path, it.text.as_bytes())),
+        );
+        let mut mender = Mender::new(workspace, Compiler::Gcc, self.names_of, sources);
+        // Work that does not compile by itself would seem to lack everything.
+        let allows_gaps = built.own_complaint.is_none() && !workspace.suite.tests.is_empty();
+        let args = [self.libraries.clone(), flags(workspace, "cpp")].concat();
+        let linker = Linker { workspace, args, allows_gaps };
+        loop {
+            let common = self.common_objects(workspace, &mut mender, &helpers, own.clone())?;
+            let mut objects = Vec::new();
+            for (at, test) in tests.iter().enumerate() {
+                match self.test_object(workspace, &mut mender, test, &format!("test{at}"))? {
+                    Ok(made) => objects.push((test.path.clone(), made)),
+                    Err(complaint) => built.unbuilt.push((test.path.clone(), complaint)),
+                }
+            }
+            link_all(&linker, &objects, &common, &mut built)?;
+            let complaints = String::from_iter(built.unbuilt.iter().map(|(_, said)| &**said));
+            if !mender.rename_clashes(&complaints) {
+                break;
+            }
+            built = Built { own_complaint: built.own_complaint, ..Built::default() };
+        }
+        mender.tell(&mut built);
+        if built.runnables.is_empty() && built.own_complaint.is_none() {
+            built.own_complaint = complaint_on_headers(workspace)?;
+        }
+        Ok(built)
+    }
+
+    /// What every file of tests is linked with. `members` are the objects of the work.
+    fn common_objects(
+        &self,
+        workspace: &Workspace,
+        mender: &mut Mender,
+        helpers: &[Source],
+        mut members: Vec<File>,
+    ) -> Result<Vec<File>, Fault> {
         let mut common = self.shared_objects(workspace)?;
-        let mut members = self.own_objects(workspace, &mut built)?;
         for (at, helper) in helpers.iter().enumerate() {
-            let made = self.test_object(workspace, helper, &format!("helper{at}"))?;
+            let made = self.test_object(workspace, mender, helper, &format!("helper{at}"))?;
             // A `main` among the suite's files may set the tests up, so it is always linked.
             if syntax::is_program(workspace.language("cpp"), &helper.text) {
                 common.extend(made.unwrap_or_default());
@@ -65,35 +113,7 @@ impl Recipe {
             }
         }
         common.extend(archive(workspace, members)?);
-
-        let mut objects = Vec::new();
-        for (at, mut test) in tests.into_iter().enumerate() {
-            test.text = (self.prepare)(&test.text, at);
-            match self.test_object(workspace, &test, &format!("test{at}"))? {
-                Ok(made) => objects.push((test.path, made)),
-                Err(complaint) => built.unbuilt.push((test.path, complaint)),
-            }
-        }
-        let mut pending = Vec::from_iter((!objects.is_empty()).then_some(&objects[..]));
-        while let Some(together) = pending.pop() {
-            let own = together.iter().flat_map(|(_, made)| made).chain(&common).cloned().collect();
-            let mut files: Vec<String> = together.iter().map(|(path, _)| path.clone()).collect();
-            match self.link(workspace, own)? {
-                Ok(program) => {
-                    let call = workspace.call_of_product(&["{case}/out/tests"], program);
-                    built.runnables.push(Runnable { files, call });
-                }
-                Err(said) if files.len() == 1 => built.unbuilt.push((files.remove(0), said)),
-                Err(_) => {
-                    info!(target: "rounds", "the tests do not link together, so each file is linked by itself");
-                    pending.extend(together.chunks(1).rev());
-                }
-            }
-        }
-        if built.runnables.is_empty() && built.own_complaint.is_none() {
-            built.own_complaint = complaint_on_headers(workspace)?;
-        }
-        Ok(built)
+        Ok(common)
     }
 
     fn tests_and_helpers(&self, workspace: &Workspace) -> (Vec<Source>, Vec<Source>) {
@@ -153,25 +173,55 @@ impl Recipe {
         Ok(objects)
     }
 
-    fn test_object(&self, workspace: &Workspace, test: &Source, name: &str) -> Result<Made, Fault> {
+    fn test_object(
+        &self,
+        workspace: &Workspace,
+        mender: &mut Mender,
+        test: &Source,
+        name: &str,
+    ) -> Result<Made, Fault> {
         let args = to_compile(workspace, &test.path, name, all_folders);
-        let mut call =
-            workspace.call(&[compiler(&test.path)]).with_args(args).with_args(&self.flags);
+        let call = workspace.call(&[compiler(&test.path)]).with_args(args).with_args(&self.flags);
+        // So that the column of an error is a count of characters.
+        let mut call = call.with_args(["-ftabstop=1"]);
         // A test may include a source that has a `main`.
         if !syntax::is_program(workspace.language("cpp"), &test.text) {
             call.args.extend(without_main(name));
         }
-        for file in call.files.iter_mut().filter(|file| file.path == test.path) {
-            file.bytes = test.text.as_bytes().into();
+        let more = (self.make_up)(&test.text);
+        if !more.is_empty()
+            && let Ok(made) = workspace.build(mender.in_call(call.clone()))?
+        {
+            return Ok(Ok(made));
         }
-        workspace.build(call)
+        mender.build(call.with_args(more))
     }
+}
 
-    fn link(&self, workspace: &Workspace, objects: Vec<File>) -> Result<Made, Fault> {
-        let call = on_objects(workspace.own_call(&["@cpp", "-o", "{case}/out/tests"]), objects);
-        let call = call.with_args(&self.libraries).with_args(flags(workspace, "cpp"));
-        workspace.build(call.with_args(["-lm", "-s"]))
+/// Into one program if that works, and otherwise one for each file. `objects` are by file.
+fn link_all(
+    linker: &Linker,
+    objects: &[(String, Vec<File>)],
+    common: &[File],
+    built: &mut Built,
+) -> Result<(), Fault> {
+    let mut pending = Vec::from_iter((!objects.is_empty()).then_some(objects));
+    while let Some(together) = pending.pop() {
+        let all = Vec::from_iter(together.iter().flat_map(|(_, made)| made).chain(common).cloned());
+        let mut files: Vec<String> = together.iter().map(|(path, _)| path.clone()).collect();
+        match linker.link(&all)? {
+            Ok(program) => {
+                let call = linker.workspace.call_of_product(&["{case}/out/tests"], program);
+                built.runnables.push(Runnable { files, call });
+            }
+            Err(said) if files.len() == 1 => built.unbuilt.push((files.remove(0), said)),
+            Err(_) => {
+                info!(target: "rounds", "the tests do not link together, so each file is linked by itself");
+                pending.extend(together.chunks(1).rev());
+            }
+        }
     }
+    Ok(())
 }
 
 fn defines_tests(workspace: &Workspace, source: &str) -> bool {
@@ -201,21 +251,6 @@ fn complaint_on_headers(workspace: &Workspace) -> Result<Option<String>, Fault> 
         }
     }
     Ok(None)
-}
-
-/// From an archive the linker takes only what is needed, so a test may as well include a source.
-fn archive(workspace: &Workspace, members: Vec<File>) -> Result<Vec<File>, Fault> {
-    if members.is_empty() {
-        return Ok(members);
-    }
-    let call = on_objects(workspace.own_call(&["ar", "rcs", "{case}/out/own.a"]), members);
-    workspace.build(call)?.map_err(|said| Fault::Toolchain(format!("`ar` failed: {said}")))
-}
-
-fn on_objects(call: Call, objects: Vec<File>) -> Call {
-    let outside = Vec::from_iter(objects.iter().map(|it| it.at(it.path.replace("out/", "judge/"))));
-    let args = outside.iter().map(|file| format!("{{case}}/{}", file.path)).collect();
-    Call { args, outside, has_products: true, ..call }
 }
 
 fn compiler(source: &str) -> &'static str {

@@ -6,6 +6,8 @@
 #include <catch2/catch.hpp>
 #endif
 
+#include <cstring>
+
 #include "judge_events.h"
 
 #if CATCH_VERSION_MAJOR >= 3
@@ -78,18 +80,33 @@ void leave_out_hidden_tests() {
 #endif
 }
 
+bool is_wanted(const std::string &name) {
+  return name.rfind("JudgeTripwire", 0) == 0 || std::strstr(wanted, ('\n' + name + '\t').c_str());
+}
+
+// Catch2 would read a name as a pattern, and ignore its case, so the wanted tests are asked for by a tag.
+void tag_wanted_tests() {
+  const auto &registry = Catch::getRegistryHub().getTestCaseRegistry();
+#if CATCH_VERSION_MAJOR >= 3
+  for (Catch::TestCaseInfo *test : registry.getAllInfos()) {
+    if (is_wanted(test->name)) test->tags.push_back(Catch::Tag("judge-wanted"));
+  }
+#else
+  for (const Catch::TestCase &test : registry.getAllTests()) {
+    if (is_wanted(test.name)) const_cast<Catch::TestCase &>(test).lcaseTags.push_back("judge-wanted");
+  }
+#endif
+}
+
 }  // namespace
 
 CATCH_REGISTER_LISTENER(Listener)
 
-int main(int count, char **arguments) {
+int main() {
   Catch::Session session;
-  if (session.applyCommandLine(count, arguments)) return 1;
-#if CATCH_VERSION_MAJOR >= 3
-  session.configData().defaultOutputFilename = "/dev/null";
-#else
-  session.configData().outputFilename = "/dev/null";
-#endif
+  const char *arguments[] = {"tests", "--order", "decl", "--out", "/dev/null", "[judge-wanted]"};
+  tag_wanted_tests();
+  if (session.applyCommandLine(*wanted ? 6 : 5, arguments)) return 1;
   session.run();
   leave_out_hidden_tests();
   finish();

@@ -1,4 +1,5 @@
 // What the harnesses of GoogleTest and Catch2 share: the secret, and the events.
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -10,14 +11,22 @@ namespace {
 
 char secret[64];
 pid_t own_process;
+// The rest of the plan, from the end of its first line. With no test named in it, all run.
+const char *wanted = "";
+// Standard output as it was at the start, since the submission may close that, or send it to a file.
+int channel = 1;
 
 // Before the submission's own constructors. A process that a death test starts finds no plan.
 __attribute__((constructor(101))) void read_plan() {
   const char *path = "../judge/plan";
   if (FILE *plan = std::fopen(path, "r")) {
+    static char *rest;
+    size_t size = 0;
     if (std::fscanf(plan, "%63s", secret) == 1) own_process = getpid();
+    if (getdelim(&rest, &size, '\0', plan) > 1) wanted = rest;
     std::fclose(plan);
     std::remove(path);
+    channel = fcntl(1, F_DUPFD_CLOEXEC, 30);
   }
 }
 
@@ -38,7 +47,7 @@ void emit(const char *event, const std::string &json) {
   if (getpid() != own_process) return;
   std::cout.flush();
   std::fflush(stdout);
-  dprintf(1, "\n%s{\"%s\":%s}\n", secret, event, json.c_str());
+  dprintf(channel, "\n%s{\"%s\":%s}\n", secret, event, json.c_str());
 }
 
 // The first failure of the test that is under way.

@@ -1,0 +1,236 @@
+//! Work that lacks part of what one file of compiled tests uses loses just the tests that need that part.
+//! CI runs this with Debian's tools, and again with current ones.
+
+use crate::lab::{Lab, Report, has, has_program, holds};
+use crate::suites::has_junit;
+
+/// `files` are the suite's, and the first of `works` is the reference. Each work is one file.
+fn grade(
+    framework: &str,
+    files: &[(&str, &str)],
+    own: &str,
+    works: &[(&str, &str)],
+) -> (Lab, Report) {
+    let lab = Lab::empty();
+    let paths = Vec::from_iter(files.iter().map(|(path, _)| path));
+    lab.write("judge.toml", format!(
+        "[problems.p]\nrequired = ['{own}']\nreference = 'solution'\n[[problems.p.groups]]\n\
+         name = 'unit'\nvisible = true\nsuite = {{ framework = '{framework}', files = {paths:?} }}\n"
+    ));
+    files.iter().for_each(|(path, text)| _ = lab.write(path, text));
+    lab.write(&format!("solution/{own}"), works[0].1);
+    works[1..].iter().for_each(|(id, text)| _ = lab.write(&format!("class/{id}/{own}"), text));
+    lab.judge("reference").exits(0);
+    let report = lab.grade();
+    (lab, report)
+}
+
+#[track_caller]
+fn loses(report: &Report, id: &str, tests: &[&str]) {
+    let cases = report.work(id)["cases"].as_array().unwrap().iter();
+    let lost = cases.filter(|case| case["verdict"] != "accepted");
+    let mut lost =
+        Vec::from_iter(lost.map(|case| &case["name"].as_str().unwrap()["unit/".len()..]));
+    lost.sort();
+    assert_eq!(lost, tests, "{}", report.text(id));
+}
+
+#[test]
+fn in_java() {
+    if !has_junit() {
+        return;
+    }
+    let tests = "import static org.junit.jupiter.api.Assertions.*;
+import java.util.*;
+import lab.*;
+import lab.Calc.Stack;
+import org.junit.jupiter.api.*;
+class CalcTest {
+    Stack spare = new Stack();
+    int viaAHelper() { return Calc.thrice(1); }
+    @Test void twice() { assertEquals(4, Calc.twice(2)); } @Test void thrice() { assertEquals(6, Calc.thrice(2)); }
+    @Test void catches() { try { viaAHelper(); } catch (Throwable any) { } }
+    @Test void stack() { assertTrue(new Stack().isEmpty()); }
+    @Nested class Inner { @Test void thrice() { assertEquals(0, Calc.twice(0)); } }
+}";
+    let work = |members: &str| {
+        format!(
+            "package lab;\npublic class Calc {{ public static int twice(int n) {{ return 2 * n; }} {members} }}"
+        )
+    };
+    let thrice = "public static int thrice(int n) { return 3 * n; }";
+    let stack = "public static class Stack { public boolean isEmpty() { return true; } }";
+    let works = [
+        ("", &*work(&format!("{thrice} {stack}"))),
+        ("other-signature", &work(&format!("public static void thrice() {{}} {stack}"))),
+        ("no-stack", &work(thrice)),
+        ("empty", "package lab;\npublic class Calc {}"),
+    ];
+    let (lab, report) = grade("junit", &[("tests/CalcTest.java", tests)], "lab/Calc.java", &works);
+    loses(&report, "other-signature", &["CalcTest.catches", "CalcTest.thrice"]);
+    // The library's `Stack` must not take the place of the one that is missing.
+    loses(&report, "no-stack", &["CalcTest.stack"]);
+    assert_eq!(report.work("empty")["status"], "compile-error");
+    holds(&lab.feedback("other-signature"), "method thrice in class Calc cannot be applied");
+}
+
+#[test]
+fn a_java_class_may_be_named_like_a_helper_of_the_tests() {
+    if !has_junit() {
+        return;
+    }
+    let files = [
+        (
+            "tests/CalcTest.java",
+            "public class CalcTest { @org.junit.Test public void twice() { Helper.check(2); } }",
+        ),
+        (
+            "tests/Helper.java",
+            "public class Helper { static void check(int n) { assert Calc.twice(n) == 2 * n; } }",
+        ),
+    ];
+    let with_helper = |factor: u8| {
+        format!("class Calc {{ static int twice(int n) {{ return Helper.FACTOR * n; }} }}
+                 class Helper {{ static final int FACTOR = {factor}; static void check(int n) {{}} }}")
+    };
+    let right = "class Calc { static int twice(int n) { return 2 * n; } }";
+    let works = [("", right), ("right", &with_helper(2)), ("wrong", &with_helper(3))];
+    grade("junit", &files, "Calc.java", &works).1.scores(&[("right", 100.0), ("wrong", 0.0)]);
+}
+
+const NATIVE_WORK: &str = "template <class T> struct Box { T held; T get() { return held; } };
+int twice(int n) { return 2 * n; }
+int thrice(int n) { return 3 * n; }
+int limit = 7;
+";
+
+#[test]
+#[ignore = "slow"]
+fn under_googletest() {
+    if !has("cpp") {
+        return;
+    }
+    let tests = "#include <gtest/gtest.h>
+#include \"calc.h\"
+void check(int n) { EXPECT_EQ(twice(n), 2 * n); }
+template <class T> void check_box(T value) { EXPECT_EQ(Box<T>{value}.get(), value); }
+TEST(Calc, Twice) { check(2); }
+TEST(Calc, Thrice) {
+\tEXPECT_EQ(thrice(2), 6);
+}
+TEST(Box, Twice) { check_box(2); }
+TEST(Box, Text) { check_box(std::string(\"a\")); }
+TEST(Calc, Limit) { EXPECT_NE(limit, 0); }
+";
+    let works = [
+        ("", NATIVE_WORK),
+        ("no-thrice", &NATIVE_WORK.replace("thrice", "other")),
+        (
+            "declared",
+            &NATIVE_WORK
+                .replace(" { return 3 * n; }", ";")
+                .replace("int limit = 7", "extern int limit"),
+        ),
+        ("numbers-only", &NATIVE_WORK.replace("return held", "return held * 1")),
+        ("own-check", &format!("{NATIVE_WORK}bool check(int n) {{ return n; }}")),
+    ];
+    let (lab, report) = grade("googletest", &[("calc_test.cpp", tests)], "calc.h", &works);
+    loses(&report, "no-thrice", &["Calc.Thrice"]);
+    loses(&report, "declared", &["Calc.Limit", "Calc.Thrice"]);
+    loses(&report, "numbers-only", &["Box.Text"]);
+    loses(&report, "own-check", &[]);
+    holds(&lab.feedback("declared"), "undefined reference to `thrice(int)'");
+}
+
+#[test]
+#[ignore = "slow"]
+fn in_c_under_catch2() {
+    if !has("cpp") {
+        return;
+    }
+    let tests = "#if __has_include(<catch2/catch_test_macros.hpp>)
+#include <catch2/catch_test_macros.hpp>
+#else
+#include <catch2/catch.hpp>
+#endif
+extern \"C\" {
+int plus(int, int), times(int, int);
+void check(int n) { CHECK(times(n, 1) == n); }
+}
+TEST_CASE(\"operator+\") { CHECK(plus(2, 3) == 5); }
+TEST_CASE(\"operator*\") { check(3); }
+TEST_CASE(\"OPERATOR+\") { check(4); }
+";
+    let times = "int times(int a, int b) { return a * b; }\n";
+    let right = format!("{times}int plus(int a, int b) {{ return a + b; }}\n");
+    let works = [
+        ("", &*right),
+        ("no-plus", times),
+        ("crashes", &right.replace("a + b", "*(volatile int *)8")),
+        ("own-check", &format!("{right}int check(void) {{ return 1; }}")),
+    ];
+    let (_, report) = grade("catch2", &[("calc_test.cpp", tests)], "calc.c", &works);
+    loses(&report, "no-plus", &["operator+"]);
+    loses(&report, "crashes", &["operator+"]);
+    loses(&report, "own-check", &[]);
+}
+
+#[test]
+fn in_rust() {
+    if !has("rust") || !has_program("cargo") {
+        return;
+    }
+    let tests = "#![deny(warnings)]
+use calc::{thrice, twice};
+fn via_a_helper() { thrice(-1); }
+macro_rules! case { ($name:ident, $value:expr) => { #[test] fn $name() { assert_eq!($value, 6); } }; }
+#[test]
+fn doubles() { assert_eq!(twice(2), 4); }
+#[test]
+#[should_panic]
+fn refuses() { via_a_helper(); }
+case!(by_twice, twice(3));
+case!(by_thrice, thrice(2));
+";
+    let twice = "pub fn twice(n: i32) -> i32 { 2 * n }\n";
+    let right = format!("{twice}pub fn thrice(n: i32) -> i32 {{ assert!(n > 0); 3 * n }}");
+    let works =
+        [("", &*right), ("no-thrice", twice), ("other", &format!("{twice}pub fn thrice() {{}}"))];
+    let manifest = "[package]\nname = 'calc'\nversion = '0.1.0'\nedition = '2021'\n";
+    let (_, report) =
+        grade("cargo", &[("tests/a.rs", tests), ("Cargo.toml", manifest)], "src/lib.rs", &works);
+    loses(&report, "no-thrice", &["a::by_thrice", "a::refuses"]);
+    loses(&report, "other", &["a::by_thrice", "a::refuses"]);
+}
+
+#[test]
+fn in_go() {
+    if !has("go") {
+        return;
+    }
+    let tests = r#"package calc
+import (
+	"strconv"
+	"testing"
+)
+var sizes = []int{Thrice(1)}
+type row struct{ check int }
+func check(t *testing.T, n int) { if one := (row{check: n}); Twice(one.check) != 2*n { t.Fail() } }
+func viaAHelper() { defer func() { recover() }(); Thrice(1) }
+func TestTwice(t *testing.T) { check(t, 2) }
+func TestThrice(t *testing.T) { t.Run("two", func(t *testing.T) { if strconv.Itoa(Thrice(2)) != "6" { t.Fail() } }) }
+func TestRecovers(t *testing.T) { defer func() { recover() }(); viaAHelper() }
+func TestSizes(t *testing.T) { if len(sizes) != 1 { t.Fail() } }
+"#;
+    let twice = "package calc\nfunc Twice(n int) int { return 2 * n }\n";
+    let right = format!("{twice}func Thrice(n int) int {{ return 3 * n }}\n");
+    let works = [
+        ("", &*right),
+        ("no-thrice", twice),
+        ("own-names", &format!("{right}func check() {{}}\nvar strconv = 1")),
+    ];
+    let files = [("calc_test.go", tests), ("go.mod", "module calc\ngo 1.18\n")];
+    let (_, report) = grade("go", &files, "calc.go", &works);
+    loses(&report, "no-thrice", &["TestRecovers", "TestSizes", "TestThrice/two"]);
+    loses(&report, "own-names", &[]);
+}
