@@ -4,7 +4,7 @@ use std::io::{BufWriter, Write};
 
 use serde::{Deserialize, Serialize};
 
-use super::{diff, echo, forgive, kattis, modes, near_miss, search};
+use super::{diff, echo, forgive, json, kattis, modes, near_miss, search};
 use crate::basics::Points;
 use crate::model::{Cause, Failure, Slip};
 use crate::settings::{Bounds, Case, Comparison, Golden, Group, Mode, Tolerance};
@@ -25,6 +25,14 @@ pub fn judge(group: &Group, case: &Case, output: &[u8]) -> Judgement {
     };
     let Some(rules) = &case.token_rules else {
         let mut judgement = judge_text(&group.comparison, &golden, output);
+        if matches!(judgement, Judgement::Wrong(_))
+            && group.compares_results()
+            && group.comparison.tolerance.is_none()
+            && let Some(arguments) = case.input.held()
+            && json::matches_but_for_residue(output, &golden.bytes, arguments)
+        {
+            return Judgement::Right;
+        }
         if let Judgement::Wrong(failure) = &mut judgement
             && !group.comparison.mode.searches()
         {

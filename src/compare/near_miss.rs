@@ -1,6 +1,9 @@
 //! Names what is wrong with an answer, in one sentence.
 
+use std::collections::HashSet;
+
 use foldhash::{HashMap, HashMapExt};
+use regex::bytes::regex;
 
 use super::forgive::{self, free};
 use super::modes::{self, line_count, lines, lines_after, same_lines};
@@ -12,6 +15,9 @@ use crate::settings::{Comparison, Mode};
 pub type Numbered<'a> = (usize, &'a [u8]);
 
 fn quote(bytes: &[u8]) -> String {
+    if bytes.is_empty() {
+        return "a blank line".to_owned();
+    }
     let start = String::from_utf8_lossy(&bytes[..bytes.len().min(400)]);
     format!("`{}`", text::inert(&text::shorten(&start, 60)))
 }
@@ -65,9 +71,6 @@ fn only_form_differs(comparison: &Comparison, output: &[u8], golden: &[u8]) -> O
         forgive::passes(comparison, &pardons.iter().collect::<Vec<_>>(), output, golden)
     };
     let only = |slip| but_for(&[slip], output, golden);
-    let bare = |text: &[u8]| -> Vec<u8> {
-        text.iter().map(|byte| if b"[](){},'\"".contains(byte) { b' ' } else { *byte }).collect()
-    };
     let cause = if only(Slip::Spacing) {
         Cause::Spacing
     } else if only(Slip::Prompts) {
@@ -85,18 +88,59 @@ fn only_form_differs(comparison: &Comparison, output: &[u8], golden: &[u8]) -> O
     } else if is_divided_otherwise(comparison, &bare(output), &bare(golden)) {
         Cause::Layout
     } else {
-        return None;
+        return labelled_layout(comparison, output, golden);
     };
     let mut message = cause.to_string();
     if matches!(cause, Cause::Prompt | Cause::WordsAround) {
         message += &format!(", as in {}", first_surplus(output, golden));
     }
     if cause == Cause::Layout {
-        let [got, wanted] = [first_surplus(output, golden), first_surplus(golden, output)];
-        message +=
-            &format!(": the output has lines like {got}, and should have lines like {wanted}");
+        message += &examples(output, golden);
     }
     Some(Failure::new(cause, message))
+}
+
+fn bare(text: &[u8]) -> Vec<u8> {
+    text.iter().map(|byte| if b"[](){},'\"".contains(byte) { b' ' } else { *byte }).collect()
+}
+
+fn examples(output: &[u8], golden: &[u8]) -> String {
+    let [got, wanted] = [first_surplus(output, golden), first_surplus(golden, output)];
+    format!(": the output has lines like {got}, and should have lines like {wanted}")
+}
+
+/// The golden's values in another layout, among headings, labels or ruled lines.
+fn labelled_layout(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Option<Failure> {
+    // Right lines among others are named as that.
+    surplus(golden, output).next()?;
+    let words = |text: &[u8]| {
+        Vec::from_iter(regex!(r"\p{L}+").find_iter(text).map(|it| it.as_bytes().to_vec()))
+    };
+    let known: HashSet<Vec<u8>> = words(golden).into_iter().collect();
+    let is_label = |text: &[u8]| words(text).iter().any(|word| !known.contains(word));
+    let (mut values, mut label) = (Vec::new(), None);
+    for line in lines(output).filter(|line| !line.is_empty()) {
+        let after_label = memchr::memrchr(b':', line).filter(|&at| is_label(&line[..at]));
+        let rest = after_label.map_or(line, |at| line[at + 1..].trim_ascii());
+        let is_values = !is_label(rest) && regex!(r"[\p{L}\d]").is_match(rest);
+        if is_values {
+            values.push(rest);
+        }
+        if !is_values || after_label.is_some() {
+            label.get_or_insert(line);
+        }
+    }
+    let values = values.join(&b'\n');
+    let unruled = bare(&regex!(r"[|;]").replace_all(&values, &b" "[..]));
+    if !is_divided_otherwise(comparison, &unruled, &bare(golden)) {
+        return None;
+    }
+    let mut message = Cause::LabelledLayout.to_string();
+    if surplus(golden, &values).next().is_some() {
+        message += &examples(&values, golden);
+    }
+    message.extend(label.map(|line| format!("; leave out other text, as in {}", quote(line))));
+    Some(Failure::new(Cause::LabelledLayout, message))
 }
 
 /// A grid for a list, say: the words are the golden's, once they are put into lines like its own.
@@ -116,7 +160,11 @@ fn is_divided_otherwise(comparison: &Comparison, output: &[u8], golden: &[u8]) -
 }
 
 fn first_surplus(text: &[u8], other: &[u8]) -> String {
-    surplus(text, other).next().map_or(String::new(), |(_, line)| quote(line))
+    let mut telling = surplus(text, other).filter(|(_, line)| !line.is_empty());
+    telling
+        .next()
+        .or_else(|| surplus(text, other).next())
+        .map_or(String::new(), |(_, line)| quote(line))
 }
 
 /// "The sum is 7" for "7": each line holds the numbers of the golden's line, and words besides.
@@ -149,7 +197,7 @@ fn lines_differ(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Option
     match (missing, extra) {
         (0, 1..) if in_order() && wanted > 0 => {
             let (number, line) = surplus(output, golden).next()?;
-            let known: std::collections::HashSet<&[u8]> = lines(golden).collect();
+            let known: HashSet<&[u8]> = lines(golden).collect();
             let repeats = surplus(output, golden).all(|(_, line)| known.contains(line));
             // Lines shaped like the golden's are wrong answers, not chatter.
             let shape = |line: &[u8]| {

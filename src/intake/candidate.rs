@@ -22,6 +22,8 @@ pub struct Candidate<'a> {
     pub really_is: Option<&'static str>,
     /// Its language is not the one that its extension stands for.
     pub has_other_language: bool,
+    /// The config says that it is the work for no problem.
+    pub is_ignored: bool,
     is_program: OnceCell<bool>,
     outline: OnceCell<Outline>,
 }
@@ -64,6 +66,7 @@ impl<'a> Candidate<'a> {
             language: None,
             really_is: None,
             has_other_language: false,
+            is_ignored: false,
             is_program: OnceCell::new(),
             outline: OnceCell::new(),
         }
@@ -109,9 +112,9 @@ impl<'a> Candidate<'a> {
         taken.ok_or_else(|| format!("{name} is {}, which this problem does not take", own.name()))
     }
 
-    /// Whether it is a test or a build script, which lie beside the work.
+    /// Whether it is a test, a build script or an ignored file, which lie beside the work.
     pub fn is_sideline(&self) -> bool {
-        names::is_sideline(&self.file.path) || self.is_script()
+        self.is_ignored || names::is_sideline(&self.file.path) || self.is_script()
     }
 
     pub fn is_script(&self) -> bool {

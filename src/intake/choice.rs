@@ -1,5 +1,7 @@
 //! What is decided about a submission's files.
 
+use std::collections::HashSet;
+
 use crate::model::Unused;
 use crate::toolchain::Sources;
 
@@ -9,6 +11,8 @@ pub struct Chosen {
     pub unused: Vec<Unused>,
     /// Those of the unused files that may hold the work, whatever else was found.
     pub may_hold_work: Vec<Unused>,
+    /// The paths of the files that the config says are for no problem.
+    pub ignored: HashSet<String>,
 }
 
 pub enum Choice {
@@ -39,6 +43,8 @@ pub struct Guesses {
     pub main_as_handed_in: String,
     /// Other programs that the student may have meant instead.
     pub rivals: Vec<String>,
+    /// The main file has the very name that was asked for, and no rival has one like it.
+    pub is_plain_choice: bool,
     /// What was mended in the files, and so may be the cause if the program fails.
     pub mended: Vec<String>,
     /// What a person should look at, however the program does.

@@ -17,6 +17,9 @@ pub struct Fit {
 
 impl Fit {
     pub fn of(file: &Candidate, problem: &Problem) -> Fit {
+        if file.is_ignored {
+            return Fit::default();
+        }
         let path = &file.file.path;
         let by_globs = problem.files.iter().map(|glob| names::likeness(glob, path));
         let mut likeness = by_globs.max().unwrap_or_default();

@@ -1,7 +1,8 @@
 //! Reads commits and their files out of a `.git`. No git is started and no config is read, so
 //! nothing in a repository can run a command or hide a file.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use gix_hash::{ObjectId, Prefix};
 use gix_object::{CommitRef, FindExt, TreeRef};
@@ -49,6 +50,7 @@ impl GitError {
 }
 
 pub struct Repository {
+    folder: PathBuf,
     objects: gix_odb::Handle,
     /// None before the first commit.
     head: Option<ObjectId>,
@@ -61,7 +63,14 @@ pub struct Repository {
 struct ReadCommit {
     commit: Commit,
     tree: ObjectId,
-    parent: Option<ObjectId>,
+    parents: Vec<ObjectId>,
+}
+
+/// A state of the work that is on another branch than the graded one.
+pub struct Branch {
+    /// As git shows it, such as `origin/main`.
+    pub name: String,
+    pub commit: Commit,
 }
 
 impl Repository {
@@ -79,7 +88,8 @@ impl Repository {
         let hash = head.map_or(gix_hash::Kind::Sha1, |id| id.kind());
         let objects = gix_odb::at_opts(folder.join("objects"), hash, None, options)
             .map_err(GitError::damaged)?;
-        Ok(Repository { objects, head, is_shallow: folder.join("shallow").exists(), _copy: copy })
+        let is_shallow = folder.join("shallow").exists();
+        Ok(Repository { folder: folder.to_owned(), objects, head, is_shallow, _copy: copy })
     }
 
     /// The commits of the branch that is checked out, along first parents and newest first.
@@ -92,9 +102,73 @@ impl Repository {
             }
             let read = self.commit(id)?;
             commits.push(read.commit);
-            next = read.parent.filter(|id| !self.is_shallow || self.objects.header(id).is_ok());
+            next = read
+                .parents
+                .first()
+                .copied()
+                .filter(|id| !self.is_shallow || self.objects.header(id).is_ok());
         }
         Ok(commits)
+    }
+
+    /// Each branch as it was at the `end`, or as it is, unless the `graded` commit holds all of that
+    /// or another has the same files. The newest comes first.
+    pub fn other_branches(
+        &self,
+        graded: Option<&Commit>,
+        end: Option<Timestamp>,
+    ) -> Result<Vec<Branch>, GitError> {
+        let graded = graded.map(|commit| ObjectId::from_hex(commit.id.as_bytes()));
+        let graded = graded.transpose().map_err(GitError::damaged)?;
+        let mut seen = self.ancestors(graded)?;
+        let mut trees =
+            HashSet::<ObjectId>::from_iter(graded.and_then(|id| Some(self.commit(id).ok()?.tree)));
+        let mut branches = Vec::new();
+        for (name, tip) in self.tips()? {
+            let mut next = Some(tip);
+            while let Some(id) = next.filter(|&id| seen.len() < 2 * MOST_COMMITS && seen.insert(id))
+            {
+                // A shallow clone lacks the older ones.
+                let Ok(ReadCommit { commit, tree, parents }) = self.commit(id) else { break };
+                if end.is_none_or(|end| commit.date <= end) {
+                    branches.extend(trees.insert(tree).then_some(Branch { name, commit }));
+                    break;
+                }
+                next = parents.first().copied();
+            }
+        }
+        branches.sort_by_key(|branch| std::cmp::Reverse(branch.commit.date));
+        Ok(branches)
+    }
+
+    /// The local branches, then the remote ones.
+    fn tips(&self) -> Result<Vec<(String, ObjectId)>, GitError> {
+        let hash = self.head.map_or(gix_hash::Kind::Sha1, |id| id.kind());
+        let references = gix_ref::file::Store::at(self.folder.clone(), hash);
+        let all = references.iter().map_err(GitError::damaged)?;
+        let mut tips = Vec::new();
+        for reference in all.all().map_err(GitError::damaged)?.flatten() {
+            let name = reference.name.as_bstr().to_string();
+            let short = name.strip_prefix("refs/heads/").or(name.strip_prefix("refs/remotes/"));
+            if let Some((short, id)) = short.zip(reference.target.try_id()) {
+                tips.push((text::shorten(short, 100), id.to_owned()));
+            }
+        }
+        Ok(tips)
+    }
+
+    /// A commit and all that was merged into it.
+    fn ancestors(&self, start: Option<ObjectId>) -> Result<HashSet<ObjectId>, GitError> {
+        let (mut found, mut pending) = (HashSet::new(), Vec::from_iter(start));
+        while let Some(id) = pending.pop() {
+            if found.len() == MOST_COMMITS {
+                return Err(GitError::TooLarge(format!("{MOST_COMMITS} commits")));
+            }
+            if found.insert(id) {
+                pending.extend(self.commit(id).into_iter().flat_map(|read| read.parents));
+            }
+        }
+        Ok(found)
     }
 
     /// The commit whose id starts so.
@@ -172,7 +246,7 @@ impl Repository {
             date: time(parsed.committer().map_err(GitError::damaged)?.seconds())?,
             written: time(parsed.author().map_err(GitError::damaged)?.seconds())?,
         };
-        Ok(ReadCommit { commit, tree: parsed.tree(), parent: parsed.parents().next() })
+        Ok(ReadCommit { commit, tree: parsed.tree(), parents: parsed.parents().collect() })
     }
 
     /// It is checked against its id, or else a pinned commit could be given other files.

@@ -1,6 +1,8 @@
 //! Decides which file of a submission is the program for each problem. Where that is unclear, it
 //! says so and does not guess.
 
+mod left_over;
+
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -12,13 +14,13 @@ use super::choice::{Choice, Chosen, Guesses, Work};
 use super::chooser::{Chooser, FileRule};
 use super::companions::{self, Evidence};
 use super::fit::Fit;
-use super::names::{self, Likeness};
-use super::submission::{Extent, Submission};
-use super::{project, suffixes};
-use crate::basics::{about, text};
+use super::names::Likeness;
+use super::submission::Submission;
+use super::{project, start, suffixes};
+use crate::basics::about;
 use crate::config::{Assignment, Problem};
 use crate::model::Unused;
-use crate::settings::Language;
+use crate::settings::{Group, Language};
 use crate::toolchain::{BuildPlan, Helpers};
 
 pub fn choose(assignment: &Assignment, submission: &Submission) -> Chosen {
@@ -43,12 +45,14 @@ pub fn choose(assignment: &Assignment, submission: &Submission) -> Chosen {
         }
     }
     let mut unused = sorting.unused();
-    let may_hold_work = sorting.may_hold_work(&unused);
+    let ignored = sorting.ignored(&unused);
+    let mut may_hold_work = sorting.may_hold_work(&unused);
+    may_hold_work.retain(|file| !ignored.contains(&file.path));
     if sorting.has_only_projects() {
         let used = (0..sorting.files.len()).filter(|&at| sorting.is_used[at]);
         unused = project::by_folder(unused, used.map(|at| sorting.files[at].handed_in_as));
     }
-    Chosen { choices, may_hold_work, unused }
+    Chosen { choices, may_hold_work, unused, ignored }
 }
 
 /// The same, for one of the selected problems.
@@ -79,6 +83,11 @@ impl<'a> Sorting<'a> {
         files.extend(submission.attachments.iter().map(Candidate::attachment));
         suffixes::remove(&mut files, assignment, submission);
         settle_lone_headers(&mut files, assignment);
+        for file in &mut files {
+            let own = submission.without_suffix.and_then(|strip| strip(&file.file.path));
+            let mut paths = [&file.file.path].into_iter().chain(&own);
+            file.is_ignored = paths.any(|path| assignment.submissions.ignores(path));
+        }
         let fits_of = |file| assignment.problems.iter().map(|one| Fit::of(file, one)).collect();
         let fits = files.iter().map(fits_of).collect();
         Sorting {
@@ -111,7 +120,7 @@ impl<'a> Sorting<'a> {
     }
 
     fn sources(&self) -> impl Iterator<Item = usize> {
-        (0..self.files.len()).filter(|&at| self.files[at].is_source())
+        (0..self.files.len()).filter(|&at| self.files[at].is_source() && !self.files[at].is_ignored)
     }
 
     fn left_over(&self) -> impl Iterator<Item = usize> {
@@ -151,7 +160,7 @@ impl<'a> Sorting<'a> {
         let name = &self.assignment.problems[problem].name;
         let Some(path) = self.submission.chosen.get(name) else { return Ok(None) };
         info!(target: "file", "takes {path} as the work, since an override chooses it");
-        let found = self.sources().find(|&at| self.files[at].handed_in_as == path);
+        let found = self.files.iter().position(|it| it.is_source() && it.handed_in_as == path);
         found
             .map(Some)
             .ok_or(format!("{path} was chosen as the work, but no such source was handed in"))
@@ -168,21 +177,42 @@ impl<'a> Sorting<'a> {
         self.is_used[main] = true;
         let language = self.files[main].language_for(settings, &self.assignment.languages);
         let language = language.map_err(Choice::Unclear)?;
-        let chosen = self.companions(main, language, |file| self.may_be_for(file, problem));
-        let other_helpers = self.other_helpers(main, &chosen, language, problem);
+        let start = self.start(main, language, problem);
+        let first = start.unwrap_or(main);
+        let mut chosen = self.companions(first, language, |file| self.may_be_for(file, problem));
+        let mut other_helpers = self.other_helpers(first, &chosen, language, problem);
         let Assembled { mut sources, unnamed, mended } =
             assemble::program(&self.files, &chosen, language.clone(), settings);
+        // The file with the problem's name stays the one that checks read and drivers call.
+        if let Some(at) = chosen.iter().position(|&at| at == main).filter(|&at| at > 0) {
+            sources.start = Some(sources.files[0].path.clone());
+            sources.files[..=at].rotate_right(1);
+            chosen[..=at].rotate_right(1);
+            other_helpers.retain_mut(|helpers| helpers.put_first(&sources.files[0].path));
+        }
         sources.plan = BuildPlan::Language { other_helpers };
         self.looked_for.extend(unnamed.looked_for);
         self.left_out.extend(unnamed.left_out);
         let (mut notes, mut guesses) = (mended.clone(), Guesses { mended, ..Guesses::default() });
         if by_hand.is_none() {
-            let others = self.sources().filter(|at| chosen[1..].binary_search(at).is_err());
+            let taken: HashSet<&usize> = chosen.iter().collect();
+            let others = self.sources().filter(|at| !taken.contains(at));
             let rivals = others.filter(|&at| self.is_rival(at, main, problem));
             guesses.rivals = rivals.map(|at| self.files[at].handed_in_as.to_owned()).collect();
-            notes.splice(0..0, self.note_on_guess(main, problem));
+            guesses.is_plain_choice = self.likeness(main, problem) == Likeness::Exact
+                && self.sources().all(|at| taken.contains(&at) || !self.is_for(at, problem));
+            notes.splice(0..0, self.note_on_guess(main, problem).filter(|_| start.is_none()));
         }
         Ok((Work { sources, own_name: None, notes, guesses }, chosen))
+    }
+
+    fn start(&self, main: usize, language: &Language, problem: usize) -> Option<usize> {
+        let settings = &self.assignment.problems[problem];
+        if !settings.include.is_empty() || !settings.groups.iter().any(Group::runs_the_program) {
+            return None;
+        }
+        let among = self.sources().filter(|&at| self.may_be_for(at, problem));
+        start::program_using(&self.files, main, language, among)
     }
 
     fn companions(
@@ -226,8 +256,10 @@ impl<'a> Sorting<'a> {
 
     /// A document that is named like the problem's source may well hold the work.
     fn document_for(&self, problem: usize) -> Option<String> {
-        let is_for_it =
-            |at| self.is_for(at, problem) || self.has_one_problem() && self.is_unclaimed(at);
+        let is_for_it = |at| {
+            self.is_for(at, problem)
+                || self.has_one_problem() && self.is_unclaimed(at) && !self.files[at].is_ignored
+        };
         let at =
             self.left_over().find(|&at| self.files[at].really_is.is_some() && is_for_it(at))?;
         Some(Unused::new(self.files[at].handed_in_as, self.why_unused(at)).to_string())
@@ -292,89 +324,6 @@ impl<'a> Sorting<'a> {
             && !self.assignment.problems[problem].is_template(&other.text)
             && !other.is_sideline()
             && (is_named_for_it || self.is_unclaimed(at) && other.is_program())
-    }
-
-    /// Why a choice cannot be trusted: the work may lie in something that could not be used.
-    fn doubt_about(&self, choice: &Choice, problem: usize) -> Option<String> {
-        let damage = self.submission.damaged.first().map(Unused::to_string);
-        match (&self.submission.extent, choice) {
-            (Extent::CutShort(why), _) => Some(why.to_string()),
-            (Extent::Whole, Choice::Lacking(_)) => damage,
-            (Extent::Whole, Choice::Missing) => {
-                damage.or_else(|| self.unknown_language(problem)).or_else(|| self.strays(problem))
-            }
-            (Extent::Whole, _) => None,
-        }
-    }
-
-    fn unknown_language(&self, problem: usize) -> Option<String> {
-        let unknown = self.left_over().find(|&at| {
-            let file = &self.files[at];
-            !file.is_source()
-                && self.likeness(at, problem) >= Likeness::Same
-                && !names::is_data(&file.file.path)
-                && !file.text.is_empty()
-        })?;
-        let name = self.files[unknown].handed_in_as;
-        Some(format!("the language of {name} cannot be told from its name"))
-    }
-
-    fn strays(&self, problem: usize) -> Option<String> {
-        let unclaimed = self.left_over().filter(|&at| self.is_unclaimed(at));
-        let strays = unclaimed.map(|at| &self.files[at]);
-        let strays = strays.filter(|file| file.is_source() && !file.is_sideline());
-        let strays = text::list(strays.map(|file| file.handed_in_as));
-        let globs =
-            text::list(self.assignment.problems[problem].files.iter().map(|glob| &glob.text));
-        (!strays.is_empty()).then(|| {
-            format!(
-                "no file is named like {globs}, and it is unclear which problem {strays} is for"
-            )
-        })
-    }
-
-    fn unused(&self) -> Vec<Unused> {
-        let first_attachment = self.submission.files.len();
-        let used = (first_attachment..self.files.len()).filter(|&at| self.is_used[at]);
-        let used: HashSet<&str> = used.map(|at| self.files[at].handed_in_as).collect();
-        let mut unused = self.submission.unused.clone();
-        unused.retain(|listed| !used.contains(&*listed.path));
-        // Attachments were listed as they were read.
-        for at in self.left_over().filter(|&at| at < first_attachment) {
-            unused.push(Unused::new(self.files[at].handed_in_as, self.why_unused(at)));
-        }
-        unused
-    }
-
-    fn has_only_projects(&self) -> bool {
-        self.assignment.selected().all(|problem| problem.project.is_some())
-    }
-
-    fn why_unused(&self, at: usize) -> String {
-        let reason = if let Some(kind) = self.files[at].really_is {
-            return format!("it is {kind}, not source code; save the program as plain text");
-        } else if self.left_out.contains(&at) {
-            "no source names it, and it is over the limit on such files"
-        } else if self.has_only_projects() {
-            project::why_unused(&self.files[at])
-        } else if self.files[at].is_source() {
-            "it is not a program that was graded, and none of those refers to it"
-        } else {
-            "it is not source code, and no source refers to it"
-        };
-        reason.to_owned()
-    }
-
-    fn may_hold_work(&self, unused: &[Unused]) -> Vec<Unused> {
-        let unopened = self.submission.unopened.iter().map(|archive| &*archive.path);
-        // In a project, a jar is a library or the product of a build.
-        let unopened =
-            unopened.filter(|path| !(self.has_only_projects() && path.ends_with(".jar")));
-        let documents = self.files.iter().filter(|file| file.really_is.is_some());
-        let paths: HashSet<&str> =
-            documents.map(|file| file.handed_in_as).chain(unopened).collect();
-        let others = unused.iter().filter(|file| paths.contains(&*file.path));
-        self.submission.damaged.iter().chain(others).cloned().collect()
     }
 }
 

@@ -25,6 +25,20 @@ pub enum Cause {
     /// It is the golden, less the input that a terminal would have shown.
     InputNotEchoed,
 
+    // The code is never reached.
+    NeverCalled(String),
+    NoMain,
+    /// `near` is a function of the source that may have been meant, or that is out of reach.
+    NoFunction {
+        name: String,
+        near: Option<String>,
+    },
+    WrongArguments {
+        function: String,
+        takes: usize,
+        given: usize,
+    },
+
     // A function gives no proper result.
     NoResult,
     ReturnsNull,
@@ -60,6 +74,7 @@ pub enum Cause {
     PromptsCaseAndSpacing,
     WordsAround,
     Layout,
+    LabelledLayout,
     Deduction(Vec<Slip>),
 
     // A limit stopped the program.
@@ -140,7 +155,40 @@ impl Cause {
     }
 
     /// Whether its words make those of the verdict needless.
-    pub fn says_wrong(&self) -> bool {
+    pub fn stands_alone(&self) -> bool {
+        self.says_wrong()
+            || self.function().is_some()
+            || matches!(self, Cause::NeverCalled(_) | Cause::NoMain)
+    }
+
+    /// The function that is not there, or not as it should be.
+    pub fn function(&self) -> Option<&str> {
+        match self {
+            Cause::NoFunction { name, .. } | Cause::WrongArguments { function: name, .. } => {
+                name.rsplit('.').next()
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether one mistake seems to be behind both. `same_code` says that they are of one function,
+    /// or both of the whole program.
+    pub fn is_like(&self, other: &Cause, same_code: bool) -> bool {
+        let is_just_wrong =
+            |cause: &Cause| cause.is_vague() && !cause.is_crash() || *cause == Cause::SameOutput;
+        match self {
+            _ if self.function().is_some() => self.function() == other.function(),
+            _ if is_just_wrong(self) => same_code && is_just_wrong(other),
+            Cause::NoResult | Cause::ReturnsNull | Cause::NotCallable => same_code && self == other,
+            _ => self == other,
+        }
+    }
+
+    pub fn is_crash(&self) -> bool {
+        matches!(self, Cause::Exception(_) | Cause::Ended(_) | Cause::Crashes)
+    }
+
+    fn says_wrong(&self) -> bool {
         matches!(
             self,
             Cause::WrongAnswer
@@ -166,6 +214,23 @@ impl fmt::Display for Cause {
             Cause::MissingLines => "lines are missing",
             Cause::MissingText => "expected text is not printed",
             Cause::InputNotEchoed => "the expected output also has the input, as if it were typed",
+            Cause::NeverCalled(name) => {
+                return write!(f, "{name}() is defined but never called, so nothing is printed");
+            }
+            Cause::NoMain => "there is no function `main` for the program to start in",
+            Cause::NoFunction { name, near } => {
+                write!(f, "there is no function `{name}`")?;
+                return match near {
+                    Some(near) if near == name => f.write_str(" at the top level of the file"),
+                    Some(near) => write!(f, ", though there is one named `{near}`"),
+                    None => Ok(()),
+                };
+            }
+            Cause::WrongArguments { function, takes, given } => {
+                let takes = text::count(*takes, "argument");
+                let aside = if function.contains('.') { ", counting `self`" } else { "" };
+                return write!(f, "`{function}` takes {takes}, and is called with {given}{aside}");
+            }
             Cause::NoResult => "the call of the function gives no result",
             Cause::ReturnsNull => "the function returned None (or null) where a value is expected",
             Cause::WrongExitCode => "wrong exit code",
@@ -192,6 +257,7 @@ impl fmt::Display for Cause {
             Cause::PromptsCaseAndSpacing => "only prompts, case and spacing differ",
             Cause::WordsAround => "other text is printed around the right answer",
             Cause::Layout => "the values are right, but are divided into lines differently",
+            Cause::LabelledLayout => "the values are right, but the layout is not",
             Cause::Deduction(slips) => {
                 let slips = text::list(slips.iter().map(|slip| slip.words()));
                 return write!(f, "accepted with a deduction for {slips}");

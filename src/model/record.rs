@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::case::CaseRun;
+use super::cause::Cause;
 use super::flag::{Concern, Flag};
 use super::part::PartResult;
 use crate::basics::{StaffOnly, fingerprint};
@@ -83,6 +84,26 @@ pub struct ProblemRecord {
     pub flags: Vec<Flag>,
     /// By the part's name.
     pub parts: IndexMap<String, PartResult>,
+    #[serde(skip_serializing_if = "Clues::is_empty")]
+    pub clues: Clues,
+}
+
+/// What tells which failures come from one mistake. None of it draws on a hidden case.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Clues {
+    /// Why each part failed that ran no case, where cases may have failed for the same reason.
+    pub causes: IndexMap<String, Vec<Cause>>,
+    /// For each failed group that does not run the whole program: its function, or its own name.
+    pub subjects: IndexMap<String, String>,
+    /// The work's functions, which the names of failed tests may mention.
+    pub functions: Vec<String>,
+}
+
+impl Clues {
+    fn is_empty(&self) -> bool {
+        self.causes.is_empty() && self.subjects.is_empty()
+    }
 }
 
 impl ProblemRecord {

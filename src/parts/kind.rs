@@ -1,8 +1,10 @@
 //! What every kind of part does, and what it is given to do it with.
 
+use indexmap::IndexMap;
+
 use crate::basics::Fault;
 use crate::cases::{CaseJudge, CaseRunner, RunTarget};
-use crate::model::{Basis, CaseRun, Concern, Flag, Part, PartResult, Risk, Source};
+use crate::model::{Basis, CaseRun, Cause, Concern, Flag, Part, PartResult, Risk, Source};
 use crate::settings::{Group, Language, Languages, Rules};
 use crate::toolchain::{Program, Toolchains};
 
@@ -74,6 +76,8 @@ pub struct Remarks {
     pub has_unknown_author: bool,
     /// Why the first build that a part made for itself failed.
     pub compiler_output: Option<String>,
+    /// By check, the mistakes that it failed for, where those can fail cases too.
+    pub causes: IndexMap<String, Vec<Cause>>,
 }
 
 impl PartInput<'_, '_> {
@@ -100,8 +104,17 @@ impl PartInput<'_, '_> {
         (self.language().rules != Some(Rules::Python)).then_some(PartResult::CannotRun { why })
     }
 
+    /// Notes a mistake for which this part fails, so that feedback counts it once.
+    pub fn blame(&mut self, cause: Cause) {
+        self.remarks.causes.entry(self.part_name.to_owned()).or_default().push(cause);
+    }
+
     /// The result of a check on Python that Python itself rejects.
-    pub fn python_syntax_failure(&self) -> Result<Option<PartResult>, Fault> {
-        Ok(self.program.build()?.failed().then(|| PartResult::fail("Python cannot parse the file")))
+    pub fn python_syntax_failure(&mut self) -> Result<Option<PartResult>, Fault> {
+        if self.language().rules != Some(Rules::Python) || !self.program.build()?.failed() {
+            return Ok(None);
+        }
+        self.blame(Cause::DoesNotBuild);
+        Ok(Some(PartResult::fail("Python cannot parse the file")))
     }
 }

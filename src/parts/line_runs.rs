@@ -6,10 +6,10 @@ use super::kind::{PartInput, PartKind};
 use crate::basics::{Fault, Millis, text};
 use crate::cases::{RunTarget, as_program};
 use crate::files::base_name;
-use crate::model::{Concern, Flag, Part, PartResult, Risk, Source};
+use crate::model::{Cause, Concern, Failure, Flag, Part, PartResult, Risk, Source};
 use crate::settings::{Case, Group, Limits};
 use crate::syntax::{self, Outline};
-use crate::toolchain::{DriverEntry, RESULT_FILE};
+use crate::toolchain::RESULT_FILE;
 
 const DRIVER: &str = include_str!("line_runs.py");
 
@@ -78,7 +78,10 @@ impl PartKind for LineRuns {
         }
         let count = match self.count(input, &self.input, None)? {
             Ok(count) => count,
-            Err(why) => return Ok(PartResult::fail(why)),
+            Err(failure) => {
+                input.blame(failure.cause);
+                return Ok(PartResult::fail(failure.message));
+            }
         };
         let runs = count.most_runs();
         if self.is_close(runs) {
@@ -86,6 +89,10 @@ impl PartKind for LineRuns {
             flag(input, Concern::CloseCall, &doubt);
         }
         if let Some(why) = self.excess(&count, input.sources()).or(self.shortfall(&count)) {
+            if runs <= self.over {
+                let uncalled = syntax::uncalled_start(input.language(), &input.sources()[0].text);
+                uncalled.into_iter().for_each(|name| input.blame(Cause::NeverCalled(name)));
+            }
             return Ok(PartResult::fail(why));
         }
         if let Some(why) = self.examine_for_padding(input, &count)? {
@@ -107,7 +114,7 @@ impl LineRuns {
         input: &PartInput,
         stdin: &str,
         most_steps: Option<u64>,
-    ) -> Result<Result<Count, String>, Fault> {
+    ) -> Result<Result<Count, Failure>, Fault> {
         let settings = input.judge.settings;
         let limits =
             Limits { time: Millis(settings.limits.time.0 * TRACING_COST), ..settings.limits };
@@ -119,17 +126,18 @@ impl LineRuns {
         call.collect = vec![RESULT_FILE.to_owned()];
         call.spill = true;
 
-        let program = input.program.behind_driver(DriverEntry { driver: DRIVER, function: "" });
+        let program = input.program.watched_by(DRIVER);
         let outcome = program.run(&call)?;
         let target = RunTarget::driven(&program);
         let group = Group { limits, ..Group::default() };
         if let Some((_, failure)) =
             target.failure_verdict(&group, &Case::default(), &outcome, input.sources())
         {
-            return Ok(Err(failure.message));
+            return Ok(Err(failure));
         }
         let report = outcome.file(RESULT_FILE).and_then(|json| serde_json::from_slice(json).ok());
-        Ok(report.ok_or("the program ended in a way that left no count of its lines".to_owned()))
+        let lack = "the program ended in a way that left no count of its lines";
+        Ok(report.ok_or_else(|| Failure::new(Cause::NoResult, lack)))
     }
 
     /// The upper bound that a count is past, in words.

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::kind::{PartInput, PartKind};
 use crate::basics::{Fault, text};
-use crate::model::{PartResult, Source};
+use crate::model::{Cause, PartResult, Source};
 use crate::syntax::{self, Signature};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -44,11 +44,23 @@ impl PartKind for Signatures {
         let found: Vec<Signature> = read.iter().rev().flat_map(in_source).collect();
         let faults: Vec<String> =
             self.0.iter().filter_map(|wanted| fault(&wanted.0, &found)).collect();
+        let causes = Vec::from_iter(self.0.iter().filter_map(|wanted| cause(&wanted.0, &found)));
+        causes.into_iter().for_each(|cause| input.blame(cause));
         if faults.is_empty() {
             return Ok(PartResult::pass("the signatures are as required"));
         }
         Ok(PartResult::fail(text::shorten(&faults.join("; "), 600)))
     }
+}
+
+/// The mistake as a call of the function would show it.
+fn cause(wanted: &Signature, found: &[Signature]) -> Option<Cause> {
+    let name = wanted.name.clone();
+    let Some(own) = found.iter().rfind(|found| found.name == name) else {
+        return Some(Cause::NoFunction { name, near: None });
+    };
+    let (takes, given) = (own.parameters.len(), wanted.parameters.len());
+    (takes != given).then_some(Cause::WrongArguments { function: name, takes, given })
 }
 
 fn fault(wanted: &Signature, found: &[Signature]) -> Option<String> {

@@ -1,5 +1,7 @@
 //! What a person should look at in one student's work, whatever it scored.
 
+use std::collections::HashSet;
+
 use super::tried::{NO_SUCH_FILE, Tried, tried};
 use crate::basics::{Millis, text};
 use crate::config::Problem;
@@ -29,12 +31,13 @@ pub fn on_work(work: &mut ProblemRecord, problem: &Problem, texts: &[Source], la
 }
 
 /// Files that could not be used, where they may have held the work.
-pub fn on_files(record: &mut StudentRecord, may_hold_work: &[Unused]) {
+pub fn on_files(record: &mut StudentRecord, may_hold_work: &[Unused], ignored: &HashSet<String>) {
     let is_missing = |work: &ProblemRecord| work.status == ProblemStatus::Missing;
     let mut doubtful: Vec<&Unused> = may_hold_work.iter().take(MOST_FILES).collect();
     // A project's own flag names the files that it lacks.
     if record.problems.values().any(|work| is_missing(work) && work.flags.is_empty()) {
         let others = record.unused.iter().filter(|file| !may_hold_work.contains(file));
+        let others = others.filter(|file| !ignored.contains(&file.path));
         doubtful.extend(others.take(MOST_FILES - doubtful.len()));
     }
     let flag_on = |file: &&Unused| Flag {

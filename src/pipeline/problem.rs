@@ -7,9 +7,11 @@ use tracing::info;
 
 use super::grader::Grader;
 use super::kept_sources::{cut_to, within_budget};
-use super::strategy::{self, RunStrategy};
+use super::strategy::{self, LackOfDriver, RunStrategy};
 use super::texts::texts_of;
-use super::{constant_answer, flags, interpreters, root_causes, staff, typed_goldens};
+use super::{
+    constant_answer, flags, interpreters, missing_functions, root_causes, staff, typed_goldens,
+};
 use crate::basics::{Fault, Size, about, fingerprint, text};
 use crate::cases::CaseRunner;
 use crate::config::{Problem, ProblemPart};
@@ -65,7 +67,8 @@ impl<'a> OneProblem<'_, 'a> {
                     &sources.language,
                 ));
                 constant_answer::name(&mut record, problem, spared.as_ref());
-                root_causes::name(&mut record, problem, texts, &sources.language);
+                missing_functions::name(grader, &mut record, problem, texts, &sources.language);
+                root_causes::name(&mut record, problem, texts, sources);
             }
             Err(Fault::Interrupted) => return Err(Fault::Interrupted),
             Err(fault) => record.leave_ungraded(fault.to_string(), fault.in_full()),
@@ -119,6 +122,16 @@ impl<'a> OneProblem<'_, 'a> {
             strategy::choose(grader, problem, &sources.clone().including(&problem.include), texts)?;
         record.language = Some(strategy.plain.language().id.clone());
         record.notes.extend(strategy.notes.iter().cloned());
+        match &strategy.lack_of_driver {
+            Some(LackOfDriver::OnlyFunction(why)) => {
+                record.leave_ungraded_for(why.clone());
+                return Ok(());
+            }
+            Some(LackOfDriver::IdleProgram(why)) => {
+                record.flags.push(Flag::new(Concern::Files, why).holding(Risk::TooLow));
+            }
+            None => {}
+        }
 
         let mut results = self.run_parts(&strategy, !problem.running.is_interactive)?;
         if results.warm_differs {
@@ -291,6 +304,7 @@ impl Results {
         record.parts = parts;
         record.notes.extend(remarks.notes);
         record.flags.extend(remarks.flags);
+        record.clues.causes = remarks.causes;
         record.authors = remarks.authors;
         record.has_unknown_author = remarks.has_unknown_author;
 

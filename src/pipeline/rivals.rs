@@ -21,7 +21,7 @@ pub fn flag(
     guesses: &Guesses,
     record: &ProblemRecord,
 ) -> Result<Option<Flag>, Fault> {
-    let Guesses { main_as_handed_in: graded, rivals, .. } = guesses;
+    let Guesses { main_as_handed_in: graded, rivals, is_plain_choice, .. } = guesses;
     if rivals.is_empty() {
         return Ok(None);
     }
@@ -29,6 +29,9 @@ pub fn flag(
         format!("{graded} was graded, but the student may have meant {}", text::list(rivals));
     let own = score_of(grader, problem, record);
     let has_failed = record.parts.values().any(|part| !part.is_met()) && !own.is_full();
+    if *is_plain_choice && own.is_full() {
+        return Ok(None);
+    }
     if !has_failed || record.status == ProblemStatus::Ungraded {
         return Ok(Some(Flag::new(Concern::Files, doubt)));
     }
@@ -45,7 +48,9 @@ pub fn flag(
         };
         return Ok(Some(Flag::new(Concern::Files, what).holding(Risk::TooLow)));
     }
-    Ok(Some(Flag::new(Concern::Files, format!("{doubt}, which would get no more"))))
+    let advice =
+        if *is_plain_choice { "; `ignore` in `[submissions]` can set it aside" } else { "" };
+    Ok(Some(Flag::new(Concern::Files, format!("{doubt}, which would get no more{advice}"))))
 }
 
 /// None if it cannot be graded.

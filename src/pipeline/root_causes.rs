@@ -1,21 +1,24 @@
 //! Well-known mistakes that lie behind a crash or a hang, where the run alone does not show them.
 
+use regex::regex;
+
 use super::tried::{NO_SUCH_FILE, failures_in};
 use crate::config::Problem;
 use crate::files::base_name;
-use crate::model::{Cause, Failure, ProblemRecord, Source, Verdict};
+use crate::model::{CaseRun, Cause, Failure, ProblemRecord, Source, Verdict};
 use crate::settings::{Group, Language, Rules};
 use crate::syntax;
-use crate::toolchain::warns_of_missing_return;
+use crate::toolchain::{Sources, warns_of_missing_return};
+
+/// How many of the work's functions are kept as clues.
+const MOST_FUNCTIONS: usize = 100;
 
 /// Gives failures their true cause. Its notes draw on the source and the config alone, so they hold
 /// for hidden cases too.
-pub fn name(
-    record: &mut ProblemRecord,
-    problem: &Problem,
-    sources: &[Source],
-    language: &Language,
-) {
+pub fn name(record: &mut ProblemRecord, problem: &Problem, sources: &[Source], whole: &Sources) {
+    let language = &*whole.language;
+    name_a_missing_start(record, problem, sources, whole);
+    note_subjects(record, problem, sources, language);
     if language.rules == Some(Rules::Cpp) && warns_of_missing_return(&record.compiler_warnings) {
         let may_follow = |_: &Group, failure: &Failure| {
             matches!(failure.cause, Cause::TooSlow | Cause::TooMuchOutput | Cause::Ended(_))
@@ -28,6 +31,72 @@ pub fn name(
     if record.runs().any(|run| run.verdict == Verdict::RuntimeError) {
         name_a_second_reader(record, problem, sources, language);
         name_a_missing_file(record, problem);
+    }
+}
+
+/// A script whose `main` nothing calls, or a compiled program that has none.
+fn name_a_missing_start(
+    record: &mut ProblemRecord,
+    problem: &Problem,
+    sources: &[Source],
+    whole: &Sources,
+) {
+    let has_failed = record.runs().any(CaseRun::lost_points) || !record.compiler_output.is_empty();
+    let is_run = problem.groups.iter().any(Group::runs_the_program);
+    if !has_failed || !is_run || whole.plan.is_by_commands() || !whole.provided().is_empty() {
+        return;
+    }
+    let language = &whole.language;
+    if syntax::is_script(language) {
+        let linked = whole.project.as_ref().and_then(|tree| tree.linked.first());
+        let started = sources.iter().find(|it| it.path == *linked.unwrap_or(whole.started()));
+        let Some(name) = started.and_then(|it| syntax::uncalled_start(language, &it.text)) else {
+            return;
+        };
+        let is_silent = |_: &Group, failure: &Failure| {
+            matches!(failure.cause, Cause::NoOutput | Cause::MissingFile(_))
+                || matches!(failure.cause, Cause::MissingText | Cause::EndsTooSoon)
+                    && failure.output.trim().is_empty()
+        };
+        let remedy = if name == "main" { "call main()" } else { "read the input and call it" };
+        let advice = format!(
+            "defining a function does not run it: {remedy} at the end of the file, outside any \
+             function"
+        );
+        blame(record, problem, is_silent, Cause::NeverCalled(name), advice);
+    } else if !sources.iter().any(|it| syntax::is_program(language, &it.text)) {
+        let advice =
+            "a program starts in `main`: see that there is one, spelt and declared as usual";
+        let cannot_start = |_: &Group, failure: &Failure| {
+            matches!(failure.cause, Cause::Ended(_)) && failure.stderr.contains("main")
+        };
+        blame(record, problem, cannot_start, Cause::NoMain, advice.to_owned());
+        if regex!(r"undefined reference to .main.$|CS5001|E0601|function main is undeclared")
+            .is_match(&record.reason)
+        {
+            record.reason = format!("{}: {}", Cause::NoMain, record.reason);
+        }
+    }
+}
+
+fn note_subjects(
+    record: &mut ProblemRecord,
+    problem: &Problem,
+    sources: &[Source],
+    language: &Language,
+) {
+    let mut has_tests = false;
+    for group in problem.groups.iter().filter(|group| !group.runs_the_program()) {
+        let name = &group.part.name;
+        if record.runs_of(name).iter().any(CaseRun::lost_points) {
+            let function = group.drivers().and_then(|drivers| drivers.function.as_ref());
+            record.clues.subjects.insert(name.clone(), function.unwrap_or(name).clone());
+            has_tests |= group.suite().is_some();
+        }
+    }
+    if has_tests {
+        let all = sources.iter().flat_map(|source| syntax::function_names(language, &source.text));
+        record.clues.functions = all.take(MOST_FUNCTIONS).collect();
     }
 }
 
@@ -89,7 +158,11 @@ fn blame(
     let mut has_any = false;
     for group in problem.groups.iter().filter(|group| group.runs_the_program()) {
         for (_, failure) in failures_in(record, group).filter(|(_, failure)| fits(group, failure)) {
-            failure.message = format!("{cause}: {}", failure.message);
+            failure.message = if failure.cause == Cause::NoOutput {
+                cause.to_string()
+            } else {
+                format!("{cause}: {}", failure.message)
+            };
             failure.cause = cause.clone();
             has_any = true;
         }

@@ -1,19 +1,21 @@
 //! Decides, on the samples, how a submission is run: as a program or through a driver, and in its
 //! extension's language or in that one's fallback.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
+use std::collections::HashSet;
 
 use tracing::info;
 
 use super::grader::Grader;
-use crate::basics::{Fault, StaffOnly, text};
+use crate::basics::{Fault, Points, StaffOnly, text};
 use crate::cases::{CaseJudge, CaseRunner, RunTarget};
+use crate::compare;
 use crate::config::Problem;
 use crate::files::stem_and_extension;
 use crate::model::{CaseRun, Source, Verdict};
-use crate::settings::Language;
+use crate::settings::{Case, Drivers, Language};
 use crate::syntax;
-use crate::toolchain::{DriverEntry, Program, Sources};
+use crate::toolchain::{DriverEntry, Program, Sources, first_error};
 
 pub struct RunStrategy<'a> {
     /// The submission as it is, in the language that was settled on.
@@ -23,7 +25,16 @@ pub struct RunStrategy<'a> {
     /// The runs of the samples that were made on the way.
     pub samples: Vec<CaseRun>,
     pub notes: Vec<String>,
+    pub lack_of_driver: Option<LackOfDriver>,
     driver_crashed: bool,
+}
+
+/// The work has the problem's function and is no working program, and nothing can call that.
+pub enum LackOfDriver {
+    /// It has no entry point.
+    OnlyFunction(String),
+    /// It has one, which does not seem to pass the input to the function.
+    IdleProgram(String),
 }
 
 /// How well a strategy does, by the most telling sign first.
@@ -123,27 +134,125 @@ impl<'a> Samples<'_, 'a> {
             driver: None,
             samples: Vec::new(),
             notes: Vec::new(),
+            lack_of_driver: None,
             driver_crashed: false,
         };
         let is_built = problem.groups.iter().any(|group| group.has_fixtures());
         if is_built && strategy.plain.build()?.failed() {
             try_other_helpers(&mut strategy)?;
+            self.try_without_start(&mut strategy)?;
         }
         let driver = problem.fallback.sources.get(&sources.language.id);
-        if must_try || driver.is_some() {
+        let function = self.function_to_call(&sources.language);
+        if must_try || function.is_some() {
             strategy.samples = self.run(strategy.target())?;
         }
-        if let Some(driver) = driver.filter(|_| !strategy.works())
-            && let Some(function) = self.function_to_call(&sources.language)
-        {
-            self.try_driver(DriverEntry { driver, function: &function }, &mut strategy)?;
+        match (function.filter(|_| !strategy.works()), driver) {
+            (None, _) => {}
+            (Some(function), Some(driver)) => {
+                self.try_driver(DriverEntry { driver, function: &function }, &mut strategy)?;
+            }
+            (Some(function), None) => {
+                strategy.lack_of_driver = self.lack_of_driver(&function, &strategy);
+            }
         }
         Ok(strategy)
     }
 
-    /// The problem's function as the student spells it; empty if the problem names none.
+    /// A broken program beside the main file must not cost the groups that only call its functions.
+    fn try_without_start(&self, strategy: &mut RunStrategy) -> Result<(), Fault> {
+        let plain = &strategy.plain;
+        let calls_functions = self.problem.groups.iter().any(|group| group.drivers().is_some());
+        let Some(start) = plain.sources.start.as_ref().filter(|_| calls_functions) else {
+            return Ok(());
+        };
+        let Some(error) = plain.build()?.complaint().map(first_error) else { return Ok(()) };
+        let alone = plain.beside(&plain.sources.without_start());
+        if !alone.build()?.failed() {
+            let note = format!("{start} was left out, since it does not build: {error}");
+            info!(target: "helpers", "{note}");
+            strategy.notes.push(note);
+            strategy.plain = alone;
+        }
+        Ok(())
+    }
+
+    fn has_entry_point(&self, program: &Program) -> bool {
+        let mut all = program.sources.files.iter().chain(program.sources.provided());
+        let language = program.language();
+        program.sources.start.is_some()
+            || program.sources.plan.is_by_commands()
+            || all.any(|file| {
+                language.reads(file.extension()) && syntax::has_entry_point(language, &file.text())
+            })
+    }
+
+    fn lack_of_driver(&self, function: &str, strategy: &RunStrategy) -> Option<LackOfDriver> {
+        let (plain, runs) = (&strategy.plain, &strategy.samples[..]);
+        let main = &self.judge.sources[0].text;
+        let language = plain.language();
+        let has_none = function.is_empty() && syntax::function_names(language, main).is_empty();
+        if has_none || self.problem.is_template(main) || self.problem.samples().is_none() {
+            return None;
+        }
+        let function = if function.is_empty() { "a function" } else { function };
+        let lack = format!("the assignment has no driver to call that in {}", language.name());
+        let is_idle = self.ignores_input(runs);
+        // Where the language's syntax is not known, anything may be a program.
+        let is_silent = !runs.is_empty() && runs.iter().all(prints_nothing);
+        let is_alone = if language.rules.is_none() && language.entry.is_none() {
+            is_silent
+        } else {
+            !self.has_entry_point(plain) && (is_idle || runs.iter().all(crashes))
+        };
+        if is_alone {
+            let why = format!("it has {function} and no program around it, and {lack}");
+            return Some(LackOfDriver::OnlyFunction(why));
+        }
+        let why = format!("its output does not depend on the input; it has {function}, but {lack}");
+        is_idle.then_some(LackOfDriver::IdleProgram(why))
+    }
+
+    /// Whether it prints nothing, or one answer to samples that have several.
+    fn ignores_input(&self, runs: &[CaseRun]) -> bool {
+        let cases = self.problem.samples().map_or(&[][..], |group| &group.cases);
+        let answer = |(case, run): (&Case, &CaseRun)| match run.failure_for_staff() {
+            Some(failure) => failure.answer.clone(),
+            None => compare::answer_hash(&case.golden),
+        };
+        let answers = HashSet::<String>::from_iter(cases.iter().zip(runs).map(answer));
+        let goldens_differ = cases.iter().any(|case| case.golden != cases[0].golden);
+        !runs.is_empty() && runs.iter().all(prints_nothing)
+            || goldens_differ && answers.len() == 1 && !answers.contains("")
+    }
+
+    /// The driver is used if it does better. If it does as well, then only where the program is no
+    /// real one: a function that misses the same samples either way may still pass other cases.
+    fn prefers(&self, driven: &[CaseRun], strategy: &RunStrategy) -> bool {
+        let earned = |runs: &[CaseRun]| runs.iter().map(CaseRun::earned).sum::<Points>();
+        let plain = &strategy.samples[..];
+        if driven.is_empty() {
+            return false;
+        }
+        match earned(driven).cmp(&earned(plain)) {
+            Ordering::Greater => true,
+            Ordering::Less => false,
+            Ordering::Equal => {
+                let is_idle = plain.iter().all(crashes) || self.ignores_input(plain);
+                let answers = !driven.iter().all(|run| crashes(run) || prints_nothing(run));
+                if self.has_entry_point(&strategy.plain) {
+                    is_idle && answers
+                } else {
+                    is_idle || answers
+                }
+            }
+        }
+    }
+
+    /// The problem's function as the student spells it; empty if the drivers name none.
     fn function_to_call(&self, language: &Language) -> Option<String> {
-        let Some(function) = &self.problem.fallback.function else { return Some(String::new()) };
+        let Drivers { function, sources } = &self.problem.fallback;
+        let Some(function) = function else { return (!sources.is_empty()).then(String::new) };
         self.judge
             .sources
             .iter()
@@ -155,33 +264,26 @@ impl<'a> Samples<'_, 'a> {
         let program = strategy.plain.behind_driver(entry);
         let samples = self.run(RunTarget::driven(&program))?;
         let function = if entry.function.is_empty() { "its function" } else { entry.function };
-        match samples.iter().find(|run| !run.accepted()) {
-            None if !samples.is_empty() => {
-                let alone = if strategy.samples.is_empty() {
-                    "does not build"
-                } else {
-                    "fails the samples"
-                };
-                strategy.notes.push(format!(
+        if self.prefers(&samples, strategy) {
+            let alone =
+                if strategy.samples.is_empty() { "does not build" } else { "fails the samples" };
+            strategy.notes.push(format!(
                 "it {alone} as a program, so it was graded by calling {function} through a driver"
             ));
-                info!(target: "driver", "the samples pass through the driver, so all cases are run that way");
-                strategy.driver = Some(program);
-                strategy.samples = samples;
+            info!(target: "driver", "the samples do better through the driver, so all cases are run that way");
+            strategy.driver = Some(program);
+            strategy.samples = samples;
+        } else if let Some(run) = samples.iter().find(|run| !run.accepted()) {
+            info!(target: "driver", "the driver fails {} too, so it stays a program", run.name);
+            strategy.driver_crashed = run.verdict == Verdict::RuntimeError;
+            if self.problem.samples().is_some_and(|group| group.visible) {
+                let (case, message) = (&run.name, run.message_for_staff());
+                strategy.notes.push(format!(
+                    "calling {function} through a driver fails {case} too: {message}"
+                ));
             }
-            None => {
-                info!(target: "driver", "it does not build with the driver, and stays a program")
-            }
-            Some(run) => {
-                info!(target: "driver", "the driver fails {} too, so it stays a program", run.name);
-                strategy.driver_crashed = run.verdict == Verdict::RuntimeError;
-                if self.problem.samples().is_some_and(|group| group.visible) {
-                    let (case, message) = (&run.name, run.message_for_staff());
-                    strategy.notes.push(format!(
-                        "calling {function} through a driver fails {case} too: {message}"
-                    ));
-                }
-            }
+        } else {
+            info!(target: "driver", "it does not build with the driver, and stays a program");
         }
         Ok(())
     }
@@ -198,6 +300,17 @@ impl<'a> Samples<'_, 'a> {
             None => Ok(runs),
         }
     }
+}
+
+fn crashes(run: &CaseRun) -> bool {
+    run.verdict == Verdict::RuntimeError
+}
+
+fn prints_nothing(run: &CaseRun) -> bool {
+    run.verdict == Verdict::WrongAnswer
+        && run
+            .failure_for_staff()
+            .is_some_and(|failure| failure.answer == compare::answer_hash(b""))
 }
 
 fn try_other_helpers(strategy: &mut RunStrategy) -> Result<(), Fault> {

@@ -29,7 +29,8 @@ pub fn record(
     corrected: Option<&Submission>,
 ) -> Result<StudentRecord, Fault> {
     let assignment = grader.assignment;
-    let Chosen { mut choices, unused, may_hold_work } = intake::choose(assignment, submission);
+    let Chosen { mut choices, unused, may_hold_work, ignored } =
+        intake::choose(assignment, submission);
     if let Some(corrected) = corrected {
         correct(&mut choices, corrected, assignment);
     }
@@ -58,7 +59,7 @@ pub fn record(
         work.handed_in = Some(handed_in(submission, choice, &choices));
         record.problems.insert(problem.name.clone(), work);
     }
-    flags::on_files(&mut record, &may_hold_work);
+    flags::on_files(&mut record, &may_hold_work, &ignored);
     if sandbox::interrupted() {
         return Err(Fault::Interrupted);
     }

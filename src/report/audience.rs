@@ -1,9 +1,9 @@
 //! The one place that decides what a student may see. On the way to a student, nothing else takes
 //! a value out of [`StaffOnly`].
 
-use crate::basics::StaffOnly;
+use crate::basics::{StaffOnly, text};
 use crate::model::{
-    Basis, CaseRubric, CaseRun, Cause, Failure, PartResult, PartRubric, Rubric, ScoredPart,
+    Basis, CaseRubric, CaseRun, Cause, Clues, Failure, PartResult, PartRubric, Rubric, ScoredPart,
     ScoredProblem, ScoredStudent, StudentRecord, Verdict,
 };
 
@@ -20,6 +20,42 @@ pub enum Audience {
 pub struct CaseText {
     pub input: String,
     pub golden: String,
+}
+
+/// A failure as far as it can be held against another. Nothing can be read from it.
+#[derive(Clone, Copy)]
+pub struct Sign<'r> {
+    failure: &'r Failure,
+    /// The function or the group that it is about. Empty for the whole program.
+    subject: &'r str,
+}
+
+impl<'r> Sign<'r> {
+    pub fn of(run: &'r CaseRun, part: &str, clues: &'r Clues) -> Option<Sign<'r>> {
+        let failure = run.failure_for_staff()?;
+        let named_in = |words: &str| {
+            let words = text::squash(words);
+            let named = clues.functions.iter().filter(|own| words.contains(&text::squash(own)));
+            named.filter(|own| own.len() > 2).max_by_key(|own| own.len())
+        };
+        let tested = match &failure.cause {
+            Cause::FailsTest(test) => named_in(test).or_else(|| named_in(&failure.message)),
+            _ => None,
+        };
+        Some(Sign { failure, subject: tested.or(clues.subjects.get(part)).map_or("", |it| it) })
+    }
+
+    /// Whether one mistake seems to be behind both.
+    pub fn is_like(self, other: Sign) -> bool {
+        let (one, same_subject) = (self.failure, self.subject == other.subject);
+        let other = other.failure;
+        if one.cause.is_crash() {
+            let is_told = !one.place.is_empty() || matches!(one.cause, Cause::Ended(_));
+            return (&one.cause, &one.place) == (&other.cause, &other.place)
+                && (is_told || same_subject || one.message == other.message);
+        }
+        one.cause.is_like(&other.cause, same_subject)
+    }
 }
 
 impl Audience {

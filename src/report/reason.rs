@@ -75,7 +75,7 @@ fn of_part(problem: &ScoredProblem, part: &ScoredPart) -> String {
     };
     let cause = |run: &CaseRun| run.failure_for_staff().map(|failure| failure.cause.clone());
     let what = match cause(first) {
-        Some(cause) if first.accepted() || cause.says_wrong() => cause.to_string(),
+        Some(cause) if first.accepted() || cause.stands_alone() => cause.to_string(),
         Some(cause) => format!("{}, {cause}", first.verdict.words()),
         None => first.verdict.words(),
     };

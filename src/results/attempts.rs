@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
 use tracing::info;
 
+use super::branches;
 use super::clones::{CommitRule, Taken};
 use super::cohort::Cohort;
 use crate::basics::{Fault, about, contain, text};
@@ -65,6 +67,10 @@ impl Grading<'_, '_> {
         let Taken { files, history, flag } = wanted.take(|| class.repository(student));
         let mut record = self.grade(student, files.unwrap_or_else(|| class.read(student)))?;
         record.flags.extend(flag);
+        if pinned.is_none() && !self.cohort.corrected.contains_key(&student.id) {
+            let end = deadline.filter(|_| inputs.at_due).map(Deadline::end_of_grace);
+            self.try_other_branches(student, &mut record, end)?;
+        }
         // The roster's time is that of the last push, and not that of an earlier commit.
         if let Some((history, deadline)) = history.as_ref().zip(deadline)
             && let Revision::AtDue(graded) = &history.graded
@@ -77,6 +83,30 @@ impl Grading<'_, '_> {
             record.flags.push(Flag::new(Concern::Late, doubt).holding(Risk::TooHigh));
         }
         Ok(StudentRecord { history, ..record })
+    }
+
+    /// `end` is the last time at which a commit counts, if dates matter.
+    fn try_other_branches(
+        &self,
+        student: &Student,
+        record: &mut StudentRecord,
+        end: Option<Timestamp>,
+    ) -> Result<(), Fault> {
+        if !branches::has_lost(self.rubric, record) {
+            return Ok(());
+        }
+        let Some(Ok(repository)) = self.cohort.class.repository(student) else { return Ok(()) };
+        let others = repository.history().and_then(|commits| {
+            let graded = commits.iter().find(|commit| end.is_none_or(|end| commit.date <= end));
+            repository.other_branches(graded, end)
+        });
+        let others = others.unwrap_or_else(|error| {
+            let doubt = format!("its other branches cannot be seen, since {error}");
+            record.flags.push(Flag::new(Concern::Files, doubt));
+            Vec::new()
+        });
+        let grade = |files| self.grade(student, files);
+        branches::hold_for_better(self.rubric, record, &repository, &others, grade)
     }
 
     fn of_several_attempts(

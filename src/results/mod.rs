@@ -2,6 +2,7 @@
 //! nothing, so any front end can call it.
 
 mod attempts;
+mod branches;
 mod class_files;
 mod clones;
 mod cohort;

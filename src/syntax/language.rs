@@ -81,6 +81,8 @@ pub struct RawSource<'a> {
     pub bytes: &'a [u8],
     /// Whether it is the student's file that a driver is going to call.
     pub is_driven: bool,
+    /// What that driver calls. Empty if it does not say.
+    pub function: &'a str,
 }
 
 /// A source as its toolchain wants it.

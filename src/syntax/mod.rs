@@ -2,6 +2,7 @@
 //! the trait in `language`; `questions` is what the rest of `judge` asks.
 
 mod code;
+mod entry;
 mod exits;
 mod header;
 mod highlight;
@@ -22,6 +23,7 @@ mod statements;
 mod tests;
 mod usage;
 
+pub use entry::{acts, has_entry_point, is_script, uncalled_start};
 pub use exits::{with_exit_code, with_exits_calling};
 pub use highlight::highlight;
 pub use items::{Item, items, uses_of, with_replaced};

@@ -22,7 +22,11 @@ fn language(id: &str) -> Language {
 }
 
 fn prepared(id: &str, source: &str, is_driven: bool) -> String {
-    prepare(&language(id), &RawSource { stem: "Sum", bytes: source.as_bytes(), is_driven }).text
+    prepare(
+        &language(id),
+        &RawSource { stem: "Sum", bytes: source.as_bytes(), is_driven, function: "f" },
+    )
+    .text
 }
 
 #[test]

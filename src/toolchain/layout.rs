@@ -86,7 +86,7 @@ impl Layout {
     }
 
     fn for_language(sources: &Sources, entry: Option<DriverEntry>) -> Layout {
-        let mut sketch = Sketch::of(sources, entry.is_some());
+        let mut sketch = Sketch::of(sources, entry);
         if let Some(entry) = entry {
             sketch.add_driver(entry);
         }
@@ -175,11 +175,12 @@ struct Sketch<'a> {
 }
 
 impl<'a> Sketch<'a> {
-    fn of(sources: &'a Sources, is_driven: bool) -> Sketch<'a> {
+    fn of(sources: &'a Sources, entry: Option<DriverEntry>) -> Sketch<'a> {
+        let is_driven = entry.is_some();
         let language = &*sources.language;
         let main_path = &sources.files[0].path;
         let mut linked = sources.project.as_ref().map(|tree| tree.linked.clone());
-        let start = linked.iter().flatten().next().unwrap_or(main_path).clone();
+        let start = linked.iter().flatten().next().unwrap_or(sources.started()).clone();
         if let Some(linked) = linked.as_mut().filter(|_| is_driven && start != *main_path) {
             // The driver takes the place of the staff's main file.
             linked
@@ -198,12 +199,12 @@ impl<'a> Sketch<'a> {
             } else if at > 0 && !(is_code && is_linked) {
                 sketch.data.push(file.clone());
             } else {
-                let mut unit = Unit::new(language, file, is_driven && at == 0);
+                let mut unit = Unit::new(language, file, entry.filter(|_| at == 0));
                 let is_entered = if is_driven { at == 0 } else { file.path == start };
                 if file.path == start {
                     sketch.main = sketch.units.len();
                 }
-                if linked.is_some() && has_one_main && !is_entered {
+                if (linked.is_some() || sources.start.is_some()) && has_one_main && !is_entered {
                     unit.text = syntax::without_main(language, &unit.text);
                 } else if is_header(&unit.path) && is_entered && !is_driven {
                     // Under its own name it would be precompiled, and that would pass for a build.
@@ -222,13 +223,14 @@ impl<'a> Sketch<'a> {
         let driver = entry
             .driver
             .replace("{{file}}", &file)
+            .replace("{{module}}", file.rsplit_once('.').map_or(&file, |(module, _)| module))
             .replace("{{function}}", entry.function)
             .replace("{{class}}", &student.main_class(self.language));
         let harness = syntax::harness(self.language);
         let extension = harness.map_or(self.language.extension(), |harness| harness.extension);
         self.main = self.units.len();
         let path = format!("{}judge_driver.{extension}", self.home);
-        self.units.push(Unit::new(self.language, &File::new(path, driver.as_bytes()), false));
+        self.units.push(Unit::new(self.language, &File::new(path, driver.as_bytes()), None));
         if let Some(harness) = harness {
             self.add_harness(harness, entry.function);
         }
@@ -247,7 +249,7 @@ impl<'a> Sketch<'a> {
         }
         for (name, text) in harness.files {
             let file = File::new(format!("{}{name}", self.home), text.as_bytes());
-            self.units.push(Unit::new(self.language, &file, false));
+            self.units.push(Unit::new(self.language, &file, None));
         }
     }
 
@@ -293,8 +295,8 @@ struct Unit {
 }
 
 impl Unit {
-    /// `is_driven` marks the student's file that a driver is going to call.
-    fn new(language: &Language, file: &File, is_driven: bool) -> Unit {
+    /// `caller` is given for the student's file that a driver is going to call.
+    fn new(language: &Language, file: &File, caller: Option<DriverEntry>) -> Unit {
         let (stem, extension) = stem_and_extension(&file.path);
         let is_tame = |c: char| c.is_alphanumeric() || " ._-+()".contains(c);
         let own_stem: String = stem.chars().map(|c| if is_tame(c) { c } else { '_' }).collect();
@@ -302,7 +304,8 @@ impl Unit {
             || items(&language.extensions).iter().any(|known| known == extension)
             || syntax::harness(language).is_some_and(|harness| harness.extension == extension);
         let extension = if is_accepted { extension } else { language.extension() };
-        let raw = RawSource { stem: &own_stem, bytes: &file.bytes, is_driven };
+        let (is_driven, function) = (caller.is_some(), caller.map_or("", |entry| entry.function));
+        let raw = RawSource { stem: &own_stem, bytes: &file.bytes, is_driven, function };
         let prepared = syntax::prepare(language, &raw);
         let dot = if extension.is_empty() { "" } else { "." };
         let path = format!("{}{}{dot}{extension}", folder_of(&file.path), prepared.stem);

@@ -84,10 +84,22 @@ impl<'a> Program<'a> {
 
     /// The same sources, entered through a driver.
     pub fn behind_driver(&self, entry: DriverEntry) -> Program<'a> {
-        let mut sources = self.sources.clone();
+        let mut sources = self.sources.without_start();
         // The driver calls the first file, and in a project any may be the one with the function.
         sources.files.swap(0, self.holder_of(entry.function));
-        let program = Program::new(self.runner.context.clone(), &sources, Some(entry));
+        self.driven(&sources, entry)
+    }
+
+    /// The same sources, behind a driver that runs them as the program that they are.
+    pub fn watched_by(&self, driver: &str) -> Program<'a> {
+        let mut sources = self.sources.clone();
+        let start = sources.files.iter().position(|file| file.path == *self.sources.started());
+        sources.files.swap(0, start.unwrap_or(0));
+        self.driven(&sources, DriverEntry { driver, function: "" })
+    }
+
+    fn driven(&self, sources: &Sources, entry: DriverEntry) -> Program<'a> {
+        let program = Program::new(self.runner.context.clone(), sources, Some(entry));
         if !self.language().build_uses("{out}") {
             // That build would only check the driver's syntax.
             let _ = program.built.set(Ok(None));
@@ -131,8 +143,7 @@ impl<'a> Program<'a> {
     /// What may be imported before those forks.
     pub fn preloads(&self) -> &Preloads {
         self.preloads.get_or_init(|| {
-            let main =
-                format!("work/{}", syntax::notebook::script_path(&self.sources.files[0].path));
+            let main = format!("work/{}", syntax::notebook::script_path(self.sources.started()));
             let mut of_program =
                 heavy_imports(self.language(), &self.runner.layout.run_files, &main);
             of_program.extend(self.driver.as_ref().map(|_| HARNESS_MODULE.to_owned()));

@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
-use crate::files::{File, folder_of};
+use crate::files::{File, folder_of, stem_and_extension};
 use crate::settings::{Language, Project};
+use crate::syntax::{self, Outline};
 
 /// A program: its main file first, then the other sources and the data that it needs.
 #[derive(Clone, Debug)]
 pub struct Sources {
     pub language: Arc<Language>,
     pub files: Vec<File>,
+    /// The path of the file that is started, where the main file is only a helper of that.
+    pub start: Option<String>,
     pub plan: BuildPlan,
     /// The assignment's `support` files. A build gets the headers and jars among them.
     pub support: Vec<File>,
@@ -35,6 +38,15 @@ pub enum Helpers {
     Files(Vec<File>),
     /// In place of [`ProjectTree::linked`].
     Linked(Vec<String>),
+}
+
+impl Helpers {
+    /// Makes a file the main one, and returns whether it is there.
+    pub fn put_first(&mut self, path: &str) -> bool {
+        let Helpers::Files(files) = self else { return false };
+        let found = files.iter().position(|file| file.path == path);
+        found.map(|at| files[..=at].rotate_right(1)).is_some()
+    }
 }
 
 impl BuildPlan {
@@ -88,6 +100,7 @@ impl Sources {
         Sources {
             language,
             files,
+            start: None,
             plan: BuildPlan::default(),
             support: Vec::new(),
             project: None,
@@ -97,7 +110,28 @@ impl Sources {
 
     /// The folder that the program runs in, with its slash.
     pub fn home(&self) -> &str {
-        if self.project.is_some() { "" } else { folder_of(&self.files[0].path) }
+        if self.project.is_some() { "" } else { folder_of(self.started()) }
+    }
+
+    /// The path of the file that is started, outside a project.
+    pub fn started(&self) -> &String {
+        self.start.as_ref().unwrap_or(&self.files[0].path)
+    }
+
+    /// The main file without the program that it helps, unless it needs something of that.
+    pub fn without_start(&self) -> Sources {
+        let mut sources = self.clone();
+        let Some(start) = &self.start else { return sources };
+        let outline = Outline::of(&self.language, &self.files[0].text());
+        let stem = stem_and_extension(start).0;
+        let goes_by_name = syntax::uses_neighbours_without_import(&self.language);
+        let is_needed =
+            outline.imported.contains(stem) || goes_by_name && outline.identifiers.contains(stem);
+        if !is_needed {
+            sources.files.retain(|file| file.path != *start);
+            sources.start = None;
+        }
+        sources
     }
 
     pub fn settings(&self) -> Option<&Arc<Project>> {
@@ -108,7 +142,10 @@ impl Sources {
     pub fn with_other_helpers(&self) -> Vec<Sources> {
         let BuildPlan::Language { other_helpers } = &self.plan else { return Vec::new() };
         let (main, mut alone) = (&self.files[0], self.files.clone());
-        alone.retain(|file| file.path == main.path || file.extension() != main.extension());
+        alone.retain(|file| {
+            [&main.path, self.started()].contains(&&file.path)
+                || file.extension() != main.extension()
+        });
         let has_helpers = alone.len() < self.files.len() && self.language.build_uses("{sources}");
         let alone = (has_helpers && self.project.is_none()).then_some(Helpers::Files(alone));
         other_helpers.iter().cloned().chain(alone).map(|helpers| self.with(helpers)).collect()

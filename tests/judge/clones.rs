@@ -175,3 +175,31 @@ fn at_due_needs_a_due_time_and_clones() {
     lab.write("judge.toml", format!("[problems.sum]\n{LATE}"));
     lab.judge(AT_DUE).exits(2).says("--at-due needs git clones");
 }
+
+#[test]
+fn better_work_on_another_branch_holds_the_score() {
+    if !has_program("git") {
+        return;
+    }
+    let lab = Lab::sum(LATE);
+    for (id, date, source) in [
+        ("aside", EARLY, SUM),
+        ("late", WEEK_LATE, SUM),
+        ("worse", EARLY, "print()"),
+        ("undone", EARLY, SUM),
+    ] {
+        commit(&lab, id, EARLY, WRONG);
+        git(&lab, id, date, "checkout -q -b work");
+        commit(&lab, id, date, source);
+        git(&lab, id, date, "checkout -q -");
+    }
+    for line in ["update-ref refs/remotes/origin/main work", "branch -q -D work", "gc -q"] {
+        git(&lab, "aside", EARLY, line);
+    }
+    git(&lab, "undone", EARLY, "merge -q --no-ff work");
+    commit(&lab, "undone", EARLY, WRONG);
+    lab.judge(AT_DUE).exits(3).says("the branch origin/main would get 100 / 100");
+    let counted = [("late", 25.0), ("worse", 25.0), ("undone", 25.0)];
+    lab.report().held(&[("aside", 25.0)]).scores(&counted);
+    lab.grade_and_hold().held(&[("aside", 25.0), ("late", 25.0)]);
+}

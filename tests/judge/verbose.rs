@@ -29,7 +29,7 @@ fn each_choice_and_command_is_told_as_its_students() {
         "./sum.py (limits: 15 s of CPU, 31 s on the clock, 256 MiB of memory, 8 MiB of output) exits with 0",
     );
     holds(&bo, "and its code names the problem's `function`");
-    holds(&bo, "[sum] driver: the samples pass through the driver");
+    holds(&bo, "[sum] driver: the samples do better through the driver");
     holds(&bo, "[sum > secret > secret/3] result: wrong answer");
     holds(&bo, "[sum > secret > secret/3] confirm: repeats the first failure");
     assert!(!ada.contains("work.py") && !ada.contains("driver") && !bo.contains("sum.py"));

@@ -63,6 +63,8 @@ impl PartKind for Linter {
         if is_silent {
             check_that_it_starts(toolchains, &linter)?;
         }
+        // A syntax error is among its remarks, and is one mistake with the build that fails.
+        input.python_syntax_failure()?;
         let remarks = first_lines(if is_silent { &outcome.stderr } else { &printed });
         let aside =
             if had_switches { " (what the source says to turn it off has no effect)" } else { "" };

@@ -21,7 +21,7 @@ pub fn name(record: &mut ProblemRecord, problem: &Problem, spared: Option<&HashS
         let lucky = all.iter().filter(|one| one.run.accepted()).count();
         if lucky > 0 {
             let message = format!(
-                "it prints `{printed}` whatever the input, and so passes {} by luck",
+                "it prints {printed} whatever the input, and so passes {} by luck",
                 text::count(lucky, "case")
             );
             record.flags.push(Flag::new(Concern::HardCoded, message));
@@ -59,7 +59,7 @@ fn name_among(record: &mut ProblemRecord, problem: &Problem, is_among: impl Fn(&
         for (verdict, failure) in failures_in(record, group) {
             if verdict == Verdict::WrongAnswer && !failure.answer.is_empty() {
                 failure.cause = Cause::SameOutput;
-                failure.message = format!("the program prints {}: `{printed}`", failure.cause);
+                failure.message = format!("the program prints {}: {printed}", failure.cause);
             }
         }
     }
@@ -78,5 +78,17 @@ fn constant_answer(tried: &[Tried]) -> Option<String> {
     let goldens_differ = tried.iter().any(|one| one.case.golden != tried[0].case.golden);
     // A checker's rejection keeps no hash of the answer.
     (!first.answer.is_empty() && goldens_differ && tried.iter().all(gives_it))
-        .then(|| text::shorten(first.output.trim().lines().next().unwrap_or_default(), 40))
+        .then(|| start_of(&first.output))
+}
+
+/// The first line of an output, of which only an excerpt may be kept, and how many more there are.
+fn start_of(output: &str) -> String {
+    let mut lines = output.trim().lines();
+    let first = text::shorten(lines.next().unwrap_or_default(), 40);
+    let is_cut = lines.clone().next_back().is_some_and(|last| last.starts_with('…'));
+    match lines.count() {
+        0 => format!("`{first}`"),
+        _ if is_cut => format!("`{first}` and much more"),
+        more => format!("`{first}` and {}", text::count(more, "more line")),
+    }
 }

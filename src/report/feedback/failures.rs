@@ -124,7 +124,7 @@ fn is_alike(a: &Failure, b: &Failure) -> bool {
 /// A run's verdict and cause, in words that hold for a hidden case.
 pub fn without_the_case(run: &CaseRun, audience: Audience) -> String {
     match audience.cause(run) {
-        Some(cause) if run.accepted() || cause.says_wrong() => cause.to_string(),
+        Some(cause) if run.accepted() || cause.stands_alone() => cause.to_string(),
         Some(cause) => format!("{}, {cause}", run.verdict.words()),
         None if run.credit.is_some() => "accepted in part".to_owned(),
         None => run.verdict.words(),

@@ -2,6 +2,7 @@
 
 mod comments;
 mod failures;
+mod mistakes;
 mod part;
 mod problem;
 mod student;

@@ -44,7 +44,7 @@ impl Feedback {
             final_score: student.final_score().cloned(),
             score: student.score_or_status(),
             notes,
-            to_fix: to_fix::list(student, &problems, audience),
+            to_fix: to_fix::list(student, audience),
             problems,
         }
     }

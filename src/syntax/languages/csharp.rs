@@ -2,8 +2,8 @@
 
 use tree_sitter::Node;
 
-use crate::syntax::code::{Code, Notation};
-use crate::syntax::language::{Binding, DeclarationKind, Syntax, named};
+use crate::syntax::code::{Code, Edit, Notation};
+use crate::syntax::language::{Binding, DeclarationKind, Prepared, RawSource, Syntax, named};
 use crate::syntax::parse::children;
 use crate::syntax::scan::{self, Lexicon, Literal};
 
@@ -81,6 +81,46 @@ impl Syntax for Csharp {
     fn uses_neighbours_without_import(&self) -> bool {
         true
     }
+
+    /// A driver has the only entry point, and can only call a function that is in a class.
+    fn prepare(&self, code: &Code, raw: &RawSource) -> Prepared {
+        let mut edits = Vec::new();
+        if raw.is_driven {
+            for three in code.tokens().windows(3) {
+                if !three[0].is("new") && scan::starts_with(&three[1..], &["Main", "("]) {
+                    edits.push(Edit { range: three[1].range(), text: "StudentMain".to_owned() });
+                }
+            }
+            edits.extend(into_a_class(code));
+        }
+        Prepared { stem: raw.stem.to_owned(), text: code.edited(edits) }
+    }
+}
+
+/// Makes members of the functions and typed variables outside any class, and drops the statements.
+fn into_a_class(code: &Code) -> Vec<Edit> {
+    let insert = |at: usize, text: &str| Edit { range: at..at, text: text.to_owned() };
+    let top = code.root().map(children).unwrap_or_default();
+    let mut edits = Vec::new();
+    for outer in top.iter().filter(|node| node.kind() == "global_statement") {
+        let Some(inner) = outer.named_child(0) else { continue };
+        let text = code.text_of(inner);
+        let is_field = inner.kind() == "local_declaration_statement"
+            && !text.starts_with("var ")
+            && !text.contains('(');
+        if is_field || inner.kind() == "local_function_statement" {
+            edits.push(insert(outer.start_byte(), "partial class Functions { "));
+            edits.push(insert(outer.end_byte(), " }"));
+        } else {
+            edits.push(Edit { range: outer.byte_range(), text: String::new() });
+        }
+    }
+    // A function that was cut out of a template has lost its imports.
+    if !edits.is_empty() && top.iter().all(|node| node.kind() != "using_directive") {
+        let usual = "using System; using System.Collections.Generic; using System.Linq; ";
+        edits.insert(0, insert(0, usual));
+    }
+    edits
 }
 
 fn raw_string(text: &str) -> Option<Literal> {

@@ -46,6 +46,8 @@ type Question = fn(&Language, &str) -> usize;
 
 const QUESTIONS: &[(&str, Question)] = &[
     ("is_program", |language, source| is_program(language, source).into()),
+    ("acts", |language, source| acts(language, source).into()),
+    ("uncalled", |language, source| uncalled_start(language, source).iter().len()),
     ("looks_like", |language, source| looks_like(language, source).into()),
     ("header", |language, source| header_lines(language, source).concat().len()),
     ("functions", |language, source| function_names(language, source).concat().len()),
@@ -73,7 +75,9 @@ const QUESTIONS: &[(&str, Question)] = &[
 ];
 
 fn prepared(language: &Language, source: &str, is_driven: bool) -> usize {
-    prepare(language, &RawSource { stem: "A", bytes: source.as_bytes(), is_driven }).text.len()
+    prepare(language, &RawSource { stem: "A", bytes: source.as_bytes(), is_driven, function: "f" })
+        .text
+        .len()
 }
 
 fn usage(language: &Language, source: &str) -> usize {

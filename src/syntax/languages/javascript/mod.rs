@@ -6,6 +6,7 @@ mod usage;
 
 use tree_sitter::Node;
 
+pub(super) use self::setup::starts_of_setup;
 use crate::basics::text;
 use crate::syntax::code::{Code, Notation, unquoted};
 use crate::syntax::language::{Binding, DeclarationKind, Harness, Syntax, named};

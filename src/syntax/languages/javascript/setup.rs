@@ -58,12 +58,7 @@ impl Setup {
             // Where its statements end cannot be told, though Node may still accept it.
             return Setup { pieces: vec![Piece { code: script.clone(), line: 0 }], script };
         };
-        let mut definitions = Definitions::default();
-        let mut statements = Vec::new();
-        for node in children(root) {
-            statements.extend(definitions.read_top_level(code, node));
-        }
-        let mut kept = definitions.without_program(statements, function);
+        let mut kept = statements_of_setup(code, root, function);
         kept.sort_by_key(|statement| !is_hoisted(statement.node));
         let piece = |statement: &Statement| {
             let text = code.edited_within(statement.node.byte_range(), &edits);
@@ -72,6 +67,24 @@ impl Setup {
         };
         Setup { pieces: kept.iter().map(piece).collect(), script }
     }
+}
+
+/// Where each top-level statement or variable that sets the function up begins.
+pub fn starts_of_setup(code: &Code, root: Node, function: &str) -> HashSet<usize> {
+    statements_of_setup(code, root, function).iter().map(|one| one.node.start_byte()).collect()
+}
+
+fn statements_of_setup<'tree>(
+    code: &Code,
+    root: Node<'tree>,
+    function: &str,
+) -> Vec<Statement<'tree>> {
+    let mut definitions = Definitions::default();
+    let mut statements = Vec::new();
+    for node in children(root) {
+        statements.extend(definitions.read_top_level(code, node));
+    }
+    definitions.without_program(statements, function)
 }
 
 fn is_hoisted(node: Node) -> bool {

@@ -186,6 +186,9 @@ pub fn bound_names<'a>(code: &Code<'a>, pattern: Node) -> Vec<&'a str> {
             "assignment_pattern" | "object_assignment_pattern" => {
                 pending.extend(node.child_by_field_name("left"));
             }
+            "required_parameter" | "optional_parameter" => {
+                pending.extend(node.child_by_field_name("pattern"));
+            }
             "pair_pattern" => pending.extend(node.child_by_field_name("value")),
             "formal_parameters" | "object_pattern" | "array_pattern" | "rest_pattern" => {
                 pending.extend(children(node));
