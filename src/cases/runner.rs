@@ -1,5 +1,6 @@
 //! Runs cases in parallel, yet decides which to skip as if they had run one by one, in order.
 
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use tracing::info;
@@ -57,15 +58,34 @@ struct SoFar {
     any_accepted: bool,
     timeouts: usize,
     evidence: usize,
-    /// Why the remaining cases are skipped.
-    stopped: Option<String>,
+    /// The least [`size_of`] a case that timed out, in the group that is being run.
+    smallest_timed_out: Option<CaseSize>,
+    stopped: Option<Stop>,
+}
+
+/// Why the remaining cases are skipped.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stop {
+    Fault,
+    Impatience,
+    /// The program seems never to end. A small case may yet show that it is only slow.
+    TimeOuts,
+}
+
+/// The bytes that a case gives, and then its first ones, which put equally long numbers in order.
+type CaseSize = (usize, String);
+
+fn size_of(case: &Case) -> CaseSize {
+    let arguments = case.args.join(" ");
+    let files: usize = case.files.iter().map(|file| file.bytes.len()).sum();
+    (case.input.size() + arguments.len() + files, arguments + &case.input.excerpt(32))
 }
 
 /// The runs of a group as they come in.
 struct Arrivals<'p> {
     cases: &'p [Case],
     out_of_order: Vec<Option<CaseRun>>,
-    in_order: Vec<CaseRun>,
+    in_order: &'p mut Vec<CaseRun>,
     progress: &'p mut SoFar,
 }
 
@@ -112,22 +132,14 @@ impl<'j, 'a> CaseRunner<'j, 'a> {
         earlier: &[CaseRun],
     ) -> Result<Vec<CaseRun>, Fault> {
         let judge = self.judge;
-        let count = if self.progress.stopped.is_some() { 0 } else { group.cases.len() };
-        let arrivals = Mutex::new(Arrivals {
-            cases: &group.cases,
-            out_of_order: vec![None; count],
-            in_order: Vec::new(),
-            progress: &mut self.progress,
-        });
-        judge.services.job_pool.share(count, |at| {
+        let run_case = |at: usize| {
             let case = &group.cases[at];
-            let run = match earlier.get(at).filter(|run| run.name == case.name && run.was_run()) {
+            match earlier.get(at).filter(|run| run.name == case.name && run.was_run()) {
                 Some(run) => run.clone(),
                 None => judge.judge(target, group, case),
-            };
-            arrivals.lock().unwrap().add(at, run, &judge)
-        });
-        let mut runs = arrivals.into_inner().unwrap().in_order;
+            }
+        };
+        let mut runs = self.run_until_stopped(&group.cases, run_case);
         if target.is_warm {
             self.confirm_cold(target, group, &runs);
         }
@@ -137,16 +149,61 @@ impl<'j, 'a> CaseRunner<'j, 'a> {
         if sandbox::interrupted() {
             return Err(Fault::Interrupted);
         }
-        let why = self.progress.stopped.as_deref().unwrap_or_default();
-        let skipped = &group.cases[runs.len()..];
-        if !skipped.is_empty() {
-            info!(target: "result", "{} of `{}`: {why}", text::count(skipped.len(), "case"), group.part.name);
+        let skipped = runs.iter().filter(|run| run.verdict == Verdict::Skipped).count();
+        if let Some(why) = self.progress.why_skipped(&judge).filter(|_| skipped > 0) {
+            info!(target: "result", "{} of `{}`: {why}", text::count(skipped, "case"), group.part.name);
         }
-        runs.extend(skipped.iter().map(|case| match case.waiver {
-            Some(_) => CaseRun::waived(&case.name),
-            None => CaseRun::skipped(&case.name, why),
-        }));
         Ok(runs)
+    }
+
+    /// One run for each case. Before any is skipped for time-outs, the smallest is tried out of turn.
+    fn run_until_stopped(
+        &mut self,
+        cases: &[Case],
+        run_case: impl Fn(usize) -> CaseRun + Sync,
+    ) -> Vec<CaseRun> {
+        let CaseRunner { judge, progress, .. } = self;
+        let mut runs = Vec::new();
+        let mut out_of_turn: BTreeMap<usize, CaseRun> = BTreeMap::new();
+        progress.smallest_timed_out = None;
+        while runs.len() < cases.len() {
+            let done = runs.len();
+            if progress.stopped.is_some() {
+                let left = (done..cases.len()).filter(|at| !out_of_turn.contains_key(at));
+                let Some(at) = progress.case_worth_a_try(cases, left) else { break };
+                let run = out_of_turn.entry(at).or_insert(run_case(at));
+                if run.verdict == Verdict::TimeLimit {
+                    break;
+                }
+                info!(target: "result", "{} ends in time, so no case is skipped yet", run.name);
+                progress.any_accepted |= run.accepted();
+                (progress.stopped, progress.timeouts) = (None, 0);
+            }
+            let arrivals = Mutex::new(Arrivals {
+                cases,
+                out_of_order: vec![None; cases.len()],
+                in_order: &mut runs,
+                progress,
+            });
+            judge.services.job_pool.share(cases.len() - done, |next| {
+                let at = done + next;
+                let run = out_of_turn.get(&at).cloned().unwrap_or_else(|| run_case(at));
+                arrivals.lock().unwrap().add(at, run, judge)
+            });
+            // An interruption leaves cases that nobody ran.
+            if progress.stopped.is_none() {
+                break;
+            }
+        }
+        let why = progress.why_skipped(judge).unwrap_or_default();
+        for (at, case) in cases.iter().enumerate().skip(runs.len()) {
+            runs.push(match out_of_turn.remove(&at) {
+                Some(run) => run,
+                None if case.waiver.is_some() => CaseRun::waived(&case.name),
+                None => CaseRun::skipped(&case.name, &why),
+            });
+        }
+        runs
     }
 
     /// Repeats the submission's first failure, time-outs aside. The first result stands.
@@ -155,7 +212,11 @@ impl<'j, 'a> CaseRunner<'j, 'a> {
             self.varies_on.get_or_insert(run.name.clone());
         }
         let is_repeatable = |run: &CaseRun| {
-            run.lost_points() && !matches!(run.verdict, Verdict::TimeLimit | Verdict::JudgeError)
+            run.lost_points()
+                && !matches!(
+                    run.verdict,
+                    Verdict::TimeLimit | Verdict::JudgeError | Verdict::Skipped
+                )
         };
         let Some(at) = runs.iter().position(is_repeatable).filter(|_| self.repeats_a_failure)
         else {
@@ -189,7 +250,10 @@ impl<'j, 'a> CaseRunner<'j, 'a> {
                 if warm.accepted() { &mut confirmed.pass } else { &mut confirmed.failure };
             if *is_done
                 || case.waiver.is_some()
-                || matches!(warm.verdict, Verdict::TimeLimit | Verdict::JudgeError)
+                || matches!(
+                    warm.verdict,
+                    Verdict::TimeLimit | Verdict::JudgeError | Verdict::Skipped
+                )
             {
                 continue;
             }
@@ -211,8 +275,9 @@ impl Arrivals<'_> {
             && let Some(mut next) =
                 self.out_of_order.get_mut(self.in_order.len()).and_then(Option::take)
         {
-            if self.cases[self.in_order.len()].waiver.is_none() {
-                self.progress.note_verdict(next.verdict, judge);
+            let case = &self.cases[self.in_order.len()];
+            if case.waiver.is_none() {
+                self.progress.note_verdict(case, next.verdict, judge);
             }
             self.progress.limit_evidence(&mut next);
             self.in_order.push(next);
@@ -222,18 +287,42 @@ impl Arrivals<'_> {
 }
 
 impl SoFar {
-    fn note_verdict(&mut self, verdict: Verdict, judge: &CaseJudge) {
+    fn note_verdict(&mut self, case: &Case, verdict: Verdict, judge: &CaseJudge) {
         let max_timeouts = judge.settings.max_timeouts;
         self.any_accepted |= verdict == Verdict::Accepted;
-        self.timeouts += usize::from(verdict == Verdict::TimeLimit);
-        if verdict == Verdict::JudgeError {
-            self.stopped = Some("skipped, since an earlier case could not be judged".to_owned());
-        } else if judge.services.is_impatient && self.timeouts == 2 && max_timeouts > 0 {
-            self.stopped = Some("skipped after two time-outs".to_owned());
-        } else if !self.any_accepted && self.timeouts > 0 && self.timeouts == max_timeouts {
-            let timeouts = text::count(self.timeouts, "time-out");
-            self.stopped = Some(format!("skipped after {timeouts} with nothing accepted"));
+        if verdict == Verdict::TimeLimit {
+            self.timeouts += 1;
+            self.smallest_timed_out =
+                self.smallest_timed_out.take().into_iter().chain([size_of(case)]).min();
         }
+        if verdict == Verdict::JudgeError {
+            self.stopped = Some(Stop::Fault);
+        } else if judge.services.is_impatient && self.timeouts == 2 && max_timeouts > 0 {
+            self.stopped = Some(Stop::Impatience);
+        } else if !self.any_accepted && self.timeouts > 0 && self.timeouts == max_timeouts {
+            self.stopped = Some(Stop::TimeOuts);
+        }
+    }
+
+    /// The smallest of the cases that are `left`, unless one of its group that is no larger has timed out.
+    fn case_worth_a_try(&self, cases: &[Case], left: impl Iterator<Item = usize>) -> Option<usize> {
+        if self.stopped != Some(Stop::TimeOuts) {
+            return None;
+        }
+        let counted = left.filter(|&at| cases[at].waiver.is_none());
+        let (size, at) = counted.map(|at| (size_of(&cases[at]), at)).min()?;
+        self.smallest_timed_out.as_ref().is_none_or(|timed_out| size < *timed_out).then_some(at)
+    }
+
+    fn why_skipped(&self, judge: &CaseJudge) -> Option<String> {
+        Some(match self.stopped? {
+            Stop::Fault => "skipped, since an earlier case could not be judged".to_owned(),
+            Stop::Impatience => "skipped after two time-outs".to_owned(),
+            Stop::TimeOuts => {
+                let timeouts = text::count(judge.settings.max_timeouts, "time-out");
+                format!("skipped after {timeouts} with nothing accepted")
+            }
+        })
     }
 
     fn limit_evidence(&mut self, run: &mut CaseRun) {

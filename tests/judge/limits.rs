@@ -90,8 +90,9 @@ fn each_way_of_misbehaving_gets_its_verdict() {
 #[test]
 fn three_time_outs_with_nothing_accepted_skip_the_rest_whatever_the_jobs() {
     let lab = Lab::sum("limits.time = '60ms'");
-    lab.case("sum/secret/4", "0 0", "0")
-        .write("class/a.py", "while input() != '0 0':\n    while True: pass\nprint(0)");
+    lab.case("sum/secret/3", "7005 3\n", "7008")
+        .case("sum/secret/4", "0 0000000", "0")
+        .write("class/a.py", "while input() != '0 0000000':\n    while True: pass\nprint(0)");
     for jobs in [1, 8] {
         lab.judge(&format!("grade class --no-cache --jobs {jobs}")).exits(0);
         assert_eq!(
@@ -101,6 +102,23 @@ fn three_time_outs_with_nothing_accepted_skip_the_rest_whatever_the_jobs() {
     }
     lab.write("judge.toml", "[problems.sum]\nlimits.time = '60ms'\nmax_timeouts = 0");
     assert_eq!(lab.grade().score("a"), Some(20.0));
+}
+
+#[test]
+fn time_outs_on_large_cases_do_not_skip_small_ones() {
+    let lab = Lab::empty();
+    lab.write("judge.toml", "[problems.p]\nlimits.time = '60ms'");
+    for name in ["large/1", "large/2", "large/3", "large/4", "small/1"] {
+        lab.case(&format!("p/{name}"), "90", "ok");
+    }
+    lab.case("p/large/5", "50", "ok").case("p/small/2", "10", "ok").case("p/small/3", "11", "ok");
+    for (id, most) in [("slow", 20), ("middling", 50), ("endless", 0)] {
+        let program = format!("n = int(input())\nwhile n > {most}: pass\nprint('ok')");
+        lab.write(&format!("class/{id}.py"), program);
+    }
+    let report = lab.grade();
+    let initials = |id| String::from_iter(report.verdicts(id).iter().map(|it| &it[..1]));
+    assert_eq!(["slow", "middling", "endless"].map(initials), ["tttsttaa", "ttttataa", "tttststs"]);
 }
 
 #[test]
