@@ -180,8 +180,9 @@ pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
     fs::set_permissions(path, Permissions::from_mode(mode))
 }
 
-pub fn create_runnable(path: &Path) -> io::Result<File> {
-    OpenOptions::new().write(true).create(true).truncate(true).mode(0o755).open(path)
+pub fn create(path: &Path, is_runnable: bool) -> io::Result<File> {
+    let mode = if is_runnable { 0o755 } else { 0o644 };
+    OpenOptions::new().write(true).create(true).truncate(true).mode(mode).open(path)
 }
 
 pub fn link(target: &Path, at: &Path) -> io::Result<()> {

@@ -126,7 +126,7 @@ pub fn set_mode(_path: &Path, _mode: u32) -> io::Result<()> {
 }
 
 /// Writing to `con.py` or `a:b.py` would succeed, and leave no such file.
-pub fn create_runnable(path: &Path) -> io::Result<File> {
+pub fn create(path: &Path, _is_runnable: bool) -> io::Result<File> {
     if !path.file_name().is_some_and(|name| is_legal_on_windows(&name.to_string_lossy())) {
         return Err(io::Error::other("Windows allows no such name; rename it, or grade on Linux"));
     }

@@ -22,12 +22,16 @@ pub fn lay_out(case: &Path, request: &Request, control: &mut impl Read) -> io::R
     }
     for (name, size) in &request.files {
         let path = case.join(name);
-        let created = system::create_runnable(&path).or_else(|_| {
+        let mut bytes = control.take(*size);
+        let mut start = Vec::new();
+        bytes.by_ref().take(4).read_to_end(&mut start).during(format_args!("receive {name}"))?;
+        let is_runnable = could_be_started(&path, &start);
+        let created = system::create(&path, is_runnable).or_else(|_| {
             fs::create_dir_all(path.parent().unwrap_or(case))?;
-            system::create_runnable(&path)
+            system::create(&path, is_runnable)
         });
         let written = created.and_then(|mut file| {
-            io::copy(&mut control.take(*size), &mut file)?;
+            io::copy(&mut start.as_slice().chain(bytes), &mut file)?;
             let Some(tree) = &request.job.tree else { return Ok(()) };
             let age = if tree.outdated.contains(name) { OUTDATED_TIME } else { SOURCE_TIME };
             file.set_modified(SystemTime::UNIX_EPOCH + age)
@@ -38,6 +42,14 @@ pub fn lay_out(case: &Path, request: &Request, control: &mut impl Read) -> io::R
         make_link(case, name, target).during(format_args!("link {name} in the case folder"))?;
     }
     File::open(case.join(STDIN))
+}
+
+/// Uploads lose their modes, so whatever looks like a program or a script may be run. Linters
+/// object to any other source that may.
+fn could_be_started(path: &Path, start: &[u8]) -> bool {
+    const MARKS: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+    MARKS.iter().any(|mark| start.starts_with(mark))
+        || path.extension().is_none_or(|extension| extension == "sh" || extension == "bash")
 }
 
 /// The helper may write where programs may not, so it never writes through a link. That is why
