@@ -175,6 +175,8 @@ struct Main<'a> {
 /// Where a `main` stands, the likeliest home of the program first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Home {
+    /// The file is then a class itself, and its classes are only members.
+    OutsideAnyClass,
     PublicClass,
     ClassNamedLikeFile,
     WithinPublicClass,
@@ -227,7 +229,9 @@ impl<'a> Structure<'a> {
                 if open.is_empty() {
                     structure.add_top_level(block, head);
                 }
-                structure.mains.extend(main_declared_by(head, &open));
+                let main = main_declared_by(head, &open);
+                structure.has_bare_methods |= open.is_empty() && main.is_some();
+                structure.mains.extend(main);
                 open.push(block);
             } else if last.is("}") {
                 open.pop();
@@ -262,7 +266,7 @@ impl<'a> Structure<'a> {
 
     fn rank(&self, main: &Main, stem: &str) -> Rank {
         Rank {
-            is_ordinary_method: !main.is_classic && self.calls_main,
+            is_ordinary_method: !main.is_classic && self.calls_main && !main.classes.is_empty(),
             home: self.home_of(main, stem),
             needs_java_25: !main.is_classic,
         }
@@ -271,7 +275,9 @@ impl<'a> Structure<'a> {
     fn home_of(&self, main: &Main, stem: &str) -> Home {
         let outermost = main.classes.first().copied();
         let is_nested = main.classes.len() > 1;
-        if outermost.is_none() || outermost == self.public_class {
+        if outermost.is_none() {
+            Home::OutsideAnyClass
+        } else if outermost == self.public_class {
             if is_nested { Home::WithinPublicClass } else { Home::PublicClass }
         } else if outermost.is_some_and(|class| class.eq_ignore_ascii_case(stem)) {
             if is_nested { Home::WithinClassNamedLikeFile } else { Home::ClassNamedLikeFile }
