@@ -67,7 +67,9 @@ fn not_run(problem: &Problem, validator: &StaffProgram, fault: &Fault) -> Remark
     let severity = match fault {
         _ if !problem.is_package() => Severity::Fault,
         _ if is_script => return Severity::Note.remark(format!("a validator is skipped: {fault}")),
-        Fault::StaffProgram { .. } | Fault::NotInstalled { .. } => Severity::Surprise,
+        Fault::StaffProgram { .. } | Fault::NotInstalled { .. } | Fault::UnfitVersion { .. } => {
+            Severity::Surprise
+        }
         _ => Severity::Fault,
     };
     severity.remark(format!("the inputs are not validated: {fault}"))

@@ -19,6 +19,8 @@ pub enum Fault {
     Io { action: &'static str, path: PathBuf, error: Arc<io::Error> },
     #[error("{language} is not installed ({why}): {advice}")]
     NotInstalled { language: String, why: String, advice: String },
+    #[error("judge cannot work with {found}: install {wanted}")]
+    UnfitVersion { found: String, wanted: String },
     /// A compiler, an interpreter or a linter is there, but does not work.
     #[error("{0}")]
     Toolchain(String),
@@ -43,8 +45,8 @@ pub enum Fault {
     )]
     OldKernel(&'static str),
     #[error(
-        "it uses {package}, which this machine lacks: install it, or if it is not allowed, take it \
-         out of `packages` under [languages.{language}]"
+        "it uses {package}, which this machine lacks: install it, or if it is not allowed, list \
+         only those that are as `packages` under [languages.{language}]"
     )]
     MissingPackage { package: String, language: String },
     /// With the reference's first error, which may quote its source.

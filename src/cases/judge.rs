@@ -113,6 +113,9 @@ impl OneCase<'_, '_, '_> {
     fn judge_fairly(&self, ran: Ran) -> Result<CaseRun, Fault> {
         let outcome = &ran.outcome;
         let mut run = self.judge_outcome(outcome, ran.judgement)?;
+        if let Some(better) = self.judge_without_key_wait(outcome, &run)? {
+            run = better;
+        }
         if let Some((failure, pass)) = run.failure.as_mut().zip(ran.pass) {
             failure.for_staff_mut().message += &format!(" (in pass {pass})");
         }
@@ -125,6 +128,54 @@ impl OneCase<'_, '_, '_> {
             run.outcome_hash = Some(hash(outcome));
         }
         Ok(run)
+    }
+
+    /// The run as if it had ended before it asked or waited for a last key, if that earns more.
+    fn judge_without_key_wait(
+        &self,
+        outcome: &Outcome,
+        run: &CaseRun,
+    ) -> Result<Option<CaseRun>, Fault> {
+        let OneCase { judge, target, group, .. } = *self;
+        let has_exited = matches!(outcome.ending, Ending::Exit(_) | Ending::Signal(_));
+        if !run.lost_points() || !has_exited || !self.is_about_output() || judge.settings.is_package
+        {
+            return Ok(None);
+        }
+        let is_waiting = !outcome.succeeded();
+        let language = target.program.language();
+        if is_waiting
+            && !compare::failed_waiting_for_a_key(language, judge.sources, &outcome.stderr)
+        {
+            return Ok(None);
+        }
+        let shorter = compare::without_request_for_a_key(&outcome.stdout, is_waiting, &group.cases);
+        let readings = shorter.into_iter().chain(is_waiting.then_some(&outcome.stdout[..]));
+        // Printing nothing is no sign of having got to the end, even where nothing is expected.
+        for stdout in readings.filter(|output| !output.trim_ascii().is_empty()) {
+            let ended =
+                Outcome { ending: Ending::Exit(0), stdout: stdout.to_vec(), ..outcome.clone() };
+            match self.judge_outcome(&ended, None) {
+                Ok(other) if other.earned() > run.earned() => {
+                    return Ok(Some(CaseRun { waits_for_a_key: true, ..other }));
+                }
+                Err(Fault::Interrupted) => return Err(Fault::Interrupted),
+                // The first verdict stands, whatever a checker makes of half an output.
+                _ => {}
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether the case is about what a whole program prints, and not about how it ends.
+    fn is_about_output(&self) -> bool {
+        let OneCase { judge, target, group, case } = *self;
+        group.runs_the_program()
+            && group.expect.stdout
+            && !group.expect.exit
+            && !target.has_driver
+            && !judge.settings.is_led_by_checker()
+            && case.dialogue.is_none()
     }
 
     fn judge_outcome(
@@ -184,14 +235,8 @@ impl OneCase<'_, '_, '_> {
 
     /// If the output was right before the crash, feedback says so, and the group may forgive the crash.
     fn judge_crash(&self, outcome: &Outcome, crash: Failure) -> Result<Judgement, Fault> {
-        let OneCase { target, group, case, .. } = *self;
-        let is_about_output = group.runs_the_program()
-            && group.expect.stdout
-            && !group.expect.exit
-            && !target.has_driver
-            && !self.judge.settings.is_led_by_checker()
-            && case.dialogue.is_none();
-        if !is_about_output || matches!(outcome.ending, Ending::Over(_)) {
+        let OneCase { group, case, .. } = *self;
+        if !self.is_about_output() || matches!(outcome.ending, Ending::Over(_)) {
             return Ok(Judgement::Wrong(crash));
         }
         let mut readings = vec![&outcome.stdout[..]];

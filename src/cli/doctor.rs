@@ -1,16 +1,19 @@
 //! `judge doctor`
 
+use std::sync::Arc;
+
 use anstyle::Style;
 
 use super::exit::{CommandResult, Exit};
 use super::options::Options;
 use super::screen::{self, BAD, BOLD, DIM, GOOD};
+use crate::basics::Fault;
 use crate::cases::Services;
 use crate::config;
 use crate::sandbox::{Level, Sandbox};
-use crate::settings::{Framework, Languages};
+use crate::settings::{BuildTool, Framework, Language, Languages};
 use crate::suites;
-use crate::toolchain::Toolchains;
+use crate::toolchain::{Toolchains, examine_build_tool};
 
 pub fn run(options: &Options) -> CommandResult {
     let has_config = options.config.is_some() || config::find().is_ok();
@@ -36,39 +39,43 @@ pub fn run(options: &Options) -> CommandResult {
     }
 
     let toolchains = Toolchains::new(sandbox, None);
-    let examine = |language| {
-        let toolchain = toolchains.toolchain(language).map_err(|fault| (DIM, "missing", fault))?;
-        toolchains.check(language).map_err(|fault| (BAD, "broken", fault))?;
-        Ok(format!("{} ({})", toolchain.version(), toolchain.tool.display()))
+    let services = Services::new(&toolchains, Default::default(), 1);
+    let of_language = |language: &Arc<Language>| {
+        let found = toolchains.toolchain(language).and_then(|toolchain| {
+            toolchains.check(language)?;
+            Ok(format!("{} ({})", toolchain.version(), toolchain.tool.display()))
+        });
+        row(&language.id, found)
     };
     let rows = std::thread::scope(|scope| {
-        let exams: Vec<_> = languages
-            .iter()
-            .map(|language| (language, scope.spawn(|| examine(language))))
-            .collect();
-        Vec::from_iter(exams.into_iter().map(|(language, exam)| {
-            match exam.join().expect("an exam panicked") {
-                Ok(found) => (GOOD, vec![language.id.clone(), "ok".to_owned(), found]),
-                Err((style, state, fault)) => {
-                    (style, vec![language.id.clone(), str::to_owned(state), format!("{fault}")])
-                }
-            }
-        }))
+        let exams = Vec::from_iter(languages.iter().map(|one| scope.spawn(|| of_language(one))));
+        Vec::from_iter(exams.into_iter().map(|exam| exam.join().expect("an exam panicked")))
     });
-    let services = Services::new(&toolchains, Default::default(), 1);
     let frameworks = Framework::ALL.map(|framework| {
-        let name = framework.needs().name.clone();
-        match suites::examine(&services, &languages, framework) {
-            Ok(found) => (GOOD, vec![name, "ok".to_owned(), found]),
-            Err(fault) => (DIM, vec![name, "missing".to_owned(), fault.to_string()]),
-        }
+        row(&framework.needs().name, suites::examine(&services, &languages, framework))
     });
+    // Those without a build file are a language's own programs.
+    let tools = BuildTool::all().filter(|tool| !tool.build_files.is_empty());
+    let tools = tools.map(|tool| row(&tool.programs[0], examine_build_tool(tool))).collect();
     super::exit::unless_interrupted()?;
     screen::print("\n");
     screen::table(&["Framework", "State", "Found"], &[], frameworks.into());
     screen::print("\n");
+    screen::table(&["Build tool", "State", "Found"], &[], tools);
+    screen::print("\n");
     screen::table(&["Language", "State", "Toolchain"], &[], rows);
     Ok(Exit::Done)
+}
+
+fn row(name: &str, found: Result<String, Fault>) -> (Style, Vec<String>) {
+    let (style, state) = match &found {
+        Ok(_) => (GOOD, "ok"),
+        Err(Fault::NotInstalled { .. }) => (DIM, "missing"),
+        Err(Fault::UnfitVersion { .. }) => (BAD, "unfit"),
+        Err(_) => (BAD, "broken"),
+    };
+    let found = found.unwrap_or_else(|fault| fault.to_string());
+    (style, vec![name.to_owned(), state.to_owned(), found])
 }
 
 fn remedies(level: Level) -> &'static [&'static str] {

@@ -62,6 +62,24 @@ fn exception(language: &Language, stderr: &str) -> Option<Failure> {
 
 /// The innermost place in a trace that lies in the student's own files.
 pub fn own_line(sources: &[Source], trace: &str, innermost_last: bool) -> Option<String> {
+    let OwnLine { source, number, code } = find_own_line(sources, trace, innermost_last)?;
+    let name = source.path.rsplit('/').next()?;
+    let cell = notebook::place_of(&source.text, number).filter(|_| notebook::is_one(name));
+    let place = cell.unwrap_or_else(|| format!("line {number}"));
+    Some(format!(" at {place} of {name}: `{}`", text::shorten(code, 80)))
+}
+
+pub(super) struct OwnLine<'s> {
+    pub source: &'s Source,
+    pub number: usize,
+    pub code: &'s str,
+}
+
+pub(super) fn find_own_line<'s>(
+    sources: &'s [Source],
+    trace: &str,
+    innermost_last: bool,
+) -> Option<OwnLine<'s>> {
     let mut lines = Vec::from_iter(trace.lines());
     if innermost_last {
         lines.reverse();
@@ -77,9 +95,7 @@ pub fn own_line(sources: &[Source], trace: &str, innermost_last: bool) -> Option
                 marks.find_map(|mark| after.strip_prefix(mark)).filter(|_| !in_a_library)?;
             let number: usize = digits.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
             let code = source.text.lines().nth(number.checked_sub(1)?)?.trim();
-            let cell = notebook::place_of(&source.text, number).filter(|_| notebook::is_one(name));
-            let place = cell.unwrap_or_else(|| format!("line {number}"));
-            Some(format!(" at {place} of {name}: `{}`", text::shorten(code, 80)))
+            Some(OwnLine { source, number, code })
         })
     })
 }

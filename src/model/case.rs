@@ -63,6 +63,9 @@ pub struct CaseRun {
     /// It crashed at first, and not when it was tried again.
     #[serde(skip)]
     pub crashed_before: bool,
+    /// It is accepted, though it asks or waits for a key at its end.
+    #[serde(skip)]
+    pub waits_for_a_key: bool,
     /// Why a pass may not have been earned.
     #[serde(skip)]
     pub doubt: Option<String>,

@@ -161,7 +161,7 @@ fn line_of(tool: &str) -> Option<&'static RawValue> {
 fn running(settings: &RunSettings) -> IndexMap<&'static str, Json> {
     let RunSettings {
         input_file, output_env, is_interactive, passes, max_timeouts, limits: own, support,
-        explainer: _,
+        explainer: _, is_package: _,
     } = settings;
     let mut fields = IndexMap::from([
         ("input_file", json(input_file)), ("output_env", json(output_env)),

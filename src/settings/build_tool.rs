@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::pattern::Pattern;
+use super::versions::{Difference, Unfit};
 use crate::basics::Millis;
 
 /// In flags and variables, `{store}` is the folder of the fetched dependencies.
@@ -38,6 +39,26 @@ pub struct BuildTool {
     /// Matches what it says when it would have to download something.
     pub lacks_dependency: Option<Pattern>,
     pub store: Option<Store>,
+    /// The argument that prints its version, if that is not `--version`.
+    pub version: Option<String>,
+    /// Versions that cannot work.
+    pub unfit: Vec<Unfit>,
+    /// Signs of a project that is written for another version. They name no version.
+    pub differences: Vec<Difference>,
+    pub newer_version: Option<NewerVersion>,
+}
+
+/// An IDE writes its own version of the tool into a build file, which seldom needs that.
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct NewerVersion {
+    /// Matches the tool's refusal.
+    pub error: Pattern,
+    /// Matches the demand in a build file, and what replaces it for another try.
+    pub demand: Pattern,
+    pub relaxed: String,
+    /// Matches the errors of that try that the older version may be behind.
+    pub doubtful: Pattern,
 }
 
 /// How a tool's dependencies are fetched, and how builds are given them.

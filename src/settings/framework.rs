@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use super::advice;
+use super::versions::Unfit;
 use crate::basics::{Fault, Millis, Size};
 
 /// Before a language's id it stands for that language's tool, and before a program's name for its path.
@@ -35,6 +36,8 @@ pub struct Needs {
     /// Build tools that can fetch it.
     pub tools: Vec<String>,
     pub install: String,
+    /// Versions that cannot work, where its driver asks for one.
+    pub unfit: Vec<Unfit>,
     /// The packages that a Gradescope autograder installs for it.
     pub apt: Vec<String>,
     pub pip: Vec<String>,

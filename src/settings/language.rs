@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::advice;
 use super::pattern::Pattern;
+use super::versions::{Difference, OtherBuild, RunFlags, Unfit};
 use crate::basics::{Millis, Size};
 
 const PLACEHOLDERS: &[&str] = &[
@@ -69,6 +70,17 @@ pub enum Shortcut {
     Dependencies,
 }
 
+/// How a program waits for a key, and fails for want of one.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct KeyWait {
+    /// Matches the whole of a statement that reads a key or a line.
+    pub call: Pattern,
+    /// Matches standard error after that has failed.
+    pub error: Pattern,
+}
+
 macro_rules! language_keys {
     ($($(#[$doc:meta])* $key:ident: $kind:ty,)*) => {
         /// How to build and run one language. Commands are arrays of arguments, never shell text.
@@ -112,18 +124,26 @@ language_keys! {
     locate: Vec<String>,
     /// Prints the tool's version.
     version: Vec<String>,
+    /// Versions that cannot work. With one of them, work is ungraded.
+    unfit: Vec<Unfit>,
+    /// Signs of work that is written for another version. Its score is held.
+    differences: Vec<Difference>,
     /// More folders that its programs may read.
     expose: Vec<String>,
     /// Compiles into `{out}`, or only checks the syntax. Empty for no such step.
     build: Vec<String>,
     /// Arguments of `build` that are left out for a second try, if the first fails.
     optional_flags: Vec<String>,
+    /// The further tries, in order, where that one is not enough.
+    other_builds: Vec<OtherBuild>,
     /// The CPU time for a build. The default is 60 s.
     build_time: Millis,
     /// The memory for a build. The default is 2 GiB.
     build_memory: Size,
     /// Runs the program.
     run: Vec<String>,
+    /// More arguments of `run`, for some versions.
+    run_flags: Vec<RunFlags>,
     /// Environment variables for both.
     env: BTreeMap<String, String>,
     /// Multiplies the time limit.
@@ -150,18 +170,24 @@ language_keys! {
     exception: Pattern,
     /// Matches standard error after a read past the end of the input.
     past_input: Pattern,
+    /// A wait for a key after the last output, which is no crash.
+    key_wait: KeyWait,
     /// Matches standard error after an allocation was refused.
     out_of_memory: Pattern,
     /// A program that prints `hello`, to tell a broken toolchain from a broken submission.
     hello: String,
     /// Well-known packages. Work that fails for want of one is ungraded. `[]` allows none.
     packages: Vec<String>,
+    /// Finds the `name` of any other package that is missing, in errors. Setting `packages` clears it.
+    missing_package: Pattern,
+    /// Imports that nobody has to install. A missing one within a letter of these is a mistake.
+    not_packages: Vec<String>,
     /// A program that builds and succeeds only if `{package}` is installed.
     package_probe: String,
 }
 
 /// The items of a list that may be absent.
-pub fn items(list: &Option<Vec<String>>) -> &[String] {
+pub fn items<T>(list: &Option<Vec<T>>) -> &[T] {
     list.as_deref().unwrap_or_default()
 }
 
@@ -202,6 +228,27 @@ impl Language {
 
     pub fn run_uses(&self, placeholder: &str) -> bool {
         items(&self.run).iter().any(|argument| argument.contains(placeholder))
+    }
+
+    /// Drops what would undo the config's `keys`: an instructor who names a standard or lists the
+    /// packages means it.
+    fn give_way_to(&mut self, keys: &Language) {
+        if keys.build.is_some() {
+            self.optional_flags = None;
+            self.differences = None;
+        }
+        if keys.build.is_some() || keys.optional_flags.is_some() {
+            self.other_builds = None;
+        }
+        if keys.run.is_some() {
+            self.run_flags = None;
+        }
+        if keys.build.is_some() || keys.run.is_some() {
+            self.unfit = None;
+        }
+        if keys.packages.is_some() {
+            self.missing_package = None;
+        }
     }
 
     fn check(&self) -> Result<(), String> {
@@ -261,10 +308,7 @@ impl Languages {
         let built_in = known.cloned();
         let place = self.0.get_index_of(id).filter(|_| keys.extensions.is_none()).unwrap_or(0);
         language.id = id.to_owned();
-        if keys.build.is_some() {
-            // An instructor who names a standard means it.
-            language.optional_flags = None;
-        }
+        language.give_way_to(&keys);
         language.overlay(keys);
         let names_a_source = language.build_uses("{sources}") || language.build_uses("{main}");
         if !items(&language.build).is_empty() && !names_a_source {

@@ -15,6 +15,8 @@ pub struct RunSettings {
     /// The checker may have the program run again on a new input, up to so many runs in all.
     pub passes: Option<u32>,
     pub max_timeouts: usize,
+    /// It is a problem package, whose format says what a crash is.
+    pub is_package: bool,
     /// For checks that run the program. A group has its own.
     pub limits: Limits,
     /// Files for every run's working directory.

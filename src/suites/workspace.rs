@@ -12,7 +12,7 @@ use crate::cases::Services;
 use crate::files::{File, base_name, is_header, stem_and_extension};
 use crate::model::Source;
 use crate::sandbox::Outcome;
-use crate::settings::{Budget, Language, Project, Suite};
+use crate::settings::{Budget, Framework, Language, Project, Suite, Unfit};
 use crate::syntax;
 use crate::toolchain::{Call, Program, ProjectTree, Sources, first_error};
 
@@ -165,10 +165,14 @@ impl<'t, 'a> Workspace<'t, 'a> {
         }
     }
 
-    /// The first line that a command prints about the framework.
+    /// The first line that a command prints about the framework, if that is of a version that can work.
     pub fn ask(&self, call: Call) -> Result<String, Fault> {
         let said = text::read(&self.required(call)?.stdout);
-        Ok(said.lines().next().unwrap_or_default().trim().to_owned())
+        let line = said.lines().next().unwrap_or_default().trim();
+        if let Some(needs) = self.suite.framework.map(Framework::needs) {
+            Unfit::refuse(&needs.unfit, &needs.name, line)?;
+        }
+        Ok(line.to_owned())
     }
 }
 

@@ -31,6 +31,9 @@ pub(super) fn complaint(outcome: &Outcome, limits: &Limits) -> Option<String> {
     let said: String =
         said.split_inclusive('\n').map(|line| line.strip_prefix("./").unwrap_or(line)).collect();
     let said = temporary.replace_all(&said, "(temporary)");
+    // An older GCC remarks on the flags that are meant for a newer one.
+    let said =
+        regex!(r"(?m)^.*may have been intended to silence earlier.*\n").replace_all(&said, "");
     Some(text::excerpt(build_time.replace_all(&said, "BUILD FAILED").as_bytes(), COMPLAINT))
 }
 

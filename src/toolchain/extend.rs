@@ -7,10 +7,10 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::find::Toolchain;
-use super::host::{behind_shim, expand};
+use super::host::{behind_shim, expand, probe};
 use crate::basics::Fault;
 use crate::sandbox::system_folders;
-use crate::settings::{Language, Project, TOOL_MARK, advice, items};
+use crate::settings::{BuildTool, Language, Project, TOOL_MARK, Unfit, Version, advice, items};
 
 /// `found` holds those of the languages' toolchains that are installed, and `words` the programs
 /// that have to be.
@@ -32,7 +32,15 @@ pub fn toolchain(
         None => drop(toolchain.health.set(Ok(()))),
     }
     for word in words {
-        toolchain.named_programs.insert((*word).to_owned(), program(word, found, project)?);
+        if toolchain.named_programs.contains_key(*word) {
+            continue;
+        }
+        let path = program(word, found, project)?;
+        let tool = project.tools.iter().find(|tool| tool.is_started_by(word));
+        if let Some(tool) = tool.filter(|tool| !tool.unfit.is_empty()) {
+            fit_version(tool, &path)?;
+        }
+        toolchain.named_programs.insert((*word).to_owned(), path);
     }
     let programs: Vec<PathBuf> = toolchain.named_programs.values().cloned().collect();
     toolchain.expose(&programs, which::which("cc").ok().as_ref());
@@ -64,6 +72,21 @@ pub fn toolchain(
     toolchain.env.push(("PATH".to_owned(), path));
     add_variables_of_tools(&mut toolchain.env, project);
     Ok(toolchain)
+}
+
+/// The version of a build tool and where it is, if it is installed and can work.
+pub fn examine_build_tool(tool: &'static BuildTool) -> Result<String, Fault> {
+    let project = Project { tools: vec![tool], ..Project::default() };
+    let path = program(&tool.programs[0], &[], &project)?;
+    let version = fit_version(tool, &path)?.map_or("unknown".to_owned(), |it| it.to_string());
+    Ok(format!("{version} ({})", path.display()))
+}
+
+fn fit_version(tool: &BuildTool, path: &Path) -> Result<Option<Version>, Fault> {
+    let argument = tool.version.as_deref().unwrap_or("--version");
+    let said = probe(&[path.to_string_lossy().into_owned(), argument.to_owned()]);
+    let said = said.unwrap_or_default();
+    Unfit::refuse(&tool.unfit, &tool.programs[0], &said).map(|()| Version::within(&said))
 }
 
 fn is_system_folder(folder: &Path) -> bool {

@@ -13,7 +13,7 @@ use super::store::Store;
 use crate::basics::Fault;
 use crate::cache::{Key, key};
 use crate::sandbox;
-use crate::settings::{Language, Shortcut, items};
+use crate::settings::{Language, Shortcut, Unfit, Version, items};
 
 /// A shortcut that a language takes, with that language's `{tool}`.
 #[derive(Clone, Debug)]
@@ -68,6 +68,7 @@ impl Toolchain {
         {
             toolchain.tool = first.clone();
         }
+        toolchain.suit_the_version()?;
         // Compilers look for their assembler and linker by name.
         let linker = which::which("cc").ok().filter(|_| language.build_uses("{out}"));
         toolchain.expose(&programs, linker.as_ref());
@@ -88,6 +89,20 @@ impl Toolchain {
         }
         self.build = self.resolve(items(&self.language.build))?;
         self.run = self.resolve(items(&self.language.run))?;
+        Ok(())
+    }
+
+    /// Refuses a version that cannot work, and gives any other the flags that it needs.
+    fn suit_the_version(&mut self) -> Result<(), Fault> {
+        let language = self.language.clone();
+        if let Some(unfit) = &language.unfit {
+            Unfit::refuse(unfit, language.name(), self.version())?;
+        }
+        for more in items(&language.run_flags) {
+            if Version::within(self.version()).is_some_and(|version| version >= more.from) {
+                self.run.splice(1..1, more.flags.iter().cloned());
+            }
+        }
         Ok(())
     }
 

@@ -17,6 +17,7 @@ mod host;
 mod instrument;
 mod layout;
 mod limits;
+mod other_builds;
 mod packages;
 mod placeholders;
 mod prefix;
@@ -33,6 +34,7 @@ use std::sync::{Arc, RwLock};
 
 pub use call::Call;
 pub use complaint::{first_error, missing_program, warns_of_missing_return};
+pub use extend::examine_build_tool;
 pub use fetch::fetch;
 pub use find::Toolchain;
 pub use instrument::MEMORY_LOGS;
@@ -113,8 +115,13 @@ impl Toolchains {
             )));
         }
         let languages = [language].into_iter().chain(&project.languages);
-        let found: Vec<_> =
-            languages.clone().filter_map(|language| self.toolchain(language).ok()).collect();
+        let mut found = Vec::new();
+        for language in languages.clone() {
+            match self.toolchain(language) {
+                Err(fault @ Fault::UnfitVersion { .. }) => return Err(fault),
+                toolchain => found.extend(toolchain),
+            }
+        }
         let words = project.all_commands().filter_map(|command| project.installed_program(command));
         let words: Vec<&str> = words.chain(has_valgrind.then_some("valgrind")).collect();
         let mut toolchain =

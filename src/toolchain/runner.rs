@@ -5,7 +5,6 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use memchr::memmem;
-use tracing::info;
 
 use super::built_tree::{self, BuiltTree, entry_of};
 use super::call::Call;
@@ -13,11 +12,11 @@ use super::context::BuildContext;
 use super::layout::{DriverEntry, Layout};
 use super::placeholders::Placeholders;
 use super::sources::{BuildPlan, MemoryTool, Sources};
-use super::{commands, instrument, limits, shortcuts};
+use super::{commands, instrument, limits, other_builds, shortcuts};
 use crate::basics::Fault;
 use crate::files::{EMPTY_FOLDER, File};
 use crate::sandbox::{self, Ending, Job, Limits, Outcome, TreeBuild};
-use crate::settings::{Language, Project, items};
+use crate::settings::{Language, Project};
 
 /// US English, or where that is not installed, the nearest that every machine has.
 pub static LOCALE: LazyLock<&str> =
@@ -97,18 +96,10 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// If the compiler refuses the sources, it is tried again without the `optional_flags`.
     fn build_by_language(&self) -> Result<Outcome, Fault> {
         let job = self.build_job(&self.context.toolchain.build);
         let outcome = shortcuts::build(&self.context, &job)?;
-        let mut plainer = job.clone();
-        plainer.argv.retain(|argument| !items(&self.language.optional_flags).contains(argument));
-        if !matches!(outcome.ending, Ending::Exit(1..)) || plainer.argv == job.argv {
-            return Ok(outcome);
-        }
-        info!(target: "flags", "the build failed, and is tried without the `optional_flags`");
-        let second = self.context.build(&plainer)?;
-        Ok(if second.succeeded() { second } else { outcome })
+        other_builds::of_language(&self.context, &self.language, &job, outcome)
     }
 
     fn build_tree(&self, project: &Project) -> Result<Outcome, Fault> {
@@ -131,7 +122,8 @@ impl<'a> Runner<'a> {
         self.memory_tool.inspect(|&tool| instrument::add_stand_ins(&mut job, tool));
         self.add_surroundings(&mut job);
         job.tree = Some(built_tree::settings(project, &self.layout, &job));
-        let mut outcome = shortcuts::build(&self.context, &job)?;
+        let outcome = shortcuts::build(&self.context, &job)?;
+        let mut outcome = other_builds::of_project(&self.context, project, &job, outcome)?;
         let store = self.context.toolchain.store.as_ref();
         if outcome.succeeded()
             && let Some(program) = built_tree::program_not_made(project, store, &outcome)

@@ -55,9 +55,9 @@ fn a_hidden_failure_has_a_cause_that_cannot_carry_its_input() {
 fn right_output_before_a_bad_ending_is_said_and_can_be_forgiven() {
     let lab = Lab::sum("");
     let endings = [
-        ("reads", "input()"),
-        ("prompts", "input('Press Enter to exit')"),
-        ("says", "print('Press any key'); input()"),
+        ("reads", "int(input())"),
+        ("prompts", "print(input('Again? '))"),
+        ("says", "print('Press y to go on'); print(input())"),
         ("exits", "raise SystemExit(1)"),
         ("crashes", "[][0]"),
     ];

@@ -63,6 +63,7 @@ pub fn problem(name: &str, place: Place, changes: &Changes) -> Result<Problem, D
         languages: package.allowed_languages(),
         running: RunSettings {
             max_timeouts: if package.is_scoring { 0 } else { 3 },
+            is_package: true,
             is_interactive: package.is_interactive,
             passes: limits::passes(&package)?,
             limits,

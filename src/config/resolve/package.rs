@@ -38,6 +38,7 @@ pub fn resolve(
     let mut problem = package::problem(&resolver.plain_name(name)?, place, &changes)?;
     let own = problem.running;
     problem.running = RunSettings {
+        is_package: true,
         is_interactive: own.is_interactive,
         passes: own.passes,
         max_timeouts: written.max_timeouts.unwrap_or(own.max_timeouts),

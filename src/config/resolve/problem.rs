@@ -166,6 +166,7 @@ pub fn run_settings(
             .map(|file| resolver.plain_name(file))
             .transpose()?,
         output_env: written.output_env.as_ref().map(|name| name.get_ref().clone()),
+        is_package: false,
         is_interactive: false,
         passes: None,
         max_timeouts: written.max_timeouts.unwrap_or(MAX_TIMEOUTS),

@@ -13,11 +13,6 @@ use crate::toolchain::Call;
 
 pub const EXTENSIONS: [&str; 7] = ["js", "cjs", "mjs", "jsx", "ts", "mts", "tsx"];
 
-/// Older versions do not tell a hook the whole name of its test.
-const VERSION: &str = "const [major, minor] = process.versions.node.split('.').map(Number);
-if (major < 20 || major === 21 || minor < { 20: 16, 22: 3 }[major]) throw new Error(`it is Node.js ${process.version}`);
-console.log('Node.js', process.version);";
-
 pub struct Node;
 
 /// Node.js with these flags, on a harness of ours.
@@ -42,7 +37,7 @@ pub fn name_pattern(test: &Test) -> String {
 
 impl TestDriver for Node {
     fn find(&self, workspace: &Workspace) -> Result<String, Fault> {
-        workspace.ask(workspace.call(&["@javascript", "-e"]).with_args([VERSION]))
+        workspace.ask(workspace.call(&["@javascript", "-p", "'Node.js ' + process.version"]))
     }
 
     fn build(&self, workspace: &Workspace) -> Result<Built, Fault> {
