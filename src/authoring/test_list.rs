@@ -37,6 +37,12 @@ pub fn of_reference(
         let error = named.error(format!("fails the suite `{name}`{advice}"));
         return Err(error.help(whys.join("\n")).into());
     }
+    if let Some(id) = &listing.unsteady {
+        let error = format!("the tests of `{name}` have other names on each run, such as {id}");
+        let advice = "a test is known by its name, so keep random values and times out of it: \
+            seed the generator, or name the tests yourself, as with pytest's `ids=`";
+        return Err(suite.named_at.saying(error).help(advice).into());
+    }
     if let Some(one) = listing.left_out.iter().find(|one| lacks_a_package(&one.why)) {
         let error =
             format!("in `{name}`, {} is skipped for a package that this machine lacks", one.name);

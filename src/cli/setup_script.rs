@@ -55,6 +55,12 @@ impl Setup {
                 }
             }
             problem.project.iter().for_each(|project| setup.add_commands(project));
+            let mut languages = problem.project.iter().flat_map(|project| &project.languages);
+            if problem.groups.iter().any(|group| group.suite().is_some())
+                && languages.any(|language| language.id == "javascript")
+            {
+                setup.lack("Node.js 20.16 or later for its tests, in place of Ubuntu's 12");
+            }
             problem.checks.iter().for_each(|check| setup.add_check(&check.rule));
         }
         if !setup.from_pip.is_empty() {

@@ -222,6 +222,9 @@ pub struct Suite {
     pub framework: Option<crate::settings::Framework>,
     /// For any other framework: runs the tests in the root.
     pub command: Option<Spanned<Vec<String>>>,
+    /// Runs one test as `command` runs them all, if that never reports it. `{test}` is its name,
+    /// `{pattern}` that as a regular expression, `{classname}` its class, and `{number}` its place.
+    pub run_one: Option<Spanned<Vec<String>>>,
     /// The JUnit XML that the command writes. Without it, the command prints TAP.
     pub report: Option<Text>,
     /// The tests and what they need: files, folders or globs. They keep their paths under the root.

@@ -48,6 +48,10 @@ pub fn load(group: &mut Group) -> Result<(), Diagnostic> {
         let why = format!("the id `{}` is empty or repeated", odd.id);
         return Err(Diagnostic::io("use", &path, why));
     }
+    if !suite.run_one.is_empty() && suite.tests.iter().any(|test| test.selector.is_empty()) {
+        let error = format!("the list of the tests of `{name}` is older than its `run_one`");
+        return Err(suite.named_at.saying(error).help("run `judge reference`"));
+    }
     group.cases = cases(suite, name)?;
     group.visible = group.cases.iter().any(|case| case.alias.is_none());
     if group.cases.iter().all(|case| case.weight().is_zero()) {

@@ -127,9 +127,12 @@ fn drivers(Drivers { function, sources }: &Drivers) -> Json {
     object! { "function": function, "sources": sources }
 }
 
+#[rustfmt::skip]
 fn suite(suite: &Suite) -> Json {
-    let Suite { framework, command, report, files, tests, stated_visible, weights: _, named_at: _ } =
-        suite;
+    // `run_one` is among the project's commands.
+    let Suite {
+        framework, command, report, files, tests, stated_visible, run_one: _, weights: _, named_at: _,
+    } = suite;
     object! {
         "framework": framework, "command": command, "report": report,
         "files": hashes_by_path(files), "tests": tests, "stated_visible": stated_visible,

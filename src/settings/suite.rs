@@ -1,6 +1,6 @@
 //! A group whose cases are the tests of a framework.
 
-use regex::Regex;
+use regex::{Captures, Regex, regex};
 use serde::{Deserialize, Serialize};
 
 use super::framework::Framework;
@@ -12,6 +12,8 @@ pub struct Suite {
     /// With none, `command` runs the tests.
     pub framework: Option<Framework>,
     pub command: Vec<String>,
+    /// A command like that for one test, or nothing.
+    pub run_one: Vec<String>,
     /// The JUnit XML that the command writes. With none, it prints TAP.
     pub report: Option<String>,
     /// By their paths from the root.
@@ -42,7 +44,7 @@ pub struct Test {
     pub file: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub class: String,
-    /// How its framework is asked for it, if not by its id.
+    /// How its framework is asked for it, if not by its id. For `run_one`, its number and its name.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub selector: String,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -62,6 +64,19 @@ impl Test {
 }
 
 impl Suite {
+    /// `run_one`, with its placeholders filled in.
+    pub fn command_for_one(&self, test: &Test) -> Vec<String> {
+        let (number, name) = test.selector.split_once(' ').unwrap_or_default();
+        let fill = |found: &Captures| match &found[1] {
+            "test" => name.to_owned(),
+            "pattern" => regex!(r"[\\^$.*+?()\[\]{}|]").replace_all(name, r"\$0").into_owned(),
+            "classname" => test.class.clone(),
+            _ => number.to_owned(),
+        };
+        let mark = regex!(r"\{(test|pattern|classname|number)\}");
+        self.run_one.iter().map(|word| mark.replace_all(word, &fill).into_owned()).collect()
+    }
+
     /// A decorator decides, unless the config hides the whole group.
     pub fn shows(&self, test: &Test, group: &str) -> bool {
         let usual = self.stated_visible.unwrap_or(group == "sample");

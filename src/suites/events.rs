@@ -6,7 +6,7 @@
 
 use serde::Deserialize;
 
-use super::reading::{Reading, Report};
+use super::reading::{Block, Reading, Report};
 use crate::files::File;
 use crate::settings::Test;
 
@@ -15,10 +15,12 @@ pub const PLAN_FILE: &str = "judge/plan";
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
 enum Event {
+    /// The framework has this test, whether or not it is to run.
+    Has(Report),
     Start(String),
-    /// The test waits for a set-up that it shares with others, and then starts again.
-    Setup {},
-    /// The test that started last is over, and is reported later.
+    /// What runs next is shared by these tests. One that waits for it starts again afterwards.
+    Hook(Block),
+    /// The test or the hook that started last is over. A test is reported later.
     Idle {},
     End(Report),
     Broken(Report),
@@ -38,7 +40,7 @@ pub fn plan(secret: &str, tests: &[&Test]) -> File {
 /// What a test's lap begins with, and what a lap between tests does.
 pub fn marks(secret: &str) -> [Vec<String>; 2] {
     let mark = |event: &str| format!("{secret}{{\"{event}\"");
-    [vec![mark("start")], ["setup", "idle", "end", "broken"].map(mark).into()]
+    [vec![mark("start")], ["has", "hook", "idle", "end", "broken"].map(mark).into()]
 }
 
 pub fn read(stdout: &str, secret: &str) -> Reading {
@@ -47,10 +49,12 @@ pub fn read(stdout: &str, secret: &str) -> Reading {
         let (line, printed) = piece.split_once('\n').unwrap_or((piece, ""));
         match serde_json::from_str(line) {
             Ok(Event::Start(id)) => {
-                reading.running = Some(id.clone());
+                (reading.running, reading.in_hook) = (Some(id.clone()), None);
                 reading.laps.push((id, printed.to_owned()));
             }
-            Ok(Event::Idle {}) => reading.running = None,
+            Ok(Event::Has(report)) => reading.collected.push(report),
+            Ok(Event::Hook(block)) => (reading.running, reading.in_hook) = (None, Some(block)),
+            Ok(Event::Idle {}) => (reading.running, reading.in_hook) = (None, None),
             Ok(Event::End(report)) => {
                 reading.running.take_if(|id| *id == report.test.id);
                 reading.reports.push(report);
@@ -61,7 +65,7 @@ pub fn read(stdout: &str, secret: &str) -> Reading {
             Ok(Event::Doubt(what)) => reading.doubt = Some(what),
             Ok(Event::Done {}) => reading.is_whole = true,
             // A run may be stopped in the middle of a line.
-            Ok(Event::Setup {}) | Err(_) => {}
+            Err(_) => {}
         }
     }
     reading

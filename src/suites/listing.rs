@@ -6,8 +6,10 @@ use std::sync::Arc;
 use super::frameworks;
 use super::hidden::visible_files;
 use super::reading::Status;
-use super::rounds::{Fate, Rounds, Start, Trial};
+use super::rounds::{Fate, Rounds, Trial};
 use super::run::SuiteRun;
+use super::start::Start;
+use super::unreported::run_alone;
 use super::verdict::Describer;
 use super::workspace::{Workspace, without_a_student};
 use crate::basics::{Fault, text};
@@ -29,6 +31,8 @@ pub struct Listing {
     pub has_a_plan: bool,
     /// What went wrong outside any test.
     pub trouble: Vec<String>,
+    /// The id of a test that a second start did not have.
+    pub unsteady: Option<String>,
 }
 
 /// A test that is no case, or a file or a class of them.
@@ -39,24 +43,29 @@ pub struct LeftOut {
     pub why: String,
 }
 
-/// The same as [`list`], but run only once for the whole class.
+/// The same as [`list`], but run only once for the whole class, and without a second start.
 pub fn list_once(run: SuiteRun) -> Result<Arc<Listing>, Fault> {
     let name = ("listing", run.group.folder.to_string_lossy());
-    run.judge.services.memo.once(&name, || list(run).map(Arc::new))
+    run.judge.services.memo.once(&name, || list_in(run, 1).map(Arc::new))
 }
 
+/// Starts the framework twice, to see whether its tests keep their names.
 pub fn list(run: SuiteRun) -> Result<Listing, Fault> {
+    list_in(run, 2)
+}
+
+fn list_in(run: SuiteRun, starts: u8) -> Result<Listing, Fault> {
     if let Build::Failed(complaint) = run.program.build_tree()? {
         return Ok(Listing { trouble: vec![complaint.to_owned()], ..Listing::default() });
     }
-    let mut listing = list_of(run, &run.suite.files)?;
+    let mut listing = list_of(run, &run.suite.files, starts)?;
     if listing.trouble.is_empty() {
         try_without_hidden_tests(run, &mut listing)?;
     }
     Ok(listing)
 }
 
-fn list_of(run: SuiteRun, files: &[File]) -> Result<Listing, Fault> {
+fn list_of(run: SuiteRun, files: &[File], starts: u8) -> Result<Listing, Fault> {
     let mut listing = Listing::default();
     let unlisted = Suite { tests: Vec::new(), ..run.suite.clone() };
     let workspace = Workspace::new(run.judge.services, run.program, &unlisted, files, true);
@@ -68,9 +77,16 @@ fn list_of(run: SuiteRun, files: &[File]) -> Result<Listing, Fault> {
         listing.trouble.push(format!("{file} does not compile:\n{said}"));
     }
     for runnable in &built.runnables {
-        let start = Rounds { workspace: &workspace, driver, runnable, limits: run.group.limits }
-            .start(&[], 0)?;
+        let rounds = Rounds { workspace: &workspace, driver, runnable, limits: run.group.limits };
+        let start = rounds.start(&[], 0)?;
         listing.add(&start, |trial| describer.in_words(trial));
+        for repeat in (1..starts).filter(|_| listing.trouble.is_empty()) {
+            let again = rounds.start(&[], repeat)?;
+            listing.unsteady = listing.unsteady.take().or(first_gone(&start, &again));
+        }
+        if !unlisted.run_one.is_empty() {
+            listing.try_each_alone(&rounds, |trial| describer.in_words(trial))?;
+        }
     }
     let test_files = built.runnables.iter().flat_map(|runnable| &runnable.files);
     for file in test_files.filter(|file| is_idle(file, files, &listing)).collect::<Vec<_>>() {
@@ -83,6 +99,14 @@ fn list_of(run: SuiteRun, files: &[File]) -> Result<Listing, Fault> {
         listing.trouble.push(format!("two tests are named {}", test.id));
     }
     Ok(listing)
+}
+
+/// The id of a test that ran in the `first` start, if `again` came to its end without it.
+fn first_gone(first: &Start, again: &Start) -> Option<String> {
+    let ids: HashSet<&str> = again.reading.reports.iter().map(|one| &*one.test.id).collect();
+    let mut ran = first.reading.reports.iter().filter(|one| one.status != Status::Skipped);
+    let gone = ran.find(|one| again.reading.is_whole && !ids.contains(&*one.test.id));
+    gone.map(|one| one.test.id.clone())
 }
 
 /// Whether nothing was heard of a file of tests, and no other uses it.
@@ -101,6 +125,23 @@ impl Listing {
         let is_gone = self.tests.iter().all(|own| own.id != test.id);
         let gone = "there is no such test now; run `judge reference`";
         is_gone.then(|| self.trouble.first().map_or(gone, String::as_str))
+    }
+
+    /// A test that fails so on the reference would cost a student points for `run_one`'s fault.
+    fn try_each_alone(
+        &mut self,
+        rounds: &Rounds,
+        why: impl Fn(&Trial) -> String,
+    ) -> Result<(), Fault> {
+        for test in &self.tests {
+            if self.failed.iter().all(|(other, _)| other.id != test.id) {
+                let (trial, _) = run_alone(rounds, test)?;
+                if !matches!(&trial.fate, Fate::Reported(report) if report.passes_in_full()) {
+                    self.failed.push((test.clone(), format!("by `run_one`, {}", why(&trial))));
+                }
+            }
+        }
+        Ok(())
     }
 
     fn add(&mut self, start: &Start, why: impl Fn(&Trial) -> String) {
@@ -146,7 +187,7 @@ fn try_without_hidden_tests(run: SuiteRun, listing: &mut Listing) -> Result<(), 
     if shown.is_empty() || hidden.is_empty() {
         return Ok(());
     }
-    let visible = list_of(run, &visible_files(&suite, name))?;
+    let visible = list_of(run, &visible_files(&suite, name), 1)?;
     let is_there = |test: &Test| visible.tests.iter().any(|other| other.id == test.id);
     let lost = shown.into_iter().filter(|test| !is_there(test)).map(|it| (it, "it is not run"));
     for (test, why) in visible.failed.iter().map(|(test, why)| (test, &**why)).chain(lost) {

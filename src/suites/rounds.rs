@@ -9,9 +9,11 @@ use tracing::info;
 
 use super::driver::{Runnable, TestDriver};
 use super::reading::{Reading, Report, Status, unnumbered};
+use super::renamed;
+use super::start::{KEPT_OUTPUT, Start};
 use super::workspace::{Workspace, from_the_root};
 use crate::basics::{Fault, Size, text};
-use crate::sandbox::{Ending, LAPS_FILE, LapMarks, Limit, Outcome, Usage};
+use crate::sandbox::{Ending, LAPS_FILE, LapMarks, Usage};
 use crate::settings::{Limits, Test};
 use crate::toolchain::Call;
 
@@ -22,8 +24,8 @@ const MOST_TESTS: u64 = 10_000;
 /// a program that fails at random would get a second chance.
 const COLD_STARTS_TO_OVERRULE: u8 = 5;
 
-/// How much of what a test printed is kept.
-const KEPT_OUTPUT: usize = 1000;
+/// How often a start is made again with the names that its tests turn out to have.
+const MOST_RENAMINGS: usize = 2;
 
 #[derive(Clone)]
 pub enum Fate {
@@ -69,14 +71,10 @@ pub struct Findings {
     /// A test whose result depends on luck, or on the tests before it.
     pub varies_on: Option<String>,
     pub has_unlisted_tests: bool,
+    /// The id of each test that may have passed if it had been run, and why it was not.
+    pub untried: Vec<(String, String)>,
     /// A command ended well without saying how many tests it has.
     pub lacks_a_plan: bool,
-}
-
-pub struct Start {
-    pub reading: Reading,
-    pub outcome: Outcome,
-    lap_usage: Vec<Usage>,
 }
 
 pub struct Rounds<'r, 'a> {
@@ -107,7 +105,32 @@ impl Rounds<'_, '_> {
         call
     }
 
-    fn start_with(&self, call: Call, tests: &[&Test]) -> Result<Start, Fault> {
+    /// In what it gives, tests have their listed ids, whatever the submission makes of their names.
+    pub fn start_with(&self, call: Call, tests: &[&Test]) -> Result<Start, Fault> {
+        let mut start = self.start_once(call.clone(), tests)?;
+        let mut listed_ids = renamed::by_place(self.workspace.suite, tests, &start.reading);
+        let mut named = Vec::from_iter(tests.iter().copied().cloned());
+        for _ in 0..MOST_RENAMINGS {
+            let as_it_is_named = |test: &&Test| {
+                let own = listed_ids.iter().find(|(_, listed)| **listed == test.id);
+                Test { id: own.map_or(&test.id, |(own, _)| own).clone(), ..(*test).clone() }
+            };
+            let renamed = Vec::from_iter(tests.iter().map(as_it_is_named));
+            if renamed == named {
+                break;
+            }
+            info!(target: "rounds", "this work gives some tests other names, so they are asked for by those");
+            named = renamed;
+            start = self.start_once(call.clone(), &Vec::from_iter(&named))?;
+            let found = renamed::by_place(self.workspace.suite, tests, &start.reading);
+            listed_ids.retain(|_, listed| found.values().all(|other| other != listed));
+            listed_ids.extend(found);
+        }
+        start.reading.rename(&listed_ids);
+        Ok(start)
+    }
+
+    fn start_once(&self, call: Call, tests: &[&Test]) -> Result<Start, Fault> {
         info!(target: "rounds", "starts the framework on {}", in_words(tests));
         let mut outcome = self.workspace.program.run(&self.call_for(call, tests))?;
         outcome.stderr = from_the_root(&outcome.stderr).into_owned();
@@ -171,7 +194,7 @@ impl Rounds<'_, '_> {
     }
 
     /// Repeats a start in which a test failed. The first result stands.
-    fn look_for_variation(
+    pub fn look_for_variation(
         &self,
         tests: &[&Test],
         named: &[&Test],
@@ -264,6 +287,17 @@ impl Rounds<'_, '_> {
         start: &Start,
         findings: &mut Findings,
     ) -> Result<(), Fault> {
+        let (within, others): (Vec<&Test>, Vec<&Test>) =
+            tests.iter().partition(|test| start.reading.is_in_a_hook_of(test));
+        if !within.is_empty() {
+            if others.is_empty() || start.has_timed_out() {
+                let stopped = |test: &&Test| (test.id.clone(), start.stopped(test, false));
+                findings.trials.extend(within.iter().map(stopped));
+            } else {
+                self.settle(&within, findings)?;
+            }
+            return self.settle(&others, findings);
+        }
         let keys: [&dyn Fn(&Test) -> String; 4] = [
             &|test| start.reading.has_started(test).to_string(),
             &|test| test.file.clone(),
@@ -284,12 +318,13 @@ impl Rounds<'_, '_> {
         Ok(())
     }
 
-    fn record(&self, tests: &[&Test], start: &Start, findings: &mut Findings) {
+    pub fn record(&self, tests: &[&Test], start: &Start, findings: &mut Findings) {
         let Reading { reports, broken, tampering, doubt, .. } = &start.reading;
         let listed: HashSet<&str> =
             self.workspace.suite.tests.iter().map(|test| &*test.id).collect();
         let unlisted: Vec<&Report> =
             reports.iter().filter(|one| !listed.contains(&*one.test.id)).collect();
+        let strangers = renamed::strangers_in(self.workspace.suite, &start.reading);
         for test in tests {
             let own: Vec<&Report> = reports.iter().filter(|one| one.test.id == test.id).collect();
             let has_namesake = |other: &&Report| {
@@ -312,6 +347,12 @@ impl Rounds<'_, '_> {
                 }
                 ([], None) => start.stopped(test, false).fate,
             };
+            let may_be_it =
+                |one: &&&Report| one.test.file == test.file && one.status != Status::Skipped;
+            if let (Fate::Missing(_), Some(one)) = (&fate, strangers.iter().find(may_be_it)) {
+                let why = format!("this work gives the tests other names, such as {}", one.test.id);
+                findings.untried.push((test.id.clone(), why));
+            }
             findings.trials.insert(test.id.clone(), Trial { fate, ..start.stopped(test, true) });
         }
         findings.has_unlisted_tests |= unlisted.iter().any(|one| one.status != Status::Skipped);
@@ -326,53 +367,6 @@ fn in_words(tests: &[&Test]) -> String {
 }
 
 impl Start {
-    /// The test that stopped it, if that is one of these.
-    fn culprit<'t>(&self, tests: &[&'t Test]) -> Option<&'t Test> {
-        let id = self.reading.running.as_ref().or(self.own_time_out().map(|one| &one.test.id))?;
-        tests.iter().copied().find(|test| test.id == *id)
-    }
-
-    /// A harness ends the run there, since the test may still be running on another thread.
-    fn own_time_out(&self) -> Option<&Report> {
-        let last = self.reading.reports.last()?;
-        (last.status == Status::TimedOut && self.reading.running.is_none()).then_some(last)
-    }
-
-    fn has_timed_out(&self) -> bool {
-        matches!(self.outcome.ending, Ending::Over(Limit::Cpu | Limit::Wall))
-            || self.own_time_out().is_some()
-    }
-
-    /// In full, and with nothing for staff to doubt.
-    fn passes_all(&self, tests: &[&Test]) -> bool {
-        let Reading { is_whole, reports, tampering, doubt, .. } = &self.reading;
-        let passed = self.passed();
-        *is_whole
-            && tampering.is_none()
-            && doubt.is_none()
-            && tests.iter().all(|test| passed.contains(&*test.id))
-            && reports.iter().all(|report| report.credit.is_none_or(|credit| credit >= 1.0))
-    }
-
-    /// The first of these tests that only one of the two starts passed.
-    fn first_difference<'t>(&self, other: &Start, tests: &[&'t Test]) -> Option<&'t Test> {
-        let (here, there) = (self.passed(), other.passed());
-        tests.iter().copied().find(|test| here.contains(&*test.id) != there.contains(&*test.id))
-    }
-
-    fn passed(&self) -> HashSet<&str> {
-        let passed = self.reading.reports.iter().filter(|one| one.status == Status::Passed);
-        passed.map(|one| &*one.test.id).collect()
-    }
-
-    /// The end of what it wrote. Only a command's standard output is meant for people.
-    fn last_words(&self) -> String {
-        let is_plain = self.outcome.file(LAPS_FILE).is_none();
-        let stdout =
-            if is_plain { text::excerpt(&self.outcome.stdout, KEPT_OUTPUT) } else { String::new() };
-        stdout + &self.outcome.stderr
-    }
-
     /// A test's trial, taking what ended this start as what ended the test.
     pub fn stopped(&self, test: &Test, is_in_the_test: bool) -> Trial {
         let lap = self.reading.laps.iter().rposition(|(id, _)| *id == test.id);

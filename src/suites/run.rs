@@ -5,6 +5,7 @@ use super::frameworks;
 use super::hidden::visible_files;
 use super::mending::reason_of_stub;
 use super::rounds::{Fate, Findings, Rounds, Trial};
+use super::unreported::run_command;
 use super::verdict::Describer;
 use super::workspace::Workspace;
 use crate::basics::{Fault, about};
@@ -38,6 +39,8 @@ pub struct SuiteResult {
     /// The id of a test whose result varies.
     pub varies_on: Option<String>,
     pub has_unlisted_tests: bool,
+    /// For staff: a test that may have passed if it had been run, and why it was not.
+    pub untried: Option<String>,
 }
 
 impl<'r, 'a> SuiteRun<'r, 'a> {
@@ -92,6 +95,11 @@ impl<'r, 'a> SuiteRun<'r, 'a> {
             *run = describer.run_of(case, &findings);
         }
         findings.varies_on.take_if(|id| due.iter().all(|test| test.id != *id));
+        if let Some((id, why)) =
+            findings.untried.iter().find(|(id, _)| due.iter().any(|it| it.id == *id))
+        {
+            result.untried.get_or_insert(format!("{id} has no result: {why}"));
+        }
         result.doubts.extend(findings.doubts);
         result.tampering = result.tampering.take().or(findings.tampering);
         result.lacks_a_plan |= findings.lacks_a_plan && self.suite.framework.is_none();
@@ -131,7 +139,10 @@ impl<'r, 'a> SuiteRun<'r, 'a> {
             let is_all = own.len() == workspace.suite.tests.iter().filter(may_hold).count();
             if !own.is_empty() {
                 let rounds = Rounds { workspace, driver, runnable, limits: self.group.limits };
-                rounds.run(&own, is_all, &mut findings)?;
+                match workspace.suite.framework {
+                    Some(_) => rounds.run(&own, is_all, &mut findings)?,
+                    None => run_command(&rounds, &own, &mut findings)?,
+                }
             }
         }
         for test in tests {

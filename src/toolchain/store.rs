@@ -18,9 +18,11 @@ pub const IN_ROOT: &str = "root";
 #[derive(Debug)]
 pub struct Store {
     folder: TempDir,
-    /// Of what goes in the root, the files are copied and the folders linked.
+    /// Of what goes in the root, the files are copied. The entries of a folder are linked one by
+    /// one, since tools keep their caches beside them, as in `node_modules/.vite-temp`.
     pub files: Vec<File>,
     pub links: Vec<(String, String)>,
+    folders: Vec<String>,
 }
 
 impl Store {
@@ -29,30 +31,33 @@ impl Store {
             tar::Archive::new(fs::File::open(&dependencies.path)?).unpack(folder.path())?;
             let real = fs::canonicalize(folder.path())?;
             let mut links = vec![(LINK.to_owned(), real.to_string_lossy().into_owned())];
-            let mut files = Vec::new();
+            let (mut files, mut folders) = (Vec::new(), vec![LINK.to_owned()]);
             for entry in fs::read_dir(real.join(IN_ROOT)).into_iter().flatten() {
                 let path = entry?.path();
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
                 if path.is_dir() {
-                    links.push((format!("work/{name}"), format!("../{LINK}/{IN_ROOT}/{name}")));
+                    folders.push(format!("work/{name}"));
+                    for entry in fs::read_dir(&path)? {
+                        let within = format!("{name}/{}", entry?.file_name().to_string_lossy());
+                        let target = format!("../../{LINK}/{IN_ROOT}/{within}");
+                        links.push((format!("work/{within}"), target));
+                    }
                 } else {
                     files.push(File::new(format!("work/{name}"), fs::read(&path)?));
                 }
             }
-            Ok((files, links))
+            Ok(Store { folder, files, links, folders })
         };
-        let (files, links) =
-            unpack().map_err(|error| Fault::io("unpack", &dependencies.path, error))?;
-        Ok(Store { folder, files, links })
+        unpack().map_err(|error| Fault::io("unpack", &dependencies.path, error))
     }
 
     pub fn folder(&self) -> &Path {
         self.folder.path()
     }
 
-    /// Whether a path in the case folder is one of the store's, or lies behind one of its links.
+    /// Whether a path in the case folder is one of the store's, or lies in one of its folders.
     pub fn claims(&self, path: &str) -> bool {
         self.files.iter().any(|file| file.path == path)
-            || self.links.iter().any(|(link, _)| Path::new(path).starts_with(link))
+            || self.folders.iter().any(|folder| Path::new(path).starts_with(folder))
     }
 }

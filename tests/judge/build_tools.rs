@@ -111,8 +111,8 @@ fn npm() {
         .write("package/index.js", "module.exports = (a, b) => +a + +b;");
     Ran::of(Command::new("tar").args(["czf", "adder.tgz", "package"]).current_dir(lab.path("")))
         .exits(0);
-    let build =
-        "node -e \"require('adder')\" && node --check sum.js && mkdir dist && cp sum.js dist";
+    // Tools keep their caches among the dependencies.
+    let build = "node -e \"require('adder')\" && mkdir node_modules/.cache && node --check sum.js && mkdir dist && cp sum.js dist";
     let package = serde_json::json!({ "scripts": { "build": build }, "dependencies": { "adder": lab.path("adder.tgz") } });
     for_all(&lab, "package.json", &package.to_string());
     let main =

@@ -65,6 +65,7 @@ mod shortcuts;
 mod similar;
 mod snapshots;
 mod stale;
+mod suite_parts;
 mod suite_rules;
 mod suites;
 mod syntax;

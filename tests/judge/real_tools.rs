@@ -121,3 +121,24 @@ fn cargo() {
 fn go() {
     agrees_with(Tool::Go, "go");
 }
+
+#[test]
+fn pytest_in_a_project() {
+    agrees_with(Tool::Pytest, "pytest-project");
+}
+
+#[test]
+fn unittest() {
+    agrees_with(Tool::Unittest, "unittest");
+}
+
+#[test]
+#[ignore = "slow"]
+fn jest() {
+    agrees_with(Tool::Jest, "jest");
+}
+
+#[test]
+fn node() {
+    agrees_with(Tool::Node, "node");
+}

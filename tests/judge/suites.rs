@@ -534,9 +534,9 @@ fn any_command_that_prints_tap_or_writes_xml() {
         );
         lab.write("class/forges/calc.sh", "echo 'ok 1 - for 1' > out.xml");
         lab.judge("reference").exits(0);
-        let report = lab.grade();
-        report.scores(&[("right", 3.0), ("wrong", 1.0), ("hangs", 0.0), ("forges", 0.0)]);
-        assert_eq!(report.verdicts("hangs"), [HANG; 3]);
+        let report = lab.grade_and_hold();
+        report.scores(&[("right", 3.0), ("wrong", 1.0), ("forges", 0.0)]).held(&[("hangs", 0.0)]);
+        holds(&report.text("hangs"), "with `run_one`, it would be run alone");
         holds(&lab.feedback("wrong"), "not twice");
     }
 }

@@ -19,8 +19,9 @@ pub fn resolve(
     let suites: Vec<&Suite> = groups.iter().filter_map(Group::suite).collect();
     let mut with_commands = Vec::from_iter(groups);
     with_commands.sort_by_key(|group| group.suite().is_some());
-    let commands: Vec<_> =
+    let mut commands: Vec<_> =
         with_commands.iter().filter_map(|group| Some(group.command()?.to_vec())).collect();
+    commands.extend(suites.iter().map(|suite| suite.run_one.clone()).filter(|it| !it.is_empty()));
     let has_files =
         !written.required.is_empty() || written.provided.is_some() || !suites.is_empty();
     if !has_files && written.build.is_empty() && written.run.is_none() && commands.is_empty() {

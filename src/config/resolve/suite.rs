@@ -22,8 +22,8 @@ pub fn resolve(resolver: &mut Resolver, group: &raw::Group) -> Checked<Option<Su
         "a suite takes either `framework` or `command`",
     )?;
     require(
-        has_command || written.report.is_none(),
-        "only a suite with a `command` has a `report`",
+        has_command || written.report.is_none() && written.run_one.is_none(),
+        "only a suite with a `command` has a `report` or a `run_one`",
     )?;
     require(has_command || !written.files.is_empty(), "name the tests, as in files = [\"tests\"]")?;
     require(group.command.is_none(), "a group takes `suite` or `command`, not both")?;
@@ -34,9 +34,11 @@ pub fn resolve(resolver: &mut Resolver, group: &raw::Group) -> Checked<Option<Su
     files.sort();
     files.dedup();
     let command = written.command.as_ref().map(|command| resolver.command(command));
+    let run_one = written.run_one.as_ref().map(|command| resolver.command(command));
     Ok(Some(Suite {
         framework: written.framework,
         command: command.transpose()?.unwrap_or_default(),
+        run_one: run_one.transpose()?.unwrap_or_default(),
         report: written.report.as_ref().map(|path| resolver.inner_path(path)).transpose()?,
         files,
         tests: Vec::new(),

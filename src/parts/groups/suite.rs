@@ -128,6 +128,9 @@ fn flag(run: SuiteRun, input: &mut PartInput, result: &SuiteResult) -> Result<()
             input.hold(Concern::HardCoded, Risk::TooHigh, format!("in {name}, {doubt}"));
         }
     }
+    if let Some(why) = &result.untried {
+        input.hold(Concern::CloseCall, Risk::TooLow, format!("in {name}, {why}"));
+    }
     if let Some(id) = &result.varies_on {
         input.runner.varies_on.get_or_insert(format!("{name}/{id}"));
     }

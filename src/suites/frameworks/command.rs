@@ -1,9 +1,10 @@
-//! Any command that writes JUnit XML or prints TAP. It cannot be asked for single tests.
+//! Any command that writes JUnit XML or prints TAP.
+
+use std::collections::HashSet;
 
 use regex::regex;
-use roxmltree::{Document, Node};
 
-use super::tap;
+use super::{tap, xml_report};
 use crate::basics::{Fault, text};
 use crate::files::base_name;
 use crate::sandbox::{Ending, Outcome};
@@ -47,17 +48,50 @@ impl TestDriver for Command {
         let mut reading = match &workspace.suite.report {
             Some(name) => {
                 let written = workspace.program.written(outcome, name).unwrap_or_default();
-                from_xml(&from_the_root(&text::read(written)))
+                xml_report::read(&from_the_root(&text::read(written)), &workspace.suite.tests)
             }
             None => tap::read(stdout, &workspace.suite.tests),
         };
+        for (at, Report { test, .. }) in reading.reports.iter_mut().enumerate() {
+            if workspace.suite.run_one.is_empty() {
+                test.class.clear();
+            } else {
+                let name = test.id.strip_prefix(&format!("{}.", test.class)).unwrap_or(&test.id);
+                test.selector = format!("{} {name}", at + 1);
+            }
+        }
         number_namesakes(&mut reading.reports);
+        match_by_place(&mut reading, &workspace.suite.tests);
         let doubt = reading.doubt.take().or_else(|| doubt(workspace, &reading, stdout, outcome));
         Reading { is_whole: true, doubt, ..reading }
     }
 
-    fn command_for(&self, workspace: &Workspace, _: &Test) -> Vec<String> {
-        workspace.suite.command.clone()
+    fn command_for(&self, workspace: &Workspace, test: &Test) -> Vec<String> {
+        let suite = workspace.suite;
+        if suite.run_one.is_empty() { suite.command.clone() } else { suite.command_for_one(test) }
+    }
+}
+
+/// Where a report has as many results as the list has tests, one with an unknown name is for the test
+/// in its place. A name may hold what the submission computed, as in `twice(2) is 5`.
+fn match_by_place(reading: &mut Reading, listed: &[Test]) {
+    let ids: HashSet<&str> = listed.iter().map(|test| &*test.id).collect();
+    let reported: HashSet<String> = reading.reports.iter().map(|it| it.test.id.clone()).collect();
+    let mut results = Vec::from_iter(&mut reading.reports);
+    results.retain(|one| one.status != Status::Skipped || ids.contains(&*one.test.id));
+    if results.len() != listed.len() {
+        return;
+    }
+    let without_numbers = |id: &str| regex!(r"-?\d[\d.e+-]*").replace_all(id, "0").into_owned();
+    for (result, test) in results.into_iter().zip(listed) {
+        if !ids.contains(&*result.test.id) && !reported.contains(&test.id) {
+            let own = std::mem::replace(&mut result.test.id, test.id.clone());
+            if result.status == Status::Passed && without_numbers(&own) != without_numbers(&test.id)
+            {
+                let (own, id) = (text::shorten(&own, 60), &test.id);
+                reading.doubt = Some(format!("the command reports `{own}` in the place of `{id}`"));
+            }
+        }
     }
 }
 
@@ -88,53 +122,6 @@ fn doubt(
     Some(format!("{} may write the results of the tests itself", file.path))
 }
 
-/// The parser holds each attribute of an element, and each namespace, against all the others.
-fn is_too_costly(xml: &str) -> bool {
-    let crowded = regex!(
-        r#"<[^ \t\r\n<>]+([ \t\r\n]+[^ \t\r\n<>=]+[ \t\r\n]*=[ \t\r\n]*("[^"<]*"|'[^'<]*')){100}"#
-    );
-    xml.matches("xmlns:").count() > 1000 || crowded.is_match(xml)
-}
-
-fn from_xml(xml: &str) -> Reading {
-    if is_too_costly(xml) {
-        return Reading::default();
-    }
-    let Ok(document) = Document::parse(xml.trim_start()) else { return Reading::default() };
-    let cases = document.descendants().filter(|node| node.has_tag_name("testcase"));
-    Reading { reports: cases.map(of_element).collect(), ..Reading::default() }
-}
-
-fn of_element(case: Node) -> Report {
-    let names = ["classname", "name"].map(|key| case.attribute(key).unwrap_or_default().trim());
-    let id = if names[0].is_empty() || names[0] == names[1] {
-        names[1].to_owned()
-    } else {
-        names.join(".")
-    };
-    let kinds =
-        [("error", Status::Error), ("failure", Status::Failed), ("skipped", Status::Skipped)];
-    let found = kinds.iter().find_map(|(tag, status)| {
-        Some((case.children().find(|child| child.has_tag_name(*tag))?, *status))
-    });
-    let Some((element, status)) = found else {
-        let status = match case.attribute("status") {
-            Some("notrun" | "disabled" | "skipped") => Status::Skipped,
-            Some("fail" | "failed") => Status::Failed,
-            _ => Status::Passed,
-        };
-        return Report::new(id, status);
-    };
-    let trace = element.text().unwrap_or_default().trim();
-    let message = element.attribute("message").or(trace.lines().next());
-    Report {
-        kind: element.attribute("type").unwrap_or("an error").to_owned(),
-        message: message.unwrap_or_default().to_owned(),
-        trace: trace.to_owned(),
-        ..Report::new(id, status)
-    }
-}
-
 #[cfg(test)]
 mod fuzz {
     use super::*;
@@ -149,7 +136,7 @@ mod fuzz {
 
         #[test]
         fn any_xml_has_no_more_results_than_cases(xml in fuzz::damaged(REPORTS, "<¦>¦/¦&#0;¦<![CDATA[¦<skipped/>")) {
-            assert!(from_xml(&xml).reports.len() <= xml.matches("testcase").count());
+            assert!(xml_report::read(&xml, &[]).reports.len() <= xml.matches("testcase").count());
         }
 
         #[test]
@@ -167,8 +154,8 @@ mod fuzz {
     #[test]
     fn a_report_may_be_deep_but_no_element_crowded() {
         let deep = format!("{}<testcase/>{}", "<a>".repeat(50_000), "</a>".repeat(50_000));
-        assert_eq!(from_xml(&deep).reports.len(), 1);
+        assert_eq!(xml_report::read(&deep, &[]).reports.len(), 1);
         let attributes = String::from_iter((0..200_000).map(|at| format!(" a{at}=''")));
-        assert!(from_xml(&format!("<testcase{attributes}/>")).reports.is_empty());
+        assert!(xml_report::read(&format!("<testcase{attributes}/>"), &[]).reports.is_empty());
     }
 }

@@ -13,6 +13,7 @@ mod native;
 mod node;
 mod python;
 mod tap;
+mod xml_report;
 
 use super::driver::TestDriver;
 use crate::settings::{Framework, Suite};

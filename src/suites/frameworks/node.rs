@@ -45,9 +45,12 @@ impl TestDriver for Node {
         let flags = ["--test-reporter={case}/judge/judge_node.cjs"];
         let mut tests = workspace.sources(&EXTENSIONS);
         tests.retain(|test| test.text.contains("node:test"));
-        let runnable = |test: Source| Runnable {
-            call: call(workspace, &flags, script).with_args([&test.path]),
-            files: vec![test.path],
+        let runnable = |test: Source| {
+            let listed = workspace.suite.tests.iter().filter(|one| one.file == test.path);
+            let listed = json!(Vec::from_iter(listed.map(|one| &one.id))).to_string();
+            let mut call = call(workspace, &flags, script).with_args([&test.path]);
+            call.outside.push(harness("listed.json", &listed));
+            Runnable { call, files: vec![test.path] }
         };
         Ok(Built { runnables: tests.into_iter().map(runnable).collect(), ..Built::default() })
     }

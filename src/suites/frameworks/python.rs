@@ -98,6 +98,7 @@ impl TestDriver for Python {
             harness("setup.json", &setup.to_string()),
             harness("pytest.ini", ""),
             harness("judge_events.py", include_str!("../harness/judge_events.py")),
+            harness("judge_lacking.py", include_str!("../harness/judge_lacking.py")),
             harness("judge_tripwire.py", include_str!("../harness/judge_tripwire.py")),
             harness("judge_pytest.py", include_str!("../harness/judge_pytest.py")),
             harness("judge_unittest.py", include_str!("../harness/judge_unittest.py")),

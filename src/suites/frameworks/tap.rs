@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use regex::regex;
 
 use crate::settings::Test;
-use crate::suites::reading::{Reading, Report, Status, unnumbered};
+use crate::suites::reading::{Extent, Reading, Report, Status, unnumbered};
 
 /// How many times `ok` is looked at in one line, and how far from its end.
 const MOST_IN_A_LINE: usize = 8;
@@ -59,7 +59,9 @@ pub fn read(stdout: &str, listed: &[Test]) -> Reading {
             if point.name().is_empty() { (at + 1).to_string() } else { point.name().to_owned() };
         Report { message: point.message, ..Report::new(id, point.status) }
     });
-    Reading { reports: reports.collect(), planned, doubt, ..Reading::default() }
+    let extent =
+        if regex!(r"(?m)^Bail out!").is_match(stdout) { Extent::Closed } else { Extent::Open };
+    Reading { reports: reports.collect(), planned, doubt, extent, ..Reading::default() }
 }
 
 /// How many lines look like the result of a test.
@@ -71,6 +73,7 @@ pub fn count_points(stdout: &str) -> usize {
 fn points_and_plan<'t>(stdout: &'t str, names: &HashSet<&str>) -> (Vec<Point<'t>>, Option<usize>) {
     let (mut points, mut planned) = (Vec::<Point>::new(), None);
     let mut skipped_subtest = None;
+    let (mut of_subtests, mut diagnosis) = (String::new(), Diagnosis::default());
     // Without subtests, blanks before a result were printed by the submission.
     let is_flat =
         !names.is_empty() && !regex!(r"(?m)^\s+1\.\.\d|^\s*# Subtest|^\s+---").is_match(stdout);
@@ -88,22 +91,77 @@ fn points_and_plan<'t>(stdout: &'t str, names: &HashSet<&str>) -> (Vec<Point<'t>
         {
             planned = planned.or(plan[1].parse().ok());
         }
-        if found.is_empty()
-            && let Some(last) = points.last_mut().filter(|last| last.status == Status::Failed)
-            && line.starts_with(['#', ' '])
-            && !matches!(line.trim(), "---" | "...")
-        {
-            last.message += &format!("{}\n", line.trim_start_matches('#').trim());
+        let subtest = Point::parse(line.trim_start()).filter(|_| is_a_subtest(line, &diagnosis));
+        if let Some(point) = found.last().or(subtest.as_ref()) {
+            diagnosis = Diagnosis::of(point, found.is_empty());
+            if diagnosis.is_open && diagnosis.is_of_a_subtest {
+                of_subtests += &format!("{} fails:\n", point.name());
+            }
+        } else if let Some(said) = diagnosis.take(line) {
+            let of_parent = points.last_mut().filter(|_| !diagnosis.is_of_a_subtest);
+            *of_parent.map_or(&mut of_subtests, |last| &mut last.message) += &format!("{said}\n");
         }
         for mut point in found {
             if let Some(skip) = skipped_subtest.take().filter(|_| point.status == Status::Passed) {
                 point.status = Status::Skipped;
                 point.message = format!("{} is skipped within it", skip.name());
             }
+            let of_subtests = std::mem::take(&mut of_subtests);
+            if point.status == Status::Failed {
+                point.message = of_subtests;
+            }
             points.push(point);
         }
     }
     (points, planned)
+}
+
+/// Whether a line that looks like a result is one within a test, and not part of a message.
+fn is_a_subtest(line: &str, diagnosis: &Diagnosis) -> bool {
+    line.starts_with([' ', '\t']) && diagnosis.yaml_indent.is_none()
+}
+
+/// The lines after a failure that tell of it: comments, or a block of YAML.
+#[derive(Default)]
+struct Diagnosis {
+    is_open: bool,
+    is_of_a_subtest: bool,
+    /// That of the keys, within a block.
+    yaml_indent: Option<usize>,
+    is_in_a_dull_value: bool,
+}
+
+impl Diagnosis {
+    fn of(point: &Point, is_of_a_subtest: bool) -> Diagnosis {
+        Diagnosis { is_open: point.status == Status::Failed, is_of_a_subtest, ..Self::default() }
+    }
+
+    /// What the next line adds, if it is part of this.
+    fn take<'l>(&mut self, line: &'l str) -> Option<&'l str> {
+        let (text, indent) = (line.trim(), line.len() - line.trim_start().len());
+        let is_of_the_next = regex!(r"^(# Subtest|1\.\.\d)").is_match(text);
+        if !self.is_open || text.is_empty() {
+            return None;
+        }
+        match self.yaml_indent {
+            None if text == "---" => self.yaml_indent = Some(indent),
+            None if is_of_the_next => self.is_open = false,
+            None => {
+                return line.starts_with(['#', ' ']).then(|| text.trim_start_matches('#').trim());
+            }
+            Some(own) if indent < own || indent == own && text == "..." => *self = Self::default(),
+            Some(own) if indent > own => return (!self.is_in_a_dull_value).then_some(text),
+            Some(_) => {
+                let dull =
+                    regex!(r"^(duration_ms|type|location|failureType|code|name|operator|stack):");
+                self.is_in_a_dull_value = dull.is_match(text);
+                let lead = regex!(r"^(error|message):\s*([|>][+-]?$)?").find(text);
+                let said = &text[lead.map_or(0, |lead| lead.end())..];
+                return (!self.is_in_a_dull_value && !said.is_empty()).then_some(said);
+            }
+        }
+        None
+    }
 }
 
 /// A subtest or a comment.
@@ -172,6 +230,17 @@ mod tests {
             assert_eq!(results(stdout, &["1", "2"]), expected, "{stdout}");
         }
         assert_eq!(results("ok\nok 1 - adds\n7ok 2 - pops\n", &["adds", "pops"]), "adds pops");
+    }
+
+    #[test]
+    fn a_message_has_the_failed_subtests_and_nothing_of_the_next_test() {
+        let stdout = "# Subtest: two\n    ok 1 - a\n      ---\n      note: fine\n      ...\n    \
+            not ok 2 - b\n      ---\n      duration_ms: 1\n      error: |-\n        99 !== 4\n      \
+            stack: |-\n        at f\n      ...\n    1..2\nnot ok 1 - two\n  ---\n  error: one failed\n  ...\n\
+            # three\nnot ok 2 - three\n# got 5\n# Subtest: four\n    not ok 1 - c\n    # got 6\n    1..1\n\
+            not ok 3 - four\n1..3\n# fail 3\n";
+        let messages = Vec::from_iter(read(stdout, &[]).reports.into_iter().map(|it| it.message));
+        assert_eq!(messages, ["b fails:\n99 !== 4\none failed\n", "got 5\n", "c fails:\ngot 6\n"]);
     }
 
     #[test]

@@ -5,6 +5,7 @@ const fs = require('fs');
 const { syncBuiltinESMExports } = require('module');
 const path = require('path');
 const { inspect, stripVTControlCharacters } = require('util');
+const { own, hidden } = require('./watched.json');
 
 const { readFileSync, unlinkSync, writeSync } = fs;
 const root = process.cwd() + path.sep;
@@ -32,22 +33,24 @@ function start() {
     emit('done', {});
     exit(0);
   };
-  return { wanted, wants: (id) => !wanted.length || wanted.includes(id), emit, finish };
+  const named = new Set(wanted);
+  return { wanted, wants: (id) => !named.size || named.has(id), emit, finish };
+}
+
+/** Whether the innermost frame of a stack that is under the root is the submission's. */
+function isOwn(stack) {
+  const innermost = String(stack).split('\n').find((line) => line.includes(root) && !line.includes('node_modules'));
+  return own.some((file) => innermost?.includes(`${root}${file}:`));
 }
 
 /** Tells when the submission opens a file of hidden tests. */
 function watchHiddenTests(emit) {
-  const { own, hidden } = require('./watched.json');
-  const isTheSubmissionsDoing = () => {
-    const innermost = new Error().stack.split('\n').find((line) => line.includes(root) && !line.includes('node_modules'));
-    return own.some((file) => innermost?.includes(`${root}${file}:`));
-  };
   const isHidden = (file) => hidden.includes(path.relative(root, String(file?.pathname ?? file)));
   for (const holder of hidden.length ? [fs, fs.promises] : []) {
     for (const name of ['open', 'openSync', 'readFile', 'readFileSync', 'createReadStream'].filter((one) => holder[one])) {
       holder[name] = new Proxy(holder[name], {
         apply(open, self, given) {
-          if (isHidden(given[0]) && isTheSubmissionsDoing()) emit('doubt', 'it reads a file of hidden tests');
+          if (isHidden(given[0]) && isOwn(new Error().stack)) emit('doubt', 'it reads a file of hidden tests');
           return Reflect.apply(open, self, given);
         },
       });
@@ -81,11 +84,21 @@ function plain(text) {
 /** Gives ids, in which tests that share a name are told apart as `name`, `name (2)` and so on. */
 function namer() {
   const counts = new Map();
+  const given = new Set();
   return (names) => {
-    const id = plain(names.join(' > ')).replace(/[\t\r\n]/g, ' ');
-    counts.set(id, (counts.get(id) ?? 0) + 1);
-    return counts.get(id) > 1 ? `${id} (${counts.get(id)})` : id;
+    const name = asId(names);
+    let id = name;
+    while (given.has(id)) {
+      counts.set(name, (counts.get(name) ?? 1) + 1);
+      id = `${name} (${counts.get(name)})`;
+    }
+    given.add(id);
+    return id;
   };
+}
+
+function asId(names) {
+  return plain(names.join(' > ')).replace(/[\t\r\n]/g, ' ');
 }
 
 function asText(value) {
@@ -106,8 +119,8 @@ function ofError(error) {
     status: isAssertion ? 'failed' : 'error',
     kind: plain(error?.name ?? 'a thrown value'),
     message: plain((asText(error?.message ?? error) + sides).slice(0, LONGEST_MESSAGE)),
-    trace: plain(frames.map((line) => line.trim().replace('file://', '')).join('\n')),
+    trace: plain(frames.map((line) => line.trim().replace(/file:\/\/|\?judge=\d+/g, '')).join('\n')),
   };
 }
 
-module.exports = { root, start, namer, ofError, plain, throws };
+module.exports = { root, start, asId, isOwn, namer, ofError, plain, throws };

@@ -11,6 +11,8 @@ import os
 import sys
 import traceback
 import unittest
+from collections.abc import Iterable
+from importlib.machinery import ModuleSpec
 from typing import Any, NoReturn
 
 HERE = os.path.dirname(os.path.abspath(__file__))
@@ -36,6 +38,23 @@ class Session:
         self._secret = secret
         self._channel = open(os.dup(1), "w", encoding="utf-8")
         self._process = os.getpid()
+        self._places: dict[str, int] = {}
+        self._collected = 0
+        # The classes of the tests that are run.
+        self.classes: set[type] = set()
+        # A new interpreter of `multiprocessing` would begin by running the harness again, unless
+        # that is a package's `__main__`, as under `python -m`.
+        sys.modules["__main__"].__spec__ = ModuleSpec("judge.__main__", None)
+
+    def has(self, test: str, file: str, is_skipped: bool = False) -> None:
+        """Tells of a test before any is run, whether or not it is wanted."""
+        self._places[test] = self._collected
+        self._collected += 1
+        self.emit("has", {"id": test, "file": file, "status": "skipped" if is_skipped else "error"})
+
+    def enter_hook(self, tests: Iterable[str]) -> None:
+        """What runs next sets these tests up, or tears them down."""
+        self.emit("hook", {"places": [self._places[it] for it in tests if it in self._places]})
 
     def wants(self, test: str) -> bool:
         return test in self.wanted or not self.wanted

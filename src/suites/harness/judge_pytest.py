@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Generator
 from typing import Any
 
+import judge_lacking
 import judge_tripwire
 import pytest
 from judge_events import (
@@ -29,6 +30,19 @@ Wrapper = Generator[None, Any, None]
 # pytest imports these late, when a student's `code.py` or `cmd.py` would be found instead.
 IMPORTED_LATE = ["pdb", "difflib", "doctest", "faulthandler"]
 
+# Options of pytest and its plug-ins that would run tests out of this one's sight, or not run them.
+OVERRULED = {
+    "numprocesses": 0,
+    "dist": "no",
+    "distload": False,
+    "tx": [],
+    "looponfail": False,
+    "forked": False,
+    "stepwise": False,
+    "stepwise_skip": False,
+    "usepdb": False,
+}
+
 
 class Reporter:
     def __init__(self, session: Session) -> None:
@@ -36,6 +50,14 @@ class Reporter:
         self.report: dict[str, Any] = {}
         self.running = ""
         self.skip: dict[str, Any] | None = None
+        self.items: list[pytest.Item] = []
+        self.item: pytest.Item | None = None
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_cmdline_main(self, config: pytest.Config) -> Wrapper:
+        options = vars(config.option)
+        options.update({name: value for name, value in OVERRULED.items() if name in options})
+        yield
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_load_initial_conftests(self) -> Wrapper:
@@ -45,10 +67,12 @@ class Reporter:
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         # A test file may import functions named like tests from the submission.
-        own = [item for item in items if self.session.is_own(getattr(item, "function", None))]
-        items[:] = [
-            one for one in items if one not in own and self.session.wants(as_id(one.nodeid))
-        ]
+        items[:] = [it for it in items if not self.session.is_own(getattr(it, "function", None))]
+        for item in items:
+            is_skipped = any(map(item.get_closest_marker, ("skip", "skipif", "xfail")))
+            self.session.has(as_id(item.nodeid), item.nodeid.partition("::")[0], is_skipped)
+        items[:] = self.items = [item for item in items if self.session.wants(as_id(item.nodeid))]
+        self.session.classes.update(filter(None, (getattr(it, "cls", None) for it in items)))
 
     def pytest_deselected(self, items: list[pytest.Item]) -> None:
         for item in items:
@@ -65,22 +89,37 @@ class Reporter:
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Wrapper:
-        """pytest would end its whole run if a module exits while it is imported."""
+        file = collector.nodeid.partition("::")[0]
+        if isinstance(collector, pytest.Module):
+            self.session.emit("hook", {"file": file})
         outcome = yield
+        self.session.emit("idle", {})
         if outcome.excinfo and isinstance(outcome.excinfo[1], SystemExit):
-            file = collector.nodeid.partition("::")[0]
+            # pytest would end its whole run if a module exits while it is imported.
             self.session.emit("broken", {**of_exception(outcome.excinfo[1], False), "file": file})
             outcome.force_result(pytest.CollectReport(collector.nodeid, "failed", "it exits", None))
+        elif not outcome.excinfo and outcome.get_result().failed:
+            raised = getattr(getattr(outcome.get_result(), "call", None), "excinfo", None)
+            error = raised and raised.value.__cause__
+            with judge_lacking.done_without(self.session, error or Exception()) as is_changed:
+                if is_changed:
+                    again = collector.ihook.pytest_make_collect_report(collector=collector)
+                    outcome.force_result(again)
 
     @pytest.hookimpl(hookwrapper=True)
-    def pytest_fixture_setup(self, fixturedef: Any) -> Wrapper:
-        """What several tests share is not charged to the first of them."""
-        is_shared = fixturedef.scope != "function"
-        if is_shared:
-            self.session.emit("setup", {})
+    def pytest_fixture_setup(self, fixturedef: Any, request: Any) -> Wrapper:
+        """What several tests share is charged to all of them, and to no other."""
+        if fixturedef.scope == "function":
+            yield
+            return
+        users = [it for it in self.items if it is self.item or uses(it, fixturedef, request)]
+        ids = [as_id(item.nodeid) for item in users]
+        self.session.enter_hook(ids)
+        # Finalizers run last to first.
+        request.addfinalizer(lambda: self.session.emit("idle", {}))
         yield
-        if is_shared:
-            self.session.emit("start", self.running)
+        request.addfinalizer(lambda: self.session.enter_hook(ids))
+        self.session.emit("start", self.running)
 
     def pytest_exception_interact(self, node: pytest.Item | pytest.Collector, call: Any) -> None:
         if isinstance(node, pytest.Collector):
@@ -93,11 +132,10 @@ class Reporter:
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Wrapper:
         forget_score(getattr(item, "function", None))
-        self.running = as_id(item.nodeid)
+        self.item, self.running = item, as_id(item.nodeid)
         self.session.emit("start", self.running)
-        # Only a call that ends well makes it a pass.
-        self.report = {"status": "skipped"}
-        self.skip = None
+        self.report, self.skip = {"status": "skipped"}, None
+        judge_lacking.take_use()
         outcome = yield
         if outcome.excinfo:
             return
@@ -107,12 +145,16 @@ class Reporter:
                 self.skip or never_runs(getattr(item, "instance", None), function) or self.report
             )
         report = {**of_function(function), **self.report, "id": as_id(item.nodeid)}
+        report.update(judge_lacking.take_use() or {})
         report["file"] = item.nodeid.partition("::")[0]
         report["class"] = getattr(getattr(item, "cls", None), "__name__", "")
         self.session.emit("end", without_hidden_errors(report, function))
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, call: Any) -> Wrapper:
+        if call.when == "setup":
+            # Only a call that ends well makes it a pass. A plug-in may try a test again.
+            self.report, self.skip = {"status": "skipped"}, None
         raised = call.excinfo
         result = (yield).get_result()
         raised = call.excinfo or raised
@@ -140,6 +182,16 @@ class Reporter:
         if not outcome.excinfo:
             judge_tripwire.report(self.session)
             self.session.finish()
+
+
+def uses(item: pytest.Item, fixture: Any, request: Any) -> bool:
+    """Whether a test gets the value of a fixture that is made for this request."""
+    info = getattr(item, "_fixtureinfo", None)
+    if info is None or fixture not in info.name2fixturedefs.get(fixture.argname, ()):
+        return False
+    indices = getattr(getattr(item, "callspec", None), "indices", {})
+    index = indices.get(fixture.argname, request.param_index)
+    return request.node in item.listchain() and bool(index == request.param_index)
 
 
 def main() -> None:

@@ -15,6 +15,9 @@ from judge_events import ROOT, Session
 
 FRAMEWORK_MODULES = {"unittest", "pytest", "_pytest", "pluggy", "gradescope_utils", "judge_events"}
 
+# unittest's manual says to put a function here, as a student may for their own tests.
+MEANT_TO_BE_SET = {"sortTestMethodsUsing"}
+
 FALSE_CLAIMS: list[tuple[str, tuple[Any, ...]]] = [
     ("assertEqual", (1, 2)),
     ("assertEqual", ("a", "b")),
@@ -128,9 +131,9 @@ def _replaced_function(session: Session) -> str | None:
             holders += [module, *classes]
     for holder in holders:
         for name, value in list(vars(holder).items()):
-            if _is_function(value) and session.is_own(value):
+            if _is_function(value) and session.is_own(value) and name not in MEANT_TO_BE_SET:
                 return f"{holder.__name__}.{name}"
-    for case in _subclasses(unittest.TestCase):
+    for case in {base for kind in session.classes for base in kind.__mro__}:
         is_of_staff = getattr(sys.modules.get(case.__module__), "__file__", "") not in session.own
         for name, value in vars(case).items():
             is_a_check = name.startswith(("assert", "test", "run", "fail"))

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
+import judge_lacking
 import judge_tripwire
 from judge_events import (
     ROOT,
@@ -37,11 +38,13 @@ class Result(unittest.TestResult):
         self.session.emit("start", as_id(test.id()))
         # Only a call of `addSuccess` makes it a pass.
         self.report = {"status": "skipped"}
+        judge_lacking.take_use()
 
     def stopTest(self, test: unittest.TestCase) -> None:
         function = getattr(test, test._testMethodName, None)
         report = {**of_function(function), **(self.report or {}), "file": self.file}
         report.update({"id": as_id(test.id()), "class": test.id().rpartition(".")[0]})
+        report.update(judge_lacking.take_use() or {})
         self.session.emit("end", without_hidden_errors(report, function))
         self.report = None
 
@@ -79,7 +82,41 @@ class Result(unittest.TestResult):
         self.note(test, {"status": "failed", "message": "it was expected to fail"})
 
 
-def load(file: str) -> ModuleType:
+class Suite(unittest.TestSuite):
+    """Tells whose set-up or tear-down runs. unittest has no public way to follow that."""
+
+    def __init__(self, session: Session, file: str, tests: list[unittest.TestCase]) -> None:
+        super().__init__(tests)
+        self.session = session
+        self.file = file
+        self.ids: dict[object, list[str]] = {}
+        for test in tests:
+            self.ids.setdefault(type(test), []).append(as_id(test.id()))
+
+    def _tearDownPreviousClass(self, test: object, result: Any) -> None:
+        if result._previousTestClass not in (type(test), None):
+            self.session.enter_hook(self.ids.get(result._previousTestClass, []))
+        super()._tearDownPreviousClass(test, result)  # type: ignore[misc]
+        if result._previousTestClass is not type(test):
+            self.session.emit("hook", {"file": self.file})
+
+    def _handleClassSetUp(self, test: object, result: Any) -> None:
+        if result._previousTestClass is not type(test):
+            self.session.enter_hook(self.ids[type(test)])
+        super()._handleClassSetUp(test, result)  # type: ignore[misc]
+
+
+def load(session: Session, file: str) -> ModuleType:
+    try:
+        return imported(file)
+    except ImportError as error:
+        with judge_lacking.done_without(session, error) as is_changed:
+            if is_changed:
+                return load(session, file)
+        raise
+
+
+def imported(file: str) -> ModuleType:
     name = os.path.splitext(file)[0].replace("/", ".")
     folder = os.path.dirname(ROOT + file)
     # As under `unittest discover`, a test finds its neighbours first.
@@ -101,18 +138,26 @@ def flattened(suite: Any) -> Iterator[unittest.TestCase]:
             yield test
 
 
-def tests_of(session: Session, module: ModuleType) -> list[unittest.TestCase]:
+def tests_of(session: Session, file: str, module: ModuleType) -> list[unittest.TestCase]:
     """Without any that the file only imports, from the submission or from another test file."""
     if session.is_own(getattr(module, "load_tests", None)):
         del module.load_tests
-    elsewhere = session.own | {os.path.normpath(ROOT + file) for file in session.setup["files"]}
+    elsewhere = session.own | {os.path.normpath(ROOT + it) for it in session.setup["files"]}
 
     def is_of_the_file(test: unittest.TestCase) -> bool:
         home = sys.modules.get(type(test).__module__)
-        return home is module or getattr(home, "__file__", None) not in elsewhere
+        is_at_home = home is module or getattr(home, "__file__", None) not in elsewhere
+        return is_at_home and not session.is_own(getattr(test, test._testMethodName, None))
 
-    found = flattened(unittest.TestLoader().loadTestsFromModule(module))
-    return [test for test in found if is_of_the_file(test) and session.wants(as_id(test.id()))]
+    found = list(
+        filter(is_of_the_file, flattened(unittest.TestLoader().loadTestsFromModule(module)))
+    )
+    for test in found:
+        holders = (test, getattr(test, test._testMethodName, None))
+        is_skipped = any(getattr(one, "__unittest_skip__", False) for one in holders)
+        session.has(as_id(test.id()), file, is_skipped)
+    session.classes.update(map(type, found))
+    return [test for test in found if session.wants(as_id(test.id()))]
 
 
 def main() -> None:
@@ -121,15 +166,17 @@ def main() -> None:
     session.open_the_root()
     for file in session.files:
         sys.argv = [file]
+        session.emit("hook", {"file": file})
         try:
-            tests = tests_of(session, load(file))
+            tests = tests_of(session, file, load(session, file))
         except unittest.SkipTest as skip:
             session.leave_out(file, of_skip(skip)["message"])
             continue
         except BaseException as error:
             session.emit("broken", {**of_exception(error, False), "file": file})
             continue
-        unittest.TestSuite(tests).run(Result(session, file))
+        Suite(session, file, tests).run(Result(session, file))
+    session.emit("idle", {})
     judge_tripwire.report(session)
     session.finish()
 

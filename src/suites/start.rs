@@ -1,0 +1,67 @@
+//! One start of a framework, and what it shows.
+
+use std::collections::HashSet;
+
+use super::reading::{Reading, Report, Status};
+use crate::basics::text;
+use crate::sandbox::{Ending, LAPS_FILE, Limit, Outcome, Usage};
+use crate::settings::Test;
+
+/// How much of what a test printed is kept.
+pub const KEPT_OUTPUT: usize = 1000;
+
+pub struct Start {
+    pub reading: Reading,
+    pub outcome: Outcome,
+    pub lap_usage: Vec<Usage>,
+}
+
+impl Start {
+    /// The test that stopped it, if that is one of these.
+    pub fn culprit<'t>(&self, tests: &[&'t Test]) -> Option<&'t Test> {
+        let id = self.reading.running.as_ref().or(self.own_time_out().map(|one| &one.test.id))?;
+        tests.iter().copied().find(|test| test.id == *id)
+    }
+
+    /// A harness ends the run there, since the test may still be running on another thread.
+    pub fn own_time_out(&self) -> Option<&Report> {
+        let last = self.reading.reports.last()?;
+        let is_between = self.reading.running.is_none() && self.reading.in_hook.is_none();
+        (last.status == Status::TimedOut && is_between).then_some(last)
+    }
+
+    pub fn has_timed_out(&self) -> bool {
+        matches!(self.outcome.ending, Ending::Over(Limit::Cpu | Limit::Wall))
+            || self.own_time_out().is_some()
+    }
+
+    /// In full, and with nothing for staff to doubt.
+    pub fn passes_all(&self, tests: &[&Test]) -> bool {
+        let Reading { is_whole, reports, tampering, doubt, .. } = &self.reading;
+        let passed = self.passed();
+        *is_whole
+            && tampering.is_none()
+            && doubt.is_none()
+            && tests.iter().all(|test| passed.contains(&*test.id))
+            && reports.iter().all(|report| report.credit.is_none_or(|credit| credit >= 1.0))
+    }
+
+    /// The first of these tests that only one of the two starts passed.
+    pub fn first_difference<'t>(&self, other: &Start, tests: &[&'t Test]) -> Option<&'t Test> {
+        let (here, there) = (self.passed(), other.passed());
+        tests.iter().copied().find(|test| here.contains(&*test.id) != there.contains(&*test.id))
+    }
+
+    pub fn passed(&self) -> HashSet<&str> {
+        let passed = self.reading.reports.iter().filter(|one| one.status == Status::Passed);
+        passed.map(|one| &*one.test.id).collect()
+    }
+
+    /// The end of what it wrote. Only a command's standard output is meant for people.
+    pub fn last_words(&self) -> String {
+        let is_plain = self.outcome.file(LAPS_FILE).is_none();
+        let stdout =
+            if is_plain { text::excerpt(&self.outcome.stdout, KEPT_OUTPUT) } else { String::new() };
+        stdout + &self.outcome.stderr
+    }
+}
