@@ -33,6 +33,9 @@ pub enum Cause {
         name: String,
         near: Option<String>,
     },
+    NotExported(String),
+    /// A compiler refuses the call of this function.
+    OtherParameters(String),
     WrongArguments {
         function: String,
         takes: usize,
@@ -164,9 +167,10 @@ impl Cause {
     /// The function that is not there, or not as it should be.
     pub fn function(&self) -> Option<&str> {
         match self {
-            Cause::NoFunction { name, .. } | Cause::WrongArguments { function: name, .. } => {
-                name.rsplit('.').next()
-            }
+            Cause::NoFunction { name, .. }
+            | Cause::NotExported(name)
+            | Cause::OtherParameters(name)
+            | Cause::WrongArguments { function: name, .. } => name.rsplit('.').next(),
             _ => None,
         }
     }
@@ -225,6 +229,10 @@ impl fmt::Display for Cause {
                     Some(near) => write!(f, ", though there is one named `{near}`"),
                     None => Ok(()),
                 };
+            }
+            Cause::NotExported(name) => return write!(f, "`{name}` is defined but not exported"),
+            Cause::OtherParameters(name) => {
+                return write!(f, "`{name}` does not take the arguments that it is called with");
             }
             Cause::WrongArguments { function, takes, given } => {
                 let takes = text::count(*takes, "argument");

@@ -14,15 +14,15 @@ use crate::basics::{StaffOnly, text};
 use crate::config::Problem;
 use crate::files::File;
 use crate::model::{CaseRun, Cause, Failure, PartResult, ProblemRecord, Source, Verdict};
-use crate::settings::{Group, Language};
+use crate::settings::{Group, Language, Rules};
 use crate::syntax;
 
 /// A call with more arguments than this is not put into words.
 const MOST_ARGUMENTS: usize = 12;
 
-/// How runtimes and compilers say that a name is not defined. `Q` stands for a quotation mark.
+/// How runtimes and compilers say that a name is not defined.
 static UNDEFINED: LazyLock<Regex> = LazyLock::new(|| {
-    let wordings = [
+    any_of(&[
         r"does not define a function (\w+)",
         r"(?:cannot import name|has no attribute|an export named|no member named) Q(\w+)Q",
         r"name Q(\w+)Q is not defined",
@@ -34,9 +34,27 @@ static UNDEFINED: LazyLock<Regex> = LazyLock::new(|| {
         r"\.(\w+) undefined \(type",
         r"(?:cannot find function|no method named|item named|undefined method) Q(\w+)Q",
         r"unresolved import Q(?:\w+::)*(\w+)Q",
-    ];
-    Regex::new(&wordings.join("|").replace('Q', "[`'‘’]")).unwrap()
+    ])
 });
+
+/// How compilers say that a function has other parameters than a call needs.
+static MISMATCHED: LazyLock<Regex> = LazyLock::new(|| {
+    any_of(&[
+        r"method (\w+) in \w+ \S+ cannot be applied|no suitable method found for (\w+)",
+        r"(?:too many|not enough) arguments in call to (?:\w+\.)*(\w+)",
+        r"too (?:many|few) arguments to function Q(?:[^(]*[ :*&])?(\w+)(?:\(|Q)",
+        r"(?:no matching function for call to|undefined reference to) Q(?:[^(]*::)?(\w+)\(",
+    ])
+});
+
+/// Each wording captures a name. `Q` in it stands for a quotation mark.
+fn any_of(wordings: &[&str]) -> Regex {
+    Regex::new(&wordings.join("|").replace('Q', "[`'‘’]")).unwrap()
+}
+
+fn name_in<'t>(wordings: &Regex, said: &'t str) -> Option<&'t str> {
+    Some(wordings.captures(said)?.iter().skip(1).flatten().next()?.as_str())
+}
 
 struct Work<'w> {
     sources: &'w [Source],
@@ -138,7 +156,8 @@ impl Work<'_> {
         if failure.cause.function().is_some() {
             return;
         }
-        let cause = self.lack_behind(failure, is_visible);
+        let cause = self.mismatch_behind(failure, is_visible);
+        let cause = cause.or_else(|| self.lack_behind(failure, is_visible));
         let Some(cause) = cause.or_else(|| self.wrong_call_behind(failure, is_visible)) else {
             return;
         };
@@ -153,10 +172,9 @@ impl Work<'_> {
     }
 
     fn lack_behind(&mut self, failure: &Failure, is_visible: bool) -> Option<Cause> {
-        let found = UNDEFINED.captures(&failure.message)?;
-        let name = found.iter().skip(1).flatten().next()?.as_str();
+        let name = name_in(&UNDEFINED, &failure.message)?;
         if let Some(known) = self.findings.get(name) {
-            return known.clone().filter(|cause| matches!(cause, Cause::NoFunction { .. }));
+            return known.clone().filter(|cause| !matches!(cause, Cause::WrongArguments { .. }));
         }
         let is_wanted_by_a_test = is_visible
             && failure.place.is_empty()
@@ -165,10 +183,45 @@ impl Work<'_> {
         if !self.asked_for.contains(name) && !is_wanted_by_a_test {
             return None;
         }
-        let is_lacking = failure.cause == Cause::NotCallable || !self.defines(name);
-        let cause = is_lacking.then(|| self.lack_of(name));
+        let cause = if failure.cause == Cause::NotCallable || !self.defines(name) {
+            Some(self.lack_of(name))
+        } else {
+            self.out_of_reach(name).filter(|_| failure.place.is_empty())
+        };
         self.findings.insert(name.to_owned(), cause.clone());
         cause
+    }
+
+    /// Why a test cannot get at a function that the work has.
+    fn out_of_reach(&self, name: &str) -> Option<Cause> {
+        let [source] = self.sources else { return None };
+        let is_at_the_top = || {
+            let all = syntax::signatures(self.language, &source.text);
+            all.iter().any(|own| own.name.rsplit('.').next() == Some(name))
+        };
+        let words = syntax::words(self.language, &source.text);
+        let exports = words.iter().any(|word| matches!(*word, "export" | "exports"));
+        let is_named_once = words.iter().filter(|word| **word == name).count() == 1;
+        let is_a_function =
+            syntax::function_names(self.language, &source.text).iter().any(|own| own == name);
+        match self.language.rules? {
+            Rules::Python if is_a_function && !is_at_the_top() => Some(self.lack_of(name)),
+            Rules::Javascript | Rules::Typescript
+                if !words.contains(&"class")
+                    && (!exports || is_named_once && !words.contains(&"default")) =>
+            {
+                Some(Cause::NotExported(name.to_owned()))
+            }
+            _ => None,
+        }
+    }
+
+    /// A compiler's complaint about a test's call.
+    fn mismatch_behind(&self, failure: &Failure, is_visible: bool) -> Option<Cause> {
+        let name = name_in(&MISMATCHED, &failure.message)?;
+        let may_be_named = is_visible || self.asked_for.contains(name);
+        (matches!(failure.cause, Cause::TestsDoNotBuild(_)) && may_be_named && self.defines(name))
+            .then(|| Cause::OtherParameters(name.to_owned()))
     }
 
     /// Python's complaint about a call that the student did not write.

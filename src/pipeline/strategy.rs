@@ -284,6 +284,10 @@ impl<'a> Samples<'_, 'a> {
             }
         } else {
             info!(target: "driver", "it does not build with the driver, and stays a program");
+            let complaint = program.build()?.complaint().map(first_error);
+            if let Some(error) = complaint.filter(|_| !self.has_entry_point(&strategy.plain)) {
+                strategy.notes.push(format!("{function} cannot be called by a driver: {error}"));
+            }
         }
         Ok(())
     }

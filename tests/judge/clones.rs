@@ -196,10 +196,14 @@ fn better_work_on_another_branch_holds_the_score() {
     for line in ["update-ref refs/remotes/origin/main work", "branch -q -D work", "gc -q"] {
         git(&lab, "aside", EARLY, line);
     }
+    commit(&lab, "unborn", EARLY, SUM);
+    for line in ["checkout -q --orphan other", "rm -q -f sum.py"] {
+        git(&lab, "unborn", EARLY, line);
+    }
     git(&lab, "undone", EARLY, "merge -q --no-ff work");
     commit(&lab, "undone", EARLY, WRONG);
     lab.judge(AT_DUE).exits(3).says("the branch origin/main would get 100 / 100");
     let counted = [("late", 25.0), ("worse", 25.0), ("undone", 25.0)];
-    lab.report().held(&[("aside", 25.0)]).scores(&counted);
-    lab.grade_and_hold().held(&[("aside", 25.0), ("late", 25.0)]);
+    lab.report().held(&[("aside", 25.0), ("unborn", 0.0)]).scores(&counted);
+    lab.grade_and_hold().held(&[("aside", 25.0), ("late", 25.0), ("unborn", 0.0)]);
 }

@@ -125,3 +125,47 @@ fn what_is_quoted_of_an_output_shows_what_is_wrong_with_it() {
     assert!(!lab.feedback("wrong").contains("the values are right"));
     holds(&lab.feedback("same"), "whatever the input: `costs:` and 1 more line");
 }
+
+#[test]
+#[ignore = "slow"]
+fn a_function_that_the_tests_cannot_call_is_named() {
+    let node = "const test = require('node:test'), { add } = require('./calc');\ntest('adds', () => { add(1, 2); });";
+    let go = "package calc\nimport \"testing\"\nfunc TestAdds(t *testing.T) {\n\tAdd(1, 2)\n}\n";
+    let python = "import unittest, calc\nclass T(unittest.TestCase):\n    def test_adds(self): calc.add(1, 2)";
+    for (language, framework, [test_file, test], [file, right, wrong], words) in [
+        (
+            "javascript",
+            "node",
+            ["calc.test.js", node],
+            ["calc.js", "exports.add = () => 3;", "function add() {}"],
+            "`add` is defined but not exported",
+        ),
+        (
+            "go",
+            "go",
+            ["calc_test.go", go],
+            ["calc.go", "package calc\nfunc Add(a, b int) {}", "package calc\nfunc Add(a int) {}"],
+            "`Add` does not take the arguments that it is called with",
+        ),
+        (
+            "python3",
+            "unittest",
+            ["test_calc.py", python],
+            ["calc.py", ADD, "def main():\n    def add(a, b): pass"],
+            "there is no function `add` at the top level",
+        ),
+    ] {
+        if !has(language) {
+            continue;
+        }
+        let lab = Lab::empty();
+        let suite = format!("suite = {{ framework = '{framework}', files = ['{test_file}'] }}");
+        lab.write("judge.toml", format!("[problems.calc]\nrequired = ['{file}']\nreference = 'solution'\ngroups = [{{ name = 'unit', {suite} }}]"));
+        lab.write(test_file, test)
+            .write(&format!("solution/{file}"), right)
+            .judge("reference")
+            .exits(0);
+        lab.write(&format!("class/ada/{file}"), wrong).grade();
+        fixes(&lab, "ada", &[&format!("unit (100 points): {words}")]);
+    }
+}
