@@ -66,18 +66,19 @@ struct Listener : ListenerBase {
   }
 };
 
+#if CATCH_VERSION_MAJOR >= 3
+const Catch::TestCaseInfo &info_of(const Catch::TestCaseHandle &test) { return test.getTestCaseInfo(); }
+void add_tag(Catch::TestCaseInfo &test, const char *tag) { test.tags.push_back(Catch::Tag(tag)); }
+#else
+const Catch::TestCaseInfo &info_of(const Catch::TestCase &test) { return test; }
+void add_tag(Catch::TestCaseInfo &test, const char *tag) { test.lcaseTags.push_back(tag); }
+#endif
+
 // Such a test, tagged [.], runs only when it is asked for.
 void leave_out_hidden_tests() {
-  const auto &registry = Catch::getRegistryHub().getTestCaseRegistry();
-#if CATCH_VERSION_MAJOR >= 3
-  for (const Catch::TestCaseInfo *test : registry.getAllInfos()) {
-    if (test->isHidden()) leave_out(test->name, "its tags hide it");
+  for (const auto &test : Catch::getRegistryHub().getTestCaseRegistry().getAllTests()) {
+    if (info_of(test).isHidden()) leave_out(info_of(test).name, "its tags hide it");
   }
-#else
-  for (const Catch::TestCase &test : registry.getAllTests()) {
-    if (test.isHidden()) leave_out(test.name, "its tags hide it");
-  }
-#endif
 }
 
 bool is_wanted(const std::string &name) {
@@ -86,16 +87,9 @@ bool is_wanted(const std::string &name) {
 
 // Catch2 would read a name as a pattern, and ignore its case, so the wanted tests are asked for by a tag.
 void tag_wanted_tests() {
-  const auto &registry = Catch::getRegistryHub().getTestCaseRegistry();
-#if CATCH_VERSION_MAJOR >= 3
-  for (Catch::TestCaseInfo *test : registry.getAllInfos()) {
-    if (is_wanted(test->name)) test->tags.push_back(Catch::Tag("judge-wanted"));
+  for (const auto &test : Catch::getRegistryHub().getTestCaseRegistry().getAllTests()) {
+    if (is_wanted(info_of(test).name)) add_tag(const_cast<Catch::TestCaseInfo &>(info_of(test)), "judge-wanted");
   }
-#else
-  for (const Catch::TestCase &test : registry.getAllTests()) {
-    if (is_wanted(test.name)) const_cast<Catch::TestCase &>(test).lcaseTags.push_back("judge-wanted");
-  }
-#endif
 }
 
 }  // namespace
