@@ -5,6 +5,7 @@ mod events;
 mod frameworks;
 mod hidden;
 mod in_the_way;
+mod kept_streams;
 mod listing;
 mod mending;
 mod reading;

@@ -3,6 +3,7 @@
 use super::driver::Built;
 use super::frameworks;
 use super::hidden::visible_files;
+use super::kept_streams;
 use super::mending::reason_of_stub;
 use super::rounds::{Fate, Findings, Rounds, Trial};
 use super::unreported::run_command;
@@ -143,6 +144,7 @@ impl<'r, 'a> SuiteRun<'r, 'a> {
                     Some(_) => rounds.run(&own, is_all, &mut findings)?,
                     None => run_command(&rounds, &own, &mut findings)?,
                 }
+                kept_streams::try_alone(&rounds, &own, self.judge.sources, &mut findings)?;
             }
         }
         for test in tests {

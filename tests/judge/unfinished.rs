@@ -51,6 +51,8 @@ class CalcTest {
     @Test void twice() { assertEquals(4, Calc.twice(2)); } @Test void thrice() { assertEquals(6, Calc.thrice(2)); }
     @Test void catches() { try { viaAHelper(); } catch (Throwable any) { } }
     @Test void stack() { assertTrue(new Stack().isEmpty()); }
+    static int[] threes() { return new int[] {Calc.thrice(1)}; }
+    @org.junit.jupiter.params.ParameterizedTest @org.junit.jupiter.params.provider.MethodSource("threes") void each(int n) {}
     @Nested class Inner { @Test void thrice() { assertEquals(0, Calc.twice(0)); } }
 }";
     let work = |members: &str| {
@@ -67,7 +69,7 @@ class CalcTest {
         ("empty", "package lab;\npublic class Calc {}"),
     ];
     let (lab, report) = grade("junit", &[("tests/CalcTest.java", tests)], "lab/Calc.java", &works);
-    loses(&report, "other-signature", &["CalcTest.catches", "CalcTest.thrice"]);
+    loses(&report, "other-signature", &["CalcTest.catches", "CalcTest.each[1]", "CalcTest.thrice"]);
     // The library's `Stack` must not take the place of the one that is missing.
     loses(&report, "no-stack", &["CalcTest.stack"]);
     assert_eq!(report.work("empty")["status"], "compile-error");
@@ -217,20 +219,71 @@ var sizes = []int{Thrice(1)}
 type row struct{ check int }
 func check(t *testing.T, n int) { if one := (row{check: n}); Twice(one.check) != 2*n { t.Fail() } }
 func viaAHelper() { defer func() { recover() }(); Thrice(1) }
-func TestTwice(t *testing.T) { check(t, 2) }
+func TestTwice(t *testing.T) { t.Run(Label, func(t *testing.T) { check(t, 2) }) }
 func TestThrice(t *testing.T) { t.Run("two", func(t *testing.T) { if strconv.Itoa(Thrice(2)) != "6" { t.Fail() } }) }
 func TestRecovers(t *testing.T) { defer func() { recover() }(); viaAHelper() }
 func TestSizes(t *testing.T) { if len(sizes) != 1 { t.Fail() } }
 "#;
-    let twice = "package calc\nfunc Twice(n int) int { return 2 * n }\n";
+    let twice = "package calc\nconst Label = \"two\"\nfunc Twice(n int) int { return 2 * n }\n";
     let right = format!("{twice}func Thrice(n int) int {{ return 3 * n }}\n");
     let works = [
         ("", &*right),
-        ("no-thrice", twice),
+        ("no-thrice", &twice.replace("two", "2")),
         ("own-names", &format!("{right}func check() {{}}\nvar strconv = 1")),
     ];
     let files = [("calc_test.go", tests), ("go.mod", "module calc\ngo 1.18\n")];
     let (_, report) = grade("go", &files, "calc.go", &works);
     loses(&report, "no-thrice", &["TestRecovers", "TestSizes", "TestThrice/two"]);
     loses(&report, "own-names", &[]);
+}
+
+#[test]
+fn a_static_scanner_and_an_own_name_for_a_parameter_cost_nothing() {
+    if !has_junit() {
+        return;
+    }
+    let tests = r#"import java.io.*;
+import org.junit.runners.Parameterized;
+@org.junit.runner.RunWith(Parameterized.class)
+public class EchoTest {
+    @Parameterized.Parameters(name = "{0}") public static Object[][] data() {
+        return new Object[][] {{Echo.label(1), 1}, {Echo.label(2), 2}};
+    }
+    private final int n;
+    public EchoTest(String label, int n) { this.n = n; }
+    @org.junit.Test public void doubles() {
+        System.setIn(new ByteArrayInputStream((n + "\n").getBytes()));
+        org.junit.Assert.assertEquals(2 * n, Echo.answer());
+    }
+}"#;
+    let work = |label: &str, field: &str, answer: &str| {
+        format!("import java.util.Scanner;\nclass Echo {{ {field}\nstatic String label(int n) {{ return \"{label}\" + n; }}
+                 static int answer() {{ return {answer}; }} }}")
+    };
+    let kept = "static Scanner in = new Scanner(System.in);";
+    let fresh = "2 * new Scanner(System.in).nextInt()";
+    let works = [
+        ("", &*work("n", "", fresh)),
+        ("keeps", &work("n", kept, "in.nextInt() << 1")),
+        ("wrong", &work("n", kept, "in.nextInt() + 2")),
+        ("labels", &work("#", "", fresh)),
+    ];
+    let (_, report) = grade("junit", &[("EchoTest.java", tests)], "Echo.java", &works);
+    report.scores(&[("keeps", 100.0), ("wrong", 50.0), ("labels", 100.0)]);
+}
+
+#[test]
+fn work_that_keeps_the_input_that_its_tests_replace_is_held() {
+    let lab = Lab::empty();
+    let group = "name = 'unit'\nsuite = { framework = 'unittest', files = ['test_echo.py'] }";
+    let tests = "import io, sys, unittest, echo\nclass T(unittest.TestCase):\n    def test_it(self):
+        sys.stdin = io.StringIO('2')\n        self.assertEqual(echo.answer(), 4)\n";
+    let right = "def answer():\n    return 2 * int(input())\n";
+    lab.write("judge.toml", format!(
+        "[problems.p]\nrequired = ['echo.py']\nreference = 'solution'\n[[problems.p.groups]]\n{group}"
+    ));
+    lab.write("test_echo.py", tests).write("solution/echo.py", right);
+    lab.write("class/keeps/echo.py", format!("import sys\ninput = sys.stdin.readline\n{right}"));
+    lab.judge("reference").exits(0);
+    holds(&lab.grade_and_hold().held(&[("keeps", 0.0)]).text("keeps"), "line 2 of echo.py keeps");
 }

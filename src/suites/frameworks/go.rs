@@ -46,13 +46,23 @@ impl TestDriver for Go {
         Ok(built)
     }
 
-    fn select(&self, _: &Workspace, runnable: &Runnable, tests: &[&Test], call: &mut Call) {
+    fn select(&self, workspace: &Workspace, run: &Runnable, tests: &[&Test], call: &mut Call) {
         call.args.extend(words(["-test.v", "-test.parallel=1"]));
-        if !tests.is_empty() {
-            let folder = folder_of(&runnable.files[0]);
-            let all: String = tests.iter().map(|it| format!("|{}", pattern(it, folder))).collect();
-            call.args.push(format!("-test.run=^{TRIPWIRE_NAME}${all}"));
+        if tests.is_empty() {
+            return;
         }
+        // A function is named whole if it can be, since the work may have a say in its subtests' names.
+        let mut unwanted = Vec::from_iter(&workspace.suite.tests);
+        unwanted.retain(|test| !tests.contains(test));
+        let one = |test: &&Test| {
+            if unwanted.iter().any(|other| other.class == test.class) {
+                format!("|{}", pattern(test, folder_of(&run.files[0])))
+            } else {
+                format!("|^{}$", test.class)
+            }
+        };
+        let all = String::from_iter(BTreeSet::from_iter(tests.iter().map(one)));
+        call.args.push(format!("-test.run=^{TRIPWIRE_NAME}${all}"));
     }
 
     fn marks(&self, _: &Workspace) -> Option<[Vec<String>; 2]> {
@@ -100,6 +110,7 @@ impl TestDriver for Go {
             parents.extend((pair[1] > pair[0]).then_some(&*report.test.id));
         }
         reading.reports = leaves(&reading.reports, &parents, workspace, run);
+        reading.collected = reading.reports.clone();
         // A test that fails before its subtests begin takes them with it.
         let listed = &workspace.suite.tests;
         let is_a_parent =

@@ -31,6 +31,7 @@ final class JUnit4 extends RunListener implements Launcher.Version {
                     || events.wanted.keySet().stream().anyMatch(id -> id.startsWith(type.getName()));
             if (isWanted && holdsTests(type)) {
                 Request all = Request.aClass(type);
+                tellOf(all.getRunner().getDescription());
                 boolean hasOne = new Wanted().shouldRun(all.getRunner().getDescription());
                 if (hasOne) {
                     core.run(events.wanted.isEmpty() ? all : all.filterWith(new Wanted()));
@@ -39,6 +40,14 @@ final class JUnit4 extends RunListener implements Launcher.Version {
         });
         events.tripwire(() -> Assert.assertEquals(1, 2), () -> Assert.assertEquals("a", "b"),
                 () -> Assert.assertTrue(false), () -> Assert.assertFalse(true), () -> Assert.assertNull(""));
+    }
+
+    private void tellOf(Description test) {
+        if (test.isTest() && test.getMethodName() != null) {
+            String status = test.getAnnotation(org.junit.Ignore.class) == null ? "error" : "skipped";
+            events.report("has", null, status, "id", idOf(test), "file", file, "class", test.getClassName());
+        }
+        test.getChildren().forEach(this::tellOf);
     }
 
     /** A class that only lists others is left out, since they would run twice. */

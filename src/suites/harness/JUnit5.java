@@ -71,8 +71,13 @@ final class JUnit5 implements Launcher.Version, TestExecutionListener {
 
     @Override
     public void executionStarted(TestIdentifier test) {
+        String[] parts = partsOf(test);
         if (test.isTest()) {
             events.emit("start", Events.quote(idOf(test)));
+        } else if (!parts[1].isEmpty()) {
+            // A method makes the tests, or their arguments.
+            String within = Events.quote(String.join("", parts) + "[");
+            events.emit("hook", "{\"file\":" + Events.quote(fileOf(parts)) + ",\"within\":" + within + "}");
         }
     }
 
@@ -84,7 +89,7 @@ final class JUnit5 implements Launcher.Version, TestExecutionListener {
     @Override
     public void executionFinished(TestIdentifier test, TestExecutionResult result) {
         String[] parts = partsOf(test);
-        String file = fileOfClass.getOrDefault(parts[0].split("\\$")[0], "");
+        String file = fileOf(parts);
         Throwable thrown = result.getThrowable().orElse(null);
         String status = result.getStatus() == TestExecutionResult.Status.ABORTED ? "skipped" : null;
         if (test.isTest()) {
@@ -93,6 +98,12 @@ final class JUnit5 implements Launcher.Version, TestExecutionListener {
                     "selector", test.getUniqueId(), "description", isNamed ? test.getDisplayName() : "");
         } else if (thrown != null) {
             events.report("broken", thrown, status, "file", file, "class", parts[0]);
+        } else if (!parts[1].isEmpty()) {
+            events.emit("idle", "{}");
         }
+    }
+
+    private String fileOf(String[] parts) {
+        return fileOfClass.getOrDefault(parts[0].split("\\$")[0], "");
     }
 }

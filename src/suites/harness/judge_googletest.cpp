@@ -14,6 +14,26 @@ class Listener : public testing::EmptyTestEventListener {
     return std::string(test.test_case_name()) + '.' + test.name();
   }
 
+  static bool is_a_tripwire(const testing::TestInfo &test) { return id_of(test).rfind("JudgeTripwire.", 0) == 0; }
+
+  static std::vector<const testing::TestInfo *> tests_in(const testing::UnitTest &all) {
+    std::vector<const testing::TestInfo *> tests;
+    for (int group = 0; group < all.total_test_case_count(); group++) {
+      for (int at = 0; at < all.GetTestCase(group)->total_test_count(); at++) {
+        tests.push_back(all.GetTestCase(group)->GetTestInfo(at));
+      }
+    }
+    return tests;
+  }
+
+  void OnTestProgramStart(const testing::UnitTest &all) override {
+    for (const testing::TestInfo *test : tests_in(all)) {
+      Outcome unknown;
+      if (id_of(*test).find("DISABLED_") != std::string::npos) unknown.status = "skipped";
+      if (!is_a_tripwire(*test)) emit("has", unknown.json(id_of(*test), test->file(), test->test_case_name()));
+    }
+  }
+
   void OnTestStart(const testing::TestInfo &test) override {
     outcome = Outcome();
     emit("start", quote(id_of(test)));
@@ -25,7 +45,7 @@ class Listener : public testing::EmptyTestEventListener {
   }
 
   void OnTestEnd(const testing::TestInfo &test) override {
-    if (std::string(test.test_case_name()) == "JudgeTripwire") {
+    if (is_a_tripwire(test)) {
       if (outcome.failures != TRIPWIRE_FAILURES) emit("tampering", quote("it redefines an assertion macro"));
       return emit("idle", "{}");
     }
@@ -34,11 +54,8 @@ class Listener : public testing::EmptyTestEventListener {
   }
 
   void OnTestProgramEnd(const testing::UnitTest &all) override {
-    for (int group = 0; group < all.total_test_case_count() && !std::getenv("GTEST_FILTER"); group++) {
-      for (int at = 0; at < all.GetTestCase(group)->total_test_count(); at++) {
-        const testing::TestInfo &test = *all.GetTestCase(group)->GetTestInfo(at);
-        if (!test.should_run()) leave_out(id_of(test), "it is disabled");
-      }
+    for (const testing::TestInfo *test : tests_in(all)) {
+      if (!test->should_run() && !std::getenv("GTEST_FILTER")) leave_out(id_of(*test), "it is disabled");
     }
     finish();
   }
