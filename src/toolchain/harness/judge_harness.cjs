@@ -11,39 +11,81 @@ const { types } = require('util');
 const file = process.env.JUDGE_FILE;
 const exit = process.exit.bind(process);
 
-// Runs the top-level statements that are not part of the program, past any that fail.
-function runSetup(pieces) {
-  for (const { code, line } of pieces) {
+const requireHere = createRequire(path.resolve(file));
+// The modules that only `import` can load, by the names that the student's file has for them.
+const imported = new Map();
+
+const importHere = (name) => import(name.startsWith('.') ? pathToFileURL(path.resolve(path.dirname(file), name)).href : name);
+
+// Loads a module, and tells whether that takes `import`.
+function needsImport(name) {
+  try {
+    requireHere(name);
+    return false;
+  } catch (error) {
+    if (['ERR_REQUIRE_ESM', 'ERR_REQUIRE_ASYNC_MODULE'].includes(error.code)) return true;
+    throw error;
+  }
+}
+
+// Gives up on a promise once nothing is left that could settle it, as with a wait for input.
+function untilIdle(promise) {
+  return new Promise((resolve, reject) => {
+    // The timer keeps the process alive for the next such wait.
+    const giveUp = () => setImmediate(resolve);
+    process.once('beforeExit', giveUp);
+    promise.then(resolve, reject).finally(() => process.off('beforeExit', giveUp));
+  });
+}
+
+// Runs the top-level statements that are not part of the program, past any that fail. Unless one of
+// them waits, all is done by the time that this returns.
+async function runSetup(pieces, whenDone) {
+  for (const { code, line, awaits, imports } of pieces) {
     try {
-      vm.runInThisContext(code, { filename: file, lineOffset: line });
+      if (imports && needsImport(imports)) imported.set(imports, await untilIdle(importHere(imports)));
+      const value = vm.runInThisContext(code, { filename: file, lineOffset: line });
+      if (awaits) await untilIdle(value);
     } catch (error) {
       console.error(String(error));
     }
   }
+  whenDone();
+}
+
+function find(name, exported) {
+  const found = vm.runInThisContext(`typeof ${name} === 'function' && ${name}`) || exported[name];
+  if (typeof found !== 'function') {
+    console.error(`judge: ${file} does not define a function ${name}`);
+    exit(1);
+  }
+  return found;
 }
 
 // The student's function. Read the input first: it is closed to the student's code.
+// If the file has a top-level `await`, the function gives a promise of its result.
 exports.load = function load() {
   const name = process.env.JUDGE_FUNCTION;
   // `judge` has parsed the source, and picked the statements to run.
   const { script, pieces } = require('./judge_harness.json');
   vm.compileFunction(`async function whole() {${script}\n}`, [], { filename: file });
   const own = { exports: {} };
-  Object.assign(globalThis, { require: createRequire(path.resolve(file)), module: own, exports: own.exports });
+  const requireAny = Object.assign((module) => imported.get(module) || requireHere(module), requireHere);
+  Object.assign(globalThis, { require: requireAny, module: own, exports: own.exports });
   Object.assign(globalThis, { __filename: path.resolve(file), __dirname: process.cwd() });
   globalThis.__importMeta = { url: pathToFileURL(file).href, filename: path.resolve(file), dirname: process.cwd() };
+  globalThis.__import = importHere;
+  globalThis.__default = (module) => (module.default === undefined ? module : module.default);
   process.stdout.write = () => true;
   process.exit = () => {};
-  runSetup(pieces);
-  process.exit = exit;
-  // Written at once, so that nothing is left waiting when the driver ends the process.
-  process.stdout.write = (text) => fs.writeFileSync(1, text) ?? true;
-  const found = vm.runInThisContext(`typeof ${name} === 'function' && ${name}`) || own.exports[name];
-  if (typeof found !== 'function') {
-    console.error(`judge: ${file} does not define a function ${name}`);
-    exit(1);
-  }
-  return found;
+  let isSetUp = false;
+  const setUp = runSetup(pieces, () => {
+    process.exit = exit;
+    // Written at once, so that nothing is left waiting when the driver ends the process.
+    process.stdout.write = (text) => fs.writeFileSync(1, text) || true;
+    isSetUp = true;
+  });
+  return isSetUp ? find(name, own.exports) : (...values) => setUp.then(() => find(name, own.exports)(...values));
 };
 
 // The key under which a value that is not plain data has the name of its class.
@@ -103,7 +145,7 @@ function parts(value, contentOf) {
   // Methods are no part of what an object holds.
   const fields = Object.entries(value).filter(([, field]) => typeof field !== 'function');
   const named = Object.fromEntries(fields.map(([name, field]) => [name, contentOf(field)]));
-  const name = Object.getPrototypeOf(value)?.constructor?.name ?? 'Object';
+  const name = ((Object.getPrototypeOf(value) || {}).constructor || Object).name;
   if (name === 'Object') return named;
   if (keepsSecrets(value)) refuse(`holds a ${name}, whose content is private; give it a toJSON method`);
   return { [CLASS]: name, ...named };
@@ -119,7 +161,7 @@ function keepsSecrets(value) {
 
 function toJson(plain) {
   const marked = JSON.stringify(plain, (_, value) => (typeof value === 'bigint' ? `\0${value}\0` : value));
-  return (marked ?? 'null').replace(/"\\u0000(-?\d+)\\u0000"/g, '$1');
+  return (marked || 'null').replace(/"\\u0000(-?\d+)\\u0000"/g, '$1');
 }
 
 // Makes `value` the output, and ends the process. With no value, what was printed is the output.

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use crate::syntax::code::{Code, Edit};
-use crate::syntax::parse::children;
+use super::usage;
+use crate::syntax::code::{Code, Edit, unquoted};
+use crate::syntax::parse::{children, descendants_where};
 
 /// The edits, in the order of the text.
 pub fn edits(code: &Code) -> Vec<Edit> {
@@ -19,10 +20,36 @@ pub fn edits(code: &Code) -> Vec<Edit> {
             "meta_property" if code.text_of(node).starts_with("import") => {
                 edits.push(edit(node.byte_range(), "__importMeta"));
             }
+            "import" if node.is_named() => edits.push(edit(node.byte_range(), "__import")),
             _ => {}
         }
     }
     edits
+}
+
+/// Whether a top-level statement or variable waits for a promise, which a script cannot do.
+pub fn awaits(node: Node) -> bool {
+    let mut within = descendants_where(node, |inner| !usage::is_function(inner));
+    within.any(|inner| match inner.kind() {
+        "await_expression" => true,
+        "for_in_statement" => inner.child(1).is_some_and(|word| word.kind() == "await"),
+        _ => false,
+    })
+}
+
+/// The `text` of such a node as a script whose value is a promise. Its variables stay global.
+pub fn as_promise(code: &Code, node: Node, text: &str) -> String {
+    let names = node.child_by_field_name("name").filter(|_| node.kind() == "variable_declarator");
+    match names.map(|names| usage::bound_names(code, names).join(", ")) {
+        Some(names) if !names.is_empty() => format!("var {names}; (async () => ({text}))()"),
+        Some(_) => format!("(async () => ({text}))()"),
+        None => format!("(async () => {{ {text}\n}})()"),
+    }
+}
+
+/// The module that a statement imports, or exports from.
+pub fn module_of<'a>(code: &Code<'a>, node: Node) -> Option<&'a str> {
+    Some(unquoted(code.text_of(node.child_by_field_name("source")?)))
 }
 
 fn edit(range: Range<usize>, text: &str) -> Edit {
@@ -40,7 +67,7 @@ fn as_require(code: &Code, import: Node) -> String {
                 format!("const {{{}}} = {module};", pairs.collect::<Vec<_>>().join(", "))
             }
             "namespace_import" => format!("const {} = {module};", last_name(code, part)),
-            _ => format!("const {} = {module}.default ?? {module};", code.text_of(part)),
+            _ => format!("const {} = __default({module});", code.text_of(part)),
         };
     }
     if script.is_empty() { module + ";" } else { script }

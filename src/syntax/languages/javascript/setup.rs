@@ -23,11 +23,15 @@ pub struct Setup {
     pieces: Vec<Piece>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Piece {
     code: String,
     /// Counted from 0.
     line: usize,
+    /// Its value is a promise, which has to be waited for.
+    awaits: bool,
+    /// The module that has to be loaded first.
+    imports: Option<String>,
 }
 
 /// A top-level statement, or one variable of a declaration that has several.
@@ -56,14 +60,24 @@ impl Setup {
         let script = code.edited_within(0..code.text.len(), &edits);
         let Some(root) = code.root().filter(|_| code.is_sound()) else {
             // Where its statements end cannot be told, though Node may still accept it.
-            return Setup { pieces: vec![Piece { code: script.clone(), line: 0 }], script };
+            return Setup {
+                pieces: vec![Piece { code: script.clone(), ..Piece::default() }],
+                script,
+            };
         };
         let mut kept = statements_of_setup(code, root, function);
         kept.sort_by_key(|statement| !is_hoisted(statement.node));
         let piece = |statement: &Statement| {
             let text = code.edited_within(statement.node.byte_range(), &edits);
             let line = statement.node.start_position().row;
-            Piece { code: format!("{} {text}", statement.keyword), line }
+            let awaits = script::awaits(statement.node);
+            let imports = script::module_of(code, statement.node).map(str::to_owned);
+            let code = if awaits {
+                script::as_promise(code, statement.node, &text)
+            } else {
+                format!("{} {text}", statement.keyword)
+            };
+            Piece { code, line, awaits, imports }
         };
         Setup { pieces: kept.iter().map(piece).collect(), script }
     }
