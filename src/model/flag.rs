@@ -57,6 +57,7 @@ pub enum Concern {
     Late,
     Zero,
     MissingPackage,
+    OtherVersion,
     Varies,
     CloseCall,
     HardCoded,

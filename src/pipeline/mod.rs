@@ -8,6 +8,7 @@ pub mod flags;
 mod grader;
 mod interpreters;
 mod kept_sources;
+mod machine;
 mod missing_functions;
 mod preflight;
 pub mod problem;

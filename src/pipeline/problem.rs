@@ -10,7 +10,8 @@ use super::kept_sources::{cut_to, within_budget};
 use super::strategy::{self, LackOfDriver, RunStrategy};
 use super::texts::texts_of;
 use super::{
-    constant_answer, flags, interpreters, missing_functions, root_causes, staff, typed_goldens,
+    constant_answer, flags, interpreters, machine, missing_functions, root_causes, staff,
+    typed_goldens,
 };
 use crate::basics::{Fault, Size, about, fingerprint, text};
 use crate::cases::CaseRunner;
@@ -21,7 +22,7 @@ use crate::model::{
 };
 use crate::parts::{PartInput, Remarks};
 use crate::syntax::notebook;
-use crate::toolchain::{Build, Program, Sources, first_error, missing_program};
+use crate::toolchain::{Build, Sources, first_error, missing_program};
 
 /// How much is stored of the other files of a project that a marker may want to read.
 const KEPT_BESIDE: usize = 64 * 1024;
@@ -151,7 +152,12 @@ impl<'a> OneProblem<'_, 'a> {
             record.compiler_warnings = strategy.plain.warnings().to_owned();
         }
         flags::on_dependencies(record, sources);
-        allow_for_lacking_packages(record, &strategy.plain)
+        if record.runs().any(|run| run.waits_for_a_key) {
+            let note = "it asks or waits for a key after its last output. Nobody is there to press \
+                        one, so that was left out of account";
+            record.notes.push(note.to_owned());
+        }
+        machine::allow_for(record, &strategy.plain, grader.services.toolchains)
     }
 
     /// A project's failed build is the student's, unless the reference's fails too. Without a
@@ -229,28 +235,6 @@ fn staffs_missing_program<'c>(sources: &Sources, complaint: &'c str) -> Option<&
     let mut build_files =
         sources.provided().iter().filter(|file| sources.is_build_file(&file.path));
     build_files.any(|file| text::mentions(&file.text(), program)).then_some(program)
-}
-
-/// Work whose failure names a package that it imports and this machine lacks is ungraded. Work
-/// that fails without naming it may have done without it, so that is held.
-fn allow_for_lacking_packages(record: &mut ProblemRecord, program: &Program) -> Result<(), Fault> {
-    let lacking = program.lacking_packages()?;
-    let mut said = vec![record.compiler_output.as_str()];
-    for failure in record.runs().filter_map(CaseRun::failure_for_staff) {
-        said.extend([&failure.message, &failure.stderr, &failure.output].map(String::as_str));
-    }
-    let named = lacking.iter().find(|name| said.iter().any(|text| text.contains(*name)));
-    if let Some(package) = named.cloned() {
-        return Err(Fault::MissingPackage { package, language: program.language().id.clone() });
-    }
-    let has_failed = !record.compiler_output.is_empty() || record.runs().any(CaseRun::lost_points);
-    if has_failed && !lacking.is_empty() {
-        let names = text::list(lacking.iter().map(String::as_str));
-        let message =
-            format!("it imports {names}, which this machine lacks; that may be why it fails");
-        record.flags.push(Flag::new(Concern::MissingPackage, message).holding(Risk::TooLow));
-    }
-    Ok(())
 }
 
 /// A file of the assignment must not replace a source, unless that is a copy of it.

@@ -20,7 +20,7 @@ use crate::settings::{Group, GroupKind, Language, Pattern};
 use crate::syntax;
 
 /// Has to change with anything in the sandbox or in this module that could change an outcome.
-const CACHE_VERSION: (&str, u32) = (env!("CARGO_PKG_VERSION"), 6);
+const CACHE_VERSION: (&str, u32) = (env!("CARGO_PKG_VERSION"), 7);
 
 /// How much is kept of the output of a run that was stopped for printing too much.
 const FLOOD_SAMPLE: usize = 4096;
@@ -131,6 +131,11 @@ impl<'a> Program<'a> {
         let lacking =
             self.lacking.get_or_init(|| packages::lacking(&self.runner.context, &self.sources));
         lacking.as_deref().map_err(Fault::clone)
+    }
+
+    /// Any other package that it imports, and that its errors rightly call missing.
+    pub fn missing_package_in(&self, errors: &[&str]) -> Result<Option<String>, Fault> {
+        packages::named_in(&self.runner.context, &self.sources, errors)
     }
 
     /// Whether its cases can be forked from a started interpreter.
@@ -323,8 +328,11 @@ impl<'a> Program<'a> {
     }
 
     fn run_cache(&self) -> &RunCache<'a> {
-        self.run_cache
-            .get_or_init(|| RunCache::new(self.runner.context.shared.cache, || self.key()))
+        self.run_cache.get_or_init(|| {
+            RunCache::new(self.runner.context.shared.cache, self.sources.language.clone(), || {
+                self.key()
+            })
+        })
     }
 
     /// Covers all that could change how it builds or runs, apart from the call.
@@ -337,7 +345,7 @@ impl<'a> Program<'a> {
             (self.sources.settings(), self.sources.memory_tool),
             // Products may hold the path of a case folder, which only one as long can replace.
             self.sources.settings().map(|_| std::env::temp_dir().as_os_str().len()),
-            &self.language().optional_flags,
+            (&self.language().optional_flags, &self.language().other_builds),
             *LOCALE,
             // What failed for want of a package must not be recalled once that is installed.
             self.lacking_packages().ok(),

@@ -11,14 +11,33 @@ use crate::basics::Fault;
 use crate::cache::{Cache, Key, Pack, key};
 use crate::files::File;
 use crate::sandbox::{Ending, Limit, Outcome, Usage};
+use crate::settings::{Language, Pattern};
+
+const SEARCHED_OUTPUT: usize = 16 * 1024;
 
 /// Without a cache, it remembers nothing.
-pub struct RunCache<'a>(Option<(&'a Cache, Arc<Pack>)>);
+pub struct RunCache<'a> {
+    entries: Option<(&'a Cache, Arc<Pack>)>,
+    language: Arc<Language>,
+}
 
 impl<'a> RunCache<'a> {
     /// The entries of the program that has this key.
-    pub fn new(cache: Option<&'a Cache>, program: impl FnOnce() -> Key) -> RunCache<'a> {
-        RunCache(cache.map(|cache| (cache, cache.pack(program()))))
+    pub fn new(
+        cache: Option<&'a Cache>,
+        language: Arc<Language>,
+        program: impl FnOnce() -> Key,
+    ) -> RunCache<'a> {
+        RunCache { entries: cache.map(|cache| (cache, cache.pack(program()))), language }
+    }
+
+    /// The package may be installed by the next run, and no key would show that.
+    fn misses_a_package(&self, outcome: &Outcome) -> bool {
+        let names_one = |said: &str| Pattern::finds(&self.language.missing_package, said);
+        // Some compilers complain on standard output.
+        let start = &outcome.stdout[..outcome.stdout.len().min(SEARCHED_OUTPUT)];
+        !outcome.stderr.is_empty() && names_one(&outcome.stderr)
+            || !outcome.succeeded() && names_one(&String::from_utf8_lossy(start))
     }
 
     /// The outcome of `what` that is stored under `name`, or else that of `run`, which is then stored.
@@ -29,7 +48,7 @@ impl<'a> RunCache<'a> {
         sound_exits: &[i32],
         run: impl FnOnce() -> Result<Outcome, Fault>,
     ) -> Result<Outcome, Fault> {
-        let Some((cache, pack)) = &self.0 else { return run() };
+        let Some((cache, pack)) = &self.entries else { return run() };
         let key = key(name);
         let (stored, _claim) = pack.claim(key);
         if let Some(outcome) = stored.as_deref().and_then(decode) {
@@ -39,7 +58,8 @@ impl<'a> RunCache<'a> {
         let outcome = run()?;
         let Usage { wall_ms, waited_ms, observed, .. } = outcome.usage;
         let was_hindered = outcome.ending == Ending::Over(Limit::Wall) && waited_ms > wall_ms / 10;
-        let is_doubtful = was_hindered || observed.handicap.is_some();
+        let is_doubtful =
+            was_hindered || observed.handicap.is_some() || self.misses_a_package(&outcome);
         let is_sound = sound_exits.is_empty()
             || matches!(outcome.ending, Ending::Exit(code) if sound_exits.contains(&code));
         if is_sound && !is_doubtful {

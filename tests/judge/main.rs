@@ -73,5 +73,6 @@ mod teams;
 mod unfinished;
 mod verbose;
 mod verify;
+mod versions;
 mod warm;
 mod zipped_packages;
