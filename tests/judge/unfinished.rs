@@ -52,7 +52,7 @@ class CalcTest {
     @Test void catches() { try { viaAHelper(); } catch (Throwable any) { } }
     @Test void stack() { assertTrue(new Stack().isEmpty()); }
     static int[] threes() { return new int[] {Calc.thrice(1)}; }
-    @org.junit.jupiter.params.ParameterizedTest @org.junit.jupiter.params.provider.MethodSource("threes") void each(int n) {}
+    @org.junit.jupiter.params.ParameterizedTest @org.junit.jupiter.params.provider.MethodSource(\"threes\") void each(int n) {}
     @Nested class Inner { @Test void thrice() { assertEquals(0, Calc.twice(0)); } }
 }";
     let work = |members: &str| {
@@ -276,7 +276,8 @@ public class EchoTest {
 fn work_that_keeps_the_input_that_its_tests_replace_is_held() {
     let lab = Lab::empty();
     let group = "name = 'unit'\nsuite = { framework = 'unittest', files = ['test_echo.py'] }";
-    let tests = "import io, sys, unittest, echo\nclass T(unittest.TestCase):\n    def test_it(self):
+    let tests =
+        "import io, sys, unittest, echo\nclass T(unittest.TestCase):\n    def test_it(self):
         sys.stdin = io.StringIO('2')\n        self.assertEqual(echo.answer(), 4)\n";
     let right = "def answer():\n    return 2 * int(input())\n";
     lab.write("judge.toml", format!(
