@@ -161,8 +161,12 @@ impl Work<'_> {
         let Some(cause) = cause.or_else(|| self.wrong_call_behind(failure, is_visible)) else {
             return;
         };
-        // The runtime's own words would only say the same again.
-        failure.message = if matches!(failure.cause, Cause::Exception(_) | Cause::NotCallable) {
+        // The words of the runtime or the compiler would only say the same again.
+        let says_the_same = matches!(
+            failure.cause,
+            Cause::Exception(_) | Cause::NotCallable | Cause::TestsDoNotBuild(_)
+        );
+        failure.message = if says_the_same {
             let link = if failure.place.is_empty() { "" } else { "; it is called" };
             format!("{cause}{link}{}", failure.place)
         } else {

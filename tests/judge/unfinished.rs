@@ -247,7 +247,7 @@ import org.junit.runners.Parameterized;
 @org.junit.runner.RunWith(Parameterized.class)
 public class EchoTest {
     @Parameterized.Parameters(name = "{0}") public static Object[][] data() {
-        return new Object[][] {{Echo.label(1), 1}, {Echo.label(2), 2}};
+        return new Object[][] {{Label.of(1), 1}, {Label.of(2), 2}};
     }
     private final int n;
     public EchoTest(String label, int n) { this.n = n; }
@@ -257,8 +257,10 @@ public class EchoTest {
     }
 }"#;
     let work = |label: &str, field: &str, answer: &str| {
-        format!("import java.util.Scanner;\nclass Echo {{ {field}\nstatic String label(int n) {{ return \"{label}\" + n; }}
-                 static int answer() {{ return {answer}; }} }}")
+        format!(
+            "import java.util.Scanner;\nclass Echo {{ {field} static int answer() {{ return {answer}; }} }}
+             class Label {{ static String of(int n) {{ return \"{label}\" + n; }} }}"
+        )
     };
     let kept = "static Scanner in = new Scanner(System.in);";
     let fresh = "2 * new Scanner(System.in).nextInt()";
