@@ -243,7 +243,7 @@ impl Language {
         if keys.run.is_some() {
             self.run_flags = None;
         }
-        if keys.build.is_some() || keys.run.is_some() {
+        if keys.build.is_some() || keys.run.is_some() || keys.version.is_some() {
             self.unfit = None;
         }
         if keys.packages.is_some() {
