@@ -162,7 +162,7 @@ impl<'m, 'a> Mender<'m, 'a> {
     /// Renames what the tests define for themselves, where a compiler says that the work has that
     /// name too. Returns whether there was any.
     pub fn rename_clashes(&mut self, said: &str) -> bool {
-        clashes::names_in(said).iter().fold(false, |has_any, name| self.rename(name) || has_any)
+        clashes::names_in(said).iter().filter(|name| self.rename(name)).count() > 0
     }
 
     /// Renames a function, type or variable of the tests, if the work mentions one of that name.

@@ -13,7 +13,6 @@ use crate::lab::{Lab, Ran, has, has_program, python_with};
 use crate::suites::has_junit;
 
 #[derive(Clone, Copy)]
-#[allow(dead_code)]
 pub enum Tool {
     Pytest,
     Unittest,
