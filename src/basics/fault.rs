@@ -46,7 +46,8 @@ pub enum Fault {
     OldKernel(&'static str),
     #[error(
         "it uses {package}, which this machine lacks: install it, or if it is not allowed, list \
-         only those that are as `packages` under [languages.{language}]"
+         only those that are as `packages` under [languages.{language}]. If it is no package, \
+         but misspelt or a file that was not handed in, do that too"
     )]
     MissingPackage { package: String, language: String },
     /// With the reference's first error, which may quote its source.

@@ -21,8 +21,9 @@ type Fields<'a> = BTreeMap<String, &'a RawValue>;
 
 /// The share of a float by which another way of working it out may miss it.
 const ROUNDING: f64 = 1e-11;
-/// No rounding comes to this much in a number that is small enough to have a fraction.
+/// No rounding comes to this much, unless it is only a few steps from one float to the next.
 const MOST_ROUNDING: f64 = 1e-3;
+const MOST_RESIDUE: f64 = 1e-9;
 /// Past this, several whole numbers round to one float.
 const LAST_WHOLE: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 
@@ -41,11 +42,12 @@ pub fn matches(output: &[u8], golden: &[u8], tolerance: Option<Tolerance>) -> bo
 
 /// Whether a function's result is the golden, once what is left of `0.1 + 0.2 - 0.3` counts as zero.
 pub fn matches_but_for_residue(output: &[u8], golden: &[u8], arguments: &[u8]) -> bool {
-    let found = regex!(r"[0-9]+\.[0-9]+([eE][-+]?[0-9]+)?").find_iter(arguments);
-    let floats = found.filter_map(|one| number(one.as_bytes()));
-    let (count, sum) = floats.fold((0, 0.0), |(count, sum), float| (count + 1, sum + float));
-    let residue = (4.0 * f64::EPSILON * sum).min(MOST_ROUNDING);
-    count > 1 && matches_within(output, golden, Leeway { tolerance: None, residue })
+    let found = regex!(r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?").find_iter(arguments);
+    let numbers = Vec::from_iter(found.filter_map(|one| number(one.as_bytes())));
+    let size: f64 = numbers.iter().map(|number| number.abs()).sum();
+    let residue = (4.0 * f64::EPSILON * size).min(MOST_RESIDUE);
+    let cancel_out = numbers.iter().sum::<f64>().abs() <= residue;
+    cancel_out && matches_within(output, golden, Leeway { tolerance: None, residue })
 }
 
 fn matches_within(output: &[u8], golden: &[u8], leeway: Leeway) -> bool {
@@ -84,7 +86,8 @@ fn differ_by_rounding(got: &str, wanted: &str, residue: f64) -> bool {
         (false, true) if size >= LAST_WHOLE => is_exactly(got, wanted),
         _ if size >= LAST_WHOLE => difference <= ROUNDING * size,
         _ if golden == 0.0 => difference <= residue.max(8.0 * f64::EPSILON),
-        _ => difference <= (ROUNDING * size).min(MOST_ROUNDING) || is_zero && difference <= residue,
+        _ if is_zero => difference <= residue,
+        _ => difference <= (ROUNDING * size).min(MOST_ROUNDING.max(4.0 * f64::EPSILON * size)),
     }
 }
 
@@ -162,6 +165,7 @@ fn floats_may_differ_by_rounding_and_by_no_more() {
         ("0.0", "5.551115123125783e-17", "1e-9"),
         ("6.626e-34", "6.626000000000001e-34", "0.0"),
         ("1000000000000.5", "1000000000000.5001", "1000000000000.0"),
+        ("28222243966226.566", "28222243966226.562", "28222243966226.5"),
         ("1e30", "1.0000000000000002e30", "1.000001e30"),
         ("2432902008176640001", "2432902008176640001", "2.43290200817664e18"),
     ] {
@@ -171,5 +175,7 @@ fn floats_may_differ_by_rounding_and_by_no_more() {
     assert!(!matches(b"0.2", b"0.20000000000000004", Some(Tolerance::Bare(0.0))));
     assert!(matches_but_for_residue(b"0.0", b"1.850371707708594e-17", b"[[0.1, 0.2, -0.3]]"));
     assert!(!matches_but_for_residue(b"0", b"8.673617379884035e-19", b"[0.5, 60]"));
+    assert!(!matches_but_for_residue(b"0", b"2.76e-5", b"[5.97e24, 1.0, 3.8e9]"));
+    assert!(!matches_but_for_residue(b"0", b"1.33e-14", b"[1.0, 2.0, 100.0]"));
     assert!(!matches_but_for_residue(b"0", b"1e-30", b"[0.1, 30.0]"));
 }

@@ -241,7 +241,7 @@ impl<'a> Samples<'_, 'a> {
                 let is_idle = plain.iter().all(crashes) || self.ignores_input(plain);
                 let answers = !driven.iter().all(|run| crashes(run) || prints_nothing(run));
                 if self.has_entry_point(&strategy.plain) {
-                    is_idle && answers
+                    is_idle && answers || plain.iter().zip(driven).all(adds_words)
                 } else {
                     is_idle || answers
                 }
@@ -308,6 +308,18 @@ impl<'a> Samples<'_, 'a> {
 
 fn crashes(run: &CaseRun) -> bool {
     run.verdict == Verdict::RuntimeError
+}
+
+/// Whether the program prints the function's wrong answer among other text, such as a prompt.
+fn adds_words((plain, driven): (&CaseRun, &CaseRun)) -> bool {
+    let Some((whole, bare)) = plain.failure_for_staff().zip(driven.failure_for_staff()) else {
+        return false;
+    };
+    let (whole, bare) = (whole.output.trim(), bare.output.trim());
+    driven.verdict == Verdict::WrongAnswer
+        && !bare.is_empty()
+        && whole != bare
+        && text::mentions(whole, bare)
 }
 
 fn prints_nothing(run: &CaseRun) -> bool {

@@ -39,7 +39,10 @@ impl<'r> Sign<'r> {
             named.filter(|own| own.len() > 2).max_by_key(|own| own.len())
         };
         let tested = match &failure.cause {
-            Cause::FailsTest(test) => named_in(test).or_else(|| named_in(&failure.message)),
+            Cause::FailsTest(test) => {
+                let details = failure.excerpts.first().map(|first| &first.text);
+                [test, &failure.message].into_iter().chain(details).find_map(|it| named_in(it))
+            }
             _ => None,
         };
         Some(Sign { failure, subject: tested.or(clues.subjects.get(part)).map_or("", |it| it) })

@@ -4,7 +4,7 @@ use super::driver::Built;
 use super::frameworks;
 use super::hidden::visible_files;
 use super::kept_streams;
-use super::mending::reason_of_stub;
+use super::mending::{is_about_a_new_name, reason_of_stub};
 use super::rounds::{Fate, Findings, Rounds, Trial};
 use super::unreported::run_command;
 use super::verdict::Describer;
@@ -13,7 +13,7 @@ use crate::basics::{Fault, about};
 use crate::cases::CaseJudge;
 use crate::model::CaseRun;
 use crate::settings::{Case, Group, Suite, Test};
-use crate::toolchain::Program;
+use crate::toolchain::{Program, first_error};
 
 #[derive(Clone, Copy)]
 pub struct SuiteRun<'r, 'a> {
@@ -152,6 +152,11 @@ impl<'r, 'a> SuiteRun<'r, 'a> {
             let trial = trial.or_insert_with(|| fate_without_a_run(test, &built).into());
             if let Some(complaint) = why_lost(trial, &built) {
                 *trial = Fate::Lost(complaint.to_owned()).into();
+            }
+            if complaint_in(&trial.fate).is_some_and(|it| is_about_a_new_name(&first_error(it))) {
+                let why =
+                    "the work has the name of a helper of the tests, and renaming that broke them";
+                findings.untried.push((test.id.clone(), why.to_owned()));
             }
         }
         let complaints = tests.iter().map(|test| complaint_in(&findings.trials[&test.id].fate));

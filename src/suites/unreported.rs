@@ -83,15 +83,20 @@ fn may_have_begun(suite: &Suite, tests: &[&Test], start: &Start) -> bool {
         || suite.report.is_none() && !tells_of_no_program(&said)
 }
 
-/// Whether a compiler, a linker or an interpreter's loader has refused the work.
-fn tells_of_no_program(said: &str) -> bool {
+/// Whether a compiler or a linker has refused the work.
+pub fn tells_of_a_failed_build(said: &str) -> bool {
     let of_a_build = regex!(
         r"(?m)(^|: |\) ?)(fatal )?error(\[E\d+\]| [A-Z]+\d+)?:|undefined reference|No rule to make|\[build failed\]"
     );
+    of_a_build.is_match(said)
+}
+
+/// Whether they have, or an interpreter's loader.
+fn tells_of_no_program(said: &str) -> bool {
     let of_loading = regex!(
         r"(?mi)(Syntax|Indentation|Tab|Import|ModuleNotFound|Load)Error|syntax error|Cannot find (module|package)|Compilation failed|^\s+(from \S+ )?import \w|in .(Kernel#)?require|at require \("
     );
-    of_a_build.is_match(said) || of_loading.is_match(said)
+    tells_of_a_failed_build(said) || of_loading.is_match(said)
 }
 
 /// The test that was under way has failed. Nothing is known of those after it.

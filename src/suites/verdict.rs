@@ -3,6 +3,7 @@
 use super::frameworks;
 use super::reading::{Report, Status};
 use super::rounds::{Fate, Findings, Trial};
+use super::unreported::tells_of_a_failed_build;
 use super::workspace::Workspace;
 use crate::basics::{Points, StaffOnly, text};
 use crate::cases::{case_run, over_limit};
@@ -122,6 +123,11 @@ impl Describer<'_, '_> {
                 let cause =
                     if is_own { Cause::DoesNotBuild } else { Cause::TestsDoNotBuild(file.clone()) };
                 (cause, message, excerpt("The compiler said", complaint))
+            }
+            Fate::Missing(said)
+                if self.workspace.suite.framework.is_none() && tells_of_a_failed_build(said) =>
+            {
+                return self.failure(&Fate::Lost(said.clone()));
             }
             Fate::Lost(complaint) => {
                 let first = first_error(complaint);

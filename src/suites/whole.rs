@@ -31,12 +31,15 @@ pub fn run_whole(
     let driver = frameworks::driver(suite);
     driver.find(workspace)?;
     let built = driver.build(workspace)?;
-    if !built.unbuilt.is_empty() || built.why_mended.is_some() {
-        return Ok(None);
-    }
     let due = group.cases.iter().filter(|case| case.waiver.is_none());
     let mut named: Vec<&Test> = due.flat_map(|case| &case.test).collect();
+    if !built.unbuilt.is_empty() || named.iter().any(|test| built.lost.contains_key(&test.id)) {
+        return Ok(None);
+    }
     if named.len() == group.cases.len() {
+        if built.why_mended.is_some() {
+            return Ok(None);
+        }
         named.clear();
     }
     let mut runs = Vec::new();

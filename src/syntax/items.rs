@@ -8,7 +8,7 @@ use tree_sitter::Node;
 use super::code::{Code, Edit};
 use super::languages;
 use super::parse::{children, descendants, descendants_where};
-use super::scan::{Token, TokenKind, closing_brackets, is_in_word};
+use super::scan::{Token, TokenKind, closing_brackets, contains, is_in_word};
 use crate::settings::Language;
 
 #[derive(Clone, Debug, Default)]
@@ -23,6 +23,8 @@ pub struct Item {
     pub body: Option<Range<usize>>,
     /// It has an effect though no code names it, as a hook or a static assertion has.
     pub acts_by_itself: bool,
+    /// It is a variable that is given a value.
+    pub is_a_variable: bool,
     /// It is a type or an import. Without it, its name may still mean something, from a library.
     pub may_hide_another: bool,
 }
@@ -111,11 +113,13 @@ fn item_of(code: &Code, node: Node) -> Item {
     let head = &code.text[range.start..body.map_or(range.end, |body| body.start_byte())];
     let is_a_hook = regex!(r"(?i)^(set_?up|tear_?down|(test)?main$|init$|_$)").is_match(&name)
         || kind == "constructor_declaration"
-        || name.starts_with('~');
+        // C++ gives no type to a constructor or a destructor.
+        || kind == "function_definition" && node.child_by_field_name("type").is_none();
     let is_marked = regex!(r"@\w|\boverride\b").is_match(head) && !WITH_MEMBERS.contains(&kind);
     Item {
         body: body.map(|body| throws.unwrap_or(body).start_byte()..body.end_byte()),
         acts_by_itself: is_a_hook || is_marked,
+        is_a_variable: VARIABLES_AND_THE_LIKE.contains(&kind) && head.contains(['=', '{']),
         may_hide_another: IMPORTS_AND_TYPES.contains(&kind) || WITH_MEMBERS.contains(&kind),
         name,
         range,
@@ -221,7 +225,10 @@ pub fn uses_of(language: &Language, source: &str, name: &str) -> Vec<usize> {
         let before = source[..token.start].trim_end();
         let node =
             code.root().and_then(|it| it.descendant_for_byte_range(token.start, token.end()));
-        before.ends_with('.')
+        let qualifier =
+            before.strip_suffix("::").and_then(|it| it.rsplit(|c| !is_in_word(c)).next());
+        qualifier.is_some_and(|it| !it.is_empty() && !contains(tokens, &["namespace", it]))
+            || before.ends_with('.')
             || before.ends_with("->")
             || node.is_some_and(|node| node.kind() == "field_identifier")
             || before.ends_with(['{', ',']) && regex!("^:[^:=]").is_match(&source[token.end()..])

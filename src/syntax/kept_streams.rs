@@ -8,21 +8,30 @@ use super::languages;
 use super::parse::descendants_where;
 use crate::settings::Language;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stream {
+    Input,
+    Output,
+}
+
 /// The line of the first, such as Java's `static Scanner in = new Scanner(System.in)`.
-pub fn line_that_keeps_a_stream(language: &Language, source: &str) -> Option<usize> {
+pub fn line_that_keeps(kept: Stream, language: &Language, source: &str) -> Option<usize> {
     let code = Code::new(languages::of(language).notation(), source);
-    let stream = regex!(r"\b(System\.(in|out)|sys\.std(in|out)|os\.Std(in|out))\b");
+    let stream = match kept {
+        Stream::Input => regex!(r"\b(System\.in|stdin|os\.Stdin)\b"),
+        Stream::Output => regex!(r"\b(System\.out|stdout|os\.Stdout)\b"),
+    };
     let keeps_one = |node: &Node| {
         let text = code.text_of(*node);
         match node.kind() {
             // A static reader may as well be made on its first use.
             "field_declaration" => {
                 regex!(r"\bstatic\b").is_match(text)
-                    && (stream.is_match(text) || regex!("Scanner|Reader").is_match(text))
+                    && (stream.is_match(text)
+                        || kept == Stream::Input && regex!("Scanner|Reader").is_match(text))
                     && stream.is_match(source)
             }
-            "assignment" | "var_declaration" => stream.is_match(text),
-            "import_from_statement" => regex!(r"^from sys .*\bstd(in|out)\b").is_match(text),
+            "assignment" | "var_declaration" | "import_from_statement" => stream.is_match(text),
             _ => false,
         }
     };
@@ -50,6 +59,7 @@ fn only_what_lasts_beyond_a_call_keeps_a_stream() {
         (Go, "package a\nfunc f() { var in = os.Stdin }", None),
     ] {
         let language = Language { rules: Some(rules), ..Language::default() };
-        assert_eq!(line_that_keeps_a_stream(&language, source), line, "{source}");
+        assert_eq!(line_that_keeps(Stream::Input, &language, source), line, "{source}");
+        assert_eq!(line_that_keeps(Stream::Output, &language, source), None, "{source}");
     }
 }

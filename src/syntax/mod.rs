@@ -28,7 +28,7 @@ pub use entry::{acts, has_entry_point, is_script, uncalled_start};
 pub use exits::{with_exit_code, with_exits_calling};
 pub use highlight::highlight;
 pub use items::{Item, items, uses_of, with_replaced};
-pub use kept_streams::line_that_keeps_a_stream;
+pub use kept_streams::{Stream, line_that_keeps};
 pub use language::{Harness, RawSource};
 pub use opening::{opening_imports, opening_includes};
 pub use outline::Outline;

@@ -75,12 +75,13 @@ fn a_nearly_right_function_scores_the_same_alone_as_in_a_program() {
         lab.write(&format!("class/{id}-alone.py"), &function);
         lab.write(&format!("class/{id}-fixed.py"), format!("{function}print(add(1, 2))"));
         let program = format!("{function}print(add(*map(int, input().split())))");
+        lab.write(&format!("class/{id}-prompt.py"), program.replace("print(", "print('Sum:', "));
         lab.write(&format!("class/{id}-program.py"), program);
     }
     // Its function is not the problem's, and its program is right on the hidden cases.
     lab.write("class/other.py", "def add(line): return eval(line.replace(' ', '+'))\nn = add(input())\nprint(9 if 2 < n < 5 else n)");
     let report = lab.grade();
-    for form in ["alone", "fixed", "program"] {
+    for form in ["alone", "fixed", "program", "prompt"] {
         report.scores(&[(&format!("one-{form}"), 80.0), (&format!("both-{form}"), 60.0)]);
     }
     report.scores(&[("other", 60.0)]);

@@ -164,7 +164,7 @@ fn a_test_keeps_its_identity_whatever_the_work_calls_things() {
 fn a_name_that_is_not_there_to_import_costs_the_tests_that_use_it() {
     let python = "import unittest\nfrom calc import (add,\n    mul as times, neg)
 class T(unittest.TestCase):
-    def test_a(self): self.assertEqual(add(1, 2), 3)
+    def test_a(self): neg = 3; self.assertEqual(add(1, 2), neg)
     def test_b(self): self.assertRaises(Exception, lambda: times(None, None))
     def test_c(self): self.assertIsNotNone(neg)\n";
     let python_work =

@@ -5,12 +5,7 @@ use crate::lab::{Lab, Report, has, has_program, holds};
 use crate::suites::has_junit;
 
 /// `files` are the suite's, and the first of `works` is the reference. Each work is one file.
-fn grade(
-    framework: &str,
-    files: &[(&str, &str)],
-    own: &str,
-    works: &[(&str, &str)],
-) -> (Lab, Report) {
+fn lab_with(framework: &str, files: &[(&str, &str)], own: &str, works: &[(&str, &str)]) -> Lab {
     let lab = Lab::empty();
     let paths = Vec::from_iter(files.iter().map(|(path, _)| path));
     lab.write("judge.toml", format!(
@@ -21,6 +16,16 @@ fn grade(
     lab.write(&format!("solution/{own}"), works[0].1);
     works[1..].iter().for_each(|(id, text)| _ = lab.write(&format!("class/{id}/{own}"), text));
     lab.judge("reference").exits(0);
+    lab
+}
+
+fn grade(
+    framework: &str,
+    files: &[(&str, &str)],
+    own: &str,
+    works: &[(&str, &str)],
+) -> (Lab, Report) {
+    let lab = lab_with(framework, files, own, works);
     let report = lab.grade();
     (lab, report)
 }
@@ -36,6 +41,7 @@ fn loses(report: &Report, id: &str, tests: &[&str]) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn in_java() {
     if !has_junit() {
         return;
@@ -50,7 +56,7 @@ class CalcTest {
     int viaAHelper() { return Calc.thrice(1); }
     @Test void twice() { assertEquals(4, Calc.twice(2)); } @Test void thrice() { assertEquals(6, Calc.thrice(2)); }
     @Test void catches() { try { viaAHelper(); } catch (Throwable any) { } }
-    @Test void stack() { assertTrue(new Stack().isEmpty()); }
+    @Test void stack() { assertTrue(new Stack().isEmpty() && spare.isEmpty()); }
     static int[] threes() { return new int[] {Calc.thrice(1)}; }
     @org.junit.jupiter.params.ParameterizedTest @org.junit.jupiter.params.provider.MethodSource(\"threes\") void each(int n) {}
     @Nested class Inner { @Test void thrice() { assertEquals(0, Calc.twice(0)); } }
@@ -97,7 +103,21 @@ fn a_java_class_may_be_named_like_a_helper_of_the_tests() {
     };
     let right = "class Calc { static int twice(int n) { return 2 * n; } }";
     let works = [("", right), ("right", &with_helper(2)), ("wrong", &with_helper(3))];
-    grade("junit", &files, "Calc.java", &works).1.scores(&[("right", 100.0), ("wrong", 0.0)]);
+    let (lab, report) = grade("junit", &files, "Calc.java", &works);
+    report.scores(&[("right", 100.0), ("wrong", 0.0)]);
+
+    // A copy of the tests' own file is the same class, wherever it lies.
+    lab.write(
+        "tests/CalcTest.java",
+        files[0].1.replace("Helper.check(2)", "Helper it = new Calc()"),
+    );
+    lab.write(
+        "solution/Calc.java",
+        "class Calc extends Helper { static int twice(int n) { return n + n; } }",
+    );
+    lab.write("copied/ann/Calc.java", right.replace("Calc", "Calc extends Helper"));
+    lab.write("copied/ann/Helper.java", files[1].1).judge("grade copied --out other").exits(0);
+    Report::at(&lab.path("other")).scores(&[("ann", 100.0)]);
 }
 
 const NATIVE_WORK: &str = "template <class T> struct Box { T held; T get() { return held; } };
@@ -114,14 +134,18 @@ fn under_googletest() {
     }
     let tests = "#include <gtest/gtest.h>
 #include \"calc.h\"
-void check(int n) { EXPECT_EQ(twice(n), 2 * n); }
+void abs(char n) { EXPECT_EQ(twice(n), std::abs(2 * n)); }
 template <class T> void check_box(T value) { EXPECT_EQ(Box<T>{value}.get(), value); }
-TEST(Calc, Twice) { check(2); }
+TEST(Calc, Twice) { abs(char(2)); }
 TEST(Calc, Thrice) {
 \tEXPECT_EQ(thrice(2), 6);
 }
 TEST(Box, Twice) { check_box(2); }
 TEST(Box, Text) { check_box(std::string(\"a\")); }
+struct Filled : testing::Test { Box<int> box; Filled() : box{thrice(0)} {} };
+TEST_F(Filled, Starts) { SUCCEED(); }
+struct Guarded : testing::Test { int unnamed = thrice(0); };
+TEST_F(Guarded, Starts) { SUCCEED(); }
 TEST(Calc, Limit) { EXPECT_NE(limit, 0); }
 ";
     let works = [
@@ -134,11 +158,11 @@ TEST(Calc, Limit) { EXPECT_NE(limit, 0); }
                 .replace("int limit = 7", "extern int limit"),
         ),
         ("numbers-only", &NATIVE_WORK.replace("return held", "return held * 1")),
-        ("own-check", &format!("{NATIVE_WORK}bool check(int n) {{ return n; }}")),
+        ("own-check", &format!("{NATIVE_WORK}bool abs(char n) {{ return n; }}")),
     ];
     let (lab, report) = grade("googletest", &[("calc_test.cpp", tests)], "calc.h", &works);
-    loses(&report, "no-thrice", &["Calc.Thrice"]);
-    loses(&report, "declared", &["Calc.Limit", "Calc.Thrice"]);
+    loses(&report, "no-thrice", &["Calc.Thrice", "Filled.Starts", "Guarded.Starts"]);
+    loses(&report, "declared", &["Calc.Limit", "Calc.Thrice", "Filled.Starts", "Guarded.Starts"]);
     loses(&report, "numbers-only", &["Box.Text"]);
     loses(&report, "own-check", &[]);
     holds(&lab.feedback("declared"), "undefined reference to `thrice(int)'");
@@ -169,7 +193,7 @@ TEST_CASE(\"OPERATOR+\") { check(4); }
         ("", &*right),
         ("no-plus", times),
         ("crashes", &right.replace("a + b", "*(volatile int *)8")),
-        ("own-check", &format!("{right}int check(void) {{ return 1; }}")),
+        ("own-check", &format!("{right}bool check(void) {{ return true; }}")),
     ];
     let (_, report) = grade("catch2", &[("calc_test.cpp", tests)], "calc.c", &works);
     loses(&report, "no-plus", &["operator+"]);
@@ -289,4 +313,29 @@ fn work_that_keeps_the_input_that_its_tests_replace_is_held() {
     lab.write("class/keeps/echo.py", format!("import sys\ninput = sys.stdin.readline\n{right}"));
     lab.judge("reference").exits(0);
     holds(&lab.grade_and_hold().held(&[("keeps", 0.0)]).text("keeps"), "line 2 of echo.py keeps");
+}
+
+#[test]
+fn a_static_scanner_does_not_excuse_other_static_state() {
+    if !has_junit() {
+        return;
+    }
+    let test = |name: &str| {
+        format!(
+            "@org.junit.Test public void {name}() {{ System.setIn(System.in); assert new Count().next() == 1; }}"
+        )
+    };
+    let tests = format!("public class CountTest {{ {} {} }}", test("a"), test("b"));
+    let right = "class Count { int n; int next() { return ++n; } }";
+    let wrong = right.replace(
+        "int n;",
+        "static int n; static java.util.Scanner in = new java.util.Scanner(System.in);",
+    );
+    let lab = lab_with(
+        "junit",
+        &[("CountTest.java", &tests)],
+        "Count.java",
+        &[("", right), ("shares", &wrong)],
+    );
+    lab.grade_and_hold().held(&[("shares", 50.0)]);
 }

@@ -124,12 +124,13 @@ fn java_of_a_later_release_runs_or_is_held() {
         ("instance/P.java", "public class P { void main() { System.out.println(4); } }"),
         ("first/P.java", &first),
         ("wrong/P.java", &classic("} } void f() { {")),
+        ("unfinished/P.java", &classic("java.util.List.of(new P().removeLast());")),
     ];
     let (report, release) = (graded(&class("", &files)), version("javac -version").0);
     right_or_held(&report, "compact", release >= 25);
     right_or_held(&report, "instance", release >= 25);
     right_or_held(&report, "first", release >= 21);
-    report.scores(&[("wrong", 0.0)]);
+    report.scores(&[("wrong", 0.0), ("unfinished", 0.0)]);
 }
 
 #[test]
@@ -321,6 +322,12 @@ fn waiting_for_a_key_after_the_last_output_is_no_crash() {
         ),
         ("python3", "hedges/p.py", "n = int(input())\nprint(2 * n)\ninput('zero')", [false, true]),
         ("java", "java/P.java", java, [true, false]),
+        (
+            "java",
+            "null/P.java",
+            &java.replace("in.next();", "in = null;\n in.next();"),
+            [false, false],
+        ),
         (
             "ruby",
             "ruby/p.rb",

@@ -5,7 +5,7 @@ use tracing::info;
 
 use super::class_path::{self, ClassPath};
 use crate::basics::{Fault, text};
-use crate::files::{File, folder_of};
+use crate::files::{File, base_name, folder_of, stem_and_extension};
 use crate::model::Source;
 use crate::settings::Test;
 use crate::suites::driver::{Built, Runnable, TestDriver, words};
@@ -46,7 +46,8 @@ impl TestDriver for Junit {
             },
         };
         let mut outside = launcher(workspace, &path.libraries)?;
-        let compiler = Compiler::new(workspace, &path);
+        let mut compiler = Compiler::new(workspace, &path);
+        compiler.leave_out_copies()?;
 
         outside.extend(compiler.compile_all(&files, &mut built)?);
         outside.extend_from_slice(&path.classes);
@@ -151,15 +152,30 @@ impl<'c, 'a> Compiler<'c, 'a> {
             format!("./{}", folder_of(path).strip_suffix(&package).unwrap_or(folder_of(path)))
         };
         let roots = of_staff.chain(own.iter().copied()).map(root).collect();
-        let tests = test_files(workspace);
-        let of_tests = Vec::from_iter(tests.iter().flat_map(|it| classes_in(workspace, &it.text)));
-        let is_a_copy_of_a_test = |file: &File| {
-            let classes = classes_in(workspace, &file.text());
-            classes.first().is_some_and(|it| of_tests.contains(it) && it.contains("Test"))
-        };
-        own.retain(|file| workspace.is_work(&file.path) && !is_a_copy_of_a_test(file));
+        own.retain(|file| workspace.is_work(&file.path));
         let work = own.iter().map(|file| format!("./{}", file.path)).collect();
         Compiler { workspace, path, roots, work }
+    }
+
+    /// A student may hand in a file of the suite's from another folder, such as an interface. If the
+    /// work compiles with the staff's in its place, it is taken for a copy.
+    fn leave_out_copies(&mut self) -> Result<(), Fault> {
+        let workspace = self.workspace;
+        let shared = self.classes_that_both_have();
+        let sources = workspace.sources(&["java"]);
+        let is_a_copy = |path: &String| {
+            let stem = stem_and_extension(path).0;
+            shared.iter().any(|class| class.rsplit('.').next() == Some(stem))
+                && sources.iter().any(|it| base_name(&it.path) == base_name(path))
+        };
+        let rest = Vec::from_iter(self.work.iter().filter(|path| !is_a_copy(path)).cloned());
+        if rest.len() < self.work.len()
+            && !rest.is_empty()
+            && workspace.build(self.call(&rest, workspace.call(&["javac"])))?.is_ok()
+        {
+            self.work = rest;
+        }
+        Ok(())
     }
 
     /// All at once if that works or can be mended, and otherwise each test file by itself.
@@ -207,8 +223,7 @@ impl<'c, 'a> Compiler<'c, 'a> {
     /// By their full names. The compiler would refuse these, or take one for the other.
     fn classes_that_both_have(&self) -> Vec<String> {
         let workspace = self.workspace;
-        let own = workspace.own_files().filter(|it| it.extension() == "java");
-        let own = own.filter(|file| workspace.is_work(&file.path));
+        let own = workspace.own_files().filter(|it| self.work.contains(&format!("./{}", it.path)));
         let own = Vec::from_iter(own.flat_map(|file| classes_in(workspace, &file.text())));
         let sources = workspace.sources(&["java"]);
         let of_tests = sources.iter().flat_map(|source| classes_in(workspace, &source.text));

@@ -9,11 +9,12 @@ use super::link::{Linker, archive};
 use crate::basics::{Fault, text};
 use crate::files::{File, base_name, is_header};
 use crate::model::Source;
-use crate::settings::{Project, items};
+use crate::settings::{OtherBuild, Pattern, Project, items};
 use crate::suites::driver::{Built, Runnable, words};
 use crate::suites::mending::{Compiler, Mender, NamesOf};
 use crate::suites::workspace::{Made, Workspace, harness, products};
 use crate::syntax;
+use crate::toolchain::Call;
 
 pub const EXTENSIONS: [&str; 6] = ["cpp", "cc", "cxx", "c++", "C", "c"];
 
@@ -162,7 +163,7 @@ impl Recipe {
                 &name,
                 all_folders,
             ));
-            match workspace.build(call.with_args(without_main(&name)))? {
+            match at_any_level(workspace, &path, call.with_args(without_main(&name)))? {
                 Ok(made) => objects.extend(made),
                 Err(said) if is_work && !is_included(workspace, &path) => {
                     _ = built.own_complaint.get_or_insert(said)
@@ -196,6 +197,22 @@ impl Recipe {
         }
         mender.build(call.with_args(more))
     }
+}
+
+/// Compiles a source of the work, and if that fails, at the other levels of its language.
+fn at_any_level(workspace: &Workspace, source: &str, call: Call) -> Result<Made, Fault> {
+    let made = workspace.build(call.clone())?;
+    let Err(complaint) = &made else { return Ok(made) };
+    let language = workspace.language(compiler(source).trim_start_matches('@'));
+    for OtherBuild { error, flags } in items(&language.other_builds) {
+        if error.is_none() || Pattern::finds(error, complaint) {
+            info!(target: "flags", "the source does not compile, and is tried with {}", text::command(flags));
+            if let Ok(objects) = workspace.build(call.clone().with_args(flags))? {
+                return Ok(Ok(objects));
+            }
+        }
+    }
+    Ok(made)
 }
 
 /// Into one program if that works, and otherwise one for each file. `objects` are by file.

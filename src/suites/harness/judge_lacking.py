@@ -18,6 +18,8 @@ from typing import Any, NoReturn
 
 from judge_events import ROOT, Session, of_exception
 
+_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ListComp, ast.GeneratorExp)
+
 _messages: list[str] = []
 _uses: list[ImportError] = []
 
@@ -82,15 +84,27 @@ def _without(source: bytes, line: int, name: str) -> bytes | None:
     rest = f"from {module} import ({', '.join(kept)}{gap})" if kept else f"({gap})"
     edits: list[tuple[ast.stmt | ast.expr, str]] = [(statement, rest)]
     lines = source.splitlines(keepends=True)
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Name) and node.id in bound and isinstance(node.ctx, ast.Load):
-            # Before Python 3.12, a name in an f-string may be given a wrong place.
-            if lines[node.lineno - 1][node.col_offset : node.end_col_offset] != node.id.encode():
-                return None
-            edits.append((node, f"_judge_lacks_({len(_messages)})"))
+    for node in _uses_of(bound, tree):
+        # Before Python 3.12, a name in an f-string may be given a wrong place.
+        if lines[node.lineno - 1][node.col_offset : node.end_col_offset] != node.id.encode():
+            return None
+        edits.append((node, f"_judge_lacks_({len(_messages)})"))
     for part, text in sorted(edits, key=lambda it: (it[0].lineno, it[0].col_offset), reverse=True):
         first, last = part.lineno - 1, (part.end_lineno or 0) - 1
         new = lines[first][: part.col_offset] + text.encode() + lines[last][part.end_col_offset :]
         lines[first : last + 1] = [new]
     vars(builtins)["_judge_lacks_"] = use
     return b"".join(lines) if bound else None
+
+
+def _uses_of(names: set[str], node: ast.AST) -> Iterator[ast.Name]:
+    """Where the module's own names are read, and not local variables that are spelt alike."""
+    if isinstance(node, ast.Name) and node.id in names and isinstance(node.ctx, ast.Load):
+        yield node
+    own: set[str] = set()
+    if isinstance(node, _SCOPES):
+        own = {it.arg for it in ast.walk(node) if isinstance(it, ast.arg)}
+        variables = (it for it in ast.walk(node) if isinstance(it, ast.Name))
+        own |= {it.id for it in variables if not isinstance(it.ctx, ast.Load)}
+    for child in ast.iter_child_nodes(node):
+        yield from _uses_of(names - own, child)

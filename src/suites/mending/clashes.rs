@@ -8,6 +8,13 @@ use crate::files::{File, folder_of, stem_and_extension};
 use crate::settings::Language;
 use crate::syntax::{self, Item};
 
+const SUFFIX: &str = "_of_the_tests";
+
+/// Whether an error may come of a renaming, and not of the work.
+pub fn is_about_a_new_name(error: &str) -> bool {
+    error.contains(SUFFIX)
+}
+
 /// The names that a compiler or a linker says are defined twice.
 pub fn names_in(said: &str) -> Vec<&str> {
     let clash = regex!(
@@ -31,7 +38,7 @@ pub fn rename(language: &Language, files: &mut [File], name: &str) -> bool {
     if !files.iter().any(defines_it) {
         return false;
     }
-    let new = format!("{name}_of_the_tests");
+    let new = format!("{name}{SUFFIX}");
     for file in files {
         let text = file.text();
         let uses = syntax::uses_of(language, &text, name).into_iter();

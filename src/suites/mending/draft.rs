@@ -45,14 +45,14 @@ impl Draft {
         language: &Language,
         span: Range<usize>,
         complaint: &str,
-        is_a_test: &dyn Fn(&Item) -> bool,
+        may_go: &dyn Fn(&Item) -> bool,
     ) -> bool {
         let meets = |range: &Range<usize>| range.start < span.end && span.start < range.end;
         let is_unmended = |body: &Range<usize>| !self.text[body.clone()].contains(STUB_MARK);
         let mut hits = Vec::new();
         for item in self.items.iter().filter(|item| meets(&item.range)) {
             let body = item.body.clone().filter(|body| meets(body) && is_unmended(body));
-            if body.is_some() || !item.acts_by_itself || is_a_test(item) {
+            if body.is_some() || may_go(item) {
                 hits.retain(|(outer, _): &(Item, _)| outer.range.end < item.range.end);
                 hits.push((item.clone(), body));
             }
@@ -69,7 +69,7 @@ impl Draft {
             if !is_a_stub && item.may_hide_another {
                 let uses = syntax::uses_of(language, &self.text, &item.name).into_iter();
                 for start in uses.filter(|start| !item.range.contains(start)) {
-                    self.charge(language, start..start + 1, complaint, is_a_test);
+                    self.charge(language, start..start + 1, complaint, may_go);
                 }
             }
         }

@@ -13,6 +13,7 @@ use std::collections::HashMap;
 
 use tracing::info;
 
+pub use self::clashes::is_about_a_new_name;
 use self::compilers::{CompileError, Place};
 pub use self::compilers::{Compiler, STUB_MARK};
 use self::draft::{Change, Draft};
@@ -130,13 +131,25 @@ impl<'m, 'a> Mender<'m, 'a> {
             let Some(draft) = drafts.iter_mut().find(|draft| is_at(&draft.path, place)) else {
                 continue;
             };
-            let is_a_test = |item: &Item| {
-                self.workspace.suite.tests.iter().any(|test| (self.names_of)(test).1 == item.name)
-            };
-            if draft.charge(self.language(), draft.span_of(place), text, &is_a_test) {
+            if draft.charge(self.language(), draft.span_of(place), text, &|it| self.may_go(it)) {
                 return;
             }
         }
+    }
+
+    /// Whether every test that would miss an item then fails.
+    fn may_go(&self, item: &Item) -> bool {
+        let tests = &self.workspace.suite.tests;
+        let uses = |file: &File| {
+            syntax::words(self.language(), &file.text())
+                .iter()
+                .filter(|word| **word == item.name)
+                .count()
+        };
+        // A variable that nothing names is there for what making it does.
+        let is_a_guard = || item.is_a_variable && self.given.iter().map(uses).sum::<usize>() == 1;
+        tests.iter().any(|test| (self.names_of)(test).1 == item.name)
+            || !item.acts_by_itself && !is_a_guard()
     }
 
     /// A draft's text with its changes made.
