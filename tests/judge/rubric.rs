@@ -47,7 +47,7 @@ fn a_group_calls_a_function_with_json() {
         ["py", "one", "none", "quits"].map(|id| report.score(id).unwrap()),
         [100.0, 0.0, 0.0, 0.0]
     );
-    holds(&report.text("none"), "does not define a function pair");
+    holds(&report.text("none"), "there is no function `pair`");
     lab.write("fixtures/f/sample/1.in", "2")
         .judge("grade class")
         .exits(2)
