@@ -155,6 +155,8 @@ fn python_of_another_version_runs_or_gets_no_score() {
         ("quotes/p.py", "d = {'n': 4}\nprint(f'{d['n']}')"),
         ("ahead/p.py", "class N:\n    def f(self, other: N): pass\nprint(4)"),
         ("removed/p.py", "import imghdr\nprint(4)"),
+        ("forks/p.py", "import multiprocessing\nprint(multiprocessing.Pool(1).apply(abs, [-4]))"),
+        ("only-imports/p.py", "import multiprocessing\nprint(5)"),
         ("digits/p.py", "print(len(str(10 ** 4999)) // 1250)"),
         ("wrong/p.py", "def f(n: int): return Four\nprint(\n  f(2))"),
     ];
@@ -162,7 +164,8 @@ fn python_of_another_version_runs_or_gets_no_score() {
     right_or_held(&report, "quotes", python >= (3, 12));
     right_or_held(&report, "ahead", python >= (3, 14));
     assert_eq!(report.score("removed"), (python < (3, 13)).then_some(100.0));
-    report.scores(&[("digits", 100.0), ("wrong", 0.0)]);
+    right_or_held(&report, "forks", python < (3, 14));
+    report.scores(&[("digits", 100.0), ("wrong", 0.0), ("only-imports", 0.0)]);
 }
 
 #[test]
