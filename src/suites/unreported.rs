@@ -30,11 +30,15 @@ pub fn run_command(rounds: &Rounds, tests: &[&Test], findings: &mut Findings) ->
     }
     rounds.record(tests, &start, findings);
 
-    let mut left = unreported(tests, &start);
-    let has_failed_whole = left.iter().any(|test| failure_around(test, &start).is_some());
-    for test in left.extract_if(.., |test| failure_around(test, &start).is_some()) {
-        let whole = failure_around(test, &start).cloned().unwrap_or_default();
-        findings.trials.insert(test.id.clone(), Fate::Reported(whole).into());
+    let (mut left, mut has_failed_whole) = (Vec::new(), false);
+    for test in unreported(tests, &start) {
+        match failure_around(test, &start) {
+            Some(whole) => {
+                has_failed_whole = true;
+                findings.trials.insert(test.id.clone(), Fate::Reported(whole.clone()).into());
+            }
+            None => left.push(test),
+        }
     }
     if !suite.run_one.is_empty() {
         for test in left {

@@ -76,9 +76,8 @@ pub fn items(language: &Language, source: &str) -> Vec<Item> {
     // No grammar knows those macros.
     let rest = blanked(source, items.iter().map(|item| item.range.clone()));
     let code = Code::new(notation, &rest);
-    let is_whole = |node: Node| {
-        [FUNCTIONS, IMPORTS_AND_TYPES, VARIABLES_AND_THE_LIKE].concat().contains(&node.kind())
-    };
+    let whole_kinds = [FUNCTIONS, IMPORTS_AND_TYPES, VARIABLES_AND_THE_LIKE].concat();
+    let is_whole = |node: Node| whole_kinds.contains(&node.kind());
     let mut owners: Vec<Item> = Vec::new();
     for node in code.root().into_iter().flat_map(|it| descendants_where(it, |it| !is_whole(it))) {
         let has_members = WITH_MEMBERS.contains(&node.kind());

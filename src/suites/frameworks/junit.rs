@@ -47,9 +47,9 @@ impl TestDriver for Junit {
         };
         let mut outside = launcher(workspace, &path.libraries)?;
         let mut compiler = Compiler::new(workspace, &path);
-        compiler.leave_out_copies()?;
+        let clashes = compiler.leave_out_copies()?;
 
-        outside.extend(compiler.compile_all(&files, &mut built)?);
+        outside.extend(compiler.compile_all(&files, &clashes, &mut built)?);
         outside.extend_from_slice(&path.classes);
 
         let is_built = |file: &String| built.unbuilt.iter().all(|(own, _)| own != file);
@@ -158,8 +158,9 @@ impl<'c, 'a> Compiler<'c, 'a> {
     }
 
     /// A student may hand in a file of the suite's from another folder, such as an interface. If the
-    /// work compiles with the staff's in its place, it is taken for a copy.
-    fn leave_out_copies(&mut self) -> Result<(), Fault> {
+    /// work compiles with the staff's in its place, it is taken for a copy. Returns the classes that
+    /// both still have.
+    fn leave_out_copies(&mut self) -> Result<Vec<String>, Fault> {
         let workspace = self.workspace;
         let shared = self.classes_that_both_have();
         let sources = workspace.sources(&["java"]);
@@ -174,18 +175,24 @@ impl<'c, 'a> Compiler<'c, 'a> {
             && workspace.build(self.call(&rest, workspace.call(&["javac"])))?.is_ok()
         {
             self.work = rest;
+            return Ok(self.classes_that_both_have());
         }
-        Ok(())
+        Ok(shared)
     }
 
     /// All at once if that works or can be mended, and otherwise each test file by itself.
-    fn compile_all(&self, tests: &[String], built: &mut Built) -> Result<Vec<File>, Fault> {
+    fn compile_all(
+        &self,
+        tests: &[String],
+        clashes: &[String],
+        built: &mut Built,
+    ) -> Result<Vec<File>, Fault> {
         let workspace = self.workspace;
         let mut sources = workspace.files.clone();
         sources.retain(|file| file.extension() == "java");
         let mut mender = Mender::new(workspace, mending::Compiler::Javac, names_of, sources);
-        for class in self.classes_that_both_have() {
-            mender.rename(class.rsplit('.').next().unwrap_or(&class));
+        for class in clashes {
+            mender.rename(class.rsplit('.').next().unwrap_or(class));
         }
         let with_tests = |sources: &[String]| self.call(sources, workspace.call(&["javac"]));
         let together = with_tests(&[&self.work, tests].concat());

@@ -97,12 +97,11 @@ fn of_gcc(said: &str) -> Vec<CompileError> {
         let Some(found) = regex!(r"^(\S.*?):(\d+):(\d+): +(.*)").captures(line) else {
             if regex!(r"^\S.*: (In |At global)").is_match(line) {
                 uses.clear();
-            } else if let Some(error) = errors.last_mut().filter(|it| it.text.lines().count() < 3) {
-                error.text.push_str(if is_in_an_error && line.starts_with(' ') {
-                    line
-                } else {
-                    ""
-                });
+            } else if is_in_an_error
+                && line.starts_with(' ')
+                && let Some(error) = errors.last_mut().filter(|it| it.text.lines().count() < 3)
+            {
+                error.text.push_str(line);
             }
             continue;
         };

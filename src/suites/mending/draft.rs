@@ -60,8 +60,9 @@ impl Draft {
         for (item, body) in &hits {
             let range = body.clone().unwrap_or(item.range.clone());
             if let Some(known) = self.changes.iter_mut().find(|change| change.range == range) {
-                let is_short = known.complaint.len() < 1000 && !known.complaint.contains(complaint);
-                known.complaint.push_str(if is_short { complaint } else { "" });
+                if known.complaint.len() < 1000 && !known.complaint.contains(complaint) {
+                    known.complaint.push_str(complaint);
+                }
                 continue;
             }
             let (is_a_stub, owned) = (body.is_some(), complaint.to_owned());
