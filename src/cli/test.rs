@@ -59,6 +59,8 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
     report::redact_records(&mut class.rubric, &mut record);
     if let Some(out) = out {
         let stage = out.stage()?;
+        // A student has their own files, and these results may be published.
+        record.problems.values_mut().for_each(|work| work.files.clear());
         stage.put_student(&record)?;
         results::publish(class.clone(), stage, results::Comparing::Never, options.out(), 1)?;
     }

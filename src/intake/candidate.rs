@@ -15,6 +15,8 @@ pub struct Candidate<'a> {
     /// Under the name that the student meant it to have.
     pub file: File,
     pub handed_in_as: &'a str,
+    /// As it was handed in.
+    pub original: &'a File,
     /// Empty for a binary file.
     pub text: String,
     pub language: Option<&'a Arc<Language>>,
@@ -62,6 +64,7 @@ impl<'a> Candidate<'a> {
         Candidate {
             file: file.clone(),
             handed_in_as: &file.path,
+            original: file,
             text: String::new(),
             language: None,
             really_is: None,

@@ -1,7 +1,8 @@
 //! What is decided about a submission's files.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use crate::files::File;
 use crate::model::Unused;
 use crate::toolchain::Sources;
 
@@ -13,6 +14,8 @@ pub struct Chosen {
     pub may_hold_work: Vec<Unused>,
     /// The paths of the files that the config says are for no problem.
     pub ignored: HashSet<String>,
+    /// By its path as handed in, the name that a file was meant to have, where that is another.
+    pub meant_names: HashMap<String, String>,
 }
 
 pub enum Choice {
@@ -29,11 +32,22 @@ pub enum Choice {
 /// One problem's program, as it was found.
 pub struct Work {
     pub sources: Sources,
+    /// The files that it was made of.
+    pub taken: Vec<Taken>,
     /// The student's own name for the main file, unless the LMS lost it.
     pub own_name: Option<String>,
     /// For the student.
     pub notes: Vec<String>,
     pub guesses: Guesses,
+}
+
+/// A file that is part of the work.
+#[derive(Clone)]
+pub struct Taken {
+    /// Within the work.
+    pub path: String,
+    /// As it was handed in.
+    pub original: File,
 }
 
 /// For staff.
@@ -54,6 +68,11 @@ pub struct Guesses {
 }
 
 impl Choice {
+    /// The files that the problem took for its own.
+    pub fn taken(&self) -> &[Taken] {
+        self.work().map_or(&[], |work| &work.taken)
+    }
+
     pub fn work(&self) -> Option<&Work> {
         if let Choice::Found(work) = self { Some(work) } else { None }
     }

@@ -10,7 +10,7 @@ use tracing::info;
 
 use super::assemble::{self, Assembled};
 use super::candidate::{Candidate, settle_capital_extensions, settle_lone_headers};
-use super::choice::{Choice, Chosen, Guesses, Work};
+use super::choice::{Choice, Chosen, Guesses, Taken, Work};
 use super::chooser::{Chooser, FileRule};
 use super::companions::{self, Evidence};
 use super::fit::Fit;
@@ -52,7 +52,10 @@ pub fn choose(assignment: &Assignment, submission: &Submission) -> Chosen {
         let used = (0..sorting.files.len()).filter(|&at| sorting.is_used[at]);
         unused = project::by_folder(unused, used.map(|at| sorting.files[at].handed_in_as));
     }
-    Chosen { choices, may_hold_work, unused, ignored }
+    let renamed = sorting.files.iter().filter(|it| it.file.path != it.handed_in_as);
+    let meant_names =
+        renamed.map(|it| (it.handed_in_as.to_owned(), it.file.path.clone())).collect();
+    Chosen { choices, may_hold_work, unused, ignored, meant_names }
 }
 
 /// The same, for one of the selected problems.
@@ -203,7 +206,12 @@ impl<'a> Sorting<'a> {
                 && self.sources().all(|at| taken.contains(&at) || !self.is_for(at, problem));
             notes.splice(0..0, self.note_on_guess(main, problem).filter(|_| start.is_none()));
         }
-        Ok((Work { sources, own_name: None, notes, guesses }, chosen))
+        let taken = chosen.iter().map(|&at| self.taken(at)).collect();
+        Ok((Work { sources, taken, own_name: None, notes, guesses }, chosen))
+    }
+
+    fn taken(&self, at: usize) -> Taken {
+        Taken { path: self.files[at].file.path.clone(), original: self.files[at].original.clone() }
     }
 
     fn start(&self, main: usize, language: &Language, problem: usize) -> Option<usize> {

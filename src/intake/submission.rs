@@ -16,7 +16,7 @@ use crate::files::archive::{self, Allowance, Kind, Member};
 use crate::files::{
     File, base_name, file_name, folder_of, hashes_by_path, is_hidden_or_litter, is_litter,
 };
-use crate::model::Unused;
+use crate::model::{HandedIn, LARGEST_KEPT_FILE, NotKept, Unused, content_of};
 
 const LARGEST_FILE: u64 = 16 * MIB;
 const LARGEST_ARCHIVE: u64 = 256 * MIB;
@@ -25,6 +25,8 @@ const MOST_BYTES: u64 = 128 * MIB;
 const MOST_FILES: usize = 5000;
 /// What is read of one student's documents and the like, together.
 const ATTACHMENTS: Room = Room { files: MOST_FILES, bytes: 64 * MIB };
+/// What is read only for its hash, of files that are past a limit.
+const MOST_HASHED: u64 = 128 * MIB;
 /// Archives within archives.
 const DEEPEST: u32 = 4;
 
@@ -47,6 +49,8 @@ pub struct Submission {
     pub files: Vec<File>,
     /// What cannot be the work, though a program may open it: documents, hidden files, archives.
     pub attachments: Vec<File>,
+    /// The files that are only known by name, size and hash, being past a limit or damaged.
+    pub left_out: Vec<HandedIn>,
     /// Each with its slash, as far as they are known to be there besides what the files show.
     pub folders: Vec<String>,
     pub unused: Vec<Unused>,
@@ -87,6 +91,7 @@ impl Submission {
             places.take(&file.path);
             names.insert(name(file));
         }
+        names.extend(self.left_out.iter().map(|file| base_name(&file.path).to_lowercase()));
         let is_kept = |file: &&File| !names.contains(&name(file)) && places.is_free(&file.path);
         for (own, others) in
             [(&mut self.files, &earlier.files), (&mut self.attachments, &earlier.attachments)]
@@ -95,6 +100,8 @@ impl Submission {
             own.extend(others.iter().filter(is_kept).take(room).cloned());
             own.sort_by(|a, b| a.path.cmp(&b.path));
         }
+        let left_out = earlier.left_out.iter().filter(|file| is_kept(&&File::new(&file.path, [])));
+        self.left_out.extend(left_out.cloned());
         self
     }
 
@@ -139,6 +146,7 @@ pub struct SubmissionBuilder {
     allowance: Allowance,
     attachments: BTreeMap<String, Arc<[u8]>>,
     room_for_attachments: Room,
+    hashed: u64,
     /// Each with its slash.
     tool_folders: HashSet<String>,
 }
@@ -152,6 +160,7 @@ impl SubmissionBuilder {
             allowance: Allowance::STUDENT,
             attachments: BTreeMap::new(),
             room_for_attachments: ATTACHMENTS,
+            hashed: 0,
             tool_folders: HashSet::new(),
         }
     }
@@ -283,13 +292,17 @@ impl SubmissionBuilder {
             return self.set_aside(path, reason, size, read);
         }
         if size > largest(path) {
+            self.leave_out(path, size, NotKept::TooLarge, read);
             return self
                 .damage(path, format!("it is larger than the limit of {}", Size(largest(path))));
         }
         match read() {
             Ok(bytes) if archive::stem(path).is_some() => self.unpack(path, &bytes, depth + 1),
             Ok(bytes) => self.keep(path, bytes),
-            Err(error) => self.damage(path, format!("it cannot be read: {error}")),
+            Err(error) => {
+                self.damage(path, format!("it cannot be read: {error}"));
+                self.leave_out(path, size, NotKept::Unreadable, || Err(error));
+            }
         }
     }
 
@@ -313,17 +326,59 @@ impl SubmissionBuilder {
                 self.submission.unopened.push(Unused::new(path, reason));
             }
         }
-        if size <= LARGEST_FILE.min(self.room_for_attachments.bytes)
-            && let Ok(bytes) = read()
-        {
-            self.attach(path, &bytes);
+        if size > largest(path) {
+            return self.leave_out(path, size, NotKept::TooLarge, read);
+        }
+        if size > self.room_for_attachments.bytes {
+            return self.leave_out(path, size, NotKept::NoRoom, read);
+        }
+        match read() {
+            Ok(bytes) if self.attach(path, &bytes) => {}
+            Ok(bytes) => self.leave_out(path, size, NotKept::NoRoom, || Ok(bytes)),
+            Err(error) => self.leave_out(path, size, NotKept::Unreadable, || Err(error)),
         }
     }
 
-    fn attach(&mut self, path: &str, bytes: &[u8]) {
-        if bytes.len() as u64 <= LARGEST_FILE && self.room_for_attachments.take(bytes.len()) {
-            self.attachments.entry(path.to_owned()).or_insert_with(|| bytes.into());
+    /// Returns whether there was room.
+    fn attach(&mut self, path: &str, bytes: &[u8]) -> bool {
+        let fits =
+            bytes.len() as u64 <= LARGEST_KEPT_FILE && self.room_for_attachments.take(bytes.len());
+        if fits {
+            // Two uploads may bring one name, and a marker has to see both.
+            let is_free =
+                |place: &String| self.attachments.get(place).is_none_or(|it| **it == *bytes);
+            let place = places_for(path).find(is_free);
+            self.attachments.extend(place.map(|place| (place, bytes.into())));
         }
+        fits
+    }
+
+    /// Notes a file that is not held, with a hash by which a change to it shows.
+    fn leave_out(
+        &mut self,
+        path: &str,
+        size: u64,
+        why: NotKept,
+        read: impl FnOnce() -> Result<Vec<u8>, String>,
+    ) {
+        if self.submission.left_out.len() >= MOST_FILES {
+            return;
+        }
+        let mut bytes = Vec::new();
+        if size <= MOST_HASHED - self.hashed {
+            self.hashed += size;
+            bytes = read().unwrap_or_default();
+        }
+        let is_read = bytes.len() as u64 == size;
+        let content = if is_read { content_of(&bytes) } else { fingerprint(&size) };
+        let (path, not_kept) = (path.to_owned(), Some(why));
+        self.submission.left_out.push(HandedIn {
+            path,
+            size,
+            content,
+            not_kept,
+            ..HandedIn::default()
+        });
     }
 
     fn keep(&mut self, path: &str, bytes: Vec<u8>) {
@@ -337,9 +392,7 @@ impl SubmissionBuilder {
             return;
         }
         // Two uploads may bring one name. Both are kept, so that the clash is seen.
-        let places =
-            (1..).map(|n| if n == 1 { path.to_owned() } else { format!("copy {n}/{path}") });
-        let place = places.take(MOST_FILES).find(|place| self.has_room_at(place, &bytes));
+        let place = places_for(path).find(|place| self.has_room_at(place, &bytes));
         self.files.extend(place.map(|place| (place, bytes.into())));
     }
 
@@ -399,10 +452,21 @@ impl SubmissionBuilder {
     }
 }
 
+/// A file's own path, and then where its namesakes go.
+fn places_for(path: &str) -> impl Iterator<Item = String> {
+    (1..=MOST_FILES).map(move |n| if n == 1 { path.to_owned() } else { format!("copy {n}/{path}") })
+}
+
 fn why_not_work(path: &str) -> Option<&'static str> {
     names::unreadable_kind(path).filter(|_| archive::stem(path).is_none())
 }
 
 fn largest(path: &str) -> u64 {
-    if archive::stem(base_name(path)).is_some() { LARGEST_ARCHIVE } else { LARGEST_FILE }
+    if archive::stem(base_name(path)).is_some() {
+        LARGEST_ARCHIVE
+    } else if names::is_document(path) {
+        LARGEST_KEPT_FILE
+    } else {
+        LARGEST_FILE
+    }
 }

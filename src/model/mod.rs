@@ -13,6 +13,7 @@ mod course;
 mod directory;
 
 mod flag;
+mod handed_in;
 mod marking;
 mod origin;
 mod part;
@@ -34,6 +35,7 @@ pub use course::*;
 pub use directory::*;
 
 pub use flag::*;
+pub use handed_in::*;
 pub use marking::*;
 pub use origin::*;
 pub use part::*;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::case::CaseRun;
 use super::cause::Cause;
 use super::flag::{Concern, Flag};
+use super::handed_in::HandedIn;
 use super::part::PartResult;
 use crate::basics::{StaffOnly, fingerprint};
 use crate::files::File;
@@ -63,12 +64,15 @@ pub struct ProblemRecord {
     /// What `sources` lack, if they were too long to store.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cut: Option<Cut>,
-    /// Sources that were handed in and not graded, which a person might choose instead.
+    /// All that was handed in for this problem or for none, graded or not. It is for staff only.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub other_sources: Vec<Source>,
-    /// A project's README, own tests and the like, for a marker to read.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub side_files: Vec<Source>,
+    pub files: Vec<HandedIn>,
+    /// What earlier versions stored in place of `files`. It becomes those as it is read.
+    #[serde(skip_serializing, rename = "other_sources")]
+    pub older_other_sources: Vec<Source>,
+    /// Likewise.
+    #[serde(skip_serializing, rename = "side_files")]
+    pub older_side_files: Vec<Source>,
     /// A hash of the sources' text, which is the same for identical work.
     pub fingerprint: String,
     /// A hash of all that was handed in, such as a README or a report, but for other problems' work.
@@ -136,6 +140,18 @@ impl ProblemRecord {
     pub fn fingerprint_for_marks(&self) -> String {
         let lines = self.fingerprint_by_line();
         self.handed_in.as_ref().map_or(lines.clone(), |files| format!("{lines}+{files}"))
+    }
+
+    /// Makes `files` of the texts that an earlier version stored.
+    pub fn adopt_older_files(&mut self) {
+        let side_files = self.older_side_files.drain(..).map(|source| (source, false));
+        let others = self.older_other_sources.drain(..).map(|source| (source, true));
+        for (Source { path, text }, can_be_chosen) in others.chain(side_files) {
+            if self.files.iter().all(|file| file.path != path) {
+                let file = HandedIn::of(&File::new(path, text.into_bytes()));
+                self.files.push(HandedIn { can_be_chosen, ..file });
+            }
+        }
     }
 
     /// Whether grading got as far as the parts.

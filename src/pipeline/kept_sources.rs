@@ -39,7 +39,7 @@ fn fit(sources: &[Source]) -> bool {
 }
 
 /// The first so many bytes of some sources.
-pub fn cut_to(mut sources: Vec<Source>, mut room: usize) -> Vec<Source> {
+fn cut_to(mut sources: Vec<Source>, mut room: usize) -> Vec<Source> {
     for source in &mut sources {
         source.text = text::excerpt(source.text.as_bytes(), room);
         room = room.saturating_sub(source.text.len());

@@ -6,6 +6,7 @@ pub mod controls;
 mod fingerprints;
 pub mod flags;
 mod grader;
+mod handed_in;
 mod interpreters;
 mod kept_sources;
 mod machine;

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use tracing::info;
 
 use super::grader::Grader;
-use super::kept_sources::{cut_to, within_budget};
+use super::kept_sources::within_budget;
 use super::strategy::{self, LackOfDriver, RunStrategy};
 use super::texts::texts_of;
 use super::{
@@ -16,17 +16,13 @@ use super::{
 use crate::basics::{Fault, Size, about, fingerprint, text};
 use crate::cases::CaseRunner;
 use crate::config::{Problem, ProblemPart};
-use crate::files::{File, is_header, stem_and_extension};
+use crate::files::File;
 use crate::model::{
     Basis, CaseRun, Concern, Flag, PartResult, ProblemRecord, ProblemStatus, Risk, Source,
 };
 use crate::parts::{PartInput, Remarks};
 use crate::syntax::notebook;
 use crate::toolchain::{Build, Sources, first_error, missing_program};
-
-/// How much is stored of the other files of a project that a marker may want to read.
-const KEPT_BESIDE: usize = 64 * 1024;
-const MOST_BESIDE: usize = 30;
 
 /// A fault leaves the work ungraded; only an interruption is an error. `own_name` is the student's
 /// for the main file, if that is known.
@@ -77,7 +73,6 @@ impl<'a> OneProblem<'_, 'a> {
         record.fingerprint =
             fingerprint(&Vec::from_iter(texts.iter().map(|source| source.text.trim())));
         record.is_template = problem.is_template(&texts[0].text);
-        record.side_files = cut_to(side_files(grader, sources, texts), KEPT_BESIDE);
         (record.sources, record.cut) = within_budget(texts.to_vec(), &grader.assignment.languages);
         if record.cut.is_some() {
             record
@@ -317,20 +312,4 @@ impl Results {
         }
         Ok(())
     }
-}
-
-/// What is written for people or in a known language, and is not among a project's `texts`.
-fn side_files(grader: &Grader, sources: &Sources, texts: &[Source]) -> Vec<Source> {
-    let mut files = Vec::from_iter(sources.project.iter().flat_map(|_| &sources.files));
-    files.retain(|file| {
-        is_readable(&file.path, grader) && texts.iter().all(|it| it.path != file.path)
-    });
-    let kept = files.into_iter().take(MOST_BESIDE).map(Source::of);
-    kept.filter(|source| !source.text.contains('\0')).collect()
-}
-
-fn is_readable(path: &str, grader: &Grader) -> bool {
-    let (stem, extension) = stem_and_extension(path);
-    let is_prose = stem.eq_ignore_ascii_case("readme") || extension == "md";
-    is_prose || is_header(path) || grader.assignment.languages.of(extension, b"").is_some()
 }

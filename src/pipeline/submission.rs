@@ -5,19 +5,14 @@ use std::collections::BTreeSet;
 use tracing::info;
 
 use super::grader::Grader;
+use super::handed_in::{Sorted, keep_within_limits};
 use super::{authors, flags, problem, rivals};
-use crate::basics::{Fault, about, fingerprint, text};
+use crate::basics::{Fault, about, text};
 use crate::config::{Assignment, Problem};
-use crate::files::{File, archive, base_name, is_hidden_or_litter};
 use crate::intake::{self, Choice, Chosen, Submission, Work};
-use crate::model::{Concern, Flag, Origin, ProblemRecord, Source, StudentRecord, Unused};
+use crate::model::{Concern, Flag, Origin, ProblemRecord, StudentRecord, Unused};
 use crate::settings::Language;
 use crate::{sandbox, syntax};
-
-/// How many unused files are looked at, how many sources among them are kept, and how much of each.
-const MOST_UNUSED: usize = 200;
-const MOST_OTHER_SOURCES: usize = 12;
-const KEPT_OF_OTHER_SOURCE: usize = 8 * 1024;
 
 /// For use within the grader's job pool. A fault leaves work ungraded; only an interruption is an
 /// error. What a `corrected` submission has for a problem is graded instead.
@@ -29,7 +24,7 @@ pub fn record(
     corrected: Option<&Submission>,
 ) -> Result<StudentRecord, Fault> {
     let assignment = grader.assignment;
-    let Chosen { mut choices, unused, may_hold_work, ignored } =
+    let Chosen { mut choices, unused, may_hold_work, ignored, meant_names } =
         intake::choose(assignment, submission);
     if let Some(corrected) = corrected {
         correct(&mut choices, corrected, assignment);
@@ -38,6 +33,13 @@ pub fn record(
         StudentRecord { id: id.to_owned(), origin: origin.clone(), unused, ..Default::default() };
     let found = choices.iter().filter_map(Choice::work);
     let mains: Vec<String> = found.map(|work| work.guesses.main_as_handed_in.clone()).collect();
+    let sorted = Sorted {
+        submission,
+        choices: &choices,
+        meant_names: &meant_names,
+        unused: &record.unused,
+        languages: &assignment.languages,
+    };
     for (problem, choice) in assignment.selected().zip(&choices) {
         let _about = about(&problem.name);
         let mut work = grade(grader, problem, choice, &record.unused)?;
@@ -54,54 +56,16 @@ pub fn record(
         let by_hand = submission.chosen.get(&problem.name).filter(|_| !work.sources.is_empty());
         work.notes
             .extend(by_hand.map(|file| format!("{file} was chosen as the work for this problem")));
-        let rivals = choice.work().map_or(&[][..], |work| &work.guesses.rivals);
-        work.other_sources = other_sources(assignment, submission, &record.unused, rivals);
-        work.handed_in = Some(handed_in(submission, choice, &choices));
+        work.files = sorted.files_for(choice);
+        work.handed_in = Some(sorted.fingerprint_for(choice));
         record.problems.insert(problem.name.clone(), work);
     }
+    keep_within_limits(&mut record);
     flags::on_files(&mut record, &may_hold_work, &ignored);
     if sandbox::interrupted() {
         return Err(Fault::Interrupted);
     }
     Ok(record)
-}
-
-/// For [`ProblemRecord::handed_in`]. Names are left out, since an LMS changes them at each upload,
-/// and so are archives, whose files are there too.
-fn handed_in(submission: &Submission, own: &Choice, all: &[Choice]) -> String {
-    let mut contents = BTreeSet::new();
-    for file in submission.files.iter().chain(&submission.attachments) {
-        let is_anothers = !holds(own, file) && all.iter().any(|choice| holds(choice, file));
-        let is_packing = file.path.split('/').any(is_hidden_or_litter)
-            || archive::stem(base_name(&file.path)).is_some();
-        if !is_anothers && !is_packing {
-            contents.insert(blake3::hash(text::clean(&file.bytes).trim_ascii()).to_string());
-        }
-    }
-    fingerprint(&contents)
-}
-
-fn holds(choice: &Choice, file: &File) -> bool {
-    choice.work().is_some_and(|work| work.sources.files.iter().any(|it| it.bytes == file.bytes))
-}
-
-/// The sources that were passed over, for a person who may choose one of them instead.
-fn other_sources(
-    assignment: &Assignment,
-    submission: &Submission,
-    unused: &[Unused],
-    rivals: &[String],
-) -> Vec<Source> {
-    let is_other = |file: &&File| {
-        let is_unused = || unused.iter().take(MOST_UNUSED).any(|one| one.path == file.path);
-        (rivals.contains(&file.path) || is_unused())
-            && assignment.languages.of(file.extension(), &file.bytes).is_some()
-    };
-    let kept = |file: &File| Source {
-        path: file.path.clone(),
-        text: text::excerpt(file.text().as_bytes(), KEPT_OF_OTHER_SOURCE),
-    };
-    submission.files.iter().filter(is_other).take(MOST_OTHER_SOURCES).map(kept).collect()
 }
 
 /// Grades a submission by itself, with all the jobs.
@@ -130,7 +94,7 @@ fn grade(
         }
         Choice::Unclear(why) | Choice::Stray(why) => record.leave_ungraded_for(why.clone()),
         Choice::Found(work) => {
-            let Work { sources, own_name, notes, guesses } = &**work;
+            let Work { sources, own_name, notes, guesses, .. } = &**work;
             info!(target: "file", "grades {} as {}", text::list(sources.files.iter().map(|file| &file.path)), sources.language.name());
             guesses.mended.iter().for_each(|note| info!(target: "file", "{note}"));
             record = problem::grade(grader, problem, sources, own_name.as_deref())?;

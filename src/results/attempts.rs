@@ -210,6 +210,5 @@ fn is_empty(record: &StudentRecord) -> bool {
 
 fn drop_sources(work: &mut ProblemRecord) {
     work.sources.clear();
-    work.other_sources.clear();
-    work.side_files.clear();
+    work.files.clear();
 }

@@ -85,7 +85,7 @@ impl Shards {
         let stage = out.stage()?;
         for shard in &self.0 {
             for id in &shard.class.recorded {
-                stage.put_student(&shard.student(id)?)?;
+                stage.carry_over(&shard.student(id)?, shard)?;
             }
         }
         let class = self.class().clone();

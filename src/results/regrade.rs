@@ -52,7 +52,7 @@ pub fn keep_others(earlier: &Records, class: &mut ClassRecord, stage: &Stage) ->
         if let Some(work) = first_graded.filter(|_| may_hide_a_change(&earlier.class)) {
             work.flags.push(Flag::new(Concern::Stale, OLDER_FORMAT));
         }
-        stage.put_student(&student)?;
+        stage.carry_over(&student, earlier)?;
     }
     class.recorded.extend(kept);
     class.recorded.sort();

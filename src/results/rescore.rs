@@ -198,7 +198,7 @@ pub fn rescore(
     let comparing = stored.records.similarity()?.map_or(afresh, Comparing::AsBefore);
     let stage = out.stage()?;
     for id in &class.recorded {
-        stage.put_student(&stored.records.student(id)?)?;
+        stage.carry_over(&stored.records.student(id)?, &stored.records)?;
     }
     Ok(publish(class, stage, comparing, folder, jobs)?)
 }

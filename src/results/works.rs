@@ -64,7 +64,11 @@ pub fn of_records(records: &Records, job_pool: &JobPool) -> Result<Works, Fault>
                 team: group.map_or(format!("alone {id}"), |group| format!("group {group}")),
                 wrong_answers: wrong_answers(&done),
                 is_cut: done.cut == Some(Cut::Code),
-                sources: if done.sources.is_empty() { done.other_sources } else { done.sources },
+                sources: if done.sources.is_empty() {
+                    passed_over(&done, records)
+                } else {
+                    done.sources
+                },
             };
             (problem, Signed { work, authors: done.authors })
         };
@@ -75,6 +79,19 @@ pub fn of_records(records: &Records, job_pool: &JobPool) -> Result<Works, Fault>
     let ids = records.class.recorded.iter().map(String::as_str);
     let lookup = StudentLookup::new(ids.zip(&origins), &records.class.course);
     Ok(in_teams(works.into_iter().flatten(), &lookup))
+}
+
+/// The start of the sources that might have been the work, where none was taken for it.
+fn passed_over(record: &ProblemRecord, records: &Records) -> Vec<Source> {
+    const MOST_SOURCES: usize = 12;
+    const MOST_OF_EACH: usize = 8 * 1024;
+    let mut sources = Vec::new();
+    for file in record.files.iter().filter(|file| file.can_be_chosen).take(MOST_SOURCES) {
+        let whole = text::read(&records.bytes_of(file).unwrap_or_default());
+        let text = text::excerpt(whole.as_bytes(), MOST_OF_EACH);
+        sources.push(Source { path: file.path.clone(), text });
+    }
+    sources
 }
 
 fn wrong_answers(record: &ProblemRecord) -> Vec<WrongAnswer> {

@@ -9,7 +9,8 @@ use axum::response::{IntoResponse, Response};
 
 /// Nothing is loaded from anywhere else, and no script runs but our one file.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'unsafe-inline'; \
-    connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+    img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; \
+    frame-ancestors 'none'";
 
 pub struct Guard {
     pub port: u16,

@@ -2,6 +2,7 @@
 
 mod changes;
 mod desk;
+mod files;
 mod guard;
 mod server;
 mod views;

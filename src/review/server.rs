@@ -85,6 +85,7 @@ fn routes(secret: &str) -> Router<Arc<Mutex<Desk>>> {
         .route(&at("script.js"), get(script))
         .route(&at("class"), get(class))
         .route(&at("student"), get(student))
+        .merge(super::files::routes(&at("")))
         .route(&at("marking"), post(save_marking))
         .route(&at("item"), post(change_item))
         .route(&at("override"), post(change_override))
@@ -94,7 +95,7 @@ fn routes(secret: &str) -> Router<Arc<Mutex<Desk>>> {
 async fn page(State(desk): SharedDesk) -> Html<String> {
     let start =
         html::page_start(&desk.lock().unwrap_or_else(PoisonError::into_inner).today.class, true);
-    let style = include_str!("review.css");
+    let style = concat!(include_str!("review.css"), include_str!("files.css"));
     Html(format!(
         "{start}<style>{style}</style>\n<script src=\"script.js\"></script>\n</body>\n</html>\n"
     ))

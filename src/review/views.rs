@@ -7,13 +7,12 @@ use serde_json::{Value, json};
 
 use super::desk::Desk;
 use crate::basics::{Points, Trouble, fingerprint};
-use crate::files::{is_header, stem_and_extension};
 use crate::model::{
-    Directory, Hold, Marking, Marks, Origin, PartResult, ScoredProblem, ScoredStudent, Source,
+    Directory, Hold, Marking, Marks, Origin, PartResult, ScoredProblem, ScoredStudent,
     StartingPoints,
 };
 use crate::report::{self, Overview, Row, html};
-use crate::{score, syntax};
+use crate::score;
 
 /// How many earlier comments are offered.
 const MOST_EARLIER: usize = 500;
@@ -60,12 +59,10 @@ impl Desk {
         view["overridesVersion"] = self.overrides_version(&student).into();
         for (at, problem) in student.problems.iter().enumerate() {
             let shown = &mut view["problems"][at];
-            let highlighted = |sources: &[Source]| {
-                Value::from_iter(sources.iter().map(|one| self.highlighted(one, problem)))
-            };
-            shown["sources"] = highlighted(&problem.record.sources);
-            shown["otherSources"] = highlighted(&problem.record.other_sources);
-            shown["sideFiles"] = highlighted(&problem.record.side_files);
+            let sources = problem.record.sources.iter();
+            let sources = sources.map(|source| self.file_view(problem, &source.path));
+            shown["sources"] = sources.collect::<Result<_, _>>()?;
+            shown["files"] = self.file_list(problem);
             shown["uploader"] = problem.uploader.clone().into();
             shown["hold"] = json!(problem.hold.as_ref().map(hold_view));
             shown["sheet"] = self.sheet(id, problem);
@@ -90,17 +87,6 @@ impl Desk {
         let people = ids.iter().filter_map(|id| roster.of_submission(id, &Origin::default()));
         let names = people.flat_map(|person| person.names()).chain(student.name.as_deref());
         names.chain(ids.iter().copied()).map(str::to_owned).collect()
-    }
-
-    fn highlighted(&self, source: &Source, problem: &ScoredProblem) -> Value {
-        let languages = &self.today.assignment.languages;
-        let of_work = problem.record.language.as_deref().and_then(|id| languages.get(id));
-        let extension = stem_and_extension(&source.path).1;
-        let is_of_work = is_header(&source.path) || of_work.is_some_and(|one| one.reads(extension));
-        let language =
-            of_work.filter(|_| is_of_work).or(languages.of(extension, source.text.as_bytes()));
-        let pieces = language.map(|language| syntax::highlight(language, &source.text));
-        json!({ "path": source.path, "text": source.text, "pieces": pieces })
     }
 
     /// A team's work is marked once, under whoever handed it in, unless a member has marks of their own.

@@ -1,7 +1,9 @@
-//! Reads and writes the records: one file for the class, and one for each student.
+//! Reads and writes the records: one file for the class, and one for each student, and one for
+//! each content that was handed in.
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
@@ -10,7 +12,7 @@ use super::format1;
 use super::swap::{self, Stage};
 use crate::basics::{Diagnostic, Fault};
 use crate::files::{file_stem, foreign_file_stem};
-use crate::model::{ClassRecord, FORMAT, References, Similarity, StudentRecord};
+use crate::model::{ClassRecord, FORMAT, HandedIn, References, Similarity, StudentRecord};
 
 const CLASS_FILE: &str = "records/run.json";
 const SIMILARITY_FILE: &str = "records/similarity.json";
@@ -36,6 +38,16 @@ pub fn once_held_results(folder: &Path) -> bool {
 
 fn record_file(stem: &str) -> String {
     format!("records/students/{stem}.json")
+}
+
+/// It has no extension, so that nothing opens it by accident. None if `content` is no hash.
+fn content_file(content: &str) -> Option<String> {
+    let is_hash = content.len() == 32 && content.bytes().all(|byte| byte.is_ascii_hexdigit());
+    is_hash.then(|| format!("records/handed-in/{content}"))
+}
+
+fn kept_files(record: &StudentRecord) -> impl Iterator<Item = &HandedIn> {
+    record.problems.values().flat_map(|work| &work.files).filter(|file| file.not_kept.is_none())
 }
 
 /// The records in a results folder, or in one that is being staged.
@@ -83,9 +95,22 @@ impl Records {
             [file_stem(id), foreign_file_stem(id)].map(|stem| self.folder.join(record_file(&stem)));
         let path = if own != foreign && !own.is_file() { foreign } else { own };
         if self.class.format == FORMAT {
-            return read(&path);
+            let mut record: StudentRecord = read(&path)?;
+            record.problems.values_mut().for_each(|work| work.adopt_older_files());
+            return Ok(record);
         }
         Ok(format1::student(read(&path)?, &self.class.rubric))
+    }
+
+    /// Where the bytes with this hash are, if they are there. A folder may be copied without them.
+    pub fn place_of(&self, content: &str) -> Option<PathBuf> {
+        let place = self.folder.join(content_file(content)?);
+        place.symlink_metadata().is_ok_and(|it| it.is_file()).then_some(place)
+    }
+
+    /// None if they are not kept.
+    pub fn bytes_of(&self, file: &HandedIn) -> Option<Arc<[u8]>> {
+        file.bytes.clone().or_else(|| Some(fs::read(self.place_of(&file.content)?).ok()?.into()))
     }
 
     /// None in a shard, and in the results of earlier versions.
@@ -110,7 +135,28 @@ fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Fault> {
 }
 
 impl Stage<'_> {
+    /// Puts in a record that was read from `earlier` results, with its files. Those are linked,
+    /// where the disk can do that.
+    pub fn carry_over(&self, record: &StudentRecord, earlier: &Records) -> Result<(), Fault> {
+        for file in kept_files(record) {
+            if let Some((name, old)) =
+                content_file(&file.content).zip(earlier.place_of(&file.content))
+            {
+                self.make_once(&name, |new| {
+                    fs::hard_link(&old, new).or_else(|_| fs::copy(&old, new).map(drop))
+                })?;
+            }
+        }
+        self.put_student(record)
+    }
+
+    /// Puts in a record, with the files whose bytes it holds.
     pub fn put_student(&self, record: &StudentRecord) -> Result<(), Fault> {
+        for file in kept_files(record) {
+            if let Some((name, bytes)) = content_file(&file.content).zip(file.bytes.as_ref()) {
+                self.make_once(&name, |new| fs::write(new, bytes))?;
+            }
+        }
         self.write(
             &record_file(&file_stem(&record.id)),
             &serde_json::to_vec(record).expect("plain data"),

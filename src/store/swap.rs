@@ -177,6 +177,21 @@ impl Stage<'_> {
         file.append(bytes).and_then(|()| file.close())
     }
 
+    /// For a file that several may ask for: only the first has to `make` it, at the path given.
+    pub(super) fn make_once(
+        &self,
+        name: &str,
+        make: impl FnOnce(&Path) -> io::Result<()>,
+    ) -> Result<(), Fault> {
+        if !self.written.lock().unwrap().insert(name.to_owned()) {
+            return Ok(());
+        }
+        let path = self.folder.join(name);
+        let made =
+            fs::create_dir_all(path.parent().unwrap_or(&self.folder)).and_then(|()| make(&path));
+        made.map_err(|error| Fault::io("write", &self.out.folder.join(name), error))
+    }
+
     /// Returns where the old reports that a person had edited are kept.
     pub fn commit(self) -> Result<Vec<Edited>, Fault> {
         let mut written = self.written.lock().unwrap().clone();

@@ -12,7 +12,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::candidate::Candidate;
-use super::choice::{Choice, Guesses, Work};
+use super::choice::{Choice, Guesses, Taken, Work};
 use super::submission::Submission;
 use super::supplied::Places;
 use super::{assemble, companions};
@@ -89,7 +89,10 @@ pub fn find(
     guesses.rivals.extend(work::rivals(&placed, files, &tree));
     sources.project = Some(tree);
     let used = placed.iter().map(|one| one.at).chain(replaced).collect();
-    Ok((Work { sources, own_name: None, notes, guesses }, used))
+    let taken = placed
+        .iter()
+        .map(|one| Taken { path: one.path.clone(), original: files[one.at].original.clone() });
+    Ok((Work { sources, taken: taken.collect(), own_name: None, notes, guesses }, used))
 }
 
 /// Where nothing is required, the main file has to be code, or text that the project's commands may build.
