@@ -64,3 +64,97 @@ pub enum Concern {
     Identical,
     Similar,
 }
+
+impl Concern {
+    /// Its name in the pages.
+    pub fn title(self) -> &'static str {
+        match self {
+            Concern::Ungraded => "ungraded",
+            Concern::Held => "held",
+            Concern::DoubtfulGolden => "doubtful test",
+            Concern::Stale => "out of date",
+            Concern::Partner => "partner",
+            Concern::Roster => "roster",
+            Concern::Files => "files",
+            Concern::Late => "late",
+            Concern::Zero => "zero",
+            Concern::MissingPackage => "missing package",
+            Concern::OtherVersion => "other version",
+            Concern::Varies => "varies",
+            Concern::CloseCall => "close call",
+            Concern::HardCoded => "hard-coded",
+            Concern::Identical => "identical",
+            Concern::Similar => "similar",
+        }
+    }
+
+    /// What staff can do about a flag of this kind.
+    pub fn remedy(self) -> &'static str {
+        match self {
+            Concern::Ungraded => {
+                "This is no zero, and it enters no upload. Mend the cause and run `judge grade` \
+                 again. If it is unclear which file is the work, name it with `choose` in an override."
+            }
+            Concern::Held => {
+                "The score enters no upload until you settle it. Accept it in `judge review`, or \
+                 add this to `overrides.toml` and run `judge report`. A line `score = …` gives \
+                 other points."
+            }
+            Concern::DoubtfulGolden => {
+                "Check the case's expected output. If it is wrong, correct it, or write it with \
+                 `judge reference`, and run `judge grade` again."
+            }
+            Concern::Stale => {
+                "Run `judge grade` again if the assignment has changed. Look over a mark or a \
+                 comment in `judge review`, and take an override with no effect out of \
+                 `overrides.toml`."
+            }
+            Concern::Partner => {
+                "Find out who worked together. Give teams in the roster and run `judge grade` \
+                 again, or bring the marks into line in `judge review`."
+            }
+            Concern::Roster => {
+                "Check whose work this is. Correct the roster or the name of the submission, and \
+                 run `judge grade` again."
+            }
+            Concern::Files => {
+                "Check that the right files were graded. If not, write an override with `choose`, \
+                 `attempt` or `file`, and run `judge grade` again."
+            }
+            Concern::Late => {
+                "If this should count otherwise, write an override with `due` for an extension, or \
+                 with `submitted` for the time of handing in, and run `judge report`."
+            }
+            Concern::Zero => {
+                "See whether one small slip cost everything. An override with `file` grades a \
+                 corrected copy, and one with `adjust` gives points."
+            }
+            Concern::MissingPackage => {
+                "If students may use it, install it or run `judge fetch`, and run `judge grade` \
+                 again. If not, there is nothing to do."
+            }
+            Concern::OtherVersion => {
+                "If students may use that version, install it and run `judge grade` again. If \
+                 not, there is nothing to do."
+            }
+            Concern::Varies => {
+                "Look for chance, the clock or unset memory in the program. To change the score, \
+                 write an override with `adjust` and run `judge report`."
+            }
+            Concern::CloseCall => {
+                "The score stands. If the limit or the rule is too tight, change it in \
+                 `judge.toml` and run `judge grade` again; for this student alone, write an \
+                 override with `adjust`."
+            }
+            Concern::HardCoded => {
+                "Read the source. The score stands unless you take points off: write an override \
+                 with `adjust`, and run `judge report`."
+            }
+            Concern::Identical | Concern::Similar => {
+                "Compare the works; no score has been changed. If the students worked together \
+                 with your leave, make them a team in the roster. To take points off, write an \
+                 override with `adjust`."
+            }
+        }
+    }
+}

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::case::CaseRun;
 use super::commit::History;
 use super::course::Person;
-use super::flag::Flag;
+use super::flag::{Concern, Flag};
 use super::marking::LineComment;
 use super::origin::Origin;
 use super::record::{ProblemRecord, ProblemStatus, Unused};
@@ -84,8 +84,13 @@ pub struct ScoredAttempt {
 /// What was added to the problems' scores, or taken off.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Adjustment {
+    /// In a few words.
     pub reason: String,
     pub points: Points,
+    /// The one of the student's notes that tells of it.
+    pub note: String,
+    /// What staff read in its place.
+    pub staff_note: StaffOnly<String>,
 }
 
 impl ScoredStudent<'_> {
@@ -131,6 +136,12 @@ impl ScoredStudent<'_> {
         self.flags.iter().chain(self.problems.iter().flat_map(|problem| &problem.record.flags))
     }
 
+    /// Whether a flag only says that one of the adjustments was made for lateness.
+    pub fn is_deduction(&self, flag: &Flag) -> bool {
+        let tells_of = |one: &Adjustment| flag.message.for_staff().starts_with(&one.reason);
+        flag.kind == Concern::Late && self.adjustments.iter().any(tells_of)
+    }
+
     /// "Ada Quill (4021)", or only the id.
     pub fn label(&self) -> String {
         self.name.as_ref().map_or(self.id.clone(), |name| format!("{name} ({})", self.id))
@@ -142,7 +153,8 @@ impl ScoredStudent<'_> {
     }
 
     /// Adds points, or takes them off down to zero: first regular ones, then extra credit.
-    pub fn adjust(&mut self, reason: String, points: &Points) {
+    pub fn adjust(&mut self, adjustment: Adjustment) {
+        let points = &adjustment.points;
         let before = self.score.total();
         let regular = &self.score.regular + points;
         if regular.is_negative() {
@@ -150,7 +162,8 @@ impl ScoredStudent<'_> {
         }
         self.score.regular = regular.max(Points::default());
         if !points.is_zero() {
-            self.adjustments.push(Adjustment { reason, points: &self.score.total() - &before });
+            self.adjustments
+                .push(Adjustment { points: &self.score.total() - &before, ..adjustment });
         }
     }
 }
@@ -185,6 +198,11 @@ pub struct Hold {
 }
 
 impl Hold {
+    /// How its flag ends.
+    pub fn how_to_accept(&self) -> String {
+        format!(". To let it count: `accept = \"{}\"`", self.code)
+    }
+
     /// "held at 87.5 / 100: …".
     pub fn in_words(&self) -> StaffOnly<String> {
         let reasons = Vec::from_iter(self.reasons.iter().map(|reason| reason.for_staff().as_str()));

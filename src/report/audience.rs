@@ -3,8 +3,8 @@
 
 use crate::basics::{StaffOnly, text};
 use crate::model::{
-    Basis, CaseRubric, CaseRun, Cause, Clues, Failure, PartResult, PartRubric, Rubric, ScoredPart,
-    ScoredProblem, ScoredStudent, StudentRecord, Verdict,
+    Adjustment, Basis, CaseRubric, CaseRun, Cause, Clues, Failure, PartResult, PartRubric, Rubric,
+    ScoredPart, ScoredProblem, ScoredStudent, StudentRecord, Verdict,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -115,15 +115,30 @@ impl Audience {
         CaseText { input: case.input.for_staff().clone(), golden: case.golden.for_staff().clone() }
     }
 
-    /// Flags, and overrides with their reasons.
-    pub fn staff_notes(self, student: &ScoredStudent) -> Vec<String> {
+    pub fn adjustment(self, adjustment: &Adjustment) -> &str {
+        if self == Audience::Staff { adjustment.staff_note.for_staff() } else { &adjustment.note }
+    }
+
+    /// The flags, but for deductions, which the sum of the score or a note tells of.
+    pub fn flags(self, student: &ScoredStudent) -> Vec<String> {
         if self != Audience::Staff {
             return Vec::new();
         }
-        let flags = student.all_flags().map(|flag| flag.message.for_staff().clone());
-        let overrides =
-            student.overrides.iter().map(|decision| format!("override: {}", decision.for_staff()));
-        flags.chain(overrides).collect()
+        let own = student.flags.iter().filter(|flag| !student.is_deduction(flag));
+        let mut flags = Vec::from_iter(own.map(|flag| flag.message.for_staff().clone()));
+        for problem in &student.problems {
+            let (prefix, own) = (student.prefix_for(problem), problem.record.flags.iter());
+            flags.extend(own.map(|flag| format!("{prefix}{}", flag.message.for_staff())));
+        }
+        flags
+    }
+
+    /// What each override did, with its reason.
+    pub fn overrides<'s>(self, student: &'s ScoredStudent) -> Vec<&'s str> {
+        if self != Audience::Staff {
+            return Vec::new();
+        }
+        student.overrides.iter().map(|decision| decision.for_staff().as_str()).collect()
     }
 }
 

@@ -44,7 +44,10 @@ pub fn between(old: &ScoredStudent, new: &ScoredStudent) -> Option<Change> {
 }
 
 fn only_in(these: &[Adjustment], others: &[Adjustment], when: &str) -> Vec<String> {
-    let own = these.iter().filter(|made| !others.contains(made));
+    let is_in_others = |made: &Adjustment| {
+        others.iter().any(|other| other.reason == made.reason && other.points == made.points)
+    };
+    let own = these.iter().filter(|made| !is_in_others(made));
     own.map(|made| format!("{when} {} ({:+})", made.reason, made.points.round())).collect()
 }
 

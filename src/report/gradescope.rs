@@ -19,7 +19,8 @@ pub fn without_result(why: &str) -> Value {
 
 /// `hidden` is the visibility of the groups whose cases are hidden.
 pub fn results(view: &StudentView, hidden: &str) -> Value {
-    let mut remarks = view.notes.clone();
+    let sum = view.sum.iter().map(|line| format!("{}: {}", line.words, line.points));
+    let mut remarks = Vec::from_iter(view.notes.iter().cloned().chain(sum));
     let mut tests = Vec::new();
     for problem in &view.problems {
         let said = [&problem.trouble, &problem.compiler_output, &problem.compiler_warnings];

@@ -1,6 +1,6 @@
 //! Feedback as plain text. Every line passes through [`text::inert`] on its way out.
 
-use super::feedback::{BriefFailure, Detail, Feedback, ProblemFeedback, ShownFailure};
+use super::feedback::{BriefFailure, Detail, Feedback, ProblemFeedback, ShownFailure, SumLine};
 use super::format::FeedbackFormat;
 use super::views::{self, StudentView};
 use crate::basics::text;
@@ -30,7 +30,8 @@ fn render(feedback: &Feedback, in_full: bool) -> String {
     let mut page = Page { text: String::new(), in_full };
     page.line(0, &format!("{}: {}", feedback.title, feedback.who));
     page.line(0, &format!("Score: {}", feedback.score));
-    for note in &feedback.notes {
+    page.sum(&feedback.sum);
+    for note in feedback.flags.iter().chain(&feedback.notes) {
         page.line(0, &format!("Note: {note}"));
     }
     if !feedback.to_fix.is_empty() {
@@ -71,6 +72,13 @@ impl Page {
         lines.clone().take(most).for_each(|line| self.quoted_line(indent + 2, line));
         if lines.count() > most {
             self.line(indent + 2, "| …");
+        }
+    }
+
+    fn sum(&mut self, lines: &[SumLine]) {
+        let width = lines.iter().map(|line| line.points.len()).max().unwrap_or(0);
+        for SumLine { words, points } in lines {
+            self.line(2, &format!("{points:>width$}  {words}"));
         }
     }
 

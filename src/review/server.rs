@@ -96,13 +96,14 @@ async fn page(State(desk): SharedDesk) -> Html<String> {
     let start =
         html::page_start(&desk.lock().unwrap_or_else(PoisonError::into_inner).today.class, true);
     let style = concat!(include_str!("review.css"), include_str!("files.css"));
+    let map = html::import_map(&[]);
     Html(format!(
-        "{start}<style>{style}</style>\n<script src=\"script.js\"></script>\n</body>\n</html>\n"
+        "{start}<style>{style}</style>\n<script type=\"importmap\">{map}</script>\n<script src=\"script.js\"></script>\n</body>\n</html>\n"
     ))
 }
 
 async fn script() -> impl IntoResponse {
-    let script = format!("'use strict';\n{}{MARKING_SCRIPT}", html::SCRIPT);
+    let script = format!("'use strict';\n{MARKING_SCRIPT}");
     ([(header::CONTENT_TYPE, "text/javascript; charset=utf-8")], script)
 }
 

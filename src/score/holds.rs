@@ -89,11 +89,7 @@ fn decision_on<'c>(hold: &Hold, course: &'c Course, team: &Team) -> Option<&'c O
 
 /// The flags that hold it become one, which says what to do.
 fn keep(problem: &mut ScoredProblem, hold: Hold, lead: &str) {
-    let message = format!(
-        "{lead}{}. To let it count: `accept = \"{}\"`",
-        hold.in_words().for_staff(),
-        hold.code
-    );
+    let message = format!("{lead}{}{}", hold.in_words().for_staff(), hold.how_to_accept());
     problem.record.flags.retain(|flag| !hold.reasons.contains(&flag.message));
     problem.record.flags.insert(0, Flag::new(Concern::Held, message));
     problem.hold = Some(hold);

@@ -4,9 +4,9 @@ use jiff::Timestamp;
 
 use super::deadline::{days, percentage, shown};
 use super::team::{Member, Team};
-use crate::basics::{Points, text};
+use crate::basics::{Points, StaffOnly, text};
 use crate::lms::{self, Lms};
-use crate::model::{Concern, Course, Flag, LateRule, Override, Score, ScoredStudent};
+use crate::model::{Adjustment, Concern, Course, Flag, LateRule, Override, Score, ScoredStudent};
 
 /// How late the upload of one problem is.
 enum Lateness {
@@ -146,7 +146,13 @@ fn charge(
         );
     }
     student.flags.push(Flag::new(Concern::Late, format!("{late}, so {cost}{caution}")));
-    student.notes.push(format!("{late} ({evidence}), so {cost}"));
+    let note = format!("{late} ({evidence}), so {cost}");
+    student.notes.push(note.clone());
     let deduction = percent.percent_of(&score.max).min(score.total());
-    student.adjust(late, &(&Points::default() - &deduction));
+    student.adjust(Adjustment {
+        reason: late,
+        points: &Points::default() - &deduction,
+        staff_note: StaffOnly::new(format!("{note}{caution}")),
+        note,
+    });
 }

@@ -1,8 +1,8 @@
 //! Carries out the instructor's decisions about one student, and about their group.
 
 use super::deadline::shown;
-use crate::basics::StaffOnly;
-use crate::model::{Concern, Course, Flag, Override, ScoredStudent};
+use crate::basics::{Points, StaffOnly};
+use crate::model::{Adjustment, Concern, Course, Flag, Override, ScoredStudent};
 
 pub fn apply(course: &Course, student: &mut ScoredStudent) {
     let group = student.group_upload.as_ref().map(|group| group.id.clone());
@@ -18,7 +18,12 @@ pub fn apply(course: &Course, student: &mut ScoredStudent) {
         }
         student.excused |= decision.excused;
         if let Some(points) = &decision.adjust {
-            student.adjust("adjusted by an override".to_owned(), points);
+            student.adjust(Adjustment {
+                reason: "adjusted by an override".to_owned(),
+                points: points.clone(),
+                note: adjusted_by(points),
+                staff_note: StaffOnly::new(in_words(course, decision)),
+            });
             // A person has looked.
             student.withheld = false;
             student.may_lie_elsewhere = None;
@@ -69,12 +74,13 @@ fn effects(course: &Course, decision: &Override) -> Vec<String> {
             .submitted
             .map(|submitted| format!("the work counts as handed in at {}", time(submitted))),
         decision.excused.then(|| "excused from this assignment".to_owned()),
-        decision
-            .adjust
-            .as_ref()
-            .map(|points| format!("the score is adjusted by {:+}", points.round())),
+        decision.adjust.as_ref().map(adjusted_by),
         decision.file.as_ref().map(|_| "a corrected file was graded instead".to_owned()),
         decision.comment.clone(),
     ];
     effects.into_iter().flatten().collect()
+}
+
+fn adjusted_by(points: &Points) -> String {
+    format!("the score is adjusted by {:+}", points.round())
 }

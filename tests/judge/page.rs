@@ -55,7 +55,7 @@ fn the_address_keeps_the_student_and_the_filters() {
     page.shows(OPEN, "di");
     page.press(&["n"]);
     page.shows(OPEN, "bo & #co");
-    assert_eq!(page.eval("document.querySelector('#next-student').disabled"), true);
+    assert_eq!(page.eval("document.querySelector('#next-student').ariaDisabled"), "true");
 
     page.reload();
     page.shows(OPEN, "bo & #co");
@@ -92,7 +92,9 @@ fn mixed_class() -> Lab {
 }
 
 fn filtered(page: &mut Browser, filter: &str) -> Vec<String> {
-    page.eval(&format!("go({{ filter: '{filter}', search: '' }})"));
+    page.eval(&format!(
+        "import('report/address.js').then(({{ go }}) => go({{ filter: '{filter}', search: '' }}))"
+    ));
     page.texts(NAMES)
 }
 

@@ -6,9 +6,11 @@ mod mistakes;
 mod part;
 mod problem;
 mod student;
+mod sum;
 mod to_fix;
 
 pub use failures::{BriefFailure, Detail, ShownFailure};
 pub use part::{Badge, CaseFeedback, PartFeedback, summary};
 pub use problem::ProblemFeedback;
 pub use student::Feedback;
+pub use sum::SumLine;

@@ -2,8 +2,9 @@
 
 use super::failures::Detail;
 use super::problem::ProblemFeedback;
+use super::sum::{self, SumLine};
 use super::to_fix;
-use crate::model::{Score, ScoredStudent, Unused};
+use crate::model::{Adjustment, Score, ScoredStudent, Unused};
 use crate::report::audience::Audience;
 
 const MOST_UNUSED_FILES: usize = 20;
@@ -17,6 +18,10 @@ pub struct Feedback {
     pub score: String,
     /// The few things most worth mending, in order.
     pub to_fix: Vec<String>,
+    /// For staff alone.
+    pub flags: Vec<String>,
+    pub sum: Vec<SumLine>,
+    /// What neither the flags nor the sum say.
     pub notes: Vec<String>,
     pub problems: Vec<ProblemFeedback>,
 }
@@ -28,13 +33,8 @@ impl Feedback {
         audience: Audience,
         detail: Detail,
     ) -> Feedback {
-        let mut notes = student.notes.clone();
-        notes.extend(student.unused.iter().take(MOST_UNUSED_FILES).map(Unused::to_string));
-        if student.unused.len() > MOST_UNUSED_FILES {
-            let more = student.unused.len() - MOST_UNUSED_FILES;
-            notes.push(format!("{more} more files were not used"));
-        }
-        notes.extend(audience.staff_notes(student));
+        let sum = sum::lines(student, audience);
+        let flags = audience.flags(student);
         let problem = |problem| ProblemFeedback::new(problem, audience, detail);
         let problems = Vec::from_iter(student.problems.iter().map(problem));
         Feedback {
@@ -43,9 +43,37 @@ impl Feedback {
             who: student.label(),
             final_score: student.final_score().cloned(),
             score: student.score_or_status(),
-            notes,
+            notes: notes(student, audience, &sum, &flags),
+            sum,
+            flags,
             to_fix: to_fix::list(student, audience),
             problems,
         }
     }
+}
+
+fn notes(
+    student: &ScoredStudent,
+    audience: Audience,
+    sum: &[SumLine],
+    flags: &[String],
+) -> Vec<String> {
+    let is_in_the_sum = |note: &str| {
+        let tells_of = |one: &Adjustment| note == one.note || note == audience.adjustment(one);
+        !sum.is_empty() && student.adjustments.iter().any(tells_of)
+    };
+    let overrides = audience.overrides(student);
+    let mut notes = student.notes.clone();
+    notes.extend(student.unused.iter().take(MOST_UNUSED_FILES).map(Unused::to_string));
+    if student.unused.len() > MOST_UNUSED_FILES {
+        let more = student.unused.len() - MOST_UNUSED_FILES;
+        notes.push(format!("{more} more files were not used"));
+    }
+    notes.retain(|note| {
+        let mut others = flags.iter().map(String::as_str).chain(overrides.iter().copied());
+        !is_in_the_sum(note) && !others.any(|other| other.contains(note))
+    });
+    let decided = overrides.iter().filter(|words| !is_in_the_sum(words));
+    notes.extend(decided.map(|words| format!("override: {words}")));
+    notes
 }

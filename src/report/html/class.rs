@@ -4,9 +4,10 @@
 use askama::Template;
 use serde_json::{Value, json};
 
-use super::detail;
 use super::embed::embed;
+use super::modules::page_end;
 use super::similarity::similarity_data;
+use super::{concerns, detail};
 use crate::basics::{Points, text};
 use crate::model::{Basis, CaseRubric, ClassRecord, PartRubric, ProblemRubric, Score};
 use crate::report::controls::ScoredControl;
@@ -15,22 +16,6 @@ use crate::report::overview::{Overview, Row};
 
 pub const REPORT: ClassFormat =
     ClassFormat { file: "report.html", start, student: detail::embedded, separator: "", end };
-
-/// All that draws the report. One more script has to say where the data comes from, and start it.
-pub const SCRIPT: &str = concat!(
-    include_str!("scripts/dom.js"),
-    include_str!("scripts/pieces.js"),
-    include_str!("scripts/address.js"),
-    include_str!("scripts/summary.js"),
-    include_str!("scripts/table.js"),
-    include_str!("scripts/source.js"),
-    include_str!("scripts/commented.js"),
-    include_str!("scripts/results.js"),
-    include_str!("scripts/panel.js"),
-    include_str!("scripts/similar.js"),
-    include_str!("scripts/pair.js"),
-    include_str!("scripts/page.js"),
-);
 
 /// What the inputs and goldens may add to the page.
 const CASES_BUDGET: usize = 1_000_000;
@@ -44,7 +29,7 @@ struct Start<'a> {
     is_served: bool,
 }
 
-/// The page up to where its scripts go.
+/// The page up to where its scripts go. One that is served makes its own panel for a student.
 pub fn page_start(class: &ClassRecord, is_served: bool) -> String {
     let title = &text::inert(&class.rubric.title);
     Start { title, isolation: &class.isolation, is_served }.render().expect("it writes to memory")
@@ -55,9 +40,7 @@ fn start(class: &ClassRecord) -> String {
 }
 
 fn end(class: &ClassRecord, overview: &Overview) -> String {
-    let data = embed("id=\"class\"", class_data(class, overview));
-    let from_page = include_str!("scripts/embedded.js");
-    format!("{data}<script>\n'use strict';\n{SCRIPT}{from_page}</script>\n</body>\n</html>\n")
+    embed("id=\"class\"", class_data(class, overview)) + &page_end("panel.js")
 }
 
 pub fn class_data(class: &ClassRecord, overview: &Overview) -> Value {
@@ -69,7 +52,7 @@ pub fn class_data(class: &ClassRecord, overview: &Overview) -> Value {
         "mean": overview.mean_so_far(&Points::default()),
         "problems": Vec::from_iter(rubric.problems.iter().map(|one| problem(one, longest_excerpt))),
         "students": Vec::from_iter(overview.rows.iter().map(row_data)),
-        "attention": overview.attention(class),
+        "attention": Vec::from_iter(overview.attention(class).iter().map(concerns::of_class)),
         "causes": overview.causes(),
         "offers": overview.what_ifs(rubric),
         "controls": Vec::from_iter(ScoredControl::all(rubric, &class.controls).iter().map(ScoredControl::sentence)),
@@ -106,6 +89,7 @@ pub fn row_data(row: &Row) -> Value {
         "reasons": Vec::from_iter(row.reasons.iter().map(|reason| text::shorten(reason, 200))),
         "cases": Vec::from_iter(row.problems.iter().map(|problem| &problem.cases)),
         "parts": Vec::from_iter(row.problems.iter().map(|problem| &problem.parts)),
+        "points": Vec::from_iter(row.problems.iter().map(|problem| &problem.points)),
         "missing": Vec::from_iter(row.problems.iter().map(|problem| problem.is_missing)),
     })
 }

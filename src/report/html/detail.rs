@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
+use super::concerns;
 use super::embed::embed;
 use crate::basics::text;
 use crate::model::{CaseRun, Failure, LineComment, Score, ScoredProblem, ScoredStudent};
@@ -72,7 +73,14 @@ pub fn student_data(student: &ScoredStudent, sharers: usize) -> Value {
         Vec::from_iter(feedback.notes.iter().map(|note| sentence(&text::shorten(note, 400))));
     let score =
         student.score_so_far().map_or(feedback.score, |it| not_final(it, student.is_held()));
-    json!({ "score": score, "notes": notes, "problems": problems, "cut": room.was_short })
+    json!({
+        "score": score,
+        "concerns": concerns::of_student(student),
+        "sum": feedback.sum,
+        "notes": notes,
+        "problems": problems,
+        "cut": room.was_short,
+    })
 }
 
 /// In order of need: the parts and the sources, a failure of each cause, each case's message, and

@@ -4,17 +4,9 @@ use askama::Template;
 use serde_json::{Value, json};
 
 use super::embed::embed;
+use super::modules::page_end;
 use crate::basics::text;
 use crate::model::{ProblemSimilarity, Similarity};
-
-const SCRIPT: &str = concat!(
-    include_str!("scripts/dom.js"),
-    include_str!("scripts/address.js"),
-    include_str!("scripts/source.js"),
-    include_str!("scripts/similar.js"),
-    include_str!("scripts/pair.js"),
-    include_str!("scripts/similar_alone.js"),
-);
 
 #[derive(Template)]
 #[template(path = "similarity.html")]
@@ -25,7 +17,7 @@ struct Start<'a> {
 pub fn similarity_page(title: &str, similarity: &Similarity) -> String {
     let start = Start { title: &text::inert(title) }.render().expect("it writes to memory");
     let data = embed("id=\"found\"", similarity_data(similarity));
-    format!("{start}{data}<script>\n'use strict';\n{SCRIPT}</script>\n</body>\n</html>\n")
+    start + &data + &page_end("similar_alone.js")
 }
 
 pub fn similarity_data(similarity: &Similarity) -> Value {

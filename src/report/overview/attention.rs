@@ -2,15 +2,29 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
-
 use crate::model::{Concern, Flag, ScoredStudent};
 
-#[derive(Clone, Serialize)]
+#[derive(Clone)]
 pub struct Attention {
     pub kind: Concern,
     pub students: Vec<String>,
     pub message: String,
+    /// Present if it comes of comparing students, and so is no flag of any one of them.
+    pub finding: Option<Finding>,
+}
+
+/// Where a comparison of students found something.
+#[derive(Clone)]
+pub struct Finding {
+    pub problem: String,
+    /// The case or the part.
+    pub at: Option<String>,
+}
+
+impl Finding {
+    pub(super) fn at(problem: &str, at: Option<&str>) -> Option<Finding> {
+        Some(Finding { problem: problem.to_owned(), at: at.map(str::to_owned) })
+    }
 }
 
 /// The students, by the kind and the message of a flag.
@@ -40,6 +54,7 @@ impl Flags {
             kind: *kind,
             students: students.clone(),
             message: message.clone(),
+            finding: None,
         })
     }
 }

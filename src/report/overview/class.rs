@@ -96,12 +96,14 @@ impl Overview {
             kind: Concern::Files,
             students: Vec::new(),
             message: format!("{file}"),
+            finding: None,
         };
         let mut items: Vec<Attention> = class.unused.iter().map(nobodys).collect();
         items.extend(class.outdated.iter().map(|change| Attention {
             kind: Concern::Stale,
             students: Vec::new(),
             message: change.clone(),
+            finding: None,
         }));
         items.extend(self.flags.items());
         items.extend(self.team_marks.items());

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::attention::Attention;
+use super::attention::{Attention, Finding};
 use crate::basics::text;
 use crate::model::{CaseRun, Concern, Rubric, ScoredProblem};
 
@@ -78,6 +78,11 @@ impl Votes {
              the other cases agree on `{start}`",
             students.len()
         );
-        Some(Attention { kind: Concern::DoubtfulGolden, students: students.clone(), message })
+        Some(Attention {
+            kind: Concern::DoubtfulGolden,
+            students: students.clone(),
+            message,
+            finding: Finding::at(problem, Some(case)),
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::attention::Attention;
+use super::attention::{Attention, Finding};
 use crate::model::{Concern, Rubric, ScoredProblem};
 
 /// Sources shorter than this are alike by nature.
@@ -34,6 +34,7 @@ impl IdenticalSources {
                 let problem = &rubric.problems[*at].name;
                 items.push(Attention {
                     kind: Concern::Identical,
+                    finding: Finding::at(problem, None),
                     students: holders.iter().map(|holder| holder.student.clone()).collect(),
                     message: format!(
                         "identical sources for {problem}, from students who are not partners"

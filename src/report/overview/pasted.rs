@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
 
-use super::attention::Attention;
+use super::attention::{Attention, Finding};
 use crate::basics::text;
 use crate::model::{Cause, Concern, Rubric, ScoredProblem};
 
@@ -39,6 +39,7 @@ impl PastedGoldens {
             let pasted = cases.iter().filter(|(_, tally)| tally.without_input.len() > tally.passes);
             let students =
                 BTreeSet::from_iter(pasted.clone().flat_map(|(_, tally)| &tally.without_input));
+            let first = pasted.clone().next().map(|(name, _)| name.as_str());
             let message = format!(
                 "the golden of {} in {} seems to be copied from a terminal: it holds the typed input, \
                  which a program does not print. Take that out with its line end, or write the goldens \
@@ -51,6 +52,7 @@ impl PastedGoldens {
                 kind: Concern::DoubtfulGolden,
                 students,
                 message,
+                finding: Finding::at(&rubric.problems[*at].name, first),
             }));
         }
         items

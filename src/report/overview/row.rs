@@ -1,6 +1,6 @@
 //! One student's line in the table of the class.
 
-use crate::basics::Points;
+use crate::basics::{Points, Rounded};
 use crate::model::{
     CaseRun, ProblemStatus, Score, ScoredPart, ScoredProblem, ScoredStudent, StudentStatus,
 };
@@ -31,6 +31,8 @@ pub struct ProblemCells {
     /// A letter for each case, and one for each part.
     pub cases: String,
     pub parts: String,
+    /// Those of each part.
+    pub points: Vec<Rounded>,
     pub is_missing: bool,
 }
 
@@ -69,6 +71,7 @@ impl ProblemCells {
         ProblemCells {
             cases: problem.runs().map(case_letter).collect(),
             parts: problem.parts.iter().filter(|_| has_parts).map(part_letter).collect(),
+            points: problem.parts.iter().map(|part| part.score.rounded()).collect(),
             is_missing: problem.record.status == ProblemStatus::Missing,
         }
     }

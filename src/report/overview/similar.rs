@@ -1,6 +1,6 @@
 //! An item of attention for each cluster of similar work.
 
-use super::attention::Attention;
+use super::attention::{Attention, Finding};
 use super::row::Row;
 use crate::basics::text;
 use crate::model::{Concern, Similarity};
@@ -13,13 +13,19 @@ pub fn items(similarity: &Similarity, rows: &[Row]) -> Vec<Attention> {
             let unread = found.works.iter().filter(|work| work.is_unread).map(|work| &work.id);
             let students = unread.filter(|id| rows.binary_search_by_key(id, |row| &row.id).is_ok());
             let students = students.cloned().collect();
-            items.push(Attention { kind: Concern::Similar, students, message });
+            items.push(Attention {
+                kind: Concern::Similar,
+                students,
+                message,
+                finding: Finding::at(&found.problem, None),
+            });
         }
         for work in found.works.iter().filter(|work| work.is_cut) {
             items.push(Attention {
                 kind: Concern::Similar,
                 students: Vec::new(),
                 message: found.words_on_cut(work),
+                finding: None,
             });
         }
         for cluster in &found.clusters {
@@ -35,6 +41,7 @@ pub fn items(similarity: &Similarity, rows: &[Row]) -> Vec<Attention> {
             items.push(Attention {
                 kind: Concern::Similar,
                 students: students.into_iter().cloned().collect(),
+                finding: Finding::at(&found.problem, None),
                 message: format!(
                     "similar work for {}{with}; the report shows it side by side",
                     found.problem

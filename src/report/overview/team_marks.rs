@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::attention::Attention;
+use super::attention::{Attention, Finding};
 use crate::basics::Points;
 use crate::model::{Concern, PartResult, ScoredProblem};
 
@@ -39,6 +39,7 @@ impl TeamMarks {
             .filter(|(_, marks)| marks.iter().any(|(_, points)| *points != marks[0].1));
         differ.map(|(work, marks)| Attention {
             kind: Concern::Partner,
+            finding: Finding::at(&work.problem, Some(&work.check)),
             students: marks.iter().map(|(student, _)| student.clone()).collect(),
             message: format!(
                 "partners have different marks for {} in {}, on the same work",

@@ -1,33 +1,54 @@
-// A student's sources, with the comments on them.
+// A student's sources in the saved report, with the comments on them.
 
-const drawSource = (source, open) => el('details.source', { open }, el('summary', source.path), el('div.code', drawLines(source)));
+import { all, el, prose } from 'report/dom.js';
+import { drawLines } from 'report/source.js';
 
-const linesInWords = ([first, last]) => (first === last ? `line ${first}` : `lines ${first} to ${last}`);
+/** @import { LineComment, ProblemDetail } from 'report/types.js' */
 
-// `where` is for a comment that cannot stand below its lines.
-function drawComment({ file, lines, text }, isInPlace) {
-  const where = isInPlace ? linesInWords(lines) : `${file}, ${linesInWords(lines)} of an earlier version`;
+/**
+ * One that is apart from its lines has to name its file.
+ * @param {LineComment} comment
+ * @param {boolean} isApart
+ */
+function drawComment({ file, lines: [first, last], text, isStale }, isApart) {
+  const lines = first === last ? `line ${first}` : `lines ${first} to ${last}`;
+  const where = `${isApart ? `${file}, ` : ''}${lines}${isStale ? ' of an earlier version' : ''}`;
   return el('div.comment', el('h4', where), el('p', prose(text)));
 }
 
-// Puts a drawn comment below the last of its lines, after any that are there already.
-function placeComment(source, drawn, [first, last]) {
-  const lines = all('.line', source).slice(first - 1, last);
+/**
+ * Puts a comment below the last of its lines, after any that are there already.
+ * @param {LineComment} comment
+ * @param {Element[]} lines
+ */
+function placeComment(comment, lines) {
   lines.forEach((line) => line.classList.add('commented'));
-  let before = lines.at(-1);
-  while (before.nextSibling?.matches('.comment')) before = before.nextSibling;
-  before.after(drawn);
-  source.open = true;
+  let before = lines[lines.length - 1];
+  while (before.nextElementSibling?.matches('.comment')) before = before.nextElementSibling;
+  before.after(drawComment(comment, false));
 }
 
-function drawSources({ sources, comments }) {
-  const drawn = sources.map((source, k) => drawSource(source, k === 0));
+/**
+ * The comments that have no lines to stand by, and then each source.
+ * @param {ProblemDetail} problem
+ */
+export function drawSources({ sources, comments }) {
+  const drawn = sources.map((source, k) => {
+    const code = el('div.code', drawLines(source));
+    return el('details.source', { open: k === 0 }, el('summary', source.path), code);
+  });
   const apart = [];
   for (const comment of comments) {
     const source = drawn[sources.findIndex(({ path }) => path === comment.file)];
+    const [first, last] = comment.lines;
     // A source may be cut short in this page.
-    if (!comment.isStale && all('.line', source).length >= comment.lines[0]) placeComment(source, drawComment(comment, true), comment.lines);
-    else apart.push(drawComment(comment, !comment.isStale));
+    const lines = source && !comment.isStale ? all('.line', source).slice(first - 1, last) : [];
+    if (lines.length > 0) {
+      placeComment(comment, lines);
+      source.open = true;
+    } else {
+      apart.push(drawComment(comment, true));
+    }
   }
   return [apart, drawn];
 }

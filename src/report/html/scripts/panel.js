@@ -1,110 +1,126 @@
-// The panel that shows one student, over the class.
+// The saved report: the class, and over it the panel that shows one student.
 
-// `loads` counts what is on its way to the panel, and `keys` are the presses that wait for it.
-const panel = { student: null, detail: null, place: '', loads: 0, keys: [] };
+import { go } from 'report/address.js';
+import { startClassPage } from 'report/class_page.js';
+import { drawSources } from 'report/commented.js';
+import { BY_NAME, drawConcerns } from 'report/concerns.js';
+import { all, el, fill, isCommand, one, oneOf } from 'report/dom.js';
+import { drawResults, reveal } from 'report/results.js';
+import { drawNotes, drawSum } from 'report/sum.js';
 
-// `place` may name a problem, and a case or a part of it.
-const placeOfStudent = (student, place) => ({ student: host.keyOf(student), problem: '', at: '', ...place });
-const openStudent = (student, place) => go(placeOfStudent(student, place));
-const closeStudent = () => go({ student: '', problem: '', at: '' });
+/** @import { Detail, Host, Place, ProblemDetail, Student } from 'report/types.js' */
 
-// The nearest student before or after the open one who is in the table, and passes `accepts`.
-function neighbour(step, accepts = () => true) {
-  const isInTable = tableTest();
-  const here = page.sorted.indexOf(panel.student);
-  const ahead = step > 0 ? page.sorted.slice(here + 1) : page.sorted.slice(0, here).reverse();
-  return ahead.find((student) => isInTable(student) && accepts(student));
+/** @type {Host} */
+const host = {
+  ...BY_NAME,
+  secondLabel: (student) => (student.name ? student.id : ''),
+  find: (key) => page.byId(key),
+  isInShare: () => true,
+  veil: () => {},
+  showStudent,
+};
+
+const dialog = oneOf(HTMLDialogElement, '#panel');
+const page = startClassPage(JSON.parse(one('#class').textContent), host);
+
+/** @type {Student | null} */
+let open = null;
+/** Whether the open student is another than the one that the panel was opened on. */
+let hasMovedOn = false;
+
+const close = () => go({ student: '', problem: '', at: '' });
+
+/**
+ * The nearest student before or after the open one who is in the table.
+ * @param {number} step
+ */
+function neighbour(step) {
+  const { students } = page;
+  const here = students.findIndex((student) => student === open);
+  const ahead = step > 0 ? students.slice(here + 1) : students.slice(0, here).reverse();
+  return ahead.find((student) => page.isInTable(student));
 }
 
+/** @param {number} step */
 function stepStudent(step) {
   const student = neighbour(step);
-  if (student) openStudent(student, currentFilter().placeOf?.(student));
+  if (student) go({ student: student.id, ...page.placeOf(student) });
 }
 
-function drawNotes({ notes, cut }) {
-  const isCut = 'Some detail is left out to keep this page small; `judge show` and `judge review` have all the failures.';
-  return el('div.notes', [...notes, ...(cut ? [isCut] : [])].map((note) => el('p.notice.part', prose(note))));
+/**
+ * @param {Student} student
+ * @param {ProblemDetail} problem
+ * @param {number} at
+ */
+function drawProblem(student, problem, at) {
+  const rubric = page.data.problems[at];
+  const heading = el('h2', `${rubric.name} `, el('span.soft', problem.program));
+  return el(
+    'section.card.problem',
+    { data: { problem: rubric.name } },
+    el('div.spread', heading, el('p.score', problem.score)),
+    drawResults(rubric, student.cases[at], problem),
+    drawSources(problem),
+  );
 }
 
-function drawPanel(student, detail) {
-  Object.assign(panel, { student, detail, place: '' });
-  fill($('#who'), el('h1', host.label(student)), el('p.soft', host.secondLabel(student)));
-  $('#total').textContent = detail.score;
-  $('#previous-student').disabled = !neighbour(-1);
-  $('#next-student').disabled = !neighbour(1);
-  fill($('#student'), drawNotes(detail), detail.problems.map((problem, at) => drawProblem(student, problem, at)));
-  host.afterPanel();
+/** @param {Student} student */
+function drawPanel(student) {
+  /** @type {Detail} */
+  const detail = JSON.parse(all('script.student')[student.index].textContent);
+  fill(one('#who'), el('h1', host.label(student)), el('p.soft', host.secondLabel(student)));
+  fill(one('#total'), detail.score);
+  one('#previous-student').ariaDisabled = `${!neighbour(-1)}`;
+  one('#next-student').ariaDisabled = `${!neighbour(1)}`;
+  fill(
+    one('#student'),
+    drawConcerns(detail, page.data, student),
+    drawSum(detail),
+    drawNotes(detail),
+    detail.problems.map((problem, at) => drawProblem(student, problem, at)),
+  );
+  const isStepping = dialog.open && one('#steps').contains(document.activeElement);
+  if (!dialog.open) dialog.showModal();
+  dialog.scrollTop = 0;
+  if (!isStepping) one('#student').focus({ preventScroll: true });
 }
 
-// Scrolls to a case or a part, or else to its problem, and marks it.
-function reveal(problem, at) {
-  all('.revealed').forEach((node) => node.classList.remove('revealed'));
-  const section = all('.problem').find((node) => node.dataset.problem === problem);
-  const place = section && all('[data-at]', section).find((node) => node.dataset.at === at);
-  for (let around = place; around; around = around.parentElement) {
-    if (around.matches('details')) around.open = true;
+/**
+ * @param {Student | null} student
+ * @param {Place} place
+ */
+function showStudent(student, { problem, at }) {
+  const before = open;
+  open = student;
+  if (!student) {
+    dialog.close();
+    if (before && hasMovedOn) page.focusRow(before);
+    return;
   }
-  place?.classList.add('revealed');
-  (place ?? section)?.scrollIntoView();
-}
-
-// Keys that are pressed meanwhile wait, so that they never act on the student before.
-async function whileLoading(load) {
-  panel.loads += 1;
-  try {
-    await load();
-  } finally {
-    panel.loads -= 1;
-    actOnKeys();
+  if (student !== before) {
+    hasMovedOn = before !== null;
+    drawPanel(student);
   }
+  reveal(all('.problem').find((node) => node.dataset.problem === problem), at);
 }
 
-function actOnKeys() {
-  while (panel.loads === 0 && panel.keys.length > 0) {
-    const event = panel.keys.shift();
-    const field = document.activeElement;
-    // One of them may have opened a field, for which the rest were meant.
-    if (!isTextField(field)) (panel.student ? PANEL_KEYS : CLASS_KEYS)[event.key]?.(event);
-    else if (event.key.length === 1) document.execCommand('insertText', false, event.key);
-    else field.dispatchEvent(new KeyboardEvent('keydown', { key: event.key }));
-  }
+/** @param {MouseEvent} event */
+function isOutside({ target, clientX }) {
+  return target === dialog && clientX < dialog.getBoundingClientRect().left;
 }
 
-async function showPanel() {
-  const { student: key, problem, at } = address();
-  const student = host.find(key);
-  if (student !== panel.student) {
-    // A field that is being edited is saved when it is left.
-    if (panel.student && isTextField(document.activeElement)) document.activeElement.blur();
-    if (!student) {
-      Object.assign(panel, { student: null, detail: null });
-      $('#panel').close();
-      return;
-    }
-    const detail = await host.loadStudent(student);
-    if (!detail || address().student !== key) return;
-    drawPanel(student, detail);
-    if (!$('#panel').open) $('#panel').showModal();
-    $('#panel').scrollTop = 0;
-    $('#student').focus({ preventScroll: true });
-  }
-  if (panel.place !== `${problem}/${at}`) reveal(problem, at);
-  panel.place = `${problem}/${at}`;
-}
-
-function setUpPanel() {
-  const dialog = $('#panel');
-  $('#previous-student').onclick = () => stepStudent(-1);
-  $('#next-student').onclick = () => stepStudent(1);
-  $('#close').onclick = closeStudent;
-  dialog.onclose = () => !dialog.open && panel.student && closeStudent();
-  // A selection that is dragged out of the panel also ends in a click outside it.
-  let beganOutside = false;
-  const isOutside = ({ target, clientX }) => target === dialog && clientX < dialog.getBoundingClientRect().left;
-  dialog.onmousedown = (event) => {
-    beganOutside = isOutside(event);
-  };
-  dialog.onclick = (event) => {
-    if (beganOutside && isOutside(event)) closeStudent();
-  };
-}
+// A selection that is dragged out of the panel also ends in a click outside it.
+let beganOutside = false;
+dialog.addEventListener('mousedown', (event) => {
+  beganOutside = isOutside(event);
+});
+dialog.addEventListener('click', (event) => beganOutside && isOutside(event) && close());
+dialog.addEventListener('close', () => !dialog.open && open && close());
+one('#previous-student').onclick = () => stepStudent(-1);
+one('#next-student').onclick = () => stepStudent(1);
+one('#close').onclick = close;
+document.addEventListener('keydown', (event) => {
+  if (!open || !isCommand(event) || oneOf(HTMLDialogElement, '#pair').open) return;
+  if (event.key === 'n') stepStudent(1);
+  if (event.key === 'p') stepStudent(-1);
+});

@@ -1,11 +1,13 @@
 // Starts the page that `judge similar` writes.
 
-const similar = JSON.parse($('#found').textContent);
+import { onAddress } from 'report/address.js';
+import { one } from 'report/dom.js';
+import { showPair } from 'report/pair.js';
+import { drawSimilar } from 'report/similar.js';
 
-function show() {
-  showPair(similar);
-}
+/** @type {import('report/types.js').Similarity[]} */
+const similar = JSON.parse(one('#found').textContent);
 
-window.onpopstate = show;
+onAddress(() => showPair(similar));
 drawSimilar(similar);
-show();
+showPair(similar);

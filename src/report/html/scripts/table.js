@@ -1,103 +1,213 @@
 // The table of students, with a column for each part and a cell for each case.
 
+import { address, addressWith, go } from 'report/address.js';
+import { CELLS, drawCell } from 'report/cells.js';
+import { letterOf, scoreOf } from 'report/class_view.js';
+import { drawKind } from 'report/concerns.js';
+import { all, el, one, oneOf, prose } from 'report/dom.js';
+
+/** @import { ClassView, Column } from 'report/class_view.js' */
+/** @import { Student } from 'report/types.js' */
+
 const ROWS_TO_A_PAGE = 100;
+const MOST_CELLS_AT_FULL_SIZE = 55;
+const MOST_FLAGS_IN_WORDS = 3;
+// A row's reasons and its score say these already.
+const KINDS_IN_REASONS = ['ungraded', 'held', 'zero'];
 
-// For each part of each problem: its letter for a student, and the letters of its cells.
-function columnsOf(problems) {
-  return problems.flatMap((problem, at) => {
-    let end = 0;
-    return problem.parts.map((part, index) => {
-      const start = end;
-      end += part.cases?.length ?? 0;
-      const letterOf = (student) => student.parts[at][index];
-      const cellsOf = (student) => [...(part.cases ? student.cases[at].slice(start, start + part.cases.length) : (letterOf(student) ?? ''))];
-      return { key: `${problem.name}/${part.name}`, problem, part, letterOf, cellsOf, isFirst: index === 0, at };
-    });
-  });
+const collator = new Intl.Collator(undefined, { numeric: true });
+
+/**
+ * @param {Student} student
+ * @param {Column} column
+ */
+function cellsOf(student, column) {
+  const { part, at, firstCase } = column;
+  if (!part.cases) return [...letterOf(student, column)];
+  return [...student.cases[at].slice(firstCase, firstCase + part.cases.length)];
 }
 
-// By id, all that a search looks in besides the name: every cause, reason and flag.
-function searchTexts({ students, causes, attention }) {
-  const texts = new Map(students.map(({ id, status, reasons }) => [id, [status, ...reasons]]));
-  for (const { problem, cause, students: ids } of causes) ids.forEach((id) => texts.get(id).push(`${problem}: ${cause}`));
-  for (const { message, students: ids } of attention) ids.forEach((id) => texts.get(id).push(message));
-  return new Map([...texts].map(([id, pieces]) => [id, fold(pieces.join(' '))]));
+/**
+ * What a student is sorted by: points, and among equals the cases that pass.
+ * @param {Student} student
+ * @param {Column | undefined} column Without one, it is the score.
+ */
+function rankOf(student, column) {
+  if (!column) return { points: scoreOf(student) ?? -1, passes: 0 };
+  const hasPoints = !['', 'U'].includes(letterOf(student, column));
+  return {
+    points: hasPoints ? student.points[column.at][column.index] : -1,
+    passes: cellsOf(student, column).filter((letter) => letter === 'A').length,
+  };
 }
 
-const currentFilter = () => page.filters.get(address().filter ?? '') ?? page.filters.get('');
-
-// Tells whether a student is in the table, by its filter and its search.
-function tableTest() {
-  const { search = '' } = address();
-  const [{ accepts }, isInShare] = [currentFilter(), host.shareTest()];
-  const textOf = (student) => `${fold(`${host.label(student)} ${host.secondLabel(student)}`)} ${page.searchTexts.get(student.id)}`;
-  return (student) => isInShare(student) && accepts(student) && (search === '' || hasEveryWord(textOf(student), search));
-}
-
-// `sort` is a column's key, after a minus if it falls.
-function sorted(sort) {
+/**
+ * Puts the students in the order that the address names: a column's key, after a minus if it falls.
+ * @param {ClassView} view
+ */
+export function sortStudents(view) {
+  const { sort = 'name' } = address();
   const key = sort.replace(/^-/, '');
-  const column = page.columns.find((one) => one.key === key);
-  const collator = new Intl.Collator(undefined, { numeric: true });
-  const rankOf = (student) => (column ? column.cellsOf(student).filter((letter) => letter === 'A').length : (scoreOf(student) ?? -1));
-  const ranks = new Map(page.students.map((student) => [student, rankOf(student)]));
-  const byName = (a, b) => collator.compare(host.label(a), host.label(b));
-  const order = column || key === 'score' ? (a, b) => ranks.get(a) - ranks.get(b) : byName;
-  return page.students.toSorted((a, b) => (sort.startsWith('-') ? order(b, a) : order(a, b)) || byName(a, b));
+  const direction = key === sort ? 1 : -1;
+  const column = view.columns.find((other) => other.key === key);
+  const ranked = view.students.map((student) => {
+    return { student, label: view.host.label(student), ...rankOf(student, column) };
+  });
+  ranked.sort((a, b) => {
+    const byName = collator.compare(a.label, b.label);
+    if (!column && key !== 'score') return direction * byName;
+    return direction * (a.points - b.points || a.passes - b.passes) || byName;
+  });
+  view.sorted = ranked.map(({ student }) => student);
 }
 
-function drawHeading() {
-  const sorter = (key, ...content) => {
-    const onclick = () => go({ sort: (address().sort ?? 'name') === key ? `-${key}` : key, page: '' });
-    return el(key === 'score' ? 'th.score' : 'th', { scope: 'col', data: { key } }, el('button', { onclick }, content));
-  };
-  const problemOf = ({ problem, isFirst }) => page.data.problems.length > 1 && isFirst && [el('strong', problem.name), el('br')];
-  const parts = page.columns.map((column) => sorter(column.key, problemOf(column), column.part.name));
-  fill($('#grid thead'), el('tr', sorter('name', 'Student'), sorter('score', 'Score'), parts));
-  $('#grid').classList.toggle('dense', page.columns.flatMap(({ part }) => part.cases ?? []).length > 55);
-  fill($('#legend'), Object.entries(CELLS).map(([letter, [, , words]]) => el('span', cell(letter, words), ` ${words}`)));
+/**
+ * @param {string} key
+ * @param {import('report/dom.js').Child} content
+ */
+function drawSorter(key, content) {
+  const { sort = 'name' } = address();
+  const ariaSort = { [key]: 'ascending', [`-${key}`]: 'descending' }[sort] ?? null;
+  const onclick = () => go({ sort: sort === key ? `-${key}` : key, page: '' });
+  const button = el('button', { onclick }, content);
+  return el(key === 'score' ? 'th.score' : 'th', { scope: 'col', ariaSort, data: { key } }, button);
 }
 
-function drawCells(student, { problem, part, cellsOf, isFirst, at }) {
-  const one = (letter, k) => {
-    const name = part.cases?.[k][0] ?? part.name;
-    const drawn = cell(letter, `${name}: ${CELLS[letter][2]}`);
-    drawn.dataset.at = name;
-    return drawn;
-  };
-  const isMissing = isFirst && student.missing[at] && student.status !== 'excused';
-  return el('td', isMissing && el('span.tag.fail', 'missing'), el('div.cells', { data: { problem: problem.name } }, cellsOf(student).map(one)));
+/** @param {ClassView} view */
+function drawHeading(view) {
+  const namesProblems = view.data.problems.length > 1;
+  const parts = view.columns.map(({ key, problem, part, index }) => {
+    const above = namesProblems && index === 0 && [el('strong', problem.name), el('br')];
+    return drawSorter(key, [above, part.name]);
+  });
+  view.show(one('#grid thead tr'), drawSorter('name', 'Student'), drawSorter('score', 'Score'), parts);
+  const cases = view.columns.flatMap(({ part }) => part.cases ?? []);
+  one('#grid').classList.toggle('dense', cases.length > MOST_CELLS_AT_FULL_SIZE);
+  const legend = Object.keys(CELLS).map((it) => el('span', drawCell(it), ` ${CELLS[it].words}`));
+  view.show(one('#legend'), legend);
 }
 
-function drawRow(student) {
-  const usualPlace = currentFilter().placeOf?.(student);
-  const href = addressWith(placeOfStudent(student, usualPlace));
-  const who = el('a.who', { href }, host.label(student), el('span.soft', ` ${host.secondLabel(student)}`.trimEnd()));
-  const soFar = student.soFar !== null && [`${student.soFar}`, student.isHeld ? el('span.why', el('span.tag.fail', 'held')) : el('span.why.soft', 'so far')];
-  const score = student.score === null ? soFar || el('span.tag.part', student.status) : `${student.score}`;
-  const onclick = ({ target }) => {
+/**
+ * @param {Student} student
+ * @param {Column} column
+ */
+function drawCells(student, column) {
+  const { problem, part, index, at } = column;
+  const cells = cellsOf(student, column).map((letter, k) => {
+    return drawCell(letter, part.cases?.[k][0] ?? part.name);
+  });
+  const isMissing = index === 0 && student.missing[at] && student.status !== 'excused';
+  return el(
+    'td',
+    isMissing && el('span.tag.fail', 'missing'),
+    el('div.cells', { data: { problem: problem.name } }, cells),
+  );
+}
+
+/** @param {Student} student */
+function drawScore({ score, soFar, isHeld, status }) {
+  if (score !== null) return `${score}`;
+  if (soFar === null) return el('span.tag.part', status);
+  const why = isHeld ? el('span.why', el('span.tag.fail', 'held')) : el('span.why.soft', 'so far');
+  return [`${soFar}`, why];
+}
+
+/**
+ * The kinds of a student's flags and, while the table is filtered or searched, their words.
+ * @param {ClassView} view
+ * @param {Student} student
+ */
+function drawFlags(view, student) {
+  const { filter, search } = address();
+  const flags = view.flagsOf(student).filter(({ kind }) => !KINDS_IN_REASONS.includes(kind));
+  const inWords = filter || search ? flags.slice(0, MOST_FLAGS_IN_WORDS) : [];
+  const others = flags.filter((flag, k) => {
+    return k >= inWords.length && flags.findIndex(({ kind }) => kind === flag.kind) === k;
+  });
+  return [
+    inWords.map((flag) => el('span.why.flags', drawKind(flag), ' ', prose(flag.message))),
+    others.length > 0 && el('span.why.flags', others.map((flag) => [drawKind(flag), ' '])),
+  ];
+}
+
+/**
+ * @param {ClassView} view
+ * @param {Student} student
+ */
+function drawRow(view, student) {
+  const usualPlace = view.filter.placeOf?.(student);
+  const who = el(
+    'a.who',
+    { href: addressWith({ ...view.changesToOpen(student, usualPlace), pair: '' }) },
+    view.host.label(student),
+    el('span.soft', ` ${view.host.secondLabel(student)}`.trimEnd()),
+  );
+  /** @param {MouseEvent} event */
+  function onclick({ target }) {
+    if (!(target instanceof HTMLElement) || target.closest('a')) return;
     const { at } = target.dataset;
-    if (!target.closest('a')) openStudent(student, at ? { problem: target.parentNode.dataset.problem, at } : usualPlace);
-  };
+    const place = at ? { problem: target.parentElement?.dataset.problem, at } : usualPlace;
+    go(view.changesToOpen(student, place));
+  }
   const reasons = student.reasons.map((reason) => el('span.why.soft', reason));
-  return el('tr', { onclick }, el('th', { scope: 'row' }, who, reasons), el('td.score', score), page.columns.map((column) => drawCells(student, column)));
+  return el(
+    'tr',
+    { onclick, data: { index: student.index } },
+    el('th', { scope: 'row' }, who, reasons, drawFlags(view, student)),
+    el('td.score', drawScore(student)),
+    view.columns.map((column) => drawCells(student, column)),
+  );
 }
 
-function drawTable() {
-  const { sort = 'name', search = '', filter = '' } = address();
-  page.sorted = sorted(sort);
-  const shown = page.sorted.filter(tableTest());
-  const pages = Math.max(1, Math.ceil(shown.length / ROWS_TO_A_PAGE));
-  const number = Math.min(pages, Math.max(1, Number.parseInt(address().page, 10) || 1));
-  const [from, to] = [(number - 1) * ROWS_TO_A_PAGE, Math.min(shown.length, number * ROWS_TO_A_PAGE)];
-  fill($('#grid tbody'), shown.slice(from, to).map(drawRow));
-  for (const heading of all('#grid thead th')) {
-    heading.ariaSort = { [heading.dataset.key]: 'ascending', [`-${heading.dataset.key}`]: 'descending' }[sort] ?? null;
+/**
+ * @param {number} number
+ * @param {number} pages
+ */
+function drawPager(number, pages) {
+  one('#pager').hidden = pages === 1;
+  for (const [id, page] of Object.entries({ previous: number - 1, next: number + 1 })) {
+    const exists = page >= 1 && page <= pages;
+    const onclick = () => exists && go({ page });
+    Object.assign(one(`#${id}`), { ariaDisabled: `${!exists}`, onclick });
   }
-  if ($('#search').value !== search) $('#search').value = search;
-  $('#filter').value = page.filters.has(filter) ? filter : '';
-  $('#count').textContent = pages > 1 ? `${from + 1}–${to} of ${shown.length}` : `${shown.length} of ${page.students.length}`;
-  $('#pager').hidden = pages === 1;
-  Object.assign($('#previous'), { disabled: number === 1, onclick: () => go({ page: number - 1 }) });
-  Object.assign($('#next'), { disabled: number === pages, onclick: () => go({ page: number + 1 }) });
+}
+
+/**
+ * Draws the page of the table that the address names, or else all of its rows.
+ * @param {ClassView} view
+ */
+export function drawTable(view, { isWhole = false } = {}) {
+  const { search = '', filter, page } = address();
+  const shown = view.sorted.filter(view.tableTest());
+  const size = isWhole ? shown.length + 1 : ROWS_TO_A_PAGE;
+  const pages = Math.max(1, Math.ceil(shown.length / size));
+  const number = Math.min(pages, Math.max(1, Math.floor(Number(page)) || 1));
+  const [from, to] = [(number - 1) * size, Math.min(shown.length, number * size)];
+  drawHeading(view);
+  view.show(one('#grid tbody'), shown.slice(from, to).map((student) => drawRow(view, student)));
+  const box = oneOf(HTMLInputElement, '#search');
+  if (box.value !== search) box.value = search;
+  one('#clear').ariaDisabled = `${!search && !filter}`;
+  one('#nobody').hidden = shown.length > 0;
+  one('#count').textContent =
+    pages > 1 ? `${from + 1}–${to} of ${shown.length}` : `${to} of ${view.students.length}`;
+  drawPager(number, pages);
+}
+
+/**
+ * A student's row, if it is on this page of the table.
+ * @param {Student} student
+ */
+export function rowOf(student) {
+  return all(`#grid tbody tr[data-index="${student.index}"]`).at(0);
+}
+
+/**
+ * Draws one student's row anew, where it stands.
+ * @param {ClassView} view
+ * @param {Student} student
+ */
+export function redrawRow(view, student) {
+  const row = rowOf(student);
+  if (row) view.show(row, [...drawRow(view, student).children]);
 }
