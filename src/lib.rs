@@ -15,6 +15,7 @@ mod course;
 mod files;
 mod intake;
 mod lms;
+mod markup;
 mod model;
 mod parts;
 mod pipeline;
@@ -31,9 +32,10 @@ mod syntax;
 mod toolchain;
 
 /// Runs the `judge` command on this process's arguments. It has to be the first thing that the
-/// process does, because the sandbox starts the same binary again as its helper.
+/// process does, because the sandbox starts the same binary again as its helper, and the
+/// review does to draw a PDF.
 pub fn main() -> std::process::ExitCode {
     sandbox::reset_signals();
     sandbox::raise_soft_limits();
-    sandbox::serve_if_asked().unwrap_or_else(cli::main)
+    sandbox::serve_if_asked().or_else(review::draw_pdf_if_asked).unwrap_or_else(cli::main)
 }

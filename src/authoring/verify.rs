@@ -11,6 +11,10 @@ use crate::config::{DeriveTime, Problem};
 use crate::pipeline::Grader;
 
 pub fn verify(grader: &Grader, problem: &Problem) -> Result<Vec<Remark>, Fault> {
+    if problem.is_document {
+        let text = "a person marks it, so there is nothing to run".to_owned();
+        return Ok(vec![Severity::Fine.remark(text)]);
+    }
     let rubric = grader.assignment.rubric_of(problem);
     let tried = solutions::try_all(grader, problem, &Vec::from_iter(&problem.solutions))?;
     let mut remarks: Vec<Remark> = tried.iter().flat_map(|one| assess(one, &rubric)).collect();

@@ -34,6 +34,10 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
     let Fixtures { wanted, solved, tolerances } = made?;
     tolerances.iter().for_each(|width| screen::line(Style::new(), width));
     if wanted.is_empty() && solved == 0 {
+        if assignment.selected().all(|problem| problem.is_document) {
+            screen::say("a person marks all of this, so it needs no goldens");
+            return Ok(Exit::Done);
+        }
         if !tolerances.is_empty() {
             return Ok(Exit::Done);
         }

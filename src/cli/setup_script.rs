@@ -41,7 +41,7 @@ pub struct Setup {
 impl Setup {
     pub fn of(assignment: &Assignment) -> Setup {
         let mut setup = Setup::default();
-        for problem in assignment.selected() {
+        for problem in assignment.selected().filter(|problem| !problem.is_document) {
             let asked_for = setup.add_staff_programs(problem, assignment);
             let runs_pypy = problem.allows("python3")
                 && problem.package.as_ref().is_some_and(|package| package.pypy.is_some());

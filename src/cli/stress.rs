@@ -40,7 +40,9 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
         let sources = match choice {
             Choice::Found(work) => work.sources,
             Choice::Unclear(why) => return Err(Diagnostic::new(why).into()),
-            Choice::Missing | Choice::Lacking(_) | Choice::Stray(_) => continue,
+            Choice::Document(_) | Choice::Missing | Choice::Lacking(_) | Choice::Stray(_) => {
+                continue;
+            }
         };
         for group in problem
             .groups

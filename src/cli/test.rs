@@ -111,7 +111,7 @@ pub fn read(
         let choices = intake::choose(assignment, &submission).choices;
         let all = assignment.problems.iter().zip(choices);
         let matched =
-            all.filter(|(_, choice)| matches!(choice, Choice::Found(_) | Choice::Unclear(_)));
+            all.filter(|(_, choice)| choice.is_found() || matches!(choice, Choice::Unclear(_)));
         let matched: Vec<String> = matched.map(|(problem, _)| problem.name.clone()).collect();
         if matched.is_empty() || matched.len() > 1 && submission.files.len() == 1 {
             let names: Vec<&str> =

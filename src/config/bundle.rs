@@ -48,6 +48,9 @@ pub fn bundle(
         let advice = "hand out its data/sample folder, and name any other problems with --problem";
         return Err(Diagnostic::new(error).help(advice));
     }
+    if assignment.selected().all(|problem| problem.is_document) {
+        return Err(Diagnostic::new("a person marks all of this, so there is nothing to export"));
+    }
     let mut kept = Table::new();
     for problem in assignment
         .selected()

@@ -221,6 +221,9 @@ pub fn load(assignment: &mut Assignment) -> Result<(), Diagnostic> {
             waive(problem)?;
             continue;
         }
+        if problem.is_document {
+            continue;
+        }
         let fixtures = of_problem(problem)?;
         for index in 0..problem.groups.len() {
             problem.groups[index].cases = cases_of(problem, &problem.groups[index], &fixtures)?;

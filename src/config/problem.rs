@@ -22,6 +22,10 @@ pub struct Problem {
     /// The config gives `files`, rather than leaving them to the problem's name.
     pub names_its_files: bool,
     pub project: Option<Arc<Project>>,
+    /// A person marks some of it, even where this run leaves that out.
+    pub is_marked: bool,
+    /// A person marks all of it, and there is no program to run.
+    pub is_document: bool,
     /// These are copied to their cases once those are read.
     pub waivers: Vec<Waiver>,
     pub languages: Option<Vec<String>>,

@@ -26,6 +26,11 @@ pub fn is_hidden_or_litter(name: &str) -> bool {
     name.starts_with('.') || is_litter(name)
 }
 
+/// Whether a file, or any folder around it, is hidden or litter.
+pub fn is_in_hiding(path: &str) -> bool {
+    path.split('/').any(is_hidden_or_litter)
+}
+
 /// Whether a path is that of an editor's or a merge's copy of a file, going by its name.
 pub fn is_backup(path: &str) -> bool {
     regex!(r"~$|(^|/)(#[^/]*#|\.#[^/]*|\.[^/]*\.sw[a-p])$|(^|/)\.(ipynb_checkpoints|history)/")

@@ -20,6 +20,8 @@ pub struct Chosen {
 
 pub enum Choice {
     Found(Box<Work>),
+    /// Something was handed in for a problem that is only marked by hand.
+    Document(Document),
     Missing,
     /// None of a project's required files is there, and this says which they are.
     Lacking(String),
@@ -39,6 +41,14 @@ pub struct Work {
     /// For the student.
     pub notes: Vec<String>,
     pub guesses: Guesses,
+}
+
+/// The files of a problem that has no program.
+pub struct Document {
+    /// Empty if they were all too large to hold.
+    pub taken: Vec<Taken>,
+    /// None is named for the problem, so other problems' markers see them too.
+    pub is_guess: bool,
 }
 
 /// A file that is part of the work.
@@ -70,7 +80,21 @@ pub struct Guesses {
 impl Choice {
     /// The files that the problem took for its own.
     pub fn taken(&self) -> &[Taken] {
-        self.work().map_or(&[], |work| &work.taken)
+        match self {
+            Choice::Found(work) => &work.taken,
+            Choice::Document(document) => &document.taken,
+            _ => &[],
+        }
+    }
+
+    /// Whether there is work to grade or to mark.
+    pub fn is_found(&self) -> bool {
+        matches!(self, Choice::Found(_) | Choice::Document(_))
+    }
+
+    /// Whether files were taken for want of any with the problem's name.
+    pub fn is_guessed_document(&self) -> bool {
+        matches!(self, Choice::Document(Document { is_guess: true, .. }))
     }
 
     pub fn work(&self) -> Option<&Work> {

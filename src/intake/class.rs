@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::git::{GitError, Repository};
 use super::listing::{self, ClassZip, Place, Top};
 use super::submission::{
-    NAMED_BY_CONFIG, Submission, SubmissionBuilder, is_a_students, real_paths,
+    NAMED_BY_CONFIG, Submission, SubmissionBuilder, TYPED, is_a_students, real_paths,
 };
 use super::{git_folder, names, unknown_form};
 use crate::basics::Diagnostic;
@@ -36,6 +36,14 @@ pub struct Student {
     uploads: Vec<HandIn>,
 }
 
+/// Which files that lie loose in a class are each a student's work, besides sources and archives.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum LooseFiles {
+    Sources,
+    Documents,
+    AnyIfNoSource,
+}
+
 struct HandIn {
     content: Content,
     top: Top,
@@ -59,11 +67,12 @@ impl Class {
     /// `known` holds the gradebook's ids, if there is one.
     pub fn open(
         path: &Path,
-        languages: &Languages,
-        private: &[PathBuf],
+        assignment: &Assignment,
         known: &HashSet<String>,
     ) -> Result<Class, Diagnostic> {
-        Class::open_with(path, languages, private, known, false)
+        let are_documents = assignment.selected().all(|problem| problem.is_document);
+        let loose = if are_documents { LooseFiles::Documents } else { LooseFiles::Sources };
+        Class::open_with(path, &assignment.languages, &assignment.private, known, loose)
     }
 
     /// Where nobody has a folder, a source or an archive, each text file is a student's.
@@ -72,7 +81,7 @@ impl Class {
         languages: &Languages,
         private: &[PathBuf],
     ) -> Result<Class, Diagnostic> {
-        Class::open_with(path, languages, private, &HashSet::new(), true)
+        Class::open_with(path, languages, private, &HashSet::new(), LooseFiles::AnyIfNoSource)
     }
 
     fn open_with(
@@ -80,7 +89,7 @@ impl Class {
         languages: &Languages,
         private: &[PathBuf],
         known: &HashSet<String>,
-        allows_text: bool,
+        loose: LooseFiles,
     ) -> Result<Class, Diagnostic> {
         let private = real_paths(private);
         let metadata = fs::metadata(path).map_err(|error| Diagnostic::io("read", path, error))?;
@@ -98,8 +107,8 @@ impl Class {
             }
         }
         class.unused.dedup();
-        let is_all_text =
-            allows_text && tops.iter().all(|top| plain(top, languages, false).is_err());
+        let is_all_text = loose == LooseFiles::AnyIfNoSource
+            && tops.iter().all(|top| plain(top, languages, false).is_err());
         let mut students: BTreeMap<String, Student> = BTreeMap::new();
         let labels = class.labels(&tops, known)?;
         for (top, labels) in tops.into_iter().zip(labels) {
@@ -109,7 +118,8 @@ impl Class {
                 }
                 continue;
             }
-            match plain(&top, languages, is_all_text) {
+            let is_work = loose == LooseFiles::Documents && names::is_for_reading(&top.name);
+            match plain(&top, languages, is_all_text || is_work) {
                 Ok(label) => {
                     enrol(&mut students, label, top, languages)?.flags.extend(lms.map(out_of_form))
                 }
@@ -191,17 +201,19 @@ impl Class {
 
     /// The files that were handed in at one time.
     pub fn read_attempt(&self, student: &Student, time: Option<&HandInTime>) -> Submission {
-        let mut builder = SubmissionBuilder::new();
+        let (mut of_files, mut typed) = (SubmissionBuilder::new(), SubmissionBuilder::new());
         for HandIn { content, top, .. } in
             student.uploads.iter().filter(|upload| upload.time.as_ref() == time)
         {
+            let mut builder = &mut of_files;
             let path = match content {
                 Content::File(name) => name.clone(),
                 Content::Nameless(extension) => format!("submission.{extension}"),
                 Content::Folder => String::new(),
                 Content::Typed(name) => {
-                    builder.skip(name, "it was typed into the LMS, not handed in as a file");
-                    continue;
+                    builder.skip(name, TYPED);
+                    builder = &mut typed;
+                    if top.kind == Kind::Folder { String::new() } else { name.clone() }
                 }
                 Content::Absent(name) => {
                     builder
@@ -224,10 +236,12 @@ impl Class {
             }
         }
         let mut contents = student.uploads.iter().map(|upload| &upload.content);
+        let Submission { files, attachments, .. } = typed.finish();
         Submission {
+            typed: [attachments, files].concat(),
             without_suffix: lms::of(&student.origin).and_then(|lms| lms.suffix_remover()),
             names_lost: contents.any(|content| matches!(content, Content::Nameless(_))),
-            ..builder.finish()
+            ..of_files.finish()
         }
     }
 

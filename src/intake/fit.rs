@@ -31,6 +31,10 @@ impl Fit {
             info!(target: "file", "{path} is the untouched template of `{}`, so its name counts only as near", problem.name);
             likeness = Likeness::Near;
         }
+        // It takes the very name for a source to be kept from the programs.
+        if problem.is_document && file.is_code() && likeness < Likeness::Same {
+            return Fit::default();
+        }
         let mut folders = folder_of(path).split_terminator('/');
         let is_in_its_folder =
             folders.any(|name| text::squash(name) == text::squash(&problem.name));

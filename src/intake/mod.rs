@@ -32,4 +32,4 @@ pub use git::{Branch, GitError, Repository};
 pub use project::{of_staff as staff_project, overlaid};
 pub use select::{choose, choose_for};
 pub use staff::{program, solution};
-pub use submission::Submission;
+pub use submission::{Submission, TYPED};

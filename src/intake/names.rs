@@ -8,6 +8,11 @@ const DOCUMENTS: &[&str] = &[
     "pdf", "doc", "docx", "odt", "rtf", "pages", "ppt", "pptx", "xls", "xlsx", "html", "htm", "md",
     "png", "jpg", "jpeg", "gif", "heic", "mov", "mp4", "mp3",
 ];
+/// These are read like any other file, since they may be a program's data or a source renamed.
+const ALSO_FOR_READING: &[&str] = &[
+    "txt", "markdown", "rmd", "qmd", "rst", "tex", "typ", "odp", "ods", "key", "svg", "webp",
+    "bmp", "tif", "tiff", "heif", "webm",
+];
 const CLOSED_ARCHIVES: &[&str] =
     &["rar", "7z", "xz", "bz2", "zst", "gz", "dmg", "jar", "tbz", "tbz2", "txz", "zipx"];
 const BUILT: &[&str] = &["class", "pyc", "o", "obj", "exe", "so", "dll", "gch"];
@@ -76,6 +81,12 @@ pub fn is_dotfile(name: &str) -> bool {
 
 pub fn is_document(path: &str) -> bool {
     DOCUMENTS.contains(&&*extension(path))
+}
+
+/// Whether a file is for people to read or look at, though a program might open it too.
+pub fn is_for_reading(path: &str) -> bool {
+    let is_readme = squash(stem_and_extension(path).0) == "readme";
+    is_document(path) || is_readme || ALSO_FOR_READING.contains(&&*extension(path))
 }
 
 pub fn is_closed_archive(path: &str) -> bool {

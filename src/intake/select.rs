@@ -1,6 +1,7 @@
 //! Decides which file of a submission is the program for each problem. Where that is unclear, it
 //! says so and does not guess.
 
+mod documents;
 mod left_over;
 
 use std::collections::HashSet;
@@ -30,8 +31,19 @@ pub fn choose(assignment: &Assignment, submission: &Submission) -> Chosen {
     let mut choices = Vec::new();
     for &problem in &selected {
         let _about = about(&problems[problem].name);
-        choices.push(sorting.choose_for(problem).map_or_else(|other| other, Choice::Found));
+        choices.push(if problems[problem].is_document {
+            Choice::Missing
+        } else {
+            sorting.choose_for(problem).map_or_else(|other| other, Choice::Found)
+        });
     }
+    let documents =
+        Vec::from_iter((0..selected.len()).filter(|&at| problems[selected[at]].is_document));
+    for &at in &documents {
+        let _about = about(&problems[selected[at]].name);
+        choices[at] = sorting.document(selected[at]);
+    }
+    documents.iter().for_each(|&at| sorting.use_up(&choices[at]));
     // What is left over is only known once every problem has taken its files.
     for (choice, &problem) in choices.iter_mut().zip(&selected) {
         if let Some(why) = sorting.doubt_about(choice, problem) {
@@ -39,7 +51,7 @@ pub fn choose(assignment: &Assignment, submission: &Submission) -> Chosen {
         }
     }
     // A file that was only swept up with one problem's may be the work for another.
-    if choices.iter().all(|choice| choice.work().is_some()) {
+    if choices.iter().all(Choice::is_found) {
         for at in std::mem::take(&mut sorting.looked_for) {
             sorting.is_used[at] = true;
         }
@@ -130,8 +142,13 @@ impl<'a> Sorting<'a> {
         (0..self.files.len()).filter(|&at| !self.is_used[at])
     }
 
+    /// The selected problems that have a program.
+    fn programs(&self) -> impl Iterator<Item = &Problem> {
+        self.assignment.selected().filter(|problem| !problem.is_document)
+    }
+
     fn has_one_problem(&self) -> bool {
-        self.assignment.selected().count() == 1
+        self.programs().count() == 1
     }
 
     /// The error is any choice but `Found`.

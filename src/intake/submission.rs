@@ -14,7 +14,8 @@ use super::{names, tool_folders};
 use crate::basics::{MIB, Size, fingerprint};
 use crate::files::archive::{self, Allowance, Kind, Member};
 use crate::files::{
-    File, base_name, file_name, folder_of, hashes_by_path, is_hidden_or_litter, is_litter,
+    File, base_name, file_name, folder_of, hashes_by_path, is_hidden_or_litter, is_in_hiding,
+    is_litter,
 };
 use crate::model::{HandedIn, LARGEST_KEPT_FILE, NotKept, Unused, content_of};
 
@@ -49,6 +50,8 @@ pub struct Submission {
     pub files: Vec<File>,
     /// What cannot be the work, though a program may open it: documents, hidden files, archives.
     pub attachments: Vec<File>,
+    /// What was typed into the LMS. It is for a marker, and no program is given it.
+    pub typed: Vec<File>,
     /// The files that are only known by name, size and hash, being past a limit or damaged.
     pub left_out: Vec<HandedIn>,
     /// Each with its slash, as far as they are known to be there besides what the files show.
@@ -102,12 +105,29 @@ impl Submission {
         }
         let left_out = earlier.left_out.iter().filter(|file| is_kept(&&File::new(&file.path, [])));
         self.left_out.extend(left_out.cloned());
+        if self.typed.is_empty() {
+            self.typed.clone_from(&earlier.typed);
+        }
         self
     }
 
-    /// A hash of its files' paths and bytes.
+    /// A hash of its files' paths and bytes, or where it has only documents, of theirs.
     pub fn fingerprint(&self) -> String {
-        fingerprint(&hashes_by_path(&self.files))
+        let files = if self.files.is_empty() { &self.attachments } else { &self.files };
+        fingerprint(&hashes_by_path(files))
+    }
+
+    /// All that a marker may read: no litter, and no archives, whose files are there too.
+    pub fn files_to_read(&self) -> impl Iterator<Item = &File> {
+        let files = self.files.iter().chain(&self.attachments).chain(&self.typed);
+        files.filter(|file| {
+            !is_in_hiding(&file.path) && archive::stem(base_name(&file.path)).is_none()
+        })
+    }
+
+    /// Likewise, of those that are only known by name.
+    pub fn left_out_to_read(&self) -> impl Iterator<Item = &HandedIn> {
+        self.left_out.iter().filter(|file| !is_in_hiding(&file.path))
     }
 
     /// Whether there is any file but documents, under whatever names.
@@ -120,6 +140,8 @@ impl Submission {
 pub fn real_paths(paths: &[PathBuf]) -> Vec<PathBuf> {
     paths.iter().filter_map(|path| fs::canonicalize(path).ok()).collect()
 }
+
+pub const TYPED: &str = "it was typed into the LMS, not handed in as a file";
 
 pub const NAMED_BY_CONFIG: &str =
     "the config names it as one of the staff's own; give the config a copy of it";

@@ -87,7 +87,11 @@ pub enum NotKept {
 impl fmt::Display for NotKept {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            NotKept::TooLarge => write!(f, "it is over the limit on one file's size"),
+            NotKept::TooLarge => write!(
+                f,
+                "the limit is {} for a document or a picture, and half of that for most other files",
+                Size(LARGEST_KEPT_FILE)
+            ),
             NotKept::NoRoom => write!(
                 f,
                 "it does not fit in the {} and {MOST_KEPT_FILES} files that are kept for a student",

@@ -34,7 +34,7 @@ pub fn by_problem(
     let mut all = BTreeMap::new();
     for (problem, choice) in assignment.selected().zip(choices) {
         let authors = match choice {
-            Choice::Missing => continue,
+            Choice::Missing | Choice::Document(_) => continue,
             Choice::Found(work) => {
                 let main = &texts_of(&work.sources)[0];
                 named_in(assignment, problem, &main.path, &main.text)

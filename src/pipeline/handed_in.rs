@@ -3,9 +3,13 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::basics::{fingerprint, text};
-use crate::files::{File, archive, base_name, is_hidden_or_litter, is_machine_code};
-use crate::intake::{Choice, Submission, names};
-use crate::model::{HandedIn, MOST_KEPT_BYTES, MOST_KEPT_FILES, NotKept, StudentRecord, Unused};
+use crate::config::Assignment;
+use crate::files::{File, is_in_hiding, is_machine_code};
+use crate::intake::names::Likeness;
+use crate::intake::{Choice, Submission, TYPED, names};
+use crate::model::{
+    HandedIn, MOST_KEPT_BYTES, MOST_KEPT_FILES, NotKept, ProblemStatus, StudentRecord, Unused,
+};
 use crate::settings::Languages;
 
 /// One submission, once each problem has taken its files.
@@ -18,44 +22,50 @@ pub struct Sorted<'s> {
 }
 
 impl Sorted<'_> {
-    /// Without litter, and without archives, whose files are there too.
-    fn all_files(&self) -> impl Iterator<Item = &File> {
-        let files = self.submission.files.iter().chain(&self.submission.attachments);
-        files
-            .filter(|file| !is_hidden(&file.path) && archive::stem(base_name(&file.path)).is_none())
-    }
-
-    fn left_out(&self) -> impl Iterator<Item = &HandedIn> {
-        self.submission.left_out.iter().filter(|file| !is_hidden(&file.path))
-    }
-
     /// For [`crate::model::ProblemRecord::handed_in`]. Names are left out, since an LMS changes
     /// them at each upload.
     pub fn fingerprint_for(&self, own: &Choice) -> String {
-        let mut contents = BTreeSet::from_iter(self.left_out().map(|file| file.content.clone()));
-        for file in self.all_files() {
-            if holds(own, file) || !self.choices.iter().any(|choice| holds(choice, file)) {
-                contents.insert(blake3::hash(text::clean(&file.bytes).trim_ascii()).to_string());
+        let left_out = self.submission.left_out_to_read().map(|file| file.content.clone());
+        let mut contents = BTreeSet::from_iter(left_out);
+        let of_documents = self.originals_of(|choice| matches!(choice, Choice::Document(_)));
+        for file in self.submission.files_to_read() {
+            let is_anothers = is_among(&of_documents, file)
+                || self.choices.iter().any(|choice| holds(choice, file));
+            if holds(own, file) && !is_among(&of_documents, file) || !is_anothers {
+                contents.insert(hash_of_text(file));
             }
         }
+        if let Choice::Document(document) = own {
+            contents.extend(document.taken.iter().map(|taken| hash_of_text(&taken.original)));
+        }
         fingerprint(&contents)
+    }
+
+    /// The files that some problems took and that are surely theirs.
+    fn originals_of(&self, is_meant: impl Fn(&Choice) -> bool) -> HashMap<&str, &File> {
+        originals(
+            self.choices.iter().filter(|choice| is_meant(choice) && !choice.is_guessed_document()),
+        )
     }
 
     /// For [`crate::model::ProblemRecord::files`]: the work's own, and those of no other problem.
     pub fn files_for(&self, own: &Choice) -> Vec<HandedIn> {
         let mut files = Vec::new();
-        for taken in own.taken().iter().filter(|taken| !is_hidden(&taken.path)) {
+        for taken in own.taken().iter().filter(|taken| !is_in_hiding(&taken.path)) {
             files.push(HandedIn::of(&taken.original).shown_as(&taken.path));
         }
-        let (of_own, of_any) = (originals([own]), originals(self.choices));
-        for file in self.all_files().filter(|file| !is_among(&of_own, file)) {
-            if !is_among(&of_any, file) || holds(own, file) {
+        let (of_own, of_any) = (originals([own]), self.originals_of(|_| true));
+        let of_documents = self.originals_of(|choice| matches!(choice, Choice::Document(_)));
+        for file in self.submission.files_to_read().filter(|file| !is_among(&of_own, file)) {
+            if !is_among(&of_any, file) || holds(own, file) && !is_among(&of_documents, file) {
                 let meant = self.meant_names.get(&file.path).unwrap_or(&file.path);
                 files.push(HandedIn::of(file).shown_as(meant));
             }
         }
-        files.extend(self.left_out().cloned());
-        self.mark_choices(&mut files, own);
+        files.extend(self.submission.left_out_to_read().cloned());
+        if !matches!(own, Choice::Document(_)) {
+            self.mark_choices(&mut files, own);
+        }
         with_unique_paths(files)
     }
 
@@ -73,8 +83,9 @@ impl Sorted<'_> {
     }
 }
 
-fn is_hidden(path: &str) -> bool {
-    path.split('/').any(is_hidden_or_litter)
+/// The same however the text was saved.
+fn hash_of_text(file: &File) -> String {
+    blake3::hash(text::clean(&file.bytes).trim_ascii()).to_string()
 }
 
 /// Whether a file was given to a problem's program.
@@ -115,7 +126,7 @@ pub fn keep_within_limits(record: &mut StudentRecord) {
         let graded: HashSet<&str> = work.sources.iter().map(|source| &*source.path).collect();
         for file in work.files.iter_mut().filter(|file| file.not_kept.is_none()) {
             files.push((
-                (!graded.contains(&*file.path), !names::is_document(&file.path), file.size),
+                (!graded.contains(&*file.path), !names::is_for_reading(&file.path), file.size),
                 file,
             ));
         }
@@ -135,4 +146,26 @@ pub fn keep_within_limits(record: &mut StudentRecord) {
             kept.insert(file.content.clone());
         }
     }
+}
+
+/// What a marker is going to read has not gone unused, unless it is named like work that is missing.
+pub fn unlist_what_is_read(record: &mut StudentRecord, assignment: &Assignment) {
+    let (mut read, mut missed) = (HashSet::new(), Vec::new());
+    let mut has_marker = false;
+    for (problem, work) in assignment.selected().zip(record.problems.values()) {
+        if work.status == ProblemStatus::Missing {
+            missed.extend(&problem.files);
+        } else if problem.is_marked {
+            has_marker = true;
+            let for_reading = work
+                .files
+                .iter()
+                .filter(|file| !file.can_be_chosen && names::is_for_reading(&file.path));
+            read.extend(for_reading.map(HandedIn::path_in_submission));
+        }
+    }
+    read.retain(|path| missed.iter().all(|glob| names::likeness(glob, path) == Likeness::None));
+    record
+        .unused
+        .retain(|file| !(read.contains(&*file.path) || has_marker && file.reason == TYPED));
 }

@@ -5,12 +5,14 @@ use std::collections::BTreeSet;
 use tracing::info;
 
 use super::grader::Grader;
-use super::handed_in::{Sorted, keep_within_limits};
+use super::handed_in::{Sorted, keep_within_limits, unlist_what_is_read};
 use super::{authors, flags, problem, rivals};
 use crate::basics::{Fault, about, text};
 use crate::config::{Assignment, Problem};
 use crate::intake::{self, Choice, Chosen, Submission, Work};
-use crate::model::{Concern, Flag, Origin, ProblemRecord, StudentRecord, Unused};
+use crate::model::{
+    Concern, Flag, Origin, PartResult, ProblemRecord, ProblemStatus, StudentRecord, Unused,
+};
 use crate::settings::Language;
 use crate::{sandbox, syntax};
 
@@ -57,11 +59,16 @@ pub fn record(
         work.notes
             .extend(by_hand.map(|file| format!("{file} was chosen as the work for this problem")));
         work.files = sorted.files_for(choice);
-        work.handed_in = Some(sorted.fingerprint_for(choice));
+        let handed_in = sorted.fingerprint_for(choice);
+        if let Choice::Document(_) = choice {
+            work.fingerprint.clone_from(&handed_in);
+        }
+        work.handed_in = Some(handed_in);
         record.problems.insert(problem.name.clone(), work);
     }
     keep_within_limits(&mut record);
     flags::on_files(&mut record, &may_hold_work, &ignored);
+    unlist_what_is_read(&mut record, assignment);
     if sandbox::interrupted() {
         return Err(Fault::Interrupted);
     }
@@ -87,6 +94,14 @@ fn grade(
 ) -> Result<ProblemRecord, Fault> {
     let mut record = ProblemRecord::default();
     match choice {
+        Choice::Document(_) => {
+            record.status = ProblemStatus::Graded;
+            let names = problem.checks.iter().map(|check| check.part.name.clone());
+            record.parts = names.map(|name| (name, PartResult::AwaitingMark)).collect();
+        }
+        Choice::Missing if problem.is_document => {
+            record = ProblemRecord::missing("no document was handed in")
+        }
         Choice::Missing => record = ProblemRecord::missing("no source file was handed in"),
         Choice::Lacking(what) => {
             record = ProblemRecord::missing(what);
@@ -128,7 +143,15 @@ fn explain_windows_headers(work: &mut ProblemRecord, language: &Language) {
 fn correct(choices: &mut [Choice], corrected: &Submission, assignment: &Assignment) {
     let _about = about("the override's file");
     let corrections = intake::choose(assignment, corrected).choices;
+    let has_program = corrections.iter().any(|choice| choice.work().is_some());
     for (at, (choice, mut correction)) in choices.iter_mut().zip(corrections).enumerate() {
+        if let Choice::Document(document) = &correction {
+            // A README beside a corrected program is not meant to replace a report.
+            if !(document.is_guess && has_program) {
+                *choice = correction;
+            }
+            continue;
+        }
         if let Some((old, new)) = choice.work().zip(correction.work())
             && new.guesses.is_partial
         {

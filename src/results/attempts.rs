@@ -134,6 +134,14 @@ impl Grading<'_, '_> {
             if let Some(mut record) = records.remove(&at) {
                 info!(target: "attempt", "attempt {} of {} counts", at + 1, attempts.all.len());
                 record.origin.submitted = Some(attempts.all[at].time.clone());
+                if records
+                    .values()
+                    .any(|other| self.documents_in(other) > self.documents_in(&record))
+                {
+                    let doubt = "an attempt that does not count has a document to mark, which this one \
+                                 lacks; an override with `attempt` can choose it";
+                    record.flags.push(Flag::new(Concern::Files, doubt).holding(Risk::TooLow));
+                }
                 return Ok(StudentRecord {
                     attempts: Some(Attempts { counted: at, ..attempts }),
                     ..record
@@ -165,9 +173,7 @@ impl Grading<'_, '_> {
         let own = read(at);
         let before = (0..at).map(read).fold(Submission::default(), |all, one| one.laid_over(&all));
         let together = own.clone().laid_over(&before);
-        let paths =
-            |files: &Submission| Vec::from_iter(files.files.iter().map(|file| file.path.clone()));
-        let (own_paths, all_paths) = (paths(&own), paths(&together));
+        let (own_paths, all_paths) = (self.paths_of_work(&own), self.paths_of_work(&together));
         let mut alone = self.grade(student, own)?;
         let earned_alone = earned(self.rubric, &alone.problems);
         if own_paths == all_paths || earned_alone.is_graded && earned_alone.at_most.is_full() {
@@ -176,7 +182,9 @@ impl Grading<'_, '_> {
         info!(target: "attempt", "it is graded again, with the files of earlier attempts that it does not replace");
         let mut joined = self.grade(student, together)?;
         let earned_joined = earned(self.rubric, &joined.problems);
-        let gains = earned_joined.at_most.total() > earned_alone.at_most.total();
+        // Marks come later, so a document shows in no score yet.
+        let gains = earned_joined.at_most.total() > earned_alone.at_most.total()
+            || self.documents_in(&joined) > self.documents_in(&alone);
         let used =
             all_paths.iter().filter(|path| joined.unused.iter().all(|one| one.path != **path));
         let (own_used, earlier_used): (Vec<_>, Vec<_>) =
@@ -201,6 +209,21 @@ impl Grading<'_, '_> {
             alone.flags.push(Flag::new(Concern::Files, doubt).holding(Risk::TooLow));
         }
         Ok(alone)
+    }
+
+    /// The files that may be the work for some problem.
+    fn paths_of_work(&self, submission: &Submission) -> Vec<String> {
+        if !self.grader.assignment.selected().any(|problem| problem.is_document) {
+            return submission.files.iter().map(|file| file.path.clone()).collect();
+        }
+        let left_out = submission.left_out_to_read().map(|file| file.path.clone());
+        submission.files_to_read().map(|file| file.path.clone()).chain(left_out).collect()
+    }
+
+    /// How many of the problems that are a document alone have been handed in.
+    fn documents_in(&self, record: &StudentRecord) -> usize {
+        let works = self.grader.assignment.selected().zip(record.problems.values());
+        works.filter(|(problem, work)| problem.is_document && work.was_run()).count()
     }
 }
 

@@ -45,8 +45,7 @@ impl Cohort {
         }
         let references = works::references(assignment, &files.past)?;
         let known = course.roster.iter().map(|person| person.id.clone()).collect();
-        let mut class =
-            Class::open(&files.submissions, &assignment.languages, &assignment.private, &known)?;
+        let mut class = Class::open(&files.submissions, assignment, &known)?;
         class.refuse_unknown_form(assignment)?;
         check_choice_of_attempts(files, &class, assignment)?;
         let claims = find_owners(files, &mut class, &mut course, &mut assignment.warnings)?;
@@ -111,7 +110,7 @@ impl Cohort {
             let _silent = unexplained();
             let submission = Submission::read(&path, &[]);
             let choices = intake::choose(assignment, &submission).choices;
-            if !choices.iter().any(|choice| matches!(choice, Choice::Found(_))) {
+            if !choices.iter().any(Choice::is_found) {
                 let error = Diagnostic::new(format!(
                     "{}, the corrected file of {id}, is not a program for any selected problem",
                     path.display()

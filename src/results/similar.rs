@@ -85,7 +85,12 @@ pub fn similar(
     if works.is_empty() {
         let error =
             format!("nothing in {} is work for these problems", request.submissions.display());
-        return Err(Diagnostic::new(error).help("check the path, and --problem").into());
+        let advice = if assignment.selected().any(|problem| problem.is_document) {
+            "only plain text, Markdown and HTML are compared, and no PDF or Word document"
+        } else {
+            "check the path, and --problem"
+        };
+        return Err(Diagnostic::new(error).help(advice).into());
     }
     let out = Out::lock(request.folder, [similarity_csv::FILE, PAGE].map(str::to_owned))?;
     let problems = Vec::from_iter(assignment.selected().map(|problem| problem.name.as_str()));

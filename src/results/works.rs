@@ -11,6 +11,7 @@ use crate::intake::{self, Choice, Class, Student, Submission};
 use crate::model::{Course, Cut, Directory, ProblemRecord, References, Source, Work, WrongAnswer};
 use crate::pipeline::{authors, texts_of, within_budget};
 use crate::results::similarity::is_text;
+use crate::settings::Languages;
 use crate::store::{self, Records};
 use crate::syntax::notebook;
 
@@ -51,7 +52,7 @@ fn in_teams(all: impl IntoIterator<Item = (String, Signed)>, students: &StudentL
 }
 
 pub fn of_records(records: &Records, job_pool: &JobPool) -> Result<Works, Fault> {
-    let directory = Directory::new(&records.class.course);
+    let (directory, languages) = (Directory::new(&records.class.course), Languages::built_in());
     let students = job_pool.each(&records.class.recorded, |id| {
         let record = records.student(id)?;
         let person = directory.of_submission(id, &record.origin);
@@ -65,7 +66,7 @@ pub fn of_records(records: &Records, job_pool: &JobPool) -> Result<Works, Fault>
                 wrong_answers: wrong_answers(&done),
                 is_cut: done.cut == Some(Cut::Code),
                 sources: if done.sources.is_empty() {
-                    passed_over(&done, records)
+                    texts_without_program(&done, records, &languages)
                 } else {
                     done.sources
                 },
@@ -79,6 +80,30 @@ pub fn of_records(records: &Records, job_pool: &JobPool) -> Result<Works, Fault>
     let ids = records.class.recorded.iter().map(String::as_str);
     let lookup = StudentLookup::new(ids.zip(&origins), &records.class.course);
     Ok(in_teams(works.into_iter().flatten(), &lookup))
+}
+
+/// A problem that was graded with no sources is a document.
+fn texts_without_program(
+    record: &ProblemRecord,
+    records: &Records,
+    languages: &Languages,
+) -> Vec<Source> {
+    if !record.was_run() {
+        return passed_over(record, records);
+    }
+    let kept =
+        record.files.iter().filter_map(|file| Some(File::new(&file.path, records.bytes_of(file)?)));
+    within_budget(texts_of_document(kept), languages).0
+}
+
+/// Those of a document's files that are plain text, the shortest first.
+fn texts_of_document(files: impl Iterator<Item = File>) -> Vec<Source> {
+    let is_prose = |file: &File| {
+        !matches!(&*file.extension().to_lowercase(), "pdf" | "rtf" | "svg") && is_text(&file.bytes)
+    };
+    let mut files = Vec::from_iter(files.filter(is_prose));
+    files.sort_by_key(|file| file.bytes.len());
+    files.iter().map(|file| source(&file.path, &file.bytes)).collect()
 }
 
 /// The start of the sources that might have been the work, where none was taken for it.
@@ -170,8 +195,11 @@ fn sources_by_problem<'a>(
     } else {
         vec![Choice::Missing]
     };
-    let sources = |choice: Choice| Some(texts_of(&choice.work()?.sources));
-    assignment.selected().zip(choices.into_iter().map(sources))
+    assignment.selected().zip(choices).map(|(problem, choice)| {
+        let taken = choice.taken().iter().map(|taken| taken.original.clone());
+        let of_document = problem.is_document.then(|| texts_of_document(taken));
+        (problem, of_document.or_else(|| Some(texts_of(&choice.work()?.sources))))
+    })
 }
 
 /// The sources that no other problem has the name for. With no source, all such text.

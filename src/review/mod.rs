@@ -8,4 +8,5 @@ mod server;
 mod views;
 
 pub use desk::{Desk, Places, Regrade};
+pub use files::draw_pdf_if_asked;
 pub use server::Server;

@@ -39,8 +39,8 @@ pub use relocate::names_the_case_folder;
 pub use rlimits::{inherited_shortfall, raise_soft_limits};
 pub use scratch::Scratch;
 pub use system::{
-    detach, has_locale, in_turn, is_crash, is_file_too_large, reset_signals, signal_name,
-    system_folders, wait_at_most,
+    detach, has_locale, in_turn, is_crash, is_file_too_large, own_binary, reset_signals,
+    signal_name, system_folders, wait_at_most,
 };
 #[cfg(windows)]
 pub use system::{inherited_shortfall, raise_soft_limits};

@@ -24,6 +24,7 @@ mod files;
 mod forbid;
 mod formats;
 mod grading;
+mod handed_in;
 mod hidden;
 mod holds;
 mod hosted;

@@ -46,6 +46,7 @@ pub fn resolve(
         ..Problem::default()
     };
     add_common_keys(resolver, written, &mut problem)?;
+    problem.is_document = is_document(written, &problem);
     if let Some(project) = &problem.project {
         stand_ins::refuse(project, &project.provided, Given::BeforeTheBuild, "`provided`")?;
         stand_ins::refuse(project, &project.test_files, Given::ToEachRun, "a suite's `files`")?;
@@ -53,6 +54,20 @@ pub fn resolve(
     }
     resolver.warnings.extend(idle::in_problem(written, &problem));
     Ok(problem)
+}
+
+/// Any key that is about a program shows that the cases have only been forgotten.
+fn is_document(written: &raw::Problem, problem: &Problem) -> bool {
+    let is_about_a_program = problem.project.is_some()
+        || written.reference.is_some()
+        || written.languages.is_some()
+        || written.function.is_some()
+        || written.checker.is_some()
+        || written.compare.is_some();
+    problem.is_marked
+        && problem.groups.is_empty()
+        && problem.checks.iter().all(|check| check.marks_file().is_some())
+        && !is_about_a_program
 }
 
 /// The keys that mean the same wherever the problem's groups come from.
@@ -75,6 +90,7 @@ pub fn add_common_keys(
         }
         problem.checks.push(check);
     }
+    problem.is_marked = problem.checks.iter().any(|check| check.marks_file().is_some());
     check_part_names(resolver, written, problem)?;
     check_requirements(resolver, written, problem)?;
     check_groups_of_checks(problem)

@@ -19,6 +19,9 @@ impl Sorting<'_> {
         match (&self.submission.extent, choice) {
             (Extent::CutShort(why), _) => Some(why.to_string()),
             (Extent::Whole, Choice::Lacking(_)) => damage,
+            (Extent::Whole, Choice::Missing) if self.assignment.problems[problem].is_document => {
+                damage
+            }
             (Extent::Whole, Choice::Missing) => {
                 damage.or_else(|| self.unknown_language(problem)).or_else(|| self.strays(problem))
             }
@@ -74,7 +77,7 @@ impl Sorting<'_> {
     }
 
     pub(super) fn has_only_projects(&self) -> bool {
-        self.assignment.selected().all(|problem| problem.project.is_some())
+        self.programs().next().is_some() && self.programs().all(|problem| problem.project.is_some())
     }
 
     pub(super) fn why_unused(&self, at: usize) -> String {

@@ -27,6 +27,7 @@ fn chosen_under(keys: &str, files: &[(&str, &str)]) -> String {
             let rivals = work.guesses.rivals.iter().map(|rival| format!("or {rival}"));
             paths.chain(rivals).collect::<Vec<_>>().join(" ")
         }
+        Choice::Document(_) => "a document".to_owned(),
         Choice::Missing | Choice::Lacking(_) => "missing".to_owned(),
         Choice::Unclear(why) | Choice::Stray(why) => why,
     }

@@ -18,7 +18,8 @@ use crate::toolchain::Sources;
 pub fn run(grader: &Grader) -> Result<Vec<Control>, Trouble> {
     let (rubric, _) = grader.rubric_to_store();
     let mut tasks = Vec::new();
-    for (problem, stored) in grader.assignment.selected().zip(&rubric.problems) {
+    let problems = grader.assignment.selected().zip(&rubric.problems);
+    for (problem, stored) in problems.filter(|(problem, _)| !problem.is_document) {
         let works = [ControlWork::NoProgram, ControlWork::DoesNothing];
         tasks.extend(works.map(|work| (problem, &stored.fingerprint, work)));
     }

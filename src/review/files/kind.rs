@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use super::picture;
+use crate::basics::text;
 use crate::files::{is_header, stem_and_extension};
 use crate::settings::Languages;
 
@@ -37,9 +39,9 @@ impl Kind {
         let has_mark_of_pdf = memchr::memmem::find(start, b"%PDF-").is_some();
         if start.starts_with(b"%PDF-") || has_mark_of_pdf && by_name == Kind::Pdf {
             Kind::Pdf
-        } else if super::picture::media_type(start).is_some() {
+        } else if picture::media_type(start).is_some() {
             Kind::Picture
-        } else if crate::basics::text::read(start).contains('\0') || start.starts_with(b"{\\rtf") {
+        } else if text::read(start).contains('\0') || start.starts_with(b"{\\rtf") {
             Kind::Other
         } else if by_name == Kind::Pdf
             || by_name == Kind::Picture && !extension.eq_ignore_ascii_case("svg")

@@ -1,5 +1,7 @@
 //! The requests for a file's view and for its pictures. None of them names a path on the disk.
 
+use std::fs;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::extract::{Query, State};
@@ -8,9 +10,9 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router};
 use serde::Deserialize;
-use serde_json::Value;
 
-use super::picture;
+use super::view::Viewer;
+use super::{pdf, picture};
 use crate::basics::{Diagnostic, Trouble};
 use crate::review::desk::Desk;
 
@@ -21,6 +23,8 @@ pub fn routes(base: &str) -> Router<SharedDesk> {
     Router::new()
         .route(&format!("{base}file"), get(file))
         .route(&format!("{base}picture"), get(picture))
+        .route(&format!("{base}page"), get(page))
+        .route(&format!("{base}download"), get(download))
 }
 
 fn lock(desk: &SharedDesk) -> MutexGuard<'_, Desk> {
@@ -35,8 +39,9 @@ struct WhichFile {
 }
 
 async fn file(State(desk): State<SharedDesk>, Query(wanted): Query<WhichFile>) -> Response {
-    match view_of(&mut lock(&desk), &wanted) {
-        Ok(view) => Json(view).into_response(),
+    let viewer = viewer_of(&mut lock(&desk), &wanted);
+    match viewer {
+        Ok(viewer) => aside(move || Some(Json(viewer.view()))).await,
         Err(Trouble::Mistake(mistake)) => {
             (StatusCode::UNPROCESSABLE_ENTITY, mistake.in_one_line()).into_response()
         }
@@ -46,24 +51,55 @@ async fn file(State(desk): State<SharedDesk>, Query(wanted): Query<WhichFile>) -
     }
 }
 
-fn view_of(desk: &mut Desk, wanted: &WhichFile) -> Result<Value, Trouble> {
+fn viewer_of(desk: &mut Desk, wanted: &WhichFile) -> Result<Viewer, Trouble> {
     desk.refresh()?;
     let student = desk.student(&wanted.student)?;
     let problem = student.problems.iter().find(|problem| problem.name() == wanted.problem);
     let unknown = || Diagnostic::new(format!("there is no problem `{}`", wanted.problem));
-    desk.file_view(problem.ok_or_else(unknown)?, &wanted.path)
+    desk.viewer(problem.ok_or_else(unknown)?, &wanted.path)
 }
 
 #[derive(Deserialize)]
 struct WhichContent {
     content: String,
+    /// Of a page, from 1.
+    #[serde(default)]
+    number: usize,
+}
+
+impl WhichContent {
+    fn place(&self, desk: &SharedDesk) -> Option<PathBuf> {
+        lock(desk).stored.records.place_of(&self.content)
+    }
 }
 
 async fn picture(State(desk): State<SharedDesk>, Query(wanted): Query<WhichContent>) -> Response {
-    let place = lock(&desk).stored.records.place_of(&wanted.content);
-    let bytes = place.and_then(|place| std::fs::read(place).ok()).unwrap_or_default();
-    match picture::media_type(&bytes) {
-        Some(media_type) => ([(header::CONTENT_TYPE, media_type)], bytes).into_response(),
-        None => StatusCode::NOT_FOUND.into_response(),
+    let place = wanted.place(&desk);
+    aside(move || picture::safe_form(fs::read(place?).ok()?).map(typed)).await
+}
+
+async fn page(State(desk): State<SharedDesk>, Query(wanted): Query<WhichContent>) -> Response {
+    let place = wanted.place(&desk);
+    aside(move || Some(typed(pdf::page(&fs::read(place?).ok()?, wanted.number)))).await
+}
+
+/// The browser saves it, and never opens it here. The page gives it its name.
+async fn download(State(desk): State<SharedDesk>, Query(wanted): Query<WhichContent>) -> Response {
+    let place = wanted.place(&desk);
+    let attachment = [(header::CONTENT_DISPOSITION, "attachment")];
+    aside(move || Some((attachment, typed(("application/octet-stream", fs::read(place?).ok()?)))))
+        .await
+}
+
+fn typed((media_type, bytes): (&'static str, Vec<u8>)) -> impl IntoResponse {
+    ([(header::CONTENT_TYPE, media_type)], bytes)
+}
+
+/// Does slow work off the server's one thread, so that marks are saved meanwhile.
+async fn aside<R: IntoResponse>(work: impl FnOnce() -> Option<R> + Send + 'static) -> Response {
+    match tokio::task::spawn_blocking(|| work().map(IntoResponse::into_response)).await {
+        Ok(Some(response)) => response,
+        Ok(None) => (StatusCode::NOT_FOUND, "The results have no such file.").into_response(),
+        Err(_) => (StatusCode::INTERNAL_SERVER_ERROR, "This file cannot be read.").into_response(),
     }
 }

@@ -1,162 +1,150 @@
-//! What the page is sent of a student's files: their list, and a view of each.
+//! What the page is sent to show one file.
 
-use std::fs::File;
-use std::io::Read;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
 use super::kind::Kind;
-use crate::basics::{Diagnostic, Size, Trouble, text};
+use super::linked::LinkedPictures;
+use super::list::Entry;
+use super::stored::Stored;
+use super::{pdf, picture};
+use crate::basics::{Diagnostic, KIB, Trouble, text};
 use crate::files::{is_header, stem_and_extension};
-use crate::model::{HandedIn, ScoredProblem, Source, content_of};
+use crate::markup;
+use crate::model::ScoredProblem;
 use crate::review::desk::Desk;
+use crate::settings::Language;
 use crate::syntax;
 
-/// How much of a file tells its kind.
-const START: u64 = 1024;
+/// A larger file is only read for `GET file`, which keeps nobody else waiting.
+const LARGEST_AT_ONCE: u64 = 64 * KIB;
+/// Longer code is shown without its colours.
+const LONGEST_HIGHLIGHTED: usize = 512 * 1024;
 
-/// A file, with what is known of it without reading it all.
-struct Entry<'p> {
-    file: HandedIn,
-    /// What was graded, which for a notebook is not what was handed in.
-    source: Option<&'p Source>,
-    kind: Kind,
-    /// Why it cannot be shown.
-    missing: Option<String>,
+/// All that it takes to make a file's view, away from the desk.
+pub struct Viewer {
+    entry: Entry,
+    language: Option<Arc<Language>>,
+    /// The files that its markup may show as pictures.
+    others: Vec<Stored>,
 }
 
 impl Desk {
-    /// Each file as a `FileEntry` of `file_view.js`: graded sources first, then documents.
-    pub(in crate::review) fn file_list(&self, problem: &ScoredProblem) -> Value {
-        let record = &problem.record;
-        let mut others = Vec::new();
-        for file in &record.files {
-            if record.sources.iter().all(|source| source.path != file.path) {
-                others.push(self.entry_of_file(file));
-            }
-        }
-        others.sort_by_key(|entry| entry.kind);
-        let graded = record.sources.iter().map(|source| entry_of_source(problem, source));
-        graded.chain(others).map(|entry| entry.to_json()).collect()
-    }
-
-    /// One file as a `FileView` of `file_view.js`. It never waits, so the view of a PDF may lack
-    /// its pages and say `isPending`; `GET file` always gives the whole view.
+    /// One file as a `FileView` of `file_view.js`. It never waits, so the view of a PDF or a large
+    /// file that was not graded only says `isPending`; `GET file` always gives the whole view.
     pub(in crate::review) fn file_view(
         &self,
         problem: &ScoredProblem,
         path: &str,
     ) -> Result<Value, Trouble> {
-        let entry = self.entry(problem, path);
-        let entry = entry.ok_or_else(|| Diagnostic::new(format!("there is no file `{path}`")))?;
-        let mut view = entry.to_json();
-        view["unit"] = entry.kind.unit().into();
-        if let Some(text) = self.text_of(&entry) {
-            if entry.kind == Kind::Code {
-                view["pieces"] = self.highlighted(path, &text, problem);
-            }
-            view["text"] = text.into();
-        } else if entry.kind == Kind::Picture {
-            let bytes = self.stored.records.bytes_of(&entry.file).unwrap_or_default();
-            if let Ok(size) = imagesize::blob_size(&bytes) {
-                let address = format!("picture?content={}", entry.file.content);
-                view["pictures"] =
-                    json!([{ "address": address, "width": size.width, "height": size.height }]);
-            }
+        let viewer = self.viewer(problem, path)?;
+        if viewer.is_quick() {
+            return Ok(viewer.view());
         }
+        let mut view = viewer.outline();
+        view["isPending"] = true.into();
         Ok(view)
     }
 
-    /// The text whose lines comments count, if the file is of a kind that has lines.
-    pub(in crate::review) fn file_text(
-        &self,
-        problem: &ScoredProblem,
-        path: &str,
-    ) -> Option<String> {
-        self.text_of(&self.entry(problem, path)?)
-    }
-
-    fn entry<'p>(&self, problem: &'p ScoredProblem, path: &str) -> Option<Entry<'p>> {
-        match problem.record.sources.iter().find(|source| source.path == path) {
-            Some(source) => Some(entry_of_source(problem, source)),
-            None => Some(
-                self.entry_of_file(problem.record.files.iter().find(|file| file.path == path)?),
-            ),
+    pub(super) fn viewer(&self, problem: &ScoredProblem, path: &str) -> Result<Viewer, Trouble> {
+        let entry = self.entry(problem, path);
+        let entry = entry.ok_or_else(|| Diagnostic::new(format!("there is no file `{path}`")))?;
+        let mut others = Vec::new();
+        if matches!(entry.kind, Kind::Markdown | Kind::Html) {
+            others
+                .extend(problem.record.files.iter().map(|it| Stored::of(it, &self.stored.records)));
         }
+        Ok(Viewer { language: self.language_of(&entry, problem), entry, others })
     }
 
-    fn entry_of_file<'p>(&self, file: &HandedIn) -> Entry<'p> {
-        let start = self.start_of(file);
-        let kind = Kind::of(&file.path, start.as_deref(), &self.today.assignment.languages);
-        let missing = if let Some(why) = file.not_kept {
-            Some(format!(
-                "This file of {} is not kept with the results, since {why}.",
-                Size(file.size)
-            ))
-        } else if start.is_none() {
-            Some("This file is gone from the results folder. Grade the student again.".to_owned())
-        } else if kind == Kind::Other {
-            Some("This kind of file cannot be shown here.".to_owned())
-        } else {
-            None
-        };
-        Entry { file: file.clone(), source: None, kind, missing }
-    }
-
-    fn start_of(&self, file: &HandedIn) -> Option<Vec<u8>> {
-        let mut start = Vec::new();
-        let read = match &file.bytes {
-            _ if file.not_kept.is_some() => return None,
-            Some(bytes) => bytes.take(START).read_to_end(&mut start),
-            None => {
-                let stored = File::open(self.stored.records.place_of(&file.content)?).ok()?;
-                stored.take(START).read_to_end(&mut start)
-            }
-        };
-        read.ok().map(|_| start)
-    }
-
-    fn text_of(&self, entry: &Entry) -> Option<String> {
-        match entry.source {
-            Some(source) => Some(source.text.clone()),
-            None if entry.missing.is_some() || entry.kind.unit() != "line" => None,
-            None => Some(text::read(&self.stored.records.bytes_of(&entry.file)?)),
-        }
-    }
-
-    fn highlighted(&self, path: &str, text: &str, problem: &ScoredProblem) -> Value {
-        let languages = &self.today.assignment.languages;
+    fn language_of(&self, entry: &Entry, problem: &ScoredProblem) -> Option<Arc<Language>> {
+        let (path, languages) = (&entry.stored.file.path, &self.today.assignment.languages);
         let of_work = problem.record.language.as_deref().and_then(|id| languages.get(id));
         let extension = stem_and_extension(path).1;
         let is_of_work = is_header(path) || of_work.is_some_and(|one| one.reads(extension));
-        let language = of_work.filter(|_| is_of_work).or(languages.of(extension, text.as_bytes()));
-        json!(language.map(|language| syntax::highlight(language, text)))
+        let own = || languages.of(extension, &entry.stored.start().unwrap_or_default());
+        of_work.filter(|_| is_of_work).or_else(own).cloned()
     }
 }
 
-/// The results of earlier versions have only the text of a source.
-fn entry_of_source<'p>(problem: &ScoredProblem, source: &'p Source) -> Entry<'p> {
-    let listed = problem.record.files.iter().find(|file| file.path == source.path);
-    let file = listed.cloned().unwrap_or_else(|| HandedIn {
-        path: source.path.clone(),
-        size: source.text.len() as u64,
-        content: content_of(source.text.as_bytes()),
-        ..HandedIn::default()
-    });
-    Entry { file, source: Some(source), kind: Kind::Code, missing: None }
-}
+impl Viewer {
+    fn is_quick(&self) -> bool {
+        let Entry { stored, graded_text, kind, missing } = &self.entry;
+        graded_text.is_some()
+            || missing.is_some()
+            || *kind != Kind::Pdf && stored.file.size <= LARGEST_AT_ONCE
+    }
 
-impl Entry<'_> {
-    fn to_json(&self) -> Value {
-        let Entry { file, source, kind, missing } = self;
-        json!({
-            "path": file.path,
-            "size": file.size,
-            "content": file.content,
-            "kind": kind,
-            "isGraded": source.is_some(),
-            "missing": missing,
-            "chooseAs": file.can_be_chosen.then(|| file.path_in_submission()),
-        })
+    /// The view without what is in the file.
+    fn outline(&self) -> Value {
+        let Entry { stored, kind, .. } = &self.entry;
+        let mut view = self.entry.to_json();
+        view["unit"] = kind.unit().into();
+        if stored.place.is_some() {
+            view["download"] = format!("download?content={}", stored.file.content).into();
+        }
+        view
+    }
+
+    /// It may take seconds.
+    pub fn view(&self) -> Value {
+        let mut view = self.outline();
+        if self.entry.missing.is_some() {
+            return view;
+        }
+        let added = match self.entry.kind {
+            Kind::Pdf => self.add_pages(&mut view),
+            Kind::Picture => self.add_picture(&mut view),
+            _ => self.add_text(&mut view),
+        };
+        if let Err(why) = added {
+            view["missing"] = why.into();
+        }
+        view
+    }
+
+    fn add_pages(&self, view: &mut Value) -> Result<(), String> {
+        let stored = &self.entry.stored;
+        let pages = pdf::pages(&stored.bytes().unwrap_or_default(), &stored.file.content);
+        let pages = pages.map_err(|why| format!("This PDF cannot be shown here, since {why}."))?;
+        if pages.count > pages.shown.len() {
+            let (shown, all) = (pages.shown.len(), pages.count);
+            view["note"] = format!("Only the first {shown} of its {all} pages are shown.").into();
+        }
+        view["pictures"] = json!(pages.shown);
+        Ok(())
+    }
+
+    fn add_picture(&self, view: &mut Value) -> Result<(), String> {
+        view["pictures"] = json!([picture::of(&self.entry.stored)?]);
+        Ok(())
+    }
+
+    fn add_text(&self, view: &mut Value) -> Result<(), String> {
+        let (text, is_whole) = self.entry.text().ok_or("This file cannot be read.")?;
+        if !is_whole {
+            let shown = text::count(text.lines().count(), "line");
+            view["note"] = format!("Only its start is shown: {shown}.").into();
+        }
+        let mut linked = LinkedPictures::new(&self.entry.stored.file, &self.others);
+        let find = &mut |source: &str| linked.find(source);
+        let blocks = match self.entry.kind {
+            Kind::Markdown => markup::from_markdown(&text, find),
+            Kind::Html => markup::from_html(&text, find),
+            _ => None,
+        };
+        // A page that is all script has nothing to set out.
+        if let Some(blocks) = blocks.filter(|blocks| !blocks.is_empty()) {
+            view["blocks"] = json!(blocks);
+        }
+        if let Some(language) = &self.language
+            && self.entry.kind == Kind::Code
+            && text.len() <= LONGEST_HIGHLIGHTED
+        {
+            view["pieces"] = json!(syntax::highlight(language, &text));
+        }
+        view["text"] = text.into();
+        Ok(())
     }
 }

@@ -2,6 +2,9 @@
 
 import { el } from 'report/dom.js';
 import { drawLines } from 'report/source.js';
+import { loadWhenNear } from 'review/page_loading.js';
+
+/** @import { Child } from 'report/dom.js' */
 
 /**
  * A file in a problem's list.
@@ -33,7 +36,7 @@ import { drawLines } from 'report/source.js';
  * @property {Block[]} [blocks] Shown in place of the text.
  * @property {Picture[]} [pictures]
  * @property {string} [note] What the marker should know, such as that only the start is shown.
- * @property {{ address: string, name: string }} [download]
+ * @property {string} [download] The address of its bytes.
  * @property {boolean} [isPending] It is not whole yet: ask `GET file` for it.
  */
 
@@ -45,38 +48,90 @@ import { drawLines } from 'report/source.js';
  * @returns {HTMLElement}
  */
 export function drawFileView(view) {
-  if (view.pictures) {
-    return el('div.document', view.pictures.map((picture, k) => drawPicture(view, picture, k + 1)));
-  }
+  if (view.pictures) return el('div.document', drawPictures(view, view.pictures));
   if (view.text === undefined) {
-    return el('div.document', drawPlace(1, 1, '¶', el('p.file-note', view.missing ?? '')));
+    const why = el('p.file-note', view.missing ?? 'Opening…', ' ', drawDownload(view));
+    return el('div.document', drawPlace(1, 1, '¶', why));
   }
+  if (view.blocks) return drawBlocks(view, view.text, view.blocks);
   const lines = drawLines({ text: view.text, pieces: view.pieces ?? undefined });
-  lines.forEach((line, k) => Object.assign(line.dataset, { first: k + 1, last: k + 1 }));
+  if (view.note) lines[lines.length - 1].querySelector('.content')?.append(drawNote(view));
   return el('div.code', lines);
 }
 
 /**
  * @param {number} first
  * @param {number} last
- * @param {string} label What the gutter shows.
- * @param {...Node} content
+ * @param {string | number} number What the gutter shows.
+ * @param {...Child} content
  */
-function drawPlace(first, last, label, ...content) {
-  const number = el('span.number', { data: { number: label } });
-  const data = { first: String(first), last: String(last) };
-  return el('div.line', { data }, number, el('div.content', content));
+function drawPlace(first, last, number, ...content) {
+  const gutter = el('span.number', { data: { number } });
+  return el('div.line', { data: { first, last } }, gutter, el('div.content', content));
 }
 
 /**
  * @param {FileView} view
- * @param {Picture} picture
- * @param {number} number
+ * @param {...Child} controls
  */
-function drawPicture(view, { address, width, height }, number) {
-  const isPage = view.unit === 'page';
-  const alt = isPage ? `Page ${number}` : 'The picture';
-  const image = el('img', { loading: 'lazy', alt, width, height, src: address });
-  image.style.aspectRatio = `${width} / ${height}`;
-  return drawPlace(number, number, isPage ? String(number) : '¶', image);
+function drawNote(view, ...controls) {
+  return el('p.file-note.file-tools', el('span', view.note), controls, drawDownload(view));
+}
+
+/** @param {FileView} view */
+function drawDownload({ download, path, kind }) {
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  // Under its own name, a page or a drawing would run its scripts when it is opened.
+  const isPage = kind === 'html' || /\.(svgz?|[sx]?html?|mht(ml)?|xml|hta)$/i.test(name);
+  const saved = isPage ? `${name}.txt` : name;
+  return download !== undefined && el('a', { href: download, download: saved }, 'Download');
+}
+
+/**
+ * @param {FileView} view
+ * @param {Picture[]} pictures
+ */
+function drawPictures(view, pictures) {
+  const isPaged = view.unit === 'page';
+  return pictures.map(({ address, width, height }, k) => {
+    const image = el('img', { alt: isPaged ? `Page ${k + 1}` : 'The picture', width, height });
+    keepShape(image);
+    if (isPaged) loadWhenNear(image, address);
+    else image.src = address;
+    const enlarge = el('a', { href: address, target: '_blank', rel: 'noreferrer' }, 'Enlarge');
+    const tools = k === 0 ? drawNote(view, enlarge) : el('p.file-note.file-tools', enlarge);
+    return drawPlace(k + 1, k + 1, isPaged ? k + 1 : '¶', tools, image);
+  });
+}
+
+/**
+ * Holds a picture to the room that it was given, whatever is loaded into it.
+ * @param {HTMLImageElement} image
+ */
+function keepShape(image) {
+  image.style.aspectRatio = `${image.getAttribute('width')} / ${image.getAttribute('height')}`;
+}
+
+/**
+ * Each block also has its lines as they were typed, with any before it that show nothing.
+ * @param {FileView} view
+ * @param {string} text
+ * @param {Block[]} blocks
+ */
+function drawBlocks(view, text, blocks) {
+  const lines = text.split('\n');
+  const root = el('div.document');
+  const asTyped = el('input', { type: 'checkbox' });
+  asTyped.onchange = () => root.classList.toggle('as-typed', asTyped.checked);
+  blocks.forEach(({ first, last, markup }, k) => {
+    const setOut = el('div.set-out');
+    // The server lets through only known tags, with no script, style or address of the student's.
+    setOut.innerHTML = markup;
+    setOut.querySelectorAll('img').forEach(keepShape);
+    const own = lines.slice(blocks[k - 1]?.last ?? 0, k + 1 < blocks.length ? last : undefined);
+    const typed = el('div.typed', own.join('\n').replace(/^\n+/, '').trimEnd());
+    const tools = k === 0 && drawNote(view, el('label', asTyped, ' As typed'));
+    root.append(drawPlace(first, last, first, tools, setOut, typed));
+  });
+  return root;
 }
