@@ -126,9 +126,9 @@ fn line(side: DiffSide, number: usize, own: &[u8], other: Option<&[u8]>) -> Diff
         end = (end..=own.len()).find(|&at| !inside_a_character(at)).unwrap_or(end);
     }
     let head = |bytes: &[u8], width: usize| {
-        text::shorten(&spelt(&bytes[..bytes.len().min(8 * width)]), width)
+        text::shorten(&text::spelt(&bytes[..bytes.len().min(8 * width)]), width)
     };
-    let before = spelt(&own[start.saturating_sub(8 * WIDTHS[0])..start]);
+    let before = text::spelt(&own[start.saturating_sub(8 * WIDTHS[0])..start]);
     let before: String =
         text::shorten(&before.chars().rev().collect::<String>(), WIDTHS[0]).chars().rev().collect();
     let middle = head(&own[start..end], WIDTHS[1]);
@@ -136,12 +136,4 @@ fn line(side: DiffSide, number: usize, own: &[u8], other: Option<&[u8]>) -> Diff
     let middle = if only_space { middle.replace(' ', "·") } else { middle };
     let after = head(&own[end..], if other.is_some() { WIDTHS[2] } else { WIDTHS[0] + WIDTHS[2] });
     DiffLine { side, number, pieces: [before, middle, after].map(|piece| text::inert(&piece)) }
-}
-
-/// Text in which each byte that is not UTF-8 is written as an escape.
-fn spelt(bytes: &[u8]) -> String {
-    bytes
-        .utf8_chunks()
-        .map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii()))
-        .collect()
 }

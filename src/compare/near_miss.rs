@@ -243,6 +243,19 @@ fn lines_differ(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Option
     }
 }
 
+/// Two long lines that start alike, each from a little before the place where they part.
+fn from_near_the_difference(lines: [&[u8]; 2]) -> [String; 2] {
+    const LEAD: usize = 20;
+    const KEPT: usize = 400;
+    let same = lines[0].iter().zip(lines[1]).take_while(|(a, b)| a == b).count();
+    let starts_a_character = |at: &usize| lines[0][*at] & 0xc0 != 0x80;
+    let from = (same.saturating_sub(LEAD)..same).find(starts_a_character).unwrap_or(same);
+    lines.map(|line| {
+        let rest = &line[from..line.len().min(from + KEPT)];
+        format!("{}{}", if from > 0 { "…" } else { "" }, text::spelt(rest))
+    })
+}
+
 fn first_difference(comparison: &Comparison, output: &[u8], golden: &[u8]) -> String {
     let (at, got, wanted) = match modes::first_wrong_token(comparison, output, golden) {
         Some([got, wanted]) if comparison.mode == Mode::Tokens => {
@@ -259,8 +272,8 @@ fn first_difference(comparison: &Comparison, output: &[u8], golden: &[u8]) -> St
     let sentence = match (wanted, got) {
         // Cut at the same place, two long lines would look alike.
         (Some(wanted), Some(got)) if quote(wanted) == quote(got) => {
-            let column = wanted.iter().zip(got).take_while(|(a, b)| a == b).count();
-            format!("the output differs from byte {} on", column + 1)
+            let [wanted, got] = from_near_the_difference([wanted, got]);
+            format!("expected {} but got {}", quote(wanted.as_bytes()), quote(got.as_bytes()))
         }
         (Some(wanted), Some(got)) => format!("expected {} but got {}", quote(wanted), quote(got)),
         (Some(wanted), None) => format!("expected {} but the output ended", quote(wanted)),

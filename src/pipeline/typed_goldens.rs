@@ -49,7 +49,7 @@ pub fn flag(
         && is_mostly_numbers(&found.case.golden)
         && !is_priced
         && !is_in_the_reference();
-    let message = format!("the golden of {} is written out in the source", found.case.name);
+    let message = format!("the expected output of {} is typed into the program", found.case.name);
     Some(Flag {
         risk: is_in_doubt.then_some(Risk::TooHigh),
         ..Flag::new(Concern::HardCoded, message)

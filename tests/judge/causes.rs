@@ -13,7 +13,7 @@ fn the_rule_behind_a_score_and_what_to_fix_come_first() {
     let feedback = lab.feedback("ada");
     holds(
         &feedback,
-        "Score: 10 / 100\n\nWhat to fix first:\n  1. secret (60 points): runtime error, crash with ZeroDivisionError\n  2. name (30 points): ",
+        "Score: 10 / 100\n\nWhat to fix first:\n  1. secret (60 points): runtime error, crash with ZeroDivisionError\n  2. name and later (30 points): ",
     );
     holds(
         &feedback,
@@ -164,7 +164,8 @@ fn staff_are_told_of_a_golden_from_a_terminal_and_students_of_their_layout() {
         "Name: Ada\nAge: 3\nHello Ada\n",
     );
     lab.write("class/ada.py", "n = input('Name: ')\ninput('Age: ')\nprint('Hello', n)");
-    lab.judge("grade class").says("the golden of sample/1 in p seems to be copied from a terminal");
+    lab.judge("grade class")
+        .says("the expected output of sample/1 in p seems to be copied from a terminal");
     lab.write("class/bo.py", "n = input()\nprint(f'Name: {n}\\nAge: {input()}\\nHello {n}')");
     assert!(!lab.judge("grade class").exits(0).all().contains("copied from a terminal"));
 

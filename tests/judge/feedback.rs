@@ -153,7 +153,7 @@ fn a_golden_that_the_class_disagrees_with_is_doubted() {
     lab.case("sum/secret/2", "2 2", "5")
         .judge("grade class")
         .exits(0)
-        .says("the golden of secret/2 in sum is doubtful: 3 of the 3");
+        .says("the expected output of secret/2 in sum may be wrong: 3 of the 3");
 }
 
 #[test]

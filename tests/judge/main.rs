@@ -50,6 +50,7 @@ mod notebooks;
 mod package_keys;
 mod packages;
 mod page;
+mod page_of_student;
 mod people;
 mod preloads;
 mod projects;

@@ -39,8 +39,12 @@ fn a_mistake_has_the_points_of_every_group_and_check_that_it_fails() {
     ];
     class.iter().for_each(|(id, source)| _ = lab.write(&format!("class/{id}.py"), source));
     lab.grade();
-    fixes(&lab, "crash", &["sample and secret (74 points): the program "]);
-    fixes(&lab, "idle", &["sample and secret (74 points): main() is defined but never called"]);
+    fixes(&lab, "crash", &["sample, secret and later (74 points): the program "]);
+    fixes(
+        &lab,
+        "idle",
+        &["sample, secret and later (74 points): main() is defined but never called"],
+    );
     let in_add = |id, words| fixes(&lab, id, &[&format!("f and form (26 points): {words}")]);
     in_add("lacks", "there is no function `add`");
     in_add("misnamed", "there is no function `add`, though there is one named `Add`");
@@ -48,14 +52,14 @@ fn a_mistake_has_the_points_of_every_group_and_check_that_it_fails() {
     in_add("few", "`add` takes 1 argument, and is called with 2");
     in_add("many", "`add` takes 3 arguments, and is called with 2");
     let lacks = "f and form (26 points): there is no function `add`";
-    fixes(&lab, "hangs", &["sample and secret (74 points): the program ", lacks]);
+    fixes(&lab, "hangs", &["sample, secret and later (74 points): the program ", lacks]);
     fixes(&lab, "syntax", &["sum (100 points): it does not build"]);
-    fixes(&lab, "wrong", &["sample and secret (74 points): expected `3` but got `1`"]);
+    fixes(&lab, "wrong", &["sample, secret and later (74 points): expected `3` but got `1`"]);
     let hidden = "secret (20 points): runtime error, crash with IndexError";
     fixes(
         &lab,
         "two",
-        &["sample and secret (54 points): the program crashed with IndexError", hidden],
+        &["sample, secret and later (54 points): the program crashed with IndexError", hidden],
     );
 }
 
@@ -168,4 +172,19 @@ fn a_function_that_the_tests_cannot_call_is_named() {
         lab.write(&format!("class/ada/{file}"), wrong).grade();
         fixes(&lab, "ada", &[&format!("unit (100 points): {words}")]);
     }
+}
+
+#[test]
+fn the_costliest_mistake_comes_first_and_says_where_its_points_are() {
+    let lab = Lab::sum(
+        "groups = [{ name = 'sample', points = 10 }, { name = 'secret', points = 30 },
+                   { name = 'large', points = 50, requires = ['secret'] },
+                   { name = 'bonus', points = 5, extra_credit = true, requires = ['large'] }]",
+    );
+    lab.case("sum/large/1", "5 5\n", "10\n").case("sum/bonus/1", "6 6\n", "12\n");
+    lab.write("class/ada.py", "a, b = map(int, input().split())\nprint(0 if a == 1 else [][a])");
+    lab.grade().scores(&[("ada", 0.0)]);
+    let hidden = "secret and large (80 points): runtime error, crash with IndexError. It costs 30 in \
+                  secret; and 50 in large and 5 extra in bonus, which it kept from running";
+    fixes(&lab, "ada", &[hidden, "sample (10 points): expected `3` but got `0`"]);
 }

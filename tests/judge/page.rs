@@ -173,6 +173,65 @@ fn a_print_leaves_nothing_out_of_sight() {
 }
 
 #[test]
+fn the_table_sorts_by_points_and_says_what_it_cannot_show() {
+    let lab = Lab::sum(
+        "groups = [{ name = 'sample', points = 45, forgive.other_lines = { keep = '^[0-9]+$', deduct = 10 } },
+                   { name = 'secret', points = 55 }]",
+    );
+    lab.write("class/ada.py", format!("print('Hello there')\n{SUM}")).write("class/bo.py", SUM);
+    lab.write("class/cy.py", "print(9)").write("class/di.py", "print(8)").grade();
+    let Some(mut page) = Browser::open(&lab.path("results/report.html")) else { return };
+    page.enter("[data-key='sum/sample'] button");
+    assert_eq!(page.texts(NAMES), ["cy", "di", "ada", "bo"]);
+    page.press(&["Enter"]);
+    assert_eq!(page.texts(NAMES), ["bo", "ada", "cy", "di"]);
+
+    page.enter("#to-students");
+    page.press(&["Tab"]);
+    assert_eq!(page.eval("document.activeElement.id"), "search");
+    page.type_in("bo");
+    assert_eq!(filtered(&mut page, "full"), ["bo"]);
+    page.type_in("nobody");
+    assert_eq!(page.texts("#nobody:not([hidden])"), ["No student matches."]);
+    page.click("#clear");
+    assert_eq!(page.texts(NAMES).len(), 4);
+    assert_eq!(page.eval("[search.value, filter.value]"), json!(["", ""]));
+
+    page.enter(NAMES);
+    page.press(&["n", "Escape"]);
+    page.until("document.activeElement.textContent === 'ada'");
+    page.eval("location.hash = 'student=eve'");
+    page.shows("#not-found:not([hidden])", "“eve”, who is not in these results");
+}
+
+#[test]
+fn a_wide_table_fits_a_wide_window_and_a_sheet_of_paper() {
+    let lab = Lab::empty();
+    for group in 0..10 {
+        for case in 0..(1 + 2 * group) {
+            lab.case(&format!("sum/a-long-name-{group}/{case}"), "1 2\n", "3\n");
+        }
+    }
+    lab.write("judge.toml", "[problems.sum]");
+    (0..13).for_each(|n| _ = lab.write(&format!("class/student-{n:02}.py"), SUM));
+    lab.grade();
+    let Some(mut page) = Browser::open(&lab.path("results/report.html")) else { return };
+    let fits = "grid.getBoundingClientRect().right <= Math.min(innerWidth, grid.parentNode.getBoundingClientRect().right + 1)";
+    page.resize(1920, 1000);
+    assert_eq!(page.eval("grid.offsetWidth > 1240"), true);
+    assert_eq!(page.eval(fits), true);
+
+    page.print();
+    page.resize(700, 1000);
+    assert_eq!(page.eval(fits), true);
+    assert_eq!(page.eval("students.offsetHeight < 1000"), true, "it takes one page");
+    let lines_of_score =
+        "{ const range = new Range(); range.selectNodeContents(grid.querySelector('td.score'));
+        range.getClientRects().length }";
+    assert_eq!(page.eval(lines_of_score), 1);
+}
+
+#[test]
 #[ignore = "slow"]
 fn a_thousand_failing_students_fit_in_a_page_that_draws_a_hundred() {
     let lab = Lab::empty();
@@ -217,4 +276,8 @@ fn a_thousand_failing_students_fit_in_a_page_that_draws_a_hundred() {
     );
     page.enter(NAMES);
     holds(&page.texts("dialog[open]").concat(), "<wrong>");
+    page.press(&["Escape"]);
+    page.until("!document.querySelector('dialog').open");
+    page.eval("dispatchEvent(new Event('beforeprint'))");
+    assert_eq!(page.texts(NAMES).len(), 1000);
 }

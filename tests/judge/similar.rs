@@ -227,3 +227,33 @@ fn a_pair_is_shown_side_by_side_and_can_be_saved() {
     page.enter("#similar li button");
     assert_eq!(page.texts("#pair[open] h2"), ["s00", "s01"]);
 }
+
+#[test]
+fn a_flag_leads_to_its_pair_where_clicks_and_the_focus_are_followed() {
+    let lab = class("");
+    let long = String::from_iter((20..26).map(|seed| program(seed).replace("print(a + b)\n", "")));
+    let long = long.replace("a, b = map(int, input().split())\n", "");
+    let long = format!("a, b = map(int, input().split())\n{long}print(a + b)\n");
+    lab.write("class/s00/sum.py", &long);
+    lab.write("class/s01/sum.py", long.replace('\n', "\n# mine\n\n")).grade();
+    let Some(mut page) = Browser::open(&lab.path("results/report.html")) else { return };
+    page.enter("#attention .people button");
+    page.shows(".concern[data-kind=similar]", "share much that is rare");
+    assert_eq!(page.texts(".concern button"), ["Compare with s01", "Open s01"]);
+    page.enter(".concern button");
+    assert_eq!(page.texts("#pair[open] h2"), ["s00", "s01"]);
+
+    let ends = "[0, 1].map((side) => [...document.querySelectorAll(`[data-side='${side}'] .line[data-match]`)].at(-1))";
+    page.eval(&format!("{ends}[0].id = 'end'"));
+    page.click("#end");
+    let gap =
+        format!("{ends}.map((line) => line.getBoundingClientRect().y).reduce((a, b) => a - b)");
+    assert!(page.eval(&gap).as_f64().unwrap().abs() < 2.0);
+
+    page.enter("#next-pair");
+    page.shows("#pair h1", "Not flagged");
+    assert_eq!(page.eval("document.activeElement.id"), "next-pair");
+    assert!(!page.texts(".evidence").concat().contains("(0)"));
+    page.press(&["Escape"]);
+    page.until("!document.querySelector('#pair').open && document.querySelector('#panel').open");
+}

@@ -56,7 +56,7 @@ fn assert_every_failure_is_on_show(lab: &Lab) {
     {
         holds(&report.0.to_string(), &format!("\"{kind}\""));
     }
-    holds(&report.text("sample04-prints-a-table"), "order3/all is written out in the source");
+    holds(&report.text("sample04-prints-a-table"), "order3/all is typed into the program");
     holds(
         &lab.feedback("sample03-brute-force"),
         "1 extra line: line 9, `Took 0 minutes`; accepted for 10% off",

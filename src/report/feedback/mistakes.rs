@@ -1,6 +1,6 @@
 //! Sorts the points that one problem lost by the mistake that cost them.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use indexmap::IndexMap;
 
@@ -22,7 +22,9 @@ pub struct Mistake<'p> {
     pub loss: Loss,
     /// The indices of the parts that fail for it. With none, it is about the whole problem.
     pub parts: BTreeSet<usize>,
-    is_of_whole: bool,
+    /// What it costs in each part, including those that it kept from running.
+    pub costs: BTreeMap<usize, Loss>,
+    pub is_of_whole: bool,
     /// The ways to word it, and how many failures each is for.
     wordings: IndexMap<String, usize>,
     /// As far as the reader may know it.
@@ -205,9 +207,11 @@ impl<'p> Sorter<'p, '_> {
 
     /// Adds a share of what a part lost.
     fn charge(&mut self, mistake: usize, part: usize, share: &Points) {
-        let (lost, sum) = (self.problem.parts[part].loss(), &mut self.mistakes[mistake].loss);
-        sum.regular = &sum.regular + &(&lost.regular * share);
-        sum.extra = &sum.extra + &(&lost.extra * share);
+        let (lost, mistake) = (self.problem.parts[part].loss(), &mut self.mistakes[mistake]);
+        for sum in [&mut mistake.loss, mistake.costs.entry(part).or_default()] {
+            sum.regular = &sum.regular + &(&lost.regular * share);
+            sum.extra = &sum.extra + &(&lost.extra * share);
+        }
     }
 
     fn name_part(&mut self, mistake: usize, part: usize) {

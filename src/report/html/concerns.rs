@@ -4,15 +4,17 @@ use serde_json::{Value, json};
 
 use crate::basics::text;
 use crate::model::{Concern, Flag, Hold, ScoredProblem, ScoredStudent};
-use crate::report::overview::Attention;
+use crate::report::overview::{Attention, flag_of_zero};
 use crate::report::plain::sentence;
+use crate::report::reason::main_reason;
 
 const LONGEST_MESSAGE: usize = 1000;
 
 /// A student's own, the most urgent first. Those that come of comparing students are the class's.
 pub fn of_student(student: &ScoredStudent) -> Vec<Value> {
+    let zero = flag_of_zero(student, &main_reason(student));
     // The sum of the score tells of a deduction.
-    let own = student.flags.iter().filter(|flag| !student.is_deduction(flag));
+    let own = student.flags.iter().chain(&zero).filter(|flag| !student.is_deduction(flag));
     let mut flags = Vec::from_iter(own.map(|flag| (flag, None)));
     for problem in student.problems.iter().filter(|_| !student.excused) {
         let own = problem.record.flags.iter().filter(|flag| !awaits_marks(flag, problem));
@@ -74,9 +76,9 @@ pub fn of_class(item: &Attention) -> Value {
         "kind": item.kind,
         "title": item.kind.title(),
         "message": item.message,
+        "finding": finding.map(|_| sentence(&item.message)),
         "remedy": if finding.is_some() { item.kind.remedy() } else { "" },
         "students": item.students,
-        "isOfClass": finding.is_some(),
         "problem": finding.map(|it| &it.problem),
         "at": finding.and_then(|it| it.at.as_ref()),
     })

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::concerns;
 use super::embed::embed;
 use crate::basics::text;
-use crate::model::{CaseRun, Failure, LineComment, Score, ScoredProblem, ScoredStudent};
+use crate::model::{CaseRun, Concern, Failure, LineComment, Score, ScoredProblem, ScoredStudent};
 use crate::report::feedback::{Detail, ProblemFeedback};
 use crate::report::format::StudentResult;
 use crate::report::plain::sentence;
@@ -105,10 +105,15 @@ fn problem(scored: &ScoredProblem, feedback: &ProblemFeedback, room: &mut Room) 
     let runs = Vec::from_iter(scored.runs().map(|one| run(one, room)));
     failures.extend(repeats.into_iter().filter_map(|(at, failure)| evidence(at, failure, room)));
 
-    // The part's own line says that it is still to be marked, and a flag that it is held.
+    // The part's own line says that it is still to be marked, and a flag why else it has no score.
     let waits = scored.waits_for_a_person();
-    let trouble = (!waits).then_some(&feedback.trouble);
-    let notes = trouble.into_iter().chain(&feedback.notes).filter(|note| !note.is_empty());
+    let flags = &scored.record.flags;
+    let is_flagged = waits || flags.iter().any(|flag| flag.kind == Concern::Ungraded);
+    let trouble = (!is_flagged).then_some(&feedback.trouble);
+    let is_new = |note: &&String| {
+        !note.is_empty() && !flags.iter().any(|flag| flag.message.for_staff().contains(*note))
+    };
+    let notes = trouble.into_iter().chain(&feedback.notes).filter(is_new);
     json!({
         "score": if waits { not_final(&scored.score, scored.hold.is_some()) } else { feedback.score.clone() },
         "program": feedback.program,

@@ -14,7 +14,7 @@ pub struct Attention {
 }
 
 /// Where a comparison of students found something.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Finding {
     pub problem: String,
     /// The case or the part.
@@ -25,6 +25,13 @@ impl Finding {
     pub(super) fn at(problem: &str, at: Option<&str>) -> Option<Finding> {
         Some(Finding { problem: problem.to_owned(), at: at.map(str::to_owned) })
     }
+}
+
+/// `reason` is the main one for the lost points.
+pub fn flag_of_zero(student: &ScoredStudent, reason: &str) -> Option<Flag> {
+    let score = student.final_score()?;
+    let is_zero = score.total().is_zero() && !score.max.is_zero();
+    is_zero.then(|| Flag::new(Concern::Zero, format!("scored zero: {reason}")))
 }
 
 /// The students, by the kind and the message of a flag.
@@ -41,11 +48,8 @@ impl Flags {
         for problem in student.problems.iter().filter(|_| !student.excused) {
             problem.record.flags.iter().for_each(|flag| add(flag, &student.prefix_for(problem)));
         }
-        if student
-            .final_score()
-            .is_some_and(|score| score.total().is_zero() && !score.max.is_zero())
-        {
-            add(&Flag::new(Concern::Zero, reason), "scored zero: ");
+        if let Some(zero) = flag_of_zero(student, reason) {
+            add(&zero, "");
         }
     }
 

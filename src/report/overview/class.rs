@@ -113,7 +113,9 @@ impl Overview {
             self.similarity.iter().flat_map(|found| similar::items(found, &self.rows)),
         );
         similar.retain(|item| {
-            identical.iter().all(|same| same.students != item.students || item.students.len() < 2)
+            let says_more =
+                |same: &Attention| same.students == item.students && same.finding == item.finding;
+            item.students.len() < 2 || !identical.iter().any(says_more)
         });
         items.extend(identical);
         items.extend(similar);

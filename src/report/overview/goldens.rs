@@ -74,8 +74,8 @@ impl Votes {
         };
         let WrongAnswer { start, students } = self.wrong.values().find(wins)?;
         let message = format!(
-            "the golden of {case} in {problem} is doubtful: {} of the {voters} students who pass \
-             the other cases agree on `{start}`",
+            "the expected output of {case} in {problem} may be wrong: {} of the {voters} students \
+             who pass the other cases agree on `{start}`",
             students.len()
         );
         Some(Attention {

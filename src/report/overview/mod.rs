@@ -11,6 +11,6 @@ mod similar;
 mod team_marks;
 mod what_if;
 
-pub use attention::Attention;
+pub use attention::{Attention, flag_of_zero};
 pub use class::Overview;
 pub use row::Row;

@@ -41,9 +41,9 @@ impl PastedGoldens {
                 BTreeSet::from_iter(pasted.clone().flat_map(|(_, tally)| &tally.without_input));
             let first = pasted.clone().next().map(|(name, _)| name.as_str());
             let message = format!(
-                "the golden of {} in {} seems to be copied from a terminal: it holds the typed input, \
-                 which a program does not print. Take that out with its line end, or write the goldens \
-                 with `judge reference`",
+                "the expected output of {} in {} seems to be copied from a terminal: it holds the \
+                 typed input, which a program does not print. Take that out with its line end, or \
+                 write it with `judge reference`",
                 text::list(pasted.map(|(name, _)| name)),
                 rubric.problems[*at].name
             );

@@ -43,7 +43,7 @@ pub fn items(similarity: &Similarity, rows: &[Row]) -> Vec<Attention> {
                 students: students.into_iter().cloned().collect(),
                 finding: Finding::at(&found.problem, None),
                 message: format!(
-                    "similar work for {}{with}; the report shows it side by side",
+                    "similar work for {}{with}: the sources share much that is rare in this class",
                     found.problem
                 ),
             });

@@ -100,10 +100,13 @@ function drawConcern(concern, namesProblem, links) {
  */
 export function drawConcerns(detail, data, student, naming = BY_NAME) {
   const namesProblem = data.problems.length > 1;
-  const shared = data.attention.filter((it) => it.isOfClass && it.students.includes(student.id));
+  const shared = data.attention.filter((it) => it.finding && it.students.includes(student.id));
   return el(
     'div.concerns',
     detail.concerns.map((own) => drawConcern(own, namesProblem, null)),
-    shared.map((it) => drawConcern(it, namesProblem, linksToOthers(it, data, student, naming))),
+    shared.map((item) => {
+      const links = linksToOthers(item, data, student, naming);
+      return drawConcern({ ...item, message: item.finding ?? '' }, namesProblem, links);
+    }),
   );
 }

@@ -55,9 +55,9 @@
  */
 
 /**
- * A concern with all who share it. One that `isOfClass` is found by comparing students, and so is
- * in no student's `Detail`.
- * @typedef {Concern & { students: string[], isOfClass: boolean }} Attention
+ * A concern with all who share it. One that comes of comparing students is in no student's
+ * `Detail`, and has `finding`, which is its message as a sentence.
+ * @typedef {Concern & { students: string[], finding: string | null }} Attention
  */
 
 /**
