@@ -205,6 +205,39 @@ fn the_table_sorts_by_points_and_says_what_it_cannot_show() {
 }
 
 #[test]
+fn new_data_leaves_the_focus_alone_and_a_host_can_veil_every_name() {
+    let lab = Lab::sum("");
+    lab.write("class/ada.py", "print(0)").write("class/bobby.py", SUM).grade();
+    let Some(mut page) = Browser::open(&lab.path("results/report.html")) else { return };
+    page.eval(
+        "window.data = () => JSON.parse(document.querySelector('#class').textContent);
+         import('report/class_page.js').then(({ startClassPage }) => {
+             window.hosted = startClassPage(data(), {
+                 label: ({ index }) => `No. ${index}`, secondLabel: () => '', keyOf: ({ index }) => `${index}`,
+                 find: () => null, isInShare: () => true, hidesNames: () => true, showStudent() {},
+                 veil(node) {
+                     const texts = document.createTreeWalker(node, NodeFilter.SHOW_TEXT);
+                     while (texts.nextNode()) texts.currentNode.data = texts.currentNode.data.replace(/zero/g, '•••');
+                 },
+             });
+         })",
+    );
+    let text = page.texts("main").concat();
+    assert!(["ada", "bobby", "zero"].iter().all(|word| !text.contains(word)), "{text}");
+    let changed = "{
+        const before = hosted.byId('ada');
+        const next = data();
+        next.students[0].score = 7;
+        document.querySelector('.who').focus();
+        hosted.setData(next);
+        hosted.setRows([{ ...data().students[1], score: 9 }]);
+        [hosted.byId('ada') === before, document.activeElement.textContent]
+    }";
+    assert_eq!(page.eval(changed), json!([true, "No. 0"]));
+    assert_eq!(page.texts("#grid td.score"), ["7", "9"]);
+}
+
+#[test]
 fn a_wide_table_fits_a_wide_window_and_a_sheet_of_paper() {
     let lab = Lab::empty();
     for group in 0..10 {
@@ -276,6 +309,10 @@ fn a_thousand_failing_students_fit_in_a_page_that_draws_a_hundred() {
     );
     page.enter(NAMES);
     holds(&page.texts("dialog[open]").concat(), "<wrong>");
+    let step = "{ const start = performance.now(); document.querySelector('#next-student').click();
+        document.querySelector('#student').offsetHeight; performance.now() - start }";
+    let least_ms = (0..5).filter_map(|_| page.eval(step).as_f64()).fold(f64::MAX, f64::min);
+    assert!(least_ms < 100.0, "{least_ms}");
     page.press(&["Escape"]);
     page.until("!document.querySelector('dialog').open");
     page.eval("dispatchEvent(new Event('beforeprint'))");

@@ -20,7 +20,8 @@ fn it_opens_with_flags_and_holds_that_name_their_problem_and_remedy() {
     lab.case("count/1", "100\n", from(100)).case("count/2", "500\n", from(500));
     let typed = format!("print('{}') if input() == '100' else print(*range(500, 540))", from(100));
     lab.write("class/ada/sum.py", SUM).write("class/ada/count.py", typed);
-    lab.write("class/bo/sum.py", "print(3)").write("class/bo/sum_final.py", SUM);
+    let mostly_wrong = "a, b = map(int, input().split())\nprint(a + b + (a != 1))";
+    lab.write("class/bo/sum.py", mostly_wrong).write("class/bo/sum_final.py", SUM);
     lab.write("class/cy/sum.py", "print()").write("design.csv", "id,points\ncy,0");
     lab.judge("grade class").exits(3);
     let Some(mut page) = open(&lab, "report.html#student=ada") else { return };
