@@ -166,7 +166,7 @@ export class ClassPage {
     /** @type {HTMLElement[]} */
     let folded = [];
     window.addEventListener('beforeprint', () => {
-      if (all('dialog[open]').length === 0) drawTable(this.#view, { isWhole: true });
+      if (all('dialog[open]').length === 0) drawTable(this.#view, { isForPaper: true });
       folded = all('details:not([open], .screen)');
       folded.forEach((details) => details.toggleAttribute('open', true));
     });

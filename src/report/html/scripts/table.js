@@ -64,23 +64,29 @@ export function sortStudents(view) {
 /**
  * @param {string} key
  * @param {import('report/dom.js').Child} content
+ * @param {boolean} isForPaper
  */
-function drawSorter(key, content) {
+function drawSorter(key, content, isForPaper) {
   const { sort = 'name' } = address();
   const ariaSort = { [key]: 'ascending', [`-${key}`]: 'descending' }[sort] ?? null;
   const onclick = () => go({ sort: sort === key ? `-${key}` : key, page: '' });
-  const button = el('button', { onclick }, content);
-  return el(key === 'score' ? 'th.score' : 'th', { scope: 'col', ariaSort, data: { key } }, button);
+  // Chromium leaves buttons out of a heading that it repeats on later sheets.
+  const label = isForPaper ? el('span', content) : el('button', { onclick }, content);
+  return el(key === 'score' ? 'th.score' : 'th', { scope: 'col', ariaSort, data: { key } }, label);
 }
 
-/** @param {ClassView} view */
-function drawHeading(view) {
+/**
+ * @param {ClassView} view
+ * @param {boolean} isForPaper
+ */
+function drawHeading(view, isForPaper) {
   const namesProblems = view.data.problems.length > 1;
   const parts = view.columns.map(({ key, problem, part, index }) => {
     const above = namesProblems && index === 0 && [el('strong', problem.name), el('br')];
-    return drawSorter(key, [above, part.name]);
+    return drawSorter(key, [above, part.name], isForPaper);
   });
-  view.show(one('#grid thead tr'), drawSorter('name', 'Student'), drawSorter('score', 'Score'), parts);
+  const first = [drawSorter('name', 'Student', isForPaper), drawSorter('score', 'Score', isForPaper)];
+  view.show(one('#grid thead tr'), first, parts);
   const cases = view.columns.flatMap(({ part }) => part.cases ?? []);
   one('#grid').classList.toggle('dense', cases.length > MOST_CELLS_AT_FULL_SIZE);
   const legend = Object.keys(CELLS).map((it) => el('span', drawCell(it), ` ${CELLS[it].words}`));
@@ -173,17 +179,17 @@ function drawPager(number, pages) {
 }
 
 /**
- * Draws the page of the table that the address names, or else all of its rows.
+ * Draws the page of the table that the address names, or for paper all of its rows.
  * @param {ClassView} view
  */
-export function drawTable(view, { isWhole = false } = {}) {
+export function drawTable(view, { isForPaper = false } = {}) {
   const { search = '', filter, page } = address();
   const shown = view.sorted.filter(view.tableTest());
-  const size = isWhole ? shown.length + 1 : ROWS_TO_A_PAGE;
+  const size = isForPaper ? shown.length + 1 : ROWS_TO_A_PAGE;
   const pages = Math.max(1, Math.ceil(shown.length / size));
   const number = Math.min(pages, Math.max(1, Math.floor(Number(page)) || 1));
   const [from, to] = [(number - 1) * size, Math.min(shown.length, number * size)];
-  drawHeading(view);
+  drawHeading(view, isForPaper);
   view.show(one('#grid tbody'), shown.slice(from, to).map((student) => drawRow(view, student)));
   const box = oneOf(HTMLInputElement, '#search');
   if (box.value !== search) box.value = search;
