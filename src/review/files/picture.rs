@@ -72,7 +72,7 @@ fn size(bytes: &[u8]) -> Result<[u32; 2], &'static str> {
     .ok_or(DAMAGED)?;
     match u64::from(width) * u64::from(height) {
         0 => Err(DAMAGED),
-        ..=MOST_PIXELS => Ok([width, height.min(width.saturating_mul(TALLEST))]),
+        1..=MOST_PIXELS => Ok([width, height.min(width.saturating_mul(TALLEST))]),
         _ => Err("This picture has too many pixels to be shown here."),
     }
 }

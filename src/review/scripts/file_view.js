@@ -126,6 +126,7 @@ function drawBlocks(view, text, blocks) {
   blocks.forEach(({ first, last, markup }, k) => {
     const setOut = el('div.set-out');
     // The server lets through only known tags, with no script, style or address of the student's.
+    // eslint-disable-next-line no-restricted-properties
     setOut.innerHTML = markup;
     setOut.querySelectorAll('img').forEach(keepShape);
     const own = lines.slice(blocks[k - 1]?.last ?? 0, k + 1 < blocks.length ? last : undefined);
