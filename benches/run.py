@@ -174,11 +174,14 @@ def reference(folder: Path) -> None:
 STEPS = """(async (keys) => {
   const times = [];
   for (let step = 0; step < 50; step += 1) {
-    const [before, started] = [panel.student, performance.now()];
+    // A marker takes at least this long to look at the work.
+    await new Promise((done) => setTimeout(done, 300));
+    const who = () => document.querySelector('#panel h1').textContent;
+    const [before, started] = [who(), performance.now()];
     for (const key of keys) {
       document.body.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
     }
-    while (panel.student === before) await new Promise((done) => setTimeout(done));
+    while (who() === before) await new Promise((done) => setTimeout(done));
     await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
     times.push(performance.now() - started);
   }
@@ -196,7 +199,7 @@ def marking(folder: Path) -> None:
         (folder / f"marks/sum/{n}.toml").write_text(f"student = '{n}'\nmarks.design.points = 9\n")
     subprocess.run(grade(2), cwd=folder, stdout=subprocess.DEVNULL)
     browser = Chromium(folder / "profile")
-    is_open = "document.querySelector('dialog')?.open"
+    is_open = "document.querySelector('#panel')?.open"
     browser.open(f"file://{folder}/results/report.html#student=0", is_open)
     saved = statistics.median(browser.evaluate(f"{STEPS}('n')"))
     with subprocess.Popen(

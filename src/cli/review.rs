@@ -7,12 +7,12 @@ use super::exit::{CommandResult, Exit};
 use super::options::Options;
 use super::{grade, screen, summary};
 use crate::basics::Diagnostic;
-use crate::review::{Desk, Places, Regrade, Server};
+use crate::review::{Desk, Memory, Places, Regrade, Server};
 use crate::sandbox;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The port on 127.0.0.1 [default: any that is free]
+    /// The port on 127.0.0.1 [default: the last one, or any that is free]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
     /// Only print the address, and open no browser
@@ -35,17 +35,22 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
     let desk = Desk::open(places, options.jobs(), regrade)?;
     desk.warnings().iter().for_each(|warning| screen::warn(warning));
 
-    let port = args.port.unwrap_or(0);
     let cannot_serve = |error| {
-        Diagnostic::new(format!("cannot serve on port {port}: {error}"))
-            .help("choose another with --port")
+        let port = args.port.map_or(String::new(), |port| format!(" on port {port}"));
+        Diagnostic::new(format!("cannot serve{port}: {error}")).help("choose another with --port")
     };
-    let server = Server::listen(port).map_err(cannot_serve)?;
+    let memory = Memory::of(options.out()).map_err(cannot_serve)?;
+    let server = Server::listen(args.port, memory).map_err(cannot_serve)?;
+    if let Err(error) = server.remember() {
+        screen::warn(&format!(
+            "your share and any unsaved text will not outlast a restart: {error}"
+        ));
+    }
     screen::print(&format!("{}\n", server.address()));
     screen::say(
         "Whoever has this address can change grades. Ctrl-C writes the reports, and stops.",
     );
-    if !args.no_open && open::that_detached(server.address()).is_err() {
+    if !args.no_open && server.open_browser().is_err() {
         screen::say("No browser could be started; open the address in one.");
     }
     let desk = Arc::new(Mutex::new(desk));

@@ -4,7 +4,6 @@ mod answers;
 mod assignment;
 mod bundle;
 mod contest;
-mod edit_items;
 pub mod fixtures;
 pub mod goldens;
 mod idle_fixtures;
@@ -22,7 +21,6 @@ mod unzip;
 
 pub use assignment::{Assignment, FILE_NAME, MARKS_FOLDER};
 pub use bundle::bundle;
-pub use edit_items::{ItemEdit, edit_items};
 pub use load::{find, implied, load};
 pub use problem::{DeriveTime, Problem, ProblemPart, dependencies_file};
 pub use run_settings::KeyHashes;

@@ -1,16 +1,17 @@
-//! The overrides file: the instructor's decisions about single students.
+//! Overrides: the instructor's decisions about single students.
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use toml::Spanned;
+use walkdir::WalkDir;
 
 use super::student_lookup::StudentLookup;
 use crate::basics::times::WrittenTime;
 use crate::basics::{Diagnostic, Document, Points};
-use crate::config::Assignment;
+use crate::config::{Assignment, MARKS_FOLDER};
 use crate::model::Override;
 
 #[derive(Deserialize)]
@@ -44,6 +45,68 @@ pub fn usual_file(assignment: &Assignment) -> PathBuf {
     assignment.root.join("overrides.toml")
 }
 
+/// Where `judge review` saves overrides. Each has a file of its own, so that git merges them.
+pub fn saved_folder(assignment: &Assignment) -> PathBuf {
+    assignment.root.join(MARKS_FOLDER).join("overrides.d")
+}
+
+/// Sorted.
+pub fn saved_files(assignment: &Assignment) -> Result<Vec<PathBuf>, Diagnostic> {
+    let folder = saved_folder(assignment);
+    let mut paths = Vec::new();
+    if !folder.is_dir() {
+        return Ok(paths);
+    }
+    for entry in WalkDir::new(&folder).min_depth(1).max_depth(1).sort_by_file_name() {
+        let entry = entry.map_err(|error| Diagnostic::io("read", &folder, error))?;
+        let name = entry.file_name().to_string_lossy();
+        if name.ends_with(".toml") && !name.starts_with('.') {
+            paths.push(entry.into_path());
+        }
+    }
+    Ok(paths)
+}
+
+/// Those of the overrides file, and then those that `judge review` saved. Like marks, a saved one
+/// may be for a student of another section, and is then only warned of.
+pub fn read_all(
+    file: Option<&Path>,
+    assignment: &mut Assignment,
+    students: &StudentLookup,
+) -> Result<Vec<Entry>, Diagnostic> {
+    let mut entries = Vec::new();
+    if let Some(file) = file {
+        entries = parse(&Document::read(file)?, assignment, students)?;
+    }
+    for path in saved_files(assignment)? {
+        let document = Document::read(&path)?;
+        match stranger_in(&document, students)? {
+            Some(who) => assignment
+                .warnings
+                .push(format!("{} is not used: `{who}` is not in this class", path.display())),
+            None => entries.extend(parse(&document, assignment, students)?),
+        }
+    }
+    Ok(entries)
+}
+
+/// A student whom a file names, and who is not in the class.
+pub fn stranger_in(
+    document: &Document,
+    students: &StudentLookup,
+) -> Result<Option<String>, Diagnostic> {
+    let entries = document.parse_toml::<WrittenOverrides>()?.entries;
+    let mut named = entries.iter().map(|written| written.who(document));
+    Ok(named.find(|who| students.exactly(who).is_err()).map(str::to_owned))
+}
+
+impl WrittenOverride {
+    /// An id that is a number may have been written without quotes.
+    fn who<'w>(&'w self, document: &'w Document) -> &'w str {
+        self.student.get_ref().as_str().unwrap_or(&document.text[self.student.span()])
+    }
+}
+
 /// One `[[override]]` table.
 pub struct Entry {
     pub student: String,
@@ -67,14 +130,14 @@ pub fn parse(
     let mut entries: Vec<Entry> = Vec::new();
     for written in document.parse_toml::<WrittenOverrides>()?.entries {
         let place = written.student.span();
-        let who = written.student.get_ref().as_str().unwrap_or(&document.text[place.clone()]);
-        let id = students.exactly(who).map_err(|error| error.at(document, place.clone()))?;
+        let id = students
+            .exactly(written.who(document))
+            .map_err(|error| error.at(document, place.clone()))?;
         let decision = decision(&written, document, assignment)?;
-        if entries.iter().any(|other| other.student == id && clash(&other.decision, &decision)) {
-            let error = format!(
-                "an earlier override already gives {id} a `due`, `submitted`, `attempt`, `file`, `choose` or `accept`"
-            );
-            return Err(document.error(place, error));
+        let mut earlier = entries.iter().filter(|other| other.student == id);
+        if let Some(key) = earlier.find_map(|other| other.decision.shared_key(&decision)) {
+            let error = format!("an earlier override already gives {id} `{key}`");
+            return Err(document.error(place, error).help("keep one of the two"));
         }
         let corrected = written.file.map(|file| {
             let path = document.folder().join(file.get_ref().replace('\\', "/"));
@@ -148,13 +211,4 @@ fn accepted_code(
             Err(document.error(written.span(), error).help(advice))
         }
     }
-}
-
-fn clash(a: &Override, b: &Override) -> bool {
-    a.due.is_some() && b.due.is_some()
-        || a.submitted.is_some() && b.submitted.is_some()
-        || a.attempt.is_some() && b.attempt.is_some()
-        || a.file.is_some() && b.file.is_some()
-        || a.accept.is_some() && a.accept == b.accept
-        || a.choose.keys().any(|problem| b.choose.contains_key(problem))
 }

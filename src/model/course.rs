@@ -83,6 +83,12 @@ impl Course {
         choice
     }
 
+    /// A key to which two of a student's overrides give different values, as they may after a merge.
+    pub fn contradiction(&self, student: &str) -> Option<String> {
+        let decisions = self.overrides.get(student)?;
+        decisions.iter().find_map(|one| decisions.iter().find_map(|other| one.contradiction(other)))
+    }
+
     /// What a student's record was made from.
     pub fn graded_choice(&self, student: &str) -> FileChoice {
         self.to_regrade.get(student).cloned().unwrap_or_else(|| self.file_choice(student))
@@ -189,6 +195,44 @@ pub struct Override {
     /// What that work gets instead, before marks and lateness.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<Points>,
+}
+
+impl Override {
+    /// The keys that it sets and that a student can have only one of, each with its value.
+    fn single_keys(&self) -> Vec<(String, String)> {
+        let own = [
+            ("due", self.due.map(|time| time.to_string())),
+            ("submitted", self.submitted.map(|time| time.to_string())),
+            ("attempt", self.attempt.map(|number| number.to_string())),
+            ("file", self.file.clone()),
+        ];
+        let own = own.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
+        let chosen =
+            self.choose.iter().map(|(problem, file)| (format!("choose.{problem}"), file.clone()));
+        let accepted = self
+            .accept
+            .iter()
+            .map(|code| (format!("accept = \"{code}\""), fingerprint(&self.score)));
+        own.chain(chosen).chain(accepted).collect()
+    }
+
+    /// A key that both set, of those that a student can have only one of.
+    pub fn shared_key(&self, other: &Override) -> Option<String> {
+        let others = other.single_keys();
+        self.single_keys()
+            .into_iter()
+            .map(|(key, _)| key)
+            .find(|key| others.iter().any(|(it, _)| it == key))
+    }
+
+    /// Such a key, to which they give different values.
+    pub fn contradiction(&self, other: &Override) -> Option<String> {
+        let others = other.single_keys();
+        let differs = |(key, value): &(String, String)| {
+            others.iter().any(|(it, its)| it == key && its != value)
+        };
+        self.single_keys().into_iter().find(differs).map(|(key, _)| key)
+    }
 }
 
 /// The keys of a student's overrides that decide what is run.

@@ -48,6 +48,8 @@ pub enum Concern {
     Ungraded,
     /// A score that waits for a person, since another flag casts doubt on it.
     Held,
+    /// Two people changed one mark, comment or item in different ways.
+    Clash,
     DoubtfulGolden,
     /// A result or a mark that was made for other settings or other work than today's.
     Stale,
@@ -71,6 +73,7 @@ impl Concern {
         match self {
             Concern::Ungraded => "ungraded",
             Concern::Held => "held",
+            Concern::Clash => "two versions",
             Concern::DoubtfulGolden => "doubtful test",
             Concern::Stale => "out of date",
             Concern::Partner => "partner",
@@ -99,6 +102,10 @@ impl Concern {
                 "The score enters no upload until you settle it. Accept it in `judge review`, or \
                  add this to `overrides.toml` and run `judge report`. A line `score = …` gives \
                  other points."
+            }
+            Concern::Clash => {
+                "Both versions are kept. Choose one in `judge review`, where they stand side by \
+                 side. Until then a mark counts as not given, and both comments are shown."
             }
             Concern::DoubtfulGolden => {
                 "Check the case's expected output. If it is wrong, correct it, or write it with \

@@ -28,6 +28,11 @@ impl Item {
         [&self.label].into_iter().chain(&self.was)
     }
 
+    /// Its first label, which no renaming changes.
+    pub fn id(&self) -> &str {
+        self.was.last().unwrap_or(&self.label)
+    }
+
     pub fn is_called(&self, label: &str) -> bool {
         self.labels().any(|own| own == label)
     }
@@ -40,7 +45,7 @@ impl fmt::Display for Item {
     }
 }
 
-/// One file under `marks/`.
+/// All that is under `marks/` for one student and problem, and the form of a TOML file there.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Marking {
@@ -51,7 +56,18 @@ pub struct Marking {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub marks: BTreeMap<String, Mark>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub comments: Vec<LineComment>,
+    pub comments: Vec<FileComment>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub clashes: Vec<Clash>,
+}
+
+/// Two people changed one thing in different ways, and nobody has chosen between them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Clash {
+    /// The check that has no mark until then. None for a comment on a file.
+    pub check: Option<String>,
+    /// It gives each version.
+    pub what: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -110,28 +126,84 @@ impl<'de> Deserialize<'de> for StartingPoints {
     }
 }
 
+/// A comment on a place in a file that was handed in.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct LineComment {
+pub struct FileComment {
     pub file: String,
     /// The first and the last, from 1.
     pub lines: (usize, usize),
+    /// What `lines` counts.
+    #[serde(default, skip_serializing_if = "Unit::is_line")]
+    pub unit: Unit,
     pub text: String,
-    /// The fingerprint of the work that it was written on.
+    /// The [fingerprint](ProblemRecord::fingerprint_of_file) of what it was written on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
+    /// The text of its lines, by which they are found again in a later version.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub quote: Vec<String>,
 }
 
-impl LineComment {
-    /// The lines that it is on, each with its number. None if the work is no longer the same.
-    pub fn code_in<'w>(&self, work: &'w ProblemRecord) -> Option<Vec<(usize, &'w str)>> {
+/// What the places in a file are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub enum Unit {
+    #[default]
+    Line,
+    Page,
+    /// It has just the one, as a picture does.
+    File,
+}
+
+impl Unit {
+    fn is_line(&self) -> bool {
+        *self == Unit::Line
+    }
+}
+
+impl FileComment {
+    /// Whether its place is in the work, and the work is as it was when it was written.
+    pub fn is_current(&self, work: &ProblemRecord) -> bool {
+        let Some(now) = work.fingerprint_of_file(&self.file) else { return false };
+        let source = work.sources.iter().find(|source| source.path == self.file);
+        let is_past_the_end =
+            source.is_some_and(|source| source.text.lines().count() < self.lines.0);
+        !is_past_the_end && self.source.as_ref().is_none_or(|then| is_same_work(then, &now))
+    }
+
+    /// "lines 3 to 5".
+    pub fn place_in_words(&self) -> String {
+        let unit = match self.unit {
+            Unit::Line => "line",
+            Unit::Page => "page",
+            Unit::File => return "the whole file".to_owned(),
+        };
+        match self.lines {
+            (first, last) if first == last => format!("{unit} {first}"),
+            (first, last) => format!("{unit}s {first} to {last}"),
+        }
+    }
+
+    /// The lines that it was written on, as far as they are known.
+    pub fn quoted<'c>(&'c self, work: &'c ProblemRecord) -> Vec<&'c str> {
         let (first, last) = self.lines;
-        let is_same = self
-            .source
-            .as_ref()
-            .is_none_or(|source| is_same_work(source, &work.fingerprint_by_line()));
-        let file = work.sources.iter().find(|source| is_same && source.path == self.file)?;
-        let lines = (1..=last).zip(file.text.lines()).skip(first.saturating_sub(1));
-        Some(Vec::from_iter(lines)).filter(|lines| !lines.is_empty())
+        match work.sources.iter().find(|source| source.path == self.file) {
+            Some(source) if self.is_current(work) => {
+                source.text.lines().take(last).skip(first.saturating_sub(1)).collect()
+            }
+            _ => self.quote.iter().map(String::as_str).collect(),
+        }
+    }
+}
+
+impl ProblemRecord {
+    /// What has to stay the same for a comment on this file to stay in its place.
+    pub fn fingerprint_of_file(&self, path: &str) -> Option<String> {
+        if self.sources.iter().any(|source| source.path == path) {
+            return Some(self.fingerprint_by_line());
+        }
+        self.files.iter().find(|file| file.path == path).map(|file| file.content.clone())
     }
 }

@@ -8,7 +8,7 @@ use super::case::CaseRun;
 use super::commit::History;
 use super::course::Person;
 use super::flag::{Concern, Flag};
-use super::marking::LineComment;
+use super::marking::FileComment;
 use super::origin::Origin;
 use super::record::{ProblemRecord, ProblemStatus, Unused};
 use super::rubric::{CaseRubric, PartRubric, ProblemRubric};
@@ -181,7 +181,7 @@ pub struct ScoredProblem<'r> {
     /// Nor has it one while it is held.
     pub hold: Option<Hold>,
     /// In the order of the source.
-    pub comments: Vec<LineComment>,
+    pub comments: Vec<FileComment>,
     pub score: Score,
     /// One for each part of the rubric.
     pub parts: Vec<ScoredPart<'r>>,

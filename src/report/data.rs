@@ -6,8 +6,8 @@ use super::controls::ScoredControl;
 use super::format::ClassFormat;
 use crate::basics::Rounded;
 use crate::model::{
-    CaseRun, ClassRecord, History, Hold, LineComment, PartState, ProblemStatus, Revision, Score,
-    ScoredPart, ScoredProblem, ScoredStudent, StudentStatus, Unused, Verdict,
+    CaseRun, ClassRecord, FileComment, History, Hold, PartState, ProblemStatus, Revision, Score,
+    ScoredPart, ScoredProblem, ScoredStudent, StudentStatus, Unit, Unused, Verdict,
 };
 use crate::score::commits::CAUTION;
 
@@ -147,6 +147,8 @@ struct Comment<'a> {
     file: &'a str,
     first_line: usize,
     last_line: usize,
+    /// What those count: `line`, `page` or `file`.
+    unit: Unit,
     text: &'a str,
 }
 
@@ -293,9 +295,15 @@ impl<'a> Check<'a> {
 }
 
 impl<'a> Comment<'a> {
-    fn new(comment: &'a LineComment) -> Comment<'a> {
+    fn new(comment: &'a FileComment) -> Comment<'a> {
         let (first_line, last_line) = comment.lines;
-        Comment { file: &comment.file, first_line, last_line, text: &comment.text }
+        Comment {
+            file: &comment.file,
+            first_line,
+            last_line,
+            unit: comment.unit,
+            text: &comment.text,
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::class_files::ClassFiles;
 use super::publish::planned_files;
 use super::{outdated, works};
-use crate::basics::{Diagnostic, Document, Trouble, contain, fingerprint, text, unexplained};
+use crate::basics::{Diagnostic, Trouble, contain, fingerprint, text, unexplained};
 use crate::config::Assignment;
 use crate::course::owners::{self, Settled};
 use crate::course::roster::{Claim, Roster};
@@ -55,7 +55,7 @@ impl Cohort {
         let submitters = class.students.iter().map(|student| (&*student.id, &student.origin));
         let students = StudentLookup::new(submitters, &course);
         course.marks = marks::read_all(assignment, &students)?;
-        course.markings = markings::read_all(assignment, &students)?;
+        markings::enter_all(assignment, &students, &mut course)?;
         let inputs = Inputs { claims: fingerprints(&claims), ..files.to_store(assignment) };
         let mut cohort = Cohort {
             class,
@@ -66,10 +66,8 @@ impl Cohort {
             inputs,
             references,
         };
-        if let Some(path) = overrides {
-            for entry in overrides::parse(&Document::read(&path)?, assignment, &cohort.students)? {
-                cohort.add_override(entry, assignment)?;
-            }
+        for entry in overrides::read_all(overrides.as_deref(), assignment, &cohort.students)? {
+            cohort.add_override(entry, assignment)?;
         }
         if cohort.course.late.is_some() && !cohort.can_tell_lateness() {
             let warning =

@@ -8,7 +8,7 @@ use super::publish::{Published, planned_files, publish};
 use super::scored_class::{ScoredClass, Uploads};
 use super::similar::Comparing;
 use super::{config_path, marked_work, outdated, weights, works};
-use crate::basics::{Diagnostic, Document, Fault, Trouble};
+use crate::basics::{Diagnostic, Fault, Trouble};
 use crate::config::{self, Assignment, MARKS_FOLDER, fixtures};
 use crate::course::{StudentLookup, markings, marks, overrides};
 use crate::intake::Submission;
@@ -68,23 +68,20 @@ impl StoredClass {
         class.course = Course {
             late: assignment.late.clone(),
             marks: marks::read_all(assignment, &self.students)?,
-            markings: markings::read_all(assignment, &self.students)?,
             roster: class.course.roster,
             owners: class.course.owners,
             unclaimed_teams: class.course.unclaimed_teams,
             upload: class.course.upload,
             ..Course::default()
         };
+        markings::enter_all(assignment, &self.students, &mut class.course)?;
         let usual = Some(overrides::usual_file(assignment)).filter(|path| path.exists());
-        match self.overrides_file(assignment, named_overrides).or(usual) {
-            Some(path) => self.enter_overrides(&path, assignment, &mut class.course)?,
-            None if stored.inputs.is_none() && !stored.course.overrides.is_empty() => {
-                let error =
-                    "these results were made with overrides, and there is no overrides.toml";
-                return Err(Diagnostic::new(error).help("name the file with --overrides"));
-            }
-            None => {}
+        let file = self.overrides_file(assignment, named_overrides).or(usual);
+        if file.is_none() && stored.inputs.is_none() && !stored.course.overrides.is_empty() {
+            let error = "these results were made with overrides, and there is no overrides.toml";
+            return Err(Diagnostic::new(error).help("name the file with --overrides"));
         }
+        self.enter_overrides(file.as_deref(), assignment, &mut class.course)?;
         if let Some((inputs, named)) = class.inputs.as_mut().zip(named_overrides) {
             inputs.overrides = Some(path_to_store(named, assignment));
         }
@@ -102,11 +99,11 @@ impl StoredClass {
 
     fn enter_overrides(
         &self,
-        path: &Path,
-        assignment: &Assignment,
+        file: Option<&Path>,
+        assignment: &mut Assignment,
         course: &mut Course,
     ) -> Result<(), Diagnostic> {
-        for entry in overrides::parse(&Document::read(path)?, assignment, &self.students)? {
+        for entry in overrides::read_all(file, assignment, &self.students)? {
             let overrides::Entry { student, mut decision, corrected } = entry;
             if let Some(file) = corrected {
                 // It may have gone with the submissions, which are not needed.

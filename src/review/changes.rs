@@ -1,184 +1,135 @@
-//! The changes that the page can make. Each says what it last saw, is checked as the file would be
-//! when read, and is on the disk before it is answered.
+//! Changes to marks, comments and items. They are checked as their files would be when read, and
+//! are on the disk before they are answered.
 
-use std::fs::File;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::desk::Desk;
-use crate::basics::{Diagnostic, Document, Trouble, fingerprint};
-use crate::config::{self, ItemEdit, Problem};
-use crate::course::override_edits::{self, NewOverride};
-use crate::course::{markings, overrides};
-use crate::model::{Item, Marking};
+use crate::basics::{Diagnostic, Fault, Trouble, text};
+use crate::course::markings::{Field, Fields, Kind, Slot, Version};
 use crate::store::{self, Stamp};
 
-pub enum Refusal {
-    /// What was to be changed is no longer as the page last saw it.
-    Conflict,
-    Trouble(Trouble),
-}
-
-impl<T: Into<Trouble>> From<T> for Refusal {
-    fn from(trouble: T) -> Refusal {
-        Refusal::Trouble(trouble.into())
-    }
-}
-
+/// What one key or click changes.
 #[derive(Deserialize)]
-pub struct MarkingChange {
+pub struct Step {
     problem: String,
-    version: String,
-    marking: Marking,
+    changes: Vec<Change>,
 }
 
 #[derive(Deserialize)]
-pub struct ItemChange {
-    problem: String,
-    check: String,
-    /// None for a new item.
-    old: Option<Item>,
-    /// None to remove it.
-    new: Option<Item>,
-}
-
-#[derive(Deserialize)]
-pub struct OverrideChange {
-    /// The student who is open, and whose version this is.
-    student: String,
-    version: String,
-    /// Who the override is for: that student, or whoever handed their work in.
-    owner: String,
-    add: Option<NewOverride>,
-    /// One of the owner's overrides, counted from 0.
-    withdraw: Option<usize>,
+struct Change {
+    field: Field,
+    /// The values that the marker saw, and those that take their place.
+    from: Vec<Value>,
+    to: Vec<Value>,
 }
 
 impl Desk {
-    /// Keeps another `judge review` out until the result is dropped, where a folder can be locked.
-    fn begin_change(&mut self) -> Result<Option<File>, Trouble> {
-        let folder = File::open(&self.today.assignment.root).ok();
-        let lock = folder.filter(|folder| folder.lock().is_ok());
-        self.refresh()?;
-        Ok(lock)
-    }
-
-    fn problem(&self, name: &str) -> Result<&Problem, Diagnostic> {
-        let found = self.today.assignment.selected().find(|problem| problem.name == name);
-        found.ok_or_else(|| Diagnostic::new(format!("there is no problem `{name}`")))
-    }
-
-    /// Returns the marking's new version.
-    pub(super) fn save_marking(&mut self, change: MarkingChange) -> Result<String, Refusal> {
+    pub(super) fn take_step(&mut self, step: &Step) -> Result<(), Trouble> {
         let _lock = self.begin_change()?;
-        let MarkingChange { problem, version, mut marking } = change;
-        let student = self.stored.students.exactly(&marking.student)?.to_owned();
-        let course = &self.today.class.course;
-        let saved = course.marking(&problem, &student);
-        if fingerprint(&saved) != version {
-            return Err(Refusal::Conflict);
+        let outcome = self.change_fields(step);
+        if outcome.is_err() {
+            // What is in memory may be half changed.
+            self.today.stamps.clear();
         }
-        let new_path = || markings::new_path(&self.today.assignment, &problem, &student);
-        marking.path = saved.map_or_else(new_path, |saved| saved.path.clone());
-        if saved.is_none() && marking.path.exists() {
-            let taken = format!("{} is there already, for another student", marking.path.display());
-            return Err(Diagnostic::new(taken).into());
+        outcome
+    }
+
+    fn change_fields(&mut self, Step { problem, changes }: &Step) -> Result<(), Trouble> {
+        let no_problem = || Diagnostic::new(format!("there is no problem `{problem}`"));
+        let fields = self.today.fields.get_mut(problem).ok_or_else(no_problem)?;
+        let mut changed = BTreeSet::new();
+        for Change { field, from, to } in changes {
+            let is_of_the_class = field.student.is_empty()
+                || self.stored.students.exactly(&field.student)? == field.student;
+            if !is_of_the_class || !fields.can_have(field) || to.is_empty() {
+                return Err(Diagnostic::new("that cannot be marked; load the page again").into());
+            }
+            refuse_if_in_use(fields, field, to)?;
+            fields.slots.entry(field.clone()).or_default().change(field, from, to);
+            changed.insert(field);
         }
-        markings::check(&marking, self.problem(&problem)?)?;
-        for table in course.marks.iter().filter(|table| table.problem == problem) {
-            let before = saved.and_then(|saved| saved.marks.get(&table.check));
-            let Some(mark) = marking.marks.get_mut(&table.check) else { continue };
-            mark.replaces = before.and_then(|before| before.replaces.clone());
-            if before != Some(mark) {
-                mark.replaces = table.given.get(&student).map(|(points, _)| points.clone());
+        let students = BTreeSet::from_iter(changed.iter().map(|field| field.student.as_str()));
+        let course = &mut self.today.class.course;
+        if students.contains("") {
+            refuse_taken_labels(fields, &changed)?;
+            fields.enter(course)?;
+            self.news.note_everything();
+        } else {
+            let items = fields.items()?;
+            for student in students {
+                fields.enter_student(course, student, &items)?;
+                self.news.note(student);
             }
         }
-        store::save_text(&marking.path, &toml::to_string(&marking).expect("plain data"))?;
-
-        // Reading every file again after each key would be slow in a large class.
-        let version = fingerprint(&Some(&marking));
-        self.today.stamps.insert(marking.path.clone(), Stamp::of(&marking.path));
-        self.today.class.course.markings.entry(problem).or_default().insert(student, marking);
         self.today.is_ahead_of_reports = true;
         self.withdraw_outdated_upload()?;
-        Ok(version)
+        self.save_fields(problem, &changed)
     }
 
-    pub(super) fn change_item(&mut self, change: ItemChange) -> Result<(), Refusal> {
-        let _lock = self.begin_change()?;
-        let ItemChange { problem, check, old, mut new } = change;
-        let items = &self.problem(&problem)?.marked_check(&check).ok_or(Refusal::Conflict)?.items;
-        let place_of = |old| items.iter().position(|item| item == old).ok_or(Refusal::Conflict);
-        let at = old.as_ref().map(place_of).transpose()?;
-        match (&old, &mut new) {
-            // Marks keep the label that they were given under, here and in other markers' copies.
-            (Some(old), Some(new)) => {
-                new.was = old.labels().filter(|label| **label != new.label).cloned().collect()
+    fn save_fields(&mut self, problem: &str, changed: &BTreeSet<&Field>) -> Result<(), Trouble> {
+        let fields = self.today.fields.get_mut(problem).expect("it was just changed");
+        for &field in changed {
+            let slot = fields.slots.get_mut(field).expect("it was just changed");
+            for path in save(slot, field.path_in(&fields.folder))? {
+                // Reading every file again after each key would be slow in a large class.
+                if slot.files.contains(&path) {
+                    self.today.stamps.insert(path.clone(), Stamp::of(&path));
+                } else {
+                    self.today.stamps.remove(&path);
+                }
             }
-            (Some(old), None) => self.refuse_if_in_use(&problem, &check, old)?,
-            (None, _) => {}
-        }
-        let config = Document::read(&self.today.assignment.config)?;
-        let edit = ItemEdit { problem: &problem, check: &check, at, becomes: new.as_ref() };
-        let text = config::edit_items(&config, &edit)?;
-        self.save_and_read_again(&config.path, &text)
-    }
-
-    fn refuse_if_in_use(&self, problem: &str, check: &str, item: &Item) -> Result<(), Diagnostic> {
-        let markings = self.today.class.course.markings.get(problem).into_iter().flatten();
-        let marks = markings.filter_map(|(_, marking)| marking.marks.get(check));
-        match marks.filter(|mark| mark.items.iter().any(|label| item.is_called(label))).count() {
-            0 => Ok(()),
-            uses => Err(Diagnostic::new(format!(
-                "`{}` is in {}",
-                item.label,
-                crate::basics::text::count(uses, "mark")
-            ))
-            .help("take it off them first, or give it 0 points")),
-        }
-    }
-
-    /// Also grades the student again, if it changes which of their files count.
-    pub(super) fn change_override(&mut self, change: OverrideChange) -> Result<(), Refusal> {
-        let lock = self.begin_change()?;
-        if self.overrides_version(&self.student(&change.student)?) != change.version {
-            return Err(Refusal::Conflict);
-        }
-        let path = self.overrides_file();
-        let empty = || Document { path: path.as_path().into(), text: "".into() };
-        let document = if path.exists() { Document::read(&path)? } else { empty() };
-        let parse =
-            |document| overrides::parse(document, &self.today.assignment, &self.stored.students);
-        let text = match (&change.add, change.withdraw) {
-            (Some(new), _) => override_edits::with_added(&document.text, &change.owner, new),
-            (None, nth) => {
-                let entries = parse(&document)?.into_iter().enumerate();
-                let mut own = entries.filter(|(_, entry)| entry.student == change.owner);
-                let (at, _) = nth.and_then(|nth| own.nth(nth)).ok_or(Refusal::Conflict)?;
-                override_edits::with_withdrawn(&document.text, at).ok_or_else(|| {
-                    Diagnostic::new(format!("remove this override in {}", path.display()))
-                })?
-            }
-        };
-        let changed = Document { text: text.as_str().into(), ..empty() };
-        parse(&changed)?;
-        self.save_and_read_again(&path, &text)?;
-        drop(lock);
-        if self.today.class.course.to_regrade.contains_key(&change.owner) {
-            (self.regrade)(&self.today.class).map_err(|trouble| {
-                let why = match trouble {
-                    Trouble::Mistake(mistake) => mistake.in_one_line(),
-                    Trouble::Fault(fault) => fault.to_string(),
-                };
-                Diagnostic::new(format!("The override is saved, but needs `judge grade` on the whole class. Grading this student alone failed: {why}"))
-            })?;
         }
         Ok(())
     }
+}
 
-    fn save_and_read_again(&mut self, path: &Path, text: &str) -> Result<(), Refusal> {
-        store::save_text(path, text)?;
-        Ok(self.read_again()?)
+/// Leaves one file, or none if the field is as it was written by hand. Returns all that it touched.
+fn save(slot: &mut Slot, usual_path: PathBuf) -> Result<Vec<PathBuf>, Fault> {
+    let mut touched = std::mem::take(&mut slot.files);
+    if !slot.saved.is_empty() {
+        let path = touched.first().cloned().unwrap_or(usual_path);
+        store::save_text(&path, &String::from_iter(slot.saved.iter().map(Version::to_line)))?;
+        touched.push(path.clone());
+        slot.files.push(path);
     }
+    for path in touched.iter().filter(|path| !slot.files.contains(path)) {
+        std::fs::remove_file(path).map_err(|error| Fault::io("remove", path, error))?;
+    }
+    Ok(touched)
+}
+
+fn refuse_if_in_use(fields: &Fields, field: &Field, to: &[Value]) -> Result<(), Diagnostic> {
+    let removes = match field.kind {
+        Kind::ItemRemoved => to == [true],
+        Kind::ItemLabel | Kind::ItemPoints => to == [Value::Null],
+        _ => false,
+    };
+    let uses = if removes { fields.uses(&field.check, &field.id) } else { 0 };
+    if uses == 0 {
+        return Ok(());
+    }
+    let error = Diagnostic::new(format!("this item is in {}", text::count(uses, "mark")));
+    Err(error.help("take it off them first, or give it 0 points"))
+}
+
+fn refuse_taken_labels(fields: &Fields, changed: &BTreeSet<&Field>) -> Result<(), Diagnostic> {
+    let labels = fields.of("").filter(|(field, _)| field.kind == Kind::ItemLabel);
+    let labels = BTreeMap::from_iter(labels.map(|(field, slot)| (field, slot.value())));
+    for (&field, label) in labels.iter().filter(|(field, _)| changed.contains(**field)) {
+        let Some(label) = label.as_str() else { continue };
+        if label.trim().is_empty() {
+            return Err(Diagnostic::new("an item needs a label"));
+        }
+        let mut others = labels.iter().filter(|(other, its)| {
+            other.check == field.check && other.id != field.id && !its.is_null()
+        });
+        if others.any(|(other, its)| other.id == label || *its == label) {
+            return Err(Diagnostic::new(format!("another item is called `{label}`, or was")));
+        }
+    }
+    Ok(())
 }

@@ -1,11 +1,14 @@
 //! The class as the files say it is now. They are read again whenever any of them changes.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::fs::File;
 use std::path::PathBuf;
 
+use super::news::News;
 use crate::basics::{Diagnostic, Trouble, fingerprint};
 use crate::config::{self, Assignment};
-use crate::course::{markings, marks, overrides};
+use crate::course::markings::{self, Fields};
+use crate::course::{marks, overrides};
 use crate::model::{ClassRecord, ScoredStudent};
 use crate::results::{self, ClassFiles, Published, ScoredClass, StoredClass};
 use crate::store::Stamp;
@@ -26,6 +29,7 @@ pub struct Desk {
     jobs: usize,
     pub(super) stored: StoredClass,
     pub(super) today: Today,
+    pub(super) news: News,
     /// What to know before uploading, from when the reports were last written here.
     pub(super) upload_advice: Vec<String>,
     /// The upload has been set aside, and not yet written again.
@@ -36,6 +40,8 @@ pub struct Desk {
 pub(super) struct Today {
     pub assignment: Assignment,
     pub class: ClassRecord,
+    /// By problem.
+    pub fields: BTreeMap<String, Fields>,
     /// Of each file that this was read from.
     pub stamps: HashMap<PathBuf, Stamp>,
     /// The results folder has other scores or feedback than these.
@@ -50,7 +56,14 @@ impl Today {
         let mut class = stored.as_of_today(&mut assignment, places.overrides.as_deref())?;
         stored.remember_marked_work(&mut class)?;
         let is_ahead_of_reports = fingerprint(&class) != fingerprint(&stored.records.class);
-        Ok(Today { assignment, class, stamps, is_ahead_of_reports })
+        let mut fields = BTreeMap::new();
+        for problem in assignment.selected() {
+            fields.insert(
+                problem.name.clone(),
+                Fields::read(&assignment, problem, &stored.students)?,
+            );
+        }
+        Ok(Today { assignment, class, fields, stamps, is_ahead_of_reports })
     }
 }
 
@@ -65,6 +78,7 @@ fn stamps(
     stored: &StoredClass,
 ) -> Result<HashMap<PathBuf, Stamp>, Diagnostic> {
     let mut paths = vec![assignment.config.clone(), overrides_file(assignment, places, stored)];
+    paths.extend(overrides::saved_files(assignment)?);
     let inputs = stored.records.class.inputs.as_ref();
     paths.extend(inputs.and_then(|inputs| ClassFiles::from_stored(inputs, assignment).gradebook));
     for problem in &assignment.problems {
@@ -78,9 +92,16 @@ impl Desk {
     pub fn open(places: Places, jobs: usize, regrade: Regrade) -> Result<Desk, Trouble> {
         let stored = StoredClass::open(&places.results)?;
         let today = Today::read(&places, &stored)?;
-        let upload_advice = Vec::new();
-        let mut desk =
-            Desk { places, regrade, jobs, stored, today, upload_advice, has_withdrawn: false };
+        let mut desk = Desk {
+            places,
+            regrade,
+            jobs,
+            stored,
+            today,
+            news: News::default(),
+            upload_advice: Vec::new(),
+            has_withdrawn: false,
+        };
         desk.withdraw_outdated_upload()?;
         Ok(desk)
     }
@@ -116,9 +137,18 @@ impl Desk {
         }
         if self.today.stamps != stamps(&self.today.assignment, &self.places, &self.stored)? {
             self.today = Today::read(&self.places, &self.stored)?;
+            self.news.note_everything();
             self.withdraw_outdated_upload()?;
         }
         Ok(())
+    }
+
+    /// Keeps another `judge review` out until the result is dropped, where a folder can be locked.
+    pub(super) fn begin_change(&mut self) -> Result<Option<File>, Trouble> {
+        let folder = File::open(&self.today.assignment.root).ok();
+        let lock = folder.filter(|folder| folder.lock().is_ok());
+        self.refresh()?;
+        Ok(lock)
     }
 
     /// Does what `judge report` does.

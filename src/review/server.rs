@@ -1,68 +1,91 @@
-//! The HTTP server. No request names a file: the page, its script and its data are all that there is.
+//! The HTTP server. No request names a path on the disk.
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use axum::extract::{DefaultBodyLimit, Query, State};
-use axum::http::{StatusCode, header};
+use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
-use axum::{Json, Router, middleware};
-use serde::Deserialize;
+use axum::{Extension, Json, Router, middleware};
+use include_dir::{Dir, include_dir};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tempfile::NamedTempFile;
 
-use super::changes::{ItemChange, MarkingChange, OverrideChange, Refusal};
+use super::changes::Step;
+use super::decisions::Decision;
 use super::desk::Desk;
 use super::guard::{self, Guard};
+use super::launch;
+use super::memory::{Memory, Preferences};
 use crate::basics::Trouble;
 use crate::report::html;
 use crate::sandbox;
 
 const LARGEST_REQUEST: usize = 1024 * 1024;
 
-const MARKING_SCRIPT: &str = concat!(
-    include_str!("scripts/server.js"),
-    include_str!("scripts/sheet.js"),
-    include_str!("scripts/names.js"),
-    include_str!("scripts/reuse.js"),
-    include_str!("scripts/items.js"),
-    include_str!("scripts/marks.js"),
-    include_str!("scripts/comments.js"),
-    include_str!("scripts/decisions.js"),
-    include_str!("scripts/progress.js"),
-    include_str!("scripts/keys.js"),
-    include_str!("scripts/review.js"),
-);
+static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/review/scripts");
 
 /// One request has it at a time.
 type SharedDesk = State<Arc<Mutex<Desk>>>;
 
+/// What belongs to the marker, and not to the class.
+struct Session {
+    guard: Arc<Guard>,
+    memory: Mutex<Memory>,
+    /// The page that the browser was started on, until it has come from there.
+    launch_page: Mutex<Option<NamedTempFile>>,
+}
+
 pub struct Server {
     listener: TcpListener,
-    guard: Arc<Guard>,
+    session: Arc<Session>,
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Server {
-    /// Port 0 is any that is free.
-    pub fn listen(port: u16) -> io::Result<Server> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+    /// With no `port`, it takes the one that it had last time, or else any that is free.
+    pub fn listen(port: Option<u16>, mut memory: Memory) -> io::Result<Server> {
+        let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+        let listener = match port {
+            Some(port) => bind(port)?,
+            None => bind(memory.port).or_else(|_| bind(0))?,
+        };
         listener.set_nonblocking(true)?;
-        let guard = Guard::new(listener.local_addr()?.port());
-        let guard = guard.map_err(|error| io::Error::other(error.to_string()))?;
-        Ok(Server { listener, guard: Arc::new(guard) })
+        memory.port = listener.local_addr()?.port();
+        let guard = Arc::new(Guard::new(memory.port, &memory.key)?);
+        let session = Session { guard, memory: memory.into(), launch_page: Mutex::default() };
+        Ok(Server { listener, session: Arc::new(session) })
+    }
+
+    /// Lets the next start carry on from this one.
+    pub fn remember(&self) -> io::Result<()> {
+        lock(&self.session.memory).save()
     }
 
     pub fn address(&self) -> String {
-        format!("http://127.0.0.1:{}/{}/", self.guard.port, self.guard.secret)
+        let Guard { port, secret, .. } = &*self.session.guard;
+        format!("http://127.0.0.1:{port}/{secret}/")
+    }
+
+    pub fn open_browser(&self) -> io::Result<()> {
+        *lock(&self.session.launch_page) = Some(launch::open_browser(&self.address())?);
+        Ok(())
     }
 
     /// Returns once `judge` is interrupted.
     pub fn run(self, desk: &Arc<Mutex<Desk>>) -> io::Result<()> {
-        let routes = routes(&self.guard.secret)
+        let guard = self.session.guard.clone();
+        let routes = routes(&guard)
             .layer(DefaultBodyLimit::max(LARGEST_REQUEST))
-            .layer(middleware::from_fn_with_state(self.guard, guard::admit))
+            .layer(Extension(self.session))
+            .layer(middleware::from_fn_with_state(guard, guard::admit))
             .with_state(desk.clone());
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         runtime.block_on(async {
@@ -77,86 +100,111 @@ impl Server {
     }
 }
 
-fn routes(secret: &str) -> Router<Arc<Mutex<Desk>>> {
+fn routes(Guard { secret, start, .. }: &Guard) -> Router<Arc<Mutex<Desk>>> {
     let at = |name: &str| format!("/{secret}/{name}");
     Router::new()
+        .route(guard::START, get(start.clone()))
         .route(&format!("/{secret}"), get(Redirect::temporary(&at(""))))
         .route(&at(""), get(page))
-        .route(&at("script.js"), get(script))
+        .route(&at("session"), get(session))
+        .route(&at("preferences"), post(save_preferences))
         .route(&at("class"), get(class))
         .route(&at("student"), get(student))
+        .route(&at("news"), get(news))
         .merge(super::files::routes(&at("")))
-        .route(&at("marking"), post(save_marking))
-        .route(&at("item"), post(change_item))
-        .route(&at("override"), post(change_override))
+        .route(&at("step"), post(take_step))
+        .route(&at("override"), post(decide))
         .route(&at("reports"), post(write_reports))
 }
 
-async fn page(State(desk): SharedDesk) -> Html<String> {
-    let start =
-        html::page_start(&desk.lock().unwrap_or_else(PoisonError::into_inner).today.class, true);
+async fn page(
+    State(desk): SharedDesk,
+    Extension(session): Extension<Arc<Session>>,
+) -> Html<String> {
+    *lock(&session.launch_page) = None;
+    let start = html::page_start(&lock(&desk).today.class, true);
     let style = concat!(include_str!("review.css"), include_str!("files.css"));
-    let map = html::import_map(&[]);
+    let (map, nonce) = (html::import_map(&[("review", &SCRIPTS)]), &session.guard.nonce);
     Html(format!(
-        "{start}<style>{style}</style>\n<script type=\"importmap\">{map}</script>\n<script src=\"script.js\"></script>\n</body>\n</html>\n"
+        "{start}<style>{style}</style>\n\
+         <script nonce=\"{nonce}\" type=\"importmap\">{map}</script>\n\
+         <script nonce=\"{nonce}\" type=\"module\">import 'review/main.js';</script>\n\
+         </body>\n</html>\n"
     ))
 }
 
-async fn script() -> impl IntoResponse {
-    let script = format!("'use strict';\n{MARKING_SCRIPT}");
-    ([(header::CONTENT_TYPE, "text/javascript; charset=utf-8")], script)
+async fn session(Extension(session): Extension<Arc<Session>>) -> Json<Value> {
+    let Memory { class, key, preferences, .. } = &*lock(&session.memory);
+    Json(json!({ "class": class, "key": key, "preferences": preferences }))
 }
 
-#[derive(Deserialize)]
-struct Who {
-    id: String,
+async fn save_preferences(
+    Extension(session): Extension<Arc<Session>>,
+    Json(preferences): Json<Preferences>,
+) -> Json<bool> {
+    let mut memory = lock(&session.memory);
+    memory.preferences = preferences;
+    // That it cannot be saved was said at the start.
+    Json(memory.save().is_ok())
 }
 
 async fn class(desk: SharedDesk) -> Response {
     answer(desk, |desk| {
         desk.refresh()?;
-        Ok(desk.class_view()?)
+        desk.class_view()
     })
+}
+
+#[derive(Deserialize)]
+struct Who {
+    id: String,
+    /// Whether to send the graded sources too.
+    #[serde(default)]
+    views: bool,
 }
 
 async fn student(desk: SharedDesk, Query(wanted): Query<Who>) -> Response {
     answer(desk, |desk| {
         desk.refresh()?;
-        Ok(desk.student_view(&wanted.id)?)
+        desk.student_view(&wanted.id, wanted.views)
     })
 }
 
-async fn save_marking(desk: SharedDesk, Json(change): Json<MarkingChange>) -> Response {
-    answer(desk, |desk| Ok(json!({ "version": desk.save_marking(change)? })))
+#[derive(Deserialize)]
+struct Revision {
+    since: Option<u64>,
 }
 
-async fn change_item(desk: SharedDesk, Json(change): Json<ItemChange>) -> Response {
-    answer(desk, |desk| desk.change_item(change).map(|()| json!({})))
+async fn news(desk: SharedDesk, Query(revision): Query<Revision>) -> Response {
+    answer(desk, |desk| {
+        desk.refresh()?;
+        desk.news_view(revision.since)
+    })
 }
 
-async fn change_override(desk: SharedDesk, Json(change): Json<OverrideChange>) -> Response {
-    answer(desk, |desk| desk.change_override(change).map(|()| json!({})))
+async fn take_step(desk: SharedDesk, Json(step): Json<Step>) -> Response {
+    answer(desk, |desk| desk.take_step(&step))
+}
+
+async fn decide(desk: SharedDesk, Json(decision): Json<Decision>) -> Response {
+    answer(desk, |desk| desk.decide(decision))
 }
 
 async fn write_reports(desk: SharedDesk) -> Response {
-    answer(desk, |desk| Ok(desk.write_reports().map(|_| json!({}))?))
+    answer(desk, |desk| desk.write_reports().map(drop))
 }
 
-fn answer(
+fn answer<T: Serialize>(
     State(desk): SharedDesk,
-    work: impl FnOnce(&mut Desk) -> Result<Value, Refusal>,
+    work: impl FnOnce(&mut Desk) -> Result<T, Trouble>,
 ) -> Response {
-    let refusal = match work(&mut desk.lock().unwrap_or_else(PoisonError::into_inner)) {
-        Ok(value) => return Json(value).into_response(),
-        Err(Refusal::Conflict) => {
-            (StatusCode::CONFLICT, "This was changed in another tab, or in its file.".to_owned())
+    match work(&mut lock(&desk)) {
+        Ok(value) => Json(value).into_response(),
+        Err(Trouble::Mistake(mistake)) => {
+            (StatusCode::UNPROCESSABLE_ENTITY, mistake.in_one_line()).into_response()
         }
-        Err(Refusal::Trouble(Trouble::Mistake(mistake))) => {
-            (StatusCode::UNPROCESSABLE_ENTITY, mistake.in_one_line())
+        Err(Trouble::Fault(fault)) => {
+            (StatusCode::INTERNAL_SERVER_ERROR, fault.to_string()).into_response()
         }
-        Err(Refusal::Trouble(Trouble::Fault(fault))) => {
-            (StatusCode::INTERNAL_SERVER_ERROR, fault.to_string())
-        }
-    };
-    refusal.into_response()
+    }
 }

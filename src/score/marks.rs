@@ -3,7 +3,7 @@
 use super::team::Team;
 use crate::basics::Points;
 use crate::model::{
-    Concern, Course, Flag, Item, LineComment, Mark, Marks, PartResult, ProblemRecord,
+    Concern, Course, FileComment, Flag, Item, Mark, Marking, Marks, PartResult, ProblemRecord,
     ProblemRubric, ProblemStatus, StartingPoints, is_same_work,
 };
 
@@ -28,6 +28,13 @@ pub fn enter(
         if matches!(record.parts.get(check), Some(PartResult::NotApplicable { .. })) {
             continue;
         }
+        let clashes = clashes(course, &rubric.name, team, Some(check));
+        if !clashes.is_empty() {
+            record.flags.extend(clashes);
+            record.parts.insert(check.clone(), PartResult::AwaitingMark);
+            unmarked.push(check.clone());
+            continue;
+        }
         let given_to = |id: &str| mark_of(course, rubric, marks, id, record);
         let own = team.members().into_iter().find_map(|one| given_to(one.id));
         let mates = course.team_of(team.uploader.id).iter().filter_map(|mate| given_to(&mate.id));
@@ -50,6 +57,21 @@ pub fn enter(
         record.parts.insert(check.clone(), PartResult::Marked { points, comment });
     }
     unmarked
+}
+
+/// The markings that bear on a student's work: their own, and that of whoever handed it in.
+fn markings<'c>(course: &'c Course, problem: &str, team: &Team) -> Vec<&'c Marking> {
+    let mut ids = Vec::from(team.members().map(|member| member.id));
+    ids.dedup();
+    ids.into_iter().filter_map(|id| course.marking(problem, id)).collect()
+}
+
+/// With no `check`, those in the comments on files.
+fn clashes(course: &Course, problem: &str, team: &Team, check: Option<&String>) -> Vec<Flag> {
+    let all = markings(course, problem, team).into_iter().flat_map(|marking| &marking.clashes);
+    let prefix = check.map_or(String::new(), |check| format!("in {check}, "));
+    let own = all.filter(|clash| clash.check.as_ref() == check);
+    own.map(|clash| Flag::new(Concern::Clash, format!("{prefix}{}", clash.what))).collect()
 }
 
 /// The mark of a student's teammates, unless they have different ones.
@@ -125,16 +147,17 @@ pub fn comments(
     problem: &str,
     team: &Team,
     record: &mut ProblemRecord,
-) -> Vec<LineComment> {
-    let mut ids = Vec::from(team.members().map(|member| member.id));
-    ids.dedup();
-    let markings = ids.into_iter().filter_map(|id| course.marking(problem, id));
+) -> Vec<FileComment> {
+    let markings = markings(course, problem, team).into_iter();
     let mut comments = Vec::from_iter(markings.flat_map(|marking| marking.comments.clone()));
     let place_of = |file: &str| record.sources.iter().position(|source| source.path == file);
-    comments.sort_by_key(|comment| (place_of(&comment.file), comment.lines));
-    if comments.iter().any(|comment| comment.code_in(record).is_none()) {
+    comments.sort_by_key(|one| {
+        (place_of(&one.file).unwrap_or(usize::MAX), one.file.clone(), one.lines)
+    });
+    if !comments.iter().all(|comment| comment.is_current(record)) {
         let doubt = "the source has changed since its lines were commented on";
         record.flags.push(Flag::new(Concern::Stale, doubt));
     }
+    record.flags.extend(clashes(course, problem, team, None));
     comments
 }

@@ -52,6 +52,12 @@ pub fn fill_in<'c>(
                 "an override changes its files or its attempt; `judge grade` has to run them";
             record.leave_ungraded(reason.to_owned(), StaffOnly::new(advice.to_owned()));
         }
+        if let Some(key) = team.members().iter().find_map(|it| class.course.contradiction(it.id)) {
+            let advice =
+                format!("two overrides give different values to `{key}`; withdraw one of them");
+            let reason = "the staff have yet to settle an override";
+            record.leave_ungraded(reason.to_owned(), StaffOnly::new(advice));
+        }
         let unmarked = marks::enter(&class.course, rubric, &team, &mut record);
         let comments = marks::comments(&class.course, &rubric.name, &team, &mut record);
         let mut scored = ScoredProblem {

@@ -43,6 +43,7 @@ mod magic_squares;
 mod marking;
 mod meant;
 mod memcheck;
+mod merging_marks;
 mod mistakes;
 mod more_languages;
 mod multi_pass;

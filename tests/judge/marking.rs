@@ -1,22 +1,10 @@
 //! Marks under `marks/`, `judge report`, and the server of `judge review` without a browser.
 
-use std::process::Command;
-
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::lab::*;
+use crate::merging_marks::git;
 use crate::review_server::{DESIGN, Review, SOURCE, unmarked_class};
-
-/// Saves a mark as the page would, on the work that it is shown.
-fn mark(review: &Review, id: &str, mut mark: Value) -> (u16, String) {
-    let sheet = review.get(&format!("student?id={id}"))["problems"][0]["sheet"].take();
-    mark["source"] = sheet["source"].clone();
-    let marking = json!({ "student": sheet["student"], "marks": { "design": mark } });
-    review.post(
-        "marking",
-        &json!({ "problem": "sum", "version": sheet["version"], "marking": marking }),
-    )
-}
 
 #[test]
 fn the_server_answers_only_its_own_page() {
@@ -39,13 +27,25 @@ fn the_server_answers_only_its_own_page() {
         assert_eq!(status(format!("GET /{secret}/{path} HTTP/1.1\nHost: {host}")), 404);
     }
     assert_eq!(status(format!("GET /{secret}/student?id=../run HTTP/1.1\nHost: {host}")), 422);
-    let stray = |problem, student| json!({ "problem": problem, "version": review.get("student?id=ada")["problems"][0]["sheet"]["version"], "marking": { "student": student } });
+    let stray = |problem, student, check| {
+        let change = json!({ "field": { "student": student, "kind": "points", "check": check }, "from": [null], "to": [1] });
+        review.post("step", &json!({ "problem": problem, "changes": [change] })).0
+    };
     assert_eq!(
-        [stray("sum", "../x"), stray("../x", "ada")].map(|body| review.post("marking", &body).0),
-        [422; 2]
+        [
+            stray("sum", "../x", "design"),
+            stray("../x", "ada", "design"),
+            stray("sum", "ada", "../x")
+        ],
+        [422; 3]
     );
-    assert_eq!(mark(&review, "ada", json!({ "points": 21 })).0, 422);
-    assert_eq!(mark(&review, "ada", json!({ "comment": "x".repeat(1 << 20) })).0, 413);
+    let edit = json!({ "owner": "ada", "action": { "edit": [{ "file": "../../x.toml", "from": "", "to": "# x" }] } });
+    assert_eq!(review.post("override", &edit).0, 422);
+    assert_eq!(review.mark("ada", "points", "", json!(21)).0, 422);
+    assert_eq!(review.mark("ada", "points", "", json!("most")).0, 422);
+    assert_eq!(review.mark("ada", "applied", "No such item", json!("full")).0, 422);
+    assert_eq!(review.mark("ada", "comment", "", json!("x".repeat(1 << 20))).0, 413);
+    assert_eq!(review.get("student?id=ada")["score"], "80 / 100 so far");
     assert!(!lab.path("marks").exists());
 
     assert_ne!(Review::start(&lab).secret(), secret);
@@ -56,20 +56,37 @@ fn the_server_answers_only_its_own_page() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn the_browser_is_started_without_the_secret_on_its_command_line() {
+    let lab = unmarked_class();
+    lab.script("bin/xdg-open", "/bin/ls -l \"$@\" > \"$HOME/opened.new\"; /bin/cat \"$@\" >> \"$HOME/opened.new\"; /bin/mv \"$HOME/opened.new\" \"$HOME/opened\"");
+    let mut command = lab.command("review");
+    command.env("PATH", lab.path("bin")).env("HOME", lab.0.path());
+    let review = Review::of(&lab, command);
+    eventually("the browser is started", || lab.path("opened").exists());
+    let opened = lab.read("opened");
+    let (listing, page) = opened.split_once('\n').unwrap();
+    assert!(listing.starts_with("-rw-------") && !listing.contains(review.secret()), "{listing}");
+    holds(page, &review.address);
+    review.send(&format!("GET /{}/ HTTP/1.1\nHost: {}", review.secret(), review.host()), "");
+    assert!(!std::path::Path::new(listing.rsplit(' ').next().unwrap()).exists());
+}
+
 #[test]
 fn a_mark_is_flagged_when_its_source_or_its_table_changes() {
     let lab = unmarked_class();
     lab.write("design.csv", "id,points,comment\nbo,11,From the table\ncy,12,");
     let review = Review::start(&lab);
-    mark(&review, "ada", json!({ "items": ["No functions"] }));
-    mark(&review, "cy", json!({ "points": 13 }));
+    review.mark("ada", "applied", "No functions", json!("full"));
+    review.mark("cy", "points", "", json!(13));
     review.stop();
     let report = lab.report();
     report.scores(&[("ada", 95.0), ("bo", 91.0), ("cy", 93.0)]);
     assert!(report.students().iter().all(|student| student["attention"] == json!([])));
 
     let comment = "[[comments]]\nfile = 'sum.py'\nlines = [2, 2]\ntext = 'Why?'\nsource = 'other'";
-    lab.write("marks/sum/ada.toml", lab.read("marks/sum/ada.toml") + comment);
+    lab.write("marks/sum/ada.toml", format!("student = 'ada'\n{comment}"));
     lab.write("class/ada/sum.py", SUM).write("design.csv", "id,points\nbo,11\ncy,19");
     let report = lab.grade();
     report.scores(&[("ada", 95.0), ("cy", 93.0)]);
@@ -86,20 +103,16 @@ fn a_teams_work_is_marked_once_and_two_markers_merge_in_git() {
     ));
     lab.write("class/ada/sum.py", format!("# Id: ada\n# Partner: bo\n{SOURCE}"));
     lab.write("class/bo/.keep", "").write("class/cy/sum.py", format!("# Id: cy\n{SOURCE}"));
-    lab.write(".gitignore", "results\n.judge").judge("grade class").exits(3);
+    lab.write(".gitignore", "results\n.judge\n.state").judge("grade class").exits(3);
     if !has_program("git") {
         return;
     }
-    let git = |line: &str| {
-        let mut git = Command::new("git");
-        git.args(["-c", "user.name=Sample", "-c", "user.email=sample@example.test"]);
-        Ran::of(git.args(line.split(' ')).current_dir(&lab.0)).exits(0);
-    };
+    let git = |line| drop(git(&lab, line).exits(0));
     let review = Review::start(&lab);
     ["init -b one", "add .", "commit -m start", "branch two"].into_iter().for_each(git);
-    assert_eq!(mark(&review, "bo", json!({ "points": 15 })).0, 200);
+    assert_eq!(review.mark("bo", "points", "", json!(15)).0, 200);
     ["add .", "commit -m one", "checkout two"].into_iter().for_each(git);
-    assert_eq!(mark(&review, "cy", json!({ "points": "full" })).0, 200);
+    assert_eq!(review.mark("cy", "points", "", json!("full")).0, 200);
     ["add .", "commit -m two", "merge one -m both"].into_iter().for_each(git);
     assert_eq!(review.get("student?id=ada")["score"], "95 / 100");
     review.stop();
@@ -213,10 +226,7 @@ fn a_projects_copy_can_be_chosen() {
         .write("class/ada/b/sum.py", SUM);
     holds(&lab.grade_and_hold().held(&[("ada", 25.0)]).text("ada"), "may have meant b/sum.py");
     let shown = Review::start(&lab).get("student?id=ada")["problems"][0].take();
-    assert_eq!(
-        [&shown["otherSources"][0]["path"], &shown["sideFiles"][0]["text"]],
-        ["b/sum.py", "Read me"]
-    );
+    assert!(shown["files"].as_array().unwrap().iter().any(|file| file["chooseAs"] == "b/sum.py"));
     lab.write(
         "overrides.toml",
         "[[override]]\nstudent = 'ada'\nreason = 'r'\nchoose.sum = 'b/sum.py'",

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::lab::*;
 
@@ -15,7 +15,11 @@ pub struct Review {
 
 impl Review {
     pub fn start(lab: &Lab) -> Review {
-        let mut command = lab.command("review --no-open");
+        Review::of(lab, lab.command("review --no-open"))
+    }
+
+    pub fn of(lab: &Lab, mut command: Command) -> Review {
+        command.env("XDG_STATE_HOME", lab.path(".state"));
         let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut address = String::new();
         BufReader::new(process.stdout.as_mut().unwrap()).read_line(&mut address).unwrap();
@@ -56,6 +60,31 @@ impl Review {
             "POST /{secret}/{path} HTTP/1.1\nHost: {host}\nOrigin: http://{host}\nContent-Type: application/json"
         );
         self.send(&head, &body.to_string())
+    }
+
+    /// Sets fields of the problem `sum` as the page would, having seen what they hold.
+    pub fn set(&self, open: &str, fields: &[(Value, Value)]) -> (u16, String) {
+        let sheet = self.get(&format!("student?id={open}"))["problems"][0]["sheet"].take();
+        let mut changes = Vec::new();
+        for (field, value) in fields {
+            let slot =
+                sheet["slots"].as_array().unwrap().iter().find(|slot| slot["field"] == *field);
+            let from = slot.map_or(json!([null]), |slot| slot["values"].clone());
+            changes.push(json!({ "field": field, "from": from, "to": [value] }));
+        }
+        self.post("step", &json!({ "problem": "sum", "changes": changes }))
+    }
+
+    /// Sets one field of a mark for `design`, on the work that is shown. `item` may be empty.
+    pub fn mark(&self, id: &str, kind: &str, item: &str, value: Value) -> (u16, String) {
+        let sheet = self.get(&format!("student?id={id}"))["problems"][0]["sheet"].take();
+        let of_work = json!({ "student": sheet["student"], "kind": "work", "check": "design" });
+        let mut field = of_work.clone();
+        field["kind"] = kind.into();
+        if !item.is_empty() {
+            field["id"] = item.into();
+        }
+        self.set(id, &[(field, value), (of_work, sheet["checks"][0]["work"].clone())])
     }
 
     /// As Ctrl-C does.

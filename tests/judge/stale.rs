@@ -111,9 +111,7 @@ fn review_sets_the_upload_aside_from_the_first_mark_until_it_writes_the_reports(
     lab.write("design.csv", "id,points\nada,20").judge(GRADE).exits(0);
     let review = Review::start(&lab);
     assert!(has_upload(&lab));
-    let version = review.get("student?id=ada")["problems"][0]["sheet"]["version"].take();
-    let marking = json!({ "student": "ada", "marks": { "design": { "points": 8 } } });
-    review.post("marking", &json!({ "problem": "sum", "version": version, "marking": marking }));
+    review.mark("ada", "points", "", json!(8));
     assert!(!has_upload(&lab));
     review.stop();
     holds(&lab.read("results/gradebook.csv"), "A,90.00");

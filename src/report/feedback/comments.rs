@@ -1,6 +1,6 @@
 //! A marker's comment, with the lines that it is on.
 
-use crate::model::{LineComment, ProblemRecord};
+use crate::model::{FileComment, ProblemRecord};
 use crate::syntax::notebook;
 
 const MOST_LINES: usize = 16;
@@ -8,28 +8,24 @@ const MOST_LINES: usize = 16;
 pub struct ShownComment {
     /// "sum.py, lines 3 to 5".
     pub place: String,
-    /// Empty if the work is no longer the same.
+    /// Empty if its lines are not known.
     pub code: String,
     pub text: String,
 }
 
 impl ShownComment {
-    pub(super) fn new(comment: &LineComment, work: &ProblemRecord) -> ShownComment {
+    pub(super) fn new(comment: &FileComment, work: &ProblemRecord) -> ShownComment {
         let (first, last) = comment.lines;
-        let lines = comment.code_in(work).unwrap_or_default();
-        let mut place = if first == last {
-            format!("line {first}")
-        } else {
-            format!("lines {first} to {last}")
-        };
+        let lines = Vec::from_iter((first..).zip(comment.quoted(work)));
+        let mut place = comment.place_in_words();
         let width = last.to_string().len();
         let shown = lines.iter().take(MOST_LINES);
         let mut code = String::from_iter(
             shown.clone().map(|(number, line)| format!("{number:>width$}  {line}\n")),
         );
-        if lines.is_empty() {
+        if !comment.is_current(work) {
             place += " of an earlier version";
-        } else if notebook::is_one(&comment.file) {
+        } else if notebook::is_one(&comment.file) && !lines.is_empty() {
             // The marker saw it as one script, whose numbers mean nothing to the student.
             let script = work.sources.iter().find(|source| source.path == comment.file);
             let cell = script.and_then(|script| {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::concerns;
 use super::embed::embed;
 use crate::basics::text;
-use crate::model::{CaseRun, Concern, Failure, LineComment, Score, ScoredProblem, ScoredStudent};
+use crate::model::{CaseRun, Concern, Failure, FileComment, Score, ScoredProblem, ScoredStudent};
 use crate::report::feedback::{Detail, ProblemFeedback};
 use crate::report::format::StudentResult;
 use crate::report::plain::sentence;
@@ -132,9 +132,10 @@ fn not_final(score: &Score, is_held: bool) -> String {
     if is_held { format!("{score}, held") } else { format!("{score} so far") }
 }
 
-fn comment(comment: &LineComment, scored: &ScoredProblem) -> Value {
-    let is_stale = comment.code_in(&scored.record).is_none();
-    json!({ "file": comment.file, "lines": comment.lines, "text": comment.text, "isStale": is_stale })
+fn comment(comment: &FileComment, scored: &ScoredProblem) -> Value {
+    let is_stale = !comment.is_current(&scored.record);
+    let place = comment.place_in_words();
+    json!({ "file": comment.file, "lines": comment.lines, "place": place, "text": comment.text, "isStale": is_stale })
 }
 
 fn sources(scored: &ScoredProblem, room: &mut Room) -> Vec<Value> {

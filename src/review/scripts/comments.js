@@ -1,127 +1,222 @@
-// Comments on lines of the source, and the cursor that chooses those lines.
+// Comments on places in files: where each belongs, its box, and the steps that start and move one.
 
-// `anchor` and `head` are lines of one file.
-const cursor = { anchor: null, head: null };
+import { all, el, prose } from 'report/dom.js';
+import { clashPart } from 'review/clash.js';
+import { commentField } from 'review/comment_field.js';
+import { commentAtCursor, settleCursor } from 'review/cursor.js';
+import { slotsOf, toSet, valueOf, valuesOf } from 'review/fields.js';
+import { veilOf } from 'review/names.js';
+import { fixed, keyedIn, leaveField, link, show } from 'review/parts.js';
+import { changed, state } from 'review/state.js';
+import { perform } from 'review/steps.js';
 
-// By a drawn source: a function that starts a comment on some of its lines, or goes to the one there.
-const commentStarters = new WeakMap();
+/** @import { Change, Field, FileComment, Lines, Open, Part, Problem } from 'review/types.js' */
 
-const numberOf = (line) => Number(line.firstChild.dataset.number);
-const cursorLines = () => [numberOf(cursor.anchor), numberOf(cursor.head)].sort((a, b) => a - b);
+/**
+ * @typedef {object} Placed
+ * @property {string} key It changes when the comment's box has to stand elsewhere.
+ * @property {string | null} id None for a partner's, which is only read here.
+ * @property {FileComment} comment
+ * @property {Lines | null} lines Where it belongs in today's file, if anywhere.
+ * @property {boolean} isStale
+ */
 
-function setCursor(head, extend) {
-  const isInSameFile = cursor.anchor?.parentNode === head.parentNode;
-  Object.assign(cursor, { head, anchor: extend && isInSameFile ? cursor.anchor : head });
-  const [first, last] = cursorLines();
-  all('.line.chosen').forEach((line) => line.classList.remove('chosen'));
-  all('.line', head.parentNode).slice(first - 1, last).forEach((line) => line.classList.add('chosen'));
+/**
+ * @param {Problem} problem
+ * @param {string} id
+ * @returns {Field}
+ */
+const fieldOf = ({ sheet }, id) => ({ student: sheet.student, kind: 'file-comment', id });
+
+/**
+ * @param {Problem} problem
+ * @param {string | null} id
+ * @param {FileComment} comment
+ * @returns {Placed}
+ */
+function place(problem, id, comment) {
+  const file = problem.files.find(({ path }) => path === comment.file);
+  // An earlier version's fingerprint may have more after a `+`.
+  const source = comment.source?.split('+')[0] ?? file?.fingerprint;
+  const isStale = !file || source !== file.fingerprint;
+  const lines = isStale ? (problem.sheet.followed[id ?? ''] ?? null) : comment.lines;
+  const key = JSON.stringify([id ?? comment, comment.file, lines]);
+  return { key, id, comment, lines, isStale };
 }
 
-function moveCursor(step, extend) {
-  const lines = all('.own[open] .line');
-  const here = lines.indexOf(cursor.head);
-  const line = lines[here < 0 ? 0 : Math.max(0, Math.min(lines.length - 1, here + step))];
-  if (!line || (extend && here >= 0 && line.parentNode !== cursor.head.parentNode)) return;
-  setCursor(line, extend);
-  line.scrollIntoView({ block: 'nearest' });
-}
-
-// On the text that is selected, or else on the lines of the cursor.
-function commentHere() {
-  const selection = getSelection();
-  const lineOf = (node) => (node?.closest ? node : node?.parentElement)?.closest('.own .line');
-  const [from, to] = [lineOf(selection.anchorNode), lineOf(selection.focusNode)];
-  if (!selection.isCollapsed && from && to) {
-    setCursor(from, false);
-    setCursor(to, true);
+/**
+ * Every comment on a problem's files, with the one that is being started.
+ * @param {Problem} problem
+ */
+export function commentsOn(problem) {
+  const { sheet } = problem;
+  const placed = sheet.partnerComments.map((comment) => place(problem, null, comment));
+  for (const { field, values } of slotsOf(sheet.problem, sheet.student)) {
+    const comment = /** @type {FileComment} */ (values.find((value) => value !== null));
+    if (field.kind === 'file-comment' && comment) placed.push(place(problem, field.id ?? '', comment));
   }
-  if (!cursor.head?.isConnected) moveCursor(0, false);
-  if (cursor.head?.isConnected) commentStarters.get(cursor.head.closest('.own'))(cursorLines());
+  const { newComment } = state;
+  if (newComment && placed.every(({ id }) => id !== newComment.id)) {
+    placed.push(place(problem, newComment.id, newComment.comment));
+  }
+  return placed;
 }
 
-// It is saved as it is typed, and one that is left empty is removed.
-function drawOwnComment(sheet, comment, isInPlace, redraw) {
-  const drawn = drawComment(comment, isInPlace);
-  const setText = (text) => {
-    const others = sheet.marking.comments.filter((other) => other !== comment);
-    comment.text = text;
-    if (text.trim() === '') sheet.marking.comments = others;
-    else if (others.length === sheet.marking.comments.length) sheet.marking.comments.push(comment);
-    save(sheet);
-  };
-  const field = drawCommentField(sheet, comment.text, 'A comment on these lines', setText);
-  field.addEventListener('focusout', () => comment.text.trim() === '' && document.hasFocus() && redraw());
-  const remove = () => {
-    setText('');
-    redraw();
-  };
-  const keep = () => {
-    comment.source = sheet.source;
-    save(sheet);
-    redraw();
-  };
-  const canBeKept = !isInPlace && sheet.lineCounts.get(comment.file) >= comment.lines[0];
-  const actions = el('span.controls.screen', canBeKept && el('button.link', 'It still holds', { onclick: keep }), el('button.link', 'Delete', { onclick: remove }));
-  fill(drawn, el('div.spread', drawn.firstChild, actions), field);
-  drawn.classList.add('editable');
-  drawn.dataset.lines = `${comment.lines}`;
-  return drawn;
+/**
+ * "lines 3 to 5".
+ * @param {FileComment['unit']} unit
+ * @param {Lines} lines
+ */
+function placeInWords(unit = 'line', [first, last]) {
+  if (unit === 'file') return 'the whole file';
+  return first === last ? `${unit} ${first}` : `${unit}s ${first} to ${last}`;
 }
 
-function drawOwnSources(sheet, sources) {
-  const drawn = new Map(sources.map((source) => [source.path, drawSource(source, true)]));
-  const apart = el('div.notes');
-  sheet.lineCounts = new Map([...drawn].map(([path, source]) => [path, all('.line', source).length]));
-  const isInPlace = ({ file, lines, source = sheet.source }) => ofSources(source) === ofSources(sheet.source) && sheet.lineCounts.get(file) >= lines[0];
-  let isRedrawing = false;
-
-  function place(comment, node) {
-    if (isInPlace(comment)) placeComment(drawn.get(comment.file), node, comment.lines);
-    else apart.append(node);
-    return node;
-  }
-
-  const placeOwn = (comment) => place(comment, drawOwnComment(sheet, comment, isInPlace(comment), redraw));
-
-  function redraw() {
-    // Removing a field takes the focus out of it, which would call this again.
-    if (isRedrawing) return;
-    isRedrawing = true;
-    for (const root of [apart, ...drawn.values()]) {
-      all('.comment', root).forEach((node) => node.remove());
-      all('.commented', root).forEach((line) => line.classList.remove('commented'));
-    }
-    sheet.partnerComments?.forEach((comment) => place(comment, drawComment(comment, isInPlace(comment))));
-    sheet.marking.comments.forEach(placeOwn);
-    isRedrawing = false;
-  }
-
-  for (const [file, source] of drawn) {
-    source.classList.add('own');
-    commentStarters.set(source, (lines) => {
-      const there = all('.editable', source).find((node) => node.dataset.lines === `${lines}`);
-      (there ?? placeOwn({ file, lines, text: '', source: sheet.source })).querySelector('textarea').focus();
-    });
-    setUpGutter(source);
-  }
-  redraw();
-  return [apart, [...drawn.values()]];
+/**
+ * @param {Open} open
+ * @param {Placed} placed
+ */
+function headingOf(open, { comment, lines, isStale }) {
+  const words = placeInWords(comment.unit, lines ?? comment.lines);
+  if (lines) return isStale ? `${words}, found again in the changed work` : words;
+  return `${veilOf(open.detail.names)(comment.file)}, ${words} of an earlier version`;
 }
 
-// A click on a line's number starts a comment, and a drag over several numbers one on them all.
-function setUpGutter(source) {
-  source.onmousedown = (event) => {
-    const line = event.target.closest('.line');
-    if (!line || event.button !== 0) return;
-    setCursor(line, event.shiftKey);
-    if (!event.target.matches('.number')) return;
-    event.preventDefault();
-    getSelection().removeAllRanges();
-    source.onmouseover = ({ target }) => target.closest('.line') && setCursor(target.closest('.line'), true);
-    const finish = () => {
-      source.onmouseover = null;
-      commentHere();
-    };
-    document.addEventListener('mouseup', finish, { once: true });
-  };
+/**
+ * @param {Open} open
+ * @param {Problem} problem
+ * @param {string} words
+ * @param {Change[]} changes
+ * @param {object} [spell]
+ */
+function step(open, problem, words, changes, spell) {
+  perform({ student: open.student.id, problem: problem.sheet.problem, words, changes }, spell);
+}
+
+/**
+ * Gives a comment another place, and keeps its text.
+ * @param {Open} open
+ * @param {Problem} problem
+ * @param {string} id
+ * @param {FileComment} to
+ */
+function move(open, problem, id, to) {
+  const field = fieldOf(problem, id);
+  const old = /** @type {FileComment | null} */ (valueOf(problem.sheet.problem, field));
+  if (!old) return;
+  const changes = toSet(problem.sheet.problem, field, { ...to, text: old.text }, [old]);
+  step(open, problem, `a comment put on ${placeInWords(to.unit, to.lines)}`, changes);
+}
+
+/**
+ * @param {Open} open
+ * @param {number} at The problem's place.
+ * @param {string} key
+ * @returns {Part}
+ */
+export function commentBox(open, at, key) {
+  const problem = () => open.detail.problems[at];
+  const find = () => commentsOn(problem()).find((one) => one.key === key);
+  let placed = /** @type {Placed} */ (find());
+  const { id, comment } = placed;
+  if (id === null) {
+    return fixed(el('div.comment', el('h4', headingOf(open, placed)), el('p', prose(comment.text))));
+  }
+  const name = problem().sheet.problem;
+  const field = () => fieldOf(problem(), id);
+  const words = `a comment on ${placeInWords(comment.unit, comment.lines)}`;
+  const text = commentField({
+    problem: name,
+    field,
+    placeholder: 'A comment',
+    textOf: (value) => /** @type {FileComment | null} */ (value)?.text ?? '',
+    valueWith: (typed) => ({ ...placed.comment, text: typed }),
+    save: (changes, spell) => step(open, problem(), words, changes, spell),
+  });
+
+  function confirm() {
+    const source = problem().files.find(({ path }) => path === comment.file)?.fingerprint;
+    const { lines } = placed;
+    if (id && lines) move(open, problem(), id, { ...placed.comment, lines, source });
+  }
+
+  function moveToCursor() {
+    const to = commentAtCursor();
+    if (id && to) move(open, problem(), id, to);
+    else state.complaints.set('moving', 'First click the line where this comment belongs.');
+    if (to) state.complaints.delete('moving');
+    changed();
+  }
+
+  function remove() {
+    leaveField();
+    step(open, problem(), `the deletion of ${words}`, toSet(name, field(), null));
+  }
+
+  const [heading, quote, clashes] = [el('h4'), el('pre'), el('div.clashes')];
+  const about = { student: open.student.id, problem: name };
+  const updateClashes = keyedIn(clashes, (slot) => clashPart(about, slot));
+  const holds = link('It still holds', confirm);
+  const moves = link('Move to the chosen lines', moveToCursor);
+  const actions = el('span.controls.screen', holds, moves, link('Delete', remove));
+  const top = el('div.spread', heading, actions);
+  const node = el('div.comment.editable', top, quote, text.node, clashes);
+  Object.assign(node.dataset, { key, id });
+
+  function update() {
+    placed = find() ?? placed;
+    const values = valuesOf(name, field());
+    show(heading, headingOf(open, placed));
+    show(quote, veilOf(open.detail.names)(placed.comment.quote?.slice(0, 8).join('\n') ?? ''));
+    quote.hidden = placed.lines !== null || !placed.comment.quote;
+    holds.hidden = !placed.isStale || !placed.lines;
+    moves.hidden = !placed.isStale;
+    node.classList.toggle('stale', placed.isStale);
+    updateClashes(values.length > 1 ? [JSON.stringify({ field: field(), values })] : []);
+    text.update();
+  }
+
+  // An empty box goes once the focus has arrived elsewhere. It stays while another window has it.
+  node.addEventListener('focusout', () =>
+    setTimeout(() => {
+      if (state.newComment?.id === id && focusedId() !== id) state.newComment = null;
+      changed();
+    }),
+  );
+  return { node, update };
+}
+
+/** The id of the comment that is being typed in. */
+function focusedId() {
+  const box = document.activeElement?.closest('.editable');
+  return box instanceof HTMLElement ? box.dataset.id : undefined;
+}
+
+/**
+ * Opens a box on the chosen places, or goes to the one that is there. With `extend`, the comment
+ * that is being typed takes in those places.
+ * @param {boolean} extend
+ * @param {string} text What it starts with.
+ */
+export function commentHere(extend = false, text = '') {
+  settleCursor();
+  const { open } = state;
+  const comment = commentAtCursor();
+  if (!open || !comment) return false;
+  const problem = open.detail.problems[state.problem];
+  const isHere = (/** @type {Placed} */ it) =>
+    it.id !== null && it.comment.file === comment.file && `${it.lines}` === `${comment.lines}`;
+  const growing = extend ? focusedId() : null;
+  const there = text === '' ? commentsOn(problem).find(isHere)?.id : null;
+  const id = growing ?? there ?? Date.now().toString(36) + crypto.randomUUID().slice(0, 4);
+  state.newComment = { id, comment };
+  if (growing) move(open, problem, id, comment);
+  if (text !== '') {
+    const changes = toSet(problem.sheet.problem, fieldOf(problem, id), { ...comment, text });
+    step(open, problem, `a comment on ${placeInWords(comment.unit, comment.lines)}`, changes);
+  }
+  changed();
+  const key = commentsOn(problem).find((one) => one.id === id)?.key;
+  all('.editable').find((box) => box.dataset.key === key)?.querySelector('textarea')?.focus();
+  return true;
 }

@@ -1,6 +1,26 @@
-// The keys for marking, and the list of them.
+// The keys for marking. Words that are typed by mistake outside a field are never run as keys.
 
-const KEY_LIST = [
+import { el, isTextField, oneOf } from 'report/dom.js';
+import { commentHere } from 'review/comments.js';
+import { moveCursor } from 'review/cursor.js';
+import { marksOf } from 'review/mark.js';
+import * as moving from 'review/moving.js';
+import { enter, leaveField } from 'review/parts.js';
+import { toggleNames } from 'review/preferences.js';
+import { changed, onChange, state } from 'review/state.js';
+import { forgetSince } from 'review/steps.js';
+import { catchText, typeIn } from 'review/stray.js';
+
+/** @import { Mark } from 'review/mark.js' */
+
+/** Keys that follow each other within this many milliseconds may be letters of one word. */
+const LONGEST_GAP = 700;
+/** The end of a run of shortcuts that could be the start of a word, such as "fi" or "2nd". */
+const START_OF_A_WORD = /(\d+(n|th?)?|[a-z]+)$/;
+/** "for", "few" and "function" would change a mark and open a field before any other letter came. */
+const SURELY_A_WORD = /(f[eo]|fun)$/;
+
+const LIST = [
   ['u', 'next unmarked student'],
   ['n p', 'next, previous student'],
   ['1 … 0', 'apply an item, or take it off'],
@@ -8,57 +28,186 @@ const KEY_LIST = [
   ['g', 'give points'],
   ['m', 'comment on the whole'],
   ['x', 'unmark'],
-  ['t', 'next check'],
+  ['t', 'next check or problem'],
   ['e', 'edit the items'],
   ['j k', 'line down, up; with Shift, a range'],
   ['] [', 'ten lines down, up'],
   ['c', 'comment on the lines'],
   ['o', 'overrides'],
   ['h', 'hide names'],
+  ['Ctrl Z', 'undo; with Shift, redo'],
   ['Esc', 'leave a field, then the student'],
 ];
 
-const drawKeys = () => el('div.screen', { id: 'keys', hidden: true }, KEY_LIST.map(([keys, what]) => el('span', el('kbd', keys), ` ${what}`)));
+/** The list of keys, which lies over the page. */
+export const keyList = el(
+  'div',
+  { id: 'keys', popover: 'auto' },
+  LIST.map(([keys, what]) => el('span', el('kbd', keys), ` ${what}`)),
+);
 
-function toggleKeys() {
-  $('#keys').hidden = !$('#keys').hidden;
+/** @param {(mark: Mark) => unknown} action */
+function onMark(action) {
+  const { open } = state;
+  const marks = open ? marksOf(open.student, open.detail.problems[state.problem].sheet) : [];
+  const mark = marks.find(({ check }) => check.name === state.check);
+  if (!mark) return;
+  action(mark);
+  moving.showCurrentCheck();
 }
 
-function enter(field) {
-  const folded = field?.closest('details');
-  if (folded) folded.open = true;
-  field?.focus();
-  if (field?.matches('input')) field.select();
+/** @param {string} selector */
+const enterInBox = (selector) => enter(document.querySelector(`.mark.current ${selector}`));
+
+/** @type {Record<string, (() => unknown) | undefined>} */
+const CLASS_KEYS = { u: moving.goToUnmarked, h: toggleNames };
+
+/** @type {typeof CLASS_KEYS} */
+const PANEL_KEYS = {
+  ...CLASS_KEYS,
+  n: () => moving.stepStudent(1),
+  p: () => moving.stepStudent(-1),
+  t: moving.nextCheck,
+  f: () => onMark((mark) => mark.giveFullMarks()),
+  x: () => onMark((mark) => mark.unmark()),
+  g: () => enterInBox('.points'),
+  m: () => enterInBox('textarea'),
+  e: () => enterInBox('.editor .new'),
+  o: () => enter(document.querySelector('#decisions select')),
+  c: () => commentHere(),
+  j: () => moveCursor(1, false),
+  k: () => moveCursor(-1, false),
+  J: () => moveCursor(1, true),
+  K: () => moveCursor(-1, true),
+  ']': () => moveCursor(10, false),
+  '[': () => moveCursor(-10, false),
+  '?': () => keyList.togglePopover(),
+};
+for (let at = 0; at < 10; at += 1) {
+  PANEL_KEYS[(at + 1) % 10] = () =>
+    onMark((mark) => at < mark.check.items.length && mark.toggle(mark.check.items[at]));
 }
 
-function setUpKeys() {
-  const inBox = (selector) => currentBox()?.querySelector(selector);
-  const down = ({ shiftKey }) => moveCursor(1, shiftKey);
-  const up = ({ shiftKey }) => moveCursor(-1, shiftKey);
-  Object.assign(CLASS_KEYS, { u: goToUnmarked, h: toggleNames });
-  Object.assign(PANEL_KEYS, {
-    u: goToUnmarked,
-    h: toggleNames,
-    '?': toggleKeys,
-    f: () => inBox('.full')?.click(),
-    x: () => inBox('.unmark')?.click(),
-    g: () => enter(inBox('.points')),
-    m: () => enter(inBox('textarea')),
-    e: () => enter(inBox('.editor .new')),
-    t: nextBox,
-    o: () => enter($('#decisions select')),
-    c: commentHere,
-    j: down,
-    J: down,
-    k: up,
-    K: up,
-    ']': () => moveCursor(10, false),
-    '[': () => moveCursor(-10, false),
+/** @param {KeyboardEvent} event */
+function before({ key, timeStamp }) {
+  const { open, undo, redo, problem, check, cursor, preferences } = state;
+  const place = { problem, check, cursor, hidesNames: preferences.hidesNames };
+  return { key, timeStamp, student: open?.student, steps: undo.length, redo, ...place };
+}
+
+/** @type {ReturnType<typeof before>[]} The latest quick run of shortcuts, each with what it found. */
+let run = [];
+/** @type {KeyboardEvent[]} Those that were pressed while something was loading. */
+let waiting = [];
+
+/**
+ * Takes back the shortcuts that were the start of a word, and lets the typing go on as text.
+ * @param {string} key
+ */
+function takeAsText(key) {
+  const typed = run.map((one) => one.key).join('');
+  // A capital starts a word of its own.
+  const start = key === key.toLowerCase() ? (START_OF_A_WORD.exec(typed)?.[0] ?? '') : '';
+  const first = start === '' ? undefined : run.at(-start.length);
+  run = [];
+  if (first) {
+    forgetSince(first.steps);
+    state.redo = first.redo;
+    if (first.hidesNames !== state.preferences.hidesNames) toggleNames();
+  }
+  catchText(start + key);
+  if (!first?.student) return;
+  Promise.resolve(moving.goTo(first.student, {})).then(() => {
+    if (state.open?.student !== first.student) return;
+    moving.turnTo(first.problem, first.check);
+    state.cursor = first.cursor;
+    changed();
   });
-  for (let k = 0; k < 10; k += 1) PANEL_KEYS[(k + 1) % 10] = () => currentBox() && all('.item input', currentBox())[k]?.click();
-  $('#student').onkeydown = (event) => {
-    if (event.key !== 'Escape' || !isTextField(event.target)) return;
-    event.preventDefault();
+}
+
+/**
+ * Tells whether it was one of ours.
+ * @param {KeyboardEvent} event
+ */
+function actOnKey(event) {
+  const { key } = event;
+  const action = (state.open ? PANEL_KEYS : CLASS_KEYS)[key];
+  if (event.timeStamp - (run.at(-1)?.timeStamp ?? 0) > LONGEST_GAP) run = [];
+  // Alone, Space scrolls or presses a button.
+  if (!action && (!state.open || (key === ' ' && run.length === 0))) return false;
+  if (!action || SURELY_A_WORD.test(run.map((one) => one.key).join('') + key)) {
+    takeAsText(key);
+  } else if (!event.repeat || 'npjkJK]['.includes(key)) {
+    run.push(before(event));
+    action();
+  }
+  return true;
+}
+
+/** @param {KeyboardEvent} event */
+function wayOf({ key, ctrlKey, metaKey, altKey, shiftKey }) {
+  if (!(ctrlKey || metaKey) || altKey) return undefined;
+  if (key.toLowerCase() === 'z') return shiftKey ? 'redo' : 'undo';
+  return key === 'y' && ctrlKey ? 'redo' : undefined;
+}
+
+/** @param {KeyboardEvent} event */
+function isCharacter(event) {
+  const isChord = event.ctrlKey || event.metaKey || event.altKey;
+  return [...event.key].length === 1 && (!isChord || event.getModifierState('AltGraph'));
+}
+
+/** One of the keys may have opened a field, for which the rest were meant. */
+function actOnWaitingKeys() {
+  if (state.complaints.has('opening') && state.loads === 0 && waiting.length > 0) {
+    const text = waiting.filter(isCharacter).map(({ key }) => key).join('');
+    waiting = [];
+    // They were meant for a student who could not be opened.
+    if (text !== '') catchText(text);
+  }
+  while (state.loads === 0 && waiting.length > 0) {
+    const event = /** @type {KeyboardEvent} */ (waiting.shift());
+    const way = wayOf(event);
+    const field = document.activeElement;
+    if (way) moving.travelAndShow(way);
+    else if (isCharacter(event) && isTextField(field)) typeIn(event.key);
+    else if (isCharacter(event)) actOnKey(event);
+    else if (isTextField(field)) field?.dispatchEvent(new KeyboardEvent('keydown', event));
+  }
+}
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  if (event.defaultPrevented || event.isComposing || oneOf(HTMLDialogElement, '#pair').open) return;
+  const field = isTextField(event.target) ? /** @type {Element} */ (event.target) : null;
+  const way = wayOf(event);
+  const isBusy = state.loads > 0 || waiting.length > 0;
+  if (event.key !== 'Shift' && (field || !isCharacter(event))) run = [];
+  if (field && event.key === 'Escape' && state.open) {
     leaveField();
-  };
+  } else if (field && !(way && field.matches('.field textarea'))) {
+    // A draft has the browser's own undo.
+    return;
+  } else if (isBusy && (way || isCharacter(event) || event.key === 'Enter')) {
+    waiting.push(event);
+  } else if (way) {
+    moving.travelAndShow(way);
+  } else if (!isCharacter(event) || !actOnKey(event)) {
+    return;
+  }
+  event.preventDefault();
+}
+
+/** Starts to listen. */
+export function setUpKeys() {
+  document.addEventListener('keydown', onKey);
+  document.addEventListener('pointerdown', () => (run = []));
+  document.addEventListener('paste', (event) => {
+    const text = event.clipboardData?.getData('text');
+    if (!state.open || !text || isTextField(event.target)) return;
+    event.preventDefault();
+    catchText(text);
+  });
+  // A key changes the state, so it cannot be acted on while the page is following a change.
+  onChange(() => waiting.length > 0 && queueMicrotask(actOnWaitingKeys));
 }

@@ -1,106 +1,78 @@
-// How far the marking has come, whose share of the class this is, and whether the reports have it all.
+// How far the marking has come, and the card over the class that starts and ends it.
 
-// `isClassStale` says that the summary and the table are from before a change. `found` is the
-// detail of the next unmarked student, until the panel takes it.
-const progress = { isClassStale: false, found: null };
+import { isUnmarked } from 'report/class_view.js';
+import { el } from 'report/dom.js';
+import { ask, inTurn } from 'review/connection.js';
+import { catchUp } from 'review/loading.js';
+import { goToUnmarked } from 'review/moving.js';
+import { isInShare } from 'review/names.js';
+import { button, show } from 'review/parts.js';
+import { namesSwitch, shareFields } from 'review/preferences.js';
+import { attempt, changed, state } from 'review/state.js';
 
-function noteChange() {
-  progress.isClassStale = true;
-  page.data.isAheadOfReports = true;
+/** @import { Student } from 'report/types.js' */
+/** @import { Part } from 'review/types.js' */
+
+/** @param {Student} student */
+function hasMarkedChecks(student) {
+  const isToMark = (/** @type {number} */ at, /** @type {number} */ index) =>
+    /[APFU]/.test(student.parts[at].charAt(index));
+  const { problems } = state.page.data;
+  return problems.some(({ parts }, at) => parts.some((it, k) => it.isMarked && isToMark(at, k)));
 }
 
-const markedColumns = () => page.columns.filter(({ part }) => part.isMarked);
+/**
+ * The button for the next unmarked student, and a count of those in the marker's share.
+ * @returns {Part}
+ */
+export function progressPart() {
+  const next = button('Next unmarked', goToUnmarked, 'u');
+  const [bar, count] = [el('progress'), el('span')];
+  const node = el('span.progress.controls', next, bar, count);
+  next.classList.add('main');
 
-// The address's `share`, such as 2/3.
-function currentShare() {
-  const [, part = 1, of = 1] = (address().share?.match(/^([1-9]\d*)\/([1-9]\d*)$/) ?? []).map(Number);
-  return { part: Math.min(part, of), of };
-}
-
-// The uploads are cut into runs of even length, so a team stays together, and a late student moves
-// at most one other across each cut.
-function shareTest() {
-  const { part, of } = currentShare();
-  if (of === 1) return () => true;
-  const uploads = [...new Set(names.byNumber.map(({ uploader }) => uploader))];
-  const own = new Set(uploads.filter((_, k) => Math.floor((k * of) / uploads.length) + 1 === part));
-  return ({ uploader }) => own.has(uploader);
-}
-
-function drawProgress() {
-  const columns = markedColumns();
-  const isToMark = (student) => student.status !== 'excused' && columns.some(({ letterOf }) => ['A', 'P', 'F', 'U'].includes(letterOf(student)));
-  const students = page.students.filter(shareTest()).filter(isToMark);
-  const done = students.filter((student) => !isUnmarked(student)).length;
-  for (const node of all('.progress')) {
-    fill(node, columns.length > 0 && [el('progress', { max: Math.max(1, students.length), value: done }), el('span', ` ${done} of ${students.length} marked`)]);
+  function update() {
+    const own = state.page.students.filter((it) => it.status !== 'excused' && hasMarkedChecks(it));
+    const students = own.filter(isInShare);
+    const done = students.filter((student) => !isUnmarked(student)).length;
+    node.hidden = own.length === 0;
+    Object.assign(bar, { max: Math.max(1, students.length), value: done });
+    show(count, `${done} of ${students.length} marked`);
   }
-  all('.next-unmarked').forEach((node) => Object.assign(node, { hidden: columns.length === 0, disabled: done === students.length }));
-  all('.hide-names').forEach((node) => Object.assign(node, { checked: names.areHidden }));
-  $('#saved').textContent = unsaved.size > 0 ? 'Not saved yet' : 'Saved';
-  $('#reports').textContent = page.data.isAheadOfReports
-    ? 'The scores, feedback and upload in the results folder lack the latest changes.'
-    : 'The results folder has every change.';
-  $('#marker').value = currentShare().part;
-  $('#markers').value = currentShare().of;
+
+  return { node, update };
 }
 
-// Another marker or a partner's mark may have settled a student, so each is asked about first.
-async function findUnmarked() {
-  const here = page.sorted.indexOf(panel.student);
-  const isInTable = tableTest();
-  for (const student of [...page.sorted.slice(here + 1), ...page.sorted.slice(0, Math.max(0, here))]) {
-    if (!isUnmarked(student) || !isInTable(student)) continue;
-    const detail = await askForStudent(student);
-    if (isUnmarked(student)) {
-      progress.found = detail;
-      return student;
-    }
+/** @returns {Part} */
+export function markingCard() {
+  const parts = [progressPart(), namesSwitch()];
+  const reports = el('span.soft', { id: 'reports', role: 'status' });
+  let isWriting = false;
+
+  async function write() {
+    isWriting = true;
+    changed();
+    await attempt('reports', () => inTurn(() => ask('reports', {})).then(catchUp));
+    isWriting = false;
+    changed();
   }
-  return null;
-}
 
-function goToUnmarked() {
-  const move = async () => {
-    const student = await attempt('loading', findUnmarked);
-    if (student) await openStudent(student);
-    else if (student === null && !(panel.student && isUnmarked(panel.student))) await closeStudent();
-  };
-  return whileLoading(move).then(afterShow);
-}
+  function update() {
+    if (state.open) return;
+    const isBehind = state.isAheadOfReports || state.outbox.length > 0;
+    const words = isBehind
+      ? 'The scores, feedback and upload in the results folder lack the latest changes.'
+      : 'The results folder has every change.';
+    const unknown = !state.isOnline && 'The server does not answer.';
+    show(reports, isWriting ? 'Writing…' : unknown || words);
+    parts.forEach((part) => part.update());
+  }
 
-async function loadClass() {
-  progress.isClassStale = false;
-  const data = await attempt('loading', () => ask('class'));
-  if (!data) return false;
-  setClass(data);
-  numberStudents();
-  return true;
-}
-
-async function writeReports() {
-  $('#reports').textContent = 'Writing…';
-  await attempt('reports', () => ask('reports', {}));
-  await loadClass();
-  await drawClass();
-}
-
-function drawMarkingBars() {
-  const nextUnmarked = () => el('button.button.next-unmarked.main', { onclick: goToUnmarked }, 'Next unmarked ', el('kbd', 'u'));
-  const hideNames = () => el('label', el('input.hide-names', { type: 'checkbox', onchange: toggleNames }), ' Hide names ', el('kbd', 'h'));
-  const onchange = () => go({ share: $('#markers').value > 1 && `${$('#marker').value}/${$('#markers').value}`, page: '' });
-  const count = (id) => el('input.points', { id, type: 'number', min: 1, onchange });
-  const share = el('span', el('label', 'I am marker ', count('marker')), el('label', ' of ', count('markers')));
-  $('#tiles').before(
-    el(
-      'section.card.screen',
-      { id: 'marking' },
-      el('div.spread', el('div.controls', nextUnmarked(), el('span.progress')), el('div.controls.wide', share, hideNames())),
-      el('div.controls', button('Write the reports', writeReports, { id: 'write' }), el('span.soft', { id: 'reports' })),
-    ),
+  const node = el(
+    'section.card.screen',
+    { id: 'marking' },
+    el('div.spread', parts[0].node, el('div.controls.wide', shareFields(), parts[1].node)),
+    el('div.controls', Object.assign(button('Write the reports', write), { id: 'write' }), reports),
   );
-  $('#close').before(nextUnmarked());
-  const keys = el('button.link', 'Keys ', el('kbd', '?'), { onclick: toggleKeys });
-  $('#who').after(el('div.controls.wide.soft.screen', el('span.progress'), el('span', { id: 'saved', role: 'status' }), hideNames(), keys));
-  $('#bar').append(drawKeys());
+  return { node, update };
 }

@@ -10,9 +10,8 @@ import { drawLines } from 'report/source.js';
  * @param {LineComment} comment
  * @param {boolean} isApart
  */
-function drawComment({ file, lines: [first, last], text, isStale }, isApart) {
-  const lines = first === last ? `line ${first}` : `lines ${first} to ${last}`;
-  const where = `${isApart ? `${file}, ` : ''}${lines}${isStale ? ' of an earlier version' : ''}`;
+function drawComment({ file, place, text, isStale }, isApart) {
+  const where = `${isApart ? `${file}, ` : ''}${place}${isStale ? ' of an earlier version' : ''}`;
   return el('div.comment', el('h4', where), el('p', prose(text)));
 }
 

@@ -117,6 +117,7 @@
  * @typedef {object} LineComment
  * @property {string} file
  * @property {[first: number, last: number]} lines
+ * @property {string} place Such as "line 3" or "page 2".
  * @property {string} text
  * @property {boolean} isStale
  */
