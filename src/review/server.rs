@@ -126,7 +126,7 @@ async fn page(
     let style = concat!(include_str!("review.css"), include_str!("files.css"));
     let (map, nonce) = (html::import_map(&[("review", &SCRIPTS)]), &session.guard.nonce);
     Html(format!(
-        "{start}<style>{style}</style>\n\
+        "{start}<link rel=\"icon\" href=\"data:,\">\n<style>{style}</style>\n\
          <script nonce=\"{nonce}\" type=\"importmap\">{map}</script>\n\
          <script nonce=\"{nonce}\" type=\"module\">import 'review/main.js';</script>\n\
          </body>\n</html>\n"

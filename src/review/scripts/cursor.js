@@ -56,7 +56,7 @@ export function pointAt(target, extend) {
 /** The first place that is in view or, if none is, the first that there is. */
 function firstInView() {
   const places = openFiles().flatMap((drawn) => drawn.places);
-  const top = places[0]?.closest('.column')?.getBoundingClientRect().top ?? 0;
+  const top = places[0]?.closest('.half')?.getBoundingClientRect().top ?? 0;
   return places.find((place) => place.getBoundingClientRect().bottom > top) ?? places[0];
 }
 

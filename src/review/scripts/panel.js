@@ -89,7 +89,7 @@ function deskPart(open, at) {
     readOnly(open, detail, results),
   ];
   const columns = [reading, marking].map((parts) =>
-    el('div.column', { tabIndex: -1 }, parts.map(({ node }) => node)),
+    el('div.half', { tabIndex: -1 }, parts.map(({ node }) => node)),
   );
   const update = () => [...reading, ...marking].forEach((part) => part.update());
   return { node: el('div.desk', columns), update };

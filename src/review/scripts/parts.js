@@ -8,7 +8,7 @@ import { changed, state } from 'review/state.js';
 
 /** Gives the keys back to the panel. The column that had the focus keeps it, for scrolling. */
 export function leaveField() {
-  const column = document.activeElement?.closest('.column') ?? document.querySelector('.column');
+  const column = document.activeElement?.closest('.half') ?? document.querySelector('.half');
   if (column instanceof HTMLElement && state.open) column.focus({ preventScroll: true });
   else if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
 }

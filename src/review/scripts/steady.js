@@ -15,7 +15,7 @@ export function watchPointer() {
 function underPointer() {
   const chain = [];
   let node = pointer && document.elementFromPoint(pointer.x, pointer.y);
-  for (; node?.parentElement?.closest('.column'); node = node.parentElement) {
+  for (; node?.parentElement?.closest('.half'); node = node.parentElement) {
     chain.push({ node, top: node.getBoundingClientRect().top });
   }
   return chain;
@@ -49,7 +49,7 @@ export function steadily(change) {
   const chain = underPointer();
   change();
   const anchor = chain.find(({ node }) => node.checkVisibility());
-  const column = anchor?.node.closest('.column');
+  const column = anchor?.node.closest('.half');
   if (!anchor || !(column instanceof HTMLElement)) return;
   const distance = anchor.node.getBoundingClientRect().top - anchor.top;
   if (Math.abs(distance) >= 1) shift(column, distance);

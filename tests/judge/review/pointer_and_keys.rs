@@ -16,7 +16,7 @@ fn keys_act_on_the_check_last_used_which_is_in_view() {
     assert_eq!(page.marks(), ["not marked · 20", "10 / 10"]);
 
     page.resize(1300, 420);
-    page.eval("document.querySelectorAll('.column')[1].scrollTop = 0");
+    page.eval("document.querySelectorAll('.half')[1].scrollTop = 0");
     page.type_in("2");
     assert_eq!(page.marks(), ["not marked · 20", "7 / 10"]);
     page.until("document.querySelector('[data-check=style] .controls').getBoundingClientRect().bottom < 420");
