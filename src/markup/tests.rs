@@ -55,7 +55,7 @@ fn tables_formulas_and_pictures_are_set_out() {
         "<p><code>$\\nosuch&lt;b&gt;$</code>, $5 or $6</p>"
     );
     assert!(markup("<img src=plot.png width=100>").contains("width=\"100\" height=\"50\""));
-    assert!(markup("![Plot](gone.png)").contains("[picture not handed in: Plot]"));
+    assert!(markup("![Plot](gone.png)").contains("[picture not shown: Plot]"));
 }
 
 #[test]

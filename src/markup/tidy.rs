@@ -219,7 +219,7 @@ impl<'f> Tidier<'f> {
             self.piece.html += "<a";
             self.write_attribute("title", &text::shorten(&source, 300));
             self.piece.html.push('>');
-            self.write_text(&format!("[picture not handed in: {what}]"));
+            self.write_text(&format!("[picture not shown: {what}]"));
             self.piece.html += "</a>";
             return;
         };

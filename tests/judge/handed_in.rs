@@ -1,10 +1,12 @@
 //! All that was handed in reaches the marker, and none of it can act.
 
 use std::fs;
+use std::net::TcpListener;
 use std::os::unix::fs::MetadataExt;
 
 use serde_json::{Value, json};
 
+use crate::browser::Browser;
 use crate::lab::*;
 use crate::review_server::{DESIGN, Review, SOURCE};
 
@@ -253,7 +255,7 @@ fn each_kind_of_file_has_its_view() {
 
     let markup = view("docs/a.md")["blocks"][1]["markup"].to_string();
     assert_eq!(markup.matches("picture?content=").count(), 2, "{markup}");
-    holds(&markup, "[picture not handed in: ../../judge.toml]");
+    holds(&markup, "[picture not shown: ../../judge.toml]");
     assert_eq!(view("wide.txt")["text"], "é\nb");
     assert_eq!(view("long.txt")["note"], "Only its start is shown: 20000 lines.");
     assert_eq!(
@@ -300,4 +302,92 @@ fn the_files_that_earlier_versions_stored_are_still_shown() {
         assert_eq!(view(&review, "ada", "sum", "old.py")["chooseAs"], "old.py");
         lab.judge("report").exits(3);
     }
+}
+
+/// Files that would each call `address`, run a script or restyle the page, if they could.
+fn write_files_that_try_to_act(lab: &Lab, address: &str) {
+    let script = format!("top.acted=1;fetch('{address}/'+location)");
+    let html = format!(
+        r#"<p id="panel" class="notice" style="position:fixed">Words</p><script>{script}</script>
+<style>@import '{address}'; body {{ display: none }}</style><link rel="preconnect" href="{address}">
+<img src="{address}/a.png" onerror="{script}"><iframe src="{address}"></iframe>
+<meta http-equiv="refresh" content="0;{address}"><base href="{address}"><a href="{address}">Link</a>
+<table background="{address}"><td><math><mtext><mglyph><style><img src=x onerror="{script}">"#
+    );
+    let svg = format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20" onload="{script}">
+<script>{script}</script><style>@import '{address}';</style><image href="{address}/b.png"/>
+<a href="{address}"><rect width="40" height="20" fill="red"/></a></svg>"#
+    );
+    let action = format!("/OpenAction<</S/JavaScript/JS(app.launchURL('{address}'))>>/Pages 2");
+    lab.write(
+        "class/ada/a.pdf",
+        pdf(&["1 0 0 rg 0 0 300 100 re f"; 3]).replace("/Pages 2", &action),
+    )
+    .write("class/ada/b.md", format!("![](d.svg) ![]({address}) $x^2$ [Link]({address})\n\n{html}"))
+    .write("class/ada/c.html", html)
+    .write("class/ada/d.svg", svg);
+}
+
+/// The top of the view lies under the row of links to the files.
+fn click_in_view(browser: &mut Browser, selector: &str) {
+    browser.eval(&format!(
+        "document.querySelector({selector:?}).scrollIntoView({{ block: 'center' }})"
+    ));
+    browser.click(selector);
+}
+
+/// The colour at the top left of a picture, once it has loaded.
+fn colour_of(browser: &mut Browser, selector: &str) -> Value {
+    browser.middle_of(selector);
+    browser.until(&format!("document.querySelector({selector:?}).naturalWidth"));
+    browser.eval(&format!(
+        "((canvas) => {{ canvas.drawImage(document.querySelector({selector:?}), 0, 0);
+           return [...canvas.getImageData(9, 9, 1, 1).data] }})
+         (document.createElement('canvas').getContext('2d'))"
+    ))
+}
+
+#[test]
+fn files_are_drawn_in_the_page_and_none_runs_or_fetches_anything() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    listener.set_nonblocking(true).unwrap();
+    let lab = essay_alone();
+    write_files_that_try_to_act(&lab, &format!("http://{}", listener.local_addr().unwrap()));
+    lab.judge("grade class").exits(3);
+    let review = Review::start(&lab);
+    let Some(mut browser) = Browser::at(&format!("{}#student=ada", review.address)) else { return };
+
+    browser.until("document.querySelectorAll('.file .document').length === 3");
+    let height = "document.querySelector('[data-path=\"a.pdf\"] .document').offsetHeight";
+    let before = browser.eval(height);
+    click_in_view(&mut browser, ".file[data-path='d.svg'] summary");
+    for picture in ["'a.pdf'] [data-first='3']", "'b.md']", "'d.svg']"] {
+        let selector = format!(".file[data-path={picture} img");
+        assert_eq!(colour_of(&mut browser, &selector), json!([255, 0, 0, 255]), "{selector}");
+    }
+    assert_eq!(browser.eval(height), before);
+    browser.shows(".set-out math msup", "x2");
+    for file in ["b.md", "c.html"] {
+        browser.shows(&format!("[data-path='{file}'] .set-out"), "Words");
+        click_in_view(
+            &mut browser,
+            &format!(
+                "[data-path='{file}'] .set-out p:last-of-type a, [data-path='{file}'] .set-out > a"
+            ),
+        );
+    }
+    assert_eq!(browser.texts(".set-out :is([id], [class], [href], [style]:not(img))"), [""; 0]);
+    click_in_view(&mut browser, "[data-path='c.html'] .file-tools input");
+    browser.until(
+        "document.querySelector('.file[data-path=\"c.html\"]').innerText.includes('<script>')",
+    );
+    assert_eq!(browser.eval("window.acted ?? 0"), 0);
+
+    let drawing = browser.eval("document.querySelector('[data-path=\"d.svg\"] img').src");
+    browser.new_tab(drawing.as_str().unwrap());
+    browser.until("document.querySelector('svg > image')");
+    browser.drag((9.0, 9.0), (9.0, 9.0));
+    assert_eq!(browser.eval("[window.acted ?? 0, location.href]"), json!([0, drawing]));
+    assert!(listener.accept().is_err(), "something was fetched");
 }

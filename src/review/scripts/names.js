@@ -202,6 +202,7 @@ export function veilFile(node, names, isCode) {
   changeTexts(node, (text, parent) =>
     isProse(parent) ? veil(text) : blanked(text, [currentRoll().fullNames]),
   );
+  all('a[title]', node).forEach((link) => link.setAttribute('title', veil(link.title)));
   for (const line of all('.line', node).slice(0, HEADER_LINES)) {
     changeTexts(line, (text, parent) =>
       isProse(parent) ? text.replace(NAME_IN_HEADER, `$1${VEIL}`) : text,
