@@ -24,7 +24,7 @@ pub struct Decision {
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 enum Action {
     Add {
-        keys: NewOverride,
+        keys: Box<NewOverride>,
         /// The ids of the overrides that the marker was shown.
         seen: Vec<String>,
         /// The marker has answered yes to the questions.
