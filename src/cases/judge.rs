@@ -17,7 +17,7 @@ use crate::model::{CaseRun, Cause, Excerpt, Failure, Sightings, Slip, Source, Ve
 use crate::sandbox::{Ending, Limit, Outcome, STDERR_FILE, Usage};
 use crate::settings::{Case, Group, Limits, RunSettings};
 use crate::syntax::notebook;
-use crate::toolchain::Call;
+use crate::toolchain::{Call, troubles_in};
 
 /// How much of a failed run's output and standard error is kept.
 const KEPT_OUTPUT: usize = 2000;
@@ -116,6 +116,9 @@ impl OneCase<'_, '_, '_> {
         if let Some(better) = self.judge_without_key_wait(outcome, &run)? {
             run = better;
         }
+        if let Some(clearer) = self.judge_by_a_cell(outcome, &run)? {
+            run = clearer;
+        }
         if let Some((failure, pass)) = run.failure.as_mut().zip(ran.pass) {
             failure.for_staff_mut().message += &format!(" (in pass {pass})");
         }
@@ -128,6 +131,20 @@ impl OneCase<'_, '_, '_> {
             run.outcome_hash = Some(hash(outcome));
         }
         Ok(run)
+    }
+
+    /// A notebook goes on past a cell that fails. Where the answer is missing, that cell is why.
+    fn judge_by_a_cell(&self, outcome: &Outcome, run: &CaseRun) -> Result<Option<CaseRun>, Fault> {
+        if run.verdict != Verdict::WrongAnswer || self.target.has_driver {
+            return Ok(None);
+        }
+        let is_cut_short = self.case.golden.starts_with(outcome.stdout.trim_ascii_end());
+        let mut troubles = troubles_in(outcome).into_iter();
+        let Some(trouble) = troubles.find(|it| is_cut_short || it.at.is_after_input) else {
+            return Ok(None);
+        };
+        let ended = Outcome { ending: trouble.ending, stderr: trouble.trace, ..outcome.clone() };
+        Ok(Some(self.judge_outcome(&ended, None)?).filter(|other| other.earned() == run.earned()))
     }
 
     /// The run as if it had ended before it asked or waited for a last key, if that earns more.

@@ -84,6 +84,7 @@ impl Setup {
             if problem.allows(&language.id) || judges.iter().any(|judge| judge.path == program.path)
             {
                 ids.push(language.id.clone());
+                self.from_pip.extend(sources.has_notebook().then(|| "ipython".to_owned()));
                 let code =
                     sources.files.iter().chain(sources.provided()).filter(|file| !file.is_binary());
                 code.for_each(|file| {
@@ -92,6 +93,9 @@ impl Setup {
             }
         }
         if let Some(project) = &problem.project {
+            if project.required.iter().any(|path| syntax::notebook::is_one(path)) {
+                self.from_pip.insert("ipython".to_owned());
+            }
             let of_required = project
                 .required
                 .iter()

@@ -64,9 +64,9 @@ fn exception(language: &Language, stderr: &str) -> Option<Failure> {
 pub fn own_line(sources: &[Source], trace: &str, innermost_last: bool) -> Option<String> {
     let OwnLine { source, number, code } = find_own_line(sources, trace, innermost_last)?;
     let name = source.path.rsplit('/').next()?;
-    let cell = notebook::place_of(&source.text, number).filter(|_| notebook::is_one(name));
+    let cell = notebook::place_of(&source.text, number);
     let place = cell.unwrap_or_else(|| format!("line {number}"));
-    Some(format!(" at {place} of {name}: `{}`", text::shorten(code, 80)))
+    Some(format!(" at {place} of {name}: `{}`", text::shorten(notebook::as_typed(code).trim(), 80)))
 }
 
 pub(super) struct OwnLine<'s> {

@@ -48,10 +48,7 @@ impl<'a> Candidate<'a> {
         }
         if notebook::is_one(path) {
             let Some(text) = notebook::as_script(&text) else {
-                return Candidate {
-                    really_is: Some("a damaged notebook or one with too many magics"),
-                    ..plain
-                };
+                return Candidate { really_is: Some("a damaged notebook"), ..plain };
             };
             let script = File::new(path, text.as_bytes());
             return Candidate { file: script, language, text, ..plain };

@@ -18,8 +18,11 @@ use crate::files::{
     is_litter,
 };
 use crate::model::{HandedIn, LARGEST_KEPT_FILE, NotKept, Unused, content_of};
+use crate::syntax::notebook;
 
 const LARGEST_FILE: u64 = 16 * MIB;
+/// Most of it is stored plots.
+const LARGEST_NOTEBOOK: u64 = 64 * MIB;
 const LARGEST_ARCHIVE: u64 = 256 * MIB;
 /// The files of one student that are read, together.
 const MOST_BYTES: u64 = 128 * MIB;
@@ -486,6 +489,8 @@ fn why_not_work(path: &str) -> Option<&'static str> {
 fn largest(path: &str) -> u64 {
     if archive::stem(base_name(path)).is_some() {
         LARGEST_ARCHIVE
+    } else if notebook::is_one(path) {
+        LARGEST_NOTEBOOK
     } else if names::is_document(path) {
         LARGEST_KEPT_FILE
     } else {

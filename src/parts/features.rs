@@ -72,10 +72,10 @@ pub fn usage<'s>(input: &PartInput, sources: &'s [Source]) -> Result<Usage<'s>, 
 /// "line 3 of sum.py: `print(x)`".
 pub fn place(sighting: &Sighting) -> String {
     let Sighting { source, line, .. } = *sighting;
-    let cell = notebook::place_of(&source.text, line).filter(|_| notebook::is_one(&source.path));
-    let code = source.text.lines().nth(line - 1).unwrap_or_default().trim();
+    let cell = notebook::place_of(&source.text, line);
+    let code = notebook::as_typed(source.text.lines().nth(line - 1).unwrap_or_default());
     let line = cell.unwrap_or_else(|| format!("line {line}"));
-    format!("{line} of {}: `{}`", base_name(&source.path), text::shorten(code, 80))
+    format!("{line} of {}: `{}`", base_name(&source.path), text::shorten(code.trim(), 80))
 }
 
 /// The student gets the benefit of a doubt, which a person has to confirm.

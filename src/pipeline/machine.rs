@@ -21,6 +21,8 @@ pub fn allow_for(
         errors.extend([&failure.message, &failure.stderr, &failure.output].map(String::as_str));
         errors.extend(failure.excerpts.iter().map(|excerpt| excerpt.text.as_str()));
     }
+    let troubles = program.cell_troubles();
+    errors.extend(troubles.iter().map(|trouble| trouble.trace.as_str()));
     errors.retain(|said| !said.is_empty());
     let doubts =
         [lacking_package(program, &errors)?, other_version(&program.sources, &errors, toolchains)];

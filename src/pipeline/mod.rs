@@ -11,6 +11,7 @@ mod interpreters;
 mod kept_sources;
 mod machine;
 mod missing_functions;
+mod notebooks;
 mod preflight;
 pub mod problem;
 mod rivals;

@@ -10,8 +10,8 @@ use super::kept_sources::within_budget;
 use super::strategy::{self, LackOfDriver, RunStrategy};
 use super::texts::texts_of;
 use super::{
-    constant_answer, flags, interpreters, machine, missing_functions, root_causes, staff,
-    typed_goldens,
+    constant_answer, flags, interpreters, machine, missing_functions, notebooks, root_causes,
+    staff, typed_goldens,
 };
 use crate::basics::{Fault, Size, about, fingerprint, text};
 use crate::cases::CaseRunner;
@@ -21,7 +21,6 @@ use crate::model::{
     Basis, CaseRun, Concern, Flag, PartResult, ProblemRecord, ProblemStatus, Risk, Source,
 };
 use crate::parts::{PartInput, Remarks};
-use crate::syntax::notebook;
 use crate::toolchain::{Build, Sources, first_error, missing_program};
 
 /// A fault leaves the work ungraded; only an interruption is an error. `own_name` is the student's
@@ -135,11 +134,10 @@ impl<'a> OneProblem<'_, 'a> {
             results = self.run_parts(&strategy, false)?;
         }
         results.enter_in(record, problem, &strategy)?;
-        record.compiler_output = notebook::with_cells(&record.compiler_output, texts);
         if record.status == ProblemStatus::CompileError {
-            record.reason =
-                first_error(&record.compiler_output) + &notebook::place_in(&record.compiler_output);
+            record.reason = first_error(&record.compiler_output);
         }
+        notebooks::look_over(record, problem, &strategy.plain)?;
         if sources.project.is_some() && !record.compiler_output.is_empty() {
             self.blame_for_build(&record.compiler_output)?;
         }

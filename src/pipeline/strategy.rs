@@ -85,6 +85,7 @@ pub fn choose<'a>(
     let fallback =
         fallback.and_then(|id| grader.assignment.languages_of(problem).get(id)).filter(|other| {
             !sources.plan.is_by_commands()
+                && !sources.has_notebook()
                 && texts.iter().any(|it| syntax::looks_like(other, &it.text))
         });
     let samples = Samples { judge: grader.case_judge(problem, texts), problem };

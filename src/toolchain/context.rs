@@ -10,6 +10,7 @@ use tracing::info;
 use super::blame::{self, Task};
 use super::describe;
 use super::find::Toolchain;
+use super::notebooks::Stoppers;
 use super::servers::Servers;
 use super::warm::{self, Preloads};
 use crate::basics::Fault;
@@ -33,6 +34,7 @@ pub struct Shared<'a> {
 pub struct BuildContext<'a> {
     pub shared: Shared<'a>,
     pub toolchain: Arc<Toolchain>,
+    pub stoppers: Stoppers,
     /// How many programs share the build folder.
     programs: AtomicUsize,
     /// One helper, unless idle workers join in on this submission.
@@ -49,6 +51,7 @@ impl<'a> BuildContext<'a> {
         BuildContext {
             shared,
             toolchain,
+            stoppers: Stoppers::default(),
             programs: 0.into(),
             idle: Mutex::default(),
             build_folder: OnceLock::new(),

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use super::notebooks;
 use super::sources::{BuildPlan, Sources};
 use crate::basics::text;
 use crate::files::{File, base_name, folder_of, is_header, stem_and_extension};
@@ -39,6 +40,8 @@ pub struct Layout {
     pub run_files: Vec<File>,
     /// For a project's commands: its files under their own names.
     pub tree: Vec<File>,
+    /// Ours, for beside the working directory of every run and of a project's build.
+    pub harness: Vec<File>,
     pub has_driver: bool,
     pub empty_folders: Vec<String>,
     pub cwd: String,
@@ -60,6 +63,10 @@ impl Layout {
         };
         if sources.settings().is_some_and(|project| project.all_commands().next().is_some()) {
             layout.tree = tree(sources);
+        }
+        if sources.has_notebook() {
+            layout.harness = notebooks::harness().collect();
+            layout.env.push((notebooks::ENV.0.to_owned(), notebooks::ENV.1.to_owned()));
         }
         layout.provided = sources.provided().to_vec();
         let empty = sources.project.iter().flat_map(|tree| &tree.empty_folders);
@@ -148,7 +155,10 @@ fn tree(sources: &Sources) -> Vec<File> {
             file
         }
     };
-    let own = sources.files.iter().map(|file| file.at(notebook::script_path(&file.path)));
+    let own = sources
+        .files
+        .iter()
+        .map(|file| notebooks::as_it_is_run(file).at(notebook::script_path(&file.path)));
     own.chain(sources.provided().iter().cloned()).map(|file| in_work(&cleaned(file))).collect()
 }
 
@@ -305,7 +315,8 @@ impl Unit {
             || syntax::harness(language).is_some_and(|harness| harness.extension == extension);
         let extension = if is_accepted { extension } else { language.extension() };
         let (is_driven, function) = (caller.is_some(), caller.map_or("", |entry| entry.function));
-        let raw = RawSource { stem: &own_stem, bytes: &file.bytes, is_driven, function };
+        let bytes = &notebooks::as_it_is_run(file).bytes;
+        let raw = RawSource { stem: &own_stem, bytes, is_driven, function };
         let prepared = syntax::prepare(language, &raw);
         let dot = if extension.is_empty() { "" } else { "." };
         let path = format!("{}{}{dot}{extension}", folder_of(&file.path), prepared.stem);

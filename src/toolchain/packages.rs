@@ -90,7 +90,11 @@ fn is_own(sources: &Sources, name: &str) -> bool {
 }
 
 /// Asks the toolchain, in the sandbox and with none of the student's files in reach.
-fn is_installed(context: &BuildContext, sources: &Sources, package: &str) -> Result<bool, Fault> {
+pub fn is_installed(
+    context: &BuildContext,
+    sources: &Sources,
+    package: &str,
+) -> Result<bool, Fault> {
     let (toolchain, language) = (&context.toolchain, &sources.language);
     let Some(probe) = &language.package_probe else { return Ok(true) };
     let name = ("package", toolchain.identity().to_string(), &language.id, package);

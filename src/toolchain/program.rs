@@ -7,6 +7,7 @@ use super::complaint::{complaint, warnings};
 use super::context::BuildContext;
 use super::converse::{self, Participant, Rejects};
 use super::layout::DriverEntry;
+use super::notebooks::{CellTrouble, IPYTHON};
 use super::run_cache::RunCache;
 use super::runner::{LOCALE, Runner};
 use super::sources::Sources;
@@ -148,9 +149,11 @@ impl<'a> Program<'a> {
     /// What may be imported before those forks.
     pub fn preloads(&self) -> &Preloads {
         self.preloads.get_or_init(|| {
-            let main = format!("work/{}", syntax::notebook::script_path(self.sources.started()));
-            let mut of_program =
-                heavy_imports(self.language(), &self.runner.layout.run_files, &main);
+            let main = format!("work/{}", self.sources.started());
+            let mut files = self.runner.layout.run_files.clone();
+            files.extend(self.sources.notebooks().map(|it| it.at(format!("work/{}", it.path))));
+            let mut of_program = heavy_imports(self.language(), &files, &main);
+            of_program.extend(self.sources.has_notebook().then(|| IPYTHON.to_owned()));
             of_program.extend(self.driver.as_ref().map(|_| HARNESS_MODULE.to_owned()));
             Preloads { of_program, ..Preloads::default() }
         })
@@ -203,6 +206,34 @@ impl<'a> Program<'a> {
 
     /// Runs it. The caller has seen that it builds.
     pub fn run(&self, call: &Call) -> Result<Outcome, Fault> {
+        if call.is_build || !self.sources.has_notebook() {
+            return self.run_once(call);
+        }
+        self.require_ipython()?;
+        let stoppers = &self.runner.context.stoppers;
+        stoppers.run(&self.sources, self.driver.is_some(), call, |call| self.run_once(call))
+    }
+
+    fn require_ipython(&self) -> Result<(), Fault> {
+        if !self.sources.has_notebook()
+            || packages::is_installed(&self.runner.context, &self.sources, "IPython")?
+        {
+            return Ok(());
+        }
+        let python = self.runner.context.toolchain.tool.display();
+        Err(Fault::NotInstalled {
+            language: "IPython".to_owned(),
+            why: "it runs the cells of a notebook".to_owned(),
+            advice: format!("{python} -m pip install ipython"),
+        })
+    }
+
+    /// Each cell of the submission's notebooks that has failed in any run.
+    pub fn cell_troubles(&self) -> Vec<CellTrouble> {
+        self.runner.context.stoppers.troubles()
+    }
+
+    fn run_once(&self, call: &Call) -> Result<Outcome, Fault> {
         if self.needs_build(call) {
             self.build()?;
         }
@@ -260,6 +291,7 @@ impl<'a> Program<'a> {
     }
 
     fn participant(&self, call: &Call) -> Result<Participant<'_>, Fault> {
+        self.require_ipython()?;
         self.make_ready()?;
         Ok(Participant { context: &self.runner.context, job: self.runner.run_job(call) })
     }

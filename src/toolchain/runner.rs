@@ -137,8 +137,9 @@ impl<'a> Runner<'a> {
         Ok(outcome)
     }
 
-    /// Adds what a project's tools need around the tree: its folders and its dependencies.
+    /// Adds what lies around the tree: our harness, and a project's folders and dependencies.
     fn add_surroundings(&self, job: &mut Job) {
+        job.files.extend_from_slice(&self.layout.harness);
         let Some(project) = &self.project else { return };
         if !job.has_built_tree {
             job.folders.extend_from_slice(&self.layout.empty_folders);

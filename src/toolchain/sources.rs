@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::files::{File, folder_of, stem_and_extension};
 use crate::settings::{Language, Project};
-use crate::syntax::{self, Outline};
+use crate::syntax::{self, Outline, notebook};
 
 /// A program: its main file first, then the other sources and the data that it needs.
 #[derive(Clone, Debug)]
@@ -172,6 +172,15 @@ impl Sources {
         let is_work =
             |file: &&File| self.project.as_ref().is_none_or(|tree| tree.work.contains(&file.path));
         self.files.iter().filter(is_work)
+    }
+
+    /// Each file that stands for a notebook.
+    pub fn notebooks(&self) -> impl Iterator<Item = &File> {
+        self.files.iter().filter(|file| notebook::is_script(&file.bytes))
+    }
+
+    pub fn has_notebook(&self) -> bool {
+        self.notebooks().next().is_some()
     }
 
     pub fn provided(&self) -> &[File] {

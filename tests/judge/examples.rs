@@ -61,8 +61,12 @@ fn the_dialogue_shows_where_a_program_went_astray() {
 
 #[test]
 fn the_notebook_gives_an_error_by_its_cell() {
-    if has("python3") {
-        let lab = graded("notebook", &[("sample-right", 100.0), ("sample-divides-by-zero", 75.0)]);
+    if let Some(python) = python_with("IPython") {
+        let lab = graded_with(
+            "notebook",
+            &python,
+            &[("sample-right", 100.0), ("sample-divides-by-zero", 75.0)],
+        );
         holds(&lab.feedback("sample-divides-by-zero"), "at cell 3, line 3 of rainfall.ipynb");
     }
 }

@@ -236,7 +236,8 @@ fn a_projects_copy_can_be_chosen() {
 
 #[test]
 fn a_comment_on_a_notebook_names_its_cell() {
-    let lab = Lab::sum("");
+    let Some(python) = crate::lab::python_with("IPython") else { return };
+    let lab = Lab::sum(&python);
     let cells = ["x = 1", SOURCE].map(|source| json!({ "cell_type": "code", "source": source }));
     lab.write("class/ada/sum.ipynb", json!({ "cells": cells }).to_string());
     let comment =

@@ -33,7 +33,7 @@ impl ShownComment {
             });
             place = cell.unwrap_or("its start".to_owned());
             code =
-                notebook::own_lines(&String::from_iter(shown.map(|(_, line)| format!("{line}\n"))));
+                String::from_iter(shown.map(|(_, line)| format!("{}\n", notebook::as_typed(line))));
         }
         code.extend((lines.len() > MOST_LINES).then_some("…\n"));
         ShownComment {

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use crate::files::{is_header, stem_and_extension};
 use crate::model::{Source, Work};
 use crate::settings::{Language, Languages, Rules};
-use crate::syntax::{self, Shape, notebook};
+use crate::syntax::{self, Shape};
 
 pub fn is_text(bytes: &[u8]) -> bool {
     !crate::basics::text::decode(&bytes[..bytes.len().min(2048)]).0.contains('\0')
@@ -49,12 +49,7 @@ pub fn family(language: Option<&Language>) -> Option<u8> {
 
 /// Calls `look` with the shape of each of a work's sources.
 pub fn with_shapes<T>(work: &Work, languages: &Languages, look: impl FnOnce(&[Shape]) -> T) -> T {
-    let own_text =
-        |source: &Source| notebook::is_one(&source.path).then(|| notebook::own_lines(&source.text));
-    let own_texts = Vec::from_iter(work.sources.iter().map(own_text));
-    let mut files = Vec::new();
-    for (source, own) in work.sources.iter().zip(&own_texts) {
-        files.push((language_of(source, languages), own.as_deref().unwrap_or(&source.text)));
-    }
+    let files =
+        Vec::from_iter(work.sources.iter().map(|it| (language_of(it, languages), &*it.text)));
     look(&syntax::shapes(&files))
 }

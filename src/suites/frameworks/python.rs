@@ -11,7 +11,7 @@ use crate::suites::driver::{Built, Runnable, TestDriver, words};
 use crate::suites::events;
 use crate::suites::workspace::{Workspace, harness};
 use crate::syntax::notebook;
-use crate::toolchain::{Call, Preloads, heavy_imports};
+use crate::toolchain::{Call, IPYTHON, Preloads, heavy_imports};
 
 /// pytest's settings files, in the order that it reads them, each with what makes it one.
 const SETTINGS: [(&str, &str); 6] = [
@@ -49,7 +49,9 @@ impl Python {
         };
         let first = tests.first().filter(|_| !files.iter().any(is_earlier));
         let framework = if *self == Python::Pytest { PYTEST_IMPORTS } else { "" };
-        let of_harness = [HARNESS_IMPORTS, framework].into_iter().flat_map(str::split_whitespace);
+        let shell = if workspace.program.sources.has_notebook() { IPYTHON } else { "" };
+        let of_harness =
+            [HARNESS_IMPORTS, framework, shell].into_iter().flat_map(str::split_whitespace);
         Some(Preloads {
             of_harness: of_harness.map(String::from).collect(),
             of_program: first.map(|file| heavy_imports(python, &files, file)).unwrap_or_default(),

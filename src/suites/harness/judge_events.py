@@ -38,6 +38,8 @@ class Session:
         self._secret = secret
         self._channel = open(os.dup(1), "w", encoding="utf-8")
         self._process = os.getpid()
+        # For `judge_notebook`: a notebook that this process imports has its laps marked here.
+        vars(sys)["judge_laps"] = (self._process, self._channel.fileno())
         self._places: dict[str, int] = {}
         self._collected = 0
         # The classes of the tests that are run.

@@ -16,7 +16,6 @@ mod unknown;
 
 pub use self::unknown::comments as usual_comments;
 use super::language::Syntax;
-use super::scan::Lexicon;
 use crate::settings::{Language, Rules};
 
 pub fn of(language: &Language) -> &'static dyn Syntax {
@@ -37,8 +36,4 @@ pub fn of(language: &Language) -> &'static dyn Syntax {
         Some(Rules::Typescript) => &typescript::Typescript,
         None => &unknown::Unknown,
     }
-}
-
-pub fn python_lexicon() -> &'static Lexicon {
-    &python::Python.notation().lexicon
 }

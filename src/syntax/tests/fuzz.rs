@@ -114,6 +114,9 @@ proptest! {
         let whole = serde_json::json!({ "cells": Vec::from_iter(cells.iter().map(cell)) });
         let script = notebook::as_script(&whole.to_string()).unwrap();
         prop_assert!(notebook::place_of(&script, script.lines().count()).is_some());
+        let typed = cells.iter().map(|cell| crate::basics::text::unix_lines(cell).trim_end().to_owned());
+        let kept = notebook::cells_of(&script).into_iter().map(|cell| cell.source.trim_end().to_owned());
+        prop_assert_eq!(Vec::from_iter(kept), Vec::from_iter(typed));
         prop_assert_eq!(notebook::as_script(&script), Some(script));
     }
 }

@@ -45,10 +45,7 @@ impl<'s> Usage<'s> {
         };
         let mut files = Vec::new();
         for source in sources.iter().take(1).chain(sources.iter().skip(1).filter(is_code)) {
-            let is_notebook = super::notebook::is_one(&source.path);
-            let text =
-                if is_notebook { &super::notebook::own_lines(&source.text) } else { &source.text };
-            files.push((source, walk::facts_of(syntax, text).ok_or(&*source.path)?));
+            files.push((source, walk::facts_of(syntax, &source.text).ok_or(&*source.path)?));
         }
         let mut functions: HashMap<String, Defined> = HashMap::new();
         for function in files.iter().flat_map(|(_, facts)| &facts.functions) {

@@ -58,11 +58,23 @@ def _let_reads_escape(tree):
             handlers.insert(0, model.handlers[0])
 
 
+def _run_notebook(path):
+    # type: (str) -> dict[str, Any]
+    """Runs every cell, past any statement that fails or reads the input."""
+    module = sys.modules["submission"] = types.ModuleType("submission")
+    module.__file__ = path
+    sys.path += [os.path.dirname(path) or ".", os.environ["JUDGE_NOTEBOOK"]]
+    __import__("judge_notebook").run(vars(module), goes_on=True)
+    return vars(module)
+
+
 def _run_definitions(path, function):
     # type: (str, str) -> dict[str, Any]
     """Runs the top-level statements that are not part of the program, past any that fail."""
     with open(path, "rb") as file:
         source = file.read()
+    if b"__import__('judge_notebook')" in source[:200]:
+        return _run_notebook(path)
     flags = compile(source, path, "exec", 0, True).co_flags & FUTURE_FLAGS
     tree = ast.parse(source, path)
     _let_reads_escape(tree)
