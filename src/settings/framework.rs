@@ -18,6 +18,7 @@ pub const TOOL_MARK: char = '@';
 pub enum Framework {
     Pytest,
     Unittest,
+    Doctest,
     Junit,
     Googletest,
     Catch2,
@@ -50,9 +51,9 @@ pub struct Needs {
 }
 
 impl Framework {
-    pub const ALL: [Framework; 9] = {
+    pub const ALL: [Framework; 10] = {
         use Framework::*;
-        [Pytest, Unittest, Junit, Googletest, Catch2, Cargo, Jest, Node, Go]
+        [Pytest, Unittest, Doctest, Junit, Googletest, Catch2, Cargo, Jest, Node, Go]
     };
 
     pub fn needs(self) -> &'static Needs {

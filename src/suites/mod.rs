@@ -1,5 +1,6 @@
 //! Runs unit tests in their own frameworks, and gives each test its verdict.
 
+mod docstrings;
 mod driver;
 mod events;
 mod frameworks;
@@ -18,6 +19,7 @@ mod verdict;
 mod whole;
 mod workspace;
 
+pub use docstrings::without_code;
 pub use hidden::visible_files;
 pub use in_the_way::in_the_way;
 pub use listing::{LeftOut, examine, list, list_once};

@@ -10,6 +10,7 @@ mod items;
 mod kept_streams;
 mod language;
 mod languages;
+mod literals;
 pub mod notebook;
 mod opening;
 mod outline;
@@ -30,6 +31,7 @@ pub use highlight::highlight;
 pub use items::{Item, items, uses_of, with_replaced};
 pub use kept_streams::{Stream, line_that_keeps};
 pub use language::{Harness, RawSource};
+pub use literals::python_docstrings;
 pub use opening::{opening_imports, opening_includes};
 pub use outline::Outline;
 pub use paths::{

@@ -28,7 +28,7 @@ pub struct Statement {
     head: Option<String>,
 }
 
-fn read(source: &str) -> Code<'_> {
+pub(super) fn read(source: &str) -> Code<'_> {
     let python = Language { rules: Some(Rules::Python), ..Language::default() };
     Code::new(languages::of(&python).notation(), source)
 }

@@ -14,6 +14,7 @@ mod contests;
 mod controls;
 mod dialogues;
 mod docs;
+mod doctests;
 mod downloads;
 mod drafts;
 mod evidence;

@@ -6,7 +6,8 @@ use regex::Regex;
 use super::resolver::{Checked, Resolver};
 use crate::config::raw;
 use crate::files::{File, tree_in};
-use crate::settings::{Suite, Text, Weight};
+use crate::settings::{Framework, Suite, Text, Weight};
+use crate::suites;
 
 pub fn resolve(resolver: &mut Resolver, group: &raw::Group) -> Checked<Option<Suite>> {
     let Some(spanned) = &group.suite else {
@@ -33,6 +34,10 @@ pub fn resolve(resolver: &mut Resolver, group: &raw::Group) -> Checked<Option<Su
     }
     files.sort();
     files.dedup();
+    if written.framework == Some(Framework::Doctest) {
+        files = suites::without_code(&files)
+            .map_err(|why| resolver.document.error(spanned.span(), why))?;
+    }
     let command = written.command.as_ref().map(|command| resolver.command(command));
     let run_one = written.run_one.as_ref().map(|command| resolver.command(command));
     Ok(Some(Suite {

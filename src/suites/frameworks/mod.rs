@@ -4,6 +4,7 @@ mod cargo;
 mod catch2;
 mod class_path;
 mod command;
+mod doctest;
 mod go;
 mod googletest;
 mod jest;
@@ -22,6 +23,7 @@ pub fn driver(suite: &Suite) -> &'static dyn TestDriver {
     match suite.framework {
         Some(Framework::Pytest) => &python::Python::Pytest,
         Some(Framework::Unittest) => &python::Python::Unittest,
+        Some(Framework::Doctest) => &doctest::Doctest,
         Some(Framework::Junit) => &junit::Junit,
         Some(Framework::Googletest) => &googletest::GoogleTest,
         Some(Framework::Catch2) => &catch2::Catch2,

@@ -1,6 +1,6 @@
 //! pytest and unittest.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::basics::{Fault, text};
 use crate::files::{File, base_name, folder_of};
@@ -35,7 +35,7 @@ pub enum Python {
 
 impl Python {
     /// None if the tests may not be forked from a started interpreter.
-    fn preloads(&self, workspace: &Workspace, tests: &[String]) -> Option<Preloads> {
+    pub fn preloads(&self, workspace: &Workspace, tests: &[String]) -> Option<Preloads> {
         let python = workspace.language("python3");
         let is_full = workspace.services.toolchains.sandbox.level() == Level::Full;
         if !is_full || python.warm != Some(true) || !python.takes(Shortcut::Tests) {
@@ -85,26 +85,17 @@ impl TestDriver for Python {
         let mut tests = workspace.sources(&["py"]);
         tests.retain(|test| holds_tests(workspace, test));
         let files: Vec<String> = tests.into_iter().map(|test| test.path).collect();
-        let own: Vec<String> =
-            workspace.own_files().map(|file| notebook::script_path(&file.path)).collect();
-        let setup = json!({
-            "files": files,
-            "own": own,
-            "is_hidden": workspace.is_hidden,
-            "required": Vec::from_iter(workspace.project().required.iter().map(|path| notebook::script_path(path))),
-            "settings": settings_file(workspace, &files),
-        });
-        let script = if *self == Python::Pytest { "judge_pytest.py" } else { "judge_unittest.py" };
-        let mut call = workspace.call(&["@python3", &format!("{{case}}/judge/{script}")]);
-        call.outside = vec![
-            harness("setup.json", &setup.to_string()),
+        let (script, text) = match self {
+            Python::Pytest => ("judge_pytest.py", include_str!("../harness/judge_pytest.py")),
+            Python::Unittest => ("judge_unittest.py", include_str!("../harness/judge_unittest.py")),
+        };
+        let setup = json!({ "settings": settings_file(workspace, &files) });
+        let mut call = call(workspace, script, &files, setup);
+        call.outside.extend([
+            harness(script, text),
             harness("pytest.ini", ""),
-            harness("judge_events.py", include_str!("../harness/judge_events.py")),
             harness("judge_lacking.py", include_str!("../harness/judge_lacking.py")),
-            harness("judge_tripwire.py", include_str!("../harness/judge_tripwire.py")),
-            harness("judge_pytest.py", include_str!("../harness/judge_pytest.py")),
-            harness("judge_unittest.py", include_str!("../harness/judge_unittest.py")),
-        ];
+        ]);
         call.warm = self.preloads(workspace, &files);
         Ok(Built::one(files, call))
     }
@@ -120,6 +111,24 @@ impl TestDriver for Python {
         let module = if *self == Python::Pytest { "pytest" } else { "unittest" };
         words(["python3", "-m", module, &test.id])
     }
+}
+
+/// Starts the harness `script` on these files of tests, with what all of Python's harnesses share.
+/// `setup` is an object of what else it is told.
+pub fn call(workspace: &Workspace, script: &str, files: &[String], mut setup: Value) -> Call {
+    let required = &workspace.project().required;
+    setup["files"] = files.into();
+    setup["own"] = workspace.own_files().map(|file| notebook::script_path(&file.path)).collect();
+    setup["required"] = required.iter().map(|path| notebook::script_path(path)).collect();
+    setup["is_hidden"] = workspace.is_hidden.into();
+    let mut call = workspace.call(&["@python3", &format!("{{case}}/judge/{script}")]);
+    call.outside = vec![
+        harness("setup.json", &setup.to_string()),
+        harness("judge_events.py", include_str!("../harness/judge_events.py")),
+        harness("judge_mismatch.py", include_str!("../harness/judge_mismatch.py")),
+        harness("judge_tripwire.py", include_str!("../harness/judge_tripwire.py")),
+    ];
+    call
 }
 
 fn holds_tests(workspace: &Workspace, Source { path, text }: &Source) -> bool {

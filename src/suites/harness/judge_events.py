@@ -1,9 +1,10 @@
-"""What the harnesses of pytest and unittest share: the plan, the events, and the reports."""
+"""What the harnesses of Python's frameworks share: the plan, the events, and the reports."""
 
 from __future__ import annotations
 
 import contextlib
 import importlib
+import importlib.util
 import inspect
 import itertools
 import json
@@ -13,7 +14,10 @@ import traceback
 import unittest
 from collections.abc import Iterable
 from importlib.machinery import ModuleSpec
+from types import ModuleType
 from typing import Any, NoReturn
+
+import judge_mismatch
 
 HERE = os.path.dirname(os.path.abspath(__file__))
 ROOT = os.path.join(os.getcwd(), "")
@@ -99,6 +103,20 @@ class Session:
 _encode = json.JSONEncoder().encode
 
 
+def imported(file: str) -> ModuleType:
+    name = os.path.splitext(file)[0].replace("/", ".")
+    folder = os.path.dirname(ROOT + file)
+    # As under `unittest discover`, a test finds its neighbours first.
+    sys.path.insert(0, folder)
+    if os.path.exists(os.path.join(folder, "__init__.py")):
+        return importlib.import_module(name)
+    spec = importlib.util.spec_from_file_location(name, ROOT + file)
+    assert spec and spec.loader
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
 def plain(text: str) -> str:
     """Text that is valid Unicode, and the same wherever the root is."""
     return text.replace(ROOT, "").encode(errors="backslashreplace").decode()
@@ -109,6 +127,33 @@ def as_id(name: str) -> str:
 
 
 def of_exception(error: BaseException, is_assertion: bool) -> dict[str, Any]:
+    return _of_doctest(error) or _as_raised(error, is_assertion)
+
+
+def of_example(example: Any, error: BaseException) -> dict[str, Any]:
+    """An example of a doctest has raised what it should not."""
+    report = _as_raised(error, isinstance(error, AssertionError))
+    expected = "\n" + example.want.rstrip()[:LONGEST_MESSAGE] if example.want else ""
+    shown = judge_mismatch.shown(example.source) + expected
+    return {**report, "trace": plain(f"{shown}\n{report['trace']}")}
+
+
+def _of_doctest(error: Any) -> dict[str, Any] | None:
+    """None unless it is how pytest or unittest tells of a doctest that has failed."""
+    module, kind = type(error).__module__, type(error).__name__
+    found = None
+    if (module, kind) == ("_pytest.doctest", "MultipleDoctestFailures"):
+        return _of_doctest(error.failures[0])
+    if (module, kind) == ("doctest", "UnexpectedException"):
+        return of_example(error.example, error.exc_info[1])
+    if (module, kind) == ("doctest", "DocTestFailure"):
+        found = judge_mismatch.of_mismatch(error.example.source, error.example.want, error.got)
+    elif kind == "AssertionError" and error.args and isinstance(error.args[0], str):
+        found = judge_mismatch.in_words_of_unittest(error.args[0])
+    return {key: plain(text) for key, text in found.items()} if found else None
+
+
+def _as_raised(error: BaseException, is_assertion: bool) -> dict[str, Any]:
     frames = traceback.extract_tb(error.__traceback__)
     inside = [one for one in frames if os.path.abspath(one.filename).startswith(ROOT)]
     inside = [one for one in inside if not one.filename.startswith("<")]

@@ -14,6 +14,7 @@ from typing import Any
 from judge_events import ROOT, Session
 
 FRAMEWORK_MODULES = {"unittest", "pytest", "_pytest", "pluggy", "gradescope_utils", "judge_events"}
+FRAMEWORK_MODULES |= {"doctest", "judge_examples"}
 
 # unittest's manual says to put a function here, as a student may for their own tests.
 MEANT_TO_BE_SET = {"sortTestMethodsUsing"}

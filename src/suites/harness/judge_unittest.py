@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
-import importlib.util
 import os
 import sys
 import unittest
@@ -18,6 +16,7 @@ from judge_events import (
     Session,
     as_id,
     forget_score,
+    imported,
     never_runs,
     of_exception,
     of_function,
@@ -114,20 +113,6 @@ def load(session: Session, file: str) -> ModuleType:
             if is_changed:
                 return load(session, file)
         raise
-
-
-def imported(file: str) -> ModuleType:
-    name = os.path.splitext(file)[0].replace("/", ".")
-    folder = os.path.dirname(ROOT + file)
-    # As under `unittest discover`, a test finds its neighbours first.
-    sys.path.insert(0, folder)
-    if os.path.exists(os.path.join(folder, "__init__.py")):
-        return importlib.import_module(name)
-    spec = importlib.util.spec_from_file_location(name, ROOT + file)
-    assert spec and spec.loader
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
 
 
 def flattened(suite: Any) -> Iterator[unittest.TestCase]:
