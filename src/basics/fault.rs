@@ -10,6 +10,8 @@ use super::diagnostic::Diagnostic;
 use super::staff_only::StaffOnly;
 use super::text;
 
+const HOW_TO_FETCH: &str = ". `judge fetch` installs what the reference's requirements.txt names";
+
 /// Its `Display` is fit for a student to read; [`Fault::in_full`] has the rest.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Fault {
@@ -47,7 +49,8 @@ pub enum Fault {
     #[error(
         "it uses {package}, which this machine lacks: install it, or if it is not allowed, list \
          only those that are as `packages` under [languages.{language}]. If it is no package, \
-         but misspelt or a file that was not handed in, do that too"
+         but misspelt or a file that was not handed in, do that too{}",
+        if language == "python3" { HOW_TO_FETCH } else { "" }
     )]
     MissingPackage { package: String, language: String },
     /// With the reference's first error, which may quote its source.

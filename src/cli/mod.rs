@@ -90,7 +90,7 @@ enum Command {
     Similar(similar::Args),
     /// Write generated inputs and all goldens
     Reference(reference::Args),
-    /// Download the dependencies of a project's reference, for builds that have no network
+    /// Download the reference's dependencies, for builds and runs that have no network
     Fetch,
     /// Hold known solutions against their expected verdicts, and check the cases
     Verify,

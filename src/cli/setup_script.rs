@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::basics::text;
-use crate::config::{Assignment, Problem};
+use crate::config::{Assignment, Problem, python_packages_file};
 use crate::files::{File, stem_and_extension};
 use crate::parts::Rule;
 use crate::settings::{LESS_COMMON, Language, Project, TOOL_MARK, items};
@@ -34,6 +34,8 @@ const PYPI_NAMES: &[(&str, &str)] = &[
 pub struct Setup {
     from_apt: BTreeSet<String>,
     from_pip: BTreeSet<String>,
+    /// The problems with a `requirements.txt`, which the image's own Python has to fetch.
+    to_fetch: Vec<String>,
     /// What the assignment needs and the script does not install, each as a warning.
     pub lacks: BTreeSet<String>,
 }
@@ -54,6 +56,9 @@ impl Setup {
                     setup.add_language(language, is_named);
                 }
             }
+            if problem.running.requirements.is_some() {
+                setup.to_fetch.push(problem.name.clone());
+            }
             problem.project.iter().for_each(|project| setup.add_commands(project));
             let mut languages = problem.project.iter().flat_map(|project| &project.languages);
             if problem.groups.iter().any(|group| group.suite().is_some())
@@ -63,7 +68,7 @@ impl Setup {
             }
             problem.checks.iter().for_each(|check| setup.add_check(&check.rule));
         }
-        if !setup.from_pip.is_empty() {
+        if !setup.from_pip.is_empty() || !setup.to_fetch.is_empty() {
             setup.from_apt.insert("python3-pip".to_owned());
         }
         setup
@@ -184,9 +189,21 @@ impl Setup {
         };
         let start = "#!/usr/bin/env bash\nset -euo pipefail\nexport DEBIAN_FRONTEND=noninteractive\napt-get update\n";
         format!(
-            "{start}{}{}",
+            "{start}{}{}{}",
             line("apt-get install -y --no-install-recommends", &self.from_apt),
-            line("pip3 install", &self.from_pip)
+            line("pip3 install", &self.from_pip),
+            String::from_iter(self.to_fetch.iter().map(fetch_lines))
         )
     }
+}
+
+/// The packages that came along stay if pip fails, as it does on a list that names the staff's files.
+fn fetch_lines(problem: &String) -> String {
+    let archive = format!("/autograder/source/assignment/{}", python_packages_file(problem));
+    format!(
+        "chmod +x /autograder/source/judge\n\
+         /autograder/source/judge fetch --config /autograder/source/assignment --problem {} || test -f {}\n",
+        text::command([problem]),
+        text::command([&archive])
+    )
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use toml::{Table, Value};
 
 use super::assignment::{Assignment, FILE_NAME};
-use super::problem::{Problem, dependencies_file};
+use super::problem::{Problem, dependencies_file, python_packages_file, requirements_file};
 use super::{fixtures, goldens, package, test_list};
 use crate::basics::{Diagnostic, Points};
 use crate::files::{File, files_in, read_file};
@@ -112,6 +112,7 @@ impl Bundle<'_> {
             });
         }
         self.project(problem, table)?;
+        self.requirements(problem)?;
         self.package(problem, table)?;
         table.retain(is_needed);
         for key in ["groups", "checks"] {
@@ -215,6 +216,17 @@ impl Bundle<'_> {
             let folder = format!(".grading/{}/provided", problem.name);
             self.add(&folder, project.provided.clone());
             table.insert("provided".to_owned(), folder.into());
+        }
+        Ok(())
+    }
+
+    /// The list goes along with its packages, since another Python has to fetch its own.
+    fn requirements(&mut self, problem: &Problem) -> Result<(), Diagnostic> {
+        let Some(requirements) = &problem.running.requirements else { return Ok(()) };
+        self.files.insert(requirements_file(&problem.name), requirements.text.as_bytes().into());
+        if let Some(fetched) = &requirements.fetched {
+            self.files
+                .insert(python_packages_file(&problem.name), read_file(&fetched.path)?.into());
         }
         Ok(())
     }

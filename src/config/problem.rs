@@ -69,6 +69,16 @@ pub fn dependencies_file(problem: &str) -> String {
     format!("dependencies/{problem}.tar")
 }
 
+/// Likewise for the packages of its `requirements.txt`.
+pub fn python_packages_file(problem: &str) -> String {
+    format!("dependencies/{problem}.pip.tar")
+}
+
+/// Where an export, which need not have the reference, has its `requirements.txt`.
+pub fn requirements_file(problem: &str) -> String {
+    format!("dependencies/{problem}.requirements.txt")
+}
+
 /// A group or a check, as far as they are alike.
 #[derive(Clone, Copy)]
 pub struct ProblemPart<'p> {

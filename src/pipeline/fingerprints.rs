@@ -143,7 +143,7 @@ fn suite(suite: &Suite) -> Json {
 fn project(project: &Project) -> Json {
     let Project {
         required, provided, build, run, commands, frameworks, build_budget, tools, dependencies,
-        name: _, test_files: _, languages: _,
+        name: _, test_files: _, languages: _, requirements: _,
     } = project;
     let Budget { time, memory, output } = build_budget;
     object! {
@@ -164,7 +164,7 @@ fn line_of(tool: &str) -> Option<&'static RawValue> {
 fn running(settings: &RunSettings) -> IndexMap<&'static str, Json> {
     let RunSettings {
         input_file, output_env, is_interactive, passes, max_timeouts, limits: own, support,
-        explainer: _, is_package: _,
+        requirements, explainer: _, is_package: _,
     } = settings;
     let mut fields = IndexMap::from([
         ("input_file", json(input_file)), ("output_env", json(output_env)),
@@ -173,6 +173,8 @@ fn running(settings: &RunSettings) -> IndexMap<&'static str, Json> {
         ("support", json(hashes_by_path(support))),
     ]);
     fields.retain(|name, _| *name != "passes" || passes.is_some());
+    let fetched = requirements.as_ref().and_then(|it| it.fetched.as_ref());
+    fields.extend(fetched.map(|archive| ("requirements", json(&archive.hash))));
     fields
 }
 

@@ -115,7 +115,5 @@ fn is_optional(program: &StaffProgram, problem: &Problem) -> bool {
 }
 
 fn prepared(sources: Sources, problem: &Problem) -> Sources {
-    let mut sources = sources.with_constants(&problem.constants);
-    sources.support = problem.running.support.clone();
-    sources
+    sources.with_constants(&problem.constants).run_under(&problem.running)
 }

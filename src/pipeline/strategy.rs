@@ -79,7 +79,7 @@ pub fn choose<'a>(
     sources: &Sources,
     texts: &[Source],
 ) -> Result<RunStrategy<'a>, Fault> {
-    let sources = &Sources { support: problem.running.support.clone(), ..sources.clone() };
+    let sources = &sources.clone().run_under(&problem.running);
 
     let fallback = sources.language.fallback.as_ref().filter(|id| problem.allows(id));
     let fallback =

@@ -1,11 +1,11 @@
 //! A problem whose submissions are trees of files, with staff files and commands of its own.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::build_tool::BuildTool;
+use super::dependencies::{Dependencies, Requirements};
 use super::framework::{Framework, TOOL_MARK};
 use super::language::{Language, Languages, items};
 use super::limits::Budget;
@@ -34,14 +34,9 @@ pub struct Project {
     #[serde(skip)]
     pub languages: Vec<Arc<Language>>,
     pub dependencies: Option<Dependencies>,
-}
-
-/// The archive that `judge fetch` wrote.
-#[derive(Clone, Debug, Serialize)]
-pub struct Dependencies {
+    /// The problem's, for its runs that have no student in them.
     #[serde(skip)]
-    pub path: PathBuf,
-    pub hash: String,
+    pub requirements: Option<Arc<Requirements>>,
 }
 
 impl Project {

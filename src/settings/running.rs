@@ -1,5 +1,8 @@
 //! How a problem's programs are run, whichever part runs them.
 
+use std::sync::Arc;
+
+use super::dependencies::Requirements;
 use super::limits::Limits;
 use super::staff_program::StaffProgram;
 use crate::files::File;
@@ -21,6 +24,7 @@ pub struct RunSettings {
     pub limits: Limits,
     /// Files for every run's working directory.
     pub support: Vec<File>,
+    pub requirements: Option<Arc<Requirements>>,
     pub explainer: Option<StaffProgram>,
 }
 

@@ -29,9 +29,7 @@ pub fn fetch(reference: &Sources, project: &Project) -> Result<Vec<u8>, Fault> {
     for File { path: name, bytes } in &project.test_files {
         sandbox::put_in_build_folder(&root, name, bytes)?;
     }
-    let mut archive = tar::Builder::new(Vec::new());
-    archive.follow_symlinks(false);
-    archive.mode(tar::HeaderMode::Deterministic);
+    let mut archive = new_archive();
     for tool in &project.tools {
         let Some(settings) = &tool.store else { continue };
         for command in commands(tool, project) {
@@ -63,7 +61,7 @@ fn commands(tool: &BuildTool, project: &Project) -> Vec<Vec<String>> {
     own.map(online).collect()
 }
 
-fn run(
+pub(super) fn run(
     command: &[String],
     env: &BTreeMap<String, String>,
     root: &Path,
@@ -85,8 +83,15 @@ fn run(
     }
 }
 
+pub(super) fn new_archive() -> tar::Builder<Vec<u8>> {
+    let mut archive = tar::Builder::new(Vec::new());
+    archive.follow_symlinks(false);
+    archive.mode(tar::HeaderMode::Deterministic);
+    archive
+}
+
 /// In the order of their names, so that the same dependencies give the same archive.
-fn add(archive: &mut tar::Builder<Vec<u8>>, name: &str, path: &Path) -> io::Result<()> {
+pub(super) fn add(archive: &mut tar::Builder<Vec<u8>>, name: &str, path: &Path) -> io::Result<()> {
     if fs::symlink_metadata(path).is_err() {
         return Ok(());
     }

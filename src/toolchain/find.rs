@@ -40,6 +40,8 @@ pub struct Toolchain {
     /// For a project's commands: the path of each installed program that they name.
     pub(super) named_programs: BTreeMap<String, PathBuf>,
     pub(super) store: Option<Store>,
+    /// The folder of the fetched Python packages, which is another in each run of `judge`.
+    pub(super) python_packages: Option<PathBuf>,
     pub(super) shortcuts: Vec<AvailableShortcut>,
     version: OnceLock<String>,
     identity: OnceLock<Key>,
@@ -211,6 +213,7 @@ impl Toolchain {
     /// Whether a folder is one that this run of `judge` has made.
     fn is_temporary(&self, folder: &Path) -> bool {
         self.store.as_ref().is_some_and(|store| store.folder() == folder)
+            || self.python_packages.as_deref() == Some(folder)
     }
 
     /// The first line that the tool prints about itself.

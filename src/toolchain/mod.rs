@@ -20,6 +20,7 @@ mod limits;
 mod notebooks;
 mod other_builds;
 mod packages;
+mod pip;
 mod placeholders;
 mod prefix;
 mod program;
@@ -31,6 +32,7 @@ mod sources;
 mod store;
 mod warm;
 
+use std::path::PathBuf;
 use std::sync::{Arc, RwLock};
 
 pub use call::Call;
@@ -42,6 +44,7 @@ pub use instrument::MEMORY_LOGS;
 pub use layout::{DriverEntry, RESULT_FILE};
 pub use limits::{inherited_shortfall, overrun};
 pub use notebooks::{CellTrouble, IPYTHON, troubles_in};
+pub use pip::fetch_requirements;
 pub use program::{Build, Program};
 pub use sources::{BuildPlan, Helpers, MemoryTool, ProjectTree, Sources};
 pub use warm::{Preloads, heavy_imports};
@@ -52,7 +55,7 @@ use self::store::Store;
 use crate::basics::{Fault, fingerprint};
 use crate::cache::{Cache, Memo};
 use crate::sandbox::{Level, Sandbox};
-use crate::settings::{Language, Project};
+use crate::settings::{Dependencies, Language, Project, Requirements};
 
 /// The toolchains that have been needed, with the sandbox and the cache that their programs use.
 pub struct Toolchains {
@@ -91,16 +94,24 @@ impl Toolchains {
         let language = &sources.language;
         let settings = sources.settings().filter(|project| project.all_commands().next().is_some());
         let has_valgrind = sources.memory_tool == Some(MemoryTool::Valgrind);
+        let requirements = sources.python_requirements().filter(|it| it.fetched.is_some());
         if !sources.plan.is_by_commands() {
             let own = self.toolchain(language)?;
-            if settings.is_none() && !has_valgrind {
+            if settings.is_none() && !has_valgrind && requirements.is_none() {
                 return Ok(own);
             }
         }
-        let name = ("toolchain", &language.id, settings.map(|project| &project.name), has_valgrind);
+        let packages = requirements.map(|it| (&it.text, &it.fetched));
+        let name = (
+            "toolchain",
+            &language.id,
+            settings.map(|project| &project.name),
+            has_valgrind,
+            packages,
+        );
         let none = Project::default();
         let project = settings.map_or(&none, |project| project);
-        self.memo.once(&name, || self.extended(language, project, has_valgrind))
+        self.memo.once(&name, || self.extended(language, project, has_valgrind, requirements))
     }
 
     fn extended(
@@ -108,6 +119,7 @@ impl Toolchains {
         language: &Arc<Language>,
         project: &Project,
         has_valgrind: bool,
+        requirements: Option<&Requirements>,
     ) -> Result<Arc<Toolchain>, Fault> {
         let mut networked = project.tools.iter().filter(|tool| tool.needs_loopback);
         if let Some(tool) = networked.next().filter(|_| self.sandbox.level() == Level::Landlock) {
@@ -134,7 +146,31 @@ impl Toolchains {
             toolchain.exposed.push(store.folder().to_owned());
             toolchain.store = Some(store);
         }
+        let python = found.iter().find(|one| one.language.id == Requirements::LANGUAGE);
+        if let Some((python, requirements)) = python.zip(requirements)
+            && let Some(archive) = &requirements.fetched
+        {
+            let folder = self.python_packages(requirements, archive, python)?;
+            toolchain.exposed.push(folder.clone());
+            toolchain.exposed_data.push(archive.hash.clone());
+            toolchain.python_packages = Some(folder);
+        }
         Ok(Arc::new(toolchain))
+    }
+
+    /// They are unpacked once for all the problems that have the same.
+    fn python_packages(
+        &self,
+        requirements: &Requirements,
+        archive: &Dependencies,
+        python: &Toolchain,
+    ) -> Result<PathBuf, Fault> {
+        let unpack = || -> Result<_, Fault> {
+            let folder = self.sandbox.new_build_folder()?;
+            Ok((pip::unpack(requirements, archive, &python.tool, &folder)?, Arc::new(folder)))
+        };
+        let name = ("python packages", &archive.hash, &requirements.text);
+        self.memo.once(&name, unpack).map(|(packages, _)| packages)
     }
 
     /// Whether a language's toolchain can build and run a trivial program in the sandbox.

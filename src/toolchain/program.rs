@@ -224,7 +224,9 @@ impl<'a> Program<'a> {
         Err(Fault::NotInstalled {
             language: "IPython".to_owned(),
             why: "it runs the cells of a notebook".to_owned(),
-            advice: format!("{python} -m pip install ipython"),
+            advice: format!(
+                "{python} -m pip install ipython, or name it in the reference's requirements.txt and run `judge fetch`"
+            ),
         })
     }
 

@@ -314,6 +314,13 @@ impl<'a> Runner<'a> {
         Job { collect: vec!["out".to_owned()], ..job }
     }
 
+    /// Fetched packages come after what the config states, and before this machine's.
+    fn python_path(&self, stated: Option<&str>) -> Option<String> {
+        let fetched = self.context.toolchain.python_packages.as_ref()?.to_string_lossy();
+        let folders = Vec::from_iter(stated.into_iter().chain([&*fetched]));
+        Some(folders.join(if cfg!(windows) { ";" } else { ":" }))
+    }
+
     fn job(&self, command: &[String], out: &str, limits: Limits, given: &[File]) -> Job {
         let placeholders = Placeholders::new(&self.language, &self.layout, out, &limits, given);
         let mut env = BTreeMap::from(USUAL_ENV);
@@ -324,6 +331,8 @@ impl<'a> Runner<'a> {
         for (name, value) in self.context.toolchain.env.iter().chain(&self.layout.env) {
             env.insert(name, value);
         }
+        let python_path = self.python_path(env.get("PYTHONPATH").copied());
+        env.extend(python_path.as_deref().map(|path| ("PYTHONPATH", path)));
         let env = env.into_iter().map(|(name, value)| (name.to_owned(), placeholders.fill(value)));
         Job {
             argv: command.iter().flat_map(|argument| placeholders.expand(argument)).collect(),

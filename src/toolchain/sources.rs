@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::files::{File, folder_of, stem_and_extension};
-use crate::settings::{Language, Project};
+use crate::settings::{Language, Project, Requirements, RunSettings};
 use crate::syntax::{self, Outline, notebook};
 
 /// A program: its main file first, then the other sources and the data that it needs.
@@ -16,6 +16,8 @@ pub struct Sources {
     pub plan: BuildPlan,
     /// The assignment's `support` files. A build gets the headers and jars among them.
     pub support: Vec<File>,
+    /// The Python packages that its problem brings.
+    pub requirements: Option<Arc<Requirements>>,
     /// In a project, `files` are the student's, by their paths from its root.
     pub project: Option<ProjectTree>,
     /// It is built and run so that errors in its use of memory show.
@@ -103,9 +105,25 @@ impl Sources {
             start: None,
             plan: BuildPlan::default(),
             support: Vec::new(),
+            requirements: None,
             project: None,
             memory_tool: None,
         }
+    }
+
+    /// With what every program of a problem is given.
+    pub fn run_under(self, settings: &RunSettings) -> Sources {
+        let RunSettings { support, requirements, .. } = settings;
+        Sources { support: support.clone(), requirements: requirements.clone(), ..self }
+    }
+
+    /// Those of its problem, if it or any of its project's commands is Python.
+    pub fn python_requirements(&self) -> Option<&Requirements> {
+        let project = self.settings();
+        let mut languages =
+            project.into_iter().flat_map(|it| &it.languages).chain([&self.language]);
+        let stated = self.requirements.as_deref().or_else(|| project?.requirements.as_deref());
+        stated.filter(|_| languages.any(|language| language.id == Requirements::LANGUAGE))
     }
 
     /// The folder that the program runs in, with its slash.

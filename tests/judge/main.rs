@@ -58,6 +58,7 @@ mod preloads;
 mod projects;
 mod real_tools;
 mod reference;
+mod requirements;
 mod results_by_content;
 mod review;
 mod review_server;

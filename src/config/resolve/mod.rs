@@ -2,6 +2,7 @@
 
 mod assignment;
 mod check;
+mod dependencies;
 mod group;
 mod idle;
 mod late;

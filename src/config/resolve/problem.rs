@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::resolver::{Checked, Resolver};
-use super::{check, group, idle, project};
+use super::{check, dependencies, group, idle, project};
 use crate::basics::text;
 use crate::config::problem::{Problem, Waiver};
 use crate::config::stand_ins::{self, Given};
@@ -27,7 +27,8 @@ pub fn resolve(
     let solutions =
         resolver.path(&written.solutions.clone().unwrap_or(format!("solutions/{name}")));
     let mut groups = groups(resolver, &name, written, &defaults)?;
-    let project = project::resolve(resolver, named, written, &groups)?;
+    let requirements = dependencies::requirements(resolver, &name, &groups)?;
+    let project = project::resolve(resolver, named, written, &groups, requirements.clone())?;
     for reference in groups.iter_mut().flat_map(|group| &mut group.reference) {
         reference.project_of = project.as_ref().map(|_| name.clone());
     }
@@ -35,7 +36,7 @@ pub fn resolve(
         selected: true,
         project,
         groups,
-        running: run_settings(resolver, written, defaults.limits)?,
+        running: RunSettings { requirements, ..run_settings(resolver, written, defaults.limits)? },
         solutions: solutions::read(&solutions, false),
         validators: written.validator.iter().map(|path| resolver.program(path)).collect(),
         fallback: resolver.drivers(written.function.as_ref(), &written.drivers)?,
@@ -188,6 +189,7 @@ pub fn run_settings(
         max_timeouts: written.max_timeouts.unwrap_or(MAX_TIMEOUTS),
         limits,
         support: support(resolver, &written.support)?,
+        requirements: None,
         explainer: written.explainer.as_ref().map(|path| resolver.program(path)),
     })
 }

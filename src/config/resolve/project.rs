@@ -1,20 +1,20 @@
 //! The keys of a problem that make it a project.
 
-use std::fs;
 use std::sync::Arc;
 
+use super::dependencies;
 use super::resolver::{Checked, Resolver};
-use crate::basics::Diagnostic;
 use crate::config::problem::dependencies_file;
 use crate::config::raw;
 use crate::files::{File, tree_in};
-use crate::settings::{Budget, Dependencies, Group, Project, Suite, Text};
+use crate::settings::{Budget, Group, Project, Requirements, Suite, Text};
 
 pub fn resolve(
     resolver: &mut Resolver,
     name: &Text,
     written: &raw::Problem,
     groups: &[Group],
+    requirements: Option<Arc<Requirements>>,
 ) -> Checked<Option<Arc<Project>>> {
     let suites: Vec<&Suite> = groups.iter().filter_map(Group::suite).collect();
     let mut with_commands = Vec::from_iter(groups);
@@ -48,7 +48,8 @@ pub fn resolve(
         commands,
         frameworks: suites.iter().filter_map(|suite| suite.framework).collect(),
         test_files: suites.iter().flat_map(|suite| suite.files.iter().cloned()).collect(),
-        dependencies: dependencies(resolver, name.get_ref())?,
+        dependencies: dependencies::archive(resolver, &dependencies_file(name.get_ref()))?,
+        requirements,
         ..Project::default()
     };
     refuse_replacements(resolver, written, &project)?;
@@ -100,16 +101,4 @@ fn refuse_replacements(
         }
     }
     Ok(())
-}
-
-fn dependencies(resolver: &mut Resolver, problem: &str) -> Checked<Option<Dependencies>> {
-    let path = resolver.root.join(dependencies_file(problem));
-    if !path.exists() {
-        return Ok(None);
-    }
-    resolver.private.push(path.clone());
-    let mut hasher = blake3::Hasher::new();
-    let read = fs::File::open(&path).and_then(|file| hasher.update_reader(file).map(drop));
-    read.map_err(|error| Diagnostic::io("read", &path, error))?;
-    Ok(Some(Dependencies { path, hash: hasher.finalize().to_string() }))
 }
