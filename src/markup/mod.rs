@@ -5,6 +5,7 @@
 
 mod formula;
 mod markdown;
+pub mod picture;
 mod tags;
 #[cfg(test)]
 mod tests;

@@ -9,6 +9,7 @@ use super::case::CaseRun;
 use super::cause::Cause;
 use super::flag::{Concern, Flag};
 use super::handed_in::HandedIn;
+use super::notebook::NotebookRecord;
 use super::part::PartResult;
 use crate::basics::{StaffOnly, fingerprint};
 use crate::files::File;
@@ -67,6 +68,9 @@ pub struct ProblemRecord {
     /// All that was handed in for this problem or for none, graded or not. It is for staff only.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<HandedIn>,
+    /// By their paths among `sources`.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub notebooks: IndexMap<String, NotebookRecord>,
     /// What earlier versions stored in place of `files`. It becomes those as it is read.
     #[serde(skip_serializing, rename = "other_sources")]
     pub older_other_sources: Vec<Source>,

@@ -1,16 +1,21 @@
-//! One more run of a notebook, with nothing hidden in it, so that what its cells do can be told.
+//! One more run of a notebook, with nothing hidden in it, so that what its cells do can be told
+//! and shown.
 
+use serde_json::json;
 use tracing::info;
 
+use super::grader::Grader;
 use crate::basics::{Fault, text};
 use crate::cases::as_program;
 use crate::compare;
 use crate::config::Problem;
 use crate::files::base_name;
-use crate::model::{ProblemRecord, Source};
+use crate::intake::Work;
+use crate::model::{CaseRun, CellRun, ProblemRecord, Source, Verdict};
 use crate::sandbox::{self, Ending, Outcome};
 use crate::settings::Limits;
-use crate::toolchain::{Call, CellTrouble, Program, overrun, troubles_in};
+use crate::syntax::notebook::{self, Notebook};
+use crate::toolchain::{Call, CellOutputs, CellTrouble, Program, overrun, troubles_in};
 
 /// How many cells get a note of their own.
 const MOST_NOTES: usize = 5;
@@ -30,7 +35,82 @@ pub fn look_over(
     let call = open_call(problem, program);
     let outcome = program.run(&call)?;
     record.notes.extend(notes(&outcome, &graded, program, &call));
+    keep_cells(record, &outcome, program, &call);
     Ok(())
+}
+
+/// Keeps what it takes to show the work's notebooks. A run costs as much as grading them, so there
+/// is one only for a marker, or if they were handed in without outputs. No score rests on it.
+pub fn prepare_for_readers(
+    record: &mut ProblemRecord,
+    grader: &Grader,
+    problem: &Problem,
+    work: &Work,
+) -> Result<(), Fault> {
+    let has_been_run = !record.notebooks.is_empty();
+    let mut has_outputs = false;
+    for taken in work.taken.iter().filter(|taken| notebook::is_one(&taken.path)) {
+        let Ok(Notebook { cells, .. }) = Notebook::parse(&taken.original.text()) else { continue };
+        has_outputs |= cells.iter().any(|cell| !cell.outputs.is_empty());
+        let tests = (1..).zip(cells.iter().map(notebook::tests_held_by));
+        record.notebooks.entry(taken.path.clone()).or_default().tests =
+            tests.filter(|(_, names)| !names.is_empty()).collect();
+    }
+    let is_quick = record.runs().any(CaseRun::was_run)
+        && record.runs().all(|run| run.verdict != Verdict::TimeLimit);
+    let is_wanted = problem.is_marked || !has_outputs && is_quick;
+    if !is_wanted || has_been_run || !work.sources.has_notebook() {
+        return Ok(());
+    }
+    info!(target: "cells", "the notebook is run with nothing hidden, to show its outputs");
+    match run_to_show(record, grader, problem, work) {
+        Err(Fault::Interrupted) => return Err(Fault::Interrupted),
+        Err(fault) => info!(target: "cells", "its outputs cannot be shown: {fault}"),
+        Ok(()) => {}
+    }
+    Ok(())
+}
+
+fn run_to_show(
+    record: &mut ProblemRecord,
+    grader: &Grader,
+    problem: &Problem,
+    work: &Work,
+) -> Result<(), Fault> {
+    let sources = work.sources.clone().run_under(&problem.running);
+    let program = grader.services.toolchains.program(&sources)?;
+    if !program.build()?.failed() {
+        let call = open_call(problem, &program);
+        keep_cells(record, &program.run(&call)?, &program, &call);
+    }
+    Ok(())
+}
+
+fn keep_cells(record: &mut ProblemRecord, outcome: &Outcome, program: &Program, call: &Call) {
+    let sources = Vec::from_iter(program.sources.notebooks().map(Source::of));
+    for source in &sources {
+        let runs = &mut record.notebooks.entry(source.path.clone()).or_default().runs;
+        for shown in CellOutputs::all_in(outcome).into_iter().filter(|it| it.path == source.path) {
+            runs.insert(shown.cell, CellRun { outputs: shown.outputs, ..CellRun::default() });
+        }
+        for trouble in troubles_in(outcome).iter().filter(|it| it.at.path == source.path) {
+            if lacked_its_input(trouble, call) {
+                runs.remove(&trouble.at.cell);
+                continue;
+            }
+            let run = runs.entry(trouble.at.cell).or_default();
+            run.trouble = what_happened(trouble, program, call);
+            if !trouble.trace.is_empty() {
+                let trace = notebook::with_cells(&trouble.trace, &sources);
+                run.outputs.push(json!({ "output_type": "error", "traceback": [trace] }));
+            }
+        }
+    }
+}
+
+/// Without its input, a cell that reads some is bound to fail.
+fn lacked_its_input(trouble: &CellTrouble, call: &Call) -> bool {
+    trouble.at.is_after_input && call.stdin.size() == 0
 }
 
 /// On the first visible case, if there is one.
@@ -47,6 +127,7 @@ fn open_call(problem: &Problem, program: &Program) -> Call {
     let longest = problem.groups.iter().map(|group| group.limits).max_by_key(|limits| limits.time);
     call.limits = Some(longest.unwrap_or_else(Limits::default));
     call.is_visible = true;
+    CellOutputs::ask_for(&mut call);
     call.warm =
         (program.can_run_warm() && call.args.is_empty()).then(|| program.preloads().clone());
     call
@@ -57,8 +138,7 @@ fn notes(outcome: &Outcome, graded: &[CellTrouble], program: &Program, call: &Ca
         graded.iter().any(|other| (&other.at.path, other.at.cell) == (&it.at.path, it.at.cell))
     };
     let mut troubles = troubles_in(outcome);
-    // Without its input, a cell that reads some is bound to fail.
-    troubles.retain(|it| is_in_grading(it) && !(it.at.is_after_input && call.stdin.size() == 0));
+    troubles.retain(|it| is_in_grading(it) && !lacked_its_input(it, call));
     troubles.dedup_by_key(|it| (it.at.path.clone(), it.at.cell));
     let mut notes =
         Vec::from_iter(troubles.iter().take(MOST_NOTES).map(|it| note(it, program, call)));
@@ -74,7 +154,12 @@ fn notes(outcome: &Outcome, graded: &[CellTrouble], program: &Program, call: &Ca
 
 fn note(trouble: &CellTrouble, program: &Program, call: &Call) -> String {
     let cell = format!("cell {} of {}", trouble.at.cell, base_name(&trouble.at.path));
-    let what = match trouble.ending {
+    let what = what_happened(trouble, program, call);
+    format!("{cell} {what}; the other cells were run all the same")
+}
+
+fn what_happened(trouble: &CellTrouble, program: &Program, call: &Call) -> String {
+    match trouble.ending {
         _ if !trouble.trace.is_empty() => {
             let sources = Vec::from_iter(program.sources.notebooks().map(Source::of));
             let place = compare::own_line(&sources, &trouble.trace, true).unwrap_or_default();
@@ -87,6 +172,5 @@ fn note(trouble: &CellTrouble, program: &Program, call: &Call) -> String {
         }
         Ending::Signal(signal) => format!("ended Python with {}", sandbox::signal_name(signal)),
         Ending::Exit(_) => "ended Python".to_owned(),
-    };
-    format!("{cell} {what}; the other cells were run all the same")
+    }
 }

@@ -6,7 +6,7 @@ use tracing::info;
 
 use super::grader::Grader;
 use super::handed_in::{Sorted, keep_within_limits, unlist_what_is_read};
-use super::{authors, flags, problem, rivals};
+use super::{authors, flags, notebooks, problem, rivals};
 use crate::basics::{Fault, about, text};
 use crate::config::{Assignment, Problem};
 use crate::intake::{self, Choice, Chosen, Submission, Work};
@@ -113,6 +113,7 @@ fn grade(
             info!(target: "file", "grades {} as {}", text::list(sources.files.iter().map(|file| &file.path)), sources.language.name());
             guesses.mended.iter().for_each(|note| info!(target: "file", "{note}"));
             record = problem::grade(grader, problem, sources, own_name.as_deref())?;
+            notebooks::prepare_for_readers(&mut record, grader, problem, work)?;
             record.notes.splice(..0, notes.iter().cloned());
             flags::on_guesses(&mut record, guesses, sources, unused);
             explain_windows_headers(&mut record, &sources.language);

@@ -12,6 +12,7 @@ mod gradebook;
 pub mod gradescope;
 pub mod html;
 mod junit;
+pub mod notebook;
 mod overview;
 mod plain;
 mod reason;
@@ -29,7 +30,7 @@ pub use overview::{Overview, Row};
 pub use plain::{for_staff as text_for_staff, for_student as text_for_student};
 pub use reason::main_reason;
 pub use upload::{FILES as UPLOAD_FILES, Returns};
-pub use views::StudentView;
+pub use views::{StudentView, notebook_for_staff};
 
 /// The files that are written for the class.
 pub const CLASS_FORMATS: &[ClassFormat] =

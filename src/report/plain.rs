@@ -2,6 +2,7 @@
 
 use super::feedback::{BriefFailure, Detail, Feedback, ProblemFeedback, ShownFailure, SumLine};
 use super::format::FeedbackFormat;
+use super::notebook::Reading;
 use super::views::{self, StudentView};
 use crate::basics::text;
 use crate::model::{DiffLine, DiffSide, ScoredStudent, Verdict};
@@ -111,12 +112,27 @@ impl Page {
         problem.failures.in_full.iter().for_each(|failure| self.failure(failure));
         self.in_short("More failures", &problem.failures.brief);
         self.in_short("Hidden cases, which give their cause only", &problem.failures.hidden);
+        problem.notebooks.iter().for_each(|notebook| self.by_cell(notebook));
         for comment in &problem.comments {
             self.line(0, "");
-            self.line(2, &format!("Comment on {}:", comment.place));
+            self.line(2, &format!("Comment on {}:", comment.place()));
             comment.code.lines().for_each(|line| self.quoted_line(4, line));
             comment.text.lines().for_each(|line| self.line(4, line));
         }
+    }
+
+    /// Which test stands in which cell. A cell's own failure has a note already.
+    fn by_cell(&mut self, notebook: &Reading) {
+        let mut lines = Vec::new();
+        for (cell, results) in &notebook.results {
+            let named = results.iter().filter(|result| !result.name.is_empty());
+            lines.extend(named.map(|it| format!("cell {cell}: {}  {}", it.badge, it.name)));
+        }
+        if !lines.is_empty() {
+            self.line(0, "");
+            self.line(2, &format!("By cell of {}, counting every cell:", notebook.path));
+        }
+        lines.iter().for_each(|line| self.line(4, line));
     }
 
     fn in_short(&mut self, heading: &str, failures: &[BriefFailure]) {

@@ -3,8 +3,9 @@
 use std::ops::Deref;
 
 use super::audience::Audience;
-use super::feedback::{Detail, Feedback};
-use crate::model::ScoredStudent;
+use super::feedback::{Detail, Feedback, notebooks};
+use super::notebook::Reading;
+use crate::model::{ScoredProblem, ScoredStudent};
 
 /// Feedback with nothing in it that its student may not see. Every format for students starts here.
 pub struct StudentView(Feedback);
@@ -36,4 +37,8 @@ impl Deref for StudentView {
 
 pub fn for_staff(title: &str, student: &ScoredStudent, detail: Detail) -> Feedback {
     Feedback::new(title, student, Audience::Staff, detail)
+}
+
+pub fn notebook_for_staff(problem: &ScoredProblem, path: &str) -> Reading {
+    notebooks::reading(problem, path, Audience::Staff)
 }

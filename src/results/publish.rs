@@ -8,7 +8,7 @@ use super::scored_class::ScoredClass;
 use super::similar::{self, Comparing};
 use crate::basics::{Fault, contain};
 use crate::files::file_stem;
-use crate::model::{ClassRecord, ScoredStudent, Similarity};
+use crate::model::{ClassRecord, HandedIn, ScoredStudent, Similarity};
 use crate::report::changes::{self, Change};
 use crate::report::{
     CLASS_FORMATS, ClassFormat, FEEDBACK_FORMATS, Overview, Returns, StudentResult, UPLOAD_FILES,
@@ -16,6 +16,7 @@ use crate::report::{
 };
 use crate::sandbox;
 use crate::store::{Edited, Out, Records, Stage, Staged};
+use crate::syntax::notebook;
 
 /// Students that one thread renders before they are written out and forgotten.
 const STRETCH: usize = 16;
@@ -193,21 +194,35 @@ impl<'r> Renderer<'r> {
     fn render_as(
         &self,
         id: &str,
-        scored: ScoredStudent<'r>,
+        mut scored: ScoredStudent<'r>,
         class_size: usize,
     ) -> Result<Rendered<'r>, Fault> {
         let title = &self.now.records.class.rubric.title;
-        let result = StudentResult::new(title, scored, class_size);
+        let mut has_notebooks = false;
+        for file in notebooks_of(&mut scored) {
+            file.bytes = self.now.records.bytes_of(file);
+            has_notebooks = true;
+        }
+        let mut result = StudentResult::new(title, scored, class_size);
         for format in FEEDBACK_FORMATS {
             let feedback = (format.render)(&result.view);
             self.stage.write(&feedback_file(id, format.extension), feedback.as_bytes())?;
         }
         let earlier = self.earlier.as_ref().filter(|earlier| earlier.scores.has(id));
         let before = earlier.and_then(|earlier| contain(|| earlier.student(id)).ok()?.ok());
-        Ok(Rendered {
-            change: before.and_then(|before| changes::between(&before, &result.scored)),
-            pieces: CLASS_FORMATS.iter().map(|format| (format.student)(&result)).collect(),
-            result,
-        })
+        let change = before.and_then(|before| changes::between(&before, &result.scored));
+        let pieces = CLASS_FORMATS.iter().map(|format| (format.student)(&result)).collect();
+        if has_notebooks {
+            // They may be large, and a whole round of students is held at once.
+            notebooks_of(&mut result.scored).for_each(|file| file.bytes = None);
+            result = StudentResult::new(title, result.scored, class_size);
+        }
+        Ok(Rendered { change, pieces, result })
     }
+}
+
+/// The only files that were handed in and that the pages show.
+fn notebooks_of<'s>(student: &'s mut ScoredStudent) -> impl Iterator<Item = &'s mut HandedIn> {
+    let works = Vec::from_iter(student.problems.iter_mut().map(|problem| &mut problem.record));
+    works.into_iter().flat_map(|work| &mut work.files).filter(|file| notebook::is_one(&file.path))
 }

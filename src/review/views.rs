@@ -75,7 +75,7 @@ impl Desk {
     pub(super) fn student_view(&self, id: &str, with_sources: bool) -> Result<Value, Trouble> {
         let student = self.student(id)?;
         let course = &self.today.class.course;
-        let mut view = html::student_data(&student, 1);
+        let mut view = html::student_data(&student);
         view["row"] = row_view(&student);
         view["names"] = json!(self.names_around(&student));
         let mut overrides = Vec::new();
@@ -93,7 +93,6 @@ impl Desk {
             let sources = problem.record.sources.iter().filter(|_| with_sources);
             let views = sources.map(|source| self.file_view(problem, &source.path));
             shown["views"] = views.collect::<Result<_, _>>()?;
-            shown["sources"] = json!([]);
             shown["files"] = self.files_with_fingerprints(problem);
             shown["uploader"] = problem.uploader.clone().into();
             shown["hold"] = json!(problem.hold.as_ref().map(hold_view));

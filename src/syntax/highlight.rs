@@ -29,6 +29,13 @@ pub enum Shade {
     Declared,
 }
 
+impl Shade {
+    /// As the pages' styles know it.
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
 /// The whole source, piece by piece.
 pub fn highlight<'s>(language: &Language, source: &'s str) -> Vec<(Shade, &'s str)> {
     let syntax = languages::of(language);

@@ -27,7 +27,7 @@ mod usage;
 
 pub use entry::{acts, has_entry_point, is_script, uncalled_start};
 pub use exits::{with_exit_code, with_exits_calling};
-pub use highlight::highlight;
+pub use highlight::{Shade, highlight};
 pub use items::{Item, items, uses_of, with_replaced};
 pub use kept_streams::{Stream, line_that_keeps};
 pub use language::{Harness, RawSource};

@@ -43,7 +43,7 @@ pub use find::Toolchain;
 pub use instrument::MEMORY_LOGS;
 pub use layout::{DriverEntry, RESULT_FILE};
 pub use limits::{inherited_shortfall, overrun};
-pub use notebooks::{CellTrouble, IPYTHON, troubles_in};
+pub use notebooks::{CellOutputs, CellTrouble, IPYTHON, troubles_in};
 pub use pip::fetch_requirements;
 pub use program::{Build, Program};
 pub use sources::{BuildPlan, Helpers, MemoryTool, ProjectTree, Sources};

@@ -56,6 +56,7 @@ mod page_of_student;
 mod people;
 mod preloads;
 mod projects;
+mod reading;
 mod real_tools;
 mod reference;
 mod requirements;

@@ -3,12 +3,14 @@
 mod comments;
 mod failures;
 mod mistakes;
+pub mod notebooks;
 mod part;
 mod problem;
 mod student;
 mod sum;
 mod to_fix;
 
+pub use comments::ShownComment;
 pub use failures::{BriefFailure, Detail, ShownFailure};
 pub use part::{Badge, CaseFeedback, PartFeedback, summary};
 pub use problem::ProblemFeedback;

@@ -2,9 +2,11 @@
 
 use super::comments::ShownComment;
 use super::failures::{Detail, Failures};
+use super::notebooks;
 use super::part::PartFeedback;
 use crate::model::{PartState, ProblemStatus, Score, ScoredProblem};
 use crate::report::audience::Audience;
+use crate::report::notebook::Reading;
 
 pub struct ProblemFeedback {
     pub name: String,
@@ -23,6 +25,7 @@ pub struct ProblemFeedback {
     pub parts: Vec<PartFeedback>,
     pub failures: Failures,
     pub comments: Vec<ShownComment>,
+    pub notebooks: Vec<Reading>,
 }
 
 impl ProblemFeedback {
@@ -35,6 +38,7 @@ impl ProblemFeedback {
         let main_file = record.sources.first().map(|source| source.path.clone());
         let program = main_file.as_ref().zip(record.language.as_ref());
         let part = |part| PartFeedback::new(problem, part, audience);
+        let notebooks = notebooks::all(problem, audience);
         ProblemFeedback {
             name: problem.name().to_owned(),
             status: problem.status(),
@@ -49,7 +53,12 @@ impl ProblemFeedback {
             notes: record.notes.iter().cloned().chain(rule_of_package(problem)).collect(),
             parts: problem.parts.iter().map(part).collect(),
             failures: Failures::of(problem, audience, detail),
-            comments: problem.comments.iter().map(|one| ShownComment::new(one, record)).collect(),
+            comments: problem
+                .comments
+                .iter()
+                .map(|one| ShownComment::new(one, record, &notebooks))
+                .collect(),
+            notebooks,
         }
     }
 

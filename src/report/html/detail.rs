@@ -8,8 +8,9 @@ use super::concerns;
 use super::embed::embed;
 use crate::basics::text;
 use crate::model::{CaseRun, Concern, Failure, FileComment, Score, ScoredProblem, ScoredStudent};
-use crate::report::feedback::{Detail, ProblemFeedback};
+use crate::report::feedback::{Detail, ProblemFeedback, ShownComment};
 use crate::report::format::StudentResult;
+use crate::report::notebook::{Limits, Reading};
 use crate::report::plain::sentence;
 use crate::report::views;
 
@@ -56,18 +57,23 @@ fn size(text: &str) -> usize {
 }
 
 pub fn embedded(result: &StudentResult) -> String {
-    embed("class=\"student\"", student_data(&result.scored, result.class_size))
+    embed("class=\"student\"", data(&result.scored, result.class_size, true))
+}
+
+/// For the marking page, which shows the sources by itself.
+pub fn student_data(student: &ScoredStudent) -> Value {
+    data(student, 1, false)
 }
 
 /// A student gets one share of the page in `sharers`.
-pub fn student_data(student: &ScoredStudent, sharers: usize) -> Value {
+fn data(student: &ScoredStudent, sharers: usize, has_sources: bool) -> Value {
     let feedback = views::for_staff("", student, Detail::OnePerCause);
     let share = (BUDGET / sharers.max(1)).max(LEAST) / student.problems.len().max(1);
     let mut room = Room { left: 0, was_short: false };
     let mut problems = Vec::new();
     for (scored, feedback) in student.problems.iter().zip(&feedback.problems) {
         room.left += share;
-        problems.push(problem(scored, feedback, &mut room));
+        problems.push(problem(scored, feedback, &mut room, has_sources));
     }
     let notes =
         Vec::from_iter(feedback.notes.iter().map(|note| sentence(&text::shorten(note, 400))));
@@ -85,7 +91,12 @@ pub fn student_data(student: &ScoredStudent, sharers: usize) -> Value {
 
 /// In order of need: the parts and the sources, a failure of each cause, each case's message, and
 /// the other failures.
-fn problem(scored: &ScoredProblem, feedback: &ProblemFeedback, room: &mut Room) -> Value {
+fn problem(
+    scored: &ScoredProblem,
+    feedback: &ProblemFeedback,
+    room: &mut Room,
+    has_sources: bool,
+) -> Value {
     let mut parts = Vec::new();
     for part in feedback.settled_parts() {
         let summary = room.text(&part.summary, room.left / 8);
@@ -93,7 +104,7 @@ fn problem(scored: &ScoredProblem, feedback: &ProblemFeedback, room: &mut Room) 
     }
     let compiler = room.text(&feedback.compiler_output, room.left / 3);
     let warnings = room.text(&feedback.compiler_warnings, room.left / 8);
-    let sources = sources(scored, room);
+    let sources = if has_sources { sources(scored, feedback, room) } else { Vec::new() };
 
     let mut causes = HashSet::new();
     let failed =
@@ -120,7 +131,7 @@ fn problem(scored: &ScoredProblem, feedback: &ProblemFeedback, room: &mut Room) 
         "notes": Vec::from_iter(notes.map(|note| sentence(note))),
         "compiler": compiler,
         "warnings": warnings,
-        "comments": Vec::from_iter(scored.comments.iter().map(|one| comment(one, scored))),
+        "comments": Vec::from_iter(scored.comments.iter().zip(&feedback.comments).map(comment)),
         "parts": parts,
         "sources": sources,
         "runs": runs,
@@ -132,20 +143,36 @@ fn not_final(score: &Score, is_held: bool) -> String {
     if is_held { format!("{score}, held") } else { format!("{score} so far") }
 }
 
-fn comment(comment: &FileComment, scored: &ScoredProblem) -> Value {
-    let is_stale = !comment.is_current(&scored.record);
-    let place = comment.place_in_words();
+fn comment((comment, shown): (&FileComment, &ShownComment)) -> Value {
+    let (place, is_stale) = (&shown.within, shown.line.is_none());
     json!({ "file": comment.file, "lines": comment.lines, "place": place, "text": comment.text, "isStale": is_stale })
 }
 
-fn sources(scored: &ScoredProblem, room: &mut Room) -> Vec<Value> {
+fn sources(scored: &ScoredProblem, feedback: &ProblemFeedback, room: &mut Room) -> Vec<Value> {
     let for_failures = if scored.runs().any(CaseRun::lost_points) { room.left / 3 } else { 0 };
     let mut sources = Vec::new();
     for source in &scored.record.sources {
-        let text = room.text(&source.text, room.left.saturating_sub(for_failures));
-        sources.push(json!({ "path": source.path, "text": text }));
+        let most = room.left.saturating_sub(for_failures);
+        let reading = feedback.notebooks.iter().find(|it| it.path == source.path);
+        sources.push(match reading.and_then(|reading| notebook(reading, most, room)) {
+            Some(notebook) => json!({ "path": source.path, "text": "", "notebook": notebook }),
+            None => json!({ "path": source.path, "text": room.text(&source.text, most) }),
+        });
     }
     sources
+}
+
+/// In at most about `most` bytes of the page. Pictures go first, and then the last cells.
+fn notebook(reading: &Reading, most: usize, room: &mut Room) -> Option<Value> {
+    let limits = Limits { text: most / 3, pictures: most / 2, has_colours: false };
+    let mut shown = reading.set_out(limits, &mut |_| None)?;
+    let (all, least_left) = (shown.cells.len(), room.left - most);
+    let fits = |cell: &Value| room.left > least_left && room.take(size(&cell.to_string()));
+    let cells = Vec::from_iter(shown.cells.iter().map(|cell| json!(cell)).take_while(fits));
+    if cells.len() < all {
+        shown.note = "Only its start fits in this page. `judge review` shows it all.".to_owned();
+    }
+    Some(json!({ "cells": cells, "note": shown.note }))
 }
 
 fn run(run: &CaseRun, room: &mut Room) -> Value {

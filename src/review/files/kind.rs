@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::picture;
 use crate::basics::text;
 use crate::files::{is_header, stem_and_extension};
+use crate::markup::picture;
 use crate::settings::Languages;
 
 /// In the order in which files are listed.
@@ -12,6 +12,7 @@ use crate::settings::Languages;
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Pdf,
+    Notebook,
     Markdown,
     Html,
     Picture,
@@ -27,6 +28,7 @@ impl Kind {
         let extension = stem_and_extension(path).1;
         let by_name = match &*extension.to_lowercase() {
             "pdf" => Kind::Pdf,
+            "ipynb" => Kind::Notebook,
             "md" | "markdown" | "rmd" | "qmd" => Kind::Markdown,
             "html" | "htm" => Kind::Html,
             "png" | "jpg" | "jpeg" | "gif" | "webp" | "bmp" | "svg" => Kind::Picture,
@@ -55,7 +57,7 @@ impl Kind {
     /// What a comment's numbers count.
     pub fn unit(self) -> &'static str {
         match self {
-            Kind::Markdown | Kind::Html | Kind::Text | Kind::Code => "line",
+            Kind::Notebook | Kind::Markdown | Kind::Html | Kind::Text | Kind::Code => "line",
             Kind::Pdf => "page",
             Kind::Picture | Kind::Other => "file",
         }

@@ -2,10 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::picture;
 use super::stored::Stored;
 use crate::files::{base_name, folder_of};
-use crate::markup::Picture;
+use crate::markup::{Picture, picture};
 use crate::model::HandedIn;
 
 pub struct LinkedPictures<'s> {
@@ -48,10 +47,7 @@ impl<'s> LinkedPictures<'s> {
         // An LMS takes folders away, and an editor writes the path on the student's own disk.
         let by_name = || *self.by_name.get(&base_name(&path).to_lowercase())?;
         let stored = self.by_path.get(&*joined(self.folder, &path)).copied().or_else(by_name)?;
-        self.measured
-            .entry(&stored.file.content)
-            .or_insert_with(|| picture::of(stored).ok())
-            .clone()
+        self.measured.entry(&stored.file.content).or_insert_with(|| stored.picture().ok()).clone()
     }
 }
 

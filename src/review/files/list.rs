@@ -8,7 +8,9 @@ use crate::basics::{KIB, MIB, Size, text};
 use crate::files::stem_and_extension;
 use crate::intake::names;
 use crate::model::{HandedIn, ScoredProblem, Source, content_of};
+use crate::report::{self, notebook::Reading};
 use crate::review::desk::Desk;
+use crate::syntax::notebook;
 
 /// How much of a text is shown. A browser is slow to lay out more.
 const MOST_LINES: usize = 20_000;
@@ -44,7 +46,9 @@ impl Desk {
         problem: &ScoredProblem,
         path: &str,
     ) -> Option<String> {
-        self.entry(problem, path)?.text().map(|(text, _)| text)
+        let entry = self.entry(problem, path)?;
+        let script = entry.notebook(problem).and_then(|it| entry.with_original(it).script());
+        script.or_else(|| Some(entry.text()?.0))
     }
 
     pub(super) fn entry(&self, problem: &ScoredProblem, path: &str) -> Option<Entry> {
@@ -86,7 +90,8 @@ impl Desk {
             ..HandedIn::default()
         });
         let stored = Stored::of(&file, &self.stored.records);
-        Entry { stored, graded_text: Some(source.text.clone()), kind: Kind::Code, missing: None }
+        let kind = if notebook::is_one(&source.path) { Kind::Notebook } else { Kind::Code };
+        Entry { stored, graded_text: Some(source.text.clone()), kind, missing: None }
     }
 }
 
@@ -95,6 +100,16 @@ impl Entry {
     fn rank(&self) -> Kind {
         let is_document = names::is_document(&self.stored.file.path);
         if self.kind == Kind::Other && is_document { Kind::Html } else { self.kind }
+    }
+
+    /// If it is one, and without reading it.
+    pub fn notebook(&self, problem: &ScoredProblem) -> Option<Reading> {
+        let path = &self.stored.file.path;
+        (self.kind == Kind::Notebook).then(|| report::notebook_for_staff(problem, path))
+    }
+
+    pub fn with_original(&self, notebook: Reading) -> Reading {
+        Reading { original: self.stored.bytes(), ..notebook }
     }
 
     /// What is shown of its text, and whether that is all.

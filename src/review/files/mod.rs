@@ -5,7 +5,6 @@ mod linked;
 mod list;
 mod pdf;
 mod pdf_process;
-mod picture;
 mod routes;
 mod stored;
 mod view;

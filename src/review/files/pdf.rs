@@ -1,9 +1,9 @@
 //! Has a PDF measured and drawn by a process of its own, which cannot stall or end the review.
 
 use super::pdf_process::{ARGUMENT, DAMAGED, INCOMPLETE, NEEDS_PASSWORD};
-use super::picture;
 use crate::basics::{Fault, MIB};
 use crate::markup::Picture;
+use crate::markup::picture;
 use crate::sandbox::{self, Ending, Job, Level, Limit, Limits, Outcome, Sandbox};
 
 const MOST_PAGES: usize = 500;

@@ -11,9 +11,10 @@ use axum::routing::get;
 use axum::{Json, Router};
 use serde::Deserialize;
 
+use super::pdf;
 use super::view::Viewer;
-use super::{pdf, picture};
 use crate::basics::{Diagnostic, Trouble};
+use crate::markup::picture;
 use crate::review::desk::Desk;
 
 type SharedDesk = Arc<Mutex<Desk>>;

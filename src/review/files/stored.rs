@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::markup::{Picture, picture};
 use crate::model::HandedIn;
 use crate::store::Records;
 
@@ -25,6 +26,12 @@ impl Stored {
 
     pub fn bytes(&self) -> Option<Arc<[u8]>> {
         self.file.bytes.clone().or_else(|| Some(fs::read(self.place.as_ref()?).ok()?.into()))
+    }
+
+    /// The error says why it cannot be shown as one.
+    pub fn picture(&self) -> Result<Picture, &'static str> {
+        let [width, height] = picture::size(&self.bytes().unwrap_or_default())?;
+        Ok(Picture { address: format!("picture?content={}", self.file.content), width, height })
     }
 
     /// Enough of its bytes to tell its kind.

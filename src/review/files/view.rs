@@ -7,12 +7,13 @@ use serde_json::{Value, json};
 use super::kind::Kind;
 use super::linked::LinkedPictures;
 use super::list::Entry;
+use super::pdf;
 use super::stored::Stored;
-use super::{pdf, picture};
 use crate::basics::{Diagnostic, KIB, Trouble, text};
 use crate::files::{is_header, stem_and_extension};
 use crate::markup;
 use crate::model::ScoredProblem;
+use crate::report::notebook::{Limits, Reading};
 use crate::review::desk::Desk;
 use crate::settings::Language;
 use crate::syntax;
@@ -22,17 +23,20 @@ const LARGEST_AT_ONCE: u64 = 64 * KIB;
 /// Longer code is shown without its colours.
 const LONGEST_HIGHLIGHTED: usize = 512 * 1024;
 
+const FOR_A_NOTEBOOK: Limits = Limits { text: 8 << 20, pictures: 64 << 20, has_colours: true };
+
 /// All that it takes to make a file's view, away from the desk.
 pub struct Viewer {
     entry: Entry,
     language: Option<Arc<Language>>,
     /// The files that its markup may show as pictures.
     others: Vec<Stored>,
+    notebook: Option<Reading>,
 }
 
 impl Desk {
     /// One file as a `FileView` of `file_view.js`. It never waits, so the view of a PDF or a large
-    /// file that was not graded only says `isPending`; `GET file` always gives the whole view.
+    /// file other than a source only says `isPending`; `GET file` always gives the whole view.
     pub(in crate::review) fn file_view(
         &self,
         problem: &ScoredProblem,
@@ -51,11 +55,12 @@ impl Desk {
         let entry = self.entry(problem, path);
         let entry = entry.ok_or_else(|| Diagnostic::new(format!("there is no file `{path}`")))?;
         let mut others = Vec::new();
-        if matches!(entry.kind, Kind::Markdown | Kind::Html) {
+        if matches!(entry.kind, Kind::Notebook | Kind::Markdown | Kind::Html) {
             others
                 .extend(problem.record.files.iter().map(|it| Stored::of(it, &self.stored.records)));
         }
-        Ok(Viewer { language: self.language_of(&entry, problem), entry, others })
+        let (language, notebook) = (self.language_of(&entry, problem), entry.notebook(problem));
+        Ok(Viewer { entry, language, others, notebook })
     }
 
     fn language_of(&self, entry: &Entry, problem: &ScoredProblem) -> Option<Arc<Language>> {
@@ -71,7 +76,7 @@ impl Desk {
 impl Viewer {
     fn is_quick(&self) -> bool {
         let Entry { stored, graded_text, kind, missing } = &self.entry;
-        graded_text.is_some()
+        graded_text.is_some() && *kind != Kind::Notebook
             || missing.is_some()
             || *kind != Kind::Pdf && stored.file.size <= LARGEST_AT_ONCE
     }
@@ -96,6 +101,7 @@ impl Viewer {
         let added = match self.entry.kind {
             Kind::Pdf => self.add_pages(&mut view),
             Kind::Picture => self.add_picture(&mut view),
+            Kind::Notebook => self.add_cells(&mut view),
             _ => self.add_text(&mut view),
         };
         if let Err(why) = added {
@@ -117,7 +123,19 @@ impl Viewer {
     }
 
     fn add_picture(&self, view: &mut Value) -> Result<(), String> {
-        view["pictures"] = json!([picture::of(&self.entry.stored)?]);
+        view["pictures"] = json!([self.entry.stored.picture()?]);
+        Ok(())
+    }
+
+    /// A damaged one is shown as the text that it is.
+    fn add_cells(&self, view: &mut Value) -> Result<(), String> {
+        let mut linked = LinkedPictures::new(&self.entry.stored.file, &self.others);
+        let reading = self.notebook.clone().map(|it| self.entry.with_original(it));
+        let shown =
+            reading.and_then(|it| it.set_out(FOR_A_NOTEBOOK, &mut |source| linked.find(source)));
+        let Some(shown) = shown else { return self.add_text(view) };
+        view["notebook"] = json!(shown);
+        view["text"] = shown.script.into();
         Ok(())
     }
 

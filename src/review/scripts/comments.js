@@ -1,9 +1,10 @@
 // Comments on places in files: where each belongs, its box, and the steps that start and move one.
 
 import { all, el, prose } from 'report/dom.js';
+import { cellsInWords, quotedAsTyped } from 'report/notebook.js';
 import { clashPart } from 'review/clash.js';
 import { commentField } from 'review/comment_field.js';
-import { commentAtCursor, settleCursor } from 'review/cursor.js';
+import { commentAtCursor, notebookAt, settleCursor } from 'review/cursor.js';
 import { slotsOf, toSet, valueOf, valuesOf } from 'review/fields.js';
 import { veilOf } from 'review/names.js';
 import { fixed, keyedIn, leaveField, link, show } from 'review/parts.js';
@@ -62,12 +63,19 @@ export function commentsOn(problem) {
   return placed;
 }
 
+/** @param {FileComment} comment */
+const isOnNotebook = ({ file }) => /\.ipynb$/i.test(file);
+
 /**
  * "lines 3 to 5".
- * @param {FileComment['unit']} unit
- * @param {Lines} lines
+ * @param {FileComment} comment
+ * @param {Lines | null} lines Where it is in today's file, if anywhere.
  */
-function placeInWords(unit = 'line', [first, last]) {
+function placeInWords(comment, lines = comment.lines) {
+  const notebook = notebookAt(comment.file);
+  if (notebook && lines) return cellsInWords(notebook, lines);
+  if (isOnNotebook(comment) && !lines) return 'a cell';
+  const [unit, [first, last]] = [comment.unit ?? 'line', lines ?? comment.lines];
   if (unit === 'file') return 'the whole file';
   return first === last ? `${unit} ${first}` : `${unit}s ${first} to ${last}`;
 }
@@ -77,7 +85,7 @@ function placeInWords(unit = 'line', [first, last]) {
  * @param {Placed} placed
  */
 function headingOf(open, { comment, lines, isStale }) {
-  const words = placeInWords(comment.unit, lines ?? comment.lines);
+  const words = placeInWords(comment, lines);
   if (lines) return isStale ? `${words}, found again in the changed work` : words;
   return `${veilOf(open.detail.names)(comment.file)}, ${words} of an earlier version`;
 }
@@ -105,7 +113,7 @@ function move(open, problem, id, to) {
   const old = /** @type {FileComment | null} */ (valueOf(problem.sheet.problem, field));
   if (!old) return;
   const changes = toSet(problem.sheet.problem, field, { ...to, text: old.text }, [old]);
-  step(open, problem, `a comment put on ${placeInWords(to.unit, to.lines)}`, changes);
+  step(open, problem, `a comment put on ${placeInWords(to)}`, changes);
 }
 
 /**
@@ -124,7 +132,7 @@ export function commentBox(open, at, key) {
   }
   const name = problem().sheet.problem;
   const field = () => fieldOf(problem(), id);
-  const words = `a comment on ${placeInWords(comment.unit, comment.lines)}`;
+  const words = `a comment on ${placeInWords(comment)}`;
   const text = commentField({
     problem: name,
     field,
@@ -167,7 +175,9 @@ export function commentBox(open, at, key) {
     placed = find() ?? placed;
     const values = valuesOf(name, field());
     show(heading, headingOf(open, placed));
-    show(quote, veilOf(open.detail.names)(placed.comment.quote?.slice(0, 8).join('\n') ?? ''));
+    const quoted = placed.comment.quote ?? [];
+    const typed = isOnNotebook(comment) ? quotedAsTyped(quoted) : quoted;
+    show(quote, veilOf(open.detail.names)(typed.slice(0, 8).join('\n')));
     quote.hidden = placed.lines !== null || !placed.comment.quote;
     holds.hidden = !placed.isStale || !placed.lines;
     moves.hidden = !placed.isStale;
@@ -213,7 +223,7 @@ export function commentHere(extend = false, text = '') {
   if (growing) move(open, problem, id, comment);
   if (text !== '') {
     const changes = toSet(problem.sheet.problem, fieldOf(problem, id), { ...comment, text });
-    step(open, problem, `a comment on ${placeInWords(comment.unit, comment.lines)}`, changes);
+    step(open, problem, `a comment on ${placeInWords(comment)}`, changes);
   }
   changed();
   const key = commentsOn(problem).find((one) => one.id === id)?.key;

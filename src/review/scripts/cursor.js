@@ -27,6 +27,15 @@ const openFiles = () => all('.file[open]').flatMap((node) => drawnFiles.get(node
 const fileOfCursor = () => openFiles().find(({ file }) => file.path === state.cursor?.file);
 
 /**
+ * The notebook at a path, once it has been drawn.
+ * @param {string} path
+ */
+export function notebookAt(path) {
+  const drawn = all('.file').flatMap((node) => drawnFiles.get(node) ?? []);
+  return drawn.find(({ file }) => file.path === path)?.view.notebook;
+}
+
+/**
  * The chosen places of one file, from 0: the first, and the one after the last.
  * @param {string} path
  */

@@ -1,10 +1,12 @@
 // Draws one file that was handed in, as a row of places that can each take a comment.
 
 import { el } from 'report/dom.js';
+import { drawNotebook } from 'report/notebook.js';
 import { drawLines } from 'report/source.js';
 import { loadWhenNear } from 'review/page_loading.js';
 
 /** @import { Child } from 'report/dom.js' */
+/** @import { Notebook } from 'report/notebook.js' */
 
 /**
  * A file in a problem's list.
@@ -12,7 +14,7 @@ import { loadWhenNear } from 'review/page_loading.js';
  * @property {string} path
  * @property {number} size In bytes.
  * @property {string} content A hash, which changes when the file does.
- * @property {'pdf' | 'markdown' | 'html' | 'picture' | 'text' | 'code' | 'other'} kind
+ * @property {'pdf' | 'notebook' | 'markdown' | 'html' | 'picture' | 'text' | 'code' | 'other'} kind
  * @property {boolean} isGraded
  * @property {string | null} missing Why it cannot be shown.
  * @property {string | null} chooseAs For a source that was passed over: what `choose` calls it.
@@ -34,6 +36,7 @@ import { loadWhenNear } from 'review/page_loading.js';
  * @property {string} [text]
  * @property {[string, string][] | null} [pieces] The text again, with a shade for each piece.
  * @property {Block[]} [blocks] Shown in place of the text.
+ * @property {Notebook} [notebook] Likewise.
  * @property {Picture[]} [pictures]
  * @property {string} [note] What the marker should know, such as that only the start is shown.
  * @property {string} [download] The address of its bytes.
@@ -43,7 +46,7 @@ import { loadWhenNear } from 'review/page_loading.js';
 /** @typedef {FileEntry & FileContent} FileView */
 
 /**
- * Each child is a `.line` with `data-first`, `data-last`, a `.number` and a `.content`.
+ * Each place is a child `.line` with `data-first`, `data-last`, a `.number` and a `.content`.
  * @param {FileView} view
  * @returns {HTMLElement}
  */
@@ -53,6 +56,7 @@ export function drawFileView(view) {
     const why = el('p.file-note', view.missing ?? 'Opening…', ' ', drawDownload(view));
     return el('div.document', drawPlace(1, 1, '¶', why));
   }
+  if (view.notebook) return drawNotebook(view.notebook, drawNote(view));
   if (view.blocks) return drawBlocks(view, view.text, view.blocks);
   const lines = drawLines({ text: view.text, pieces: view.pieces ?? undefined });
   if (view.note) lines[lines.length - 1].querySelector('.content')?.append(drawNote(view));

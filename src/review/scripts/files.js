@@ -112,7 +112,7 @@ function filePart(open, at, file) {
   /** @param {FileView} view */
   function draw(view) {
     const drawn = drawFileView(view);
-    veilFile(drawn, open.detail.names, view.kind === 'code');
+    veilFile(drawn, open.detail.names, view.kind === 'code' || view.kind === 'notebook');
     places = all(':scope > .line', drawn);
     fill(body, drawn);
     offerPlaces(node, file, view, places);

@@ -198,7 +198,8 @@ export function veiled(node, names) {
 export function veilFile(node, names, isCode) {
   if (!hidesNames()) return;
   const veil = veilOf(names);
-  const isProse = (/** @type {Element | null} */ it) => !isCode || it?.closest('.remark, .text');
+  const prose = '.remark, .text, .text-cell, .outputs';
+  const isProse = (/** @type {Element | null} */ it) => !isCode || it?.closest(prose);
   changeTexts(node, (text, parent) =>
     isProse(parent) ? veil(text) : blanked(text, [currentRoll().fullNames]),
   );

@@ -3,9 +3,11 @@
 mod format;
 mod magics;
 mod script;
+mod written;
 
 pub use format::{Cell, CellKind, Notebook};
 pub use script::{ScriptCell, as_script, as_typed, cells_of, is_script, place_of, with_cells};
+pub use written::{WrittenCell, place_in_words, quoted_as_typed, tests_held_by, written_cells};
 
 use crate::files::stem_and_extension;
 

@@ -12,6 +12,7 @@ import traceback
 from types import ModuleType
 from typing import Any, NamedTuple
 
+import judge_notebook_outputs
 import judge_notebook_stand_ins
 from judge_notebook_shell import Result, Shell
 
@@ -76,6 +77,7 @@ class Notebook:
         self._remember_lines()
         judge_notebook_stand_ins.install("".join(cell.source for cell in self.cells))
         self.shell = Shell.start(module)
+        self.outputs = judge_notebook_outputs.if_asked_for(self.shell)
 
     def _remember_lines(self) -> None:
         """Traces and `inspect` are to find the cells, and not the stub."""
@@ -109,6 +111,8 @@ class Notebook:
                 trace = trace_of(error)
                 JOURNAL.write("raised", trace)
                 print(trace, end="", file=sys.__stderr__, flush=True)
+        if self.outputs:
+            self.outputs.finish_cell(self.path, cell.number)
         JOURNAL.write("idle", {})
         return result
 

@@ -1,6 +1,7 @@
 // A student's sources in the saved report, with the comments on them.
 
 import { all, el, prose } from 'report/dom.js';
+import { drawNotebook } from 'report/notebook.js';
 import { drawLines } from 'report/source.js';
 
 /** @import { LineComment, ProblemDetail } from 'report/types.js' */
@@ -10,8 +11,8 @@ import { drawLines } from 'report/source.js';
  * @param {LineComment} comment
  * @param {boolean} isApart
  */
-function drawComment({ file, place, text, isStale }, isApart) {
-  const where = `${isApart ? `${file}, ` : ''}${place}${isStale ? ' of an earlier version' : ''}`;
+function drawComment({ file, place, text }, isApart) {
+  const where = `${isApart ? `${file}, ` : ''}${place}`;
   return el('div.comment', el('h4', where), el('p', prose(text)));
 }
 
@@ -33,7 +34,7 @@ function placeComment(comment, lines) {
  */
 export function drawSources({ sources, comments }) {
   const drawn = sources.map((source, k) => {
-    const code = el('div.code', drawLines(source));
+    const code = source.notebook ? drawNotebook(source.notebook) : el('div.code', drawLines(source));
     return el('details.source', { open: k === 0 }, el('summary', source.path), code);
   });
   const apart = [];
@@ -41,7 +42,9 @@ export function drawSources({ sources, comments }) {
     const source = drawn[sources.findIndex(({ path }) => path === comment.file)];
     const [first, last] = comment.lines;
     // A source may be cut short in this page.
-    const lines = source && !comment.isStale ? all('.line', source).slice(first - 1, last) : [];
+    const lines = (source && !comment.isStale ? all('.line', source) : []).filter(
+      ({ dataset }) => Number(dataset.last) >= first && Number(dataset.first) <= last,
+    );
     if (lines.length > 0) {
       placeComment(comment, lines);
       source.open = true;

@@ -111,6 +111,7 @@
  * @property {string} path
  * @property {string} text
  * @property {[shade: string, text: string][] | null} [pieces] Only where it is highlighted.
+ * @property {import('report/notebook.js').Notebook} [notebook] Shown in place of the text.
  */
 
 /**

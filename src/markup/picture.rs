@@ -6,9 +6,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use html5gum::{Token, Tokenizer};
 use imagesize::ImageType;
 
-use super::stored::Stored;
+use super::tidy::Picture;
 use crate::basics::text;
-use crate::markup::Picture;
 
 pub const SVG: &str = "image/svg+xml";
 
@@ -19,16 +18,14 @@ const TALLEST: u32 = 20;
 /// For an SVG that states none.
 const USUAL_SIZE: [f64; 2] = [800.0, 600.0];
 
-/// The error says why it cannot be shown.
-pub fn of(stored: &Stored) -> Result<Picture, &'static str> {
-    let [width, height] = size(&stored.bytes().unwrap_or_default())?;
-    Ok(Picture { address: format!("picture?content={}", stored.file.content), width, height })
-}
-
 /// The picture in a `data:` address, which is written anew so that it says truly what it holds.
 pub fn embedded(address: &str) -> Option<Picture> {
     let encoded = address.split_once(";base64,")?.1.replace(char::is_whitespace, "");
-    let bytes = BASE64_STANDARD.decode(encoded).ok()?;
+    within_address(BASE64_STANDARD.decode(encoded).ok()?)
+}
+
+/// A picture whose address holds all of it.
+pub fn within_address(bytes: Vec<u8>) -> Option<Picture> {
     let [width, height] = size(&bytes).ok()?;
     let (media_type, bytes) = safe_form(bytes)?;
     Some(Picture { address: data_address(media_type, &bytes), width, height })
@@ -62,8 +59,8 @@ pub fn image_element(address: &str) -> String {
     format!(r#"<image width="100%" height="100%" href="{address}"/>"#)
 }
 
-/// As it is drawn.
-fn size(bytes: &[u8]) -> Result<[u32; 2], &'static str> {
+/// As it is drawn. The error says why it cannot be shown.
+pub fn size(bytes: &[u8]) -> Result<[u32; 2], &'static str> {
     const DAMAGED: &str = "This picture is damaged.";
     let [width, height] = match media_type(bytes) {
         Some(_) => size_in_pixels(bytes),
