@@ -24,6 +24,12 @@ pub struct Item {
 }
 
 impl Item {
+    /// Whether some of a check's items take points away, and none adds any.
+    pub fn only_deduct<'i>(items: impl IntoIterator<Item = &'i Item>) -> bool {
+        let mut counting = items.into_iter().filter(|item| !item.points.is_zero()).peekable();
+        counting.peek().is_some() && counting.all(|item| item.points.is_negative())
+    }
+
     pub fn labels(&self) -> impl Iterator<Item = &String> {
         [&self.label].into_iter().chain(&self.was)
     }

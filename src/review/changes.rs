@@ -2,15 +2,15 @@
 //! are on the disk before they are answered.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
 
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::desk::Desk;
-use crate::basics::{Diagnostic, Fault, Trouble, text};
-use crate::course::markings::{Field, Fields, Kind, Slot, Version};
-use crate::store::{self, Stamp};
+use super::saving::save;
+use crate::basics::{Diagnostic, Trouble, text};
+use crate::course::markings::{Field, Fields, Kind};
+use crate::store::Stamp;
 
 /// What one key or click changes.
 #[derive(Deserialize)]
@@ -49,6 +49,7 @@ impl Desk {
                 return Err(Diagnostic::new("that cannot be marked; load the page again").into());
             }
             refuse_if_in_use(fields, field, to)?;
+            to.iter().try_for_each(|value| fields.check_points(field, value))?;
             fields.slots.entry(field.clone()).or_default().change(field, from, to);
             changed.insert(field);
         }
@@ -72,34 +73,16 @@ impl Desk {
 
     fn save_fields(&mut self, problem: &str, changed: &BTreeSet<&Field>) -> Result<(), Trouble> {
         let fields = self.today.fields.get_mut(problem).expect("it was just changed");
-        for &field in changed {
-            let slot = fields.slots.get_mut(field).expect("it was just changed");
-            for path in save(slot, field.path_in(&fields.folder))? {
-                // Reading every file again after each key would be slow in a large class.
-                if slot.files.contains(&path) {
-                    self.today.stamps.insert(path.clone(), Stamp::of(&path));
-                } else {
-                    self.today.stamps.remove(&path);
-                }
+        for path in save(fields, changed)? {
+            // Reading every file again after each key would be slow in a large class.
+            if path.exists() {
+                self.today.stamps.insert(path.clone(), Stamp::of(&path));
+            } else {
+                self.today.stamps.remove(&path);
             }
         }
         Ok(())
     }
-}
-
-/// Leaves one file, or none if the field is as it was written by hand. Returns all that it touched.
-fn save(slot: &mut Slot, usual_path: PathBuf) -> Result<Vec<PathBuf>, Fault> {
-    let mut touched = std::mem::take(&mut slot.files);
-    if !slot.saved.is_empty() {
-        let path = touched.first().cloned().unwrap_or(usual_path);
-        store::save_text(&path, &String::from_iter(slot.saved.iter().map(Version::to_line)))?;
-        touched.push(path.clone());
-        slot.files.push(path);
-    }
-    for path in touched.iter().filter(|path| !slot.files.contains(path)) {
-        std::fs::remove_file(path).map_err(|error| Fault::io("remove", path, error))?;
-    }
-    Ok(touched)
 }
 
 fn refuse_if_in_use(fields: &Fields, field: &Field, to: &[Value]) -> Result<(), Diagnostic> {

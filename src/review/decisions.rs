@@ -162,6 +162,15 @@ impl Desk {
         if let Some(points) = new.adjust.as_ref().filter(|_| class.scores.has(owner)) {
             let score = class.student(owner)?.score;
             let (before, after) = (score.total(), &score.total() + points);
+            let earlier = self.overrides_of(owner)?.into_iter().filter_map(|it| it.decision.adjust);
+            let earlier: Points = earlier.sum();
+            if !earlier.is_zero() {
+                questions.push(format!(
+                    "This adds to the earlier adjustment of {:+}, which makes {:+}. To correct that one, withdraw it first.",
+                    earlier.round(),
+                    (&earlier + points).round()
+                ));
+            }
             let is_far_below = (&score.max + points) < Points::default();
             if after > before && after > &score.max + &score.max_extra || is_far_below {
                 let (after, max) = (after.max(Points::default()).round(), score.max.round());

@@ -9,6 +9,7 @@ mod guard;
 mod launch;
 mod memory;
 mod news;
+mod saving;
 mod server;
 mod sheet;
 mod views;

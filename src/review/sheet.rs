@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use super::desk::Desk;
 use super::following;
 use crate::basics::Points;
-use crate::course::markings::Kind;
+use crate::course::markings::{Field, Kind};
 use crate::model::{
-    FileComment, Item, Marks, PartResult, ScoredProblem, StartingPoints, is_same_work,
+    FileComment, Item, Marking, Marks, PartResult, ScoredProblem, StartingPoints, is_same_work,
 };
 use crate::score;
 
@@ -64,14 +64,16 @@ impl Desk {
     fn check(&self, marks: &Marks, holder: &str, problem: &ScoredProblem) -> Value {
         let course = &self.today.class.course;
         let part = problem.rubric.parts.iter().find(|part| part.name() == marks.check);
-        let of_uploader = || {
-            let mark =
-                score::mark_of(course, problem.rubric, marks, &problem.uploader, &problem.record)?;
-            (problem.uploader != holder).then_some((mark.points, mark.comment))
+        let mark_of = |id: &str| score::mark_of(course, problem.rubric, marks, id, &problem.record);
+        let of_others = || {
+            let of_uploader = mark_of(&problem.uploader).filter(|_| problem.uploader != holder);
+            let mates = course.team_of(&problem.uploader).iter().filter(|mate| mate.id != holder);
+            let of_mates = || score::agreed(mates.filter_map(|mate| mark_of(&mate.id)).collect());
+            of_uploader.or_else(of_mates).map(|mark| (mark.points, mark.comment))
         };
         let in_table = marks.given.get(holder);
         // What counts while the holder has no mark under `marks/`.
-        let otherwise = in_table.cloned().or_else(of_uploader);
+        let otherwise = in_table.cloned().or_else(of_others);
         let work = problem.record.fingerprint_for_marks();
         json!({
             "name": marks.check,
@@ -112,7 +114,15 @@ impl Desk {
         let zero = StartingPoints::Given(Points::default());
         let markings = self.today.class.course.markings.get(&marks.problem);
         let markings = markings.into_iter().flat_map(BTreeMap::values);
-        let given = markings.filter_map(|marking| marking.marks.get(&marks.check));
+        // Points that a marker gave to one student say nothing of the others.
+        let slots = &self.today.fields[&marks.problem].slots;
+        let has_own_points = |marking: &&Marking| {
+            let points = slots.get(&Field::new(&marking.student, Kind::Points, &marks.check, ""));
+            points.is_some_and(|slot| slot.saved.iter().any(|version| !version.value.is_null()))
+        };
+        let given = markings
+            .filter(|it| !has_own_points(it))
+            .filter_map(|marking| marking.marks.get(&marks.check));
         let with_items = given.filter(|mark| !mark.items.is_empty());
         let starts = Vec::from_iter(
             with_items.map(|mark| mark.points.as_ref().unwrap_or(&StartingPoints::Full)),
@@ -123,6 +133,7 @@ impl Desk {
         let adds_up = !gains.is_empty()
             && (gains.len() == marks.items.len() || gains.into_iter().sum::<Points>() >= *worth);
         match uses(&zero).cmp(&uses(&StartingPoints::Full)) {
+            _ if Item::only_deduct(&marks.items) => StartingPoints::Full,
             Ordering::Greater => zero,
             Ordering::Equal if adds_up => zero,
             _ => StartingPoints::Full,

@@ -75,7 +75,7 @@ fn clashes(course: &Course, problem: &str, team: &Team, check: Option<&String>) 
 }
 
 /// The mark of a student's teammates, unless they have different ones.
-fn agreed(marks: Vec<CountedMark>) -> Option<CountedMark> {
+pub fn agreed(marks: Vec<CountedMark>) -> Option<CountedMark> {
     let are_alike = marks.windows(2).all(|pair| pair[0].points == pair[1].points);
     marks.into_iter().next().filter(|_| are_alike)
 }

@@ -161,3 +161,42 @@ fn a_change_by_hand_under_one_from_the_page_is_a_clash() {
     lab.judge("report").exits(3);
     lab.report().scores(&[("ada", 92.0)]);
 }
+
+#[test]
+fn a_mark_that_one_took_away_and_another_changed_is_a_clash() {
+    if !has_program("git") {
+        return;
+    }
+    let lab = unmarked_class();
+    Review::start(&lab).mark("ada", "points", "", json!(15));
+    let marker =
+        |points: Value| move |review: &Review| _ = review.mark("ada", "points", "", points.clone());
+    merge(&lab, marker(Value::Null), marker(json!(12))).exits(1);
+    lab.judge("report").exits(3).says("two people changed the points");
+}
+
+#[test]
+fn two_fields_that_a_merge_left_in_one_file_are_both_kept() {
+    let lab = unmarked_class();
+    let line = |id: &str, points: i64| json!({ "field": { "student": id, "kind": "points", "check": "design" }, "value": points });
+    let both =
+        format!("<<<<<<< HEAD\n{}\n=======\n{}\n>>>>>>> two\n", line("ada", 11), line("bo", 12));
+    lab.write("marks/sum/bo/design.json", both);
+    Review::start(&lab).mark("bo", "points", "", json!(13));
+    lab.judge("report").exits(3);
+    lab.report().scores(&[("ada", 91.0), ("bo", 93.0)]);
+}
+
+#[test]
+fn a_mark_over_a_lowered_check_waits_and_can_be_corrected() {
+    let lab = unmarked_class();
+    Review::start(&lab).mark("ada", "points", "", json!(18));
+    lab.write("judge.toml", lab.read("judge.toml").replace("points = 20", "points = 15"));
+    lab.judge("report").exits(3).says("the mark is 18, which is not from 0 to 15 any more");
+    let review = Review::start(&lab);
+    assert_ne!(review.mark("ada", "points", "", json!(16)).0, 200);
+    assert_eq!(review.mark("ada", "points", "", json!(14)).0, 200);
+    drop(review);
+    lab.judge("report").exits(3);
+    lab.report().scores(&[("ada", 89.0)]);
+}

@@ -94,7 +94,7 @@ const BAD_CELLS: [(&str, &str); 5] = [
 fn a_bad_cell_costs_only_what_depends_on_it_in_every_kind_of_group() {
     let Some(python) = python_with("IPython, pytest") else { return };
     let lab = Lab::empty();
-    let groups = "[problems.sum]\nlimits.time = '1s'\n\
+    let groups = "[problems.sum]\nlimits.time = '200ms'\n\
         [[problems.sum.groups]]\nname = 'output'\npoints = 10\n\
         [[problems.sum.groups]]\nname = 'add'\npoints = 20\nfunction = 'add'\n\
         [[problems.sum.groups]]\nname = 'unfinished'\npoints = 30\nfunction = 'unfinished'\n\
@@ -122,7 +122,7 @@ fn a_bad_cell_costs_only_what_depends_on_it_in_every_kind_of_group() {
 fn each_cell_has_the_time_limit_to_itself() {
     let Some(python) = python_with("IPython") else { return };
     let lab = Lab::empty();
-    lab.write("judge.toml", format!("[problems.sum]\nlimits.time = '1s'\n{python}"));
+    lab.write("judge.toml", format!("[problems.sum]\nlimits.time = '200ms'\n{python}"));
     let busy =
         "import time\nend = time.process_time() + 0.5\nwhile time.process_time() < end: pass";
     let last = "print(sum(map(int, input().split())) if done else '')";
@@ -153,7 +153,7 @@ fn what_nbformat_reads_is_read() {
 fn no_notebook_stops_the_class() {
     let Some(python) = python_with("IPython") else { return };
     let lab = Lab::empty();
-    lab.write("judge.toml", format!("[problems.sum]\nlimits.time = '1s'\n{python}")).case(
+    lab.write("judge.toml", format!("[problems.sum]\nlimits.time = '200ms'\n{python}")).case(
         "sum/secret/1",
         "1 2\n",
         "3\n",

@@ -92,10 +92,7 @@ impl Version {
             serde_json::Deserializer::from_str(&text).into_iter().collect();
         let why = match versions {
             Ok(versions) if versions.is_empty() => "it is empty".to_owned(),
-            Ok(versions) if versions.iter().all(|one| one.field == versions[0].field) => {
-                return Ok(versions);
-            }
-            Ok(_) => "it holds more than one field".to_owned(),
+            Ok(versions) => return Ok(versions),
             Err(error) => error.to_string(),
         };
         Err(Diagnostic::io("read", path, why).help("restore it, or remove it and mark that again"))

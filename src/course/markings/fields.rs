@@ -3,18 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use serde_json::Value;
 use walkdir::WalkDir;
 
 use super::by_hand;
 use super::field::{Field, Kind, Version};
 use super::items::{self, SavedItem};
-use super::marking::{check_mark, marking_of};
+use super::marking::{check_items, marking_of, mistake_in, out_of_range};
 use super::slot::Slot;
 use crate::basics::{Diagnostic, Document, Points};
 use crate::config::{Assignment, MARKS_FOLDER, Problem};
 use crate::course::student_lookup::StudentLookup;
 use crate::files::file_stem;
-use crate::model::{Course, Item, Marking};
+use crate::model::{Clash, Course, Item, Marking, StartingPoints};
 
 pub struct Fields {
     pub folder: PathBuf,
@@ -84,8 +85,11 @@ impl Fields {
         let (whole, single): (Vec<_>, Vec<_>) =
             paths.into_iter().partition(|path| has_extension(path, "toml"));
         for path in single {
-            fields.add_field_file(path, students)?;
+            for version in Version::read_all(&path)? {
+                fields.add_version(version, &path, students);
+            }
         }
+        fields.slots.values_mut().for_each(Slot::drop_blank);
         let items = fields.items_ever()?;
         for path in whole {
             fields.add_marking_file(path, students, &items)?;
@@ -93,33 +97,28 @@ impl Fields {
         Ok(fields)
     }
 
-    fn add_field_file(
-        &mut self,
-        path: PathBuf,
-        students: &StudentLookup,
-    ) -> Result<(), Diagnostic> {
-        let versions = Version::read_all(&path)?;
-        let mut field = versions[0].field.clone();
+    /// A file holds one field, unless git took one file for another under a new name.
+    fn add_version(&mut self, version: Version, path: &Path, students: &StudentLookup) {
+        let mut field = version.field.clone();
         if !field.kind.is_of_an_item() {
-            let Some(id) = self.id_of(&field.student, path.parent().unwrap_or(&path), students)
-            else {
-                return Ok(());
-            };
+            let folder = path.parent().unwrap_or(path);
+            let Some(id) = self.id_of(&field.student, folder, students) else { return };
             field.student = id;
         }
         if field.kind != Kind::FileComment {
             let Some((_, items)) = self.checks.get(&field.check) else {
-                self.note_unknown_check(&self.folder.clone(), &field.check);
-                return Ok(());
+                return self.note_unknown_check(&self.folder.clone(), &field.check);
             };
             if let Some(item) = items.iter().find(|item| item.is_called(&field.id)) {
                 field.id = item.id().to_owned();
             }
         }
         let slot = self.slots.entry(field).or_default();
-        slot.saved.extend(versions);
-        slot.files.push(path);
-        Ok(())
+        slot.saved.push(version);
+        slot.was_read = true;
+        if slot.files.last().is_none_or(|last| last != path) {
+            slot.files.push(path.to_owned());
+        }
     }
 
     fn add_marking_file(
@@ -168,6 +167,17 @@ impl Fields {
             && (field.kind == Kind::FileComment || self.checks.contains_key(&field.check))
     }
 
+    /// Refuses points that a marker cannot give.
+    pub fn check_points(&self, field: &Field, value: &Value) -> Result<(), Diagnostic> {
+        let Some((worth, _)) = self.checks.get(&field.check).filter(|_| field.kind == Kind::Points)
+        else {
+            return Ok(());
+        };
+        let start: Option<StartingPoints> = Slot::default().parse(value.clone())?;
+        let wrong = out_of_range(start.as_ref(), worth);
+        wrong.map_or(Ok(()), |points| Err(Diagnostic::new(format!("{} has {points}", field.check))))
+    }
+
     /// With an empty `student`, those of the items.
     pub fn of<'f>(&'f self, student: &'f str) -> impl Iterator<Item = (&'f Field, &'f Slot)> {
         let first = Field { student: student.to_owned(), ..Field::default() };
@@ -213,10 +223,18 @@ impl Fields {
         let path = self.folder.join(file_stem(student));
         let start =
             written.unwrap_or(Marking { path, student: student.to_owned(), ..Marking::default() });
-        let marking = marking_of(start, self.of(student), items)?;
+        let mut marking = marking_of(start, self.of(student), items)?;
         for (check, mark) in &marking.marks {
             let Some((worth, _)) = self.checks.get(check) else { continue };
-            check_mark(&marking.path, check, mark, worth, items)?;
+            check_items(&marking.path, check, mark, items)?;
+            let Some(points) = out_of_range(mark.points.as_ref(), worth) else { continue };
+            let by_hand = self.written.get(student).and_then(|written| written.marks.get(check));
+            if by_hand.is_some_and(|by_hand| by_hand.points == mark.points) {
+                return Err(mistake_in(&marking.path, &format!("{check} has {points}")));
+            }
+            // It was in range when it was given, so the config has changed.
+            let what = format!("the mark is {points} any more, so give the points again");
+            marking.clashes.push(Clash { check: Some(check.clone()), what });
         }
         Ok(Some(marking))
     }

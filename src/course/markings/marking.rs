@@ -12,7 +12,7 @@ use super::field::{Field, Kind};
 use super::items::{self, SavedItem, clash};
 use super::slot::Slot;
 use crate::basics::{Diagnostic, Points};
-use crate::model::{Clash, FileComment, Mark, Marking, StartingPoints};
+use crate::model::{Clash, FileComment, Item, Mark, Marking, StartingPoints};
 
 /// The value of [`Kind::Work`].
 #[derive(Default, Deserialize)]
@@ -52,7 +52,13 @@ pub fn marking_of<'s>(
         }
     }
     for (check, mark) in &mut written.marks {
-        let start = start_of(mark, starts.get(&**check).map_or(&[], Vec::as_slice));
+        let mut starts = starts.remove(&**check).unwrap_or_default();
+        // Such items never count from 0, even if they added points when they were applied.
+        if Item::only_deduct(items.iter().filter(|it| it.check == *check).map(|it| &it.item)) {
+            let zero = StartingPoints::Given(Points::default());
+            starts.iter_mut().filter(|it| **it == zero).for_each(|it| *it = StartingPoints::Full);
+        }
+        let start = start_of(mark, &starts);
         let applied = mark.items.iter().filter_map(|label| items::find(items, check, label));
         for what in applied.flat_map(|saved| saved.clashes.clone()).chain(start) {
             clashes.push(Clash { check: Some(check.clone()), what });
@@ -124,27 +130,24 @@ fn clash_in(field: &Field, slot: &Slot) -> Option<String> {
     }
 }
 
-fn mistake_in(path: &Path, what: &str) -> Diagnostic {
+pub fn mistake_in(path: &Path, what: &str) -> Diagnostic {
     Diagnostic::new(format!("in {}, {what}", path.display()))
 }
 
-/// Refuses points and items that cannot be.
-pub fn check_mark(
+/// What is wrong with the points that a mark starts from.
+pub fn out_of_range(start: Option<&StartingPoints>, worth: &Points) -> Option<String> {
+    let Some(StartingPoints::Given(points)) = start else { return None };
+    (points.is_negative() || points > worth)
+        .then(|| format!("{}, which is not from 0 to {}", points.round(), worth.round()))
+}
+
+/// Refuses items that cannot be.
+pub fn check_items(
     path: &Path,
     check: &str,
     mark: &Mark,
-    worth: &Points,
     items: &[SavedItem],
 ) -> Result<(), Diagnostic> {
-    if let Some(StartingPoints::Given(points)) = &mark.points
-        && (points.is_negative() || points > worth)
-    {
-        let (points, most) = (points.round(), worth.round());
-        return Err(mistake_in(
-            path,
-            &format!("{check} has {points}, which is not from 0 to {most}"),
-        ));
-    }
     match mark.items.iter().find(|label| items::find(items, check, label).is_none()) {
         Some(label) => Err(mistake_in(path, &format!("`{label}` is no item of {check}")).help(
             format!("if you have renamed it, add was = [{label:?}] to that item in the config"),

@@ -15,9 +15,24 @@ pub struct Slot {
     pub saved: Vec<Version>,
     /// There is one, unless an item or a student has had two names.
     pub files: Vec<PathBuf>,
+    /// Its file was there before this marker changed it, so others may have that file too.
+    pub was_read: bool,
 }
 
 impl Slot {
+    /// What its file says once the field is as it was written by hand. If the file were removed,
+    /// git could not set this beside another marker's change.
+    pub fn blank(&self, field: &Field) -> Version {
+        Version { field: field.clone(), value: self.by_hand.clone(), over: self.by_hand.clone() }
+    }
+
+    /// Such a version says nothing, unless it clashes with another.
+    pub fn drop_blank(&mut self) {
+        if self.saved.iter().all(|version| version.value == version.over) {
+            self.saved.clear();
+        }
+    }
+
     /// One value or, where there is a clash, each of those that nobody has chosen between.
     pub fn values(&self) -> Vec<Value> {
         let is_rewritten = self.saved.iter().any(|version| version.over != self.by_hand);

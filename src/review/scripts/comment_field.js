@@ -53,7 +53,9 @@ export function commentField({ problem, field, placeholder, textOf, valueWith, s
 
   function store() {
     const from = [shown];
-    shown = area.value.trim() === '' ? null : valueWith(area.value);
+    // With no value, a comment from a CSV file would show through.
+    const isNone = area.value.trim() === '' && textOf(null) === '';
+    shown = isNone ? null : valueWith(area.value);
     if (!has(from, shown)) save([{ field: field(), from, to: [shown] }], spell);
   }
 

@@ -8,17 +8,16 @@ import * as moving from 'review/moving.js';
 import { enter, leaveField } from 'review/parts.js';
 import { toggleNames } from 'review/preferences.js';
 import { changed, onChange, state } from 'review/state.js';
-import { forgetSince } from 'review/steps.js';
+import { undoSince } from 'review/steps.js';
 import { catchText, typeIn } from 'review/stray.js';
+import { goesOnWithWord, isCutWord, startOfWord } from 'review/words.js';
 
 /** @import { Mark } from 'review/mark.js' */
 
 /** Keys that follow each other within this many milliseconds may be letters of one word. */
 const LONGEST_GAP = 700;
-/** The end of a run of shortcuts that could be the start of a word, such as "fi" or "2nd". */
-const START_OF_A_WORD = /(\d+(n|th?)?|[a-z]+)$/;
-/** "for", "few" and "function" would change a mark and open a field before any other letter came. */
-const SURELY_A_WORD = /(f[eo]|fun)$/;
+/** These change no mark, so they work while it is unclear which student is meant. */
+const MOVES = 'npu';
 
 const LIST = [
   ['u', 'next unmarked student'],
@@ -90,32 +89,40 @@ for (let at = 0; at < 10; at += 1) {
 
 /** @param {KeyboardEvent} event */
 function before({ key, timeStamp }) {
-  const { open, undo, redo, problem, check, cursor, preferences } = state;
+  const { open, undo, problem, check, cursor, preferences } = state;
   const place = { problem, check, cursor, hidesNames: preferences.hidesNames };
-  return { key, timeStamp, student: open?.student, steps: undo.length, redo, ...place };
+  return { key, timeStamp, student: open?.student, steps: undo.length, ...place };
 }
 
 /** @type {ReturnType<typeof before>[]} The latest quick run of shortcuts, each with what it found. */
 let run = [];
 /** @type {KeyboardEvent[]} Those that were pressed while something was loading. */
 let waiting = [];
+/** The key that opened the field that has the focus, if the typing went straight on. */
+let opener = '';
+/** @type {Element | null} What had the focus after the last shortcut. */
+let focused = null;
+
+const typed = () => run.map(({ key }) => key).join('');
+
+/** @param {KeyboardEvent} event */
+function forgetSlowKeys({ timeStamp }) {
+  if (timeStamp - (run.at(-1)?.timeStamp ?? 0) > LONGEST_GAP) run = [];
+}
 
 /**
  * Takes back the shortcuts that were the start of a word, and lets the typing go on as text.
  * @param {string} key
  */
 function takeAsText(key) {
-  const typed = run.map((one) => one.key).join('');
-  // A capital starts a word of its own.
-  const start = key === key.toLowerCase() ? (START_OF_A_WORD.exec(typed)?.[0] ?? '') : '';
+  const start = startOfWord(typed(), key);
   const first = start === '' ? undefined : run.at(-start.length);
   run = [];
   if (first) {
-    forgetSince(first.steps);
-    state.redo = first.redo;
+    undoSince(first.steps);
     if (first.hidesNames !== state.preferences.hidesNames) toggleNames();
   }
-  catchText(start + key);
+  catchText(start + key, first?.student);
   if (!first?.student) return;
   Promise.resolve(moving.goTo(first.student, {})).then(() => {
     if (state.open?.student !== first.student) return;
@@ -131,17 +138,44 @@ function takeAsText(key) {
  */
 function actOnKey(event) {
   const { key } = event;
-  const action = (state.open ? PANEL_KEYS : CLASS_KEYS)[key];
-  if (event.timeStamp - (run.at(-1)?.timeStamp ?? 0) > LONGEST_GAP) run = [];
-  // Alone, Space scrolls or presses a button.
-  if (!action && (!state.open || (key === ' ' && run.length === 0))) return false;
-  if (!action || SURELY_A_WORD.test(run.map((one) => one.key).join('') + key)) {
+  const isLost = state.open && state.complaints.has('opening') && !MOVES.includes(key);
+  const action = isLost ? undefined : (state.open ? PANEL_KEYS : CLASS_KEYS)[key];
+  forgetSlowKeys(event);
+  if (key === ' ') {
+    // It scrolls or presses a button, and only what follows tells whether it ended a word.
+    if (run.length > 0) run.push(before(event));
+    return false;
+  }
+  if (!action && !state.open) return false;
+  if (!action) {
     takeAsText(key);
   } else if (!event.repeat || 'npjkJK]['.includes(key)) {
     run.push(before(event));
     action();
+    focused = document.activeElement;
   }
   return true;
+}
+
+/**
+ * A field may have been opened by a letter of a word. Tells whether the key was taken as its next.
+ * @param {KeyboardEvent} event
+ */
+function actOnKeyInField(event) {
+  const field = document.activeElement;
+  forgetSlowKeys(event);
+  if (field !== focused) [run, opener] = [[], ''];
+  if (goesOnWithWord(typed(), event.key)) {
+    takeAsText(event.key);
+    return true;
+  }
+  opener = run.at(-1)?.key ?? opener;
+  run = [];
+  if (event.key === ' ' && field instanceof HTMLTextAreaElement) {
+    if (isCutWord(opener, field.value)) field.setRangeText(opener, 0, 0, 'preserve');
+    opener = '';
+  }
+  return false;
 }
 
 /** @param {KeyboardEvent} event */
@@ -157,6 +191,12 @@ function isCharacter(event) {
   return [...event.key].length === 1 && (!isChord || event.getModifierState('AltGraph'));
 }
 
+/** @param {KeyboardEvent} event */
+function pressInField(event) {
+  const field = document.activeElement;
+  if (isTextField(field)) field?.dispatchEvent(new KeyboardEvent('keydown', event));
+}
+
 /** One of the keys may have opened a field, for which the rest were meant. */
 function actOnWaitingKeys() {
   if (state.complaints.has('opening') && state.loads === 0 && waiting.length > 0) {
@@ -170,9 +210,9 @@ function actOnWaitingKeys() {
     const way = wayOf(event);
     const field = document.activeElement;
     if (way) moving.travelAndShow(way);
-    else if (isCharacter(event) && isTextField(field)) typeIn(event.key);
-    else if (isCharacter(event)) actOnKey(event);
-    else if (isTextField(field)) field?.dispatchEvent(new KeyboardEvent('keydown', event));
+    else if (isCharacter(event) && !isTextField(field)) actOnKey(event);
+    else if (!isCharacter(event)) pressInField(event);
+    else if (!actOnKeyInField(event)) typeIn(event.key);
   }
 }
 
@@ -182,9 +222,11 @@ function onKey(event) {
   const field = isTextField(event.target) ? /** @type {Element} */ (event.target) : null;
   const way = wayOf(event);
   const isBusy = state.loads > 0 || waiting.length > 0;
-  if (event.key !== 'Shift' && (field || !isCharacter(event))) run = [];
+  if (event.key !== 'Shift' && !isCharacter(event)) [run, opener] = [[], ''];
   if (field && event.key === 'Escape' && state.open) {
     leaveField();
+  } else if (field && isCharacter(event)) {
+    if (!actOnKeyInField(event)) return;
   } else if (field && !(way && field.matches('.field textarea'))) {
     // A draft has the browser's own undo.
     return;
@@ -201,7 +243,7 @@ function onKey(event) {
 /** Starts to listen. */
 export function setUpKeys() {
   document.addEventListener('keydown', onKey);
-  document.addEventListener('pointerdown', () => (run = []));
+  document.addEventListener('pointerdown', () => ([run, opener] = [[], '']));
   document.addEventListener('paste', (event) => {
     const text = event.clipboardData?.getData('text');
     if (!state.open || !text || isTextField(event.target)) return;

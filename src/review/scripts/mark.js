@@ -41,7 +41,12 @@ export class Mark {
   /** What it was given here, or else what its items start from. */
   get #ownStarts() {
     const points = /** @type {Start | null} */ (valueOf(this.sheet.problem, this.field('points')));
-    return [...new Set(points === null ? this.items.map((it) => this.#startOf(it)) : [points])];
+    if (points !== null) return [points];
+    // As in `marking.rs`: items that only deduct never count from 0, even if they once added.
+    const amounts = this.check.items.map((item) => item.points);
+    const onlyDeduct = Math.max(...amounts) <= 0 && Math.min(...amounts) < 0;
+    const starts = this.items.map((item) => this.#startOf(item));
+    return [...new Set(starts.map((start) => (start === 0 && onlyDeduct ? 'full' : start)))];
   }
 
   /** Whether a CSV file's mark or a partner's counts, since it has none of its own. */
@@ -82,12 +87,17 @@ export class Mark {
   get isInDoubt() {
     const ids = this.items.map(({ id }) => id);
     const counts = (/** @type {Field} */ it) => it.student || ids.includes(it.id ?? '');
-    return this.hasTwoStarts || this.clashes.some(({ field }) => counts(field));
+    return this.hasTwoStarts || this.isOverWorth || this.clashes.some(({ field }) => counts(field));
   }
 
   /** Whether two markers applied items, and counted them from different points. */
   get hasTwoStarts() {
     return this.#ownStarts.length > 1;
+  }
+
+  /** Whether the check is now worth less than it was given. */
+  get isOverWorth() {
+    return (this.pointsBeforeItems ?? 0) > this.check.worth;
   }
 
   get isSettled() {
@@ -132,7 +142,7 @@ export class Mark {
     const { otherwise, work } = this.check;
     const implied = this.#set(this.field('work'), work);
     if (otherwise && this.isBorrowed) {
-      if (!changes.some(({ field }) => field.kind === 'applied')) {
+      if (otherwise.points === 0 || !changes.some(({ field }) => field.kind === 'applied')) {
         implied.push(...this.#set(this.field('points'), otherwise.points));
       }
       const comment = valueOf(this.sheet.problem, this.field('comment')) ?? otherwise.comment;

@@ -104,6 +104,7 @@ function commentOnTheWhole(mark) {
 function remarkOn(mark) {
   const { total, check, sheet } = mark;
   if (mark.hasTwoStarts) return 'Its items were counted from different points: give the points.';
+  if (mark.isOverWorth) return 'This is more than the check is now worth: give the points.';
   if (mark.isStale) return 'The work has changed since this mark.';
   if (mark.isBorrowed) return 'This mark is from the CSV file, or from a partner.';
   const hasComment = valuesOf(sheet.problem, mark.field('comment')).some(Boolean);

@@ -69,6 +69,7 @@ function problemToStartAt({ student, detail }) {
 function openPanel(student, detail) {
   const opened = { student, detail, views: detail.problems.map(({ views }) => views) };
   const problem = problemToStartAt(opened);
+  state.complaints.delete('opening');
   Object.assign(state, { open: opened, problem, cursor: null, newComment: null });
   turnTo(problem);
   // Once this one is painted, those whom `n` and `u` lead to are made ready.
@@ -113,9 +114,22 @@ export async function showStudent(student, place) {
   if (state.open?.student === student) showPlace(place);
 }
 
+/**
+ * After a failure the marker may believe that they have moved on, so `keys.js` gives no marks.
+ * @param {Student} student
+ */
+function tryToLoad(student) {
+  const explain = (/** @type {Error} */ { message }) => {
+    const keys = state.open ? ' The keys give no marks until you dismiss this or move on.' : '';
+    const why = state.isOnline ? ` ${message}` : '';
+    throw new Error(`${naming.label(student)} could not be opened.${keys}${why}`);
+  };
+  return attempt('opening', () => loadStudent(student).catch(explain));
+}
+
 /** @param {Student} student */
 async function loadAndOpen(student) {
-  const detail = await attempt('opening', () => loadStudent(student));
+  const detail = await tryToLoad(student);
   if (wanted !== student) return;
   if (detail) openPanel(student, detail);
   else goInPlace({ student: state.open ? naming.keyOf(state.open.student) : '', problem: '', at: '' });
@@ -161,7 +175,7 @@ function unmarkedAhead() {
 export function goToUnmarked() {
   return whileLoading(async () => {
     for (const student of unmarkedAhead()) {
-      const detail = readyDetail(student) ?? (await attempt('opening', () => loadStudent(student)));
+      const detail = readyDetail(student) ?? (await tryToLoad(student));
       if (!detail) return;
       if (marksToGive(student, detail).length > 0) return goTo(student, {});
     }

@@ -221,7 +221,12 @@ export function holdsPart(open) {
     const form = el('form.controls', `${problem} is held at`, points, `/ ${max}`, accept);
     form.onsubmit = (event) => {
       event.preventDefault();
-      const change = numberIn(points.value) !== score && { score: numberIn(points.value) };
+      const wanted = numberIn(points.value);
+      if (wanted !== score && (wanted < 0 || wanted > max)) {
+        asking.replaceChildren(el('p.mistake', `Give a score from 0 to ${max}.`));
+        return;
+      }
+      const change = wanted !== score && { score: wanted };
       const keys = { reason: 'Settled in the review', accept: code, ...change };
       add(open, asking, { words: `the held score of ${problem} settled`, owner, keys, drafts: [key] });
     };

@@ -128,10 +128,13 @@ export async function travel(way) {
 }
 
 /**
- * Takes back the latest changes to marks as if they had never been made.
+ * Undoes the latest changes to marks at once. They can be redone.
  * @param {number} kept How many steps stay.
  */
-export function forgetSince(kept) {
-  state.undo.splice(kept).reverse().forEach((step) => post(reversed(step)));
-  state.said = null;
+export function undoSince(kept) {
+  for (const step of state.undo.splice(kept).reverse()) {
+    state.redo.push(step);
+    state.said = { verb: 'Undone', step };
+    post(reversed(step));
+  }
 }

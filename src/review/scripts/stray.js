@@ -2,27 +2,35 @@
 
 import { el } from 'report/dom.js';
 import { commentHere } from 'review/comments.js';
-import { bindDraft, button, enter, leaveField } from 'review/parts.js';
+import { goTo } from 'review/moving.js';
+import { naming } from 'review/names.js';
+import { bindDraft, button, enter, keyedIn, leaveField, show } from 'review/parts.js';
 import { changed, state } from 'review/state.js';
 
+/** @import { Student } from 'report/types.js' */
 /** @import { Part } from 'review/types.js' */
 
-const KEY = 'stray';
-const area = el('textarea', { rows: 1, ariaLabel: 'Text outside a comment' });
+/** Each student's text is a draft of its own, under this and their id. */
+const PREFIX = 'stray:';
+const strays = el('div');
 
-function about() {
-  return { student: state.open?.student.id ?? '', problem: '', words: 'text outside a comment' };
+/** @param {string} key */
+function about(key) {
+  return { student: key.slice(PREFIX.length), problem: '', words: 'text outside a comment' };
 }
 
 /**
- * Adds to the stray text, and lets the typing go on there.
+ * Adds to a student's stray text, and lets the typing go on there.
  * @param {string} text
+ * @param {Student} [student]
  */
-export function catchText(text) {
-  const earlier = state.drafts[KEY]?.text;
-  state.drafts[KEY] = { ...about(), text: earlier ? `${earlier} ${text}` : text };
+export function catchText(text, student = state.open?.student) {
+  const key = PREFIX + (student?.id ?? '');
+  const earlier = state.drafts[key]?.text;
+  state.drafts[key] = { ...about(key), text: earlier ? `${earlier} ${text}` : text };
   changed();
-  area.focus({ preventScroll: true });
+  const areas = [...strays.querySelectorAll('textarea')];
+  areas.find(({ dataset }) => dataset.key === key)?.focus({ preventScroll: true });
 }
 
 /**
@@ -37,15 +45,22 @@ export function typeIn(text) {
   field.dispatchEvent(new Event('input', { bubbles: true }));
 }
 
-function discard() {
-  delete state.drafts[KEY];
+/** @param {string} key */
+function discard(key) {
+  delete state.drafts[key];
   leaveField();
   changed();
 }
 
-/** On the chosen lines if there are any, and otherwise on the whole. */
-function makeComment() {
-  const text = area.value;
+/**
+ * For the student on whom it was typed: on the chosen lines if there are any, or else on the whole.
+ * @param {string} key
+ */
+async function makeComment(key) {
+  const student = state.page.byId(about(key).student);
+  if (student && student !== state.open?.student) await goTo(student, {});
+  const text = state.drafts[key]?.text;
+  if (!text || student !== state.open?.student) return;
   const whole = document.querySelector('.mark.current textarea');
   if (!state.cursor && whole instanceof HTMLTextAreaElement) {
     enter(whole);
@@ -54,31 +69,41 @@ function makeComment() {
   } else if (!commentHere(false, text)) {
     return;
   }
-  discard();
+  discard(key);
+}
+
+/**
+ * @param {string} key
+ * @returns {Part}
+ */
+function strayBox(key) {
+  const area = el('textarea', { rows: 1, ariaLabel: 'Text outside a comment', data: { key } });
+  const updateArea = bindDraft(area, key, () => about(key));
+  const notice = el('p');
+  const add = button('Make it a comment', () => makeComment(key), 'Enter');
+  const controls = el('div.controls', add, button('Discard', () => discard(key)));
+  area.addEventListener('input', () => {
+    if (area.value === '') discard(key);
+  });
+  area.onkeydown = (event) => {
+    if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    makeComment(key);
+  };
+
+  function update() {
+    const student = state.page.byId(about(key).student);
+    const where = student ? ` on ${naming.label(student)}` : '';
+    show(notice, `This was typed outside a comment${where}, so none of it counts as a shortcut.`);
+    updateArea();
+  }
+
+  return { node: el('div.notice.stray', notice, area, controls), update };
 }
 
 /** @returns {Part} */
 export function strayPart() {
-  const updateArea = bindDraft(area, KEY, about);
-  const add = button('Make it a comment', makeComment, 'Enter');
-  const node = el(
-    'div.notice.stray',
-    el('p', 'You are typing outside a comment, so no key was taken for a shortcut.'),
-    area,
-    el('div.controls', add, button('Discard', discard)),
-  );
-  area.addEventListener('input', () => area.value === '' && leaveField());
-  area.onkeydown = (event) => {
-    if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
-    event.preventDefault();
-    makeComment();
-  };
-
-  function update() {
-    node.hidden = !(KEY in state.drafts);
-    add.hidden = !state.open;
-    updateArea();
-  }
-
-  return { node, update };
+  const updateBoxes = keyedIn(strays, strayBox);
+  const keys = () => Object.keys(state.drafts).filter((key) => key.startsWith(PREFIX));
+  return { node: strays, update: () => updateBoxes(keys()) };
 }

@@ -59,10 +59,18 @@ impl Stoppers {
             let outcome = run(&with_cells(call, sources, &stoppers))?;
             let Journal { running, raised } = Journal::of(&outcome);
             let is_new = |at: &Statement| stoppers.iter().all(|known| known.at != *at);
-            let Some(at) = running.filter(is_new).filter(|_| stoppers.len() < MOST_STOPPERS) else {
+            let Some(mut at) = running.filter(is_new).filter(|_| stoppers.len() < MOST_STOPPERS)
+            else {
                 return Ok(self.finish(outcome, call, [stoppers, raised].concat()));
             };
             info!(target: "cells", "cell {} of {} stopped the run, so it is made again without the rest of that cell", at.cell, at.path);
+            // A cell that is stopped sooner than before is slow all through, and is left out whole.
+            if stoppers
+                .iter()
+                .any(|it| (&it.at.path, it.at.cell) == (&at.path, at.cell) && it.at.nth > at.nth)
+            {
+                at.nth = 0;
+            }
             stoppers.push(CellTrouble { at, ending: outcome.ending, trace: String::new() });
             let is_of_any_input = |it: &CellTrouble| {
                 !it.at.is_after_input && !has_helpers && call.input_file.is_none()

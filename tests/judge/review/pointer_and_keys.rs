@@ -1,5 +1,7 @@
 //! A key or a click does what the marker meant, and nothing moves under the pointer.
 
+use serde_json::json;
+
 use super::*;
 
 #[test]
@@ -55,15 +57,82 @@ fn nothing_moves_under_the_pointer() {
     assert!((page.middle_of(&number(4)).1 - below_the_box.1).abs() < 1.0);
 }
 
+/// Makes every key come straight after the last, however busy the machine is.
+const QUICK_KEYS: &str =
+    "void Object.defineProperty(KeyboardEvent.prototype, 'timeStamp', { value: 1 })";
+
+#[test]
+fn a_slipped_key_takes_back_only_a_word_and_that_can_be_redone() {
+    let lab = class_with_two_checks();
+    let review = Review::start(&lab);
+    let Some(mut page) = open(&review, "#student=ada") else { return };
+    page.eval(QUICK_KEYS);
+    page.type_in("fnfnfb");
+    page.wait_until_loaded();
+    assert_eq!(page.values(".stray textarea"), ["b"]);
+    assert_eq!(page.marks()[0], "20 / 20");
+    page.choose("Discard");
+    page.type_in("xb");
+    assert_eq!(page.marks()[0], "20 / 20");
+    page.choose("Discard");
+    page.choose("Redo");
+    page.wait_until_loaded();
+    assert_eq!(page.marks()[0], "not marked · 20");
+    page.type_in("12 ");
+    assert_eq!(page.marks()[0], "13 / 20");
+
+    page.click(".line:nth-child(3) .content");
+    page.type_in("Odd");
+    page.choose("Previous");
+    page.shows(OPEN, "bo");
+    page.choose("Make it a comment");
+    page.shows(OPEN, "cy");
+    page.until("!document.querySelector('.stray')");
+    page.choose("Previous");
+    page.shows(OPEN, "bo");
+    page.type_in("missing a docstring");
+    page.wait_until_saved();
+    review.stop();
+    let saved = |id: &str| {
+        String::from_iter(lab.tree(&format!("marks/sum/{id}")).into_iter().map(|(_, text)| text))
+    };
+    holds(&saved("cy"), "Odd");
+    holds(&saved("bo"), "missing a docstring");
+    assert!(!saved("bo").contains("Odd"));
+}
+
+#[test]
+fn one_students_zero_is_not_where_the_next_mark_starts() {
+    let lab = class_with_two_checks();
+    let review = Review::start(&lab);
+    review.mark("ada", "points", "", json!(0));
+    review.mark("ada", "applied", "No functions", json!(0));
+    let Some(mut page) = open(&review, "#student=bo") else { return };
+    page.type_in("1");
+    assert_eq!(page.marks()[0], "18 / 20");
+}
+
 #[test]
 fn prose_outside_a_field_changes_no_mark_and_is_kept() {
     let lab = class_with_two_checks();
     let review = Review::start(&lab);
     let Some(mut page) = open(&review, "#student=ada") else { return };
     page.click(".item");
-    for prose in
-        ["A fault here", "fine work", "function f", "for x in y", "2nd try", "12 lines", "huff x"]
-    {
+    page.eval(QUICK_KEYS);
+    for prose in [
+        "A fault here",
+        "fine work",
+        "function f",
+        "for x in y",
+        "2nd try",
+        "12 lines",
+        "put this",
+        "unclear names",
+        "no tests at all",
+        "the loop is wrong",
+        "good",
+        "off by one",
+    ] {
         page.click(".line:nth-child(3) .content");
         page.type_in(prose);
         page.wait_until_loaded();

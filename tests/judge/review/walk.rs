@@ -206,7 +206,14 @@ impl Walk {
             let total =
                 work.total(0).zip(work.total(1)).map(|(one, other)| (70 + one + other) as f64);
             assert_eq!(self.lab.report().score(id), total, "{id}");
-            let files = self.lab.tree("marks").into_iter().map(|(_, text)| text);
+            // A server that was killed may have left a temporary file.
+            let is_field = |path: &std::path::Path| path.extension().is_some_and(|it| it == "json");
+            let files = self
+                .lab
+                .tree("marks")
+                .into_iter()
+                .filter(|(path, _)| is_field(path))
+                .map(|(_, text)| text);
             let saved = String::from_iter(files.filter(|text| text.contains(&format!("\"{id}\""))));
             let typed = work.comments.values().chain(work.marks.iter().map(|mark| &mark.comment));
             let typed = Vec::from_iter(typed.filter(|text| !text.is_empty()));
