@@ -161,6 +161,13 @@ fn tasks_of<'t>(problem: &'t Problem, group: &'t Group, on_disk: &[&Fixture]) ->
 
 fn make(grader: &Grader, task: &ToMake) -> Result<Vec<Wanted>, Trouble> {
     let ToMake { problem, group, .. } = *task;
+    if let Some(suite) = group.suite().filter(|suite| suite.is_of_notebooks()) {
+        // It has no list to write, but a reference has to pass it all the same.
+        if group.reference.is_some() {
+            super::test_list::of_reference(grader, problem, group, suite)?;
+        }
+        return Ok(Vec::new());
+    }
     if let Some(suite) = group.suite() {
         let list =
             test_list::to_bytes(super::test_list::of_reference(grader, problem, group, suite)?);

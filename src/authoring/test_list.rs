@@ -82,7 +82,7 @@ pub fn verify(grader: &Grader, problem: &Problem) -> Result<Vec<Remark>, Fault> 
         let Some(suite) = group.suite() else { continue };
         let why = match grader.services.job_pool.one(|| of_reference(grader, problem, group, suite))
         {
-            Ok(tests) if tests == suite.tests => continue,
+            Ok(tests) if tests == suite.tests || suite.is_of_notebooks() => continue,
             Ok(_) => "has a stale list of tests",
             Err(Trouble::Mistake(_)) => "fails on the reference",
             Err(Trouble::Fault(fault)) => return Err(fault),

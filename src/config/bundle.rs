@@ -15,7 +15,7 @@ use super::{fixtures, goldens, package, test_list};
 use crate::basics::{Diagnostic, Points};
 use crate::files::{File, files_in, read_file};
 use crate::parts::Check;
-use crate::settings::{Case, Group, Limits, StaffProgram, Test};
+use crate::settings::{Case, Group, Limits, Sheet, StaffProgram, Test};
 use crate::suites;
 
 /// Reads a program's files: the main one first, unless it is a folder.
@@ -73,6 +73,15 @@ pub fn bundle(
 fn tables<'t>(table: &'t mut Table, key: &str) -> impl Iterator<Item = &'t mut Table> + use<'t> {
     let all = table.get_mut(key).and_then(Value::as_array_mut);
     all.into_iter().flatten().filter_map(Value::as_table_mut)
+}
+
+/// Gives a sheet's tests their weights. An export has no marked checks, so no cell is marked.
+fn settle(sheet: &mut Sheet, weighted: &[Test]) {
+    for one in sheet.tests_mut() {
+        let settled = weighted.iter().find(|test| test.id == one.test.id);
+        one.test.weight = settled.map_or(one.test.weight, |test| test.weight);
+    }
+    sheet.cells.iter_mut().for_each(|cell| cell.marks = None);
 }
 
 fn checker_program(table: &mut Table) -> Option<&mut Value> {
@@ -176,7 +185,7 @@ impl Bundle<'_> {
         let Some(suite) = group.suite() else { return };
         let is_kept = |case: &&Case| case.alias.is_none() || !self.for_students;
         let cases: Vec<&Case> = group.cases.iter().filter(is_kept).collect();
-        let files = if self.for_students {
+        let mut files = if self.for_students {
             suites::visible_files(suite, &group.part.name)
         } else {
             suite.files.clone()
@@ -184,10 +193,14 @@ impl Bundle<'_> {
         let with_weight = |case: &&Case| {
             Some(Test { weight: case.weight.as_ref().map(Points::as_f64), ..case.test.clone()? })
         };
-        let list = test_list::to_bytes(cases.iter().filter_map(with_weight).collect());
-        let path =
-            format!("fixtures/{}/{}/{}", problem.name, group.part.name, test_list::FILE_NAME);
-        self.files.insert(path, list.into());
+        let tests = Vec::from_iter(cases.iter().filter_map(with_weight));
+        if suite.is_of_notebooks() {
+            files = Sheet::change_in(&files, |sheet| settle(sheet, &tests));
+        } else {
+            let path =
+                format!("fixtures/{}/{}/{}", problem.name, group.part.name, test_list::FILE_NAME);
+            self.files.insert(path, test_list::to_bytes(tests).into());
+        }
         for written in
             tables(table, "groups").filter(|one| one["name"].as_str() == Some(&group.part.name))
         {

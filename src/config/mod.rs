@@ -8,6 +8,7 @@ pub mod fixtures;
 pub mod goldens;
 mod idle_fixtures;
 mod load;
+pub mod nbgrader;
 pub mod package;
 mod package_place;
 mod problem;

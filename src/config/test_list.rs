@@ -1,4 +1,5 @@
 //! A suite's fixture: the list of the tests that the reference passed, each of which is a case.
+//! A notebook's suite needs none, since its sheets name its tests.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -8,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::problem::Problem;
 use crate::basics::{Diagnostic, Document, Points, text};
 use crate::files::File;
-use crate::settings::{Case, Group, GroupKind, Suite, Test};
+use crate::settings::{Case, Group, GroupKind, Sheet, Suite, Test};
 
 pub const FILE_NAME: &str = "tests.toml";
 
@@ -35,14 +36,18 @@ pub fn read(path: &Path) -> Result<Vec<Test>, Diagnostic> {
 pub fn load(group: &mut Group) -> Result<(), Diagnostic> {
     let (path, name) = (path(group), &group.part.name);
     let GroupKind::Suite(suite) = &mut group.kind else { return Ok(()) };
-    if !path.exists() {
+    if suite.is_of_notebooks() {
+        let sheets = Sheet::all_in(&suite.files);
+        suite.tests = sheets.iter().flat_map(Sheet::tests).map(|one| one.test.clone()).collect();
+    } else if path.exists() {
+        suite.tests = read(&path)?;
+    } else {
         let error = Diagnostic::new(format!(
             "the suite `{name}` has no list of tests: {} is missing",
             path.display()
         ));
         return Err(error.help("run `judge reference` to write it"));
     }
-    suite.tests = read(&path)?;
     let mut ids = HashSet::new();
     if let Some(odd) = suite.tests.iter().find(|test| test.id.is_empty() || !ids.insert(&test.id)) {
         let why = format!("the id `{}` is empty or repeated", odd.id);

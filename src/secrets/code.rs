@@ -17,6 +17,9 @@ const SHORTEST_SOURCE: usize = 12;
 /// Stands for a name that only one of two sources has.
 const RENAMED: &str = "?";
 
+/// A name that has the code of a notebook's sheet read as Python.
+pub const CODE_OF_SHEETS: &str = "cells.py";
+
 /// One line of code, without its comment.
 #[derive(Clone)]
 pub struct Line {

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::code::{Code, Line, language_of, lines_of};
+use super::code::{CODE_OF_SHEETS, Code, Line, language_of, lines_of};
 use super::content::Content;
 use crate::basics::text;
 use crate::config::Assignment;
 use crate::files::{File, base_name, is_backup};
-use crate::settings::{Group, Suite, Test};
+use crate::settings::{Group, Sheet, Suite, Test};
 use crate::suites;
 
 /// The hidden part of one file of tests.
@@ -31,6 +31,15 @@ pub fn all(assignment: &Assignment) -> Vec<HiddenTests<'_>> {
         } else {
             suites::visible_files(suite, &group.part.name)
         };
+        if suite.is_of_notebooks() {
+            let python = language_of(CODE_OF_SHEETS, &assignment.languages);
+            public
+                .extend(Sheet::all_in(&visible).iter().flat_map(|it| lines_of(&it.code(), python)));
+            let sheets = suite.files.iter().filter(|file| Sheet::of_file(file).is_some());
+            with_hidden_parts
+                .extend(sheets.filter(|_| !suite.tests.is_empty()).map(|it| (*suite, it)));
+            continue;
+        }
         for file in suite.files.iter().filter(|file| !is_backup(&file.path)) {
             let kept = visible.iter().find(|kept| kept.path == file.path);
             // What only hidden tests use has been taken out of it.
@@ -50,7 +59,10 @@ pub fn all(assignment: &Assignment) -> Vec<HiddenTests<'_>> {
     }
     let mut all = Vec::new();
     for (suite, file) in with_hidden_parts {
-        let code = Code::of(file, &assignment.languages).and_then(|code| code.without(&public));
+        let of_sheet =
+            Sheet::of_file(file).map(|it| File::new(CODE_OF_SHEETS, it.code().into_bytes()));
+        let code = Code::of(of_sheet.as_ref().unwrap_or(file), &assignment.languages);
+        let code = code.and_then(|code| code.without(&public));
         let (path, has_only_its_own) = (&*file.path, !public.is_empty());
         all.extend(code.map(|code| HiddenTests { suite, path, code, has_only_its_own }));
     }

@@ -1,12 +1,12 @@
 //! What of a reference is the solution, and where it shows.
 
-use super::code::{Code, Line, language_of, lines_of};
+use super::code::{CODE_OF_SHEETS, Code, Line, language_of, lines_of};
 use super::content::{Content, squeezed};
 use super::given::{Given, Readers};
 use crate::basics::{Diagnostic, text};
 use crate::config::Problem;
 use crate::files::{File, base_name, files_in, is_backup, is_header, stem_and_extension};
-use crate::settings::{Languages, StaffProgram};
+use crate::settings::{Languages, Sheet, StaffProgram};
 
 /// One source of a reference that students are to write.
 pub struct Solution<'a> {
@@ -35,11 +35,16 @@ pub fn solutions<'a>(
 ) -> Result<Vec<Solution<'a>>, Diagnostic> {
     let templates = given.iter().filter(|one| matches!(one.readers, Readers::OfTemplate));
     let templates = Vec::from_iter(templates.map(|one| one.file.text()));
+    // A staff notebook also has given cells and tests, which are no part of the solution.
+    let sheets = problem.project.iter().flat_map(|project| Sheet::all_in(&project.test_files));
+    let python = language_of(CODE_OF_SHEETS, languages);
+    let of_sheets = Vec::from_iter(sheets.flat_map(|sheet| lines_of(&sheet.code(), python)));
     let mut solutions = Vec::new();
     for (reference, files) in references(problem) {
         let (before, mut is_in_templates) = (solutions.len(), false);
         for file in to_be_written(problem, reference, &files, given, languages) {
-            let Some(code) = Code::of(file, languages) else { continue };
+            let code = Code::of(file, languages).and_then(|code| code.without(&of_sheets));
+            let Some(code) = code else { continue };
             let language = language_of(&file.path, languages);
             if templates.iter().any(|template| code.is_given_away_by(template, language)) {
                 is_in_templates = true;

@@ -26,6 +26,7 @@ pub enum Framework {
     Jest,
     Node,
     Go,
+    Nbgrader,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -51,10 +52,14 @@ pub struct Needs {
 }
 
 impl Framework {
-    pub const ALL: [Framework; 10] = {
+    pub const ALL: [Framework; 11] = {
         use Framework::*;
-        [Pytest, Unittest, Doctest, Junit, Googletest, Catch2, Cargo, Jest, Node, Go]
+        [Pytest, Unittest, Doctest, Junit, Googletest, Catch2, Cargo, Jest, Node, Go, Nbgrader]
     };
+
+    pub fn is_of_notebooks(self) -> bool {
+        matches!(self, Framework::Nbgrader)
+    }
 
     pub fn needs(self) -> &'static Needs {
         static TABLE: LazyLock<HashMap<Framework, Needs>> = LazyLock::new(|| {

@@ -64,6 +64,11 @@ impl Test {
 }
 
 impl Suite {
+    /// Its tests run between a notebook's cells, and are known from its sheets.
+    pub fn is_of_notebooks(&self) -> bool {
+        self.framework.is_some_and(Framework::is_of_notebooks)
+    }
+
     /// `run_one`, with its placeholders filled in.
     pub fn command_for_one(&self, test: &Test) -> Vec<String> {
         let (number, name) = test.selector.split_once(' ').unwrap_or_default();

@@ -10,11 +10,15 @@ use regex::regex;
 
 use crate::basics::text;
 use crate::files::{File, backed_up, base_name, folder_of, is_backup, stem_and_extension};
-use crate::settings::{Language, Rules, Suite, Test};
+use crate::settings::{Language, Rules, Sheet, Suite, Test};
 use crate::syntax;
 
 /// The files that visible tests are run with, and that students are given.
 pub fn visible_files(suite: &Suite, group: &str) -> Vec<File> {
+    if suite.is_of_notebooks() {
+        let is_shown = |test: &Test| suite.shows(test, group);
+        return Sheet::change_in(&suite.files, |sheet| sheet.remove_hidden(is_shown));
+    }
     let (shown, hidden): (Vec<&Test>, Vec<&Test>) =
         suite.tests.iter().partition(|test| suite.shows(test, group));
     let mut files = suite.files.clone();

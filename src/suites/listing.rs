@@ -59,7 +59,8 @@ fn list_in(run: SuiteRun, starts: u8) -> Result<Listing, Fault> {
         return Ok(Listing { trouble: vec![complaint.to_owned()], ..Listing::default() });
     }
     let mut listing = list_of(run, &run.suite.files, starts)?;
-    if listing.trouble.is_empty() {
+    // A notebook's score never comes from a run without its hidden tests.
+    if listing.trouble.is_empty() && !run.suite.is_of_notebooks() {
         try_without_hidden_tests(run, &mut listing)?;
     }
     Ok(listing)

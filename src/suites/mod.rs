@@ -1,5 +1,6 @@
 //! Runs unit tests in their own frameworks, and gives each test its verdict.
 
+mod between;
 mod docstrings;
 mod driver;
 mod events;

@@ -13,7 +13,7 @@ use super::renamed;
 use super::start::{KEPT_OUTPUT, Start};
 use super::workspace::{Workspace, from_the_root};
 use crate::basics::{Fault, Size, text};
-use crate::sandbox::{Ending, LAPS_FILE, LapMarks, Usage};
+use crate::sandbox::{Ending, LAPS_FILE, LapMarks, Limit, Usage};
 use crate::settings::{Limits, Test};
 use crate::toolchain::Call;
 
@@ -46,6 +46,12 @@ pub enum Fate {
     Twice,
     /// With what the run said.
     Missing(String),
+}
+
+impl Fate {
+    pub fn is_a_time_out(&self) -> bool {
+        matches!(self, Fate::Stopped { ending: Ending::Over(Limit::Cpu | Limit::Wall), .. })
+    }
 }
 
 #[derive(Clone)]
@@ -87,7 +93,16 @@ pub struct Rounds<'r, 'a> {
 impl Rounds<'_, '_> {
     /// Runs these tests, or with none, all.
     pub fn start(&self, tests: &[&Test], repeat: u8) -> Result<Start, Fault> {
-        self.start_with(Call { warm: None, repeat, ..self.runnable.call.clone() }, tests)
+        let mut call = Call { repeat, ..self.runnable.call.clone() };
+        if !self.is_always_forked() {
+            call.warm = None;
+        }
+        self.start_with(call, tests)
+    }
+
+    /// A notebook expects an interpreter that has long been running, so a cold start is no truer.
+    fn is_always_forked(&self) -> bool {
+        self.workspace.suite.is_of_notebooks()
     }
 
     /// The runnable's `call`, with these tests named and the limits that they have.
@@ -146,7 +161,8 @@ impl Rounds<'_, '_> {
     pub fn run(&self, tests: &[&Test], is_all: bool, findings: &mut Findings) -> Result<(), Fault> {
         let mut named = if is_all { &[] } else { tests };
         let call = &self.runnable.call;
-        let warm = call.warm.is_some().then(|| self.start_with(call.clone(), named)).transpose()?;
+        let may_differ_cold = call.warm.is_some() && !self.is_always_forked();
+        let warm = may_differ_cold.then(|| self.start_with(call.clone(), named)).transpose()?;
         // A forked start can earn points, but only a cold one can lose any.
         if let Some(warm) = warm.as_ref().filter(|warm| warm.passes_all(tests)) {
             self.record(tests, warm, findings);
@@ -163,7 +179,8 @@ impl Rounds<'_, '_> {
             start = self.start(named, 0)?;
         }
         let is_repeated = warm.is_some_and(|warm| warm.passed() == start.passed());
-        if start.reading.is_whole && !is_repeated {
+        let only_explains = self.workspace.suite.is_of_notebooks() && !self.workspace.is_hidden;
+        if start.reading.is_whole && !is_repeated && !only_explains {
             self.look_for_variation(tests, named, &start, findings)?;
         }
         self.settle_by(tests, start, findings)

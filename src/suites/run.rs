@@ -1,5 +1,7 @@
 //! Runs a suite on one submission: its visible tests, then its hidden ones.
 
+use tracing::info;
+
 use super::driver::Built;
 use super::frameworks;
 use super::hidden::visible_files;
@@ -7,7 +9,7 @@ use super::kept_streams;
 use super::mending::{is_about_a_new_name, reason_of_stub};
 use super::rounds::{Fate, Findings, Rounds, Trial};
 use super::unreported::run_command;
-use super::verdict::Describer;
+use super::verdict::{Describer, in_open_words};
 use super::workspace::Workspace;
 use crate::basics::{Fault, about};
 use crate::cases::CaseJudge;
@@ -61,6 +63,10 @@ impl<'r, 'a> SuiteRun<'r, 'a> {
         let is_unbuilt = cases.iter().any(|case| case.waiver.is_none());
         let runs = cases.iter().map(before_any_run).collect();
         let mut result = SuiteResult { runs, is_unbuilt, ..SuiteResult::default() };
+        if self.suite.is_of_notebooks() {
+            self.run_together(&mut result)?;
+            return Ok(result);
+        }
         let stoppers = self.run_half(false, &[], &mut result)?;
         self.run_half(true, &stoppers, &mut result)?;
         Ok(result)
@@ -108,6 +114,40 @@ impl<'r, 'a> SuiteRun<'r, 'a> {
         result.has_unlisted_tests |= findings.has_unlisted_tests;
         findings.trials.retain(|_, trial| matches!(trial.fate, Fate::Stopped { .. }));
         Ok(findings.trials.into_keys().collect())
+    }
+
+    /// In a notebook, hidden and visible lines share cells and names. So every score comes from one
+    /// run of them all, and all that students read comes from another, without the hidden lines.
+    fn run_together(&self, result: &mut SuiteResult) -> Result<(), Fault> {
+        let (whole, open) = (&self.workspace(true), &self.workspace(false));
+        let (sources, limits) = (self.judge.sources, self.group.limits);
+        let scored = self.try_tests(whole, &Vec::from_iter(&self.suite.tests), result)?;
+        let mut to_explain = Vec::new();
+        for (at, case) in self.group.cases.iter().enumerate().filter(|(_, it)| it.waiver.is_none())
+        {
+            result.runs[at] = Describer { workspace: whole, sources, limits }.run_of(case, &scored);
+            if case.alias.is_none() && result.runs[at].lost_points() && open.files != whole.files {
+                to_explain.push((at, case));
+            }
+        }
+        // Waiting for these a second time would tell nothing new.
+        let has_hung = |test: &Test| scored.trials[&test.id].fate.is_a_time_out();
+        let mut shown = Vec::from_iter(&self.suite.tests);
+        shown.retain(|test| self.suite.shows(test, &self.group.part.name) && !has_hung(test));
+        let is_retried = |case: &Case| !case.test.as_ref().is_some_and(has_hung);
+        let mut explained = Findings::default();
+        if to_explain.iter().any(|(_, case)| is_retried(case)) {
+            info!(target: "rounds", "a visible test failed, so it is run without the hidden lines, to say how");
+            explained = self.try_tests(open, &shown, result)?;
+        }
+        let describer = Describer { workspace: open, sources, limits };
+        for (at, case) in to_explain {
+            let retried = is_retried(case).then(|| describer.run_of(case, &explained));
+            in_open_words(&mut result.runs[at], case, retried);
+        }
+        result.doubts.extend(scored.doubts);
+        (result.tampering, result.varies_on) = (scored.tampering, scored.varies_on);
+        Ok(())
     }
 
     fn try_tests(

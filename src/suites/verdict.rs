@@ -73,6 +73,25 @@ fn without_foreign_frames(stderr: &str) -> String {
     kept.concat()
 }
 
+/// Replaces the failure of a run that had hidden lines by that of the same test without them, and
+/// keeps the first for staff. A test that ran out of time is not `retried`.
+pub fn in_open_words(run: &mut CaseRun, case: &Case, retried: Option<CaseRun>) {
+    let Some(whole) = run.failure_for_staff() else { return };
+    let id = case.test.as_ref().map_or("", |test| &test.id);
+    let mut open = match retried {
+        None => Failure::new(Cause::TooSlow, "the test ran out of time"),
+        Some(retried) => retried.failure_for_staff().cloned().unwrap_or_else(|| {
+            let message =
+                "the visible part of the test passes, but it loses points with the hidden tests";
+            Failure::new(Cause::FailsTest(id.to_owned()), message)
+        }),
+    };
+    if open.message != whole.message {
+        open.staff_note = format!("With the hidden tests: {}", whole.message);
+    }
+    run.failure = Some(StaffOnly::new(Box::new(open)));
+}
+
 impl Describer<'_, '_> {
     pub fn run_of(&self, case: &Case, findings: &Findings) -> CaseRun {
         let test = case.test.as_ref().expect("a suite's cases are tests");
@@ -170,7 +189,8 @@ impl Describer<'_, '_> {
             Status::Error => (Verdict::RuntimeError, self.of_exception(report, lead, &said)),
         };
         let more = if report.message.trim() == said { "" } else { report.message.trim_end() };
-        failure.excerpts.extend(excerpt("The test said", &format!("{more}\n{}", report.trace)));
+        let trace = syntax::notebook::with_cells(&report.trace, self.sources);
+        failure.excerpts.extend(excerpt("The test said", &format!("{more}\n{trace}")));
         (verdict, failure)
     }
 

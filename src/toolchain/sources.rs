@@ -84,6 +84,8 @@ pub struct ProjectTree {
     pub empty_folders: Vec<String>,
     /// For the language's own build: the paths of the sources to use, with the one to start first.
     pub linked: Vec<String>,
+    /// The student's notebooks as they were handed in, with what their scripts lack. No run gets them.
+    pub notebooks: Vec<File>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
+use super::notebook_suite;
 use super::resolver::{Checked, Resolver};
 use super::suite;
 use crate::basics::{MIB, Millis, Size};
@@ -57,8 +58,16 @@ pub fn resolve(resolver: &mut Resolver, written: &raw::Group, defaults: &Group) 
         part: Part { hint: written.hint.clone(), ..part },
         ..Group::default()
     };
-    let limits =
-        if group.command().is_some() { for_a_command(defaults.limits) } else { defaults.limits };
+    if group.reference.is_none() {
+        group.reference = notebook_suite::own_reference(written).map(|path| resolver.program(path));
+    }
+    let limits = if group.suite().is_some_and(|suite| suite.is_of_notebooks()) {
+        notebook_suite::limits(defaults.limits)
+    } else if group.command().is_some() {
+        for_a_command(defaults.limits)
+    } else {
+        defaults.limits
+    };
     group.limits = resolver.limits(limits, &written.limits)?;
     // A function's result is its output, and a command has only its exit code.
     let outer = if group.runs_the_program() { &defaults.expect } else { &Expect::default() };

@@ -6,6 +6,7 @@ mod dependencies;
 mod group;
 mod idle;
 mod late;
+mod notebook_suite;
 mod package;
 mod problem;
 mod project;

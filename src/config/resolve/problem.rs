@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::resolver::{Checked, Resolver};
-use super::{check, dependencies, group, idle, project};
+use super::{check, dependencies, group, idle, notebook_suite, project};
 use crate::basics::text;
 use crate::config::problem::{Problem, Waiver};
 use crate::config::stand_ins::{self, Given};
@@ -27,6 +27,7 @@ pub fn resolve(
     let solutions =
         resolver.path(&written.solutions.clone().unwrap_or(format!("solutions/{name}")));
     let mut groups = groups(resolver, &name, written, &defaults)?;
+    notebook_suite::leave_out_required(&mut groups, &written.required);
     let requirements = dependencies::requirements(resolver, &name, &groups)?;
     let project = project::resolve(resolver, named, written, &groups, requirements.clone())?;
     for reference in groups.iter_mut().flat_map(|group| &mut group.reference) {
@@ -53,6 +54,7 @@ pub fn resolve(
         stand_ins::refuse(project, &project.test_files, Given::ToEachRun, "a suite's `files`")?;
         stand_ins::refuse(project, &problem.running.support, Given::ToEachRun, "`support`")?;
     }
+    resolver.warnings.extend(notebook_suite::unmarked_cells(&problem));
     resolver.warnings.extend(idle::in_problem(written, &problem));
     Ok(problem)
 }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::dependencies;
 use super::resolver::{Checked, Resolver};
+use super::{dependencies, notebook_suite};
 use crate::config::problem::dependencies_file;
 use crate::config::raw;
 use crate::files::{File, tree_in};
@@ -53,6 +53,9 @@ pub fn resolve(
         ..Project::default()
     };
     refuse_replacements(resolver, written, &project)?;
+    if project.required.is_empty() {
+        project.required = notebook_suite::notebooks_of(&suites);
+    }
     project.find_tools(&resolver.languages);
     project.build_budget =
         Budget { time: written.build_time, memory: written.build_memory, output: None };

@@ -3,6 +3,7 @@
 use globset::GlobBuilder;
 use regex::Regex;
 
+use super::notebook_suite;
 use super::resolver::{Checked, Resolver};
 use crate::config::raw;
 use crate::files::{File, tree_in};
@@ -31,6 +32,10 @@ pub fn resolve(resolver: &mut Resolver, group: &raw::Group) -> Checked<Option<Su
     let mut files = Vec::new();
     for named in &written.files {
         files.extend(files_named(resolver, named)?);
+    }
+    if let Some(framework) = written.framework.filter(|it| it.is_of_notebooks()) {
+        files = notebook_suite::staff_files(resolver, framework, files)
+            .map_err(|why| resolver.document.error(spanned.span(), why))?;
     }
     files.sort();
     files.dedup();

@@ -71,10 +71,12 @@ pub fn find(
             .map(|one| (one.path.clone(), files[one.at].own_name(&paths[one.at]).to_owned()))
             .collect(),
         empty_folders: stale::empty_folders(folders, &placed, project),
+        notebooks: notebooks_as_handed_in(&placed, files, submission),
         ..ProjectTree::default()
     };
     if plan.is_by_commands() {
-        tree.provided.extend(notebooks_as_handed_in(&placed, files, submission));
+        // They may work on a notebook itself, and not on the script that is made of it.
+        tree.provided.extend(tree.notebooks.clone());
     }
     let own = placed.iter().map(|one| files[one.at].file.at(&one.path)).collect();
     let mut sources = Sources { plan, project: Some(tree.clone()), ..Sources::new(language, own) };
@@ -192,7 +194,6 @@ fn make_way_for_provided(
     (replaced.iter().map(|one| one.at).collect(), note)
 }
 
-/// A project's commands may work on a notebook itself, and not on the script that is made of it.
 fn notebooks_as_handed_in(
     placed: &[Placed],
     files: &[Candidate],

@@ -16,6 +16,7 @@ mod python;
 mod tap;
 mod xml_report;
 
+use super::between::BetweenCells;
 use super::driver::TestDriver;
 use crate::settings::{Framework, Suite};
 
@@ -31,6 +32,9 @@ pub fn driver(suite: &Suite) -> &'static dyn TestDriver {
         Some(Framework::Jest) => &jest::Jest,
         Some(Framework::Node) => &node::Node,
         Some(Framework::Go) => &go::Go,
+        Some(Framework::Nbgrader) => &BetweenCells {
+            harness: &[("judge_nbgrader.py", include_str!("../harness/judge_nbgrader.py"))],
+        },
         None => &command::Command,
     }
 }

@@ -62,14 +62,17 @@ JOURNAL = Journal()
 
 
 class Notebook:
-    """The cells of the stub at `file`, ready to be run in `module`.
+    """The cells of the stub at `file`, or those in `data`, ready to be run in `module`.
 
     With `goes_on`, a statement that fails costs no other, even in its own cell.
     """
 
-    def __init__(self, file: str, module: ModuleType, goes_on: bool = False) -> None:
-        with open(file, encoding="utf-8-sig", newline="\n") as stub:
-            data = json.loads(stub.readlines()[2][1:])
+    def __init__(
+        self, file: str, module: ModuleType, goes_on: bool = False, data: Any = None
+    ) -> None:
+        if data is None:
+            with open(file, encoding="utf-8-sig", newline="\n") as stub:
+                data = json.loads(stub.readlines()[2][1:])
         self.path: str = data["path"]
         self.cells = [Cell(**cell) for cell in data["cells"]]
         self.file = file
