@@ -9,7 +9,7 @@ use super::listing::{self, ClassZip, Place, Top};
 use super::submission::{
     NAMED_BY_CONFIG, Submission, SubmissionBuilder, TYPED, is_a_students, real_paths,
 };
-use super::{git_folder, names, unknown_form};
+use super::{collected, git_folder, names, unknown_form};
 use crate::basics::Diagnostic;
 use crate::config::Assignment;
 use crate::files::archive::{self, Kind};
@@ -72,7 +72,36 @@ impl Class {
     ) -> Result<Class, Diagnostic> {
         let are_documents = assignment.selected().all(|problem| problem.is_document);
         let loose = if are_documents { LooseFiles::Documents } else { LooseFiles::Sources };
-        Class::open_with(path, &assignment.languages, &assignment.private, known, loose)
+        let mut class =
+            Class::open_with(path, &assignment.languages, &assignment.private, known, loose)?;
+        if class.lms.is_none() {
+            class.narrow_to(assignment, path)?;
+        }
+        Ok(class)
+    }
+
+    /// In what nbgrader has collected, a student has a folder for each assignment.
+    fn narrow_to(&mut self, assignment: &Assignment, path: &Path) -> Result<(), Diagnostic> {
+        let uploads = self.students.iter().flat_map(|student| &student.uploads);
+        let tops = Vec::from_iter(uploads.map(|upload| &upload.top));
+        let Some(folder) = collected::assignment_folder(path, &tops, assignment)? else {
+            return Ok(());
+        };
+        for student in &mut self.students {
+            let [upload] = &mut student.uploads[..] else { continue };
+            let Some(work) = collected::work_of(&upload.top, &folder) else {
+                if collected::has_only_folders(&upload.top) {
+                    student.uploads.clear();
+                }
+                continue;
+            };
+            match collected::time_of(&work, self.zip.as_ref()) {
+                Ok(time) => (upload.time, student.origin.submitted) = (time.clone(), time),
+                Err(why) => student.flags.push(Flag::new(Concern::Late, why)),
+            }
+            upload.top = work;
+        }
+        Ok(())
     }
 
     /// Where nobody has a folder, a source or an archive, each text file is a student's.

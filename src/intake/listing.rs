@@ -38,10 +38,25 @@ pub fn of_folder(
     known: &HashSet<String>,
 ) -> Result<Vec<Top>, Diagnostic> {
     let failed = |error| Diagnostic::io("read", folder, error);
+    let mut tops = entries(&fs::canonicalize(folder).map_err(failed)?).map_err(failed)?;
+    let is_ours = |path: &PathBuf| private.contains(path) || crate::store::is_ours(path);
+    tops.retain(|top| !matches!(&top.place, Place::Disk(path) if is_ours(path)));
+    // A download that was unpacked into a folder of its own.
+    if let [Top { kind: Kind::Folder, place: Place::Disk(only), .. }] = &tops[..]
+        && recognise(&tops, known).is_none()
+    {
+        let inner = of_folder(only, private, known)?;
+        return Ok(if recognise(&inner, known).is_some() { inner } else { tops });
+    }
+    Ok(tops)
+}
+
+/// By name. No link is followed.
+fn entries(folder: &Path) -> std::io::Result<Vec<Top>> {
     let mut tops = Vec::new();
-    for entry in fs::read_dir(fs::canonicalize(folder).map_err(failed)?).map_err(failed)? {
-        let entry = entry.map_err(failed)?;
-        let (path, kind) = (entry.path(), entry.file_type().map_err(failed)?);
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let (path, kind) = (entry.path(), entry.file_type()?);
         let kind = if kind.is_dir() {
             Kind::Folder
         } else if kind.is_file() {
@@ -50,19 +65,11 @@ pub fn of_folder(
             Kind::Special
         };
         let name = file_name(&path);
-        if !is_hidden_or_litter(&name) && !private.contains(&path) && !crate::store::is_ours(&path)
-        {
+        if !is_hidden_or_litter(&name) {
             tops.push(Top { name, kind, place: Place::Disk(path) });
         }
     }
     tops.sort_by(|a, b| a.name.cmp(&b.name));
-    // A download that was unpacked into a folder of its own.
-    if let [Top { kind: Kind::Folder, place: Place::Disk(only), .. }] = &tops[..]
-        && recognise(&tops, known).is_none()
-    {
-        let inner = of_folder(only, private, known)?;
-        return Ok(if recognise(&inner, known).is_some() { inner } else { tops });
-    }
     Ok(tops)
 }
 
@@ -88,6 +95,15 @@ pub fn of_zip(path: &Path, known: &HashSet<String>) -> Result<(Vec<Top>, ClassZi
         tops = inner;
     }
     Ok((tops, Mutex::new(zip)))
+}
+
+/// The names just within a folder.
+pub fn within(folder: &Top) -> Vec<Top> {
+    match &folder.place {
+        _ if folder.kind != Kind::Folder => Vec::new(),
+        Place::Disk(path) => entries(path).unwrap_or_default(),
+        Place::Zipped(members) => split(members.iter().cloned()),
+    }
 }
 
 /// Sorts a zip's members under the first parts of their paths.

@@ -7,6 +7,7 @@ mod candidate;
 mod choice;
 mod chooser;
 mod class;
+mod collected;
 mod companions;
 mod fit;
 mod git;
