@@ -16,6 +16,7 @@ from pathlib import Path
 
 import classes
 import large
+import notebooks
 from chromium import Chromium
 from measure import (
     JUDGE,
@@ -230,6 +231,7 @@ def marking(folder: Path) -> None:
 ROWS: dict[str, Callable[[Path], None]] = {
     **classes.ROWS,
     **large.ROWS,
+    **notebooks.ROWS,
     "c": c_cases,
     "python": python_cases,
     "class": whole_class,

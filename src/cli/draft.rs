@@ -14,7 +14,7 @@ use crate::authoring::reference;
 use crate::basics::{Diagnostic, Points, Trouble, text};
 use crate::config::{self, Assignment, fixtures};
 use crate::intake::Submission;
-use crate::model::{ClassRecord, Person};
+use crate::model::{CaseRun, ClassRecord, PartResult, Person, Score, StudentRecord};
 use crate::pipeline::{self, Grader, Purpose};
 use crate::report;
 use crate::score;
@@ -97,10 +97,9 @@ fn trial(options: &Options, draft: &Draft, dir: &Path) -> Result<(), Trouble> {
     let record = pipeline::record_alone(&grader, SAMPLE_STUDENT, &work)?;
     let class = ClassRecord { rubric: assignment.rubric(), ..ClassRecord::default() };
     let student = score::alone(&class, &record, &Person::default());
-    if student
-        .final_score()
-        .or(student.score_so_far())
-        .is_some_and(|score| !score.is_below(&Points::whole(100)))
+    let is_full = |score: &Score| !score.is_below(&Points::whole(100));
+    if student.final_score().or(student.score_so_far()).is_some_and(is_full)
+        || only_awaits_marks(&record)
     {
         screen::line(screen::GOOD, "Graded as a student's work, the solution gets full marks.");
         return Ok(());
@@ -109,6 +108,19 @@ fn trial(options: &Options, draft: &Draft, dir: &Path) -> Result<(), Trouble> {
     failures.lines().take(LINES_OF_FAILURES).for_each(|line| screen::print(&format!("{line}\n")));
     let error = Diagnostic::new("graded as a student's work, the solution does not get full marks");
     Err(error.help("if it is the outputs that are wrong, `judge reference` replaces them").into())
+}
+
+fn only_awaits_marks(record: &StudentRecord) -> bool {
+    let parts = || record.problems.values().flat_map(|problem| problem.parts.values());
+    let is_in_order = |part: &PartResult| match part {
+        PartResult::Ran(runs) => {
+            runs.iter().all(|run: &CaseRun| run.was_run() && !run.lost_points())
+        }
+        other => matches!(other, PartResult::AwaitingMark),
+    };
+    record.problems.values().all(|problem| !problem.parts.is_empty())
+        && parts().all(is_in_order)
+        && parts().any(|part| matches!(part, PartResult::AwaitingMark))
 }
 
 /// A program that prints that one text would pass every case.

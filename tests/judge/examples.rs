@@ -72,6 +72,13 @@ fn the_notebook_gives_an_error_by_its_cell() {
 }
 
 #[test]
+fn the_nbgrader_example_needs_no_nbgrader() {
+    if let Some(python) = python_with("IPython") {
+        graded_with("nbgrader", &python, &[("sample-right", 10.0), ("sample-half-done", 4.0)]);
+    }
+}
+
+#[test]
 fn the_query_is_tried_on_other_data() {
     if has("sql") {
         graded("sql", &[("sample-right", 100.0), ("sample-inner-join", 70.0)]);

@@ -48,6 +48,7 @@ mod merging_marks;
 mod mistakes;
 mod more_languages;
 mod multi_pass;
+mod nbgrader;
 mod notebooks;
 mod package_keys;
 mod packages;

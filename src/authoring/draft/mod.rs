@@ -6,6 +6,7 @@ mod items;
 mod layout;
 mod makefile;
 mod material;
+mod nbgrader;
 mod plan;
 mod suites;
 mod unit_tests;
@@ -20,6 +21,9 @@ use crate::settings::Languages;
 
 /// `source` is a file, a folder or an archive. `target` is where the draft will be written.
 pub fn from(source: &Path, target: &Path) -> Result<Draft, Diagnostic> {
+    if let Some(draft) = nbgrader::draft(source, target)? {
+        return Ok(draft);
+    }
     let languages = Languages::built_in();
     let whole = material::read(source, target)?;
     let mut draft = Draft::titled(&whole.name);
