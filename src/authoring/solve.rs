@@ -125,7 +125,11 @@ impl<'s, 'a> Solver<'s, 'a> {
             }
             let case =
                 if case.path.exists() { case.path.clone() } else { case.path.with_extension("") };
-            return Err(named.error(format!("failed on {}", case.display())).help(why).into());
+            let advice = flags::advice_on_dependencies(&plain.sources, &why);
+            return Err(named
+                .error(format!("failed on {}{advice}", case.display()))
+                .help(why)
+                .into());
         }
         let written = |name: &String| target.program.written(&outcome, name).map(<[u8]>::to_vec);
         Ok(Solved {

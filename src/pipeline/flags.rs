@@ -80,9 +80,11 @@ fn lacks_a_dependency(sources: &Sources, errors: &str) -> bool {
     tools.any(|tool| Pattern::finds(&tool.lacks_dependency, errors))
 }
 
-/// To follow the error of a reference that does not build.
+/// To follow the error of a reference that does not build, or that fails.
 pub fn advice_on_dependencies(reference: &Sources, complaint: &str) -> &'static str {
-    if lacks_a_dependency(reference, complaint) {
+    let is_unfetched = reference.python_requirements().is_some_and(|it| it.fetched.is_none());
+    let lacks_a_package = Pattern::finds(&reference.language.missing_package, complaint);
+    if lacks_a_dependency(reference, complaint) || is_unfetched && lacks_a_package {
         "; it needs dependencies, so run `judge fetch`"
     } else {
         ""

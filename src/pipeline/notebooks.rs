@@ -7,15 +7,17 @@ use tracing::info;
 use super::grader::Grader;
 use crate::basics::{Fault, text};
 use crate::cases::as_program;
-use crate::compare;
 use crate::config::Problem;
-use crate::files::base_name;
+use crate::files::{File, base_name};
 use crate::intake::Work;
 use crate::model::{CaseRun, CellRun, ProblemRecord, Source, Verdict};
-use crate::sandbox::{self, Ending, Outcome};
-use crate::settings::Limits;
+use crate::sandbox::{self, Ending};
+use crate::settings::{Limits, items};
 use crate::syntax::notebook::{self, Notebook};
-use crate::toolchain::{Call, CellOutputs, CellTrouble, Program, overrun, troubles_in};
+use crate::toolchain::{
+    Call, CellOutputs, CellTrouble, Preloads, Program, Sources, overrun, troubles_in,
+};
+use crate::{compare, suites, syntax};
 
 /// How many cells get a note of their own.
 const MOST_NOTES: usize = 5;
@@ -32,11 +34,7 @@ pub fn look_over(
         return Ok(());
     }
     info!(target: "cells", "a cell failed, so the notebook is run with nothing hidden, to say how");
-    let call = open_call(problem, program);
-    let outcome = program.run(&call)?;
-    record.notes.extend(notes(&outcome, &graded, program, &call));
-    keep_cells(record, &outcome, program, &call);
-    Ok(())
+    run_openly(record, problem, program, &graded)
 }
 
 /// Keeps what it takes to show the work's notebooks. A run costs as much as grading them, so there
@@ -79,33 +77,83 @@ fn run_to_show(
 ) -> Result<(), Fault> {
     let sources = work.sources.clone().run_under(&problem.running);
     let program = grader.services.toolchains.program(&sources)?;
-    if !program.build()?.failed() {
-        let call = open_call(problem, &program);
-        keep_cells(record, &program.run(&call)?, &program, &call);
+    if program.build()?.failed() {
+        return Ok(());
+    }
+    run_openly(record, problem, &program, &[])
+}
+
+/// The program, and then each other notebook that the problem asks for and that has not been run by
+/// it. `graded` are the cells that failed in grading.
+fn run_openly(
+    record: &mut ProblemRecord,
+    problem: &Problem,
+    program: &Program,
+    graded: &[CellTrouble],
+) -> Result<(), Fault> {
+    run_one(record, problem, program, graded)?;
+    let required = program.sources.settings().map_or(&[][..], |project| &project.required);
+    for path in required.iter().filter(|path| notebook::is_one(path)) {
+        let has_been_run = record.notebooks.get(path).is_some_and(|it| !it.runs.is_empty());
+        if let Some(sources) = started_by(&program.sources, path).filter(|_| !has_been_run) {
+            run_one(record, problem, &program.beside(&sources), graded)?;
+        }
     }
     Ok(())
 }
 
-fn keep_cells(record: &mut ProblemRecord, outcome: &Outcome, program: &Program, call: &Call) {
+/// The same project with another of its files for the program, if it can be started so.
+fn started_by(sources: &Sources, path: &str) -> Option<Sources> {
+    if sources.plan.is_by_commands() || sources.notebooks().all(|file| file.path != path) {
+        return None;
+    }
+    let mut sources = sources.clone();
+    let linked = &mut sources.project.as_mut()?.linked;
+    linked.retain(|other| other != path);
+    linked.insert(0, path.to_owned());
+    Some(sources)
+}
+
+fn run_one(
+    record: &mut ProblemRecord,
+    problem: &Problem,
+    program: &Program,
+    graded: &[CellTrouble],
+) -> Result<(), Fault> {
+    let call = open_call(problem, program);
+    let outcome = program.run(&call)?;
+    // A cell that fails only here may lack a file or a name that the staff's tests bring.
+    let was_graded = record.runs().any(CaseRun::was_run);
+    let is_telling = |trouble: &CellTrouble| {
+        let in_grading = graded.iter().any(|other| cell_of(other) == cell_of(trouble));
+        (in_grading || !was_graded) && !lacked_its_input(trouble, &call)
+    };
+    let (mut telling, others): (Vec<_>, Vec<_>) =
+        troubles_in(&outcome).into_iter().partition(is_telling);
+    telling.dedup_by(|a, b| cell_of(a) == cell_of(b));
     let sources = Vec::from_iter(program.sources.notebooks().map(Source::of));
-    for source in &sources {
-        let runs = &mut record.notebooks.entry(source.path.clone()).or_default().runs;
-        for shown in CellOutputs::all_in(outcome).into_iter().filter(|it| it.path == source.path) {
-            runs.insert(shown.cell, CellRun { outputs: shown.outputs, ..CellRun::default() });
-        }
-        for trouble in troubles_in(outcome).iter().filter(|it| it.at.path == source.path) {
-            if lacked_its_input(trouble, call) {
-                runs.remove(&trouble.at.cell);
-                continue;
-            }
-            let run = runs.entry(trouble.at.cell).or_default();
-            run.trouble = what_happened(trouble, program, call);
-            if !trouble.trace.is_empty() {
-                let trace = notebook::with_cells(&trouble.trace, &sources);
-                run.outputs.push(json!({ "output_type": "error", "traceback": [trace] }));
-            }
+    for CellOutputs { path, cell, outputs } in CellOutputs::all_in(&outcome) {
+        let is_misleading = others.iter().any(|trouble| cell_of(trouble) == (&path, cell));
+        if !is_misleading && sources.iter().any(|source| source.path == path) {
+            let run = CellRun { outputs, ..CellRun::default() };
+            record.notebooks.entry(path).or_default().runs.insert(cell, run);
         }
     }
+    for trouble in &telling {
+        let runs = &mut record.notebooks.entry(trouble.at.path.clone()).or_default().runs;
+        let run = runs.entry(trouble.at.cell).or_default();
+        run.trouble = what_happened(trouble, program, &call);
+        if !trouble.trace.is_empty() {
+            let trace = notebook::with_cells(&trouble.trace, &sources);
+            run.outputs.push(json!({ "output_type": "error", "traceback": [trace] }));
+        }
+    }
+    record.notes.extend(notes(&telling, program, &call));
+    Ok(())
+}
+
+fn cell_of(trouble: &CellTrouble) -> (&String, usize) {
+    (&trouble.at.path, trouble.at.cell)
 }
 
 /// Without its input, a cell that reads some is bound to fail.
@@ -113,7 +161,7 @@ fn lacked_its_input(trouble: &CellTrouble, call: &Call) -> bool {
     trouble.at.is_after_input && call.stdin.size() == 0
 }
 
-/// On the first visible case, if there is one.
+/// On the first visible case, if there is one, and with those of the suites' files that students get.
 fn open_call(problem: &Problem, program: &Program) -> Call {
     let samples = problem.samples().filter(|group| group.visible);
     let mut call = match samples.and_then(|group| group.cases.first()) {
@@ -124,22 +172,31 @@ fn open_call(problem: &Problem, program: &Program) -> Call {
         }
         None => Call { files: problem.running.support.clone(), ..Call::default() },
     };
+    for group in problem.groups.iter().filter(|group| group.visible) {
+        call.files.extend(
+            group.suite().into_iter().flat_map(|it| suites::visible_files(it, &group.part.name)),
+        );
+    }
     let longest = problem.groups.iter().map(|group| group.limits).max_by_key(|limits| limits.time);
     call.limits = Some(longest.unwrap_or_else(Limits::default));
     call.is_visible = true;
     CellOutputs::ask_for(&mut call);
-    call.warm =
-        (program.can_run_warm() && call.args.is_empty()).then(|| program.preloads().clone());
+    call.warm = (program.can_run_warm() && call.args.is_empty()).then(|| preloads(program));
     call
 }
 
-fn notes(outcome: &Outcome, graded: &[CellTrouble], program: &Program, call: &Call) -> Vec<String> {
-    let is_in_grading = |it: &CellTrouble| {
-        graded.iter().any(|other| (&other.at.path, other.at.cell) == (&it.at.path, it.at.cell))
-    };
-    let mut troubles = troubles_in(outcome);
-    troubles.retain(|it| is_in_grading(it) && !lacked_its_input(it, call));
-    troubles.dedup_by_key(|it| (it.at.path.clone(), it.at.cell));
+/// No score rests on this run, so a package is loaded ahead wherever the notebook imports it.
+fn preloads(program: &Program) -> Preloads {
+    let (mut preloads, python) = (program.preloads().clone(), program.language());
+    for script in program.sources.notebooks().map(File::text) {
+        let imported =
+            items(&python.preload).iter().filter(|name| syntax::imports(python, &script, name));
+        preloads.of_program.extend(imported.cloned());
+    }
+    preloads
+}
+
+fn notes(troubles: &[CellTrouble], program: &Program, call: &Call) -> Vec<String> {
     let mut notes =
         Vec::from_iter(troubles.iter().take(MOST_NOTES).map(|it| note(it, program, call)));
     if troubles.len() > MOST_NOTES {

@@ -113,6 +113,11 @@ impl<'a> OneProblem<'_, 'a> {
             return Ok(());
         }
         refuse_name_clashes(problem, sources.home(), texts)?;
+        if sources.has_notebook() && !problem.groups.is_empty() {
+            // Within a case, only staff would be told of this fault.
+            let whole = sources.clone().run_under(&problem.running);
+            grader.services.toolchains.program(&whole)?.require_ipython()?;
+        }
         let strategy =
             strategy::choose(grader, problem, &sources.clone().including(&problem.include), texts)?;
         record.language = Some(strategy.plain.language().id.clone());
@@ -137,7 +142,6 @@ impl<'a> OneProblem<'_, 'a> {
         if record.status == ProblemStatus::CompileError {
             record.reason = first_error(&record.compiler_output);
         }
-        notebooks::look_over(record, problem, &strategy.plain)?;
         if sources.project.is_some() && !record.compiler_output.is_empty() {
             self.blame_for_build(&record.compiler_output)?;
         }
@@ -150,7 +154,9 @@ impl<'a> OneProblem<'_, 'a> {
                         one, so that was left out of account";
             record.notes.push(note.to_owned());
         }
-        machine::allow_for(record, &strategy.plain, grader.services.toolchains)
+        machine::allow_for(record, &strategy.plain, grader.services.toolchains)?;
+        // It comes last, so that what fails only in its run decides nothing.
+        notebooks::look_over(record, problem, &strategy.plain)
     }
 
     /// A project's failed build is the student's, unless the reference's fails too. Without a

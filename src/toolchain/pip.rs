@@ -12,7 +12,7 @@ use super::fetch::{add, new_archive, run};
 use super::find::Toolchain;
 use super::host::probe;
 use crate::basics::{Fault, folder_around};
-use crate::sandbox::Scratch;
+use crate::sandbox::{Outcome, STDERR_FILE, Scratch};
 use crate::settings::{Dependencies, Language, Requirements};
 
 /// In the archive: the packages, the list that they came from, and the Python that they are for.
@@ -91,4 +91,16 @@ pub fn unpack(
         return fs::canonicalize(folder.path().join(PACKAGES)).map_err(failed);
     };
     Err(Fault::Toolchain(format!("{} {why}: run `judge fetch`", archive.path.display())))
+}
+
+/// Traces and warnings name the packages' folder, which is another in each run of `judge`.
+pub fn shorten_paths(outcome: &mut Outcome, packages: &Path) {
+    let folder = packages.to_string_lossy();
+    outcome.stderr = outcome.stderr.replace(&*folder, PACKAGES);
+    let holds_traces = |path: &str| path == STDERR_FILE || path.starts_with("notebook/");
+    for file in outcome.files.iter_mut().filter(|file| holds_traces(&file.path)) {
+        if let Ok(text) = str::from_utf8(&file.bytes) {
+            file.bytes = text.replace(&*folder, PACKAGES).into_bytes().into();
+        }
+    }
 }

@@ -214,7 +214,7 @@ impl<'a> Program<'a> {
         stoppers.run(&self.sources, self.driver.is_some(), call, |call| self.run_once(call))
     }
 
-    fn require_ipython(&self) -> Result<(), Fault> {
+    pub fn require_ipython(&self) -> Result<(), Fault> {
         if !self.sources.has_notebook()
             || packages::is_installed(&self.runner.context, &self.sources, "IPython")?
         {

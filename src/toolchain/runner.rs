@@ -12,7 +12,7 @@ use super::context::BuildContext;
 use super::layout::{DriverEntry, Layout};
 use super::placeholders::Placeholders;
 use super::sources::{BuildPlan, MemoryTool, Sources};
-use super::{commands, instrument, limits, other_builds, shortcuts};
+use super::{commands, instrument, limits, other_builds, pip, shortcuts};
 use crate::basics::Fault;
 use crate::files::{EMPTY_FOLDER, File};
 use crate::sandbox::{self, Ending, Job, Limits, Outcome, TreeBuild};
@@ -180,6 +180,9 @@ impl<'a> Runner<'a> {
             Some(preloads) => self.context.run_warm(&job, preloads)?,
             None => self.context.run(&job)?,
         };
+        if let Some(folder) = &self.context.toolchain.python_packages {
+            pip::shorten_paths(&mut outcome, folder);
+        }
         if cfg!(windows) {
             outcome.stdout = without_text_mode(&outcome.stdout);
             for file in &mut outcome.files {

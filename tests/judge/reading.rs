@@ -163,3 +163,47 @@ fn results_and_comments_of_an_earlier_release_open_as_cells() {
     let view = Review::start(&lab).get("file?student=ada&problem=sum&path=sum.ipynb");
     assert_eq!(view["notebook"]["cells"][1]["lines"][1][0], 7);
 }
+
+fn of_nbgrader(source: &str, id: &str, role: Value) -> Value {
+    let mut cell = code(source, json!([]));
+    cell["metadata"] = json!({ "nbgrader": role });
+    cell["metadata"]["nbgrader"]["grade_id"] = id.into();
+    cell
+}
+
+#[test]
+fn a_tests_result_stands_beside_its_cell_in_each_notebook_and_hidden_lines_stay_hidden() {
+    let Some(python) = python_with("IPython") else { return };
+    let lab = Lab::empty();
+    let suite = "suite = { framework = 'nbgrader', files = ['source/a.ipynb', 'source/b.ipynb'] }";
+    let group = format!("[[problems.hw.groups]]\nname = 'tests'\npoints = 100\n{suite}");
+    lab.write("judge.toml", format!("[problems.hw]\nreference = 'source'\n{group}\n{python}"));
+    lab.write("source/number.txt", "41");
+    let cells = |answer: &str, test: &str| {
+        let answer = of_nbgrader(answer, "answer", json!({ "solution": true }));
+        notebook(&[answer, of_nbgrader(test, "is-right", json!({ "grade": true, "points": 1 }))])
+    };
+    let (right, visible) = ("x = int(open('number.txt').read()) + 1\nx", "assert x > 0");
+    let whole = format!(
+        "{visible}\n### BEGIN HIDDEN TESTS\nassert x == 42, 'SECRET'\n### END HIDDEN TESTS"
+    );
+    lab.write("source/a.ipynb", cells(right, &whole)).write("source/b.ipynb", cells(right, &whole));
+    lab.write("class/ada/a.ipynb", cells(right, visible));
+    lab.write("class/ada/b.ipynb", cells(&right.replace("+ 1", "+ 2"), visible));
+    lab.judge("reference").exits(0);
+    lab.grade().all_score(50.0);
+
+    holds(
+        &lab.feedback("ada"),
+        "a.ipynb, counting every cell:\n    cell 2: pass  tests/a.is-right\n",
+    );
+    holds(
+        &lab.feedback("ada"),
+        "b.ipynb, counting every cell:\n    cell 2: fail  tests/b.is-right\n",
+    );
+    let page = lab.read("results/feedback/ada.html");
+    for part in ["\n42</pre>", "\n43</pre>", "fail</span> <strong>tests/b.is-right"] {
+        holds(&page, part);
+    }
+    assert!(!page.contains("SECRET") && !page.contains("== 42"));
+}

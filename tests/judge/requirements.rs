@@ -45,6 +45,7 @@ fn an_assignment_carries_the_packages_that_its_reference_names() {
     lab.write("reference/sum.py", USES_ADDER);
     lab.write("reference/requirements.txt", list_of(&lab, "adder==1"));
     lab.write("class/ada/sum.py", USES_ADDER).write("class/plain/sum.py", SUM);
+    lab.judge("reference --check").exits(2).says("so run `judge fetch`");
     lab.judge("grade class").exits(3).says("it uses adder").says("`judge fetch`");
     assert_eq!([lab.report().score("ada"), lab.report().score("plain")], [None, Some(100.0)]);
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexSet;
 
 use super::part::{Badge, PartFeedback};
+use crate::files::stem_and_extension;
 use crate::model::{Basis, NotebookRecord, ScoredProblem, Verdict};
 use crate::report::audience::Audience;
 use crate::report::notebook::{CellResult, Reading};
@@ -52,9 +53,14 @@ fn results_by_cell(
         let failure = CellResult { badge: Badge::Fail.word(), name: String::new(), message };
         by_cell.entry(*cell).or_default().push(failure);
     }
+    let own_prefix = format!("{}.", stem_and_extension(path).0);
     for (name, result) in named_results(problem, audience) {
+        // Where a suite has several notebooks, each test's name starts with that of its own.
+        let name = name.strip_prefix(&own_prefix).unwrap_or(name);
         // A cell that is copied shows its result once.
-        let holder = tests.iter().find(|(_, held)| held.iter().any(|test| is_of(name, test)));
+        let holder_of =
+            |test: &str| tests.iter().find(|(_, held)| held.iter().any(|own| own == test));
+        let holder = holder_of(name).or_else(|| holder_of(question_of(name)?));
         if let Some((cell, _)) = holder {
             by_cell.entry(*cell).or_default().push(result);
         }
@@ -62,10 +68,10 @@ fn results_by_cell(
     by_cell
 }
 
-/// Whether a case is a test itself, or one of its own cases.
-fn is_of(case: &str, test: &str) -> bool {
-    case.strip_prefix(test)
-        .is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', ' ', '[', ':']))
+/// otter's cases are numbered within their question, as `q1-2` is.
+fn question_of(case: &str) -> Option<&str> {
+    let (question, number) = case.rsplit_once('-')?;
+    number.parse::<usize>().is_ok().then_some(question)
 }
 
 fn named_results<'p>(problem: &'p ScoredProblem, audience: Audience) -> Vec<Named<'p>> {

@@ -20,7 +20,7 @@ pub const FEEDBACK: FeedbackFormat = FeedbackFormat {
     },
 };
 
-const FOR_A_NOTEBOOK: Limits = Limits { text: 4 << 20, pictures: 32 << 20, has_colours: true };
+const FOR_A_NOTEBOOK: Limits = Limits { text: 4 << 20, pictures: 64 << 20, has_colours: true };
 
 #[derive(Template)]
 #[template(path = "feedback.html")]

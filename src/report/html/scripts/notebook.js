@@ -1,6 +1,7 @@
 // A notebook, cell by cell. Its places count the lines of its script, which no reader sees.
 
 import { el, prose } from 'report/dom.js';
+import { drawLines } from 'report/source.js';
 
 /** @import { Child } from 'report/dom.js' */
 
@@ -95,4 +96,20 @@ export function quotedAsTyped(quote) {
       const typed = line.match(/ {2}#typed ("(?:[^"\\]|\\["\\bfnrt]|\\u[0-9a-f]{4})*")$/);
       return typed ? `${JSON.parse(typed[1])}` : line;
     });
+}
+
+/**
+ * A `.line` for each line of a script, numbered within its cell. Those that `judge` adds are blank.
+ * @param {string} script
+ */
+export function drawScriptAsTyped(script) {
+  const lines = script.split('\n');
+  const drawn = drawLines({ text: lines.map((line) => quotedAsTyped([line])[0] ?? '').join('\n') });
+  let within = 0;
+  drawn.forEach((line, k) => {
+    const cell = lines[k].match(/^# %% cell (\d+)/)?.[1];
+    within = cell || k === 0 ? 0 : within + 1;
+    line.firstElementChild?.setAttribute('data-number', cell ? `¶${cell}` : `${within || ''}`);
+  });
+  return drawn;
 }

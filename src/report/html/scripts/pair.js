@@ -2,6 +2,7 @@
 
 import { address, go } from 'report/address.js';
 import { all, el, fill, one, oneOf } from 'report/dom.js';
+import { drawScriptAsTyped } from 'report/notebook.js';
 import { drawLines } from 'report/source.js';
 import { keyOfPair, nameOfWork, scoreText, worksOf } from 'report/works.js';
 
@@ -20,7 +21,10 @@ const CAUTION =
  * @param {ShownPair['matches']} matches
  */
 function drawSide(work, side, matches) {
-  const files = work.sources.map((source) => ({ path: source.path, lines: drawLines(source) }));
+  const files = work.sources.map(({ path, text }) => ({
+    path,
+    lines: /\.ipynb$/i.test(path) ? drawScriptAsTyped(text) : drawLines({ text }),
+  }));
   matches.forEach((places, k) => {
     const { file, first, last } = places[side];
     const lines = files[file]?.lines.slice(first - 1, last) ?? [];
