@@ -65,6 +65,9 @@ impl Cell {
                 source = format!("{} {}", "#".repeat(level), text::single_spaced(&source));
                 CellKind::Markdown
             }
+            Some("raw") => CellKind::Raw,
+            // Its type is lost, and only code has outputs.
+            _ if cell["outputs"].is_array() => CellKind::Code,
             _ => CellKind::Raw,
         };
         Cell {
@@ -142,5 +145,7 @@ fn what_python_writes_and_version_3_are_read() {
     let cells = Notebook::parse(old).unwrap().cells;
     assert_eq!([&cells[0].source, &cells[1].source], ["## Q1", "a\nb"]);
     assert_eq!(cells[1].outputs[0]["data"]["text/plain"], json!(["1"]));
+    let untyped = Notebook::parse(r#"{"cells": [{"source": "a", "outputs": []}]}"#).unwrap();
+    assert_eq!(untyped.cells[0].kind, CellKind::Code);
     assert!(["[]", "{}", "{\"cells\": ["].iter().all(|text| Notebook::parse(text).is_err()));
 }
