@@ -27,6 +27,7 @@ pub enum Framework {
     Node,
     Go,
     Nbgrader,
+    Otter,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -52,13 +53,16 @@ pub struct Needs {
 }
 
 impl Framework {
-    pub const ALL: [Framework; 11] = {
+    pub const ALL: [Framework; 12] = {
         use Framework::*;
-        [Pytest, Unittest, Doctest, Junit, Googletest, Catch2, Cargo, Jest, Node, Go, Nbgrader]
+        [
+            Pytest, Unittest, Doctest, Junit, Googletest, Catch2, Cargo, Jest, Node, Go, Nbgrader,
+            Otter,
+        ]
     };
 
     pub fn is_of_notebooks(self) -> bool {
-        matches!(self, Framework::Nbgrader)
+        matches!(self, Framework::Nbgrader | Framework::Otter)
     }
 
     pub fn needs(self) -> &'static Needs {

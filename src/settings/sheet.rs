@@ -20,6 +20,8 @@ pub struct Sheet {
     pub cells: Vec<StaffCell>,
     /// Only the tests are known. Each runs at the student's copy of its cell, or else at the end.
     pub is_unordered: bool,
+    /// The paths of the suite's files that are for hidden tests alone.
+    pub hidden_files: Vec<String>,
     /// For the framework's harness.
     pub settings: Value,
 }
@@ -110,6 +112,7 @@ impl Sheet {
         for cell in &mut self.cells {
             cell.tests.retain(|one| one.open.is_some() && is_shown(&one.test));
         }
+        self.hidden_files.clear();
         self.tests_mut().for_each(|one| one.whole = one.open.clone().unwrap_or_default());
     }
 

@@ -17,7 +17,10 @@ use crate::syntax;
 pub fn visible_files(suite: &Suite, group: &str) -> Vec<File> {
     if suite.is_of_notebooks() {
         let is_shown = |test: &Test| suite.shows(test, group);
-        return Sheet::change_in(&suite.files, |sheet| sheet.remove_hidden(is_shown));
+        let sheets = Sheet::all_in(&suite.files);
+        let mut files = Sheet::change_in(&suite.files, |sheet| sheet.remove_hidden(is_shown));
+        files.retain(|file| sheets.iter().all(|sheet| !sheet.hidden_files.contains(&file.path)));
+        return files;
     }
     let (shown, hidden): (Vec<&Test>, Vec<&Test>) =
         suite.tests.iter().partition(|test| suite.shows(test, group));

@@ -28,6 +28,13 @@ pub struct Statement {
     head: Option<String>,
 }
 
+impl Statement {
+    /// Where it is in its source.
+    pub fn range(&self) -> Range<usize> {
+        self.range.clone()
+    }
+}
+
 pub(super) fn read(source: &str) -> Code<'_> {
     let python = Language { rules: Some(Rules::Python), ..Language::default() };
     Code::new(languages::of(&python).notation(), source)

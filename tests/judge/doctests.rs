@@ -105,3 +105,15 @@ fn a_failed_doctest_shows_its_example_under_any_framework() {
         holds(&lab.feedback("ada"), "`twice(2)`: expected 4, got 6");
     }
 }
+
+#[test]
+fn a_solved_module_is_enough_for_a_draft() {
+    if has("python3") {
+        let lab = Lab::empty();
+        lab.write("hw_solution.py", SOLVED)
+            .judge("init draft --from hw_solution.py")
+            .exits(0)
+            .says("gets full marks");
+        holds(&lab.read("draft/fixtures/hw/doctests/tests.toml"), "hw.twice");
+    }
+}

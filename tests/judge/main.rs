@@ -50,6 +50,7 @@ mod more_languages;
 mod multi_pass;
 mod nbgrader;
 mod notebooks;
+mod otter;
 mod package_keys;
 mod packages;
 mod page;

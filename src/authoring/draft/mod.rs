@@ -2,11 +2,13 @@
 
 mod cases;
 mod code;
+mod doctests;
 mod items;
 mod layout;
 mod makefile;
 mod material;
 mod nbgrader;
+mod otter;
 mod plan;
 mod suites;
 mod unit_tests;
@@ -22,6 +24,9 @@ use crate::settings::Languages;
 /// `source` is a file, a folder or an archive. `target` is where the draft will be written.
 pub fn from(source: &Path, target: &Path) -> Result<Draft, Diagnostic> {
     if let Some(draft) = nbgrader::draft(source, target)? {
+        return Ok(draft);
+    }
+    if let Some(draft) = otter::draft(source)?.or_else(|| doctests::draft(source)) {
         return Ok(draft);
     }
     let languages = Languages::built_in();

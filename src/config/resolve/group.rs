@@ -11,7 +11,7 @@ use crate::config::raw;
 use crate::model::{Part, Slip};
 use crate::settings::{
     CaseScores, Checker, Comparison, Expect, Generator, Group, GroupKind, Limits, Mode, Pardon,
-    Spanned, Text, Tolerance,
+    Spanned, StaffProgram, Text, Tolerance,
 };
 
 const CHECKER_TIME: Millis = Millis(10_000);
@@ -43,13 +43,14 @@ pub fn resolve(resolver: &mut Resolver, written: &raw::Group, defaults: &Group) 
     let part =
         resolver.part(&written.name, &written.points, written.extra_credit, &written.requires)?;
     let own_reference = written.reference.as_ref().map(|path| resolver.program(path));
+    let reference = own_reference.or(defaults.reference.clone());
     let mut group = Group {
-        kind: kind(resolver, written)?,
+        kind: kind(resolver, written, reference.as_ref())?,
         scoring: written.scoring,
         visible: written.visible.unwrap_or(part.name == "sample"),
         comparison: comparison(resolver, written, &defaults.comparison)?,
         folder: defaults.folder.join(&part.name),
-        reference: own_reference.or(defaults.reference.clone()),
+        reference,
         generator: written
             .generator
             .as_ref()
@@ -59,7 +60,8 @@ pub fn resolve(resolver: &mut Resolver, written: &raw::Group, defaults: &Group) 
         ..Group::default()
     };
     if group.reference.is_none() {
-        group.reference = notebook_suite::own_reference(written).map(|path| resolver.program(path));
+        group.reference =
+            notebook_suite::own_reference(resolver, written).map(|path| resolver.program(path));
     }
     let limits = if group.suite().is_some_and(|suite| suite.is_of_notebooks()) {
         notebook_suite::limits(defaults.limits)
@@ -75,8 +77,14 @@ pub fn resolve(resolver: &mut Resolver, written: &raw::Group, defaults: &Group) 
     Ok(group)
 }
 
-fn kind(resolver: &mut Resolver, written: &raw::Group) -> Checked<GroupKind> {
-    if let Some((spanned, suite)) = written.suite.as_ref().zip(suite::resolve(resolver, written)?) {
+fn kind(
+    resolver: &mut Resolver,
+    written: &raw::Group,
+    reference: Option<&StaffProgram>,
+) -> Checked<GroupKind> {
+    if let Some((spanned, suite)) =
+        written.suite.as_ref().zip(suite::resolve(resolver, written, reference)?)
+    {
         let why = "the tests of a `suite` judge for themselves";
         refuse_keys_of_cases(resolver, written, spanned.span(), why)?;
         Ok(GroupKind::Suite(Box::new(suite)))

@@ -6,8 +6,9 @@ use super::resolver::Resolver;
 use crate::basics::{MIB, Millis, Size, text};
 use crate::config::problem::Problem;
 use crate::config::{nbgrader, raw};
-use crate::files::{File, folder_of, stem_and_extension};
-use crate::settings::{Framework, Group, GroupKind, Limits, Sheet, Suite, Text};
+use crate::files::{File, files_in, folder_of, stem_and_extension};
+use crate::settings::{Framework, Group, GroupKind, Limits, Sheet, StaffProgram, Suite, Text};
+use crate::suites::otter::{self, Autograder};
 use crate::syntax::notebook;
 
 /// `named` are the files that the config names. An export names the sheets themselves.
@@ -15,12 +16,20 @@ pub fn staff_files(
     resolver: &mut Resolver,
     framework: Framework,
     named: Vec<File>,
+    reference: Option<&StaffProgram>,
 ) -> Result<Vec<File>, String> {
     if !Sheet::all_in(&named).is_empty() {
         return Ok(named);
     }
     match framework {
         Framework::Nbgrader => of_nbgrader(resolver, &named),
+        Framework::Otter => {
+            let mut autograder = Autograder::read(&named, &resolver.root)?;
+            // One that cannot be read is named when it is needed.
+            let solved = reference.and_then(|reference| files_in(&reference.path).ok());
+            autograder.place_as_in(&solved.unwrap_or_default());
+            autograder.into_files()
+        }
         _ => Ok(named),
     }
 }
@@ -69,14 +78,20 @@ fn is_a_source(file: &File) -> bool {
     notebook::is_one(&file.path) && !file.path.contains(".ipynb_checkpoints/")
 }
 
-/// An nbgrader source has the solutions, so it serves where the config names no reference.
-pub fn own_reference(written: &raw::Group) -> Option<&Text> {
+/// An nbgrader source or otter's master has the solutions, so it serves where the config names no reference.
+pub fn own_reference<'w>(resolver: &Resolver, written: &'w raw::Group) -> Option<&'w Text> {
     let suite = written.suite.as_ref()?.get_ref();
     let is_notebook = |named: &&Text| notebook::is_one(named.get_ref());
     let notebooks = Vec::from_iter(suite.files.iter().filter(is_notebook));
     match notebooks[..] {
         [only] if !only.get_ref().contains('*') => {
-            Some(only).filter(|_| suite.framework == Some(Framework::Nbgrader))
+            let is_solved = match suite.framework? {
+                Framework::Otter => {
+                    files_in(&resolver.root.join(only.get_ref())).ok()?.iter().any(otter::is_solved)
+                }
+                framework => framework == Framework::Nbgrader,
+            };
+            is_solved.then_some(only)
         }
         _ => None,
     }
@@ -94,10 +109,13 @@ pub fn limits(outer: Limits) -> Limits {
 }
 
 /// The notebooks that the tests are about, which students have to hand in.
-pub fn notebooks_of(suites: &[&Suite]) -> Vec<String> {
+pub fn notebooks_of(suites: &[&Suite], problem: &str) -> Vec<String> {
     let sheets =
         suites.iter().filter(|it| it.is_of_notebooks()).flat_map(|it| Sheet::all_in(&it.files));
     let mut names = Vec::from_iter(sheets.map(|sheet| sheet.notebook).filter(|it| !it.is_empty()));
+    if names.is_empty() && suites.iter().any(|it| it.framework == Some(Framework::Otter)) {
+        names.push(format!("{problem}.ipynb"));
+    }
     names.sort();
     names.dedup();
     names

@@ -54,7 +54,7 @@ pub fn resolve(
     };
     refuse_replacements(resolver, written, &project)?;
     if project.required.is_empty() {
-        project.required = notebook_suite::notebooks_of(&suites);
+        project.required = notebook_suite::notebooks_of(&suites, &project.name);
     }
     project.find_tools(&resolver.languages);
     project.build_budget =

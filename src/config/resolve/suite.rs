@@ -7,10 +7,14 @@ use super::notebook_suite;
 use super::resolver::{Checked, Resolver};
 use crate::config::raw;
 use crate::files::{File, tree_in};
-use crate::settings::{Framework, Suite, Text, Weight};
+use crate::settings::{Framework, StaffProgram, Suite, Text, Weight};
 use crate::suites;
 
-pub fn resolve(resolver: &mut Resolver, group: &raw::Group) -> Checked<Option<Suite>> {
+pub fn resolve(
+    resolver: &mut Resolver,
+    group: &raw::Group,
+    reference: Option<&StaffProgram>,
+) -> Checked<Option<Suite>> {
     let Some(spanned) = &group.suite else {
         let stray = group.weights.keys().next();
         let advice = "only the tests of a `suite` have weights";
@@ -34,7 +38,7 @@ pub fn resolve(resolver: &mut Resolver, group: &raw::Group) -> Checked<Option<Su
         files.extend(files_named(resolver, named)?);
     }
     if let Some(framework) = written.framework.filter(|it| it.is_of_notebooks()) {
-        files = notebook_suite::staff_files(resolver, framework, files)
+        files = notebook_suite::staff_files(resolver, framework, files, reference)
             .map_err(|why| resolver.document.error(spanned.span(), why))?;
     }
     files.sort();

@@ -20,7 +20,8 @@ use crate::basics::{about, text};
 use crate::config::{Assignment, Problem};
 use crate::files::{File, folder_of, is_header, stem_and_extension};
 use crate::model::Unused;
-use crate::settings::{Language, Languages, Project};
+use crate::settings::{Framework, Language, Languages, Project};
+use crate::suites::otter;
 use crate::syntax::notebook;
 use crate::toolchain::{BuildPlan, ProjectTree, Sources};
 
@@ -78,7 +79,11 @@ pub fn find(
         // They may work on a notebook itself, and not on the script that is made of it.
         tree.provided.extend(tree.notebooks.clone());
     }
-    let own = placed.iter().map(|one| files[one.at].file.at(&one.path)).collect();
+    let mut own = Vec::from_iter(placed.iter().map(|one| files[one.at].file.at(&one.path)));
+    let main = &files[placed[0].at];
+    if project.frameworks.contains(&Framework::Otter) && main.file.extension() == "py" {
+        own[0] = File::new(&own[0].path, otter::as_notebook(&main.text).into_bytes());
+    }
     let mut sources = Sources { plan, project: Some(tree.clone()), ..Sources::new(language, own) };
     let mended = mend(&mut sources, &placed, files, problem);
     notes.extend_from_slice(&mended);

@@ -12,7 +12,8 @@ use crate::intake::candidate::Candidate;
 use crate::intake::names::{self, Likeness};
 use crate::intake::submission::Submission;
 use crate::intake::suffixes;
-use crate::settings::{FileGlob, Project};
+use crate::settings::{FileGlob, Framework, Project};
+use crate::syntax::notebook;
 
 /// Folders that are part of a project, and never a wrapper around one.
 const INNER_FOLDERS: &[&str] = &["src", "source", "include", "lib", "test", "tests"];
@@ -51,7 +52,8 @@ pub fn find(
     submission: &Submission,
 ) -> Root {
     let paths = suffixes::paths_in(project, files, submission);
-    let search = Search { files, paths: &paths, problem, assignment, project };
+    let chosen = submission.chosen.get(&problem.name).map(String::as_str);
+    let search = Search { files, paths: &paths, problem, assignment, project, chosen };
     let signs = if project.required.is_empty() {
         search.signs_of_a_root()
     } else {
@@ -59,7 +61,7 @@ pub fn find(
     };
     let mut root = Root::default();
     let mut ranked = search.ranked_folders(&signs);
-    if let Some(chosen) = submission.chosen.get(&problem.name) {
+    if let Some(chosen) = chosen {
         let at = files.iter().position(|file| file.handed_in_as == chosen);
         let around =
             ranked.iter().filter(|folder| at.is_some_and(|at| paths[at].starts_with(*folder)));
@@ -98,6 +100,8 @@ struct Search<'s, 'a> {
     problem: &'s Problem,
     assignment: &'s Assignment,
     project: &'s Project,
+    /// The file that is to be graded, as it was handed in, if one is named.
+    chosen: Option<&'s str>,
 }
 
 impl Search<'_, '_> {
@@ -246,16 +250,51 @@ impl Search<'_, '_> {
             .then_some(likeness)
     }
 
+    /// otter takes a notebook of any name, or else a script. Among several problems, a file has to
+    /// be named like the one that it stands for.
+    fn under_any_name(&self, required: &str) -> Vec<usize> {
+        if !self.project.frameworks.contains(&Framework::Otter) || !notebook::is_one(required) {
+            return Vec::new();
+        }
+        let stem = |path| text::squash(stem_and_extension(path).0);
+        let of_staff = self.project.provided.iter().chain(&self.project.test_files);
+        let known = Vec::from_iter(of_staff.map(|file| &file.path).chain(&self.project.required));
+        let mut found = Vec::from_iter(0..self.paths.len());
+        found.retain(|&at| {
+            let path = &self.paths[at];
+            (self.assignment.problems.len() == 1 || stem(path) == stem(required))
+                && known.iter().all(|other| base_name(other) != base_name(path))
+        });
+        if found.iter().any(|&at| notebook::is_one(&self.paths[at])) {
+            found.retain(|&at| notebook::is_one(&self.paths[at]));
+        } else {
+            found.retain(|&at| {
+                self.paths[at].ends_with(".py") && !names::is_sideline(&self.paths[at])
+            });
+        }
+        found.retain(|&at| self.files[at].really_is.is_none());
+        found
+    }
+
     fn put_in_place(&self, required: &str, folder: &str, root: &mut Root) {
-        let Some(at) = self.file_at(folder, required).or_else(|| self.stand_in(required, folder))
-        else {
-            return root.missing.push(required.to_owned());
-        };
+        let others = self.under_any_name(required);
+        let is_chosen = |at: &usize| Some(self.files[*at].handed_in_as) == self.chosen;
+        let mut found = others.iter().copied().find(is_chosen);
+        found = found
+            .or_else(|| self.file_at(folder, required))
+            .or_else(|| self.stand_in(required, folder));
+        if let (None, [first, rivals @ ..]) = (found, &others[..]) {
+            found = Some(*first);
+            root.rivals.extend(rivals.iter().map(|&at| self.files[at].handed_in_as.to_owned()));
+        }
+        let Some(at) = found else { return root.missing.push(required.to_owned()) };
         let path = &self.paths[at];
         if path.strip_prefix(folder) == Some(required) {
             return;
         }
-        root.notes.push(format!("{} was taken as {required}", self.files[at].handed_in_as));
+        if others != [at] {
+            root.notes.push(format!("{} was taken as {required}", self.files[at].handed_in_as));
+        }
         root.placed.retain(|one| one.at != at && one.path != required);
         root.placed.push(Placed { at, path: required.to_owned() });
         // The sources beside it go with it, as they do when an upload has lost its folders.

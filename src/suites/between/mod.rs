@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use self::matching::OwnCell;
 use self::placing::Step;
 use super::driver::{Built, Runnable, TestDriver};
+use super::otter;
 use super::workspace::{Workspace, harness};
 use crate::basics::Fault;
 use crate::files::{File, base_name};
@@ -82,7 +83,9 @@ fn own_cells(script: &File, workspace: &Workspace) -> Vec<OwnCell> {
         let whole = original.cells.get(cell.number.wrapping_sub(1));
         let metadata = whole.map_or(&Value::Null, |whole| &whole.metadata);
         let mut tags = metadata["tags"].as_array().into_iter().flatten();
-        if !(heeds_tags && tags.any(|tag| tag == "otter_ignore")) {
+        if !(heeds_tags
+            && (tags.any(|tag| tag == "otter_ignore") || metadata["otter"]["ignore"] == true))
+        {
             let name = metadata["nbgrader"]["grade_id"].as_str().unwrap_or_default().to_owned();
             cells.push(OwnCell {
                 name,
@@ -90,6 +93,9 @@ fn own_cells(script: &File, workspace: &Workspace) -> Vec<OwnCell> {
                 cell,
             });
         }
+    }
+    if workspace.suite.framework == Some(Framework::Otter) {
+        otter::tidy(cells.iter_mut().map(|own| &mut own.cell));
     }
     cells
 }

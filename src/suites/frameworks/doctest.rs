@@ -6,13 +6,16 @@ use serde_json::json;
 
 use super::python::Python;
 use crate::basics::Fault;
-use crate::files::File;
 use crate::settings::Test;
 use crate::suites::docstrings::{ENDING, holds_doctests};
 use crate::suites::driver::{Built, Runnable, TestDriver};
 use crate::suites::workspace::{Workspace, harness};
 use crate::syntax::notebook::script_path;
 use crate::toolchain::Call;
+
+/// The name and the text of what runs the examples of one doctest.
+pub const EXAMPLES: (&str, &str) =
+    ("judge_examples.py", include_str!("../harness/judge_examples.py"));
 
 pub struct Doctest;
 
@@ -28,7 +31,7 @@ impl TestDriver for Doctest {
         let setup = json!({ "modules": BTreeMap::from_iter(modules) });
         let mut call = super::python::call(workspace, "judge_doctest.py", &files, setup);
         call.outside.extend([
-            examples_harness(),
+            harness(EXAMPLES.0, EXAMPLES.1),
             harness("judge_doctest.py", include_str!("../harness/judge_doctest.py")),
         ]);
         call.warm = Python::Unittest.preloads(workspace, &[]);
@@ -38,11 +41,6 @@ impl TestDriver for Doctest {
     fn select(&self, workspace: &Workspace, runnable: &Runnable, tests: &[&Test], call: &mut Call) {
         Python::Unittest.select(workspace, runnable, tests, call);
     }
-}
-
-/// What runs the examples of one doctest.
-pub fn examples_harness() -> File {
-    harness("judge_examples.py", include_str!("../harness/judge_examples.py"))
 }
 
 /// The student's file whose path ends most like that of the staff's copy, or else their main file.

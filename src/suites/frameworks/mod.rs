@@ -35,6 +35,12 @@ pub fn driver(suite: &Suite) -> &'static dyn TestDriver {
         Some(Framework::Nbgrader) => &BetweenCells {
             harness: &[("judge_nbgrader.py", include_str!("../harness/judge_nbgrader.py"))],
         },
+        Some(Framework::Otter) => &BetweenCells {
+            harness: &[
+                ("judge_otter.py", include_str!("../harness/judge_otter.py")),
+                doctest::EXAMPLES,
+            ],
+        },
         None => &command::Command,
     }
 }
