@@ -121,8 +121,12 @@ fn a_notebook_is_run_for_its_outputs_only_if_they_are_needed_and_within_limits()
         notebook(&[code(SUM, json!([shown("image/png", &large)]))]),
     );
     let loud = "import sys\nprint('x' * 30_000, file=sys.stderr)\n'quiet';";
+    let check = "import otter\notter.Notebook().check('q1')";
     let huge = "from IPython.display import HTML\nHTML('y' * 5_000_000)";
-    lab.write("class/bare/sum.ipynb", notebook(&[loud, huge, SUM].map(|it| code(it, json!([])))));
+    lab.write(
+        "class/bare/sum.ipynb",
+        notebook(&[loud, huge, check, SUM].map(|it| code(it, json!([])))),
+    );
     let on_hidden = "a, b = map(int, input().split())\nprint(a + b)\nassert a < 7000, a";
     lab.write("class/leaky/sum.ipynb", notebook(&[code(on_hidden, json!([]))]));
     lab.judge("grade class");
@@ -134,6 +138,7 @@ fn a_notebook_is_run_for_its_outputs_only_if_they_are_needed_and_within_limits()
     holds(&page("bare"), "Output of our run</summary><pre class=\"\">\n3</pre>");
     assert_eq!(page("bare").matches("left out here, for its size").count(), 2);
     assert!(page("bare").len() < 50_000 && page("bare").matches("quiet").count() == 1);
+    assert!(!page("bare").contains("&lt;module"));
     assert!(!page("leaky").contains("7001") && !page("leaky").contains("7003"));
 }
 

@@ -10,6 +10,7 @@ import sys
 from typing import Any
 
 from judge_notebook_shell import Shell
+from judge_notebook_stand_ins import Idle
 
 # The file's being there is what asks for it.
 FILE = os.path.join(os.path.dirname(os.path.abspath(__file__)), "outputs")
@@ -57,7 +58,9 @@ class Outputs:
         keep_value = shell.displayhook.compute_format_data
 
         def show_value(value: object) -> Any:
-            self.add_data(*shell.display_formatter.format(value))
+            # What `grader.check` gives here is our stand-in, and no output of the student's.
+            if not isinstance(value, Idle):
+                self.add_data(*shell.display_formatter.format(value))
             return keep_value(value)
 
         shell.displayhook.compute_format_data = show_value
