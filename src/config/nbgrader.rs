@@ -7,7 +7,9 @@ use regex::{Regex, regex};
 use serde_json::Value;
 
 use crate::basics::Diagnostic;
-use crate::files::{File, base_name, file_name, files_in, is_hidden_or_litter, read_file};
+use crate::files::{
+    File, base_name, file_name, files_in, folder_of, is_hidden_or_litter, read_file,
+};
 use crate::settings::{CellRole, CellTest, Sheet, StaffCell, Test};
 use crate::syntax::notebook::{self, Cell, CellKind, Notebook};
 
@@ -111,7 +113,7 @@ pub fn sheet_of(file: &File, folder: &Path) -> Result<Sheet, String> {
     let markers = Markers::around(folder);
     let mut sheet = Sheet {
         notebook: base_name(path).to_owned(),
-        assignment: folder.join(".").canonicalize().map(|it| file_name(&it)).unwrap_or_default(),
+        assignment: base_name(folder_of(path).trim_end_matches('/')).to_owned(),
         ..Sheet::default()
     };
     let mut names = HashSet::new();

@@ -87,7 +87,8 @@ fn add_problem(draft: &mut Draft, sheet: &Sheet, path: &str, support: &[File]) {
     let mut config = format!("\n[problems.{name}]\n");
     let weights = sheet.tests().filter_map(|one| Points::decimal(one.test.weight?));
     let points: Points = weights.sum();
-    if points.is_zero() {
+    let has_marks = sheet.cells.iter().any(|cell| cell.marks.is_some());
+    if points.is_zero() && has_marks {
         config += &format!("files = [{}]\n", Value::from(globset::escape(&sheet.notebook)));
     } else {
         let path = Value::from(path);

@@ -23,7 +23,8 @@ use crate::syntax::notebook::{self, Notebook};
 use crate::toolchain::{IPYTHON, Preloads};
 
 /// What the harness imports before the submission is within reach.
-const HARNESS_IMPORTS: &str = "doctest inspect json numbers traceback typing unittest";
+const HARNESS_IMPORTS: &str = "doctest inspect json numbers traceback typing unittest \
+    IPython.core.application IPython.core.completerlib IPython.core.magics.execution";
 
 pub struct BetweenCells {
     /// Python files by name. The first is started, and calls `judge_between.main`.

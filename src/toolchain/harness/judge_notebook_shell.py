@@ -122,6 +122,10 @@ class Shell(InteractiveShell):
         if error is not None:
             self.result.errors.append(error)
 
+    def _format_exception_for_storage(self, _: BaseException) -> dict[str, Any]:
+        """No history is kept, and this would take longer than most notebooks do."""
+        return {}
+
     def showsyntaxerror(self, *_: Any, **__: Any) -> None:
         self.showtraceback()
 
