@@ -15,7 +15,7 @@ use crate::config::Assignment;
 use crate::files::archive::{self, Kind};
 use crate::files::{file_name, stem_and_extension};
 use crate::lms::{self, Content, Download, GROUP_PREFIX, Label, Lms};
-use crate::model::{Concern, Flag, HandInTime, Origin, Person, Unused};
+use crate::model::{Concern, Flag, HandInTime, Origin, Person, Risk, Unused};
 use crate::settings::Languages;
 
 pub struct Class {
@@ -87,16 +87,20 @@ impl Class {
         let Some(folder) = collected::assignment_folder(path, &tops, assignment)? else {
             return Ok(());
         };
+        let assignments = collected::all_assignments(&tops);
         for student in &mut self.students {
             let [upload] = &mut student.uploads[..] else { continue };
             let Some(work) = collected::work_of(&upload.top, &folder) else {
-                if collected::has_only_folders(&upload.top) {
+                if collected::has_only(&upload.top, &assignments) {
                     student.uploads.clear();
                 }
                 continue;
             };
             match collected::time_of(&work, self.zip.as_ref()) {
                 Ok(time) => (upload.time, student.origin.submitted) = (time.clone(), time),
+                Err(why) if assignment.late.is_some() => {
+                    student.flags.push(Flag::new(Concern::Late, why).holding(Risk::TooHigh));
+                }
                 Err(why) => student.flags.push(Flag::new(Concern::Late, why)),
             }
             upload.top = work;

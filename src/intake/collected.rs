@@ -33,7 +33,10 @@ pub fn assignment_folder(
     };
     let is_named_so = stem_and_extension(&file_name(class)).0 == "submitted";
     let timed = holding(&|name| name == TIME_FILE);
-    if timed.is_empty() && (!is_named_so || sheets.is_empty() || is_flat) {
+    // One student's project may have such a file of its own.
+    let is_timed = |student: &&&Top| listing::within(student).iter().any(has_a_time);
+    let most_are_timed = 2 * students.iter().filter(is_timed).count() > students.len();
+    if !most_are_timed && (!is_named_so || timed.is_empty() && (sheets.is_empty() || is_flat)) {
         return Ok(None);
     }
     let all = BTreeSet::from_iter(folders.iter().map(|folder| folder.name.clone()));
@@ -65,10 +68,26 @@ pub fn work_of(student: &Top, folder: &str) -> Option<Top> {
     Some(Top { name: student.name.clone(), ..found })
 }
 
-/// Those would be other assignments. Anything else was put there by hand, and is graded.
-pub fn has_only_folders(student: &Top) -> bool {
+fn has_a_time(folder: &Top) -> bool {
+    listing::within(folder).iter().any(|one| one.name == TIME_FILE)
+}
+
+/// The names of the folders that were collected, or that several students have.
+pub fn all_assignments(students: &[&Top]) -> HashSet<String> {
+    let (mut seen, mut all) = (HashSet::new(), HashSet::new());
+    for folder in students.iter().flat_map(|top| listing::within(top)) {
+        if folder.kind == Kind::Folder && (!seen.insert(folder.name.clone()) || has_a_time(&folder))
+        {
+            all.insert(folder.name);
+        }
+    }
+    all
+}
+
+/// Anything else was put there by hand, and is graded.
+pub fn has_only(student: &Top, assignments: &HashSet<String>) -> bool {
     let within = listing::within(student);
-    student.kind == Kind::Folder && within.iter().all(|one| one.kind == Kind::Folder)
+    student.kind == Kind::Folder && within.iter().all(|one| assignments.contains(&one.name))
 }
 
 /// The error is for staff.

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::lab::{Lab, Ran, holds, need, python_with};
+use crate::lab::{Lab, Ran, SUM, has, holds, need, python_with};
 
 const SECRET: &str = "73519";
 const DOUBLE: &str = "def double(n):\n    return 2 * n";
@@ -189,9 +189,23 @@ fn a_collected_class_has_its_times_and_other_assignments() {
         lab.write(&format!("submitted/{id}/quiz/hw.ipynb"), notebook(&work("", "")));
         lab.write(&format!("submitted/{id}/quiz/timestamp.txt"), "2026-04-01 12:00:00 UTC");
     }
-    lab.judge("grade submitted").exits(0);
-    lab.report().scores(&[("early", 100.0), ("late", 90.0)]);
+    lab.write("submitted/by-hand/work/hw.ipynb", notebook(&right()));
+    hand_in(&lab, "smudged", &right());
+    lab.write("submitted/smudged/hw/timestamp.txt", "yesterday");
+    lab.judge("grade submitted").exits(3).says("`yesterday`, which is no time");
+    lab.report().scores(&[("early", 100.0), ("late", 90.0), ("by-hand", 100.0)]);
+    lab.report().held(&[("smudged", 100.0)]);
     assert_eq!(lab.report().work("absent")["status"], "missing");
+}
+
+#[test]
+fn one_students_own_timestamp_does_not_make_a_collected_class() {
+    if has("python3") {
+        let lab = Lab::sum("");
+        lab.write("class/ada/logs/timestamp.txt", "noon").write("class/ada/sum.py", SUM);
+        lab.write("class/bo/src/sum.py", SUM).write("class/cy/src/sum.py", SUM);
+        lab.grade().all_score(100.0);
+    }
 }
 
 #[test]
