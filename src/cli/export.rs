@@ -137,9 +137,11 @@ fn files(
         Ok(sources.files)
     };
     let read_reference = |problem: &Problem, path: &Path| {
-        intake::staff_project(path, problem, assignment)
-            .map(|sources| sources.files)
-            .unwrap_or_default()
+        let Ok(sources) = intake::staff_project(path, problem, assignment) else {
+            return Vec::new();
+        };
+        // A later file replaces an earlier one, so a notebook keeps what its script lacks.
+        [sources.files, sources.project.map(|tree| tree.notebooks).unwrap_or_default()].concat()
     };
     let files = config::bundle(assignment, for_students, &read_program, &read_reference)?;
     // The staff's programs are there, which no run can read.

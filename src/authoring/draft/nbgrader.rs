@@ -93,10 +93,18 @@ fn add_problem(draft: &mut Draft, sheet: &Sheet, path: &str, support: &[File]) {
     } else {
         let path = Value::from(path);
         config += &format!("\n[[problems.{name}.groups]]\nname = \"tests\"\n");
-        config += &format!(
-            "points = {}    # shared as the test cells' own points are\n",
-            points.as_f64()
-        );
+        if points.is_zero() {
+            draft.cautions.push(format!(
+                "No cell of {} has points, so its tests count alike.",
+                sheet.notebook
+            ));
+            config += "weights = { \"*\" = 1 }\n";
+        } else {
+            config += &format!(
+                "points = {}    # shared as the test cells' own points are\n",
+                points.as_f64()
+            );
+        }
         config += &format!("suite = {{ framework = \"nbgrader\", files = [{path}] }}\n");
         let hidden = sheet.tests().filter(|one| one.open.as_ref() != Some(&one.whole)).count();
         let points = points.as_f64();
@@ -114,7 +122,7 @@ fn add_problem(draft: &mut Draft, sheet: &Sheet, path: &str, support: &[File]) {
         let paths = text::shorten(&text::list(support.iter().map(|file| &file.path)), 300);
         lines.push(("You provide", format!("{paths}, which students can read")));
     }
-    if points.is_zero() && sheet.cells.iter().all(|cell| cell.marks.is_none()) {
+    if !has_marks && sheet.tests().next().is_none() {
         draft.unused.push(format!("{} (it has no points)", sheet.notebook));
     } else {
         draft.config += &config;

@@ -36,7 +36,7 @@ def of_last_value(value: Any, points: float) -> Report:
     if isinstance(value, bool) or not isinstance(value, numbers.Real) or not points:
         return {}
     given = float(value)
-    if given > points and type(value) in (int, float):
+    if given > points and type(value).__module__ == "builtins":
         return {"doubt": f"a test cell of {points:g} points ends with the value {given:g}"}
     return {"credit": given / points} if 0 <= given < points else {}
 
