@@ -8,6 +8,7 @@ use super::kind::PartInput;
 use crate::basics::text;
 use crate::files::base_name;
 use crate::model::{Concern, PartResult, Risk, Source};
+use crate::suites;
 use crate::syntax::{Construct, Sighting, Usage, notebook};
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -56,6 +57,11 @@ impl fmt::Display for Feature<'_> {
             Feature::Construct(construct) => write!(f, "{construct}"),
         }
     }
+}
+
+/// The sources, without the staff's cells of a notebook.
+pub fn own_code(input: &PartInput) -> Vec<Source> {
+    suites::without_staffs_cells(input.judge.sources, &input.program.sources, input.groups)
 }
 
 /// What the student's own sources have, or the check's result if they cannot be read.

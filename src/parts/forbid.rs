@@ -22,7 +22,8 @@ impl PartKind for Forbid {
     }
 
     fn run(&self, input: &mut PartInput) -> Result<PartResult, Fault> {
-        let usage = match features::usage(input, input.judge.sources) {
+        let sources = features::own_code(input);
+        let usage = match features::usage(input, &sources) {
             Ok(usage) => usage,
             Err(result) => return Ok(result),
         };

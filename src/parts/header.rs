@@ -140,7 +140,8 @@ impl Header {
         let label = likenesses
             .iter()
             .find_map(|is_like| self.labels().find(|label| is_like(&words(label), &given)))?;
-        Some((label, value.trim()))
+        // In a notebook's text, the label or the value may be in bold.
+        Some((label, value.trim_matches(|c: char| c.is_whitespace() || "*`".contains(c))))
     }
 }
 

@@ -21,6 +21,7 @@ mod verdict;
 mod whole;
 mod workspace;
 
+pub use between::without_staffs_cells;
 pub use docstrings::without_code;
 pub use hidden::visible_files;
 pub use in_the_way::in_the_way;

@@ -263,3 +263,68 @@ fn scores_are_those_of_the_real_nbgrader() {
         assert_eq!(lab.report().score(id), Some(10.0 * points), "{id}");
     }
 }
+
+#[test]
+fn a_copy_or_another_name_is_found_and_the_staffs_cells_are_not_the_students_code() {
+    let checks = "[[problems.hw.checks]]\nname = 'own'\npoints = 10\nforbid = { calls = ['open'], imports = ['os'] }\n\
+        [[problems.hw.checks]]\nname = 'header'\npoints = 5\n\
+        header = { fields = ['Login'], partner_fields = ['Partner Login'], ids = ['Login', 'Partner Login'] }";
+    let Some(lab) = course(checks) else { return };
+    let signed = |header: &str, mut cells: Vec<Value>| {
+        cells.insert(0, json!({ "cell_type": "markdown", "source": header }));
+        notebook(&cells)
+    };
+    let blank = work("def double(n):\n    raise NotImplementedError()", "x = 0");
+    lab.write(
+        "submitted/ada/hw/Ada_Sample.ipynb",
+        signed("**Login:** ada\n\n**Partner Login:** cy", right()),
+    );
+    lab.write("submitted/bo/hw/hw.ipynb", signed("Login: bo", blank));
+    lab.write("submitted/bo/hw/hw (1).ipynb", signed("Login: bo", right()));
+    lab.write("submitted/cy/hw/timestamp.txt", "2026-03-01 17:05:09 UTC");
+    lab.write("submitted/di/hw/hw.ipynb", signed("Login: di", work(DOUBLE, "import os\nx = 6")));
+    lab.judge("grade submitted").exits(3).says("hw (1).ipynb would get 115");
+    lab.report().scores(&[("ada", 115.0), ("cy", 115.0), ("di", 105.0)]);
+}
+
+#[test]
+fn a_damaged_notebook_beside_a_whole_one_is_ungraded_and_one_of_text_waits_for_a_marker() {
+    let essay = "[problems.essay]\nfiles = ['essay.ipynb']\n[[problems.essay.checks]]\nname = 'why'\npoints = 5\nmarks = 'why.csv'";
+    let Some(lab) = course(essay) else { return };
+    let second = notebook(&[test("more", 1.0, "assert True")]);
+    lab.write("source/hw/two.ipynb", &second);
+    lab.write(
+        "judge.toml",
+        lab.read("judge.toml").replace("hw.ipynb'", "hw.ipynb', 'source/hw/two.ipynb'"),
+    );
+    for (id, two) in [("ada", &second[..]), ("bo", &second[..30])] {
+        hand_in(&lab, id, &right());
+        lab.write(&format!("submitted/{id}/hw/two.ipynb"), two);
+    }
+    lab.write(
+        "submitted/ada/hw/essay.ipynb",
+        notebook(&[json!({ "cell_type": "markdown", "source": "Because." })]),
+    );
+    lab.judge("grade submitted").exits(3).says("two.ipynb was not used: it is a damaged notebook");
+    holds(&lab.feedback("ada"), "to be marked by a person");
+    assert_eq!(lab.report().score("bo"), None);
+}
+
+#[test]
+fn a_figure_is_closed_once_it_is_shown() {
+    let Some(python) = python_with("IPython, matplotlib") else { return };
+    let plots = |second: &str| {
+        let answer = |name, source| cell(name, source, [false, true, false], None);
+        notebook(&[
+            answer("one", "import matplotlib.pyplot as plt\nplt.plot([1, 2])"),
+            answer("two", &format!("{second}\naxes = plt.gca()")),
+            test("line", 1.0, "assert len(axes.lines) == 1"),
+        ])
+    };
+    let lab = Lab::empty();
+    let suite = "suite = { framework = 'nbgrader', files = ['source/hw.ipynb'] }";
+    lab.write("judge.toml", format!("[[problems.hw.groups]]\nname = 'tests'\n{suite}\n{python}"));
+    lab.write("source/hw.ipynb", plots("plt.plot([3])")).write("class/nothing/hw.ipynb", plots(""));
+    lab.write("class/right/hw.ipynb", plots("plt.plot([0])\nplt.show()\nplt.plot([3, 4])"));
+    lab.grade().scores(&[("right", 100.0), ("nothing", 0.0)]);
+}

@@ -18,7 +18,7 @@ use super::supplied::Places;
 use super::{assemble, companions};
 use crate::basics::{about, text};
 use crate::config::{Assignment, Problem};
-use crate::files::{File, folder_of, is_header, stem_and_extension};
+use crate::files::{File, base_name, folder_of, is_header, stem_and_extension};
 use crate::model::Unused;
 use crate::settings::{Framework, Language, Languages, Project};
 use crate::suites::otter;
@@ -40,6 +40,14 @@ pub fn find(
         root::find(files, problem, assignment, project, submission);
     if !missing.is_empty() && missing.len() == project.required.len() {
         return Err(Choice::Lacking(lacking(&missing)));
+    }
+    let is_lacked =
+        |file: &&Candidate| missing.iter().any(|it| base_name(it) == base_name(&file.file.path));
+    let mut damaged =
+        files.iter().filter(|file| notebook::is_one(&file.file.path)).filter(is_lacked);
+    if let Some((path, kind)) = damaged.find_map(|file| Some((file.handed_in_as, file.really_is?)))
+    {
+        return Err(Choice::Unclear(format!("{path} was not used: it is {kind}")));
     }
     let is_partial = !missing.is_empty();
     let mut guesses = Guesses { rivals, mended: notes.clone(), is_partial, ..Guesses::default() };

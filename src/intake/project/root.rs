@@ -250,10 +250,13 @@ impl Search<'_, '_> {
             .then_some(likeness)
     }
 
-    /// otter takes a notebook of any name, or else a script. Among several problems, a file has to
-    /// be named like the one that it stands for.
+    /// A notebook of any name will do where one is asked for, and otter also takes a script. Among
+    /// several problems, a file has to be named like the one that it stands for.
     fn under_any_name(&self, required: &str) -> Vec<usize> {
-        if !self.project.frameworks.contains(&Framework::Otter) || !notebook::is_one(required) {
+        let is_otters = self.project.frameworks.contains(&Framework::Otter);
+        let is_only_one = self.project.frameworks.contains(&Framework::Nbgrader)
+            && self.project.required.iter().filter(|it| notebook::is_one(it)).count() == 1;
+        if !(is_otters || is_only_one) || !notebook::is_one(required) {
             return Vec::new();
         }
         let stem = |path| text::squash(stem_and_extension(path).0);
@@ -265,7 +268,7 @@ impl Search<'_, '_> {
             (self.assignment.problems.len() == 1 || stem(path) == stem(required))
                 && known.iter().all(|other| base_name(other) != base_name(path))
         });
-        if found.iter().any(|&at| notebook::is_one(&self.paths[at])) {
+        if !is_otters || found.iter().any(|&at| notebook::is_one(&self.paths[at])) {
             found.retain(|&at| notebook::is_one(&self.paths[at]));
         } else {
             found.retain(|&at| {
@@ -276,11 +279,26 @@ impl Search<'_, '_> {
         found
     }
 
+    /// The chosen file, if it is another version of this required one more than of any other.
+    fn chosen_for(&self, required: &str) -> Option<usize> {
+        let at = self.files.iter().position(|file| Some(file.handed_in_as) == self.chosen)?;
+        let likeness = |required: &String| {
+            self.likeness_to(
+                required,
+                &FileGlob::new(&globset::escape(base_name(required))).ok()?,
+                at,
+            )
+        };
+        let alike = self.project.required.iter().rev().filter(|it| likeness(it).is_some());
+        alike.max_by_key(|it| likeness(it)).filter(|it| *it == required).map(|_| at)
+    }
+
     fn put_in_place(&self, required: &str, folder: &str, root: &mut Root) {
         let others = self.under_any_name(required);
         let is_chosen = |at: &usize| Some(self.files[*at].handed_in_as) == self.chosen;
         let mut found = others.iter().copied().find(is_chosen);
         found = found
+            .or_else(|| self.chosen_for(required))
             .or_else(|| self.file_at(folder, required))
             .or_else(|| self.stand_in(required, folder));
         if let (None, [first, rivals @ ..]) = (found, &others[..]) {

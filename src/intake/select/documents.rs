@@ -10,6 +10,7 @@ use crate::intake::candidate::Candidate;
 use crate::intake::choice::{Choice, Document, Taken};
 use crate::intake::fit::Fit;
 use crate::intake::names;
+use crate::syntax::notebook;
 
 impl Sorting<'_> {
     /// For once every program has taken its files.
@@ -64,6 +65,13 @@ impl Sorting<'_> {
         let is_a_programs =
             self.candidate_of(file).is_some_and(|at| self.is_used[at] && self.files[at].is_code());
         let fits = self.fits_of(file);
+        // A project sweeps up the notebooks of other problems.
+        let is_a_programs = is_a_programs
+            && !(notebook::is_one(&file.path)
+                && fits
+                    .iter()
+                    .enumerate()
+                    .all(|(other, fit)| other == problem || *fit < fits[problem]));
         let mut of_documents = self.documents().map(|other| fits[other]);
         !is_a_programs && !fits[problem].is_none() && of_documents.all(|fit| fit <= fits[problem])
     }

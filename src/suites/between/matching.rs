@@ -79,7 +79,9 @@ pub fn of(staffs: &[StaffCell], own: &[OwnCell]) -> Matching {
     for one in &matches {
         let role = staffs[one.staffs].role;
         let is_chosen = chosen[one.staffs].is_some_and(|it| it.own == one.own);
-        let is_needed = one.evidence == Evidence::Piece && role == CellRole::Given && !is_chosen;
+        // A student may repeat a given cell, or a part of it, to start afresh.
+        let is_repeat = texts.own[one.own].is_subset(&texts.staffs[one.staffs]);
+        let is_needed = role == CellRole::Given && is_repeat && !is_chosen;
         if role.is_the_staffs() && one.evidence > Evidence::Alike && !is_work[one.own] && !is_needed
         {
             runs[one.own] = false;
@@ -88,7 +90,33 @@ pub fn of(staffs: &[StaffCell], own: &[OwnCell]) -> Matching {
             runs[one.own] = true;
         }
     }
-    Matching { copy: chosen.iter().map(|one| one.map(|it| it.own)).collect(), is_in_order, runs }
+    let copy = chosen.iter().map(|one| one.map(|it| it.own)).collect();
+    let mut matching = Matching { copy, is_in_order, runs };
+    matching.count_off_answers(staffs, &is_taken);
+    matching
+}
+
+impl Matching {
+    /// Between two known cells, as many unknown cells as there are lost answers are those answers.
+    fn count_off_answers(&mut self, staffs: &[StaffCell], is_taken: &[bool]) {
+        let known = (0..staffs.len()).filter(|&at| self.is_in_order[at]);
+        let mut bounds = Vec::from_iter(known.filter_map(|at| Some((at, self.copy[at]?))));
+        bounds.push((staffs.len(), self.runs.len()));
+        let mut from = (0, 0);
+        for to in bounds {
+            let is_lost =
+                |at: &usize| staffs[*at].role == CellRole::Answer && self.copy[*at].is_none();
+            let lost = Vec::from_iter((from.0..to.0).filter(is_lost));
+            let unknown =
+                Vec::from_iter((from.1..to.1).filter(|&at| self.runs[at] && !is_taken[at]));
+            if lost.len() == unknown.len() && lost.len() > 1 {
+                for (answer, own) in lost.into_iter().zip(unknown) {
+                    (self.copy[answer], self.is_in_order[answer]) = (Some(own), true);
+                }
+            }
+            from = to;
+        }
+    }
 }
 
 struct Texts<'t> {

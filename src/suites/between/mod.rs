@@ -1,6 +1,7 @@
 //! What the frameworks for notebooks share: the staff's tests run between the student's cells.
 
 mod matching;
+mod own_code;
 mod placing;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ use regex::regex;
 use serde_json::{Value, json};
 
 use self::matching::OwnCell;
+pub use self::own_code::without_staffs_cells;
 use self::placing::Step;
 use super::driver::{Built, Runnable, TestDriver};
 use super::otter;
@@ -18,9 +20,9 @@ use super::workspace::{Workspace, harness};
 use crate::basics::Fault;
 use crate::files::{File, base_name};
 use crate::sandbox::Level;
-use crate::settings::{CellRole, Framework, Sheet, Shortcut, items};
+use crate::settings::{CellRole, Framework, Sheet, Shortcut, Suite, items};
 use crate::syntax::notebook::{self, Notebook};
-use crate::toolchain::{IPYTHON, Preloads};
+use crate::toolchain::{IPYTHON, Preloads, Sources};
 
 /// What the harness imports before the submission is within reach.
 const HARNESS_IMPORTS: &str = "doctest inspect json numbers traceback typing unittest \
@@ -45,7 +47,10 @@ impl TestDriver for BetweenCells {
             workspace.files.iter().filter_map(|file| Some((&file.path, Sheet::of_file(file)?))),
         );
         for (path, sheet) in &sheets {
-            let Some(script) = notebook_for(sheet, workspace, sheets.len() == 1) else { continue };
+            let Some(script) = notebook_for(sheet, &workspace.program.sources, sheets.len() == 1)
+            else {
+                continue;
+            };
             let started = format!("{{case}}/judge/{}", self.harness[0].0);
             let mut call = workspace.call(&["@python3", &started]);
             call.files.retain(|file| sheets.iter().all(|(path, _)| file.path != **path));
@@ -66,19 +71,19 @@ impl TestDriver for BetweenCells {
 }
 
 /// The script of the student's notebook that a sheet is about.
-fn notebook_for<'w>(sheet: &Sheet, workspace: &'w Workspace, is_alone: bool) -> Option<&'w File> {
-    let own = || workspace.program.sources.notebooks();
+fn notebook_for<'w>(sheet: &Sheet, sources: &'w Sources, is_alone: bool) -> Option<&'w File> {
+    let own = || sources.notebooks();
     let named = own().find(|file| file.path == sheet.notebook);
     let elsewhere = || own().find(|file| base_name(&file.path) == sheet.notebook);
     named.or_else(elsewhere).or(own().next().filter(|_| is_alone))
 }
 
 /// The script has the text, which intake may have mended, and the notebook has the rest.
-fn own_cells(script: &File, workspace: &Workspace) -> Vec<OwnCell> {
-    let mut handed_in = workspace.program.sources.project.iter().flat_map(|tree| &tree.notebooks);
+fn own_cells(script: &File, sources: &Sources, suite: &Suite) -> Vec<OwnCell> {
+    let mut handed_in = sources.project.iter().flat_map(|tree| &tree.notebooks);
     let original = handed_in.find(|file| file.path == script.path);
     let original = original.and_then(|file| Notebook::parse(&file.text()).ok()).unwrap_or_default();
-    let heeds_tags = workspace.suite.framework != Some(Framework::Nbgrader);
+    let heeds_tags = suite.framework != Some(Framework::Nbgrader);
     let mut cells = Vec::new();
     for cell in notebook::cells_of(&script.text()) {
         let whole = original.cells.get(cell.number.wrapping_sub(1));
@@ -95,7 +100,7 @@ fn own_cells(script: &File, workspace: &Workspace) -> Vec<OwnCell> {
             });
         }
     }
-    if workspace.suite.framework == Some(Framework::Otter) {
+    if suite.framework == Some(Framework::Otter) {
         otter::tidy(cells.iter_mut().map(|own| &mut own.cell));
     }
     cells
@@ -103,7 +108,7 @@ fn own_cells(script: &File, workspace: &Workspace) -> Vec<OwnCell> {
 
 /// What `judge_between.py` is to do.
 fn steps(sheet: &Sheet, script: &File, workspace: &Workspace) -> Value {
-    let own = own_cells(script, workspace);
+    let own = own_cells(script, &workspace.program.sources, workspace.suite);
     let mut steps = Vec::new();
     for step in placing::order(sheet, &own) {
         match step {
@@ -115,9 +120,12 @@ fn steps(sheet: &Sheet, script: &File, workspace: &Workspace) -> Value {
             Step::Staffs(at) if sheet.cells[at].role == CellRole::Given => {
                 steps.push(json!({ "given": { "place": at, "source": sheet.cells[at].text } }));
             }
-            Step::Staffs(at) => {
+            Step::Staffs(at) | Step::Guessed(at) => {
+                let is_guess = step == Step::Guessed(at);
                 let tests = sheet.cells[at].tests.iter();
-                steps.extend(tests.map(|one| json!({ "test": one.test, "with": one.whole })));
+                steps.extend(tests.map(
+                    |one| json!({ "test": one.test, "with": one.whole, "is_guess": is_guess }),
+                ));
             }
         }
     }

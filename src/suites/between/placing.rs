@@ -11,26 +11,30 @@ use crate::settings::{CellRole, Sheet, StaffCell};
 pub enum Step {
     Own(usize),
     Staffs(usize),
+    /// A test that may well be running after a later answer.
+    Guessed(usize),
 }
 
 pub fn order(sheet: &Sheet, own: &[OwnCell]) -> Vec<Step> {
     let matching = matching::of(&sheet.cells, own);
     let placer = Placer { cells: &sheet.cells, matching: &matching, end: own.len() };
-    let mut before: Vec<Vec<usize>> = vec![Vec::new(); own.len() + 1];
+    let mut before: Vec<Vec<Step>> = vec![Vec::new(); own.len() + 1];
     let mut earliest = 0;
     for (at, cell) in sheet.cells.iter().enumerate() {
         if cell.role == CellRole::Answer {
             earliest = 0;
         } else if cell.role.is_the_staffs() && sheet.is_unordered {
-            before[placer.at_copy(at).unwrap_or(own.len())].push(at);
+            before[placer.at_copy(at).unwrap_or(own.len())].push(Step::Staffs(at));
         } else if cell.role.is_the_staffs() {
             earliest = placer.place(at, earliest);
-            before[placer.in_time_for_its_answer(at, earliest)].push(at);
+            let step =
+                if placer.is_guess(at, earliest) { Step::Guessed(at) } else { Step::Staffs(at) };
+            before[placer.in_time_for_its_answer(at, earliest)].push(step);
         }
     }
     let mut steps = Vec::new();
     for (at, staffs) in before.into_iter().enumerate() {
-        steps.extend(staffs.into_iter().map(Step::Staffs));
+        steps.extend(staffs);
         steps.extend((matching.runs.get(at) == Some(&true)).then_some(Step::Own(at)));
     }
     steps
@@ -71,6 +75,15 @@ impl Placer<'_> {
             // All that the student has added before the staff's next cell may be part of the answer.
             next(&mut later().filter(|&later| self.matching.is_in_order[later])).min(last)
         })
+    }
+
+    /// Neither the test nor anything up to the next answer is known, and cells run before it that
+    /// may be that answer.
+    fn is_guess(&self, at: usize, place: usize) -> bool {
+        let next = (at..self.cells.len()).find(|&later| self.is(later, CellRole::Answer));
+        self.is(at, CellRole::Test)
+            && next.is_some_and(|next| self.matching.copy[at..=next].iter().all(Option::is_none))
+            && (self.after_its_answers(at)..place).any(|own| self.matching.runs[own])
     }
 
     /// The cells since the last test before the nearest answer.

@@ -30,6 +30,7 @@ fn run(notebook: &str) -> String {
     let name = |step| match step {
         Step::Own(at) => own[at].cell.source.to_lowercase(),
         Step::Staffs(at) => sheet.cells[at].name.clone(),
+        Step::Guessed(at) => format!("{}?", sheet.cells[at].name),
     };
     Vec::from_iter(order(&sheet, &own).into_iter().map(name)).join(" ")
 }
@@ -46,6 +47,7 @@ fn what_is_done_to_the_staffs_cells_changes_nothing() {
         "G1=x M1 A1 T1=pass M2 G2 A2 T2=M",
         "=G1 =M1 =A1 =T1 =M2 =G2 =A2 =T2",
         "=M1 =A1 =M2 =A2",
+        "=A1 =A2",
         "=G1 =M1 =T1 =A1 =M2 =G2 =T2 =A2",
         "=G1 =A1 =T1 =G2 =A2 =T2",
     ] {
@@ -61,6 +63,8 @@ fn the_students_own_cells_keep_their_sides_of_a_test() {
     assert_eq!(run("G1 M1 A1 A2=x T1 M2 G2 A2 T2 A1=y"), "G1 a1 x T1 G2 a2 T2 y");
     assert_eq!(run("G1 M2 G2 A2 T2 M1 A1 T1"), "G1 G2 a2 T2 a1 T1");
     assert_eq!(run("G1 M1 A1=M T1"), "G1 m T1 G2 T2");
+    assert_eq!(run("G1 M1 A1 T1 G1 M2 G2 A2 T2"), "G1 a1 T1 g1 G2 a2 T2");
+    assert!(run("=A1 =x =A2").contains("T1?"));
     assert_eq!(run(""), "G1 T1 G2 T2");
 }
 

@@ -17,6 +17,7 @@ from judge_events import HERE, ROOT, Session, of_exception
 SESSION = Session()
 sys.path.append(os.environ["JUDGE_NOTEBOOK"])
 from judge_notebook import Cell, Notebook  # noqa: E402
+from judge_notebook_plots import close_all  # noqa: E402
 from judge_notebook_shell import Result  # noqa: E402
 
 sys.path.remove(os.environ["JUDGE_NOTEBOOK"])
@@ -65,12 +66,15 @@ def run_given(notebook: Notebook, place: int, source: str) -> None:
     notebook.file = own_file
 
 
-def run_and_report(run: Callable[[], Report], test: dict[str, Any]) -> None:
+def run_and_report(run: Callable[[], Report], test: dict[str, Any], is_guess: bool) -> None:
     SESSION.emit("start", test["id"])
+    close_all()
     try:
         report = run()
     except BaseException as error:
         report = of_error(error)
+    if is_guess and report["status"] != "passed":
+        report["doubt"] = "a test failed, and it cannot be told after which cell it should run"
     for event in ("doubt", "tampering"):
         if report.get(event):
             SESSION.emit(event, report.pop(event))
@@ -101,7 +105,8 @@ def main(
     notebook = Notebook(ROOT + plan["file"], ModuleType("__main__"), data=data)
     for step in plan["steps"]:
         if "test" in step:
-            run_and_report(functools.partial(run_test, notebook, step["with"]), step["test"])
+            run = functools.partial(run_test, notebook, step["with"])
+            run_and_report(run, step["test"], step["is_guess"])
             continue
         if before_cell:
             before_cell(notebook, (step.get("own") or step["given"])["source"])

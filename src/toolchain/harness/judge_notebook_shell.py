@@ -15,6 +15,7 @@ from collections.abc import Callable
 from types import CodeType, ModuleType
 from typing import Any
 
+import judge_notebook_plots
 from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.interactiveshell import InteractiveShell
@@ -100,6 +101,7 @@ class Shell(InteractiveShell):
         goes_on: bool = False,
     ) -> Result:
         """Runs a cell, which begins at a file and a line. It asks before each statement."""
+        judge_notebook_plots.close_all()
         self.result = Result()
         self.compile.file, self._first_line = place
         self._source, self._may_run_next, self._goes_on = source, may_run_next, goes_on
@@ -114,6 +116,7 @@ class Shell(InteractiveShell):
 
     async def run_code(self, code_obj: CodeType, result: Any = None, **options: Any) -> bool:
         """Tells whether the rest of the cell is to be left."""
+        judge_notebook_plots.let_show_close()
         has_failed = not self._may_run_next() or await super().run_code(code_obj, result, **options)
         return bool(has_failed) and not self._goes_on
 

@@ -15,6 +15,7 @@ pub const IPYTHON: &str = "IPython.core.interactiveshell";
 const HARNESS: &[(&str, &str)] = &[
     ("judge_notebook.py", include_str!("../harness/judge_notebook.py")),
     ("judge_notebook_outputs.py", include_str!("../harness/judge_notebook_outputs.py")),
+    ("judge_notebook_plots.py", include_str!("../harness/judge_notebook_plots.py")),
     ("judge_notebook_shell.py", include_str!("../harness/judge_notebook_shell.py")),
     ("judge_notebook_stand_ins.py", include_str!("../harness/judge_notebook_stand_ins.py")),
 ];
