@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::resolver::{Checked, Resolver};
 use crate::basics::{Diagnostic, folder_around, text};
 use crate::config::problem::{python_packages_file, requirements_file};
+use crate::config::raw;
 use crate::files::{folder_of, read_file};
 use crate::settings::{Dependencies, Group, Requirements};
 use crate::syntax::notebook;
@@ -28,10 +29,11 @@ pub fn archive(resolver: &mut Resolver, name: &str) -> Checked<Option<Dependenci
 pub fn requirements(
     resolver: &mut Resolver,
     problem: &str,
+    written: &raw::Problem,
     groups: &[Group],
 ) -> Checked<Option<Arc<Requirements>>> {
     let exported = resolver.root.join(requirements_file(problem));
-    let beside_solutions = folders_of_solutions(resolver, groups).into_iter();
+    let beside_solutions = folders_of_solutions(resolver, written, groups).into_iter();
     let mut places = beside_solutions.map(|folder| folder.join("requirements.txt"));
     let found = Some(exported).filter(|it| it.is_file()).or_else(|| places.find(|it| it.is_file()));
     let Some(path) = found else { return Ok(None) };
@@ -42,16 +44,21 @@ pub fn requirements(
 }
 
 /// Those of the references, and then those of notebooks that hold both a suite and its solution.
-fn folders_of_solutions(resolver: &Resolver, groups: &[Group]) -> Vec<PathBuf> {
+fn folders_of_solutions(
+    resolver: &Resolver,
+    written: &raw::Problem,
+    groups: &[Group],
+) -> Vec<PathBuf> {
     let mut folders = Vec::new();
     for reference in groups.iter().flat_map(|group| &group.reference) {
         let path = &*reference.path;
         folders.push(if path.is_dir() { path } else { folder_around(path) }.to_owned());
     }
-    for file in groups.iter().filter_map(Group::suite).flat_map(|suite| &suite.files) {
+    let suites = written.groups.iter().filter_map(|group| group.suite.as_ref());
+    for named in suites.flat_map(|suite| &suite.get_ref().files).map(|named| named.get_ref()) {
         // In an export, students put their own files beside the config.
-        if notebook::is_one(&file.path) && !folder_of(&file.path).is_empty() {
-            folders.push(resolver.root.join(folder_of(&file.path)));
+        if notebook::is_one(named) && !folder_of(named).is_empty() {
+            folders.push(resolver.root.join(folder_of(named)));
         }
     }
     folders

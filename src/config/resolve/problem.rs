@@ -28,7 +28,7 @@ pub fn resolve(
         resolver.path(&written.solutions.clone().unwrap_or(format!("solutions/{name}")));
     let mut groups = groups(resolver, &name, written, &defaults)?;
     notebook_suite::leave_out_required(&mut groups, &written.required);
-    let requirements = dependencies::requirements(resolver, &name, &groups)?;
+    let requirements = dependencies::requirements(resolver, &name, written, &groups)?;
     let project = project::resolve(resolver, named, written, &groups, requirements.clone())?;
     for reference in groups.iter_mut().flat_map(|group| &mut group.reference) {
         reference.project_of = project.as_ref().map(|_| name.clone());
