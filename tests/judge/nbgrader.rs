@@ -308,7 +308,8 @@ fn a_damaged_notebook_beside_a_whole_one_is_ungraded_and_one_of_text_waits_for_a
     lab.judge("grade submitted").exits(3).says("two.ipynb was not used: it is a damaged notebook");
     holds(&lab.feedback("ada"), "to be marked by a person");
     assert_eq!(lab.report().score("bo"), None);
-    lab.write("source/hw/requirements.txt", "numpy\n").judge("grade submitted").says("judge fetch");
+    lab.write("source/hw/requirements.txt", "--no-index\nno-such-sample\n");
+    lab.judge("fetch").says("no-such-sample");
 }
 
 #[test]

@@ -177,3 +177,36 @@ in_both_browsers! {
     a_restart_keeps_the_share_the_hidden_names_and_unsaved_text: restart,
     a_changed_item_changes_everyone_and_a_refused_one_keeps_its_text: edit_items,
 }
+
+#[test]
+fn a_teammates_row_shows_and_its_comment_can_be_deleted() {
+    let lab = Lab::sum(DESIGN);
+    lab.write("class/pair/sum.py", SUM).write("roster.csv", "folder,login\npair,ada\npair,bo");
+    lab.write("design.csv", "id,points,comment\nbo,12,From the row");
+    lab.judge("grade class --roster roster.csv").exits(0);
+    let review = Review::start(&lab);
+    let Some(mut page) = open(&review, "#student=ada") else { return };
+    assert_eq!(page.marks(), ["12 / 20"]);
+    page.eval(
+        "(document.querySelector('.mark textarea').focus(), document.activeElement.select())",
+    );
+    page.press(&["Backspace", "Enter"]);
+    page.wait_until_saved();
+    assert_eq!(page.values(".mark textarea"), [""]);
+    page.type_in("2");
+    assert_eq!(page.marks(), ["7 / 20"]);
+}
+
+#[test]
+fn after_a_move_that_failed_no_key_marks_the_student_who_is_still_open() {
+    let lab = class_with_two_checks();
+    let review = Review::start(&lab);
+    let Some(mut page) = open(&review, "#student=bo") else { return };
+    page.type_in("2");
+    page.wait_until_saved();
+    drop(review);
+    page.type_in("p");
+    page.shows("#notices", "ada could not be opened");
+    page.type_in("f");
+    assert_eq!(page.marks()[0], "15 / 20");
+}

@@ -76,6 +76,8 @@ fn a_likely_slip_is_asked_about_and_a_second_extension_replaces_the_first() {
     assert_eq!(page.texts("#total"), ["100 / 100"]);
     page.choose("Save it all the same");
     page.shows("#total", "600 / 100");
+    decide(&mut page, "Adjust", "-3");
+    page.shows(".question", "adds to the earlier adjustment of +500");
     holds(&lab.read("overrides.toml"), "11:00:00\n# Replaced:\n# due = 2026-10-02 12:00:00\n");
 }
 
@@ -118,10 +120,16 @@ fn a_held_score_is_accepted_or_changed_in_one_step() {
     page.until("!document.querySelector('.hold')");
     page.click("#next-student");
     page.shows(OPEN, "bo");
-    page.eval("(document.querySelector('.hold input').focus(), document.activeElement.select())");
-    page.type_in("62,5");
-    page.press(&["Enter"]);
-    page.shows("#total", "62.5 / 100");
+    for (score, place, text) in
+        [("500", ".hold", "from 0 to 100"), ("62,5", "#total", "62.5 / 100")]
+    {
+        page.eval(
+            "(document.querySelector('.hold input').focus(), document.activeElement.select())",
+        );
+        page.type_in(score);
+        page.press(&["Enter"]);
+        page.shows(place, text);
+    }
     page.wait_until_saved();
     drop(review);
     lab.judge("report").exits(0);
