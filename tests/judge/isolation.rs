@@ -479,12 +479,14 @@ fn memory_is_the_programs_own() {
         "output = '64MiB'",
         "import sys\nif input() == '1': sys.stdout.write(' ' * 60_000_000)\nprint('ok')",
     );
-    lab.case("p/sample/1", "1", "ok").case("p/sample/2", "2", "ok");
+    lab.case("p/sample/0", "0", "ok").case("p/sample/1", "1", "ok").case("p/sample/2", "2", "ok");
     for &mode in MODES.iter() {
         Ran::of(command(&lab, mode).args(["--jobs", "1"])).exits(0);
-        let kib = [0, 1]
+        let kib @ [before, large, after] = [0, 1, 2]
             .map(|case| lab.report().work("a")["cases"][case]["memory_kib"].as_u64().unwrap());
-        assert!(kib[0] > 58_000 && (3_000..45_000).contains(&kib[1]), "{mode:?}: {kib:?}");
+        // A small program is given the size of what starts it, which is large in a debug build.
+        assert!(large > before + 40_000, "{mode:?}: {kib:?}");
+        assert!((3_000..before + 25_000).contains(&after), "{mode:?}: {kib:?}");
     }
 }
 
