@@ -12,13 +12,12 @@ use crate::toolchain::Sources;
 /// cells keep their imports, which say what the student's own calls mean.
 pub fn without_staffs_cells(texts: &[Source], sources: &Sources, groups: &[Group]) -> Vec<Source> {
     let suites = groups.iter().filter_map(Group::suite);
-    let suites =
-        Vec::from_iter(suites.filter(|it| it.framework.is_some_and(|it| it.is_of_notebooks())));
+    let suites = Vec::from_iter(suites.filter(|it| it.is_of_notebooks()));
     // Other groups run every cell, so there a copy that was changed is the student's code.
     let may_be_changed = suites.len() == groups.len();
     let mut texts = texts.to_vec();
     for suite in suites {
-        let sheets = Vec::from_iter(suite.files.iter().filter_map(Sheet::of_file));
+        let sheets = Sheet::all_in(&suite.files);
         for sheet in &sheets {
             let Some(script) = notebook_for(sheet, sources, sheets.len() == 1) else { continue };
             let Some(source) = texts.iter_mut().find(|it| it.path == script.path) else { continue };
