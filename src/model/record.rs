@@ -11,6 +11,7 @@ use super::flag::{Concern, Flag};
 use super::handed_in::HandedIn;
 use super::notebook::NotebookRecord;
 use super::part::PartResult;
+use super::rubric::Part;
 use crate::basics::{StaffOnly, fingerprint};
 use crate::files::File;
 
@@ -94,6 +95,31 @@ pub struct ProblemRecord {
     pub parts: IndexMap<String, PartResult>,
     #[serde(skip_serializing_if = "Clues::is_empty")]
     pub clues: Clues,
+    #[serde(skip_serializing_if = "InTheOpen::is_empty")]
+    pub open: InTheOpen,
+}
+
+/// What can be said of the work without a hint of how it did on any hidden case.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct InTheOpen {
+    /// The parts that rest on no hidden case and no mark, nor require a part that does.
+    pub parts: Vec<String>,
+    /// Those of the record's notes that no hidden case had a bearing on.
+    pub notes: Vec<String>,
+    /// Of the work's own build, or of one for a visible group.
+    pub compiler_output: String,
+}
+
+impl InTheOpen {
+    fn is_empty(&self) -> bool {
+        self.parts.is_empty() && self.notes.is_empty() && self.compiler_output.is_empty()
+    }
+
+    /// Whether all that a part requires is among `parts`.
+    pub fn has_all_needs_of(&self, part: &Part) -> bool {
+        part.requires.iter().all(|need| self.parts.contains(need))
+    }
 }
 
 /// What tells which failures come from one mistake. None of it draws on a hidden case.

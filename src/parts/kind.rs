@@ -29,6 +29,11 @@ pub trait PartKind {
         false
     }
 
+    /// Whether it runs any case again that students are not given.
+    fn has_a_hidden_case(&self, _groups: &[Group]) -> bool {
+        false
+    }
+
     /// What it needs that this machine lacks. It is asked before anything is graded.
     fn lacks(&self, _toolchains: &Toolchains, _languages: &Languages) -> Option<String> {
         None

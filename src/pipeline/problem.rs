@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use tracing::info;
 
 use super::grader::Grader;
@@ -18,7 +18,8 @@ use crate::cases::CaseRunner;
 use crate::config::{Problem, ProblemPart};
 use crate::files::File;
 use crate::model::{
-    Basis, CaseRun, Concern, Flag, PartResult, ProblemRecord, ProblemStatus, Risk, Source,
+    Basis, CaseRun, Concern, Flag, InTheOpen, PartResult, ProblemRecord, ProblemStatus, Risk,
+    Source,
 };
 use crate::parts::{PartInput, Remarks};
 use crate::toolchain::{Build, Sources, first_error, missing_program};
@@ -106,6 +107,7 @@ impl<'a> OneProblem<'_, 'a> {
         if let Some(limit) = problem.largest_source.filter(|limit| size > *limit) {
             record.status = ProblemStatus::CompileError;
             record.reason = format!("the source is {size}, over the limit of {limit}");
+            record.open.compiler_output.clone_from(&record.reason);
             record.parts = problem
                 .parts()
                 .map(|one| (one.part.name.clone(), PartResult::DidNotBuild))
@@ -139,6 +141,9 @@ impl<'a> OneProblem<'_, 'a> {
             results = self.run_parts(&strategy, false)?;
         }
         results.enter_in(record, problem, &strategy)?;
+        if problem.samples().is_none_or(|samples| samples.visible) {
+            record.open.notes.extend(strategy.notes.iter().cloned());
+        }
         if record.status == ProblemStatus::CompileError {
             record.reason = first_error(&record.compiler_output);
         }
@@ -218,6 +223,7 @@ impl<'a> OneProblem<'_, 'a> {
             };
             info!(target: "result", "{}", result.in_a_line());
             results.parts.insert(name.clone(), result);
+            results.take_words_of(next, problem, &mut input.remarks);
         }
         if let Some(case) = &input.runner.varies_on {
             let message =
@@ -253,7 +259,11 @@ fn refuse_name_clashes(problem: &Problem, home: &str, texts: &[Source]) -> Resul
 #[derive(Default)]
 struct Results {
     parts: IndexMap<String, PartResult>,
+    /// But for the notes and the compiler's output, which are sorted after each part.
     remarks: Remarks,
+    notes: IndexSet<String>,
+    compiler_output: Option<String>,
+    open: InTheOpen,
     /// The first fault in a part that can change the score.
     fault: Option<Fault>,
     warm_differs: bool,
@@ -277,15 +287,40 @@ fn run_part(
 }
 
 impl Results {
+    /// Takes what a part has just said, and tells apart what no hidden case had a bearing on.
+    fn take_words_of(&mut self, done: ProblemPart, problem: &Problem, remarks: &mut Remarks) {
+        let group = problem.groups.iter().find(|group| group.part.name == done.part.name);
+        let is_open = match group {
+            Some(group) => !group.hides_a_case(),
+            None => {
+                matches!(done.kind.basis(), Basis::Rule)
+                    && !done.kind.has_a_hidden_case(&problem.groups)
+            }
+        };
+        let complaint = remarks.compiler_output.take();
+        if self.open.has_all_needs_of(done.part) {
+            if is_open {
+                self.open.parts.push(done.part.name.clone());
+                self.open.notes.extend(remarks.notes.iter().cloned());
+            }
+            if group.is_some_and(|group| group.visible) && self.open.compiler_output.is_empty() {
+                self.open.compiler_output = complaint.clone().unwrap_or_default();
+            }
+        }
+        self.notes.extend(remarks.notes.drain(..));
+        self.compiler_output = self.compiler_output.take().or(complaint);
+    }
+
     fn enter_in(
         self,
         record: &mut ProblemRecord,
         problem: &Problem,
         strategy: &RunStrategy,
     ) -> Result<(), Fault> {
-        let Results { parts, remarks, fault, .. } = self;
+        let Results { parts, remarks, notes, compiler_output, open, fault, .. } = self;
         record.parts = parts;
-        record.notes.extend(remarks.notes);
+        record.open = open;
+        record.notes.extend(notes);
         record.flags.extend(remarks.flags);
         record.clues.causes = remarks.causes;
         record.authors = remarks.authors;
@@ -302,7 +337,15 @@ impl Results {
         } else {
             program.build_tree()?
         };
-        let complaint = build.complaint().map(str::to_owned).or(remarks.compiler_output);
+        if let Some(own) = build.complaint() {
+            record.open.compiler_output = own.to_owned();
+        } else if !any_ran && compiler_output.is_some() && program.language().run_uses("{main}") {
+            // A script's syntax error is its own, even if only hidden tests have met it.
+            if let Some(own) = program.build()?.complaint() {
+                record.open.compiler_output = own.to_owned();
+            }
+        }
+        let complaint = build.complaint().map(str::to_owned).or(compiler_output);
         record.status = ProblemStatus::Graded;
         if let Some(complaint) = complaint {
             if !any_ran {

@@ -155,8 +155,9 @@ fn blame(
     cause: Cause,
     advice: String,
 ) {
-    let mut has_any = false;
+    let (mut has_any, mut has_open) = (false, false);
     for group in problem.groups.iter().filter(|group| group.runs_the_program()) {
+        let is_open = record.open.parts.contains(&group.part.name);
         for (_, failure) in failures_in(record, group).filter(|(_, failure)| fits(group, failure)) {
             failure.message = if failure.cause == Cause::NoOutput {
                 cause.to_string()
@@ -165,7 +166,9 @@ fn blame(
             };
             failure.cause = cause.clone();
             has_any = true;
+            has_open |= is_open;
         }
     }
+    record.open.notes.extend(has_open.then(|| advice.clone()));
     record.notes.extend(has_any.then_some(advice));
 }

@@ -13,7 +13,7 @@ use crate::intake::{self, Choice, Chosen, Submission, Work};
 use crate::model::{
     Concern, Flag, Origin, PartResult, ProblemRecord, ProblemStatus, StudentRecord, Unused,
 };
-use crate::settings::Language;
+use crate::settings::{Group, Language};
 use crate::{sandbox, syntax};
 
 /// For use within the grader's job pool. A fault leaves work ungraded; only an interruption is an
@@ -117,6 +117,11 @@ fn grade(
             record.notes.splice(..0, notes.iter().cloned());
             flags::on_guesses(&mut record, guesses, sources, unused);
             explain_windows_headers(&mut record, &sources.language);
+            if problem.groups.iter().any(Group::hides_a_case) {
+                record.open.notes.splice(..0, notes.iter().cloned());
+            } else {
+                record.open.notes.clone_from(&record.notes);
+            }
         }
     }
     Ok(record)

@@ -1,11 +1,17 @@
 //! The one place that decides what a student may see. On the way to a student, nothing else takes
 //! a value out of [`StaffOnly`].
 
-use crate::basics::{StaffOnly, text};
+use std::collections::HashSet;
+
+use indexmap::IndexSet;
+
+use crate::basics::{Points, StaffOnly, text};
 use crate::model::{
-    Adjustment, Basis, CaseRubric, CaseRun, Cause, Clues, Failure, PartResult, PartRubric, Rubric,
-    ScoredPart, ScoredProblem, ScoredStudent, StudentRecord, Verdict,
+    Adjustment, Basis, CaseRubric, CaseRun, Cause, Clues, Failure, PartResult, PartRubric,
+    ProblemRecord, ProblemRubric, ProblemStatus, Rubric, ScoredPart, ScoredProblem, ScoredStudent,
+    StudentRecord, Verdict,
 };
+use crate::toolchain::first_error;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Audience {
@@ -140,6 +146,61 @@ impl Audience {
         }
         student.overrides.iter().map(|decision| decision.for_staff().as_str()).collect()
     }
+}
+
+/// A problem as if it had no hidden case and no marks. The record is built up from what is known
+/// to be safe, so that a new field stays out.
+pub fn without_hidden_parts(problem: &ScoredProblem) -> (ProblemRubric, ProblemRecord) {
+    let whole = &problem.record;
+    let mut rubric = ProblemRubric { name: problem.name().to_owned(), ..ProblemRubric::default() };
+    if !problem.has_source() {
+        return (rubric, ProblemRecord::missing(&whole.reason));
+    }
+    let mut record = ProblemRecord {
+        status: ProblemStatus::Graded,
+        sources: whole.sources.clone(),
+        notes: IndexSet::<&String>::from_iter(&whole.open.notes).into_iter().cloned().collect(),
+        compiler_output: whole.open.compiler_output.clone(),
+        ..ProblemRecord::default()
+    };
+    for (part, result) in problem.rubric.parts.iter().filter_map(|it| visible_share(it, whole)) {
+        record.parts.insert(part.name().to_owned(), result);
+        rubric.parts.push(part);
+    }
+    if record.runs().any(CaseRun::lost_points) {
+        record.compiler_warnings.clone_from(&whole.compiler_warnings);
+    }
+    if !record.compiler_output.is_empty() && !record.runs().any(CaseRun::was_run) {
+        record.status = ProblemStatus::CompileError;
+        record.reason = first_error(&record.compiler_output);
+    }
+    (rubric, record)
+}
+
+/// What there is to see of a part. One that waits on a hidden part is left out even if it ran,
+/// since its being there would tell.
+fn visible_share(part: &PartRubric, whole: &ProblemRecord) -> Option<(PartRubric, PartResult)> {
+    let is_seen =
+        Audience::Student.sees_cases_of(part) || whole.open.parts.contains(&part.part.name);
+    let mut result = whole.parts.get(part.name())?.clone();
+    let applies = !matches!(result, PartResult::NotApplicable { .. });
+    if !is_seen || !applies || !whole.open.has_all_needs_of(&part.part) {
+        return None;
+    }
+    let mut share = part.clone();
+    let Basis::Cases(group) = &mut share.basis else { return Some((share, result)) };
+    group.cases.retain(|case| Audience::Student.sees(part, case));
+    // The points are those of the hidden cases too.
+    share.part.points = Points::default();
+    if let PartResult::Ran(runs) = &mut result {
+        let names = HashSet::<&String>::from_iter(group.cases.iter().map(|case| &case.name));
+        runs.retain(|run| names.contains(&run.name));
+        // The reason may count the time-outs of hidden cases.
+        for run in runs.iter_mut().filter(|run| !run.was_run()) {
+            run.skip_reason = "not run".to_owned();
+        }
+    }
+    (!group.cases.is_empty()).then_some((share, result))
 }
 
 /// Makes a rubric and a record fit to be stored where the student can read them.

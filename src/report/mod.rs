@@ -4,6 +4,7 @@ mod audience;
 pub mod changes;
 mod controls;
 mod data;
+mod early;
 mod feedback;
 mod feedback_zip;
 mod format;
@@ -25,6 +26,7 @@ pub use audience::redact_records;
 pub use controls::ScoredControl;
 #[cfg(test)]
 pub use data::Report;
+pub use early::early_feedback;
 pub use format::{ClassFormat, FeedbackFormat, StudentResult};
 pub use overview::{Overview, Row};
 pub use plain::{for_staff as text_for_staff, for_student as text_for_student};

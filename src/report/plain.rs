@@ -46,6 +46,14 @@ fn render(feedback: &Feedback, in_full: bool) -> String {
     page.text
 }
 
+/// Some lines, and then the problems.
+pub fn under_heading(lines: &[String], problems: &[ProblemFeedback]) -> String {
+    let mut page = Page { text: String::new(), in_full: false };
+    lines.iter().for_each(|line| page.line(0, line));
+    problems.iter().for_each(|problem| page.problem(problem));
+    page.text
+}
+
 /// One failure by itself, for a test report.
 pub fn failure(failure: &ShownFailure) -> String {
     let mut page = Page { text: String::new(), in_full: false };
@@ -90,7 +98,8 @@ impl Page {
             format!("  ({})", problem.program)
         };
         self.line(0, "");
-        self.line(0, &format!("{}: {}{program}", problem.name, problem.score));
+        let colon = if problem.score.is_empty() { "" } else { ": " };
+        self.line(0, &format!("{}{colon}{}{program}", problem.name, problem.score));
         if !problem.trouble.is_empty() {
             self.line(2, &problem.trouble);
         }

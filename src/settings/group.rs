@@ -66,6 +66,11 @@ pub struct Group {
 }
 
 impl Group {
+    /// Whether students may not see it, or some of its tests.
+    pub fn hides_a_case(&self) -> bool {
+        !self.visible || self.cases.iter().any(|case| case.alias.is_some())
+    }
+
     pub fn case_worth(&self) -> Points {
         let shares = if self.scoring == Scoring::PerCase { self.cases.len().max(1) } else { 1 };
         &self.part.points * &Points::ratio(1, shares as u64)

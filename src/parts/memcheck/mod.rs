@@ -58,6 +58,10 @@ impl PartKind for Memcheck {
         !self.chosen(groups).iter().any(|group| group.visible)
     }
 
+    fn has_a_hidden_case(&self, groups: &[Group]) -> bool {
+        self.chosen(groups).into_iter().any(Group::hides_a_case)
+    }
+
     fn lacks(&self, toolchains: &Toolchains, languages: &Languages) -> Option<String> {
         self.try_on_a_leak(toolchains, languages).err().map(|fault| fault.to_string())
     }

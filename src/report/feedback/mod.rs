@@ -14,5 +14,5 @@ pub use comments::ShownComment;
 pub use failures::{BriefFailure, Detail, ShownFailure};
 pub use part::{Badge, CaseFeedback, PartFeedback, summary};
 pub use problem::ProblemFeedback;
-pub use student::Feedback;
+pub use student::{Feedback, notes_on_unused};
 pub use sum::SumLine;

@@ -29,7 +29,7 @@ pub struct ProblemFeedback {
 }
 
 impl ProblemFeedback {
-    pub(super) fn new(
+    pub(in crate::report) fn new(
         problem: &ScoredProblem,
         audience: Audience,
         detail: Detail,

@@ -64,16 +64,20 @@ fn notes(
     };
     let overrides = audience.overrides(student);
     let mut notes = student.notes.clone();
-    notes.extend(student.unused.iter().take(MOST_UNUSED_FILES).map(Unused::to_string));
-    if student.unused.len() > MOST_UNUSED_FILES {
-        let more = student.unused.len() - MOST_UNUSED_FILES;
-        notes.push(format!("{more} more files were not used"));
-    }
+    notes.extend(notes_on_unused(&student.unused));
     notes.retain(|note| {
         let mut others = flags.iter().map(String::as_str).chain(overrides.iter().copied());
         !is_in_the_sum(note) && !others.any(|other| other.contains(note))
     });
     let decided = overrides.iter().filter(|words| !is_in_the_sum(words));
     notes.extend(decided.map(|words| format!("override: {words}")));
+    notes
+}
+
+pub fn notes_on_unused(unused: &[Unused]) -> Vec<String> {
+    let mut notes = Vec::from_iter(unused.iter().take(MOST_UNUSED_FILES).map(Unused::to_string));
+    if unused.len() > MOST_UNUSED_FILES {
+        notes.push(format!("{} more files were not used", unused.len() - MOST_UNUSED_FILES));
+    }
     notes
 }
