@@ -108,6 +108,13 @@ fn for_gradescope(
 ) -> CommandResult {
     let setup = Setup::of(assignment);
     setup.lacks.iter().for_each(|lack| screen::warn(lack));
+    let mut slip_days = assignment.late.iter().flat_map(|late| &late.slip_days);
+    if slip_days.any(|rule| !rule.earlier.is_empty()) {
+        screen::warn(
+            "Gradescope lacks the earlier results, so work that would use slip days gets no score \
+             there; grade its export with `judge grade`",
+        );
+    }
     let mut entries: Vec<File> = vec![
         File::new("setup.sh", setup.script().into_bytes()),
         File::new("run_autograder", gradescope::script(hidden).into_bytes()),

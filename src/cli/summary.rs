@@ -29,6 +29,12 @@ pub fn conclude(published: &Published, folder: &Path, fail_under: Option<&Points
     if let Some(changes) = &overview.changes {
         print_changes(changes);
     }
+    if !overview.slip_changes.is_empty() {
+        let who = text::list(&overview.slip_changes);
+        let advice =
+            "Run `judge report` on any later assignment, whose scores may change with them";
+        screen::line(NOTICE, &format!("The slip days spent here have changed for {who}. {advice}"));
+    }
     let misses_the_gate = fail_under.is_some_and(|percent| name_those_below(overview, percent));
     if overview.count(StudentStatus::Ungraded) > 0 || published.withholds_upload() {
         Exit::Ungraded

@@ -72,6 +72,21 @@ pub struct Late {
     /// The days that Canvas's LATE mark counts as. With 0 it is only flagged.
     #[serde(default)]
     pub marked_days: u64,
+    pub slip_days: Option<SlipDays>,
+}
+
+/// Free late days for the term, which are spent before anything is deducted.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct SlipDays {
+    /// How many each student has.
+    pub total: u64,
+    /// How many may go on this assignment. The default is `total`.
+    pub most: Option<u64>,
+    /// The results folders of the earlier assignments. Those that they name count too.
+    #[serde(default)]
+    pub earlier: Vec<String>,
 }
 
 /// Limits on each case. A group's keys override its problem's, and those the assignment's.

@@ -8,6 +8,7 @@ pub mod overrides;
 pub mod owners;
 mod people;
 pub mod roster;
+pub mod same_student;
 mod student_lookup;
 
 pub use student_lookup::StudentLookup;

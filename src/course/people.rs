@@ -108,7 +108,7 @@ fn as_number(key: &str) -> String {
 }
 
 /// A name's letters in each order that a system may write it in: `adaquill` and `quillada`.
-fn spellings(name: &str) -> Vec<String> {
+pub fn spellings(name: &str) -> Vec<String> {
     let mut words = Vec::from_iter(name.split([' ', ',']).map(text::squash));
     let mut spellings = Vec::new();
     for _ in 0..words.len() {

@@ -41,6 +41,10 @@ impl Lms for Canvas {
         Ok(download.label_each(|entry| label(entry, download.known_ids)))
     }
 
+    fn has_lasting_ids(&self) -> bool {
+        true
+    }
+
     fn suffix_remover(&self) -> Option<fn(&str) -> Option<String>> {
         Some(without_copy_suffix)
     }

@@ -64,6 +64,11 @@ pub trait Lms: Sync {
         false
     }
 
+    /// Whether a person has the same id in every assignment, and nobody else ever has it.
+    fn has_lasting_ids(&self) -> bool {
+        false
+    }
+
     /// Whether a submission that bears this person's id can be theirs.
     fn may_be_from(&self, _origin: &Origin, _person: &Person) -> bool {
         true

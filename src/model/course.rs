@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::marking::{Item, Mark, Marking};
 use super::origin::LmsId;
 use super::record::{is_same_work, names_every_file};
+use super::slip_days::{SlipHistory, SlipRule};
 use crate::basics::{Millis, Points, fingerprint};
 use crate::files::Dialect;
 
@@ -25,6 +26,9 @@ pub struct Course {
     pub unclaimed_teams: BTreeMap<String, String>,
     pub upload: Option<Upload>,
     pub late: Option<LateRule>,
+    /// Absent where the earlier results cannot be had, as on Gradescope.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slip_history: Option<SlipHistory>,
     /// By student.
     pub overrides: BTreeMap<String, Vec<Override>>,
     pub marks: Vec<Marks>,
@@ -94,6 +98,10 @@ impl Course {
         self.to_regrade.get(student).cloned().unwrap_or_else(|| self.file_choice(student))
     }
 
+    pub fn slip_rule(&self) -> Option<&SlipRule> {
+        self.late.as_ref()?.slip_days.as_ref()
+    }
+
     pub fn has_times_by_hand(&self) -> bool {
         self.overrides.values().flatten().any(|decision| decision.submitted.is_some())
     }
@@ -159,6 +167,8 @@ pub struct LateRule {
     pub cap: Points,
     /// The days that an LMS's late mark counts as when there is no time.
     pub marked_days: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slip_days: Option<SlipRule>,
 }
 
 impl LateRule {

@@ -23,6 +23,7 @@ mod rubric;
 mod score;
 mod scored;
 mod similarity;
+mod slip_days;
 mod student_record;
 mod tree;
 
@@ -46,5 +47,6 @@ pub use rubric::*;
 pub use score::*;
 pub use scored::*;
 pub use similarity::*;
+pub use slip_days::*;
 pub use student_record::*;
 pub use tree::*;

@@ -13,6 +13,7 @@ use super::origin::Origin;
 use super::record::{ProblemRecord, ProblemStatus, Unused};
 use super::rubric::{CaseRubric, PartRubric, ProblemRubric};
 use super::score::{Loss, Score};
+use super::slip_days::SlipUse;
 use crate::basics::{Points, Rounded, StaffOnly, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -58,6 +59,8 @@ pub struct ScoredStudent<'r> {
     /// What each override did, with its reason.
     pub overrides: Vec<StaffOnly<String>>,
     pub adjustments: Vec<Adjustment>,
+    /// Present if the course has slip days.
+    pub slip_days: Option<SlipUse>,
     pub excused: bool,
     /// It is in doubt which work counts, so nothing goes into the gradebook.
     pub withheld: bool,

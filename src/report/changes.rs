@@ -1,11 +1,11 @@
 //! What a regrade changed for one student, and because of which case or rule.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use indexmap::IndexMap;
 
 use crate::basics::text;
-use crate::model::{Adjustment, CaseRun, ScoredPart, ScoredProblem, ScoredStudent};
+use crate::model::{Adjustment, CaseRun, ScoredPart, ScoredProblem, ScoredStudent, Spending};
 
 pub struct Change {
     pub id: String,
@@ -37,10 +37,30 @@ pub fn between(old: &ScoredStudent, new: &ScoredStudent) -> Option<Change> {
             reasons.push(format!("the problem {} is left out", earlier.name()));
         }
     }
+    if let Some((old, new)) = old.slip_days.as_ref().zip(new.slip_days.as_ref()) {
+        reasons.extend(in_earlier_assignments(&old.before, &new.before));
+    }
     reasons.extend(only_in(&new.adjustments, &old.adjustments, "now"));
     reasons.extend(only_in(&old.adjustments, &new.adjustments, "no longer"));
     reasons.extend((old.excused != new.excused).then(|| "an override".to_owned()));
     Some(Change { id: new.id.clone(), from, to, why: reasons.join("; ") })
+}
+
+/// "ada (2 → 0)", if this assignment takes another number of their slip days than it did.
+pub fn in_slip_days(old: &ScoredStudent, new: &ScoredStudent) -> Option<String> {
+    let [from, to] = [old, new].map(|student| student.slip_days.as_ref().map_or(0, |it| it.used));
+    (from != to).then(|| format!("{} ({from} → {to})", new.id))
+}
+
+fn in_earlier_assignments(old: &Spending, new: &Spending) -> Vec<String> {
+    let mut reasons = Vec::new();
+    for name in BTreeSet::from_iter(old.keys().chain(new.keys())) {
+        let [from, to] = [old, new].map(|spending| spending.get(name).copied().unwrap_or_default());
+        if from != to {
+            reasons.push(format!("{name} now takes {to} of their slip days, not {from}"));
+        }
+    }
+    reasons
 }
 
 fn only_in(these: &[Adjustment], others: &[Adjustment], when: &str) -> Vec<String> {

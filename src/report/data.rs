@@ -69,6 +69,9 @@ struct Student<'a> {
     overrides: Vec<&'a str>,
     /// What `score` has beyond the sum of the problems.
     adjustments: Vec<Adjustment<'a>>,
+    /// Present if the course has slip days.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    slip_days: Option<SlipDays>,
     unused: &'a [Unused],
     /// Oldest first, if there were several. `notes` says why the one counts.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -77,6 +80,16 @@ struct Student<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     commit: Option<Commit<'a>>,
     problems: Vec<Problem<'a>>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct SlipDays {
+    /// On this assignment.
+    used: u64,
+    /// After it. Absent if it cannot be told what the student spent before.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    left: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -219,6 +232,10 @@ impl<'a> Student<'a> {
             adjustments: adjustments
                 .map(|one| Adjustment { reason: &one.reason, points: one.points.round() })
                 .collect(),
+            slip_days: student.slip_days.as_ref().map(|slip| SlipDays {
+                used: slip.used,
+                left: slip.left.is_known().then_some(slip.left.most),
+            }),
             unused: &student.unused,
             attempts: student
                 .attempts

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::class_files::ClassFiles;
+use super::earlier::{self, EarlierFolders};
 use super::publish::planned_files;
 use super::{outdated, works};
 use crate::basics::{Diagnostic, Trouble, contain, fingerprint, text, unexplained};
@@ -26,6 +27,7 @@ pub struct Cohort {
     pub claims: BTreeMap<String, Claim>,
     pub inputs: Inputs,
     pub references: References,
+    earlier: EarlierFolders,
 }
 
 impl Cohort {
@@ -53,7 +55,8 @@ impl Cohort {
         check_handed_in(assignment, &class)?;
 
         let submitters = class.students.iter().map(|student| (&*student.id, &student.origin));
-        let students = StudentLookup::new(submitters, &course);
+        let students = StudentLookup::new(submitters.clone(), &course);
+        let earlier = earlier::enter(&mut course, submitters, assignment)?;
         course.marks = marks::read_all(assignment, &students)?;
         markings::enter_all(assignment, &students, &mut course)?;
         let inputs = Inputs { claims: fingerprints(&claims), ..files.to_store(assignment) };
@@ -65,6 +68,7 @@ impl Cohort {
             claims,
             inputs,
             references,
+            earlier,
         };
         for entry in overrides::read_all(overrides.as_deref(), assignment, &cohort.students)? {
             cohort.add_override(entry, assignment)?;
@@ -81,6 +85,7 @@ impl Cohort {
 
     /// Takes the folder for this class's results.
     pub fn lock(&self, folder: &Path) -> Result<Out, Diagnostic> {
+        self.earlier.refuse(folder)?;
         let is_from_lms = self.class.students.iter().any(|student| student.origin.lms.is_some());
         Out::lock(
             folder,

@@ -7,6 +7,7 @@ mod class_files;
 mod clones;
 mod cohort;
 pub mod config_path;
+pub mod earlier;
 mod grade;
 mod marked_work;
 mod merge;

@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::thread;
 
-use super::marked_work;
 use super::scored_class::ScoredClass;
 use super::similar::{self, Comparing};
+use super::{earlier, marked_work};
 use crate::basics::{Fault, contain};
 use crate::files::file_stem;
 use crate::model::{ClassRecord, HandedIn, ScoredStudent, Similarity};
@@ -122,6 +122,7 @@ struct ClassFile {
 struct Rendered<'r> {
     result: StudentResult<'r>,
     change: Option<Change>,
+    slip_change: Option<String>,
     /// Their share of each of the [`CLASS_FORMATS`].
     pieces: Vec<String>,
 }
@@ -141,10 +142,12 @@ impl<'r> Renderer<'r> {
         }
         let mut overview = Overview::default();
         let mut returns = Returns::new(class, self.stage);
-        let mut changes = Vec::new();
+        let (mut changes, mut late_days) = (Vec::new(), Vec::new());
         let ids = self.now.scores.ids();
         for round in ids.chunks(STRETCH * jobs.min(MOST_THREADS)) {
-            for Rendered { result, change, pieces } in self.render_all(round, ids.len())? {
+            for Rendered { result, change, slip_change, pieces } in
+                self.render_all(round, ids.len())?
+            {
                 for (file, piece) in files.iter_mut().zip(pieces) {
                     file.staged.append(if overview.rows.is_empty() {
                         ""
@@ -155,8 +158,13 @@ impl<'r> Renderer<'r> {
                 }
                 returns.add(&result)?;
                 changes.extend(change);
+                overview.slip_changes.extend(slip_change);
+                late_days.extend(earlier::late_days(&class.course, &result.scored));
                 overview.add(&result.scored, result.reason);
             }
+        }
+        if class.course.slip_rule().is_some() {
+            self.stage.put_late_days(&late_days)?;
         }
         overview.similarity = similarity;
         let was_graded = |earlier: &ScoredClass| ids.iter().any(|id| earlier.scores.has(id));
@@ -210,6 +218,8 @@ impl<'r> Renderer<'r> {
         }
         let earlier = self.earlier.as_ref().filter(|earlier| earlier.scores.has(id));
         let before = earlier.and_then(|earlier| contain(|| earlier.student(id)).ok()?.ok());
+        let slip_change =
+            before.as_ref().and_then(|before| changes::in_slip_days(before, &result.scored));
         let change = before.and_then(|before| changes::between(&before, &result.scored));
         let pieces = CLASS_FORMATS.iter().map(|format| (format.student)(&result)).collect();
         if has_notebooks {
@@ -217,7 +227,7 @@ impl<'r> Renderer<'r> {
             notebooks_of(&mut result.scored).for_each(|file| file.bytes = None);
             result = StudentResult::new(title, result.scored, class_size);
         }
-        Ok(Rendered { change, pieces, result })
+        Ok(Rendered { change, slip_change, pieces, result })
     }
 }
 

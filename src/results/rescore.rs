@@ -7,7 +7,7 @@ use super::class_files::{ClassFiles, path_to_store};
 use super::publish::{Published, planned_files, publish};
 use super::scored_class::{ScoredClass, Uploads};
 use super::similar::Comparing;
-use super::{config_path, marked_work, outdated, weights, works};
+use super::{config_path, earlier, marked_work, outdated, weights, works};
 use crate::basics::{Diagnostic, Fault, Trouble};
 use crate::config::{self, Assignment, MARKS_FOLDER, fixtures};
 use crate::course::{StudentLookup, markings, marks, overrides};
@@ -74,6 +74,8 @@ impl StoredClass {
             upload: class.course.upload,
             ..Course::default()
         };
+        earlier::enter(&mut class.course, self.uploads.origins(), assignment)?
+            .refuse(self.records.folder())?;
         markings::enter_all(assignment, &self.students, &mut class.course)?;
         let usual = Some(overrides::usual_file(assignment)).filter(|path| path.exists());
         let file = self.overrides_file(assignment, named_overrides).or(usual);

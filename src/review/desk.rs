@@ -79,6 +79,7 @@ fn stamps(
 ) -> Result<HashMap<PathBuf, Stamp>, Diagnostic> {
     let mut paths = vec![assignment.config.clone(), overrides_file(assignment, places, stored)];
     paths.extend(overrides::saved_files(assignment)?);
+    paths.extend(results::earlier::files_to_watch(assignment));
     let inputs = stored.records.class.inputs.as_ref();
     paths.extend(inputs.and_then(|inputs| ClassFiles::from_stored(inputs, assignment).gradebook));
     for problem in &assignment.problems {

@@ -60,7 +60,7 @@ impl Choosing<'_> {
         let chosen = match attempts.rule {
             AttemptRule::Last => with_work.next_back(),
             AttemptRule::LastOnTime => {
-                with_work.max_by_key(|(_, one)| Reverse(self.days_late(one)))
+                with_work.max_by_key(|(_, one)| Reverse(self.days_charged(one)))
             }
             AttemptRule::Best => with_work.max_by_key(|(_, one)| {
                 let earned = earned(self.rubric, &one.results);
@@ -74,6 +74,10 @@ impl Choosing<'_> {
         self.deadline.map_or(0, |deadline| deadline.days_late(&attempt.time))
     }
 
+    fn days_charged(&self, attempt: &Attempt) -> u64 {
+        self.deadline.map_or(0, |deadline| deadline.days_charged(&attempt.time))
+    }
+
     fn points(&self, earned: &Earned, attempt: &Attempt) -> Points {
         match self.deadline {
             Some(deadline) => deadline.after_deduction(&earned.at_most, &attempt.time),
@@ -83,8 +87,12 @@ impl Choosing<'_> {
 
     /// Why the record is not of the attempt that would count today.
     pub fn outdated(&self, attempts: &Attempts) -> Option<&'static str> {
-        (self.choose(attempts) != attempts.counted)
-            .then_some("another attempt counts, now that the due time or the points have changed")
+        let why = if self.deadline.is_some_and(|deadline| deadline.rule.slip_days.is_some()) {
+            "another attempt counts, now that the due time, the slip days or the points have changed"
+        } else {
+            "another attempt counts, now that the due time or the points have changed"
+        };
+        (self.choose(attempts) != attempts.counted).then_some(why)
     }
 
     pub fn listed(&self, attempts: &Attempts) -> Vec<ScoredAttempt> {
@@ -137,6 +145,9 @@ impl Choosing<'_> {
             AttemptRule::Last => "the last with any work".to_owned(),
             AttemptRule::LastOnTime if self.days_late(counted) == 0 => {
                 "the last on time".to_owned()
+            }
+            AttemptRule::LastOnTime if self.days_charged(counted) == 0 => {
+                "the last that slip days cover".to_owned()
             }
             AttemptRule::LastOnTime => "the least late, since no work was on time".to_owned(),
             AttemptRule::Best => {

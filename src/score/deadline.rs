@@ -3,6 +3,7 @@
 
 use jiff::{Timestamp, ToSpan, ZonedDateTime};
 
+use super::slip_days;
 use crate::basics::Points;
 use crate::model::{Concern, Course, Directory, Flag, HandInTime, LateRule, Origin, Risk, Score};
 
@@ -13,6 +14,8 @@ pub struct Deadline<'c> {
     /// The latest that any of its owners has.
     pub due: Timestamp,
     submitted_by_hand: Option<Timestamp>,
+    /// The slip days that every one of its owners has for it.
+    free_days: u64,
 }
 
 /// None unless the course has a due time.
@@ -31,7 +34,10 @@ pub fn deadline<'c>(
         people.chain(directory.of_submission(id, origin)).filter_map(|person| person.due);
     let extension = decisions.iter().filter_map(|one| one.due).max().or(own_dues.max());
     let submitted_by_hand = decisions.iter().filter_map(|one| one.submitted).max();
-    Some(Deadline { rule, due: extension.unwrap_or(rule.due), submitted_by_hand })
+    let uploader = directory.of_submission(id, origin).map_or(id, |person| &person.id);
+    let of_team = team.iter().map(|owner| slip_days::available(course, &owner.id)).min();
+    let free_days = of_team.unwrap_or_else(|| slip_days::available(course, uploader));
+    Some(Deadline { rule, due: extension.unwrap_or(rule.due), submitted_by_hand, free_days })
 }
 
 impl Deadline<'_> {
@@ -46,9 +52,14 @@ impl Deadline<'_> {
         time.map_or(0, |time| days(self.rule, self.due, time))
     }
 
+    /// Those of them that no slip day would cover.
+    pub fn days_charged(&self, time: &HandInTime) -> u64 {
+        self.days_late(time).saturating_sub(self.free_days)
+    }
+
     /// What is left of a score that was handed in at this time.
     pub fn after_deduction(&self, score: &Score, time: &HandInTime) -> Points {
-        let deduction = percentage(self.rule, self.days_late(time)).percent_of(&score.max);
+        let deduction = percentage(self.rule, self.days_charged(time)).percent_of(&score.max);
         (&score.total() - &deduction).max(Points::default())
     }
 
@@ -70,11 +81,17 @@ impl Deadline<'_> {
             .then(|| Flag { risk, ..Flag::new(Concern::Late, doubt) })
     }
 
-    /// Whether the deduction would differ if the clock that showed `time` were in some other zone.
+    /// Whether the deduction or the slip days would differ if the clock that showed `time` were in some other zone.
     fn hangs_on_the_zone(&self, time: Timestamp) -> bool {
         let as_utc = time + i64::from(in_zone(self.rule, time).offset().seconds()).seconds();
         let [least, most] = [as_utc - 14.hours(), as_utc + 12.hours()]
-            .map(|moment| percentage(self.rule, days(self.rule, self.due, moment)));
+            .map(|moment| days(self.rule, self.due, moment))
+            .map(|days| {
+                (
+                    percentage(self.rule, days.saturating_sub(self.free_days)),
+                    days.min(self.free_days),
+                )
+            });
         least != most && self.submitted_by_hand.is_none()
     }
 }
@@ -122,6 +139,7 @@ mod tests {
             per_day: Points::whole(10),
             cap: Points::whole(25),
             marked_days: 0,
+            slip_days: None,
         };
         let times = [
             "2020-10-31 23:15",

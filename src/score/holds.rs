@@ -60,6 +60,8 @@ fn may_be_wrong(problem: &ScoredProblem, flag: &Flag) -> bool {
     let part = problem.parts.iter().find(|part| flag.part.as_deref() == Some(part.name()));
     let at_stake = match part {
         Some(part) if !is_required(problem, part) => part.score.clone(),
+        // Lateness costs marks too.
+        _ if flag.kind == Concern::Late => problem.score.clone(),
         _ => without_marks(problem),
     };
     let (has_points, has_lost) = (!at_stake.total().is_zero(), !at_stake.is_full());

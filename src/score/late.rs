@@ -4,9 +4,12 @@ use jiff::Timestamp;
 
 use super::deadline::{days, percentage, shown};
 use super::team::{Member, Team};
+use super::{overrides, slip_days};
 use crate::basics::{Points, StaffOnly, text};
 use crate::lms::{self, Lms};
-use crate::model::{Adjustment, Concern, Course, Flag, LateRule, Override, Score, ScoredStudent};
+use crate::model::{
+    Adjustment, Concern, Course, Days, Flag, LateRule, Override, Score, ScoredStudent,
+};
 
 /// How late the upload of one problem is.
 enum Lateness {
@@ -28,15 +31,30 @@ impl Lateness {
     }
 }
 
-/// `teams` has one for each of the student's problems. If all that was handed in is equally late,
-/// the deduction is from the whole assignment; otherwise each problem has its own.
-pub fn deduct(course: &Course, student: &mut ScoredStudent, teams: &[Team]) {
-    let works = student.problems.iter().zip(teams).filter(|(problem, _)| problem.has_source());
+/// How late each problem is that was handed in, with its place among the student's problems.
+pub struct Assessment(Vec<(usize, Lateness)>);
+
+/// Finds that out, and spends slip days on it: they put off the due time of all problems at once.
+/// `teams` has one for each of the student's problems.
+pub fn assess(course: &Course, student: &mut ScoredStudent, teams: &[Team]) -> Assessment {
+    let works = teams.iter().enumerate().filter(|(at, _)| student.problems[*at].has_source());
     let has_own_upload = works.clone().any(|(_, team)| team.uploader.id == student.id);
-    let handed_in = Vec::from_iter(works.map(|(problem, team)| {
-        let part = (format!("{}: ", problem.name()), problem.score.clone());
-        (part, lateness(course, team, has_own_upload))
-    }));
+    let all = Vec::from_iter(works.map(|(at, team)| (at, lateness(course, team, has_own_upload))));
+    if let Some(rule) = &course.late {
+        let days = all.iter().map(|(_, lateness)| lateness.days());
+        let is_excused = overrides::excuse(course, student);
+        let latest = if is_excused { 0 } else { days.clone().max().unwrap_or(0) };
+        let cost = |days: u64, free| percentage(rule, days.saturating_sub(free));
+        let matters =
+            |free: Days| days.clone().any(|days| cost(days, free.least) != cost(days, free.most));
+        slip_days::spend(course, student, latest, matters);
+    }
+    Assessment(all)
+}
+
+/// If all that was handed in is equally late, the deduction is from the whole assignment; otherwise
+/// each problem has its own.
+pub fn deduct(course: &Course, student: &mut ScoredStudent, Assessment(handed_in): Assessment) {
     for (_, lateness) in &handed_in {
         if let Lateness::Unknown(doubt) = lateness {
             let flag = Flag::new(Concern::Late, doubt);
@@ -49,8 +67,10 @@ pub fn deduct(course: &Course, student: &mut ScoredStudent, teams: &[Team]) {
         let whole = student.score.clone();
         return charge(rule, student, first, "", &whole);
     }
-    for ((prefix, score), lateness) in &handed_in {
-        charge(rule, student, lateness, prefix, score);
+    for (at, lateness) in &handed_in {
+        let problem = &student.problems[*at];
+        let (prefix, score) = (format!("{}: ", problem.name()), problem.score.clone());
+        charge(rule, student, lateness, &prefix, &score);
     }
 }
 
@@ -113,7 +133,10 @@ fn by_the_mark(course: &Course, system: &'static dyn Lms, has_extension: bool) -
 }
 
 fn without_a_time(course: &Course, system: Option<&dyn Lms>) -> Lateness {
-    let could_cost = course.late.as_ref().is_some_and(|rule| !rule.per_day.is_zero());
+    let could_cost = course
+        .late
+        .as_ref()
+        .is_some_and(|rule| !rule.per_day.is_zero() || rule.slip_days.is_some());
     let advice = match system {
         _ if !could_cost => return Lateness::OnTime,
         Some(system) if system.marks_late_work() => return Lateness::OnTime,
@@ -134,7 +157,8 @@ fn charge(
     score: &Score,
 ) {
     let Lateness::Late { days, evidence, marked_by } = lateness else { return };
-    let percent = percentage(rule, *days);
+    let free = student.slip_days.as_ref().map_or(0, |slip| slip.used).min(*days);
+    let percent = percentage(rule, days - free);
     let late = format!("{prefix}{} late", text::count(*days as usize, "day"));
     let mut cost = "nothing is deducted".to_owned();
     let mut caution = String::new();
@@ -145,8 +169,19 @@ fn charge(
             marked_by.map(|system| format!("; see that {} does not deduct as well", system.name())),
         );
     }
-    student.flags.push(Flag::new(Concern::Late, format!("{late}, so {cost}{caution}")));
-    let note = format!("{late} ({evidence}), so {cost}");
+    let mut covered = String::new();
+    if free > 0 {
+        covered = format!(", less {}", text::count(free as usize, "slip day"));
+    }
+    // An LMS knows nothing of slip days.
+    if let Some(system) = marked_by.filter(|_| free == *days) {
+        caution = format!("; see that {} does not deduct either", system.name());
+    }
+    if free < *days || !caution.is_empty() {
+        let message = format!("{late}{covered}, so {cost}{caution}");
+        student.flags.push(Flag::new(Concern::Late, message));
+    }
+    let note = format!("{late} ({evidence}){covered}, so {cost}");
     student.notes.push(note.clone());
     let deduction = percent.percent_of(&score.max).min(score.total());
     student.adjust(Adjustment {

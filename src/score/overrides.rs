@@ -4,11 +4,19 @@ use super::deadline::shown;
 use crate::basics::{Points, StaffOnly};
 use crate::model::{Adjustment, Concern, Course, Flag, Override, ScoredStudent};
 
+/// Those about the student's group, and then their own.
+fn about<'c>(course: &'c Course, student: &ScoredStudent) -> Vec<&'c Override> {
+    let group = student.group_upload.iter().map(|group| &group.id);
+    group.chain([&student.id]).filter_map(|id| course.overrides.get(id)).flatten().collect()
+}
+
+/// Whether the student is excused, or will be once they are carried out.
+pub fn excuse(course: &Course, student: &ScoredStudent) -> bool {
+    student.excused || about(course, student).iter().any(|decision| decision.excused)
+}
+
 pub fn apply(course: &Course, student: &mut ScoredStudent) {
-    let group = student.group_upload.as_ref().map(|group| group.id.clone());
-    let own_and_groups =
-        group.iter().chain([&student.id]).filter_map(|id| course.overrides.get(id));
-    let decisions = Vec::from_iter(own_and_groups.flatten());
+    let decisions = about(course, student);
     flag_idle_choices(course, student);
     for decision in decisions {
         student.overrides.push(StaffOnly::new(in_words(course, decision)));

@@ -74,6 +74,7 @@ pub fn fill_in<'c>(
         student.problems.push(scored);
         teams.push(team);
     }
+    let lateness = late::assess(&class.course, student, &teams);
     holds::apply(&class.course, student, &teams);
     student.score = student.problems.iter().map(|problem| &problem.score).sum();
     let remarks = student.person.iter().flat_map(|person| &person.remarks);
@@ -81,7 +82,7 @@ pub fn fill_in<'c>(
     if !student.has_source() {
         withhold_if_something_came_in(student);
     }
-    late::deduct(&class.course, student, &teams);
+    late::deduct(&class.course, student, lateness);
 }
 
 /// Then a zero is for a person to give.

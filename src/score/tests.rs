@@ -86,6 +86,7 @@ impl Class {
             per_day: Points::whole(10),
             cap: Points::whole(100),
             marked_days: 0,
+            slip_days: None,
         });
     }
 
@@ -259,4 +260,29 @@ fn work_that_matches_nobody_or_names_a_stranger_puts_zeros_in_doubt() {
         assert!(class.student(id).may_lie_elsewhere.unwrap().contains("on two with cy"));
     }
     assert_eq!(class.student("cy").may_lie_elsewhere, None);
+}
+
+#[test]
+fn slip_days_are_each_partners_own_and_put_off_every_problem() {
+    let mut class = Class::new();
+    class.late_rule();
+    let rule = SlipRule { total: 3, most: 2, earlier: vec!["lab1".into()] };
+    class.class.course.late.as_mut().unwrap().slip_days = Some(rule);
+    let spent = |days| Spending::from([("lab1".into(), Days { least: days, most: days })]);
+    let spent = [("ada", 0), ("bo", 2), ("cy", 0)].map(|(id, days)| (id.into(), spent(days)));
+    class.class.course.slip_history =
+        Some(SlipHistory { spent: spent.into(), earlier: Vec::new() });
+    class.upload("ada", "one", &["ada", "bo"]);
+    class.upload("bo", "two", &["bo"]);
+    class.upload("cy", "one", &["cy"]);
+    class.upload("di", "one", &["di"]);
+    for (id, day) in [("ada", 4), ("bo", 2), ("cy", 3), ("di", 2)] {
+        let submitted = Some(time(&format!("2026-10-0{day} 11:00")));
+        class.decide(id, Override { submitted, excused: id == "cy", ..Override::default() });
+    }
+    // Bo has one day left, which covers his own problem and a third of Ada's.
+    assert_eq!(class.scores(["ada", "bo", "cy", "di"]), [Some(40.0), Some(90.0), None, None]);
+    let used = ["ada", "bo", "cy"].map(|id| class.student(id).slip_days.unwrap().used);
+    assert_eq!(used, [2, 1, 0]);
+    assert!(class.flags("di").contains("it cannot be told what they spent in lab1"));
 }

@@ -8,5 +8,5 @@ mod swap;
 
 pub use edits::Edited;
 pub use file::{Stamp, replace, save_text};
-pub use records::{Records, SHARDS, holds_results, is_ours, once_held_results};
+pub use records::{Records, SHARDS, class_file, holds_results, is_ours, once_held_results};
 pub use swap::{Out, Stage, Staged};

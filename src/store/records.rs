@@ -12,10 +12,13 @@ use super::format1;
 use super::swap::{self, Stage};
 use crate::basics::{Diagnostic, Fault};
 use crate::files::{file_stem, foreign_file_stem};
-use crate::model::{ClassRecord, FORMAT, HandedIn, References, Similarity, StudentRecord};
+use crate::model::{
+    ClassRecord, FORMAT, HandedIn, LateDays, References, Similarity, StudentRecord,
+};
 
 const CLASS_FILE: &str = "records/run.json";
 const SIMILARITY_FILE: &str = "records/similarity.json";
+const LATE_DAYS_FILE: &str = "records/late-days.json";
 const REFERENCES_FILE: &str = "records/references.json";
 
 /// Within a results folder, where a cluster's shards are written until they are merged.
@@ -28,6 +31,11 @@ pub fn is_ours(folder: &Path) -> bool {
 
 pub fn holds_results(folder: &Path) -> bool {
     folder.join(CLASS_FILE).is_file() && folder.join(swap::MANIFEST).is_file()
+}
+
+/// A file that is written again whenever the results in `folder` are.
+pub fn class_file(folder: &Path) -> PathBuf {
+    folder.join(CLASS_FILE)
 }
 
 /// Whether any record is there, even if the results are no longer whole.
@@ -84,6 +92,10 @@ impl Records {
         Ok(Records { class: class.map_err(unreadable)?, folder: folder.to_owned(), stamp })
     }
 
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     /// Whether the folder has had other results written to it since these were opened.
     pub fn is_replaced(&self) -> bool {
         self.stamp != Stamp::of(&self.folder.join(CLASS_FILE))
@@ -116,6 +128,11 @@ impl Records {
     /// None in a shard, and in the results of earlier versions.
     pub fn similarity(&self) -> Result<Option<Similarity>, Fault> {
         self.if_there(SIMILARITY_FILE)
+    }
+
+    /// Only a class with slip days has them.
+    pub fn late_days(&self) -> Result<Vec<LateDays>, Fault> {
+        read(&self.folder.join(LATE_DAYS_FILE))
     }
 
     /// Only a shard has any.
@@ -165,6 +182,10 @@ impl Stage<'_> {
 
     pub fn put_similarity(&self, similarity: &Similarity) -> Result<(), Fault> {
         self.write(SIMILARITY_FILE, &serde_json::to_vec(similarity).expect("plain data"))
+    }
+
+    pub fn put_late_days(&self, students: &[LateDays]) -> Result<(), Fault> {
+        self.write(LATE_DAYS_FILE, &serde_json::to_vec(students).expect("plain data"))
     }
 
     pub fn put_references(&self, references: &References) -> Result<(), Fault> {

@@ -71,6 +71,7 @@ mod settings;
 mod shards;
 mod shortcuts;
 mod similar;
+mod slip_days;
 mod snapshots;
 mod stale;
 mod suite_parts;

@@ -56,6 +56,9 @@ fn resolve(document: &Document, packages: &Path) -> Checked<Assignment> {
     }
     let title = title.unwrap_or_else(|| text::list(problems.iter().map(|p| &p.name)));
     let late = config.late.as_ref().map(|late| late::resolve(&resolver, late)).transpose()?;
+    for earlier in late.iter().flat_map(|late| &late.slip_days).flat_map(|rule| &rule.earlier) {
+        resolver.private.push(resolver.root.join(earlier));
+    }
     let mut not_secret = Vec::new();
     for named in &config.not_secret {
         let path = resolver.root.join(named.get_ref().replace('\\', "/"));

@@ -3,7 +3,7 @@
 use super::resolver::{Checked, Resolver};
 use crate::basics::Points;
 use crate::config::raw;
-use crate::model::LateRule;
+use crate::model::{LateRule, SlipRule};
 use crate::settings::Spanned;
 
 pub fn resolve(resolver: &Resolver, written: &raw::Late) -> Checked<LateRule> {
@@ -17,7 +17,17 @@ pub fn resolve(resolver: &Resolver, written: &raw::Late) -> Checked<LateRule> {
         per_day: percentage(resolver, &written.per_day, 0)?,
         cap: percentage(resolver, &written.cap, 100)?,
         marked_days: written.marked_days,
+        slip_days: written.slip_days.as_ref().map(slip_rule),
     })
+}
+
+/// Its folders are not looked at yet: only the scoring of a class needs them.
+fn slip_rule(written: &raw::SlipDays) -> SlipRule {
+    SlipRule {
+        total: written.total,
+        most: written.most.unwrap_or(written.total),
+        earlier: written.earlier.iter().map(|path| path.replace('\\', "/")).collect(),
+    }
 }
 
 fn percentage(

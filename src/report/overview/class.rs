@@ -20,6 +20,8 @@ pub struct Overview {
     pub upload: Vec<String>,
     /// The scores that differ from those of the run before, if there was one.
     pub changes: Option<Vec<Change>>,
+    /// Those who spend another number of slip days than in the run before, with both numbers.
+    pub slip_changes: Vec<String>,
     pub similarity: Option<Similarity>,
     flags: Flags,
     causes: Causes,
