@@ -166,3 +166,17 @@ fn no_notebook_stops_the_class() {
     }
     lab.write("class/plain/sum.py", SUM).grade().all_score(100.0);
 }
+
+#[test]
+fn a_finished_notebook_beside_a_projects_starter_holds_the_score() {
+    let Some(lab) = sum_in_ipython("provided = 'staff'") else { return };
+    lab.write("staff/data.txt", "1");
+    for (id, name) in [("copy", "sum (1)"), ("renamed", "mine")] {
+        lab.write(&format!("class/{id}/sum.ipynb"), notebook(&["print(0.5)"]));
+        lab.write(&format!("class/{id}/{name}.ipynb"), notebook(&[SUM]));
+    }
+    let report = lab.grade_and_hold();
+    report.held(&[("copy", 0.0), ("renamed", 0.0)]);
+    holds(&report.text("copy"), "sum (1).ipynb would get 100");
+    holds(&report.text("renamed"), "mine.ipynb would get 100");
+}

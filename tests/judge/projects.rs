@@ -459,3 +459,16 @@ fn a_copy_of_the_reference_is_refused_wherever_a_program_could_read_it() {
     lab.write("solution/helper.py", "x = 1").write("staff/helper.py", "x = 1");
     lab.grade().all_score(100.0);
 }
+
+#[test]
+fn another_version_of_a_file_is_its_rival_though_nothing_is_required() {
+    let lab = Lab::sum("run = ['python3', 'hw.py']\n");
+    let starter = "def add(a, b):\n    pass\n";
+    let finished = "def add(a, b):\n    return a + b\nprint(add(*map(int, input().split())))\n";
+    lab.write("class/copy/hw.py", starter).write("class/copy/hw (1).py", finished);
+    lab.write("class/draft/hw.py", finished).write("class/draft/hw_old.py", starter);
+    lab.grade_and_hold().held(&[("copy", 0.0)]).scores(&[("draft", 100.0)]);
+    let choice = "[[override]]\nstudent = 'copy'\nreason = 'asked'\nchoose = { sum = 'hw (1).py' }";
+    lab.write("overrides.toml", choice).grade().all_score(100.0);
+    holds(&lab.feedback("copy"), "hw (1).py was taken as hw.py");
+}

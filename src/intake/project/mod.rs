@@ -5,6 +5,7 @@ mod main_file;
 mod package;
 mod root;
 mod stale;
+mod versions;
 mod work;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -26,6 +27,7 @@ use crate::syntax::notebook;
 use crate::toolchain::{BuildPlan, ProjectTree, Sources};
 
 use self::root::{Placed, Root};
+use self::versions::Versions;
 
 /// Returns the work, and the indices of the files that are in it, the main one first. The error is
 /// any choice but `Found`.
@@ -36,7 +38,7 @@ pub fn find(
     problem: &Problem,
     assignment: &Assignment,
 ) -> Result<(Work, Vec<usize>), Choice> {
-    let Root { mut placed, missing, mut notes, rivals, folder, is_anothers, paths } =
+    let Root { mut placed, missing, mut notes, rivals, folder, is_anothers, paths, chosen } =
         root::find(files, problem, assignment, project, submission);
     if !missing.is_empty() && missing.len() == project.required.len() {
         return Err(Choice::Lacking(lacking(&missing)));
@@ -68,8 +70,8 @@ pub fn find(
     let (plan, languages) = (BuildPlan::of(project), &assignment.languages);
     let main = main_file::of(&placed, files, project, problem, assignment);
     let main = main.filter(|&main| may_be_work(&files[placed[main].at], project, &plan));
-    let first = placed.remove(main.ok_or(Choice::Missing)?);
-    placed.insert(0, first);
+    let versions = Versions { files, project, assignment };
+    notes.extend(versions.settle(&mut placed, main.ok_or(Choice::Missing)?, chosen));
     let language =
         language(&placed, files, project, &plan, problem, languages).map_err(Choice::Unclear)?;
     let required = placed.iter().filter(|one| project.required.contains(&one.path));
@@ -101,7 +103,7 @@ pub fn find(
         *other_helpers = others;
     }
     tree.work = work::of(&sources, &tree, languages);
-    guesses.rivals.extend(work::rivals(&placed, files, &tree));
+    guesses.rivals.extend(versions.rivals(&placed, &tree.work));
     sources.project = Some(tree);
     let used = placed.iter().map(|one| one.at).chain(replaced).collect();
     let taken = placed

@@ -36,6 +36,8 @@ pub struct Root {
     /// Of all the submission's files, without an LMS's suffix.
     pub paths: Vec<String>,
     pub placed: Vec<Placed>,
+    /// The index of the file that is to be graded, if one is named.
+    pub chosen: Option<usize>,
     /// The required files that are nowhere.
     pub missing: Vec<String>,
     /// What was guessed.
@@ -52,7 +54,8 @@ pub fn find(
     submission: &Submission,
 ) -> Root {
     let paths = suffixes::paths_in(project, files, submission);
-    let chosen = submission.chosen.get(&problem.name).map(String::as_str);
+    let named = submission.chosen.get(&problem.name).map(String::as_str);
+    let chosen = files.iter().position(|file| Some(file.handed_in_as) == named);
     let search = Search { files, paths: &paths, problem, assignment, project, chosen };
     let signs = if project.required.is_empty() {
         search.signs_of_a_root()
@@ -61,17 +64,16 @@ pub fn find(
     };
     let mut root = Root::default();
     let mut ranked = search.ranked_folders(&signs);
-    if let Some(chosen) = chosen {
-        let at = files.iter().position(|file| file.handed_in_as == chosen);
+    if let Some(named) = named {
         let around =
-            ranked.iter().filter(|folder| at.is_some_and(|at| paths[at].starts_with(*folder)));
+            ranked.iter().filter(|folder| chosen.is_some_and(|at| paths[at].starts_with(*folder)));
         let innermost = around.max_by_key(|folder| folder.len()).cloned();
-        ranked = vec![innermost.unwrap_or(folder_of(chosen).to_owned())];
+        ranked = vec![innermost.unwrap_or(folder_of(named).to_owned())];
     }
     let folder = ranked.first().cloned().unwrap_or_else(|| search.folder_without_signs());
     root.rivals = search.rivals(&folder, ranked.get(1..).unwrap_or_default(), &signs);
     info!(target: "file", "takes ./{folder} as the project's root, since {}", match &ranked[..] {
-        _ if submission.chosen.contains_key(&problem.name) => "the chosen file lies there".into(),
+        _ if named.is_some() => "the chosen file lies there".into(),
         [] => "the likeliest sources lie there".into(),
         [_] => "no other folder holds what is asked for".into(),
         [_, others @ ..] => format!("it ranks above {}: {RANKING}", text::list(others)),
@@ -84,7 +86,7 @@ pub fn find(
         search.put_in_place(required, &folder, &mut root);
     }
 
-    Root { is_anothers: search.is_anothers(&folder), folder, paths, ..root }
+    Root { is_anothers: search.is_anothers(&folder), folder, paths, chosen, ..root }
 }
 
 /// How like the problem's name is that of the folder, or of one around it.
@@ -100,8 +102,7 @@ struct Search<'s, 'a> {
     problem: &'s Problem,
     assignment: &'s Assignment,
     project: &'s Project,
-    /// The file that is to be graded, as it was handed in, if one is named.
-    chosen: Option<&'s str>,
+    chosen: Option<usize>,
 }
 
 impl Search<'_, '_> {
@@ -281,7 +282,7 @@ impl Search<'_, '_> {
 
     /// The chosen file, if it is another version of this required one more than of any other.
     fn chosen_for(&self, required: &str) -> Option<usize> {
-        let at = self.files.iter().position(|file| Some(file.handed_in_as) == self.chosen)?;
+        let at = self.chosen?;
         let likeness = |required: &String| {
             self.likeness_to(
                 required,
@@ -295,9 +296,9 @@ impl Search<'_, '_> {
 
     fn put_in_place(&self, required: &str, folder: &str, root: &mut Root) {
         let others = self.under_any_name(required);
-        let is_chosen = |at: &usize| Some(self.files[*at].handed_in_as) == self.chosen;
-        let mut found = others.iter().copied().find(is_chosen);
-        found = found
+        let mut found = self
+            .chosen
+            .filter(|at| others.contains(at))
             .or_else(|| self.chosen_for(required))
             .or_else(|| self.file_at(folder, required))
             .or_else(|| self.stand_in(required, folder));

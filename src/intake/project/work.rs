@@ -2,11 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::root::Placed;
-use crate::files::{base_name, is_header, stem_and_extension};
+use crate::files::{base_name, is_header};
 use crate::intake::candidate::Candidate;
-use crate::intake::names::{self, Likeness};
-use crate::settings::{FileGlob, Language, Languages};
+use crate::settings::{Language, Languages};
 use crate::syntax::{self, Outline};
 use crate::toolchain::{ProjectTree, Sources};
 
@@ -94,32 +92,4 @@ impl<'l> Offers<'l> {
         needed.extend(used.iter().filter_map(|name| self.by_definition.remove(name)).flatten());
         needed
     }
-}
-
-/// Other versions of required files, such as `stack_final.c`, that the student may have meant.
-pub fn rivals(placed: &[Placed], files: &[Candidate], tree: &ProjectTree) -> Vec<String> {
-    let required = || placed.iter().filter(|one| tree.settings.required.contains(&one.path));
-    let others =
-        placed.iter().filter(|one| !tree.work.contains(&one.path) && !files[one.at].is_sideline());
-    let versions = others.filter(|other| {
-        files[other.at].is_source() && required().any(|one| is_version_of(other, one, files))
-    });
-    versions.map(|one| files[one.at].handed_in_as.to_owned()).collect()
-}
-
-fn is_version_of(other: &Placed, required: &Placed, files: &[Candidate]) -> bool {
-    let Ok(glob) = FileGlob::new(&globset::escape(base_name(&required.path))) else { return false };
-    stem_and_extension(&other.path).1 == stem_and_extension(&required.path).1
-        && matches!(names::likeness(&glob, &other.path), Likeness::Near | Likeness::Same)
-        && files[other.at].text != files[required.at].text
-        && has_functions_of(&files[other.at], &files[required.at])
-}
-
-/// Whether a file defines at least half of the functions that another does, `main` aside.
-fn has_functions_of(file: &Candidate, other: &Candidate) -> bool {
-    let Some(language) = other.language else { return true };
-    let own = syntax::function_names(language, &file.text);
-    let mut wanted = syntax::function_names(language, &other.text);
-    wanted.retain(|name| name != "main");
-    2 * wanted.iter().filter(|name| own.contains(name)).count() >= wanted.len()
 }
