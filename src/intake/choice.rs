@@ -75,6 +75,15 @@ pub struct Guesses {
     pub warnings: Vec<String>,
     /// It is a project without some of its required files.
     pub is_partial: bool,
+    /// Present if it was typed into the LMS.
+    pub typing: Option<Typing>,
+}
+
+/// How it is known that typed text is a program in its language.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Typing {
+    Told,
+    Guessed,
 }
 
 impl Choice {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::git::{GitError, Repository};
 use super::listing::{self, ClassZip, Place, Top};
 use super::submission::{
-    NAMED_BY_CONFIG, Submission, SubmissionBuilder, TYPED, is_a_students, real_paths,
+    NAMED_BY_CONFIG, Submission, SubmissionBuilder, TYPED, as_typed_text, is_a_students, real_paths,
 };
 use super::{collected, git_folder, names, unknown_form};
 use crate::basics::Diagnostic;
@@ -235,6 +235,7 @@ impl Class {
     /// The files that were handed in at one time.
     pub fn read_attempt(&self, student: &Student, time: Option<&HandInTime>) -> Submission {
         let (mut of_files, mut typed) = (SubmissionBuilder::new(), SubmissionBuilder::new());
+        let mut typed_names = Vec::new();
         for HandIn { content, top, .. } in
             student.uploads.iter().filter(|upload| upload.time.as_ref() == time)
         {
@@ -244,7 +245,7 @@ impl Class {
                 Content::Nameless(extension) => format!("submission.{extension}"),
                 Content::Folder => String::new(),
                 Content::Typed(name) => {
-                    builder.skip(name, TYPED);
+                    typed_names.push(name);
                     builder = &mut typed;
                     if top.kind == Kind::Folder { String::new() } else { name.clone() }
                 }
@@ -269,10 +270,18 @@ impl Class {
             }
         }
         let mut contents = student.uploads.iter().map(|upload| &upload.content);
-        let Submission { files, attachments, .. } = typed.finish();
+        let system = lms::of(&student.origin);
+        let Submission { files, attachments, left_out, damaged, .. } = typed.finish();
+        let mut typed = [attachments, files].concat();
+        let pages = typed.iter().filter_map(|file| system?.typed_page(file));
+        typed.extend(Vec::from_iter(pages));
+        typed.retain(|file| !as_typed_text(file).is_some_and(|text| text.is_blank()));
+        if !typed.is_empty() || !left_out.is_empty() || !damaged.is_empty() {
+            typed_names.iter().for_each(|name| of_files.skip(name, TYPED));
+        }
         Submission {
-            typed: [attachments, files].concat(),
-            without_suffix: lms::of(&student.origin).and_then(|lms| lms.suffix_remover()),
+            typed,
+            without_suffix: system.and_then(|lms| lms.suffix_remover()),
             names_lost: contents.any(|content| matches!(content, Content::Nameless(_))),
             ..of_files.finish()
         }

@@ -23,11 +23,12 @@ mod submission;
 mod suffixes;
 mod supplied;
 mod tool_folders;
+mod typed;
 mod unknown_form;
 mod unnamed;
 
 pub use candidate::Candidate;
-pub use choice::{Choice, Chosen, Guesses, Work};
+pub use choice::{Choice, Chosen, Guesses, Typing, Work};
 pub use class::{Class, Student};
 pub use git::{Branch, GitError, Repository};
 pub use project::{of_staff as staff_project, overlaid};

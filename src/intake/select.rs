@@ -3,6 +3,7 @@
 
 mod documents;
 mod left_over;
+mod typed_text;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -25,6 +26,12 @@ use crate::settings::{Group, Language};
 use crate::toolchain::{BuildPlan, Helpers};
 
 pub fn choose(assignment: &Assignment, submission: &Submission) -> Chosen {
+    let mut chosen = choose_among_files(assignment, submission);
+    typed_text::fill_in(&mut chosen, assignment, submission);
+    chosen
+}
+
+fn choose_among_files(assignment: &Assignment, submission: &Submission) -> Chosen {
     let mut sorting = Sorting::new(assignment, submission);
     let problems = &assignment.problems;
     let selected: Vec<usize> = (0..problems.len()).filter(|&at| problems[at].selected).collect();

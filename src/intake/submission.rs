@@ -17,6 +17,7 @@ use crate::files::{
     File, base_name, file_name, folder_of, hashes_by_path, is_hidden_or_litter, is_in_hiding,
     is_litter,
 };
+use crate::markup::TypedText;
 use crate::model::{HandedIn, LARGEST_KEPT_FILE, NotKept, Unused, content_of};
 use crate::syntax::notebook;
 
@@ -53,7 +54,7 @@ pub struct Submission {
     pub files: Vec<File>,
     /// What cannot be the work, though a program may open it: documents, hidden files, archives.
     pub attachments: Vec<File>,
-    /// What was typed into the LMS. It is for a marker, and no program is given it.
+    /// What was typed into the LMS. No program is given it, but it may be one.
     pub typed: Vec<File>,
     /// The files that are only known by name, size and hash, being past a limit or damaged.
     pub left_out: Vec<HandedIn>,
@@ -133,10 +134,20 @@ impl Submission {
         self.left_out.iter().filter(|file| !is_in_hiding(&file.path))
     }
 
+    /// What was typed into the LMS, as plain text.
+    pub fn typed_text(&self) -> Option<TypedText> {
+        self.typed.iter().find_map(as_typed_text)
+    }
+
     /// Whether there is any file but documents, under whatever names.
     pub fn has_readable_file(&self) -> bool {
         self.files.iter().any(|file| kind_of_document(&file.bytes).is_none())
     }
+}
+
+/// None for a picture or the like, which an editor keeps beside its page.
+pub fn as_typed_text(file: &File) -> Option<TypedText> {
+    file.extension().eq_ignore_ascii_case("html").then(|| TypedText::of(&file.text()))
 }
 
 /// Those of the paths that exist, with links resolved.

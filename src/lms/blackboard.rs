@@ -11,7 +11,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::export::{Export, Gradebook, ScoreColumn};
 use super::system::{Content, Download, Entry, Label, Lms, is_number};
 use crate::basics::{Diagnostic, text};
-use crate::files::Row;
+use crate::files::{File, Row};
 use crate::model::{HandInTime, Identity, Origin, Person};
 use crate::settings::GradebookSettings;
 
@@ -94,6 +94,14 @@ impl Lms for Blackboard {
             people.push((row.clone(), person(export, row, &kept, score)?));
         }
         Ok(Gradebook { people, upload: export.upload(self.id(), &kept, score, possible) })
+    }
+
+    /// It is part of the receipt, and only found in an English one.
+    fn typed_page(&self, receipt: &File) -> Option<File> {
+        let text = receipt.text();
+        let (field, _) = text.split_once("\nSubmission Field:")?.1.rsplit_once("\nComments:")?;
+        let is_filled = !field.trim().starts_with("There is no student submission text");
+        is_filled.then(|| File::new("submission field.html", field.as_bytes()))
     }
 
     fn quotes_every_cell(&self) -> bool {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::export::{Export, Gradebook};
 use crate::basics::Diagnostic;
-use crate::files::Row;
+use crate::files::{File, Row};
 use crate::model::{ClassRecord, LmsId, Origin, Person, ScoredStudent};
 use crate::settings::GradebookSettings;
 
@@ -42,6 +42,11 @@ pub trait Lms: Sync {
 
     /// If it adds a suffix to names that it has seen before, the way to take that off.
     fn suffix_remover(&self) -> Option<fn(&str) -> Option<String>> {
+        None
+    }
+
+    /// The HTML within an entry that is [`Content::Typed`], where the entry itself is none.
+    fn typed_page(&self, _entry: &File) -> Option<File> {
         None
     }
 

@@ -10,6 +10,7 @@ mod tags;
 #[cfg(test)]
 mod tests;
 mod tidy;
+mod typed;
 
 use std::ops::Range;
 use std::thread;
@@ -18,6 +19,7 @@ use serde::Serialize;
 
 pub use self::tidy::{FindPicture, Picture};
 use self::tidy::{Piece, Tidier};
+pub use self::typed::TypedText;
 
 /// Longer text is not set out.
 const LONGEST: usize = 4 * 1024 * 1024;

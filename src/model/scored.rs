@@ -53,6 +53,8 @@ pub struct ScoredStudent<'r> {
     pub history: Option<History>,
     /// Means nothing unless [`ScoredStudent::final_score`] gives it.
     pub score: Score,
+    /// The same, as their gradebook would have it.
+    pub scaled: Option<ScaledScore>,
     pub unused: Vec<Unused>,
     pub notes: Vec<String>,
     pub flags: Vec<Flag>,
@@ -67,6 +69,17 @@ pub struct ScoredStudent<'r> {
     /// Why what is missing may lie elsewhere, so that no zero for it goes into the gradebook.
     pub may_lie_elsewhere: Option<String>,
     pub problems: Vec<ScoredProblem<'r>>,
+}
+
+/// A score out of the points possible in an LMS.
+#[derive(Clone, Debug)]
+pub struct ScaledScore {
+    /// The name of the LMS.
+    pub system: &'static str,
+    pub points: Rounded,
+    pub possible: Rounded,
+    /// It would be more, but the LMS takes nothing above the points possible.
+    pub is_cut: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -6,7 +6,7 @@ use super::tried::{NO_SUCH_FILE, Tried, tried};
 use crate::basics::{Millis, text};
 use crate::config::Problem;
 use crate::files::{base_name, stem_and_extension};
-use crate::intake::Guesses;
+use crate::intake::{Guesses, Typing};
 use crate::model::{
     CaseRun, Concern, Failure, Flag, ProblemRecord, ProblemStatus, Risk, Source, StudentRecord,
     Unused, Verdict,
@@ -71,8 +71,21 @@ pub fn on_guesses(
     errors.extend(failures().take(MOST_ERRORS).flat_map(|failure| ["\n", &failure.stderr]));
     let doubts = mended.iter().map(|note| format!("it fails, perhaps by a guess: {note}"));
     work.flags.extend(doubts.map(|doubt| Flag::new(Concern::Files, doubt)));
+    work.flags.extend(guesses.typing.and_then(|typing| typed_and_fails(work, typing)));
     let lacked = file_behind(&errors, sources, unused);
     work.flags.extend(lacked.map(|doubt| Flag::new(Concern::Files, doubt).holding(Risk::TooLow)));
+}
+
+/// An editor may change quotes and indentation. A case that passes shows that all is well.
+fn typed_and_fails(work: &ProblemRecord, typing: Typing) -> Option<Flag> {
+    let doubt = if work.status == ProblemStatus::CompileError {
+        "the text that was typed in does not build; the editor may have changed it"
+    } else if typing == Typing::Guessed && !work.runs().any(CaseRun::accepted) {
+        "the text that was typed in passes nothing; it may be in another language, or no program"
+    } else {
+        return None;
+    };
+    Some(Flag::new(Concern::Files, doubt).holding(Risk::TooLow))
 }
 
 fn lacks_a_dependency(sources: &Sources, errors: &str) -> bool {

@@ -9,7 +9,7 @@ use super::rows::{self, Rows, StudentRow, Uploads};
 use super::student::{self, CountedWork};
 use super::team::{Member, Team};
 use super::zeros::ZeroDoubts;
-use super::{commits, late, overrides};
+use super::{commits, late, overrides, scaling};
 use crate::basics::StaffOnly;
 use crate::model::{
     ClassRecord, Concern, Directory, Flag, GroupUpload, Person, ProblemRecord, Risk, ScoredStudent,
@@ -96,6 +96,8 @@ impl<'c> ClassScores<'c> {
         student::fill_in(self.class, &mut scored, works);
         self.zero_doubts.apply(&mut scored);
         overrides::apply(&self.class.course, &mut scored);
+        let upload = self.class.course.upload.as_ref().filter(|_| row.person.is_some());
+        scored.scaled = upload.and_then(|upload| scaling::scaled(upload, &scored.score));
         scored
     }
 

@@ -11,6 +11,7 @@ mod overrides;
 mod partners;
 mod problem;
 mod rows;
+mod scaling;
 mod slip_days;
 mod student;
 mod team;

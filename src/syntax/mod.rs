@@ -39,10 +39,11 @@ pub use paths::{
 };
 pub use questions::{
     allows_one_main, calls, classes_with, equals_everything, function_names, guess_to_start,
-    harness, harness_data, header_lines, imports, included_sources, is_program, lines_that_test,
-    looks_like, main_class, older_dialect, prepare, second_reader_of_input, signatures,
-    spelling_of, strings, traces_end_innermost, uses_neighbours_without_import, without_function,
-    without_main, without_package, without_remarks, words,
+    harness, harness_data, has_a_call, header_lines, imports, included_sources, is_program,
+    lines_that_test, looks_like, main_class, older_dialect, parses, prepare,
+    second_reader_of_input, signatures, spelling_of, strings, traces_end_innermost,
+    uses_neighbours_without_import, without_function, without_main, without_package,
+    without_remarks, words,
 };
 pub use shape::{Shape, Unit, UnitKind, shapes};
 pub use signature::Signature;

@@ -41,6 +41,18 @@ pub fn looks_like(language: &Language, source: &str) -> bool {
     syntax.looks_like(&code, &language.id)
 }
 
+/// Whether the language's grammar reads a source without an error. None if it has no grammar.
+pub fn parses(language: &Language, source: &str) -> Option<bool> {
+    let (_, code) = read(language, source);
+    code.notation.grammar.map(|_| code.is_sound())
+}
+
+/// Whether a source calls any function.
+pub fn has_a_call(language: &Language, source: &str) -> bool {
+    let (_, code) = read(language, source);
+    code.tokens().windows(2).any(|pair| pair[0].is_word() && pair[1].is("("))
+}
+
 /// The lines of the opening comments and docstrings, without their marks.
 pub fn header_lines(language: &Language, source: &str) -> Vec<String> {
     let (syntax, code) = read(language, source);

@@ -213,7 +213,7 @@ fn a_moodle_class_goes_from_zip_to_upload() {
         names_in(&lab, "results/feedback.zip")[1],
         "Bo Ørn_12_assignsubmission_file/feedback.txt"
     );
-    holds(&lab.report().text("11"), "onlinetext was not used");
+    assert!(!lab.report().text("11").contains("onlinetext was not used"));
 }
 
 #[test]

@@ -79,6 +79,7 @@ mod suite_rules;
 mod suites;
 mod syntax;
 mod teams;
+mod typed_text;
 mod unfinished;
 mod verbose;
 mod verify;

@@ -4,7 +4,7 @@ use super::failures::Detail;
 use super::problem::ProblemFeedback;
 use super::sum::{self, SumLine};
 use super::to_fix;
-use crate::model::{Adjustment, Score, ScoredStudent, Unused};
+use crate::model::{Adjustment, Score, ScoredStudent, StudentStatus, Unused};
 use crate::report::audience::Audience;
 
 const MOST_UNUSED_FILES: usize = 20;
@@ -42,13 +42,29 @@ impl Feedback {
             id: student.id.clone(),
             who: student.label(),
             final_score: student.final_score().cloned(),
-            score: student.score_or_status(),
+            score: score_in_words(student, audience),
             notes: notes(student, audience, &sum, &flags),
             sum,
             flags,
             to_fix: to_fix::list(student, audience),
             problems,
         }
+    }
+}
+
+/// A student reads it beside the LMS's own grade, so it gives that too where the two differ.
+fn score_in_words(student: &ScoredStudent, audience: Audience) -> String {
+    let own = student.score_or_status();
+    let is_uploaded = student.status() == StudentStatus::Graded && !student.withheld;
+    match &student.scaled {
+        Some(scaled)
+            if audience != Audience::Staff
+                && is_uploaded
+                && (scaled.is_cut || scaled.possible != student.score.max.round()) =>
+        {
+            format!("{own} ({} / {} in {})", scaled.points, scaled.possible, scaled.system)
+        }
+        _ => own,
     }
 }
 
