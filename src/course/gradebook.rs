@@ -32,7 +32,7 @@ pub fn read(
         return Err(error.help(known.join("; ")));
     };
     let system = system_of(&table.heading).expect("the heading was chosen by this");
-    let Gradebook { people, mut upload } = system.read_gradebook(&Export {
+    let Gradebook { people, mut upload, mut warnings } = system.read_gradebook(&Export {
         table: &table,
         settings,
         column: column.or(settings.column.as_deref()),
@@ -49,7 +49,8 @@ pub fn read(
     }
     upload.dialect.decimal_comma = has_decimal_mark(&table, ',') && !has_decimal_mark(&table, '.');
     let people = people.into_iter().map(|(_, person)| person).collect();
-    Ok(Roster { people, upload, warnings: unused_headings(&table, settings) })
+    warnings.extend(unused_headings(&table, settings));
+    Ok(Roster { people, upload, warnings })
 }
 
 fn has_decimal_mark(table: &Table, mark: char) -> bool {

@@ -42,6 +42,9 @@ pub fn settle(
             matching.owners(id, origin, claims.get(id)).map(|found| (id.to_owned(), found)),
         );
     }
+    for (id, members) in groups_that_are_teams(&course.roster, submissions) {
+        owners.entry(id.to_owned()).or_insert_with(|| members.into_iter().map(found).collect());
+    }
     course.owners = owners;
     doubt_those_with_two(course, submissions);
     if let Some(roster) = roster {
@@ -49,6 +52,32 @@ pub fn settle(
     }
     let renamed = keep_ids_apart(course, submissions);
     Ok(Settled { claims, renamed })
+}
+
+/// By submission, the members of each of the gradebook's groups, where there is no doubt that
+/// they made it together.
+fn groups_that_are_teams<'c>(
+    roster: &'c [Person],
+    submissions: &[Submission<'c>],
+) -> BTreeMap<&'c str, Vec<&'c Person>> {
+    let mut groups = BTreeMap::new();
+    let mut uploads_of: BTreeMap<&str, usize> =
+        submissions.iter().map(|(id, _)| (*id, 1)).collect();
+    for &(id, origin) in submissions.iter().filter(|(id, origin)| lms::is_group_upload(id, origin))
+    {
+        let Some(system) = lms::of(origin) else { continue };
+        let members =
+            Vec::from_iter(roster.iter().filter(|it| system.is_from_group_of(origin, it)));
+        members.iter().for_each(|member| *uploads_of.entry(&member.id).or_default() += 1);
+        if let [first, _, ..] = members[..]
+            && members.iter().all(|member| member.group == first.group)
+            && !system.is_in_default_group(first, Some(id))
+        {
+            groups.insert(id, members);
+        }
+    }
+    groups.retain(|_, members| members.iter().all(|member| uploads_of[&*member.id] == 1));
+    groups
 }
 
 /// Whether the submission's id is that of its row in the gradebook.

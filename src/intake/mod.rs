@@ -24,6 +24,7 @@ mod suffixes;
 mod supplied;
 mod tool_folders;
 mod typed;
+mod typed_work;
 mod unknown_form;
 mod unnamed;
 
@@ -32,6 +33,6 @@ pub use choice::{Choice, Chosen, Guesses, Typing, Work};
 pub use class::{Class, Student};
 pub use git::{Branch, GitError, Repository};
 pub use project::{of_staff as staff_project, overlaid};
-pub use select::{choose, choose_for};
 pub use staff::{program, solution};
 pub use submission::{Submission, TYPED};
+pub use typed_work::{choose, choose_for};

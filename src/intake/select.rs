@@ -3,7 +3,6 @@
 
 mod documents;
 mod left_over;
-mod typed_text;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -25,13 +24,7 @@ use crate::model::Unused;
 use crate::settings::{Group, Language};
 use crate::toolchain::{BuildPlan, Helpers};
 
-pub fn choose(assignment: &Assignment, submission: &Submission) -> Chosen {
-    let mut chosen = choose_among_files(assignment, submission);
-    typed_text::fill_in(&mut chosen, assignment, submission);
-    chosen
-}
-
-fn choose_among_files(assignment: &Assignment, submission: &Submission) -> Chosen {
+pub fn choose_among_files(assignment: &Assignment, submission: &Submission) -> Chosen {
     let mut sorting = Sorting::new(assignment, submission);
     let problems = &assignment.problems;
     let selected: Vec<usize> = (0..problems.len()).filter(|&at| problems[at].selected).collect();
@@ -75,12 +68,6 @@ fn choose_among_files(assignment: &Assignment, submission: &Submission) -> Chose
     let meant_names =
         renamed.map(|it| (it.handed_in_as.to_owned(), it.file.path.clone())).collect();
     Chosen { choices, may_hold_work, unused, ignored, meant_names }
-}
-
-/// The same, for one of the selected problems.
-pub fn choose_for(assignment: &Assignment, submission: &Submission, problem: &Problem) -> Choice {
-    let at = assignment.selected().position(|one| one.name == problem.name);
-    choose(assignment, submission).choices.swap_remove(at.expect("it is selected"))
 }
 
 /// Files and problems are named by their indices.

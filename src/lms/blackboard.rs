@@ -93,7 +93,8 @@ impl Lms for Blackboard {
         for row in export.table.rows.iter().filter(|row| !row.get(username).is_empty()) {
             people.push((row.clone(), person(export, row, &kept, score)?));
         }
-        Ok(Gradebook { people, upload: export.upload(self.id(), &kept, score, possible) })
+        let upload = export.upload(self.id(), &kept, score, possible);
+        Ok(Gradebook { people, upload, warnings: Vec::new() })
     }
 
     /// It is part of the receipt, and only found in an English one.

@@ -87,7 +87,7 @@ impl Lms for Brightspace {
         }
         let mut upload = export.upload(self.id(), &kept, score, possible);
         upload.headings.push(END_OF_LINE.to_owned());
-        Ok(Gradebook { people, upload })
+        Ok(Gradebook { people, upload, warnings: Vec::new() })
     }
 
     fn is_unassigned(&self, cell: &str) -> bool {

@@ -70,7 +70,7 @@ impl Lms for Canvas {
         for row in export.table.rows.iter().filter(|row| !columns.is_points_row(row)) {
             people.extend(columns.person(export, row)?.map(|person| (row.clone(), person)));
         }
-        Ok(Gradebook { people, upload })
+        Ok(Gradebook { people, upload, warnings: Vec::new() })
     }
 
     fn shares_ids_with_gradebook(&self) -> bool {

@@ -19,6 +19,7 @@ pub struct Gradebook {
     /// Each with the row that they are from.
     pub people: Vec<(Row, Person)>,
     pub upload: Upload,
+    pub warnings: Vec<String>,
 }
 
 /// What the heading of an assignment's column says.

@@ -84,6 +84,11 @@ pub trait Lms: Sync {
         false
     }
 
+    /// Whether this person shares a submission with all others who have no single group.
+    fn is_in_default_group(&self, _person: &Person, _group_upload: Option<&str>) -> bool {
+        false
+    }
+
     /// Whether this person's submission seems to stand for a group whose members are not known.
     fn hides_a_group(&self, _origin: &Origin, _person: &Person) -> bool {
         false

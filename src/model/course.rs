@@ -130,6 +130,18 @@ pub struct Person {
     pub keys: Vec<String>,
     pub group: Option<String>,
     pub has_submitted: bool,
+    /// They have been given a new attempt, and a download lacks the earlier ones.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_reopened: bool,
+    /// How late the LMS says that their work is, in its own words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub called_late: Option<String>,
+    /// What to upload for a zero, where the LMS would skip a plain one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub zero_cell: Option<String>,
+    /// What `submitted` is if the gradebook's clock is in another zone than it was taken for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub submitted_otherwise: Option<Timestamp>,
     pub submitted: Option<Timestamp>,
     pub due: Option<Timestamp>,
     /// What the row says that a person should know, such as that the work is a draft.

@@ -15,6 +15,9 @@ pub struct Origin {
     pub lms: Option<LmsId>,
     pub name: Option<String>,
     pub marked_late: bool,
+    /// It has several files, and the download has dropped any folders that they were in.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_flattened: bool,
     /// The name under which the LMS takes feedback back.
     pub reply_to: Option<String>,
     /// Those who handed it in, where the download gives more of them than a name.

@@ -50,6 +50,15 @@ pub fn on_files(record: &mut StudentRecord, may_hold_work: &[Unused], ignored: &
     }
 }
 
+/// Without their folders, files no longer find each other, and one of two namesakes is lost.
+pub fn on_lost_folders(work: &mut ProblemRecord) {
+    if has_failed(work) || work.status != ProblemStatus::Graded {
+        let doubt = "the download has lost any folders that these files were in; tick \"Download \
+                     submissions in folders\" in Moodle, and download again";
+        work.flags.insert(0, Flag::new(Concern::Files, doubt).holding(Risk::TooLow));
+    }
+}
+
 fn has_failed(work: &ProblemRecord) -> bool {
     work.status == ProblemStatus::CompileError || work.runs().any(CaseRun::lost_points)
 }

@@ -68,6 +68,9 @@ pub fn record(
     }
     keep_within_limits(&mut record);
     flags::on_files(&mut record, &may_hold_work, &ignored);
+    if origin.is_flattened && corrected.is_none() {
+        record.problems.values_mut().for_each(flags::on_lost_folders);
+    }
     unlist_what_is_read(&mut record, assignment);
     if sandbox::interrupted() {
         return Err(Fault::Interrupted);

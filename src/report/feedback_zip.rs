@@ -24,6 +24,7 @@ pub struct FeedbackZip<'a> {
     /// By entry. They are written last, once all of each group's members are known.
     groups: IndexMap<String, GroupFeedback>,
     unreachable: Vec<String>,
+    in_default_group: Vec<String>,
     /// The LMS of some students, if it has no way to take their feedback.
     takes_none: Option<&'static str>,
 }
@@ -44,6 +45,7 @@ impl<'a> FeedbackZip<'a> {
             zip: None,
             groups: IndexMap::new(),
             unreachable: Vec::new(),
+            in_default_group: Vec::new(),
             takes_none: None,
         }
     }
@@ -60,7 +62,11 @@ impl<'a> FeedbackZip<'a> {
             self.takes_none = self.takes_none.or(systems.last().map(|system| system.name()));
             return Ok(());
         };
+        let group = student.group_upload.as_ref().map(|group| &*group.id);
         match system.feedback_address(student, self.class) {
+            None if student.person.is_some_and(|it| system.is_in_default_group(it, group)) => {
+                self.in_default_group.push(student.label())
+            }
             None => self.unreachable.push(student.label()),
             Some(Address { entry, group: Some(group) }) => {
                 self.add_to_group(entry, &group, student)
@@ -108,6 +114,10 @@ impl<'a> FeedbackZip<'a> {
         }
         let left_out = [
             ("cannot reach these, who uploaded no file themselves", self.unreachable),
+            (
+                "cannot reach these, since Moodle takes no file for its default group",
+                self.in_default_group,
+            ),
             (
                 "leaves these out, since their whole group would read what is for one of them",
                 personal,

@@ -46,7 +46,9 @@ impl<'a> GradebookFile<'a> {
             Some(excused) => excused.to_owned(),
             None => {
                 let decimal_mark = if self.upload.dialect.decimal_comma { "," } else { "." };
-                format!("{:.2}", self.scaled_score(student).as_f64()).replace('.', decimal_mark)
+                let score = self.scaled_score(student);
+                let zero = person.zero_cell.clone().filter(|_| score == Rounded(0));
+                zero.unwrap_or(format!("{:.2}", score.as_f64())).replace('.', decimal_mark)
             }
         };
         let number = |cell: &str| Points::from_cell(cell).map(|points| points.round());
@@ -90,17 +92,13 @@ impl<'a> GradebookFile<'a> {
     }
 
     fn scaled_score(&mut self, student: &ScoredStudent) -> Rounded {
-        let Some(possible) = &self.upload.possible else { return student.score.rounded() };
-        let score = student.score.scaled(&possible.share_of(&self.max).unwrap_or(Points::whole(1)));
-        if score <= possible.round() || self.system.takes_grades_above_maximum() {
-            return score;
+        let Some(scaled) = &student.scaled else { return student.score.rounded() };
+        if scaled.is_cut {
+            let name = self.system.name();
+            let why = format!("cut to the maximum grade, since {name} skips a grade above it");
+            self.remark(why, student);
         }
-        let name = self.system.name();
-        self.remark(
-            format!("cut to the maximum grade, since {name} skips a grade above it"),
-            student,
-        );
-        possible.round()
+        scaled.points
     }
 
     fn remark(&mut self, what: String, student: &ScoredStudent) {

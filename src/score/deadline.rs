@@ -4,6 +4,7 @@
 use jiff::{Timestamp, ToSpan, ZonedDateTime};
 
 use super::slip_days;
+use super::team::Member;
 use crate::basics::Points;
 use crate::model::{Concern, Course, Directory, Flag, HandInTime, LateRule, Origin, Risk, Score};
 
@@ -27,17 +28,31 @@ pub fn deadline<'c>(
 ) -> Option<Deadline<'c>> {
     let rule = course.late.as_ref()?;
     let team = course.team_of(id);
-    let ids = team.iter().map(|owner| &*owner.id).chain([id]);
-    let decisions = Vec::from_iter(ids.filter_map(|id| course.overrides.get(id)).flatten());
-    let people = team.iter().filter_map(|owner| directory.of_owner(owner));
-    let own_dues =
-        people.chain(directory.of_submission(id, origin)).filter_map(|person| person.due);
-    let extension = decisions.iter().filter_map(|one| one.due).max().or(own_dues.max());
-    let submitted_by_hand = decisions.iter().filter_map(|one| one.submitted).max();
+    let mates =
+        team.iter().map(|owner| Member { id: &owner.id, person: directory.of_owner(owner) });
+    let members =
+        Vec::from_iter(mates.chain([Member { id, person: directory.of_submission(id, origin) }]));
+    let extension = latest_due(course, &members);
+    let decisions = members.iter().filter_map(|member| course.overrides.get(member.id)).flatten();
+    let submitted_by_hand = decisions.filter_map(|one| one.submitted).max();
     let uploader = directory.of_submission(id, origin).map_or(id, |person| &person.id);
     let of_team = team.iter().map(|owner| slip_days::available(course, &owner.id)).min();
     let free_days = of_team.unwrap_or_else(|| slip_days::available(course, uploader));
     Some(Deadline { rule, due: extension.unwrap_or(rule.due), submitted_by_hand, free_days })
+}
+
+/// The due time of work that these made together, unless none of them has one of their own.
+/// Each one's override comes before what the LMS has for them.
+pub fn latest_due(course: &Course, members: &[Member]) -> Option<Timestamp> {
+    let decided =
+        |member: &Member| course.overrides.get(member.id)?.iter().filter_map(|it| it.due).max();
+    let own = |member: &Member| decided(member).or(member.person.and_then(|person| person.due));
+    let latest = members.iter().filter_map(own).max()?;
+    if members.iter().any(|member| decided(member).is_some()) {
+        return Some(latest);
+    }
+    let has_ordinary = members.iter().filter_map(|it| it.person).any(|person| person.due.is_none());
+    Some(course.late.as_ref().filter(|_| has_ordinary).map_or(latest, |rule| latest.max(rule.due)))
 }
 
 impl Deadline<'_> {

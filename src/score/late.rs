@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::deadline::{days, percentage, shown};
+use super::deadline::{days, latest_due, percentage, shown};
 use super::team::{Member, Team};
 use super::{overrides, slip_days};
 use crate::basics::{Points, StaffOnly, text};
@@ -76,11 +76,11 @@ pub fn deduct(course: &Course, student: &mut ScoredStudent, Assessment(handed_in
 
 /// The latest of the student's, the uploader's, and those of a team from the roster or the download.
 pub fn extension(course: &Course, team: &Team) -> Option<Timestamp> {
-    let mates = course.team_of(team.uploader.id).iter().map(|owner| &*owner.id);
-    let ids = team.members().map(|member| member.id).into_iter().chain(mates);
-    let decided = ids.filter_map(|id| course.overrides.get(id)).flatten().filter_map(|one| one.due);
-    let own_dues = team.members().map(|member| member.person?.due);
-    decided.max().or(own_dues.into_iter().flatten().max())
+    let mates = course.team_of(team.uploader.id).iter().map(|owner| Member {
+        id: &owner.id,
+        person: course.roster.iter().find(|person| owner.is_on_roster && person.id == owner.id),
+    });
+    latest_due(course, &Vec::from_iter(mates.chain(team.members())))
 }
 
 fn lateness(course: &Course, team: &Team, has_own_upload: bool) -> Lateness {

@@ -4,6 +4,7 @@ pub mod attempts;
 mod class;
 pub mod commits;
 mod deadline;
+mod gradebook_times;
 mod holds;
 mod late;
 mod marks;

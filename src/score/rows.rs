@@ -6,7 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::basics::text;
 use crate::lms;
 use crate::model::{
-    ClassRecord, Concern, Directory, Flag, Origin, Owner, Person, ProblemStatus, StudentRecord,
+    ClassRecord, Concern, Directory, Flag, Origin, Owner, Person, ProblemStatus, Risk,
+    StudentRecord,
 };
 
 /// By the student's id.
@@ -141,6 +142,7 @@ pub fn for_class<'c>(
         }
     }
     enter_groups(&mut rows, groups);
+    doubt_default_group(class, &mut rows, uploads);
     for (id, row) in &mut rows {
         let Some(group) = row.group else { continue };
         // An override may give one member a file of their own.
@@ -225,5 +227,31 @@ fn enter_groups<'c>(rows: &mut Rows<'c>, groups: Vec<(&'c str, Vec<&'c Person>)>
         );
         row.flags.push(Flag::new(Concern::Roster, doubt));
         row.withheld = true;
+    }
+}
+
+/// Any one of them may have handed the work in, and over that of another.
+fn doubt_default_group(class: &ClassRecord, rows: &mut Rows, uploads: &Uploads) {
+    let Some(system) = class.course.upload.as_ref().and_then(|it| lms::by_id(&it.lms)) else {
+        return;
+    };
+    let mut members = Vec::new();
+    for (id, row) in rows {
+        let has_work = row.group.is_some() || uploads.contains_key(id);
+        if has_work && row.person.is_some_and(|it| system.is_in_default_group(it, row.group)) {
+            members.push(row);
+        }
+    }
+    if members.len() < 2 {
+        return;
+    }
+    let doubt = format!(
+        "{} students share this submission only because they have no single group in {}; find \
+         out whose work it is",
+        members.len(),
+        system.name()
+    );
+    for row in members {
+        row.flags.push(Flag::new(Concern::Roster, &doubt).holding(Risk::Either));
     }
 }

@@ -1,7 +1,7 @@
 //! One student's score: their problems, with marks and lateness.
 
 use super::team::{Member, Team};
-use super::{holds, late, marks, problem};
+use super::{gradebook_times, holds, late, marks, problem};
 use crate::basics::StaffOnly;
 use crate::model::{
     ClassRecord, Concern, Flag, Person, ProblemRecord, ScoredProblem, ScoredStudent, StudentRecord,
@@ -75,6 +75,11 @@ pub fn fill_in<'c>(
         teams.push(team);
     }
     let lateness = late::assess(&class.course, student, &teams);
+    let handed_in = student.problems.iter().zip(&teams).filter(|(problem, _)| problem.has_source());
+    let doubt = handed_in
+        .filter_map(|(_, team)| gradebook_times::doubt(&class.course, team))
+        .max_by_key(|flag| flag.risk.is_some());
+    student.flags.extend(doubt);
     holds::apply(&class.course, student, &teams);
     student.score = student.problems.iter().map(|problem| &problem.score).sum();
     let remarks = student.person.iter().flat_map(|person| &person.remarks);
@@ -87,10 +92,15 @@ pub fn fill_in<'c>(
 
 /// Then a zero is for a person to give.
 fn withhold_if_something_came_in(student: &mut ScoredStudent) {
-    if !student.unused.is_empty() {
+    if student.person.is_some_and(|person| person.is_reopened) {
+        let reopened = "this was reopened: an earlier attempt is in Moodle and not in the download, \
+                        so any grade there is left as it is";
+        student.flags.push(Flag::new(Concern::Roster, reopened));
+        student.withheld = true;
+    } else if !student.unused.is_empty() {
         student.withheld = true;
     } else if student.person.is_some_and(|person| person.has_submitted) {
-        let absent = "the worksheet shows a submission, but the download has none";
+        let absent = "the worksheet shows a submission, but the download has none; it may be an earlier attempt";
         student.flags.push(Flag::new(Concern::Roster, absent));
         student.withheld = true;
     }

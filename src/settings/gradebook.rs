@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::spanned::Text;
+
 /// How the LMS's export is read.
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
@@ -15,4 +17,6 @@ pub struct GradebookSettings {
     pub zero_for_missing: bool,
     /// The export's own headings, by their English names.
     pub headings: BTreeMap<String, String>,
+    /// The time zone of a Moodle worksheet, which is that of the teacher's profile.
+    pub zone: Option<Text>,
 }

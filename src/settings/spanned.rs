@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 // A value with its place in the file. It wraps `toml`'s so that it can have a schema.
-#[derive(Deserialize, PartialEq, Eq, Hash)]
+#[derive(Debug, Deserialize, PartialEq, Eq, Hash)]
 #[serde(transparent)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 pub struct Spanned<T>(#[cfg_attr(test, schemars(with = "T"))] toml::Spanned<T>);

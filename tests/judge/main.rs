@@ -46,6 +46,7 @@ mod meant;
 mod memcheck;
 mod merging_marks;
 mod mistakes;
+mod moodle;
 mod more_languages;
 mod multi_pass;
 mod nbgrader;

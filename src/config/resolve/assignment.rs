@@ -59,6 +59,10 @@ fn resolve(document: &Document, packages: &Path) -> Checked<Assignment> {
     for earlier in late.iter().flat_map(|late| &late.slip_days).flat_map(|rule| &rule.earlier) {
         resolver.private.push(resolver.root.join(earlier));
     }
+    if let Some(zone) = &config.gradebook.zone {
+        let advice = "this is not the name of a time zone, such as \"Asia/Tokyo\"";
+        resolver.require(jiff::tz::TimeZone::get(zone.get_ref()).is_ok(), zone.span(), advice)?;
+    }
     let mut not_secret = Vec::new();
     for named in &config.not_secret {
         let path = resolver.root.join(named.get_ref().replace('\\', "/"));

@@ -21,7 +21,7 @@ fn chosen_under(keys: &str, files: &[(&str, &str)]) -> String {
         without_suffix: Some(|name| name.contains("-1.").then(|| name.replace("-1.", "."))),
         ..Submission::default()
     };
-    match choose(&assignment, &submission).choices.remove(0) {
+    match choose_among_files(&assignment, &submission).choices.remove(0) {
         Choice::Found(work) => {
             let paths = work.sources.files.into_iter().map(|file| file.path);
             let rivals = work.guesses.rivals.iter().map(|rival| format!("or {rival}"));

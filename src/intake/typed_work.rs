@@ -2,14 +2,27 @@
 
 use tracing::info;
 
-use super::choose_among_files;
+use super::choice::{Choice, Chosen, Typing};
+use super::select::choose_among_files;
+use super::submission::{Submission, TYPED};
+use super::typed::{self, TypedProgram};
 use crate::config::{Assignment, Problem};
-use crate::intake::choice::{Choice, Chosen, Typing};
-use crate::intake::submission::{Submission, TYPED};
-use crate::intake::typed::{self, TypedProgram};
+
+/// Decides what the work is for each problem: a file, or else what was typed.
+pub fn choose(assignment: &Assignment, submission: &Submission) -> Chosen {
+    let mut chosen = choose_among_files(assignment, submission);
+    fill_in(&mut chosen, assignment, submission);
+    chosen
+}
+
+/// The same, for one of the selected problems.
+pub fn choose_for(assignment: &Assignment, submission: &Submission, problem: &Problem) -> Choice {
+    let at = assignment.selected().position(|one| one.name == problem.name);
+    choose(assignment, submission).choices.swap_remove(at.expect("it is selected"))
+}
 
 /// Text that turns out to be no program may still tell where the work is, so it holds the score.
-pub(super) fn fill_in(chosen: &mut Chosen, assignment: &Assignment, submission: &Submission) {
+fn fill_in(chosen: &mut Chosen, assignment: &Assignment, submission: &Submission) {
     let mut is_used = false;
     let mut lacks_work = false;
     for (at, problem) in assignment.selected().enumerate() {
