@@ -2,7 +2,7 @@ name: judge
 description: Grade one submission or a whole class, with a step summary and annotations.
 inputs:
   command:
-    description: "`test` for one submission, `grade` for a class, or `merge` for shards."
+    description: "`test` for one submission, `grade` for a class, `merge` for shards, or `pull` to bring a class from the LMS."
     default: test
   path:
     description: The submission or the class.

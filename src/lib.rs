@@ -19,6 +19,7 @@ mod markup;
 mod model;
 mod parts;
 mod pipeline;
+mod remote;
 mod report;
 mod results;
 mod review;

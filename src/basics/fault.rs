@@ -67,6 +67,9 @@ pub enum Fault {
     NameClash(String),
     #[error("{0}")]
     Cluster(String),
+    /// An LMS's server did not answer as it should.
+    #[error("{0}")]
+    Server(String),
     /// Any fault while a case was run or checked, since it may quote that case.
     #[error("the case {case} could not be judged")]
     InCase { case: String, why: StaffOnly<String> },

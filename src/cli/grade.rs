@@ -17,7 +17,7 @@ use crate::{authoring, store};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder with a folder, file or archive for each student, or an LMS's zip
+    /// A folder with a folder, file or archive for each student, an LMS's zip, or what was pulled
     path: PathBuf,
     /// An LMS's own export: the students in, gradebook.csv out
     #[arg(long, value_name = "FILE")]
@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME", requires = "gradebook")]
     column: Option<String>,
     /// Upload 0 for those who handed in nothing, instead of leaving them out
-    #[arg(long, requires = "gradebook")]
+    #[arg(long)]
     zero_missing: bool,
     /// A CSV file that says which folder, repository or upload is whose
     #[arg(long, value_name = "FILE")]
@@ -71,6 +71,10 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
         past: past(options, args, &assignment),
     };
     let cohort = Cohort::open(&files, &mut assignment)?;
+    if args.zero_missing && cohort.course.upload.is_none() {
+        let error = "--zero-missing needs --gradebook, or a class that was pulled";
+        return Err(Diagnostic::new(error).into());
+    }
     let published = match args.slurm {
         Some(shards) => on_a_cluster(options, &cohort, shards.get(), &args.sbatch)?,
         None => {

@@ -12,9 +12,12 @@ mod grade;
 mod gradescope;
 mod gradescope_binary;
 mod init;
+mod login;
 mod manual;
 mod merge;
 mod options;
+mod pull;
+mod push;
 mod reference;
 mod report;
 mod review;
@@ -31,12 +34,14 @@ mod test;
 mod verbose;
 mod verify;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::exit::{CommandResult, Exit};
 use crate::basics::{Diagnostic, Trouble};
+use crate::remote::tokens;
 use crate::sandbox;
 
 const EXAMPLES: &str = "\
@@ -46,6 +51,8 @@ Examples:
   judge verify                              see that its known solutions get their verdicts
   judge grade submissions/                  grade a class
   judge grade all.zip --gradebook out.csv   go from an LMS's download to its upload
+  judge pull class                          bring a class from Canvas or Moodle
+  judge push                                post its scores and feedback there
   judge show ada                            see one student's failures, with diffs
   judge review                              mark by hand in a browser
   judge test . --fail-under 80              grade one submission, as a CI step
@@ -76,6 +83,14 @@ enum Command {
         after_help = "Examples:\n  judge test sum.py\n  judge test . --fail-under 80 --out results"
     )]
     Test(test::Args),
+    /// Ask for a token for the LMS, test it, and keep it
+    Login,
+    /// Bring the class from Canvas or Moodle into a folder
+    #[command(after_help = "Examples:\n  judge pull class && judge grade class")]
+    Pull(pull::Args),
+    /// Post the scores and feedback to Canvas or Moodle, and read them back
+    #[command(after_help = "Examples:\n  judge push --dry-run\n  judge push --early --yes")]
+    Push(push::Args),
     /// Show one student's results from the last run, with diffs
     Show(show::Args),
     /// Mark by hand, comment on lines and settle what needs attention, in a browser
@@ -125,13 +140,20 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
+    let token = sandbox::take_from_environment(tokens::VARIABLE);
     let Cli { options, command } = Cli::parse();
     if options.verbose {
         verbose::start();
     }
     // Without a handler, a signal ends us at once, which is as safe.
-    let _ = ctrlc::set_handler(on_signal);
-    ExitCode::from(exit_code(run(options, command)))
+    let _ = match command {
+        // These may be waiting for a server or a person, and the next run goes on from any point.
+        Command::Login | Command::Pull(_) | Command::Push(_) => {
+            ctrlc::set_handler(|| std::process::exit(130))
+        }
+        _ => ctrlc::set_handler(on_signal),
+    };
+    ExitCode::from(exit_code(run(options, command, token.as_ref())))
 }
 
 fn on_signal() {
@@ -142,10 +164,13 @@ fn on_signal() {
     sandbox::interrupt();
 }
 
-fn run(options: options::Options, command: Command) -> CommandResult {
+fn run(options: options::Options, command: Command, token: Option<&OsString>) -> CommandResult {
     match command {
         Command::Grade(args) => grade::run(&options, &args),
         Command::Test(args) => test::run(&options, &args),
+        Command::Login => login::run(&options),
+        Command::Pull(args) => pull::run(&options, &args, token),
+        Command::Push(args) => push::run(&options, &args, token),
         Command::Show(args) => show::run(&options, &args),
         Command::Review(args) => review::run(&options, &args),
         Command::Report(args) => report::run(&options, &args),

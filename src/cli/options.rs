@@ -10,6 +10,7 @@ use super::screen;
 use crate::basics::{Diagnostic, Fault, Points, Trouble};
 use crate::cache::Cache;
 use crate::config::{self, Assignment};
+use crate::remote::tokens;
 use crate::sandbox::{Level, Sandbox};
 use crate::toolchain::Toolchains;
 use crate::{authoring, pipeline, secrets};
@@ -73,6 +74,7 @@ impl Options {
         let mut assignment = config::load(&self.config_path()?)?;
         assignment.select(&self.problems)?;
         assignment.private.extend([self.out().to_owned(), self.cache_dir(&assignment)]);
+        assignment.private.extend(tokens::folder().filter(|folder| folder.exists()));
         Ok(assignment)
     }
 

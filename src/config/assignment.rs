@@ -7,7 +7,7 @@ use super::problem::Problem;
 use super::run_settings::KeyHashes;
 use crate::basics::{Diagnostic, Document, MIB, Size};
 use crate::model::{LateRule, ProblemRubric, Rubric};
-use crate::settings::{GradebookSettings, Languages, SubmissionSettings};
+use crate::settings::{GradebookSettings, Languages, LmsAddress, SubmissionSettings};
 
 pub const FILE_NAME: &str = "judge.toml";
 
@@ -32,6 +32,7 @@ pub struct Assignment {
     pub problems: Vec<Problem>,
     pub cache_size: Size,
     pub late: Option<LateRule>,
+    pub lms: Option<LmsAddress>,
     pub gradebook: GradebookSettings,
     pub submissions: SubmissionSettings,
     pub warnings: Vec<String>,
@@ -70,6 +71,11 @@ impl Assignment {
         }
         let advice = "mend that, or name the other problems with --problem";
         (!whys.is_empty()).then(|| Diagnostic::new(whys.join("\n")).help(advice))
+    }
+
+    pub fn lms_address(&self) -> Result<LmsAddress, Diagnostic> {
+        let advice = "add a table [lms] with `url`, the address of the assignment's page";
+        self.lms.clone().ok_or_else(|| Diagnostic::new("the config names no LMS").help(advice))
     }
 
     /// Whether it comes from no config at all.

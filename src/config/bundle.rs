@@ -42,6 +42,10 @@ pub fn bundle(
     let mut bundle =
         Bundle { assignment, for_students, read_program, read_reference, files: BTreeMap::new() };
     config.retain(|key, _| !matches!(key, "fixtures" | "gradebook" | "submissions" | "not_secret"));
+    if config.remove("lms").is_some() {
+        // Without the LMS, a rule that goes by its due time has none.
+        config.retain(|key, table| key != "late" || table.get("due").is_some());
+    }
     config.insert("title".to_owned(), assignment.title.clone().into());
     if let Some(package) = assignment.selected().find(|one| for_students && one.is_package()) {
         let error = format!("the package `{}` cannot be exported for students", package.name);

@@ -37,6 +37,7 @@ pub struct Config {
     #[serde(default)]
     pub problems: IndexMap<Text, Problem>,
     pub late: Option<Late>,
+    pub lms: Option<Lms>,
     #[serde(default)]
     pub gradebook: GradebookSettings,
     #[serde(default)]
@@ -58,10 +59,10 @@ pub enum PackageScoring {
 #[serde(deny_unknown_fields)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Late {
-    /// A date and a time on the clock in `zone`.
-    pub due: WrittenTime,
-    /// A name such as `America/Chicago`.
-    pub zone: Text,
+    /// A date and a time on the clock in `zone`. With `[lms]`, the default is the LMS's.
+    pub due: Option<WrittenTime>,
+    /// A name such as `America/Chicago`. Without `due`, the default is UTC.
+    pub zone: Option<Text>,
     /// Work within this time after `due` is not late.
     #[serde(default)]
     pub grace: Millis,
@@ -87,6 +88,15 @@ pub struct SlipDays {
     /// The results folders of the earlier assignments. Those that they name count too.
     #[serde(default)]
     pub earlier: Vec<String>,
+}
+
+/// Where `judge pull` and `judge push` go.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Lms {
+    /// The assignment's page in Canvas or Moodle, as the browser shows its address.
+    pub url: Text,
 }
 
 /// Limits on each case. A group's keys override its problem's, and those the assignment's.

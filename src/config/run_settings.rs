@@ -8,7 +8,7 @@ use super::problem::Problem;
 use crate::basics::{Diagnostic, Document, fingerprint};
 
 /// The keys that only scoring and reports read: at the top, and in a group or a check.
-const OF_ASSIGNMENT: &[&str] = &["title", "late", "cache_size", "not_secret"];
+const OF_ASSIGNMENT: &[&str] = &["title", "late", "lms", "cache_size", "not_secret"];
 const OF_PART: &[&str] = &["points", "extra_credit", "scoring", "hint", "items", "marks"];
 
 /// The keys that decide how fixtures are made, or how work and scores come and go, but no run.

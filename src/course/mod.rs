@@ -7,6 +7,7 @@ pub mod override_edits;
 pub mod overrides;
 pub mod owners;
 mod people;
+pub mod pulled;
 pub mod roster;
 pub mod same_student;
 mod student_lookup;

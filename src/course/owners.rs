@@ -119,6 +119,10 @@ impl Matching<'_> {
         if let Some(claim) = claim {
             return Some(claim.people.iter().map(|one| self.owner(one, true)).collect());
         }
+        if !origin.members.is_empty() {
+            let members = self.course.roster.iter().filter(|one| origin.members.contains(&one.id));
+            return Some(members.map(found).collect());
+        }
         if !origin.submitters.is_empty() {
             return Some(origin.submitters.iter().map(|one| self.owner(one, false)).collect());
         }

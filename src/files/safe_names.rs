@@ -20,6 +20,22 @@ pub fn is_legal_on_windows(name: &str) -> bool {
     !name.contains(is_reserved) && !name.ends_with(['.', ' ']) && !is_device(name)
 }
 
+/// Any text as the name of one file, on every system. An ordinary name stays as it is.
+pub fn harmless_name(text: &str) -> String {
+    const LONGEST_STEM: usize = 180;
+    const LONGEST_ENDING: usize = 20;
+    let name = text.replace(is_reserved, "_");
+    let mut name = name.trim_end_matches(['.', ' ']).to_owned();
+    if name.is_empty() || cfg!(windows) && is_device(&name) {
+        name.insert(0, '_');
+    }
+    if name.len() > LONGEST_STEM + LONGEST_ENDING {
+        let end = name.ceil_char_boundary(name.len() - LONGEST_ENDING);
+        name.replace_range(name.floor_char_boundary(LONGEST_STEM)..end, "");
+    }
+    name
+}
+
 /// An id as a file name on this system. Different ids get different names.
 pub fn file_stem(id: &str) -> String {
     spelt(id, cfg!(windows))
@@ -46,6 +62,14 @@ fn spelt(id: &str, for_windows: bool) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn any_text_gives_one_name_within_its_folder() {
+        let names = ["../../a.py", "..", "", "C:\\a.py", ".env", "100% é.py"].map(harmless_name);
+        assert_eq!(names, [".._.._a.py", "_", "_", "C__a.py", ".env", "100% é.py"]);
+        let long = harmless_name(&format!("{}.py", "é".repeat(300)));
+        assert!(long.len() <= 200 && long.ends_with(".py"));
+    }
 
     #[test]
     fn any_id_gives_a_name_that_windows_allows() {

@@ -10,7 +10,7 @@ use super::disk::read_file;
 use crate::basics::{Diagnostic, Document, text};
 
 /// How a table was saved.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Dialect {
     pub encoding: String,
     pub bom: bool,

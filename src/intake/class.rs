@@ -14,6 +14,7 @@ use crate::basics::Diagnostic;
 use crate::config::Assignment;
 use crate::files::archive::{self, Kind};
 use crate::files::{file_name, stem_and_extension};
+use crate::lms::index::Index;
 use crate::lms::{self, Content, Download, GROUP_PREFIX, Label, Lms};
 use crate::model::{Concern, Flag, HandInTime, Origin, Person, Risk, Unused};
 use crate::settings::Languages;
@@ -25,6 +26,8 @@ pub struct Class {
     pub unused: Vec<Unused>,
     /// The system that it is a download from.
     pub lms: Option<&'static dyn Lms>,
+    /// Of a class that was pulled.
+    pub index: Option<Index>,
     zip: Option<ClassZip>,
     private: Vec<PathBuf>,
 }
@@ -132,7 +135,8 @@ impl Class {
             listing::of_zip(path, known).map(|(tops, zip)| (tops, Some(zip)))?
         };
         let lms = listing::recognise(&tops, known);
-        let mut class = Class { students: Vec::new(), unused: Vec::new(), lms, zip, private };
+        let mut class =
+            Class { students: Vec::new(), unused: Vec::new(), lms, index: None, zip, private };
         let folder = fs::canonicalize(path).unwrap_or_default();
         for own in class.private.iter().filter(|own| own.parent() == Some(&folder)) {
             if is_a_students(own, &folder, &class.private) {
@@ -159,8 +163,14 @@ impl Class {
                 Err(reason) => class.unused.push(Unused::new(top.name, reason)),
             }
         }
+        for work in class.index.iter().flat_map(|index| &index.submissions) {
+            if let Some((student, doubt)) = students.get_mut(&work.id).zip(work.doubt.as_ref()) {
+                student.flags.push(Flag::new(Concern::Roster, doubt).holding(Risk::Either));
+            }
+        }
         class.students = students.into_values().collect();
-        if class.students.is_empty() {
+        // An LMS has said that nobody has handed in yet. Any other class is empty by mistake.
+        if class.students.is_empty() && class.index.is_none() {
             let error = Diagnostic::new(format!("there are no submissions in {}", path.display()));
             return Err(
                 error.help("a class has a folder, a source file or an archive for each student")
@@ -169,9 +179,9 @@ impl Class {
         Ok(class)
     }
 
-    /// For each of the `tops`, what the LMS says that it is.
+    /// For each of the `tops`, what the LMS says that it is. It also reads any index.
     fn labels(
-        &self,
+        &mut self,
         tops: &[Top],
         known_ids: &HashSet<String>,
     ) -> Result<Vec<Vec<Label>>, Diagnostic> {
@@ -179,7 +189,9 @@ impl Class {
         let Some(lms) = self.lms else { return Ok(labels) };
         let entries = &Vec::from_iter(tops.iter().map(Top::entry));
         let read = &|at: usize| tops[at].text(self.zip.as_ref());
-        for (at, label) in lms.labels(&Download { entries, known_ids, read })? {
+        let download = Download { entries, known_ids, read };
+        self.index = lms.index(&download)?;
+        for (at, label) in lms.labels(&download)? {
             labels[at].push(label);
         }
         Ok(labels)

@@ -142,6 +142,7 @@ impl Export<'_> {
             column: kept.iter().position(|&column| column == score).expect("the score is kept"),
             possible: possible.filter(|points| !points.is_zero()),
             zero_for_missing: self.settings.zero_for_missing,
+            pull: None,
         }
     }
 }

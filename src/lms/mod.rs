@@ -8,7 +8,9 @@ mod export;
 #[cfg(test)]
 mod fuzz;
 mod gradescope;
+pub mod index;
 mod moodle;
+pub mod pulled;
 mod system;
 
 pub use export::{Export, Gradebook, keys_of};
@@ -18,6 +20,8 @@ use crate::model::{LmsId, Origin};
 
 /// A download or a gradebook is taken for the first of these that recognises it.
 pub const ALL: &[&dyn Lms] = &[
+    &pulled::FROM_CANVAS,
+    &pulled::FROM_MOODLE,
     &gradescope::Gradescope,
     &blackboard::Blackboard,
     &brightspace::Brightspace,

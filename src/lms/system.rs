@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::export::{Export, Gradebook};
+use super::index::Index;
 use crate::basics::Diagnostic;
 use crate::files::{File, Row};
 use crate::model::{ClassRecord, LmsId, Origin, Person, ScoredStudent};
@@ -29,6 +30,11 @@ pub trait Lms: Sync {
 
     /// What each entry is, by its index. One entry may get several labels, or none.
     fn labels(&self, download: &Download) -> Result<Vec<(usize, Label)>, Diagnostic>;
+
+    /// The people and the rules of the class, if the download itself has them.
+    fn index(&self, _download: &Download) -> Result<Option<Index>, Diagnostic> {
+        Ok(None)
+    }
 
     /// Whether it puts a file of this name into a download, which is nobody's work.
     fn is_own_file(&self, _name: &str) -> bool {

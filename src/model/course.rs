@@ -41,6 +41,10 @@ pub struct Course {
 }
 
 impl Course {
+    pub fn pull(&self) -> Option<&Pull> {
+        self.upload.as_ref()?.pull.as_ref()
+    }
+
     pub fn marking(&self, problem: &str, student: &str) -> Option<&Marking> {
         self.markings.get(problem)?.get(student)
     }
@@ -144,6 +148,8 @@ pub struct Person {
     pub submitted_otherwise: Option<Timestamp>,
     pub submitted: Option<Timestamp>,
     pub due: Option<Timestamp>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_excused: bool,
     /// What the row says that a person should know, such as that the work is a draft.
     pub remarks: Vec<String>,
     /// The row's cells under [`Upload::headings`].
@@ -167,6 +173,26 @@ pub struct Upload {
     pub column: usize,
     pub possible: Option<Points>,
     pub zero_for_missing: bool,
+    /// Present if the scores go back by `judge push`, and no file is written.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pull: Option<Pull>,
+}
+
+/// An assignment in an LMS, as it was when its class was pulled.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Pull {
+    pub address: String,
+    pub possible: Option<Points>,
+    /// For those who have none of their own.
+    pub due: Option<Timestamp>,
+    pub deducts_lateness: bool,
+}
+
+impl Pull {
+    /// For [`Person::due`], from the due time that the LMS has for them.
+    pub fn own_due(&self, in_the_lms: Option<Timestamp>) -> Option<Timestamp> {
+        (in_the_lms != self.due).then(|| in_the_lms.unwrap_or(LateRule::NEVER))
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -184,6 +210,9 @@ pub struct LateRule {
 }
 
 impl LateRule {
+    /// In place of a due time, where there is none.
+    pub const NEVER: Timestamp = Timestamp::MAX;
+
     pub fn time_zone(&self) -> TimeZone {
         TimeZone::get(&self.zone).unwrap_or(TimeZone::UTC)
     }

@@ -25,6 +25,12 @@ pub struct Origin {
     pub submitters: Vec<Identity>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub submitted: Option<HandInTime>,
+    /// Of a group, by their ids in the same system's gradebook.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub members: Vec<String>,
+    /// For work that was pulled: what its newest attempt was then.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
 }
 
 /// A person, as a download or a roster describes them.

@@ -17,13 +17,17 @@ pub struct Returns<'a> {
     goes_by_commit_dates: bool,
     is_outdated: bool,
     is_for_lms: bool,
+    is_for_push: bool,
 }
 
 impl<'a> Returns<'a> {
     pub fn new(class: &'a ClassRecord, stage: &'a Stage) -> Returns<'a> {
         // A shard does not know whose partners its students are.
         let whole = Some(class).filter(|class| class.shard.is_none() && class.outdated.is_empty());
+        let is_for_push = whole.is_some_and(|class| class.course.pull().is_some());
+        let whole = whole.filter(|_| !is_for_push);
         Returns {
+            is_for_push,
             stage,
             gradebook: whole.and_then(GradebookFile::new),
             feedback: whole.map(|class| FeedbackZip::new(class, stage)),
@@ -51,7 +55,8 @@ impl<'a> Returns<'a> {
             let said = "there is nothing to upload, since these results are out of date; run `judge grade`";
             return Ok(Vec::from_iter(self.is_for_lms.then(|| said.to_owned())));
         }
-        let mut said = Vec::new();
+        let by_push = "`judge push` shows what would change in the LMS, and asks before it posts";
+        let mut said = Vec::from_iter(self.is_for_push.then(|| by_push.to_owned()));
         let mut remarks = Vec::new();
         if let Some(gradebook) = self.gradebook {
             self.stage.write(GradebookFile::NAME, &gradebook.bytes())?;

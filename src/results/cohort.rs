@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use jiff::Timestamp;
+
 use super::class_files::ClassFiles;
 use super::earlier::{self, EarlierFolders};
 use super::publish::planned_files;
@@ -11,7 +13,7 @@ use crate::basics::{Diagnostic, Trouble, contain, fingerprint, text, unexplained
 use crate::config::Assignment;
 use crate::course::owners::{self, Settled};
 use crate::course::roster::{Claim, Roster};
-use crate::course::{StudentLookup, gradebook, markings, marks, overrides};
+use crate::course::{StudentLookup, gradebook, markings, marks, overrides, pulled};
 use crate::intake::{self, Choice, Class, Submission};
 use crate::lms;
 use crate::model::{AttemptRule, Course, Directory, Inputs, References};
@@ -49,10 +51,13 @@ impl Cohort {
         let known = course.roster.iter().map(|person| person.id.clone()).collect();
         let mut class = Class::open(&files.submissions, assignment, &known)?;
         class.refuse_unknown_form(assignment)?;
+        enter_any_pull(files, &class, assignment, &mut course)?;
         check_choice_of_attempts(files, &class, assignment)?;
         let claims = find_owners(files, &mut class, &mut course, &mut assignment.warnings)?;
         check_same_people(&class, &course)?;
-        check_handed_in(assignment, &class)?;
+        if !is_still_open(&course) && !class.students.is_empty() {
+            check_handed_in(assignment, &class)?;
+        }
 
         let submitters = class.students.iter().map(|student| (&*student.id, &student.origin));
         let students = StudentLookup::new(submitters.clone(), &course);
@@ -132,12 +137,35 @@ impl Cohort {
     fn can_tell_lateness(&self) -> bool {
         let mut systems = self.class.students.iter().filter_map(|student| lms::of(&student.origin));
         systems.any(|system| system.marks_late_work())
+            || self.course.pull().is_some()
             || self.course.roster.iter().any(|person| person.submitted.is_some())
             || self.course.has_times_by_hand()
             || self.class.students.iter().any(|student| {
                 student.origin.submitted.is_some() || self.class.repository(student).is_some()
             })
     }
+}
+
+fn enter_any_pull(
+    files: &ClassFiles,
+    class: &Class,
+    assignment: &mut Assignment,
+    course: &mut Course,
+) -> Result<(), Diagnostic> {
+    if let Some((index, system)) = class.index.as_ref().zip(class.lms) {
+        if files.gradebook.is_some() {
+            let error = Diagnostic::new("a class that was pulled has its own gradebook");
+            return Err(error.help("leave out --gradebook, and post the scores with `judge push`"));
+        }
+        pulled::enter(index, system, assignment, course);
+    }
+    course.late = pulled::late_rule(assignment, course.pull())?;
+    Ok(())
+}
+
+/// Whether a pulled class has yet to reach its due time, so that any problem may still come in.
+fn is_still_open(course: &Course) -> bool {
+    course.pull().and_then(|pull| pull.due).is_some_and(|due| Timestamp::now() < due)
 }
 
 /// Returns what the roster says of each submission.

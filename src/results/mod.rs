@@ -27,5 +27,5 @@ pub use grade::{Selection, grade};
 pub use merge::Shards;
 pub use publish::{Published, planned_files, publish, withdraw_uploads};
 pub use rescore::{StoredClass, rescore, select_problems};
-pub use scored_class::ScoredClass;
+pub use scored_class::{ScoredClass, Uploads};
 pub use similar::{Comparing, SimilarRequest, similar};

@@ -10,7 +10,7 @@ use super::similar::Comparing;
 use super::{config_path, earlier, marked_work, outdated, weights, works};
 use crate::basics::{Diagnostic, Fault, Trouble};
 use crate::config::{self, Assignment, MARKS_FOLDER, fixtures};
-use crate::course::{StudentLookup, markings, marks, overrides};
+use crate::course::{StudentLookup, markings, marks, overrides, pulled};
 use crate::intake::Submission;
 use crate::model::{ClassRecord, Course, References};
 use crate::report::UPLOAD_FILES;
@@ -66,7 +66,7 @@ impl StoredClass {
         weights::adopt(&mut class, assignment)?;
         outdated::read_gradebook_again(&mut class, assignment);
         class.course = Course {
-            late: assignment.late.clone(),
+            late: pulled::late_rule(assignment, stored.course.pull())?,
             marks: marks::read_all(assignment, &self.students)?,
             roster: class.course.roster,
             owners: class.course.owners,

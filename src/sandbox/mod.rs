@@ -49,6 +49,15 @@ pub use wire::CASE_AT_FULL;
 use self::inputs::InputCopies;
 use crate::basics::Fault;
 
+/// Takes a variable out of this process's environment, so that no child inherits it. It has to be
+/// called before any thread is started.
+pub fn take_from_environment(name: &str) -> Option<std::ffi::OsString> {
+    let value = env::var_os(name)?;
+    // SAFETY: there is no other thread yet.
+    unsafe { env::remove_var(name) };
+    Some(value)
+}
+
 pub struct Sandbox {
     level: Level,
     hidden: Vec<PathBuf>,

@@ -12,9 +12,10 @@ use std::{env, io, ptr, thread};
 
 use wait_timeout::ChildExt;
 use windows_sys::Win32::Foundation::{
-    ERROR_ACCESS_DENIED, ERROR_DIR_NOT_EMPTY, ERROR_SHARING_VIOLATION, STATUS_ACCESS_VIOLATION,
-    STATUS_BREAKPOINT, STATUS_DLL_NOT_FOUND, STATUS_HEAP_CORRUPTION, STATUS_ILLEGAL_INSTRUCTION,
-    STATUS_INTEGER_DIVIDE_BY_ZERO, STATUS_STACK_BUFFER_OVERRUN, STATUS_STACK_OVERFLOW,
+    ERROR_ACCESS_DENIED, ERROR_DIR_NOT_EMPTY, ERROR_SHARING_VIOLATION, HANDLE_FLAG_INHERIT,
+    STATUS_ACCESS_VIOLATION, STATUS_BREAKPOINT, STATUS_DLL_NOT_FOUND, STATUS_HEAP_CORRUPTION,
+    STATUS_ILLEGAL_INSTRUCTION, STATUS_INTEGER_DIVIDE_BY_ZERO, STATUS_STACK_BUFFER_OVERRUN,
+    STATUS_STACK_OVERFLOW, SetHandleInformation,
 };
 use windows_sys::Win32::Storage::FileSystem::GetDiskFreeSpaceExW;
 use windows_sys::Win32::System::Diagnostics::Debug::{
@@ -32,6 +33,17 @@ const IN_TURN_ARGUMENT: &str = "--sandbox-in-turn";
 const CANNOT_START: i32 = 127;
 
 pub fn reset_signals() {}
+
+/// A child is given copies of the streams that are meant for it. If it also had a helper's own
+/// pipes, it could write into the replies, or keep them open for ever.
+pub fn keep_streams_from_children() {
+    for stream in
+        [io::stdin().as_raw_handle(), io::stdout().as_raw_handle(), io::stderr().as_raw_handle()]
+    {
+        // SAFETY: takes no pointers, and fails for a stream that is not there.
+        unsafe { SetHandleInformation(stream, HANDLE_FLAG_INHERIT, 0) };
+    }
+}
 
 /// The status that a crash ends a program with stands for a signal here.
 pub fn signal_name(status: i32) -> String {

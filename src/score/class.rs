@@ -39,6 +39,10 @@ impl<'c> ClassScores<'c> {
         ClassScores { class, directory, rows, uploads, zero_doubts }
     }
 
+    pub fn class(&self) -> &'c ClassRecord {
+        self.class
+    }
+
     /// Everyone who gets a row in the reports, sorted.
     pub fn ids(&self) -> Vec<&'c str> {
         self.rows.keys().copied().collect()
@@ -81,6 +85,7 @@ impl<'c> ClassScores<'c> {
             unused: group.unwrap_or(own).unused.clone(),
             flags: row.flags.clone(),
             withheld: row.withheld,
+            excused: row.person.is_some_and(|person| person.is_excused),
             ..ScoredStudent::default()
         };
         let student = Member { id, person: row.person };

@@ -7,7 +7,7 @@ use super::{idle, late, package, problem, unnamed_packages};
 use crate::basics::{Document, text};
 use crate::config::assignment::{Assignment, DEFAULT_CACHE_SIZE};
 use crate::config::{raw, run_settings};
-use crate::settings::{Languages, Limits};
+use crate::settings::{Languages, Limits, LmsAddress, Text};
 
 pub fn assignment(document: &Document) -> Checked<Assignment> {
     resolve(document, &document.folder())
@@ -55,7 +55,9 @@ fn resolve(document: &Document, packages: &Path) -> Checked<Assignment> {
         resolver.warnings.push(idle.to_owned());
     }
     let title = title.unwrap_or_else(|| text::list(problems.iter().map(|p| &p.name)));
-    let late = config.late.as_ref().map(|late| late::resolve(&resolver, late)).transpose()?;
+    let lms = config.lms.as_ref().map(|lms| lms_address(document, &lms.url)).transpose()?;
+    let late = config.late.as_ref().map(|late| late::resolve(&resolver, late, lms.is_some()));
+    let late = late.transpose()?;
     for earlier in late.iter().flat_map(|late| &late.slip_days).flat_map(|rule| &rule.earlier) {
         resolver.private.push(resolver.root.join(earlier));
     }
@@ -80,10 +82,15 @@ fn resolve(document: &Document, packages: &Path) -> Checked<Assignment> {
         languages,
         cache_size: config.cache_size.unwrap_or(DEFAULT_CACHE_SIZE),
         late,
+        lms,
         gradebook: config.gradebook,
         submissions: config.submissions,
         warnings,
         key_hashes: run_settings::hashes(document, &problems)?,
         problems,
     })
+}
+
+fn lms_address(document: &Document, written: &Text) -> Checked<LmsAddress> {
+    LmsAddress::parse(written.get_ref()).map_err(|why| document.error(written.span(), why))
 }

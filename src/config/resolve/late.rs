@@ -1,18 +1,30 @@
 //! The `[late]` table.
 
 use super::resolver::{Checked, Resolver};
-use crate::basics::Points;
+use crate::basics::{Diagnostic, Points};
 use crate::config::raw;
 use crate::model::{LateRule, SlipRule};
 use crate::settings::Spanned;
 
-pub fn resolve(resolver: &Resolver, written: &raw::Late) -> Checked<LateRule> {
-    let zone = written.zone.get_ref();
-    let advice = "this is not the name of a time zone, such as \"America/Chicago\"";
-    resolver.require(jiff::tz::TimeZone::get(zone).is_ok(), written.zone.span(), advice)?;
+/// `has_lms` if an LMS can give the due time.
+pub fn resolve(resolver: &Resolver, written: &raw::Late, has_lms: bool) -> Checked<LateRule> {
+    let mut zone = "UTC";
+    if let Some(named) = &written.zone {
+        zone = named.get_ref();
+        let advice = "this is not the name of a time zone, such as \"America/Chicago\"";
+        resolver.require(jiff::tz::TimeZone::get(zone).is_ok(), named.span(), advice)?;
+    }
+    let due = match &written.due {
+        Some(due) => {
+            resolver.require(written.zone.is_some(), due.span(), "missing key `zone` beside it")?;
+            due.resolve(resolver.document, Some(zone))?
+        }
+        None if has_lms => LateRule::NEVER,
+        None => return Err(Diagnostic::new("missing key `due` under [late]")),
+    };
     Ok(LateRule {
-        due: written.due.resolve(resolver.document, Some(zone))?,
-        zone: zone.clone(),
+        due,
+        zone: zone.to_owned(),
         grace: written.grace,
         per_day: percentage(resolver, &written.per_day, 0)?,
         cap: percentage(resolver, &written.cap, 100)?,

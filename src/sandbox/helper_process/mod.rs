@@ -39,6 +39,8 @@ use super::{Level, system};
 /// Becomes a helper if this process was started as one.
 pub fn serve_if_asked() -> Option<ExitCode> {
     #[cfg(windows)]
+    system::keep_streams_from_children();
+    #[cfg(windows)]
     system::run_in_turn_if_asked();
     if std::env::args_os().nth(1)? != wire::HELPER_ARGUMENT {
         return None;
