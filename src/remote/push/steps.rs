@@ -34,7 +34,7 @@ pub fn for_one(target: &Target, standing: &Standing) -> Step {
         Wish::Grade { points, feedback, .. } => grade(target, points, feedback, standing),
     };
     match (&step, &standing.obstacle, &standing.feedback) {
-        (Step::Post(_), Some(why), _) => left_out(why),
+        (Step::Post(_) | Step::LeftOut(_), Some(why), _) => left_out(why),
         (Step::Post(_), _, Room::Unseen(Some(_))) => left_out(
             "someone has saved it since, and until it is released the LMS does not show whether a \
              person's feedback would be replaced",
@@ -91,16 +91,12 @@ fn grade(target: &Target, points: &Points, feedback: &Feedback, standing: &Stand
         return left_out("the grade is there, but the feedback would replace a person's file");
     }
     let is_stale = there.is_some_and(|there| there.is_stale) && !is_a_persons;
+    let posted = if has_room { &feedback.text } else { "" };
     Step::Post(Post {
         excuses: false,
         grade: (!is_same || is_stale).then(|| points.clone()),
         feedback: has_room.then(|| feedback.clone()),
-        stamp: Some(Stamp::new(
-            false,
-            work,
-            &feedback.text,
-            Some(points).filter(|_| !is_a_persons),
-        )),
+        stamp: Some(Stamp::new(false, work, posted, (!is_a_persons).then_some(points))),
     })
 }
 
