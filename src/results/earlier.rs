@@ -132,6 +132,10 @@ impl Earlier {
                 format!("the earlier results in {label} hold only shard {shard} of a class");
             return Err(Diagnostic::new(error).help("join the shards with `judge merge`"));
         }
+        if class.recorded.len() < class.students.len() {
+            let error = format!("the earlier results in {label} hold only some of the students");
+            return Err(Diagnostic::new(error).help("grade that whole class, without --student"));
+        }
         let rule = course.slip_rule().cloned();
         let students = if rule.is_some() { records.late_days() } else { Ok(Vec::new()) };
         let config = class.inputs.as_ref().and_then(|inputs| inputs.config.as_ref());

@@ -220,3 +220,26 @@ fn a_wrong_answer_of_thousands_of_lines_gets_a_short_summary() {
         assert!(feedback.lines().count() < 30, "{feedback}");
     }
 }
+
+#[test]
+fn what_is_set_apart_for_early_feedback_owes_nothing_to_a_hidden_case() {
+    let checks = "[[problems.sum.checks]]\nname = 'name'\nfile_name = 'sum.py'\n\
+                  [[problems.sum.checks]]\nname = 'after'\nfile_name = 'sum.py'\nrequires = ['secret']\n";
+    let lab = Lab::sum(checks);
+    lab.write("class/right/sum.py", SUM)
+        .write("class/hidden/sum.py", "print(3) if input() == '1 2' else open('absent')")
+        .write("class/visible/sum.py", "open('absent')")
+        .write("class/broken/sum.py", "print(");
+    lab.grade();
+    let open = |id: &str| {
+        let record = lab.read(&format!("results/records/students/{id}.json"));
+        serde_json::from_str::<serde_json::Value>(&record).unwrap()["problems"]["sum"]["open"]
+            .take()
+    };
+    let advice = "opens a file that is not there";
+    holds(&lab.feedback("hidden"), advice);
+    assert_eq!(open("hidden"), open("right"));
+    assert_eq!(open("right")["parts"], serde_json::json!(["sample", "name"]));
+    holds(&open("visible")["notes"].to_string(), advice);
+    holds(&open("broken")["compiler_output"].to_string(), "SyntaxError");
+}

@@ -81,6 +81,11 @@ fn days_are_spent_through_the_term_and_a_regrade_gives_them_back() {
         term.judge("lab3", &format!("grade class --shard {part}/2 --out part{part}")).exits(0);
     }
     term.judge("lab3", "merge part1 part2").exits(0).says("No score changed");
+    term.judge("lab2", "grade class --student bo --out few").exits(0);
+    term.set("lab3", "'../lab2/few'")
+        .judge("lab3", "report")
+        .exits(2)
+        .says("only some of the students");
     term.set("lab3", "'part1'").judge("lab3", "report").exits(2).says("only shard 1/2");
     term.set("lab3", "'results'").judge("lab3", "report").exits(2).says("earlier than itself");
     term.set("lab1", "'../lab2/results'")
