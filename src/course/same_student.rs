@@ -257,6 +257,18 @@ mod tests {
     }
 
     #[test]
+    fn only_an_id_that_lasts_is_kept() {
+        let system_of = |lms: &str, id: &str| {
+            let (lms, name) = (Some(LmsId(lms.to_owned())), Some("Ada Quill".to_owned()));
+            let origin = Origin { lms, name, ..Origin::default() };
+            traits(&Course::default(), id, None, &origin).number.map(|number| number.system)
+        };
+        assert_eq!(system_of("canvas", "41").unwrap(), system_of("canvas-api", "41").unwrap());
+        assert_eq!(system_of("moodle-api", "41").unwrap(), "Moodle");
+        assert_eq!([system_of("moodle", "41"), system_of("moodle-api", "anon-3f")], [None, None]);
+    }
+
+    #[test]
     fn namesakes_need_more_than_their_name() {
         let class = ["Li Wei|lw1 -", "Li Wei|lw2 -", "Bo Reed"];
         assert_eq!(find(&["Li Wei|- lw2"], &class), [Surely(1)]);

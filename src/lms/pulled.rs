@@ -112,6 +112,11 @@ impl Lms for Pulled {
         unreachable!("no heading is one of its own")
     }
 
+    /// Moodle's API gives a user's own number, where its download has one for each assignment.
+    fn has_lasting_ids(&self) -> bool {
+        true
+    }
+
     fn shares_ids_with_gradebook(&self) -> bool {
         true
     }
