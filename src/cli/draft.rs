@@ -1,4 +1,5 @@
-//! `judge init --from`: writes a draft, says what was inferred, and tries it on the solution.
+//! `judge init --from`: writes a draft, says what was inferred, and tries it on the solution
+//! and the starter code.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,10 +10,11 @@ use super::exit::{CommandResult, Exit};
 use super::files::write_new;
 use super::options::Options;
 use super::screen;
-use crate::authoring::draft::{self, Draft, SAMPLE_CLASS, SAMPLE_STUDENT};
+use crate::authoring::draft::{self, Draft, SAMPLE_CLASS, SAMPLE_STUDENT, STARTER};
 use crate::authoring::reference;
-use crate::basics::{Diagnostic, Points, Trouble, text};
+use crate::basics::{Diagnostic, Fault, Points, Trouble, text};
 use crate::config::{self, Assignment, fixtures};
+use crate::files::{file_name, tree_in};
 use crate::intake::Submission;
 use crate::model::{CaseRun, ClassRecord, PartResult, Person, Score, StudentRecord};
 use crate::pipeline::{self, Grader, Purpose};
@@ -23,36 +25,84 @@ use crate::store::replace;
 const LINES_OF_FAILURES: usize = 30;
 
 pub fn run(options: &Options, source: &Path, dir: &Path) -> CommandResult {
-    let draft = draft::from(source, dir)?;
+    let mut draft = draft::from(source, dir)?;
+    let mut is_tried = false;
+    if let Some(unsolved) = draft.if_unsolved.take().filter(|_| !draft.awaits_fetch) {
+        is_tried = is_solved(options, &mut draft)?;
+        if !is_tried {
+            draft = *unsolved;
+        }
+    }
+    let others = write(&draft, dir)?;
+    describe(&draft);
+    let (config, others) = (dir.join(config::FILE_NAME), text::count(others, "other file"));
+    screen::line(screen::BOLD, &format!("Wrote {} and {others}.", config.display()));
+
+    let advice = match trial(&options_for(options, dir), &draft, dir, is_tried) {
+        Ok(()) if draft.is_whole() => {
+            say_what_is_next(&draft);
+            return Ok(Exit::Done);
+        }
+        Ok(()) => "Its scores will differ until you add what is marked TO DO at its end.",
+        Err(Trouble::Mistake(mistake)) => {
+            screen::diagnose(&mistake);
+            "Mend that, then run `judge reference` and `judge verify` in its folder."
+        }
+        Err(fault) => {
+            list_needs(&draft);
+            return Err(fault);
+        }
+    };
+    list_needs(&draft);
+    screen::line(screen::BAD, &format!("The draft is not ready. {advice}"));
+    Ok(Exit::GateFailed)
+}
+
+fn options_for(options: &Options, dir: &Path) -> Options {
+    Options { config: Some(dir.join(config::FILE_NAME)), problems: Vec::new(), ..options.clone() }
+}
+
+/// Returns how many files it wrote besides the config.
+fn write(draft: &Draft, dir: &Path) -> Result<usize, Trouble> {
     let mut files: Vec<(PathBuf, &[u8])> =
         draft.files.iter().map(|(path, bytes)| (dir.join(path), &bytes[..])).collect();
     // In the instructor's own folder, some are in place already.
     files.retain(|(path, bytes)| !fs::read(path).is_ok_and(|there| there == *bytes));
-    let config = dir.join(config::FILE_NAME);
-    files.insert(0, (config.clone(), draft.config.as_bytes()));
+    let config = draft.config_file();
+    files.insert(0, (dir.join(config::FILE_NAME), config.as_bytes()));
     write_new(&files)?;
-    describe(&draft);
-    screen::line(
-        screen::BOLD,
-        &format!("Wrote {} and {}.", config.display(), text::count(files.len() - 1, "other file")),
-    );
+    Ok(files.len() - 1)
+}
 
-    let options = Options { config: Some(config), problems: Vec::new(), ..options.clone() };
-    let class = if draft.has_solution { SAMPLE_CLASS } else { "YOUR_CLASS" };
-    match trial(&options, &draft, dir) {
-        Ok(()) => {
-            draft.cautions.iter().for_each(|caution| screen::line(screen::NOTICE, caution));
-            screen::print(&format!("In that folder, try:\n  judge grade {class}\n"));
-            return Ok(Exit::Done);
+/// Tries, out of the way, what may be a solution or starter code. If it is a solution, the draft
+/// gains the goldens and lists of tests that it gave.
+fn is_solved(options: &Options, draft: &mut Draft) -> Result<bool, Trouble> {
+    let scratch =
+        tempfile::tempdir().map_err(|error| Fault::io("write", &std::env::temp_dir(), error))?;
+    let dir = scratch.path();
+    write(draft, dir)?;
+    let options = options_for(options, dir);
+    // A config that cannot be read says nothing of the code.
+    options.assignment()?;
+    match try_solution(&options, dir) {
+        Ok(()) => {}
+        Err(Trouble::Mistake(mistake)) => {
+            screen::line(
+                screen::NOTICE,
+                "The code does not pass all its tests, so it is taken for starter code:",
+            );
+            show_start_of(&mistake.in_one_line());
+            return Ok(false);
         }
-        Err(Trouble::Mistake(mistake)) => screen::diagnose(&mistake),
         Err(fault) => return Err(fault),
     }
-    screen::line(
-        screen::BAD,
-        "The draft is not ready. Mend that, then run `judge reference` and `judge verify` in its folder.",
-    );
-    Ok(Exit::GateFailed)
+    let made = dir.join("fixtures");
+    if made.exists() {
+        for file in tree_in(&made)? {
+            draft.files.entry(format!("fixtures/{}", file.path)).or_insert(file.bytes);
+        }
+    }
+    Ok(true)
 }
 
 fn describe(draft: &Draft) {
@@ -68,15 +118,73 @@ fn describe(draft: &Draft) {
             &format!("Not used: {}", text::shorten(&draft.unused.join(", "), 1000)),
         );
     }
+    if !draft.untranslated.is_empty() {
+        screen::line(screen::NOTICE, "Not translated:");
+    }
+    for entry in &draft.untranslated {
+        let style = if entry.changes_scores { screen::BAD } else { Style::new() };
+        screen::line(style, &format!("  {}", entry.line));
+    }
 }
 
-/// Writes the goldens that are missing, and grades the solution as a student's work.
-fn trial(options: &Options, draft: &Draft, dir: &Path) -> Result<(), Trouble> {
-    let mut assignment = options.assignment()?;
-    if !draft.has_solution {
-        fixtures::load(&mut assignment)?;
+fn list_needs(draft: &Draft) {
+    let mut needs = draft.needs.clone();
+    if draft.awaits_fetch {
+        needs.push("Run `judge fetch` for the packages, then `judge reference`.".to_owned());
+    }
+    if !needs.is_empty() {
+        screen::line(screen::NOTICE, "Still needed:");
+    }
+    for need in needs {
+        screen::line(Style::new(), &format!("  {need}"));
+    }
+}
+
+fn say_what_is_next(draft: &Draft) {
+    draft.cautions.iter().for_each(|caution| screen::line(screen::NOTICE, caution));
+    list_needs(draft);
+    let class = if draft.has_solution { SAMPLE_CLASS } else { "YOUR_CLASS" };
+    let when = if draft.awaits_fetch || draft.awaits_solution { "Then, in" } else { "In" };
+    screen::print(&format!("{when} that folder, try:\n  judge grade {class}\n"));
+}
+
+fn show_start_of(lines: &str) {
+    for line in text::inert_block(lines).lines().take(LINES_OF_FAILURES) {
+        screen::print(&format!("{line}\n"));
+    }
+}
+
+/// Grades the solution, unless that `is_tried`, and the starter code as students' work.
+fn trial(options: &Options, draft: &Draft, dir: &Path, is_tried: bool) -> Result<(), Trouble> {
+    if draft.awaits_solution {
+        screen::line(
+            screen::NOTICE,
+            "Nothing was tried, since the tests are listed from a solution.",
+        );
         return Ok(());
     }
+    let mut assignment = options.assignment()?;
+    if draft.awaits_fetch {
+        screen::line(screen::NOTICE, "Nothing was tried, since the packages are not fetched yet.");
+        return Ok(());
+    }
+    if draft.has_solution {
+        if !is_tried {
+            try_solution(options, dir)?;
+        }
+        screen::line(screen::GOOD, "Graded as a student's work, the solution gets full marks.");
+    } else {
+        fixtures::load(&mut assignment)?;
+    }
+    if draft.has_starter {
+        try_starter(options, &dir.join(STARTER))?;
+    }
+    Ok(())
+}
+
+/// Writes the goldens that are missing, and grades the solution.
+fn try_solution(options: &Options, dir: &Path) -> Result<(), Trouble> {
+    let assignment = options.assignment()?;
     let mut toolchains = options.toolchains(&assignment)?;
     // A solution that is not repeatable has to show it.
     toolchains.cache = None;
@@ -87,27 +195,51 @@ fn trial(options: &Options, draft: &Draft, dir: &Path) -> Result<(), Trouble> {
         }
     }
     drop(grader);
-
-    let mut assignment = options.assignment()?;
-    fixtures::load(&mut assignment)?;
     refuse_goldens_that_are_all_alike(&assignment)?;
-    pipeline::require_tools(&assignment, &toolchains)?;
-    let grader = Grader::new(&assignment, &toolchains, Purpose::Grading, options.jobs())?;
-    let work = Submission::read(&dir.join(SAMPLE_CLASS).join(SAMPLE_STUDENT), &[]);
-    let record = pipeline::record_alone(&grader, SAMPLE_STUDENT, &work)?;
-    let class = ClassRecord { rubric: assignment.rubric(), ..ClassRecord::default() };
+
+    let (class, record) = grade(options, &dir.join(SAMPLE_CLASS).join(SAMPLE_STUDENT))?;
     let student = score::alone(&class, &record, &Person::default());
-    let is_full = |score: &Score| !score.is_below(&Points::whole(100));
     if student.final_score().or(student.score_so_far()).is_some_and(is_full)
         || only_awaits_marks(&record)
     {
-        screen::line(screen::GOOD, "Graded as a student's work, the solution gets full marks.");
         return Ok(());
     }
-    let failures = report::text_for_staff(&class.rubric.title, &student);
-    failures.lines().take(LINES_OF_FAILURES).for_each(|line| screen::print(&format!("{line}\n")));
+    show_start_of(&report::text_for_staff(&class.rubric.title, &student));
     let error = Diagnostic::new("graded as a student's work, the solution does not get full marks");
     Err(error.help("if it is the outputs that are wrong, `judge reference` replaces them").into())
+}
+
+fn try_starter(options: &Options, folder: &Path) -> Result<(), Trouble> {
+    let (class, record) = grade(options, folder)?;
+    let student = score::alone(&class, &record, &Person::default());
+    let Some(score) = student.final_score().or(student.score_so_far()) else {
+        screen::line(screen::NOTICE, "The starter code gets no score:");
+        show_start_of(&report::text_for_staff(&class.rubric.title, &student));
+        return Ok(());
+    };
+    if is_full(score) {
+        let error = Diagnostic::new("the starter code gets full marks");
+        let advice = "add a test that it fails; if it is your solution, draft again with it in a folder `solution`";
+        return Err(error.help(advice).into());
+    }
+    let style = if score.total().is_zero() { screen::GOOD } else { screen::NOTICE };
+    screen::line(style, &format!("The starter code earns {score}."));
+    Ok(())
+}
+
+fn is_full(score: &Score) -> bool {
+    !score.is_below(&Points::whole(100))
+}
+
+fn grade(options: &Options, work: &Path) -> Result<(ClassRecord, StudentRecord), Trouble> {
+    let mut assignment = options.assignment()?;
+    fixtures::load(&mut assignment)?;
+    let mut toolchains = options.toolchains(&assignment)?;
+    toolchains.cache = None;
+    pipeline::require_tools(&assignment, &toolchains)?;
+    let grader = Grader::new(&assignment, &toolchains, Purpose::Grading, options.jobs())?;
+    let record = pipeline::record_alone(&grader, &file_name(work), &Submission::read(work, &[]))?;
+    Ok((ClassRecord { rubric: assignment.rubric(), ..ClassRecord::default() }, record))
 }
 
 fn only_awaits_marks(record: &StudentRecord) -> bool {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use toml::Value;
 
-use super::layout::{Draft, Inferred, SAMPLE_CLASS, SAMPLE_STUDENT};
+use super::frame::{Draft, Inferred, SAMPLE_CLASS, SAMPLE_STUDENT};
 use super::vocabulary::{self as words, plain_name};
 use crate::files::{File, file_name, read_file, stem_and_extension};
 use crate::suites;

@@ -1,54 +1,19 @@
 //! Turns plans into the files of an assignment, and says what was inferred.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
 use toml::Value;
 
+use super::frame::{Draft, SAMPLE_CLASS, SAMPLE_STUDENT};
 use super::items::{Edition, Item};
 use super::plan::Plan;
 use super::suites::Suite;
 use crate::basics::{Diagnostic, text};
 use crate::files::stem_and_extension;
 
-/// A class of one, who hands in the solution.
-pub const SAMPLE_CLASS: &str = "fixtures/submissions";
-pub const SAMPLE_STUDENT: &str = "sample-solution";
-
-pub struct Draft {
-    pub config: String,
-    /// By their paths from the config.
-    pub files: BTreeMap<String, Arc<[u8]>>,
-    pub problems: Vec<Inferred>,
-    /// The instructor's files that the draft has no use for.
-    pub unused: Vec<String>,
-    /// What the instructor should not miss, though the draft grades.
-    pub cautions: Vec<String>,
-    pub has_solution: bool,
-}
-
-/// What was inferred of one problem, as a topic and a sentence each.
-pub struct Inferred {
-    pub problem: String,
-    pub lines: Vec<(&'static str, String)>,
-}
-
 impl Draft {
-    pub fn titled(title: &str) -> Draft {
-        Draft {
-            config: format!("title = {}\n", Value::from(title)),
-            files: BTreeMap::new(),
-            problems: Vec::new(),
-            unused: Vec::new(),
-            cautions: Vec::new(),
-            has_solution: false,
-        }
-    }
-
     pub fn add(&mut self, plan: &Plan) -> Result<(), Diagnostic> {
-        self.config += &format!("\n[problems.{}]\n", plan.name);
-        self.problems.push(Inferred { problem: plan.name.clone(), lines: Vec::new() });
+        self.problem(&plan.name);
         self.unused.extend(plan.unused.iter().cloned());
         self.add_solution(plan)?;
         self.add_staff_files(plan)?;
@@ -198,33 +163,8 @@ impl Draft {
         self.config += "# points = 50    # until the groups have points, all cases share 100\n";
     }
 
-    fn set(&mut self, key: &str, value: impl Into<Value>, comment: &str) {
-        let comment = if comment.is_empty() { String::new() } else { format!("    # {comment}") };
-        self.config += &format!("{key} = {}{comment}\n", value.into());
-    }
-
-    fn say(&mut self, topic: &'static str, finding: String) {
-        self.problems.last_mut().expect("a problem was added").lines.push((topic, finding));
-    }
-
     fn copy(&mut self, prefix: &str, items: &[&Item]) -> Result<(), Diagnostic> {
-        for item in items {
-            self.put(format!("{prefix}{}", item.file.path), item.file.bytes.clone())?;
-        }
-        Ok(())
-    }
-
-    fn put(&mut self, path: String, bytes: Arc<[u8]>) -> Result<(), Diagnostic> {
-        match self.files.entry(path) {
-            Entry::Occupied(taken) if *taken.get() != bytes => {
-                let error = format!("two different files would both be {}", taken.key());
-                Err(Diagnostic::new(error).help("rename one, or draft each problem by itself"))
-            }
-            entry => {
-                entry.or_insert(bytes);
-                Ok(())
-            }
-        }
+        self.put_all(prefix, items.iter().map(|item| &item.file))
     }
 }
 

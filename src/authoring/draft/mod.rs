@@ -3,6 +3,7 @@
 mod cases;
 mod code;
 mod doctests;
+mod frame;
 mod items;
 mod layout;
 mod makefile;
@@ -16,7 +17,7 @@ mod vocabulary;
 
 use std::path::Path;
 
-pub use layout::{Draft, SAMPLE_CLASS, SAMPLE_STUDENT};
+pub use frame::{Draft, SAMPLE_CLASS, SAMPLE_STUDENT, STARTER};
 
 use crate::basics::Diagnostic;
 use crate::settings::Languages;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use toml::Value;
 
-use super::layout::{Draft, Inferred, SAMPLE_CLASS, SAMPLE_STUDENT};
+use super::frame::{Draft, Inferred, SAMPLE_CLASS, SAMPLE_STUDENT};
 use super::vocabulary::plain_name;
 use crate::basics::{Diagnostic, folder_around, text};
 use crate::files::{File, file_name, read_file, stem_and_extension};
