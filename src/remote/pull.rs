@@ -203,16 +203,25 @@ impl Downloads<'_> {
     }
 }
 
-/// Where each file goes within its attempt's folder. Of two with one name, in any case, both are kept.
+/// Where each file goes within its attempt's folder. Of two with one name, in any case, both are kept,
+/// and so is a file that has the name of a folder.
 fn places(files: &[RemoteFile]) -> Vec<PathBuf> {
-    let mut taken = HashSet::new();
-    let mut places = Vec::new();
+    let mut wanted = Vec::new();
     for file in files {
-        let own: PathBuf =
-            file.folders.iter().chain([&file.name]).map(|it| harmless_name(it)).collect();
+        let names = file.folders.iter().chain([&file.name]);
+        wanted.push(PathBuf::from_iter(names.map(|name| harmless_name(name))));
+    }
+    let folders = wanted.iter().flat_map(|path| path.ancestors().skip(1));
+    let mut taken: HashSet<String> = folders.map(in_any_case).collect();
+    let mut places = Vec::new();
+    for own in wanted {
         let copies = (2..).map(|number| Path::new(&format!("copy {number}")).join(&own));
         let mut choices = std::iter::once(own.clone()).chain(copies);
-        places.extend(choices.find(|place| taken.insert(place.to_string_lossy().to_lowercase())));
+        places.extend(choices.find(|place| taken.insert(in_any_case(place))));
     }
     places
+}
+
+fn in_any_case(path: &Path) -> String {
+    path.to_string_lossy().to_lowercase()
 }

@@ -182,8 +182,8 @@ pub struct Standing {
     pub stamps: Vec<Stamp>,
     /// Why nothing may be written.
     pub obstacle: Option<String>,
-    /// Why feedback may be written only together with a grade.
-    pub needs_a_grade: Option<String>,
+    /// That of an earlier attempt, which the gradebook has until anything is saved for this one.
+    pub earlier_grade: Option<Points>,
     pub feedback: Room,
     pub is_seen_at_once: bool,
     pub will_be_deducted: bool,

@@ -12,7 +12,7 @@ use ureq::http::HeaderMap;
 use url::Url;
 
 use self::api::Api;
-use self::replies::{Assignment, GroupWithUsers, LatePolicyReply, Submission, User};
+use self::replies::{Assignment, GroupWithUsers, LatePolicyReply, Permissions, Submission, User};
 use super::http::{Failure, Fields, Http, Method, Proof, Request, fields};
 use super::system::{
     self, Enrolled, Group, Post, Remote, RemoteFile, Setup, Slot, Standing, alias,
@@ -60,10 +60,7 @@ impl Canvas {
         let everyone = format!("{course}/users?include[]=enrollments&include[]=email");
         let users = api.list::<User>("the list of people", &everyone)?;
         let users = BTreeMap::from_iter(users.into_iter().map(|user| (user.id, user)));
-        // An administrator is on no list.
-        let can_grade =
-            |it: &User| it.is_enrolled_as("TeacherEnrollment") || it.is_enrolled_as("TaEnrollment");
-        if !users.get(&owner.id).is_none_or(can_grade) {
+        if !may_grade(&api, &course, users.get(&owner.id))? {
             return Err(Failure::refused("the token's owner has no right to grade in this course"));
         }
         let deducts_lateness = match api.get("the late policy", &format!("{course}/late_policy")) {
@@ -165,6 +162,20 @@ impl Canvas {
             ..Standing::default()
         }
     }
+}
+
+/// A course can take that right from any role. Where Canvas does not say, it goes by the role. `owner`
+/// is None for an administrator, who is on no list.
+fn may_grade(api: &Api, course: &str, owner: Option<&User>) -> Result<bool, Failure> {
+    let path = format!("{course}/permissions?permissions[]=manage_grades");
+    let said = match api.get::<Permissions>("the token's rights", &path) {
+        Ok(permissions) => permissions.manage_grades,
+        Err(Failure::Refused { .. }) => None,
+        Err(failure) => return Err(failure),
+    };
+    let is_staff =
+        |it: &User| it.is_enrolled_as("TeacherEnrollment") || it.is_enrolled_as("TaEnrollment");
+    Ok(said.unwrap_or(owner.is_none_or(is_staff)))
 }
 
 fn setup(address: &LmsAddress, assignment: &Assignment, deducts_lateness: bool) -> Setup {

@@ -30,6 +30,11 @@ pub struct LatePolicy {
 }
 
 #[derive(Deserialize)]
+pub struct Permissions {
+    pub manage_grades: Option<bool>,
+}
+
+#[derive(Deserialize)]
 pub struct User {
     pub id: i64,
     pub name: Option<String>,

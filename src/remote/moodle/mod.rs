@@ -339,9 +339,8 @@ impl Remote for Moodle {
             standing.obstacle =
                 Some("a person has overridden the grade in Moodle's gradebook".to_owned());
         }
-        if item.graderaw.is_some() && standing.grade.is_none() {
-            let harm = "a comment alone would erase the grade of an earlier attempt from Moodle's gradebook";
-            standing.needs_a_grade = Some(harm.to_owned());
+        if standing.grade.is_none() {
+            standing.earlier_grade = item.graderaw.and_then(Points::decimal);
         }
         // Only the gradebook's copy of a comment has its true format.
         standing.slot.comment.is_plain = item.feedbackformat == Some(comment::PLAIN)

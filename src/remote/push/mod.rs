@@ -225,9 +225,14 @@ impl<'r> Plan<'r> {
                 return Ok(give_up(unit, "it could not be read back: ", failure, failures));
             }
         };
-        for (at, post) in sent.into_iter().filter(|_| refusal.is_none()) {
+        for (at, post) in sent {
             let there = standings[at].grade.as_ref().map(|grade| &grade.points);
-            if post.grade.is_none() || post.grade.as_ref() == there {
+            // A post may be there though its reply was lost.
+            let is_there = match &post.grade {
+                Some(grade) => Some(grade) == there,
+                None => refusal.is_none() || standings[at].feedback != before[at].as_shown,
+            };
+            if is_there {
                 self.note(receipts, unit[at], post, &standings[at].feedback, true)?;
             }
         }
@@ -297,7 +302,8 @@ fn verdict(before: &Decided, after: &Decided, refusal: Option<&Failure>) -> Outc
 }
 
 fn change(target: &Target, post: &Post, standing: &Standing) -> Change {
-    let from = standing.grade.as_ref().map_or("-".to_owned(), |it| it.points.round().to_string());
+    let there = standing.grade.as_ref().map(|it| &it.points).or(standing.earlier_grade.as_ref());
+    let from = there.map_or("-".to_owned(), |points| points.round().to_string());
     let to = match &target.wish {
         Wish::Excuse => "excused".to_owned(),
         Wish::Grade { points, .. } => points.round().to_string(),

@@ -59,8 +59,10 @@ fn early(target: &Target, feedback: &Feedback, standing: &Standing) -> Step {
     if standing.stamps.iter().any(|stamp| stamp.is_for(work)) {
         return Step::Done;
     }
-    if let Some(why) = &standing.needs_a_grade {
-        return left_out(why);
+    if standing.earlier_grade.is_some() {
+        return left_out(
+            "feedback alone would erase an earlier attempt's grade from the gradebook",
+        );
     }
     if matches!(standing.feedback, Room::Off | Room::Taken) {
         return left_out("there is no place for feedback");
