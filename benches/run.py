@@ -17,6 +17,7 @@ from pathlib import Path
 import classes
 import large
 import notebooks
+import pull_and_push
 from chromium import Chromium
 from measure import (
     JUDGE,
@@ -232,6 +233,7 @@ ROWS: dict[str, Callable[[Path], None]] = {
     **classes.ROWS,
     **large.ROWS,
     **notebooks.ROWS,
+    **pull_and_push.ROWS,
     "c": c_cases,
     "python": python_cases,
     "class": whole_class,

@@ -62,6 +62,7 @@ mod projects;
 mod reading;
 mod real_tools;
 mod reference;
+mod remote;
 mod requirements;
 mod results_by_content;
 mod review;
