@@ -23,5 +23,7 @@ mod unzip;
 pub use assignment::{Assignment, FILE_NAME, MARKS_FOLDER};
 pub use bundle::bundle;
 pub use load::{find, implied, load};
-pub use problem::{DeriveTime, Problem, ProblemPart, dependencies_file, python_packages_file};
+pub use problem::{
+    DeriveTime, Problem, ProblemPart, dependencies_file, python_packages_file, requirements_file,
+};
 pub use run_settings::KeyHashes;

@@ -19,6 +19,7 @@ mod paths;
 mod questions;
 mod scan;
 mod shape;
+mod shell_commands;
 mod signature;
 mod statements;
 #[cfg(test)]
@@ -39,13 +40,14 @@ pub use paths::{
 };
 pub use questions::{
     allows_one_main, calls, classes_with, equals_everything, function_names, guess_to_start,
-    harness, harness_data, has_a_call, header_lines, imports, included_sources, is_program,
-    lines_that_test, looks_like, main_class, older_dialect, parses, prepare,
+    harness, harness_data, has_a_call, header_lines, imported, imports, included_sources,
+    is_program, lines_that_test, looks_like, main_class, older_dialect, parses, prepare,
     second_reader_of_input, signatures, spelling_of, strings, traces_end_innermost,
     uses_neighbours_without_import, without_function, without_main, without_package,
     without_remarks, words,
 };
 pub use shape::{Shape, Unit, UnitKind, shapes};
+pub use shell_commands::{ShellCommand, shell_commands};
 pub use signature::Signature;
 pub use statements::{Statement, keep_statements, python_statements};
 pub use usage::{Construct, Sighting, Usage};

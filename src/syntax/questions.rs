@@ -98,6 +98,12 @@ pub fn imports(language: &Language, source: &str, name: &str) -> bool {
     all_imports(syntax, &code).iter().any(|import| import.strip_prefix(name).is_some_and(is_within))
 }
 
+/// All that a source imports, as it names them.
+pub fn imported(language: &Language, source: &str) -> Vec<String> {
+    let (syntax, code) = read(language, source);
+    all_imports(syntax, &code)
+}
+
 /// Whether a source calls a function of this name, whoever defines it.
 pub fn calls(language: &Language, source: &str, name: &str) -> bool {
     let (_, code) = read(language, source);

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use toml::Value;
 
+use super::flags::Flags;
 use crate::basics::{Diagnostic, text};
 use crate::files::File;
 
@@ -35,6 +36,10 @@ pub struct Draft {
     pub has_starter: bool,
     /// Nothing can be tried until `judge fetch` has run.
     pub awaits_fetch: bool,
+    /// It lists Python packages, which this machine may have already.
+    pub may_need_fetch: bool,
+    /// Those that the config has so far.
+    pub flags: Flags,
     /// Nothing can be tried until the folder that `reference` names has a solution.
     pub awaits_solution: bool,
     /// The draft to write instead, if what was taken for the solution does not get full marks.

@@ -27,19 +27,28 @@ pub struct Item {
     pub replaces: Vec<String>,
 }
 
+impl Item {
+    /// For a file whose role does not follow from its name.
+    pub fn plain(file: &File) -> Item {
+        Item {
+            file: file.clone(),
+            found_at: file.path.clone(),
+            edition: Edition::Unmarked,
+            is_handed_out: false,
+            replaces: Vec::new(),
+        }
+    }
+}
+
 /// One item for each path. `solution/sum.py`, `sum_solution.py` and `starter/sum.py` are all
 /// copies of `sum.py`.
 pub fn of(files: &[File], prefix: &str, languages: &Languages) -> Result<Vec<Item>, Diagnostic> {
     let mut copies: BTreeMap<String, Vec<Item>> = BTreeMap::new();
     for file in files {
         let (edition, path) = edition_of(file, languages);
-        copies.entry(path.clone()).or_default().push(Item {
-            file: file.at(path),
-            found_at: format!("{prefix}{}", file.path),
-            edition,
-            is_handed_out: false,
-            replaces: Vec::new(),
-        });
+        let found_at = format!("{prefix}{}", file.path);
+        let item = Item { found_at, edition, ..Item::plain(&file.at(&*path)) };
+        copies.entry(path).or_default().push(item);
     }
     copies.into_values().map(best_copy).collect()
 }

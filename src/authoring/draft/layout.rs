@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use toml::Value;
 
+use super::cmake;
 use super::frame::{Draft, SAMPLE_CLASS, SAMPLE_STUDENT};
 use super::items::{Edition, Item};
+use super::makefile::Make;
 use super::plan::Plan;
 use super::suites::Suite;
 use crate::basics::{Diagnostic, text};
@@ -21,12 +23,25 @@ impl Draft {
         for suite in &plan.suites {
             self.add_suite(plan, suite)?;
         }
-        if let Some(target) = plan.test_target() {
-            self.group(plan, "tests");
+        if let Some(make) = &plan.make {
+            self.add_own_tests(plan, make);
+        }
+        self.add_tooling(&plan.tooling);
+        Ok(())
+    }
+
+    /// The tests that the build file itself runs.
+    fn add_own_tests(&mut self, plan: &Plan, make: &Make) {
+        let Some(target) = make.test_target else { return };
+        self.group(plan, "tests");
+        if make.is_cmake {
+            self.set("visible", true, "students can read their sources");
+            self.config += &format!("suite = {}\n", cmake::SUITE);
+            self.say("Tests", "each of those that `ctest` runs".to_owned());
+        } else {
             self.set("command", vec!["make", target], "passes if it exits with 0");
             self.say("Tests", format!("`make {target}`, of which only the exit code counts"));
         }
-        Ok(())
     }
 
     fn add_solution(&mut self, plan: &Plan) -> Result<(), Diagnostic> {
@@ -83,11 +98,14 @@ impl Draft {
             support.dedup();
             self.set("support", support, "there for the program to open");
         }
+        let build = plan.make.as_ref().map(Make::commands).unwrap_or_default();
+        if let Some(last) = build.last() {
+            self.say("Build", format!("`{}`", last.join(" ")));
+            self.set("build", build, "");
+        }
         if let Some(program) = plan.make.as_ref().and_then(|make| make.program.as_ref()) {
-            let (target, run) =
-                (program.target.as_str(), format!("./{}", program.path.trim_start_matches("./")));
-            self.say("Build", format!("`make {target}`, then `{run}` is run"));
-            self.set("build", vec![vec!["make", target]], "");
+            let run = format!("./{}", program.path.trim_start_matches("./"));
+            self.say("", format!("then `{run}` is run"));
             self.set("run", vec![run], "");
         }
         Ok(())

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::vocabulary::{self as words, has_word};
-use super::{cases, makefile};
+use super::{cases, makefile, tooling};
 use crate::basics::Diagnostic;
 use crate::files::{
     File, archive, base_name, is_hidden_or_litter, is_machine_code, stem_and_extension,
@@ -43,7 +43,8 @@ pub fn read(source: &Path, target: &Path) -> Result<Material, Diagnostic> {
 
     let mut files = [read.files, read.attachments].concat();
     files.retain(|file| {
-        !is_hidden_or_litter(base_name(&file.path)) && !is_machine_code(&file.bytes)
+        let is_hidden = is_hidden_or_litter(base_name(&file.path));
+        (!is_hidden || tooling::is_of_node(&file.path)) && !is_machine_code(&file.bytes)
     });
     // An archive's content is among the files already.
     files.retain(|file| archive::stem(&file.path).is_none());

@@ -1,17 +1,24 @@
 //! Drafts an assignment from what an instructor already has. It reads, and writes nothing.
 
 mod cases;
+mod cmake;
 mod code;
 mod doctests;
+mod exercism;
+mod flags;
 mod frame;
+mod installs;
 mod items;
+mod java_builds;
 mod layout;
 mod makefile;
 mod material;
 mod nbgrader;
 mod otter;
 mod plan;
+mod stated;
 mod suites;
+mod tooling;
 mod unit_tests;
 mod vocabulary;
 
@@ -32,6 +39,9 @@ pub fn from(source: &Path, target: &Path) -> Result<Draft, Diagnostic> {
     }
     let languages = Languages::built_in();
     let whole = material::read(source, target)?;
+    if let Some(draft) = exercism::draft(source, &whole, &languages)? {
+        return Ok(draft);
+    }
     let mut draft = Draft::titled(&whole.name);
     draft.unused.extend(whole.unreadable.iter().cloned());
     let (problems, loose) = whole.split(&languages);

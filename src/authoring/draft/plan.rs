@@ -8,15 +8,14 @@ use super::items::Item;
 use super::makefile::Make;
 use super::material::Material;
 use super::suites::{self, Suite};
-use super::unit_tests;
+use super::tooling::{self, Tooling};
 use super::vocabulary::{self as words, plain_name};
+use super::{java_builds, unit_tests};
 use crate::basics::Diagnostic;
-use crate::files::is_header;
+use crate::files::{File, is_header};
 use crate::intake::names;
 use crate::settings::Languages;
 
-/// Build files that tests cannot do without.
-const MANIFESTS: &[&str] = &["Cargo.toml", "Cargo.lock", "go.mod", "go.sum", "package.json"];
 /// Names of a solution that say nothing of the problem.
 const GENERIC: &[&str] = &["main", "index", "app", "prog", "program", "lib", "a", "submissions"];
 
@@ -33,6 +32,7 @@ pub struct Plan<'a> {
     pub cases: Vec<Case<'a>>,
     pub suites: Vec<Suite<'a>>,
     pub make: Option<Make>,
+    pub tooling: Tooling,
     pub unused: Vec<String>,
 }
 
@@ -45,10 +45,10 @@ impl Plan<'_> {
         self.make.as_ref()?.test_target
     }
 
-    fn builds_with(&self, path: &str) -> bool {
-        !self.suites.is_empty() && MANIFESTS.contains(&path)
-            || path.ends_with(".jar")
-            || self.make.as_ref().is_some_and(|make| make.needs(path))
+    fn builds_with(&self, file: &File) -> bool {
+        self.tooling.provided.contains(file)
+            || java_builds::is_a_library(file)
+            || self.make.as_ref().is_some_and(|make| make.needs(&file.path))
     }
 
     fn uses(&self) -> HashSet<&str> {
@@ -70,13 +70,22 @@ pub fn infer<'a>(
     let in_suites = Vec::from_iter(suites.iter().flat_map(Suite::files));
     let (tests, mut sources): (Vec<&Source>, Vec<&Source>) =
         sources.into_iter().partition(|source| holds(&in_suites, source.item));
+    sources.retain(|source| !tooling::is_build_file(source.path()));
     sources.retain(|source| tests.is_empty() || !unit_tests::is_in_test_folder(source.path()));
 
     let may_be_case = |one: &&Source| {
         !names::is_document(one.path()) && !tests.iter().any(|test| test.names_file(one.path()))
     };
     let mut cases = cases::pair(&items_of(others.into_iter().filter(may_be_case)))?;
-    let make = Make::find(items, !cases.is_empty(), !tests.is_empty());
+    let files = Vec::from_iter(items.iter().map(|item| item.file.clone()));
+    let make = Make::find(&files, !cases.is_empty(), !tests.is_empty());
+    let tooling = if !tests.is_empty() {
+        Tooling::of(&files)
+    } else if make.is_none() {
+        Tooling::of_flags(&files)
+    } else {
+        Tooling::default()
+    };
     let code = code::divide(&sources, &Runs { tests: &tests, cases: &cases, make: make.as_ref() })?;
     let running = [&code.solution[..], &code.provided].concat();
     let is_opened = |item: &Item| running.iter().any(|source| source.names_file(&item.file.path));
@@ -98,17 +107,18 @@ pub fn infer<'a>(
         cases,
         suites,
         make,
+        tooling,
         unused: items.iter().flat_map(|item| item.replaces.clone()).collect(),
     };
     require_enough(&plan, material)?;
 
     let placed: HashSet<String> = plan.uses().into_iter().map(str::to_owned).collect();
     for source in all.iter().filter(|source| !placed.contains(source.path())) {
-        if plan.builds_with(source.path()) {
+        if plan.builds_with(&source.item.file) {
             plan.provided.push(source.item);
         } else if !source.is_code() && is_opened(source.item) {
             plan.data.push(source.item);
-        } else {
+        } else if !plan.tooling.read.contains(&source.item.file.path) {
             plan.unused.push(source.item.found_at.clone());
         }
     }

@@ -43,7 +43,7 @@ impl Recipe {
         for (at, source) in ["{case}/judge/harness.cpp"].into_iter().chain(sources).enumerate() {
             let args = to_compile(workspace, source, &format!("shared{at}"), staff_folders);
             let mut call = workspace.call(&[compiler(source)]).with_args(args);
-            call.args.extend(self.flags.iter().cloned().chain(words(["-O0"])));
+            call.args.extend(self.flags.iter().cloned().chain(words(["-O0", "-Wno-error"])));
             // Without the tests, all suites and both of their halves share one build.
             call.files.retain(|file| is_header(&file.path) || (self.is_its_own)(&file.path));
             call.outside = vec![
@@ -184,7 +184,9 @@ impl Recipe {
         let args = to_compile(workspace, &test.path, name, all_folders);
         let call = workspace.call(&[compiler(&test.path)]).with_args(args).with_args(&self.flags);
         // So that the column of an error is a count of characters.
-        let mut call = call.with_args(["-ftabstop=1"]);
+        let call = call.with_args(["-ftabstop=1"]);
+        // What is added to the tests or taken out of them may cause warnings that are not the student's.
+        let mut call = call.with_args(["-Wno-error"]);
         // A test may include a source that has a `main`.
         if !syntax::is_program(workspace.language("cpp"), &test.text) {
             call.args.extend(without_main(name));
