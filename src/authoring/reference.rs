@@ -71,12 +71,18 @@ pub struct Fixtures {
 pub fn fixtures(grader: &Grader) -> Result<Fixtures, Trouble> {
     let mut tasks = Vec::new();
     let mut wanted = Vec::new();
+    let mut inline = Vec::new();
     for problem in grader.assignment.selected().filter(|problem| !problem.is_package()) {
         let on_disk = fixtures::of_problem(problem)?;
         for group in &problem.groups {
             let own: Vec<&Fixture> =
                 on_disk.iter().filter(|fixture| fixture.group == group.part.name).collect();
             tasks.extend(tasks_of(problem, group, &own));
+            if let Some(solver) = Solver::of(grader, problem, group) {
+                let cases = fixtures::inline_cases(problem, group).into_iter();
+                let due = cases.filter(|case| !is_waived(problem, &case.name));
+                inline.extend(due.map(|case| (solver, case)));
+            }
             let surplus = own.iter().filter(|fixture| {
                 generated_seed(group, fixture).is_some_and(|seed| seed > seeds_of(group))
             });
@@ -94,8 +100,9 @@ pub fn fixtures(grader: &Grader) -> Result<Fixtures, Trouble> {
     for files in made {
         wanted.extend(files?);
     }
+    grader.services.job_pool.each(&inline, |(solver, case)| solver.require_pass(case))?;
     wanted.sort_by(|a, b| a.path.cmp(&b.path));
-    let solved = tasks.iter().filter(|task| task.group.reference.is_some()).count();
+    let solved = inline.len() + tasks.iter().filter(|task| task.group.reference.is_some()).count();
     let tolerances = tolerances(&tasks, &wanted);
     Ok(Fixtures { wanted, solved, tolerances })
 }
@@ -122,6 +129,10 @@ fn golden_of(task: &ToMake, wanted: &[Wanted]) -> Option<Vec<u8>> {
     }
 }
 
+fn is_waived(problem: &Problem, case: &str) -> bool {
+    problem.waivers.iter().any(|waiver| waiver.case == case)
+}
+
 fn seeds_of(group: &Group) -> u64 {
     group.generator.as_ref().map_or(0, |generator| generator.count)
 }
@@ -133,19 +144,19 @@ fn generated_seed(group: &Group, fixture: &Fixture) -> Option<u64> {
 /// The inputs that were written by hand, then those to generate.
 fn tasks_of<'t>(problem: &'t Problem, group: &'t Group, on_disk: &[&Fixture]) -> Vec<ToMake<'t>> {
     let mut tasks = Vec::new();
-    let is_waived = |name: &str| problem.waivers.iter().any(|waiver| waiver.case == name);
     let only = |path: PathBuf| {
         vec![ToMake { problem, group, input: path.clone(), golden: path, seed: None }]
     };
     match group.kind {
-        GroupKind::Cases | GroupKind::Function(_) => {}
+        GroupKind::Cases | GroupKind::Function(_) if group.inline_cases.is_empty() => {}
+        GroupKind::Cases | GroupKind::Function(_) | GroupKind::OwnCommands => return tasks,
         GroupKind::Suite(_) => return only(test_list::path(group)),
         GroupKind::Command(_) => {
             let case = fixtures::command_case(problem, group);
-            return if is_waived(&case.name) { tasks } else { only(case.path) };
+            return if is_waived(problem, &case.name) { tasks } else { only(case.path) };
         }
     }
-    let inputs = on_disk.iter().filter(|one| one.is_input && !is_waived(&one.case));
+    let inputs = on_disk.iter().filter(|one| one.is_input && !is_waived(problem, &one.case));
     for input in inputs.filter(|one| generated_seed(group, one).is_none()) {
         let golden = on_disk.iter().find(|other| other.case == input.case && !other.is_input);
         let golden = golden.map_or(input.path.with_extension("ans"), |golden| golden.path.clone());

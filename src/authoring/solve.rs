@@ -7,13 +7,13 @@ use crate::config::Problem;
 use crate::model::{Cause, Source};
 use crate::pipeline::{Grader, flags};
 use crate::sandbox::{Ending, STDERR_FILE};
-use crate::settings::{Case, ExitGolden, Golden, Group, Mode, OtherGoldens, StaffProgram};
+use crate::settings::{Case, ExitGolden, Golden, Group, OtherGoldens, StaffProgram};
 use crate::syntax;
 use crate::toolchain::{Build, Call, Program};
 
 /// What a reference printed, as the golden that it matches.
 pub fn as_golden(group: &Group, printed: Vec<u8>) -> Vec<u8> {
-    if group.comparison.mode != Mode::Regex || printed.contains(&0) {
+    if !group.comparison.mode.has_patterns() || printed.contains(&0) {
         return printed;
     }
     let lines = text::read(&printed);
@@ -85,10 +85,26 @@ impl<'s, 'a> Solver<'s, 'a> {
         Ok(())
     }
 
-    /// If the reference declares the function that the group calls, it is called like a student's.
-    pub fn solve(&self, case: &Case) -> Result<Solved, Trouble> {
+    /// Sees that the reference passes a case whose goldens are written in the config.
+    pub fn require_pass(&self, case: &Case) -> Result<(), Trouble> {
         let Solver { grader, problem, group, named } = *self;
-        let _about = about(&format!("the reference, on {}", case.path.display()));
+        let _about = about(&format!("the reference, on {}", case.name));
+        let run = self.with_target(|target, source| {
+            Ok(grader.case_judge(problem, &[source]).try_to_judge(target, group, case)?)
+        })?;
+        let Some(failure) = run.failure_for_staff() else { return Ok(()) };
+        let why = format!("{}\n{}", failure.message, failure.stderr);
+        let advice =
+            flags::advice_on_dependencies(&grader.services.staff.get(named)?.sources, &why);
+        Err(named.error(format!("fails {}{advice}", case.name)).help(why.trim_end()).into())
+    }
+
+    /// If the reference declares the function that the group calls, it is called like a student's.
+    fn with_target<T>(
+        &self,
+        work: impl FnOnce(RunTarget, Source) -> Result<T, Trouble>,
+    ) -> Result<T, Trouble> {
+        let Solver { grader, group, named, .. } = *self;
         let plain = grader.services.staff.get(named)?;
         let function = group.drivers().and_then(|drivers| drivers.function.as_ref());
         let source =
@@ -102,6 +118,16 @@ impl<'s, 'a> Solver<'s, 'a> {
             _ if !group.has_fixtures() && !plain.build_tree()?.failed() => RunTarget::plain(plain),
             _ => RunTarget::plain(buildable(grader, named)?),
         };
+        work(target, source)
+    }
+
+    pub fn solve(&self, case: &Case) -> Result<Solved, Trouble> {
+        let _about = about(&format!("the reference, on {}", case.path.display()));
+        self.with_target(|target, source| self.solve_on(target, source, case))
+    }
+
+    fn solve_on(&self, target: RunTarget, source: Source, case: &Case) -> Result<Solved, Trouble> {
+        let Solver { problem, group, named, .. } = *self;
         let outcome = target.run(&problem.running, group, case)?;
         let conversation = conversation(case, &outcome);
         let astray = conversation.as_ref().and_then(|conversation| match conversation.judge() {
@@ -125,7 +151,7 @@ impl<'s, 'a> Solver<'s, 'a> {
             }
             let case =
                 if case.path.exists() { case.path.clone() } else { case.path.with_extension("") };
-            let advice = flags::advice_on_dependencies(&plain.sources, &why);
+            let advice = flags::advice_on_dependencies(&target.program.sources, &why);
             return Err(named
                 .error(format!("failed on {}{advice}", case.display()))
                 .help(why)

@@ -41,8 +41,10 @@ pub fn inputs(
     validator: &StaffProgram,
 ) -> Result<Vec<Remark>, Fault> {
     let groups = problem.groups.iter().filter(|group| !problem.validators_of(group).is_empty());
-    let cases: Vec<&Case> =
-        groups.flat_map(|group| &group.cases).filter(|case| case.dialogue.is_none()).collect();
+    let cases: Vec<&Case> = groups
+        .flat_map(|group| &group.cases)
+        .filter(|case| case.dialogue.is_none() && case.own_command().is_none())
+        .collect();
     let shown = validator.path.display();
     let complaint = |case: &&Case| {
         let why = refusal(grader, problem, validator, case)?;

@@ -84,8 +84,9 @@ fn repeated_inputs(problem: &Problem) -> Vec<Remark> {
     for (_, case) in
         problem.cases().filter(|(group, case)| group.has_fixtures() && case.dialogue.is_none())
     {
-        let first =
-            *first_with.entry((case.input.hash(), &case.args, &case.files)).or_insert(&case.name);
+        let first = *first_with
+            .entry((case.input.hash(), &case.args, &case.files, case.commands()))
+            .or_insert(&case.name);
         if first != case.name {
             remarks.push(
                 Severity::Note.remark(format!("{} has the same input as {first}", case.name)),

@@ -71,7 +71,7 @@ pub fn judgement(
 ) -> Result<Judgement, Fault> {
     let ruling = match (outcome.ending, checker.protocol) {
         (Ending::Exit(code), Protocol::Kattis) => {
-            let worth = case.worth.clone().unwrap_or_else(|| group.case_worth());
+            let worth = case.worth.clone().unwrap_or_else(|| group.worth_of(case));
             protocol::read_kattis(code, checker, outcome, &worth)
         }
         (Ending::Exit(code), Protocol::Testlib) => {

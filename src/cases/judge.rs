@@ -153,10 +153,10 @@ impl OneCase<'_, '_, '_> {
         outcome: &Outcome,
         run: &CaseRun,
     ) -> Result<Option<CaseRun>, Fault> {
-        let OneCase { judge, target, group, .. } = *self;
+        let OneCase { judge, target, group, case } = *self;
         let has_exited = matches!(outcome.ending, Ending::Exit(_) | Ending::Signal(_));
-        if !run.lost_points() || !has_exited || !self.is_about_output() || judge.settings.is_package
-        {
+        let is_strict = judge.settings.is_package || case.own_command().is_some();
+        if !run.lost_points() || !has_exited || !self.is_about_output() || is_strict {
             return Ok(None);
         }
         let is_waiting = !outcome.succeeded();
@@ -187,9 +187,9 @@ impl OneCase<'_, '_, '_> {
     /// Whether the case is about what a whole program prints, and not about how it ends.
     fn is_about_output(&self) -> bool {
         let OneCase { judge, target, group, case } = *self;
-        group.runs_the_program()
-            && group.expect.stdout
-            && !group.expect.exit
+        (group.runs_the_program() || case.own_command().is_some())
+            && group.expect_of(case).stdout
+            && !group.expect_of(case).exit
             && !target.has_driver
             && !judge.settings.is_led_by_checker()
             && case.dialogue.is_none()
@@ -231,23 +231,23 @@ impl OneCase<'_, '_, '_> {
         }
         let said = conversation(case, outcome).map(|conversation| conversation.all_said());
         let stdout = said.as_ref().map_or(&outcome.stdout[..], String::as_bytes);
-        let mut written = Vec::from_iter(group.expect.stdout.then_some(stdout));
+        let expect = group.expect_of(case);
+        let mut written = Vec::from_iter(expect.stdout.then_some(stdout));
         written.extend(outcome.file(STDERR_FILE));
-        written
-            .extend(group.expect.files.iter().flat_map(|it| target.program.written(outcome, it)));
-        Some(compare::sightings(&group.comparison, answers, &written.join(&b'\n')))
+        written.extend(expect.files.iter().flat_map(|it| target.program.written(outcome, it)));
+        Some(compare::sightings(&group.comparison_of(case), answers, &written.join(&b'\n')))
     }
 
     /// Adds the exit code, standard error and files to the judgement on standard output.
     fn with_others(&self, on_stdout: Judgement, outcome: &Outcome) -> Judgement {
         let OneCase { target, group, case, .. } = *self;
-        let files = group.expect.files.iter();
+        let files = group.expect_of(case).files.iter();
         let written = Written {
             exit_code: exit_code(case, outcome),
             stderr: outcome.file(STDERR_FILE).unwrap_or_default(),
             files: files.map(|name| target.program.written(outcome, name)).collect(),
         };
-        compare::with_others(on_stdout, &group.comparison, &case.other_goldens, &written)
+        compare::with_others(on_stdout, &group.comparison_of(case), &case.other_goldens, &written)
     }
 
     /// If the output was right before the crash, feedback says so, and the group may forgive the crash.
@@ -272,7 +272,7 @@ impl OneCase<'_, '_, '_> {
             };
             best = best.max(match self.with_others(on_stdout, outcome) {
                 Judgement::Right => Some(Points::whole(1)),
-                Judgement::Partial(credit, _) if group.comparison.checkers.is_empty() => {
+                Judgement::Partial(credit, _) if group.comparison_of(case).checkers.is_empty() => {
                     Some(credit)
                 }
                 _ => None,
@@ -280,8 +280,10 @@ impl OneCase<'_, '_, '_> {
         }
         let Some(credit) = best else { return Ok(Judgement::Wrong(crash)) };
         let is_exit = matches!(outcome.ending, Ending::Exit(_));
-        let mut judgement = compare::judge_ending(&group.comparison, &credit, crash, is_exit);
-        let can_be_forgiven = group.comparison.checkers.is_empty() && case.token_rules.is_none();
+        let mut judgement =
+            compare::judge_ending(&group.comparison_of(case), &credit, crash, is_exit);
+        let can_be_forgiven =
+            group.comparison_of(case).checkers.is_empty() && case.token_rules.is_none();
         if let (Judgement::Wrong(failure), true) = (&mut judgement, can_be_forgiven) {
             failure.if_forgiven.push((Slip::Ending, credit));
         }
@@ -290,7 +292,7 @@ impl OneCase<'_, '_, '_> {
 
     fn compare_stdout(&self, output: &[u8]) -> Result<Judgement, Fault> {
         let OneCase { judge: CaseJudge { services, .. }, group, case, .. } = *self;
-        if group.comparison.checkers.is_empty() {
+        if group.comparison_of(case).checkers.is_empty() {
             return Ok(recall::judgement(services.toolchains.cache.as_ref(), group, case, output));
         }
         checker::ask_all(&services.staff, group, case, output)
@@ -301,7 +303,7 @@ impl OneCase<'_, '_, '_> {
         if let Some(conversation) = conversation(case, outcome) {
             return Ok(conversation.judge());
         }
-        if !group.expect.stdout || group.command().is_some() {
+        if !group.expect_of(case).stdout || group.command().is_some() {
             return Ok(Judgement::Right);
         }
         let mut judgement = self.compare_stdout(&outcome.stdout)?;
@@ -328,7 +330,7 @@ impl OneCase<'_, '_, '_> {
             let stderr = notebook::with_cells(&outcome.stderr, self.judge.sources);
             failure.stderr = both_ends(&stderr);
         }
-        if self.group.command().is_some() && !was_stopped {
+        if self.group.only_has_to_succeed(self.case) && !was_stopped {
             let text = tail(&String::from_utf8_lossy(&outcome.stdout));
             failure.excerpts.push(Excerpt { heading: "The end of its output".to_owned(), text });
         }

@@ -18,7 +18,7 @@ pub fn judgement(cache: Option<&Cache>, group: &Group, case: &Case, output: &[u8
     let Some(cache) = cache.filter(|_| is_worth_it) else {
         return compare::judge(group, case, output);
     };
-    let comparison = &group.comparison;
+    let comparison = &*group.comparison_of(case);
     let mut fixed_lines = comparison.fixed_lines.clone();
     fixed_lines.sort();
     let rules = (*THIS_BUILD, comparison, fixed_lines, &case.token_rules, &case.input);

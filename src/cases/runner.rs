@@ -56,6 +56,8 @@ struct Confirmed {
 #[derive(Default)]
 struct SoFar {
     any_accepted: bool,
+    /// The cases run different commands, so that the time-outs of some say nothing of the others.
+    has_commands: bool,
     timeouts: usize,
     evidence: usize,
     /// The least [`size_of`] a case that timed out, in the group that is being run.
@@ -105,6 +107,12 @@ impl<'j, 'a> CaseRunner<'j, 'a> {
     /// For runs that only choose how to run a submission. Those that count are repeated later.
     pub fn for_a_trial(judge: CaseJudge<'j, 'a>) -> Self {
         CaseRunner { repeats_a_failure: false, ..CaseRunner::new(judge, false) }
+    }
+
+    /// For a group with commands, which neither skips cases for time-outs nor makes others do so.
+    pub fn for_commands(judge: CaseJudge<'j, 'a>) -> Self {
+        let progress = SoFar { has_commands: true, ..SoFar::default() };
+        CaseRunner { progress, ..CaseRunner::new(judge, false) }
     }
 
     /// Has a target's runs forked from a started interpreter, if it has enough `cases` to gain by that.
@@ -289,6 +297,7 @@ impl Arrivals<'_> {
 impl SoFar {
     fn note_verdict(&mut self, case: &Case, verdict: Verdict, judge: &CaseJudge) {
         let max_timeouts = judge.settings.max_timeouts;
+        let may_skip = !self.any_accepted && !self.has_commands;
         self.any_accepted |= verdict == Verdict::Accepted;
         if verdict == Verdict::TimeLimit {
             self.timeouts += 1;
@@ -299,7 +308,11 @@ impl SoFar {
             self.stopped = Some(Stop::Fault);
         } else if judge.services.is_impatient && self.timeouts == 2 && max_timeouts > 0 {
             self.stopped = Some(Stop::Impatience);
-        } else if !self.any_accepted && self.timeouts > 0 && self.timeouts == max_timeouts {
+        } else if may_skip
+            && verdict != Verdict::Accepted
+            && self.timeouts > 0
+            && self.timeouts == max_timeouts
+        {
             self.stopped = Some(Stop::TimeOuts);
         }
     }

@@ -6,7 +6,9 @@ use crate::files::{File, Input};
 use crate::model::{Cause, Failure, Source, Verdict};
 use crate::sandbox::{self, Ending, Limit, Outcome, PROGRESS_FILE};
 use crate::settings::{Case, Group, GroupKind, Pattern, RunSettings};
-use crate::toolchain::{Call, DriverEntry, Program, RESULT_FILE, overrun};
+use crate::toolchain::{
+    Call, DriverEntry, Program, RESULT_FILE, first_error, overrun, setup_failed,
+};
 
 /// A source that no compiler or interpreter takes.
 pub const NO_PROGRAM: &str = ") This is no program. (\n";
@@ -30,7 +32,8 @@ pub struct RunTarget<'p, 'a> {
 /// The expected files of which the staff give a run a copy that would pass.
 pub fn matching_copies(program: &Program, group: &Group, case: &Case) -> Vec<String> {
     let given = || program.sources.provided().iter().chain(&case.files);
-    let copies = group.expect.files.iter().filter_map(|name| given().rfind(|it| it.path == *name));
+    let copies =
+        group.expect_of(case).files.iter().filter_map(|name| given().rfind(|it| it.path == *name));
     let matching = copies.filter(|copy| compare::is_as_expected(group, case, copy));
     matching.map(|copy| copy.path.clone()).collect()
 }
@@ -109,21 +112,30 @@ impl<'p, 'a> RunTarget<'p, 'a> {
         }
         call.args = case.args.clone();
         call.is_visible = group.visible;
-        call.limits = Some(group.limits);
+        call.limits = Some(group.limits_of(case));
         call.repeat = self.repeat;
         call.left_out.extend_from_slice(self.left_out);
         // A server is started with one command line.
-        let is_warm = self.is_warm && case.args.is_empty() && case.dialogue.is_none();
+        let is_warm = self.is_warm
+            && case.args.is_empty()
+            && case.dialogue.is_none()
+            && case.commands().is_none();
         call.warm = is_warm.then(|| self.program.preloads().clone());
         call.dialogue = case.dialogue.clone();
+        call.of_case = case.commands().cloned();
         if let GroupKind::Command(command) = &group.kind {
             call.command = Some(command.clone());
             call.spill = true;
+        } else if let Some(command) = case.own_command() {
+            call.command = Some(command.to_vec());
+            call.spill = !group.expect_of(case).stdout;
+        }
+        if call.command.is_some() || call.of_case.is_some() {
             // A failure is not cached, since it may turn out to be the toolchain's.
             call.sound_exits = &[0];
         }
-        call.collects_stderr = group.expect.stderr;
-        call.written = group.expect.files.clone();
+        call.collects_stderr = group.expect_of(case).stderr;
+        call.written = group.expect_of(case).files.clone();
         call
     }
 
@@ -163,24 +175,31 @@ impl<'p, 'a> RunTarget<'p, 'a> {
         outcome: &Outcome,
         sources: &[Source],
     ) -> Option<(Verdict, Failure)> {
+        if case.commands().is_some_and(|commands| setup_failed(commands, outcome)) {
+            let mut message = Cause::SetupFails.to_string();
+            if !outcome.stderr.trim().is_empty() {
+                message += &format!(": {}", first_error(&outcome.stderr));
+            }
+            return Some((Verdict::WrongAnswer, Failure::new(Cause::SetupFails, message)));
+        }
         let language = self.program.language();
         // Where the code is compared, a wrong one is only a crash if the runtime says so.
         let is_compared = |code| {
-            group.expect.exit
+            group.expect_of(case).exit
                 && (case.other_goldens.exit.is_none_or(|golden| golden.accepts(code))
                     || !Pattern::finds(&language.exception, &outcome.stderr))
         };
         let ending = match outcome.ending {
             Ending::Exit(0) => return None,
             Ending::Exit(code) if is_compared(code) => return None,
-            Ending::Exit(code) if group.command().is_some() => {
+            Ending::Exit(code) if group.only_has_to_succeed(case) => {
                 let message = format!("the command exits with code {code}");
                 return Some((Verdict::WrongAnswer, Failure::new(Cause::CommandFails, message)));
             }
             Ending::Exit(code) => format!("exit code {code}, where 0 means success"),
             Ending::Signal(signal) => sandbox::signal_name(signal),
             Ending::Over(limit) => {
-                return Some(over_limit(limit, &self.program.limits(Some(group.limits))));
+                return Some(over_limit(limit, &self.program.limits(Some(group.limits_of(case)))));
             }
         };
         let crash = compare::describe_crash(language, sources, &outcome.stderr, &ending);

@@ -33,7 +33,8 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
     grader.services.warnings().iter().for_each(|warning| screen::warn(warning));
     let Fixtures { wanted, solved, tolerances } = made?;
     tolerances.iter().for_each(|width| screen::line(Style::new(), width));
-    if wanted.is_empty() && solved == 0 {
+    let mut groups = assignment.selected().flat_map(|problem| &problem.groups);
+    if wanted.is_empty() && solved == 0 && groups.all(|group| group.inline_cases.is_empty()) {
         if assignment.selected().all(|problem| problem.is_document) {
             screen::say("a person marks all of this, so it needs no goldens");
             return Ok(Exit::Done);
@@ -67,7 +68,9 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
         let done = if file.bytes.is_some() { "wrote" } else { "removed" };
         screen::line(screen::DIM, &format!("{done} {}", file.path.display()));
     }
-    if wanted.is_empty() {
+    if wanted.is_empty() && solved == 0 {
+        screen::say("the goldens are in the config, and there is no `reference` to try on them");
+    } else if wanted.is_empty() {
         screen::line(
             Style::new(),
             &format!("the reference passes {}", text::count(solved, "case")),

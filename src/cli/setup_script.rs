@@ -16,7 +16,8 @@ const LINTERS_FROM_PIP: &[&str] = &["ruff", "pycodestyle", "flake8", "pylint"];
 /// Programs that Gradescope's image has, or that come with a language's packages.
 const ALWAYS_THERE: &[&str] = &[
     "sh", "bash", "env", "cat", "cp", "mv", "rm", "mkdir", "chmod", "test", "true", "diff", "cmp",
-    "grep", "sed", "awk", "find", "sort", "ar", "jar", "java", "javac",
+    "grep", "sed", "awk", "find", "sort", "ar", "jar", "java", "javac", "ln", "ls", "touch",
+    "head", "tail", "tr", "cut", "wc", "uniq", "tee", "seq", "timeout", "xargs",
 ];
 
 /// Python's packages, where PyPI has them under another name.

@@ -34,7 +34,7 @@ pub fn diff(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Vec<DiffLi
             }
             shown
         }
-        Mode::Exact => {
+        Mode::Exact | Mode::Trimmed => {
             let with_ends = |text| <[u8]>::split_inclusive(text, |&byte| byte == b'\n');
             let same = with_ends(output).zip(with_ends(golden)).take_while(|(a, b)| a == b).count();
             in_order(|text, from| with_ends(text).skip(from), [output, golden], [same, same])
@@ -45,7 +45,12 @@ pub fn diff(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Vec<DiffLi
                 |k: usize, text| wrong[k].map_or_else(|| line_count(text), |token| token.0);
             in_order(lines_after, [output, golden], [line_of(0, output), line_of(1, golden)])
         }
-        Mode::Lines | Mode::Json | Mode::Contains | Mode::Regex => {
+        Mode::Lines
+        | Mode::Json
+        | Mode::Contains
+        | Mode::Regex
+        | Mode::Substring
+        | Mode::JsRegex => {
             let same = same_lines(output, golden);
             in_order(lines_after, [output, golden], [same, same])
         }

@@ -57,8 +57,12 @@ pub fn cheapest(
 }
 
 /// The slips that the group does not forgive yet, any one of which would accept the output.
-pub fn what_if(group: &Group, output: &[u8], golden: &[u8]) -> Vec<(Slip, Points)> {
-    let comparison = &group.comparison;
+pub fn what_if(
+    group: &Group,
+    comparison: &Comparison,
+    output: &[u8],
+    golden: &[u8],
+) -> Vec<(Slip, Points)> {
     if group.calls_with_json() || !may_be_near(comparison, output, golden) {
         return Vec::new();
     }
@@ -135,9 +139,10 @@ fn passes_in_full(
         got.sort_unstable();
         wanted.sort_unstable();
     }
-    if comparison.mode == Mode::Exact {
+    if matches!(comparison.mode, Mode::Exact | Mode::Trimmed) {
         // Splitting into lines hides differences that only `spacing` excuses here.
         let hidden_bytes = |text: &[u8]| {
+            let text = if comparison.mode == Mode::Trimmed { text.trim_ascii() } else { text };
             text.len() as i64 - lines(text).map(|line| line.len() as i64 + 1).sum::<i64>()
         };
         return got == wanted

@@ -24,7 +24,8 @@ pub fn judge(group: &Group, case: &Case, output: &[u8]) -> Judgement {
         None => Golden { bytes: case.golden.clone(), as_saved: case.golden_as_saved.clone() },
     };
     let Some(rules) = &case.token_rules else {
-        let mut judgement = judge_text(&group.comparison, &golden, output);
+        let comparison = group.comparison_of(case);
+        let mut judgement = judge_text(&comparison, &golden, output);
         if matches!(judgement, Judgement::Wrong(_))
             && group.compares_results()
             && group.comparison.tolerance.is_none()
@@ -34,10 +35,10 @@ pub fn judge(group: &Group, case: &Case, output: &[u8]) -> Judgement {
             return Judgement::Right;
         }
         if let Judgement::Wrong(failure) = &mut judgement
-            && !group.comparison.mode.searches()
+            && !comparison.mode.searches()
         {
-            failure.if_forgiven = forgive::what_if(group, output, &golden.bytes);
-            if echo::lacks_only_typed_input(&group.comparison, case, output) {
+            failure.if_forgiven = forgive::what_if(group, &comparison, output, &golden.bytes);
+            if echo::lacks_only_typed_input(&comparison, case, output) {
                 failure.cause = Cause::InputNotEchoed;
                 failure.message = format!("{}; the rest is right", failure.cause);
             }
@@ -89,6 +90,10 @@ fn versions(golden: &Golden) -> impl Iterator<Item = &[u8]> {
 
 fn describe(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Failure {
     let mode = comparison.mode;
+    let trimmed =
+        (mode == Mode::Trimmed).then(|| [output, golden].map(|it| search::trimmed(it) + "\n"));
+    let [output, golden] =
+        trimmed.as_ref().map_or([output, golden], |both| both.each_ref().map(String::as_bytes));
     let Some(missing) =
         mode.searches().then(|| search::first_missing(comparison, &[], output, golden)).flatten()
     else {

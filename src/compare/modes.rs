@@ -18,7 +18,8 @@ pub fn matches(comparison: &Comparison, output: &[u8], golden: &[u8]) -> bool {
             wanted == got
         }
         Mode::Json => json::matches(without_bom(output), golden, comparison.tolerance),
-        Mode::Contains | Mode::Regex => {
+        Mode::Trimmed => search::trimmed(output) == search::trimmed(golden),
+        Mode::Contains | Mode::Regex | Mode::Substring | Mode::JsRegex => {
             search::first_missing(comparison, &[], output, golden).is_none()
         }
     }

@@ -55,7 +55,7 @@ pub fn describe(comparison: &Comparison, output: &[u8], golden: &[u8]) -> Failur
         let [got, wanted] = [output, golden].map(|text| quote(text.trim_ascii()));
         return Failure::new(Cause::WrongResult, format!("expected {wanted} but got {got}"));
     }
-    if comparison.mode == Mode::Exact && lines(output).eq(lines(golden)) {
+    if matches!(comparison.mode, Mode::Exact | Mode::Trimmed) && lines(output).eq(lines(golden)) {
         return Failure::new(Cause::LineEnds, Cause::LineEnds.to_string());
     }
     let may_be_near = forgive::may_be_near(comparison, output, golden);

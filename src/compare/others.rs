@@ -53,7 +53,7 @@ pub fn with_others(
 pub fn is_as_expected(group: &Group, case: &Case, file: &File) -> bool {
     let mut goldens = case.other_goldens.files.iter();
     goldens.find(|(name, _)| *name == file.path).is_some_and(|(name, golden)| {
-        let flaw = in_file(&group.comparison, name, golden.as_ref(), Some(&file.bytes));
+        let flaw = in_file(&group.comparison_of(case), name, golden.as_ref(), Some(&file.bytes));
         flaw.is_none_or(|flaw| flaw.credit.is_some())
     })
 }

@@ -41,9 +41,9 @@ struct Searched<'p> {
 
 impl<'p> Searched<'p> {
     fn of((group, case): (&'p Group, &'p Case)) -> Option<Searched<'p>> {
-        let comparison = &group.comparison;
+        let comparison = group.comparison_of(case);
         let lines = match &case.dialogue {
-            _ if case.waiver.is_some() || !group.has_fixtures() => return None,
+            _ if case.waiver.is_some() || !group.has_goldens() => return None,
             Some(dialogue) => dialogue.0.iter().flat_map(texts).collect(),
             None if comparison.mode == Mode::Contains && comparison.checkers.is_empty() => {
                 let others = &case.other_goldens;
@@ -63,7 +63,8 @@ impl<'p> Searched<'p> {
         let Case { input, args, files, dialogue, .. } = self.case;
         let turns = dialogue.iter().flat_map(|dialogue| &dialogue.0).take(turns);
         let typed = Vec::from_iter(turns.map(|turn| &turn.reply));
-        fingerprint(&(input.hash().as_bytes(), args, hashes_by_path(files), typed))
+        let commands = self.case.commands();
+        fingerprint(&(input.hash().as_bytes(), args, hashes_by_path(files), typed, commands))
     }
 }
 

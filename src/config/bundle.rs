@@ -111,7 +111,7 @@ impl Bundle<'_> {
         };
 
         for group in groups.iter().filter(|group| group.has_fixtures() && !problem.is_package()) {
-            for case in &group.cases {
+            for case in group.cases.iter().filter(|case| case.inline.is_none()) {
                 self.case(&format!("fixtures/{}/{}", problem.name, case.name), group, case)?;
             }
         }

@@ -161,6 +161,15 @@ pub fn command_case(problem: &Problem, group: &Group) -> Case {
     }
 }
 
+/// The cases that the config writes out for a group, with the files that every case gets.
+pub fn inline_cases(problem: &Problem, group: &Group) -> Vec<Case> {
+    let with_support = |case: &Case| Case {
+        files: [&problem.running.support[..], &case.files].concat(),
+        ..case.clone()
+    };
+    group.inline_cases.iter().map(with_support).collect()
+}
+
 fn dialogue(group: &Group, input: &Path) -> Result<Option<Dialogue>, Diagnostic> {
     let path = goldens::beside(input, "dialogue");
     if !path.exists() {
@@ -258,7 +267,7 @@ fn waive(problem: &mut Problem) -> Result<(), Diagnostic> {
 /// Lines that look like prompts, and that stand in every golden though the goldens differ.
 fn note_fixed_lines(problem: &mut Problem) {
     let plain = problem.cases().filter(|(group, case)| {
-        group.runs_the_program() && group.expect.stdout && case.dialogue.is_none()
+        group.runs_the_program() && group.expect_of(case).stdout && case.dialogue.is_none()
     });
     let goldens: Vec<&[u8]> = plain.map(|(_, case)| &*case.golden).collect();
     let Some(first) = goldens.first().filter(|first| goldens.iter().any(|other| other != *first))
@@ -305,14 +314,19 @@ fn cases_of(
     fixtures: &[Fixture],
 ) -> Result<Vec<Case>, Diagnostic> {
     let own: Vec<&Fixture> = fixtures.iter().filter(|f| f.group == group.part.name).collect();
-    let (key, cases) = match &group.kind {
-        GroupKind::Cases | GroupKind::Function(_) => return read_cases(problem, group, &own),
-        GroupKind::Command(_) => ("command", vec![command_case(problem, group)]),
+    let (instead, cases) = match &group.kind {
+        GroupKind::Cases | GroupKind::Function(_) if group.inline_cases.is_empty() => {
+            return read_cases(problem, group, &own);
+        }
+        GroupKind::Cases | GroupKind::Function(_) | GroupKind::OwnCommands => {
+            ("has `cases` in the config", inline_cases(problem, group))
+        }
+        GroupKind::Command(_) => ("runs a `command`", vec![command_case(problem, group)]),
         // They come from its list of tests.
-        GroupKind::Suite(_) => ("suite", Vec::new()),
+        GroupKind::Suite(_) => ("runs a `suite`", Vec::new()),
     };
     let Some(stray) = own.first() else { return Ok(cases) };
-    let message = format!("`{}` runs a `{key}`, so it has no case {}", group.part.name, stray.case);
+    let message = format!("`{}` {instead}, so it has no case {}", group.part.name, stray.case);
     Err(Diagnostic::new(message).help("move that case into another group"))
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::problem::Problem;
 use crate::basics::Diagnostic;
 use crate::files::read_file;
-use crate::settings::{Case, ExitGolden, Golden, Group, Mode};
+use crate::settings::{Case, ExitGolden, Golden, Group};
 
 /// After a file's name under `NAME.expected/`, it says that the file must not be written.
 const ABSENT: &str = "absent";
@@ -63,8 +63,10 @@ pub fn read(problem: &Problem, group: &Group, path: &Path) -> Result<Golden, Dia
         return Err(missing(group, "golden", path));
     }
     let golden = Golden::new(read_file(path)?, problem.raw_fixtures);
-    if group.comparison.mode == Mode::Regex && !golden.is_binary() {
-        Mode::Regex.expected_in(&golden.bytes).map_err(|why| Diagnostic::io("use", path, why))?;
+    if !golden.is_binary()
+        && let Some(why) = group.comparison.mode.mistake_in(&golden.bytes)
+    {
+        return Err(Diagnostic::io("use", path, why));
     }
     Ok(golden)
 }

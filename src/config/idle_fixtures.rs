@@ -72,7 +72,7 @@ fn empty_goldens(problem: &Problem) -> Option<String> {
         // Printing nothing is the usual thing where something else is expected.
         let expects_more =
             group.expect.exit || group.expect.stderr || !group.expect.files.is_empty();
-        let is_compared = group.has_fixtures() && case.dialogue.is_none();
+        let is_compared = group.has_fixtures() && case.dialogue.is_none() && case.inline.is_none();
         group.comparison.checkers.is_empty() && is_compared && !expects_more
     });
     let empty = compared.filter(|(_, case)| case.golden.trim_ascii().is_empty());

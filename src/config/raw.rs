@@ -9,8 +9,8 @@ use crate::basics::{Millis, Points, Size};
 use crate::model::{Scoring, Slip};
 use crate::parts::WrittenCheck;
 use crate::settings::{
-    GradebookSettings, Language, Mode, Pattern, Protocol, Spanned, SubmissionSettings, Text,
-    Tolerance,
+    ExitGolden, GradebookSettings, Language, Mode, Pattern, Protocol, Spanned, SubmissionSettings,
+    Text, Tolerance,
 };
 
 /// An assignment for `judge`. Paths are relative to this file.
@@ -214,6 +214,8 @@ pub struct Group {
     pub hint: Option<String>,
     /// Replaces the problem's `expect`.
     pub expect: Option<Spanned<Vec<Text>>>,
+    /// Its cases, in place of a folder of them.
+    pub cases: Option<Spanned<Vec<Case>>>,
     /// Makes the group one case, which runs this in the built project and passes on exit code 0.
     pub command: Option<Spanned<Vec<String>>>,
     /// Makes each test of a framework a case.
@@ -238,6 +240,52 @@ pub struct Group {
     pub forgive: Forgive,
     #[serde(default)]
     pub limits: Limits,
+}
+
+/// One run. Only what it gives a golden for is compared.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Case {
+    pub name: Text,
+    /// Where its group has `points`, its weight in those.
+    pub points: Option<Spanned<Points>>,
+    /// Standard input.
+    pub input: Option<Text>,
+    #[serde(default)]
+    pub args: Vec<String>,
+    /// By path, the text of files for its working directory.
+    #[serde(default)]
+    pub files: IndexMap<Text, String>,
+    /// Commands that run first, in the same folder. If one fails, so does the case.
+    #[serde(default)]
+    pub setup: Vec<Spanned<Vec<String>>>,
+    /// A command in place of the program.
+    pub run: Option<Spanned<Vec<String>>>,
+    /// The expected standard output.
+    pub output: Option<Text>,
+    /// The expected standard error.
+    pub stderr: Option<Text>,
+    /// The expected exit code. The default is 0.
+    pub exit: Option<ExitGolden>,
+    /// By path, the text of files that it has to write.
+    #[serde(default)]
+    pub writes: IndexMap<Text, Text>,
+    /// Replaces the group's `compare` or `checker`.
+    pub compare: Option<Mode>,
+    #[serde(default)]
+    pub limits: Limits,
+}
+
+impl Group {
+    pub fn cases(&self) -> &[Case] {
+        self.cases.as_ref().map_or(&[], |cases| cases.get_ref())
+    }
+
+    /// Whether it or one of its cases states points.
+    pub fn has_points(&self) -> bool {
+        self.points.is_some() || self.cases().iter().any(|case| case.points.is_some())
+    }
 }
 
 #[derive(Deserialize)]

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::problem::Problem;
 use crate::basics::{Diagnostic, Document, fingerprint};
 
-/// The keys that only scoring and reports read: at the top, and in a group or a check.
+/// The keys that only scoring and reports read: at the top, and in a group, a case or a check.
 const OF_ASSIGNMENT: &[&str] = &["title", "late", "lms", "cache_size", "not_secret"];
 const OF_PART: &[&str] = &["points", "extra_credit", "scoring", "hint", "items", "marks"];
 
@@ -53,7 +53,11 @@ fn without_scoring(mut problem: Value) -> Value {
         let mut parts = problem[kind].as_array().cloned().unwrap_or_default();
         // A marked check has no run, unless that has to find whether it applies to the language.
         parts.retain(|part| part["marks"].is_null() || !part["languages"].is_null());
-        parts.iter_mut().for_each(|part| remove(part, OF_PART));
+        for part in &mut parts {
+            remove(part, OF_PART);
+            let cases = part.get_mut("cases").and_then(Value::as_array_mut);
+            cases.into_iter().flatten().for_each(|case| remove(case, OF_PART));
+        }
         problem[kind] = Value::Array(parts);
     }
     problem.sort_all_objects();

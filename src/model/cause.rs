@@ -53,6 +53,7 @@ pub enum Cause {
     MissingFile(String),
     UnwantedFile(String),
     CommandFails,
+    SetupFails,
 
     // A unit test gives no points.
     FailsTest(String),
@@ -247,6 +248,7 @@ impl fmt::Display for Cause {
             Cause::MissingFile(name) => return write!(f, "{name} is not written"),
             Cause::UnwantedFile(name) => return write!(f, "{name} should not be written"),
             Cause::CommandFails => "the command fails",
+            Cause::SetupFails => "the set-up of the case fails",
             Cause::FailsTest(name) => return write!(f, "fails {name}"),
             Cause::TestsDoNotBuild(file) => return write!(f, "{file} does not compile against it"),
             Cause::TestIsSkipped => "the test is skipped",

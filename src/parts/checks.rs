@@ -70,6 +70,8 @@ macro_rules! checks {
 checks! {
     /// The exact name of the main file.
     file_name: FileName,
+    /// The work builds: by the project's `build`, or else by its language's.
+    builds: Builds,
     header: Header,
     /// Python functions that have to be defined, such as `area(width, height)`.
     signatures: Signatures,

@@ -1,5 +1,6 @@
 //! The kinds of part that a problem can have, one to a file. `groups` and `checks` list them.
 
+mod builds;
 mod checks;
 mod features;
 mod file_name;

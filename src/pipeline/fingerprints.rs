@@ -80,8 +80,10 @@ fn hash(bytes: &[u8]) -> String {
 fn case(case: &Case) -> Json {
     let Case {
         name, input, golden, other_goldens, dialogue, waiver, args, files, test, weight, alias,
-        checker_args, token_rules, worth, path: _, golden_as_saved: _, validator_args: _,
+        inline, checker_args, token_rules, worth, path: _, golden_as_saved: _, validator_args: _,
     } = case;
+    // The config's own hash has the other keys of such a case, and its points decide no run.
+    let weight = weight.as_ref().filter(|_| inline.is_none());
     let token_rules = token_rules.map(|rules| object! {
         "case_sensitive": rules.case_sensitive, "space_sensitive": rules.space_sensitive,
         "absolute": rules.absolute, "relative": rules.relative,

@@ -163,7 +163,7 @@ fn file_behind(errors: &str, sources: &Sources, unused: &[Unused]) -> Option<Str
 
 /// A run that finished with little of its time to spare.
 fn close_on_time(tried: &[Tried], language: &Language) -> Option<Flag> {
-    let limit = |one: &Tried| language.time_limit(one.group.limits.time);
+    let limit = |one: &Tried| language.time_limit(one.group.limits_of(one.case).time);
     let is_close = |one: &&Tried| {
         one.run.verdict != Verdict::TimeLimit && one.run.cpu_ms * 10 >= limit(one).0 * 8
     };
@@ -189,8 +189,11 @@ fn started_on_a_guess(tried: &[Tried], main: &Source, language: &Language) -> Op
 /// cannot open may have been there for the student.
 fn lacked_a_file(tried: &[Tried]) -> Option<Flag> {
     // A case about errors may be meant to find no file.
-    let tried: Vec<&Tried> =
-        tried.iter().filter(|one| !one.group.expect.stderr && !one.group.expect.exit).collect();
+    let is_about_errors = |one: &Tried| {
+        let expect = one.group.expect_of(one.case);
+        expect.stderr || expect.exit
+    };
+    let tried = Vec::from_iter(tried.iter().filter(|one| !is_about_errors(one)));
     let first_saying = |phrases: &[&str]| {
         let says = |failure: &Failure| phrases.iter().any(|phrase| failure.stderr.contains(phrase));
         let found = tried.iter().find(|one| one.run.failure_for_staff().is_some_and(says))?;

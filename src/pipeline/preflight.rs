@@ -2,7 +2,7 @@
 
 use crate::basics::{Diagnostic, Size};
 use crate::config::{Assignment, Problem};
-use crate::settings::{Limits, Mode};
+use crate::settings::Limits;
 use crate::toolchain::{self, Toolchains};
 
 /// Points cannot hang on a tool that is not there.
@@ -26,6 +26,8 @@ pub fn require_limits(assignment: &Assignment) -> Result<(), Diagnostic> {
     for problem in assignment.selected() {
         require_room_for_goldens(problem)?;
         let mut of_groups: Vec<Limits> = problem.groups.iter().map(|group| group.limits).collect();
+        of_groups
+            .extend(problem.cases().filter_map(|(_, case)| Some(case.inline.as_ref()?.limits)));
         if of_groups.is_empty() {
             of_groups.push(Limits::default());
         }
@@ -47,17 +49,19 @@ pub fn require_limits(assignment: &Assignment) -> Result<(), Diagnostic> {
 /// A checker's golden and a pattern need not be like the output, so their size says nothing.
 fn require_room_for_goldens(problem: &Problem) -> Result<(), Diagnostic> {
     let compared = problem.cases().filter(|(group, case)| {
-        group.comparison.mode != Mode::Regex && case.waiver.is_none() && case.dialogue.is_none()
+        !group.comparison_of(case).mode.has_patterns()
+            && case.waiver.is_none()
+            && case.dialogue.is_none()
     });
     for (group, case) in compared {
-        let on_stdout = group.comparison.checkers.is_empty().then_some(&case.golden);
+        let on_stdout = group.comparison_of(case).checkers.is_empty().then_some(&case.golden);
         let others = &case.other_goldens;
         let files = others.files.iter().flat_map(|(_, golden)| golden).chain(&others.stderr);
         let goldens = files.map(|golden| &golden.bytes).chain(on_stdout);
         let size =
             Size(goldens.map(|bytes| bytes.trim_ascii_end().len() as u64).max().unwrap_or(0));
-        if size > group.limits.output {
-            let (case, name, limit) = (&case.name, &problem.name, group.limits.output);
+        if size > group.limits_of(case).output {
+            let (case, name, limit) = (&case.name, &problem.name, group.limits_of(case).output);
             let error = Diagnostic::new(format!(
                 "the golden of {case} in `{name}` is {size}, over the output limit of {limit}, so \
                  no program could pass"

@@ -20,7 +20,10 @@ impl Purpose {
         match self {
             Purpose::Grading => {
                 // Only its reference can tell whether a file that a group expects is also an input.
-                let of_files = problem.groups.iter().filter(|it| !it.expect.files.is_empty());
+                let of_files = problem.groups.iter().filter(|group| {
+                    let mut inline = group.inline_cases.iter().map(|case| group.expect_of(case));
+                    !group.expect.files.is_empty() || inline.any(|it| !it.files.is_empty())
+                });
                 let references = of_files.flat_map(|group| &group.reference);
                 let references = references.chain(problem.project_references());
                 problem.judges().into_iter().chain(references).collect()

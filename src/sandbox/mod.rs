@@ -16,6 +16,7 @@ mod relocate;
 #[cfg(unix)]
 mod rlimits;
 mod scratch;
+mod step;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
@@ -38,9 +39,10 @@ pub use relocate::names_the_case_folder;
 #[cfg(unix)]
 pub use rlimits::{inherited_shortfall, raise_soft_limits};
 pub use scratch::Scratch;
+pub use step::Step;
 pub use system::{
-    detach, has_locale, in_turn, is_crash, is_file_too_large, own_binary, reset_signals,
-    signal_name, system_folders, wait_at_most,
+    after_setup, detach, has_locale, in_turn, is_crash, is_file_too_large, own_binary,
+    reset_signals, signal_name, system_folders, wait_at_most,
 };
 #[cfg(windows)]
 pub use system::{inherited_shortfall, raise_soft_limits};

@@ -15,6 +15,7 @@ use std::{env, io, mem, ptr, thread};
 
 use wait_timeout::ChildExt;
 
+use super::step::Step;
 use super::{Ending, Job, Pipes, rlimits};
 
 /// `wait-timeout` misbehaves if SIGCHLD is inherited ignored or blocked.
@@ -224,18 +225,37 @@ pub fn prepare_helper() -> io::Result<()> {
 
 /// One command that runs these in turn until one fails. Their words are the shell's arguments, so
 /// it never reads them. It also gives a file that cannot be started an ordinary exit code.
-pub fn in_turn(commands: &[Vec<String>]) -> Vec<String> {
-    let mut places = 1..;
-    let mut steps = Vec::new();
-    for command in commands {
-        let words = places.by_ref().take(command.len()).map(|place| format!("\"${{{place}}}\""));
-        steps.push(words.collect::<Vec<_>>().join(" "));
-    }
+pub fn in_turn(steps: &[Step]) -> Vec<String> {
+    let mut words = Vec::new();
+    let mut texts = Vec::from_iter(steps.iter().map(|step| shell_text(step, &mut words)));
     // The last one takes the shell's place, so that a signal that ends it is seen.
-    let last = format!("exec {}", steps.pop().unwrap_or_default());
-    steps.push(last);
-    let start = ["/bin/sh", "-c", &steps.join(" && "), "sh"].map(String::from);
-    start.into_iter().chain(commands.concat()).collect()
+    let last = format!("exec {}", texts.pop().unwrap_or_default());
+    texts.push(last);
+    by_the_shell(&texts.join(" && "), words)
+}
+
+/// Likewise, but the `setup` has no input and prints to the file `log`. If it succeeds, the file
+/// `done` is made.
+pub fn after_setup(setup: &[Step], last: &Step, log: &str, done: &str) -> Vec<String> {
+    let mut words = vec![log.to_owned(), done.to_owned()];
+    let setup = Vec::from_iter(setup.iter().map(|step| shell_text(step, &mut words))).join(" && ");
+    let last = shell_text(last, &mut words);
+    by_the_shell(&format!(r#"({setup}) </dev/null >"$1" 2>&1 && echo >"$2" && exec {last}"#), words)
+}
+
+/// Adds a step's words to the shell's arguments, and returns what calls them up.
+fn shell_text(step: &Step, words: &mut Vec<String>) -> String {
+    let mut text = Vec::new();
+    for (at, word) in step.words.iter().enumerate() {
+        words.push(word.clone());
+        let quote = if step.patterns.contains(&at) { "" } else { "\"" };
+        text.push(format!("{quote}${{{}}}{quote}", words.len()));
+    }
+    text.join(" ")
+}
+
+fn by_the_shell(script: &str, words: Vec<String>) -> Vec<String> {
+    ["/bin/sh", "-c", script, "sh"].map(String::from).into_iter().chain(words).collect()
 }
 
 /// A relative path is taken from the program's own working directory as it is.

@@ -6,7 +6,7 @@ use std::os::windows::ffi::OsStrExt;
 use std::os::windows::io::{AsRawHandle, FromRawHandle};
 use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{self, Child, Command, ExitStatus};
+use std::process::{self, Child, Command, ExitStatus, Stdio};
 use std::time::Duration;
 use std::{env, io, ptr, thread};
 
@@ -23,6 +23,7 @@ use windows_sys::Win32::System::Diagnostics::Debug::{
 };
 use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED};
 
+use super::step::Step;
 use super::{Ending, Job, Limits, Pipes};
 use crate::files::is_legal_on_windows;
 
@@ -176,26 +177,40 @@ pub fn prepare_helper() -> io::Result<()> {
 
 /// One command that runs these in turn until one fails. It is this binary, as `cmd.exe` would read
 /// their words. It also gives a file that cannot be started an ordinary exit code.
-pub fn in_turn(commands: &[Vec<String>]) -> Vec<String> {
+pub fn in_turn(steps: &[Step]) -> Vec<String> {
+    with_own_binary(steps, ["0", "", ""])
+}
+
+/// Likewise, but the `setup` has no input and prints to the file `log`. If it succeeds, the file
+/// `done` is made.
+pub fn after_setup(setup: &[Step], last: &Step, log: &str, done: &str) -> Vec<String> {
+    let steps = [setup, std::slice::from_ref(last)].concat();
+    with_own_binary(&steps, [&setup.len().to_string(), log, done])
+}
+
+/// `setup` is how many of the steps are that, and its two files.
+fn with_own_binary(steps: &[Step], setup: [&str; 3]) -> Vec<String> {
     let own = own_binary().unwrap_or_default().to_string_lossy().into_owned();
     let mut argv = vec![own, IN_TURN_ARGUMENT.to_owned()];
-    for command in commands {
-        argv.push(command.len().to_string());
-        argv.extend_from_slice(command);
+    argv.extend(setup.map(String::from));
+    for step in steps {
+        argv.push(step.words.len().to_string());
+        argv.extend_from_slice(&step.words);
     }
     argv
 }
 
-/// Returns only if this process was not started by [`in_turn`].
+/// Returns only if this process was not started by [`in_turn`] or [`after_setup`].
 pub fn run_in_turn_if_asked() {
     let mut words = env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
     if words.next().as_deref() != Some(IN_TURN_ARGUMENT) {
         return;
     }
+    let [count, log, done] = std::array::from_fn(|_| words.next().unwrap_or_default());
+    let mut setup_left: usize = count.parse().unwrap_or(0);
     while let Some(length @ 1..) = words.next().and_then(|length| length.parse().ok()) {
         let command = Vec::from_iter(words.by_ref().take(length));
-        let program = program_path(&command[0], Path::new("."));
-        match Command::new(program).args(&command[1..]).status() {
+        match run_step(&command, (setup_left > 0).then_some(log.as_str())) {
             Ok(status) if status.success() => {}
             Ok(status) => process::exit(status.code().unwrap_or(1)),
             Err(error) => {
@@ -203,8 +218,22 @@ pub fn run_in_turn_if_asked() {
                 process::exit(CANNOT_START);
             }
         }
+        if setup_left == 1 && fs::write(&done, "\n").is_err() {
+            process::exit(CANNOT_START);
+        }
+        setup_left = setup_left.saturating_sub(1);
     }
     process::exit(0);
+}
+
+fn run_step(words: &[String], log: Option<&str>) -> io::Result<ExitStatus> {
+    let mut command = Command::new(program_path(&words[0], Path::new(".")));
+    command.args(&words[1..]);
+    if let Some(log) = log {
+        let log = File::options().create(true).append(true).open(log)?;
+        command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
+    }
+    command.status()
 }
 
 /// Windows would take a relative path from our working directory, and not from the program's.

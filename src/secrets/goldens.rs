@@ -78,7 +78,7 @@ fn pieces_of(text: &str) -> Vec<String> {
 impl<'a> Goldens<'a> {
     pub fn of(problem: &'a Problem, given: &[Given], languages: &'a Languages) -> Goldens<'a> {
         let mut all = Vec::new();
-        for (group, case) in problem.cases().filter(|(group, _)| group.has_fixtures()) {
+        for (group, case) in problem.cases().filter(|(group, _)| group.has_goldens()) {
             for golden in goldens_of(case) {
                 let text = squeezed(&text::read(&golden));
                 all.push(Golden {

@@ -2,6 +2,7 @@
 //! hold the reference, a hidden case's golden or hidden tests. These are known by their content.
 
 mod code;
+mod config_copy;
 mod content;
 mod given;
 mod goldens;
@@ -65,7 +66,15 @@ pub fn refuse_leaks(assignment: &Assignment, exported: &[File]) -> Result<(), Di
     let finder = Finder::new(secrets.pieces());
     for given in of_problems.into_iter().flatten().chain(others).filter(|one| !is_allowed(one)) {
         for File { path, bytes } in unpacked(&given.file) {
-            if let Some(leak) = secrets.leak_in(&finder.read(&path, &bytes), &given) {
+            let content = finder.read(&path, &bytes);
+            if let Some(case) = config_copy::hidden_case_in(&content.text, assignment) {
+                let copy = format!("{path} in {}", given.place);
+                let leak = format!(
+                    "the hidden case {case} is in a config that programs can read, as {copy}"
+                );
+                return Err(Diagnostic::new(leak).help(ADVICE));
+            }
+            if let Some(leak) = secrets.leak_in(&content, &given) {
                 return Err(leak.help(ADVICE));
             }
         }

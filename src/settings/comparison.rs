@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::checker::Checker;
+use super::js_pattern::JsPattern;
 use super::pattern::Pattern;
 use super::tolerance::Tolerance;
 use crate::basics::expected_text::LongerLines;
@@ -34,12 +35,31 @@ pub enum Mode {
     Contains,
     /// The golden's lines are patterns that occur in the output, in order.
     Regex,
+    /// Equal, but for CRLF and for space at the two ends.
+    Trimmed,
+    /// The whole golden, trimmed, occurs anywhere in the output.
+    Substring,
+    /// The whole golden is one JavaScript pattern, which occurs in the trimmed output.
+    JsRegex,
 }
 
 impl Mode {
     /// Whether the golden is only what has to occur, and so may be written by hand.
     pub fn searches(self) -> bool {
-        matches!(self, Mode::Contains | Mode::Regex)
+        matches!(self, Mode::Contains | Mode::Regex | Mode::Substring | Mode::JsRegex)
+    }
+
+    pub fn has_patterns(self) -> bool {
+        matches!(self, Mode::Regex | Mode::JsRegex)
+    }
+
+    /// What is wrong with the patterns of a golden, if it has any.
+    pub fn mistake_in(self, golden: &[u8]) -> Option<String> {
+        match self {
+            Mode::Regex => self.expected_in(golden).err(),
+            Mode::JsRegex => JsPattern::new(&String::from_utf8_lossy(golden)).err(),
+            _ => None,
+        }
     }
 
     /// What a golden asks for in such a mode, each with the number of its line.

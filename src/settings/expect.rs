@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use serde::de::{self, Deserialize, Deserializer, Unexpected};
+
 use crate::basics::text;
 
 /// The list `expect`.
@@ -85,5 +87,47 @@ impl fmt::Display for ExitGolden {
             ExitGolden::Nonzero => f.write_str("nonzero"),
             ExitGolden::Any => f.write_str("any"),
         }
+    }
+}
+
+impl<'de> Deserialize<'de> for ExitGolden {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<ExitGolden, D::Error> {
+        from.deserialize_any(NumberOrWord)
+    }
+}
+
+struct NumberOrWord;
+
+impl de::Visitor<'_> for NumberOrWord {
+    type Value = ExitGolden;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a number from 0 to 255, \"nonzero\" or \"any\"")
+    }
+
+    fn visit_i64<E: de::Error>(self, code: i64) -> Result<ExitGolden, E> {
+        let golden = u8::try_from(code).map(ExitGolden::Code);
+        golden.map_err(|_| E::invalid_value(Unexpected::Signed(code), &self))
+    }
+
+    fn visit_str<E: de::Error>(self, word: &str) -> Result<ExitGolden, E> {
+        let golden = ExitGolden::parse(word.as_bytes());
+        golden.ok_or_else(|| E::invalid_value(Unexpected::Str(word), &self))
+    }
+}
+
+#[cfg(test)]
+impl schemars::JsonSchema for ExitGolden {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Exit".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({
+            "anyOf": [
+                { "type": "integer", "minimum": 0, "maximum": 255 },
+                { "enum": ["nonzero", "any"] },
+            ],
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! A group and its cases.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, OnceLock};
@@ -8,6 +9,7 @@ use super::answers::Answers;
 use super::checker::TokenRules;
 use super::comparison::{Comparison, Mode};
 use super::expect::{Expect, OtherGoldens};
+use super::inline::{CaseCommands, Inline};
 use super::limits::Limits;
 use super::pattern::Pattern;
 use super::staff_program::StaffProgram;
@@ -29,6 +31,8 @@ pub enum GroupKind {
     Cases,
     /// Fixtures that one of its functions is called with.
     Function(Drivers),
+    /// Cases in the config, each of which has a `run` in place of the program.
+    OwnCommands,
     /// One case, which runs this in the built tree and passes on exit code 0.
     Command(Vec<String>),
     /// The tests of a framework.
@@ -56,6 +60,8 @@ pub struct Group {
     pub folder: PathBuf,
     pub reference: Option<StaffProgram>,
     pub generator: Option<Generator>,
+    /// Those that the config writes out. They become `cases` when fixtures are read.
+    pub inline_cases: Vec<Case>,
     pub cases: Vec<Case>,
     /// By case, for those of the whole problem that only look for lines.
     pub answers: Arc<HashMap<String, Answers>>,
@@ -71,9 +77,49 @@ impl Group {
         !self.visible || self.cases.iter().any(|case| case.alias.is_some())
     }
 
-    pub fn case_worth(&self) -> Points {
-        let shares = if self.scoring == Scoring::PerCase { self.cases.len().max(1) } else { 1 };
-        &self.part.points * &Points::ratio(1, shares as u64)
+    pub fn worth_of(&self, case: &Case) -> Points {
+        if self.scoring != Scoring::PerCase || self.cases.is_empty() {
+            return self.part.points.clone();
+        }
+        let share = match &case.weight {
+            Some(weight) => weight.share_of(&self.weight()).unwrap_or_default(),
+            None => Points::ratio(1, self.cases.len() as u64),
+        };
+        &self.part.points * &share
+    }
+
+    pub fn comparison_of(&self, case: &Case) -> Cow<'_, Comparison> {
+        match case.inline.as_ref().and_then(|inline| inline.compare) {
+            Some(mode) => {
+                Cow::Owned(Comparison { mode, checkers: Vec::new(), ..self.comparison.clone() })
+            }
+            None => Cow::Borrowed(&self.comparison),
+        }
+    }
+
+    pub fn expect_of<'e>(&'e self, case: &'e Case) -> &'e Expect {
+        case.inline.as_ref().map_or(&self.expect, |inline| &inline.expect)
+    }
+
+    pub fn limits_of(&self, case: &Case) -> Limits {
+        case.inline.as_ref().map_or(self.limits, |inline| inline.limits)
+    }
+
+    /// The command that a case runs in place of the program.
+    pub fn command_of<'c>(&'c self, case: &'c Case) -> Option<&'c [String]> {
+        case.own_command().or(self.command())
+    }
+
+    /// Whether a case is a command that passes on exit code 0 alone.
+    pub fn only_has_to_succeed(&self, case: &Case) -> bool {
+        let Expect { stdout, stderr, exit, files } = self.expect_of(case);
+        let compares_nothing = !(*stdout || *stderr || *exit) && files.is_empty();
+        self.command().is_some() || case.own_command().is_some() && compares_nothing
+    }
+
+    /// Whether its cases may have goldens.
+    pub fn has_goldens(&self) -> bool {
+        self.has_fixtures() || matches!(self.kind, GroupKind::OwnCommands)
     }
 
     /// Whether its cases run the submission as a program.
@@ -164,6 +210,8 @@ pub struct Case {
     pub weight: Option<Points>,
     /// What students see in place of the name of a hidden test.
     pub alias: Option<String>,
+    /// Set if it is written in the config.
+    pub inline: Option<Inline>,
     /// The rest is only set by packages.
     pub checker_args: Vec<String>,
     /// By a validator's name, or "" for any.
@@ -173,6 +221,17 @@ pub struct Case {
 }
 
 impl Case {
+    /// Its `setup` and its `run`, if it has either.
+    pub fn commands(&self) -> Option<&CaseCommands> {
+        let commands = &self.inline.as_ref()?.commands;
+        commands.all().next().map(|_| commands)
+    }
+
+    /// Its `run`.
+    pub fn own_command(&self) -> Option<&[String]> {
+        self.commands()?.run.as_deref()
+    }
+
     pub fn weight(&self) -> Points {
         self.weight.clone().unwrap_or_else(|| Points::whole(1))
     }

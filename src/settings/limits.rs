@@ -21,6 +21,22 @@ impl Default for Limits {
     }
 }
 
+impl Limits {
+    /// A command may compile and test, so each limit that the config leaves alone is a generous one.
+    pub fn for_a_command(self) -> Limits {
+        fn unless_set<T: PartialEq>(own: T, default: T, generous: T) -> T {
+            if own == default { generous } else { own }
+        }
+        let default = Limits::default();
+        Limits {
+            time: unless_set(self.time, default.time, Millis(30_000)),
+            memory: unless_set(self.memory, default.memory, Size(2048 * MIB)),
+            disk: unless_set(self.disk, default.disk, Size(1024 * MIB)),
+            ..self
+        }
+    }
+}
+
 /// The limits that one source states.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SomeLimits {

@@ -22,7 +22,7 @@ pub struct Project {
     pub provided: Vec<File>,
     pub build: Vec<Vec<String>>,
     pub run: Vec<String>,
-    /// Those of the groups.
+    /// Those of the groups and of their cases, with what a case's shell text starts.
     pub commands: Vec<Vec<String>>,
     /// Those of the suites.
     pub frameworks: Vec<Framework>,

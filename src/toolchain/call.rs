@@ -6,13 +6,15 @@ use super::warm::Preloads;
 use crate::basics::Dialogue;
 use crate::files::{File, Input};
 use crate::sandbox::LapMarks;
-use crate::settings::Budget;
+use crate::settings::{Budget, CaseCommands};
 
 /// One run of a program. Every field is in the cache's key, unless it says otherwise.
 #[derive(Clone, Default, Serialize)]
 pub struct Call {
     /// One of the project's commands, to run in place of the program.
     pub command: Option<Vec<String>>,
+    /// Those of a case in the config. If it has a `run`, that is `command`.
+    pub of_case: Option<CaseCommands>,
     pub args: Vec<String>,
     /// `--verbose` may show its arguments and its exit code. It changes no outcome.
     #[serde(skip)]

@@ -39,6 +39,8 @@ pub struct Toolchain {
     private: Vec<PathBuf>,
     /// For a project's commands: the path of each installed program that they name.
     pub(super) named_programs: BTreeMap<String, PathBuf>,
+    /// The interpreter of `python3`, if the work or those commands use it.
+    pub(super) python: Option<PathBuf>,
     pub(super) store: Option<Store>,
     /// The folder of the fetched Python packages, which is another in each run of `judge`.
     pub(super) python_packages: Option<PathBuf>,

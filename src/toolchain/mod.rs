@@ -3,6 +3,7 @@
 mod blame;
 mod built_tree;
 mod call;
+mod case_commands;
 mod commands;
 mod complaint;
 mod context;
@@ -20,6 +21,7 @@ mod limits;
 mod notebooks;
 mod other_builds;
 mod packages;
+mod patterns;
 mod pip;
 mod placeholders;
 mod prefix;
@@ -36,6 +38,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, RwLock};
 
 pub use call::Call;
+pub use case_commands::setup_failed;
 pub use complaint::{first_error, missing_program, warns_of_missing_return};
 pub use extend::examine_build_tool;
 pub use fetch::fetch;
@@ -147,6 +150,7 @@ impl Toolchains {
             toolchain.store = Some(store);
         }
         let python = found.iter().find(|one| one.language.id == Requirements::LANGUAGE);
+        toolchain.python = python.map(|python| python.tool.clone());
         if let Some((python, requirements)) = python.zip(requirements)
             && let Some(archive) = &requirements.fetched
         {

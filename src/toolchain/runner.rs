@@ -12,10 +12,10 @@ use super::context::BuildContext;
 use super::layout::{DriverEntry, Layout};
 use super::placeholders::Placeholders;
 use super::sources::{BuildPlan, MemoryTool, Sources};
-use super::{commands, instrument, limits, other_builds, pip, shortcuts};
+use super::{case_commands, commands, instrument, limits, other_builds, patterns, pip, shortcuts};
 use crate::basics::Fault;
 use crate::files::{EMPTY_FOLDER, File};
-use crate::sandbox::{self, Ending, Job, Limits, Outcome, TreeBuild};
+use crate::sandbox::{self, Ending, Job, Limits, Outcome, Step, TreeBuild};
 use crate::settings::{Language, Project};
 
 /// US English, or where that is not installed, the nearest that every machine has.
@@ -112,12 +112,12 @@ impl<'a> Runner<'a> {
             self.memory_tool.inspect(|&tool| instrument::add_flags(&mut argv, tool));
             steps.push(argv);
         }
-        let argv = match &steps[..] {
-            [only] if Path::new(&only[0]).is_absolute() => only.clone(),
-            _ => sandbox::in_turn(&steps),
-        };
-        let mut job = Job { argv, spill: true, ..self.job(&[], "", limits, &[]) };
+        let mut job = Job { spill: true, ..self.job(&[], "", limits, &[]) };
         job.files = self.layout.files.clone();
+        job.argv = match &patterns::steps(&steps, &job)[..] {
+            [only] if Path::new(&only.words[0]).is_absolute() => only.words.clone(),
+            steps => sandbox::in_turn(steps),
+        };
         job.collect = vec!["work".to_owned()];
         self.memory_tool.inspect(|&tool| instrument::add_stand_ins(&mut job, tool));
         self.add_surroundings(&mut job);
@@ -180,6 +180,9 @@ impl<'a> Runner<'a> {
             Some(preloads) => self.context.run_warm(&job, preloads)?,
             None => self.context.run(&job)?,
         };
+        if let Some(of_case) = &call.of_case {
+            case_commands::settle_log(of_case, &mut outcome);
+        }
         if let Some(folder) = &self.context.toolchain.python_packages {
             pip::shorten_paths(&mut outcome, folder);
         }
@@ -212,11 +215,16 @@ impl<'a> Runner<'a> {
             let valgrind = &self.context.toolchain.named_programs["valgrind"];
             job.argv.splice(..0, instrument::valgrind(valgrind));
         } else if !commands::is_sure_to_start(&job) {
-            job.argv = sandbox::in_turn(&[job.argv]);
+            job.argv = sandbox::in_turn(&[Step::from(job.argv)]);
         }
         job.folders.extend_from_slice(&call.folders);
         job.collect = call.written.iter().map(|name| self.in_cwd(name)).collect();
         job.collect.extend_from_slice(&call.collect);
+        let mut hidden_args = call.args.len();
+        if let Some((of_case, project)) = call.of_case.as_ref().zip(self.project.as_ref()) {
+            case_commands::add(&mut job, of_case, &call.args, project, &self.context.toolchain);
+            hidden_args = job.argv.len() - 1;
+        }
         if call.dialogue.is_some() {
             job.env.push(("TERM".to_owned(), "dumb".to_owned()));
         }
@@ -225,7 +233,7 @@ impl<'a> Runner<'a> {
             (job.laps, job.limits) = (Some(laps), whole);
         }
         Job {
-            hidden_args: (!call.is_visible).then_some(call.args.len()),
+            hidden_args: (!call.is_visible).then_some(hidden_args),
             tree: call.is_build.then(TreeBuild::default),
             has_built_tree: job.has_built_tree || call.has_products,
             stdin: call.stdin.clone(),
@@ -261,7 +269,9 @@ impl<'a> Runner<'a> {
         match self.built_tree.get() {
             Some(tree) => tree.lay_out(job, |entry| {
                 let mut touched = written.iter().chain(given.iter().map(|file| &file.path));
-                call.command.is_some() || touched.any(|path| entry_of(path) == entry)
+                call.command.is_some()
+                    || call.of_case.is_some()
+                    || touched.any(|path| entry_of(path) == entry)
             }),
             None if call.command.is_some() => job.files = self.layout.tree.clone(),
             None => job.files = self.layout.run_files.clone(),

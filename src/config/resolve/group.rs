@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use super::notebook_suite;
 use super::resolver::{Checked, Resolver};
 use super::suite;
-use crate::basics::{MIB, Millis, Size};
+use super::{inline_cases, notebook_suite};
+use crate::basics::Millis;
 use crate::config::raw;
 use crate::model::{Part, Slip};
 use crate::settings::{
@@ -66,7 +66,7 @@ pub fn resolve(resolver: &mut Resolver, written: &raw::Group, defaults: &Group) 
     let limits = if group.suite().is_some_and(|suite| suite.is_of_notebooks()) {
         notebook_suite::limits(defaults.limits)
     } else if group.command().is_some() {
-        for_a_command(defaults.limits)
+        defaults.limits.for_a_command()
     } else {
         defaults.limits
     };
@@ -74,6 +74,7 @@ pub fn resolve(resolver: &mut Resolver, written: &raw::Group, defaults: &Group) 
     // A function's result is its output, and a command has only its exit code.
     let outer = if group.runs_the_program() { &defaults.expect } else { &Expect::default() };
     group.expect = expect(resolver, &written.expect, outer)?;
+    inline_cases::add(resolver, written, &mut group)?;
     Ok(group)
 }
 
@@ -95,6 +96,8 @@ fn kind(
     } else if written.function.is_some() || !written.drivers.is_empty() {
         let function = written.function.as_ref().map(Spanned::get_ref);
         resolver.drivers(function, &written.drivers).map(GroupKind::Function)
+    } else if written.cases.is_some() && written.cases().iter().all(|case| case.run.is_some()) {
+        Ok(GroupKind::OwnCommands)
     } else {
         Ok(GroupKind::Cases)
     }
@@ -121,20 +124,6 @@ fn refuse_keys_of_cases(
         resolver.require(!is_set, span.clone(), advice)?;
     }
     Ok(())
-}
-
-/// A command may compile and test, so each limit that the config leaves alone is a generous one.
-fn for_a_command(outer: Limits) -> Limits {
-    fn unless_set<T: PartialEq>(outer: T, default: T, generous: T) -> T {
-        if outer == default { generous } else { outer }
-    }
-    let default = Limits::default();
-    Limits {
-        time: unless_set(outer.time, default.time, Millis(30_000)),
-        memory: unless_set(outer.memory, default.memory, Size(2048 * MIB)),
-        disk: unless_set(outer.disk, default.disk, Size(1024 * MIB)),
-        ..outer
-    }
 }
 
 fn expect(

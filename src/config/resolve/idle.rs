@@ -106,7 +106,7 @@ fn unused_by_any_group(written: &raw::Problem, problem: &Problem) -> Vec<String>
         keys.push("tolerance".to_owned());
     }
     let takes_expect = |(written, group): (&raw::Group, &Group)| {
-        written.expect.is_none() && group.runs_the_program()
+        written.expect.is_none() && written.cases.is_none() && group.runs_the_program()
     };
     if written.expect.is_some() && !written.groups.iter().zip(&problem.groups).any(takes_expect) {
         keys.push("expect".to_owned());

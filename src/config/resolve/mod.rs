@@ -5,12 +5,14 @@ mod check;
 mod dependencies;
 mod group;
 mod idle;
+mod inline_cases;
 mod late;
 mod notebook_suite;
 mod package;
 mod problem;
 mod project;
 mod resolver;
+mod shell_text;
 mod suite;
 mod unnamed_packages;
 

@@ -42,12 +42,13 @@ pub fn resolve(
         validators: written.validator.iter().map(|path| resolver.program(path)).collect(),
         fallback: resolver.drivers(written.function.as_ref(), &written.drivers)?,
         raw_fixtures: written.raw_fixtures,
-        shares_points: written.groups.iter().all(|group| group.points.is_none()),
+        shares_points: !written.groups.iter().any(raw::Group::has_points),
         folder: defaults.folder,
         name,
         ..Problem::default()
     };
     add_common_keys(resolver, written, &mut problem)?;
+    refuse_drivers_beside_commands(resolver, written, &problem)?;
     problem.is_document = is_document(written, &problem);
     if let Some(project) = &problem.project {
         stand_ins::refuse(project, &project.provided, Given::BeforeTheBuild, "`provided`")?;
@@ -57,6 +58,22 @@ pub fn resolve(
     resolver.warnings.extend(notebook_suite::unmarked_cells(&problem));
     resolver.warnings.extend(idle::in_problem(written, &problem));
     Ok(problem)
+}
+
+/// A driver stands in for the program in a whole group.
+fn refuse_drivers_beside_commands(
+    resolver: &Resolver,
+    written: &raw::Problem,
+    problem: &Problem,
+) -> Checked<()> {
+    for (group, resolved) in written.groups.iter().zip(&problem.groups) {
+        let is_driven = !written.drivers.is_empty() && resolved.runs_the_program();
+        if let Some(run) = group.cases().iter().find_map(|case| case.run.as_ref()) {
+            let advice = "the problem has `drivers`, so cases with `run` need a group of their own";
+            resolver.require(!is_driven, run.span(), advice)?;
+        }
+    }
+    Ok(())
 }
 
 /// Any key that is about a program shows that the cases have only been forgotten.
@@ -119,8 +136,8 @@ fn groups(
     if written.groups.is_empty() {
         return fixtures::discover_groups(defaults);
     }
-    if written.groups.iter().any(|group| group.points.is_some()) {
-        for group in written.groups.iter().filter(|group| group.points.is_none()) {
+    if written.groups.iter().any(raw::Group::has_points) {
+        for group in written.groups.iter().filter(|group| !group.has_points()) {
             let group = group.name.get_ref();
             resolver.warnings.push(format!(
                 "group `{group}` of `{problem}` gives no `points`, so it is worth 0"

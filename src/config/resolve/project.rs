@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use super::resolver::{Checked, Resolver};
-use super::{dependencies, notebook_suite};
+use super::{dependencies, notebook_suite, shell_text};
 use crate::config::problem::dependencies_file;
 use crate::config::raw;
 use crate::files::{File, tree_in};
-use crate::settings::{Budget, Group, Project, Requirements, Suite, Text};
+use crate::settings::{Budget, Case, CaseCommands, Group, Project, Requirements, Suite, Text};
 
 pub fn resolve(
     resolver: &mut Resolver,
@@ -22,6 +24,7 @@ pub fn resolve(
     let mut commands: Vec<_> =
         with_commands.iter().filter_map(|group| Some(group.command()?.to_vec())).collect();
     commands.extend(suites.iter().map(|suite| suite.run_one.clone()).filter(|it| !it.is_empty()));
+    commands.extend(commands_of_cases(groups));
     let has_files =
         !written.required.is_empty() || written.provided.is_some() || !suites.is_empty();
     if !has_files && written.build.is_empty() && written.run.is_none() && commands.is_empty() {
@@ -60,6 +63,12 @@ pub fn resolve(
     project.build_budget =
         Budget { time: written.build_time, memory: written.build_memory, output: None };
     Ok(Some(Arc::new(project)))
+}
+
+fn commands_of_cases(groups: &[Group]) -> IndexSet<Vec<String>> {
+    let cases = groups.iter().flat_map(|group| &group.inline_cases);
+    let commands = cases.filter_map(Case::commands).flat_map(CaseCommands::all);
+    commands.flat_map(|command| shell_text::with_those_within(command)).collect()
 }
 
 fn provided(

@@ -118,6 +118,7 @@ fn may_be_work(main: &Candidate, project: &Project, plan: &BuildPlan) -> bool {
         || is_header(&main.file.path)
         || !project.required.is_empty()
         || !main.text.is_empty() && plan.is_by_commands()
+        || project.commands.iter().flatten().any(|word| word == base_name(&main.file.path))
 }
 
 /// Mends what only worked on the student's own machine, and says what that was.

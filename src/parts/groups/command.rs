@@ -1,4 +1,4 @@
-//! The group whose one case is a command, which passes on exit code 0.
+//! Groups that run commands: one that passes on exit code 0, or those that their cases have.
 
 use std::sync::Arc;
 
@@ -11,65 +11,81 @@ use crate::cases::{CaseRunner, NO_PROGRAM, RunTarget};
 use crate::model::{Concern, PartResult, Risk};
 use crate::parts::kind::PartInput;
 use crate::sandbox::Outcome;
-use crate::settings::Group;
+use crate::settings::{Case, Group};
 use crate::suites::in_the_way;
 use crate::toolchain::{Build, Call, Program, Sources, first_error};
 
 pub fn run(group: &Group, input: &mut PartInput) -> Result<PartResult, Fault> {
     let left_out = in_the_way(&input.program.sources, None, &[]);
     let target = RunTarget { left_out: &left_out, ..RunTarget::plain(input.program) };
-    // It has limits of its own, so the time-outs of other cases say nothing of it.
-    let mut runner = CaseRunner::new(input.judge, false);
+    let mut runner = CaseRunner::for_commands(input.judge);
     let runs = runner.run_group(target, group, &[])?;
     input.runner.varies_on = input.runner.varies_on.take().or(runner.varies_on);
-    let command = Command { group, input };
-    if !runs[0].accepted() {
-        let staff = &input.judge.services.staff;
-        staff.try_reference(group.reference.as_ref(), |it| command.why_it_fails(it))?;
-    } else if group.cases[0].waiver.is_none() {
-        if let Some(complaint) = command.unnoticed_complaint()? {
+    for (case, run) in group.cases.iter().zip(&runs) {
+        if group.command_of(case).is_none() || case.waiver.is_some() || !run.was_run() {
+            continue;
+        }
+        let command = Command { group, case, input };
+        if !run.accepted() {
+            command.try_on_reference()?;
+        } else if group.command().is_some()
+            && let Some(complaint) = command.unnoticed_complaint()?
+        {
             input.remarks.compiler_output.get_or_insert(complaint);
             return Ok(PartResult::DidNotBuild);
-        }
-        if let Some(doubt) = command.doubt()? {
-            input.hold(
-                Concern::HardCoded,
-                Risk::TooHigh,
-                format!("in {}, {doubt}", group.part.name),
-            );
+        } else if group.only_has_to_succeed(case)
+            && let Some(doubt) = command.doubt()?
+        {
+            let doubt = format!("in {}, {doubt}", group.part.name);
+            input.hold(Concern::HardCoded, Risk::TooHigh, doubt);
         }
     }
     Ok(PartResult::Ran(runs))
 }
 
-/// The call of a group's command, on a program's files.
-pub fn call_of(program: &Program, group: &Group, input: &PartInput) -> Call {
+/// The call of a case's command, on a program's files.
+pub fn call_of(program: &Program, group: &Group, case: &Case, input: &PartInput) -> Call {
     let left_out = in_the_way(&program.sources, None, &[]);
     let target = RunTarget { left_out: &left_out, ..RunTarget::plain(program) };
-    target.call(input.judge.settings, group, &group.cases[0])
+    target.call(input.judge.settings, group, case)
 }
 
 struct Command<'c, 'i, 'a> {
     group: &'c Group,
+    case: &'c Case,
     input: &'c PartInput<'i, 'a>,
 }
 
 impl<'a> Command<'_, '_, 'a> {
     fn outcome(&self, program: &Program) -> Result<Outcome, Fault> {
-        program.run(&call_of(program, self.group, self.input))
+        program.run(&call_of(program, self.group, self.case, self.input))
     }
 
     fn passes(&self, program: &Program) -> Result<bool, Fault> {
         Ok(!program.build_tree()?.failed() && self.outcome(program)?.succeeded())
     }
 
+    /// It is a fault if the reference fails too.
+    fn try_on_reference(&self) -> Result<(), Fault> {
+        let services = self.input.judge.services;
+        services.memo.once(&("reference passes", self.case.path.to_string_lossy()), || {
+            let named = self.group.reference.as_ref();
+            services.staff.try_reference(named, |it| self.why_it_fails(it)).map(drop)
+        })
+    }
+
     fn why_it_fails(&self, reference: &Program) -> Result<Option<String>, Fault> {
         if let Build::Failed(complaint) = reference.build_tree()? {
             return Ok(Some(first_error(complaint)));
         }
+        let case = &self.case.name;
+        if !self.group.only_has_to_succeed(self.case) {
+            let target = RunTarget::plain(reference);
+            let run = self.input.judge.try_to_judge(target, self.group, self.case)?;
+            return Ok((!run.accepted()).then(|| format!("on {case}, {}", run.message_for_staff())));
+        }
         let outcome = self.outcome(reference)?;
         let said = format!("{}{}", outcome.stderr, String::from_utf8_lossy(&outcome.stdout));
-        let case = &self.group.cases[0].name;
         Ok((!outcome.succeeded()).then(|| format!("on {case}, {}", first_error(&said))))
     }
 
@@ -117,7 +133,7 @@ impl<'a> Command<'_, '_, 'a> {
         }
         if early_exit::may_share_a_process(
             &program.sources,
-            self.group.command().unwrap_or_default(),
+            self.group.command_of(self.case).unwrap_or_default(),
         ) && let Some(loud) = early_exit::with_loud_exits(program)
             && !self.passes(&loud)?
             && early_exit::would_pass(program, |it| self.passes(it))?
@@ -155,7 +171,7 @@ impl<'a> Command<'_, '_, 'a> {
 
     /// The last line that the command prints on the reference, if it stands in a file of the staff's.
     fn closing_line(&self) -> Result<Option<Arc<str>>, Fault> {
-        let name = ("closing line", self.group.folder.to_string_lossy());
+        let name = ("closing line", self.case.path.to_string_lossy());
         self.input.judge.services.memo.once(&name, || {
             let Some(reference) = self.reference()? else { return Ok(None) };
             if !self.passes(reference)? {

@@ -11,7 +11,7 @@ pub(super) use self::command::call_of as call_of_command;
 use super::kind::{PartInput, PartKind};
 use crate::basics::{Fault, StaffOnly, text};
 use crate::model::{Basis, CaseRubric, GroupRubric, PartResult};
-use crate::settings::{Case, Group, GroupKind};
+use crate::settings::{Case, Group, GroupKind, TOOL_MARK};
 
 /// How much of an input or a golden reports can show.
 const EXCERPT: usize = 2000;
@@ -32,9 +32,13 @@ impl PartKind for Group {
 
     fn run(&self, input: &mut PartInput) -> Result<PartResult, Fault> {
         match &self.kind {
-            GroupKind::Cases => cases::run(self, input),
+            GroupKind::Cases if self.cases.iter().all(|case| case.own_command().is_none()) => {
+                cases::run(self, input)
+            }
             GroupKind::Function(_) => function::run(self, input),
-            GroupKind::Command(_) => command::run(self, input),
+            GroupKind::Cases | GroupKind::OwnCommands | GroupKind::Command(_) => {
+                command::run(self, input)
+            }
             GroupKind::Suite(suite) => suite::run(self, suite, input),
         }
     }
@@ -42,10 +46,13 @@ impl PartKind for Group {
 
 fn case_rubric(group: &Group, case: &Case) -> CaseRubric {
     let mut input = case.input.excerpt(EXCERPT);
-    if let GroupKind::Command(command) = &group.kind {
-        input = format!("(the command: {})\n", text::command(command));
+    if let Some(command) = group.command_of(case).filter(|_| group.suite().is_none()) {
+        input = format!("(the command: {})\n{input}", shown(&[command, &case.args].concat()));
     } else if !case.args.is_empty() {
         input = format!("(arguments: {})\n{input}", text::shorten(&text::command(&case.args), 200));
+    }
+    for command in case.commands().iter().flat_map(|commands| commands.setup.iter().rev()) {
+        input = format!("(the set-up: {})\n{input}", shown(command));
     }
     CaseRubric {
         name: case.name.clone(),
@@ -55,4 +62,10 @@ fn case_rubric(group: &Group, case: &Case) -> CaseRubric {
         weight: case.weight.clone(),
         alias: case.alias.clone(),
     }
+}
+
+fn shown(command: &[String]) -> String {
+    let mut words = command.to_vec();
+    words[0] = command[0].trim_start_matches(TOOL_MARK).to_owned();
+    text::shorten(&text::command(&words), EXCERPT)
 }

@@ -33,13 +33,16 @@ pub struct Runs<'r, 'i, 'a> {
 impl<'a> Runs<'_, '_, 'a> {
     pub fn of_group(&self, group: &Group) -> Result<Option<Stop>, Fault> {
         match &group.kind {
-            GroupKind::Cases | GroupKind::Function(_) => self.of_cases(group),
+            GroupKind::Cases | GroupKind::Function(_) => match self.of_cases(group)? {
+                None => self.of_commands(group),
+                stop => Ok(stop),
+            },
             GroupKind::Suite(suite) if suite.framework.is_some() => {
                 self.of_suite(group, suite, self.tool)
             }
             // Valgrind would follow a command into the compiler.
             GroupKind::Suite(suite) => self.of_suite(group, suite, MemoryTool::Sanitizers),
-            GroupKind::Command(_) => self.of_command(group),
+            GroupKind::Command(_) | GroupKind::OwnCommands => self.of_commands(group),
         }
     }
 
@@ -72,7 +75,9 @@ impl<'a> Runs<'_, '_, 'a> {
         {
             returning = None;
         }
-        let cases = Vec::from_iter(group.cases.iter().filter(|case| case.waiver.is_none()));
+        let cases = Vec::from_iter(
+            group.cases.iter().filter(|case| case.waiver.is_none() && case.own_command().is_none()),
+        );
         let flaw = self.input.judge.services.job_pool.first(cases.len(), |at| {
             let case = cases[at];
             let settled = returning.as_ref().map(|it| self.as_if_returning(it, group, case));
@@ -131,7 +136,18 @@ impl<'a> Runs<'_, '_, 'a> {
         })
     }
 
-    fn of_command(&self, group: &Group) -> Result<Option<Stop>, Fault> {
+    fn of_commands(&self, group: &Group) -> Result<Option<Stop>, Fault> {
+        for case in &group.cases {
+            let is_due =
+                group.command().is_some() || case.own_command().is_some() && case.waiver.is_none();
+            if is_due && let Some(stop) = self.of_command(group, case)? {
+                return Ok(Some(stop));
+            }
+        }
+        Ok(None)
+    }
+
+    fn of_command(&self, group: &Group, case: &Case) -> Result<Option<Stop>, Fault> {
         let sources = &self.input.program.sources;
         let program = self.program(sources, MemoryTool::Sanitizers)?;
         if let Build::Failed(complaint) = program.build_tree()? {
@@ -139,9 +155,14 @@ impl<'a> Runs<'_, '_, 'a> {
         }
         let watch = self.watch(MemoryTool::Sanitizers, exits::may_exit(sources));
         let (seen, outcome) = self.watched(watch, &program, |watch| {
-            let call = watch.on(call_of_command(&program, group, self.input));
+            let call = watch.on(call_of_command(&program, group, case, self.input));
             Ok((program.run(&call)?, call))
         })?;
+        // It may be a command that runs no program, such as a linter.
+        let has_ended_well = outcome.succeeded() || group.expect_of(case).exit;
+        if matches!(seen, Seen::Unsearched) && has_ended_well {
+            return Ok(None);
+        }
         Ok(self.of_tests(group, seen, &outcome, 1))
     }
 
@@ -190,7 +211,6 @@ impl<'a> Runs<'_, '_, 'a> {
             Seen::Unsearched if !outcome.succeeded() => {
                 Seen::Flaw("the tests fail before memory can be checked".to_owned())
             }
-            // It may be a command that runs no program, such as a linter.
             Seen::Unsearched if group.command().is_some() => return None,
             seen => seen,
         };

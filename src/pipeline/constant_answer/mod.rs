@@ -48,7 +48,8 @@ fn compared<'t>(
 ) -> Vec<Tried<'t>> {
     let mut among = tried(problem, record);
     among.retain(|one| {
-        compares_output(one.group) && is_among(one.group) && one.case.dialogue.is_none()
+        let is_compared = one.group.expect_of(one.case).stdout && one.case.dialogue.is_none();
+        compares_output(one.group) && is_among(one.group) && is_compared
     });
     among
 }

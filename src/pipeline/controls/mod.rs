@@ -96,8 +96,8 @@ fn refuse_if_it_passes(problem: &Problem, control: &Control) -> Result<(), Diagn
     if control.work != ControlWork::NoProgram || !passes_all {
         return Ok(());
     }
-    let group = due[0].0;
-    let cause = match (group.command(), group.suite()) {
+    let (group, case) = due[0];
+    let cause = match (group.command_of(case), group.suite()) {
         (Some(command), _) => format!("`{}` succeeds without the student's code", text::command(command)),
         (_, Some(_)) => "the tests pass without the student's code: see that they import it, and no other copy".to_owned(),
         _ => "the program that is run is not made from the student's code: look at `build` and `run`, and at what is provided".to_owned(),

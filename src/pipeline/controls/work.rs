@@ -3,13 +3,16 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+use regex::regex;
+
 use crate::cases::NO_PROGRAM;
 use crate::config::Problem;
 use crate::files::{File, is_header, stem_and_extension};
 use crate::intake::Submission;
 use crate::model::ControlWork;
 use crate::pipeline::Grader;
-use crate::settings::{Language, Rules};
+use crate::settings::{Language, Project, Rules};
 use crate::syntax;
 use crate::toolchain::Sources;
 
@@ -37,15 +40,13 @@ fn quickest_language<'g>(grader: &'g Grader, problem: &'g Problem) -> Option<&'g
     languages.find(|it| problem.allows(&it.id) && grader.services.toolchains.toolchain(it).is_ok())
 }
 
-/// The reference's files with its sources replaced, or without a reference, the required ones.
+/// The reference's files with its sources replaced, or without a reference, those that are asked for.
 fn of_project(grader: &Grader, problem: &Problem, work: ControlWork) -> Option<Vec<File>> {
     let reference =
         problem.project_reference().and_then(|it| grader.services.staff.sources(it).ok());
     let mut files = match reference {
         Some(Sources { files, .. }) => files.clone(),
-        None => {
-            problem.project.iter().flat_map(|it| &it.required).map(|it| File::new(it, [])).collect()
-        }
+        None => asked_for(problem.project.as_ref()?).iter().map(|it| File::new(*it, [])).collect(),
     };
     let mut has_a_source = false;
     for file in &mut files {
@@ -67,6 +68,19 @@ fn of_project(grader: &Grader, problem: &Problem, work: ControlWork) -> Option<V
         has_a_source = true;
     }
     has_a_source.then_some(files)
+}
+
+/// The required files, or else the words of the commands that may be files of the student's.
+fn asked_for(project: &Project) -> IndexSet<&str> {
+    if !project.required.is_empty() {
+        return project.required.iter().map(String::as_str).collect();
+    }
+    let is_of_staff =
+        |path: &str| project.provided.iter().chain(&project.test_files).any(|it| it.path == path);
+    let words = project.all_commands().flatten().map(|word| word.trim_start_matches("./"));
+    words
+        .filter(|word| regex!(r"^(\w[\w-]*/)*\w[\w-]*\.\w+$").is_match(word) && !is_of_staff(word))
+        .collect()
 }
 
 /// Where a function can be written without knowing its types, each of `functions` is there.

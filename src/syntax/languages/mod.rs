@@ -10,7 +10,7 @@ mod kotlin;
 mod python;
 mod ruby;
 mod rust;
-mod shell;
+pub mod shell;
 mod typescript;
 mod unknown;
 
