@@ -32,7 +32,6 @@ pub use highlight::{Shade, highlight};
 pub use items::{Item, items, uses_of, with_replaced};
 pub use kept_streams::{Stream, line_that_keeps};
 pub use language::{Harness, RawSource};
-pub use languages::shell::shell_commands;
 pub use literals::{Decorated, Literals, python_docstrings, python_literals};
 pub use opening::{opening_imports, opening_includes};
 pub use outline::Outline;

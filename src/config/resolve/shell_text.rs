@@ -26,7 +26,9 @@ pub fn with_those_within(command: &[String]) -> Vec<Vec<String>> {
     let is_built_in = BUILT_IN.split(' ').any(|name| name == command[0]);
     let mut all = Vec::from_iter((!is_built_in).then(|| with_python_marked(command.to_vec())));
     if let Some(script) = script_of(command) {
-        all.extend(syntax::shell_commands(script).iter().flat_map(|one| with_those_within(one)));
+        let mut within = syntax::shell_commands(script).unwrap_or_default();
+        within.retain(|one| !one.words[0].is_empty() && !one.words[0].contains(['$', '`']));
+        all.extend(within.iter().flat_map(|one| with_those_within(&one.words)));
     } else if STARTERS.contains(&&*command[0]) {
         let is_a_program = |word: &String| {
             word.starts_with(|c: char| c.is_alphabetic() || c == '.') && !word.contains('=')
@@ -54,6 +56,6 @@ fn the_programs_of_shell_text_are_found_but_not_its_own_words() {
         "f() { cd x; }; f && echo 'a | b' | timeout 5 python \"m.py\" | grep $(cat $F); $CC a";
     let all = with_those_within(&["sh", "-c", script].map(String::from));
     let programs = Vec::from_iter(all.iter().map(|command| &*command[0]));
-    assert_eq!(programs, ["sh", "timeout", "@python3", "grep", "cat"]);
+    assert_eq!(programs, ["sh", "timeout", "@python3", "grep"]);
     assert_eq!(all[2], ["@python3", "m.py"]);
 }

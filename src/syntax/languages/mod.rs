@@ -10,7 +10,7 @@ mod kotlin;
 mod python;
 mod ruby;
 mod rust;
-pub mod shell;
+mod shell;
 mod typescript;
 mod unknown;
 

@@ -17,29 +17,6 @@ static NOTATION: Notation = Notation {
 
 pub struct Shell;
 
-/// The programs that a script starts by name, each with those of its arguments that are plain text.
-pub fn shell_commands(script: &str) -> Vec<Vec<String>> {
-    let code = Code::new(&NOTATION, script);
-    let of_kind = |kind: &'static str| code.nodes().filter(move |node| node.kind() == kind);
-    let functions =
-        Vec::from_iter(of_kind("function_definition").map(|it| code.field_text(it, "name")));
-    let plain = |text: &str| shlex::split(text).filter(|_| !text.contains(['$', '`']))?.pop();
-    let mut commands = Vec::new();
-    for node in of_kind("command") {
-        let name = plain(code.field_text(node, "name"));
-        let Some(name) = name.filter(|name| !name.is_empty() && !functions.contains(&&**name))
-        else {
-            continue;
-        };
-        let mut command = vec![name];
-        for argument in node.children_by_field_name("argument", &mut node.walk()) {
-            command.extend(plain(code.text_of(argument)));
-        }
-        commands.push(command);
-    }
-    commands
-}
-
 impl Syntax for Shell {
     fn notation(&self) -> &'static Notation {
         &NOTATION
