@@ -27,6 +27,7 @@ fn buildable<'g, 'a>(
     let program = grader.services.staff.get(named)?;
     match program.build()? {
         Build::Failed(complaint) => {
+            program.blame_hidden_folders()?;
             let advice = flags::advice_on_dependencies(&program.sources, complaint);
             Err(named.error(format!("does not build{advice}")).help(complaint).into())
         }
@@ -137,6 +138,7 @@ impl<'s, 'a> Solver<'s, 'a> {
         let crash =
             target.failure_verdict(group, case, &outcome, &[source]).map(|(_, failure)| failure);
         if let Some(failure) = crash.or(astray) {
+            target.program.blame_hidden_folders()?;
             let said = match &conversation {
                 Some(conversation) => conversation.excerpt().text,
                 None if !group.has_fixtures() => {

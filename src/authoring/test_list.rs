@@ -33,6 +33,7 @@ pub fn of_reference(
     let advice = (!whys.is_empty()).then(|| advice.to_owned());
     whys.extend(listing.trouble.into_iter().chain(advice));
     if let Some(first) = whys.first() {
+        program.blame_hidden_folders()?;
         let advice = flags::advice_on_dependencies(&program.sources, first);
         let error = named.error(format!("fails the suite `{name}`{advice}"));
         return Err(error.help(whys.join("\n")).into());

@@ -31,6 +31,8 @@ pub enum Fault {
     /// The sandbox's user may not reach or run the program.
     #[error("{0}")]
     StartDenied(String),
+    #[error("the sandbox hides {}, which the tool needs: set {key}", text::list(folders))]
+    HiddenFolders { folders: Vec<String>, key: String },
     #[error("the machine was too busy to give the program its time, even running alone")]
     TooBusy,
     #[error("the disk that holds {} is full, or nearly so", .0.display())]

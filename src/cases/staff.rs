@@ -87,7 +87,10 @@ impl<'a> StaffPrograms<'a> {
         let _about = about("the reference");
         let reference = self.get(named)?;
         match why_it_fails(reference)? {
-            Some(why) => Err(Fault::ReferenceFails(StaffOnly::new(why))),
+            Some(why) => {
+                reference.blame_hidden_folders()?;
+                Err(Fault::ReferenceFails(StaffOnly::new(why)))
+            }
             None => Ok(Some(reference)),
         }
     }

@@ -46,7 +46,8 @@ fn exception(language: &Language, stderr: &str) -> Option<Failure> {
     let mut all = language.exception.as_ref()?.regex().captures_iter(stderr);
     let found = if syntax::traces_end_innermost(language) { all.last() } else { all.next() }?;
     let group = |name| found.name(name).map_or("", |text| text.as_str().trim());
-    let kind = text::shorten(group("kind"), 60);
+    let kind = if group("kind").is_empty() { "an error" } else { group("kind") };
+    let kind = text::shorten(kind, 60);
     let detail = text::shorten(group("detail"), 120);
     let what = if detail.is_empty() { kind.clone() } else { format!("{kind} ({detail})") };
     let Some(written_in) = syntax::older_dialect(language, &detail) else {

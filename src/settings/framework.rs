@@ -28,6 +28,10 @@ pub enum Framework {
     Go,
     Nbgrader,
     Otter,
+    Vitest,
+    Unity,
+    Testthat,
+    Rackunit,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -53,11 +57,11 @@ pub struct Needs {
 }
 
 impl Framework {
-    pub const ALL: [Framework; 12] = {
+    pub const ALL: [Framework; 16] = {
         use Framework::*;
         [
-            Pytest, Unittest, Doctest, Junit, Googletest, Catch2, Cargo, Jest, Node, Go, Nbgrader,
-            Otter,
+            Pytest, Unittest, Doctest, Junit, Googletest, Catch2, Unity, Cargo, Jest, Vitest, Node,
+            Go, Testthat, Rackunit, Nbgrader, Otter,
         ]
     };
 

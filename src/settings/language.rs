@@ -30,7 +30,19 @@ const PLACEHOLDERS: &[&str] = &[
 
 /// A config that gives both `extensions` and `run` for one of these has its own definition of it, and
 /// takes nothing from ours. An autograder only installs them for a problem that asks for them.
-pub const LESS_COMMON: &[&str] = &["csharp", "kotlin", "typescript", "pypy3", "shell", "sql"];
+pub const LESS_COMMON: &[&str] = &[
+    "csharp",
+    "kotlin",
+    "typescript",
+    "pypy3",
+    "shell",
+    "sql",
+    "r",
+    "racket",
+    "ocaml",
+    "haskell",
+    "php",
+];
 
 /// What `judge` knows of a language's syntax.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -372,7 +384,7 @@ mod tests {
     #[test]
     fn the_built_in_languages_are_complete() {
         let languages = Languages::built_in();
-        assert_eq!(languages.iter().count(), 15);
+        assert_eq!(languages.iter().count(), 20);
         for language in languages.iter() {
             assert_eq!(language.check(), Ok(()));
             assert!(language.hello.is_some() && language.install.is_some(), "{}", language.id);

@@ -43,11 +43,8 @@ impl Project {
     /// Fills in all that its commands and frameworks call on.
     pub fn find_tools(&mut self, languages: &Languages) {
         let programs = self.frameworks.iter().flat_map(|framework| &framework.needs().programs);
-        // Jest may be one of the project's own dependencies.
-        let has_jest = self.dependencies.is_some()
-            || self.provided.iter().any(|file| file.path == "node_modules/jest/package.json");
-        let programs = programs.filter(|program| !(has_jest && *program == "@jest"));
-        self.commands.extend(programs.map(|program| vec![program.clone()]));
+        let programs = Vec::from_iter(programs.filter(|program| !self.brings(program)));
+        self.commands.extend(programs.into_iter().map(|program| vec![program.clone()]));
         self.tools = BuildTool::all().filter(|tool| self.uses(tool)).collect();
         if let Some(tool) =
             self.java_build_tool().filter(|_| self.frameworks.contains(&Framework::Junit))
@@ -56,6 +53,15 @@ impl Project {
         }
         self.languages =
             languages.iter().filter(|language| self.calls(language)).cloned().collect();
+    }
+
+    /// Whether a framework's program may be one of the project's own dependencies.
+    fn brings(&self, program: &str) -> bool {
+        let manifest =
+            format!("node_modules/{}/package.json", program.trim_start_matches(TOOL_MARK));
+        matches!(program, "@jest" | "@vitest")
+            && (self.dependencies.is_some()
+                || self.provided.iter().any(|file| file.path == manifest))
     }
 
     /// A command may also reach a tool through another, as `make` does `cargo`.

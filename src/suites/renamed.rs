@@ -50,7 +50,13 @@ struct Family<'t> {
 
 fn family<'t>(suite: &Suite, test: &'t Test) -> Family<'t> {
     let (holder, depth) = match suite.framework {
-        Some(Framework::Jest | Framework::Node) => ("", test.id.matches(" > ").count()),
+        Some(
+            Framework::Jest
+            | Framework::Node
+            | Framework::Vitest
+            | Framework::Testthat
+            | Framework::Rackunit,
+        ) => ("", test.id.matches(" > ").count()),
         Some(Framework::Unittest) => (test.id.rsplit_once('.').unwrap_or_default().0, 0),
         Some(Framework::Go) => (&*test.class, test.id.matches('/').count()),
         Some(Framework::Googletest) if test.id.rfind('/') < Some(test.class.len()) => {

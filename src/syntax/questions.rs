@@ -130,6 +130,10 @@ pub fn without_remarks(language: &Language, source: &str) -> String {
 /// What each string of a source holds.
 pub fn strings<'a>(language: &Language, source: &'a str) -> Vec<&'a str> {
     let (_, code) = read(language, source);
+    if code.notation.grammar.is_none() {
+        let quoted = regex::regex!(r#""[^"\n]*"|'[^'\n]*'"#).find_iter(source);
+        return quoted.map(|string| super::code::unquoted(string.as_str())).collect();
+    }
     code.tokens().iter().filter(|it| it.kind == TokenKind::Text).map(|it| it.text).collect()
 }
 

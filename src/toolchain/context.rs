@@ -1,6 +1,6 @@
 //! Where one submission is built and run: its build folder and its helpers.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
@@ -35,6 +35,8 @@ pub struct BuildContext<'a> {
     pub shared: Shared<'a>,
     pub toolchain: Arc<Toolchain>,
     pub stoppers: Stoppers,
+    /// Folders that a trial may read besides the toolchain's.
+    more_exposed: Vec<PathBuf>,
     /// How many programs share the build folder.
     programs: AtomicUsize,
     /// One helper, unless idle workers join in on this submission.
@@ -52,12 +54,24 @@ impl<'a> BuildContext<'a> {
             shared,
             toolchain,
             stoppers: Stoppers::default(),
+            more_exposed: Vec::new(),
             programs: 0.into(),
             idle: Mutex::default(),
             build_folder: OnceLock::new(),
             cannot_preload: false.into(),
             is_cold: false.into(),
         }
+    }
+
+    /// Another, for a trial whose outcomes must not be cached.
+    pub fn with_more_exposed(&self, folders: &[PathBuf]) -> BuildContext<'a> {
+        let plain =
+            BuildContext::new(Shared { cache: None, ..self.shared }, self.toolchain.clone());
+        BuildContext { more_exposed: folders.to_vec(), ..plain }
+    }
+
+    fn exposed(&self) -> Vec<PathBuf> {
+        [&self.toolchain.exposed[..], &self.more_exposed].concat()
     }
 
     /// A number that no other program in the build folder has.
@@ -122,7 +136,7 @@ impl<'a> BuildContext<'a> {
     /// The same, in a helper that has `folder` for its build folder.
     pub fn attempt_beside(&self, folder: &Path, job: &Job) -> Result<Outcome, Fault> {
         let _beside_others = self.shared.cpu_lock.read().unwrap();
-        let mut helper = self.shared.sandbox.start_helper(folder, &self.toolchain.exposed, None)?;
+        let mut helper = self.shared.sandbox.start_helper(folder, &self.exposed(), None)?;
         blame::unless_disturbed(told(job, helper.run(job))?, Task::Build)
     }
 
@@ -159,13 +173,13 @@ impl<'a> BuildContext<'a> {
     }
 
     pub fn start_helper(&self, pipes: Option<sandbox::Pipes>) -> Result<Helper, Fault> {
-        self.shared.sandbox.start_helper(self.build_folder()?, &self.toolchain.exposed, pipes)
+        self.shared.sandbox.start_helper(self.build_folder()?, &self.exposed(), pipes)
     }
 
     fn run_once(&self, job: &Job) -> Result<Outcome, Fault> {
         if job.server.is_some() {
             let Shared { servers, sandbox, .. } = self.shared;
-            return told(job, servers.run(sandbox, &self.toolchain.exposed, job));
+            return told(job, servers.run(sandbox, &self.exposed(), job));
         }
         let idle = self.idle.lock().unwrap().pop();
         let mut helper = idle.map_or_else(|| self.start_helper(None), Ok)?;

@@ -111,7 +111,7 @@ impl Toolchain {
     }
 
     /// The installed programs that its commands start.
-    fn programs(&self) -> Vec<PathBuf> {
+    pub(super) fn programs(&self) -> Vec<PathBuf> {
         let named = self.build.first().into_iter().chain(self.run.first());
         named.map(PathBuf::from).filter(|path| path.is_absolute()).collect()
     }

@@ -9,6 +9,7 @@ use super::find::Toolchain;
 use super::limits;
 use super::runner::Runner;
 use super::sources::Sources;
+use super::unseen;
 use crate::basics::{Fault, about, text};
 use crate::files::File;
 use crate::settings::Language;
@@ -20,20 +21,37 @@ pub fn check(shared: Shared, tools: &Arc<Toolchain>, of: &Arc<Language>) -> Resu
         Some(built_in) => {
             check(shared, &Arc::new(Toolchain::find(built_in, shared.sandbox.hidden())?), built_in)
         }
-        None => try_source(shared, tools, of, hello)?.map_or(Ok(()), |trouble| {
-            let (name, tool, level) = (of.name(), tools.tool.display(), shared.sandbox.level());
-            let trouble = text::shorten(&text::single_spaced(&trouble), 300);
-            let why = format!("fails on a trivial program at isolation `{level}`: {trouble}");
-            Err(Fault::Toolchain(format!("{name} ({tool}) {why}")))
-        }),
+        None => try_hello(shared, tools, of, hello),
     });
     health.clone()
 }
 
+fn try_hello(
+    shared: Shared,
+    tools: &Arc<Toolchain>,
+    of: &Arc<Language>,
+    hello: &str,
+) -> Result<(), Fault> {
+    let context = || BuildContext::new(shared, tools.clone());
+    let Some(trouble) = try_source(context(), of, hello)? else { return Ok(()) };
+    let private = shared.sandbox.hidden();
+    let candidates = &unseen::of_programs(std::slice::from_ref(&tools.tool), private)
+        | &unseen::of_any_tool(&trouble, private);
+    unseen::blame(
+        &context(),
+        of,
+        &candidates,
+        |wider| Ok(try_source(wider, of, hello)?.is_none()),
+    )?;
+    let (name, tool, level) = (of.name(), tools.tool.display(), shared.sandbox.level());
+    let trouble = text::shorten(&text::single_spaced(&trouble), 300);
+    let why = format!("fails on a trivial program at isolation `{level}`: {trouble}");
+    Err(Fault::Toolchain(format!("{name} ({tool}) {why}")))
+}
+
 /// Builds and runs a source of our own. `Some` says what went wrong.
 pub fn try_source(
-    shared: Shared,
-    toolchain: &Arc<Toolchain>,
+    context: BuildContext,
     language: &Arc<Language>,
     source: &str,
 ) -> Result<Option<String>, Fault> {
@@ -41,7 +59,6 @@ pub fn try_source(
     let path = format!("hello.{}", language.extension());
     let files = vec![File::new(path, source.as_bytes())];
     let sources = &Sources::new(language.clone(), files);
-    let context = BuildContext::new(shared, toolchain.clone());
     let runner = Runner::new(Arc::new(context), sources, None);
     if runner.has_build() {
         let built = runner.compile()?;

@@ -32,6 +32,7 @@ mod servers;
 mod shortcuts;
 mod sources;
 mod store;
+mod unseen;
 mod warm;
 
 use std::path::PathBuf;

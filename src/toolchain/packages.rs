@@ -100,7 +100,8 @@ pub fn is_installed(
     let name = ("package", toolchain.identity().to_string(), &language.id, package);
     context.shared.memo.once(&name, || {
         let source = probe.replace("{package}", package);
-        if health::try_source(context.shared, toolchain, language, &source)?.is_none() {
+        let apart = BuildContext::new(context.shared, toolchain.clone());
+        if health::try_source(apart, language, &source)?.is_none() {
             return Ok(true);
         }
         health::check(context.shared, toolchain, language).map(|()| false)

@@ -64,6 +64,12 @@ pub fn located(path: &Path, tool: &Path, private: &[PathBuf]) -> Vec<PathBuf> {
     parts_if_shared(path, &name, private).unwrap_or_else(|| vec![path.to_owned()])
 }
 
+/// Whether a folder is known to hold more than one toolchain, or somebody's own files.
+pub fn is_shared(prefix: &Path, private: &[PathBuf]) -> bool {
+    ["/", "/usr", "/usr/local", "/opt"].map(Path::new).contains(&prefix)
+        || parts_if_shared(prefix, "", private).is_some()
+}
+
 /// None if nothing says that the prefix holds more than one toolchain.
 fn parts_if_shared(prefix: &Path, program: &str, private: &[PathBuf]) -> Option<Vec<PathBuf>> {
     let real = fs::canonicalize(prefix).ok().filter(|real| real.is_dir())?;

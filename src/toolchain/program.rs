@@ -1,6 +1,6 @@
 //! One program: built at most once, then run on any number of inputs.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::call::Call;
 use super::complaint::{complaint, warnings};
@@ -11,9 +11,10 @@ use super::notebooks::{CellTrouble, IPYTHON};
 use super::run_cache::RunCache;
 use super::runner::{LOCALE, Runner};
 use super::sources::Sources;
+use super::unseen::Failed;
 use super::warm::{HARNESS_MODULE, Preloads, heavy_imports};
 use super::{health, limits, packages};
-use crate::basics::Fault;
+use crate::basics::{Fault, text};
 use crate::cache::{Key, key};
 use crate::files::{File, is_machine_code};
 use crate::sandbox::{Ending, Level, Limit, Limits, Outcome};
@@ -58,6 +59,8 @@ pub struct Program<'a> {
     run_cache: OnceLock<RunCache<'a>>,
     lacking: OnceLock<Result<Vec<String>, Fault>>,
     preloads: OnceLock<Preloads>,
+    /// The latest run that has failed, and what it said.
+    last_failure: Mutex<Option<(Call, String)>>,
 }
 
 impl<'a> Program<'a> {
@@ -76,6 +79,7 @@ impl<'a> Program<'a> {
             run_cache: OnceLock::new(),
             lacking: OnceLock::new(),
             preloads: OnceLock::new(),
+            last_failure: Mutex::default(),
         }
     }
 
@@ -243,6 +247,10 @@ impl<'a> Program<'a> {
             (if call.is_build { "build" } else { "run" }, (call, self.limits_of(call)));
         let mut outcome =
             self.run_cache().outcome(what, &name, call.sound_exits, || self.run_afresh(call))?;
+        if crashed(&outcome) {
+            let said = text::excerpt(&outcome.stdout, FLOOD_SAMPLE) + &outcome.stderr;
+            *self.last_failure.lock().unwrap() = Some((call.clone(), said));
+        }
         if crashed(&outcome) && Pattern::finds(&self.language().out_of_memory, &outcome.stderr) {
             outcome.ending = Ending::Over(Limit::Memory);
         }
@@ -304,7 +312,7 @@ impl<'a> Program<'a> {
         }
         let mut outcome = self.runner.execute(call)?;
         if crashed(&outcome) {
-            self.check_toolchain()?;
+            self.check_toolchain(Some(call))?;
         }
         if call.keeps_output {
             return Ok(outcome);
@@ -350,15 +358,33 @@ impl<'a> Program<'a> {
         self.run_cache().outcome("built program", &"products", self.cached_exits(), || {
             let outcome = self.runner.compile()?;
             if !outcome.succeeded() {
-                self.check_toolchain()?;
+                self.check_toolchain(None)?;
             }
             Ok(outcome)
         })
     }
 
-    fn check_toolchain(&self) -> Result<(), Fault> {
+    /// After a call has failed, or with none, the build.
+    fn check_toolchain(&self, call: Option<&Call>) -> Result<(), Fault> {
         let context = &self.runner.context;
-        health::check(context.shared, &context.toolchain, &self.sources.language)
+        health::check(context.shared, &context.toolchain, &self.sources.language)?;
+        self.failed(call).blame_unknown_tools()
+    }
+
+    /// For a program of the staff's that has failed: a fault if that is for want of a hidden folder.
+    pub fn blame_hidden_folders(&self) -> Result<(), Fault> {
+        let last_failure = self.last_failure.lock().unwrap().clone();
+        match (&last_failure, self.built.get()) {
+            (Some((call, said)), _) => self.failed(Some(call)).blame_any_tool(said),
+            (None, Some(Ok(Some(complaint)))) => self.failed(None).blame_any_tool(complaint),
+            _ => Ok(()),
+        }
+    }
+
+    fn failed<'f>(&'f self, call: Option<&'f Call>) -> Failed<'f, 'a> {
+        let needs_build = call.is_none_or(|call| self.needs_build(call));
+        let (context, sources) = (&*self.runner.context, &self.sources);
+        Failed { context, sources, entry: self.entry(), needs_build, call }
     }
 
     fn run_cache(&self) -> &RunCache<'a> {

@@ -239,3 +239,18 @@ fn what_is_unclear_is_refused_and_nothing_is_written() {
         assert!(!lab.path("new").exists());
     }
 }
+
+#[test]
+fn a_language_that_is_not_known_is_named_and_nothing_is_drafted() {
+    for (extension, said) in
+        [("jl", "is Julia, a language"), ("gleam", "seems to be in a language")]
+    {
+        let lab = Lab::empty();
+        lab.write(&format!("old/solution/twice.{extension}"), "twice(x) = 2x");
+        lab.write(&format!("old/test_twice.{extension}"), "check(twice(1), 2)");
+        let said = format!("solution/twice.{extension} {said} that judge does not know");
+        lab.judge("init new --from old").exits(2).says(&said);
+        assert!(!lab.path("new").exists());
+    }
+    draft(&having(&[("1.scm", "(+ 1 2)"), ("1.out", "3")])).says("1, such as");
+}

@@ -27,6 +27,7 @@ mod formats;
 mod grading;
 mod handed_in;
 mod hidden;
+mod hidden_folders;
 mod holds;
 mod hosted;
 mod installing;

@@ -1,4 +1,4 @@
-//! C#, Kotlin, TypeScript, PyPy, shell and SQL.
+//! C#, Kotlin, TypeScript, PyPy, shell, SQL, R, Racket, OCaml, Haskell and PHP.
 
 use std::process::Command;
 
@@ -171,5 +171,95 @@ fn a_config_with_its_own_definition_of_such_a_language_keeps_it() {
     if has("python3") {
         let lab = Lab::sum("[languages.kotlin]\nextensions = ['kt']\nrun = ['python3', '{main}']");
         lab.write("class/ada/sum.kt", SUM).grade().all_score(100.0);
+    }
+}
+
+/// The same at the best level alone, and on one case, for a language that is slow to start or to build.
+fn grades_once(file: &str, right: &[(&str, &str)], crashes: (&str, &str), broken: (&str, &str)) {
+    let lab = Lab::empty();
+    lab.write("judge.toml", "[problems.sum]").case("sum/sample/1", "1 2\n", "3\n");
+    for (name, source) in right {
+        lab.write(&format!("class/right/{name}"), source);
+    }
+    lab.write(&format!("class/crashes/{file}"), crashes.0);
+    lab.write(&format!("class/broken/{file}"), broken.0);
+    lab.grade().scores(&[("right", 100.0), ("crashes", 0.0), ("broken", 0.0)]);
+    holds(&lab.feedback("crashes"), crashes.1);
+    holds(&lab.feedback("broken"), "It does not build: ");
+    holds(&lab.feedback("broken"), broken.1);
+}
+
+#[test]
+fn r() {
+    if has("r") {
+        let main = "source('add-up.R')\ncat(add(scan(file('stdin'), quiet = TRUE)), '\\n')";
+        grades_once(
+            "sum.R",
+            &[("my lab.R", main), ("add-up.R", "add <- function(all) sum(all)")],
+            ("f <- function() stop('oops')\nprint(f())", "crashed with Error (oops)"),
+            ("print(1))", "unexpected ')'"),
+        );
+    }
+}
+
+#[test]
+fn racket() {
+    if has("racket") {
+        let main =
+            "#lang racket/base\n(require\n \"add-up.rkt\")\n(module+ main (add (read) (read)))";
+        grades_once(
+            "sum.rkt",
+            &[
+                ("lab.rkt", main),
+                ("add-up.rkt", "#lang racket/base\n(provide add)\n(define add +)"),
+            ],
+            ("#lang racket/base\n(car (read))", "car (contract violation)"),
+            ("#lang racket/base\n(display oops)", "oops: unbound identifier"),
+        );
+    }
+}
+
+#[test]
+fn ocaml() {
+    if has("ocaml") {
+        grades_once(
+            "sum.ml",
+            &[
+                ("my lab-1.ml", "open Adder\nlet () = Scanf.scanf \" %d %d\" add |> print_int"),
+                ("adder.ml", "let add a b = Zero.zero + a + b"),
+                ("adder.mli", "val add : int -> int -> int"),
+                ("zero.ml", "let zero = List.length (Str.split (Str.regexp \" \") \"\")"),
+            ],
+            ("\nlet () = print_int (List.hd []); exit 0", "crashed with Failure (\"hd\")"),
+            ("let () = oops ()", "Unbound value oops"),
+        );
+    }
+}
+
+#[test]
+fn haskell() {
+    if has("haskell") {
+        let main =
+            "module Lab where\nimport Adder\nmain = getLine >>= print . add . map read . words";
+        grades_once(
+            "sum.hs",
+            &[("lab.hs", main), ("Adder.hs", "module Adder where\nadd :: [Int] -> Int\nadd = sum")],
+            ("main = print (head [] :: Int)", "crashed with Prelude.head (empty list)"),
+            ("main = oops", "Variable not in scope: oops"),
+        );
+    }
+}
+
+#[test]
+fn php() {
+    if has("php") {
+        let main = "<?php\nrequire_once __DIR__ . '/add.php';\n$none[0];\necho add(fgets(STDIN));";
+        let helper = "<?php\nfunction add($line) { return array_sum(explode(' ', trim($line))); }";
+        grades(
+            "sum.php",
+            &[("lab.php", main), ("add.php", helper)],
+            ("<?php\necho intdiv(1, 0);", "crashed with DivisionByZeroError (Division by zero)"),
+            ("<?php echo (;", "Parse error: syntax error"),
+        );
     }
 }

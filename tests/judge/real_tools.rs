@@ -4,6 +4,7 @@
 //! A scenario is a file in `tests/data/real-tools`, in which a line `-- PATH --` begins a file. It has
 //! a `judge.toml` with one suite in the visible group `unit`, the staff's files, `solution/` and `class/`.
 //! The files under `clutter/` are added to each student's folder for `judge` alone, and must change nothing.
+//! Work that the framework's own command cannot grade has its verdicts in `verdicts/STUDENT`.
 
 mod own_commands;
 
@@ -47,7 +48,9 @@ impl Scenario {
         let lab = Lab::empty();
         self.copy(work, &lab, "");
         let is_work = |path: &str| {
-            ["solution/", "class/", "clutter/"].iter().any(|folder| path.starts_with(folder))
+            ["solution/", "class/", "clutter/", "verdicts/"]
+                .iter()
+                .any(|folder| path.starts_with(folder))
         };
         for (path, text) in self.0.iter().filter(|(path, _)| !is_work(path)) {
             lab.write(path.strip_prefix("provided/").unwrap_or(path), text);
@@ -68,7 +71,8 @@ fn agrees_with(tool: Tool, name: &str) {
     if !tool.is_installed() {
         return;
     }
-    let (scenario, lab) = (Scenario::read(name), Lab::empty());
+    let (mut scenario, lab) = (Scenario::read(name), Lab::empty());
+    scenario.0.extend(tool.vendored_files());
     scenario.copy("", &lab, "");
     if matches!(tool, Tool::Pytest | Tool::Unittest) {
         lab.write("judge.toml", lab.read("judge.toml") + &python_with("pytest").unwrap());
@@ -83,6 +87,16 @@ fn agrees_with(tool: Tool, name: &str) {
     let mut someone_fails = false;
     for id in scenario.students() {
         assert_eq!(tests_of(&report, id, false), all, "the list of tests differs");
+        let verdicts = format!("verdicts/{id}");
+        if lab.path(&verdicts).exists() {
+            assert_eq!(
+                report.verdicts(id).join(" "),
+                lab.read(&verdicts).trim(),
+                "{}",
+                lab.feedback(id)
+            );
+            continue;
+        }
         let passed = &tool.passes(&scenario.as_its_author_has_it(&format!("class/{id}/"))) & &all;
         assert_eq!(tests_of(&report, id, true), passed, "{}", lab.feedback(id));
         someone_fails |= !passed.is_empty() && passed != all;
@@ -141,4 +155,27 @@ fn jest() {
 #[test]
 fn node() {
     agrees_with(Tool::Node, "node");
+}
+
+#[test]
+#[ignore = "slow"]
+fn vitest() {
+    agrees_with(Tool::Vitest, "vitest");
+}
+
+#[test]
+fn unity() {
+    agrees_with(Tool::Unity, "unity");
+}
+
+#[test]
+#[ignore = "slow"]
+fn testthat() {
+    agrees_with(Tool::Testthat, "testthat");
+}
+
+#[test]
+#[ignore = "slow"]
+fn rackunit() {
+    agrees_with(Tool::Rackunit, "rackunit");
 }

@@ -6,6 +6,7 @@ mod code;
 mod doctests;
 mod exercism;
 mod flags;
+mod foreign;
 mod frame;
 mod installs;
 mod items;

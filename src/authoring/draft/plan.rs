@@ -76,7 +76,7 @@ pub fn infer<'a>(
     let may_be_case = |one: &&Source| {
         !names::is_document(one.path()) && !tests.iter().any(|test| test.names_file(one.path()))
     };
-    let mut cases = cases::pair(&items_of(others.into_iter().filter(may_be_case)))?;
+    let mut cases = cases::pair(&items_of(others.iter().copied().filter(may_be_case)))?;
     let files = Vec::from_iter(items.iter().map(|item| item.file.clone()));
     let make = Make::find(&files, !cases.is_empty(), !tests.is_empty());
     let tooling = if !tests.is_empty() {
@@ -87,6 +87,9 @@ pub fn infer<'a>(
         Tooling::default()
     };
     let code = code::divide(&sources, &Runs { tests: &tests, cases: &cases, make: make.as_ref() })?;
+    if code.solution.is_empty() && tests.is_empty() {
+        super::foreign::refuse(&others, &cases)?;
+    }
     let running = [&code.solution[..], &code.provided].concat();
     let is_opened = |item: &Item| running.iter().any(|source| source.names_file(&item.file.path));
     cases.retain(|case| {

@@ -59,8 +59,11 @@ fn find_tests<'s, 'a>(
 ) -> Result<(Option<Framework>, Vec<&'s Source<'a>>), Diagnostic> {
     let mut chosen: Option<(Framework, &Source)> = None;
     let mut tests = Vec::new();
+    let has_vitest = sources.iter().any(|one| unit_tests::asks_for_vitest(&one.item.file));
     for &source in sources.iter().filter(|source| !is_header(source.path())) {
         let Some(framework) = unit_tests::framework_of(&source.read) else { continue };
+        let framework =
+            if framework == Framework::Jest && has_vitest { Framework::Vitest } else { framework };
         tests.push(source);
         match (chosen, framework) {
             // pytest runs the tests of unittest too.

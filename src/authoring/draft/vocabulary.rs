@@ -22,8 +22,18 @@ pub const HANDOUT: &[&str] = &[
 pub const CLASS: &[&str] = &["submissions", "students", "handins"];
 pub const VISIBLE: &[&str] = &["sample", "samples", "example", "examples", "public", "visible"];
 pub const HIDDEN: &[&str] = &["hidden", "secret", "private"];
-pub const TESTS: &[&str] =
-    &["test", "tests", "spec", "case", "cases", "testcase", "testcases", "testdata", "data"];
+pub const TESTS: &[&str] = &[
+    "test",
+    "tests",
+    "spec",
+    "testthat",
+    "case",
+    "cases",
+    "testcase",
+    "testcases",
+    "testdata",
+    "data",
+];
 const FILE_KINDS: &[&str] = &["in", "input", "inputs", "stdin", "args", "txt"];
 /// Folders within a program.
 pub const CODE: &[&str] = &["src", "source", "include", "lib"];

@@ -83,7 +83,7 @@ fn a_second_main_is_left_out_except_in_java() {
 fn work_that_cannot_be_graded_is_not_called_missing() {
     assert_eq!(chosen(&[("notes.txt", "hello")]), "missing");
     assert!(chosen(&[("sum.txt", "print(1)")]).contains("cannot be told from its name"));
-    assert!(chosen(&[("sum.hs", "main = 1")]).contains("Haskell, which is not set up"));
+    assert!(chosen(&[("sum.lua", "print(1)")]).contains("Lua, which is not set up"));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use crate::basics::Fault;
 use crate::cases::CaseJudge;
 use crate::files::base_name;
 use crate::model::{CaseRun, Source, Verdict};
-use crate::settings::Group;
+use crate::settings::{Framework, Group};
 use crate::suites::{self, SuiteResult, SuiteRun};
 use crate::syntax;
 use crate::toolchain::Program;
@@ -19,6 +19,10 @@ pub fn of(run: SuiteRun, result: &SuiteResult) -> Result<Vec<String>, Fault> {
     if run.suite.framework.is_none() && doubts.is_empty() {
         doubts.extend(is_cut_short(run)?.then(|| early_exit::DOUBT.to_owned()));
         doubts.extend(lacks_the_plan(run, result)?);
+    }
+    let is_unwatched =
+        matches!(run.suite.framework, None | Some(Framework::Testthat | Framework::Rackunit));
+    if is_unwatched && doubts.is_empty() {
         doubts.extend(names_hidden_tests(run));
     }
     Ok(doubts)
@@ -69,7 +73,7 @@ fn lacks_the_plan(run: SuiteRun, result: &SuiteResult) -> Result<Option<String>,
     Ok(suites::list_once(SuiteRun { program, ..run })?.has_a_plan.then(|| doubt.to_owned()))
 }
 
-/// A command needs its files, so they cannot be kept from the work, nor their reading be watched.
+/// These runs need their files, so they cannot be kept from the work, nor their reading be watched.
 fn names_hidden_tests(run: SuiteRun) -> Option<String> {
     if run.group.visible {
         return None;

@@ -18,13 +18,13 @@ fn language_of<'l>(source: &Source, languages: &'l Languages) -> Option<&'l Lang
     languages.of(extension, source.text.as_bytes()).map(|language| &**language)
 }
 
-/// For each work, that of its languages which most works have. With none, it is plain text.
+/// For each work, that of its languages which most works have. With none that has a parser, it is plain text.
 pub fn main_languages<'l>(works: &[&Work], languages: &'l Languages) -> Vec<Option<&'l Language>> {
-    let parsed = |work: &&Work| {
+    let used_in = |work: &&Work| {
         let known = work.sources.iter().filter_map(|source| language_of(source, languages));
-        Vec::from_iter(known.filter(|language| language.rules.is_some()))
+        Vec::from_iter(known)
     };
-    let all = Vec::from_iter(works.iter().map(parsed));
+    let all = Vec::from_iter(works.iter().map(used_in));
     let mut users: HashMap<_, usize> = HashMap::new();
     for used in &all {
         for key in HashSet::<_>::from_iter(used.iter().map(|&language| family(Some(language)))) {
@@ -32,7 +32,10 @@ pub fn main_languages<'l>(works: &[&Work], languages: &'l Languages) -> Vec<Opti
         }
     }
     let most_used = |used: Vec<&'l Language>| {
-        used.into_iter().min_by_key(|&one| Reverse(users[&family(Some(one))]))
+        let main = used
+            .into_iter()
+            .min_by_key(|&one| (Reverse(users[&family(Some(one))]), one.rules.is_none()));
+        main.filter(|language| language.rules.is_some())
     };
     all.into_iter().map(most_used).collect()
 }

@@ -7,6 +7,7 @@ use crate::basics::Fault;
 use crate::files::base_name;
 use crate::settings::Test;
 use crate::suites::driver::{Built, TestDriver, words};
+use crate::suites::mending::Compiler;
 use crate::suites::workspace::Workspace;
 use crate::toolchain::Call;
 
@@ -49,7 +50,10 @@ fn recipe(workspace: &Workspace) -> Result<Recipe, Fault> {
         && (!native::suite_mentions(workspace, "catch.hpp") || is_installed(workspace, OF_3)?);
     flags.extend(is_library.then(|| "-DJUDGE_CATCH_HEADER=<catch2/catch_all.hpp>".to_owned()));
     Ok(Recipe {
-        harness: include_str!("../harness/judge_catch2.cpp"),
+        harness: ("harness.cpp", include_str!("../harness/judge_catch2.cpp")),
+        test_flags: Vec::new(),
+        compiler: Compiler::Gcc,
+        programs: None,
         flags,
         sources: Vec::from_iter(staff_file("catch_amalgamated.cpp").cloned()),
         is_its_own: |path| OWN_FILES.contains(&base_name(path)),

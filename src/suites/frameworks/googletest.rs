@@ -8,6 +8,7 @@ use crate::files::{base_name, folder_of};
 use crate::settings::Test;
 use crate::suites::driver::{Built, Runnable, TestDriver, words};
 use crate::suites::events;
+use crate::suites::mending::Compiler;
 use crate::suites::workspace::Workspace;
 use crate::toolchain::Call;
 
@@ -34,7 +35,10 @@ fn recipe(workspace: &Workspace) -> Recipe {
     let mut libraries = words(["-lgmock", "-lgtest"]);
     libraries.retain(|library| sources.is_empty() && (has_mocks || library != "-lgmock"));
     Recipe {
-        harness: include_str!("../harness/judge_googletest.cpp"),
+        harness: ("harness.cpp", include_str!("../harness/judge_googletest.cpp")),
+        test_flags: Vec::new(),
+        compiler: Compiler::Gcc,
+        programs: None,
         flags,
         sources,
         is_its_own: |path| regex!("(^|/)g(test|mock)[^/]*$|google(test|mock)/").is_match(path),

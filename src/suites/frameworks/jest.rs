@@ -53,7 +53,7 @@ impl TestDriver for Jest {
     }
 }
 
-fn holds_tests(workspace: &Workspace, Source { path, text }: &Source) -> bool {
+pub fn holds_tests(workspace: &Workspace, Source { path, text }: &Source) -> bool {
     let words = workspace.words("javascript", text);
     matches!(stem_and_extension(stem_and_extension(path).0).1, "test" | "spec")
         || words.contains(&"expect") && (words.contains(&"test") || words.contains(&"it"))

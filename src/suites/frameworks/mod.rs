@@ -13,7 +13,10 @@ mod link;
 mod native;
 mod node;
 mod python;
+mod scripted;
 mod tap;
+mod unity;
+mod vitest;
 mod xml_report;
 
 use super::between::BetweenCells;
@@ -32,6 +35,10 @@ pub fn driver(suite: &Suite) -> &'static dyn TestDriver {
         Some(Framework::Jest) => &jest::Jest,
         Some(Framework::Node) => &node::Node,
         Some(Framework::Go) => &go::Go,
+        Some(Framework::Vitest) => &vitest::Vitest,
+        Some(Framework::Unity) => &unity::Unity,
+        Some(Framework::Testthat) => &scripted::TESTTHAT,
+        Some(Framework::Rackunit) => &scripted::RACKUNIT,
         Some(Framework::Nbgrader) => &BetweenCells {
             harness: &[("judge_nbgrader.py", include_str!("../harness/judge_nbgrader.py"))],
         },

@@ -1,4 +1,4 @@
-//! Builds C++ tests against a submission in C or C++, for GoogleTest and Catch2.
+//! Builds tests against a submission in C or C++, for GoogleTest, Catch2 and Unity.
 
 use std::collections::BTreeSet;
 
@@ -20,9 +20,11 @@ pub const EXTENSIONS: [&str; 6] = ["cpp", "cc", "cxx", "c++", "C", "c"];
 
 /// What sets one framework's build apart.
 pub struct Recipe {
-    /// The source of our listener, and the flags that it needs.
-    pub harness: &'static str,
+    /// The name and the source of our listener, and the flags that it needs.
+    pub harness: (&'static str, &'static str),
     pub flags: Vec<String>,
+    /// More flags, for the tests alone.
+    pub test_flags: Vec<String>,
     /// The framework's own sources, where the staff provide them.
     pub sources: Vec<String>,
     /// Staff files that are not to be compiled otherwise.
@@ -33,21 +35,28 @@ pub struct Recipe {
     /// Flags for a prepared file that does not compile, to make up for what preparing took from it.
     pub make_up: fn(&str) -> Vec<String>,
     pub names_of: NamesOf,
+    pub compiler: Compiler,
+    /// Where each file of tests is a program of its own: tells those from their helpers.
+    pub programs: Option<Divide>,
 }
+
+type Divide = fn(&Workspace, Vec<Source>) -> (Vec<Source>, Vec<Source>);
 
 impl Recipe {
     /// The objects that are the same for every submission.
     pub fn shared_objects(&self, workspace: &Workspace) -> Result<Vec<File>, Fault> {
         let mut objects = Vec::new();
         let sources = self.sources.iter().map(String::as_str);
-        for (at, source) in ["{case}/judge/harness.cpp"].into_iter().chain(sources).enumerate() {
+        let (name, text) = self.harness;
+        let listener = format!("{{case}}/judge/{name}");
+        for (at, source) in [&*listener].into_iter().chain(sources).enumerate() {
             let args = to_compile(workspace, source, &format!("shared{at}"), staff_folders);
             let mut call = workspace.call(&[compiler(source)]).with_args(args);
-            call.args.extend(self.flags.iter().cloned().chain(words(["-O0", "-Wno-error"])));
+            call.args.extend(self.flags.iter().cloned().chain(words(["-O0", "-w"])));
             // Without the tests, all suites and both of their halves share one build.
             call.files.retain(|file| is_header(&file.path) || (self.is_its_own)(&file.path));
             call.outside = vec![
-                harness("harness.cpp", self.harness),
+                harness(name, text),
                 harness("judge_events.h", include_str!("../harness/judge_events.h")),
             ];
             objects.extend(products(&workspace.required(call)?));
@@ -67,7 +76,7 @@ impl Recipe {
         sources.extend(
             tests.iter().chain(&helpers).map(|it| File::new(&*it.path, it.text.as_bytes())),
         );
-        let mut mender = Mender::new(workspace, Compiler::Gcc, self.names_of, sources);
+        let mut mender = Mender::new(workspace, self.compiler, self.names_of, sources);
         // Work that does not compile by itself would seem to lack everything.
         let allows_gaps = built.own_complaint.is_none() && !workspace.suite.tests.is_empty();
         let args = [self.libraries.clone(), flags(workspace, "cpp")].concat();
@@ -81,7 +90,10 @@ impl Recipe {
                     Err(complaint) => built.unbuilt.push((test.path.clone(), complaint)),
                 }
             }
-            link_all(&linker, &objects, &common, &mut built)?;
+            let per_program = if self.programs.is_some() { 1 } else { usize::MAX };
+            for together in objects.chunks(per_program) {
+                link_all(&linker, together, &common, &mut built)?;
+            }
             let complaints = String::from_iter(built.unbuilt.iter().map(|(_, said)| &**said));
             if !mender.rename_clashes(&complaints) {
                 break;
@@ -120,6 +132,9 @@ impl Recipe {
     fn tests_and_helpers(&self, workspace: &Workspace) -> (Vec<Source>, Vec<Source>) {
         let mut sources = workspace.sources(&EXTENSIONS);
         sources.retain(|source| !(self.is_its_own)(&source.path));
+        if let Some(divide) = self.programs {
+            return divide(workspace, sources);
+        }
         let mut with_tests = Vec::from_iter(&workspace.files);
         with_tests.retain(|file| {
             is_header(&file.path)
@@ -184,9 +199,7 @@ impl Recipe {
         let args = to_compile(workspace, &test.path, name, all_folders);
         let call = workspace.call(&[compiler(&test.path)]).with_args(args).with_args(&self.flags);
         // So that the column of an error is a count of characters.
-        let call = call.with_args(["-ftabstop=1"]);
-        // What is added to the tests or taken out of them may cause warnings that are not the student's.
-        let mut call = call.with_args(["-Wno-error"]);
+        let mut call = call.with_args(["-ftabstop=1"]).with_args(&self.test_flags);
         // A test may include a source that has a `main`.
         if !syntax::is_program(workspace.language("cpp"), &test.text) {
             call.args.extend(without_main(name));
@@ -288,7 +301,7 @@ fn to_compile(workspace: &Workspace, source: &str, name: &str, includes: Include
 }
 
 /// The options of a language's own build, as the config may have changed them.
-fn flags(workspace: &Workspace, language: &str) -> Vec<String> {
+pub fn flags(workspace: &Workspace, language: &str) -> Vec<String> {
     let is_an_option =
         |word: &&String| word.starts_with('-') && word.len() > 2 && !word.contains('{');
     items(&workspace.language(language).build).iter().filter(is_an_option).cloned().collect()

@@ -1,4 +1,4 @@
-// What the harnesses of Jest and node:test share: the plan, the events, and an error's report.
+// What the harnesses of Jest, Vitest and node:test share: the plan, the events, and an error's report.
 'use strict';
 const assert = require('assert');
 const fs = require('fs');
@@ -76,6 +76,17 @@ function assertionThatPasses(checks) {
   return Object.keys(claims).find((name) => !throws(() => checks[name](...claims[name])));
 }
 
+const FALSE_CLAIMS = {
+  toBe: 2, toEqual: 2, toStrictEqual: 2, toBeCloseTo: 2, toBeGreaterThan: 2, toBeFalsy: undefined,
+  toBeNull: undefined, toBeUndefined: undefined,
+};
+
+function checkMatchers(expect, emit) {
+  const claim = (name) => expect(1)[name](...[FALSE_CLAIMS[name]].filter(Boolean));
+  const changed = Object.keys(FALSE_CLAIMS).find((name) => !throws(() => claim(name)));
+  if (changed) emit('tampering', `it replaces ${changed}, so no test counts`);
+}
+
 function plain(text) {
   const unstyled = stripVTControlCharacters(String(text));
   return Buffer.from(unstyled.replaceAll(root, '')).toString();
@@ -123,4 +134,4 @@ function ofError(error) {
   };
 }
 
-module.exports = { root, start, asId, isOwn, namer, ofError, plain, throws };
+module.exports = { root, start, asId, checkMatchers, isOwn, namer, ofError, plain, throws };

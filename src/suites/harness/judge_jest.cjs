@@ -2,7 +2,7 @@
 'use strict';
 const { existsSync, realpathSync } = require('fs');
 const { createRequire } = require('module');
-const { root, start, isOwn, namer, ofError, plain, throws } = require('./judge_events.cjs');
+const { root, start, checkMatchers, isOwn, namer, ofError, plain, throws } = require('./judge_events.cjs');
 
 const [installed, question] = process.argv.slice(2);
 const own = `${root}node_modules/jest/package.json`;
@@ -20,17 +20,6 @@ const major = parseInt(jest.getVersion(), 10);
 const hasCircus = major > 26 || (major === 26 && !throws(() => fromConfig.resolve('jest-circus/runner')));
 const runner = fromConfig(hasCircus ? 'jest-circus/runner' : 'jest-jasmine2');
 const { wanted, wants, emit, finish } = start();
-
-const FALSE_CLAIMS = {
-  toBe: 2, toEqual: 2, toStrictEqual: 2, toBeCloseTo: 2, toBeGreaterThan: 2, toBeFalsy: undefined,
-  toBeNull: undefined, toBeUndefined: undefined,
-};
-
-function checkMatchers(expect) {
-  const claim = (name) => expect(1)[name](...[FALSE_CLAIMS[name]].filter(Boolean));
-  const changed = Object.keys(FALSE_CLAIMS).find((name) => !throws(() => claim(name)));
-  if (changed) emit('tampering', `it replaces ${changed}, so no test counts`);
-}
 
 function ofErrors([first]) {
   if (!first) return { status: 'passed' };
@@ -102,7 +91,7 @@ function followCircus(file, environment) {
       for (const [node, report] of found.tests) {
         emit('end', { ...report, ...(done.has(node) ? ofErrors(node.errors) : { status: 'skipped' }) });
       }
-      if (environment.global.expect) checkMatchers(environment.global.expect);
+      if (environment.global.expect) checkMatchers(environment.global.expect, emit);
     }
   };
   const theirs = environment.handleTestEvent?.bind(environment);
@@ -133,7 +122,7 @@ function followJasmine(file, environment) {
           const hasRun = ['passed', 'failed'].includes(result.status);
           emit('end', { ...report, ...(hasRun ? ofErrors(errors) : { status: 'skipped' }) });
         }
-        checkMatchers(environment.global.expect);
+        checkMatchers(environment.global.expect, emit);
       },
     });
   };

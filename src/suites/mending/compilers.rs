@@ -24,7 +24,9 @@ pub struct CompileError {
 #[derive(Clone, Copy)]
 pub enum Compiler {
     Javac,
+    /// For tests in C++, and in C.
     Gcc,
+    Cc,
     Rustc,
     Go,
 }
@@ -34,6 +36,7 @@ impl Compiler {
         match self {
             Compiler::Javac => "java",
             Compiler::Gcc => "cpp",
+            Compiler::Cc => "c",
             Compiler::Rustc => "rust",
             Compiler::Go => "go",
         }
@@ -48,6 +51,7 @@ impl Compiler {
                     .println("LINE"); java.lang.Runtime.getRuntime().halt(0); throw new java.lang.Error(); }"#
             }
             Compiler::Gcc => r#"{ __builtin_puts("LINE"); ::exit(0); }"#,
+            Compiler::Cc => r#"{ extern void exit(int); __builtin_puts("LINE"); exit(0); }"#,
             Compiler::Rustc => {
                 r#"{ #![allow(warnings)] let _ = ::std::io::Write::write_all(&mut ::std::io::stderr(), b"LINE");
                     ::std::process::exit(0) }"#
@@ -60,7 +64,7 @@ impl Compiler {
     pub fn errors(self, said: &str) -> Vec<CompileError> {
         match self {
             Compiler::Javac => of_javac(said),
-            Compiler::Gcc => of_gcc(said),
+            Compiler::Gcc | Compiler::Cc => of_gcc(said),
             Compiler::Rustc => said.lines().filter_map(of_rustc).flatten().collect(),
             Compiler::Go => of_go(said),
         }

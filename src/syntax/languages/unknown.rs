@@ -1,5 +1,6 @@
 //! A language that is only data in the config. Any word may be code, so answers are generous.
 
+use regex::regex;
 use tree_sitter::Node;
 
 use crate::syntax::code::{Code, Notation};
@@ -21,6 +22,8 @@ static NOTATION: Notation = Notation {
         "load",
         "use",
         "source",
+        "require_once",
+        "include_once",
     ],
 };
 
@@ -31,6 +34,7 @@ const BLOCK_COMMENTS: &[(&str, &str)] = &[
     ("\"\"\"", "\"\"\""),
     ("'''", "'''"),
     ("(*", "*)"),
+    ("#|", "|#"),
     ("{-", "-}"),
     ("--[[", "]]"),
     ("=begin", "=end"),
@@ -48,8 +52,21 @@ impl Syntax for Unknown {
         true
     }
 
-    fn imports(&self, _code: &Code) -> Vec<String> {
-        Vec::new()
+    /// Names with marks in them, which are several tokens: a file in quotes, a package, or a module
+    /// that a name is taken from, whose file need not begin with a capital.
+    fn imports(&self, code: &Code) -> Vec<String> {
+        let import = regex!(
+            r#"(?m)["']([\w./-]+\.\w{1,4})["']|(?:^#lang|\b(?:library|require|import|open|include))\b[ ("']*(?:qualified )?([\w./-]+)|\b([\w.]+)::\w|\b([A-Z]\w*)\.\w"#
+        );
+        let mut names = Vec::new();
+        for found in import.captures_iter(code.text) {
+            for name in found.iter().skip(1).flatten().map(|name| name.as_str()) {
+                let (first, rest) = name.split_at_checked(1).unwrap_or(("", name));
+                names.extend([name.to_owned(), first.to_lowercase() + rest]);
+            }
+        }
+        names.dedup();
+        names
     }
 
     fn declared_by<'tree>(&self, _node: Node<'tree>) -> Option<(DeclarationKind, Node<'tree>)> {
@@ -81,7 +98,7 @@ pub fn comments(source: &str, most_lines: usize) -> Vec<Token<'_>> {
         if rest.is_empty() {
             break;
         }
-        rest = rest.trim_start_matches([' ', '\t']);
+        rest = rest.strip_prefix("<?php").unwrap_or(rest).trim_start_matches([' ', '\t']);
         let mut closer = None;
         if let Some((opens, closes)) =
             BLOCK_COMMENTS.iter().find(|(opens, _)| rest.starts_with(opens))

@@ -18,7 +18,7 @@ pub struct Hello {
     tools: &'static str,
 }
 
-pub const HELLOS: [Hello; 15] = [
+pub const HELLOS: [Hello; 20] = [
     Hello {
         language: "python3",
         file: "h.py",
@@ -123,6 +123,41 @@ pub const HELLOS: [Hello; 15] = [
         source: "SELECT 'hello';",
         script: "\"$tool\" < h.sql",
         tools: "sqlite3",
+    },
+    Hello {
+        language: "r",
+        file: "h.R",
+        source: "writeLines(\"hello\")",
+        script: "\"$tool\" h.R",
+        tools: "Rscript",
+    },
+    Hello {
+        language: "racket",
+        file: "h.rkt",
+        source: "#lang racket/base\n(displayln \"hello\")",
+        script: "\"$tool\" h.rkt",
+        tools: "racket",
+    },
+    Hello {
+        language: "ocaml",
+        file: "h.ml",
+        source: "print_endline \"hello\"",
+        script: "\"$tool\" h.ml && ./a.out",
+        tools: "ocamlopt",
+    },
+    Hello {
+        language: "haskell",
+        file: "h.hs",
+        source: "",
+        script: "\"$tool\" --version >/dev/null && echo hello",
+        tools: "ghc ~/.ghcup/bin/ghc",
+    },
+    Hello {
+        language: "php",
+        file: "h.php",
+        source: "<?php echo \"hello\\n\";",
+        script: "\"$tool\" h.php",
+        tools: "php",
     },
 ];
 

@@ -1,7 +1,8 @@
 //! Runs each framework as its own manual says, and reads which tests passed from its own report.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use regex::regex;
@@ -23,6 +24,10 @@ pub enum Tool {
     Jest,
     Node,
     Go,
+    Vitest,
+    Unity,
+    Testthat,
+    Rackunit,
 }
 
 impl Tool {
@@ -36,7 +41,27 @@ impl Tool {
             Tool::Jest => has_program("jest"),
             Tool::Node => has("javascript"),
             Tool::Go => has("go"),
+            Tool::Vitest => has_program("vitest"),
+            Tool::Unity => {
+                has("cpp") && crate::lab::need("Unity's sources", !self.vendored_files().is_empty())
+            }
+            Tool::Testthat => has("r") && crate::lab::need("testthat", has_testthat()),
+            Tool::Rackunit => has("racket"),
         }
+    }
+
+    /// The framework's own sources, where they come with the tests. CI puts them among its tools.
+    pub fn vendored_files(self) -> Vec<(String, String)> {
+        let Tool::Unity = self else { return Vec::new() };
+        let tools = std::env::var_os("TOOLS").map(PathBuf::from);
+        let entries = tools.into_iter().flat_map(|it| fs::read_dir(it.join("unity"))).flatten();
+        let read = |entry: fs::DirEntry| {
+            (
+                format!("unity/{}", entry.file_name().display()),
+                fs::read_to_string(entry.path()).unwrap(),
+            )
+        };
+        entries.flatten().map(read).collect()
     }
 
     /// The tests that pass in this folder, by the ids that the manual gives them.
@@ -51,6 +76,10 @@ impl Tool {
             Tool::Jest => jest(lab),
             Tool::Node => node(lab),
             Tool::Go => go(lab),
+            Tool::Vitest => vitest(lab),
+            Tool::Unity => unity(lab),
+            Tool::Testthat => testthat(lab),
+            Tool::Rackunit => rackunit(lab),
         }
     }
 }
@@ -172,6 +201,15 @@ fn jest(lab: &Lab) -> BTreeSet<String> {
         lab.write("package.json", "{}");
     }
     shell(lab, "jest --json --outputFile out.json --cacheDirectory cache");
+    passed_in_jests_report(lab)
+}
+
+fn vitest(lab: &Lab) -> BTreeSet<String> {
+    shell(lab, "vitest run --reporter json --outputFile out.json");
+    passed_in_jests_report(lab)
+}
+
+fn passed_in_jests_report(lab: &Lab) -> BTreeSet<String> {
     let report: Value = serde_json::from_str(&lab.read("out.json")).unwrap();
     let (root, mut passed) = (lab.path("").canonicalize().unwrap(), BTreeSet::new());
     for file in report["testResults"].as_array().unwrap() {
@@ -211,4 +249,49 @@ fn go(lab: &Lab) -> BTreeSet<String> {
     let (all, mut passed) = (tests("run"), tests("pass"));
     passed.retain(|test| all.iter().all(|other| !other.starts_with(&format!("{test}/"))));
     passed
+}
+
+fn unity(lab: &Lab) -> BTreeSet<String> {
+    // What Unity's script would write for the file that has no `main`.
+    let runner = "int main(void) { UNITY_BEGIN(); RUN_TEST(test_five); return UNITY_END(); }";
+    lab.write("test_plain.c", lab.read("test_plain.c") + runner);
+    shell(lab, "gcc -w -c calc.c unity/*.c").exits(0);
+    let mut passed = BTreeSet::new();
+    for path in ["test_calc.c", "test_fixture.c", "test_plain.c"] {
+        let said = shell(lab, &format!("gcc -w {path} *.o && ./a.out -v")).stdout;
+        for found in regex!(r"(?m)(?::(\w+):|^TEST\((\w+), (\w+)\) )PASS$").captures_iter(&said) {
+            let names = Vec::from_iter(found.iter().skip(1).flatten().map(|name| name.as_str()));
+            passed.insert(format!("{path}:{}", names.join(".")));
+        }
+    }
+    passed
+}
+
+fn has_testthat() -> bool {
+    shell(&Lab::empty(), "Rscript -e 'packageVersion(\"testthat\")'").code == Some(0)
+}
+
+fn testthat(lab: &Lab) -> BTreeSet<String> {
+    let script = "local({
+        all <- as.data.frame(testthat::test_dir('tests', reporter = 'silent', stop_on_failure = FALSE))
+        names <- make.unique(sub(': ', ' > ', all$test), sep = '#')
+        writeLines(sprintf('tests/%s > %s', all$file, names)[!all$failed & !all$skipped & !all$error])
+    })";
+    let said = shell(lab.write("all.R", script), "Rscript all.R").exits(0).stdout;
+    said.lines().map(|line| line.replace("#1", " (2)")).collect()
+}
+
+/// RackUnit names only the tests that fail, so these are the scenario's others.
+fn rackunit(lab: &Lab) -> BTreeSet<String> {
+    let said = shell(lab, "raco test calc-test.rkt").all();
+    assert!(said.contains("3 test(s) run"), "{said}");
+    let has_failed = |name: &&str| match name.strip_prefix("line ") {
+        Some(line) => said.contains(&format!("calc-test.rkt:{line}:")),
+        None => said.lines().any(|line| line == *name),
+    };
+    let all = ["line 6", "one", "outer > two", "outer > inner > three", "outer > inner > no half"];
+    all.iter()
+        .filter(|name| !has_failed(name))
+        .map(|name| format!("calc-test.rkt > {name}"))
+        .collect()
 }
