@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anstyle::Style;
+use regex::regex;
 
 use super::exit::{CommandResult, Exit};
 use super::files::write_new;
@@ -14,7 +15,7 @@ use crate::authoring::draft::{self, Draft, SAMPLE_CLASS, SAMPLE_STUDENT, STARTER
 use crate::authoring::reference;
 use crate::basics::{Diagnostic, Fault, Points, Trouble, text};
 use crate::config::{self, Assignment, fixtures};
-use crate::files::{file_name, tree_in};
+use crate::files::{file_name, files_in};
 use crate::intake::Submission;
 use crate::model::{CaseRun, ClassRecord, PartResult, Person, Score, StudentRecord};
 use crate::pipeline::{self, Grader, Purpose};
@@ -27,11 +28,11 @@ const LINES_OF_FAILURES: usize = 30;
 pub fn run(options: &Options, source: &Path, dir: &Path) -> CommandResult {
     let mut draft = draft::from(source, dir)?;
     let mut is_tried = false;
-    if let Some(unsolved) = draft.if_unsolved.take().filter(|_| !draft.awaits_fetch) {
-        is_tried = is_solved(options, &mut draft)?;
-        if !is_tried {
-            draft = *unsolved;
-        }
+    if draft.has_solution
+        && !draft.awaits_fetch
+        && (draft.if_unsolved.is_some() || draft.may_need_fetch)
+    {
+        is_tried = try_aside(options, &mut draft)?;
     }
     let others = write(&draft, dir)?;
     describe(&draft);
@@ -74,35 +75,40 @@ fn write(draft: &Draft, dir: &Path) -> Result<usize, Trouble> {
     Ok(files.len() - 1)
 }
 
-/// Tries, out of the way, what may be a solution or starter code. If it is a solution, the draft
-/// gains the goldens and lists of tests that it gave.
-fn is_solved(options: &Options, draft: &mut Draft) -> Result<bool, Trouble> {
+/// Tries the solution out of the way, to learn whether it is one, and whether it lacks packages.
+/// If it passes, the draft gains the goldens and the lists of tests that it gave.
+fn try_aside(options: &Options, draft: &mut Draft) -> Result<bool, Trouble> {
     let scratch =
         tempfile::tempdir().map_err(|error| Fault::io("write", &std::env::temp_dir(), error))?;
     let dir = scratch.path();
     write(draft, dir)?;
     let options = options_for(options, dir);
-    // A config that cannot be read says nothing of the code.
-    options.assignment()?;
-    match try_solution(&options, dir) {
-        Ok(()) => {}
-        Err(Trouble::Mistake(mistake)) => {
-            screen::line(
-                screen::NOTICE,
-                "The code does not pass all its tests, so it is taken for starter code:",
-            );
-            show_start_of(&mistake.in_one_line());
-            return Ok(false);
-        }
-        Err(fault) => return Err(fault),
+    // Such trouble says nothing of the code, and is reported once the draft is in its place.
+    if options.assignment().is_err() {
+        return Ok(false);
     }
-    let made = dir.join("fixtures");
-    if made.exists() {
-        for file in tree_in(&made)? {
-            draft.files.entry(format!("fixtures/{}", file.path)).or_insert(file.bytes);
+    let (reason, is_the_codes) = match try_solution(&options, dir) {
+        Ok(Outcome::Passed) => {
+            for file in files_in(&dir.join("fixtures"))? {
+                draft.files.entry(format!("fixtures/{}", file.path)).or_insert(file.bytes);
+            }
+            return Ok(true);
         }
+        Ok(Outcome::Failed(feedback)) => (feedback, true),
+        Ok(Outcome::Ungraded(feedback)) => (feedback, false),
+        Err(Trouble::Mistake(mistake)) => (mistake.in_one_line(), true),
+        Err(Trouble::Fault(fault)) => (fault.to_string(), false),
+    };
+    let lacks_a_package = regex!("No module named|ModuleNotFoundError|pip install");
+    if draft.may_need_fetch && lacks_a_package.is_match(&reason) {
+        draft.awaits_fetch = true;
+    } else if is_the_codes && let Some(unsolved) = draft.if_unsolved.take() {
+        let line = "The code does not pass all its tests, so it is taken for starter code:";
+        screen::line(screen::NOTICE, line);
+        show_start_of(&reason.replace(&format!("{}/", dir.display()), ""));
+        *draft = *unsolved;
     }
-    Ok(true)
+    Ok(false)
 }
 
 fn describe(draft: &Draft) {
@@ -129,6 +135,9 @@ fn describe(draft: &Draft) {
 
 fn list_needs(draft: &Draft) {
     let mut needs = draft.needs.clone();
+    if draft.may_need_fetch && !draft.has_solution {
+        needs.push("Run `judge fetch`, unless this machine has the Python packages.".to_owned());
+    }
     if draft.awaits_fetch {
         needs.push("Run `judge fetch` for the packages, then `judge reference`.".to_owned());
     }
@@ -157,10 +166,7 @@ fn show_start_of(lines: &str) {
 /// Grades the solution, unless that `is_tried`, and the starter code as students' work.
 fn trial(options: &Options, draft: &Draft, dir: &Path, is_tried: bool) -> Result<(), Trouble> {
     if draft.awaits_solution {
-        screen::line(
-            screen::NOTICE,
-            "Nothing was tried, since the tests are listed from a solution.",
-        );
+        screen::line(screen::NOTICE, "Nothing can be tried or graded until there is a solution.");
         return Ok(());
     }
     let mut assignment = options.assignment()?;
@@ -169,8 +175,16 @@ fn trial(options: &Options, draft: &Draft, dir: &Path, is_tried: bool) -> Result
         return Ok(());
     }
     if draft.has_solution {
-        if !is_tried {
-            try_solution(options, dir)?;
+        if !is_tried
+            && let Outcome::Failed(feedback) | Outcome::Ungraded(feedback) =
+                try_solution(options, dir)?
+        {
+            show_start_of(&feedback);
+            let error =
+                Diagnostic::new("graded as a student's work, the solution does not get full marks");
+            return Err(error
+                .help("if it is the outputs that are wrong, `judge reference` replaces them")
+                .into());
         }
         screen::line(screen::GOOD, "Graded as a student's work, the solution gets full marks.");
     } else {
@@ -182,8 +196,15 @@ fn trial(options: &Options, draft: &Draft, dir: &Path, is_tried: bool) -> Result
     Ok(())
 }
 
+/// How the solution fared, with its feedback.
+enum Outcome {
+    Passed,
+    Failed(String),
+    Ungraded(String),
+}
+
 /// Writes the goldens that are missing, and grades the solution.
-fn try_solution(options: &Options, dir: &Path) -> Result<(), Trouble> {
+fn try_solution(options: &Options, dir: &Path) -> Result<Outcome, Trouble> {
     let assignment = options.assignment()?;
     let mut toolchains = options.toolchains(&assignment)?;
     // A solution that is not repeatable has to show it.
@@ -199,14 +220,12 @@ fn try_solution(options: &Options, dir: &Path) -> Result<(), Trouble> {
 
     let (class, record) = grade(options, &dir.join(SAMPLE_CLASS).join(SAMPLE_STUDENT))?;
     let student = score::alone(&class, &record, &Person::default());
-    if student.final_score().or(student.score_so_far()).is_some_and(is_full)
-        || only_awaits_marks(&record)
-    {
-        return Ok(());
+    let score = student.final_score().or(student.score_so_far());
+    if score.is_some_and(is_full) || only_awaits_marks(&record) {
+        return Ok(Outcome::Passed);
     }
-    show_start_of(&report::text_for_staff(&class.rubric.title, &student));
-    let error = Diagnostic::new("graded as a student's work, the solution does not get full marks");
-    Err(error.help("if it is the outputs that are wrong, `judge reference` replaces them").into())
+    let feedback = report::text_for_staff(&class.rubric.title, &student);
+    Ok(if score.is_some() { Outcome::Failed(feedback) } else { Outcome::Ungraded(feedback) })
 }
 
 fn try_starter(options: &Options, folder: &Path) -> Result<(), Trouble> {

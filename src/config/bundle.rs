@@ -209,6 +209,7 @@ impl Bundle<'_> {
             tables(table, "groups").filter(|one| one["name"].as_str() == Some(&group.part.name))
         {
             written.remove("weights");
+            written.remove("only");
             if let Some(paths) = written["suite"].get_mut("files") {
                 *paths = Vec::from_iter(files.iter().map(|file| file.path.clone())).into();
             }

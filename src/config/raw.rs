@@ -223,6 +223,9 @@ pub struct Group {
     /// The weights of a suite's tests, by patterns in which `*` is any text. The default is 1.
     #[serde(default)]
     pub weights: IndexMap<Text, Spanned<Points>>,
+    /// Patterns of the tests of a suite that are its cases. The default is all.
+    #[serde(default)]
+    pub only: Vec<Text>,
     pub generator: Option<Generator>,
     /// Replaces the problem's reference.
     pub reference: Option<Text>,

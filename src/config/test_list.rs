@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::problem::Problem;
 use crate::basics::{Diagnostic, Document, Points, text};
 use crate::files::File;
-use crate::settings::{Case, Group, GroupKind, Sheet, Suite, Test};
+use crate::settings::{Case, Group, GroupKind, Pick, Sheet, Suite, Test};
 
 pub const FILE_NAME: &str = "tests.toml";
 
@@ -65,10 +65,24 @@ pub fn load(group: &mut Group) -> Result<(), Diagnostic> {
     Ok(())
 }
 
+fn picked(suite: &Suite) -> Result<Vec<&Test>, Diagnostic> {
+    let picks = |pick: &Pick, test: &Test| pick.pattern.is_match(&test.id);
+    if let Some(idle) =
+        suite.only.iter().find(|pick| !suite.tests.iter().any(|test| picks(pick, test)))
+    {
+        let some = text::list(suite.tests.iter().take(3).map(|test| &test.id));
+        let error = idle.named_at.saying("this matches no test".to_owned());
+        return Err(error.help(format!("its tests have ids such as {some}; `*` is any text")));
+    }
+    let is_picked =
+        |test: &&Test| suite.only.is_empty() || suite.only.iter().any(|pick| picks(pick, test));
+    Ok(suite.tests.iter().filter(is_picked).collect())
+}
+
 fn cases(suite: &Suite, group: &str) -> Result<Vec<Case>, Diagnostic> {
     let mut hidden = 1..;
     let mut cases = Vec::new();
-    for test in &suite.tests {
+    for test in picked(suite)? {
         let weight = test.weight.map(|weight| {
             let sound = Points::decimal(weight).filter(|weight| !weight.is_negative());
             sound.ok_or_else(|| {

@@ -47,6 +47,6 @@ pub use sheet::{CellRole, CellTest, Sheet, StaffCell};
 pub use spanned::{Spanned, Text};
 pub use staff_program::StaffProgram;
 pub use submissions::SubmissionSettings;
-pub use suite::{Suite, Test, Weight};
+pub use suite::{Pick, Suite, Test, Weight};
 pub use tolerance::{Bounds, Tolerance};
 pub use versions::{Difference, OtherBuild, Unfit, Version};

@@ -24,6 +24,15 @@ pub struct Suite {
     pub stated_visible: Option<bool>,
     /// These are copied to their cases once those are read.
     pub weights: Vec<Weight>,
+    /// If there are any, the tests that none of them picks are no cases.
+    pub only: Vec<Pick>,
+    pub named_at: Diagnostic,
+}
+
+/// A pattern for the ids of some tests.
+#[derive(Clone, Debug)]
+pub struct Pick {
+    pub pattern: Regex,
     pub named_at: Diagnostic,
 }
 

@@ -1,6 +1,7 @@
 //! The commands that a shell script would run, as far as its text shows.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use regex::{Captures, regex};
 use tree_sitter::Node;
@@ -24,6 +25,8 @@ pub struct ShellCommand {
     pub is_conditional: bool,
     /// The files that its output is sent to.
     pub writes: Vec<String>,
+    /// Where it is written, with its redirections.
+    pub range: Range<usize>,
 }
 
 /// In their order, with variables filled in and `for` loops unrolled. None for a script that cannot be parsed.
@@ -75,6 +78,13 @@ impl Reader<'_, '_> {
                 let writes = self.written_by(node);
                 if let Some(last) = self.commands[before..].last_mut() {
                     last.writes.extend(writes);
+                    // Those of a loop or a group are not the last command's own.
+                    if node
+                        .child_by_field_name("body")
+                        .is_some_and(|it| it.end_byte() == last.range.end)
+                    {
+                        last.range.end = node.end_byte();
+                    }
                 }
             }
             kind => {
@@ -98,7 +108,8 @@ impl Reader<'_, '_> {
     fn add_command(&mut self, node: Node, is_conditional: bool) {
         let words = [self.words_in(node, "name"), self.words_in(node, "argument")].concat();
         if words.first().is_some_and(|name| !self.functions.contains(name)) {
-            self.commands.push(ShellCommand { words, is_conditional, writes: Vec::new() });
+            let range = node.byte_range();
+            self.commands.push(ShellCommand { words, is_conditional, writes: Vec::new(), range });
         }
     }
 

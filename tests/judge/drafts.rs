@@ -46,7 +46,8 @@ fn the_solution_writes_the_goldens_that_are_missing_and_no_others() {
     draft(&lab)
         .says("sum_solution.py, in Python 3")
         .says("full marks")
-        .says("Not used: sum.py, gen.py");
+        .says("The starter code earns 0 / 100")
+        .says("Not used: gen.py");
     assert_eq!(lab.read("new/fixtures/sum/secret/1.ans"), "3  \n\n");
     assert_eq!(lab.read("new/fixtures/sum/secret/2.ans"), "42\n");
     lab.judge("grade new/fixtures/submissions --config new --fail-under 100").exits(0);
@@ -163,7 +164,8 @@ fn unit_tests_become_suites_and_only_public_ones_are_visible() {
     ]);
     draft(&lab)
         .says("for unittest, visible")
-        .says("Not used: starter/twice.py, run_tests.py, setup.sh, wrong/twice.py");
+        .says("The starter code earns 0 / 100")
+        .says("Not used: run_tests.py, setup.sh, wrong/twice.py");
     lab.write("class/ada/twice.py", "def twice(n):\n    return 2\n");
     grade(&lab).scores(&[("ada", 50.0)]);
     assert!(!lab.feedback("ada").contains("7001"));
@@ -186,7 +188,10 @@ fn a_makefile_gives_the_build_and_what_students_start_with_is_provided() {
         ("tests/2.in", "0 0\n"),
         ("add_fast.c", "int add(int a, int b) { return b + a; }\n"),
     ]);
-    draft(&lab).says("`make adder`, then `./adder`").says("Students hand in  add.c\n");
+    draft(&lab)
+        .says("`make adder`, then `./adder`")
+        .says("Students hand in  add.c\n")
+        .says("starter code earns 50 / 100");
     assert!(!lab.path("new/staff/add_fast.c").exists());
     lab.write("class/ada/add.c", lab.read("old/add.c"));
     grade(&lab).scores(&[("ada", 50.0)]);
@@ -253,4 +258,93 @@ fn a_language_that_is_not_known_is_named_and_nothing_is_drafted() {
         assert!(!lab.path("new").exists());
     }
     draft(&having(&[("1.scm", "(+ 1 2)"), ("1.out", "3")])).says("1, such as");
+}
+
+#[test]
+fn a_template_with_stubs_says_what_is_still_needed() {
+    let test = "import unittest, add\nclass T(unittest.TestCase):\n    def test_a(self):\n        \
+                self.assertEqual(add.both(1, 2), 3)\n";
+    for stub in ["add.py", "starter/add.py"] {
+        let lab = having(&[(stub, "def both(a, b):\n    pass\n"), ("test_add.py", test)]);
+        draft(&lab).says("Put a solution in solution/add.py");
+        assert!(!lab.path("new/solution").exists());
+        lab.write("new/solution/add.py", "def both(a, b):\n    return a + b\n");
+        lab.judge("reference --config new").exits(0);
+    }
+}
+
+#[test]
+fn starter_code_that_passes_every_test_is_found_out() {
+    let lab = having(&[("starter/sum.py", WRONG), ("solution/sum.py", SUM)]);
+    lab.write("old/1.in", "1 2\n");
+    lab.judge("init new --from old").exits(1).says("the starter code gets full marks");
+}
+
+#[test]
+fn a_case_may_be_a_command_with_its_errors_and_exit_code() {
+    let show = "import sys\ntry: print(open(sys.argv[1]).read() if sys.argv[1:] else input(), end='')\n\
+                except OSError: sys.exit('no file')\n";
+    let lab = having(&[
+        ("show.py", show),
+        ("tests/1.run", "./show missing\n"),
+        ("tests/1.desc", "no such file\n"),
+        ("tests/1.out", ""),
+        ("tests/1.err", "no file\n"),
+        ("tests/1.rc", "1\n"),
+        ("tests/2.pre", "cp tests/2.in tests-out/copy\n"),
+        ("tests/2.run", "./show tests-out/copy\n"),
+        ("tests/2.in", "two\n"),
+        ("tests/2.out", "two\n"),
+        ("tests/3.run", "./show < tests/3.in\n"),
+        ("tests/3.in", "three\n"),
+        ("tests/3.out", "three"),
+        ("tests/4.in", "four\n"),
+        ("tests/4.out", "four"),
+    ]);
+    draft(&lab).says("full marks");
+    lab.write(
+        "class/ada/show.py",
+        show.replace("sys.exit('no file')", "print('no file', file=sys.stderr)"),
+    );
+    grade(&lab).scores(&[("ada", 75.0)]);
+}
+
+const AUTOGRADING: &str = ".github/classroom/autograding.json";
+
+#[test]
+fn a_classroom_template_gives_classrooms_scores() {
+    let tests = r#"{"tests": [
+        {"name": "exact", "setup": "cp tests/1.txt made.txt", "run": "python sum.py", "input": "1 2", "output": " 3", "comparison": "exact", "points": 1},
+        {"name": "left behind", "run": "python sum.py < made.txt | diff - tests/golden.txt", "points": 2},
+        {"name": "pattern", "run": "python sum.py", "input": "5 6", "output": "^(\\d)\\1$", "comparison": "regex", "points": 4}
+    ]}"#;
+    let lab = having(&[(AUTOGRADING, tests), ("sum.py", WRONG)]);
+    lab.write("old/tests/1.txt", "2 2\n").write("old/tests/golden.txt", "4\n");
+    draft(&lab).says("taken for starter code").says("The starter code earns 1 / 7");
+    lab.write("class/ada/sum.py", SUM).write("class/bo/sum.py", "print(11)\n");
+    lab.write("class/bo/tests/golden.txt", "11\n");
+    grade(&lab).scores(&[("ada", 7.0), ("bo", 4.0)]);
+}
+
+#[test]
+fn a_classroom_test_that_picks_a_unit_test_is_paid_for_that_alone() {
+    let tests = r#"{"tests": [
+        {"name": "one", "run": "python3 -m unittest test_twice.T.test_one", "points": 1},
+        {"name": "all", "run": "python3 -m unittest", "points": 2},
+        {"name": "far", "run": "curl example.invalid", "points": 4}
+    ]}"#;
+    let test = "import unittest, twice\nclass T(unittest.TestCase):\n    def test_one(self):\n        \
+                self.assertEqual(twice.of(1), 2)\n    def test_one_more(self):\n        self.assertEqual(twice.of(2), 4)\n";
+    let lab = having(&[
+        (AUTOGRADING, tests),
+        ("test_twice.py", test),
+        ("twice.py", "def of(n):\n    return 2 * n\n"),
+    ]);
+    lab.judge("init new --from old")
+        .exits(1)
+        .says("full marks")
+        .says("the test `far`")
+        .says("not ready");
+    lab.write("class/ada/twice.py", "def of(n):\n    return 2\n");
+    grade(&lab).scores(&[("ada", 1.0)]);
 }

@@ -3,6 +3,7 @@
 use super::cases::Case;
 use super::items::{Edition, Item};
 use super::makefile::Make;
+use super::stubs::are_stubs;
 use super::vocabulary::{self as words, has_word};
 use crate::basics::{Diagnostic, text};
 use crate::files::{base_name, is_header};
@@ -75,7 +76,15 @@ pub fn divide<'s, 'a>(
     runs: &Runs<'_, 's, 'a>,
 ) -> Result<Code<'s, 'a>, Diagnostic> {
     let mut own = sources.to_vec();
-    own.retain(|source| source.item.edition > Edition::Handout && !source.item.is_handed_out);
+    let is_handed_out =
+        |one: &Source| one.item.edition == Edition::Handout || one.item.is_handed_out;
+    // With no other code, students write what they are handed.
+    if own.iter().any(|source| !is_handed_out(source) && !source.is_tool()) {
+        own.retain(|source| !is_handed_out(source));
+    } else {
+        keep_unless_none(&mut own, |source| !has_word(&source.item.found_at, words::STAFF));
+        keep_unless_none(&mut own, |source| are_stubs([&source.read]));
+    }
     keep_unless_none(&mut own, |source| source.item.edition == Edition::Solution);
     // A shell script is more likely to run the cases than to solve them.
     own.retain(|source| !source.is_shell() || source.item.edition == Edition::Solution);

@@ -19,7 +19,7 @@ pub const STARTER: &str = "starter";
 /// A list that would make a longer line gets a line for each item.
 const WIDEST_LINE: usize = 100;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Draft {
     pub config: String,
     /// By their paths from the config.
@@ -47,13 +47,14 @@ pub struct Draft {
 }
 
 /// What was inferred of one problem, as a topic and a sentence each.
+#[derive(Clone)]
 pub struct Inferred {
     pub problem: String,
     pub lines: Vec<(&'static str, String)>,
 }
 
 /// Something that the assignment says and the config does not.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Untranslated {
     /// What it is, and why.
     pub line: String,
@@ -152,6 +153,23 @@ impl Draft {
         if !self.needs.contains(&sentence) {
             self.needs.push(sentence);
         }
+    }
+
+    /// Says where the solution goes, for a problem that cannot be graded without one.
+    pub fn await_solution(&mut self, folder: &str, required: &[String]) {
+        self.awaits_solution = true;
+        self.say("Solution", "none".to_owned());
+        self.set("reference", folder, "put your solution there");
+        let names = text::list(required.iter().map(|path| format!("{folder}/{path}")));
+        self.need(format!("Put a solution in {names}, and run `judge reference`."));
+    }
+
+    /// For a problem whose cases say what they expect, and so can do without a solution.
+    pub fn do_without_solution(&mut self, folder: &str) {
+        self.say("Solution", "none, so your outputs are taken as right, untried".to_owned());
+        self.need(format!(
+            "A solution, to be sure that the tests can be passed: put it in {folder}/, and run `judge test {folder}`."
+        ));
     }
 
     /// Whether it gives the scores that the assignment gave.

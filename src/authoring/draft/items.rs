@@ -23,8 +23,8 @@ pub struct Item {
     pub edition: Edition,
     /// Students start with a copy that is the same.
     pub is_handed_out: bool,
-    /// Where there are copies that differ from it.
-    pub replaces: Vec<String>,
+    /// The copies that differ from it.
+    pub replaces: Vec<Item>,
 }
 
 impl Item {
@@ -89,7 +89,7 @@ fn best_copy(mut copies: Vec<Item>) -> Result<Item, Diagnostic> {
             return Err(Diagnostic::new(error).help("move one of them away"));
         }
         best.is_handed_out |= is_same && other.edition < best.edition;
-        best.replaces.extend((!is_same).then_some(other.found_at));
+        best.replaces.extend((!is_same).then_some(other));
     }
     Ok(best)
 }

@@ -19,7 +19,9 @@ impl Draft {
         self.unused.extend(plan.unused.iter().cloned());
         self.add_solution(plan)?;
         self.add_staff_files(plan)?;
+        self.add_program_for_shell(plan);
         self.add_cases(plan)?;
+        self.add_run_cases(&plan.name, &plan.run_cases)?;
         for suite in &plan.suites {
             self.add_suite(plan, suite)?;
         }
@@ -45,27 +47,38 @@ impl Draft {
     }
 
     fn add_solution(&mut self, plan: &Plan) -> Result<(), Diagnostic> {
-        let Some(first) = plan.solution.first() else {
-            self.say("Solution", "none, so your outputs are taken as right, untried".to_owned());
-            return Ok(());
-        };
-        self.has_solution = true;
-        let folder = folder_for(plan, "solution");
+        let (work, folder) = (plan.work(), folder_for(plan, "solution"));
         let own_folder =
             if plan.is_one_of_several { format!("{}/", plan.name) } else { String::new() };
-        self.copy(&format!("{folder}/"), &plan.solution)?;
-        self.copy(&format!("{SAMPLE_CLASS}/{SAMPLE_STUDENT}/{own_folder}"), &plan.solution)?;
-        let language =
-            plan.language.as_ref().map(|name| format!(", in {name}")).unwrap_or_default();
-        self.say("Solution", format!("{}{language}", places(&plan.solution)));
-
-        let is_one_file = plan.solution.len() == 1 && !plan.is_project();
-        let reference = if is_one_file { format!("{folder}/{}", first.file.path) } else { folder };
-        self.set("reference", reference, "your solution");
+        self.add_starter(&own_folder, plan.starter.iter().map(|item| &item.file))?;
+        let is_one_file = work.len() == 1 && !plan.is_project();
+        if !plan.solution.is_empty() {
+            self.has_solution = true;
+            self.copy(&format!("{folder}/"), work)?;
+            self.copy(&format!("{SAMPLE_CLASS}/{SAMPLE_STUDENT}/{own_folder}"), work)?;
+            let language =
+                plan.language.as_ref().map(|name| format!(", in {name}")).unwrap_or_default();
+            self.say("Solution", format!("{}{language}", places(work)));
+            let reference =
+                if is_one_file { format!("{folder}/{}", work[0].file.path) } else { folder };
+            self.set("reference", reference, "your solution");
+        } else if plan.needs_a_solution()
+            || plan.tooling.needs_fetch()
+            || plan.is_one_of_several && !work.is_empty()
+        {
+            let names = Vec::from_iter(work.iter().map(|item| item.file.path.clone()));
+            self.await_solution(&folder, &names);
+        } else {
+            self.do_without_solution(&folder);
+        }
+        if !plan.starter.is_empty() {
+            self.say("Starter code", places(&plan.starter));
+        }
+        let Some(first) = work.first() else { return Ok(()) };
         if plan.is_project() {
-            self.set("required", paths(&plan.solution), "the files that students hand in");
-            self.say("Students hand in", text::list(paths(&plan.solution)));
-            if plan.solution.len() > 1 && first.edition == Edition::Unmarked {
+            self.set("required", paths(work), "the files that students hand in");
+            self.say("Students hand in", text::list(paths(work)));
+            if work.len() > 1 && first.edition == Edition::Unmarked {
                 self.cautions.push(format!(
                     "Students have to hand in every file of `{}`. If you supply some, draft again with theirs in a folder `solution`.",
                     plan.name
@@ -80,6 +93,32 @@ impl Draft {
         }
         self.say("Students hand in", "a program in any language".to_owned());
         Ok(())
+    }
+
+    /// Shell commands start the program by its name, so a build has to leave it there.
+    fn add_program_for_shell(&mut self, plan: &Plan) {
+        let Some(program) = &plan.run_cases.program else { return };
+        if !plan.run_cases.need_a_shell() || plan.make.is_some() {
+            return;
+        }
+        let assumed = format!("{program}.c");
+        let mut sources = paths(&[plan.work(), &plan.provided].concat());
+        if plan.work().is_empty() {
+            self.set("required", vec![&*assumed], "the files that students hand in");
+            self.say("Students hand in", format!("{assumed}, which is a guess"));
+            sources.push(&assumed);
+        }
+        let extension = |path: &&str| stem_and_extension(path).1.to_owned();
+        sources.retain(|path| matches!(&*extension(path), "c" | "cc" | "cpp"));
+        if sources.is_empty() {
+            return self.leave_out(format!("./{program}"), "set a `build` that makes it");
+        }
+        let compiler =
+            if sources.iter().all(|path| extension(path) == "c") { "gcc" } else { "g++" };
+        let build = [&[compiler, "-O2", "-o", program], &sources[..], &["-lm"]].concat();
+        self.say("Build", format!("`{}`", build.join(" ")));
+        self.set("build", vec![build], "");
+        self.set("run", vec![format!("./{program}")], "");
     }
 
     fn add_staff_files(&mut self, plan: &Plan) -> Result<(), Diagnostic> {
@@ -113,7 +152,7 @@ impl Draft {
 
     fn add_cases(&mut self, plan: &Plan) -> Result<(), Diagnostic> {
         let Some(first) = plan.cases.first() else {
-            if plan.suites.is_empty() && plan.test_target().is_none() {
+            if plan.suites.is_empty() && plan.run_cases.is_empty() && plan.test_target().is_none() {
                 self.group(plan, "sample");
                 self.put(format!("fixtures/{}/sample/1.in", plan.name), Arc::default())?;
                 self.say("Cases", "none found, so there is one with no input".to_owned());

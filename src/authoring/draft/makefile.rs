@@ -108,6 +108,18 @@ pub fn flags(bytes: &[u8]) -> Flags {
     words.into_iter().map(|(language, words)| (language, flags::among(&words))).collect()
 }
 
+/// The lines that `make` would run from scratch for these targets. None if one has no rule.
+pub fn recipes(bytes: &[u8], targets: &[&str]) -> Option<Vec<String>> {
+    let makefile = Makefile::read(bytes);
+    let targets = if targets.is_empty() { vec![makefile.first_goal()?] } else { targets.to_vec() };
+    let (mut lines, mut seen) = (Vec::new(), HashSet::new());
+    for target in targets {
+        makefile.rules.iter().find(|rule| rule.target == target)?;
+        makefile.add_recipes(target, &mut seen, &mut lines, 0);
+    }
+    Some(lines)
+}
+
 struct MakeRule {
     target: String,
     needs: Vec<String>,
@@ -163,6 +175,28 @@ impl Makefile {
             *line = expand(line, &variables);
         }
         Makefile { rules, variables }
+    }
+
+    fn add_recipes<'m>(
+        &'m self,
+        target: &'m str,
+        seen: &mut HashSet<&'m str>,
+        lines: &mut Vec<String>,
+        depth: usize,
+    ) {
+        if depth > DEEPEST || !seen.insert(target) {
+            return;
+        }
+        for rule in self.rules.iter().filter(|rule| rule.target == target) {
+            for need in &rule.needs {
+                self.add_recipes(need, seen, lines, depth + 1);
+            }
+            let (first, all) =
+                (rule.needs.first().map_or("", String::as_str), rule.needs.join(" "));
+            let fill =
+                |line: &String| line.replace("$@", target).replace("$<", first).replace("$^", &all);
+            lines.extend(rule.recipe.iter().map(fill));
+        }
     }
 
     fn first_goal(&self) -> Option<&str> {

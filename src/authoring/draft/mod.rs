@@ -1,6 +1,7 @@
 //! Drafts an assignment from what an instructor already has. It reads, and writes nothing.
 
 mod cases;
+mod classroom;
 mod cmake;
 mod code;
 mod doctests;
@@ -8,6 +9,7 @@ mod exercism;
 mod flags;
 mod foreign;
 mod frame;
+mod inline;
 mod installs;
 mod items;
 mod java_builds;
@@ -17,7 +19,10 @@ mod material;
 mod nbgrader;
 mod otter;
 mod plan;
+mod run_files;
+mod script;
 mod stated;
+mod stubs;
 mod suites;
 mod tooling;
 mod unit_tests;
@@ -32,13 +37,16 @@ use crate::settings::Languages;
 
 /// `source` is a file, a folder or an archive. `target` is where the draft will be written.
 pub fn from(source: &Path, target: &Path) -> Result<Draft, Diagnostic> {
+    let languages = Languages::built_in();
+    if let Some(draft) = classroom::draft(source, target, &languages)? {
+        return Ok(draft);
+    }
     if let Some(draft) = nbgrader::draft(source, target)? {
         return Ok(draft);
     }
     if let Some(draft) = otter::draft(source)?.or_else(|| doctests::draft(source)) {
         return Ok(draft);
     }
-    let languages = Languages::built_in();
     let whole = material::read(source, target)?;
     if let Some(draft) = exercism::draft(source, &whole, &languages)? {
         return Ok(draft);

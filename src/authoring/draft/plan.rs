@@ -4,9 +4,11 @@ use std::collections::HashSet;
 
 use super::cases::{self, Case};
 use super::code::{self, Runs, Source};
-use super::items::Item;
+use super::items::{Edition, Item};
 use super::makefile::Make;
 use super::material::Material;
+use super::run_files::RunCases;
+use super::stubs::are_stubs;
 use super::suites::{self, Suite};
 use super::tooling::{self, Tooling};
 use super::vocabulary::{self as words, plain_name};
@@ -25,20 +27,35 @@ pub struct Plan<'a> {
     pub language: Option<String>,
     /// What a student would hand in.
     pub solution: Vec<&'a Item>,
+    /// What students start with, in its place.
+    pub starter: Vec<&'a Item>,
     /// The staff's code and build files.
     pub provided: Vec<&'a Item>,
     /// Files that the code opens.
     pub data: Vec<&'a Item>,
     pub cases: Vec<Case<'a>>,
+    pub run_cases: RunCases<'a>,
     pub suites: Vec<Suite<'a>>,
     pub make: Option<Make>,
     pub tooling: Tooling,
     pub unused: Vec<String>,
 }
 
-impl Plan<'_> {
+impl<'a> Plan<'a> {
+    /// The files that students write, solved or not.
+    pub fn work(&self) -> &[&'a Item] {
+        if self.solution.is_empty() { &self.starter } else { &self.solution }
+    }
+
+    /// Whether tests have to be listed, or outputs written.
+    pub fn needs_a_solution(&self) -> bool {
+        !self.suites.is_empty()
+            || self.cases.iter().any(|case| case.output.is_none())
+            || self.make.as_ref().is_some_and(|make| make.is_cmake && make.test_target.is_some())
+    }
+
     pub fn is_project(&self) -> bool {
-        !self.suites.is_empty() || !self.provided.is_empty()
+        !self.suites.is_empty() || !self.provided.is_empty() || self.run_cases.need_a_shell()
     }
 
     pub fn test_target(&self) -> Option<&'static str> {
@@ -54,7 +71,8 @@ impl Plan<'_> {
     fn uses(&self) -> HashSet<&str> {
         let of_cases = self.cases.iter().flat_map(Case::files).map(|(_, item)| item);
         let of_suites = self.suites.iter().flat_map(Suite::files);
-        let others = self.solution.iter().chain(&self.provided).chain(&self.data).copied();
+        let others = self.work().iter().chain(&self.provided).chain(&self.data).copied();
+        let others = others.chain(self.run_cases.files());
         of_cases.chain(of_suites).chain(others).map(|item| item.file.path.as_str()).collect()
     }
 }
@@ -73,12 +91,17 @@ pub fn infer<'a>(
     sources.retain(|source| !tooling::is_build_file(source.path()));
     sources.retain(|source| tests.is_empty() || !unit_tests::is_in_test_folder(source.path()));
 
+    let run_cases = RunCases::find(items)?;
+    let of_runs = Vec::from_iter(run_cases.files().chain(run_cases.data.iter().copied()));
+    sources.retain(|source| !holds(&of_runs, source.item));
     let may_be_case = |one: &&Source| {
-        !names::is_document(one.path()) && !tests.iter().any(|test| test.names_file(one.path()))
+        !holds(&of_runs, one.item)
+            && !names::is_document(one.path())
+            && !tests.iter().any(|test| test.names_file(one.path()))
     };
     let mut cases = cases::pair(&items_of(others.iter().copied().filter(may_be_case)))?;
     let files = Vec::from_iter(items.iter().map(|item| item.file.clone()));
-    let make = Make::find(&files, !cases.is_empty(), !tests.is_empty());
+    let make = Make::find(&files, !cases.is_empty() || !run_cases.is_empty(), !tests.is_empty());
     let tooling = if !tests.is_empty() {
         Tooling::of(&files)
     } else if make.is_none() {
@@ -100,18 +123,34 @@ pub fn infer<'a>(
         suite.helpers.retain(|helper| !holds(&in_cases, helper) && !is_opened(helper));
     }
 
+    let program = run_cases.program.as_deref().map(plain_name).filter(|name| !name.is_empty());
+    let name = program.unwrap_or_else(|| name_of(material, &code.solution));
+    let is_unsolved = is_unsolved(&code.solution);
+    let language = language_of(&code.solution);
+    let (solution, starter) = if is_unsolved {
+        (Vec::new(), items_of(code.solution))
+    } else {
+        let solution = items_of(code.solution);
+        let starter = starter_of(&solution, languages);
+        (solution, starter)
+    };
+    let others = items.iter().flat_map(|item| &item.replaces);
+    let others = others.filter(|copy| !starter.iter().any(|one| one.found_at == copy.found_at));
+    let unused = others.map(|copy| copy.found_at.clone()).collect();
     let mut plan = Plan {
-        name: name_of(material, &code.solution),
+        name,
         is_one_of_several: material.is_one_of_several,
-        language: language_of(&code.solution),
-        solution: items_of(code.solution),
+        language,
+        solution,
+        starter,
         provided: items_of(code.provided),
-        data: Vec::new(),
+        data: run_cases.data.clone(),
         cases,
+        run_cases,
         suites,
         make,
         tooling,
-        unused: items.iter().flat_map(|item| item.replaces.clone()).collect(),
+        unused,
     };
     require_enough(&plan, material)?;
 
@@ -126,6 +165,20 @@ pub fn infer<'a>(
         }
     }
     Ok(plan)
+}
+
+/// Code that is marked as the solution is taken at its word, and tried.
+fn is_unsolved(work: &[&Source]) -> bool {
+    let are_all = |edition: Edition| work.iter().all(|source| source.item.edition == edition);
+    are_all(Edition::Handout)
+        || are_all(Edition::Unmarked) && are_stubs(work.iter().map(|source| &source.read))
+}
+
+/// The other copies of the solution's files, if they are what students start with.
+fn starter_of<'a>(solution: &[&'a Item], languages: &Languages) -> Vec<&'a Item> {
+    let copies = Vec::from_iter(solution.iter().filter_map(|item| item.replaces.first()));
+    let sources = Vec::from_iter(copies.iter().map(|copy| Source::new(copy, languages)));
+    if is_unsolved(&Vec::from_iter(&sources)) { copies } else { Vec::new() }
 }
 
 fn holds(items: &[&Item], wanted: &Item) -> bool {
@@ -155,15 +208,19 @@ fn name_of(material: &Material, solution: &[&Source]) -> String {
 }
 
 fn require_enough(plan: &Plan, material: &Material) -> Result<(), Diagnostic> {
+    let has_tests = !plan.cases.is_empty()
+        || !plan.run_cases.is_empty()
+        || !plan.suites.is_empty()
+        || plan.test_target().is_some();
     if !plan.solution.is_empty() {
         return Ok(());
     }
     let name = &material.name;
-    if !plan.suites.is_empty() || plan.make.is_some() {
+    if plan.starter.is_empty() && (!plan.suites.is_empty() || plan.make.is_some()) {
         let error = format!("{name} has no solution, so it is unclear which files students write");
         return Err(Diagnostic::new(error).help("put one there, in a folder `solution`"));
     }
-    if plan.cases.is_empty() {
+    if !has_tests {
         let error = format!("{name} has no solution, no unit tests, and no inputs with outputs");
         return Err(Diagnostic::new(error).help(
             "name a case's files like 1.in and 1.out, or input1.txt and output1.txt; `judge doctor` lists the languages",

@@ -75,14 +75,7 @@ impl Draft {
     /// A suite's tests are listed from a solution. It has to come before the problem's first group.
     pub fn await_solution_of(&mut self, stated: &Stated) {
         if stated.solution.is_empty() {
-            self.awaits_solution = true;
-            self.say("Solution", "none".to_owned());
-            self.set("reference", "solution", "put your solution there");
-            let names = stated.required.iter().map(|path| format!("solution/{path}"));
-            self.need(format!(
-                "Put a solution in {}, and run `judge reference`.",
-                text::list(names)
-            ));
+            self.await_solution("solution", &stated.required);
         }
     }
 

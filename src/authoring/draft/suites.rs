@@ -38,7 +38,7 @@ pub fn find<'a>(all: &[Source<'a>]) -> Result<Vec<Suite<'a>>, Diagnostic> {
 }
 
 /// Students get the files of a visible suite, so that has only those that it names.
-fn helpers_of<'a>(
+pub fn helpers_of<'a>(
     tests: &[&Source<'a>],
     others: &[&Source<'a>],
     is_visible: bool,

@@ -63,6 +63,14 @@ impl Tooling {
         tooling
     }
 
+    pub fn needs_fetch(&self) -> bool {
+        !self.to_fetch.is_empty()
+    }
+
+    pub fn fetch(&mut self, what: &str) {
+        self.to_fetch.push(what.to_owned());
+    }
+
     pub fn add_flag(&mut self, language: &'static str, flag: &str) {
         self.flags.entry(language).or_default().push(flag.to_owned());
     }

@@ -19,6 +19,8 @@ pub const HANDOUT: &[&str] = &[
     "staff",
     "given",
 ];
+/// Those of them that students do not change.
+pub const STAFF: &[&str] = &["provided", "staff", "given"];
 pub const CLASS: &[&str] = &["submissions", "students", "handins"];
 pub const VISIBLE: &[&str] = &["sample", "samples", "example", "examples", "public", "visible"];
 pub const HIDDEN: &[&str] = &["hidden", "secret", "private"];

@@ -7,7 +7,7 @@ use super::notebook_suite;
 use super::resolver::{Checked, Resolver};
 use crate::config::raw;
 use crate::files::{File, tree_in};
-use crate::settings::{Framework, StaffProgram, Suite, Text, Weight};
+use crate::settings::{Framework, Pick, StaffProgram, Suite, Text, Weight};
 use crate::suites;
 
 pub fn resolve(
@@ -16,6 +16,11 @@ pub fn resolve(
     reference: Option<&StaffProgram>,
 ) -> Checked<Option<Suite>> {
     let Some(spanned) = &group.suite else {
+        if let Some(stray) = group.only.first() {
+            return Err(resolver
+                .document
+                .error(stray.span(), "`only` picks the tests of a `suite`"));
+        }
         let stray = group.weights.keys().next();
         let advice = "only the tests of a `suite` have weights";
         return stray.map_or(Ok(None), |key| Err(resolver.document.error(key.span(), advice)));
@@ -58,6 +63,7 @@ pub fn resolve(
         tests: Vec::new(),
         stated_visible: group.visible,
         weights: weights(resolver, group)?,
+        only: group.only.iter().map(|pattern| pick(resolver, pattern)).collect::<Checked<_>>()?,
         named_at: resolver.document.error(spanned.span(), ""),
     }))
 }
@@ -104,4 +110,12 @@ fn weights(resolver: &Resolver, group: &raw::Group) -> Checked<Vec<Weight>> {
         });
     }
     Ok(weights)
+}
+
+/// It picks a test by its id, or by that of the file, class or test that it is a part of.
+fn pick(resolver: &Resolver, pattern: &Text) -> Checked<Pick> {
+    let pieces: Vec<String> = pattern.get_ref().split('*').map(regex::escape).collect();
+    let named_at = resolver.document.error(pattern.span(), "");
+    let pattern = Regex::new(&format!(r"^{}($|::|[.\[/]| > )", pieces.join(".*")));
+    Ok(Pick { pattern: pattern.map_err(|error| named_at.saying(error.to_string()))?, named_at })
 }
