@@ -141,6 +141,14 @@ fn list_needs(draft: &Draft) {
     if draft.awaits_fetch {
         needs.push("Run `judge fetch` for the packages, then `judge reference`.".to_owned());
     }
+    if draft.awaits_fetch && draft.if_unsolved.is_some() {
+        let untried =
+            "If that fails, what is in solution/ was starter code: put your solution in its place.";
+        needs.push(untried.to_owned());
+    }
+    if draft.has_starter && (draft.awaits_fetch || draft.awaits_solution) {
+        needs.push(format!("Then `judge test {STARTER}` shows what the starter code earns."));
+    }
     if !needs.is_empty() {
         screen::line(screen::NOTICE, "Still needed:");
     }

@@ -189,7 +189,8 @@ fn a_makefile_gives_the_build_and_what_students_start_with_is_provided() {
         ("add_fast.c", "int add(int a, int b) { return b + a; }\n"),
     ]);
     draft(&lab)
-        .says("`make adder`, then `./adder`")
+        .says("`make adder`")
+        .says("then `./adder` is run")
         .says("Students hand in  add.c\n")
         .says("starter code earns 50 / 100");
     assert!(!lab.path("new/staff/add_fast.c").exists());

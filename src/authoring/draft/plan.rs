@@ -93,7 +93,7 @@ pub fn infer<'a>(
 
     let run_cases = RunCases::find(items)?;
     let of_runs = Vec::from_iter(run_cases.files().chain(run_cases.data.iter().copied()));
-    sources.retain(|source| !holds(&of_runs, source.item));
+    sources.retain(|source| !run_cases.has_in_its_folder(source.path()));
     let may_be_case = |one: &&Source| {
         !holds(&of_runs, one.item)
             && !names::is_document(one.path())

@@ -97,6 +97,12 @@ impl<'a> RunCases<'a> {
         self.cases.iter().flat_map(|case| case.parts.values().copied())
     }
 
+    /// What lies among the cases helps to make or run them, unless they lie at the top.
+    pub fn has_in_its_folder(&self, path: &str) -> bool {
+        let folder = folder_of(path);
+        !folder.is_empty() && self.files().any(|item| folder_of(&item.file.path) == folder)
+    }
+
     /// Whether a command does more than start the program, so that it has to be there by its name.
     pub fn need_a_shell(&self) -> bool {
         self.cases.iter().any(|case| case.plain.is_none())

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use toml::Table;
 
+use super::offline::is_shell_script;
 use super::roles::Roles;
 use super::runners::Start;
 use super::translate::{Before, Standalone};
@@ -107,6 +108,8 @@ impl Layout<'_, '_, '_> {
                 tooling::is_build_file(source.path())
                     && !self.tooling.provided.contains(&source.item.file)
                     || framework_of(source).is_some()
+                    || is_shell_script(&source.item.file)
+                        && !self.roles.staff.iter().any(|test| test.names_file(source.path()))
             };
             let idle = given.extract_if(.., is_idle).map(|source| source.path().to_owned());
             draft.unused.extend(idle.filter(|path| !self.tooling.read.contains(path)));
@@ -142,6 +145,12 @@ impl Layout<'_, '_, '_> {
         }
         if !self.cases.is_empty() {
             groups.open(draft, "tests", None, !groups.has_points);
+            if let Some(language) = self.language.filter(|_| self.time_factor() != 1.0) {
+                let (name, factor) = (language.name(), self.time_factor());
+                draft.config += &format!(
+                    "# {name} gets {factor} times each `time`, which makes Classroom's time-out.\n"
+                );
+            }
             let mut names = HashSet::new();
             let cases =
                 self.cases.iter().map(|one| self.case(one, built, groups.has_points, &mut names));
@@ -184,9 +193,11 @@ impl Layout<'_, '_, '_> {
 
     /// The limit that comes to Classroom's, once it is multiplied by the language's factor.
     fn time_of(&self, minutes: f64) -> String {
-        let second = Millis(1000);
-        let scaled = self.language.map_or(second, |language| language.time_limit(second));
-        format!("{}s", (minutes * 60.0 * 1000.0 / scaled.0 as f64).ceil())
+        format!("{}s", (minutes * 60.0 / self.time_factor()).ceil())
+    }
+
+    fn time_factor(&self) -> f64 {
+        self.language.map_or(1.0, |language| language.time_limit(Millis(1000)).0 as f64 / 1000.0)
     }
 }
 

@@ -65,6 +65,12 @@ fn of(mut repository: Repository, languages: &Languages) -> Result<Draft, Diagno
             draft.leave_out(format!("the test `{}`", one.test.name), format!("there is no {path}"));
             continue;
         }
+        if let Some(target) = roles::missing_target(&one.scripts(), &all) {
+            draft.leave_out(
+                format!("`make {target}`"),
+                "the Makefile has no such target, so this fails for everyone",
+            );
+        }
         match start_of(one, &all, &mut draft) {
             Some(start) => suites.push((one, start)),
             None if one.test.is_shared_out => {}

@@ -82,7 +82,7 @@ impl<'f> Offline<'f> {
     ) -> bool {
         let line = words.join(" ");
         let is_needless = regex!(
-            r"^(python[\d.]* -m venv|virtualenv|(source|\.) \S*activate|deactivate|yarn install|sudo chmod)( |$)|^yarn$"
+            r"^(python[\d.]* -m venv|virtualenv|(source|\.) \S*activate|deactivate|yarn install|sudo chmod|pip3? install (-e )?\.$)( |$)|^yarn$"
         );
         if is_needless.is_match(&line) || self.installs.read(words, self.files) {
             return true;

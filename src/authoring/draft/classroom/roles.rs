@@ -250,6 +250,23 @@ pub fn missing_test<'n>(
         .find(is_missing)
 }
 
+/// A target that these commands ask for, and that the Makefile has no way to make.
+pub fn missing_target<'n>(scripts: &[&'n Script], all: &[Source]) -> Option<&'n str> {
+    let text = all.iter().find(|source| makefile::is_one(source.path()))?.item.file.text();
+    let own = Vec::from_iter(text.split(|c: char| c.is_whitespace() || ":=,()".contains(c)));
+    let may_be = |word: &&str, target: &str| match word.split_once('%') {
+        Some((start, end)) => target.starts_with(start) && target.ends_with(end),
+        None => *word == target || *word == "include",
+    };
+    let is_missing = |target: &&str| {
+        regex!(r"^\w[\w-]*$").is_match(target)
+            && !own.iter().any(|word| may_be(word, target))
+            && !all.iter().any(|source| source.read.stem() == *target)
+    };
+    let plain = scripts.iter().filter(|script| regex!(r"^make \S+$").is_match(&script.text));
+    plain.map(|script| &script.text["make ".len()..]).find(is_missing)
+}
+
 fn is_absent_source(name: &str, all: &[Source], languages: &Languages) -> bool {
     regex!(r"^\w[\w./-]*$").is_match(name)
         && !names::is_sideline(name)

@@ -149,12 +149,12 @@ pub fn of<'s, 'a>(words: &[String], tests: Tests<'_, 's, 'a>) -> Option<Start<'s
         "python" => python_file(rest, &of(&["py"])),
         "pytest" | "py.test" => pytest(rest, &of(&["py"])),
         "unittest" => unittest(rest, &of(&["py"])),
-        "jest" => jest(rest, &scripts(), Some(Framework::Jest)),
-        "vitest" => jest(&rest[usize::from(first == "run")..], &scripts(), None),
+        "jest" => jest(rest, &scripts(), Framework::Jest),
+        "vitest" => jest(&rest[usize::from(first == "run")..], &scripts(), Framework::Vitest),
         "node" if first == "--test" => node(&rest[1..], &scripts()),
         "node" => {
             let at = rest.iter().position(|word| regex!(r"jest(\.js)?$").is_match(word))?;
-            jest(&rest[at + 1..], &scripts(), Some(Framework::Jest))
+            jest(&rest[at + 1..], &scripts(), Framework::Jest)
         }
         "mvn" | "mvnw" => maven(rest, &of(&["java"])),
         "gradle" | "gradlew" => gradle(rest, &of(&["java"])),
@@ -254,7 +254,7 @@ fn python_file<'s, 'a>(words: &[String], tests: Tests<'_, 's, 'a>) -> Option<Sta
 fn jest<'s, 'a>(
     words: &[String],
     tests: Tests<'_, 's, 'a>,
-    framework: Option<Framework>,
+    framework: Framework,
 ) -> Option<Start<'s, 'a>> {
     let idle = regex!(
         r"^(-i|--(verbose|silent|ci|colors?|runInBand|forceExit|detectOpenHandles|watchAll|run|bail|coverage))$"
@@ -273,7 +273,7 @@ fn jest<'s, 'a>(
         })?;
     }
     picks.narrow(&line.filters, |name| format!("* > *{name}*"))?;
-    picks.start(framework)
+    picks.start(Some(framework))
 }
 
 fn node<'s, 'a>(words: &[String], tests: Tests<'_, 's, 'a>) -> Option<Start<'s, 'a>> {
@@ -407,7 +407,7 @@ fn cargo<'s, 'a>(words: &[String], tests: Tests<'_, 's, 'a>) -> Option<Start<'s,
     picks.start(None)
 }
 
-/// A program that has GoogleTest's or Catch2's `main`.
+/// A program that has GoogleTest's, Catch2's or Unity's `main`.
 pub fn of_program<'s, 'a>(words: &[String], tests: Tests<'_, 's, 'a>) -> Option<Start<'s, 'a>> {
     let idle = regex!("^(-[sa]|--(success|abort|gtest_color|gtest_brief))$");
     let line = Line::read(
@@ -426,6 +426,7 @@ pub fn of_program<'s, 'a>(words: &[String], tests: Tests<'_, 's, 'a>) -> Option<
         Framework::Catch2 if line.operands.len() < 2 => {
             line.operands.iter().flat_map(|list| list.split(',')).collect()
         }
+        Framework::Unity if words.len() == 1 => Vec::new(),
         _ => return None,
     };
     // Tags and exceptions have no pattern.

@@ -58,7 +58,7 @@ fn is_done_by(framework: Framework, words: &[String]) -> bool {
     let program = program_of(words);
     is_a_build(words)
         && match framework {
-            Framework::Googletest | Framework::Catch2 => {
+            Framework::Googletest | Framework::Catch2 | Framework::Unity => {
                 flags::language_of(program).is_some() || program == "ar"
             }
             Framework::Junit => regex!("^(javac|mvnw?|gradlew?)$").is_match(program),

@@ -70,6 +70,10 @@ fn made_offline(step: Step, offline: &mut Offline, draft: &mut Draft) -> Option<
         }
     };
     test.setup = test.setup.and_then(|setup| offline_setup(&setup, offline, draft));
+    if test.is_shared_out {
+        // The Python grader brings it along.
+        offline.clean(&test.run.with_text("pip install pytest"));
+    }
     let run = offline.clean(&test.run);
     let what = format!("the test `{}`", test.name);
     // Without that command, it could pass for nothing.
