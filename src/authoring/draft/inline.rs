@@ -4,7 +4,7 @@ use toml::{Table, Value};
 
 use super::frame::Draft;
 
-/// Cases get a line each, unless one would be longer than this.
+/// Cases get a line each, unless those would be longer than this on average, or one far longer.
 const WIDEST_CASE: usize = 240;
 /// What a group can say for all its cases.
 const SHARED_KEYS: [&str; 2] = ["compare", "limits"];
@@ -16,7 +16,10 @@ impl Draft {
             self.move_to_group(key, &mut cases);
         }
         let lines = Vec::from_iter(cases.iter().map(|case| one_line(&case.clone().into())));
-        if lines.iter().all(|line| line.chars().count() <= WIDEST_CASE) {
+        let widths = || lines.iter().map(|line| line.chars().count());
+        if widths().sum::<usize>() <= WIDEST_CASE * lines.len()
+            && widths().all(|width| width <= 2 * WIDEST_CASE)
+        {
             let lines: String = lines.iter().map(|line| format!("    {line},\n")).collect();
             self.config += &format!("cases = [\n{lines}]\n");
             return;

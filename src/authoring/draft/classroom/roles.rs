@@ -84,6 +84,8 @@ pub fn divide<'s, 'a>(
             roles
                 .staff
                 .extend((is_used && !path.starts_with(".github/workflows/")).then_some(source));
+        } else if is_left_from_a_copy(path, scripts) {
+            roles.unused.push(path.to_owned());
         } else if is_written(source) || tooling::is_build_file(path) || path.ends_with(".jar") {
             roles.staff.push(source);
         } else if is_a_product && !unit_tests::is_in_test_folder(path) || path == "requirements.txt"
@@ -114,6 +116,17 @@ pub fn divide<'s, 'a>(
             .collect()
     };
     roles
+}
+
+/// Whether a test copies a file of this name into the folder that it lies in.
+fn is_left_from_a_copy(path: &str, scripts: &[&Script]) -> bool {
+    scripts.iter().flat_map(|script| &script.commands).any(|command| match &command.words[..] {
+        [cp, from, to] if cp == "cp" => {
+            let to = to.trim_start_matches("./").trim_end_matches('/');
+            to == path || format!("{to}/{}", base_name(from)).trim_start_matches("./") == path
+        }
+        _ => false,
+    })
 }
 
 /// Whether it is code of some kind, and no build tool's.
