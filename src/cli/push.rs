@@ -48,7 +48,7 @@ pub fn run(options: &Options, args: &Args, token: Option<&OsString>) -> CommandR
     }
     let shown = Vec::from_iter(plan.rows.iter().map(|row| row.outcome.clone()));
     let progress = screen::progress(planned, "students");
-    let rows = plan.carry_out(|| progress.inc(1));
+    let rows = plan.carry_out(|done| progress.set_position(done as u64));
     drop(progress);
     print_result(&rows?, &shown)
 }

@@ -48,6 +48,25 @@ impl<'r> ScoredClass<'r> {
         Ok(self.scores.student(id, &records))
     }
 
+    /// The student by their newest attempt, or None if that was not run. Which attempt is the best may
+    /// rest on hidden cases, so nothing is taken from that one.
+    pub fn by_newest_attempt(&self, id: &str) -> Result<Option<ScoredStudent<'r>>, Fault> {
+        let mut records = Vec::new();
+        for upload in self.scores.uploads_for(id) {
+            let mut record = self.records.student(upload)?;
+            if let Some(mut attempts) = record.attempts.take() {
+                let newest = attempts.all.pop().expect("there are several");
+                if !newest.results.is_empty() {
+                    (record.problems, record.unused) = (newest.results, Vec::new());
+                } else if attempts.counted < attempts.all.len() {
+                    return Ok(None);
+                }
+            }
+            records.push(record);
+        }
+        Ok(Some(self.scores.student(id, &records)))
+    }
+
     /// The student as if all their work had met this fault.
     pub fn ungraded(&self, id: &str, fault: &Fault) -> Result<ScoredStudent<'r>, Fault> {
         let mut records = Vec::new();

@@ -65,7 +65,7 @@ fn early(target: &Target, feedback: &Feedback, standing: &Standing) -> Step {
         );
     }
     if matches!(standing.feedback, Room::Off | Room::Taken) {
-        return left_out("there is no place for feedback");
+        return left_out("the assignment takes no feedback, or a person's is in its place");
     }
     // Where this takes the place of an earlier post, that one's grade is still ours.
     let ours = standing.grade.as_ref().filter(|grade| grade.giver == Giver::Judge);
@@ -104,7 +104,7 @@ fn grade(target: &Target, points: &Points, feedback: &Feedback, standing: &Stand
 
 /// For students of whom a grade for one goes to all but the excused. It is sent once, and only if it
 /// is right for each.
-pub fn for_group(targets: &[&Target], standings: &mut [Standing]) -> Vec<Step> {
+pub fn for_group(targets: &[Target], standings: &mut [Standing]) -> Vec<Step> {
     share_our_grade(standings);
     let pairs = || targets.iter().zip(&*standings);
     let mut steps = Vec::from_iter(pairs().map(|(target, standing)| for_one(target, standing)));
@@ -187,7 +187,7 @@ mod tests {
     #[test]
     fn a_shared_grade_is_sent_once_and_only_if_it_is_right_for_all() {
         let sent = |targets: [Target; 2], mut standings: [Standing; 2]| {
-            let steps = for_group(&targets.each_ref(), &mut standings);
+            let steps = for_group(&targets, &mut standings);
             steps.iter().filter_map(grade_of).count()
         };
         let none = Standing::default;

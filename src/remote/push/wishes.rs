@@ -112,7 +112,7 @@ impl Today<'_> {
         } else if scored.person.is_some_and(|person| person.is_excused) {
             as_excused_at_the_pull(student)
         } else if self.round == Round::Early {
-            self.early(&scored)
+            self.early(row)?
         } else if self.has_other_due_time(&scored, student, &graded)? {
             Wish::LeftOut("their due time in the LMS has changed; pull and grade again".to_owned())
         } else {
@@ -154,17 +154,20 @@ impl Today<'_> {
         Ok(false)
     }
 
-    fn early(&self, scored: &ScoredStudent) -> Wish {
+    fn early(&self, row: &str) -> Result<Wish, Fault> {
+        let Some(scored) = &self.class.by_newest_attempt(row)? else {
+            return Ok(Wish::LeftOut("their newest attempt is not the one that counts".to_owned()));
+        };
         if scored.excused {
-            return Wish::Nothing("excused");
+            return Ok(Wish::Nothing("excused"));
         }
         let title = &self.class.scores.class().rubric.title;
         let headline = "Here is feedback on the visible tests. It is not your grade.".to_owned();
-        match report::early_feedback(title, scored) {
+        Ok(match report::early_feedback(title, scored) {
             Some(text) => Wish::Early(Feedback { headline, text }),
             None if !scored.has_source() && !scored.withheld => Wish::Nothing("handed in nothing"),
             None => Wish::LeftOut(not_graded(scored).to_owned()),
-        }
+        })
     }
 
     fn last(&self, scored: &ScoredStudent) -> Wish {
