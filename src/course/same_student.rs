@@ -14,7 +14,13 @@ const ENOUGH_TO_OVERLAP: usize = 3;
 /// Of the student with this id, who may have a row of the roster and a submission.
 pub fn traits(course: &Course, id: &str, person: Option<&Person>, origin: &Origin) -> Traits {
     if id.starts_with("anon-") && (origin.lms.is_some() || person.is_some()) {
-        return Traits::default();
+        // Logins come only once the LMS has revealed who is who.
+        let revealed = person.filter(|person| !person.keys.is_empty());
+        return revealed.map_or(Traits::default(), |person| Traits {
+            name: person.name.clone(),
+            keys: person.keys.clone(),
+            number: None,
+        });
     }
     let mut traits = match (person, &origin.submitters[..]) {
         (Some(person), _) => {

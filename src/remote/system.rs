@@ -229,6 +229,7 @@ pub struct Slot {
     pub workflow_state: String,
     /// The comment as it is stored.
     pub comment: Comment,
+    pub has_our_file: bool,
     pub goes_in_a_file: bool,
 }
 

@@ -55,8 +55,10 @@ impl Cohort {
         check_choice_of_attempts(files, &class, assignment)?;
         let claims = find_owners(files, &mut class, &mut course, &mut assignment.warnings)?;
         check_same_people(&class, &course)?;
-        if !is_still_open(&course) && !class.students.is_empty() {
-            check_handed_in(assignment, &class)?;
+        match check_handed_in(assignment, &class) {
+            Err(_) if class.students.is_empty() => {}
+            Err(unseen) if is_still_open(&course) => assignment.warnings.push(unseen.in_one_line()),
+            checked => checked?,
         }
 
         let submitters = class.students.iter().map(|student| (&*student.id, &student.origin));

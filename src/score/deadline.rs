@@ -6,7 +6,9 @@ use jiff::{Timestamp, ToSpan, ZonedDateTime};
 use super::slip_days;
 use super::team::Member;
 use crate::basics::Points;
-use crate::model::{Concern, Course, Directory, Flag, HandInTime, LateRule, Origin, Risk, Score};
+use crate::model::{
+    Concern, Course, Directory, Flag, HandInTime, LateRule, Origin, Person, Risk, Score,
+};
 
 /// When one submission was due, and what staff have said of its time.
 #[derive(Clone)]
@@ -46,13 +48,20 @@ pub fn deadline<'c>(
 pub fn latest_due(course: &Course, members: &[Member]) -> Option<Timestamp> {
     let decided =
         |member: &Member| course.overrides.get(member.id)?.iter().filter_map(|it| it.due).max();
-    let own = |member: &Member| decided(member).or(member.person.and_then(|person| person.due));
+    let own = |member: &Member| decided(member).or(in_the_lms(course, member.person?));
     let latest = members.iter().filter_map(own).max()?;
     if members.iter().any(|member| decided(member).is_some()) {
         return Some(latest);
     }
     let has_ordinary = members.iter().filter_map(|it| it.person).any(|person| person.due.is_none());
     Some(course.late.as_ref().filter(|_| has_ordinary).map_or(latest, |rule| latest.max(rule.due)))
+}
+
+/// More time than the LMS's ordinary due time is no reason to have less than the config's.
+fn in_the_lms(course: &Course, person: &Person) -> Option<Timestamp> {
+    let own = person.due?;
+    let is_more_time = course.pull().and_then(|pull| pull.due).is_some_and(|usual| own > usual);
+    Some(course.late.as_ref().filter(|_| is_more_time).map_or(own, |rule| own.max(rule.due)))
 }
 
 impl Deadline<'_> {

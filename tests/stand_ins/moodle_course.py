@@ -185,10 +185,15 @@ class Course(Lms):
         self.by_hand(student, by)["grade"] = NO_GRADE if score is None else float(score)
 
     def do_comment(
-        self, student: int, text: str, file: Json | None = None, plain: bool = False
+        self,
+        student: int,
+        text: str,
+        file: Json | None = None,
+        plain: bool = False,
+        by: int = TEACHER,
     ) -> None:
-        """Types below what is in the box."""
-        row = self.by_hand(student, TEACHER)
+        """Types below what is in the box. An uploaded worksheet leaves -1 as the grader."""
+        row = self.by_hand(student, by)
         if text:
             before = row["comment"] or {"text": "", "format": PLAIN if plain else HTML}
             row["comment"] = {**before, "text": before["text"] + text}

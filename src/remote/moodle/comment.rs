@@ -12,6 +12,9 @@ use crate::remote::system::{Comment, escape};
 const HTML: i64 = 1;
 pub const PLAIN: i64 = 2;
 
+/// Heads feedback that has had to move, since a person has put a file beside ours.
+pub const REPLACES_THE_FILE: &str = "This replaces the earlier feedback.txt.\n\n";
+
 impl Comment {
     pub fn stamp(&self) -> Option<Stamp> {
         Stamp::at_end_of(&self.text).map(|(_, stamp)| stamp)
@@ -54,7 +57,8 @@ impl Comment {
 /// Whether a text is one of our posts, with nothing changed or added.
 pub fn is_untouched(text: &str) -> bool {
     Stamp::at_end_of(text).is_some_and(|(feedback, stamp)| {
-        stamp.is_of(feedback) && text.trim_end().ends_with(&stamp.to_string())
+        stamp.is_of(feedback.trim_start_matches(REPLACES_THE_FILE.trim_end()))
+            && text.trim_end().ends_with(&stamp.to_string())
     })
 }
 

@@ -166,7 +166,7 @@ impl Moodle {
         if !self.takes_comments && !self.takes_files {
             standing.feedback = Room::Off;
         } else if plugins.is_empty() && !standing.is_seen_at_once {
-            standing.feedback = Room::Unseen(row.and_then(replies::Grade::last_save));
+            standing.feedback = Room::Unseen(row.map(replies::Grade::last_save));
             standing.slot.goes_in_a_file = !self.takes_comments;
         } else {
             self.read_feedback(plugins, &mut standing)?;
@@ -188,14 +188,16 @@ impl Moodle {
         let files = files_in(plugins);
         let named = files.iter().find(|file| file.name == FEEDBACK_FILE && file.size < 16 * MIB);
         let in_file = named.map(|file| self.text_of(file)).transpose()?.unwrap_or_default();
-        let has_our_file = files.len() == 1 && comment::is_untouched(&in_file);
+        standing.slot.has_our_file = comment::is_untouched(&in_file);
+        let has_only_our_file = files.len() == 1 && standing.slot.has_our_file;
         let comment =
             Comment { text: text_in(plugins, "comments").unwrap_or_default(), is_plain: false };
         standing.stamps.extend(Stamp::at_end_of(&in_file).map(|(_, stamp)| stamp));
         standing.stamps.extend(comment.stamp());
 
-        let can_use_file = self.takes_files && (files.is_empty() || has_our_file);
-        let prefers_file = comment.stamp().is_none() && (has_our_file || comment.has_a_persons());
+        let can_use_file = self.takes_files && (files.is_empty() || has_only_our_file);
+        let prefers_file =
+            comment.stamp().is_none() && (has_only_our_file || comment.has_a_persons());
         standing.slot.goes_in_a_file = can_use_file && (prefers_file || !self.takes_comments);
         if !can_use_file && !self.takes_comments {
             standing.feedback = Room::Taken;
@@ -294,8 +296,8 @@ impl Remote for Moodle {
 
     /// An extension is listed, and counts before an override, which is not.
     fn due_time(&self, student: &Enrolled) -> Result<Option<Timestamp>, Failure> {
-        if student.listed_due.is_some() || student.attempts.is_empty() {
-            return Ok(student.listed_due.or(self.setup.pull.due));
+        if student.listed_due.is_some() {
+            return Ok(student.listed_due);
         }
         let form = fields([
             ("assignid", &self.assignment.id),
@@ -367,6 +369,9 @@ impl Remote for Moodle {
             Some(text) if slot.goes_in_a_file => {
                 let area = self.api.upload(FEEDBACK_FILE, text.as_bytes())?;
                 form.extend(fields([("plugindata[files_filemanager]", &area)]));
+            }
+            Some(text) if slot.has_our_file => {
+                comment = comment.with(&format!("{}{text}", comment::REPLACES_THE_FILE));
             }
             Some(text) => comment = comment.with(&text),
             None => {}

@@ -90,10 +90,10 @@ impl Grade {
         Points::from_cell(self.grade.as_deref()?).filter(|points| !points.is_negative())
     }
 
-    /// Differs after each save. Opening the grading page makes a row that nobody has saved.
-    pub fn last_save(&self) -> Option<String> {
-        let is_saved = self.grader > 0 || self.points().is_some();
-        is_saved.then(|| format!("{} {} {:?}", self.timemodified, self.attemptnumber, self.grade))
+    /// Differs after each save. A row with no grader and no grade may be from opening the grading page, but
+    /// a worksheet leaves a comment in such a row too.
+    pub fn last_save(&self) -> String {
+        format!("{} {} {:?}", self.timemodified, self.attemptnumber, self.grade)
     }
 }
 

@@ -168,8 +168,6 @@ pub struct Grade {
     pub attemptnumber: u32,
     pub grade: Option<String>,
     #[serde(default)]
-    pub grader: i64,
-    #[serde(default)]
     pub timemodified: i64,
 }
 

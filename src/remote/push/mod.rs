@@ -46,7 +46,8 @@ impl<'r> Plan<'r> {
         refuse_any_mismatch(remote, class.scores.class(), round)?;
         let (targets, strangers) = wishes::of_class(remote, class, uploads, round)?;
         let units = Unit::all(targets, remote.setup().shares_grades && round == Round::Final);
-        let mut rows = preview(remote, &units, &Receipts::read(results, &remote.setup().pull.address))?;
+        let mut rows =
+            preview(remote, &units, &Receipts::read(results, &remote.setup().pull.address))?;
         let outcome = Outcome::LeftOut("the LMS does not list them for this assignment".to_owned());
         rows.extend(strangers.into_iter().map(|label| Row { label, outcome: outcome.clone() }));
         Ok(Plan { remote, results, round, units, rows })
@@ -141,6 +142,11 @@ fn refuse_any_mismatch(
     let of_scores = setup.takes_no_score.as_ref().filter(|_| round == Round::Final);
     if let Some(why) = setup.takes_nothing.as_ref().or(of_scores) {
         return Err(Diagnostic::new(format!("nothing is posted to {}, since {why}", setup.title)));
+    }
+    // Whoever has no record may have named any of the others as a partner.
+    if class.recorded.len() < class.students.len() {
+        let error = Diagnostic::new("these results are of only some of the class");
+        return Err(error.help("grade it without --student"));
     }
     if !class.outdated.is_empty() {
         return Err(Diagnostic::new(format!(

@@ -1,12 +1,12 @@
 //! Posts for one unit after another, and reads each back.
 
-use super::receipts::{Receipt, Receipts};
+use super::receipts::{self, Receipt, Receipts};
 use super::rows::{Outcome, Row};
 use super::steps::Step;
 use super::unit::{Decided, Unit};
 use crate::basics::Fault;
 use crate::remote::http::Failure;
-use crate::remote::system::{Enrolled, Post, Remote, Room};
+use crate::remote::system::{Enrolled, Post, Remote, Room, Standing};
 
 /// After this many units in a row that the server has failed, it is taken to be down.
 const MOST_FAILURES_IN_A_ROW: usize = 3;
@@ -49,30 +49,37 @@ impl<'r> Posting<'r> {
         mut planned: Vec<usize>,
     ) -> Result<Result<Vec<Outcome>, String>, Fault> {
         let remote = self.remote;
-        let before = match unit.read(remote).and_then(|all| unit.decide(remote, all, &self.receipts)) {
-            Ok(before) => before,
-            Err(failure) => return Ok(Err(self.count(failure))),
-        };
+        let before =
+            match unit.read(remote).and_then(|all| unit.decide(remote, all, &self.receipts)) {
+                Ok(before) => before,
+                Err(failure) => return Ok(Err(self.count(failure))),
+            };
         // An excuse has to be there before the group's grade, which passes over it.
-        planned.sort_by_key(|&at| !matches!(before[at].step, Step::Post(Post { excuses: true, .. })));
-        let (mut taken, mut refusal) = (Vec::new(), None);
+        planned
+            .sort_by_key(|&at| !matches!(before[at].step, Step::Post(Post { excuses: true, .. })));
+        let (mut sent, mut refusal) = (Vec::new(), None);
         for at in planned {
             let (Step::Post(post), None) = (&before[at].step, &refusal) else { continue };
             let student = &unit.targets[at].student;
             self.keep_receipt(student, post, &before[at].as_shown, false)?;
-            match remote.post(student, &before[at].standing, post) {
-                Ok(()) => taken.push((at, post)),
-                Err(failure) => refusal = Some(failure),
-            }
+            refusal = remote.post(student, &before[at].standing, post).err();
+            sent.push((at, post, refusal.is_none()));
         }
         let standings = match unit.read(remote) {
             Ok(standings) => standings,
-            Err(failure) => return Ok(Err(format!("it could not be read back: {}", self.count(failure)))),
+            Err(failure) => {
+                return Ok(Err(format!("it could not be read back: {}", self.count(failure))));
+            }
         };
-        for (at, post) in taken {
+        for (at, post, was_taken) in sent {
             let there = standings[at].grade.as_ref().map(|grade| &grade.points);
-            if post.grade.is_none() || post.grade.as_ref() == there {
-                self.keep_receipt(&unit.targets[at].student, post, &standings[at].feedback, true)?;
+            // A post may be there though its reply was lost.
+            let is_there = match &post.grade {
+                Some(grade) => Some(grade) == there,
+                None => was_taken || standings[at].feedback != before[at].as_shown.feedback,
+            };
+            if is_there {
+                self.keep_receipt(&unit.targets[at].student, post, &standings[at], true)?;
             }
         }
         if !refusal.as_ref().is_some_and(Failure::is_general) {
@@ -91,15 +98,24 @@ impl<'r> Posting<'r> {
         words
     }
 
-    /// Only if the LMS would not show the post's stamp.
-    fn keep_receipt(&mut self, student: &Enrolled, post: &Post, room: &Room, is_read_back: bool) -> Result<(), Fault> {
-        let Some(stamp) = post.stamp.clone().filter(|_| *room != Room::Free) else { return Ok(()) };
+    /// Only if the LMS would not show the post's stamp, or does not.
+    fn keep_receipt(
+        &mut self,
+        student: &Enrolled,
+        post: &Post,
+        standing: &Standing,
+        is_read_back: bool,
+    ) -> Result<(), Fault> {
+        let Some(stamp) = post.stamp.clone() else { return Ok(()) };
+        if standing.feedback == Room::Free && (!is_read_back || standing.stamps.contains(&stamp)) {
+            return Ok(());
+        }
         self.receipts.add(Receipt {
             address: self.remote.setup().pull.address.clone(),
             student: student.id.clone(),
             stamp,
             is_read_back,
-            save: if let Room::Unseen(save) = room { save.clone() } else { None },
+            save: receipts::mark(standing),
         })
     }
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::basics::{Diagnostic, Fault};
+use crate::basics::{Diagnostic, Fault, fingerprint};
 use crate::remote::stamp::Stamp;
 use crate::remote::system::{Giver, Room, Standing};
 
@@ -21,7 +21,7 @@ pub struct Receipt {
     pub student: String,
     pub stamp: Stamp,
     pub is_read_back: bool,
-    /// What [`Room::Unseen`] had then.
+    /// The [`mark`] of the standing then.
     pub save: Option<String>,
 }
 
@@ -69,30 +69,42 @@ impl Receipts {
 
     /// Gives a standing the stamp that the LMS does not show.
     pub fn complete(&self, student: &str, standing: &mut Standing) {
-        if standing.feedback == Room::Free {
-            return;
-        }
         let own = self.all.get(student).map_or(&[][..], Vec::as_slice);
-        let Some(at) = latest_that_is_there(own, standing) else { return };
-        standing.stamps.push(own[at].stamp.clone());
-        if let Some(grade) = standing.grade.as_mut().filter(|it| own[at].stamp.claims(&it.points)) {
+        let Some(receipt) = own.iter().rfind(|receipt| receipt.is_there(standing)) else { return };
+        if let Some(grade) = standing.grade.as_mut().filter(|it| receipt.stamp.claims(&it.points)) {
             grade.giver = Giver::Judge;
         }
-        if own[at].is_read_back && standing.feedback == Room::Unseen(own[at].save.clone()) {
+        if standing.feedback != Room::Free {
+            standing.stamps.push(receipt.stamp.clone());
+        }
+        if receipt.is_read_back && standing.feedback == Room::Unseen(receipt.save.clone()) {
             standing.feedback = Room::Unseen(None);
         }
     }
 }
 
-/// A post that was never read back counts only if it shows: its grade is there, and the save is not
-/// the one from before it.
-fn latest_that_is_there(own: &[Receipt], standing: &Standing) -> Option<usize> {
-    let shows = |receipt: &Receipt| {
-        let has_its_grade =
-            standing.grade.as_ref().is_some_and(|it| receipt.stamp.claims(&it.points));
-        (has_its_grade || receipt.stamp.is_early)
-            && standing.feedback != Room::Unseen(receipt.save.clone())
-    };
-    let is_untouched = standing.feedback == Room::Unseen(None);
-    own.iter().rposition(|receipt| !is_untouched && (receipt.is_read_back || shows(receipt)))
+/// Differs once there has been another post.
+pub fn mark(standing: &Standing) -> Option<String> {
+    match &standing.feedback {
+        Room::Unseen(save) => save.clone(),
+        Room::Free => Some(fingerprint(&standing.stamps)),
+        Room::Off | Room::Taken => None,
+    }
+}
+
+impl Receipt {
+    /// A post that was never read back counts only if it shows: its grade is there, and the save is not
+    /// the one from before it.
+    fn is_there(&self, standing: &Standing) -> bool {
+        let has_its_grade = standing.grade.as_ref().is_some_and(|it| self.stamp.claims(&it.points));
+        match &standing.feedback {
+            // It is for a grade whose comment was refused, and any later stamp takes over.
+            Room::Free => self.is_read_back && self.save == mark(standing),
+            Room::Unseen(None) => false,
+            _ if self.is_read_back => true,
+            room => {
+                (has_its_grade || self.stamp.is_early) && *room != Room::Unseen(self.save.clone())
+            }
+        }
+    }
 }

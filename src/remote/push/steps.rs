@@ -23,6 +23,7 @@ pub fn for_one(target: &Target, standing: &Standing) -> Step {
     let step = match &target.wish {
         Wish::Nothing(why) => return Step::Nothing(why),
         Wish::LeftOut(why) => return left_out(why),
+        Wish::NoGrade => return no_grade(standing),
         Wish::Excuse => excuse(standing),
         _ if standing.version != target.student.version() => return left_out(SUPERSEDED),
         _ if standing.is_excused => return left_out("they have been excused since the pull"),
@@ -36,10 +37,20 @@ pub fn for_one(target: &Target, standing: &Standing) -> Step {
     match (&step, &standing.obstacle, &standing.feedback) {
         (Step::Post(_) | Step::LeftOut(_), Some(why), _) => left_out(why),
         (Step::Post(_), _, Room::Unseen(Some(_))) => left_out(
-            "someone has saved it since, and until it is released the LMS does not show whether a \
-             person's feedback would be replaced",
+            "until it is released, the LMS does not show whether it has a person's feedback, which \
+             a post would replace",
         ),
         _ => step,
+    }
+}
+
+fn no_grade(standing: &Standing) -> Step {
+    match standing.grade.as_ref().filter(|grade| grade.giver == Giver::Judge) {
+        Some(grade) if !grade.points.is_zero() => Step::LeftOut(format!(
+            "they now have no work, and still have the {} of an earlier push; keep or erase it in the LMS",
+            grade.points.round()
+        )),
+        _ => Step::Nothing("handed in nothing; `judge grade --zero-missing` gives them 0"),
     }
 }
 

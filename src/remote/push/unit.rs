@@ -4,7 +4,7 @@ use super::receipts::Receipts;
 use super::steps::{self, Step};
 use super::wishes::{Target, Wish};
 use crate::remote::http::Failure;
-use crate::remote::system::{Enrolled, Remote, Room, Standing};
+use crate::remote::system::{Enrolled, Remote, Standing};
 
 pub struct Unit {
     pub targets: Vec<Target>,
@@ -15,8 +15,8 @@ pub struct Unit {
 pub struct Decided {
     pub step: Step,
     pub standing: Standing,
-    /// Their room for feedback, as it was before any receipt was taken into account.
-    pub as_shown: Room,
+    /// As it was before any receipt was taken into account.
+    pub as_shown: Standing,
 }
 
 impl Unit {
@@ -44,7 +44,7 @@ impl Unit {
     }
 
     pub fn steps(&self, mut standings: Vec<Standing>, receipts: &Receipts) -> Vec<Decided> {
-        let as_shown = Vec::from_iter(standings.iter().map(|standing| standing.feedback.clone()));
+        let as_shown = standings.clone();
         for (student, standing) in self.students().zip(&mut standings) {
             receipts.complete(&student.id, standing);
         }

@@ -2,8 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use jiff::Timestamp;
+
 use crate::basics::{Fault, Points, Trouble};
 use crate::model::{Concern, Origin, ScoredStudent, StudentStatus};
+use crate::remote::http::Failure;
 use crate::remote::system::{Enrolled, Feedback, Remote};
 use crate::remote::works::{self, Work};
 use crate::report::{self, StudentView};
@@ -22,6 +25,8 @@ pub enum Wish {
     /// There is nothing to post, for this reason.
     Nothing(&'static str),
     LeftOut(String),
+    /// There is no work, so no grade of ours should be there.
+    NoGrade,
     Excuse,
     Early(Feedback),
     Grade {
@@ -115,6 +120,10 @@ impl Today<'_> {
             self.early(row)?
         } else if self.has_other_due_time(&scored, student, &graded)? {
             Wish::LeftOut("their due time in the LMS has changed; pull and grade again".to_owned())
+        } else if self.would_get_a_zero_early(&scored, student)? {
+            Wish::LeftOut(
+                "they have handed in nothing, but their extension has not ended".to_owned(),
+            )
         } else {
             self.last(&scored)
         };
@@ -132,7 +141,8 @@ impl Today<'_> {
         })
     }
 
-    /// An extension may have come since the pull. It can only matter to work that counts as late.
+    /// An extension may have come since the pull. It can only matter to work that counts as late, or to
+    /// which attempt counts.
     fn has_other_due_time(
         &self,
         scored: &ScoredStudent,
@@ -141,7 +151,8 @@ impl Today<'_> {
     ) -> Result<bool, Trouble> {
         let course = &self.class.scores.class().course;
         let is_late = scored.flags.iter().any(|flag| flag.kind == Concern::Late)
-            || scored.slip_days.as_ref().is_some_and(|days| days.used > 0);
+            || scored.slip_days.as_ref().is_some_and(|days| days.used > 0)
+            || scored.attempts.last().is_some_and(|newest| !newest.counts);
         let Some(pull) = course.pull().filter(|_| is_late) else { return Ok(false) };
         let mates = graded.iter().flat_map(|upload| &self.works[upload].members).copied();
         for member in mates.filter(|mate| mate.id != student.id).chain([student]) {
@@ -152,6 +163,21 @@ impl Today<'_> {
             }
         }
         Ok(false)
+    }
+
+    fn would_get_a_zero_early(
+        &self,
+        scored: &ScoredStudent,
+        student: &Enrolled,
+    ) -> Result<bool, Failure> {
+        let course = &self.class.scores.class().course;
+        let zero_for_missing = course.upload.as_ref().is_some_and(|it| it.zero_for_missing);
+        let is_zero = zero_for_missing && scored.status() == StudentStatus::Missing;
+        let Some(pull) = course.pull().filter(|_| is_zero) else { return Ok(false) };
+        let by_override =
+            course.overrides.get(&scored.id).into_iter().flatten().filter_map(|it| it.due);
+        let own = by_override.max().or(pull.own_due(self.remote.due_time(student)?));
+        Ok(own.is_some_and(|due| due > Timestamp::now()))
     }
 
     fn early(&self, row: &str) -> Result<Wish, Fault> {
@@ -182,11 +208,7 @@ impl Today<'_> {
                 return Wish::LeftOut(not_graded(scored).to_owned());
             }
             _ if scored.withheld => return Wish::LeftOut(not_graded(scored).to_owned()),
-            (StudentStatus::Missing, _) if !zero_for_missing => {
-                return Wish::Nothing(
-                    "handed in nothing; `judge grade --zero-missing` gives them 0",
-                );
-            }
+            (StudentStatus::Missing, _) if !zero_for_missing => return Wish::NoGrade,
             (_, Some(scaled)) => scaled,
         };
         if let Some(why) = &scored.may_lie_elsewhere {

@@ -1,5 +1,6 @@
 //! `judge login`, `pull` and `push`, against the stand-ins for Canvas and Moodle in `tests/stand_ins`.
 
+mod between_runs;
 mod early;
 mod failures;
 mod pull;

@@ -101,6 +101,10 @@ fn a_refused_attachment_is_reported_and_its_grade_is_still_known_as_judges() {
     site.push().exits(0);
     site.has_scores(&[(ADA, 40.0)]);
     assert_eq!(site.of(ADA)["files"].as_array().unwrap().len(), 1);
+    site.hands_in(ADA, RIGHT);
+    site.pull_and_grade();
+    site.push().exits(0);
+    site.has_scores(&[(ADA, 100.0)]);
 }
 
 #[test]
