@@ -306,6 +306,9 @@ pub struct Suite {
     /// The tests and what they need: files, folders or globs. They keep their paths under the root.
     #[serde(default)]
     pub files: Vec<Text>,
+    /// Also run the tests that those files disable, as with `@Disabled`, `xit` or `#[ignore]`.
+    #[serde(default)]
+    pub run_disabled: bool,
 }
 
 #[derive(Deserialize)]

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::advice;
 use super::pattern::Pattern;
 use super::versions::{Difference, OtherBuild, RunFlags, Unfit};
+use super::{advice, flags};
 use crate::basics::{Millis, Size};
 
 const PLACEHOLDERS: &[&str] = &[
@@ -144,6 +144,8 @@ language_keys! {
     expose: Vec<String>,
     /// Compiles into `{out}`, or only checks the syntax. Empty for no such step.
     build: Vec<String>,
+    /// More options for the compiler, in programs and suites. `-O` and `-std` replace those of `build`.
+    flags: Vec<String>,
     /// Arguments of `build` that are left out for a second try, if the first fails.
     optional_flags: Vec<String>,
     /// The further tries, in order, where that one is not enough.
@@ -245,11 +247,13 @@ impl Language {
     /// Drops what would undo the config's `keys`: an instructor who names a standard or lists the
     /// packages means it.
     fn give_way_to(&mut self, keys: &Language) {
-        if keys.build.is_some() {
+        let is_replaced = |own: &String| flags::replace(items(&keys.flags), own);
+        let names_a_standard = items(&self.optional_flags).iter().any(is_replaced);
+        if keys.build.is_some() || names_a_standard {
             self.optional_flags = None;
             self.differences = None;
         }
-        if keys.build.is_some() || keys.optional_flags.is_some() {
+        if keys.build.is_some() || names_a_standard || keys.optional_flags.is_some() {
             self.other_builds = None;
         }
         if keys.run.is_some() {
@@ -261,6 +265,16 @@ impl Language {
         if keys.packages.is_some() {
             self.missing_package = None;
         }
+    }
+
+    fn add_flags_to_build(&mut self) -> Result<(), String> {
+        let Some(stated) = &self.flags else { return Ok(()) };
+        let is_c = matches!(self.rules, Some(Rules::C | Rules::Cpp));
+        let build = flags::added(items(&self.build), stated, is_c);
+        let build = build.filter(|_| self.build_uses("{out}"));
+        let advice = "this language has no compiler that takes `flags`; set its `build` or `run`";
+        self.build = Some(build.ok_or(advice)?);
+        Ok(())
     }
 
     fn check(&self) -> Result<(), String> {
@@ -322,6 +336,7 @@ impl Languages {
         language.id = id.to_owned();
         language.give_way_to(&keys);
         language.overlay(keys);
+        language.add_flags_to_build()?;
         let names_a_source = language.build_uses("{sources}") || language.build_uses("{main}");
         if !items(&language.build).is_empty() && !names_a_source {
             language.built_in = built_in;
@@ -389,6 +404,21 @@ mod tests {
             assert_eq!(language.check(), Ok(()));
             assert!(language.hello.is_some() && language.install.is_some(), "{}", language.id);
         }
+    }
+
+    #[test]
+    fn flags_replace_their_like_and_libraries_come_last() {
+        let with = |id: &str, flags: &str| {
+            let mut languages = Languages::built_in();
+            languages.set(id, toml::from_str(&format!("flags = {flags}")).unwrap())?;
+            Ok::<_, String>(languages.get(id).unwrap().clone())
+        };
+        let cpp = with("cpp", "['-lz', '-O0', '-std=c++11', '-include', 'a.h']").unwrap();
+        let build = items(&cpp.build).join(" ");
+        assert!(build.contains("-O0 -std=c++11 -include a.h {sources}") && build.ends_with("-lz"));
+        assert!(!build.contains("-O2") && !build.contains("gnu++") && cpp.other_builds.is_none());
+        assert!(with("c", "['-Wall']").unwrap().other_builds.is_some());
+        assert!(with("python3", "['-O']").is_err() && with("typescript", "['-x']").is_err());
     }
 
     #[test]

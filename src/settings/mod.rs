@@ -7,6 +7,7 @@ mod checker;
 mod comparison;
 mod dependencies;
 mod expect;
+mod flags;
 mod framework;
 mod gradebook;
 mod group;

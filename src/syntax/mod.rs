@@ -2,6 +2,7 @@
 //! the trait in `language`; `questions` is what the rest of `judge` asks.
 
 mod code;
+mod disabled;
 mod entry;
 mod exits;
 mod header;
@@ -26,6 +27,7 @@ mod statements;
 mod tests;
 mod usage;
 
+pub use disabled::with_tests_enabled;
 pub use entry::{acts, has_entry_point, is_script, uncalled_start};
 pub use exits::{with_exit_code, with_exits_calling};
 pub use highlight::{Shade, highlight};

@@ -56,7 +56,7 @@ pub fn warns_of_missing_return(warnings: &str) -> bool {
 }
 
 /// How make and the shell say that there is no such program.
-const NO_PROGRAM: &str = r"(?m)^(?:g?make(?:\[\d+\])?|(?:/bin/)?(?:ba)?sh(?:: (?:line )?\d+)?): ([\w.+-]+): (?:No such file or directory|(?:[Cc]ommand )?not found)$";
+const NO_PROGRAM: &str = r"(?m)^(?:g?make(?:\[\d+\])?|[\w./-]*sh(?:: (?:line )?\d+)?): ([\w.+-]+): (?:No such file or directory|(?:[Cc]ommand )?not found)$";
 
 /// A program that a build called and did not find, unless the system's own folders have it.
 pub fn missing_program(complaint: &str) -> Option<&str> {

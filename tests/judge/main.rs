@@ -30,6 +30,7 @@ mod hidden;
 mod hidden_folders;
 mod holds;
 mod hosted;
+mod inline_cases;
 mod installing;
 mod interactive;
 #[cfg(target_os = "linux")]

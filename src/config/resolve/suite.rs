@@ -6,9 +6,9 @@ use regex::Regex;
 use super::notebook_suite;
 use super::resolver::{Checked, Resolver};
 use crate::config::raw;
-use crate::files::{File, tree_in};
-use crate::settings::{Framework, Pick, StaffProgram, Suite, Text, Weight};
-use crate::suites;
+use crate::files::{File, is_header, tree_in};
+use crate::settings::{Framework, Languages, Pick, StaffProgram, Suite, Text, Weight};
+use crate::{suites, syntax};
 
 pub fn resolve(
     resolver: &mut Resolver,
@@ -52,6 +52,9 @@ pub fn resolve(
         files = suites::without_code(&files)
             .map_err(|why| resolver.document.error(spanned.span(), why))?;
     }
+    if written.run_disabled {
+        files.iter_mut().for_each(|file| enable_tests(file, &resolver.languages));
+    }
     let command = written.command.as_ref().map(|command| resolver.command(command));
     let run_one = written.run_one.as_ref().map(|command| resolver.command(command));
     Ok(Some(Suite {
@@ -66,6 +69,19 @@ pub fn resolve(
         only: group.only.iter().map(|pattern| pick(resolver, pattern)).collect::<Checked<_>>()?,
         named_at: resolver.document.error(spanned.span(), ""),
     }))
+}
+
+fn enable_tests(file: &mut File, languages: &Languages) {
+    let language = match file.extension() {
+        _ if is_header(&file.path) => languages.get("cpp"),
+        "jsx" => languages.get("javascript"),
+        "tsx" | "mts" | "cts" => languages.get("typescript"),
+        "ipynb" => None,
+        extension => languages.of(extension, &file.bytes),
+    };
+    if let Some(text) = language.and_then(|it| syntax::with_tests_enabled(it, &file.text())) {
+        file.bytes = text.into_bytes().into();
+    }
 }
 
 /// A file, the files of a folder, or those that a glob matches.

@@ -38,6 +38,7 @@ pub fn of(
             is_code(at) && is_named(at) && problem.names_its_files
         })
         .prefer("it is required code", |at| is_code(at) && required_at(at).is_some())
+        .prefer("`ignore` does not set it aside", |at| !files[at].is_ignored)
         .prefer("the problem takes its language", |at| {
             files[at].language.is_none_or(|own| problem.takes(own, &assignment.languages).is_some())
         })

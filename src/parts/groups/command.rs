@@ -8,12 +8,13 @@ use tracing::info;
 use super::{early_exit, suite_doubts};
 use crate::basics::{Fault, text};
 use crate::cases::{CaseRunner, NO_PROGRAM, RunTarget};
-use crate::model::{Concern, PartResult, Risk};
+use crate::files::File;
+use crate::model::{CaseRun, Concern, PartResult, Risk};
 use crate::parts::kind::PartInput;
 use crate::sandbox::Outcome;
 use crate::settings::{Case, Group};
 use crate::suites::in_the_way;
-use crate::toolchain::{Build, Call, Program, Sources, first_error};
+use crate::toolchain::{Build, Call, Program, Sources, first_error, missing_program};
 
 pub fn run(group: &Group, input: &mut PartInput) -> Result<PartResult, Fault> {
     let left_out = in_the_way(&input.program.sources, None, &[]);
@@ -28,6 +29,10 @@ pub fn run(group: &Group, input: &mut PartInput) -> Result<PartResult, Fault> {
         let command = Command { group, case, input };
         if !run.accepted() {
             command.try_on_reference()?;
+            if let Some(program) = command.missing_program(run) {
+                let doubt = format!("{} calls `{program}`, which the sandbox lacks", case.name);
+                input.hold(Concern::MissingPackage, Risk::TooLow, doubt);
+            }
         } else if group.command().is_some()
             && let Some(complaint) = command.unnoticed_complaint()?
         {
@@ -72,6 +77,16 @@ impl<'a> Command<'_, '_, 'a> {
             let named = self.group.reference.as_ref();
             services.staff.try_reference(named, |it| self.why_it_fails(it)).map(drop)
         })
+    }
+
+    /// A program that the staff's own text names, and that the shell did not find.
+    fn missing_program<'r>(&self, run: &'r CaseRun) -> Option<&'r str> {
+        let program = missing_program(&run.failure_for_staff()?.stderr)?;
+        let commands = self.case.commands()?.all().map(|command| command.join(" "));
+        let scripts = self.input.program.sources.provided().iter().filter(|it| !it.is_binary());
+        let mut texts = commands.chain(scripts.map(File::text));
+        (!program.contains('/') && texts.any(|text| text::mentions(&text, program)))
+            .then_some(program)
     }
 
     fn why_it_fails(&self, reference: &Program) -> Result<Option<String>, Fault> {

@@ -7,7 +7,7 @@ use super::class_path::{self, ClassPath};
 use crate::basics::{Fault, text};
 use crate::files::{File, base_name, folder_of, stem_and_extension};
 use crate::model::Source;
-use crate::settings::Test;
+use crate::settings::{Test, items};
 use crate::suites::driver::{Built, Runnable, TestDriver, words};
 use crate::suites::mending::{self, Mender};
 use crate::suites::reading::unnumbered;
@@ -242,6 +242,7 @@ impl<'c, 'a> Compiler<'c, 'a> {
         let mut args =
             words(["-encoding", "UTF-8", "-proc:none", "-nowarn", "-g", "-d", "{case}/out"]);
         args.extend(words(["-cp", &self.entries().join(SEPARATOR), "-sourcepath", &roots]));
+        args.extend_from_slice(items(&self.workspace.language("java").flags));
         args.extend_from_slice(sources);
         Call { outside: self.path.classes.clone(), args, ..call }
     }

@@ -302,9 +302,12 @@ fn to_compile(workspace: &Workspace, source: &str, name: &str, includes: Include
 
 /// The options of a language's own build, as the config may have changed them.
 pub fn flags(workspace: &Workspace, language: &str) -> Vec<String> {
-    let is_an_option =
-        |word: &&String| word.starts_with('-') && word.len() > 2 && !word.contains('{');
-    items(&workspace.language(language).build).iter().filter(is_an_option).cloned().collect()
+    let language = workspace.language(language);
+    let is_an_option = |word: &&String| {
+        word.starts_with('-') && word.len() > 2 && !word.contains('{')
+            || items(&language.flags).contains(word)
+    };
+    items(&language.build).iter().filter(is_an_option).cloned().collect()
 }
 
 /// The flags for each folder that holds one of these files, or lies above one. It comes after the
