@@ -50,7 +50,9 @@ fn points_are_summed_and_a_change_of_them_reruns_nothing() {
     let reweighted = TWO_GROUPS.replace("points = 0", "points = 3");
     lab.write("judge.toml", &reweighted).judge("report").exits(0);
     lab.report().scores(&[("ada", 13.0), ("bo", 7.0)]);
-    lab.write("judge.toml", reweighted.replace("substring", "exact")).judge("report").exits(3);
+    lab.write("judge.toml", reweighted.replace("substring", "exact"))
+        .judge("report")
+        .says("have changed since");
 }
 
 #[test]
