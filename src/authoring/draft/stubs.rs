@@ -27,8 +27,27 @@ struct Reading {
 }
 
 impl Reading {
+    /// Functions are known by how R, PHP, Racket, OCaml and Haskell begin them.
+    fn without_a_parser(text: &str) -> Reading {
+        let code = regex!(r"(?m)^\s*(#|;|//|-- ).*|<\?php|\(\*(?s:.*?)\*\)").replace_all(text, "");
+        let head = regex!(
+            r"(?m)\bfunction\b[ \w]*\([^{}]*\)[^{}()]*\{|^\(define \([^()]*\)|^let \w[^=\n]*=|^[a-z][^=\n:]*[^<=!>\n]=\s"
+        );
+        let placeholder = regex!(
+            r#"^\s*(\}|(return ?)?\(?(NULL|null|NA)\)?;?\s*\}|(stop\(|throw |\(error |failwith |error ")|undefined\b|\(?(\.\.\.|void)\))"#
+        );
+        let bodies = Vec::from_iter(head.find_iter(&code).map(|found| &code[found.end()..]));
+        let hollow = bodies.iter().filter(|body| placeholder.is_match(body)).count();
+        let is_blank = code.trim().is_empty();
+        let has_a_gap = (is_blank || hollow > 0) && asks_for_code(text);
+        Reading { is_blank, functions: bodies.len(), hollow, has_a_gap }
+    }
+
     fn of(source: &Candidate) -> Option<Reading> {
         let (language, text) = (source.language?, &source.text);
+        if language.rules.is_none() {
+            return Some(Reading::without_a_parser(text));
+        }
         let code = syntax::without_remarks(language, text);
         let names = syntax::function_names(language, text);
         let is_blank = code.trim().is_empty();
@@ -128,5 +147,33 @@ mod tests {
         for (path, text) in solutions {
             assert!(!is_stub(path, text), "{text}");
         }
+    }
+}
+
+#[test]
+fn a_stub_is_told_from_a_solution_in_a_language_without_a_parser() {
+    let languages = crate::settings::Languages::built_in();
+    for (path, stub, solved) in [
+        (
+            "a.R",
+            "f <- function(x) {\n  # Twice.\n  return(NULL)\n}",
+            "f <- function(x) {\n  2 * x\n}",
+        ),
+        (
+            "a.rkt",
+            "#lang racket\n(define (f x)\n  (error \"later\"))",
+            "#lang racket\n(define (f x) x)",
+        ),
+        ("a.ml", "let f x = failwith \"later\"", "let f x = 2 * x"),
+        ("a.hs", "f :: Int -> Int\nf x = undefined", "f :: Int -> Int\nf x = 2 * x"),
+        ("a.php", "<?php\nfunction f($x) {}", "<?php function f($x) { return 2 * $x; }"),
+    ] {
+        let is_stub = |text: &str| {
+            are_stubs([&Candidate::new(
+                &crate::files::File::new(path, text.as_bytes()),
+                &languages,
+            )])
+        };
+        assert_eq!([stub, solved].map(is_stub), [true, false], "{path}");
     }
 }
