@@ -6,6 +6,7 @@ mod bundle;
 mod contest;
 pub mod fixtures;
 pub mod goldens;
+mod graded_tests;
 mod idle_fixtures;
 mod load;
 pub mod nbgrader;

@@ -285,9 +285,11 @@ impl Group {
         self.cases.as_ref().map_or(&[], |cases| cases.get_ref())
     }
 
-    /// Whether it or one of its cases states points.
+    /// Whether it, one of its cases or its suite states points.
     pub fn has_points(&self) -> bool {
-        self.points.is_some() || self.cases().iter().any(|case| case.points.is_some())
+        self.points.is_some()
+            || self.cases().iter().any(|case| case.points.is_some())
+            || self.suite.as_ref().is_some_and(|suite| suite.get_ref().own_points)
     }
 }
 
@@ -303,6 +305,9 @@ pub struct Suite {
     pub run_one: Option<Spanned<Vec<String>>>,
     /// The JUnit XML that the command writes. Without it, the command prints TAP.
     pub report: Option<Text>,
+    /// The group is worth the sum of its tests' weights, and a test that is given none is worth nothing.
+    #[serde(default)]
+    pub own_points: bool,
     /// The tests and what they need: files, folders or globs. They keep their paths under the root.
     #[serde(default)]
     pub files: Vec<Text>,

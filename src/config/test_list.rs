@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::graded_tests;
 use super::problem::Problem;
 use crate::basics::{Diagnostic, Document, Points, text};
 use crate::files::File;
@@ -41,6 +42,7 @@ pub fn load(group: &mut Group) -> Result<(), Diagnostic> {
         suite.tests = sheets.iter().flat_map(Sheet::tests).map(|one| one.test.clone()).collect();
     } else if path.exists() {
         suite.tests = read(&path)?;
+        graded_tests::add_weights(suite, name)?;
     } else {
         let error = Diagnostic::new(format!(
             "the suite `{name}` has no list of tests: {} is missing",
@@ -61,6 +63,9 @@ pub fn load(group: &mut Group) -> Result<(), Diagnostic> {
     group.visible = group.cases.iter().any(|case| case.alias.is_none());
     if group.cases.iter().all(|case| case.weight().is_zero()) {
         return Err(suite.named_at.saying(format!("no test of `{name}` has any weight")));
+    }
+    if suite.own_points {
+        group.part.points = group.cases.iter().map(Case::weight).sum();
     }
     Ok(())
 }
@@ -83,7 +88,7 @@ fn cases(suite: &Suite, group: &str) -> Result<Vec<Case>, Diagnostic> {
     let mut hidden = 1..;
     let mut cases = Vec::new();
     for test in picked(suite)? {
-        let weight = test.weight.map(|weight| {
+        let weight = test.weight.or(suite.own_points.then_some(0.0)).map(|weight| {
             let sound = Points::decimal(weight).filter(|weight| !weight.is_negative());
             sound.ok_or_else(|| {
                 suite.named_at.saying(format!("{} has the weight {weight}", test.id))

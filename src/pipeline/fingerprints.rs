@@ -134,7 +134,7 @@ fn suite(suite: &Suite) -> Json {
     // `run_one` is among the project's commands.
     let Suite {
         framework, command, report, files, tests, stated_visible, run_one: _, weights: _, only: _,
-        named_at: _,
+        own_points: _, named_at: _,
     } = suite;
     object! {
         "framework": framework, "command": command, "report": report,

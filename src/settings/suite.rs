@@ -24,6 +24,8 @@ pub struct Suite {
     pub stated_visible: Option<bool>,
     /// These are copied to their cases once those are read.
     pub weights: Vec<Weight>,
+    /// The weights are points, and a test that is given none is worth nothing.
+    pub own_points: bool,
     /// If there are any, the tests that none of them picks are no cases.
     pub only: Vec<Pick>,
     pub named_at: Diagnostic,

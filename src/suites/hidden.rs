@@ -1,5 +1,6 @@
 //! Takes the hidden tests out of a suite whose decorators hide only some, with all that only they use.
 
+mod java;
 #[cfg(test)]
 mod tests;
 mod unused;
@@ -29,19 +30,20 @@ pub fn visible_files(suite: &Suite, group: &str) -> Vec<File> {
     if hidden.is_empty() {
         return files;
     }
-    let before = python_text(&files);
+    let before = code_text(&files);
     for file in files.iter_mut().filter(|file| file.extension() == "py") {
         file.bytes = without_tests(file, &hidden, &shown).into_bytes().into();
     }
-    let mut of_hidden = words_lost(&before, &python_text(&files));
+    java::remove(&mut files, &hidden, &shown);
+    let mut of_hidden = words_lost(&before, &code_text(&files));
     of_hidden.extend(hidden.iter().flat_map(|test| names_of(test)));
     let of_shown = shown.iter().flat_map(|test| names_of(test)).collect();
     unused::remove(&mut files, &suite.tests, of_hidden, of_shown);
 
-    let after = python_text(&files);
+    let after = code_text(&files);
     files.retain(|file| {
         let is_in = |tests: &[&Test]| tests.iter().any(|test| test.file == file.path);
-        file.extension() == "py"
+        is_code(file)
             || is_in(&shown)
             || !is_in(&hidden) && !is_hidden_data(&file.path, &before, &after, &shown)
     });
@@ -59,8 +61,13 @@ fn is_left_by_an_editor(path: &str, tests: &[Test]) -> bool {
         || base_name(path).starts_with('.')
 }
 
-fn python_text(files: &[File]) -> String {
-    files.iter().filter(|file| file.extension() == "py").map(|file| file.text() + "\n").collect()
+fn code_text(files: &[File]) -> String {
+    files.iter().filter(|file| is_code(file)).map(|file| file.text() + "\n").collect()
+}
+
+/// Whether hidden tests can be taken out of it.
+fn is_code(file: &File) -> bool {
+    matches!(file.extension(), "py" | "java")
 }
 
 fn without_tests(file: &File, hidden: &[&Test], shown: &[&Test]) -> String {

@@ -16,6 +16,7 @@ mod dialogues;
 mod docs;
 mod doctests;
 mod downloads;
+mod draft_builds;
 mod drafts;
 mod evidence;
 mod examples;

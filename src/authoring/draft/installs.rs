@@ -34,6 +34,18 @@ impl Installs {
         true
     }
 
+    pub fn extend(&mut self, other: Installs) {
+        other.python.iter().for_each(|line| self.add_requirement(line));
+        self.others.extend(other.others);
+    }
+
+    /// Adds a Python package, unless some version of it is listed.
+    pub fn require(&mut self, package: &str) {
+        if !self.python.iter().any(|line| line.replace('_', "-").starts_with(package)) {
+            self.add_requirement(package);
+        }
+    }
+
     fn read_pip(&mut self, words: &[&str], files: &[File]) {
         let mut words = words.iter();
         while let Some(&word) = words.next() {
@@ -85,6 +97,9 @@ impl Draft {
         };
         self.say("Packages", format!("{}, in {path}", installs.python.join(", ")));
         self.may_need_fetch = true;
+        if self.awaits_solution {
+            self.need(format!("Run `judge fetch` if this machine lacks the packages in {path}."));
+        }
         self.put(path, (installs.python.join("\n") + "\n").into_bytes().into())
     }
 }

@@ -10,6 +10,7 @@ mod flags;
 mod foreign;
 mod frame;
 mod inline;
+mod gradescope;
 mod installs;
 mod items;
 mod java_builds;
@@ -23,6 +24,7 @@ mod run_files;
 mod script;
 mod stated;
 mod stubs;
+mod submitty;
 mod suites;
 mod tooling;
 mod unit_tests;
@@ -49,6 +51,12 @@ pub fn from(source: &Path, target: &Path) -> Result<Draft, Diagnostic> {
     }
     let whole = material::read(source, target)?;
     if let Some(draft) = exercism::draft(source, &whole, &languages)? {
+        return Ok(draft);
+    }
+    if let Some(draft) = gradescope::draft(source, target, &whole, &languages)? {
+        return Ok(draft);
+    }
+    if let Some(draft) = submitty::draft(source, &whole)? {
         return Ok(draft);
     }
     let mut draft = Draft::titled(&whole.name);

@@ -38,6 +38,10 @@ pub fn resolve(
     )?;
     require(has_command || !written.files.is_empty(), "name the tests, as in files = [\"tests\"]")?;
     require(group.command.is_none(), "a group takes `suite` or `command`, not both")?;
+    require(
+        !written.own_points || group.points.is_none(),
+        "a group takes `points` or `own_points`, not both",
+    )?;
     let mut files = Vec::new();
     for named in &written.files {
         files.extend(files_named(resolver, named)?);
@@ -67,6 +71,7 @@ pub fn resolve(
         stated_visible: group.visible,
         weights: weights(resolver, group)?,
         only: group.only.iter().map(|pattern| pick(resolver, pattern)).collect::<Checked<_>>()?,
+        own_points: written.own_points,
         named_at: resolver.document.error(spanned.span(), ""),
     }))
 }

@@ -5,6 +5,8 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Method;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,8 +49,18 @@ final class Events {
     }
 
     /** `fields` are names and values in turn. */
-    synchronized void report(String event, Throwable thrown, String status, String... fields) {
+    void report(String event, Throwable thrown, String status, String... fields) {
+        report(event, new Annotation[0], thrown, status, fields);
+    }
+
+    /** `marks` are the annotations of the test's method. */
+    synchronized void report(String event, Annotation[] marks, Throwable thrown, String status, String... fields) {
         StringJoiner json = new StringJoiner(",", "{", "}");
+        for (Annotation mark : marks) {
+            if (mark.annotationType().getSimpleName().equals("GradedTest")) {
+                addGrading(mark, json);
+            }
+        }
         for (int at = 0; at < fields.length; at += 2) {
             json.add(quote(fields[at]) + ":" + quote(fields[at + 1]));
         }
@@ -67,6 +79,30 @@ final class Events {
             // The test may still be running, and would be charged to the next ones.
             Runtime.getRuntime().halt(0);
         }
+    }
+
+    /** Each library has a `@GradedTest` of its own, so it is known by its name. */
+    private static void addGrading(Annotation mark, StringJoiner json) {
+        Object weight = 1;
+        for (Method element : mark.annotationType().getDeclaredMethods()) {
+            Object value;
+            try {
+                element.setAccessible(true);
+                value = element.invoke(mark);
+            } catch (ReflectiveOperationException error) {
+                throw new IllegalStateException(error);
+            }
+            if (value instanceof Number && element.getName().matches("max_?[sS]core|points")) {
+                weight = value;
+            } else if (element.getName().equals("visibility")) {
+                boolean isVisible = value.toString().equalsIgnoreCase("visible");
+                // A default is no reason to show a test of a hidden group.
+                if (!isVisible || !value.equals(element.getDefaultValue())) {
+                    json.add("\"visible\":" + isVisible);
+                }
+            }
+        }
+        json.add("\"weight\":" + weight);
     }
 
     private static String statusOf(Throwable thrown) {

@@ -1,5 +1,6 @@
 package judgeharness;
 
+import java.lang.annotation.Annotation;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.Map;
@@ -121,7 +122,8 @@ final class JUnit4 extends RunListener implements Launcher.Version {
     @Override
     public void testFinished(Description test) {
         if (isInATest) {
-            events.report("end", thrown, status, "id", idOf(test), "file", file, "class", test.getClassName());
+            Annotation[] marks = test.getAnnotations().toArray(new Annotation[0]);
+            events.report("end", marks, thrown, status, "id", idOf(test), "file", file, "class", test.getClassName());
         }
         isInATest = false;
     }

@@ -1,11 +1,15 @@
 package judgeharness;
 
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Assertions;
+import org.junit.platform.commons.support.ReflectionSupport;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.UniqueId;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.EngineFilter;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
@@ -94,12 +98,28 @@ final class JUnit5 implements Launcher.Version, TestExecutionListener {
         String status = result.getStatus() == TestExecutionResult.Status.ABORTED ? "skipped" : null;
         if (test.isTest()) {
             boolean isNamed = !("." + test.getDisplayName()).startsWith(parts[1] + "(");
-            events.report("end", thrown, status, "id", idOf(test), "file", file, "class", parts[0],
+            events.report("end", marksOf(test), thrown, status, "id", idOf(test), "file", file, "class", parts[0],
                     "selector", test.getUniqueId(), "description", isNamed ? test.getDisplayName() : "");
         } else if (thrown != null) {
             events.report("broken", thrown, status, "file", file, "class", parts[0]);
         } else if (!parts[1].isEmpty()) {
             events.emit("idle", "{}");
+        }
+    }
+
+    /** The annotations of its method, or of the one that it inherits. */
+    private static Annotation[] marksOf(TestIdentifier test) {
+        Object source = test.getSource().orElse(null);
+        if (!(source instanceof MethodSource)) {
+            return new Annotation[0];
+        }
+        MethodSource method = (MethodSource) source;
+        try {
+            Class<?> type = Class.forName(method.getClassName(), false, JUnit5.class.getClassLoader());
+            return ReflectionSupport.findMethod(type, method.getMethodName(), method.getMethodParameterTypes())
+                    .map(Method::getAnnotations).orElse(new Annotation[0]);
+        } catch (ClassNotFoundException | RuntimeException notAMethod) {
+            return new Annotation[0];
         }
     }
 

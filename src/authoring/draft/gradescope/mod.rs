@@ -1,0 +1,373 @@
+//! Drafts an assignment from a Gradescope autograder. Its scripts are read, and never run.
+
+mod runner;
+mod script;
+mod work;
+
+use std::path::Path;
+
+use regex::regex;
+
+use self::runner::Runner;
+use self::script::{SOURCE, SUBMISSION, Script};
+use self::work::{Found, Work};
+use super::code::{Source, contains, reached_from};
+use super::frame::Draft;
+use super::items::Item;
+use super::material::{self, Material};
+use super::stated::{self, Stated, StatedSuite};
+use super::tooling::{self, Tooling};
+use super::vocabulary::{self as words, has_word};
+use super::{java_builds, unit_tests};
+use crate::basics::{Diagnostic, text};
+use crate::files::{File, base_name, folder_of, stem_and_extension};
+use crate::intake::names;
+use crate::settings::{Framework, Languages};
+
+const ZIP: &str = "autograder.zip";
+const SET_UP: &str = "setup.sh";
+
+struct Autograder<'s, 'a> {
+    title: String,
+    script: Script,
+    /// All but the copies of the work.
+    staff: Vec<&'s Source<'a>>,
+    runner: Runner<'s, 'a>,
+    framework: Framework,
+    work: Vec<Work>,
+    languages: &'a Languages,
+}
+
+/// None if `source` holds no autograder. `whole` is all that it holds.
+pub fn draft(
+    source: &Path,
+    target: &Path,
+    whole: &Material,
+    languages: &Languages,
+) -> Result<Option<Draft>, Diagnostic> {
+    let Some((root, mut files)) = locate(source, target, whole)? else { return Ok(None) };
+    let mut script = Script::read(script::FILE_NAME, &files);
+    let set_up = Script::read(SET_UP, &files);
+    script.installs.extend(set_up.installs);
+    script.read.extend(set_up.read);
+    for file in &mut files {
+        let moved = script.of_staff.iter().find_map(|copy| copy.place_of(&file.path));
+        file.path = moved.unwrap_or(file.path.clone());
+    }
+
+    let items = Vec::from_iter(files.iter().map(Item::plain));
+    let sources = Vec::from_iter(items.iter().map(|item| source_of(item, languages)));
+    let mut staff = Vec::from_iter(sources.iter().filter(|it| !is_a_copy_of_the_work(it.path())));
+    let runner = runner::find(&script, &staff);
+    let is_of_unittest =
+        runner.is_by_weights && runner.tests.iter().all(|it| it.path().ends_with(".py"));
+    let framework = if is_of_unittest {
+        Some(Framework::Unittest)
+    } else {
+        stated::framework_of_all(&runner.tests)
+    };
+    let Some(framework) = framework.filter(|_| !runner.tests.is_empty()) else {
+        return Err(only_a_script_can_score(&root));
+    };
+    if runner.tests.iter().any(|test| test.read.outline().imported.contains("gradescope_utils")) {
+        script.installs.require("gradescope-utils");
+    }
+    let work = work::find(&script, &runner.tests, &staff, &whole.files);
+    if work.is_empty() {
+        let error =
+            format!("{root}{} does not say which files students hand in", script::FILE_NAME);
+        return Err(Diagnostic::new(error).help("put a solution beside it, in a folder `solution`"));
+    }
+    let own_copy = |it: &&Source| work.iter().any(|one| one.is_like(it.path()));
+    let is_needed = |it: &&Source| {
+        let is_in_place = work.iter().any(|one| one.place == it.path());
+        !is_in_place && runner.tests.iter().any(|test| names_by_path(test, it))
+    };
+    staff = Vec::from_iter(
+        sources
+            .iter()
+            .filter(|it| is_needed(it) || !own_copy(it) && !is_a_copy_of_the_work(it.path())),
+    );
+
+    let all = [
+        &whole.files[..],
+        &Vec::from_iter(files.iter().map(|it| it.at(format!("{root}{}", it.path)))),
+    ]
+    .concat();
+    let copies = work::copies(&work, &all, &root);
+    let title = title_of(&whole.name, &work);
+    let autograder = Autograder { title, script, staff, runner, framework, work, languages };
+    let mut draft = autograder.draft_with(&copies)?;
+    for command in &set_up.others {
+        let why = "setup.sh is not run";
+        draft.pass_over(command, why);
+        draft.if_unsolved.iter_mut().for_each(|other| other.pass_over(command, why));
+    }
+    Ok(Some(draft))
+}
+
+/// The folder that has `run_autograder`, and the files there.
+fn locate(
+    source: &Path,
+    target: &Path,
+    whole: &Material,
+) -> Result<Option<(String, Vec<File>)>, Diagnostic> {
+    let scripts = whole.files.iter().filter(|file| base_name(&file.path) == script::FILE_NAME);
+    let roots = scripts.map(|file| folder_of(&file.path)).filter(|it| !it.starts_with("copy "));
+    let roots = Vec::from_iter(roots);
+    let Some(&root) = roots.iter().min_by_key(|root| root.len()) else {
+        let zip = source.join(ZIP);
+        let has_only_work = whole
+            .files
+            .iter()
+            .all(|it| is_a_copy_of_the_work(&it.path) || names::is_document(&it.path));
+        if !zip.is_file() || !has_only_work {
+            return Ok(None);
+        }
+        let files = material::read(&zip, target)?.files;
+        return Ok(files
+            .iter()
+            .any(|it| it.path == script::FILE_NAME)
+            .then_some((String::new(), files)));
+    };
+    if let Some(other) = roots.iter().find(|other| !other.starts_with(root)) {
+        let error = format!("both {root} and {other} have an autograder");
+        return Err(Diagnostic::new(error).help("draft each by itself"));
+    }
+    // Read by itself, a folder is not mixed with the zip that was made of it.
+    let folder = source.join(&whole.prefix).join(root);
+    let files = if folder.join(script::FILE_NAME).is_file() {
+        material::read(&folder, target)?.files
+    } else {
+        whole.files.iter().filter_map(|it| Some(it.at(it.path.strip_prefix(root)?))).collect()
+    };
+    Ok(Some((root.to_owned(), files)))
+}
+
+fn source_of<'a>(item: &'a Item, languages: &'a Languages) -> Source<'a> {
+    let mut source = Source::new(item, languages);
+    if regex!("^#!.*python").is_match(&source.read.text) {
+        source.read.language = languages.get("python3");
+    }
+    source
+}
+
+fn is_a_copy_of_the_work(path: &str) -> bool {
+    let lists = [words::SOLUTION, &["starter", "skeleton", "handout", "submission"]];
+    words::folders(path).next().is_some_and(|top| lists.iter().any(|list| has_word(top, list)))
+}
+
+/// Whether a test asks for this very file, and not for the student's of the same name.
+fn names_by_path(test: &Source, other: &Source) -> bool {
+    let top = words::folders(other.path()).next();
+    let outline = test.read.outline();
+    let is_named = test.uses(other) || test.names_file(other.path());
+    is_named
+        && top.is_none_or(|top| outline.imported.contains(top) || outline.path_stems.contains(top))
+}
+
+fn only_a_script_can_score(root: &str) -> Diagnostic {
+    let error = format!(
+        "{root}{} scores by a script of its own, not by unit tests that judge can run",
+        script::FILE_NAME
+    );
+    Diagnostic::new(error).help(
+        "judge does not guess what a script does; draft from a folder with only a solution and its inputs and outputs, or write the config by hand",
+    )
+}
+
+fn title_of(folder: &str, work: &[Work]) -> String {
+    let says_nothing = regex!("(?i)^(src|source|autograder|old|python|java)$").is_match(folder);
+    if says_nothing { stem_and_extension(&work[0].path).0 } else { folder }.to_owned()
+}
+
+fn files_of(found: &[Found]) -> Vec<File> {
+    found.iter().map(|one| one.file.clone()).collect()
+}
+
+impl Autograder<'_, '_> {
+    /// A copy that lies where the student's goes is the solution only if it turns out to pass.
+    fn draft_with(&self, copies: &work::Copies) -> Result<Draft, Diagnostic> {
+        let starter = if copies.starter.is_empty() { &copies.unmarked } else { &copies.starter };
+        if !copies.solution.is_empty() {
+            let is_solved =
+                starter.iter().all(|one| copies.solution.iter().any(|it| it.file == one.file));
+            return self.draft(&copies.solution, if is_solved { &[] } else { starter });
+        }
+        let unsolved = self.draft(&[], starter)?;
+        if copies.unmarked.is_empty() {
+            return Ok(unsolved);
+        }
+        let solved = self.draft(&copies.unmarked, &copies.starter)?;
+        Ok(Draft { if_unsolved: Some(Box::new(unsolved)), ..solved })
+    }
+
+    fn draft(&self, solution: &[Found], starter: &[Found]) -> Result<Draft, Diagnostic> {
+        let mut problem = Stated {
+            required: self.work.iter().map(|one| one.path.clone()).collect(),
+            solution: files_of(solution),
+            solution_places: solution.iter().map(|one| one.found_at.clone()).collect(),
+            starter: files_of(starter),
+            provided: Vec::new(),
+        };
+        let mut draft = Draft::titled(&self.title);
+        let used = reached_from(&self.runner.tests, &self.staff);
+        let tooling = self.tooling(&used, &problem);
+        let mut suite = self.suite();
+        let of_work = self.used_by_the_work(&problem);
+        for &source in self.staff.iter().filter(|it| !contains(&self.runner.tests, it)) {
+            let file = &source.item.file;
+            if tooling.provided.contains(file)
+                || of_work.contains(&file.path)
+                || self.is_built(source)
+            {
+                problem.provided.push(file.clone());
+            } else if contains(&used, source) || self.is_data(source, &used) {
+                suite.helpers.push(self.with_paths_from_the_root(source));
+            } else if !self.was_read(source) && !tooling.read.contains(&file.path) {
+                draft.unused.push(file.path.clone());
+            }
+        }
+
+        draft.add_stated(&stated::problem_name(&self.title), &problem)?;
+        draft.await_solution_of(&problem);
+        self.add_build(&mut draft);
+        draft.part("groups", "tests");
+        if !self.runner.hides {
+            draft.set("visible", true, "but for the tests that say otherwise");
+        }
+        draft.config += "limits = { time = \"10s\", memory = \"768MiB\" }    # for each test\n";
+        draft.set_suite(&suite)?;
+        if self.runner.is_by_weights {
+            draft.say("", "each for its own points, and as visible as on Gradescope".to_owned());
+        }
+        draft.add_tooling(&tooling);
+        draft.add_installs(&self.script.installs)?;
+        self.list_the_rest(&mut draft, &used);
+        Ok(draft)
+    }
+
+    fn is_of_python(&self) -> bool {
+        matches!(self.framework, Framework::Unittest | Framework::Pytest)
+    }
+
+    fn suite(&self) -> StatedSuite {
+        StatedSuite {
+            framework: self.framework,
+            tests: self.runner.tests.iter().map(|it| self.with_paths_from_the_root(it)).collect(),
+            helpers: Vec::new(),
+            options: Vec::from_iter(self.runner.is_by_weights.then_some("own_points = true")),
+        }
+    }
+
+    /// Of the sources, only those that are going to be compiled say what the build needs.
+    fn tooling(&self, used: &[&Source], problem: &Stated) -> Tooling {
+        if self.is_of_python() {
+            return Tooling::default();
+        }
+        let staff =
+            self.staff.iter().filter(|it| contains(used, it) || !it.path().ends_with(".java"));
+        let own = problem.solution.iter().chain(&problem.starter);
+        Tooling::of(&Vec::from_iter(staff.map(|it| &it.item.file).chain(own).cloned()))
+    }
+
+    /// The staff's sources that a student's need, which every build has to have.
+    fn used_by_the_work(&self, problem: &Stated) -> Vec<String> {
+        let own = Vec::from_iter(problem.solution.iter().chain(&problem.starter).map(Item::plain));
+        let own = Vec::from_iter(own.iter().map(|item| Source::new(item, self.languages)));
+        let mut others = self.staff.clone();
+        others
+            .retain(|it| !contains(&self.runner.tests, it) && !contains(&self.runner.programs, it));
+        let reached = reached_from(&Vec::from_iter(&own), &others);
+        reached.into_iter().map(|source| source.path().to_owned()).collect()
+    }
+
+    /// Whether a compiler may want it: a jar, or what the script's own build has at hand.
+    fn is_built(&self, source: &Source) -> bool {
+        let is_compiled = regex!(r"\.(c|cc|cpp|h|hpp|java|cmake)$").is_match(source.path());
+        let has_a_build = self.is_of_python() && !self.script.builds.is_empty();
+        java_builds::is_a_library(&source.item.file)
+            || has_a_build && (is_compiled || tooling::is_build_file(source.path()))
+    }
+
+    fn is_data(&self, source: &Source, used: &[&Source]) -> bool {
+        let path = source.path();
+        let is_named = |user: &&Source| {
+            let strings = &user.read.outline().path_stems;
+            user.names_file(path)
+                || words::folders(path).next().is_some_and(|it| strings.contains(it))
+        };
+        let is_beside_tests = !source.is_code() && unit_tests::is_in_test_folder(path);
+        let is_read_by_itself = unit_tests::is_settings(path) || base_name(path) == "__init__.py";
+        !self.was_read(source)
+            && stated::framework_of(source).is_none()
+            && (is_beside_tests || is_read_by_itself || used.iter().any(is_named))
+    }
+
+    fn was_read(&self, source: &Source) -> bool {
+        self.script.read.iter().any(|path| path == source.path())
+            || contains(&self.runner.programs, source)
+            || source.path() == "requirements.txt"
+    }
+
+    /// The tests run in the root, which has the files of both of Gradescope's folders.
+    fn with_paths_from_the_root(&self, source: &Source) -> File {
+        let file = &source.item.file;
+        if !source.is_code() || !source.read.text.contains("/autograder/") {
+            return file.clone();
+        }
+        let into = self.script.of_student.first().map_or("", |copy| &copy.into);
+        let text = file.text().replace(SUBMISSION, format!("./{into}").trim_end_matches('/'));
+        File::new(&*file.path, text.replace(SOURCE, ".").into_bytes())
+    }
+
+    fn add_build(&self, draft: &mut Draft) {
+        let renamed = self.work.iter().filter(|one| one.path != one.place);
+        let mut build = Vec::from_iter(renamed.map(|one| vec!["cp", &*one.path, &*one.place]));
+        if self.is_of_python() {
+            build.extend(self.script.builds.iter().map(|line| vec!["sh", "-c", line]));
+        }
+        if !build.is_empty() {
+            draft.say("Build", "as in run_autograder".to_owned());
+            draft.set("build", build, "as in run_autograder");
+        }
+    }
+
+    fn list_the_rest(&self, draft: &mut Draft, used: &[&Source]) {
+        for command in self.script.others.iter().chain(&self.runner.unknown) {
+            draft.leave_out(
+                command,
+                "run_autograder runs this, and judge cannot tell what it does to a score",
+            );
+        }
+        if !self.runner.is_by_weights {
+            draft.leave_out(
+                "the points",
+                "no test gives its own, so all count the same; set `points` and `weights`",
+            );
+        }
+        for copy in
+            self.script.of_student.iter().filter(|it| it.new_name.is_some() && !it.is_of_one_file())
+        {
+            draft.leave_out(&copy.from, "students could give this file any name, and now have to use the one that is required");
+        }
+        for source in used.iter().filter(|source| source.is_code()) {
+            let (path, text) = (source.path(), &source.read.text);
+            if text::mentions(text, "submission_metadata") {
+                draft.leave_out(
+                    path,
+                    "it reads Gradescope's record of the submission; for deadlines, use [late]",
+                );
+            }
+            if text.contains(SOURCE) && text.contains(SUBMISSION) {
+                draft.leave_out(path, "it names both of Gradescope's folders, which are now one; see that it still tells the student's files from yours");
+            }
+            if source.read.outline().identifiers.contains("leaderboard") {
+                draft.pass_over(format!("the leaderboard in {path}"), "judge has none");
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;
