@@ -190,7 +190,9 @@ impl Cmake {
     }
 
     fn add_executable(&mut self, target: &str, folder: &str) {
-        let stated = ["CMAKE_RUNTIME_OUTPUT_DIRECTORY", "EXECUTABLE_OUTPUT_PATH"];
+        let kind = self.get("CMAKE_BUILD_TYPE").to_uppercase();
+        let of_kind = format!("CMAKE_RUNTIME_OUTPUT_DIRECTORY_{kind}");
+        let stated = [&of_kind, "CMAKE_RUNTIME_OUTPUT_DIRECTORY", "EXECUTABLE_OUTPUT_PATH"];
         let path = match stated.into_iter().map(|name| self.get(name)).find(|it| !it.is_empty()) {
             Some(place) if place.starts_with('.') || place.starts_with(BUILD_FOLDER) => {
                 format!("{}/{target}", place.trim_end_matches('/'))

@@ -91,7 +91,10 @@ impl Draft {
         self.put_all("", &files)?;
         let framework = Value::try_from(suite.framework).expect("a name");
         let options: String = suite.options.iter().map(|option| format!(", {option}")).collect();
-        let listed = Value::from(paths(&files));
+        let lines: String =
+            files.iter().map(|it| format!("    {},\n", Value::from(&*it.path))).collect();
+        let listed = Some(Value::from(paths(&files)).to_string()).filter(|line| line.len() < 60);
+        let listed = listed.unwrap_or(format!("[\n{lines}]"));
         self.config +=
             &format!("suite = {{ framework = {framework}{options}, files = {listed} }}\n");
         let name = framework.as_str().unwrap_or_default();

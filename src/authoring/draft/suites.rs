@@ -2,6 +2,7 @@
 
 use super::code::{Source, contains, reached_from};
 use super::items::Item;
+use super::tooling::is_build_file;
 use super::unit_tests;
 use super::vocabulary::is_visible;
 use crate::basics::Diagnostic;
@@ -49,7 +50,7 @@ pub fn helpers_of<'a>(
     let used = reached_from(&Vec::from_iter(tests.iter().copied().chain(settings)), &beside);
     let is_data = |one: &Source| {
         let is_named = used.iter().any(|user| user.names_file(one.path()));
-        !one.is_code() && (is_named || !is_visible && is_beside(one))
+        !one.is_code() && !is_build_file(one.path()) && (is_named || !is_visible && is_beside(one))
     };
     others.iter().filter(|one| contains(&used, one) || is_data(one)).map(|one| one.item).collect()
 }
@@ -60,7 +61,7 @@ fn find_tests<'s, 'a>(
     let mut chosen: Option<(Framework, &Source)> = None;
     let mut tests = Vec::new();
     let has_vitest = sources.iter().any(|one| unit_tests::asks_for_vitest(&one.item.file));
-    for &source in sources.iter().filter(|source| !is_header(source.path())) {
+    for &source in sources.iter().filter(|it| !is_header(it.path()) && !is_build_file(it.path())) {
         let Some(framework) = unit_tests::framework_of(&source.read) else { continue };
         let framework =
             if framework == Framework::Jest && has_vitest { Framework::Vitest } else { framework };

@@ -30,7 +30,14 @@ pub fn is_build_file(path: &str) -> bool {
         || java_builds::is_build_file(name)
         || is_of_node(name)
         || is_a_manifest(name)
+        || is_of_a_framework(path)
         || regex!(r"(^|/)(gradlew|mvnw)(\.\w+)?$|gradle/wrapper/|eslint\.config\.").is_match(path)
+}
+
+/// Whether it is part of a copy of GoogleTest or Catch2.
+pub fn is_of_a_framework(path: &str) -> bool {
+    regex!(r"(^|/)(g(test|mock)([-_][\w-]+)?\.(h|cc)|catch(_amalgamated)?\.[ch]pp)$|(^|/)google(test|mock)/")
+        .is_match(path)
 }
 
 pub fn is_of_node(path: &str) -> bool {
@@ -59,6 +66,12 @@ impl Tooling {
             tooling.read_node(files);
         }
         tooling.read_manifests(files);
+        let is_needed = |file: &&File| {
+            is_of_a_framework(&file.path)
+                && matches!(file.extension(), "h" | "hpp" | "cc" | "cpp")
+                && !regex!("google(test|mock)/(test|samples)/").is_match(&file.path)
+        };
+        tooling.provided.extend(files.iter().filter(is_needed).cloned());
         tooling.read.extend(tooling.provided.iter().map(|file| file.path.clone()));
         tooling
     }

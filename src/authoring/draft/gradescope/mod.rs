@@ -72,6 +72,7 @@ pub fn draft(
     if runner.tests.iter().any(|test| test.read.outline().imported.contains("gradescope_utils")) {
         script.installs.require("gradescope-utils");
     }
+    staff.retain(|source| !contains(&runner.programs, source));
     let work = work::find(&script, &runner.tests, &staff, &whole.files);
     if work.is_empty() {
         let error =
@@ -81,7 +82,12 @@ pub fn draft(
     let own_copy = |it: &&Source| work.iter().any(|one| one.is_like(it.path()));
     let is_needed = |it: &&Source| {
         let is_in_place = work.iter().any(|one| one.place == it.path());
-        !is_in_place && runner.tests.iter().any(|test| names_by_path(test, it))
+        // In Java, it is then a class of another package.
+        let is_in_the_tree = work.iter().any(|one| {
+            let top = words::folders(&one.place).next();
+            top.is_some() && top == words::folders(it.path()).next()
+        });
+        !is_in_place && (is_in_the_tree || runner.tests.iter().any(|test| names_by_path(test, it)))
     };
     staff = Vec::from_iter(
         sources
@@ -181,6 +187,22 @@ fn title_of(folder: &str, work: &[Work]) -> String {
     if says_nothing { stem_and_extension(&work[0].path).0 } else { folder }.to_owned()
 }
 
+/// Tests that compare the work with a solution need that in their run, as on Gradescope.
+fn allow_references(draft: &mut Draft, helpers: &[File]) {
+    let mut paths = stated::paths(helpers);
+    paths.retain(|path| {
+        let (stem, extension) = stem_and_extension(path);
+        matches!(extension, "py" | "java") && has_word(stem, words::SOLUTION)
+    });
+    if !paths.is_empty() {
+        draft.cautions.push(format!(
+            "The tests use {}, so students' code can call it, as on Gradescope, and `judge export student` would hand it out.",
+            text::list(&paths)
+        ));
+        draft.set("not_secret", paths, "the tests compare with it; do not export it to students");
+    }
+}
+
 fn files_of(found: &[Found]) -> Vec<File> {
     found.iter().map(|one| one.file.clone()).collect()
 }
@@ -229,6 +251,7 @@ impl Autograder<'_, '_> {
             }
         }
 
+        allow_references(&mut draft, &suite.helpers);
         draft.add_stated(&stated::problem_name(&self.title), &problem)?;
         draft.await_solution_of(&problem);
         self.add_build(&mut draft);
@@ -333,6 +356,13 @@ impl Autograder<'_, '_> {
         }
     }
 
+    /// Whether a source names a file of the student's, or may start their program.
+    fn is_on_the_work(&self, source: &Source) -> bool {
+        let mut names = self.work.iter().map(|one| stem_and_extension(&one.place).0);
+        names.any(|name| text::mentions(&source.read.text, name))
+            || source.read.text.contains("subprocess")
+    }
+
     fn list_the_rest(&self, draft: &mut Draft, used: &[&Source]) {
         for command in self.script.others.iter().chain(&self.runner.unknown) {
             draft.leave_out(
@@ -362,7 +392,17 @@ impl Autograder<'_, '_> {
             if text.contains(SOURCE) && text.contains(SUBMISSION) {
                 draft.leave_out(path, "it names both of Gradescope's folders, which are now one; see that it still tells the student's files from yours");
             }
-            if source.read.outline().identifiers.contains("leaderboard") {
+            let outline = source.read.outline();
+            if outline.identifiers.contains("set_score")
+                && outline.imported.contains("random")
+                && !self.is_on_the_work(source)
+            {
+                draft.leave_out(
+                    path,
+                    "it gives points at random, whatever the work; take it out of the suite",
+                );
+            }
+            if outline.identifiers.contains("leaderboard") {
                 draft.pass_over(format!("the leaderboard in {path}"), "judge has none");
             }
         }

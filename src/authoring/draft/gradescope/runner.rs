@@ -72,18 +72,16 @@ impl<'s, 'a> Runner<'s, 'a> {
         for call in regex!(r"\bdiscover\(([^\n]*)").captures_iter(&text) {
             tests.extend(sources.iter().filter(|source| is_discovered(&call[1], source, sources)));
         }
-        tests.retain(|test| {
-            let functions = syntax::function_names(python, &test.read.text);
-            test.path().ends_with(".py") && functions.iter().any(|name| name.starts_with("test"))
-        });
-        // A generator of tests has such functions too, but within others.
-        tests.retain(|test| regex!(r"(?m)^class\b").is_match(&test.read.text));
+        tests.retain(|test| test.path().ends_with(".py") && has_a_class_of_tests(&test.read.text));
         let is_weighted =
             |source: &&Source| has_word(source, "weight") || has_word(source, "partial_credit");
         self.is_by_weights |= reached_from(&tests, sources).iter().any(is_weighted);
         self.tests.extend(tests);
         self.hides |= regex!(r#"\bvisibility\s*=\s*([^'"\s]|['"][^v])"#).is_match(&text);
-        if ["post_processor", "dump", "dumps", "type"].iter().any(|word| has_word(program, word)) {
+        let makes_tests = has_word(program, "for") && has_word(program, "addTest");
+        if makes_tests
+            || ["post_processor", "dump", "dumps"].iter().any(|word| has_word(program, word))
+        {
             self.unknown.push(program.path().to_owned());
         }
     }
@@ -105,6 +103,15 @@ impl<'s, 'a> Runner<'s, 'a> {
         };
         self.unknown.extend(reached.iter().filter(scores_more).map(|it| it.path().to_owned()));
     }
+}
+
+/// A metaclass only makes tests when the runner calls on it.
+fn has_a_class_of_tests(source: &str) -> bool {
+    let statements = syntax::python_statements(source).unwrap_or_default();
+    let classes = statements.iter().filter(|one| one.is_class && !one.uses.contains("type"));
+    let mut names = classes.clone().flat_map(|class| &class.members).flat_map(|one| &one.defines);
+    classes.clone().any(|class| class.uses.contains("TestCase"))
+        || names.any(|name| name.starts_with("test"))
 }
 
 /// Whether unittest's `discover` finds a file, given the text of its arguments.

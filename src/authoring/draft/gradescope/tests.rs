@@ -103,6 +103,13 @@ fn java_tests_are_those_that_the_main_class_runs() {
     ];
     let script = "cd /autograder/source; cp ../submission/Pile.java src; javac src/*; bash run.sh";
     let draft = drafted(script, &more).unwrap();
-    has(&draft, &[r#"["src/Pile.java"]"#, r#"files = ["src/ATest.java", "src/Ref.java"]"#]);
+    has(
+        &draft,
+        &[
+            r#"["src/Pile.java"]"#,
+            r#"not_secret = ["src/Ref.java"]"#,
+            r#"files = ["src/ATest.java", "src/Ref.java"]"#,
+        ],
+    );
     assert!(draft.is_whole() && draft.files.contains_key("staff/src/Base.java"));
 }
