@@ -1,6 +1,7 @@
 //! Whether a Java project needs Maven or Gradle, or only the JDK and JUnit.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use regex::regex;
 
@@ -22,6 +23,9 @@ const AT_HAND: &[&str] = &[
     "org.hamcrest",
     "org.opentest4j",
 ];
+
+/// Suites get this too, where it is installed.
+const ASSERTJ: &str = "/usr/share/java/assertj-core.jar";
 
 pub fn is_build_file(path: &str) -> bool {
     regex!(r"^(pom\.xml|(build|settings)\.gradle(\.kts)?|gradle\.properties|libs\.versions\.toml)$")
@@ -78,6 +82,7 @@ fn foreign_import(files: &[File]) -> Option<String> {
     let own = sources.iter().filter_map(|source| syntax::without_package(&java, source));
     let mut known: HashSet<String> = own.map(|(package, _)| package).collect();
     known.extend(AT_HAND.iter().map(|name| (*name).to_owned()));
+    known.extend(Path::new(ASSERTJ).exists().then(|| "org.assertj".to_owned()));
     let is_known = |import: &String| {
         let ends = import.match_indices('.').map(|(at, _)| at).chain([import.len()]);
         ends.into_iter().any(|end| known.contains(&import[..end]))

@@ -122,7 +122,8 @@ impl Tooling {
         self.provided.extend(resources.cloned());
         let wanted = java_builds::wants(files);
         if wanted.is_empty() {
-            self.findings.push(format!("with javac, since {main} asks for nothing but JUnit"));
+            self.findings
+                .push(format!("with javac, since {main} asks for nothing that is not installed"));
             self.read.extend(own.into_iter().map(|file| file.path));
         } else {
             self.findings.push(format!("by {main}"));
@@ -233,8 +234,8 @@ mod tests {
         let tooling = of(&[plain, ("pom.xml", &pom("gson", "compile"))]);
         assert_eq!((provided(&tooling), &*tooling.to_fetch[0]), (vec!["pom.xml"], "gson"));
         let gradle =
-            ("build.gradle", "dependencies {\n testImplementation 'org.assertj:core:3'\n}");
-        let tooling = of(&[("T.java", "import static org.assertj.Api.*;"), gradle]);
+            ("build.gradle", "dependencies {\n testImplementation 'org.mockito:core:3'\n}");
+        let tooling = of(&[("T.java", "import static org.mockito.Api.*;"), gradle]);
         assert_eq!(provided(&tooling), ["build.gradle"]);
         let gradle = ("build.gradle.kts", "dependencies {\n implementation(\"a:b:1\")\n}");
         assert_eq!(of(&[plain, gradle]).to_fetch, ["a:b:1"]);

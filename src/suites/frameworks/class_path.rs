@@ -9,11 +9,11 @@ use crate::files::{File, base_name};
 use crate::suites::driver::words;
 use crate::suites::workspace::{Workspace, harness, products};
 
-/// Where Debian and Ubuntu put JUnit and what it needs.
+/// Where Debian and Ubuntu put JUnit, AssertJ and what they need.
 const INSTALLED_FOLDER: &str = "/usr/share/java";
 const INSTALLED: &str = "junit4 hamcrest junit-jupiter-api junit-jupiter-engine junit-jupiter-params \
                          junit-platform-commons junit-platform-engine junit-platform-launcher \
-                         opentest4j apiguardian-api univocity-parsers";
+                         opentest4j apiguardian-api univocity-parsers assertj-core byte-buddy";
 
 const GRADLE_SCRIPT: &str = "allprojects { one -> one.plugins.withId('java') {
     one.tasks.register('judgeClassPath') {

@@ -80,6 +80,10 @@ pub fn draft(
         return Err(Diagnostic::new(error).help("put a solution beside it, in a folder `solution`"));
     }
     let own_copy = |it: &&Source| work.iter().any(|one| one.is_like(it.path()));
+    let is_beside_a_copy = |path: &str| {
+        let mut tops = sources.iter().filter(own_copy).map(|it| words::folders(it.path()).next());
+        is_a_copy_of_the_work(path) && tops.any(|top| top == words::folders(path).next())
+    };
     let is_needed = |it: &&Source| {
         let is_in_place = work.iter().any(|one| one.place == it.path());
         // In Java, it is then a class of another package.
@@ -90,9 +94,7 @@ pub fn draft(
         !is_in_place && (is_in_the_tree || runner.tests.iter().any(|test| names_by_path(test, it)))
     };
     staff = Vec::from_iter(
-        sources
-            .iter()
-            .filter(|it| is_needed(it) || !own_copy(it) && !is_a_copy_of_the_work(it.path())),
+        sources.iter().filter(|it| is_needed(it) || !own_copy(it) && !is_beside_a_copy(it.path())),
     );
 
     let all = [
