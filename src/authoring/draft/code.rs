@@ -46,6 +46,8 @@ impl<'a> Source<'a> {
     pub fn uses(&self, other: &Source) -> bool {
         let outline = self.read.outline();
         outline.imported.contains(other.read.stem())
+            // An annotation is not among a file's classes.
+            || other.path().ends_with(".java") && outline.identifiers.contains(other.read.stem())
             || other.read.outline().classes.iter().any(|class| outline.identifiers.contains(class))
     }
 

@@ -92,7 +92,12 @@ impl<'s, 'a> Runner<'s, 'a> {
         if !reached.iter().any(|source| is_graded(source)) {
             reached = sources.to_vec();
         }
-        self.tests.extend(reached.iter().filter(|source| is_graded(source)));
+        let graded = Vec::from_iter(sources.iter().filter(|source| is_graded(source)));
+        let inherits = |source: &Source| {
+            let bases = regex!(r"\bextends\s+(\w+)").captures_iter(&source.read.text);
+            bases.into_iter().any(|base| graded.iter().any(|it| it.read.stem() == &base[1]))
+        };
+        self.tests.extend(reached.iter().filter(|source| is_graded(source) || inherits(source)));
         self.is_by_weights = true;
         // With these, JGrade gives points for other things, or deducts them.
         let scores_more = |source: &&&Source| {
