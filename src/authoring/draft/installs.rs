@@ -97,9 +97,6 @@ impl Draft {
         };
         self.say("Packages", format!("{}, in {path}", installs.python.join(", ")));
         self.may_need_fetch = true;
-        if self.awaits_solution {
-            self.need(format!("Run `judge fetch` if this machine lacks the packages in {path}."));
-        }
         self.put(path, (installs.python.join("\n") + "\n").into_bytes().into())
     }
 }
