@@ -90,7 +90,7 @@ fn backups_and_files_that_only_hidden_tests_use_are_left_out() {
 #[test]
 fn code_that_only_hidden_tests_use_is_left_out_and_the_rest_keeps_its_lines() {
     let files = visible();
-    let all = python_text(&files);
+    let all = code_text(&files);
     assert!(!all.to_lowercase().contains("secret") && !all.contains("json"), "{all}");
     for kept in [
         "import sys\n",
