@@ -1,5 +1,6 @@
 //! Drafts an assignment from the template repository of a GitHub Classroom assignment.
 
+mod absent;
 mod autograding;
 mod layout;
 mod left_behind;
@@ -61,11 +62,11 @@ fn of(mut repository: Repository, languages: &Languages) -> Result<Draft, Diagno
 
     let (mut cases, mut suites) = (Vec::new(), Vec::new());
     for one in &translated.tests {
-        if let Some(path) = roles::missing_test(&one.scripts(), &all, languages) {
+        if let Some(path) = absent::missing_test(&one.scripts(), &all, languages) {
             draft.leave_out(format!("the test `{}`", one.test.name), format!("there is no {path}"));
             continue;
         }
-        if let Some(target) = roles::missing_target(&one.scripts(), &all) {
+        if let Some(target) = absent::missing_target(&one.scripts(), &all) {
             draft.leave_out(
                 format!("`make {target}`"),
                 "the Makefile has no such target, so this fails for everyone",

@@ -56,6 +56,8 @@ impl Repository {
                 None => self.files.push(file),
             }
         }
+        // The folder may be a copy of the whole repository, tests and all.
+        self.solution.retain(|file| !self.files.contains(file));
     }
 }
 

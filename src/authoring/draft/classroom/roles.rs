@@ -3,20 +3,24 @@
 
 use regex::regex;
 
+use super::absent::{absent_modules, absent_sources, is_absent_source};
 use super::left_behind::products;
 use super::offline::is_shell_script;
 use crate::authoring::draft::code::{Source, contains, reached_from};
-use crate::authoring::draft::script::{Names, Script, is_end_of, program_of};
+use crate::authoring::draft::script::{Names, Script, program_of};
 use crate::authoring::draft::vocabulary::{self as words, has_word};
 use crate::authoring::draft::{makefile, tooling, unit_tests};
 use crate::files::{File, base_name, is_in_hiding};
-use crate::intake::{Candidate, names};
+use crate::intake::names;
 use crate::settings::Languages;
 
 const TEST_WORDS: &[&str] = &["test", "tests", "tester", "spec", "unittest", "conftest"];
 const DRIVER_WORDS: &[&str] = &["driver", "check", "verify", "runner", "autograde", "harness"];
 const GOLDEN_WORDS: &[&str] = &["expected", "expect", "golden", "correct", "key", "reference"];
+const INPUT_WORDS: &[&str] = &["in", "input", "inputs", "data", "resources", "fixtures"];
+const OUTPUT_WORDS: &[&str] = &["out", "output", "outputs", "result", "results"];
 
+#[derive(Default)]
 pub struct Roles<'s, 'a> {
     /// What students write.
     pub work: Vec<&'s Source<'a>>,
@@ -35,87 +39,119 @@ pub fn divide<'s, 'a>(
     solution: &[File],
     languages: &Languages,
 ) -> Roles<'s, 'a> {
-    let commands = Vec::from_iter(scripts.iter().map(|script| script.text.as_str())).join("\n");
-    let inspected = Vec::from_iter(
-        scripts.iter().filter(|it| only_reads_files(it)).map(|it| Names::within(&it.text)),
-    );
-    let is_inspected = |path: &str| {
-        inspected.iter().any(|names| names.has_file(path)) && !has_word(path, GOLDEN_WORDS)
-    };
     let mut absent = absent_sources(scripts, all, languages);
-
-    let (mut work, mut rest): (Vec<&Source>, Vec<&Source>) = all.iter().partition(|source| {
-        if solution.is_empty() {
-            is_written(source) && !is_for_testing(source)
-                || !source.is_code() && is_inspected(source.path()) && !is_for_testing(source)
-        } else {
-            solution.iter().any(|file| file.path == source.path())
-        }
-    });
-    if solution.is_empty() {
-        let drivers = drivers_among(&work, !absent.is_empty());
-        work.retain(|source| !contains(&drivers, source));
-        rest.extend(drivers);
-    }
-
-    let text = with_what_they_run(commands, &rest);
-    let names = Names::within(&text);
-    let made =
-        Vec::from_iter(scripts.iter().flat_map(|script| &script.commands).flat_map(products));
-    let mut roles = Roles {
-        work,
-        required: Vec::new(),
-        carried: Vec::new(),
-        staff: Vec::new(),
-        unused: Vec::new(),
-    };
-    for &source in &rest {
-        let path = source.path();
-        let is_opened_by = |sources: &[&Source]| sources.iter().any(|one| one.names_file(path));
-        let is_named = names.has_file(path) || is_opened_by(&rest);
-        let is_a_product = made.iter().any(|name| name == base_name(path))
-            || is_opened_by(&roles.work)
-                && has_word(path, &["out", "output", "result", "results"])
-                && !has_word(path, GOLDEN_WORDS);
-        if is_in_hiding(path) && !tooling::is_build_file(path) {
-            let is_used = is_named
-                || names.has_folder_of(path)
-                || source.is_code() && text.contains(".github/");
-            roles
-                .staff
-                .extend((is_used && !path.starts_with(".github/workflows/")).then_some(source));
-        } else if is_left_from_a_copy(path, scripts) {
-            roles.unused.push(path.to_owned());
-        } else if is_written(source) || tooling::is_build_file(path) || path.ends_with(".jar") {
-            roles.staff.push(source);
-        } else if is_a_product && !unit_tests::is_in_test_folder(path) || path == "requirements.txt"
-        {
-            roles.unused.push(path.to_owned());
-        } else if is_for_testing(source)
-            || (is_named || names.has_folder_of(path)) && !path.ends_with(".md")
-        {
-            roles.staff.push(source);
-        } else if is_named || is_opened_by(&roles.work) || !names::is_for_reading(path) {
-            roles.carried.push(source);
-        } else {
-            roles.unused.push(path.to_owned());
-        }
-    }
-    if roles.work.is_empty() && absent.is_empty() {
-        absent.extend(
-            names.iter().filter(|name| is_absent_source(name, all, languages)).map(str::to_owned),
-        );
-    }
-    roles.required = if solution.is_empty() {
-        [used_by_tests(&roles, &names), absent].concat()
+    absent.extend(absent_modules(all));
+    let work = if solution.is_empty() {
+        work_among(all, scripts, !absent.is_empty())
     } else {
-        solution
-            .iter()
-            .map(|file| file.path.clone())
-            .filter(|path| !names::is_for_reading(path))
-            .collect()
+        all.iter().filter(|source| solution.iter().any(|file| file.path == source.path())).collect()
     };
+    let rest = Vec::from_iter(all.iter().filter(|source| !contains(&work, source)));
+    let commands = Vec::from_iter(scripts.iter().map(|script| script.text.as_str())).join("\n");
+    let names = Names::within(&with_what_they_run(commands, &rest));
+    let uses = Uses { scripts, names: &names, work: &work, rest: &rest };
+
+    let mut roles = Roles { work: work.clone(), ..Roles::default() };
+    for &source in &rest {
+        match uses.role_of(source) {
+            Role::Staff => roles.staff.push(source),
+            Role::Carried => roles.carried.push(source),
+            Role::Unused if is_in_hiding(source.path()) => {}
+            Role::Unused => roles.unused.push(source.path().to_owned()),
+        }
+    }
+    if !solution.is_empty() {
+        roles.required.extend(solution.iter().map(|file| file.path.clone()));
+        roles.required.retain(|path| !names::is_for_reading(path) && path != "requirements.txt");
+        return roles;
+    }
+    if work.is_empty() && absent.is_empty() {
+        let named = names.iter().filter(|name| is_absent_source(name, all, languages));
+        absent.extend(named.map(str::to_owned));
+    }
+    roles.required = [used_by_tests(&roles, &names), absent].concat();
+    if roles.required.is_empty() {
+        roles.required.extend(work.iter().map(|source| source.path().to_owned()));
+    }
     roles
+}
+
+/// The code that is not for testing, and the files that tests only look at.
+fn work_among<'s, 'a>(
+    all: &'s [Source<'a>],
+    scripts: &[&Script],
+    has_other_work: bool,
+) -> Vec<&'s Source<'a>> {
+    let looks = scripts.iter().filter(|script| only_reads_files(script));
+    let looked_at = Vec::from_iter(looks.map(|script| Names::within(&script.text)));
+    let is_looked_at = |path: &str| {
+        looked_at.iter().any(|names| names.has_file(path)) && !has_word(path, GOLDEN_WORDS)
+    };
+    let mut work = Vec::from_iter(all.iter().filter(|source| !is_for_testing(source)));
+    work.retain(|source| is_written(source) || !source.is_code() && is_looked_at(source.path()));
+    let drivers = drivers_among(&work, has_other_work);
+    work.retain(|source| !contains(&drivers, source));
+    work
+}
+
+enum Role {
+    Staff,
+    Carried,
+    Unused,
+}
+
+/// All that may name a file which is not the work.
+struct Uses<'u, 's, 'a> {
+    scripts: &'u [&'u Script],
+    names: &'u Names,
+    work: &'u [&'s Source<'a>],
+    rest: &'u [&'s Source<'a>],
+}
+
+impl Uses<'_, '_, '_> {
+    fn role_of(&self, source: &Source) -> Role {
+        let path = source.path();
+        let is_in_commands = self.names.has_file(path) || self.names.has_folder_of(path);
+        let is_in_tests = self.rest.iter().any(|one| one.names_file(path));
+        let is_in_work = self.work.iter().any(|one| one.names_file(path));
+        if is_in_hiding(path) && !tooling::is_build_file(path) {
+            let may_be_imported =
+                source.is_code() && self.names.iter().any(|name| name.starts_with(".github/"));
+            let is_used = (is_in_commands || is_in_tests || may_be_imported)
+                && !path.starts_with(".github/workflows/");
+            return if is_used { Role::Staff } else { Role::Unused };
+        }
+        if is_left_from_a_copy(path, self.scripts) || path == "requirements.txt" {
+            return Role::Unused;
+        }
+        if is_written(source)
+            || tooling::is_build_file(path)
+            || path.ends_with(".jar")
+            || unit_tests::is_in_test_folder(path)
+        {
+            return Role::Staff;
+        }
+        // Provided, what a solution once wrote would pass for everyone's.
+        let (is_golden, is_output) = (has_word(path, GOLDEN_WORDS), has_word(path, OUTPUT_WORDS));
+        let mut made = self.scripts.iter().flat_map(|script| &script.commands).flat_map(products);
+        if made.any(|name| name == base_name(path)) || is_in_work && is_output && !is_golden {
+            return Role::Unused;
+        }
+        let is_a_document = names::is_document(path) || path.ends_with(".md");
+        if !is_a_document
+            && (is_in_commands
+                || is_golden
+                || is_for_testing(source)
+                || if is_output { is_in_tests } else { has_word(path, INPUT_WORDS) })
+        {
+            Role::Staff
+        } else if is_in_commands || is_in_tests || is_in_work || !names::is_for_reading(path) {
+            // Students may have to fill it in.
+            Role::Carried
+        } else {
+            Role::Unused
+        }
+    }
 }
 
 /// Whether a test copies a file of this name into the folder that it lies in.
@@ -206,83 +242,6 @@ fn used_by_tests(roles: &Roles, names: &Names) -> Vec<String> {
         roles.work.iter().copied().filter(is_named).chain(roles.staff.iter().copied()),
     );
     let reached = reached_from(&starts, &roles.work);
-    let mut used = roles.work.clone();
-    if used.iter().any(|source| contains(&reached, source)) {
-        used.retain(|source| contains(&reached, source));
-    }
-    used.iter().map(|source| source.path().to_owned()).collect()
-}
-
-/// The sources that the commands name, and that students have to make.
-fn absent_sources(scripts: &[&Script], all: &[Source], languages: &Languages) -> Vec<String> {
-    let made =
-        Vec::from_iter(scripts.iter().flat_map(|script| &script.commands).flat_map(products));
-    let mut absent = Vec::new();
-    for script in scripts {
-        let mut folder = String::new();
-        for command in &script.commands {
-            if let [cd, place] = &command.words[..]
-                && cd == "cd"
-            {
-                folder += &format!("{}/", place.trim_start_matches("./").trim_end_matches('/'));
-            }
-            for word in command.words.iter().map(|word| word.trim_start_matches("./")) {
-                let path = format!("{folder}{word}");
-                let is_made = made.iter().any(|name| name == base_name(word));
-                if is_absent_source(word, all, languages)
-                    && !is_made
-                    && !path.contains("..")
-                    && !absent.contains(&path)
-                {
-                    absent.push(path);
-                }
-            }
-        }
-    }
-    absent
-}
-
-/// A test program or script that these commands run, and that the repository lacks.
-pub fn missing_test<'n>(
-    scripts: &[&'n Script],
-    all: &[Source],
-    languages: &Languages,
-) -> Option<&'n str> {
-    let commands = || scripts.iter().flat_map(|script| &script.commands);
-    let made = Vec::from_iter(commands().flat_map(products));
-    let is_missing = |name: &&str| {
-        regex!(r"^\w[\w./-]*$").is_match(name)
-            && has_word(name, TEST_WORDS)
-            && !made.iter().any(|own| own == base_name(name))
-            && !all.iter().any(|source| base_name(source.path()) == base_name(name))
-            && Candidate::new(&File::new(*name, []), languages).language.is_some()
-    };
-    commands()
-        .flat_map(|command| &command.words)
-        .map(|word| word.trim_start_matches("./"))
-        .find(is_missing)
-}
-
-/// A target that these commands ask for, and that the Makefile has no way to make.
-pub fn missing_target<'n>(scripts: &[&'n Script], all: &[Source]) -> Option<&'n str> {
-    let text = all.iter().find(|source| makefile::is_one(source.path()))?.item.file.text();
-    let own = Vec::from_iter(text.split(|c: char| c.is_whitespace() || ":=,()".contains(c)));
-    let may_be = |word: &&str, target: &str| match word.split_once('%') {
-        Some((start, end)) => target.starts_with(start) && target.ends_with(end),
-        None => *word == target || *word == "include",
-    };
-    let is_missing = |target: &&str| {
-        regex!(r"^\w[\w-]*$").is_match(target)
-            && !own.iter().any(|word| may_be(word, target))
-            && !all.iter().any(|source| source.read.stem() == *target)
-    };
-    let plain = scripts.iter().filter(|script| regex!(r"^make \S+$").is_match(&script.text));
-    plain.map(|script| &script.text["make ".len()..]).find(is_missing)
-}
-
-fn is_absent_source(name: &str, all: &[Source], languages: &Languages) -> bool {
-    regex!(r"^\w[\w./-]*$").is_match(name)
-        && !names::is_sideline(name)
-        && !all.iter().any(|source| is_end_of(source.path(), name))
-        && Candidate::new(&File::new(name, []), languages).language.is_some()
+    let used = roles.work.iter().filter(|source| contains(&reached, source));
+    used.map(|source| source.path().to_owned()).collect()
 }

@@ -198,6 +198,19 @@ fn what_tests_rest_on_is_the_staffs_and_what_they_inspect_is_the_students() {
 }
 
 #[test]
+fn data_is_provided_unless_students_may_have_to_fill_it_in() {
+    let test = "import src.game\ndef test_a():\n    open('answers.txt'), open('expected.txt')\n";
+    let mut files = vec![("tests/test_a.py", test), ("src/other.py", SUM)];
+    files.extend(["answers.txt", "expected.txt", "data/words.csv"].map(|path| (path, "1")));
+    let draft = of_json(json!([{ "run": "pytest" }]), &files);
+    assert!(
+        draft.files.contains_key("starter/answers.txt") && draft.files.contains_key("expected.txt")
+    );
+    assert_eq!(provided(&draft), ["data/words.csv"]);
+    assert_eq!(problem(&draft)["required"], vec!["src/game.py"].into());
+}
+
+#[test]
 fn a_stub_is_starter_code_and_a_solution_apart_is_the_reference() {
     let tests = || json!([{ "run": "pytest" }]);
     let mut files = vec![("calc.py", "def add(a, b):\n    pass\n"), ("test_calc.py", PYTEST)];
