@@ -102,9 +102,14 @@ fn installs_are_taken_out_and_the_network_is_listed() {
 #[test]
 fn a_test_that_nobody_could_pass_is_listed() {
     let files = [("sum.c", "int a;"), ("Makefile", "sum.out: sum.c\ntest-%:\n")];
-    for (run, is_whole) in
-        [("make test-1", true), ("make sum", true), ("make out", false), ("sh tests/a.sh", false)]
-    {
+    for (run, is_whole) in [
+        ("make test-1", true),
+        ("make sum", true),
+        ("make out", false),
+        ("./sum <<< 1", false),
+        ("bash -c './sum <<< 1'", true),
+        ("sh tests/a.sh", false),
+    ] {
         let draft = of_json(json!([{ "run": run }, { "run": "./sum" }]), &files);
         assert_eq!(draft.is_whole(), is_whole, "{run}");
     }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use regex::regex;
+
 use super::autograding::{Step, Test};
 use super::left_behind;
 use super::offline::Offline;
@@ -84,6 +86,12 @@ fn made_offline(step: Step, offline: &mut Offline, draft: &mut Draft) -> Option<
     if run.script.text.is_empty() && !test.is_shared_out {
         draft.leave_out(what, "it has no command");
         return None;
+    }
+    if regex!(r"<<<|(^|[;&|]\s*)(\[\[|source) |<\(")
+        .is_match(&regex!(r#"'[^']*'|"[^"]*""#).replace_all(&run.script.text, ""))
+    {
+        draft
+            .leave_out(what, "it is written for bash, and fails for everyone under Classroom's sh");
     }
     test.run = run.script;
     Some(Step::Test(test))
