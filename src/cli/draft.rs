@@ -100,7 +100,9 @@ fn try_aside(options: &Options, draft: &mut Draft) -> Result<bool, Trouble> {
         Err(Trouble::Fault(fault)) => (fault.to_string(), false),
     };
     let lacks_a_package = regex!("No module named|ModuleNotFoundError|pip install");
-    if draft.may_need_fetch && lacks_a_package.is_match(&reason) {
+    // A notebook goes on after a failed import, so its tests only find names missing.
+    let lacks_names = draft.if_unsolved.is_none() && reason.contains("NameError");
+    if draft.may_need_fetch && (lacks_a_package.is_match(&reason) || lacks_names) {
         draft.awaits_fetch = true;
     } else if is_the_codes && let Some(unsolved) = draft.if_unsolved.take() {
         let line = "The code does not pass all its tests, so it is taken for starter code:";

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use regex::regex;
 use toml::Value;
 
 use super::frame::{Draft, Inferred, SAMPLE_CLASS, SAMPLE_STUDENT};
@@ -38,6 +39,23 @@ pub fn draft(source: &Path) -> Result<Option<Draft>, Diagnostic> {
             Err(Diagnostic::new(error).help("draft each by itself, from its file"))
         }
     }
+}
+
+/// The `requirements.txt` beside a notebook, and those that it imports of the packages that otter adds.
+fn requirements(notebook: &File, folder: &Path) -> Option<String> {
+    let stated = read_file(&folder.join("requirements.txt")).unwrap_or_default();
+    let mut lines = Vec::from_iter(text::read(&stated).lines().map(str::to_owned));
+    let cells = notebook.text();
+    let usual = regex!(
+        r"(?:import|from) (numpy|pandas|matplotlib|scipy|seaborn|sklearn|sympy|datascience)\b"
+    );
+    for found in usual.captures_iter(&cells) {
+        let package = found[1].replace("sklearn", "scikit-learn");
+        if !lines.iter().any(|line| line.starts_with(&package)) {
+            lines.push(package);
+        }
+    }
+    (!lines.is_empty()).then(|| lines.join("\n") + "\n")
 }
 
 fn notebooks_and_zips(folder: &Path) -> Vec<File> {
@@ -95,6 +113,11 @@ fn of(tests: &File, solved: Option<&File>, folder: &Path) -> Result<Draft, Diagn
             draft.config += &format!("marks = \"marks/{name}-{check}.csv\"\n");
             lines.push(("Marked by hand", format!("{}, for {points}", cell.name)));
         }
+    }
+    if let Some(packages) = solved.and_then(|notebook| requirements(notebook, folder)) {
+        draft.may_need_fetch = true;
+        lines.push(("Packages", "those in otter/requirements.txt".to_owned()));
+        draft.files.insert("otter/requirements.txt".to_owned(), packages.into_bytes().into());
     }
     draft.problems.push(Inferred { problem: name, lines });
     Ok(draft)
