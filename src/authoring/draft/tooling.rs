@@ -66,12 +66,7 @@ impl Tooling {
             tooling.read_node(files);
         }
         tooling.read_manifests(files);
-        let is_needed = |file: &&File| {
-            is_of_a_framework(&file.path)
-                && matches!(file.extension(), "h" | "hpp" | "cc" | "cpp")
-                && !regex!("google(test|mock)/(test|samples)/").is_match(&file.path)
-        };
-        tooling.provided.extend(files.iter().filter(is_needed).cloned());
+        tooling.read_frameworks(files);
         tooling.read.extend(tooling.provided.iter().map(|file| file.path.clone()));
         tooling
     }
@@ -155,6 +150,22 @@ impl Tooling {
         if !settings.is_empty() {
             self.findings.push(format!("with {}", text::list(settings.iter().map(|it| &it.path))));
         }
+    }
+
+    fn read_frameworks(&mut self, files: &[File]) {
+        // The harness needs GoogleTest 1.10, which renamed TestCase to TestSuite.
+        let is_too_old =
+            |file: &File| base_name(&file.path) == "gtest.h" && !file.text().contains("TestSuite");
+        if files.iter().any(is_too_old) {
+            self.findings.push("with the installed GoogleTest, since yours is too old".to_owned());
+            return self.add_flag("cpp", "-idirafter/usr/include/gtest");
+        }
+        let is_needed = |file: &&File| {
+            is_of_a_framework(&file.path)
+                && matches!(file.extension(), "h" | "hpp" | "cc" | "cpp")
+                && !regex!("google(test|mock)/(test|samples)/").is_match(&file.path)
+        };
+        self.provided.extend(files.iter().filter(is_needed).cloned());
     }
 
     fn read_manifests(&mut self, files: &[File]) {
