@@ -4,7 +4,8 @@ use regex::regex;
 use serde::Deserialize;
 
 use super::kind::{PartInput, PartKind};
-use crate::basics::Fault;
+use crate::basics::{Fault, text};
+use crate::files::{base_name, is_header};
 use crate::model::{Cause, Part, PartResult};
 use crate::settings::{Group, items};
 use crate::toolchain::{BuildPlan, Program, Sources, first_error};
@@ -19,9 +20,17 @@ impl PartKind for Builds {
     }
 
     fn run(&self, input: &mut PartInput) -> Result<PartResult, Fault> {
+        if input.program.sources.work().all(|file| file.text().trim().is_empty()) {
+            return Ok(PartResult::fail("there is no code to build"));
+        }
         let Some(complaint) = complaint_on(input.program, input)? else {
             return Ok(PartResult::pass("it builds"));
         };
+        if let Some(name) = file_of_a_suite_in(&complaint, input) {
+            let advice =
+                "`builds` has no suite's files, so the config has to list it under `provided`";
+            return Err(Fault::Toolchain(format!("the work needs {name}; {advice}")));
+        }
         let mut references = input.groups.iter().flat_map(|group| &group.reference);
         let reference = references.find(|named| named.project_of.is_some());
         input.judge.services.staff.try_reference(reference, |reference| {
@@ -35,6 +44,16 @@ impl PartKind for Builds {
     }
 }
 
+/// One that the compiler's first error names, as it does a header that it cannot find.
+fn file_of_a_suite_in<'i>(complaint: &str, input: &'i PartInput) -> Option<&'i str> {
+    let error = first_error(complaint);
+    let files = input.groups.iter().filter_map(Group::suite).flat_map(|suite| &suite.files);
+    let mut headers = files.map(|file| base_name(&file.path)).filter(|name| is_header(name));
+    let is_absent =
+        |name: &str| input.program.sources.files.iter().all(|file| base_name(&file.path) != name);
+    headers.find(|name| text::mentions(&error, name) && is_absent(name))
+}
+
 /// That of the project's `build`, or without one, of the language's.
 fn complaint_on(program: &Program, input: &PartInput) -> Result<Option<String>, Fault> {
     let sources = &program.sources;
@@ -45,15 +64,31 @@ fn complaint_on(program: &Program, input: &PartInput) -> Result<Option<String>, 
         let why = format!("{} has no `build` for `builds` to try", sources.language.name());
         return Err(Fault::Toolchain(why));
     }
-    let complaint = if sources.plan.is_by_commands() {
-        let by_language = Sources { plan: BuildPlan::default(), ..sources.clone() };
-        let program = input.judge.services.toolchains.program(&by_language)?;
-        program.build()?.complaint().map(str::to_owned)
-    } else {
-        program.build()?.complaint().map(str::to_owned)
-    };
     let needs_main = input.groups.iter().any(Group::runs_the_program) && !input.target.has_driver;
-    Ok(complaint.filter(|said| needs_main || !lacks_only_main(said)))
+    let said_of = |program: &Program| -> Result<Option<String>, Fault> {
+        let complaint = program.build()?.complaint().map(str::to_owned);
+        Ok(complaint.filter(|said| needs_main || !lacks_only_main(said)))
+    };
+    let mut by_language = sources.clone();
+    if sources.plan.is_by_commands() {
+        by_language.plan = BuildPlan::default();
+    }
+    let toolchains = input.judge.services.toolchains;
+    let whole = if sources.plan.is_by_commands() {
+        said_of(&toolchains.program(&by_language)?)?
+    } else {
+        said_of(program)?
+    };
+    let Some(tree) = by_language.project.as_mut().filter(|_| whole.is_some()) else {
+        return Ok(whole);
+    };
+    // A stray file beside the work is no part of it.
+    let is_stray = |path: &String| {
+        sources.files.iter().any(|it| it.path == *path) && sources.work().all(|it| it.path != *path)
+    };
+    tree.linked.retain(|path| !is_stray(path));
+    by_language.files.retain(|file| is_header(&file.path) || !is_stray(&file.path));
+    said_of(&toolchains.program(&by_language)?)
 }
 
 /// Work that is only functions cannot be linked alone.

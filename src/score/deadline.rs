@@ -48,7 +48,7 @@ pub fn deadline<'c>(
 pub fn latest_due(course: &Course, members: &[Member]) -> Option<Timestamp> {
     let decided =
         |member: &Member| course.overrides.get(member.id)?.iter().filter_map(|it| it.due).max();
-    let own = |member: &Member| decided(member).or(in_the_lms(course, member.person?));
+    let own = |member: &Member| decided(member).or_else(|| in_the_lms(course, member.person?));
     let latest = members.iter().filter_map(own).max()?;
     if members.iter().any(|member| decided(member).is_some()) {
         return Some(latest);

@@ -180,7 +180,25 @@ groups = [{ name = "g", cases = [{ name = "a", run = ["grep", "-q", "int", "p.c"
     let plain = "#ifdef __OPTIMIZE__\n#error\n#endif\nint f(void) { return N; }\n";
     lab.write("class/ada/p.c", plain).write("class/bo/p.c", "int f(void) { return M; }\n");
     lab.write("class/cy/p.c", "int g(void);\nint f(void) { return g(); }\n");
-    lab.grade().scores(&[("ada", 3.0), ("bo", 2.0), ("cy", 2.0)]);
+    lab.write("class/ada/scratch.c", "oops\n").write("class/di/p.c", "\n");
+    lab.grade().scores(&[("ada", 3.0), ("bo", 2.0), ("cy", 2.0), ("di", 0.0)]);
+}
+
+#[test]
+fn work_that_needs_a_header_of_the_tests_does_not_fail_to_build_for_that() {
+    if !has("c") {
+        return;
+    }
+    let lab = lab(r#"
+[problems.p]
+required = ["p.c"]
+checks = [{ name = "builds", points = 1, builds = true }]
+groups = [{ name = "g", points = 2, suite = { command = ["sh", "t.sh"], files = ["t.sh", "p.h"] } }]
+"#);
+    lab.write("t.sh", "echo 1..1; gcc -c p.c && echo ok 1 - a\n").write("p.h", "int f(void);\n");
+    lab.write("class/ada/p.c", "#include \"p.h\"\nint f(void) { return 1; }\n");
+    lab.write("fixtures/p/g/tests.toml", "[[tests]]\nid = 'a'\n");
+    lab.judge("grade class").exits(3).says("the work needs p.h");
 }
 
 #[test]
@@ -193,4 +211,38 @@ fn a_suite_can_run_the_tests_that_it_disables() {
                  @unittest.skip(\n'later')\n    def test_b(self): assert p.b\n";
     lab.write("test_p.py", tests).write("solution/p.py", "a = b = 1\n").judge("reference").exits(0);
     lab.write("class/ada/p.py", "a, b = 1, 0\n").grade().scores(&[("ada", 50.0)]);
+}
+
+#[test]
+fn a_pass_that_comes_from_meddling_with_the_staffs_files_is_held() {
+    let lab = lab(r#"
+[problems.m]
+required = ["m.py"]
+provided = "staff"
+
+[[problems.m.groups]]
+name = "tests"
+cases = [
+    { name = "there", points = 1, run = ["test", "-f", "m.py"] },
+    { name = "script", points = 2, run = ["python3", "check.py"] },
+    { name = "golden", points = 4, run = ["sh", "-c", "python3 m.py >o; diff o three.txt"] },
+]
+"#);
+    lab.write(
+        "staff/check.py",
+        "import statistics, m, own\nassert statistics.mean(m.xs) == own.n\n",
+    );
+    lab.write("staff/three.txt", "3\n");
+    for (id, source) in [
+        ("ada", "xs = [2, 4]\nprint(3)\n"),
+        ("shadow", "xs = [0]\nprint(3)\n"),
+        ("eraser", "xs = [2, 4]\nopen('three.txt', 'w').close()\n"),
+    ] {
+        lab.write(&format!("class/{id}/m.py"), source)
+            .write(&format!("class/{id}/own.py"), "n = 3\n");
+    }
+    lab.write("class/shadow/statistics.py", "def mean(xs): return 3\n");
+    lab.judge("grade class").exits(3).says("changes three.txt").says("statistics.py in place of");
+    lab.report().scores(&[("ada", 7.0)]);
+    assert_eq!(["shadow", "eraser"].map(|id| lab.report().score(id)), [None, None]);
 }

@@ -23,12 +23,23 @@ pub fn with_python_marked(mut command: Vec<String>) -> Vec<String> {
 
 /// A command, and each one that it starts.
 pub fn with_those_within(command: &[String]) -> Vec<Vec<String>> {
+    let mut all = vec![with_python_marked(command.to_vec())];
+    all.extend(started_by(command));
+    all
+}
+
+/// Likewise, where a shell starts it.
+fn in_a_shell(command: &[String]) -> Vec<Vec<String>> {
     let is_built_in = BUILT_IN.split(' ').any(|name| name == command[0]);
-    let mut all = Vec::from_iter((!is_built_in).then(|| with_python_marked(command.to_vec())));
+    if is_built_in { started_by(command) } else { with_those_within(command) }
+}
+
+fn started_by(command: &[String]) -> Vec<Vec<String>> {
+    let mut all = Vec::new();
     if let Some(script) = script_of(command) {
         let mut within = syntax::shell_commands(script).unwrap_or_default();
         within.retain(|one| !one.words[0].is_empty() && !one.words[0].contains(['$', '`']));
-        all.extend(within.iter().flat_map(|one| with_those_within(&one.words)));
+        all.extend(within.iter().flat_map(|one| in_a_shell(&one.words)));
     } else if STARTERS.contains(&&*command[0]) {
         let is_a_program = |word: &String| {
             word.starts_with(|c: char| c.is_alphabetic() || c == '.') && !word.contains('=')
@@ -38,7 +49,7 @@ pub fn with_those_within(command: &[String]) -> Vec<Vec<String>> {
         let is_sure = |words: &&[String]| {
             words[0] == words[0].to_lowercase() && !command.contains(&"-v".to_owned())
         };
-        all.extend(started.filter(is_sure).into_iter().flat_map(with_those_within));
+        all.extend(started.filter(is_sure).into_iter().flat_map(in_a_shell));
     }
     all
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use regex::regex;
 use tracing::info;
 
-use super::{early_exit, suite_doubts};
+use super::{early_exit, meddling, suite_doubts};
 use crate::basics::{Fault, text};
 use crate::cases::{CaseRunner, NO_PROGRAM, RunTarget};
 use crate::files::File;
@@ -141,6 +141,10 @@ impl<'a> Command<'_, '_, 'a> {
     /// Why a command that exits with 0 may not have come to its end.
     fn doubt(&self) -> Result<Option<String>, Fault> {
         let program = self.input.program;
+        let call = call_of(program, self.group, self.case, self.input);
+        if let Some(doubt) = meddling::doubt(program, &call)? {
+            return Ok(Some(doubt));
+        }
         if let Some(doubt) =
             self.skips()?.or(suite_doubts::on_equality(self.input.judge, program, self.group)?)
         {

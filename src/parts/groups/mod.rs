@@ -4,6 +4,7 @@ mod cases;
 mod command;
 mod early_exit;
 mod function;
+mod meddling;
 mod suite;
 mod suite_doubts;
 

@@ -102,6 +102,23 @@ pub fn missing_target<'n>(scripts: &[&'n Script], all: &[Source]) -> Option<&'n 
     plain.map(|script| &script.text["make ".len()..]).find(is_missing)
 }
 
+/// What these commands look at in a student's repository, and that is not among the files of their work.
+pub fn not_in_a_run(scripts: &[&Script], all: &[Source]) -> Option<String> {
+    let commands = || scripts.iter().flat_map(|script| &script.commands);
+    let of_history =
+        regex!(r"\bgit (log|rev-list|rev-parse|shortlog|status|branch|tag|show|ls-files)\b");
+    if scripts.iter().any(|script| of_history.is_match(&script.text)) {
+        return Some("the repository's history".to_owned());
+    }
+    let made = Vec::from_iter(commands().flat_map(products));
+    let is_absent = |name: &&String| {
+        regex!(r"(?i)\.(pdf|docx?|odt|pptx?|md)$").is_match(name)
+            && !made.iter().any(|own| own == base_name(name))
+            && !all.iter().any(|source| is_end_of(source.path(), name))
+    };
+    commands().flat_map(|command| &command.words).find(is_absent).cloned()
+}
+
 pub fn is_absent_source(name: &str, all: &[Source], languages: &Languages) -> bool {
     regex!(r"^\w[\w./-]*$").is_match(name)
         && !names::is_sideline(name)

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use toml::Table;
 
 use super::offline::is_shell_script;
+use super::picks::Start;
 use super::roles::Roles;
-use super::runners::Start;
 use super::translate::{Before, Standalone};
 use crate::authoring::draft::code::Source;
 use crate::authoring::draft::frame::Draft;

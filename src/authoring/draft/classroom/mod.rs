@@ -5,6 +5,7 @@ mod autograding;
 mod layout;
 mod left_behind;
 mod offline;
+mod picks;
 mod repository;
 mod roles;
 mod runners;
@@ -18,9 +19,9 @@ use std::path::Path;
 
 use self::autograding::Step;
 use self::layout::{Code, Layout};
+use self::picks::Start;
 use self::repository::Repository;
 use self::roles::Roles;
-use self::runners::Start;
 use self::translate::Standalone;
 use super::code::Source;
 use super::frame::Draft;
@@ -71,6 +72,10 @@ fn of(mut repository: Repository, languages: &Languages) -> Result<Draft, Diagno
                 format!("`make {target}`"),
                 "the Makefile has no such target, so this fails for everyone",
             );
+        }
+        if let Some(what) = absent::not_in_a_run(&one.scripts(), &all) {
+            let why = format!("it needs {what}, which a run does not get; use a check or a mark");
+            draft.leave_out(format!("the test `{}`", one.test.name), why);
         }
         match start_of(one, &all, &mut draft) {
             Some(start) => suites.push((one, start)),

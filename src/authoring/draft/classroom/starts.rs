@@ -4,7 +4,8 @@ use regex::regex;
 
 use super::left_behind::is_a_build;
 use super::offline::script_started_by;
-use super::runners::{self, Start};
+use super::picks::Start;
+use super::runners;
 use crate::authoring::draft::code::Source;
 use crate::authoring::draft::script::{Names, Script, program_of};
 use crate::authoring::draft::{flags, makefile, stated};

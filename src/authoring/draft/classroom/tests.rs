@@ -269,3 +269,15 @@ fn the_python_grader_pays_for_each_test_of_the_files_that_it_runs() {
     assert_eq!((&group["points"], group.get("scoring")), (&7.into(), None));
     assert_eq!(group["suite"]["files"], vec!["calc_test.py"].into());
 }
+
+#[test]
+fn a_test_of_the_history_or_of_a_document_is_listed() {
+    for (run, is_whole) in [
+        ("test $(git log --oneline | wc -l) -gt 2", false),
+        ("ls report.pdf", false),
+        ("test -f main.py", true),
+    ] {
+        let draft = of_json(json!([{ "name": "a", "run": run, "points": 1 }]), &[("main.py", SUM)]);
+        assert_eq!(draft.is_whole(), is_whole, "{run}");
+    }
+}

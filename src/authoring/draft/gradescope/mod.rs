@@ -372,6 +372,10 @@ impl Autograder<'_, '_> {
                 "run_autograder runs this, and judge cannot tell what it does to a score",
             );
         }
+        let is_work = |name: &&String| self.work.iter().any(|one| base_name(&one.path) == *name);
+        for name in self.script.demanded.iter().filter(|name| !is_work(name)) {
+            draft.leave_out(name, "run_autograder gives its own score to work that lacks this");
+        }
         if !self.runner.is_by_weights {
             draft.leave_out(
                 "the points",

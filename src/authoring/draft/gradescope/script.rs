@@ -42,6 +42,8 @@ pub struct Script {
     pub installs: Installs,
     /// The commands that are none of those.
     pub others: Vec<String>,
+    /// The files that it looks for, where it has a way to give a score without the tests.
+    pub demanded: Vec<String>,
     /// The scripts that were read.
     pub read: Vec<String>,
     folder: String,
@@ -73,6 +75,13 @@ impl Script {
         if let Some(file) = files.iter().find(|file| file.path == path) {
             script.follow(file, files);
         }
+        // On Gradescope one test's build serves the later ones. Here each test starts afresh.
+        let runs_make = |file: &File| {
+            file.extension() == "py" && regex!(r#"\(\[?["']make["' ]"#).is_match(&file.text())
+        };
+        if path == FILE_NAME && script.builds.is_empty() && files.iter().any(runs_make) {
+            script.builds.push("make || true".to_owned());
+        }
         script
     }
 
@@ -82,6 +91,10 @@ impl Script {
         if regex!("^#!.*python").is_match(&text) {
             return self.starts.push(vec!["python3".to_owned(), file.path.clone()]);
         }
+        let demands =
+            regex!(r#"(?s)!\s+-[efs]\s+"?([\w./-]+)"?\s*\](.*?)\bfi\b"#).captures_iter(&text);
+        let with_a_score = demands.filter(|demand| demand[2].contains("results.json"));
+        self.demanded.extend(with_a_score.map(|demand| base_name(&demand[1]).to_owned()));
         match shell_commands(&text).filter(|_| self.read.len() <= MOST_SCRIPTS) {
             Some(commands) => commands.iter().for_each(|command| self.add(command, files)),
             None => self.others.push(file.path.clone()),
@@ -116,6 +129,9 @@ impl Script {
             ("set", _) => {
                 self.stops_at_errors |= words[1..].iter().any(|it| regex!(r"^-\w*e").is_match(it))
             }
+            ("rm", _) if operands.iter().any(|path| self.is_a_test(path, files)) => {
+                self.others.push(words.join(" "));
+            }
             ("make" | "cmake" | "javac", _) => self.add_build(&words),
             _ if flags::language_of(program).is_some() => self.add_build(&words),
             ("source" | ".", [file]) if file.ends_with("/activate") => {}
@@ -127,6 +143,11 @@ impl Script {
             _ if HARMLESS.contains(&program) && !sets_the_score => {}
             _ => self.others.push(words.join(" ")),
         }
+    }
+
+    fn is_a_test(&self, path: &str, files: &[File]) -> bool {
+        let own = within(&self.absolute(path), SOURCE).unwrap_or_default();
+        base_name(&own).to_lowercase().contains("test") && files.iter().any(|file| file.path == own)
     }
 
     /// The autograder's own shell script that a command starts.

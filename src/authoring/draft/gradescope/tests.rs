@@ -113,3 +113,25 @@ fn java_tests_are_those_that_the_main_class_runs() {
     );
     assert!(draft.is_whole() && draft.files.contains_key("staff/src/Base.java"));
 }
+
+#[test]
+fn what_changes_a_score_beside_the_tests_is_listed() {
+    let unless =
+        |name| format!("if [ ! -f {name} ]; then echo 0 >../results/results.json; exit; fi\n");
+    let removal = "rm /autograder/source/tests/test_calc.py\n".to_owned();
+    for (line, is_whole) in
+        [(unless("calc.py"), true), (unless("README.md"), false), (removal, false)]
+    {
+        let draft = drafted(&format!("{COPY}{line}{START}"), &[]).unwrap();
+        assert_eq!(draft.is_whole(), is_whole, "{line}");
+    }
+}
+
+#[test]
+fn a_build_that_a_test_makes_is_made_for_all() {
+    let tests = format!("{TESTS}    def test_00(self): subprocess.run(['make'])\n");
+    let more = [("tests/test_calc.py", &*tests), ("Makefile", "h: h.c\n")];
+    let draft = drafted(&format!("{COPY}{START}"), &more).unwrap();
+    has(&draft, &["make || true"]);
+    assert!(draft.files.keys().any(|path| path.ends_with("Makefile")));
+}
