@@ -8,7 +8,7 @@ use crate::basics::{Fault, text};
 use crate::files::{base_name, is_header};
 use crate::model::{Cause, Part, PartResult};
 use crate::settings::{Group, items};
-use crate::toolchain::{BuildPlan, Program, Sources, first_error};
+use crate::toolchain::{BuildPlan, Program, first_error};
 
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
