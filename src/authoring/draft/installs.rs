@@ -46,6 +46,16 @@ impl Installs {
         }
     }
 
+    /// Whether a Python package is listed whose name is like the module's.
+    pub fn may_give(&self, module: &str) -> bool {
+        let plain = |name: &str| {
+            let name = name.to_lowercase().replace('-', "_");
+            regex!(r"^py(thon_)?|_?py(thon)?$").replace_all(&name, "").into_owned()
+        };
+        let names = self.python.iter().filter_map(|line| regex!(r"^[\w-]+").find(line));
+        names.map(|name| plain(name.as_str())).any(|name| name == plain(module))
+    }
+
     fn read_pip(&mut self, words: &[&str], files: &[File]) {
         let mut words = words.iter();
         while let Some(&word) = words.next() {

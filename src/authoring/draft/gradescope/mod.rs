@@ -1,9 +1,12 @@
 //! Drafts an assignment from a Gradescope autograder. Its scripts are read, and never run.
 
+mod find;
+mod lacking;
 mod runner;
 mod script;
 mod work;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use regex::regex;
@@ -45,8 +48,15 @@ pub fn draft(
     whole: &Material,
     languages: &Languages,
 ) -> Result<Option<Draft>, Diagnostic> {
-    let Some((root, mut files)) = locate(source, target, whole)? else { return Ok(None) };
+    let located = locate(source, target, whole)?;
+    let has_a_script = located.is_some();
+    let Some((root, mut files)) = located.or_else(|| bare_tests(whole)) else { return Ok(None) };
     let mut script = Script::read(script::FILE_NAME, &files);
+    if !has_a_script {
+        script
+            .installs
+            .read(&["pip", "install", "-r", "requirements.txt"].map(String::from), &files);
+    }
     let set_up = Script::read(SET_UP, &files);
     script.installs.extend(set_up.installs);
     script.read.extend(set_up.read);
@@ -58,7 +68,7 @@ pub fn draft(
     let items = Vec::from_iter(files.iter().map(Item::plain));
     let sources = Vec::from_iter(items.iter().map(|item| source_of(item, languages)));
     let mut staff = Vec::from_iter(sources.iter().filter(|it| !is_a_copy_of_the_work(it.path())));
-    let runner = runner::find(&script, &staff);
+    let runner = if has_a_script { runner::find(&script, &staff) } else { runner::usual(&staff) };
     let is_of_unittest =
         runner.is_by_weights && runner.tests.iter().all(|it| it.path().ends_with(".py"));
     let framework = if is_of_unittest {
@@ -67,13 +77,17 @@ pub fn draft(
         stated::framework_of_all(&runner.tests)
     };
     let Some(framework) = framework.filter(|_| !runner.tests.is_empty()) else {
-        return Err(only_a_script_can_score(&root));
+        return if has_a_script { Err(only_a_script_can_score(&root)) } else { Ok(None) };
     };
     if runner.tests.iter().any(|test| test.read.outline().imported.contains("gradescope_utils")) {
         script.installs.require("gradescope-utils");
     }
+    script.read.extend(runner.programs.iter().map(|program| program.path().to_owned()));
     staff.retain(|source| !contains(&runner.programs, source));
     let work = work::find(&script, &runner.tests, &staff, &whole.files);
+    if work.is_empty() && !has_a_script {
+        return Ok(None);
+    }
     if work.is_empty() {
         let error =
             format!("{root}{} does not say which files students hand in", script::FILE_NAME);
@@ -96,6 +110,11 @@ pub fn draft(
     staff = Vec::from_iter(
         sources.iter().filter(|it| is_needed(it) || !own_copy(it) && !is_beside_a_copy(it.path())),
     );
+
+    script
+        .copied_again
+        .retain(|(from, to)| from != to && work.iter().any(|one| one.place == *from));
+    staff.retain(|source| script.copied_again.iter().all(|(_, to)| to != source.path()));
 
     let all = [
         &whole.files[..],
@@ -150,6 +169,22 @@ fn locate(
         whole.files.iter().filter_map(|it| Some(it.at(it.path.strip_prefix(root)?))).collect()
     };
     Ok(Some((root.to_owned(), files)))
+}
+
+/// All the files, if they are one folder's tests with Gradescope's weights and have no script.
+/// Where a folder has the solution or there are cases too, names say more than the tests do.
+fn bare_tests(whole: &Material) -> Option<(String, Vec<File>)> {
+    let is_weighted = |file: &&File| {
+        file.extension() == "py"
+            && regex!(r"(?ms)^from gradescope_utils\b.*@weight\(").is_match(&file.text())
+    };
+    let weighted = whole.files.iter().filter(is_weighted);
+    let folders = BTreeSet::from_iter(weighted.map(|file| folder_of(&file.path)));
+    let says_more = |file: &File| {
+        words::without_folder(&file.path, words::SOLUTION).is_some() || file.extension() == "in"
+    };
+    (folders.len() == 1 && !whole.files.iter().any(says_more))
+        .then(|| (String::new(), whole.files.clone()))
 }
 
 fn source_of<'a>(item: &'a Item, languages: &'a Languages) -> Source<'a> {
@@ -269,6 +304,7 @@ impl Autograder<'_, '_> {
         draft.add_tooling(&tooling);
         draft.add_installs(&self.script.installs)?;
         self.list_the_rest(&mut draft, &used);
+        self.list_doubts_about_the_work(&mut draft, &used);
         Ok(draft)
     }
 
@@ -331,7 +367,6 @@ impl Autograder<'_, '_> {
 
     fn was_read(&self, source: &Source) -> bool {
         self.script.read.iter().any(|path| path == source.path())
-            || contains(&self.runner.programs, source)
             || source.path() == "requirements.txt"
     }
 
@@ -349,7 +384,14 @@ impl Autograder<'_, '_> {
     fn add_build(&self, draft: &mut Draft) {
         let renamed = self.work.iter().filter(|one| one.path != one.place);
         let mut build = Vec::from_iter(renamed.map(|one| vec!["cp", &*one.path, &*one.place]));
+        let quoted = |path: &str| shlex::try_quote(path).unwrap_or_default().into_owned();
+        let again = self.script.copied_again.iter();
+        let again = again.map(|(from, to)| format!("cp {} {}; ", quoted(from), quoted(to)));
+        let again = String::from_iter(again) + "true";
         if self.is_of_python() {
+            if !self.script.copied_again.is_empty() {
+                build.push(vec!["sh", "-c", &again]);
+            }
             build.extend(self.script.builds.iter().map(|line| vec!["sh", "-c", line]));
         }
         if !build.is_empty() {
@@ -363,6 +405,28 @@ impl Autograder<'_, '_> {
         let mut names = self.work.iter().map(|one| stem_and_extension(&one.place).0);
         names.any(|name| text::mentions(&source.read.text, name))
             || source.read.text.contains("subprocess")
+    }
+
+    fn list_doubts_about_the_work(&self, draft: &mut Draft, used: &[&Source]) {
+        for (from, to) in &self.script.copied_again {
+            if !self.is_of_python() || !folder_of(to).is_empty() || to.contains(['$', '{']) {
+                draft.leave_out(
+                    from,
+                    format!("run_autograder copies it to {to}; see that the tests find it"),
+                );
+            }
+        }
+        if !self.work.iter().any(|one| one.is_inferred) {
+            return;
+        }
+        draft.cautions.push("No script names the files that students hand in, so `required` has those that the tests or the build need and you do not supply.".to_owned());
+        for source in used.iter().filter(|it| work::may_be_work(it, &self.runner.tests)) {
+            if !contains(&self.runner.tests, source)
+                && !unit_tests::is_in_test_folder(source.path())
+            {
+                draft.leave_out(source.path(), "students may be meant to write this too; to settle it, draft again with their files in a folder `solution`");
+            }
+        }
     }
 
     fn list_the_rest(&self, draft: &mut Draft, used: &[&Source]) {

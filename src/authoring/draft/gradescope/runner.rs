@@ -48,6 +48,21 @@ pub fn find<'s, 'a>(script: &Script, sources: &[&'s Source<'a>]) -> Runner<'s, '
     runner
 }
 
+/// For tests that come without `run_autograder`. With no runner either, they are hidden unless they say otherwise.
+pub fn usual<'s, 'a>(sources: &[&'s Source<'a>]) -> Runner<'s, 'a> {
+    let mut runner = Runner::default();
+    if let Some(program) = sources.iter().find(|source| has_word(source, "JSONTestRunner")) {
+        runner.add_unittest(program, sources);
+        runner.programs.push(program);
+        return runner;
+    }
+    let tests = Vec::from_iter(sources.iter().copied().filter(|it| framework_of(it).is_some()));
+    if tests.iter().all(|test| framework_of(test) == Some(Framework::Unittest)) {
+        runner = Runner { tests, is_by_weights: true, hides: true, ..runner };
+    }
+    runner
+}
+
 /// As a path, a module or a class.
 fn names(word: &str, source: &Source) -> bool {
     let is_its_path = word == source.path() || word.ends_with(&format!("/{}", source.path()));

@@ -3,6 +3,7 @@
 use globset::GlobBuilder;
 use regex::regex;
 
+use super::find;
 use crate::authoring::draft::flags;
 use crate::authoring::draft::installs::Installs;
 use crate::files::{File, base_name, folder_of, stem_and_extension};
@@ -14,6 +15,9 @@ pub const SUBMISSION: &str = "/autograder/submission";
 
 /// Scripts that call each other may do so for ever.
 const MOST_SCRIPTS: usize = 32;
+
+/// Of a range like `{1..20}`.
+const MOST_NUMBERS: usize = 1000;
 
 /// These have no bearing on a score.
 const HARMLESS: &[&str] = &[
@@ -35,6 +39,8 @@ pub struct Copied {
 pub struct Script {
     pub of_student: Vec<Copied>,
     pub of_staff: Vec<Copied>,
+    /// From where to where a file is copied that may be the student's by then.
+    pub copied_again: Vec<(String, String)>,
     /// Shell commands, for the root.
     pub builds: Vec<String>,
     /// The commands that may start tests.
@@ -76,11 +82,8 @@ impl Script {
             script.follow(file, files);
         }
         // On Gradescope one test's build serves the later ones. Here each test starts afresh.
-        let runs_make = |file: &File| {
-            file.extension() == "py" && regex!(r#"\(\[?["']make["' ]"#).is_match(&file.text())
-        };
-        if path == FILE_NAME && script.builds.is_empty() && files.iter().any(runs_make) {
-            script.builds.push("make || true".to_owned());
+        if path == FILE_NAME && script.builds.is_empty() {
+            script.builds = makes_in(files);
         }
         script
     }
@@ -124,8 +127,17 @@ impl Script {
         match (program, &operands[..]) {
             ("cd" | "pushd", [to, ..]) => self.folder = self.absolute(to),
             ("cp" | "mv" | "rsync" | "ln", [from @ .., to]) => {
-                from.iter().for_each(|one| self.copy(one, to, from.len() > 1, files));
+                for one in from {
+                    let one = find::substituted(one).unwrap_or_else(|| (*one).clone());
+                    for to in numbered(to) {
+                        self.copy(&one, &to, from.len() > 1, files);
+                    }
+                }
             }
+            ("find", _) => match find::as_a_copy(&words) {
+                Some((from, to)) => self.copy(&from, &to, false, files),
+                None => self.others.push(words.join(" ")),
+            },
             ("set", _) => {
                 self.stops_at_errors |= words[1..].iter().any(|it| regex!(r"^-\w*e").is_match(it))
             }
@@ -193,8 +205,12 @@ impl Script {
         } else {
             (format!("{place}/").trim_start_matches('/').to_owned(), None)
         };
+        if let Some(path) = within(&source, SOURCE).filter(|_| !self.of_student.is_empty()) {
+            let name = new_name.as_deref().unwrap_or(base_name(&path));
+            self.copied_again.push((path.clone(), format!("{into}{name}")));
+        }
         let (list, mut inner) = match (within(&source, SUBMISSION), within(&source, SOURCE)) {
-            (Some(inner), _) => (&mut self.of_student, inner),
+            (Some(inner), _) => (&mut self.of_student, without_wrappers(&inner)),
             (_, Some(inner)) => (&mut self.of_staff, inner),
             _ => return,
         };
@@ -220,6 +236,43 @@ impl Script {
         }
         format!("/{}", parts.join("/"))
     }
+}
+
+/// The different `make` commands that tests in Python run, but for those that clean or run.
+fn makes_in(files: &[File]) -> Vec<String> {
+    let mut commands = Vec::new();
+    for file in files.iter().filter(|file| file.extension() == "py") {
+        let text = file.text();
+        for call in regex!(r#"\((?:\[["']make["']([^\]]*)\]|\[?["']make( [^"']*)?["'])"#)
+            .captures_iter(&text)
+        {
+            let rest = call.get(1).or(call.get(2)).map_or("", |rest| rest.as_str());
+            let goal = rest.trim_matches([',', ' ', '"', '\'']);
+            let is_plain = regex!(r"^\w[\w.-]*$").is_match(goal)
+                && !regex!("clean|^(run|test|check)$").is_match(goal);
+            let command =
+                if is_plain { format!("make {goal} || true") } else { "make || true".to_owned() };
+            if !commands.contains(&command) {
+                commands.push(command);
+            }
+        }
+    }
+    commands
+}
+
+/// A word for each number of its range, as in `a{1..3}.py`.
+fn numbered(word: &str) -> Vec<String> {
+    let range = regex!(r"^(.*)\{(0|[1-9]\d{0,5})\.\.(\d{1,6})\}(.*)$").captures(word);
+    let Some((_, [before, first, last, after])) = range.map(|found| found.extract()) else {
+        return vec![word.to_owned()];
+    };
+    let [first, last] = [first, last].map(|number| number.parse::<usize>().unwrap_or_default());
+    (first..=last).take(MOST_NUMBERS).map(|number| format!("{before}{number}{after}")).collect()
+}
+
+/// A folder of any name around the work, as in `*/a.py`, is one that judge looks into anyway.
+fn without_wrappers(path: &str) -> String {
+    regex!(r"^([^/]*\*[^/]*/)+").replace(path, "").into_owned()
 }
 
 fn within(path: &str, folder: &str) -> Option<String> {

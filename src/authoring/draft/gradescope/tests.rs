@@ -135,3 +135,91 @@ fn a_build_that_a_test_makes_is_made_for_all() {
     has(&draft, &["make || true"]);
     assert!(draft.files.keys().any(|path| path.ends_with("Makefile")));
 }
+
+const COPY_ALL: &str = "cp -r /autograder/submission/* /autograder/source\n";
+
+/// With no solution, and with a test that begins with `code`.
+fn unsolved(script: Option<&str>, code: &str, more: &[(&str, &str)]) -> Result<Draft, Diagnostic> {
+    let tests = TESTS.replace(", calc", &format!("\nfrom gradescope_utils import weight\n{code}"));
+    let script = script.map(|script| format!("{script}{START}"));
+    let mut files = vec![("tests/test_it.py", &*tests)];
+    if let Some(script) = &script {
+        files.extend([(script::FILE_NAME, &**script), ("run_tests.py", RUNNER)]);
+    }
+    let files = files.iter().chain(more).map(|(path, text)| File::new(*path, text.as_bytes()));
+    let whole = Material { name: "hw".to_owned(), files: files.collect(), ..Material::default() };
+    let nowhere = Path::new("no such folder");
+    Ok(draft(nowhere, nowhere, &whole, &Languages::built_in())?.expect("an autograder"))
+}
+
+#[test]
+fn find_is_read_as_a_copy_unless_it_does_more() {
+    for (line, is_whole) in [
+        ("cd submission/20*; find . -name '*.py' -exec cp -p {} /autograder/source/ ';'", true),
+        ("find submission -type f -name calc.py -exec cp -t source {} +", true),
+        ("cp $(find submission -name calc.py | head -1) source", true),
+        ("find submission -name '*.py' -size -9k -exec cp {} source \\;", false),
+        ("find source -name 'test*' -delete", false),
+    ] {
+        let draft = drafted(&format!("{line}\n{START}"), &[]).unwrap();
+        has(&draft, &[r#"required = ["calc.py"]"#]);
+        assert_eq!(draft.is_whole(), is_whole, "{line}");
+    }
+}
+
+#[test]
+fn further_copies_of_the_work_are_made_of_the_students_file() {
+    let script = format!("{COPY_ALL}cd source; for i in {{1..2}}; do cp a.py a$i.py; done\n");
+    let draft = unsolved(Some(&script), "import a1, a2", &[]).unwrap();
+    has(&draft, &[r#"required = ["a.py"]"#, "cp a.py a1.py; cp a.py a2.py; true"]);
+    assert!(draft.is_whole());
+}
+
+#[test]
+fn students_hand_in_what_the_autograder_needs_and_lacks() {
+    let more = [
+        (SET_UP, "pip3 install python-chess==1"),
+        ("Makefile", "a: a.c made.c # old.c\nb: b.c\nmade.c:\n\tgen\n%.o: %.c\n"),
+    ];
+    for (code, lines) in [
+        ("import os, chess, numpy as np\nfrom pile import Pile", &[r#"= ["pile.py"]"#][..]),
+        ("run(['python3', 'hi.py']); open('tmp.py', 'w')", &[r#"required = ["hi.py"]"#]),
+        ("run(['make', 'a']); run('make b')", &[r#"= ["a.c", "b.c"]"#, "make a ||", "make b ||"]),
+    ] {
+        let draft = unsolved(Some(COPY_ALL), code, &more).unwrap();
+        has(&draft, lines);
+        assert!(draft.is_whole(), "{code}");
+    }
+    assert!(unsolved(Some(COPY_ALL), "import os", &[]).is_err());
+    let solved = [("tree.py", "def size(tree):\n    return len(tree) + 1\n")];
+    assert!(!unsolved(Some(COPY_ALL), "import pile, tree", &solved).unwrap().is_whole());
+}
+
+#[test]
+fn a_java_class_is_named_after_its_test() {
+    let test =
+        "import org.junit.Test; class PileTest { @Test @GradedTest void a() { new Pile(); } }";
+    let script = "cp submission/*.java source/src/; java RunTests";
+    let more = [("src/PileTest.java", test)];
+    has(&drafted(script, &more).unwrap(), &[r#"required = ["src/Pile.java"]"#]);
+}
+
+#[test]
+fn a_solution_that_tests_compare_with_is_not_the_work() {
+    let more = [("words.py", "x = 1"), ("c_solution.py", "x = 1")];
+    for script in [None, Some(COPY_ALL)] {
+        let draft = unsolved(script, "import words, c_solution", &more).unwrap();
+        has(
+            &draft,
+            &[r#"required = ["words.py"]"#, r#"not_secret = ["c_solution.py"]"#, "own_points"],
+        );
+    }
+}
+
+#[test]
+fn expected_outputs_are_no_solution() {
+    let more = [("reference/1.txt", "2"), ("ref_2.txt", "4")];
+    let code = "import calc\nopen('reference/1.txt'), open('ref_2.txt')";
+    let draft = unsolved(Some(COPY_ALL), code, &more).unwrap();
+    has(&draft, &[r#"required = ["calc.py"]"#, "reference/1.txt", "ref_2.txt"]);
+}

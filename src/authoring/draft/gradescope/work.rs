@@ -2,10 +2,12 @@
 
 use regex::regex;
 
+use super::lacking;
 use super::script::{Copied, Script};
 use crate::authoring::draft::code::Source;
+use crate::authoring::draft::stubs::are_stubs;
 use crate::authoring::draft::vocabulary::{self as words, has_word};
-use crate::files::{File, base_name, folder_of};
+use crate::files::{File, base_name, folder_of, stem_and_extension};
 
 /// One file of a student's.
 pub struct Work {
@@ -13,6 +15,8 @@ pub struct Work {
     pub path: String,
     /// Where the script puts it, which is the same unless it is renamed.
     pub place: String,
+    /// Nothing says so, but that the autograder needs it and does not have it.
+    pub is_inferred: bool,
 }
 
 /// The staff's copies of the work, each at the path that it is required at.
@@ -38,58 +42,91 @@ fn marked(path: &str, list: &[&str]) -> Option<String> {
 }
 
 /// The files that the script copies by name. Where it copies by a pattern or not at all, those
-/// that the tests ask for, or else that a solution has, or else that the tests import.
+/// that the tests ask for, or else that a solution has, or else that the autograder lacks,
+/// or else that the tests import.
 pub fn find(script: &Script, tests: &[&Source], staff: &[&Source], all: &[File]) -> Vec<Work> {
     let everything = [Copied { from: "*".to_owned(), into: String::new(), new_name: None }];
     let copies = if script.of_student.is_empty() { &everything[..] } else { &script.of_student };
     let mut work = Vec::new();
     for copy in copies {
-        let names = if copy.is_of_one_file() {
-            vec![copy.from.clone()]
+        let (names, is_inferred) = if copy.is_of_one_file() {
+            (vec![copy.from.clone()], false)
         } else {
-            matching(copy, tests, staff, all)
+            matching(script, copy, tests, staff, all)
         };
         for name in names {
             let place = copy.place_of(&name).unwrap_or_default();
             let is_renamed = copy.new_name.is_some();
             let path = if is_renamed { base_name(&name).to_owned() } else { place.clone() };
             if work.iter().all(|other: &Work| other.path != path) {
-                work.push(Work { path, place });
+                work.push(Work { path, place, is_inferred });
             }
         }
     }
     work
 }
 
-fn matching(copy: &Copied, tests: &[&Source], staff: &[&Source], all: &[File]) -> Vec<String> {
+/// Also whether they are those that the autograder lacks.
+fn matching(
+    script: &Script,
+    copy: &Copied,
+    tests: &[&Source],
+    staff: &[&Source],
+    all: &[File],
+) -> (Vec<String>, bool) {
     let is_a_test = |path: &str| tests.iter().any(|test| base_name(test.path()) == base_name(path));
     let in_folder = |list: &[&str]| {
         let files =
             all.iter().filter(|file| crate::intake::names::unreadable_kind(&file.path).is_none());
-        let paths = files.filter_map(|file| marked(&file.path, list));
+        let paths = files
+            .filter(|file| !is_compared_with(&file.path, tests))
+            .filter_map(|file| marked(&file.path, list));
         Vec::from_iter(paths.filter(|path| !is_a_test(path) && path != "requirements.txt"))
     };
-    let is_imported = |source: &&&Source| {
-        !regex!("(?i)test|util|help|common|config|grade|^ref|solution|^__")
-            .is_match(source.read.stem())
-            && folder_of(source.path()) == copy.into
-            && tests.iter().any(|test| test.uses(source))
-    };
-    let imported = staff.iter().filter(|source| source.is_code()).filter(is_imported);
-    let choices = [
-        tests.iter().flat_map(|test| asked_for(&test.read.text)).collect(),
-        in_folder(words::SOLUTION),
-        in_folder(words::HANDOUT),
-        in_folder(&["submission"]),
-        imported
-            .map(|source| format!("{}{}", folder_of(&copy.from), base_name(source.path())))
-            .collect(),
-    ];
     let copied = |mut names: Vec<String>| {
         names.retain(|name| copy.place_of(name).is_some());
         Some(names).filter(|names| !names.is_empty())
     };
-    choices.into_iter().find_map(copied).unwrap_or_default()
+    let stated = [
+        tests.iter().flat_map(|test| asked_for(&test.read.text)).collect(),
+        in_folder(words::SOLUTION),
+        in_folder(words::HANDOUT),
+        in_folder(&["submission"]),
+    ];
+    if let Some(names) = stated.into_iter().find_map(copied) {
+        return (names, false);
+    }
+    let handed_in = |path: &str| format!("{}{}", folder_of(&copy.from), base_name(path));
+    let imported =
+        staff.iter().filter(|it| folder_of(it.path()) == copy.into && may_be_work(it, tests));
+    let lacking = lacking::sources(script, copy, tests, staff);
+    if let Some(mut names) = copied(lacking.iter().map(|name| handed_in(name)).collect()) {
+        let stubs = imported.filter(|source| are_stubs([&source.read]));
+        names.extend(copied(stubs.map(|it| handed_in(it.path())).collect()).unwrap_or_default());
+        return (names, true);
+    }
+    (copied(imported.map(|it| handed_in(it.path())).collect()).unwrap_or_default(), false)
+}
+
+/// Whether a file that is marked as a solution is one that the tests compare the work with, such
+/// as `reference/1.txt` or an imported `sum_solution.py`. It says nothing of the work's names.
+fn is_compared_with(path: &str, tests: &[&Source]) -> bool {
+    let (stem, extension) = stem_and_extension(path);
+    let is_data = regex!("^(txt|out|output|ans|expected|ref|dat|csv|json|)$").is_match(extension);
+    let has_an_affix = words::without_affix(path, words::SOLUTION).is_some();
+    tests.iter().map(|test| test.read.outline()).any(|outline| {
+        let is_opened = |it: &str| has_word(it, words::SOLUTION) && outline.path_stems.contains(it);
+        has_an_affix && (is_data || outline.imported.contains(stem))
+            || is_data && words::folders(path).any(is_opened)
+    })
+}
+
+/// Whether the tests use a source of the staff's whose name does not mark it as a helper.
+pub fn may_be_work(source: &Source, tests: &[&Source]) -> bool {
+    source.is_code()
+        && !regex!("(?i)test|util|help|common|config|grade|^ref|solution|^__")
+            .is_match(source.read.stem())
+        && tests.iter().any(|test| test.uses(source))
 }
 
 fn asked_for(test: &str) -> Vec<String> {
