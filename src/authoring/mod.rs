@@ -8,6 +8,7 @@ mod shrink;
 mod solutions;
 mod solve;
 pub mod stress;
+mod student_tests;
 mod test_list;
 mod time_limit;
 mod tolerance_width;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::solve::{Solved, Solver, as_golden, generate};
-use super::tolerance_width;
+use super::{student_tests, tolerance_width};
 use crate::basics::{Diagnostic, Trouble, text};
 use crate::compare::{self, Judgement};
 use crate::config::fixtures::{self, Fixture};
@@ -65,6 +65,8 @@ pub struct Fixtures {
     pub solved: usize,
     /// How wide each bare `tolerance` is on these goldens.
     pub tolerances: Vec<String>,
+    /// What was seen of each group's mutants.
+    pub mutants: Vec<String>,
 }
 
 /// What the generators and the references make.
@@ -104,7 +106,11 @@ pub fn fixtures(grader: &Grader) -> Result<Fixtures, Trouble> {
     wanted.sort_by(|a, b| a.path.cmp(&b.path));
     let solved = inline.len() + tasks.iter().filter(|task| task.group.reference.is_some()).count();
     let tolerances = tolerances(&tasks, &wanted);
-    Ok(Fixtures { wanted, solved, tolerances })
+    let groups = grader.assignment.selected().flat_map(|problem| &problem.groups);
+    let with_mutants = Vec::from_iter(groups.filter_map(|it| Some((it, it.student_tests()?))));
+    let check = |&(group, tests): &(&Group, _)| student_tests::check(grader, group, tests);
+    let mutants = grader.services.job_pool.each(&with_mutants, check)?;
+    Ok(Fixtures { wanted, solved, tolerances, mutants })
 }
 
 fn tolerances(tasks: &[ToMake], wanted: &[Wanted]) -> Vec<String> {
@@ -151,6 +157,7 @@ fn tasks_of<'t>(problem: &'t Problem, group: &'t Group, on_disk: &[&Fixture]) ->
         GroupKind::Cases | GroupKind::Function(_) if group.inline_cases.is_empty() => {}
         GroupKind::Cases | GroupKind::Function(_) | GroupKind::OwnCommands => return tasks,
         GroupKind::Suite(_) => return only(test_list::path(group)),
+        GroupKind::StudentTests(_) => return tasks,
         GroupKind::Command(_) => {
             let case = fixtures::command_case(problem, group);
             return if is_waived(problem, &case.name) { tasks } else { only(case.path) };

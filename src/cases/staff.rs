@@ -11,7 +11,7 @@ use crate::settings::{Language, StaffProgram};
 use crate::toolchain::{Build, Program, Sources, Toolchains};
 
 /// What [`StaffProgram::key`] gives.
-type Key = (PathBuf, Option<String>);
+type Key = (PathBuf, Option<String>, Option<PathBuf>);
 
 /// One that may be done without has a fault where it could not be read.
 pub type StaffSources = HashMap<Key, Result<Sources, Fault>>;

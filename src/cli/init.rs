@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(default_value = ".")]
     dir: PathBuf,
     /// Write one of the examples: a small one of some kind, or the whole of magic-squares
-    #[arg(long, value_name = "NAME", value_parser = ["c-project", "dialogue", "junit", "nbgrader", "notebook", "pytest", "sql", "magic-squares"])]
+    #[arg(long, value_name = "NAME", value_parser = ["c-project", "dialogue", "junit", "nbgrader", "notebook", "own-tests", "own-tests-java", "pytest", "sql", "magic-squares"])]
     example: Option<String>,
     /// Draft the assignment from what you have: a solution, inputs and outputs, unit tests or a Makefile
     #[arg(long, value_name = "PATH", conflicts_with = "example")]

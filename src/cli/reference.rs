@@ -31,15 +31,15 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
     let grader = Grader::new(&assignment, &toolchains, Purpose::MakingFixtures, options.jobs())?;
     let made = reference::fixtures(&grader);
     grader.services.warnings().iter().for_each(|warning| screen::warn(warning));
-    let Fixtures { wanted, solved, tolerances } = made?;
-    tolerances.iter().for_each(|width| screen::line(Style::new(), width));
+    let Fixtures { wanted, solved, tolerances, mutants } = made?;
+    tolerances.iter().chain(&mutants).for_each(|seen| screen::line(Style::new(), seen));
     let mut groups = assignment.selected().flat_map(|problem| &problem.groups);
     if wanted.is_empty() && solved == 0 && groups.all(|group| group.inline_cases.is_empty()) {
         if assignment.selected().all(|problem| problem.is_document) {
             screen::say("a person marks all of this, so it needs no goldens");
             return Ok(Exit::Done);
         }
-        if !tolerances.is_empty() {
+        if !tolerances.is_empty() || !mutants.is_empty() {
             return Ok(Exit::Done);
         }
         let advice = if assignment.selected().all(|problem| problem.is_package()) {

@@ -62,7 +62,7 @@ impl Setup {
             }
             problem.project.iter().for_each(|project| setup.add_commands(project));
             let mut languages = problem.project.iter().flat_map(|project| &project.languages);
-            if problem.groups.iter().any(|group| group.suite().is_some())
+            if problem.groups.iter().any(|it| it.suite().is_some() || it.student_tests().is_some())
                 && languages.any(|language| language.id == "javascript")
             {
                 setup.lack("Node.js 20.16 or later for its tests, in place of Ubuntu's 12");
@@ -81,11 +81,7 @@ impl Setup {
         let references = problem.groups.iter().flat_map(|group| &group.reference);
         let judges = problem.judges();
         for program in references.chain(judges.iter().copied()) {
-            let sources = match program.project_of {
-                Some(_) => intake::staff_project(&program.path, problem, assignment),
-                None => intake::program(&program.path, &assignment.languages),
-            };
-            let Ok(sources) = sources else { continue };
+            let Ok(sources) = intake::staff_sources(program, problem, assignment) else { continue };
             let language = &sources.language;
             if problem.allows(&language.id) || judges.iter().any(|judge| judge.path == program.path)
             {

@@ -13,7 +13,7 @@ use super::assignment::{Assignment, FILE_NAME};
 use super::problem::{Problem, dependencies_file, python_packages_file, requirements_file};
 use super::{fixtures, goldens, package, test_list};
 use crate::basics::{Diagnostic, Points};
-use crate::files::{File, files_in, read_file};
+use crate::files::{File, file_name, files_in, read_file};
 use crate::parts::Check;
 use crate::settings::{Case, Group, Limits, Sheet, StaffProgram, Test};
 use crate::suites;
@@ -58,7 +58,7 @@ pub fn bundle(
     let mut kept = Table::new();
     for problem in assignment
         .selected()
-        .filter(|problem| problem.groups.iter().any(|group| group.visible || !for_students))
+        .filter(|problem| problem.groups.iter().any(|group| is_exported(group, for_students)))
     {
         let written = config.get("problems").and_then(|all| all.get(&problem.name));
         let mut table = written.and_then(Value::as_table).cloned().unwrap_or_default();
@@ -72,6 +72,11 @@ pub fn bundle(
     config.insert("problems".to_owned(), kept.into());
     bundle.files.insert(FILE_NAME.to_owned(), config.to_string().into_bytes().into());
     Ok(bundle.files)
+}
+
+/// A student's tests can only be graded with the solution and the mutants at hand.
+fn is_exported(group: &Group, for_students: bool) -> bool {
+    !for_students || group.visible && group.student_tests().is_none()
 }
 
 fn tables<'t>(table: &'t mut Table, key: &str) -> impl Iterator<Item = &'t mut Table> + use<'t> {
@@ -95,7 +100,7 @@ fn checker_program(table: &mut Table) -> Option<&mut Value> {
 impl Bundle<'_> {
     fn problem(&mut self, problem: &Problem, table: &mut Table) -> Result<(), Diagnostic> {
         let groups: Vec<_> =
-            problem.groups.iter().filter(|group| group.visible || !self.for_students).collect();
+            problem.groups.iter().filter(|group| is_exported(group, self.for_students)).collect();
         let has_cases =
             |check: &&Check| !self.for_students || !check.has_only_hidden_cases(&problem.groups);
         let checks =
@@ -150,6 +155,9 @@ impl Bundle<'_> {
         }
         if let Some(reference) = problem.project_reference().filter(|_| !self.for_students) {
             self.reference(problem, &reference.path, table);
+        }
+        for group in &groups {
+            self.student_tests(problem, group, table)?;
         }
         self.relocate_all(problem, table.get_mut("drivers"), false)?;
         self.relocate_all(problem, table.get_mut("support"), false)?;
@@ -220,6 +228,38 @@ impl Bundle<'_> {
             }
         }
         self.files.extend(files.into_iter().map(|file| (file.path, file.bytes)));
+    }
+
+    /// The group's own reference, and the folders that are laid over that.
+    fn student_tests(
+        &mut self,
+        problem: &Problem,
+        group: &Group,
+        table: &mut Table,
+    ) -> Result<(), Diagnostic> {
+        let Some(tests) = group.student_tests() else { return Ok(()) };
+        let home = format!(".grading/{}/groups/{}", problem.name, group.part.name);
+        let mutants = Vec::from_iter(tests.mutants.iter().map(|mutant| &mutant.program));
+        let is_own = |one: &&mut Table| one["name"].as_str() == Some(&group.part.name);
+        let Some(written) = tables(table, "groups").find(is_own) else { return Ok(()) };
+        self.add(
+            &format!("{home}/reference"),
+            (self.read_reference)(problem, &tests.solution.path),
+        );
+        written.insert("reference".to_owned(), format!("{home}/reference").into());
+        for (key, versions) in
+            [("mutants", mutants), ("right", tests.other_solutions.iter().collect())]
+        {
+            for StaffProgram { path, .. } in &versions {
+                self.add(&format!("{home}/{key}/{}", file_name(path)), files_in(path)?);
+            }
+            if let Some(keys) =
+                written["student_tests"].as_table_mut().filter(|_| !versions.is_empty())
+            {
+                keys.insert(key.to_owned(), format!("{home}/{key}").into());
+            }
+        }
+        Ok(())
     }
 
     fn project(&mut self, problem: &Problem, table: &mut Table) -> Result<(), Diagnostic> {

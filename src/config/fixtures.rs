@@ -14,7 +14,7 @@ use crate::files::{
     File, Input, Mending, files_in, is_hidden_or_litter, read_file, with_empty_folders,
 };
 use crate::model::Part;
-use crate::settings::{Case, Group, GroupKind, Mode, PROMPT_ENDS};
+use crate::settings::{Case, Group, GroupKind, Mode, Mutant, PROMPT_ENDS, StudentTests};
 
 /// The group of the cases that lie loose in a problem's folder.
 const LOOSE: &str = "main";
@@ -324,10 +324,34 @@ fn cases_of(
         GroupKind::Command(_) => ("runs a `command`", vec![command_case(problem, group)]),
         // They come from its list of tests.
         GroupKind::Suite(_) => ("runs a `suite`", Vec::new()),
+        GroupKind::StudentTests(tests) => ("has `student_tests`", mutant_cases(group, tests)?),
     };
     let Some(stray) = own.first() else { return Ok(cases) };
     let message = format!("`{}` {instead}, so it has no case {}", group.part.name, stray.case);
     Err(Diagnostic::new(message).help("move that case into another group"))
+}
+
+/// A mutant's name tells what its fault is, so students see a number unless the group is visible.
+fn mutant_cases(group: &Group, tests: &StudentTests) -> Result<Vec<Case>, Diagnostic> {
+    let (name, folder, count) = (&group.part.name, tests.folder.display(), tests.mutants.len());
+    if count == 0 {
+        let error = tests.named_at.saying(format!("`{name}` has no mutants"));
+        return Err(error.help(format!(
+            "put a folder for each into {folder}, or run `judge mutants --write {folder}`"
+        )));
+    }
+    if let Some(needed) = tests.needed.filter(|needed| *needed > count) {
+        let mutants = text::count(count, "mutant");
+        return Err(tests
+            .named_at
+            .saying(format!("`needed` is {needed}, and {folder} has {mutants}")));
+    }
+    let case = |(number, mutant): (usize, &Mutant)| Case {
+        name: format!("{name}/{}", mutant.name),
+        alias: (!group.visible).then(|| format!("{name}/fault-{number}")),
+        ..Case::default()
+    };
+    Ok((1..).zip(&tests.mutants).map(case).collect())
 }
 
 fn read_cases(problem: &Problem, group: &Group, own: &[&Fixture]) -> Result<Vec<Case>, Diagnostic> {

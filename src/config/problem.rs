@@ -8,10 +8,11 @@ use super::package_place::PackageFacts;
 use super::solutions::Solution;
 use crate::basics::{Diagnostic, Millis, Points, Size};
 use crate::files::{File, base_name};
-use crate::model::{Part, PartRubric, Tree};
+use crate::model::{Part, PartResult, PartRubric, Tree};
 use crate::parts::{Check, PartKind};
 use crate::settings::{
     Case, Drivers, FileGlob, Group, Language, Languages, Project, RunSettings, StaffProgram,
+    StudentTests,
 };
 
 #[derive(Debug, Default)]
@@ -119,14 +120,25 @@ impl Problem {
         let mut programs: Vec<_> = checkers.map(|checker| &checker.program).collect();
         programs.extend(&self.running.explainer);
         programs.dedup_by_key(|program| &program.path);
+        programs.extend(self.student_tests().flat_map(StudentTests::programs));
         programs
+    }
+
+    pub fn student_tests(&self) -> impl Iterator<Item = &StudentTests> {
+        self.groups.iter().filter_map(Group::student_tests)
+    }
+
+    /// Whether students write tests for it, and no code.
+    pub fn has_only_student_tests(&self) -> bool {
+        !self.groups.is_empty() && self.student_tests().count() == self.groups.len()
     }
 
     /// The programs that make its fixtures.
     pub fn makers(&self) -> Vec<&StaffProgram> {
         let references = self.groups.iter().flat_map(|group| &group.reference);
         let generators = self.groups.iter().flat_map(|group| &group.generator);
-        references.chain(generators.map(|generator| &generator.program)).collect()
+        let versions = self.student_tests().flat_map(StudentTests::programs);
+        references.chain(generators.map(|generator| &generator.program)).chain(versions).collect()
     }
 
     /// The references of a project, whose builds and commands show whether the toolchain works.
@@ -190,6 +202,13 @@ impl Problem {
                 None => return Err(waiting.iter().map(|stuck| stuck.part.name.clone()).collect()),
             }
         }
+    }
+
+    /// Whether the parts that require this one may run.
+    pub fn is_met(&self, part: &str, result: &PartResult) -> bool {
+        let passed = result.runs().iter().filter(|run| run.accepted()).count();
+        let mut groups = self.groups.iter().filter(|group| group.part.name == part);
+        result.is_met() || groups.any(|it| it.student_tests().is_some() && passed >= it.needed())
     }
 
     /// Whether a part's result can change a score: it has points, or another part requires it.

@@ -220,6 +220,8 @@ pub struct Group {
     pub command: Option<Spanned<Vec<String>>>,
     /// Makes each test of a framework a case.
     pub suite: Option<Spanned<Suite>>,
+    /// Grades the student's own tests. Each mutant is a case, which passes if they catch it.
+    pub student_tests: Option<Spanned<StudentTests>>,
     /// The weights of a suite's tests, by patterns in which `*` is any text. The default is 1.
     #[serde(default)]
     pub weights: IndexMap<Text, Spanned<Points>>,
@@ -314,6 +316,23 @@ pub struct Suite {
     /// Also run the tests that those files disable, as with `@Disabled`, `xit` or `#[ignore]`.
     #[serde(default)]
     pub run_disabled: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct StudentTests {
+    pub framework: crate::settings::Framework,
+    /// The student's tests: files, folders or globs, from the root of their work.
+    pub files: Vec<Text>,
+    /// Holds a folder for each mutant, which is laid over the reference. The default is `mutants`.
+    pub mutants: Option<String>,
+    /// Holds a folder for each other right solution, on which a test has to pass too.
+    pub right: Option<Text>,
+    /// How many mutants have to be caught for full points. The default is all.
+    pub needed: Option<usize>,
+    /// Only so many tests count: the first that pass. The default is 1,000.
+    pub most_tests: Option<usize>,
 }
 
 #[derive(Deserialize)]

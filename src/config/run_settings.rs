@@ -49,12 +49,20 @@ pub fn hashes(
 }
 
 fn without_scoring(mut problem: Value) -> Value {
+    let all = ["groups", "checks"].iter().filter_map(|kind| problem[kind].as_array()).flatten();
+    let required =
+        Vec::from_iter(all.filter_map(|it| it["requires"].as_array()).flatten().cloned());
     for kind in ["groups", "checks"] {
         let mut parts = problem[kind].as_array().cloned().unwrap_or_default();
         // A marked check has no run, unless that has to find whether it applies to the language.
         parts.retain(|part| part["marks"].is_null() || !part["languages"].is_null());
         for part in &mut parts {
             remove(part, OF_PART);
+            // It decides a run only where another part waits for this one.
+            let is_required = required.contains(&part["name"]);
+            if let Some(tests) = part.get_mut("student_tests").filter(|_| !is_required) {
+                remove(tests, &["needed"]);
+            }
             let cases = part.get_mut("cases").and_then(Value::as_array_mut);
             cases.into_iter().flatten().for_each(|case| remove(case, OF_PART));
         }

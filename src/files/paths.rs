@@ -20,3 +20,27 @@ pub fn stem_and_extension(path: &str) -> (&str, &str) {
     let name = base_name(path);
     name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).unwrap_or((name, ""))
 }
+
+/// Whether a file holds tests, going by its name and its folders.
+pub fn is_named_as_a_test(path: &str) -> bool {
+    let mut folders = path.split('/').rev().skip(1);
+    let words = words_of_name(stem_and_extension(path).0);
+    folders.any(|folder| matches!(folder, "test" | "tests"))
+        || words.iter().any(|word| matches!(&**word, "test" | "tests" | "tester" | "spec"))
+}
+
+/// `myWord_count2` is my, word, count and 2.
+pub fn words_of_name(stem: &str) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    for (before, c) in std::iter::once(' ').chain(stem.chars()).zip(stem.chars()) {
+        let goes_on = before.is_alphanumeric()
+            && before.is_numeric() == c.is_numeric()
+            && !(before.is_lowercase() && c.is_uppercase());
+        match words.last_mut() {
+            _ if !c.is_alphanumeric() => {}
+            Some(word) if goes_on => word.extend(c.to_lowercase()),
+            _ => words.push(c.to_lowercase().collect()),
+        }
+    }
+    words
+}

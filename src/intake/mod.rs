@@ -33,6 +33,6 @@ pub use choice::{Choice, Chosen, Guesses, Typing, Work};
 pub use class::{Class, Student};
 pub use git::{Branch, GitError, Repository};
 pub use project::{of_staff as staff_project, overlaid};
-pub use staff::{program, solution};
+pub use staff::{program, solution, sources_of as staff_sources};
 pub use submission::{Submission, TYPED};
 pub use typed_work::{choose, choose_for};

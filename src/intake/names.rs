@@ -1,7 +1,10 @@
 //! What a file is, going by its name, and how well that name matches a problem's.
 
 use crate::basics::text::squash;
-use crate::files::{base_name, is_header, is_legal_on_windows, is_litter, stem_and_extension};
+use crate::files::{
+    base_name, is_header, is_legal_on_windows, is_litter, is_named_as_a_test, stem_and_extension,
+    words_of_name,
+};
 use crate::settings::FileGlob;
 
 const DOCUMENTS: &[&str] = &[
@@ -134,11 +137,7 @@ pub fn is_script(path: &str) -> bool {
 /// Tests and build scripts, which lie beside a solution without being one.
 pub fn is_sideline(path: &str) -> bool {
     let stem = stem_and_extension(path).0;
-    let in_tests = path.split('/').rev().skip(1).any(|folder| matches!(folder, "test" | "tests"));
-    let is_test =
-        words(stem).iter().any(|word| matches!(&**word, "test" | "tests" | "tester" | "spec"));
-    in_tests
-        || is_test
+    is_named_as_a_test(path)
         || is_script(path)
         || path.ends_with(".gradle.kts")
         || path.ends_with(".d.ts")
@@ -167,7 +166,7 @@ pub fn likeness(glob: &FileGlob, path: &str) -> Likeness {
     }
     let (pattern, stem) = (stem_and_extension(&glob.text).0, stem_and_extension(path).0);
     let (wanted, given) = (squash(pattern), squash(stem));
-    let words = words(stem);
+    let words = words_of_name(stem);
     let runs = (0..words.len()).flat_map(|from| (from..words.len()).map(move |to| from..=to));
     let is_wanted = |run: String| run == wanted || run.strip_suffix('s') == Some(&wanted);
     // `lab1` and `lab2` are one slip apart, and are different work.
@@ -184,22 +183,6 @@ pub fn likeness(glob: &FileGlob, path: &str) -> Likeness {
     } else {
         Likeness::None
     }
-}
-
-/// `myWord_count2` is my, word, count and 2.
-pub fn words(stem: &str) -> Vec<String> {
-    let mut words: Vec<String> = Vec::new();
-    for (before, c) in std::iter::once(' ').chain(stem.chars()).zip(stem.chars()) {
-        let goes_on = before.is_alphanumeric()
-            && before.is_numeric() == c.is_numeric()
-            && !(before.is_lowercase() && c.is_uppercase());
-        match words.last_mut() {
-            _ if !c.is_alphanumeric() => {}
-            Some(word) if goes_on => word.extend(c.to_lowercase()),
-            _ => words.push(c.to_lowercase().collect()),
-        }
-    }
-    words
 }
 
 #[cfg(test)]

@@ -150,9 +150,14 @@ impl<'a> Sorting<'a> {
         let settings = &self.assignment.problems[problem];
         let by_hand = self.chosen_by_hand(problem).map_err(Choice::Unclear)?;
         let found = match &settings.project {
-            Some(project) => {
-                project::find(&self.files, self.submission, project, settings, self.assignment)
-            }
+            Some(project) => project::find(
+                &self.files,
+                self.submission,
+                project::Whose::Student,
+                project,
+                settings,
+                self.assignment,
+            ),
             None => self.program(problem, by_hand),
         };
         let (mut work, used) = found.map_err(|choice| match choice {

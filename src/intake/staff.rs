@@ -8,13 +8,27 @@ use std::sync::Arc;
 use super::candidate::Candidate;
 use super::chooser::Chooser;
 use super::companions::{self, Evidence, Support};
+use super::project;
 use crate::basics::{folder_around, text};
-use crate::config::package;
 use crate::config::solutions::Solution;
+use crate::config::{Assignment, Problem, package};
 use crate::files::{File, file_name, files_in, folder_of, stem_and_extension};
-use crate::settings::{Language, Languages, items};
+use crate::settings::{Language, Languages, StaffProgram, items};
 use crate::syntax::{self, Outline};
 use crate::toolchain::{BuildPlan, Sources};
+
+/// The sources of any program that a problem names.
+pub fn sources_of(
+    named: &StaffProgram,
+    problem: &Problem,
+    assignment: &Assignment,
+) -> Result<Sources, String> {
+    match (&named.laid_over, &named.project_of) {
+        (Some(reference), _) => project::laid_over(&named.path, reference, problem, assignment),
+        (None, Some(_)) => project::of_staff(&named.path, problem, assignment),
+        (None, None) => program(&named.path, &assignment.languages),
+    }
+}
 
 /// A file with the neighbours that it refers to, or a whole folder, which may bring its own `build`
 /// and `run` scripts.

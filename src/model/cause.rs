@@ -64,6 +64,10 @@ pub enum Cause {
     ReadsWhenImported,
     ChangesAssertions,
 
+    // The student's own tests pass on a mutant.
+    MissesFault,
+    HasNoTest,
+
     // A dialogue went astray.
     ReadsTooSoon,
     EndsTooSoon,
@@ -162,7 +166,12 @@ impl Cause {
     pub fn stands_alone(&self) -> bool {
         self.says_wrong()
             || self.function().is_some()
+            || self.is_of_student_tests()
             || matches!(self, Cause::NeverCalled(_) | Cause::NoMain)
+    }
+
+    pub fn is_of_student_tests(&self) -> bool {
+        matches!(self, Cause::MissesFault | Cause::HasNoTest)
     }
 
     /// The function that is not there, or not as it should be.
@@ -256,6 +265,8 @@ impl fmt::Display for Cause {
             Cause::TestIsReportedTwice => "the test is reported more than once",
             Cause::ReadsWhenImported => "it reads input when it is imported",
             Cause::ChangesAssertions => "it changes how the tests check their results",
+            Cause::MissesFault => "the tests miss a fault",
+            Cause::HasNoTest => "there is no test that passes on the right solution",
             Cause::ReadsTooSoon => "the program waits for input before it prints what is expected",
             Cause::EndsTooSoon => "the program ends before the dialogue does",
             Cause::LineEnds => "only line ends or trailing space differ",

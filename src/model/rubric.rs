@@ -70,6 +70,9 @@ pub struct GroupRubric {
     pub visible: bool,
     /// A pattern that every line of the goldens matches, to suggest for `forgive.other_lines`.
     pub line_pattern: Option<String>,
+    /// Set if its cases are mutants: how many the student's tests have to catch for all the points.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mutants_needed: Option<usize>,
     pub cases: Vec<CaseRubric>,
 }
 
@@ -88,6 +91,9 @@ pub struct CaseRubric {
     /// A hidden test's name may hold its input, so students see this instead, whatever its group.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub alias: Option<String>,
+    /// For a student who misses this mutant, and none before it that has a hint.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<StaffOnly<String>>,
 }
 
 impl Rubric {

@@ -306,6 +306,16 @@ impl ScoredPart<'_> {
         self.rubric.name()
     }
 
+    /// Whether a case of it has cost points. Where enough mutants are caught, the others cost none.
+    pub fn has_lost_on_a_case(&self) -> bool {
+        let has_enough = self.mutants_needed().is_some() && self.state == PartState::Passed;
+        !has_enough && self.runs().any(CaseRun::lost_points)
+    }
+
+    pub fn mutants_needed(&self) -> Option<usize> {
+        self.rubric.group()?.mutants_needed
+    }
+
     pub fn is_group(&self) -> bool {
         self.rubric.group().is_some()
     }

@@ -134,7 +134,7 @@ fn suite(suite: &Suite) -> Json {
     // `run_one` is among the project's commands.
     let Suite {
         framework, command, report, files, tests, stated_visible, run_one: _, weights: _, only: _,
-        own_points: _, named_at: _,
+        own_points: _, is_a_students: _, named_at: _,
     } = suite;
     object! {
         "framework": framework, "command": command, "report": report,
@@ -146,7 +146,7 @@ fn suite(suite: &Suite) -> Json {
 fn project(project: &Project) -> Json {
     let Project {
         required, provided, build, run, commands, frameworks, build_budget, tools, dependencies,
-        name: _, test_files: _, languages: _, requirements: _,
+        name: _, test_files: _, own_tests: _, languages: _, requirements: _,
     } = project;
     let Budget { time, memory, output } = build_budget;
     object! {

@@ -19,6 +19,7 @@ pub fn allow_for(
     let mut errors = vec![record.compiler_output.as_str()];
     for failure in record.runs().filter_map(CaseRun::failure_for_staff) {
         errors.extend([&failure.message, &failure.stderr, &failure.output].map(String::as_str));
+        errors.extend(failure.cause.is_of_student_tests().then_some(&*failure.staff_note));
         errors.extend(failure.excerpts.iter().map(|excerpt| excerpt.text.as_str()));
     }
     let troubles = program.cell_troubles();

@@ -208,7 +208,7 @@ impl<'a> OneProblem<'_, 'a> {
             let name = &next.part.name;
             input.part_name = name;
             let _about = about(name);
-            let result = match run_part(next, &mut input, &results.parts) {
+            let result = match run_part(problem, next, &mut input, &results.parts) {
                 Ok(result) => result,
                 Err(Fault::Interrupted) => return Err(Fault::Interrupted),
                 Err(fault) => {
@@ -270,6 +270,7 @@ struct Results {
 }
 
 fn run_part(
+    problem: &Problem,
     next: ProblemPart,
     input: &mut PartInput,
     earlier: &IndexMap<String, PartResult>,
@@ -278,11 +279,19 @@ fn run_part(
     if next.languages.is_some_and(|ids| !ids.contains(&language.id)) {
         return Ok(PartResult::NotApplicable { language: language.name().to_owned() });
     }
+    let mut groups = input.groups.iter().filter(|group| group.part.name == next.part.name);
+    let is_about_tests = groups.any(|group| group.student_tests().is_some());
+    if input.program.sources.lacks_all_code()
+        && !is_about_tests
+        && !matches!(next.kind.basis(), Basis::Mark)
+    {
+        return Ok(PartResult::fail("only tests were handed in"));
+    }
     if let Some(result) = next.kind.obstacle(input)? {
         return Ok(result);
     }
     let mut needs = next.part.requires.clone();
-    needs.retain(|name| !earlier[name].is_met());
+    needs.retain(|name| !problem.is_met(name, &earlier[name]));
     if needs.is_empty() { next.kind.run(input) } else { Ok(PartResult::Blocked { needs }) }
 }
 
@@ -327,10 +336,14 @@ impl Results {
         record.has_unknown_author = remarks.has_unknown_author;
 
         // A file with only functions need not build alone if the groups that call them ran.
-        let any_ran = record.runs().any(CaseRun::was_run);
+        let on_own_code = problem.groups.iter().filter(|group| group.student_tests().is_none());
+        let mut runs = on_own_code.flat_map(|group| record.parts[&group.part.name].runs());
+        let any_ran = runs.any(CaseRun::was_run);
         let is_built_by_tests = problem.groups.iter().any(|group| group.suite().is_some());
         let program = strategy.target().program;
-        let build = if problem.samples().is_some() || !any_ran && !is_built_by_tests {
+        let build = if problem.has_only_student_tests() || program.sources.lacks_all_code() {
+            Build::Succeeded
+        } else if problem.samples().is_some() || !any_ran && !is_built_by_tests {
             program.build()?
         } else if any_ran {
             Build::Succeeded
@@ -348,7 +361,7 @@ impl Results {
         let complaint = build.complaint().map(str::to_owned).or(compiler_output);
         record.status = ProblemStatus::Graded;
         if let Some(complaint) = complaint {
-            if !any_ran {
+            if !any_ran && !record.runs().any(CaseRun::accepted) {
                 record.status = ProblemStatus::CompileError;
             }
             record.compiler_output = complaint;

@@ -62,7 +62,7 @@ fn read_into(
         if all.contains_key(&program.key()) {
             continue;
         }
-        let sources = sources_of(program, problem, assignment);
+        let sources = intake::staff_sources(program, problem, assignment);
         // Grading can do without a reference.
         let is_spare = matches!(purpose, Purpose::Grading)
             && problem.judges().iter().all(|judge| judge.key() != program.key());
@@ -78,22 +78,11 @@ fn read_into(
     Ok(())
 }
 
-fn sources_of(
-    program: &StaffProgram,
-    problem: &Problem,
-    assignment: &Assignment,
-) -> Result<Sources, String> {
-    match program.project_of {
-        Some(_) => intake::staff_project(&program.path, problem, assignment),
-        None => intake::program(&program.path, &assignment.languages),
-    }
-}
-
 /// The first reference of a problem's programs, if it has one that can be read.
 pub fn reference_of(assignment: &Assignment, problem: &Problem) -> Option<Sources> {
     let mut groups = problem.groups.iter().filter(|group| group.runs_the_program());
     let named = groups.find_map(|group| group.reference.as_ref())?;
-    sources_of(named, problem, assignment).ok().map(|sources| prepared(sources, problem))
+    intake::staff_sources(named, problem, assignment).ok().map(|sources| prepared(sources, problem))
 }
 
 /// Older packages have validators in Python 2, which only their source gives away.

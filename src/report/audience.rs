@@ -96,6 +96,21 @@ impl Audience {
         Some(failure.cause.without_the_case())
     }
 
+    /// The staff's hint for the first mutant that is missed and has one, while points are missing.
+    pub fn hint_of_first_miss<'r>(
+        self,
+        part: &'r PartRubric,
+        runs: &[&CaseRun],
+    ) -> Option<&'r str> {
+        let needed = part.group()?.mutants_needed.filter(|_| self != Audience::Staff)?;
+        let is_short = runs.iter().filter(|run| run.accepted()).count() < needed;
+        let is_missed = |case: &&CaseRubric| {
+            is_short && runs.iter().any(|run| run.name == case.name && run.lost_points())
+        };
+        let hint = part.cases().iter().filter(is_missed).find_map(|case| case.hint.as_ref())?;
+        Some(hint.for_staff())
+    }
+
     /// Why a problem was not graded as usual. A fault's words are about the staff's machine and files.
     pub fn reason(self, problem: &ScoredProblem) -> String {
         if self == Audience::Student && problem.record.has_fault {
@@ -205,6 +220,12 @@ fn visible_share(part: &PartRubric, whole: &ProblemRecord) -> Option<(PartRubric
 
 /// Makes a rubric and a record fit to be stored where the student can read them.
 pub fn redact_records(rubric: &mut Rubric, record: &mut StudentRecord) {
+    for problem in &mut rubric.problems {
+        let work = record.problems.get(&problem.name);
+        for part in &mut problem.parts {
+            keep_one_hint(part, work.and_then(|work| work.parts.get(&part.part.name)));
+        }
+    }
     for (problem, work) in &mut record.problems {
         work.flags.retain(|flag| flag.risk.is_some());
         for flag in &mut work.flags {
@@ -237,5 +258,14 @@ pub fn redact_records(rubric: &mut Rubric, record: &mut StudentRecord) {
             case.input = StaffOnly::default();
             case.golden = StaffOnly::default();
         }
+    }
+}
+
+fn keep_one_hint(part: &mut PartRubric, result: Option<&PartResult>) {
+    let runs = Vec::from_iter(result.into_iter().flat_map(PartResult::runs));
+    let shown = Audience::Student.hint_of_first_miss(part, &runs).map(str::to_owned);
+    let Basis::Cases(group) = &mut part.basis else { return };
+    for case in &mut group.cases {
+        case.hint.take_if(|hint| Some(hint.for_staff()) != shown.as_ref());
     }
 }

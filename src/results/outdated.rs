@@ -9,7 +9,9 @@ use crate::basics::{Diagnostic, fingerprint, text};
 use crate::config::{Assignment, Problem};
 use crate::course::gradebook;
 use crate::files::{files_in, hashes_by_path};
-use crate::model::{Basis, ClassRecord, Inputs, PartRubric, Person, ProblemRubric, Upload};
+use crate::model::{
+    Basis, CaseRubric, ClassRecord, Inputs, PartRubric, Person, ProblemRubric, Upload,
+};
 use crate::pipeline::rubric_as_written;
 use crate::toolchain::exposed;
 
@@ -116,7 +118,9 @@ fn changed_problems(
 fn what_is_run(parts: &[PartRubric]) -> String {
     let mut run = Vec::from_iter(parts.iter().filter(|part| !matches!(part.basis, Basis::Mark)));
     run.sort_by_key(|part| part.name());
-    fingerprint(&Vec::from_iter(run.iter().map(|part| (&part.part.requires, part.cases()))))
+    let without_hint = |case: &CaseRubric| CaseRubric { hint: None, ..case.clone() };
+    let cases = |part: &PartRubric| Vec::from_iter(part.cases().iter().map(without_hint));
+    fingerprint(&Vec::from_iter(run.iter().map(|part| (&part.part.requires, cases(part)))))
 }
 
 /// Takes the scores, excuses and columns of the gradebook as it is today. Whose work is whose was

@@ -60,7 +60,16 @@ fn reweighed(stored: &ProblemRubric, mut today: PartRubric) -> PartRubric {
     };
     today.part.requires = then.part.requires.clone();
     if let (Basis::Cases(group), Some(as_run)) = (&mut today.basis, then.group()) {
-        *group = GroupRubric { scoring: group.scoring, ..as_run.clone() };
+        let mut cases = as_run.cases.clone();
+        for case in cases.iter_mut().filter(|_| group.mutants_needed.is_some()) {
+            let now = group.cases.iter().find(|now| now.name == case.name);
+            case.hint = now.map_or(case.hint.take(), |now| now.hint.clone());
+        }
+        let mutants_needed = match group.mutants_needed.zip(as_run.mutants_needed) {
+            Some((now, _)) if group.cases.len() == cases.len() => Some(now),
+            _ => as_run.mutants_needed,
+        };
+        *group = GroupRubric { scoring: group.scoring, mutants_needed, cases, ..as_run.clone() };
     }
     today
 }

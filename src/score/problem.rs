@@ -109,7 +109,10 @@ fn part<'r>(rubric: &'r PartRubric, result: Option<&PartResult>) -> ScoredPart<'
         }
         _ => Points::default(),
     };
-    part.state = state(result, &rubric.part);
+    let has_enough = share == Points::whole(1) && matches!(result, PartResult::Ran(_));
+    let counts_mutants = rubric.group().is_some_and(|group| group.mutants_needed.is_some());
+    part.state =
+        if counts_mutants && has_enough { PartState::Passed } else { state(result, &rubric.part) };
     part.message = result.message();
     part.cases = cases;
     part.score = score_of(&rubric.part, &share);
@@ -143,6 +146,11 @@ fn state(result: &PartResult, part: &Part) -> PartState {
 
 fn share_of_cases(group: &GroupRubric, cases: &[ScoredCase]) -> Points {
     let runs = cases.iter().map(|case| &case.run);
+    if let Some(needed) = group.mutants_needed {
+        let caught = runs.filter(|run| run.accepted()).count().min(needed);
+        let counts = caught == needed || group.scoring == Scoring::PerCase;
+        return Points::ratio(if counts { caught as u64 } else { 0 }, needed.max(1) as u64);
+    }
     if group.scoring == Scoring::AllOrNothing {
         return runs.map(CaseRun::earned).min().unwrap_or_default();
     }

@@ -13,6 +13,7 @@ use super::inline::{CaseCommands, Inline};
 use super::limits::Limits;
 use super::pattern::Pattern;
 use super::staff_program::StaffProgram;
+use super::student_tests::StudentTests;
 use super::suite::{Suite, Test};
 use crate::basics::{Dialogue, Points};
 use crate::files::{File, Input};
@@ -37,6 +38,8 @@ pub enum GroupKind {
     Command(Vec<String>),
     /// The tests of a framework.
     Suite(Box<Suite>),
+    /// Mutants, which the student's own tests have to catch.
+    StudentTests(Box<StudentTests>),
 }
 
 /// Programs that call a student's function. In a group that has none, it is called with JSON.
@@ -138,6 +141,16 @@ impl Group {
 
     pub fn suite(&self) -> Option<&Suite> {
         if let GroupKind::Suite(suite) = &self.kind { Some(suite) } else { None }
+    }
+
+    pub fn student_tests(&self) -> Option<&StudentTests> {
+        if let GroupKind::StudentTests(tests) = &self.kind { Some(tests) } else { None }
+    }
+
+    /// How many of its cases earn all its points.
+    pub fn needed(&self) -> usize {
+        let stated = self.student_tests().and_then(|tests| tests.needed);
+        stated.map_or(self.cases.len(), |needed| needed.min(self.cases.len()))
     }
 
     /// The command that the config gives it.

@@ -9,6 +9,7 @@ use super::dependencies::{Dependencies, Requirements};
 use super::framework::{Framework, TOOL_MARK};
 use super::language::{Language, Languages, items};
 use super::limits::Budget;
+use super::student_tests::TestFiles;
 use crate::files::File;
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -28,6 +29,9 @@ pub struct Project {
     pub frameworks: Vec<Framework>,
     #[serde(skip)]
     pub test_files: Vec<File>,
+    /// The tests that students write.
+    #[serde(skip)]
+    pub own_tests: Vec<TestFiles>,
     pub build_budget: Budget,
     /// What all these commands call on.
     pub tools: Vec<&'static BuildTool>,
@@ -53,6 +57,21 @@ impl Project {
         }
         self.languages =
             languages.iter().filter(|language| self.calls(language)).cloned().collect();
+    }
+
+    /// Whether a student's file is there only for its tests.
+    pub fn is_own_test(&self, path: &str) -> bool {
+        self.own_tests.iter().any(|tests| tests.has_as_only_tests(path))
+    }
+
+    /// The required files, but for the student's tests.
+    pub fn required_code(&self) -> impl Iterator<Item = &String> {
+        self.required.iter().filter(|path| !self.is_own_test(path))
+    }
+
+    /// The paths that the config gives for the student's tests, as far as each is of one file.
+    pub fn named_tests(&self) -> impl Iterator<Item = &String> {
+        self.own_tests.iter().flat_map(TestFiles::named)
     }
 
     /// Whether a framework's program may be one of the project's own dependencies.

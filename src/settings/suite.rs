@@ -28,6 +28,8 @@ pub struct Suite {
     pub own_points: bool,
     /// If there are any, the tests that none of them picks are no cases.
     pub only: Vec<Pick>,
+    /// A student wrote it, and it is run on the staff's code.
+    pub is_a_students: bool,
     pub named_at: Diagnostic,
 }
 
@@ -78,6 +80,11 @@ impl Suite {
     /// Its tests run between a notebook's cells, and are known from its sheets.
     pub fn is_of_notebooks(&self) -> bool {
         self.framework.is_some_and(Framework::is_of_notebooks)
+    }
+
+    /// It is being listed on the reference, with which it has to build as it is.
+    pub fn has_to_build_whole(&self) -> bool {
+        self.tests.is_empty() && !self.is_a_students
     }
 
     /// `run_one`, with its placeholders filled in.

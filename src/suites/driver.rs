@@ -4,20 +4,22 @@ use std::collections::HashMap;
 
 use super::events;
 use super::reading::Reading;
-use super::workspace::Workspace;
+use super::workspace::{Made, Workspace};
 use crate::basics::Fault;
+use crate::files::File;
 use crate::sandbox::Outcome;
 use crate::settings::Test;
-use crate::toolchain::Call;
+use crate::toolchain::{Call, Sources};
 
 /// One program that runs some of a suite's tests.
+#[derive(Clone)]
 pub struct Runnable {
     /// The test files that are in it.
     pub files: Vec<String>,
     pub call: Call,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Built {
     pub runnables: Vec<Runnable>,
     /// Each test file that does not compile, and the compiler's complaint.
@@ -28,6 +30,38 @@ pub struct Built {
     pub why_mended: Option<String>,
     /// From a build of the submission alone, so it quotes no hidden test.
     pub own_complaint: Option<String>,
+    /// Of tests in C or C++, to link with other work.
+    pub objects: TestObjects,
+}
+
+#[derive(Clone, Default)]
+pub struct TestObjects {
+    /// By the path of their file of tests.
+    pub of_tests: Vec<(String, Vec<File>)>,
+    /// The framework's, and any with a `main`. They are always linked.
+    pub fixed: Vec<File>,
+    /// They are linked where they are needed.
+    pub of_helpers: Vec<File>,
+}
+
+/// Work that is to take the place of what some tests were built with.
+#[derive(Clone, Copy)]
+pub struct OtherWork<'w> {
+    pub before: &'w Sources,
+    /// What [`TestDriver::build_alone`] makes of the work as it was before, and as it is now.
+    pub old: &'w [File],
+    pub new: &'w [File],
+}
+
+impl OtherWork<'_> {
+    /// Each file of the work that is not as it was, with what it was.
+    pub fn changes<'s>(
+        &'s self,
+        now: &'s Sources,
+    ) -> impl Iterator<Item = (&'s File, Option<&'s File>)> {
+        let old = |file: &File| self.before.files.iter().find(|old| old.path == file.path);
+        now.files.iter().map(move |file| (file, old(file))).filter(|(file, old)| *old != Some(file))
+    }
 }
 
 impl Built {
@@ -42,6 +76,31 @@ pub trait TestDriver {
     fn find(&self, workspace: &Workspace) -> Result<String, Fault>;
 
     fn build(&self, workspace: &Workspace) -> Result<Built, Fault>;
+
+    /// Builds the work without any test. It makes nothing unless [`TestDriver::with_other_work`] has
+    /// a use for that.
+    fn build_alone(&self, workspace: &Workspace) -> Result<Made, Fault> {
+        let Sources { language, plan, .. } = &workspace.program.sources;
+        let scripts = workspace.program.sources.work().filter(|it| language.reads(it.extension()));
+        for script in scripts.filter(|_| !plan.is_by_commands()) {
+            let alone = Sources::new(language.clone(), vec![script.clone()]);
+            if let Some(complaint) = workspace.program.beside(&alone).build()?.complaint() {
+                return Ok(Err(complaint.to_owned()));
+            }
+        }
+        Ok(Ok(Vec::new()))
+    }
+
+    /// The tests as they were `built`, with the workspace's work in place of the earlier one. None
+    /// unless that is sure to give what compiling them again would.
+    fn with_other_work(
+        &self,
+        _: &Workspace,
+        _built: &Built,
+        _: OtherWork,
+    ) -> Result<Option<Built>, Fault> {
+        Ok(None)
+    }
 
     /// Makes a runnable's call run these tests, or with none, all that it has.
     fn select(&self, workspace: &Workspace, _: &Runnable, tests: &[&Test], call: &mut Call) {

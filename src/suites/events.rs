@@ -37,6 +37,16 @@ pub fn plan(secret: &str, tests: &[&Test]) -> File {
     File::new(PLAN_FILE, text.into_bytes())
 }
 
+/// The ids of tests to leave out, where the plan names none. Only the harnesses of scripts read it.
+pub fn not_to_run(ids: &[String]) -> File {
+    File::new("judge/not-to-run", ids.join("\n").into_bytes())
+}
+
+/// Where this file is, a harness may end the run after the first test that fails.
+pub fn stop_at_a_failure() -> File {
+    File::new("judge/stop-at-a-failure", [])
+}
+
 /// What a test's lap begins with, and what a lap between tests does.
 pub fn marks(secret: &str) -> [Vec<String>; 2] {
     let mark = |event: &str| format!("{secret}{{\"{event}\"");

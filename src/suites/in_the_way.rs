@@ -41,6 +41,7 @@ pub fn in_the_way(sources: &Sources, framework: Option<Framework>, tests: &[File
     let required = sources.settings().map_or(&[][..], |project| &project.required);
     let is_in_the_way = |path: &String| {
         always.is_match(path)
+            || framework.is_some() && sources.settings().is_some_and(|it| it.is_own_test(path))
             || unless_used.is_match(path) && sources.work().all(|file| file.path != *path)
             || !required.contains(path) && (unless_required.is_match(path) || shadows(path, tests))
     };

@@ -10,6 +10,7 @@ mod in_the_way;
 mod kept_streams;
 mod listing;
 mod mending;
+pub mod of_students;
 pub mod otter;
 mod reading;
 mod renamed;

@@ -108,6 +108,18 @@ impl Reading {
             || placed.any(|one| one.test.id == test.id)
     }
 
+    /// The ids, or the start of the ids, of the tests in whose shared code the output ended.
+    pub fn ids_in_hook(&self) -> Vec<String> {
+        let Some(Block { places, within, .. }) = &self.in_hook else { return Vec::new() };
+        let placed = places.iter().filter_map(|&at| self.collected.get(at));
+        let ids = placed.map(|one| one.test.id.clone());
+        ids.chain((!within.is_empty()).then(|| within.clone())).collect()
+    }
+
+    pub fn file_in_hook(&self) -> Option<&str> {
+        self.in_hook.as_ref()?.file.as_deref()
+    }
+
     /// Gives tests other ids, wherever they are spoken of. `names` is by the id that they have.
     pub fn rename(&mut self, names: &HashMap<String, String>) {
         let reports = self.collected.iter_mut().chain(&mut self.reports);

@@ -19,6 +19,8 @@ use crate::toolchain::Call;
 
 /// How many tests a start that has no list is given the time for.
 const MOST_TESTS: u64 = 10_000;
+/// The same for tests that a student wrote.
+const MOST_SLOW_TESTS: u64 = 8;
 
 /// How many cold starts in a row have to disagree with a forked one to overrule it. With only one,
 /// a program that fails at random would get a second chance.
@@ -114,7 +116,11 @@ impl Rounds<'_, '_> {
         call.keeps_output = true;
         if let Some(([test, between], needs)) = self.driver.marks(self.workspace).zip(needs) {
             let listed = self.workspace.suite.tests.len() as u64;
-            let count = if listed == 0 { MOST_TESTS } else { listed };
+            let count = match listed {
+                0 if self.workspace.suite.is_a_students => MOST_SLOW_TESTS,
+                0 => MOST_TESTS,
+                listed => listed,
+            };
             call.laps = Some((LapMarks { test, between, extra_ms: needs.start_time.0 }, count));
         }
         call

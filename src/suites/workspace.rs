@@ -52,9 +52,13 @@ impl<'t, 'a> Workspace<'t, 'a> {
         for file in files.iter_mut().filter(|file| is_code(&file.path)) {
             file.bytes = text::clean(&file.bytes).into();
         }
-        let secret = format!("judge{}", &key(&(&sources.files, &files)).to_hex()[..24]);
+        let secret = Workspace::secret_of(program, &files);
         let left_out = in_the_way(sources, suite.framework, &suite.files);
         Workspace { services, program, suite, files, is_hidden, secret, left_out }
+    }
+
+    pub fn secret_of(program: &Program, files: &[File]) -> String {
+        format!("judge{}", &key(&(&program.sources.files, files)).to_hex()[..24])
     }
 
     pub fn project(&self) -> &Arc<Project> {

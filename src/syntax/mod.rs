@@ -3,6 +3,7 @@
 
 mod code;
 mod disabled;
+mod disguise;
 mod entry;
 mod exits;
 mod header;
@@ -28,6 +29,7 @@ mod tests;
 mod usage;
 
 pub use disabled::with_tests_enabled;
+pub use disguise::{disguised, outside_functions, with_comments, without_doctests};
 pub use entry::{acts, has_entry_point, is_script, uncalled_start};
 pub use exits::{with_exit_code, with_exits_calling};
 pub use highlight::{Shade, highlight};

@@ -198,6 +198,8 @@ impl<'a> Program<'a> {
         match group.kind {
             // A compiled file with only functions need not build alone. A syntax error stops any use.
             GroupKind::Function(_) if self.language().build_uses("{out}") => Ok(Build::Succeeded),
+            // They are run on the staff's code.
+            GroupKind::StudentTests(_) => Ok(Build::Succeeded),
             _ if group.has_fixtures() => self.build(),
             _ => self.build_tree(),
         }

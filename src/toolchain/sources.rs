@@ -194,6 +194,16 @@ impl Sources {
         self.files.iter().filter(is_work)
     }
 
+    /// Whether it has the student's own tests, and none of the code that is required.
+    pub fn lacks_all_code(&self) -> bool {
+        let Some(project) = self.settings().filter(|it| !it.own_tests.is_empty()) else {
+            return false;
+        };
+        let mut required = project.required_code().peekable();
+        required.peek().is_some()
+            && !required.any(|path| self.files.iter().any(|it| it.path == *path))
+    }
+
     /// Each file that stands for a notebook.
     pub fn notebooks(&self) -> impl Iterator<Item = &File> {
         self.files.iter().filter(|file| notebook::is_script(&file.bytes))

@@ -101,3 +101,23 @@ fn the_junit_example_goes_on_after_an_exit() {
         holds(&lab.feedback("sample-never-grows"), "at line 6 of IntStack.java");
     }
 }
+
+#[test]
+fn the_example_of_own_tests_gives_the_first_hint() {
+    let Some(config) = python_with("pytest") else { return };
+    let scores = [("sample-thorough", 100.0), ("sample-right", 75.0), ("sample-hopeful", 50.0)];
+    let lab = graded_with("own-tests", &config, &scores);
+    holds(&lab.feedback("sample-right"), "Hint: What happens when the stack is full?");
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_java_example_of_own_tests_needs_no_code_from_students() {
+    if crate::suites::has_junit() {
+        let lab = Lab::empty();
+        lab.judge("init . --example own-tests-java").exits(0);
+        lab.judge("reference --check").exits(0).says("the reference's tests catch each");
+        lab.judge("grade fixtures/submissions").exits(0);
+        lab.report().scores(&[("sample-thorough", 30.0), ("sample-one-date", 10.0)]);
+    }
+}

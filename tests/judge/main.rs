@@ -79,6 +79,7 @@ mod similar;
 mod slip_days;
 mod snapshots;
 mod stale;
+mod student_tests;
 mod suite_parts;
 mod suite_rules;
 mod suites;

@@ -11,7 +11,7 @@ mod own_commands;
 use std::collections::BTreeSet;
 use std::fs;
 
-use self::own_commands::Tool;
+pub use self::own_commands::Tool;
 use crate::lab::{Lab, PROJECT, Report, python_with};
 
 struct Scenario(Vec<(String, String)>);

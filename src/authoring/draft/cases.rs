@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 use super::items::{Edition, Item};
 use super::vocabulary::{self as words, has_word};
 use crate::basics::Diagnostic;
+use crate::files::words_of_name;
 use crate::files::{folder_of, stem_and_extension};
-use crate::intake::names::words as words_of;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Role {
@@ -73,7 +73,8 @@ fn role_of(path: &str) -> Role {
 fn key_of(path: &str) -> Vec<String> {
     let (stem, extension) = stem_and_extension(path);
     let number = extension.chars().all(|c| c.is_ascii_digit()).then_some(extension);
-    let mut key = words_of(&format!("{}{stem}/{}", folder_of(path), number.unwrap_or_default()));
+    let mut key =
+        words_of_name(&format!("{}{stem}/{}", folder_of(path), number.unwrap_or_default()));
     key.retain(|word| role_in(word).is_none() && word != "txt" && !words::TESTS.contains(&&**word));
     for word in &mut key {
         if let Ok(number) = word.parse::<u64>() {

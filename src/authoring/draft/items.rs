@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::vocabulary as words;
 use crate::basics::Diagnostic;
 use crate::files::{File, is_header};
-use crate::intake::{Candidate, names};
+use crate::intake::Candidate;
 use crate::settings::Languages;
 
 /// What a file's name or folder says that it is. Of two copies, the later kind is used.
@@ -68,7 +68,7 @@ fn edition_of(file: &File, languages: &Languages) -> (Edition, String) {
         if let Some(path) = renamed.filter(|_| can_be_renamed).or(moved) {
             return (edition, path);
         }
-        let last_word = names::words(source.stem()).pop().unwrap_or_default();
+        let last_word = crate::files::words_of_name(source.stem()).pop().unwrap_or_default();
         if is_named_freely && list.contains(&&*last_word) {
             return (edition, file.path.clone());
         }

@@ -1,7 +1,7 @@
 //! The words that instructors put in the names of their files and folders.
 
+use crate::files::words_of_name;
 use crate::files::{folder_of, stem_and_extension};
-use crate::intake::names::words;
 
 pub const SOLUTION: &[&str] =
     &["solution", "solutions", "soln", "sol", "reference", "ref", "solved", "accepted"];
@@ -54,7 +54,7 @@ pub const TOOLS: &[&str] = &[
 
 /// Whether one of the words of a name or a path is in the list.
 pub fn has_word(name: &str, list: &[&str]) -> bool {
-    words(name).iter().any(|word| list.contains(&&**word))
+    words_of_name(name).iter().any(|word| list.contains(&&**word))
 }
 
 /// Whether a folder or the file's name says that students may see it, and says nothing else:
@@ -65,7 +65,7 @@ pub fn is_visible(path: &str) -> bool {
             || [TESTS, FILE_KINDS].iter().any(|list| list.contains(&&**word))
     };
     let says_so = |name: &str| {
-        let mut said = words(name);
+        let mut said = words_of_name(name);
         said.retain(|word| !is_filler(word));
         matches!(&said[..], [only] if VISIBLE.contains(&&**only))
     };

@@ -4,8 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use super::resolver::{Checked, Resolver};
-use super::suite;
-use super::{inline_cases, notebook_suite};
+use super::{inline_cases, notebook_suite, student_tests, suite};
 use crate::basics::Millis;
 use crate::config::raw;
 use crate::model::{Part, Slip};
@@ -39,13 +38,18 @@ pub fn defaults(
     })
 }
 
-pub fn resolve(resolver: &mut Resolver, written: &raw::Group, defaults: &Group) -> Checked<Group> {
+pub fn resolve(
+    resolver: &mut Resolver,
+    written: &raw::Group,
+    problem: &str,
+    defaults: &Group,
+) -> Checked<Group> {
     let part =
         resolver.part(&written.name, &written.points, written.extra_credit, &written.requires)?;
     let own_reference = written.reference.as_ref().map(|path| resolver.program(path));
     let reference = own_reference.or(defaults.reference.clone());
     let mut group = Group {
-        kind: kind(resolver, written, reference.as_ref())?,
+        kind: kind(resolver, written, problem, reference.as_ref())?,
         scoring: written.scoring,
         visible: written.visible.unwrap_or(part.name == "sample"),
         comparison: comparison(resolver, written, &defaults.comparison)?,
@@ -81,8 +85,23 @@ pub fn resolve(resolver: &mut Resolver, written: &raw::Group, defaults: &Group) 
 fn kind(
     resolver: &mut Resolver,
     written: &raw::Group,
+    problem: &str,
     reference: Option<&StaffProgram>,
 ) -> Checked<GroupKind> {
+    if let Some(tests) = &written.student_tests {
+        let why = "the cases of `student_tests` are its mutants";
+        refuse_keys_of_cases(resolver, written, tests.span(), why)?;
+        let others = [
+            ("suite", written.suite.is_some()),
+            ("command", written.command.is_some()),
+            ("cases", written.cases.is_some()),
+            ("weights", !written.weights.is_empty()),
+            ("only", !written.only.is_empty()),
+        ];
+        refuse(resolver, &others, tests.span(), why)?;
+        let tests = student_tests::resolve(resolver, tests, problem, reference)?;
+        return Ok(GroupKind::StudentTests(Box::new(tests)));
+    }
     if let Some((spanned, suite)) =
         written.suite.as_ref().zip(suite::resolve(resolver, written, reference)?)
     {
@@ -119,7 +138,16 @@ fn refuse_keys_of_cases(
         ("function", written.function.is_some()),
         ("drivers", !written.drivers.is_empty()),
     ];
-    for (key, is_set) in others {
+    refuse(resolver, &others, span, why)
+}
+
+fn refuse(
+    resolver: &Resolver,
+    keys: &[(&str, bool)],
+    span: Range<usize>,
+    why: &str,
+) -> Checked<()> {
+    for (key, is_set) in keys {
         let advice = &format!("{why}, so its group takes no `{key}`");
         resolver.require(!is_set, span.clone(), advice)?;
     }

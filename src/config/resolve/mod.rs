@@ -13,6 +13,7 @@ mod problem;
 mod project;
 mod resolver;
 mod shell_text;
+mod student_tests;
 mod suite;
 mod unnamed_packages;
 

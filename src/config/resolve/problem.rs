@@ -144,7 +144,7 @@ fn groups(
             ));
         }
     }
-    written.groups.iter().map(|one| group::resolve(resolver, one, defaults)).collect()
+    written.groups.iter().map(|one| group::resolve(resolver, one, problem, defaults)).collect()
 }
 
 fn waivers(resolver: &Resolver, written: &raw::Problem) -> Checked<Vec<Waiver>> {

@@ -25,8 +25,12 @@ pub fn resolve(
         with_commands.iter().filter_map(|group| Some(group.command()?.to_vec())).collect();
     commands.extend(suites.iter().map(|suite| suite.run_one.clone()).filter(|it| !it.is_empty()));
     commands.extend(commands_of_cases(groups));
-    let has_files =
-        !written.required.is_empty() || written.provided.is_some() || !suites.is_empty();
+    let own_tests = groups.iter().filter_map(Group::student_tests);
+    let own_tests = Vec::from_iter(own_tests.map(|tests| tests.files.clone()));
+    let has_files = !written.required.is_empty()
+        || written.provided.is_some()
+        || !suites.is_empty()
+        || !own_tests.is_empty();
     if !has_files && written.build.is_empty() && written.run.is_none() && commands.is_empty() {
         return Ok(None);
     }
@@ -49,7 +53,12 @@ pub fn resolve(
             .collect::<Checked<_>>()?,
         run: written.run.as_ref().map(|run| resolver.command(run)).transpose()?.unwrap_or_default(),
         commands,
-        frameworks: suites.iter().filter_map(|suite| suite.framework).collect(),
+        frameworks: suites
+            .iter()
+            .filter_map(|suite| suite.framework)
+            .chain(own_tests.iter().map(|tests| tests.framework))
+            .collect(),
+        own_tests,
         test_files: suites.iter().flat_map(|suite| suite.files.iter().cloned()).collect(),
         dependencies: dependencies::archive(resolver, &dependencies_file(name.get_ref()))?,
         requirements,
@@ -82,6 +91,9 @@ fn provided(
     let real =
         real.ok_or_else(|| resolver.document.error(named.span(), "there is no such folder"))?;
     let references = groups.iter().flat_map(|group| &group.reference).map(|one| &one.path);
+    let versions =
+        groups.iter().filter_map(Group::student_tests).flat_map(|tests| tests.programs());
+    let references = references.chain(versions.map(|version| &version.path));
     for secret in references.chain(groups.iter().map(|group| &group.folder)) {
         let is_within = secret.canonicalize().is_ok_and(|secret| secret.starts_with(&real));
         let message =
@@ -98,7 +110,8 @@ fn refuse_replacements(
     project: &Project,
 ) -> Checked<()> {
     for (required, named) in project.required.iter().zip(&written.required) {
-        let is_a_test = project.test_files.iter().any(|file| &file.path == required);
+        let is_a_test = project.test_files.iter().any(|file| &file.path == required)
+            && !project.is_own_test(required);
         let message = format!("a suite's {required} would replace the student's");
         resolver.require(!is_a_test, named.span(), &message)?;
         for File { path, .. } in &project.provided {
@@ -111,6 +124,13 @@ fn refuse_replacements(
                 );
             }
         }
+    }
+    let is_named = |file: &&File| project.named_tests().any(|path| *path == file.path);
+    if let Some((file, named)) =
+        project.provided.iter().find(is_named).zip(written.provided.as_ref())
+    {
+        let message = format!("the provided file {} would replace the student's tests", file.path);
+        return Err(resolver.document.error(named.span(), message));
     }
     Ok(())
 }

@@ -72,6 +72,7 @@ pub fn resolve(
         weights: weights(resolver, group)?,
         only: group.only.iter().map(|pattern| pick(resolver, pattern)).collect::<Checked<_>>()?,
         own_points: written.own_points,
+        is_a_students: false,
         named_at: resolver.document.error(spanned.span(), ""),
     }))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::Whose;
 use super::root::Placed;
 use crate::config::{Assignment, Problem};
 use crate::files::{is_header, stem_and_extension};
@@ -14,6 +15,7 @@ use crate::settings::Project;
 pub fn of(
     placed: &[Placed],
     files: &[Candidate],
+    whose: Whose,
     project: &Project,
     problem: &Problem,
     assignment: &Assignment,
@@ -33,7 +35,12 @@ pub fn of(
         project.provided.iter().any(|file| file.extension() == stem_and_extension(path[&at]).1)
     };
     let among = placed.iter().map(|one| one.at).filter(may_be_for_it).collect();
+    let is_about_tests = whose == Whose::Student && problem.has_only_student_tests();
     let main = Chooser::new("the main file", files, among)
+        .prefer("it is of the kind that is graded, tests or code", |at| {
+            project.own_tests.is_empty()
+                || is_code(at) && project.is_own_test(path[&at]) == is_about_tests
+        })
         .prefer("it is code that `files` names", |at| {
             is_code(at) && is_named(at) && problem.names_its_files
         })

@@ -2,6 +2,7 @@
 
 mod link;
 mod main_file;
+mod of_staff;
 mod package;
 mod root;
 mod stale;
@@ -9,7 +10,6 @@ mod versions;
 mod work;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 use std::sync::Arc;
 
 use super::candidate::Candidate;
@@ -17,7 +17,7 @@ use super::choice::{Choice, Guesses, Taken, Work};
 use super::submission::Submission;
 use super::supplied::Places;
 use super::{assemble, companions};
-use crate::basics::{about, text};
+use crate::basics::text;
 use crate::config::{Assignment, Problem};
 use crate::files::{File, base_name, folder_of, is_header, stem_and_extension};
 use crate::model::Unused;
@@ -26,21 +26,33 @@ use crate::suites::otter;
 use crate::syntax::notebook;
 use crate::toolchain::{BuildPlan, ProjectTree, Sources};
 
+pub use self::of_staff::{laid_over, of_staff};
 use self::root::{Placed, Root};
 use self::versions::Versions;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Whose {
+    Student,
+    /// It need not have the tests that students write.
+    Staff,
+}
 
 /// Returns the work, and the indices of the files that are in it, the main one first. The error is
 /// any choice but `Found`.
 pub fn find(
     files: &[Candidate],
     submission: &Submission,
+    whose: Whose,
     project: &Arc<Project>,
     problem: &Problem,
     assignment: &Assignment,
 ) -> Result<(Work, Vec<usize>), Choice> {
-    let Root { mut placed, missing, mut notes, rivals, folder, is_anothers, paths, chosen } =
+    let Root { mut placed, mut missing, mut notes, rivals, folder, is_anothers, paths, chosen } =
         root::find(files, problem, assignment, project, submission);
-    if !missing.is_empty() && missing.len() == project.required.len() {
+    missing.retain(|path| whose == Whose::Student || !project.is_own_test(path));
+    let has_tests =
+        whose == Whose::Student && placed.iter().any(|it| project.is_own_test(&it.path));
+    if !missing.is_empty() && missing.len() == project.required.len() && !has_tests {
         return Err(Choice::Lacking(lacking(&missing)));
     }
     let is_lacked =
@@ -68,7 +80,7 @@ pub fn find(
     notes.extend(note);
 
     let (plan, languages) = (BuildPlan::of(project), &assignment.languages);
-    let main = main_file::of(&placed, files, project, problem, assignment);
+    let main = main_file::of(&placed, files, whose, project, problem, assignment);
     let main = main.filter(|&main| may_be_work(&files[placed[main].at], project, &plan));
     let versions = Versions { files, project, assignment };
     notes.extend(versions.settle(&mut placed, main.ok_or(Choice::Missing)?, chosen));
@@ -134,36 +146,6 @@ fn mend(
     let code: Vec<usize> = (0..placed.len()).filter(|&at| is_code(&placed[at])).collect();
     let matched = assemble::match_names(sources, &code, problem);
     matched.into_iter().chain(package::remove(sources)).collect()
-}
-
-/// A reference or a known solution, as a submission. A lone file may have any name.
-pub fn of_staff(
-    path: &Path,
-    problem: &Problem,
-    assignment: &Assignment,
-) -> Result<Sources, String> {
-    let project = problem.project.as_ref().expect("it is only asked of projects");
-    let _about = about(&path.to_string_lossy());
-    let mut submission = Submission::read(path, &[]);
-    if let Some(damaged) = submission.damaged.first() {
-        return Err(format!("cannot be read: {}", damaged.reason));
-    }
-    if let [only] = &mut submission.files[..] {
-        let is_alike = |path: &&String| stem_and_extension(path).1 == only.extension();
-        if let [required] = project.required.iter().filter(is_alike).collect::<Vec<_>>()[..] {
-            only.path = required.clone();
-        }
-    }
-    let sources = submission.files.iter().map(|file| Candidate::new(file, &assignment.languages));
-    let files: Vec<_> =
-        sources.chain(submission.attachments.iter().map(Candidate::attachment)).collect();
-    let lack = match find(&files, &submission, project, problem, assignment) {
-        Ok((work, _)) if !work.guesses.is_partial => return Ok(work.sources),
-        Ok((work, _)) => work.guesses.warnings[0].clone(),
-        Err(Choice::Lacking(why) | Choice::Unclear(why)) => why,
-        Err(_) => return Err("holds no source".to_owned()),
-    };
-    Err(format!("is not a whole submission: {lack}"))
 }
 
 pub fn why_unused(file: &Candidate) -> &'static str {

@@ -57,11 +57,16 @@ pub fn find(
     let named = submission.chosen.get(&problem.name).map(String::as_str);
     let chosen = files.iter().position(|file| Some(file.handed_in_as) == named);
     let search = Search { files, paths: &paths, problem, assignment, project, chosen };
-    let signs = if project.required.is_empty() {
+    let mut signs = if project.required.is_empty() {
         search.signs_of_a_root()
     } else {
         project.required.clone()
     };
+    let tests = Vec::from_iter(project.named_tests().filter(|it| !project.required.contains(it)));
+    // Tests may lie in a folder of their own, so they only show the root where no code does.
+    if search.ranked_folders(&signs).is_empty() {
+        signs.extend(tests.iter().copied().cloned());
+    }
     let mut root = Root::default();
     let mut ranked = search.ranked_folders(&signs);
     if let Some(named) = named {
@@ -84,6 +89,11 @@ pub fn find(
     }
     for required in &project.required {
         search.put_in_place(required, &folder, &mut root);
+    }
+    for path in tests {
+        if search.is_misplaced(path, &root) {
+            search.put_in_place(path, &folder, &mut root);
+        }
     }
 
     Root { is_anothers: search.is_anothers(&folder), folder, paths, chosen, ..root }
@@ -292,6 +302,18 @@ impl Search<'_, '_> {
         };
         let alike = self.project.required.iter().rev().filter(|it| likeness(it).is_some());
         alike.max_by_key(|it| likeness(it)).filter(|it| *it == required).map(|_| at)
+    }
+
+    /// Whether the student's tests have the name that is asked for, and cannot stay where they are.
+    /// In a folder of the student's choice, they may find the code by a relative path.
+    fn is_misplaced(&self, tests: &str, root: &Root) -> bool {
+        let is_it = |path: &str| base_name(path).eq_ignore_ascii_case(base_name(tests));
+        let is_well_placed = |path: &str| {
+            path == tests || is_it(path) && path.contains('/') && !tests.ends_with(".rs")
+        };
+        self.paths.iter().any(|path| is_it(path))
+            && self.stand_in(tests, "").is_some()
+            && !root.placed.iter().any(|one| is_well_placed(&one.path))
     }
 
     fn put_in_place(&self, required: &str, folder: &str, root: &mut Root) {

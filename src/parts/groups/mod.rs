@@ -5,6 +5,7 @@ mod command;
 mod early_exit;
 mod function;
 mod meddling;
+mod student_tests;
 mod suite;
 mod suite_doubts;
 
@@ -23,6 +24,7 @@ impl PartKind for Group {
             scoring: self.scoring,
             visible: self.visible,
             line_pattern: self.line_shape().map(|shape| shape.regex().as_str().to_owned()),
+            mutants_needed: self.student_tests().map(|_| self.needed()),
             cases: self.cases.iter().map(|case| case_rubric(self, case)).collect(),
         })
     }
@@ -41,6 +43,7 @@ impl PartKind for Group {
                 command::run(self, input)
             }
             GroupKind::Suite(suite) => suite::run(self, suite, input),
+            GroupKind::StudentTests(tests) => student_tests::run(self, tests, input),
         }
     }
 }
@@ -55,7 +58,10 @@ fn case_rubric(group: &Group, case: &Case) -> CaseRubric {
     for command in case.commands().iter().flat_map(|commands| commands.setup.iter().rev()) {
         input = format!("(the set-up: {})\n{input}", shown(command));
     }
+    let mut mutants = group.student_tests().into_iter().flat_map(|tests| &tests.mutants);
+    let mutant = mutants.find(|mutant| student_tests::is_of(case, &mutant.name));
     CaseRubric {
+        hint: mutant.and_then(|mutant| mutant.hint.clone()).map(StaffOnly::new),
         name: case.name.clone(),
         input: StaffOnly::new(input),
         golden: StaffOnly::new(text::excerpt(&case.golden, EXCERPT)),

@@ -125,8 +125,8 @@ impl Memcheck {
     /// The visible ones come first, so that a student can reproduce what is reported. A command may
     /// be anything, so by default it is run only where there is nothing else.
     fn chosen<'g>(&self, all: &'g [Group]) -> Vec<&'g Group> {
-        let has_only_commands = all.iter().all(|group| group.command().is_some());
-        let mut chosen = Vec::from_iter(all);
+        let mut chosen = Vec::from_iter(all.iter().filter(|group| group.student_tests().is_none()));
+        let has_only_commands = chosen.iter().all(|group| group.command().is_some());
         if self.groups.is_empty() {
             chosen.retain(|group| group.command().is_none() || has_only_commands);
         } else {

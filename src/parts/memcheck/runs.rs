@@ -43,6 +43,7 @@ impl<'a> Runs<'_, '_, 'a> {
             // Valgrind would follow a command into the compiler.
             GroupKind::Suite(suite) => self.of_suite(group, suite, MemoryTool::Sanitizers),
             GroupKind::Command(_) | GroupKind::OwnCommands => self.of_commands(group),
+            GroupKind::StudentTests(_) => Ok(None),
         }
     }
 

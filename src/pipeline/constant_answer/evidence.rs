@@ -65,7 +65,9 @@ fn fail(run: &mut CaseRun) {
 fn block_what_requires_a_failure(record: &mut ProblemRecord, problem: &Problem) {
     for next in problem.parts_in_order().unwrap_or_default() {
         let mut needs = next.part.requires.clone();
-        needs.retain(|name| record.parts.get(name).is_some_and(|result| !result.is_met()));
+        needs.retain(|name| {
+            record.parts.get(name).is_some_and(|result| !problem.is_met(name, result))
+        });
         if let Some(result) = record.parts.get_mut(&next.part.name)
             && !needs.is_empty()
             && (result.is_met() || matches!(result, PartResult::Ran(_)))

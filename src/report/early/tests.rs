@@ -17,7 +17,13 @@ fn group(visible: bool, cases: &[&str]) -> Basis {
         ..CaseRubric::default()
     };
     let cases = cases.iter().map(case).collect();
-    Basis::Cases(GroupRubric { scoring: Scoring::PerCase, visible, line_pattern: None, cases })
+    Basis::Cases(GroupRubric {
+        scoring: Scoring::PerCase,
+        visible,
+        line_pattern: None,
+        mutants_needed: None,
+        cases,
+    })
 }
 
 fn rubric() -> ProblemRubric {

@@ -55,7 +55,10 @@ impl Failures {
         let folds = detail == Detail::OnePerCause;
         let mut shown: Vec<ShownFailure> = Vec::new();
         let mut hidden: IndexMap<(&str, String), Vec<String>> = IndexMap::new();
-        for part in &problem.parts {
+        // Which mutants are missed says nothing more to a student, who cannot run them.
+        let is_told =
+            |part: &&ScoredPart| audience == Audience::Staff || part.mutants_needed().is_none();
+        for part in problem.parts.iter().filter(is_told) {
             for case in part.cases.iter().filter(|case| case.run.lost_points()) {
                 let Some(failure) = audience.failure(part.rubric, case.rubric, &case.run) else {
                     let key = (part.name(), without_the_case(&case.run, audience));

@@ -90,6 +90,9 @@ fn of_whole<'p>(problem: &ScoredProblem) -> Option<Mistake<'p>> {
 impl<'p> Sorter<'p, '_> {
     fn add_cases(&mut self, at: usize, in_sight: bool) {
         let part = &self.problem.parts[at];
+        if !part.has_lost_on_a_case() {
+            return;
+        }
         let lost: Points = part.cases.iter().map(weight_lost).sum();
         for case in part.cases.iter().filter(|case| case.run.lost_points()) {
             let seen = self.audience.failure(part.rubric, case.rubric, &case.run);

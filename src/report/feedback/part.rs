@@ -46,7 +46,7 @@ impl Badge {
         match part.state {
             PartState::Skipped | PartState::Absent => Badge::Skip,
             PartState::AwaitingMark => Badge::Wait,
-            PartState::Passed if !part.runs().any(CaseRun::lost_points) => Badge::Pass,
+            PartState::Passed if !part.has_lost_on_a_case() => Badge::Pass,
             _ if !part.score.total().is_zero() => Badge::Part,
             _ if part.is_advice() && !part.is_group() => Badge::Note,
             _ => Badge::Fail,
@@ -118,7 +118,7 @@ fn remarks(problem: &ScoredProblem, part: &ScoredPart, audience: Audience) -> Ve
         }));
     }
     let has_lost = match part.state {
-        PartState::Passed => part.runs().any(CaseRun::lost_points),
+        PartState::Passed => part.has_lost_on_a_case(),
         PartState::Failed => true,
         PartState::Skipped => {
             !part.is_advice() && problem.record.status != ProblemStatus::CompileError
@@ -126,7 +126,9 @@ fn remarks(problem: &ScoredProblem, part: &ScoredPart, audience: Audience) -> Ve
         PartState::AwaitingMark | PartState::Absent => false,
     };
     let hint = part.rubric.part.hint.as_ref().filter(|_| has_lost && audience != Audience::Staff);
-    remarks.extend(hint.map(|hint| format!("Hint: {hint}")));
+    let of_case = audience.hint_of_first_miss(part.rubric, &Vec::from_iter(part.runs()));
+    let hints = hint.map(String::as_str).into_iter().chain(of_case);
+    remarks.extend(hints.map(|hint| format!("Hint: {hint}")));
     remarks
 }
 
@@ -136,6 +138,19 @@ pub fn summary(problem: &ScoredProblem, part: &ScoredPart) -> String {
         return part.message.clone();
     }
     let passed = part.runs().filter(|run| run.accepted()).count();
+    if let Some(needed) = part.mutants_needed().filter(|_| part.runs().any(CaseRun::was_run)) {
+        let caught =
+            format!("the tests catch {passed} of {}", text::count(part.cases.len(), "fault"));
+        let is_all_or_nothing =
+            part.rubric.group().is_some_and(|it| it.scoring != Scoring::PerCase);
+        let points = if is_all_or_nothing { "any" } else { "full" };
+        let has_a_rule = needed < part.cases.len() || is_all_or_nothing;
+        return if has_a_rule {
+            format!("{caught}; it takes {needed} for {points} points")
+        } else {
+            caught
+        };
+    }
     let mut summary = format!("{passed} of {} passed", text::count(part.cases.len(), "case"));
     let skipped: Vec<&CaseRun> = part.runs().filter(|run| !run.was_run()).collect();
     match skipped.first() {

@@ -24,6 +24,7 @@ fn graded(groups: &[Shape]) -> (ProblemRubric, ProblemRecord) {
             scoring: if *all { Scoring::AllOrNothing } else { Scoring::PerCase },
             visible: true,
             line_pattern: None,
+            mutants_needed: None,
             cases: runs.iter().map(case).collect(),
         });
         record.parts.insert(name.clone(), PartResult::Ran(runs));

@@ -11,7 +11,7 @@ use crate::settings::Test;
 use crate::suites::driver::{Built, Runnable, TestDriver, words};
 use crate::suites::mending::{Compiler, Mender};
 use crate::suites::reading::{Reading, Report, Status};
-use crate::suites::workspace::{Workspace, products};
+use crate::suites::workspace::{Made, Workspace, products};
 use crate::toolchain::Call;
 
 const TRIPWIRE_NAME: &str = "zzzz_judge_tripwire";
@@ -112,9 +112,13 @@ impl TestDriver for Cargo {
         }
         mender.tell(&mut built);
         if built.runnables.is_empty() && complaint.is_some() {
-            built.own_complaint = workspace.build(workspace.own_call(&["cargo", "check"]))?.err();
+            built.own_complaint = self.build_alone(workspace)?.err();
         }
         Ok(built)
+    }
+
+    fn build_alone(&self, workspace: &Workspace) -> Result<Made, Fault> {
+        workspace.build(workspace.own_call(&["cargo", "check"]))
     }
 
     fn select(&self, workspace: &Workspace, runnable: &Runnable, tests: &[&Test], call: &mut Call) {

@@ -6,9 +6,9 @@ use super::native::{self, Recipe};
 use crate::basics::Fault;
 use crate::files::base_name;
 use crate::settings::Test;
-use crate::suites::driver::{Built, TestDriver, words};
+use crate::suites::driver::{Built, OtherWork, TestDriver, words};
 use crate::suites::mending::Compiler;
-use crate::suites::workspace::Workspace;
+use crate::suites::workspace::{Made, Workspace};
 use crate::toolchain::Call;
 
 /// The harness expects five failures of it.
@@ -95,6 +95,19 @@ impl TestDriver for Catch2 {
             return Ok("version 3".to_owned());
         }
         workspace.required(probe(workspace, OF_2)).map(|_| "version 2".to_owned())
+    }
+
+    fn build_alone(&self, workspace: &Workspace) -> Result<Made, Fault> {
+        recipe(workspace)?.build_alone(workspace)
+    }
+
+    fn with_other_work(
+        &self,
+        workspace: &Workspace,
+        built: &Built,
+        work: OtherWork,
+    ) -> Result<Option<Built>, Fault> {
+        recipe(workspace)?.with_other_work(workspace, built, work)
     }
 
     fn build(&self, workspace: &Workspace) -> Result<Built, Fault> {

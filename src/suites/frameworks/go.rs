@@ -13,7 +13,7 @@ use crate::settings::Test;
 use crate::suites::driver::{Built, Runnable, TestDriver, words};
 use crate::suites::mending::{Compiler, Mender};
 use crate::suites::reading::{Reading, Report, Status};
-use crate::suites::workspace::Workspace;
+use crate::suites::workspace::{Made, Workspace};
 use crate::toolchain::Call;
 
 const TRIPWIRE_NAME: &str = "Example_judge";
@@ -44,6 +44,10 @@ impl TestDriver for Go {
         }
         mender.tell(&mut built);
         Ok(built)
+    }
+
+    fn build_alone(&self, workspace: &Workspace) -> Result<Made, Fault> {
+        workspace.build(workspace.own_call(&["go", "build", "./..."]))
     }
 
     fn select(&self, workspace: &Workspace, run: &Runnable, tests: &[&Test], call: &mut Call) {

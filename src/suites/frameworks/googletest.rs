@@ -6,10 +6,10 @@ use super::native::{self, Recipe};
 use crate::basics::Fault;
 use crate::files::{base_name, folder_of};
 use crate::settings::Test;
-use crate::suites::driver::{Built, Runnable, TestDriver, words};
+use crate::suites::driver::{Built, OtherWork, Runnable, TestDriver, words};
 use crate::suites::events;
 use crate::suites::mending::Compiler;
-use crate::suites::workspace::Workspace;
+use crate::suites::workspace::{Made, Workspace};
 use crate::toolchain::Call;
 
 /// The harness expects ten failures of it.
@@ -60,6 +60,19 @@ fn names_of(test: &Test) -> (&str, &str) {
 impl TestDriver for GoogleTest {
     fn find(&self, workspace: &Workspace) -> Result<String, Fault> {
         recipe(workspace).shared_objects(workspace).map(|_| "gtest/gtest.h".to_owned())
+    }
+
+    fn build_alone(&self, workspace: &Workspace) -> Result<Made, Fault> {
+        recipe(workspace).build_alone(workspace)
+    }
+
+    fn with_other_work(
+        &self,
+        workspace: &Workspace,
+        built: &Built,
+        work: OtherWork,
+    ) -> Result<Option<Built>, Fault> {
+        recipe(workspace).with_other_work(workspace, built, work)
     }
 
     fn build(&self, workspace: &Workspace) -> Result<Built, Fault> {

@@ -8,10 +8,10 @@ use crate::basics::{Fault, text};
 use crate::files::{File, base_name, folder_of, stem_and_extension};
 use crate::model::Source;
 use crate::settings::{Test, items};
-use crate::suites::driver::{Built, Runnable, TestDriver, words};
+use crate::suites::driver::{Built, OtherWork, Runnable, TestDriver, words};
 use crate::suites::mending::{self, Mender};
 use crate::suites::reading::unnumbered;
-use crate::suites::workspace::{Workspace, harness, products};
+use crate::suites::workspace::{Made, Workspace, harness, products};
 use crate::syntax::{self, Outline};
 use crate::toolchain::Call;
 
@@ -62,6 +62,40 @@ impl TestDriver for Junit {
         let call = workspace.call_of_compiled(&["java"], outside).with_args(args);
         built.runnables.extend((!files.is_empty()).then_some(Runnable { files, call }));
         Ok(built)
+    }
+
+    fn build_alone(&self, workspace: &Workspace) -> Result<Made, Fault> {
+        if let Some(tool) = workspace.project().java_build_tool() {
+            return Ok(class_path::from_tool(workspace, tool)?.map(|path| path.classes));
+        }
+        let path = ClassPath { libraries: class_path::given(workspace), ..ClassPath::default() };
+        let compiler = Compiler::new(workspace, &path);
+        workspace.build(compiler.call(&compiler.work, workspace.own_call(&["javac"])))
+    }
+
+    /// A class takes constants and signatures from those that it uses, and nothing of their methods.
+    fn with_other_work(
+        &self,
+        workspace: &Workspace,
+        built: &Built,
+        work: OtherWork,
+    ) -> Result<Option<Built>, Fault> {
+        let java = workspace.language("java");
+        let is_same_outside = |(file, old): (&File, Option<&File>)| {
+            let (new, old) = (file.text(), old.map(File::text).unwrap_or_default());
+            file.extension() == "java"
+                && syntax::outside_functions(java, &new) == syntax::outside_functions(java, &old)
+        };
+        if !work.changes(&workspace.program.sources).all(is_same_outside) {
+            return Ok(None);
+        }
+        let mut swapped = built.clone();
+        for Runnable { call, .. } in &mut swapped.runnables {
+            let of_work = || work.old.iter().chain(work.new);
+            call.outside.retain(|class| of_work().all(|it| it.path != class.path));
+            call.outside.extend_from_slice(work.new);
+        }
+        Ok(Some(swapped))
     }
 
     fn command_for(&self, workspace: &Workspace, test: &Test) -> Vec<String> {

@@ -10,7 +10,7 @@ use crate::basics::{Fault, text};
 use crate::files::{File, base_name, is_header};
 use crate::model::Source;
 use crate::settings::{OtherBuild, Pattern, Project, items};
-use crate::suites::driver::{Built, Runnable, words};
+use crate::suites::driver::{Built, OtherWork, Runnable, TestObjects, words};
 use crate::suites::mending::{Compiler, Mender, NamesOf};
 use crate::suites::workspace::{Made, Workspace, harness, products};
 use crate::syntax;
@@ -78,22 +78,22 @@ impl Recipe {
         );
         let mut mender = Mender::new(workspace, self.compiler, self.names_of, sources);
         // Work that does not compile by itself would seem to lack everything.
-        let allows_gaps = built.own_complaint.is_none() && !workspace.suite.tests.is_empty();
-        let args = [self.libraries.clone(), flags(workspace, "cpp")].concat();
-        let linker = Linker { workspace, args, allows_gaps };
+        let allows_gaps = built.own_complaint.is_none() && !workspace.suite.has_to_build_whole();
+        let linker = self.linker(workspace, allows_gaps);
         loop {
-            let common = self.common_objects(workspace, &mut mender, &helpers, own.clone())?;
-            let mut objects = Vec::new();
+            let mut objects = self.common_objects(workspace, &mut mender, &helpers)?;
             for (at, test) in tests.iter().enumerate() {
                 match self.test_object(workspace, &mut mender, test, &format!("test{at}"))? {
-                    Ok(made) => objects.push((test.path.clone(), made)),
+                    Ok(made) => objects.of_tests.push((test.path.clone(), made)),
                     Err(complaint) => built.unbuilt.push((test.path.clone(), complaint)),
                 }
             }
             let per_program = if self.programs.is_some() { 1 } else { usize::MAX };
-            for together in objects.chunks(per_program) {
+            let common = common_to_all(workspace, &objects, &own)?;
+            for together in objects.of_tests.chunks(per_program) {
                 link_all(&linker, together, &common, &mut built)?;
             }
+            built.objects = objects;
             let complaints = String::from_iter(built.unbuilt.iter().map(|(_, said)| &**said));
             if !mender.rename_clashes(&complaints) {
                 break;
@@ -107,26 +107,69 @@ impl Recipe {
         Ok(built)
     }
 
-    /// What every file of tests is linked with. `members` are the objects of the work.
+    fn linker<'l, 'a>(
+        &self,
+        workspace: &'l Workspace<'l, 'a>,
+        allows_gaps: bool,
+    ) -> Linker<'l, 'a> {
+        let args = [self.libraries.clone(), flags(workspace, "cpp")].concat();
+        Linker { workspace, args, allows_gaps }
+    }
+
+    pub fn build_alone(&self, workspace: &Workspace) -> Result<Made, Fault> {
+        let mut built = Built::default();
+        let objects = self.own_objects(workspace, &mut built)?;
+        if objects.is_empty() && built.own_complaint.is_none() {
+            built.own_complaint = complaint_on_headers(workspace)?;
+        }
+        Ok(built.own_complaint.map_or(Ok(objects), Err))
+    }
+
+    /// The tests only have to be linked again, unless they may include what has changed.
+    pub fn with_other_work(
+        &self,
+        workspace: &Workspace,
+        built: &Built,
+        work: OtherWork,
+    ) -> Result<Option<Built>, Fault> {
+        let is_apart = |file: &File| {
+            EXTENSIONS.contains(&file.extension())
+                && !is_included(workspace, &file.path)
+                && !suite_mentions(workspace, base_name(&file.path))
+        };
+        if !work.changes(&workspace.program.sources).all(|(file, _)| is_apart(file)) {
+            return Ok(None);
+        }
+        let common = common_to_all(workspace, &built.objects, work.new)?;
+        let mut relinked = built.clone();
+        for Runnable { files, call } in &mut relinked.runnables {
+            let own = built.objects.of_tests.iter().filter(|(path, _)| files.contains(path));
+            let all = Vec::from_iter(own.flat_map(|(_, made)| made).chain(&common).cloned());
+            let Ok(program) = self.linker(workspace, true).link(&all)? else { return Ok(None) };
+            call.outside = program;
+        }
+        Ok(Some(relinked))
+    }
+
+    /// Those of the framework and of the suite's helpers.
     fn common_objects(
         &self,
         workspace: &Workspace,
         mender: &mut Mender,
         helpers: &[Source],
-        mut members: Vec<File>,
-    ) -> Result<Vec<File>, Fault> {
-        let mut common = self.shared_objects(workspace)?;
+    ) -> Result<TestObjects, Fault> {
+        let mut objects =
+            TestObjects { fixed: self.shared_objects(workspace)?, ..TestObjects::default() };
         for (at, helper) in helpers.iter().enumerate() {
             let made = self.test_object(workspace, mender, helper, &format!("helper{at}"))?;
             // A `main` among the suite's files may set the tests up, so it is always linked.
             if syntax::is_program(workspace.language("cpp"), &helper.text) {
-                common.extend(made.unwrap_or_default());
+                objects.fixed.extend(made.unwrap_or_default());
             } else {
-                members.splice(..0, made.unwrap_or_default());
+                objects.of_helpers.splice(..0, made.unwrap_or_default());
             }
         }
-        common.extend(archive(workspace, members)?);
-        Ok(common)
+        Ok(objects)
     }
 
     fn tests_and_helpers(&self, workspace: &Workspace) -> (Vec<Source>, Vec<Source>) {
@@ -212,6 +255,16 @@ impl Recipe {
         }
         mender.build(call.with_args(more))
     }
+}
+
+/// What every file of tests is linked with. `own` are the objects of the work.
+fn common_to_all(
+    workspace: &Workspace,
+    objects: &TestObjects,
+    own: &[File],
+) -> Result<Vec<File>, Fault> {
+    let archive = archive(workspace, [&objects.of_helpers, own].concat())?;
+    Ok([objects.fixed.clone(), archive].concat())
 }
 
 /// Compiles a source of the work, and if that fails, at the other levels of its language.

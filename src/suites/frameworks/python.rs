@@ -120,7 +120,8 @@ pub fn call(workspace: &Workspace, script: &str, files: &[String], mut setup: Va
     setup["files"] = files.into();
     setup["own"] = workspace.own_files().map(|file| notebook::script_path(&file.path)).collect();
     setup["required"] = required.iter().map(|path| notebook::script_path(path)).collect();
-    setup["is_hidden"] = workspace.is_hidden.into();
+    setup["is_hidden"] = (workspace.is_hidden && !workspace.suite.is_a_students).into();
+    setup["is_a_students"] = workspace.suite.is_a_students.into();
     let mut call = workspace.call(&["@python3", &format!("{{case}}/judge/{script}")]);
     call.outside = vec![
         harness("setup.json", &setup.to_string()),

@@ -8,11 +8,11 @@ use crate::files::base_name;
 use crate::model::Source;
 use crate::sandbox::Outcome;
 use crate::settings::Test;
-use crate::suites::driver::{Built, Runnable, TestDriver, words};
+use crate::suites::driver::{Built, OtherWork, Runnable, TestDriver, words};
 use crate::suites::events;
 use crate::suites::mending::Compiler;
 use crate::suites::reading::{Reading, Status, unnumbered};
-use crate::suites::workspace::Workspace;
+use crate::suites::workspace::{Made, Workspace};
 use crate::syntax;
 
 /// Each claim has to fail.
@@ -144,6 +144,19 @@ fn take_messages(reading: &mut Reading) {
 impl TestDriver for Unity {
     fn find(&self, workspace: &Workspace) -> Result<String, Fault> {
         recipe(workspace).shared_objects(workspace).map(|_| "unity.h".to_owned())
+    }
+
+    fn build_alone(&self, workspace: &Workspace) -> Result<Made, Fault> {
+        recipe(workspace).build_alone(workspace)
+    }
+
+    fn with_other_work(
+        &self,
+        workspace: &Workspace,
+        built: &Built,
+        work: OtherWork,
+    ) -> Result<Option<Built>, Fault> {
+        recipe(workspace).with_other_work(workspace, built, work)
     }
 
     fn build(&self, workspace: &Workspace) -> Result<Built, Fault> {

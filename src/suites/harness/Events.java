@@ -32,6 +32,7 @@ final class Events {
         }
     };
     private final String secret;
+    private final boolean stopsAtAFailure = Files.exists(Paths.get("..", "judge", "stop-at-a-failure"));
     /** The id of each test to run, and its selector. With none, all run. */
     final Map<String, String> wanted = new LinkedHashMap<>();
 
@@ -75,8 +76,9 @@ final class Events {
             json.add("\"trace\":" + quote(traceOf(thrown)));
         }
         emit(event, json.toString());
-        if (status.equals("timed-out") && event.equals("end")) {
-            // The test may still be running, and would be charged to the next ones.
+        // A test that has timed out may still be running, and would be charged to the next ones.
+        boolean isLast = status.equals("timed-out") || stopsAtAFailure && !status.matches("passed|skipped");
+        if (isLast && event.equals("end")) {
             Runtime.getRuntime().halt(0);
         }
     }

@@ -22,9 +22,13 @@ function start() {
   const [secret, ...wanted] = lines.map((line) => line.split('\t')[0]);
   // Otherwise what a test prints is queued, and turns up among the events of another.
   process.stdout._handle?.setBlocking?.(true);
+  const given = (name) => path.join(__dirname, name);
+  const notToRun = fs.existsSync(given('not-to-run')) ? readFileSync(given('not-to-run'), 'utf8').split('\n') : [];
+  const stopsAtAFailure = fs.existsSync(given('stop-at-a-failure'));
   const emit = (event, value) => {
     let rest = Buffer.from(`\n${secret}${stringify({ [event]: value })}\n`);
     while (rest.length) rest = rest.subarray(writeSync(1, rest));
+    if (stopsAtAFailure && event === 'end' && !['passed', 'skipped'].includes(value.status)) exit(0);
   };
   watchHiddenTests(emit);
   const finish = () => {
@@ -34,7 +38,8 @@ function start() {
     exit(0);
   };
   const named = new Set(wanted);
-  return { wanted, wants: (id) => !named.size || named.has(id), emit, finish };
+  const wants = (id) => (!named.size || named.has(id)) && !(id && notToRun.includes(id));
+  return { wanted, wants, emit, finish };
 }
 
 /** Whether the innermost frame of a stack that is under the root is the submission's. */

@@ -39,6 +39,11 @@ class Session:
         needed = {test.split("\t")[1] for test in tests}
         self.files: list[str] = [one for one in self.setup["files"] if one in needed or not tests]
         self.own = {os.path.normpath(ROOT + path) for path in self.setup["own"]}
+        self._not_to_run: list[str] = []
+        with contextlib.suppress(FileNotFoundError):
+            with open(os.path.join(HERE, "not-to-run"), encoding="utf-8", newline="\n") as ids:
+                self._not_to_run = ids.read().split("\n")
+        self._stops_at_a_failure = os.path.exists(os.path.join(HERE, "stop-at-a-failure"))
         self._secret = secret
         self._channel = open(os.dup(1), "w", encoding="utf-8")
         self._process = os.getpid()
@@ -63,7 +68,7 @@ class Session:
         self.emit("hook", {"places": [self._places[it] for it in tests if it in self._places]})
 
     def wants(self, test: str) -> bool:
-        return test in self.wanted or not self.wanted
+        return (test in self.wanted or not self.wanted) and test not in self._not_to_run
 
     def is_own(self, function: object) -> bool:
         """Whether the submission defines a function."""
@@ -77,6 +82,10 @@ class Session:
         for path in self.setup["required"]:
             # The assignment may be to write a module such as `queue`.
             sys.modules.pop(os.path.splitext(path)[0], None)
+        if self.setup["is_a_students"]:
+            # A file of tests that starts itself, as students' often do, would end the run.
+            for framework in filter(None, map(sys.modules.get, ("unittest", "pytest"))):
+                vars(framework)["main"] = lambda *given, **named: None
         with contextlib.suppress(ImportError):
             # It would look in Gradescope's own folder.
             files = importlib.import_module("gradescope_utils.autograder_utils.files")
@@ -89,6 +98,9 @@ class Session:
             sys.stdout.flush()
         self._channel.write(f"\n{self._secret}{_encode({event: value})}\n")
         self._channel.flush()
+        if self._stops_at_a_failure and event == "end" and isinstance(value, dict):
+            if value["status"] not in ("passed", "skipped"):
+                os._exit(0)
 
     def leave_out(self, name: str, why: str) -> None:
         """Tells of a test, or of a file or a class of them, that the framework does not run."""

@@ -15,6 +15,7 @@
 (define plan (for/list ([line (file->lines "../judge/plan")]) (car (regexp-split #rx"\t" line))))
 (delete-file "../judge/plan")
 (define wanted (cdr plan))
+(define not-to-run (if (file-exists? "../judge/not-to-run") (file->lines "../judge/not-to-run") null))
 (define channel (current-output-port))
 ;; What a test prints before it is stopped would otherwise be lost.
 (file-stream-buffer-mode channel 'line)
@@ -97,7 +98,7 @@
     [(between)
      (define id (id-for suites name))
      (emit 'has (hasheq 'id id 'file (current-file)))
-     (when (or (null? wanted) (member id wanted))
+     (when (and (or (null? wanted) (member id wanted)) (not (member id not-to-run)))
        (set! stage 'test)
        (emit 'start id)
        (emit 'end (hash-set (result-of action) 'id id))

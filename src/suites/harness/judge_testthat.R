@@ -9,6 +9,7 @@ local(envir = new.env(parent = baseenv()), {
   unlink("../judge/plan")
   secret <- plan[1]
   wanted <- plan[-1]
+  not_to_run <- if (file.exists("../judge/not-to-run")) readLines("../judge/not-to-run", warn = FALSE, encoding = "UTF-8")
   # Unlike stdout(), it does not follow a sink.
   channel <- getConnection(1)
   options(keep.source = TRUE, cli.num_colors = 1, crayon.enabled = FALSE)
@@ -100,7 +101,7 @@ local(envir = new.env(parent = baseenv()), {
     id <- if (namesakes > 1) paste0(name, " (", namesakes, ")") else name
     test <- list(id = id, file = file, class = paste(blocks, collapse = " > "))
     emit("has", test)
-    if (length(wanted) && !id %in% wanted) return(invisible(TRUE))
+    if (length(wanted) && !id %in% wanted || id %in% not_to_run) return(invisible(TRUE))
     results <<- list()
     on.exit(results <<- NULL)
     emit("start", id)

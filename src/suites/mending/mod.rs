@@ -105,8 +105,7 @@ impl<'m, 'a> Mender<'m, 'a> {
 
     /// Mends the errors in a compiler's output. Returns whether it changed anything.
     pub fn mend(&mut self, said: &str) -> bool {
-        // With no list of tests this is the reference, which has to compile as it is.
-        if self.workspace.suite.tests.is_empty() {
+        if self.workspace.suite.has_to_build_whole() {
             return false;
         }
         let mut drafts = Vec::from_iter(self.files.iter().map(|it| Draft::of(self.language(), it)));
@@ -184,7 +183,7 @@ impl<'m, 'a> Mender<'m, 'a> {
         let tests = &workspace.suite.tests;
         let is_of_a_test = |test: &Test| <[&str; 2]>::from((self.names_of)(test)).contains(&name);
         let mut work = workspace.own_files().filter(|file| workspace.is_work(&file.path));
-        let is_renamed = !tests.is_empty()
+        let is_renamed = !workspace.suite.has_to_build_whole()
             && !tests.iter().any(is_of_a_test)
             && work.any(|file| text::mentions(&file.text(), name))
             && clashes::rename(workspace.language(self.compiler.language()), &mut self.files, name);
