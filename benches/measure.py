@@ -1,6 +1,7 @@
 """What the benchmarks share: timing a command, and printing a row."""
 
 import json
+import os
 import resource
 import statistics
 import subprocess
@@ -10,10 +11,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 PROJECT = Path(__file__).resolve().parent.parent
-JUDGE = str(PROJECT / "target/release/judge")
+JUDGE = os.environ.get("JUDGE", str(PROJECT / "target/release/judge"))
 ROUNDS = 3
 
 Command = list[str]
+
+
+def size(usual: int) -> int:
+    """The size of a class. `STUDENTS=5` makes a row quick, for work on the code."""
+    return int(os.environ.get("STUDENTS", usual))
 
 
 def write(folder: Path, files: dict[str, str]) -> None:

@@ -18,6 +18,7 @@ import classes
 import large
 import notebooks
 import pull_and_push
+import student_tests
 from chromium import Chromium
 from measure import (
     JUDGE,
@@ -231,6 +232,7 @@ def marking(folder: Path) -> None:
 
 ROWS: dict[str, Callable[[Path], None]] = {
     **classes.ROWS,
+    **student_tests.ROWS,
     **large.ROWS,
     **notebooks.ROWS,
     **pull_and_push.ROWS,
@@ -245,7 +247,8 @@ ROWS: dict[str, Callable[[Path], None]] = {
 
 if __name__ == "__main__":
     os.environ.pop("PYTHONUNBUFFERED", None)
-    subprocess.run(["cargo", "build", "--quiet", "--release"], cwd=PROJECT, check=True)
+    if "JUDGE" not in os.environ:
+        subprocess.run(["cargo", "build", "--quiet", "--release"], cwd=PROJECT, check=True)
     print("| Work | Measured | Target |\n|---|---|---|")
     for wanted in sys.argv[1:] or ROWS:
         with tempfile.TemporaryDirectory() as scratch:
