@@ -2,6 +2,7 @@
 
 mod assess;
 pub mod draft;
+pub mod mutants;
 mod opaque_goldens;
 pub mod reference;
 mod shrink;

@@ -32,7 +32,11 @@ pub fn try_all<'s>(
     Ok(tried)
 }
 
-fn runnable(grader: &Grader, problem: &Problem, solution: &Solution) -> Result<Sources, String> {
+pub fn runnable(
+    grader: &Grader,
+    problem: &Problem,
+    solution: &Solution,
+) -> Result<Sources, String> {
     if solution.expectations.is_empty() {
         return Err("its folder names no verdict that is known".to_owned());
     }

@@ -47,6 +47,19 @@ pub fn generate(grader: &Grader, group: &Group, seed: u64) -> Result<Vec<u8>, Tr
     Ok(outcome.stdout)
 }
 
+/// The file with the function that a group calls, or else the main one.
+fn called_source(plain: &Program, group: &Group) -> Source {
+    let function = group.drivers().and_then(|drivers| drivers.function.as_ref());
+    Source::of(&plain.sources.files[function.map_or(0, |name| plain.holder_of(name))])
+}
+
+/// If a reference declares the function that the group calls, it is called like a student's.
+pub fn caller_of<'a>(plain: &Program<'a>, group: &Group) -> Option<Program<'a>> {
+    let name = group.drivers()?.function.as_ref()?;
+    let spelling = syntax::spelling_of(plain.language(), name, &called_source(plain, group).text);
+    function_caller(plain, group).filter(|_| spelling.as_ref() == Some(name))
+}
+
 /// All that a reference's run left.
 pub struct Solved {
     pub stdout: Vec<u8>,
@@ -100,26 +113,19 @@ impl<'s, 'a> Solver<'s, 'a> {
         Err(named.error(format!("fails {}{advice}", case.name)).help(why.trim_end()).into())
     }
 
-    /// If the reference declares the function that the group calls, it is called like a student's.
     fn with_target<T>(
         &self,
         work: impl FnOnce(RunTarget, Source) -> Result<T, Trouble>,
     ) -> Result<T, Trouble> {
         let Solver { grader, group, named, .. } = *self;
         let plain = grader.services.staff.get(named)?;
-        let function = group.drivers().and_then(|drivers| drivers.function.as_ref());
-        let source =
-            Source::of(&plain.sources.files[function.map_or(0, |name| plain.holder_of(name))]);
-        let declares_it = function.is_some_and(|name| {
-            syntax::spelling_of(plain.language(), name, &source.text).as_ref() == Some(name)
-        });
-        let caller = function_caller(plain, group).filter(|_| declares_it);
+        let caller = caller_of(plain, group);
         let target = match &caller {
             Some(caller) if !caller.build()?.failed() => RunTarget::driven(caller),
             _ if !group.has_fixtures() && !plain.build_tree()?.failed() => RunTarget::plain(plain),
             _ => RunTarget::plain(buildable(grader, named)?),
         };
-        work(target, source)
+        work(target, called_source(plain, group))
     }
 
     pub fn solve(&self, case: &Case) -> Result<Solved, Trouble> {

@@ -22,10 +22,10 @@ pub struct Counterexample {
 }
 
 /// One submission, held against one group's reference.
-struct StressTest<'t, 'a> {
-    solver: Solver<'t, 'a>,
-    target: RunTarget<'t, 'a>,
-    texts: &'t [Source],
+pub(super) struct StressTest<'t, 'a> {
+    pub solver: Solver<'t, 'a>,
+    pub target: RunTarget<'t, 'a>,
+    pub texts: &'t [Source],
 }
 
 /// Tries the seeds from 1 to `seeds`. The lowest that fails is the one reported.
@@ -46,17 +46,24 @@ pub fn search(
         }
         let solver = Solver::of(grader, problem, group).expect("the group was chosen for it");
         let search = StressTest { solver, target, texts: &texts };
-        let found =
-            grader.services.job_pool.first(seeds as usize, |at| search.try_seed(at as u64 + 1))?;
+        let try_seed = |seed| search.try_valid(seed, &generated(solver, seed)?);
+        let found = grader.services.job_pool.first(seeds as usize, |at| try_seed(at as u64 + 1))?;
         found.map(|found| search.shrink(found)).transpose()
     })
 }
 
+/// The case that the generator and the reference make of a seed.
+pub(super) fn generated(solver: Solver, seed: u64) -> Result<Case, Trouble> {
+    let Solver { grader, problem, group, .. } = solver;
+    let input = solve::generate(grader, group, seed)?;
+    let mut case = fixtures::unsolved(problem, group, format!("seed {seed}").as_ref(), &input)?;
+    solver.answer(&mut case)?;
+    Ok(case)
+}
+
 impl StressTest<'_, '_> {
-    fn try_seed(&self, seed: u64) -> Result<Option<Counterexample>, Trouble> {
-        let Solver { grader, problem, group, .. } = self.solver;
-        let input = solve::generate(grader, group, seed)?;
-        let case = fixtures::unsolved(problem, group, format!("seed {seed}").as_ref(), &input)?;
+    /// It is the generator's mistake if a case that fails is invalid.
+    pub fn try_valid(&self, seed: u64, case: &Case) -> Result<Option<Counterexample>, Trouble> {
         let Some(found) = self.try_case(seed, case)? else { return Ok(None) };
         if let Some(why) = self.objection(&found.case)? {
             let invalid = format!("the generator's input for seed {seed} is invalid: {why}");
@@ -65,13 +72,12 @@ impl StressTest<'_, '_> {
         Ok(Some(found))
     }
 
-    fn try_case(&self, seed: u64, mut case: Case) -> Result<Option<Counterexample>, Trouble> {
+    pub fn try_case(&self, seed: u64, case: &Case) -> Result<Option<Counterexample>, Trouble> {
         let Solver { grader, problem, group, .. } = self.solver;
-        self.solver.answer(&mut case)?;
         let _about = about(&format!("the submission, on seed {seed}"));
         let judge = grader.case_judge(problem, self.texts);
-        let run = judge.try_to_judge(self.target, group, &case)?;
-        Ok((!run.accepted()).then_some(Counterexample { seed, case, run }))
+        let run = judge.try_to_judge(self.target, group, case)?;
+        Ok((!run.accepted()).then(|| Counterexample { seed, case: case.clone(), run }))
     }
 
     fn objection(&self, case: &Case) -> Result<Option<String>, Fault> {
@@ -85,7 +91,7 @@ impl StressTest<'_, '_> {
     }
 
     /// Without a validator, a smaller input might be one that the problem never poses.
-    fn shrink(&self, mut found: Counterexample) -> Result<Counterexample, Trouble> {
+    pub fn shrink(&self, mut found: Counterexample) -> Result<Counterexample, Trouble> {
         let _about = about("a smaller input that may fail alike");
         let deadline = Instant::now() + SHRINK_TIME;
         while !self.solver.problem.validators_of(self.solver.group).is_empty()
@@ -106,11 +112,11 @@ impl StressTest<'_, '_> {
             return Ok(None);
         };
         for candidate in shrink::candidates(input).take_while(|_| Instant::now() < deadline) {
-            let case = Case { input: candidate.as_bytes().into(), ..found.case.clone() };
+            let mut case = Case { input: candidate.as_bytes().into(), ..found.case.clone() };
             if self.objection(&case)?.is_some() {
                 continue;
             }
-            match self.try_case(found.seed, case) {
+            match self.solver.answer(&mut case).and_then(|()| self.try_case(found.seed, &case)) {
                 Ok(Some(smaller)) if smaller.run.verdict == found.run.verdict => {
                     return Ok(Some(smaller));
                 }

@@ -15,6 +15,7 @@ mod init;
 mod login;
 mod manual;
 mod merge;
+mod mutants;
 mod options;
 mod pull;
 mod push;
@@ -112,6 +113,11 @@ enum Command {
     /// Search for a small input on which a submission and the reference differ
     #[command(after_help = "Examples:\n  judge stress ada/sum.py --save negative")]
     Stress(stress::Args),
+    /// Plant small faults in the reference, and list those that the cases miss
+    #[command(
+        after_help = "Examples:\n  judge mutants --save\n  judge mutants --problem stack --write mutants"
+    )]
+    Mutants(mutants::Args),
     /// Write a working assignment to start from
     #[command(
         after_help = "Examples:\n  judge init lab1\n  judge init lab2 --example magic-squares"
@@ -180,6 +186,7 @@ fn run(options: options::Options, command: Command, token: Option<&OsString>) ->
         Command::Fetch => fetch::run(&options),
         Command::Verify => verify::run(&options),
         Command::Stress(args) => stress::run(&options, &args),
+        Command::Mutants(args) => mutants::run(&options, &args),
         Command::Init(args) => init::run(&options, &args),
         Command::Merge(args) => merge::run(&options, &args),
         Command::Export(kind) => export::run(&options, &kind),

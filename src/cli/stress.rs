@@ -70,7 +70,7 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
     Err(error.help("the problem needs a `reference`, and a group with a `generator`").into())
 }
 
-fn save(found: &Counterexample, paths: &[PathBuf; 2]) -> Result<(), Fault> {
+pub fn save(found: &Counterexample, paths: &[PathBuf; 2]) -> Result<(), Fault> {
     let input = found.case.input.whole().map_err(|error| Fault::io("write", &paths[0], error))?;
     for (path, bytes) in paths.iter().zip([&input, &found.case.golden]) {
         fs::write(path, bytes).map_err(|error| Fault::io("write", path, error))?;
@@ -84,7 +84,7 @@ fn save(found: &Counterexample, paths: &[PathBuf; 2]) -> Result<(), Fault> {
 }
 
 /// The paths of an input and a golden that are not there yet.
-fn new_case(group: &Group, name: &str) -> Result<[PathBuf; 2], Diagnostic> {
+pub fn new_case(group: &Group, name: &str) -> Result<[PathBuf; 2], Diagnostic> {
     let paths = ["in", "ans"].map(|extension| group.folder.join(format!("{name}.{extension}")));
     match paths.iter().find(|path| path.exists()) {
         Some(taken) => Err(Diagnostic::new(format!("{} is there already", taken.display()))),

@@ -13,6 +13,7 @@ mod kept_streams;
 mod language;
 mod languages;
 mod literals;
+mod mutations;
 pub mod notebook;
 mod opening;
 mod outline;
@@ -37,6 +38,7 @@ pub use items::{Item, items, uses_of, with_replaced};
 pub use kept_streams::{Stream, line_that_keeps};
 pub use language::{Harness, RawSource};
 pub use literals::{Decorated, Literals, python_docstrings, python_literals};
+pub use mutations::{Mutation, MutationKind, mutations, test_modules};
 pub use opening::{opening_imports, opening_includes};
 pub use outline::Outline;
 pub use paths::{

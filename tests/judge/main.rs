@@ -52,6 +52,7 @@ mod mistakes;
 mod moodle;
 mod more_languages;
 mod multi_pass;
+mod mutants;
 mod nbgrader;
 mod notebooks;
 mod otter;

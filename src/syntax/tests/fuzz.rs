@@ -71,6 +71,7 @@ const QUESTIONS: &[(&str, Question)] = &[
     ("opening", |language, source| opening_includes(language, source).paths.len()),
     ("highlight", |language, source| highlight(language, source).len()),
     ("shape", |language, source| shapes(&[(Some(language), source)])[0].units.len()),
+    ("mutations", |language, source| mutations(language, source).map_or(0, |all| all.len())),
     ("usage", usage),
 ];
 
