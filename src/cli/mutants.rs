@@ -9,6 +9,7 @@ use anstyle::Style;
 use super::exit::{CommandResult, Exit};
 use super::options::Options;
 use super::{screen, stress};
+use crate::authoring;
 use crate::authoring::mutants::{
     self, Depth, Fate, InputSearch, Kept, Mutant, Sample, Survey, Telling, Tried,
 };
@@ -43,7 +44,6 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
     assignment.refusal().map_or(Ok(()), Err)?;
     fixtures::load(&mut assignment)?;
     for problem in &mut assignment.problems {
-        problem.checks.clear();
         problem.selected &= !problem.groups.is_empty();
     }
     if assignment.selected().next().is_none() {
@@ -53,7 +53,10 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
     if let Some(folder) = &args.write {
         require_a_place(&assignment, folder)?;
     }
-    let toolchains = options.ready_to_grade(&mut assignment)?;
+    assignment.drop_marked_checks();
+    let toolchains = options.toolchains(&assignment)?;
+    let derived = authoring::derive_time_limits(&mut assignment, &toolchains, options.jobs())?;
+    derived.iter().for_each(|said| screen::say(said));
     let grader = Grader::new(&assignment, &toolchains, Purpose::Everything, options.jobs())?;
     let mut exit = Exit::Done;
     let mut mistakes = Vec::new();

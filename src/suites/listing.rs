@@ -66,7 +66,7 @@ fn list_in(run: SuiteRun, starts: u8) -> Result<Listing, Fault> {
     Ok(listing)
 }
 
-fn list_of(run: SuiteRun, files: &[File], starts: u8) -> Result<Listing, Fault> {
+pub fn list_of(run: SuiteRun, files: &[File], starts: u8) -> Result<Listing, Fault> {
     let mut listing = Listing::default();
     let unlisted = Suite { tests: Vec::new(), ..run.suite.clone() };
     let workspace = Workspace::new(run.judge.services, run.program, &unlisted, files, true);

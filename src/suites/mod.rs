@@ -26,7 +26,7 @@ pub use between::without_staffs_cells;
 pub use docstrings::without_code;
 pub use hidden::visible_files;
 pub use in_the_way::in_the_way;
-pub use listing::{LeftOut, examine, list, list_once};
+pub use listing::{LeftOut, examine, list, list_of, list_once};
 pub use run::{SuiteResult, SuiteRun};
 pub use verdict::READS_WHEN_IMPORTED;
 pub use whole::run_whole;

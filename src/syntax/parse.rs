@@ -125,6 +125,11 @@ pub fn children(node: Node) -> Vec<Node> {
     node.named_children(&mut node.walk()).filter(|child| !is_comment(*child)).collect()
 }
 
+/// The children of a node, with all of those.
+pub fn all_children(node: Node) -> Vec<Node> {
+    node.children(&mut node.walk()).collect()
+}
+
 pub fn is_comment(node: Node) -> bool {
     node.is_named() && node.kind().ends_with("comment")
 }

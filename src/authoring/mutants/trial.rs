@@ -32,7 +32,7 @@ pub struct GroupPlan<'p> {
     /// The same, with only as much time as it takes to tell a hang.
     hurried: Group,
     pub is_driven: bool,
-    /// One start of its suite can say whether the work builds and ends.
+    /// One start of its suite says whether the work builds, ends and passes.
     has_a_probe: bool,
 }
 
@@ -55,6 +55,10 @@ pub fn is_stopped(run: &CaseRun) -> bool {
     matches!(run.verdict, Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit)
 }
 
+fn has_a_failure(runs: &[CaseRun]) -> bool {
+    runs.iter().any(CaseRun::lost_points)
+}
+
 impl<'a> Trial<'_, 'a> {
     /// For the reference: sees that it passes a group, and how long it takes.
     pub fn plan<'p>(
@@ -68,7 +72,7 @@ impl<'a> Trial<'_, 'a> {
         };
         let mut plan = GroupPlan { group, hurried: group.clone(), is_driven, has_a_probe: false };
         let runs = match self.run(&plan)? {
-            Ran::Cases { runs, .. } if !runs.iter().any(CaseRun::lost_points) => runs,
+            Ran::Cases { runs, .. } if !has_a_failure(&runs) => runs,
             failed => {
                 self.program.blame_hidden_folders()?;
                 return Err(refusal(reference, group, &failed));
@@ -93,7 +97,9 @@ impl<'a> Trial<'_, 'a> {
         }
         plan.hurried = hurried(group, self.program.language(), enough_ms.max(LEAST_MS_FOR_A_TEST));
         // Forked starts were timed, and a cold one may need far more.
-        if !plan.has_a_probe || self.probe(&plan.hurried, suite)?.is_some() {
+        let is_sound = plan.has_a_probe
+            && matches!(self.run_suite(&plan, suite)?, Ran::Cases { runs, .. } if !has_a_failure(&runs));
+        if !is_sound {
             (plan.hurried, plan.has_a_probe) = (group.clone(), false);
         }
         Ok(plan)
@@ -165,11 +171,33 @@ impl<'a> Trial<'_, 'a> {
         Ok(endings.any(is_endless).then_some(Ran::Hung))
     }
 
+    /// Which tests pass, if one start reports them all. Grading would repeat each start that fails.
+    fn in_one_start(&self, group: &Group, suite: &Suite) -> Result<Option<Vec<CaseRun>>, Fault> {
+        // A listing would run each test by itself too.
+        if !suite.run_one.is_empty() {
+            return Ok(None);
+        }
+        let listing = suites::list_of(self.of_suite(group, suite), &suite.files, 1)?;
+        let run_of = |case: &Case| {
+            let test = case.test.as_ref().filter(|_| listing.trouble.is_empty())?;
+            listing.tests.iter().find(|ran| ran.id == test.id)?;
+            let has_failed = listing.why_not_passed(test).is_some();
+            let verdict = if has_failed { Verdict::WrongAnswer } else { Verdict::Accepted };
+            Some(CaseRun { name: case.name.clone(), verdict, ..CaseRun::default() })
+        };
+        Ok(group.cases.iter().filter(|case| case.waiver.is_none()).map(run_of).collect())
+    }
+
     fn run_suite(&self, plan: &GroupPlan, suite: &Suite) -> Result<Ran, Fault> {
-        if plan.has_a_probe
-            && let Some(ran) = self.probe(&plan.hurried, suite)?
-        {
-            return Ok(ran);
+        if plan.has_a_probe {
+            let ran = match self.in_one_start(&plan.hurried, suite)? {
+                Some(runs) if self.depth == Depth::Whole && has_a_failure(&runs) => None,
+                Some(runs) => Some(Ran::Cases { runs, varies: false }),
+                None => self.probe(&plan.hurried, suite)?,
+            };
+            if let Some(ran) = ran {
+                return Ok(ran);
+            }
         }
         let result = self.of_suite(&plan.hurried, suite).result()?;
         if let Some(run) = result.runs.iter().find(|run| run.verdict == Verdict::JudgeError) {

@@ -3,8 +3,9 @@
 use regex::regex;
 use tree_sitter::Node;
 
-use super::{Mutation, MutationKind, all_children};
+use super::mutation::{Mutation, MutationKind};
 use crate::syntax::code::Code;
+use crate::syntax::parse::all_children;
 
 const NUMBERS: &[&str] = &[
     "decimal_floating_point_literal",

@@ -2,13 +2,12 @@
 //! one walk serves every language.
 
 mod constants;
+mod mutation;
 mod off_limits;
 mod operators;
 mod statements;
 #[cfg(test)]
 mod tests;
-
-use std::ops::Range;
 
 use tree_sitter::Node;
 
@@ -20,37 +19,8 @@ use super::languages;
 use super::parse::descendants_where;
 use crate::settings::Language;
 
+pub use self::mutation::{Mutation, MutationKind};
 pub use self::off_limits::test_modules;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum MutationKind {
-    Boundary,
-    Operator,
-    Constant,
-    Statement,
-}
-
-/// One fault: text to put in the place of a range of the source.
-#[derive(Clone, Debug)]
-pub struct Mutation {
-    pub kind: MutationKind,
-    pub range: Range<usize>,
-    pub text: String,
-    /// The change in words that can be part of a file's name, such as `lt-to-le`.
-    pub words: String,
-    /// The innermost function around it, if there is one.
-    pub function: Option<String>,
-}
-
-impl Mutation {
-    fn new(kind: MutationKind, range: Range<usize>, text: &str, words: String) -> Mutation {
-        Mutation { kind, range, text: text.to_owned(), words, function: None }
-    }
-
-    pub fn applied_to(&self, source: &str) -> String {
-        [&source[..self.range.start], &self.text, &source[self.range.end..]].concat()
-    }
-}
 
 /// In the order of the text. None if the language has no parser, or that gives up on the source.
 pub fn mutations(language: &Language, source: &str) -> Option<Vec<Mutation>> {
@@ -77,9 +47,4 @@ pub fn mutations(language: &Language, source: &str) -> Option<Vec<Mutation>> {
     }
     all.sort_by_key(|mutation| mutation.range.start);
     Some(all)
-}
-
-/// With its punctuation and keywords.
-fn all_children(node: Node) -> Vec<Node> {
-    node.children(&mut node.walk()).collect()
 }

@@ -5,11 +5,10 @@ use std::ops::Range;
 use regex::regex;
 use tree_sitter::Node;
 
-use super::all_children;
 use crate::settings::Language;
 use crate::syntax::code::Code;
 use crate::syntax::languages;
-use crate::syntax::parse::{children, descendants, is_comment};
+use crate::syntax::parse::{all_children, children, descendants, is_comment};
 
 const KINDS: &[&str] = &[
     // Text.

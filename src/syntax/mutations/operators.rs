@@ -2,10 +2,10 @@
 
 use tree_sitter::Node;
 
-use super::{Mutation, MutationKind, all_children};
+use super::mutation::{Mutation, MutationKind};
 use crate::settings::Rules;
 use crate::syntax::code::Code;
-use crate::syntax::parse::children;
+use crate::syntax::parse::{all_children, children};
 
 /// The nodes that have an operator between two operands. The `<` of a generic type is in none.
 const INFIX: &[&str] = &[

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::{Mutation, MutationKind};
+use super::mutation::{Mutation, MutationKind};
 use crate::settings::Rules;
 use crate::syntax::code::Code;
 use crate::syntax::parse::children;
