@@ -130,7 +130,7 @@ impl<'b, 'a> Bench<'b, 'a> {
             return Ok(true);
         }
         let is_by_a_compiler =
-            regex::regex!(r"(?m)^\S+:\d+(:\d+)?: (fatal )?error\b|^error\[E\d+\]");
+            regex::regex!(r"(?m)^\S+(:\d+:\d+|\.java:\d+): (fatal )?error\b|^error\[E\d+\]");
         Ok(is_by_a_compiler.is_match(&failure.stderr) || is_by_a_compiler.is_match(&failure.output))
     }
 }
