@@ -53,7 +53,6 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
     if let Some(folder) = &args.write {
         require_a_place(&assignment, folder)?;
     }
-    assignment.drop_marked_checks();
     let toolchains = options.toolchains(&assignment)?;
     let derived = authoring::derive_time_limits(&mut assignment, &toolchains, options.jobs())?;
     derived.iter().for_each(|said| screen::say(said));
