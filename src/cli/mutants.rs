@@ -41,14 +41,12 @@ pub struct Args {
 
 pub fn run(options: &Options, args: &Args) -> CommandResult {
     let mut assignment = options.assignment()?;
-    assignment.refusal().map_or(Ok(()), Err)?;
-    fixtures::load(&mut assignment)?;
-    for problem in &mut assignment.problems {
-        problem.selected &= !problem.groups.is_empty();
-    }
+    load_cases(&mut assignment)?;
     if assignment.selected().next().is_none() {
         let error = Diagnostic::new("no problem has cases that could catch a mutant");
-        return Err(error.help("checks and marks do not count; add a group").into());
+        return Err(error
+            .help("checks, marks and `student_tests` do not count; add another group")
+            .into());
     }
     if let Some(folder) = &args.write {
         require_a_place(&assignment, folder)?;
@@ -70,6 +68,29 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
     let last = mistakes.pop();
     mistakes.iter().for_each(screen::diagnose);
     last.map_or(Ok(exit), |mistake| Err(mistake.into()))
+}
+
+/// Leaves only the problems that have some. The cases of `student_tests` are mutants, which may be
+/// yet to be written, so those groups get none.
+fn load_cases(assignment: &mut Assignment) -> Result<(), Diagnostic> {
+    assignment.refusal().map_or(Ok(()), Err)?;
+    let mut set_aside = Vec::new();
+    for problem in &mut assignment.problems {
+        let of_students = problem.groups.extract_if(.., |group| group.student_tests().is_some());
+        let groups = Vec::from_iter(of_students);
+        for group in &groups {
+            let prefix = format!("{}/", group.part.name);
+            problem.waivers.retain(|waiver| !waiver.case.starts_with(&prefix));
+        }
+        problem.selected &= groups.is_empty() || !problem.groups.is_empty();
+        set_aside.push(groups);
+    }
+    fixtures::load(assignment)?;
+    for (problem, groups) in assignment.problems.iter_mut().zip(set_aside) {
+        problem.selected &= !problem.groups.is_empty();
+        problem.groups.extend(groups);
+    }
+    Ok(())
 }
 
 /// Before the slow work.

@@ -78,14 +78,18 @@ fn one_that_hangs_or_does_not_build_is_neither_caught_nor_kept() {
 }
 
 #[test]
-fn a_suite_catches_and_the_references_own_tests_get_no_faults() {
+fn what_a_suite_catches_is_kept_for_the_students_own_tests() {
     let lab = Lab::empty();
     let group = "name = 'all'\nsuite = { framework = 'unittest', files = ['test_it.py'] }";
     let problem = "reference = 'ref'\nrequired = ['lib/it.py']";
-    lab.write("judge.toml", format!("[problems.p]\n{problem}\n[[problems.p.groups]]\n{group}"));
+    let own = "name = 'own'\npoints = 1\n\
+        student_tests = { framework = 'unittest', files = ['test_mine.py'], mutants = 'kept' }";
+    let groups =
+        format!("[[problems.p.groups]]\n{own}\n[[problems.p.groups]]\npoints = 1\n{group}");
+    lab.write("judge.toml", format!("[problems.p]\n{problem}\n{groups}"));
     let tests = "import unittest\nfrom lib.it import *\nclass T(unittest.TestCase):\n  \
         def test_add(self): self.assertEqual(add(1, 2), 3)\n";
-    lab.write("test_it.py", tests).write("ref/test_mine.py", "print(1 + 2)");
+    lab.write("test_it.py", tests).write("ref/test_mine.py", tests);
     lab.write("ref/lib/it.py", "def add(a, b): return a + b\ndef less(a, b): return a - b\n");
     lab.judge("reference").exits(0);
     lab.judge("mutants --write kept")
@@ -93,6 +97,7 @@ fn a_suite_catches_and_the_references_own_tests_get_no_faults() {
         .says("ref/lib/it.py:2 survives")
         .says("tried 2 of 2 mutants: 1 caught, 1 survived");
     holds(&lab.read("kept/add-1-plus-to-minus/lib/it.py"), "add(a, b): return a - b");
+    lab.judge("test ref").exits(0).says("2 / 2");
 }
 
 #[test]

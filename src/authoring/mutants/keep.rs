@@ -11,9 +11,7 @@ use super::{Survey, Tried};
 use crate::basics::{Diagnostic, Fault, Trouble, about};
 use crate::config::solutions;
 use crate::files::{File, files_in};
-
-/// The staff's words to a student who misses the mutant. It is no part of the solution.
-const HINT: &str = "hint.txt";
+use crate::settings::StaffProgram;
 
 #[derive(Default)]
 pub struct Kept {
@@ -38,7 +36,7 @@ pub fn keep(
     let mut earlier = Vec::new();
     for (_, path) in solutions::entries(folder).into_iter().filter(|(_, path)| path.is_dir()) {
         let mut files = files_in(&path)?;
-        files.retain(|file| file.path != HINT);
+        files.retain(|file| !StaffProgram::is_a_hint(&file.path));
         earlier.push((path, files));
     }
     let ways = bench.grader.services.job_pool.each(&earlier, |(path, files)| {

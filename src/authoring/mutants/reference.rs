@@ -9,7 +9,7 @@ use crate::authoring::solutions;
 use crate::basics::{Diagnostic, Trouble, folder_around, text};
 use crate::config::Problem;
 use crate::config::solutions::Solution;
-use crate::files::{File, file_name, files_in, is_header, stem_and_extension};
+use crate::files::{File, file_name, files_in, is_header, is_named_as_a_test, stem_and_extension};
 use crate::intake::names;
 use crate::pipeline::Grader;
 use crate::settings::{Group, Language, Rules, StaffProgram};
@@ -44,10 +44,10 @@ pub struct OwnFile {
 
 /// The groups whose cases can catch a fault.
 fn catching_groups(problem: &Problem) -> impl Iterator<Item = &Group> {
-    problem.groups.iter()
+    problem.groups.iter().filter(|group| group.student_tests().is_none())
 }
 
-/// Each reference once, in the order of the groups.
+/// Each reference once. The one that students' own tests run on comes first.
 pub fn named_by_groups<'p>(
     grader: &Grader,
     problem: &'p Problem,
@@ -66,6 +66,8 @@ pub fn named_by_groups<'p>(
         let sources = grader.services.staff.sources(named)?.clone();
         references.push(Reference::new(grader, problem, named.clone(), sources, vec![group]));
     }
+    let tested = problem.student_tests().next().map(|tests| tests.solution.key());
+    references.sort_by_key(|reference| Some(reference.named.key()) != tested);
     Ok(references)
 }
 
@@ -171,8 +173,11 @@ fn modules_for_tests(sources: &Sources) -> Vec<String> {
 /// Whether it is neither a test nor a file that every student is given.
 fn is_own(file: &File, sources: &Sources, problem: &Problem, for_tests: &[String]) -> bool {
     let path = &file.path;
+    if sources.settings().is_some_and(|project| project.is_own_test(path)) {
+        return false;
+    }
     if sources.settings().is_some_and(|project| project.required.contains(path)) {
-        return !names::is_test(path) || *path == sources.files[0].path;
+        return !is_named_as_a_test(path) || *path == sources.files[0].path;
     }
     if problem.include.values().flatten().any(|given| given.bytes == file.bytes) {
         return false;
@@ -188,7 +193,7 @@ fn is_own(file: &File, sources: &Sources, problem: &Problem, for_tests: &[String
     !(given.any(|given| given.path == *path)
         || problem.is_template(&file.text())
         || for_tests.iter().any(|module| module == stem)
-        || names::is_test(path)
+        || is_named_as_a_test(path)
         || names::is_sideline(path) && !is_of_the_program)
 }
 
