@@ -80,6 +80,10 @@ pub enum Shortcut {
     Maven,
     /// Rust: a Cargo project's dependencies are built once.
     Dependencies,
+    /// Java: JUnit starts from a class-data archive.
+    Junit,
+    /// Go: the standard library is compiled once.
+    Library,
 }
 
 /// How a program waits for a key, and fails for want of one.

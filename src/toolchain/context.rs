@@ -71,7 +71,7 @@ impl<'a> BuildContext<'a> {
     }
 
     fn exposed(&self) -> Vec<PathBuf> {
-        [&self.toolchain.exposed[..], &self.more_exposed].concat()
+        [&self.toolchain.exposed[..], &self.more_exposed, self.common_folder().as_slice()].concat()
     }
 
     /// A number that no other program in the build folder has.
@@ -88,7 +88,8 @@ impl<'a> BuildContext<'a> {
     /// or if it ends near the memory limit.
     pub fn run_warm(&self, job: &Job, preloads: &Preloads) -> Result<Outcome, Fault> {
         let fewer = Preloads { of_harness: preloads.of_harness.clone(), ..Preloads::default() };
-        let heavy = (!preloads.of_program.is_empty()).then_some((preloads, &self.cannot_preload));
+        let has_more = !preloads.of_program.is_empty() || preloads.is_forked_late;
+        let heavy = has_more.then_some((preloads, &self.cannot_preload));
         for (preloads, has_failed) in heavy.into_iter().chain([(&fewer, &self.is_cold)]) {
             if has_failed.load(Ordering::Relaxed) || job.uses_build_folder() {
                 continue;

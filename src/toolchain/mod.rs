@@ -5,6 +5,7 @@ mod built_tree;
 mod call;
 mod case_commands;
 mod commands;
+mod common_folder;
 mod complaint;
 mod context;
 mod converse;
@@ -40,6 +41,7 @@ use std::sync::{Arc, RwLock};
 
 pub use call::Call;
 pub use case_commands::setup_failed;
+pub use common_folder::COMMON_FOLDER;
 pub use complaint::{first_error, missing_program, warns_of_missing_return};
 pub use extend::examine_build_tool;
 pub use fetch::fetch;

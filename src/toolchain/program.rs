@@ -22,7 +22,7 @@ use crate::settings::{Group, GroupKind, Language, Pattern};
 use crate::syntax;
 
 /// Has to change with anything in the sandbox or in this module that could change an outcome.
-const CACHE_VERSION: (&str, u32) = (env!("CARGO_PKG_VERSION"), 7);
+const CACHE_VERSION: (&str, u32) = (env!("CARGO_PKG_VERSION"), 8);
 
 /// How much is kept of the output of a run that was stopped for printing too much.
 const FLOOD_SAMPLE: usize = 4096;
@@ -125,6 +125,11 @@ impl<'a> Program<'a> {
     /// Another program that shares this one's sandbox.
     pub fn beside(&self, sources: &Sources) -> Program<'a> {
         Program::new(self.runner.context.clone(), sources, None)
+    }
+
+    /// Puts a file that is made of no student's work into [`COMMON_FOLDER`](super::COMMON_FOLDER).
+    pub fn share(&self, name: &str, bytes: &[u8]) -> Result<(), Fault> {
+        self.runner.context.put_in_common(name, bytes)
     }
 
     pub fn language(&self) -> &Language {

@@ -172,9 +172,12 @@ impl<'a> Runner<'a> {
     }
 
     pub fn execute(&self, call: &Call) -> Result<Outcome, Fault> {
-        let job = self.run_job(call);
+        let mut job = self.run_job(call);
         if call.is_build {
             return shortcuts::build(&self.context, &job);
+        }
+        if call.command.is_some() {
+            shortcuts::add_shared_work(&self.context, &mut job)?;
         }
         let mut outcome = match &call.warm {
             Some(preloads) => self.context.run_warm(&job, preloads)?,

@@ -11,10 +11,13 @@ use tempfile::TempDir;
 
 use crate::basics::Fault;
 use crate::cache::{Key, key};
+use crate::files::File;
 use crate::sandbox::{self, Helper, Job, Outcome, Sandbox};
 
 /// Where a server's command finds these.
 pub const PYTHON_HOOK_FOLDER: &str = "{build_folder}/python";
+/// It has copies of a harness, since a server starts before its first job has any files.
+pub const HARNESS_FOLDER: &str = "{build_folder}/judge";
 pub const JAVAC_SERVER_FOLDER: &str = "{build_folder}/java";
 
 const SCRIPTS: [(&str, &str); 5] = [
@@ -32,6 +35,7 @@ const MOST_IDLE: usize = 4;
 pub struct Servers {
     idle: Mutex<VecDeque<(Key, Helper)>>,
     scripts: OnceLock<Result<TempDir, Fault>>,
+    harness: OnceLock<Result<(), Fault>>,
 }
 
 impl Servers {
@@ -44,6 +48,14 @@ impl Servers {
             None => {
                 let scripts = self.scripts.get_or_init(|| write_scripts(sandbox));
                 let scripts = scripts.as_ref().map_err(Fault::clone)?;
+                if job
+                    .server
+                    .iter()
+                    .flat_map(|it| &it.argv)
+                    .any(|it| it.starts_with(HARNESS_FOLDER))
+                {
+                    self.harness.get_or_init(|| copy_harness(job, scripts)).clone()?;
+                }
                 sandbox.start_helper(scripts.path(), exposed, None)?
             }
         };
@@ -75,4 +87,12 @@ fn write_scripts(sandbox: &Sandbox) -> Result<TempDir, Fault> {
         sandbox::put_in_build_folder(folder.path(), name, text.as_bytes())?;
     }
     Ok(folder)
+}
+
+/// Its scripts and settings, which are the same for every job.
+fn copy_harness(job: &Job, scripts: &TempDir) -> Result<(), Fault> {
+    let is_of_it =
+        |it: &&File| it.path.starts_with("judge/") && matches!(it.extension(), "py" | "ini");
+    let mut files = job.files.iter().filter(is_of_it);
+    files.try_for_each(|file| sandbox::put_in_build_folder(scripts.path(), &file.path, &file.bytes))
 }

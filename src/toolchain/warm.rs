@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use serde::Serialize;
 
-use super::servers::PYTHON_HOOK_FOLDER;
+use super::servers::{HARNESS_FOLDER, PYTHON_HOOK_FOLDER};
 use crate::basics::{KIB, MIB, text};
 use crate::files::{File, folder_of, stem_and_extension};
 use crate::sandbox::{Ending, Job, Limit, Outcome, Server};
@@ -23,6 +23,8 @@ pub struct Preloads {
     /// Those that our harness imports while the submission is still out of reach.
     pub of_harness: Vec<String>,
     pub of_program: BTreeSet<String>,
+    /// The harness is started in the server, and says itself when to fork.
+    pub is_forked_late: bool,
 }
 
 /// Of the packages that may be preloaded, the modules that the file `first` imports before any
@@ -64,8 +66,13 @@ pub fn forked(job: &Job, preloads: &Preloads) -> Job {
     let of_program = Vec::from_iter(preloads.of_program.iter().map(String::as_str));
     let modules = format!("{};{}", preloads.of_harness.join(" "), of_program.join(" "));
     env.push(("JUDGE_PRELOADS".to_owned(), modules));
+    let mut argv = job.argv.clone();
+    if preloads.is_forked_late {
+        env.push(("JUDGE_FORKS_LATE".to_owned(), "1".to_owned()));
+        argv.iter_mut().for_each(|word| *word = word.replace("{case}/judge", HARNESS_FOLDER));
+    }
     env.push(("JUDGE_ROOT".to_owned(), "{case}/work".to_owned()));
-    Job { server: Some(Server { argv: job.argv.clone(), env }), ..job.clone() }
+    Job { server: Some(Server { argv, env }), ..job.clone() }
 }
 
 /// Whether the memory limit would have decided alike on a cold run. A fork is not charged for

@@ -149,5 +149,5 @@ fn preloads(sheet: &Sheet, workspace: &Workspace) -> Option<Preloads> {
     }
     of_program.retain(|package| items(&python.preload).contains(package));
     let of_harness = HARNESS_IMPORTS.split(' ').chain([IPYTHON]).map(String::from).collect();
-    Some(Preloads { of_harness, of_program })
+    Some(Preloads { of_harness, of_program, is_forked_late: false })
 }

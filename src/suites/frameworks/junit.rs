@@ -3,6 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use tracing::info;
 
+use super::class_archive;
 use super::class_path::{self, ClassPath};
 use crate::basics::{Fault, text};
 use crate::files::{File, base_name, folder_of, stem_and_extension};
@@ -46,6 +47,7 @@ impl TestDriver for Junit {
             },
         };
         let mut outside = launcher(workspace, &path.libraries)?;
+        let mut args = class_archive::flags(workspace, &path.libraries, &outside)?;
         let mut compiler = Compiler::new(workspace, &path);
         let clashes = compiler.leave_out_copies()?;
 
@@ -53,7 +55,7 @@ impl TestDriver for Junit {
         outside.extend_from_slice(&path.classes);
 
         let is_built = |file: &String| built.unbuilt.iter().all(|(own, _)| own != file);
-        let mut args = words(["-ea", "-cp", &compiler.run_path(), "judgeharness.Launcher"]);
+        args.extend(words(["-ea", "-cp", &compiler.run_path(), "judgeharness.Launcher"]));
         for test in tests.iter().filter(|test| is_built(&test.path)) {
             let classes = classes_in(workspace, &test.text).into_iter();
             args.extend(classes.flat_map(|class| [test.path.clone(), class]));
@@ -151,8 +153,14 @@ fn launcher(workspace: &Workspace, libraries: &[String]) -> Result<Vec<File>, Fa
         harness("Launcher.java", include_str!("../harness/Launcher.java")),
         harness("Events.java", include_str!("../harness/Events.java")),
     ];
-    sources.extend(uses_4.then(|| harness("JUnit4.java", include_str!("../harness/JUnit4.java"))));
-    sources.extend(uses_5.then(|| harness("JUnit5.java", include_str!("../harness/JUnit5.java"))));
+    if uses_4 {
+        sources.push(harness("JUnit4.java", include_str!("../harness/JUnit4.java")));
+        sources.push(harness("Sample4.java", include_str!("../harness/Sample4.java")));
+    }
+    if uses_5 {
+        sources.push(harness("JUnit5.java", include_str!("../harness/JUnit5.java")));
+        sources.push(harness("Sample5.java", include_str!("../harness/Sample5.java")));
+    }
     let mut args =
         words(["-nowarn", "-proc:none", "-d", "{case}/out", "-cp", &libraries.join(SEPARATOR)]);
     args.extend(sources.iter().map(|File { path, .. }| format!("{{case}}/{path}")));
@@ -293,7 +301,8 @@ impl<'c, 'a> Compiler<'c, 'a> {
         let resources = self.workspace.staff_files().filter_map(|file| {
             Some(format!("./{}/resources", file.path.split_once("/resources/")?.0))
         });
-        let all = ["{case}/judge".to_owned()].into_iter().chain(self.entries()).chain(resources);
+        let first = self.path.libraries.iter().cloned().chain(words(["{case}/judge"]));
+        let all = first.chain(self.entries()).chain(resources);
         Vec::from_iter(all.chain(words(["./src/main/resources"])).collect::<IndexSet<_>>())
             .join(SEPARATOR)
     }

@@ -2,6 +2,7 @@
 
 mod cargo;
 mod catch2;
+mod class_archive;
 mod class_path;
 mod command;
 mod doctest;

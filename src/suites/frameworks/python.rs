@@ -52,7 +52,11 @@ impl Python {
         let shell = if workspace.program.sources.has_notebook() { IPYTHON } else { "" };
         let of_harness =
             [HARNESS_IMPORTS, framework, shell].into_iter().flat_map(str::split_whitespace);
+        // Without these, nothing that pytest does before it collects depends on the run's files.
+        let is_plain = settings_file(workspace, tests).is_none()
+            && files.iter().all(|file| base_name(&file.path) != "conftest.py");
         Some(Preloads {
+            is_forked_late: *self == Python::Pytest && is_plain,
             of_harness: of_harness.map(String::from).collect(),
             of_program: first.map(|file| heavy_imports(python, &files, file)).unwrap_or_default(),
         })

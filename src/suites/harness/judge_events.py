@@ -21,6 +21,8 @@ import judge_mismatch
 
 HERE = os.path.dirname(os.path.abspath(__file__))
 ROOT = os.path.join(os.getcwd(), "")
+# What `judge` gives this one run. That is `HERE` too, unless a server has started the harness.
+GIVEN = os.path.join(os.path.dirname(os.getcwd()), "judge")
 LONGEST_MESSAGE = 4000
 MOST_FRAMES = 8
 
@@ -29,11 +31,11 @@ class Session:
     """One start of a framework. It has to be made before any of the submission is imported."""
 
     def __init__(self) -> None:
-        plan = os.path.join(HERE, "plan")
+        plan = os.path.join(GIVEN, "plan")
         with open(plan, encoding="utf-8", newline="\n") as lines:
             secret, *tests = [line.rstrip("\n") for line in lines]
         os.remove(plan)
-        with open(os.path.join(HERE, "setup.json"), encoding="utf-8") as text:
+        with open(os.path.join(GIVEN, "setup.json"), encoding="utf-8") as text:
             self.setup: dict[str, Any] = json.load(text)
         self.wanted = {test.split("\t")[0] for test in tests}
         needed = {test.split("\t")[1] for test in tests}
@@ -41,9 +43,9 @@ class Session:
         self.own = {os.path.normpath(ROOT + path) for path in self.setup["own"]}
         self._not_to_run: list[str] = []
         with contextlib.suppress(FileNotFoundError):
-            with open(os.path.join(HERE, "not-to-run"), encoding="utf-8", newline="\n") as ids:
+            with open(os.path.join(GIVEN, "not-to-run"), encoding="utf-8", newline="\n") as ids:
                 self._not_to_run = ids.read().split("\n")
-        self._stops_at_a_failure = os.path.exists(os.path.join(HERE, "stop-at-a-failure"))
+        self._stops_at_a_failure = os.path.exists(os.path.join(GIVEN, "stop-at-a-failure"))
         self._secret = secret
         self._channel = open(os.dup(1), "w", encoding="utf-8")
         self._process = os.getpid()

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import faulthandler
 import importlib
 import os
 import sys
 import warnings
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import Any
 
 import judge_lacking
@@ -28,7 +29,7 @@ from judge_events import (
 Wrapper = Generator[None, Any, None]
 
 # pytest imports these late, when a student's `code.py` or `cmd.py` would be found instead.
-IMPORTED_LATE = ["pdb", "difflib", "doctest", "faulthandler"]
+IMPORTED_LATE = ["pdb", "difflib", "doctest"]
 
 # Options of pytest and its plug-ins that would run tests out of this one's sight, or not run them.
 OVERRULED = {
@@ -45,8 +46,10 @@ OVERRULED = {
 
 
 class Reporter:
-    def __init__(self, session: Session) -> None:
-        self.session = session
+    session: Session
+
+    def __init__(self, fork: Callable[[], None] | None) -> None:
+        self.fork = fork
         self.report: dict[str, Any] = {}
         self.running = ""
         self.skip: dict[str, Any] | None = None
@@ -61,8 +64,23 @@ class Reporter:
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_load_initial_conftests(self) -> Wrapper:
-        self.session.open_the_root()
+        if not self.fork:
+            self.session.open_the_root()
         yield
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_collection(self, session: pytest.Session) -> Wrapper:
+        if self.fork:
+            self.fork()
+            faulthandler.enable()
+            self.begin()
+            self.session.open_the_root()
+            session.config.args = self.session.files
+        yield
+
+    def begin(self) -> None:
+        self.session = Session()
+        judge_tripwire.watch_hidden_tests(self.session)
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
@@ -195,16 +213,21 @@ def uses(item: pytest.Item, fixture: Any, request: Any) -> bool:
 
 
 def main() -> None:
-    session = Session()
-    judge_tripwire.watch_hidden_tests(session)
+    reporter = Reporter(vars(sys).pop("judge_fork", None))
     for name in IMPORTED_LATE:
         importlib.import_module(name)
-    settings = session.setup["settings"] or os.path.join(HERE, "pytest.ini")
+    settings = os.path.join(HERE, "pytest.ini")
+    if reporter.fork:
+        # That plug-in would keep the server's standard error.
+        rest = ["-p", "no:faulthandler", "--noconftest"]
+    else:
+        reporter.begin()
+        settings, rest = reporter.session.setup["settings"] or settings, reporter.session.files
     options = ["-c", settings, "--rootdir", ROOT, "--confcutdir", ROOT, "--capture=no", "-qq"]
     options += ["--maxfail=0", "--continue-on-collection-errors", "--tb=no", "--color=no"]
     options += ["-p", "no:randomly", "-o", "console_output_style=classic"]
     sys.argv = ["pytest"]
-    sys.exit(pytest.main([*options, *session.files], plugins=[Reporter(session)]))
+    sys.exit(pytest.main([*options, *rest], plugins=[reporter]))
 
 
 main()

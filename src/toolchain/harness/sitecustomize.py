@@ -4,6 +4,9 @@ Python imports this while it starts. Only the children return from the import, a
 the program through the interpreter's own code, so that `__main__`, `sys.path`, tracebacks and exit
 codes are those of a cold start. The server has a program's privileges and no more. It never runs
 a student's code, and never reads an input or even the name of a file, so all students can share it.
+
+A harness with a long start of its own is run by the server instead, up to where it calls
+`sys.judge_fork`. Only the children return from that.
 """
 
 import sys
@@ -16,9 +19,14 @@ import gc  # noqa: E402
 import os  # noqa: E402
 from _io import BufferedReader, TextIOWrapper, _IOBase  # noqa: E402
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 CONTROL = 3
 OF_HARNESS, OF_PROGRAM = [part.split() for part in os.environ.pop("JUDGE_PRELOADS").split(";")]
 ROOT = os.environ.pop("JUDGE_ROOT")
+FORKS_LATE = os.environ.pop("JUDGE_FORKS_LATE", None)
 
 # NumPy imports these by itself on first use, so no program can depend on whether they are loaded.
 LAZY_IN_NUMPY = ["numpy.ma", "numpy.random"]
@@ -120,7 +128,7 @@ def import_without_warnings(names: "list[str]") -> None:
 
 
 def preload(lookups: Lookups, home: str) -> float:
-    """Returns the CPU seconds that a cold start would have used by now."""
+    """Returns the CPU seconds that went on what a cold start may not need."""
     for name in OF_HARNESS:
         __import__(name)
     sys.meta_path.insert(0, lookups)
@@ -130,11 +138,7 @@ def preload(lookups: Lookups, home: str) -> float:
     seconds = sum(os.times()[:2])
     import_without_warnings(LAZY_IN_NUMPY if "numpy" in sys.modules else [])
     sys.meta_path.remove(lookups)
-    if len(os.listdir("/proc/self/task")) > 1:
-        raise RuntimeError("a fork would lack the threads of a cold start")
-    sys.stdout.flush()
-    sys.stderr.flush()
-    return seconds
+    return sum(os.times()[:2]) - seconds
 
 
 def shadows_any(looked_for: "set[str]") -> bool:
@@ -181,13 +185,35 @@ def cover_tracks() -> None:
         sys.modules["sitecustomize"] = ours
 
 
-def serve() -> None:
-    """A request is three descriptors, and a reply the status, CPU microseconds and peak KiB."""
-    control, home = _socket.socket(fileno=CONTROL), os.getcwd()
+def start() -> None:
+    home = os.getcwd()
     os.chdir("/")
     cover_tracks()
     lookups = Lookups()
-    seconds = preload(lookups, home)
+    spare_seconds = preload(lookups, home)
+    if FORKS_LATE:
+        os.chdir(home)
+        vars(sys)["judge_fork"] = lambda: or_die(lambda: serve(home, lookups, spare_seconds))
+    else:
+        serve(home, lookups, spare_seconds)
+
+
+def or_die(work: "Callable[[], None]") -> None:
+    try:
+        work()
+    except BaseException:
+        os._exit(1)
+
+
+def serve(home: str, lookups: Lookups, spare_seconds: float) -> None:
+    """A request is three descriptors, and a reply the status, CPU microseconds and peak KiB."""
+    control = _socket.socket(fileno=CONTROL)
+    os.chdir("/")
+    if len(os.listdir("/proc/self/task")) > 1:
+        raise RuntimeError("a fork would lack the threads of a cold start")
+    sys.stdout.flush()
+    sys.stderr.flush()
+    seconds = sum(os.times()[:2]) - spare_seconds
     forget_the_submissions_folders()
     close_own_streams()
     # Children leave the server's objects alone, which saves copying the pages that hold them.
@@ -220,7 +246,4 @@ def serve() -> None:
 
 
 atexit.register(exit_early)
-try:
-    serve()
-except BaseException:
-    os._exit(1)
+or_die(start)

@@ -6,6 +6,7 @@
 
 mod cargo;
 mod gcc_command;
+mod go_library;
 mod headers;
 mod javac;
 mod maven;
@@ -13,6 +14,7 @@ mod objects;
 
 use tracing::info;
 
+use super::common_folder::COMMON_FOLDER;
 use super::context::BuildContext;
 use super::find::AvailableShortcut;
 use crate::basics::Fault;
@@ -22,7 +24,19 @@ use crate::settings::Shortcut;
 /// A shortcut is given up once it has failed on so many builds that then succeeded plainly.
 const MOST_MISSES: usize = 8;
 
+/// Gives any job, a build or not, what it needs of the files that the class shares.
+pub fn add_shared_work(context: &BuildContext, job: &mut Job) -> Result<(), Fault> {
+    let Some(folder) = context.common_folder() else { return Ok(()) };
+    for word in job.argv.iter_mut().filter(|word| word.starts_with("-XX:")) {
+        *word = word.replace(COMMON_FOLDER, &folder.to_string_lossy());
+    }
+    go_library::add_to(context, job)
+}
+
 pub fn build(context: &BuildContext, job: &Job) -> Result<Outcome, Fault> {
+    let mut job = job.clone();
+    add_shared_work(context, &mut job)?;
+    let job = &job;
     // Under a tight limit, only the builds that came too early for a shortcut would fail.
     let usual = Limits::GENEROUS;
     let is_limited = job.limits.cpu_ms < usual.cpu_ms || job.limits.memory < usual.memory;
