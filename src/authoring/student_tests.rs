@@ -10,7 +10,10 @@ use crate::suites::of_students::{self, Versions};
 pub fn check(grader: &Grader, group: &Group, settings: &StudentTests) -> Result<String, Trouble> {
     let name = &group.part.name;
     if settings.mutants.is_empty() {
-        return Ok(format!("`{name}` has no mutants yet; `judge mutants --write` makes some"));
+        return Ok(format!(
+            "`{name}` has no mutants yet; `judge mutants --write {}` makes some",
+            settings.folder.display()
+        ));
     }
     let versions = Versions::new(&grader.services, group, settings)?;
     for version in versions.others() {
@@ -20,7 +23,7 @@ pub fn check(grader: &Grader, group: &Group, settings: &StudentTests) -> Result<
     }
     let mutants = text::count(settings.mutants.len(), "mutant");
     let whole = grader.services.staff.sources(&settings.solution)?;
-    let tests = of_students::tests_in(whole, &settings.files, &versions.reference().sources);
+    let tests = of_students::own_tests_of(whole, &settings.files);
     if tests.files.is_empty() {
         if let Some(complaint) = versions.complaint_on_the_reference()? {
             return Err(settings.solution.error("does not build").help(complaint).into());

@@ -9,8 +9,28 @@ use crate::pipeline::{Grader, flags};
 use crate::settings::{Group, Suite, Test};
 use crate::suites::{self, LeftOut, SuiteRun};
 
-/// The tests that the reference passes. It has to pass all that are neither skipped nor waived.
+/// The list as it should be saved.
 pub fn of_reference(
+    grader: &Grader,
+    problem: &Problem,
+    group: &Group,
+    suite: &Suite,
+) -> Result<Vec<Test>, Trouble> {
+    let tests = passed_by_the_reference(grader, problem, group, suite)?;
+    if problem.project.as_ref().is_some_and(|project| project.required.is_empty()) {
+        grader.services.warn(format!(
+            "`{}` has no `required`, so a file with another name or in another folder fails its tests",
+            problem.name
+        ));
+    }
+    // Tests that run side by side end in any order, which is no change.
+    let saved = test_list::read(&test_list::path(group)).unwrap_or_default();
+    let is_same = saved.len() == tests.len() && tests.iter().all(|test| saved.contains(test));
+    Ok(if is_same { saved } else { tests })
+}
+
+/// It has to pass all that are neither skipped nor waived.
+pub fn passed_by_the_reference(
     grader: &Grader,
     problem: &Problem,
     group: &Group,
@@ -57,17 +77,7 @@ pub fn of_reference(
     if listing.tests.is_empty() {
         return Err(suite.named_at.saying(format!("the suite `{name}` runs no test")).into());
     }
-    if problem.project.as_ref().is_some_and(|project| project.required.is_empty()) {
-        grader.services.warn(format!(
-            "`{}` has no `required`, so a file with another name or in another folder fails its tests",
-            problem.name
-        ));
-    }
-    // Tests that run side by side end in any order, which is no change.
-    let saved = test_list::read(&test_list::path(group)).unwrap_or_default();
-    let is_same =
-        saved.len() == listing.tests.len() && listing.tests.iter().all(|test| saved.contains(test));
-    Ok(if is_same { saved } else { listing.tests })
+    Ok(listing.tests)
 }
 
 /// On another machine such a test would be a case, so the list would depend on where it is written.

@@ -42,23 +42,26 @@ pub struct Args {
 pub fn run(options: &Options, args: &Args) -> CommandResult {
     let mut assignment = options.assignment()?;
     load_cases(&mut assignment)?;
+    let toolchains = options.toolchains(&assignment)?;
+    let with_own_tests = mutants::use_the_references_tests(&mut assignment, &toolchains)?;
+    for problem in &mut assignment.problems {
+        problem.selected &= problem.groups.iter().any(|group| !group.cases.is_empty());
+    }
     if assignment.selected().next().is_none() {
         let error = Diagnostic::new("no problem has cases that could catch a mutant");
-        return Err(error
-            .help("checks, marks and `student_tests` do not count; add another group")
-            .into());
+        let advice = "checks and marks do not count; for `student_tests`, put tests of your own into the reference";
+        return Err(error.help(advice).into());
     }
     if let Some(folder) = &args.write {
         require_a_place(&assignment, folder)?;
     }
-    let toolchains = options.toolchains(&assignment)?;
     let derived = authoring::derive_time_limits(&mut assignment, &toolchains, options.jobs())?;
     derived.iter().for_each(|said| screen::say(said));
     let grader = Grader::new(&assignment, &toolchains, Purpose::Everything, options.jobs())?;
     let mut exit = Exit::Done;
     let mut mistakes = Vec::new();
     for problem in assignment.selected() {
-        match of_problem(&grader, problem, args) {
+        match of_problem(&grader, problem, with_own_tests.contains(&problem.name), args) {
             Ok(own) => exit = exit.max(own),
             Err(Trouble::Mistake(mistake)) => mistakes.push(mistake),
             Err(fault) => return Err(fault),
@@ -70,8 +73,7 @@ pub fn run(options: &Options, args: &Args) -> CommandResult {
     last.map_or(Ok(exit), |mistake| Err(mistake.into()))
 }
 
-/// Leaves only the problems that have some. The cases of `student_tests` are mutants, which may be
-/// yet to be written, so those groups get none.
+/// The cases of `student_tests` are mutants, which may be yet to be written, so those groups get none.
 fn load_cases(assignment: &mut Assignment) -> Result<(), Diagnostic> {
     assignment.refusal().map_or(Ok(()), Err)?;
     let mut set_aside = Vec::new();
@@ -82,12 +84,12 @@ fn load_cases(assignment: &mut Assignment) -> Result<(), Diagnostic> {
             let prefix = format!("{}/", group.part.name);
             problem.waivers.retain(|waiver| !waiver.case.starts_with(&prefix));
         }
-        problem.selected &= groups.is_empty() || !problem.groups.is_empty();
-        set_aside.push(groups);
+        set_aside.push((problem.selected, groups));
+        problem.selected &= !problem.groups.is_empty() || problem.project.is_none();
     }
     fixtures::load(assignment)?;
-    for (problem, groups) in assignment.problems.iter_mut().zip(set_aside) {
-        problem.selected &= !problem.groups.is_empty();
+    for (problem, (was_selected, groups)) in assignment.problems.iter_mut().zip(set_aside) {
+        problem.selected = was_selected;
         problem.groups.extend(groups);
     }
     Ok(())
@@ -118,7 +120,12 @@ fn require_a_place(assignment: &Assignment, folder: &Path) -> Result<(), Diagnos
     }
 }
 
-fn of_problem(grader: &Grader, problem: &Problem, args: &Args) -> CommandResult {
+fn of_problem(
+    grader: &Grader,
+    problem: &Problem,
+    has_own_tests: bool,
+    args: &Args,
+) -> CommandResult {
     let survey = Survey::of(grader, problem)?;
     let Sample { mutants, possible } = survey.sample(args.most.get())?;
     let depth = if args.write.is_some() { Depth::Whole } else { Depth::FirstCatch };
@@ -144,7 +151,8 @@ fn of_problem(grader: &Grader, problem: &Problem, args: &Args) -> CommandResult 
     show_counts(&tried, possible, gaps);
     if let Some(folder) = &args.write {
         super::exit::unless_interrupted()?;
-        show_kept(&mutants::keep(&survey, &mutants, &tried, folder)?, folder, &references);
+        let to_fail = has_own_tests.then(|| &*problem.groups[0].part.name);
+        show_kept(&mutants::keep(&survey, &mutants, &tried, to_fail, folder)?, folder, &references);
     }
     Ok(if gaps > 0 { exit.max(Exit::GateFailed) } else { exit })
 }
@@ -234,7 +242,7 @@ fn show_counts(tried: &[Tried], possible: usize, gaps: usize) {
 }
 
 fn show_kept(kept: &Kept, folder: &Path, references: &[&str]) {
-    let Kept { written, earlier, alike, unfit } = kept;
+    let Kept { written, earlier, alike, unfit, unproven } = kept;
     written
         .iter()
         .for_each(|path| screen::line(screen::GOOD, &format!("  wrote {}", path.display())));
@@ -244,6 +252,7 @@ fn show_kept(kept: &Kept, folder: &Path, references: &[&str]) {
     for (number, why) in [
         (alike, "for failing the same cases as one that is there"),
         (unfit, "for crashing on every case, or failing only now and then"),
+        (unproven, "for passing the reference's own tests"),
     ] {
         if *number > 0 {
             screen::line(screen::DIM, &format!("  {number} left out {why}"));

@@ -262,3 +262,15 @@ fn a_changed_mutant_makes_results_stale_and_a_changed_hint_does_not() {
     assert!(lab.judge("report").all().contains("judge grade"));
     lab.grade().scores(&[("ann", 30.0)]);
 }
+
+#[test]
+fn the_mutants_that_the_references_tests_catch_can_be_written() {
+    let lab = lab(", mutants = 'made'", "");
+    lab.judge("mutants").exits(2).says("put tests of your own into the reference");
+    lab.write("solution/test_letters.py", source("", &[TOP, PASS]));
+    lab.judge("reference").exits(0).says("`judge mutants --write made` makes some");
+    lab.judge("mutants --write made").exits(0).says("made has 3 mutants");
+    lab.judge("reference").exits(0).says("the reference's tests catch each");
+    hand_in(&lab, "ann", "", &[TOP]);
+    lab.grade().scores(&[("ann", 20.0)]);
+}

@@ -22,6 +22,8 @@ pub struct Kept {
     pub alike: usize,
     /// And since they crash on every case, or fail only now and then.
     pub unfit: usize,
+    /// And since they pass the group that they have to fail.
+    pub unproven: usize,
 }
 
 /// It only adds folders. Those that are there are run too, so that one which was renamed or edited
@@ -30,6 +32,7 @@ pub fn keep(
     survey: &Survey,
     mutants: &[Mutant],
     tried: &[Tried],
+    group_to_fail: Option<&str>,
     folder: &Path,
 ) -> Result<Kept, Trouble> {
     let bench = &survey.benches[0];
@@ -53,6 +56,10 @@ pub fn keep(
         let is_there = earlier.iter().any(|(_, files)| files[..] == [file.clone()]);
         if !catch.loads || catch.varies {
             kept.unfit += 1;
+        } else if group_to_fail.is_some_and(|group| {
+            !catch.failed.iter().any(|case| Path::new(case).starts_with(group))
+        }) {
+            kept.unproven += 1;
         } else if !ways.insert(catch.failed.clone()) || is_there {
             kept.alike += 1;
         } else {

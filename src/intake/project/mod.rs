@@ -26,16 +26,10 @@ use crate::suites::otter;
 use crate::syntax::notebook;
 use crate::toolchain::{BuildPlan, ProjectTree, Sources};
 
+pub use self::main_file::Whose;
 pub use self::of_staff::{laid_over, of_staff};
 use self::root::{Placed, Root};
 use self::versions::Versions;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Whose {
-    Student,
-    /// It need not have the tests that students write.
-    Staff,
-}
 
 /// Returns the work, and the indices of the files that are in it, the main one first. The error is
 /// any choice but `Found`.

@@ -91,11 +91,8 @@ fn blame_the_reference(versions: &Versions, input: &PartInput) -> Result<(), Fau
             let (package, language) = (package.clone(), reference.language().id.clone());
             return Err(Fault::MissingPackage { package, language });
         }
-        let own = of_students::tests_in(
-            services.staff.sources(&settings.solution)?,
-            &settings.files,
-            &reference.sources,
-        );
+        let own =
+            of_students::own_tests_of(services.staff.sources(&settings.solution)?, &settings.files);
         if own.files.is_empty() {
             return versions.complaint_on_the_reference();
         }

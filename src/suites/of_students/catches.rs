@@ -7,7 +7,7 @@
 
 use tracing::info;
 
-use super::versions::Version;
+use super::versions::{Counts, Version};
 use crate::basics::Fault;
 
 /// How often a mutant has to fail. Whatever the chance of a test's failing, it gets through
@@ -37,12 +37,6 @@ pub trait Runs {
 
     /// From now on, no look may be spared.
     fn be_wary(&mut self) {}
-}
-
-#[derive(Clone, Copy)]
-pub struct Counts {
-    pub solutions: usize,
-    pub mutants: usize,
 }
 
 #[derive(Default)]

@@ -40,6 +40,11 @@ pub fn without_tests(whole: &Sources, wanted: &TestFiles) -> Sources {
     sources
 }
 
+/// The tests that the staff have written beside their solution.
+pub fn own_tests_of(reference: &Sources, wanted: &TestFiles) -> TestsOfWork {
+    tests_in(reference, wanted, &without_tests(reference, wanted))
+}
+
 fn is_code(path: &str, solution: &Sources) -> bool {
     let extension = stem_and_extension(path).1;
     let mut languages = solution.settings().into_iter().flat_map(|project| &project.languages);

@@ -15,7 +15,7 @@ mod versions;
 use tracing::info;
 
 pub use self::discovery::{Discovery, discover};
-pub use self::files::{TestsOfWork, tests_in};
+pub use self::files::{TestsOfWork, own_tests_of, tests_in};
 pub use self::names::as_written;
 use self::trials::Trials;
 pub use self::versions::Versions;

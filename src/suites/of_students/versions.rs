@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::catches::Counts;
 use super::files::without_tests;
 use crate::basics::{Fault, StaffOnly, about};
 use crate::cases::Services;
@@ -20,6 +19,12 @@ use crate::toolchain::{Program, Sources, first_error};
 pub enum Version {
     Right(usize),
     Mutant(usize),
+}
+
+#[derive(Clone, Copy)]
+pub struct Counts {
+    pub solutions: usize,
+    pub mutants: usize,
 }
 
 const REFERENCE: Version = Version::Right(0);
