@@ -1,14 +1,18 @@
 """The rows for whole classes, each beside a shell loop that does the same with no sandbox."""
 
-import os
 import re
+import shutil
 import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import samples
-from measure import JUDGE, expect_full_marks, grade, row, run, write
+from measure import JUDGE, expect_full_marks, grade, row, run, size, write
+
+# Of each 10, 6 are right, 2 are wrong on one case, 1 crashes on one and 1 does not compile.
+TEN = "right wrong right right crash right wrong right broken right".split()
+MIXED = (TEN * 2)[: size(20)]
 
 CXX = "g++ -O2 -std=gnu++20 -pthread"
 DEBIANS_MAVEN = Path("/usr/share/maven-repo")
@@ -25,60 +29,87 @@ def configure(folder: Path, settings: str) -> None:
     write(folder, {"judge.toml": f"{python}\n[problems.p]\n{settings}\n"})
 
 
-def enrol(folder: Path, count: int, files: dict[str, str]) -> None:
-    """Writes the reference, and so many students whose files differ."""
-    for n, home in enumerate(["solution", *(f"class/{n}" for n in range(count))]):
+def enrol(folder: Path, files: dict[str, str], kinds: list[str] = MIXED) -> None:
+    """Writes the reference, and a student of each of the `kinds`. Their files all differ."""
+    homes = {"solution": "right"} | {f"class/{n:03}-{kind}": kind for n, kind in enumerate(kinds)}
+    for n, (home, kind) in enumerate(homes.items()):
         headers = samples.CPP_INCLUDES[n % len(samples.CPP_INCLUDES)].split()
         includes = "\n".join(f"#include <{header}>" for header in headers)
         for name, text in files.items():
+            if "FAULT" in text:
+                fault = "" if kind == "right" else samples.FAULTS[Path(name).suffix][kind]
+                text = re.sub(r"\bFAULT\b", fault, text)
             write(folder / home, {name: text.replace("SALT", str(n)).replace("INCLUDES", includes)})
 
 
 def each_case(folder: Path, count: int, program: str) -> str:
-    """Writes the cases, and returns the shell's loop over them."""
+    """Writes the cases. Returns the shell's loop over them, which fails if one does."""
     for n in range(count):
         numbers = [(n + k) % 17 for k in range(40 + n)]
-        case = {f"{n}.in": " ".join(map(str, numbers)) + "\n", f"{n}.ans": f"{sum(set(numbers))}\n"}
-        write(folder / "fixtures/p", case)
-    compare = f'{program} <"$f" | diff - "${{f%.in}}.ans"'
-    return f"for f in ../../fixtures/p/*.in; do {compare}; done"
+        given = f"{n + 5}\n{' '.join(map(str, numbers))}\n"
+        write(folder / "fixtures/p", {f"{n}.in": given, f"{n}.ans": f"{sum(set(numbers))}\n"})
+    compare = f'{program} <"$f" | diff - "${{f%.in}}.ans" || wrong=1'
+    return f"for f in ../../fixtures/p/*.in; do {compare}; done && test -z $wrong"
 
 
-def race(folder: Path, work: str, steps: list[str], target: str) -> None:
+def race(folder: Path, work: str, steps: list[str]) -> None:
     """`judge` goes first, since the loop leaves its products in the students' folders."""
-    count = len(os.listdir(folder / "class"))
+    right = len(list(folder.glob("class/*-right")))
     ours = run(grade(1, "--cache-dir", "empty"), folder)
-    expect_full_marks(folder, count)
-    loop = f'for student in class/*; do (cd "$student"; {"; ".join(steps)}); done'
-    by_hand = run(["bash", "-ec", loop], folder)
-    row(work, f"{by_hand:.1f} s / {ours:.1f} s = {by_hand / ours:.1f}×", target)
+    expect_full_marks(folder, right)
+    each = " && ".join(['cd "$student"', *steps, "touch passed"])
+    by_hand = run(["bash", "-c", f"for student in class/*; do ({each}); done; true"], folder)
+    passed = len(list(folder.glob("class/*/passed")))
+    if passed != right:
+        sys.exit(f"{passed} students pass in the loop, where {right} should")
+    row(work, f"{by_hand:.1f} s / {ours:.1f} s = {by_hand / ours:.1f}×")
 
 
 def java(folder: Path) -> None:
     configure(folder, "")
-    enrol(folder, 20, {"Main.java": samples.JAVA})
-    steps = ["javac Main.java", each_case(folder, 5, "java Main")]
-    race(folder, "Java, 20 students, 5 cases", steps, "at least 1.8×")
+    enrol(folder, {"Main.java": samples.JAVA})
+    race(folder, "Java, 5 cases", ["javac Main.java", each_case(folder, 5, "java Main")])
 
 
 def cpp(folder: Path) -> None:
     configure(folder, "")
-    enrol(folder, 20, {"p.cpp": samples.CPP})
-    steps = [f"{CXX} p.cpp", each_case(folder, 5, "./a.out")]
-    race(folder, "C++ with standard headers, 20 students, 5 cases", steps, "at least 1.8×")
+    enrol(folder, {"p.cpp": samples.CPP})
+    race(folder, "C++, 5 cases", [f"{CXX} p.cpp", each_case(folder, 5, "./a.out")])
 
 
-def python(package: str, source: str, count: int, target: str, folder: Path) -> None:
+def hanging(folder: Path) -> None:
+    configure(folder, "time_limit = '2s'")
+    enrol(folder, {"p.cpp": samples.CPP}, [*MIXED, "hang"])
+    steps = [f"{CXX} p.cpp", each_case(folder, 5, "timeout 2 ./a.out")]
+    race(folder, "… with one more student, who hangs on every case", steps)
+
+
+def go(folder: Path) -> None:
+    """`judge` is timed with an empty cache and again, for another class, with the one it made."""
     configure(folder, "")
-    enrol(folder, count, {"p.py": source})
-    steps = ["export OMP_NUM_THREADS=1", each_case(folder, 30, f"{sys.executable} p.py")]
-    race(folder, f"Python with {package}, {count} students, 30 cases", steps, target)
+    enrol(folder, {"p.go": samples.GO})
+    steps = [f"GOCACHE={folder}/go-cache go build -o p p.go", each_case(folder, 5, "./p")]
+    warming = run(["bash", "-c", steps[0]], folder / "solution")
+    race(folder, "Go, 5 cases; the loop's build cache is warm", steps)
+    shutil.rmtree(folder / "class")
+    enrol(folder, {"p.go": samples.GO.replace("SALT", "1000 + SALT")})
+    race(folder, "… for the next class, with the standard library in `judge`'s cache too", steps)
+    row("… warming the loop's cache", f"{warming:.1f} s")
+
+
+def python(work: str, source: str, kinds: list[str], folder: Path) -> None:
+    configure(folder, "")
+    enrol(folder, {"p.py": source}, kinds)
+    run_all = each_case(folder, 30, f"{sys.executable} p.py")
+    race(
+        folder, work, ["export OMP_NUM_THREADS=1", f"{sys.executable} -m py_compile p.py", run_all]
+    )
 
 
 def suite(folder: Path, framework: str, own: dict[str, str], tests: dict[str, str]) -> None:
     group = f"{{ name = 'unit', suite = {{ framework = '{framework}', files = {list(tests)} }} }}"
     configure(folder, f"required = {list(own)}\nreference = 'solution'\ngroups = [{group}]")
-    enrol(folder, 30, own)
+    enrol(folder, own)
     write(folder, tests)
     run([JUDGE, "reference"], folder)
 
@@ -91,7 +122,7 @@ def pytest(folder: Path) -> None:
     tests = {"test_stack.py": "from stack import Stack\n" + twenty(samples.PYTEST)}
     suite(folder, "pytest", {"stack.py": samples.PYTHON_STACK}, tests)
     steps = ["cp ../../test_stack.py .", f"{sys.executable} -m pytest -q"]
-    race(folder, "pytest, 30 students, 20 tests", steps, "at least 2×")
+    race(folder, "pytest, 20 tests", steps)
 
 
 def junit(folder: Path) -> None:
@@ -101,7 +132,7 @@ def junit(folder: Path) -> None:
         f"javac -cp {JUNIT_JARS} -d . Stack.java ../../StackTest.java",
         f"java -cp {JUNIT_JARS}:. org.junit.platform.console.ConsoleLauncher -c StackTest",
     ]
-    race(folder, "JUnit 5, 30 students, 20 tests", steps, "at least 2×")
+    race(folder, "JUnit 5, 20 tests", steps)
 
 
 def googletest(work: str, header: str, folder: Path) -> None:
@@ -109,7 +140,7 @@ def googletest(work: str, header: str, folder: Path) -> None:
     own = {"stack.cpp": samples.CPP_STACK, "stack.h": header}
     suite(folder, "googletest", own, {"stack_test.cpp": source})
     steps = [f"{CXX} -I. stack.cpp ../../stack_test.cpp -lgtest -lgtest_main", "./a.out"]
-    race(folder, work, steps, "at least 2×")
+    race(folder, work, steps)
 
 
 def maven(folder: Path) -> None:
@@ -123,7 +154,7 @@ def maven(folder: Path) -> None:
         "in.next()", "org.apache.commons.lang3.math.NumberUtils.toInt(in.next())"
     )
     pom = samples.POM.replace("PLUGINS", plugins)
-    enrol(folder, 30, {"pom.xml": pom, "src/main/java/Main.java": source})
+    enrol(folder, {"pom.xml": pom, "src/main/java/Main.java": source})
     program = f"['java', '-cp', 'target/classes:{{store}}/maven/{jar}', 'Main']"
     configure(folder, f"build = [['mvn', 'compile']]\nrun = {program}\nreference = 'solution'")
     mirror = (
@@ -135,32 +166,34 @@ def maven(folder: Path) -> None:
     run(["env", home, JUDGE, "fetch"], folder)
     run(["env", home, "mvn", "compile"], folder / "solution")
     steps = [f"{home} mvn --offline --quiet compile", cases]
-    race(folder, "Maven with a dependency, 30 students, 5 cases", steps, "at least 2×")
+    race(folder, "Maven, with the staff's `pom.xml` and a dependency, 5 cases", steps)
 
 
 def cargo(folder: Path) -> None:
-    enrol(folder, 30, {"Cargo.toml": samples.CARGO_MANIFEST, "src/main.rs": samples.RUST})
+    enrol(folder, {"Cargo.toml": samples.CARGO_MANIFEST, "src/main.rs": samples.RUST})
     commands = "build = [['cargo', 'build']]\nrun = ['target/debug/sum']"
     configure(folder, f"{commands}\nreference = 'solution'")
     steps = ["cargo build --offline", each_case(folder, 5, "target/debug/sum")]
     run([JUDGE, "fetch"], folder)
-    race(folder, "Cargo with two dependencies, 30 students, 5 cases", steps, "at least 2×")
+    race(folder, "Cargo, with two dependencies, 5 cases", steps)
 
 
 ROWS: dict[str, Callable[[Path], None]] = {
-    "java": java,
     "headers": cpp,
-    "numpy": partial(python, "numpy", samples.NUMPY, 20, "at least 3×"),
-    "numpy-100": partial(python, "numpy", samples.NUMPY, 100, "at least 8×"),
-    "pandas": partial(python, "pandas", samples.PANDAS, 20, "at least 3×"),
+    "hang": hanging,
+    "java": java,
     "pytest": pytest,
     "junit": junit,
     "googletest": partial(
-        googletest, "GoogleTest, 30 students, 20 tests, one header", samples.CPP_STACK_HEADER
+        googletest, "GoogleTest, 20 tests, one header for all", samples.CPP_STACK_HEADER
     ),
     "own-headers": partial(
-        googletest, "… each with a header of their own", samples.CPP_STACK_HEADER + "// SALT\n"
+        googletest, "… each with a header of their own", samples.OWN_CPP_STACK_HEADER
     ),
     "maven": maven,
     "cargo": cargo,
+    "go": go,
+    "numpy": partial(python, "Python with NumPy, 30 cases", samples.NUMPY, MIXED),
+    "numpy-100": partial(python, "… 100 students", samples.NUMPY, MIXED * 5),
+    "pandas": partial(python, "Python with pandas, 30 cases", samples.PANDAS, MIXED),
 }

@@ -48,7 +48,6 @@ def wrong_answers(folder: Path) -> None:
             f"{work}: the slowest wrong answer over a right one",
             f"{first:.2f} s / {right[0]:.2f} s = {first / right[0]:.1f}×; "
             f"regraded {second:.2f} s / {right[1]:.2f} s",
-            "at most 2×",
         )
 
 
@@ -68,9 +67,8 @@ def large_inputs(folder: Path) -> None:
     row(
         "30 students, inputs of 20, 60 and 100 MB: all other CPU over the programs'",
         f"{ours:.1f} s / {theirs:.1f} s = {ours / theirs:.2f}×",
-        "under 1×",
     )
-    row("… memory of judge itself", f"{usage.megabytes:.0f} MB", "under 150 MB")
+    row("… memory of judge itself", f"{usage.megabytes:.0f} MB")
 
 
 ROWS: dict[str, Callable[[Path], None]] = {"wrong": wrong_answers, "inputs": large_inputs}

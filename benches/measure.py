@@ -43,8 +43,8 @@ def side_by_side(folder: Path, commands: dict[str, Command], rounds: int = ROUND
     return [statistics.median(column) for column in zip(*times, strict=True)]
 
 
-def row(work: str, measured: str, target: str) -> None:
-    print(f"| {work} | {measured} | {target} |", flush=True)
+def row(work: str, measured: str) -> None:
+    print(f"| {work} | {measured} |", flush=True)
 
 
 def grade(jobs: int, *options: str) -> Command:

@@ -88,7 +88,6 @@ def beside_nbgrader(folder: Path) -> None:
     row(
         "30 notebooks with NumPy and pandas: `nbgrader autograde` over judge",
         f"{theirs:.1f} s / {ours:.1f} s = {theirs / ours:.1f}×",
-        "at least 3×",
     )
 
 

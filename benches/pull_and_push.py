@@ -38,7 +38,7 @@ def ask(server: "subprocess.Popen[str]", **command: Any) -> Any:
 def measure(server: "subprocess.Popen[str]", folder: Path, name: str, *arguments: str) -> None:
     usage = usage_of_judge([JUDGE, *arguments], folder)
     requests = len(ask(server, do="requests"))
-    row(name, f"{requests:,} requests, {usage.megabytes:.0f} MB, {usage.seconds:.1f} s", "")
+    row(name, f"{requests:,} requests, {usage.megabytes:.0f} MB, {usage.seconds:.1f} s")
 
 
 def whole_round(system: str, folder: Path) -> None:

@@ -60,9 +60,7 @@ def assignment(folder: Path, cases: int, sources: list[tuple[str, str]], points:
         (folder / f"class/{n}/{name}").write_text(f"{comment} student {n}\n{source}")
 
 
-def per_case(
-    folder: Path, name: str, source: str, program: Command, targets: tuple[str, str]
-) -> None:
+def per_case(folder: Path, name: str, source: str, program: Command) -> None:
     assignment(folder, CASES, [(name, source)])
     subprocess.run(
         ["gcc", "-O2", "-o", folder / "loop", PROJECT / "benches/spawn_loop.c"], check=True
@@ -87,41 +85,31 @@ def per_case(
     times = side_by_side(folder, commands)
     expect_full_marks(folder, 1)
     each = ", ".join(f"{n} {1000 * t / CASES:.2f}" for n, t in zip(commands, times, strict=True))
-    row(f"{'C' if name.endswith('.c') else 'Python'}, ms per case", each, "")
-    row("… judge over the bare loop", f"{times[1] / times[0]:.2f}×", targets[0])
-    row("… `oj test` over judge", f"{times[4] / times[1]:.1f}×", targets[1])
+    row(f"{'C' if name.endswith('.c') else 'Python'}, ms per case", each)
+    row("… judge over the bare loop", f"{times[1] / times[0]:.2f}×")
+    row("… `oj test` over judge", f"{times[4] / times[1]:.1f}×")
 
 
 def c_cases(folder: Path) -> None:
-    per_case(folder, "sum.c", C_SUM, ["./program"], ("at most 1.3×", "at least 6×"))
+    per_case(folder, "sum.c", C_SUM, ["./program"])
 
 
 def python_cases(folder: Path) -> None:
-    per_case(
-        folder, "sum.py", PYTHON_SUM, [PYTHON, "class/0/sum.py"], ("at most 0.35×", "at least 5×")
-    )
+    per_case(folder, "sum.py", PYTHON_SUM, [PYTHON, "class/0/sum.py"])
 
 
 def whole_class(folder: Path) -> None:
     sources = [("sum.c", C_SUM), ("sum.py", PYTHON_SUM)] * 150
     assignment(folder, 40, sources)
     one, two = run(grade(1, "--no-cache"), folder), run(grade(2, "--no-cache"), folder)
-    row(
-        "300 students, 40 cases: 1 job over 2",
-        f"{one:.1f} s / {two:.1f} s = {one / two:.2f}×",
-        "at least 1.8×",
-    )
+    row("300 students, 40 cases: 1 job over 2", f"{one:.1f} s / {two:.1f} s = {one / two:.2f}×")
     first = run(grade(2), folder)
     again = statistics.median(run(grade(2), folder) for _ in range(ROUNDS))
     assignment(folder, 0, [], points=50)
     reweighted = run(grade(2), folder)
     expect_full_marks(folder, 300)
     for name, seconds in [("unchanged", again), ("with new weights", reweighted)]:
-        row(
-            f"… regraded {name}",
-            f"{seconds:.2f} s / {first:.1f} s = 1/{first / seconds:.0f}",
-            "at most 1/30",
-        )
+        row(f"… regraded {name}", f"{seconds:.2f} s / {first:.1f} s = 1/{first / seconds:.0f}")
 
 
 def scale(folder: Path) -> None:
@@ -135,9 +123,8 @@ def scale(folder: Path) -> None:
     row(
         "3,000 students over 300, 1% flooding",
         f"{many.seconds:.0f} s / {few.seconds:.1f} s = {many.seconds / few.seconds:.1f}×",
-        "at most 11×",
     )
-    row("… memory of judge itself", f"{many.megabytes:.0f} MB", "under 300 MB")
+    row("… memory of judge itself", f"{many.megabytes:.0f} MB")
 
 
 def cpp(folder: Path) -> None:
@@ -150,7 +137,6 @@ def cpp(folder: Path) -> None:
     row(
         "30 C++ submissions: plain builds over judge",
         f"{plain:.1f} s / {ours:.1f} s = {plain / ours:.1f}×",
-        "at least 2×",
     )
 
 
@@ -167,10 +153,9 @@ def reference(folder: Path) -> None:
     row(
         "Order 4: the reference over the plain recursion",
         f"{1000 * ours:.0f} ms / {plain:.0f} s = {ours / plain:.2%}",
-        "under 1%",
     )
     first = run(["sh", "-c", f"echo 5 | {examples}/enumerate | head -1"], folder)
-    row("Order 5: its first line", f"{1000 * first:.0f} ms", "seconds")
+    row("Order 5: its first line", f"{1000 * first:.0f} ms")
 
 
 # Presses keys 50 times, and gives the milliseconds until each next student is painted.
@@ -227,7 +212,7 @@ def marking(folder: Path) -> None:
         measured = (
             f"{usual:.0f} ms / {saved:.0f} ms = {usual / saved:.1f}×; slowest {max(times):.0f} ms"
         )
-        row(names[keys], measured, "" if keys == "fu" else "under 100 ms")
+        row(names[keys], measured)
 
 
 ROWS: dict[str, Callable[[Path], None]] = {
@@ -249,7 +234,7 @@ if __name__ == "__main__":
     os.environ.pop("PYTHONUNBUFFERED", None)
     if "JUDGE" not in os.environ:
         subprocess.run(["cargo", "build", "--quiet", "--release"], cwd=PROJECT, check=True)
-    print("| Work | Measured | Target |\n|---|---|---|")
+    print("| Work | Measured |\n|---|---|")
     for wanted in sys.argv[1:] or ROWS:
         with tempfile.TemporaryDirectory() as scratch:
             ROWS[wanted](Path(scratch))

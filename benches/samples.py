@@ -1,6 +1,37 @@
-"""Sample submissions for the benchmark. `SALT` stands for a number that is each student's own."""
+"""Sample submissions for the benchmark.
 
-# Each of these prints the sum of the distinct numbers in its input.
+`SALT` stands for a number that is each student's own, and `FAULT` for one of the `FAULTS` of the
+file's language, or nothing. A fault shows only where `key` is 7, which is in one case or one test.
+"""
+
+C_FAULTS = {
+    "wrong": "if (key == 7) answer += 1;",
+    "crash": "if (key == 7) *(volatile int *)0 = 0;",
+    "broken": "answer = = 1;",
+    "hang": "for (volatile int turn = 0; turn == 0;) {}",
+}
+
+FAULTS = {
+    ".cpp": C_FAULTS,
+    ".java": C_FAULTS | {"crash": 'if (key == 7) "".charAt(key);'},
+    ".py": {
+        "wrong": "answer += key == 7",
+        "crash": "answer // (key - 7)",
+        "broken": "answer = = 1",
+    },
+    ".go": {
+        "wrong": "if key == 7 { answer++ }",
+        "crash": "_ = answer / (key - 7)",
+        "broken": "answer = = 1",
+    },
+    ".rs": {
+        "wrong": "let answer = answer + i64::from(key == 7);",
+        "crash": "assert!(key != 7);",
+        "broken": "let answer = = 1;",
+    },
+}
+
+# Each of these reads a `key`, and prints the sum of the distinct numbers after it.
 JAVA = """import java.util.*;
 
 public class Main {
@@ -8,15 +39,17 @@ public class Main {
 
     public static void main(String[] args) {
         Scanner in = new Scanner(System.in);
+        int key = in.nextInt();
         Set<Integer> seen = new TreeSet<>();
         while (in.hasNextInt()) {
             seen.add(in.nextInt());
         }
-        long total = 0;
+        long answer = 0;
         for (int number : seen) {
-            total += number;
+            answer += number;
         }
-        System.out.println(total);
+        FAULT
+        System.out.println(answer);
     }
 }
 """
@@ -27,14 +60,17 @@ using namespace std;
 int sample = SALT;
 
 int main() {
+    int key;
+    cin >> key;
     vector<int> numbers;
     for (int number; cin >> number;) numbers.push_back(number);
     sort(numbers.begin(), numbers.end());
-    long total = 0;
+    long answer = 0;
     for (size_t at = 0; at < numbers.size(); at++) {
-        if (at == 0 || numbers[at] != numbers[at - 1]) total += numbers[at];
+        if (at == 0 || numbers[at] != numbers[at - 1]) answer += numbers[at];
     }
-    cout << total << endl;
+    FAULT
+    cout << answer << endl;
 }
 """
 
@@ -52,7 +88,10 @@ NUMPY = """import sys
 import numpy as np
 
 SAMPLE = SALT
-print(np.unique(np.array(sys.stdin.read().split(), dtype=int)).sum())
+key = int(input())
+answer = int(np.unique(np.array(sys.stdin.read().split(), dtype=int)).sum())
+FAULT
+print(answer)
 """
 
 PANDAS = """import sys
@@ -60,7 +99,34 @@ PANDAS = """import sys
 import pandas as pd
 
 SAMPLE = SALT
-print(pd.Series(sys.stdin.read().split()).astype(int).drop_duplicates().sum())
+key = int(input())
+answer = int(pd.Series(sys.stdin.read().split()).astype(int).drop_duplicates().sum())
+FAULT
+print(answer)
+"""
+
+GO = """package main
+
+import "fmt"
+
+var sample = SALT
+
+func main() {
+    var key, number, answer int
+    fmt.Scan(&key)
+    seen := map[int]bool{}
+    for {
+        if _, err := fmt.Scan(&number); err != nil {
+            break
+        }
+        if !seen[number] {
+            answer += number
+        }
+        seen[number] = true
+    }
+    FAULT
+    fmt.Println(answer)
+}
 """
 
 RUST = """const _SAMPLE: u32 = SALT;
@@ -68,9 +134,12 @@ RUST = """const _SAMPLE: u32 = SALT;
 fn main() {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
     let number = regex_lite::Regex::new("-?[0-9]+").unwrap();
-    let seen: indexmap::IndexSet<i64> =
-        number.find_iter(&text).map(|found| found.as_str().parse().unwrap()).collect();
-    println!("{}", seen.iter().sum::<i64>());
+    let mut numbers = number.find_iter(&text).map(|found| found.as_str().parse::<i64>().unwrap());
+    #[allow(unused_variables)]
+    let key = numbers.next().unwrap();
+    let answer: i64 = indexmap::IndexSet::<i64>::from_iter(numbers).iter().sum();
+    FAULT
+    println!("{answer}");
 }
 """
 
@@ -111,7 +180,9 @@ class Stack:
         self.items.append(item)
 
     def pop(self):
-        return self.items.pop()
+        key = answer = self.items.pop()
+        FAULT
+        return answer
 """
 
 PYTEST = """
@@ -130,7 +201,11 @@ public class Stack {
 
     public void push(int item) { items.add(item); }
 
-    public int pop() { return items.remove(items.size() - 1); }
+    public int pop() {
+        int key = items.remove(items.size() - 1), answer = key;
+        FAULT
+        return answer;
+    }
 }
 """
 
@@ -153,11 +228,21 @@ public:
 };
 """
 
+# A field and an inline function make each student's header, and the tests' code, another.
+OWN_CPP_STACK_HEADER = CPP_STACK_HEADER.replace(
+    "public:", "    int spare[SALT + 1] = {};\npublic:\n    int sample() const { return SALT; }"
+)
+
 CPP_STACK = """#include "stack.h"
 
-int sample = SALT;
+int salt = SALT;
 void Stack::push(int item) { items.push_back(item); }
-int Stack::pop() { int top = items.back(); items.pop_back(); return top; }
+int Stack::pop() {
+    int key = items.back(), answer = key;
+    items.pop_back();
+    FAULT
+    return answer;
+}
 """
 
 GOOGLETEST = """

@@ -53,7 +53,9 @@ def filled(form: tuple[str, str], each: str, numbers: range) -> dict[str, str]:
 
 def race(kind: Kind, folder: Path) -> None:
     tests = f"{{ framework = '{kind.framework}', files = ['{kind.tests[0]}'] }}"
-    configure(folder, f"reference = 'solution'\ngroups = [{{ name = 'own', student_tests = {tests} }}]")
+    configure(
+        folder, f"reference = 'solution'\ngroups = [{{ name = 'own', student_tests = {tests} }}]"
+    )
     solution = filled(kind.solution, kind.function, range(MUTANTS))
     write(folder / "solution", solution)
     for n in range(MUTANTS):
@@ -69,7 +71,9 @@ def race(kind: Kind, folder: Path) -> None:
     students = json.loads((folder / "results/report.json").read_text())["students"]
     if [round(one["score"] * MUTANTS / 100) for one in students] != catches:
         sys.exit("judge counts other catches than the students have")
-    attempt = f'rm -rf work; mkdir work; cp "$student"/* "$version"/* work; (cd work; {kind.command})'
+    attempt = (
+        f'rm -rf work; mkdir work; cp "$student"/* "$version"/* work; (cd work; {kind.command})'
+    )
     loop = (
         f"for student in class/*; do version=solution; {attempt} || exit 1; "
         f"for version in mutants/*; do {attempt} || echo >>caught; done; done"
@@ -78,7 +82,7 @@ def race(kind: Kind, folder: Path) -> None:
     if len((folder / "caught").read_text()) != sum(catches):
         sys.exit("the loop counts other catches than the students have")
     work = f"Students' own tests in {kind.name}, {len(catches)} students, {MUTANTS} mutants"
-    row(work, f"{by_hand:.1f} s / {ours:.1f} s = {by_hand / ours:.1f}×", "")
+    row(work, f"{by_hand:.1f} s / {ours:.1f} s = {by_hand / ours:.1f}×")
 
 
 ROWS: dict[str, Callable[[Path], None]] = {

@@ -4,6 +4,15 @@
 use tracing::span::EnteredSpan;
 
 pub const UNEXPLAINED: &str = "unexplained";
+/// Events that are only counted, and the one that is given the counts.
+pub const A_BUILD: &str = "a build";
+pub const A_RUN: &str = "a run";
+pub const COST: &str = "cost";
+
+/// Towards the `cost` of the student that this is about.
+pub fn count_a_job(is_a_build: bool) {
+    if is_a_build { tracing::info!(target: A_BUILD, "") } else { tracing::info!(target: A_RUN, "") }
+}
 
 /// Until the result is dropped, each line says that it is about this student, problem or case.
 pub fn about(name: &str) -> EnteredSpan {

@@ -11,6 +11,7 @@ use crate::basics::{Fault, text};
 use crate::model::{CaseRun, Verdict};
 use crate::sandbox;
 use crate::settings::{Case, Group};
+use crate::toolchain::is_predictable;
 
 /// The evidence kept for one student on one problem. Later failures keep only their message.
 const MOST_EVIDENCE: usize = 256 * 1024;
@@ -24,6 +25,9 @@ const QUICK_REPEATS: u8 = 4;
 const QUICK_BYTES: usize = 1 << 20;
 const QUICK_CPU_MS: u64 = 250;
 const QUICK_WALL_MS: u64 = 1000;
+
+/// So is one that takes longer than this, as a JVM's start does, if its sources are predictable.
+const CHEAP_CPU_MS: u64 = 25;
 
 /// Starting a server and confirming it cost about three cold runs, so fewer cases run cold.
 const WORTH_WARMING: usize = 8;
@@ -235,7 +239,9 @@ impl<'j, 'a> CaseRunner<'j, 'a> {
         let is_quick = first.cpu_ms <= QUICK_CPU_MS
             && first.wall_ms <= QUICK_WALL_MS
             && case.golden.len() + case.input.size() <= QUICK_BYTES;
-        let repeats = if is_quick { QUICK_REPEATS } else { 1 };
+        let is_in_doubt =
+            || first.cpu_ms <= CHEAP_CPU_MS || !is_predictable(&target.program.sources.files);
+        let repeats = if is_quick && is_in_doubt() { QUICK_REPEATS } else { 1 };
         // The cold run that confirmed a warm crash or wrong answer was a repeat already.
         let made = u8::from(target.is_warm && !first.accepted());
         for repeat in made + 1..=repeats {

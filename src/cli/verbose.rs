@@ -7,13 +7,20 @@ use tracing_subscriber::fmt::format::{Writer, debug_fn};
 use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields, FormattedFields};
 use tracing_subscriber::registry::{LookupSpan, Scope};
 
-use crate::basics::{UNEXPLAINED, text};
+use crate::basics::{A_BUILD, A_RUN, COST, UNEXPLAINED, text};
 
 /// Until this is called, no line is even put together.
 pub fn start() {
     let values_alone = debug_fn(|line, _name, value| write!(line, "{value:?}"));
     let lines = tracing_subscriber::fmt().log_internal_errors(false).with_writer(std::io::stderr);
     lines.fmt_fields(values_alone).event_format(Line).init();
+}
+
+/// The jobs that one student has needed so far.
+#[derive(Clone, Copy, Default)]
+struct Cost {
+    builds: usize,
+    runs: usize,
 }
 
 /// `[ada > sum > sample/1] run: …`
@@ -37,8 +44,24 @@ where
             }
             whose.extend(span.extensions().get::<FormattedFields<N>>().map(ToString::to_string));
         }
+        let target = event.metadata().target();
+        let cost =
+            context.event_scope().and_then(|scope| scope.from_root().next()).map(|student| {
+                let mut kept = student.extensions_mut();
+                let mut cost = kept.remove::<Cost>().unwrap_or_default();
+                cost.builds += usize::from(target == A_BUILD);
+                cost.runs += usize::from(target == A_RUN);
+                kept.insert(cost);
+                cost
+            });
+        if [A_BUILD, A_RUN].contains(&target) {
+            return Ok(());
+        }
         let whose = if whose.is_empty() { "judge".to_owned() } else { whose.join(" > ") };
-        let mut line = format!("[{whose}] {}: ", event.metadata().target());
+        let mut line = format!("[{whose}] {target}: ");
+        if let Some(Cost { builds, runs }) = cost.filter(|_| target == COST) {
+            line += &format!("{} and {} ", text::count(builds, "build"), text::count(runs, "run"));
+        }
         context.format_fields(Writer::new(&mut line), event)?;
         writeln!(to, "{}", text::inert(&line))
     }

@@ -43,6 +43,7 @@ impl Grading<'_, '_> {
             self.of_one_attempt(student, deadline.as_ref())?
         };
         record.flags.extend(student.flags.iter().cloned());
+        info!(target: "cost", "in the sandbox");
         Ok(record)
     }
 

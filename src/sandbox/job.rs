@@ -245,6 +245,8 @@ pub struct Observed {
     pub had_children: bool,
     /// Its children were busy enough to pass the time limit, if nobody waited for them.
     pub may_hide_cpu: bool,
+    /// The job asked for that, and the kernel could do it.
+    pub was_witnessed: bool,
     /// In a witnessed run: the signal that ended it was not its own.
     pub killed_by_outsider: bool,
     /// In a witnessed run: the signal that stopped it was not its own.

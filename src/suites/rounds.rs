@@ -15,7 +15,7 @@ use super::workspace::{Workspace, from_the_root};
 use crate::basics::{Fault, Size, text};
 use crate::sandbox::{Ending, LAPS_FILE, LapMarks, Limit, Usage};
 use crate::settings::{Limits, Test};
-use crate::toolchain::Call;
+use crate::toolchain::{Call, is_predictable};
 
 /// How many tests a start that has no list is given the time for.
 const MOST_TESTS: u64 = 10_000;
@@ -169,8 +169,9 @@ impl Rounds<'_, '_> {
         let call = &self.runnable.call;
         let may_differ_cold = call.warm.is_some() && !self.is_always_forked();
         let warm = may_differ_cold.then(|| self.start_with(call.clone(), named)).transpose()?;
-        // A forked start can earn points, but only a cold one can lose any.
-        if let Some(warm) = warm.as_ref().filter(|warm| warm.passes_all(tests)) {
+        if let Some(warm) = &warm
+            && self.forked_start_stands(warm, tests)?
+        {
             self.record(tests, warm, findings);
             return Ok(());
         }
@@ -192,7 +193,23 @@ impl Rounds<'_, '_> {
         self.settle_by(tests, start, findings)
     }
 
-    /// Starts the framework cold, after a forked start that did not pass every test. If the two
+    /// It does if it came to its end, and the tests that lose points fail alike in another start.
+    /// That is a cold one, unless the sources are predictable.
+    fn forked_start_stands(&self, warm: &Start, tests: &[&Test]) -> Result<bool, Fault> {
+        let losing = warm.losing(tests);
+        if !warm.is_sound() || losing.is_empty() {
+            return Ok(warm.is_sound());
+        }
+        let files = self.workspace.own_files().chain(self.workspace.staff_files());
+        let mut call = Call { repeat: 1, ..self.runnable.call.clone() };
+        call.warm.take_if(|_| !is_predictable(files));
+        let how = if call.warm.is_some() { "forked" } else { "cold" };
+        info!(target: "confirm", "the tests that failed are run again, {how}");
+        let again = self.start_with(call, &losing)?;
+        Ok(again.is_sound() && again.says_of(&losing) == warm.says_of(&losing))
+    }
+
+    /// Starts the framework cold, after a forked start that does not stand. If the two
     /// disagree, the work is flagged as varying. The first cold start then stands only if the next ones
     /// agree with it; otherwise the first that does not agree stands.
     fn confirm_cold(
@@ -202,7 +219,7 @@ impl Rounds<'_, '_> {
         named: &[&Test],
         findings: &mut Findings,
     ) -> Result<Start, Fault> {
-        info!(target: "confirm", "the forked start did not pass every test, so a cold one decides");
+        info!(target: "confirm", "the forked start is in doubt, so a cold one decides");
         let first = self.start(named, 0)?;
         let Some(test) = warm.first_difference(&first, tests) else { return Ok(first) };
         findings.varies_on.get_or_insert(test.id.clone());
@@ -216,7 +233,7 @@ impl Rounds<'_, '_> {
         Ok(first)
     }
 
-    /// Repeats a start in which a test failed. The first result stands.
+    /// Repeats the tests that failed. The first result stands.
     pub fn look_for_variation(
         &self,
         tests: &[&Test],
@@ -225,14 +242,19 @@ impl Rounds<'_, '_> {
         findings: &mut Findings,
     ) -> Result<(), Fault> {
         let passed = first.passed();
+        let failed = Vec::from_iter(tests.iter().copied().filter(|it| !passed.contains(&*it.id)));
         let has_timed_out = matches!(first.outcome.ending, Ending::Over(_));
-        if findings.varies_on.is_some()
-            || has_timed_out
-            || tests.iter().all(|test| passed.contains(&*test.id))
-        {
+        if findings.varies_on.is_some() || has_timed_out || failed.is_empty() {
             return Ok(());
         }
-        info!(target: "confirm", "a test failed, so the start is repeated, to see whether that varies");
+        if self.workspace.suite.framework.is_some() && failed.len() < tests.len() {
+            info!(target: "confirm", "the tests that failed are run again, to see whether that varies");
+            if first.first_difference(&self.start(&failed, 1)?, &failed).is_none() {
+                return Ok(());
+            }
+        }
+        // A test may pass alone only because another spoils it.
+        info!(target: "confirm", "the whole start is repeated, to see whether a failure varies");
         let second = self.start(named, 1)?;
         findings.varies_on = first.first_difference(&second, tests).map(|test| test.id.clone());
         Ok(())

@@ -35,15 +35,27 @@ impl Start {
             || self.own_time_out().is_some()
     }
 
-    /// In full, and with nothing for staff to doubt.
-    pub fn passes_all(&self, tests: &[&Test]) -> bool {
-        let Reading { is_whole, reports, tampering, doubt, .. } = &self.reading;
-        let passed = self.passed();
-        *is_whole
-            && tampering.is_none()
-            && doubt.is_none()
-            && tests.iter().all(|test| passed.contains(&*test.id))
-            && reports.iter().all(|report| report.credit.is_none_or(|credit| credit >= 1.0))
+    /// It came to its end, with nothing for staff to doubt.
+    pub fn is_sound(&self) -> bool {
+        let Reading { is_whole, tampering, doubt, .. } = &self.reading;
+        *is_whole && tampering.is_none() && doubt.is_none()
+    }
+
+    /// Those of these tests that do not earn all their points.
+    pub fn losing<'t>(&self, tests: &[&'t Test]) -> Vec<&'t Test> {
+        let passed = self.reading.reports.iter().filter(|one| one.passes_in_full());
+        let passed: HashSet<&str> = passed.map(|one| &*one.test.id).collect();
+        tests.iter().copied().filter(|test| !passed.contains(&*test.id)).collect()
+    }
+
+    /// What it reports of these tests, and of the files that failed as a whole.
+    pub fn says_of(&self, tests: &[&Test]) -> Vec<impl PartialEq + use<>> {
+        let is_asked_for = |one: &&Report| tests.iter().any(|test| test.id == one.test.id);
+        let reports = self.reading.reports.iter().filter(is_asked_for).chain(&self.reading.broken);
+        let said = |Report { test, status, credit, message, .. }: &Report| {
+            (test.id.clone(), *status, *credit, message.clone())
+        };
+        reports.map(said).collect()
     }
 
     /// The first of these tests that only one of the two starts passed.

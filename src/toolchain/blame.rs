@@ -17,13 +17,16 @@ pub enum Task {
 }
 
 /// An outcome that the machine spoilt is thrown away. One that it may have spoilt stands only if
-/// a second, witnessed try is like it.
+/// a second, witnessed try is like it. A build is witnessed from the start, so it seldom needs one.
 pub fn until_undisturbed(
     job: &Job,
     task: Task,
     mut run: impl FnMut(&Job) -> Result<Outcome, Fault>,
 ) -> Result<Outcome, Fault> {
     let mut job = Cow::Borrowed(job);
+    if task == Task::Build && !job.is_witnessed {
+        job.to_mut().is_witnessed = true;
+    }
     let mut suspected: Option<Ending> = None;
     let mut disturbed = 0;
     loop {
@@ -74,7 +77,7 @@ pub fn unless_disturbed(outcome: Outcome, task: Task) -> Result<Outcome, Fault> 
 }
 
 /// Whether a signal from outside, or a use of CPU or disk that was not seen, could explain the outcome.
-fn is_suspect(outcome: &Outcome, task: Task) -> bool {
+pub fn is_suspect(outcome: &Outcome, task: Task) -> bool {
     let observed = outcome.usage.observed;
     match outcome.ending {
         Ending::Signal(_) => true,
@@ -82,9 +85,11 @@ fn is_suspect(outcome: &Outcome, task: Task) -> bool {
         // The system's words only earn the run a closer look, which alone decides.
         Ending::Exit(_) if speaks_of_a_full_disk(outcome) => true,
         // Shells and some runtimes turn a signal into 128 plus its number.
-        Ending::Exit(code) => {
-            task == Task::Build || observed.had_children || (129..=192).contains(&code)
+        Ending::Exit(129..=192) => true,
+        Ending::Exit(_) if task == Task::Build => {
+            !observed.was_witnessed || speaks_of_a_shortage(outcome)
         }
+        Ending::Exit(_) => observed.had_children,
         Ending::Over(Limit::Wall) => observed.was_stopped || observed.may_hide_cpu,
         Ending::Over(_) => false,
     }
@@ -92,6 +97,14 @@ fn is_suspect(outcome: &Outcome, task: Task) -> bool {
 
 fn speaks_of_a_full_disk(outcome: &Outcome) -> bool {
     outcome.stderr.contains("No space left on device")
+}
+
+fn speaks_of_a_shortage(outcome: &Outcome) -> bool {
+    let words = regex::regex!(
+        "(?i)cannot allocate|out of memory|OutOfMemory|temporarily unavailable|too many open files\
+         |input/output error|interrupted system call|killed|internal compiler error"
+    );
+    words.is_match(&outcome.stderr)
 }
 
 fn settled(mut outcome: Outcome, earlier: Option<Ending>) -> Outcome {

@@ -13,7 +13,7 @@ use super::find::Toolchain;
 use super::notebooks::Stoppers;
 use super::servers::Servers;
 use super::warm::{self, Preloads};
-use crate::basics::Fault;
+use crate::basics::{Fault, count_a_job};
 use crate::cache::{Cache, Memo};
 use crate::sandbox::{self, Ending, Helper, Job, Limit, Outcome, Sandbox};
 
@@ -111,11 +111,11 @@ impl<'a> BuildContext<'a> {
     }
 
     pub fn run(&self, job: &Job) -> Result<Outcome, Fault> {
-        self.run_fairly(job, Task::Run, |job| self.run_once(job))
+        self.run_fairly(job, Task::Run, |job| self.run_once(job, Task::Run))
     }
 
     pub fn build(&self, job: &Job) -> Result<Outcome, Fault> {
-        self.run_fairly(job, Task::Build, |job| self.run_once(job))
+        self.run_fairly(job, Task::Build, |job| self.run_once(job, Task::Build))
     }
 
     /// Calls `run` as often as it takes for the outcome not to be the machine's doing.
@@ -128,17 +128,17 @@ impl<'a> BuildContext<'a> {
         self.retry_if_starved(job, |job| blame::until_undisturbed(job, task, &mut run))
     }
 
-    /// One try at a shortcut. A failure says nothing, since the long way is taken next.
+    /// One try at a shortcut, which is not repeated.
     pub fn attempt(&self, job: &Job) -> Result<Outcome, Fault> {
         let _beside_others = self.shared.cpu_lock.read().unwrap();
-        blame::unless_disturbed(self.run_once(job)?, Task::Build)
+        blame::unless_disturbed(self.run_once(job, Task::Build)?, Task::Build)
     }
 
     /// The same, in a helper that has `folder` for its build folder.
     pub fn attempt_beside(&self, folder: &Path, job: &Job) -> Result<Outcome, Fault> {
         let _beside_others = self.shared.cpu_lock.read().unwrap();
         let mut helper = self.shared.sandbox.start_helper(folder, &self.exposed(), None)?;
-        blame::unless_disturbed(told(job, helper.run(job))?, Task::Build)
+        blame::unless_disturbed(told(job, Task::Build, helper.run(job))?, Task::Build)
     }
 
     /// Runs a job. If the clock ran out while it was waiting for CPU, it is run again, alone.
@@ -177,14 +177,14 @@ impl<'a> BuildContext<'a> {
         self.shared.sandbox.start_helper(self.build_folder()?, &self.exposed(), pipes)
     }
 
-    fn run_once(&self, job: &Job) -> Result<Outcome, Fault> {
+    fn run_once(&self, job: &Job, task: Task) -> Result<Outcome, Fault> {
         if job.server.is_some() {
             let Shared { servers, sandbox, .. } = self.shared;
-            return told(job, servers.run(sandbox, &self.exposed(), job));
+            return told(job, task, servers.run(sandbox, &self.exposed(), job));
         }
         let idle = self.idle.lock().unwrap().pop();
         let mut helper = idle.map_or_else(|| self.start_helper(None), Ok)?;
-        match told(job, helper.run(job)) {
+        match told(job, task, helper.run(job)) {
             Ok(outcome) => {
                 self.idle.lock().unwrap().push(helper);
                 Ok(outcome)
@@ -211,8 +211,9 @@ impl<'a> BuildContext<'a> {
 }
 
 /// Tells `--verbose` of a job that has run.
-pub fn told(job: &Job, ran: Result<Outcome, Fault>) -> Result<Outcome, Fault> {
+pub fn told(job: &Job, task: Task, ran: Result<Outcome, Fault>) -> Result<Outcome, Fault> {
     let server = if job.server.is_some() { ", in a started interpreter or compiler," } else { "" };
+    count_a_job(task == Task::Build);
     info!(target: "run", "{}{server} {}", describe::job(job), match &ran {
         Ok(outcome) => describe::outcome(outcome, job.hidden_args.is_some()),
         Err(fault) => format!("cannot be run: {fault}"),

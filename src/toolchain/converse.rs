@@ -110,7 +110,7 @@ impl Speaker {
     }
 
     fn run(&mut self) -> Result<Outcome, Fault> {
-        told(&self.job, self.helper.run(&self.job))
+        told(&self.job, Task::Run, self.helper.run(&self.job))
     }
 
     /// Lets the other see that this one has ended, and reads until that one has too.

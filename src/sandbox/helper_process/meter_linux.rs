@@ -41,6 +41,6 @@ impl Meter {
     pub fn finish(mut self, ending: Ending) -> (Ending, Usage) {
         tree::kill_descendants(&mut |_| ());
         let spent = spent_by_children().since(self.before);
-        self.watch.finish(ending, spent.cpu_micros, spent.peak_kib)
+        self.watch.finish(ending, spent.cpu_micros, tree::unless_the_helpers(spent.peak_kib))
     }
 }

@@ -11,9 +11,10 @@ use tempfile::TempDir;
 use super::gcc_command::{GccCommand, own_folder_in};
 use crate::basics::{Fault, text};
 use crate::files::{File, base_name};
-use crate::sandbox::{self, Job, Outcome};
+use crate::sandbox::{self, Ending, Job, Outcome};
 use crate::settings::Language;
 use crate::syntax;
+use crate::toolchain::blame::{self, Task};
 use crate::toolchain::context::BuildContext;
 use crate::toolchain::find::AvailableShortcut;
 
@@ -69,6 +70,18 @@ pub fn attempt(
     // A warning may say where a header was included from.
     let shows_it = outcome.as_ref().is_ok_and(|it| it.succeeded() && it.stderr.contains(NAME));
     (!shows_it).then_some(outcome)
+}
+
+/// GCC's errors are the same with precompiled headers, unless they speak of a system's header, or
+/// suggest an `#include` or a name.
+pub fn is_a_plain_refusal(outcome: &Outcome) -> bool {
+    let of_headers =
+        regex::regex!(r"(?m)(^|from )[/<]|#include|did you mean|PCH|\.gch|fatal error");
+    outcome.ending == Ending::Exit(1)
+        && !blame::is_suspect(outcome, Task::Build)
+        && regex::regex!(r"(?m)^\S.*:\d+:\d+: error: ").is_match(&outcome.stderr)
+        && !of_headers.is_match(&outcome.stderr)
+        && !outcome.stderr.contains(NAME)
 }
 
 /// The system's headers that a source opens with, or the first header of its own that it includes.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::basics::Fault;
 use crate::files::File;
-use crate::sandbox::{CASE_AT_FULL, Job, Outcome, Server};
+use crate::sandbox::{CASE_AT_FULL, Ending, Job, Outcome, Server};
 use crate::toolchain::context::BuildContext;
 use crate::toolchain::find::AvailableShortcut;
 use crate::toolchain::servers::JAVAC_SERVER_FOLDER;
@@ -55,9 +55,19 @@ pub fn attempt(
     quick.collect.push(MESSAGES_FILE.to_owned());
     quick.limits.wall_ms = LONGEST_MS;
     match context.attempt(&quick) {
-        Ok(outcome) if outcome.succeeded() => with_messages(outcome, &job.cwd).map(Ok),
+        Ok(outcome) if matches!(outcome.ending, Ending::Exit(0 | 1)) => {
+            with_messages(outcome, &job.cwd).map(Ok)
+        }
         other => Some(other),
     }
+}
+
+/// `javac` exits with 1 for errors in the sources, and with more for troubles of its own.
+pub fn is_a_plain_refusal(outcome: &Outcome) -> bool {
+    outcome.ending == Ending::Exit(1)
+        && regex::regex!(r"(?m)^\S.*\.java:\d+: error: ").is_match(&outcome.stderr)
+        && !regex::regex!("error while writing|error reading|cannot access")
+            .is_match(&outcome.stderr)
 }
 
 /// The arguments with no relative path among them. None unless each is understood, and they keep

@@ -1,7 +1,7 @@
 //! Quicker ways to the outcome that a plain build would have.
 //!
-//! Only a success counts. Any failure is repeated plainly, so no student is ever shown, or marked
-//! down for, what a shortcut said. What a shortcut keeps is made without any student's sources, or
+//! A failure is repeated plainly, unless it is the compiler's refusal of the student's own code, in
+//! the words that a plain build would use. What a shortcut keeps is made without any student's sources, or
 //! is only given to those whose own files are the same, byte for byte.
 
 mod cargo;
@@ -34,7 +34,7 @@ pub fn add_shared_work(context: &BuildContext, job: &mut Job) -> Result<(), Faul
 }
 
 pub fn build(context: &BuildContext, job: &Job) -> Result<Outcome, Fault> {
-    let mut job = job.clone();
+    let mut job = Job { is_witnessed: true, ..job.clone() };
     add_shared_work(context, &mut job)?;
     let job = &job;
     // Under a tight limit, only the builds that came too early for a shortcut would fail.
@@ -50,7 +50,7 @@ pub fn build(context: &BuildContext, job: &Job) -> Result<Outcome, Fault> {
         }
         let name = || format!("{:?}", available.shortcut).to_lowercase();
         let Some(outcome) = attempt(context, available, job) else { continue };
-        if let Some(outcome) = outcome.ok().filter(Outcome::succeeded) {
+        if let Some(outcome) = outcome.ok().filter(|it| stands(available.shortcut, it)) {
             info!(target: "shortcut", "the build took the shortcut `{}`", name());
             return Ok(outcome);
         }
@@ -62,6 +62,15 @@ pub fn build(context: &BuildContext, job: &Job) -> Result<Outcome, Fault> {
         missed.into_iter().for_each(|available| _ = misses(available, 1));
     }
     Ok(outcome)
+}
+
+fn stands(shortcut: Shortcut, outcome: &Outcome) -> bool {
+    match shortcut {
+        _ if outcome.succeeded() => true,
+        Shortcut::Headers => headers::is_a_plain_refusal(outcome),
+        Shortcut::Compiler => javac::is_a_plain_refusal(outcome),
+        _ => false,
+    }
 }
 
 /// None if the shortcut has nothing to give this build.

@@ -56,7 +56,16 @@ impl Filter {
         Filter::opening().guarding(level, landlock)
     }
 
-    /// The same, but it also reports what a `Witness` has to know.
+    /// For a run at `full`, which inherits the guards. Only as a process exits can its own peak
+    /// memory be read.
+    pub fn reporting_exits() -> Filter {
+        let mut filter = Filter(vec![load(0)]);
+        filter.always(&[SYS_exit_group], ASK);
+        filter.0.push(answer(ALLOW));
+        filter
+    }
+
+    /// As `new`, but it also reports what a `Witness` has to know.
     pub fn witnessing(level: Level, landlock: i32) -> Filter {
         Filter::opening().and_witnessing(level, landlock)
     }
@@ -93,6 +102,7 @@ impl Filter {
             let families = [AF_UNIX, AF_INET, AF_INET6].map(|family| is(0, family, ALLOW));
             self.rule(SYS_socket, &families, REFUSE);
         } else {
+            self.always(&[SYS_exit_group], ASK);
             self.guard_the_hosts_files();
             self.guard_the_hosts_sockets(landlock);
             if landlock < access::SCOPES_SIGNALS {

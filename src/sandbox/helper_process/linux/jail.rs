@@ -44,6 +44,7 @@ struct Jail {
     build_folder: PathBuf,
     has_pipes: bool,
     walls: Walls,
+    exits_filter: Filter,
     witness_filter: Filter,
     closes_filter: Filter,
 }
@@ -101,6 +102,7 @@ impl Jail {
             rustix::thread::set_thread_groups(&[]).during("leave root's groups")?;
         }
         rustix::thread::set_no_new_privs(true)?;
+        let exits_filter = Filter::reporting_exits();
         let witness_filter = Filter::witnessing(setup.level, access::version());
         let closes_filter = Filter::witnessing_closes(setup.level, access::version());
         let jail = if setup.level == Level::Full {
@@ -109,6 +111,7 @@ impl Jail {
                 build_folder: namespaces::BUILD_FOLDER.into(),
                 has_pipes: setup.has_pipes,
                 walls: Walls::namespaces(setup, as_root)?,
+                exits_filter,
                 witness_filter,
                 closes_filter,
             }
@@ -118,6 +121,7 @@ impl Jail {
                 build_folder: setup.build_folder.clone(),
                 has_pipes: setup.has_pipes,
                 walls: Walls::landlock(setup, as_root)?,
+                exits_filter,
                 witness_filter,
                 closes_filter,
             }
@@ -151,9 +155,11 @@ impl Jail {
         let stdin = case_folder::lay_out(&self.case, request, control)?;
         let (stdout, stdout_end) = io::pipe()?;
         let (stderr, stderr_end) = io::pipe()?;
-        let watch = Watch::start(request, self.uncapped_case()).witnessed(job.is_witnessed);
+        let watch = Watch::start(request, self.uncapped_case());
         let streams = self.streams(stdin, [stdout_end, stderr_end], terminal.as_ref())?;
         let launched = self.launch(job, server.take(), streams, &restraints)?;
+        let is_heard = matches!(&launched, Launched::Own(started) if started.listener.is_some());
+        let watch = watch.witnessed(job.is_witnessed && is_heard);
 
         let mut relay = Relay::new(replies, job);
         let supervisor = Supervisor::new([stdout, stderr], terminal, control, watch, &mut relay);
@@ -221,13 +227,16 @@ impl Jail {
         match &self.walls {
             Walls::Namespaces { ruleset, as_root, .. } => {
                 // The helper counts as a process where it is the program's user. So does a server.
-                let ours = u64::from(!as_root) + u64::from(self.server_of(job).is_some());
+                let has_server = self.server_of(job).is_some();
+                let ours = u64::from(!as_root) + u64::from(has_server);
                 Restraints {
                     become_nobody: *as_root,
                     processes: job.limits.processes + ours,
                     ruleset: ruleset.as_ref().map(AsFd::as_fd),
                     shares_proc: false,
-                    filter: witness_filter,
+                    // A server outlives the job, and with it whoever would answer the filter.
+                    filter: (!has_server).then(|| witness_filter.unwrap_or(&self.exits_filter)),
+                    filter_only_reports: true,
                 }
             }
             Walls::Landlock { filter, .. } => Restraints {
@@ -237,6 +246,7 @@ impl Jail {
                 ruleset: case_ruleset.map(AsFd::as_fd),
                 shares_proc: true,
                 filter: witness_filter.or(Some(filter)),
+                filter_only_reports: false,
             },
         }
     }

@@ -21,6 +21,8 @@ pub struct Restraints<'a> {
     pub shares_proc: bool,
     /// A filter that calls on the broker. At `full` the helper's own filter is inherited as well.
     pub filter: Option<&'a Filter>,
+    /// The run can do without it, as it must in a container that already listens to a filter.
+    pub filter_only_reports: bool,
 }
 
 pub struct Started {
@@ -116,7 +118,7 @@ extern "C" fn child(launch: *mut c_void) -> c_int {
 /// Nothing here may allocate, or use the C library's wrappers that act on all threads.
 impl Launch<'_> {
     fn restrain(&mut self) -> io::Result<()> {
-        let Restraints { become_nobody, processes, ruleset, shares_proc, filter } =
+        let Restraints { become_nobody, processes, ruleset, shares_proc, filter, .. } =
             *self.restraints;
         // SAFETY: plain system calls, with pointers to values that outlive them.
         unsafe {
@@ -146,9 +148,11 @@ impl Launch<'_> {
             if let Some(filter) = filter {
                 // From Linux 5.19, no signal interrupts a call that the broker has taken up.
                 let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER;
-                self.listener =
+                let listener =
                     checked(filter.install(flags | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV))
-                        .or_else(|_| checked(filter.install(flags)))?;
+                        .or_else(|_| checked(filter.install(flags)));
+                let may_lack = self.restraints.filter_only_reports;
+                self.listener = if may_lack { listener.unwrap_or(-1) } else { listener? };
             }
         }
         Ok(())

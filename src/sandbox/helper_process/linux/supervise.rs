@@ -38,10 +38,14 @@ impl Ended {
         if Some(reaped.pid) == self.server {
             return;
         }
-        self.charge(system::spent(&reaped.usage));
+        self.charge_a_child(system::spent(&reaped.usage));
         if Some(reaped.pid) == self.program {
             self.ending = Some(system::ending(ExitStatus::from_raw(reaped.status)));
         }
+    }
+
+    fn charge_a_child(&mut self, spent: Spent) {
+        self.charge(Spent { peak_kib: tree::unless_the_helpers(spent.peak_kib), ..spent });
     }
 
     fn charge(&mut self, spent: Spent) {
@@ -136,7 +140,7 @@ impl<'a, 'job> Supervisor<'a, 'job> {
     fn follow_fork(&mut self, server: &Server) -> io::Result<Option<Limit>> {
         self.watch.server = Some(server.pid);
         self.ended.server = Some(server.pid);
-        self.ended.charge(server.start);
+        self.ended.charge_a_child(server.start);
         let over = self.until_over(server.socket.as_fd(), None)?;
         if over.is_none() {
             let reply = server.reply()?;

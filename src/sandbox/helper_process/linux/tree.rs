@@ -1,7 +1,11 @@
 //! The helper's descendants, read from `/proc`. The helper adopts orphans, so none gets away.
 
+use std::io::Read;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::{fs, mem};
 
 /// One process, as `/proc/PID/stat` has it.
@@ -92,9 +96,32 @@ fn children(parent: i32) -> Vec<i32> {
 
 /// The process that a thread belongs to.
 pub fn process_of(thread: i32) -> Option<i32> {
-    let status = fs::read(format!("/proc/{thread}/status")).ok()?;
-    let status = String::from_utf8_lossy(&status);
-    status.lines().find_map(|line| line.strip_prefix("Tgid:"))?.trim().parse().ok()
+    status(thread, "\nTgid:")
+}
+
+/// The most that a thread's process has had resident since its last `exec`.
+pub fn peak_kib(thread: i32) -> Option<u64> {
+    status(thread, "\nVmHWM:")
+}
+
+fn status<Number: FromStr>(thread: i32, field: &str) -> Option<Number> {
+    // The fields that we read are near the start, and the kernel gives it in one piece.
+    let mut status = [0; 4096];
+    let length = fs::File::open(format!("/proc/{thread}/status")).ok()?.read(&mut status).ok()?;
+    let status = String::from_utf8_lossy(&status[..length]);
+    status.split_once(field)?.1.split_whitespace().next()?.parse().ok()
+}
+
+/// A child's peak as `wait` gives it, or 0 if that may be the helper's. A child runs in the helper's
+/// memory until its `exec`, and the kernel counts that too.
+pub fn unless_the_helpers(kib: u64) -> u64 {
+    /// The kernel's counts are approximate.
+    const SLACK_KIB: u64 = 1024;
+    static OF_HELPER: AtomicU64 = AtomicU64::new(0);
+    if kib > OF_HELPER.load(Relaxed) {
+        OF_HELPER.store(peak_kib(own_pid()).unwrap_or(0) + SLACK_KIB, Relaxed);
+    }
+    if kib > OF_HELPER.load(Relaxed) { kib } else { 0 }
 }
 
 /// The CPU time of a process's own threads, finer than `/proc` has it.

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use libc::{SIGABRT, SIGIO, SIGPIPE, SIGSTOP, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG, SIGXFSZ};
+use libc::{SIGABRT, SIGIO, SIGPIPE, SIGSTOP, SIGTSTP, SIGTTIN, SIGTTOU, SIGXFSZ};
 
 use super::tree::{self, Process};
 use crate::sandbox::job::Observed;
@@ -46,8 +46,7 @@ pub struct Witness {
 impl Witness {
     pub fn note(&mut self, event: Event) {
         match event {
-            // Go interrupts its own threads with SIGURG, and 0 is no signal. Neither ends a process.
-            Event::Waiting | Event::Closing | Event::Sent { signal: 0 | SIGURG } => {}
+            Event::Waiting | Event::Closing => {}
             Event::Exiting { thread } => {
                 if let Some(pid) = tree::process_of(thread) {
                     self.exited.insert(pid);
@@ -77,6 +76,7 @@ impl Witness {
 
     /// Adds what only a witnessed run can show.
     pub fn testify(&self, ending: Ending, observed: &mut Observed) {
+        observed.was_witnessed = true;
         if let Ending::Signal(signal) = ending {
             // The kernel raises these for what a program does, with no call that could be seen.
             let is_kernels = system::is_crash(signal) && signal != SIGABRT
