@@ -1,5 +1,8 @@
 //! The check on the `Label: value` lines of a source's opening comment, as students really write
 //! them. It also finds who the authors are.
+//!
+//! A label may differ from the staff's in case, spacing, a possessive, a slip of spelling or one
+//! word, unless that word makes it another label: `File Name` is not `Name`.
 
 use std::collections::HashMap;
 

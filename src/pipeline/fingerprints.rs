@@ -4,6 +4,8 @@
 //! A stored hash cannot be migrated, so what is hashed is spelt out here, and no type's shape or
 //! table of ours has a part in it. Add a field only where it is set, and never change one. The
 //! structs are taken apart whole, so that the compiler asks about each new field.
+//!
+//! The cache's key is the opposite: it is all of `Call` and `Layout`, so a new field is in it.
 
 use std::collections::BTreeMap;
 

@@ -2,6 +2,9 @@
 //!
 //! A request is known by what it is for. Its address never enters a message, since that may hold a
 //! key to a file, or the id of a student under blind marking.
+//!
+//! A throttled request and a failed read are sent again, after pauses that double. A post is never
+//! sent twice: it is read back instead.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};

@@ -1,4 +1,7 @@
 //! Feedback from before the deadline: the visible parts alone, and no points.
+//!
+//! It starts from a record that is rebuilt of the visible parts, and of what the pipeline has set
+//! apart as `InTheOpen`.
 
 use super::audience::{self, Audience};
 use super::feedback::{Detail, ProblemFeedback, notes_on_unused};

@@ -1,4 +1,8 @@
 //! Keeps earlier records beside new ones, where they were made the same way.
+//!
+//! They have to be of the same class, problems, isolation level, corrected files, cases, points and
+//! staff programs. Results in format 1 cannot show every such change, so they are flagged until the
+//! whole class is graded.
 
 use std::path::Path;
 

@@ -1,4 +1,8 @@
 //! The class as the files say it is now. They are read again whenever any of them changes.
+//!
+//! It holds nothing that is not on the disk. A change never fails for being out of date: a value
+//! that its marker did not see stays beside theirs, as a clash. A conflict in git is read as the
+//! same.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs::File;

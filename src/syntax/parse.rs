@@ -1,4 +1,8 @@
 //! Runs tree-sitter within a budget of work, and walks its trees without recursion.
+//!
+//! A source that does not parse, is too large or takes too many steps is read token by token
+//! instead, and still goes to its compiler. Entry points in C, C++, Java and Go are always read
+//! from tokens, so that macros and new syntax do not hide them.
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;

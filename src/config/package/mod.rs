@@ -1,5 +1,9 @@
 //! A Kattis/ICPC problem package, legacy or 2025-09, translated into a problem. What real
 //! packages bend gets a warning; what would be graded wrongly is refused by name.
+//!
+//! What a config or a contest says about it comes in as `Changes`; with no config there are none. A
+//! contest's broken package stays in the assignment with its `refusal`, so that its students' files
+//! are not taken for another problem's.
 
 mod changes;
 mod constants;

@@ -1,5 +1,9 @@
 //! For a project that is built by its language's own commands: which file to start, and which
 //! sources to build with it.
+//!
+//! The start is the file that `files` names; or else a provided program; or else, of the required
+//! programs that no other imports, the one named `main` or like the problem, or the only one. If
+//! the sources do not build together, those that nothing refers to are left out.
 
 use crate::config::Problem;
 use crate::files::base_name;

@@ -1,4 +1,6 @@
 //! Keeps what a student's own build left behind out of ours, so that only source is graded.
+//!
+//! A built file that has to stay gets an old date, so that `make` builds it anew.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;

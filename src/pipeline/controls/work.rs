@@ -1,4 +1,7 @@
 //! Makes the files of a control.
+//!
+//! A project's are the reference's files with each source replaced. In Python and JavaScript, the
+//! work that does nothing has the reference's functions, with empty bodies.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;

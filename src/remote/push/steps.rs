@@ -1,5 +1,8 @@
 //! What to do for a student, from what is wished and what is there. The preview, the last look before a
 //! post and the reading back all ask this.
+//!
+//! After a post the answer has to be "done", so a post needs no ledger and no trust in its reply. A
+//! record keeps the version of the work, and is posted only while the LMS has the same.
 
 use super::wishes::{SUPERSEDED, Target, Wish};
 use crate::basics::Points;

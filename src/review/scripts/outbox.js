@@ -1,4 +1,6 @@
 // Takes steps to the disk, in order. One that does not get there stays, and is tried again.
+//
+// The page shows what is on the disk, with the unsent steps laid over it.
 
 import { Offline, ask, inTurn } from 'review/connection.js';
 import { joined, keyOf, noteSaved } from 'review/fields.js';

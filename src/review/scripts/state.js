@@ -1,4 +1,6 @@
 // The one state of the marking page. Whoever changes it calls `changed`, and the page follows.
+//
+// Each part makes its nodes once and then updates them, so that what has the focus stays.
 
 /** @import { ClassPage } from 'report/class_page.js' */
 /** @import { Draft, FileComment, Open, Preferences, Slot, Step, Unsaved } from 'review/types.js' */

@@ -1,4 +1,6 @@
 // Does, undoes and redoes. Every change that a marker makes comes through here.
+//
+// A step has, for each field, the values that go and those that come. Undo swaps the two.
 
 import { ask, inTurn } from 'review/connection.js';
 import { joined } from 'review/fields.js';

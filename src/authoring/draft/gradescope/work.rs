@@ -1,4 +1,7 @@
 //! Which files students hand in to an autograder, and the staff's copies of them.
+//!
+//! A staff copy is the solution if it is in a folder `solution` or passes every test, and otherwise
+//! the starter code.
 
 use regex::regex;
 
