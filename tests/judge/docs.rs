@@ -1,4 +1,4 @@
-//! The manual: its links lead somewhere, and its walk-throughs work as written.
+//! The manual: its links lead somewhere, its examples are accepted, and its walk-throughs work.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -51,14 +51,122 @@ fn every_link_leads_somewhere_and_every_page_is_linked() {
     }
 }
 
-/// Runs the page's blocks of shell commands in an empty folder.
-fn follow(page: &str) -> Ran {
-    let page = fs::read_to_string(format!("{PROJECT}/docs/{page}")).unwrap();
-    let blocks = page.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-    let judge = format!("judge() {{ '{JUDGE}' --isolation {} \"$@\"; }}\n", best_level());
+fn read(page: impl AsRef<Path>) -> String {
+    fs::read_to_string(Path::new(PROJECT).join(page)).unwrap()
+}
+
+/// The page's fenced blocks in one language.
+fn blocks(page: impl AsRef<Path>, language: &str) -> Vec<String> {
+    let fence = format!("```{language}\n");
+    let page = read(page);
+    page.split(&fence).skip(1).map(|rest| rest.split("```").next().unwrap().to_owned()).collect()
+}
+
+/// The files that the manual's configs name, which its reader is supposed to have.
+const SUPPOSED: &[(&str, &str)] = &[
+    ("check.cpp", "int main() {}\n"),
+    ("drivers/sum.py", "import judge_harness\n"),
+    ("mutants/empty/stack.py", "\n"),
+    ("run-tests", "#!/bin/sh\n"),
+    ("solution/stack.c", "int depth;\n"),
+    ("solution/stack.py", "depth = 0\n"),
+    ("spring-cup/trees/.timelimit", "1\n"),
+    ("spring-cup/trees/data/secret/1.ans", "1\n"),
+    ("spring-cup/trees/data/secret/1.in", "1\n"),
+    ("spring-cup/trees/problem.yaml", "name: Trees\n"),
+    ("staff/Makefile", "stack:\n"),
+    ("tests/test_stack.py", "def test_pop(): pass\n"),
+];
+
+/// Gives a block of TOML to `judge`, as the kind of file that its keys show it to be.
+///
+/// Overrides and marks are applied to Ada, in an assignment with `[late]` and the marked check of
+/// marking.md. Anything else is a config. It gets the [`SUPPOSED`] files and nbgrader's example,
+/// and what it leaves out: a problem, a reference for its `stack`, or a group that it `requires`.
+fn try_toml(block: &str) -> Result<Ran, toml::de::Error> {
+    let keys: toml::Table = block.parse()?;
+    if keys.contains_key("override") || keys.contains_key("student") {
+        let file =
+            if keys.contains_key("student") { "marks/sum/ada.toml" } else { "overrides.toml" };
+        let check = &blocks("docs/marking.md", "toml")[0];
+        let lab = Lab::sum(&format!("{check}{}", blocks("docs/overrides.md", "toml")[0]));
+        lab.write("design.csv", "id,points\nada,20\n").write(file, block);
+        lab.write("class/ada/sum.py", "print(3)\n".to_owned() + &"# and so on\n".repeat(20));
+        return Ok(lab.judge("grade class"));
+    }
     let lab = Lab::empty();
+    if block.contains("nbgrader") {
+        lab.judge("init --example nbgrader").exits(0);
+        lab.write("source/hw1/hw1.ipynb", lab.read("source/tides/tides.ipynb"));
+    }
+    for (path, text) in SUPPOSED {
+        lab.write(path, text);
+    }
+    let mut config = block.to_owned();
+    if !keys.contains_key("problems") {
+        config += "[problems.sum]\n";
+    }
+    if block.starts_with("[[problems.stack.") {
+        config += "[problems.stack]\nrequired = ['stack.py']\nreference = 'solution'\n";
+    }
+    if block.contains("requires = [\"sample\"]") {
+        config += "[[problems.sort.groups]]\nname = 'sample'\n";
+    }
+    // This command resolves the config, and runs nothing.
+    Ok(lab.write("judge.toml", config).judge("cache"))
+}
+
+/// The arguments of each `judge` command in some shell text.
+fn commands(text: &str) -> Vec<String> {
+    let command = Regex::new(r"(?m)(?:^|[;'] ?)judge ([^;'#\n]+)|cargo run -- ([^#\n]+)");
+    let command = command.unwrap();
+    let found = command.captures_iter(text).filter_map(|found| found.get(1).or(found.get(2)));
+    found.map(|arguments| arguments.as_str().trim().to_owned()).collect()
+}
+
+/// Whether the parser takes a command line. With no config around, the command then stops.
+fn is_accepted(arguments: &str) -> bool {
+    // This one needs no config, and would try every toolchain.
+    let arguments = if arguments == "doctor" { "doctor --help" } else { arguments };
+    let ran = Lab::empty().judge(arguments);
+    !ran.stderr.contains("For more information, try")
+}
+
+#[test]
+fn every_config_and_command_in_the_manual_is_accepted() {
+    assert!(!is_accepted("grade class --no-such-option --help") && !is_accepted("grade"));
+    assert_eq!(try_toml("[problems.sum]\nno_such_key = 1\n").unwrap().code, Some(2));
+
+    let in_prose = Regex::new(r"`judge ([a-z][^`]*)`").unwrap();
+    let mut refused = Vec::new();
+    let mut lines = BTreeSet::new();
+    for page in pages() {
+        for block in blocks(&page, "toml") {
+            match try_toml(&block) {
+                Ok(ran) if ran.code == Some(0) => {}
+                Ok(ran) => refused.push(format!("{block}{}", ran.all())),
+                Err(error) => refused.push(format!("{block}{error}")),
+            }
+        }
+        lines.extend(commands(&blocks(&page, "sh").concat()));
+        // Prose may leave out what a command requires, or end in an option without its value.
+        for found in in_prose.captures_iter(&read(&page)) {
+            let value = if found[1].ends_with("--from") { "." } else { "" };
+            if !found[1].starts_with("help") {
+                lines.insert(format!("{} {value} --help", &found[1]));
+            }
+        }
+    }
+    assert!(lines.contains("push --early --yes"), "the manual was not understood");
+    refused.extend(lines.into_iter().filter(|line| !is_accepted(line)));
+    assert!(refused.is_empty(), "{}", refused.join("\n\n"));
+}
+
+/// Runs blocks of shell commands in the lab.
+fn follow(lab: &Lab, blocks: &[String]) -> Ran {
+    let judge = format!("judge() {{ '{JUDGE}' --isolation {} \"$@\"; }}\n", best_level());
     let mut shell = Command::new("sh");
-    shell.args(["-ec", &(judge + &blocks.collect::<String>())]).current_dir(&lab.0);
+    shell.args(["-ec", &(judge + &blocks.concat())]).current_dir(&lab.0);
     // CI's own Python has pytest.
     let tools = std::env::var("TOOLS").map(|tools| format!("{tools}/python/bin:"));
     shell.env("PATH", tools.unwrap_or_default() + &std::env::var("PATH").unwrap());
@@ -66,31 +174,49 @@ fn follow(page: &str) -> Ran {
 }
 
 #[test]
+fn the_readme_shows_the_feedback_that_its_assignment_gives() {
+    let lab = Lab::empty();
+    lab.write("judge.toml", &blocks("README.md", "toml")[0]);
+    // The first block has the commands for Cargo.
+    follow(&lab, &blocks("README.md", "sh")[1..]);
+    assert_eq!(lab.feedback("ada"), blocks("README.md", "text")[0]);
+}
+
+#[test]
 fn the_page_on_drafts_shows_what_is_printed() {
-    let ran = follow("drafts.md");
-    let page = fs::read_to_string(format!("{PROJECT}/docs/drafts.md")).unwrap();
-    ran.says(page.split("```text\n").nth(1).unwrap().split("```").next().unwrap());
+    let page = "docs/drafts.md";
+    follow(&Lab::empty(), &blocks(page, "sh")).says(&blocks(page, "text")[0]);
 }
 
 #[test]
 fn the_driver_in_the_manual_grades_a_function() {
-    let page = fs::read_to_string(format!("{PROJECT}/docs/functions.md")).unwrap();
-    let driver = page.split("```python\n").nth(1).unwrap().split("```").next().unwrap();
     let lab = Lab::sum("function = 'total'\ndrivers = { python3 = 'driver.py' }");
-    lab.write("driver.py", driver)
+    lab.write("driver.py", &blocks("docs/cases.md", "python")[0])
         .write("sum.py", "def total(numbers):\n    return sum(numbers)\n");
     lab.judge("test sum.py").exits(0);
 }
 
 #[test]
 fn the_tutorial_works_as_it_is_written() {
-    follow("tutorial.md").says("forgive.prompts = true").says("sample-bo: 0 / 100 → 100 / 100");
+    follow(&Lab::empty(), &blocks("docs/assignments.md", "sh")[1..])
+        .says("forgive.prompts = true")
+        .says("sample-bo: 0 / 100 → 100 / 100");
+}
+
+#[test]
+fn the_smallest_package_is_graded() {
+    follow(&Lab::empty(), &blocks("docs/packages.md", "sh")).says("100 / 100");
 }
 
 #[test]
 fn each_kind_of_assignment_has_an_example_that_grades() {
     if has("c") && has("sql") && has_program("make") && python_with("pytest").is_some() {
-        assert_eq!(follow("assignments.md").stdout.matches("Reports are in").count(), 7);
+        let commands = &blocks("docs/assignments.md", "sh")[0];
+        assert!(commands.contains("--example dialogue"));
+        follow(&Lab::empty(), &[commands.replace("--example dialogue", "")]).says("Reports are in");
+        for kind in ["dialogue", "pytest", "c-project", "notebook", "sql"] {
+            follow(&Lab::empty(), &[commands.replace("dialogue", kind)]).says("Reports are in");
+        }
     }
 }
 

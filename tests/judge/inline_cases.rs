@@ -30,12 +30,10 @@ points = 6
 
 #[test]
 fn the_manual_begins_with_an_assignment_that_is_one_file() {
-    for page in ["config.md", "cases.md"] {
-        let page = std::fs::read_to_string(format!("{PROJECT}/docs/{page}")).unwrap();
-        let lab = lab(page.split("```toml\n").nth(1).unwrap().split("```").next().unwrap());
-        lab.write("class/ada/sum.py", SUM).write("class/bo/sum.py", "print(5)\n");
-        lab.grade().scores(&[("ada", 10.0), ("bo", 4.0)]);
-    }
+    let page = std::fs::read_to_string(format!("{PROJECT}/docs/cases.md")).unwrap();
+    let lab = lab(page.split("```toml\n").nth(1).unwrap().split("```").next().unwrap());
+    lab.write("class/ada/sum.py", SUM).write("class/bo/sum.py", "print(5)\n");
+    lab.grade().scores(&[("ada", 10.0), ("bo", 4.0)]);
 }
 
 #[test]
