@@ -53,7 +53,8 @@ impl Start {
         let is_asked_for = |one: &&Report| tests.iter().any(|test| test.id == one.test.id);
         let reports = self.reading.reports.iter().filter(is_asked_for).chain(&self.reading.broken);
         let said = |Report { test, status, credit, message, .. }: &Report| {
-            (test.id.clone(), *status, *credit, message.clone())
+            let without_addresses = regex::regex!("0x[0-9a-f]+").replace_all(message, "");
+            (test.id.clone(), *status, *credit, without_addresses.into_owned())
         };
         reports.map(said).collect()
     }

@@ -72,7 +72,7 @@ pub fn is_a_plain_refusal(outcome: &Outcome) -> bool {
 
 /// The arguments with no relative path among them. None unless each is understood, and they keep
 /// annotation processors from running.
-fn absolute(words: &[&String], cwd: &str) -> Option<Vec<String>> {
+pub fn absolute(words: &[&String], cwd: &str) -> Option<Vec<String>> {
     let path = |path: &str| match path.starts_with(['/', '{']) {
         true => path.to_owned(),
         false => format!("{{case}}/{cwd}/{path}"),

@@ -3,11 +3,13 @@
 
 use tempfile::TempDir;
 
+use super::maven_compile;
 use crate::basics::Fault;
 use crate::cache::Quota;
 use crate::files::File;
 use crate::sandbox::{self, Job, Outcome};
 use crate::toolchain::context::BuildContext;
+use crate::toolchain::find::AvailableShortcut;
 
 /// Making it costs about two builds. Each takes some 50 MB of disk.
 const QUOTA: Quota = Quota { kind: "archives", wanted_by: 3, most: 8 };
@@ -26,11 +28,21 @@ class JudgeSample {
 }"#;
 
 /// An archive is made from the `pom.xml` alone, and only given to builds that have the same.
-pub fn attempt(context: &BuildContext, job: &Job) -> Option<Result<Outcome, Fault>> {
+pub fn attempt(
+    context: &BuildContext,
+    available: &AvailableShortcut,
+    job: &Job,
+) -> Option<Result<Outcome, Fault>> {
     let maven = context.toolchain.named_programs.get("mvn")?.to_str()?;
     let pom = job.files.iter().rfind(|file| file.path == "work/pom.xml")?;
     if !job.argv.iter().any(|word| word == maven) {
         return None;
+    }
+    if job.argv[0] == maven
+        && maven_compile::is_plain(job, pom)
+        && let Some(flags) = maven_compile::flags(context, available, job, pom)
+    {
+        return maven_compile::attempt(context, available, job, flags);
     }
     let name = (&job.argv, &job.env, &job.links, pom);
     let folder = context.shared.memo.want(&name, &QUOTA, || {

@@ -10,6 +10,7 @@ mod go_library;
 mod headers;
 mod javac;
 mod maven;
+mod maven_compile;
 mod objects;
 
 use tracing::info;
@@ -85,7 +86,7 @@ fn attempt(
         Shortcut::Headers => headers::attempt(context, available, job),
         Shortcut::Objects if is_full => objects::attempt(context, available, job),
         Shortcut::Compiler if is_full => javac::attempt(context, available, job),
-        Shortcut::Maven if is_full => maven::attempt(context, job),
+        Shortcut::Maven if is_full => maven::attempt(context, available, job),
         Shortcut::Dependencies if is_full => cargo::attempt(context, job),
         _ => None,
     }
