@@ -32,7 +32,7 @@ pub use helper::{Helper, carry_on, interrupt, interrupted};
 pub use helper_process::serve_if_asked;
 pub use job::{
     Ending, Handicap, Job, LAPS_FILE, LapMarks, Laps, Limit, Limits, Outcome, PROGRESS_FILE, Pipes,
-    STDERR_FILE, Server, TreeBuild, Usage,
+    STDERR_END, STDERR_FILE, STDERR_GAP, Server, TreeBuild, Usage,
 };
 pub use level::Level;
 pub use relocate::names_the_case_folder;

@@ -7,7 +7,7 @@ use std::{env, fs};
 
 use tracing::info;
 
-use super::host::{behind_shim, expand, interpreter, probe};
+use super::host::{behind_shim, expand, interpreter, probe, probe_once};
 use super::prefix::{located, surroundings};
 use super::store::Store;
 use crate::basics::Fault;
@@ -223,7 +223,7 @@ impl Toolchain {
         self.version.get_or_init(|| {
             let usual = ["{tool}", "--version"].map(String::from);
             let command = self.resolve(self.language.version.as_deref().unwrap_or(&usual));
-            let answer = command.and_then(|argv| probe(&argv)).unwrap_or_default();
+            let answer = command.and_then(|argv| probe_once(&argv)).unwrap_or_default();
             let first = answer.lines().map(str::trim).find(|line| !line.is_empty());
             first.unwrap_or("unknown version").to_owned()
         })

@@ -3,12 +3,14 @@
 use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 use std::time::Duration;
 use std::{env, fs, io};
 
 use tracing::info;
 
 use crate::basics::text;
+use crate::cache::Memo;
 use crate::sandbox::{self, Scratch};
 use crate::settings::FileGlob;
 
@@ -75,6 +77,12 @@ pub fn probe(argv: &[String]) -> Result<String, String> {
     }
     let telling = said.lines().find(|line| line.contains("Error")).or(said.lines().next());
     Err(telling.unwrap_or("it failed").trim().to_owned())
+}
+
+/// The same, for a question that many toolchains ask of one tool.
+pub fn probe_once(argv: &[String]) -> Result<String, String> {
+    static ANSWERS: LazyLock<Memo> = LazyLock::new(Memo::default);
+    ANSWERS.once(&argv, || probe(argv))
 }
 
 struct Answer {

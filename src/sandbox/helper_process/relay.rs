@@ -10,10 +10,7 @@ use super::clock::LONGEST_GAP;
 use super::laps::LapWatch;
 use crate::basics::Progress;
 use crate::sandbox::wire::{self, Done, Kind};
-use crate::sandbox::{Ending, Job, LAPS_FILE, Limit, PROGRESS_FILE, Usage};
-
-/// How much of each end of standard error is kept.
-const STDERR_END: usize = 8 * 1024;
+use crate::sandbox::{Ending, Job, LAPS_FILE, Limit, PROGRESS_FILE, STDERR_END, STDERR_GAP, Usage};
 
 /// The pipe to `judge`.
 pub type Replies = BufWriter<std::fs::File>;
@@ -100,7 +97,7 @@ impl<'a> Relay<'a> {
         let ending = over.or(self.job.limits.passed_by(&usage)).map_or(ending, Ending::Over);
         usage.observed.was_paused |= self.was_held_up && ending == Ending::Over(Limit::Wall);
         if self.stderr_cut {
-            self.stderr_start.extend("\n…\n".as_bytes());
+            self.stderr_start.extend(STDERR_GAP.as_bytes());
         }
         self.stderr_start.extend(self.stderr_end);
         // Messages should not depend on where the case happened to run.

@@ -163,6 +163,8 @@ fn launcher(workspace: &Workspace, libraries: &[String]) -> Result<Vec<File>, Fa
     }
     let mut args =
         words(["-nowarn", "-proc:none", "-d", "{case}/out", "-cp", &libraries.join(SEPARATOR)]);
+    // Otherwise each run would spend time on making code that joins strings.
+    args.push("-XDstringConcat=inline".to_owned());
     args.extend(sources.iter().map(|File { path, .. }| format!("{{case}}/{path}")));
     let mut call = Call { outside: sources, ..workspace.call(&["javac"]).with_args(args) };
     call.files.retain(|file| file.path.ends_with(".jar"));

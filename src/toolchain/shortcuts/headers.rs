@@ -65,6 +65,13 @@ pub fn attempt(
         return None;
     }
     let mut quick = job.clone();
+    // GCC passes over a precompiled header if `main` is a macro by then.
+    let renamings = Vec::from_iter(quick.argv.extract_if(.., |word| word.starts_with("-Dmain=")));
+    if let Some(renaming) = renamings.last() {
+        let definition = format!("#define main {}\n", &renaming["-Dmain=".len()..]);
+        quick.files.push(File::new(format!("after_{NAME}"), definition.as_bytes()));
+        quick.argv.splice(1..1, ["-include".to_owned(), format!("{{case}}/after_{NAME}")]);
+    }
     quick.argv.splice(1..1, ["-include".to_owned(), format!("{{build_folder}}/{NAME}")]);
     let outcome = context.attempt_beside(precompiled.folder.path(), &quick);
     // A warning may say where a header was included from.
@@ -119,7 +126,7 @@ fn choose(
     command: &GccCommand,
     own: &Headers,
 ) -> Option<Arc<Precompiled>> {
-    // GCC only takes a header that was compiled alike, and checks that it did not use a macro such as `main`.
+    // GCC only takes a header that was compiled alike.
     let matters = |flag: &&str| {
         own_folder_in(flag).is_none()
             && !["-c", "-l", "-Wl,", "-Dmain="].iter().any(|start| flag.starts_with(start))

@@ -5,7 +5,9 @@ use std::path::Path;
 
 use crate::basics::Fault;
 use crate::files::File;
-use crate::sandbox::{CASE_AT_FULL, Ending, Job, Outcome, Server};
+use crate::sandbox::{
+    CASE_AT_FULL, Ending, Job, Outcome, STDERR_END, STDERR_FILE, STDERR_GAP, Server,
+};
 use crate::toolchain::context::BuildContext;
 use crate::toolchain::find::AvailableShortcut;
 use crate::toolchain::servers::JAVAC_SERVER_FOLDER;
@@ -13,9 +15,8 @@ use crate::toolchain::servers::JAVAC_SERVER_FOLDER;
 /// Starting the server costs about one build, which a single submission should not pay.
 const WORTH_STARTING: usize = 2;
 
-/// A build that takes longer, or says more, is left to a plain `javac` and its limits.
+/// A build that takes longer is left to a plain `javac` and its limits.
 const LONGEST_MS: u64 = 15_000;
-const MOST_MESSAGES: usize = 8 * 1024;
 
 const ARGUMENTS_FILE: &str = "javac-arguments";
 const MESSAGES_FILE: &str = "javac-messages";
@@ -26,8 +27,16 @@ const START: &str = r#"cd / && exec "$@" <&3 >&3 2>/dev/null 3>&-"#;
 
 const PATH_FLAGS: [&str; 4] = ["-cp", "-classpath", "-sourcepath", "-d"];
 const VALUE_FLAGS: [&str; 4] = ["-encoding", "--release", "-source", "-target"];
-const PLAIN_FLAGS: [&str; 7] =
-    ["-proc:none", "-nowarn", "-g", "-Xlint", "-Werror", "-parameters", "-deprecation"];
+const PLAIN_FLAGS: [&str; 8] = [
+    "-proc:none",
+    "-XDstringConcat",
+    "-nowarn",
+    "-g",
+    "-Xlint",
+    "-Werror",
+    "-parameters",
+    "-deprecation",
+];
 
 pub fn attempt(
     context: &BuildContext,
@@ -37,7 +46,9 @@ pub fn attempt(
     let (program, words) = job.argv.split_first()?;
     let (of_jvm, words): (Vec<&String>, _) = words.iter().partition(|word| word.starts_with("-J"));
     let arguments = absolute(&words, &job.cwd).filter(|_| available.tool == Path::new(program))?;
-    let builds = context.shared.memo.count(&"javac", 1);
+    // A suite's harness is followed at once by its tests.
+    let is_of_a_harness = job.files.iter().any(|file| file.path.starts_with("judge/"));
+    let builds = context.shared.memo.count(&("javac", &job.env), 1 + usize::from(is_of_a_harness));
     let has_own_options = job.env.iter().any(|(name, _)| name == "JDK_JAVAC_OPTIONS");
     if builds < WORTH_STARTING || has_own_options {
         return None;
@@ -56,7 +67,7 @@ pub fn attempt(
     quick.limits.wall_ms = LONGEST_MS;
     match context.attempt(&quick) {
         Ok(outcome) if matches!(outcome.ending, Ending::Exit(0 | 1)) => {
-            with_messages(outcome, &job.cwd).map(Ok)
+            with_messages(outcome, job).map(Ok)
         }
         other => Some(other),
     }
@@ -66,8 +77,7 @@ pub fn attempt(
 pub fn is_a_plain_refusal(outcome: &Outcome) -> bool {
     outcome.ending == Ending::Exit(1)
         && regex::regex!(r"(?m)^\S.*\.java:\d+: error: ").is_match(&outcome.stderr)
-        && !regex::regex!("error while writing|error reading|cannot access")
-            .is_match(&outcome.stderr)
+        && !regex::regex!("error while writing|error reading").is_match(&outcome.stderr)
 }
 
 /// The arguments with no relative path among them. None unless each is understood, and they keep
@@ -101,10 +111,17 @@ pub fn absolute(words: &[&String], cwd: &str) -> Option<Vec<String>> {
     Some(arguments)
 }
 
-/// Moves the compiler's notes to standard error, worded as a plain build words them.
-fn with_messages(mut outcome: Outcome, cwd: &str) -> Option<Outcome> {
+/// Moves the compiler's messages to standard error, as a plain build leaves them there.
+fn with_messages(mut outcome: Outcome, job: &Job) -> Option<Outcome> {
     let at = outcome.files.iter().position(|file| file.path == MESSAGES_FILE)?;
     let messages = outcome.files.remove(at).text();
-    outcome.stderr = messages.replace(&format!("{}/{cwd}/", CASE_AT_FULL), "");
-    (messages.len() < MOST_MESSAGES).then_some(outcome)
+    let whole = messages.replace(&format!("{CASE_AT_FULL}/{}/", job.cwd), "");
+    let mut kept = whole.clone().into_bytes();
+    if kept.len() > 2 * STDERR_END {
+        kept.splice(STDERR_END..kept.len() - STDERR_END, STDERR_GAP.bytes());
+    }
+    outcome.stderr = String::from_utf8_lossy(&kept).replace(CASE_AT_FULL, "/scratch");
+    outcome.files.retain(|file| file.path != STDERR_FILE);
+    outcome.files.extend(job.collects_stderr.then(|| File::new(STDERR_FILE, whole.as_bytes())));
+    Some(outcome)
 }
