@@ -57,7 +57,9 @@ pub fn remove(files: &mut [Candidate], assignment: &Assignment, submission: &Sub
 /// For one project alone: where it requires, provides or is built by a file of that name.
 pub fn paths_in(project: &Project, files: &[Candidate], submission: &Submission) -> Vec<String> {
     let mut known = Vec::from_iter(&project.required);
+    let of_pytest = "conftest.py".to_owned();
     known.extend(project.named_tests());
+    known.extend((!project.own_tests.is_empty()).then_some(&of_pytest));
     known.extend(project.provided.iter().map(|file| &file.path));
     known.extend(project.tools.iter().flat_map(|tool| &tool.build_files));
     let is_known =

@@ -308,8 +308,12 @@ impl ScoredPart<'_> {
 
     /// Whether a case of it has cost points. Where enough mutants are caught, the others cost none.
     pub fn has_lost_on_a_case(&self) -> bool {
-        let has_enough = self.mutants_needed().is_some() && self.state == PartState::Passed;
-        !has_enough && self.runs().any(CaseRun::lost_points)
+        !self.catches_enough() && self.runs().any(CaseRun::lost_points)
+    }
+
+    /// The student's tests earn all its points, whatever mutants they miss.
+    pub fn catches_enough(&self) -> bool {
+        self.mutants_needed().is_some() && self.state == PartState::Passed
     }
 
     pub fn mutants_needed(&self) -> Option<usize> {

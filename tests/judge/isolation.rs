@@ -484,7 +484,6 @@ fn memory_is_the_programs_own() {
         Ran::of(command(&lab, mode).args(["--jobs", "1"])).exits(0);
         let kib @ [before, large, after] = [0, 1, 2]
             .map(|case| lab.report().work("a")["cases"][case]["memory_kib"].as_u64().unwrap());
-        // A small program is given the size of what starts it, which is large in a debug build.
         assert!(large > before + 40_000, "{mode:?}: {kib:?}");
         assert!((3_000..before + 25_000).contains(&after), "{mode:?}: {kib:?}");
     }

@@ -12,6 +12,7 @@ mod causes;
 mod clones;
 mod contests;
 mod controls;
+mod costs;
 mod dialogues;
 mod docs;
 mod doctests;

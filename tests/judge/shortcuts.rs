@@ -43,6 +43,11 @@ fn precompiled_headers_change_no_result() {
         ("own-header", format!("{usual}{CPP_SUM}"), 0.0),
         ("own-vector", format!("#include <iostream>\nint vector;\n{CPP_SUM}"), 100.0),
         ("two-files", format!("{usual}int more();\nint none = more();\n{CPP_SUM}"), 0.0),
+        ("syntax", format!("{usual}int a = = 1;\n{CPP_SUM}"), 0.0),
+        ("misspelt", format!("{usual}std::vectr<int> all;\n{CPP_SUM}"), 0.0),
+        ("no-such-call", format!("{usual}int a = std::vector<int>().push();\n{CPP_SUM}"), 0.0),
+        ("wrong-types", format!("{usual}std::vector<int> all = 1.5;\n{CPP_SUM}"), 0.0),
+        ("unlinked", format!("{usual}int more();\nint some = more();\n{CPP_SUM}"), 0.0),
         ("warned", format!("{usual}std::auto_ptr<int> old;\n{CPP_SUM}"), 0.0),
     ];
     for (id, source, _) in &sources {
@@ -216,6 +221,21 @@ fn tests_are_compiled_once_unless_that_is_turned_off() {
     }
 }
 
+#[test]
+#[ignore = "slow"]
+fn gcc_takes_the_headers_that_are_precompiled_for_a_suite() {
+    let headers = ["int twice(int n); // a", "int twice(int n); // b"].map(|it| [("calc.h", it)]);
+    let students = [("a", &headers[0][..]), ("b", &headers[1][..])];
+    let Some(lab) = googletest("EXPECT_EQ(twice(3), 6);", &students) else { return };
+    lab.write(
+        "judge.toml",
+        lab.read("judge.toml") + "flags = ['-Winvalid-pch', '-Werror=invalid-pch']",
+    );
+    let said = lab.judge("grade class --jobs 1 --verbose").exits(0).stderr;
+    holds(&said, "[b > p > unit > visible tests] shortcut: the build took the shortcut `headers`");
+    lab.report().all_score(100.0);
+}
+
 fn java_sum(before: &str, value: &str) -> String {
     format!(
         "{before}\npublic class Sum {{ public static void main(String[] words) {{\n\
@@ -313,6 +333,37 @@ fn maven_starts_from_an_archive_unless_that_is_turned_off() {
     write("class/d-borrows", telling);
     assert_eq!(printed(&lab.grade_with(""), "d-borrows"), "true");
     assert_eq!(printed(&lab.grade_with(&off), "d-borrows"), "false");
+}
+
+#[test]
+#[ignore = "slow"]
+fn javac_stands_in_for_maven_only_where_the_result_is_the_same() {
+    let Some((lab, pom, mut fetch)) = maven_project().filter(|_| has_full()) else { return };
+    let reads = "static { new java.util.Scanner(Sum.class.getResourceAsStream(\"notes\")); }";
+    let with = |member: &str| JAVA.replace("class Sum {", &format!("class Sum {{ {member}"));
+    let sources = [
+        ("solution", JAVA.to_owned()),
+        ("class/a", with("")),
+        ("class/accented", with("static { if (\"é\".length() > 1) throw new Error(); }")),
+        ("class/borrows", with("JudgeSample sample;")),
+        ("class/crashes", with("static { int[] none = null; none[0] = 1; }")),
+        ("class/resource", with(reads)),
+        ("class/too-new", with("record Pair(int a, int b) {}")),
+        ("class/unchecked", with("static { new java.util.ArrayList().add(1); }")),
+    ];
+    for (folder, source) in sources {
+        lab.write(&format!("{folder}/pom.xml"), &pom);
+        lab.write(&format!("{folder}/src/main/java/Sum.java"), source);
+    }
+    lab.write("class/resource/src/main/resources/notes", "");
+    Ran::of(&mut fetch).exits(0);
+    let report = lab.grades_alike_with(&format!("[languages.java]\n{OFF}"));
+    let scores = report.ids().iter().map(|id| report.score(id).unwrap()).collect::<Vec<_>>();
+    assert_eq!(scores, [100.0, 100.0, 0.0, 0.0, 100.0, 0.0, 100.0]);
+    let said = lab.judge("grade class --jobs 1 --no-cache --verbose").exits(0).stderr;
+    let starts_maven =
+        |id| said.lines().any(|it| it.starts_with(&format!("[{id} >")) && it.contains("/mvn "));
+    assert_eq!(["unchecked", "resource"].map(starts_maven), [false, true]);
 }
 
 /// A dependency that knows when it was built, and adds one too many with the feature `odd`.

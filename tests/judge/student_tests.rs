@@ -274,3 +274,75 @@ fn the_mutants_that_the_references_tests_catch_can_be_written() {
     hand_in(&lab, "ann", "", &[TOP]);
     lab.grade().scores(&[("ann", 20.0)]);
 }
+
+#[test]
+fn tests_that_may_read_the_code_are_held_if_they_catch_anything() {
+    let lab = lab("", "");
+    let counts = "def test_it(self): self.assertNotIn('Gt()', ast.dump(ast.parse(TEXT)))";
+    hand_in(&lab, "parses", "import ast\nTEXT = open('let' + 'ters.py').read()", &[TOP, counts]);
+    hand_in(&lab, "opens", "TEXT = open('letters.py').read()", &[TOP]);
+    hand_in(&lab, "idle", "TEXT = open('letters.py').read()", &["def test_it(self): pass"]);
+    let report = lab.grade_and_hold();
+    report.held(&[("opens", 10.0)]).scores(&[("idle", 0.0)]);
+    holds(&report.student("parses")["attention"].to_string(), "may read the solution's code");
+}
+
+#[test]
+fn the_staffs_tests_earn_a_student_nothing() {
+    let suite = SUITE.replace("test_letters", "test_sample");
+    let lab = lab("", &suite);
+    lab.write("judge.toml", lab.read("judge.toml").replace("limits", "provided = 'given'\nlimits"));
+    let staffs = source("", &[TOP, PASS]);
+    lab.write("test_sample.py", &staffs).write("given/test_given.py", &staffs);
+    lab.write("class/returns/test_sample.py", staffs.replace('\n', "\r\n"));
+    lab.write("class/adds/test_sample.py", source("", &[TOP, PASS, FAIL]));
+    lab.write("class/imports/test_letters.py", "from test_given import *");
+    for id in ["returns", "adds", "imports"] {
+        lab.write(&format!("class/{id}/letters.py"), SOLUTION);
+    }
+    lab.judge("reference").exits(0);
+    let report = lab.grade_and_hold();
+    report.scores(&[("returns", 70.0)]).held(&[("adds", 70.0)]);
+    assert_eq!(caught(&report, "imports"), "---");
+}
+
+#[test]
+fn tests_in_other_files_are_run_or_held() {
+    let lab = lab("", "");
+    let all = source("", &[TOP, PASS, FAIL]);
+    for id in ["blank", "odd-name", "second", "spare", "other-form"] {
+        hand_in(&lab, id, "", &[TOP]);
+    }
+    lab.write("class/blank/test_letters.py", "# Your tests").write("class/blank/tests 2.py", &all);
+    std::fs::remove_file(lab.path("class/odd-name/test_letters.py")).unwrap();
+    lab.write("class/odd-name/testletters.py", &all).write("class/second/test_more.py", &all);
+    lab.write("class/spare/test_letters.py", &all).write("class/spare/test_old.py", &all);
+    lab.write("class/other-form/test_letters.py", "def test_top(): assert 1 + 1 == 2");
+    let report = lab.grade_and_hold();
+    report.scores(&[("blank", 30.0), ("odd-name", 30.0), ("spare", 30.0)]);
+    report.held(&[("second", 10.0), ("other-form", 0.0)]);
+    holds(&report.text("other-form"), "unittest finds no test in test_letters.py");
+}
+
+#[test]
+fn a_students_helper_takes_the_place_of_the_references() {
+    let lab = lab("", "");
+    lab.write("solution/helpers.py", "TOP = 90");
+    lab.write("solution/test_letters.py", source("from helpers import TOP", &[TOP, PASS, FAIL]));
+    let test = "def test_it(self): self.assertEqual(grade(LOW), 'F')";
+    hand_in(&lab, "ann", "from helpers import LOW", &[test]);
+    lab.write("class/ann/helpers.py", "LOW = 0");
+    assert_eq!(caught(&lab.grade(), "ann"), "--+");
+}
+
+#[test]
+fn a_waived_mutant_is_not_called_caught_and_enough_leaves_nothing_to_fix() {
+    let lab = lab(", needed = 2", "");
+    let waiver = "waive = { 'own/3-no-fail' = 'unfair' }\nlimits";
+    lab.write("judge.toml", lab.read("judge.toml").replace("limits", waiver));
+    hand_in(&lab, "idle", "", &["def test_nothing(self): pass"]);
+    hand_in(&lab, "enough", "", &[TOP]);
+    lab.grade().scores(&[("idle", 15.0), ("enough", 30.0)]);
+    holds(&lab.feedback("idle"), "the tests catch 0 of 2 faults");
+    assert!(!lab.feedback("enough").contains("fix first"), "{}", lab.feedback("enough"));
+}

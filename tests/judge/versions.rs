@@ -134,6 +134,35 @@ fn java_of_a_later_release_runs_or_is_held() {
 }
 
 #[test]
+fn gos_library_is_compiled_once_and_changes_no_result() {
+    if !has("go") || !has_full() {
+        return;
+    }
+    let source = |value| {
+        format!(
+            "package main\nimport (\"fmt\"; \"strings\")\nfunc main() {{ fmt.Println(strings.ToUpper({value})) }}"
+        )
+    };
+    let lab = Lab::empty();
+    lab.write("judge.toml", "[problems.p]\nlanguages = ['go']\n[languages.go]\n")
+        .case("p/1", "", "A");
+    lab.write("class/a/p.go", source("\"a\"")).write("class/b/p.go", source("\"b\""));
+    lab.write("class/c/p.go", source("oops"));
+    let compiled =
+        || lab.judge("grade class --verbose").stderr.matches("compiles Go's package").count();
+    assert_eq!(compiled(), 2);
+    lab.write("class/a/p.go", source("\"A\""));
+    assert_eq!(compiled(), 0);
+    lab.report().scores(&[("a", 100.0), ("b", 0.0), ("c", 0.0)]);
+    let refusal = lab.feedback("c");
+    holds(&refusal, "undefined: oops");
+    std::fs::remove_dir_all(lab.path("class/a")).unwrap();
+    std::fs::remove_dir_all(lab.path("class/b")).unwrap();
+    lab.grade_with("shortcuts = []");
+    assert_eq!(lab.feedback("c"), refusal);
+}
+
+#[test]
 fn go_has_the_library_of_its_own_release() {
     if !has("go") {
         return;

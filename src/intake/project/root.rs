@@ -18,6 +18,9 @@ use crate::syntax::notebook;
 /// Folders that are part of a project, and never a wrapper around one.
 const INNER_FOLDERS: &[&str] = &["src", "source", "include", "lib", "test", "tests"];
 
+/// Where students may keep a file of tests, from the root.
+const TEST_FOLDERS: [&str; 5] = ["", "test/", "tests/", "__tests__/", "spec/"];
+
 const RANKING: &str =
     "by the files that it holds, then by its name, then the outermost or shortest";
 
@@ -65,7 +68,9 @@ pub fn find(
     let tests = Vec::from_iter(project.named_tests().filter(|it| !project.required.contains(it)));
     // Tests may lie in a folder of their own, so they only show the root where no code does.
     if search.ranked_folders(&signs).is_empty() {
-        signs.extend(tests.iter().copied().cloned());
+        for test in &tests {
+            signs.extend(TEST_FOLDERS.map(|folder| format!("{folder}{test}")));
+        }
     }
     let mut root = Root::default();
     let mut ranked = search.ranked_folders(&signs);

@@ -9,7 +9,7 @@ use crate::files::{File, base_name};
 use crate::model::{CaseRun, Cause, Concern, Failure, Flag, PartResult, Risk, Verdict};
 use crate::parts::kind::PartInput;
 use crate::settings::{Case, Group, StudentTests};
-use crate::suites::of_students::{self, Examination, TestsOfWork, Versions};
+use crate::suites::of_students::{self, Discovery, Examination, TestsOfWork, Versions};
 use crate::syntax;
 use crate::toolchain::first_error;
 
@@ -32,6 +32,7 @@ pub fn run(
     if tests.files.is_empty() {
         let wanted = text::list(&settings.files.written);
         input.remarks.notes.push(format!("no tests were found; they belong in {wanted}"));
+        hold_for_the_left_out(&settings, &tests, input);
         return Ok(results(group, &settings, |_| missed(Cause::HasNoTest, "")));
     }
     if tests.is_a_guess {
@@ -46,6 +47,11 @@ pub fn run(
     explain_unloaded(&versions, &tests, &examination, input)?;
     name_what_does_not_count(&settings, &examination, input);
     flag(&examination, input);
+    hold_if_none_ran(&settings, &tests, &examination, input);
+    let caught = examination.catchers.iter().flatten().count();
+    if caught + group.cases.len() - settings.mutants.len() < group.needed() {
+        hold_for_the_left_out(&settings, &tests, input);
+    }
 
     let Examination { discovery, catchers, .. } = &examination;
     let cause = if discovery.has_a_passing_test() { Cause::MissesFault } else { Cause::HasNoTest };
@@ -143,6 +149,34 @@ fn explain_unloaded<'a>(
     }
     input.remarks.notes.push(note);
     Ok(())
+}
+
+fn hold_for_the_left_out(settings: &StudentTests, tests: &TestsOfWork, input: &mut PartInput) {
+    if !tests.left_out.is_empty() {
+        let (found, wanted) = (text::list(&tests.left_out), text::list(&settings.files.written));
+        let said = format!("the tests in {found} were not run, since tests belong in {wanted}");
+        input.remarks.notes.push(said.clone());
+        input.hold(Concern::Files, Risk::TooLow, said);
+    }
+}
+
+/// They may be sound tests for another framework, or in a form that this one passes over.
+fn hold_if_none_ran(
+    settings: &StudentTests,
+    tests: &TestsOfWork,
+    examination: &Examination,
+    input: &mut PartInput,
+) {
+    let Discovery { tests: ran, failing, unloaded, .. } = &examination.discovery;
+    if !ran.is_empty() || !failing.is_empty() || !unloaded.is_empty() {
+        return;
+    }
+    let (framework, files) = (&settings.files.framework.needs().name, text::list(&tests.paths));
+    let said = format!("{framework} finds no test in {files}");
+    input.remarks.notes.push(said.clone());
+    if tests.files.iter().any(|file| regex::regex!("(?i)assert|expect").is_match(&file.text())) {
+        input.hold(Concern::Files, Risk::TooLow, said);
+    }
 }
 
 fn name_what_does_not_count(

@@ -157,7 +157,9 @@ impl ShownFailure {
 fn command_to_reproduce(problem: &ScoredProblem, case: &str) -> String {
     // Naming a folder lets `judge test` find the main file's companions.
     let path = match &problem.record.sources[..] {
-        [only] => base_name(&only.path),
+        [only] if problem.parts.iter().all(|it| it.mutants_needed().is_none()) => {
+            base_name(&only.path)
+        }
         _ => ".",
     };
     let [path, problem, case] = [path, problem.name(), case].map(quoted);

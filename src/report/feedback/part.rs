@@ -139,8 +139,12 @@ pub fn summary(problem: &ScoredProblem, part: &ScoredPart) -> String {
     }
     let passed = part.runs().filter(|run| run.accepted()).count();
     if let Some(needed) = part.mutants_needed().filter(|_| part.runs().any(CaseRun::was_run)) {
-        let caught =
-            format!("the tests catch {passed} of {}", text::count(part.cases.len(), "fault"));
+        let waived = part.cases.iter().filter(|case| case.rubric.waiver.is_some()).count();
+        let faults = text::count(part.cases.len() - waived, "fault");
+        let mut caught = format!("the tests catch {} of {faults}", passed.saturating_sub(waived));
+        if waived > 0 {
+            caught += &format!(", and {waived} more counts as caught for everyone");
+        }
         let is_all_or_nothing =
             part.rubric.group().is_some_and(|it| it.scoring != Scoring::PerCase);
         let points = if is_all_or_nothing { "any" } else { "full" };

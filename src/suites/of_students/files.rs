@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use regex::regex;
+
 use crate::basics::text;
 use crate::files::{File, base_name, is_header, is_named_as_a_test, stem_and_extension};
 use crate::settings::{Framework, Rules, TestFiles};
@@ -20,6 +22,8 @@ pub struct TestsOfWork {
     pub paths: Vec<String>,
     /// None has a path that the config gives, so they were told by their names.
     pub is_a_guess: bool,
+    /// The paths of the work's other files that seem to hold tests of its own.
+    pub left_out: Vec<String>,
 }
 
 /// A solution without the staff's tests, which a student's could otherwise call.
@@ -29,8 +33,12 @@ pub fn without_tests(whole: &Sources, wanted: &TestFiles) -> Sources {
     sources.files.retain(|File { path, .. }| {
         *path == whole.files[0].path
             || !wanted.has_as_only_tests(path)
+                && base_name(path) != "conftest.py"
                 && (is_used(path) || !is_named_as_a_test(path) || !is_code(path, whole))
     });
+    if let Some(tree) = &mut sources.project {
+        tree.provided.retain(|it| !is_named_as_a_test(&it.path) || !defines_tests(it, whole));
+    }
     if whole.language.rules == Some(Rules::Python) {
         for file in sources.files.iter_mut().filter(|file| file.extension() == "py") {
             file.bytes =
@@ -54,14 +62,37 @@ fn is_code(path: &str, solution: &Sources) -> bool {
         || matches!(extension, "ts" | "tsx" | "jsx" | "mts")
 }
 
+/// Whether a source has a test in the form of any framework.
+fn defines_tests(file: &File, solution: &Sources) -> bool {
+    let forms = regex!(
+        r#"(?mx) \b(def|void|func)\s+[Tt]est | @(Parameterized|Repeated)?Test\b | \#\[test\]
+        | ^\s*(TEST(_F|_P|_CASE)?|SCENARIO)\s*\( | ^\s*(test|it)\s*\(\s*['"`]"#
+    );
+    is_code(&file.path, solution)
+        && !is_header(&file.path)
+        && !is_of_a_framework(file)
+        && forms.is_match(&syntax::without_remarks(&solution.language, &file.text()))
+}
+
+fn is_of_a_framework(file: &File) -> bool {
+    regex!(r"^(unity(_\w+)?\.[ch]|catch(_amalgamated)?\.[ch]pp)$").is_match(base_name(&file.path))
+}
+
 /// The tests among a work's files. Its own version of the `solution`'s files is no part of them.
 pub fn tests_in(work: &Sources, wanted: &TestFiles, solution: &Sources) -> TestsOfWork {
     let is_doctest = wanted.framework == Framework::Doctest;
-    let taken = || solution.files.iter().chain(solution.provided()).chain(&solution.support);
+    let of_suites = solution.settings().map_or(&[][..], |project| &project.test_files);
+    let framework = Vec::from_iter(of_suites.iter().filter(|file| is_of_a_framework(file)));
+    // A helper of the reference's own tests gives way to the student's of that name.
+    let is_work = |file: &File| solution.work().any(|it| it.path == file.path);
+    let of_solution =
+        solution.files.iter().filter(|it| is_work(it) || !is_code(&it.path, solution));
+    let taken = of_solution.chain(solution.provided()).chain(&solution.support);
+    let taken = Vec::from_iter(taken.chain(framework.iter().copied()));
     let is_taken = |file: &File| {
         let is_told_by_folder = matches!(base_name(&file.path), "__init__.py" | "mod.rs");
         solution.is_build_file(base_name(&file.path))
-            || taken().any(|it| {
+            || taken.iter().any(|it| {
                 it.path == file.path
                     || !is_told_by_folder && base_name(&it.path) == base_name(&file.path)
             })
@@ -71,25 +102,48 @@ pub fn tests_in(work: &Sources, wanted: &TestFiles, solution: &Sources) -> Tests
         .iter()
         .filter(|file| is_doctest && wanted.has(&file.path) || !is_taken(file))
         .partition(|file| wanted.has(&file.path));
-    let is_a_guess = tests.is_empty();
+    // The staff's tests may be handed back, with or without more in them.
+    let of_staff = |file: &File| {
+        let given = of_suites.iter().chain(work.provided());
+        given.filter(|it| base_name(&it.path) == base_name(&file.path)).cloned().collect::<Vec<_>>()
+    };
+    let handed_back =
+        others.extract_if(.., |it| !of_staff(it).is_empty() && defines_tests(it, solution));
+    let is_changed = |file: &&File| {
+        of_staff(file).iter().all(|it| text::clean(&it.bytes) != text::clean(&file.bytes))
+    };
+    let mut left_out = Vec::from_iter(handed_back.filter(is_changed));
+    let is_blank = |file: &&File| !is_doctest && !has_code(file, solution);
+    let is_a_guess = tests.iter().all(is_blank);
     if is_a_guess {
-        let may_be_one =
-            |file: &mut &File| is_named_as_a_test(&file.path) && is_code(&file.path, solution);
-        tests.extend(others.extract_if(.., may_be_one));
+        let may_be_one = |file: &mut &File| {
+            is_named_as_a_test(&file.path) && is_code(&file.path, solution)
+                || defines_tests(file, solution)
+        };
+        tests = others.extract_if(.., may_be_one).collect();
     }
     let paths = Vec::from_iter(tests.iter().map(|file| file.path.clone()));
     let mut files = Vec::from_iter(tests.into_iter().cloned());
     if is_doctest {
         files = docstrings::without_code(&files).unwrap_or_default();
     } else {
-        add_helpers(&mut files, others, solution);
+        add_helpers(&mut files, &mut others, solution);
         leave_an_ides_package(&mut files, solution);
+        left_out.extend(others.into_iter().filter(|file| defines_tests(file, solution)));
     }
-    TestsOfWork { files, paths, is_a_guess }
+    if !files.is_empty() {
+        files.extend(framework.into_iter().cloned());
+    }
+    let left_out = left_out.into_iter().map(|file| file.path.clone()).collect();
+    TestsOfWork { files, paths, is_a_guess, left_out }
+}
+
+fn has_code(file: &File, solution: &Sources) -> bool {
+    !syntax::without_remarks(&solution.language, &file.text()).trim().is_empty()
 }
 
 /// Adds those of the `others` that the tests use, directly or through one another.
-fn add_helpers(files: &mut Vec<File>, mut others: Vec<&File>, solution: &Sources) {
+fn add_helpers(files: &mut Vec<File>, others: &mut Vec<&File>, solution: &Sources) {
     let of_solution = BTreeSet::from_iter(solution.work().flat_map(|it| defined_in(it, solution)));
     let mut read = 0;
     while let Some(user) = files.get(read).cloned() {
@@ -134,9 +188,15 @@ fn leave_an_ides_package(files: &mut [File], solution: &Sources) {
     {
         return;
     }
+    let classes = Vec::from_iter(solution.work().flat_map(|file| defined_in(file, solution)));
+    let imports = regex!(r"\bimport\s+(\w+)[\w.]*\.(\w+)\s*;");
     for file in files.iter_mut().filter(|file| file.extension() == "java") {
-        if let Some((_, text)) = syntax::without_package(language, &file.text()) {
-            file.bytes = text.into_bytes().into();
-        }
+        let text = file.text();
+        let text = syntax::without_package(language, &text).map_or(text, |(_, bare)| bare);
+        let text = imports.replace_all(&text, |import: &regex::Captures| {
+            let is_the_works = &import[1] != "java" && classes.iter().any(|it| *it == import[2]);
+            if is_the_works { String::new() } else { import[0].to_owned() }
+        });
+        file.bytes = text.as_bytes().into();
     }
 }

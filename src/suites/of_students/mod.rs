@@ -35,7 +35,7 @@ pub struct Examination {
     pub surplus: Vec<String>,
     /// Why the tests may catch more than this shows.
     pub unfinished: Option<&'static str>,
-    /// A word by which they may read the solution's code, where that has not shown.
+    /// A word by which they may read the solution's code, if they have caught anything.
     pub may_read_code: Option<String>,
 }
 
@@ -63,7 +63,7 @@ pub fn examine(versions: &Versions, tests: &[File]) -> Result<Examination, Fault
         unfinished: unfinished.or(found
             .gave_up
             .then_some("too many of its tests fail now and then on a right solution")),
-        may_read_code: signs.reads_code.filter(|_| !found.is_unsteady),
+        may_read_code: signs.reads_code.filter(|_| found.by_mutant.iter().any(Option::is_some)),
         discovery,
     })
 }

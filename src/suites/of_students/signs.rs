@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use regex::regex;
 
 use super::versions::Versions;
-use crate::files::File;
+use crate::files::{File, base_name};
 use crate::syntax;
 
 pub struct Signs {
@@ -26,7 +26,8 @@ pub fn of(versions: &Versions, tests: &[File]) -> Signs {
         | getResource\w* | getProtectionDomain | current_exe | embed | __asm__ | asm )$"
     );
     let code = regex!(
-        r"^(getsource\w*|co_code|co_consts|__code__|get_instructions|include_(str|bytes)|deparse)$"
+        r"(?x)^( getsource\w* | co_code | co_consts | __code__ | get_instructions | ast | tokenize
+        | linecache | marshal | include_(str|bytes) | deparse )$"
     );
     let solution = &versions.reference().sources;
     let words_of = |files: &[File]| {
@@ -40,6 +41,22 @@ pub fn of(versions: &Versions, tests: &[File]) -> Signs {
     };
     let (words, of_solution) = (words_of(tests), words_of(&solution.files));
     let reads_code = words.difference(&of_solution).filter(|word| code.is_match(word)).min();
+    // A file's name is as good a sign, unless the tests need it to import or include the code.
+    let imports = regex!(r"\b(include|import|require|from|source|load|path)\b");
+    let texts = Vec::from_iter(
+        tests.iter().map(|it| syntax::without_remarks(&solution.language, &it.text())),
+    );
+    let mut lines =
+        texts.iter().flat_map(|text| text.lines()).filter(|line| !imports.is_match(line));
+    let is_named = |line: &str, name: &str| {
+        ['"', '\''].iter().any(|end| line.contains(&format!("{name}{end}")))
+    };
+    let names = Vec::from_iter(versions.changed_files().iter().map(|path| base_name(path)));
+    let named = lines.find_map(|line| names.iter().find(|name| is_named(line, name)));
+    let opens_a_module =
+        words.contains("__file__") && texts.iter().any(|it| regex!(r"\w\.__file__").is_match(it));
+    let reads_code = (reads_code.map(String::as_str).or(named.copied()))
+        .or(opens_a_module.then_some("__file__"));
     let is_odd = words.iter().any(|word| chance.is_match(word) || files_and_hashes.is_match(word));
-    Signs { is_odd: is_odd || reads_code.is_some(), reads_code: reads_code.cloned() }
+    Signs { is_odd: is_odd || reads_code.is_some(), reads_code: reads_code.map(str::to_owned) }
 }
