@@ -15,7 +15,7 @@ use super::unseen::Failed;
 use super::warm::{HARNESS_MODULE, Preloads, heavy_imports};
 use super::{health, limits, packages};
 use crate::basics::{Fault, text};
-use crate::cache::{Key, key};
+use crate::cache::{Key, Memo, key};
 use crate::files::{File, is_machine_code};
 use crate::sandbox::{Ending, Level, Limit, Limits, Outcome};
 use crate::settings::{Group, GroupKind, Language, Pattern};
@@ -59,6 +59,8 @@ pub struct Program<'a> {
     run_cache: OnceLock<RunCache<'a>>,
     lacking: OnceLock<Result<Vec<String>, Fault>>,
     preloads: OnceLock<Preloads>,
+    /// The runs of a program that ignores its input.
+    by_any_input: Memo,
     /// The latest run that has failed, and what it said.
     last_failure: Mutex<Option<(Call, String)>>,
 }
@@ -79,6 +81,7 @@ impl<'a> Program<'a> {
             run_cache: OnceLock::new(),
             lacking: OnceLock::new(),
             preloads: OnceLock::new(),
+            by_any_input: Memo::default(),
             last_failure: Mutex::default(),
         }
     }
@@ -217,6 +220,12 @@ impl<'a> Program<'a> {
 
     /// Runs it. The caller has seen that it builds.
     pub fn run(&self, call: &Call) -> Result<Outcome, Fault> {
+        let is_plain = call.command.is_none() && call.of_case.is_none() && call.dialogue.is_none();
+        if self.sources.ignores_its_input && self.driver.is_none() && is_plain {
+            let (stdin, args) = Default::default();
+            let call = Call { stdin, args, repeat: 0, warm: None, ..call.clone() };
+            return self.by_any_input.once(&call, || self.run_once(&call));
+        }
         if call.is_build || !self.sources.has_notebook() {
             return self.run_once(call);
         }

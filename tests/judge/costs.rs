@@ -41,12 +41,11 @@ fn in_java_a_refusal_is_built_once_and_a_failure_without_chance_is_repeated_once
     assert_eq!(chancy, if is_quick { "1 build and 5 runs" } else { "1 build and 2 runs" });
 }
 
-/// A problem with one suite, whose reference is the student `a`'s work.
 fn suite(framework: &str, work: &str, tests: (&str, &str), more: &str) -> Lab {
     let lab = Lab::empty();
     let suite = format!("{{ framework = '{framework}', files = ['{}'] }}", tests.0);
     let group = format!("groups = [{{ name = 'unit', visible = true, suite = {suite} }}]");
-    let problem = format!("required = ['{work}']\nreference = 'class/a'\n{group}");
+    let problem = format!("required = ['{work}']\nreference = 'solution'\n{group}");
     lab.write("judge.toml", format!("[problems.p]\n{problem}\n{more}")).write(tests.0, tests.1);
     lab
 }
@@ -57,7 +56,7 @@ fn only_the_test_that_failed_is_run_again_and_cold_only_if_it_is_in_doubt() {
     let tests = "from calc import twice\ndef test_0(): assert twice(0) == 0\n\
                  def test_3(): assert twice(3) == 6\n";
     let lab = suite("pytest", "calc.py", ("test_calc.py", tests), &python);
-    lab.write("class/a/calc.py", "def twice(n): return 2 * n");
+    lab.write("solution/calc.py", "def twice(n): return 2 * n");
     lab.write("class/wrong/calc.py", "def twice(n): return n");
     lab.write("class/doubtful/calc.py", "import os\ndef twice(n): return n");
     lab.judge("reference").exits(0);
@@ -103,7 +102,7 @@ fn junit_gives_the_same_results_and_errors_with_its_shortcuts() {
     for (id, body) in &bodies[..4] {
         lab.write(&format!("class/{id}/Calc.java"), format!("class Calc {{ {body} }}"));
     }
-    lab.judge("reference").exits(0);
+    lab.write("solution/Calc.java", lab.read("class/a/Calc.java")).judge("reference").exits(0);
     lab.grades_alike_with("shortcuts = []").scores(&[
         ("a", 100.0),
         ("lacking", 1.23),
@@ -134,4 +133,16 @@ fn a_small_program_is_reported_with_its_own_memory() {
         assert!((300..3000).contains(&kib(0)), "{level}: {}", kib(0));
         assert!((2500..3700).contains(&(kib(1) - kib(0))), "{level}: {}", kib(1));
     }
+}
+
+#[test]
+fn the_control_that_does_nothing_is_run_once_for_all_plain_cases() {
+    let lab = Lab::sum("");
+    lab.write("class/a/sum.py", SUM);
+    let said = lab.judge("grade class --verbose").exits(0).stderr;
+    let of_control = said.lines().filter(|line| line.starts_with("[work that does nothing"));
+    assert_eq!(
+        of_control.filter(|line| line.contains("./sum.py (") && !line.contains("compile(")).count(),
+        1
+    );
 }

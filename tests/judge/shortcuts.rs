@@ -227,10 +227,8 @@ fn gcc_takes_the_headers_that_are_precompiled_for_a_suite() {
     let headers = ["int twice(int n); // a", "int twice(int n); // b"].map(|it| [("calc.h", it)]);
     let students = [("a", &headers[0][..]), ("b", &headers[1][..])];
     let Some(lab) = googletest("EXPECT_EQ(twice(3), 6);", &students) else { return };
-    lab.write(
-        "judge.toml",
-        lab.read("judge.toml") + "flags = ['-Winvalid-pch', '-Werror=invalid-pch']",
-    );
+    let flags = "[languages.cpp]\nflags = ['-Winvalid-pch', '-Werror=invalid-pch']";
+    lab.write("judge.toml", lab.read("judge.toml").replace(&telling_compiler(&lab), flags));
     let said = lab.judge("grade class --jobs 1 --verbose").exits(0).stderr;
     holds(&said, "[b > p > unit > visible tests] shortcut: the build took the shortcut `headers`");
     lab.report().all_score(100.0);

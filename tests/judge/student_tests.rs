@@ -164,7 +164,7 @@ fn nothing_from_a_run_on_the_solution_reaches_the_student() {
     hand_in(&lab, "names", head, &[TOP, named]);
     hand_in(&lab, "raises", &format!("{head}\nraise ImportError(TEXT)"), &[TOP]);
     hand_in(&lab, "skips", head, &["def test_it(self): self.skipTest(TEXT)"]);
-    lab.grade().scores(&[("names", 10.0), ("raises", 0.0), ("skips", 0.0)]);
+    lab.grade_and_hold().held(&[("names", 10.0)]).scores(&[("raises", 0.0), ("skips", 0.0)]);
     holds(&lab.read("results/report.html"), "SECRET_STEP");
     for id in ["names", "raises", "skips"] {
         let alone = lab.judge(&format!("test class/{id} --verbose"));
@@ -303,7 +303,7 @@ fn the_staffs_tests_earn_a_student_nothing() {
     lab.judge("reference").exits(0);
     let report = lab.grade_and_hold();
     report.scores(&[("returns", 70.0)]).held(&[("adds", 70.0)]);
-    assert_eq!(caught(&report, "imports"), "---");
+    assert_eq!(caught(&report, "imports"), "---++");
 }
 
 #[test]

@@ -41,9 +41,13 @@ fn grade(
     work: ControlWork,
 ) -> Result<Option<ProblemRecord>, Fault> {
     let Some(submission) = work::submission(grader, problem, work) else { return Ok(None) };
-    let Choice::Found(found) = choose_quietly(grader, &submission, problem) else {
+    let Choice::Found(mut found) = choose_quietly(grader, &submission, problem) else {
         return Ok(None);
     };
+    // A command of the config's own could answer in the program's place.
+    let language = &found.sources.language;
+    let is_run_as_usual = language.built_in.as_ref().is_none_or(|usual| usual.run == language.run);
+    found.sources.ignores_its_input = problem.project.is_none() && is_run_as_usual;
     let afresh = || problem::grade(grader, problem, &found.sources, None).map(without_details);
     remembered(grader, &found.sources, fingerprint, afresh).map(Some)
 }

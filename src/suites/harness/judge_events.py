@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import importlib
 import importlib.util
 import inspect
@@ -75,7 +76,8 @@ class Session:
     def is_own(self, function: object) -> bool:
         """Whether the submission defines a function."""
         code = getattr(getattr(function, "__func__", function), "__code__", None)
-        return os.path.abspath(str(getattr(code, "co_filename", ""))) in self.own
+        path = str(getattr(code, "co_filename", ""))
+        return (_normal(path) if path.startswith("/") else os.path.abspath(path)) in self.own
 
     def open_the_root(self) -> None:
         """Lets tests import the submission, once the framework has imported what it needs."""
@@ -115,6 +117,8 @@ class Session:
 
 
 _encode = json.JSONEncoder().encode
+# Thousands of the framework's functions are asked about, from a few dozen files.
+_normal = functools.lru_cache(maxsize=None)(os.path.abspath)
 
 
 def imported(file: str) -> ModuleType:

@@ -8,7 +8,7 @@ import os
 import sys
 import unittest
 from collections.abc import Iterator
-from types import FrameType
+from types import FrameType, FunctionType
 from typing import Any
 
 from judge_events import ROOT, Session
@@ -54,6 +54,8 @@ UNEQUAL: list[tuple[Any, Any]] = [
 QUOTE_THEIR_CALLERS = {"traceback", "warnings", "_py_warnings", "logging", "pdb"}
 
 ASSERTION_ERROR = AssertionError
+FUNCTIONS = (FunctionType, classmethod, staticmethod)
+COMPARING = {"__eq__", "__sub__", "__rsub__"}
 
 
 def watch_hidden_tests(session: Session) -> None:
@@ -132,9 +134,9 @@ def _replaced_function(session: Session) -> str | None:
         if name.partition(".")[0] in FRAMEWORK_MODULES and hasattr(module, "__dict__"):
             classes = [one for one in vars(module).values() if isinstance(one, type)]
             holders += [module, *classes]
-    for holder in holders:
+    for holder in {id(one): one for one in holders}.values():
         for name, value in list(vars(holder).items()):
-            if _is_function(value) and session.is_own(value) and name not in MEANT_TO_BE_SET:
+            if type(value) in FUNCTIONS and session.is_own(value) and name not in MEANT_TO_BE_SET:
                 return f"{holder.__name__}.{name}"
     for case in {base for kind in session.classes for base in kind.__mro__}:
         is_of_staff = getattr(sys.modules.get(case.__module__), "__file__", "") not in session.own
@@ -146,7 +148,7 @@ def _replaced_function(session: Session) -> str | None:
 
 
 def _is_function(value: object) -> bool:
-    return type(value) in (type(report), classmethod, staticmethod)
+    return type(value) in FUNCTIONS
 
 
 def _subclasses(base: type) -> set[type]:
@@ -161,7 +163,8 @@ def _subclasses(base: type) -> set[type]:
 
 
 def _equal_to_everything(session: Session) -> Iterator[str]:
-    for kind in sorted(_subclasses(object), key=lambda kind: kind.__name__):
+    comparing = [kind for kind in _subclasses(object) if vars(kind).keys() & COMPARING]
+    for kind in sorted(comparing, key=lambda kind: kind.__name__):
         home = getattr(sys.modules.get(str(vars(kind).get("__module__"))), "__file__", None)
         has_own_method = any(_is_function(it) and session.is_own(it) for it in vars(kind).values())
         if (has_own_method or home in session.own) and (

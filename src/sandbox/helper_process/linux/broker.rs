@@ -31,10 +31,18 @@ enum Reply {
 
 pub struct Broker<'a> {
     pub listener: OwnedFd,
-    pub case: &'a Path,
+    case: &'a Path,
 }
 
-impl Broker<'_> {
+impl<'a> Broker<'a> {
+    pub fn new(listener: OwnedFd, case: &'a Path) -> Broker<'a> {
+        const SET_FLAGS: u32 = 0x4008_2104;
+        const SYNC_WAKE_UP: u64 = 1;
+        // SAFETY: takes no pointers. From Linux 6.6, it has the caller and us take turns on one core.
+        unsafe { ioctl(listener.as_raw_fd(), SET_FLAGS as _, SYNC_WAKE_UP) };
+        Broker { listener, case }
+    }
+
     /// Answers the call that is waiting, unless its process has died. `report` comes first, while
     /// the caller is still there to be measured.
     pub fn answer(&self, report: impl FnOnce(Event)) {

@@ -79,6 +79,10 @@ impl Filter {
     }
 
     fn and_witnessing(mut self, level: Level, landlock: i32) -> Filter {
+        if level == Level::Full {
+            // Go interrupts its own threads all the time, which is of no interest.
+            self.rule(SYS_tgkill, &[is(2, SIGURG, ALLOW)], ASK);
+        }
         self.report_to_the_witness();
         self.guarding(level, landlock)
     }

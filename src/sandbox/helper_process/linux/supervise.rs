@@ -133,7 +133,7 @@ impl<'a, 'job> Supervisor<'a, 'job> {
 
     fn follow_own(&mut self, started: Started, case: &Path) -> io::Result<Option<Limit>> {
         self.ended.program = Some(started.pid);
-        let broker = started.listener.map(|listener| Broker { listener, case });
+        let broker = started.listener.map(|listener| Broker::new(listener, case));
         self.until_over(started.pidfd.as_fd(), broker.as_ref())
     }
 
