@@ -78,7 +78,7 @@ def cpp(folder: Path) -> None:
 
 
 def hanging(folder: Path) -> None:
-    configure(folder, "time_limit = '2s'")
+    configure(folder, "limits.time = '2s'")
     enrol(folder, {"p.cpp": samples.CPP}, [*MIXED, "hang"])
     steps = [f"{CXX} p.cpp", each_case(folder, 5, "timeout 2 ./a.out")]
     race(folder, "… with one more student, who hangs on every case", steps)

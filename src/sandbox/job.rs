@@ -61,6 +61,9 @@ pub struct Job {
     pub is_witnessed: bool,
     /// In a witnessed run, look at the room in the case folder whenever a file is closed.
     pub may_fill_its_folder: bool,
+    /// Hold each process as it exits, which is the only time to read the peak memory of a small one.
+    /// A signal that the program handles could make that exit fail.
+    pub is_measured_at_exit: bool,
     /// Set for a run on a hidden case: how many words at the end of `argv` are that case's own.
     #[serde(skip)]
     pub hidden_args: Option<usize>,
@@ -98,6 +101,7 @@ impl Job {
             server: None,
             is_witnessed: false,
             may_fill_its_folder: false,
+            is_measured_at_exit: false,
             hidden_args: None,
             stdin: Input::default(),
             reopens_stdin: false,

@@ -202,7 +202,9 @@ impl Rounds<'_, '_> {
         }
         let files = self.workspace.own_files().chain(self.workspace.staff_files());
         let mut call = Call { repeat: 1, ..self.runnable.call.clone() };
-        call.warm.take_if(|_| !is_predictable(files));
+        if !is_predictable(files) {
+            call.warm = None;
+        }
         let how = if call.warm.is_some() { "forked" } else { "cold" };
         info!(target: "confirm", "the tests that failed are run again, {how}");
         let again = self.start_with(call, &losing)?;
@@ -249,11 +251,11 @@ impl Rounds<'_, '_> {
         }
         if self.workspace.suite.framework.is_some() && failed.len() < tests.len() {
             info!(target: "confirm", "the tests that failed are run again, to see whether that varies");
-            if first.first_difference(&self.start(&failed, 1)?, &failed).is_none() {
+            if self.start(&failed, 1)?.says_of(&failed) == first.says_of(&failed) {
                 return Ok(());
             }
         }
-        // A test may pass alone only because another spoils it.
+        // A test may fare otherwise alone, since it needs another, or another spoils it.
         info!(target: "confirm", "the whole start is repeated, to see whether a failure varies");
         let second = self.start(named, 1)?;
         findings.varies_on = first.first_difference(&second, tests).map(|test| test.id.clone());

@@ -17,16 +17,13 @@ pub enum Task {
 }
 
 /// An outcome that the machine spoilt is thrown away. One that it may have spoilt stands only if
-/// a second, witnessed try is like it. A build is witnessed from the start, so it seldom needs one.
+/// a second, witnessed try is like it. A failed build that was witnessed from the start needs none.
 pub fn until_undisturbed(
     job: &Job,
     task: Task,
     mut run: impl FnMut(&Job) -> Result<Outcome, Fault>,
 ) -> Result<Outcome, Fault> {
     let mut job = Cow::Borrowed(job);
-    if task == Task::Build && !job.is_witnessed {
-        job.to_mut().is_witnessed = true;
-    }
     let mut suspected: Option<Ending> = None;
     let mut disturbed = 0;
     loop {

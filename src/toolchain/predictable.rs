@@ -14,11 +14,14 @@ pub fn is_predictable<'f>(files: impl IntoIterator<Item = &'f File>) -> bool {
         | (Set|Map) \s*\.\s* (<.*>)? (of|copyOf) | import \s+ static \s+ java\.util"
     );
     let imports = regex!(r"(?m)(?:^|[;:])\s*(?:from\s+(\w+)|import\s+([^#;\n]*))");
-    let of_python =
-        regex!(r"\b(id|hash|exec|eval|open|__import__|__del__|monkeypatch)\b|cap(fd|sys)");
+    // A set of objects is in the order of their addresses, which differ in a fork.
+    let of_python = regex!(
+        r"(?x) \b(id|hash|exec|eval|open|__import__|__del__|monkeypatch|set|frozenset)\b | cap(fd|sys)
+        | [\s=(,\[] \{ [^:{}]+ \} | \.(keys|items)\(\) \s* [-&|^]"
+    );
     let files = Vec::from_iter(files);
-    let is_own =
-        |module: &str| files.iter().any(|it| it.path.split(['/', '.']).any(|of| of == module));
+    let modules = files.iter().filter_map(|file| file.path.strip_suffix(".py"));
+    let is_own = |name: &str| modules.clone().any(|path| path.split('/').any(|part| part == name));
     let is_plain = |module: &str| {
         let top = module.trim().split(['.', ' ']).next().unwrap_or_default();
         PLAIN_MODULES.split(' ').any(|plain| plain == top) || is_own(top)
@@ -55,6 +58,8 @@ fn only_java_and_python_that_name_no_chance_are_predictable() {
         ("a.py", "x = 1; import os"),
         ("a.py", "import numpy as np"),
         ("a.py", "print(id(1))"),
+        ("a.py", "best = min(set(nodes), key=cost)"),
+        ("a.py", "left = {node for node in nodes}"),
         ("A.java", "class A { double a = Math.random(); }"),
         ("A.java", "class A { Set<String> all = Set.of(\"a\", \"b\"); }"),
         ("A.java", "class A { { all.parallelStream(); } }"),

@@ -16,7 +16,7 @@ use super::{case_commands, commands, instrument, limits, other_builds, patterns,
 use crate::basics::Fault;
 use crate::files::{EMPTY_FOLDER, File};
 use crate::sandbox::{self, Ending, Job, Limits, Outcome, Step, TreeBuild};
-use crate::settings::{Language, Project};
+use crate::settings::{Language, Project, Rules};
 
 /// US English, or where that is not installed, the nearest that every machine has.
 pub static LOCALE: LazyLock<&str> =
@@ -41,6 +41,7 @@ pub struct Runner<'a> {
     project: Option<Arc<Project>>,
     memory_tool: Option<MemoryTool>,
     built_tree: OnceLock<BuiltTree>,
+    names_signals: OnceLock<bool>,
     /// Its own folder within the context's build folder.
     slot: usize,
 }
@@ -62,6 +63,7 @@ impl<'a> Runner<'a> {
             project: sources.settings().cloned(),
             memory_tool: sources.memory_tool,
             built_tree: OnceLock::new(),
+            names_signals: OnceLock::new(),
         }
     }
 
@@ -97,7 +99,7 @@ impl<'a> Runner<'a> {
     }
 
     fn build_by_language(&self) -> Result<Outcome, Fault> {
-        let job = self.build_job(&self.context.toolchain.build);
+        let job = Job { is_witnessed: true, ..self.build_job(&self.context.toolchain.build) };
         let outcome = shortcuts::build(&self.context, &job)?;
         other_builds::of_language(&self.context, &self.language, &job, outcome)
     }
@@ -114,6 +116,7 @@ impl<'a> Runner<'a> {
         }
         let mut job = Job { spill: true, ..self.job(&[], "", limits, &[]) };
         job.files = self.layout.files.clone();
+        job.is_witnessed = !self.names_signals(&[]);
         job.argv = match &patterns::steps(&steps, &job)[..] {
             [only] if Path::new(&only.words[0]).is_absolute() => only.words.clone(),
             steps => sandbox::in_turn(steps),
@@ -235,12 +238,15 @@ impl<'a> Runner<'a> {
             let (laps, whole) = limits::in_laps(limits, marks, *tests);
             (job.laps, job.limits) = (Some(laps), whole);
         }
+        let of_command = if call.command.is_some() { &call.files[..] } else { &[] };
         Job {
             hidden_args: (!call.is_visible).then_some(hidden_args),
             tree: call.is_build.then(TreeBuild::default),
             has_built_tree: job.has_built_tree || call.has_products,
             stdin: call.stdin.clone(),
             reopens_stdin: call.stdin.held().is_none() && self.names_stdin_as_a_file(),
+            is_witnessed: call.is_build && !self.names_signals(&call.files),
+            is_measured_at_exit: self.has_no_timers() && !self.names_signals(of_command),
             spill: call.spill,
             collects_stderr: call.collects_stderr,
             dialogue: call.dialogue.clone(),
@@ -252,6 +258,19 @@ impl<'a> Runner<'a> {
         let names = |bytes: &[u8], path: &str| memmem::find(bytes, path.as_bytes()).is_some();
         let mut files = self.layout.files.iter();
         files.any(|file| names(&file.bytes, "/dev/stdin") || names(&file.bytes, "/fd/0"))
+    }
+
+    /// The runtimes of the other languages may send themselves signals.
+    fn has_no_timers(&self) -> bool {
+        use Rules::{C, Cpp, Go, Python, Rust};
+        matches!(self.language.rules, Some(C | Cpp | Go | Python | Rust))
+    }
+
+    /// A handled signal can fail a call that waits for the sandbox, so such work is watched less.
+    fn names_signals(&self, more: &[File]) -> bool {
+        let signs = regex::bytes::regex!("(?i-u)signal|sigact|itimer|alarm|asyncio");
+        let names_one = |files: &[File]| files.iter().any(|file| signs.is_match(&file.bytes));
+        *self.names_signals.get_or_init(|| names_one(&self.layout.files)) || names_one(more)
     }
 
     fn command_of(&self, call: &Call) -> Vec<String> {

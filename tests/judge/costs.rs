@@ -146,3 +146,20 @@ fn the_control_that_does_nothing_is_run_once_for_all_plain_cases() {
         1
     );
 }
+
+#[test]
+fn a_program_with_a_busy_timer_always_gets_to_exit() {
+    if !has("c") || !cfg!(target_os = "linux") {
+        return;
+    }
+    let lab = Lab::empty();
+    lab.write("judge.toml", "[problems.p]\nlimits.time = '0.2s'");
+    (0..60).for_each(|case| _ = lab.case(&format!("p/{case}"), case.to_string(), "1"));
+    let source = "#include <pthread.h>\n#include <signal.h>\n#include <stdio.h>\n#include <sys/time.h>\n\
+        #include <unistd.h>\nvoid tick(int n) {}\nvoid *idle(void *none) { for (;;) pause(); }\n\
+        int main() { pthread_t other; pthread_create(&other, 0, idle, 0); puts(\"1\"); fflush(stdout);\n\
+        sigaction(SIGALRM, &(struct sigaction){ .sa_handler = tick }, 0);\n\
+        setitimer(ITIMER_REAL, &(struct itimerval){ { 0, 50 }, { 0, 50 } }, 0); }";
+    lab.write("class/a/p.c", source).judge("grade class");
+    assert_eq!(lab.report().verdicts("a"), ["accepted"; 60]);
+}

@@ -44,7 +44,7 @@ fn grade(
     let Choice::Found(mut found) = choose_quietly(grader, &submission, problem) else {
         return Ok(None);
     };
-    // A command of the config's own could answer in the program's place.
+    // Neither control reads anything, but a `run` of the config's own could do so in its place.
     let language = &found.sources.language;
     let is_run_as_usual = language.built_in.as_ref().is_none_or(|usual| usual.run == language.run);
     found.sources.ignores_its_input = problem.project.is_none() && is_run_as_usual;

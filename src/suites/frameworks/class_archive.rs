@@ -15,16 +15,12 @@ use crate::toolchain::{COMMON_FOLDER, Call};
 
 /// The flags that make the JVM use it. `launcher` are our classes, with the sample tests that show
 /// which classes a start loads. The `libraries` have to open the class path.
-pub fn flags(
-    workspace: &Workspace,
-    libraries: &[String],
-    launcher: &[File],
-) -> Result<Vec<String>, Fault> {
+pub fn flags(workspace: &Workspace, libraries: &[String], launcher: &[File]) -> Vec<String> {
     // The JVM refuses an archive if a jar has another time than when that was made.
     let are_installed = libraries.iter().all(|path| path.starts_with('/'));
     let is_full = workspace.services.toolchains.sandbox.level() == Level::Full;
     if !are_installed || !is_full || !workspace.language("java").takes(Shortcut::Junit) {
-        return Ok(Vec::new());
+        return Vec::new();
     }
     let path = libraries.join(":");
     let java = || Call { files: Vec::new(), ..workspace.call(&["java", "-ea", "-Xlog:disable"]) };
@@ -33,16 +29,20 @@ pub fn flags(
     list.args.extend(words(["", "judgeharness.Sample4", "", "judgeharness.Sample5"]));
     list.outside = [launcher, &[events::plan("sample", &[])]].concat();
     let name = format!("junit-{}.jsa", &key(&list).to_hex()[..16]);
-    let is_made = workspace.services.memo.once(&(&workspace.project().name, &name), || {
-        let (listed, _) = workspace.shared(list)?;
-        let Some(classes) = listed.file("out/classes") else { return Ok(false) };
-        let mut dump = java().with_args(["-Xshare:dump", "-XX:SharedClassListFile={case}/classes"]);
-        dump.args.extend(words(["-XX:SharedArchiveFile={case}/out/archive", "-cp", &path]));
-        dump.outside = vec![File::new("classes", classes)];
-        let (dumped, complaint) = workspace.shared(dump)?;
-        let archive = dumped.file("out/archive").filter(|_| complaint.is_none());
-        archive.map_or(Ok(false), |bytes| workspace.program.share(&name, bytes).map(|()| true))
-    })?;
+    let is_made = workspace.services.memo.once(
+        &(&workspace.project().name, &name),
+        || -> Result<bool, Fault> {
+            let (listed, _) = workspace.shared(list)?;
+            let Some(classes) = listed.file("out/classes") else { return Ok(false) };
+            let mut dump =
+                java().with_args(["-Xshare:dump", "-XX:SharedClassListFile={case}/classes"]);
+            dump.args.extend(words(["-XX:SharedArchiveFile={case}/out/archive", "-cp", &path]));
+            dump.outside = vec![File::new("classes", classes)];
+            let (dumped, complaint) = workspace.shared(dump)?;
+            let archive = dumped.file("out/archive").filter(|_| complaint.is_none());
+            archive.map_or(Ok(false), |bytes| workspace.program.share(&name, bytes).map(|()| true))
+        },
+    );
     let flags = words(["-Xlog:disable", &format!("-XX:SharedArchiveFile={COMMON_FOLDER}/{name}")]);
-    Ok(if is_made { flags } else { Vec::new() })
+    if is_made.unwrap_or(false) { flags } else { Vec::new() }
 }

@@ -47,7 +47,7 @@ impl TestDriver for Junit {
             },
         };
         let mut outside = launcher(workspace, &path.libraries)?;
-        let mut args = class_archive::flags(workspace, &path.libraries, &outside)?;
+        let mut args = class_archive::flags(workspace, &path.libraries, &outside);
         let mut compiler = Compiler::new(workspace, &path);
         let clashes = compiler.leave_out_copies()?;
 

@@ -48,9 +48,7 @@ pub fn of(versions: &Versions, tests: &[File]) -> Signs {
     );
     let mut lines =
         texts.iter().flat_map(|text| text.lines()).filter(|line| !imports.is_match(line));
-    let is_named = |line: &str, name: &str| {
-        ['"', '\''].iter().any(|end| line.contains(&format!("{name}{end}")))
-    };
+    let is_named = |line: &str, name: &str| line.split(['"', '\'', '/']).any(|word| word == name);
     let names = Vec::from_iter(versions.changed_files().iter().map(|path| base_name(path)));
     let named = lines.find_map(|line| names.iter().find(|name| is_named(line, name)));
     let opens_a_module =

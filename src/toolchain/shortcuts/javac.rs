@@ -48,9 +48,10 @@ pub fn attempt(
     let arguments = absolute(&words, &job.cwd).filter(|_| available.tool == Path::new(program))?;
     // A suite's harness is followed at once by its tests.
     let is_of_a_harness = job.files.iter().any(|file| file.path.starts_with("judge/"));
-    let builds = context.shared.memo.count(&("javac", &job.env), 1 + usize::from(is_of_a_harness));
+    let builds = context.shared.memo.count(&("javac", &job.env), 1);
+    let is_worth_it = builds >= WORTH_STARTING || is_of_a_harness;
     let has_own_options = job.env.iter().any(|(name, _)| name == "JDK_JAVAC_OPTIONS");
-    if builds < WORTH_STARTING || has_own_options {
+    if !is_worth_it || has_own_options {
         return None;
     }
     let java = fs::canonicalize(program).ok()?.with_file_name("java");

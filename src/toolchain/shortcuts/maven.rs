@@ -6,7 +6,6 @@ use tempfile::TempDir;
 use super::maven_compile;
 use crate::basics::Fault;
 use crate::cache::Quota;
-use crate::files::File;
 use crate::sandbox::{self, Job, Outcome};
 use crate::toolchain::context::BuildContext;
 use crate::toolchain::find::AvailableShortcut;
@@ -46,16 +45,8 @@ pub fn attempt(
     }
     let name = (&job.argv, &job.env, &job.links, pom);
     let folder = context.shared.memo.want(&name, &QUOTA, || {
-        let sample = File::new("work/src/main/java/JudgeSample.java", SAMPLE.as_bytes());
-        let bare = Job {
-            argv: job.argv.clone(),
-            env: job.env.clone(),
-            links: job.links.clone(),
-            files: vec![pom.clone(), sample],
-            collect: vec![ARCHIVE.to_owned()],
-            spill: true,
-            ..Job::new(job.limits)
-        };
+        let sample = maven_compile::on_a_sample(job, pom, SAMPLE);
+        let bare = Job { collect: vec![ARCHIVE.to_owned()], spill: true, ..sample };
         archive(context, &bare)
     })?;
     let quick = with_option(job, &format!("-XX:SharedArchiveFile={{build_folder}}/{ARCHIVE}"));

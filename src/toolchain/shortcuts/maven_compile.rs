@@ -41,6 +41,17 @@ pub fn is_plain(job: &Job, pom: &File) -> bool {
         && !job.files.iter().any(bears_on_it)
 }
 
+/// The same build, with a source of ours in place of all the student's files.
+pub fn on_a_sample(job: &Job, pom: &File, source: &str) -> Job {
+    Job {
+        argv: job.argv.clone(),
+        env: job.env.clone(),
+        links: job.links.clone(),
+        files: vec![pom.clone(), File::new(SAMPLE, source.as_bytes())],
+        ..Job::new(job.limits)
+    }
+}
+
 /// The flags that Maven would give `javac`. None for the first build that asks.
 pub fn flags(
     context: &BuildContext,
@@ -50,13 +61,8 @@ pub fn flags(
 ) -> Option<Vec<String>> {
     let name = (&job.argv, &job.env, &job.links, pom);
     let flags = context.shared.memo.want(&name, &QUOTA, || {
-        let sample = Job {
-            argv: [&job.argv[..], &["--debug".to_owned()]].concat(),
-            env: job.env.clone(),
-            links: job.links.clone(),
-            files: vec![pom.clone(), File::new(SAMPLE, &b"class JudgeSample {}"[..])],
-            ..Job::new(job.limits)
-        };
+        let mut sample = on_a_sample(job, pom, "class JudgeSample {}");
+        sample.argv.push("--debug".to_owned());
         let log = context.attempt(&sample).ok().filter(Outcome::succeeded)?.stdout;
         let flags = flags_in(&text::read(&log), &fs::canonicalize(&available.tool).ok()?)?;
         has_no_processors(context, available, sample, &flags).then_some(flags)

@@ -35,7 +35,7 @@ pub fn add_shared_work(context: &BuildContext, job: &mut Job) -> Result<(), Faul
 }
 
 pub fn build(context: &BuildContext, job: &Job) -> Result<Outcome, Fault> {
-    let mut job = Job { is_witnessed: true, ..job.clone() };
+    let mut job = job.clone();
     add_shared_work(context, &mut job)?;
     let job = &job;
     // Under a tight limit, only the builds that came too early for a shortcut would fail.

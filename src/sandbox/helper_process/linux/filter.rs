@@ -56,11 +56,14 @@ impl Filter {
         Filter::opening().guarding(level, landlock)
     }
 
-    /// For a run at `full`, which inherits the guards. Only as a process exits can its own peak
-    /// memory be read.
-    pub fn reporting_exits() -> Filter {
-        let mut filter = Filter(vec![load(0)]);
+    /// The same, but it also reports each exit.
+    pub fn reporting_exits(level: Level, landlock: i32) -> Filter {
+        let mut filter = Filter::opening();
         filter.always(&[SYS_exit_group], ASK);
+        if level != Level::Full {
+            return filter.guarding(level, landlock);
+        }
+        // There the guards are inherited, and a short filter is quicker to install.
         filter.0.push(answer(ALLOW));
         filter
     }
@@ -106,7 +109,6 @@ impl Filter {
             let families = [AF_UNIX, AF_INET, AF_INET6].map(|family| is(0, family, ALLOW));
             self.rule(SYS_socket, &families, REFUSE);
         } else {
-            self.always(&[SYS_exit_group], ASK);
             self.guard_the_hosts_files();
             self.guard_the_hosts_sockets(landlock);
             if landlock < access::SCOPES_SIGNALS {

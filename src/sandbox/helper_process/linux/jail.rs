@@ -102,7 +102,7 @@ impl Jail {
             rustix::thread::set_thread_groups(&[]).during("leave root's groups")?;
         }
         rustix::thread::set_no_new_privs(true)?;
-        let exits_filter = Filter::reporting_exits();
+        let exits_filter = Filter::reporting_exits(setup.level, access::version());
         let witness_filter = Filter::witnessing(setup.level, access::version());
         let closes_filter = Filter::witnessing_closes(setup.level, access::version());
         let jail = if setup.level == Level::Full {
@@ -219,11 +219,11 @@ impl Jail {
     }
 
     fn restraints<'a>(&'a self, job: &Job, case_ruleset: Option<&'a OwnedFd>) -> Restraints<'a> {
-        let witness_filter = job.is_witnessed.then_some(if job.may_fill_its_folder {
-            &self.closes_filter
-        } else {
-            &self.witness_filter
-        });
+        let reporting = match (job.is_witnessed, job.may_fill_its_folder) {
+            (true, true) => Some(&self.closes_filter),
+            (true, false) => Some(&self.witness_filter),
+            (false, _) => job.is_measured_at_exit.then_some(&self.exits_filter),
+        };
         match &self.walls {
             Walls::Namespaces { ruleset, as_root, .. } => {
                 // The helper counts as a process where it is the program's user. So does a server.
@@ -235,7 +235,7 @@ impl Jail {
                     ruleset: ruleset.as_ref().map(AsFd::as_fd),
                     shares_proc: false,
                     // A server outlives the job, and with it whoever would answer the filter.
-                    filter: (!has_server).then(|| witness_filter.unwrap_or(&self.exits_filter)),
+                    filter: reporting.filter(|_| !has_server),
                     filter_only_reports: true,
                 }
             }
@@ -245,7 +245,7 @@ impl Jail {
                 processes: threads_on_host() + job.limits.processes + 2048,
                 ruleset: case_ruleset.map(AsFd::as_fd),
                 shares_proc: true,
-                filter: witness_filter.or(Some(filter)),
+                filter: reporting.or(Some(filter)),
                 filter_only_reports: false,
             },
         }
