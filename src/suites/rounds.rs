@@ -202,7 +202,7 @@ impl Rounds<'_, '_> {
         }
         let files = self.workspace.own_files().chain(self.workspace.staff_files());
         let mut call = Call { repeat: 1, ..self.runnable.call.clone() };
-        if !is_predictable(files) {
+        if !is_predictable(files) || !warm.accounts_for(&losing) {
             call.warm = None;
         }
         let how = if call.warm.is_some() { "forked" } else { "cold" };

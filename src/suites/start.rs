@@ -48,6 +48,15 @@ impl Start {
         tests.iter().copied().filter(|test| !passed.contains(&*test.id)).collect()
     }
 
+    /// Whether each of these tests has a result, or lies in a file that failed as a whole.
+    pub fn accounts_for(&self, tests: &[&Test]) -> bool {
+        let Reading { reports, broken, .. } = &self.reading;
+        tests.iter().all(|test| {
+            reports.iter().any(|one| one.test.id == test.id)
+                || broken.iter().any(|whole| whole.test.file == test.file)
+        })
+    }
+
     /// What it reports of these tests, and of the files that failed as a whole.
     pub fn says_of(&self, tests: &[&Test]) -> Vec<impl PartialEq + use<>> {
         let is_asked_for = |one: &&Report| tests.iter().any(|test| test.id == one.test.id);

@@ -86,7 +86,7 @@ class Session:
         for path in self.setup["required"]:
             # The assignment may be to write a module such as `queue`.
             sys.modules.pop(os.path.splitext(path)[0], None)
-        if self.setup["is_a_students"]:
+        if self.setup.get("is_a_students"):
             # A file of tests that starts itself, as students' often do, would end the run.
             for framework in filter(None, map(sys.modules.get, ("unittest", "pytest"))):
                 vars(framework)["main"] = lambda *given, **named: None

@@ -75,7 +75,7 @@ class Reporter:
             faulthandler.enable()
             self.begin()
             self.session.open_the_root()
-            session.config.args = self.session.files
+            session.config.args = self.session.files or [ROOT]
         yield
 
     def begin(self) -> None:

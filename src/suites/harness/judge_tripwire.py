@@ -102,7 +102,7 @@ def _is_the_submissions_doing(session: Session, frame: FrameType | None) -> bool
 
 
 def report(session: Session) -> None:
-    if session.setup["is_a_students"]:
+    if session.setup.get("is_a_students"):
         return
     changed = _assertion_that_passes() or _replaced_function(session)
     if changed:
