@@ -225,6 +225,9 @@ function onKey(event) {
   if (event.key !== 'Shift' && !isCharacter(event)) [run, opener] = [[], ''];
   if (field && event.key === 'Escape' && state.open) {
     leaveField();
+  } else if (waiting.length > 0 && isCharacter(event)) {
+    // Even in a field, it must not overtake the keys before it.
+    waiting.push(event);
   } else if (field && isCharacter(event)) {
     if (!actOnKeyInField(event)) return;
   } else if (field && !(way && field.matches('.field textarea'))) {
