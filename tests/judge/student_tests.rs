@@ -318,9 +318,10 @@ fn tests_in_other_files_are_run_or_held() {
     lab.write("class/odd-name/testletters.py", &all).write("class/second/test_more.py", &all);
     lab.write("class/spare/test_letters.py", &all).write("class/spare/test_old.py", &all);
     lab.write("class/other-form/test_letters.py", "def test_top(): assert 1 + 1 == 2");
+    lab.write("class/inside/letters.py", format!("{SOLUTION}def test_top(): assert grade(90)"));
     let report = lab.grade_and_hold();
     report.scores(&[("blank", 30.0), ("odd-name", 30.0), ("spare", 30.0)]);
-    report.held(&[("second", 10.0), ("other-form", 0.0)]);
+    report.held(&[("second", 10.0), ("other-form", 0.0), ("inside", 0.0)]);
     holds(&report.text("other-form"), "unittest finds no test in test_letters.py");
 }
 

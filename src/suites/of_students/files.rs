@@ -131,8 +131,11 @@ pub fn tests_in(work: &Sources, wanted: &TestFiles, solution: &Sources) -> Tests
         leave_an_ides_package(&mut files, solution);
         left_out.extend(others.into_iter().filter(|file| defines_tests(file, solution)));
     }
-    if !files.is_empty() {
-        files.extend(framework.into_iter().cloned());
+    if files.is_empty() {
+        // Tests within the student's own code cannot be run on the staff's.
+        left_out.extend(work.work().filter(|it| is_taken(it) && defines_tests(it, solution)));
+    } else {
+        files.extend(framework.iter().copied().cloned());
     }
     let left_out = left_out.into_iter().map(|file| file.path.clone()).collect();
     TestsOfWork { files, paths, is_a_guess, left_out }
