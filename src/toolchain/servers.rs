@@ -48,12 +48,7 @@ impl Servers {
             None => {
                 let scripts = self.scripts.get_or_init(|| write_scripts(sandbox));
                 let scripts = scripts.as_ref().map_err(Fault::clone)?;
-                if job
-                    .server
-                    .iter()
-                    .flat_map(|it| &it.argv)
-                    .any(|it| it.starts_with(HARNESS_FOLDER))
-                {
+                if starts_a_harness(job) {
                     self.harness.get_or_init(|| copy_harness(job, scripts)).clone()?;
                 }
                 sandbox.start_helper(scripts.path(), exposed, None)?
@@ -87,6 +82,11 @@ fn write_scripts(sandbox: &Sandbox) -> Result<TempDir, Fault> {
         sandbox::put_in_build_folder(folder.path(), name, text.as_bytes())?;
     }
     Ok(folder)
+}
+
+fn starts_a_harness(job: &Job) -> bool {
+    let mut words = job.server.iter().flat_map(|server| &server.argv);
+    words.any(|word| word.starts_with(HARNESS_FOLDER))
 }
 
 /// Its scripts and settings, which are the same for every job.

@@ -132,6 +132,19 @@ fn remarks(problem: &ScoredProblem, part: &ScoredPart, audience: Audience) -> Ve
     remarks
 }
 
+fn summary_of_mutants(part: &ScoredPart, passed: usize, needed: usize) -> String {
+    let waived = part.cases.iter().filter(|case| case.rubric.waiver.is_some()).count();
+    let faults = text::count(part.cases.len() - waived, "fault");
+    let mut caught = format!("the tests catch {} of {faults}", passed.saturating_sub(waived));
+    if waived > 0 {
+        caught += &format!(", and {waived} more counts as caught for everyone");
+    }
+    let is_all_or_nothing = part.rubric.group().is_some_and(|it| it.scoring != Scoring::PerCase);
+    let points = if is_all_or_nothing { "any" } else { "full" };
+    let has_a_rule = needed < part.cases.len() || is_all_or_nothing;
+    if has_a_rule { format!("{caught}; it takes {needed} for {points} points") } else { caught }
+}
+
 /// How a part went, in a line or a few. It draws on no case's text.
 pub fn summary(problem: &ScoredProblem, part: &ScoredPart) -> String {
     if part.cases.is_empty() {
@@ -139,21 +152,7 @@ pub fn summary(problem: &ScoredProblem, part: &ScoredPart) -> String {
     }
     let passed = part.runs().filter(|run| run.accepted()).count();
     if let Some(needed) = part.mutants_needed().filter(|_| part.runs().any(CaseRun::was_run)) {
-        let waived = part.cases.iter().filter(|case| case.rubric.waiver.is_some()).count();
-        let faults = text::count(part.cases.len() - waived, "fault");
-        let mut caught = format!("the tests catch {} of {faults}", passed.saturating_sub(waived));
-        if waived > 0 {
-            caught += &format!(", and {waived} more counts as caught for everyone");
-        }
-        let is_all_or_nothing =
-            part.rubric.group().is_some_and(|it| it.scoring != Scoring::PerCase);
-        let points = if is_all_or_nothing { "any" } else { "full" };
-        let has_a_rule = needed < part.cases.len() || is_all_or_nothing;
-        return if has_a_rule {
-            format!("{caught}; it takes {needed} for {points} points")
-        } else {
-            caught
-        };
+        return summary_of_mutants(part, passed, needed);
     }
     let mut summary = format!("{passed} of {} passed", text::count(part.cases.len(), "case"));
     let skipped: Vec<&CaseRun> = part.runs().filter(|run| !run.was_run()).collect();

@@ -30,22 +30,14 @@ pub fn of(versions: &Versions, tests: &[File]) -> Signs {
         | linecache | marshal | include_(str|bytes) | deparse )$"
     );
     let solution = &versions.reference().sources;
-    let words_of = |files: &[File]| {
-        let mut all = HashSet::new();
-        for text in files.iter().filter(|file| !file.is_binary()).map(File::text) {
-            // Doctests are text, and some languages have no parser.
-            let text = syntax::without_remarks(&solution.language, &text);
-            all.extend(regex!(r"\w+").find_iter(&text).map(|word| word.as_str().to_owned()));
-        }
-        all
-    };
-    let (words, of_solution) = (words_of(tests), words_of(&solution.files));
+    // Doctests are text, and some languages have no parser.
+    let code_of = |file: &File| syntax::without_remarks(&solution.language, &file.text());
+    let texts = Vec::from_iter(tests.iter().map(code_of));
+    let of_solution = Vec::from_iter(solution.files.iter().map(code_of));
+    let (words, of_solution) = (words_in(tests, &texts), words_in(&solution.files, &of_solution));
     let reads_code = words.difference(&of_solution).filter(|word| code.is_match(word)).min();
     // A file's name is as good a sign, unless the tests need it to import or include the code.
     let imports = regex!(r"\b(include|import|require|from|source|load|path)\b");
-    let texts = Vec::from_iter(
-        tests.iter().map(|it| syntax::without_remarks(&solution.language, &it.text())),
-    );
     let mut lines =
         texts.iter().flat_map(|text| text.lines()).filter(|line| !imports.is_match(line));
     let is_named = |line: &str, name: &str| line.split(['"', '\'', '/']).any(|word| word == name);
@@ -53,8 +45,14 @@ pub fn of(versions: &Versions, tests: &[File]) -> Signs {
     let named = lines.find_map(|line| names.iter().find(|name| is_named(line, name)));
     let opens_a_module =
         words.contains("__file__") && texts.iter().any(|it| regex!(r"\w\.__file__").is_match(it));
-    let reads_code = (reads_code.map(String::as_str).or(named.copied()))
-        .or(opens_a_module.then_some("__file__"));
+    let reads_code =
+        (reads_code.copied().or(named.copied())).or(opens_a_module.then_some("__file__"));
     let is_odd = words.iter().any(|word| chance.is_match(word) || files_and_hashes.is_match(word));
     Signs { is_odd: is_odd || reads_code.is_some(), reads_code: reads_code.map(str::to_owned) }
+}
+
+/// `texts` are those of the `files`.
+fn words_in<'t>(files: &[File], texts: &'t [String]) -> HashSet<&'t str> {
+    let readable = files.iter().zip(texts).filter(|(file, _)| !file.is_binary());
+    readable.flat_map(|(_, text)| regex!(r"\w+").find_iter(text)).map(|it| it.as_str()).collect()
 }

@@ -102,9 +102,10 @@ impl Jail {
             rustix::thread::set_thread_groups(&[]).during("leave root's groups")?;
         }
         rustix::thread::set_no_new_privs(true)?;
-        let exits_filter = Filter::reporting_exits(setup.level, access::version());
-        let witness_filter = Filter::witnessing(setup.level, access::version());
-        let closes_filter = Filter::witnessing_closes(setup.level, access::version());
+        let landlock = access::version();
+        let exits_filter = Filter::reporting_exits(setup.level, landlock);
+        let witness_filter = Filter::witnessing(setup.level, landlock);
+        let closes_filter = Filter::witnessing_closes(setup.level, landlock);
         let jail = if setup.level == Level::Full {
             Jail {
                 case: namespaces::CASE.into(),

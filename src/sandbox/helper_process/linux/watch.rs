@@ -81,10 +81,10 @@ impl Watch {
 
     pub(super) fn note(&mut self, event: Event) {
         if let Event::Exiting { thread } = event {
-            self.note_the_peak_of(thread);
-        }
-        if !self.is_witnessed && matches!(event, Event::Exiting { .. }) {
-            return;
+            self.usage.memory_kib = self.usage.memory_kib.max(tree::peak_kib(thread).unwrap_or(0));
+            if !self.is_witnessed {
+                return;
+            }
         }
         // Go interrupts its own threads with SIGURG, and 0 is no signal. Neither ends a process.
         if matches!(event, Event::Sent { signal: 0 | libc::SIGURG }) {
@@ -100,10 +100,6 @@ impl Watch {
             self.filled_its_folder |= namespaces::case_is_full();
         }
         self.witness.note(event);
-    }
-
-    fn note_the_peak_of(&mut self, thread: i32) {
-        self.usage.memory_kib = self.usage.memory_kib.max(tree::peak_kib(thread).unwrap_or(0));
     }
 
     /// Call it before the helper kills what the program has left behind.
