@@ -17,6 +17,7 @@ fn each_choice_and_command_is_told_as_its_students() {
     );
     lab.write("class/ada/sum.py", SUM).write("class/ada/old.py", "print(0)");
     lab.write("class/bo/work.py", "def add(a, b):\n    return abs(a) + b");
+    lab.write("class/cy/sum.py", "print(input())");
     let ran = lab.judge("grade class --verbose --jobs 2").exits(0);
     let (ada, bo) = (lines_of(&ran, "ada"), lines_of(&ran, "bo"));
     holds(&ada, "[sum] file: rules out old.py as the main file");
@@ -31,10 +32,13 @@ fn each_choice_and_command_is_told_as_its_students() {
     holds(&bo, "and its code names the problem's `function`");
     holds(&bo, "[sum] driver: the samples do better through the driver");
     holds(&bo, "[sum > secret > secret/3] result: wrong answer");
-    holds(&bo, "[sum > secret > secret/3] confirm: repeats the first failure");
+    holds(&bo, "[sum > secret] confirm: runs secret/3 again cold");
+    holds(&lines_of(&ran, "cy"), "confirm: repeats the first failure");
     assert!(!ada.contains("work.py") && !ada.contains("driver") && !bo.contains("sum.py"));
     let is_owned = |line: &&str| {
-        ["[ada", "[bo", "[work that", "[judge] ", "warning"].iter().any(|it| line.starts_with(it))
+        ["[ada", "[bo", "[cy", "[work that", "[judge] ", "warning"]
+            .iter()
+            .any(|it| line.starts_with(it))
     };
     assert_eq!(ran.stderr.lines().find(|line| !is_owned(line)), None);
 
