@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::gather::SubmissionBuilder;
 use super::git::{GitError, Repository};
 use super::listing::{self, ClassZip, Place, Top};
 use super::submission::{
-    NAMED_BY_CONFIG, Submission, SubmissionBuilder, TYPED, as_typed_text, is_a_students, real_paths,
+    NAMED_BY_CONFIG, Submission, TYPED, as_typed_text, is_a_students, real_paths,
 };
 use super::{collected, git_folder, names, unknown_form};
 use crate::basics::Diagnostic;

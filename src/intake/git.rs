@@ -11,7 +11,8 @@ use gix_ref::file::ReferenceExt;
 use jiff::Timestamp;
 use tempfile::TempDir;
 
-use super::submission::{Submission, SubmissionBuilder};
+use super::gather::SubmissionBuilder;
+use super::submission::Submission;
 use crate::basics::{MIB, text};
 use crate::files::archive::{self, Kind, Member};
 use crate::model::Commit;

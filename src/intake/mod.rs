@@ -10,6 +10,7 @@ mod class;
 mod collected;
 mod companions;
 mod fit;
+mod gather;
 mod git;
 mod git_folder;
 mod listing;
