@@ -10,9 +10,6 @@ pub type Pipes = (std::io::PipeReader, std::io::PipeWriter);
 
 /// The name among an outcome's files of all its standard error.
 pub const STDERR_FILE: &str = "/stderr";
-/// How many bytes an outcome's `stderr` keeps from each end, and what stands for the rest.
-pub const STDERR_END: usize = 8 * 1024;
-pub const STDERR_GAP: &str = "\n…\n";
 
 /// The name among an outcome's files of its progress through a dialogue, as JSON.
 pub const PROGRESS_FILE: &str = "/progress";

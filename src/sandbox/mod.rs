@@ -12,6 +12,7 @@ mod helper_process;
 mod inputs;
 mod job;
 mod level;
+mod messages;
 mod relocate;
 #[cfg(unix)]
 mod rlimits;
@@ -32,9 +33,10 @@ pub use helper::{Helper, carry_on, interrupt, interrupted};
 pub use helper_process::serve_if_asked;
 pub use job::{
     Ending, Handicap, Job, LAPS_FILE, LapMarks, Laps, Limit, Limits, Outcome, PROGRESS_FILE, Pipes,
-    STDERR_END, STDERR_FILE, STDERR_GAP, Server, TreeBuild, Usage,
+    STDERR_FILE, Server, TreeBuild, Usage,
 };
 pub use level::Level;
+pub use messages::Messages;
 pub use relocate::names_the_case_folder;
 #[cfg(unix)]
 pub use rlimits::{inherited_shortfall, raise_soft_limits};

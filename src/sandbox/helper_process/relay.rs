@@ -1,6 +1,5 @@
 //! Sends a run's output, files and result back to `judge`.
 
-use std::collections::VecDeque;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::time::Instant;
@@ -10,7 +9,7 @@ use super::clock::LONGEST_GAP;
 use super::laps::LapWatch;
 use crate::basics::Progress;
 use crate::sandbox::wire::{self, Done, Kind};
-use crate::sandbox::{Ending, Job, LAPS_FILE, Limit, PROGRESS_FILE, STDERR_END, STDERR_GAP, Usage};
+use crate::sandbox::{Ending, Job, LAPS_FILE, Limit, Messages, PROGRESS_FILE, Usage};
 
 /// The pipe to `judge`.
 pub type Replies = BufWriter<std::fs::File>;
@@ -23,9 +22,7 @@ pub struct Relay<'a> {
     spilled: bool,
     /// `judge` was slow to take output, which blocks a program that prints.
     was_held_up: bool,
-    stderr_start: Vec<u8>,
-    stderr_end: VecDeque<u8>,
-    stderr_cut: bool,
+    messages: Messages,
     /// How far the run got through its dialogue, once it is over.
     pub progress: Option<Progress>,
     pub laps: LapWatch,
@@ -39,9 +36,7 @@ impl<'a> Relay<'a> {
             room: job.limits.output,
             spilled: false,
             was_held_up: false,
-            stderr_start: Vec::new(),
-            stderr_end: VecDeque::new(),
-            stderr_cut: false,
+            messages: Messages::default(),
             progress: None,
             laps: LapWatch::of(job),
         }
@@ -65,12 +60,7 @@ impl<'a> Relay<'a> {
     }
 
     pub fn stderr(&mut self, bytes: &[u8]) -> io::Result<()> {
-        let (start, rest) = bytes.split_at(bytes.len().min(STDERR_END - self.stderr_start.len()));
-        self.stderr_start.extend(start);
-        self.stderr_end.extend(rest);
-        let excess = self.stderr_end.len().saturating_sub(STDERR_END);
-        self.stderr_cut |= excess > 0;
-        self.stderr_end.drain(..excess);
+        self.messages.add(bytes);
         if self.job.collects_stderr { self.pass_on(Kind::Stderr, bytes) } else { Ok(()) }
     }
 
@@ -79,7 +69,7 @@ impl<'a> Relay<'a> {
     }
 
     /// Sends the collected files and the result, once all the run's processes are gone.
-    pub fn finish(mut self, case: &Path, mut ending: Ending, mut usage: Usage) -> io::Result<()> {
+    pub fn finish(self, case: &Path, mut ending: Ending, mut usage: Usage) -> io::Result<()> {
         if let Some(progress) = &self.progress {
             wire::send(self.replies, Kind::File, PROGRESS_FILE.as_bytes())?;
             wire::send_json(self.replies, Kind::Data, progress)?;
@@ -96,14 +86,7 @@ impl<'a> Relay<'a> {
         let over = self.flooded().or((!fits).then_some(Limit::Output));
         let ending = over.or(self.job.limits.passed_by(&usage)).map_or(ending, Ending::Over);
         usage.observed.was_paused |= self.was_held_up && ending == Ending::Over(Limit::Wall);
-        if self.stderr_cut {
-            self.stderr_start.extend(STDERR_GAP.as_bytes());
-        }
-        self.stderr_start.extend(self.stderr_end);
-        // Messages should not depend on where the case happened to run.
-        let cwd = format!("{}{}", case.join(&self.job.cwd).display(), std::path::MAIN_SEPARATOR);
-        let stderr = String::from_utf8_lossy(&self.stderr_start).replace(&format!("{cwd}./"), "");
-        let stderr = stderr.replace(&cwd, "").replace(&*case.to_string_lossy(), "/scratch");
+        let stderr = self.messages.into_text(case, &self.job.cwd);
         let done = Done { ending, usage, spilled: self.spilled, stderr };
         wire::send_json(self.replies, Kind::Done, &done)?;
         self.replies.flush()

@@ -5,15 +5,10 @@ use std::path::Path;
 
 use crate::basics::Fault;
 use crate::files::File;
-use crate::sandbox::{
-    CASE_AT_FULL, Ending, Job, Outcome, STDERR_END, STDERR_FILE, STDERR_GAP, Server,
-};
+use crate::sandbox::{CASE_AT_FULL, Ending, Job, Messages, Outcome, STDERR_FILE, Server};
 use crate::toolchain::context::BuildContext;
 use crate::toolchain::find::AvailableShortcut;
 use crate::toolchain::servers::JAVAC_SERVER_FOLDER;
-
-/// Starting the server costs about one build, which a single submission should not pay.
-const WORTH_STARTING: usize = 2;
 
 /// A build that takes longer is left to a plain `javac` and its limits.
 const LONGEST_MS: u64 = 15_000;
@@ -46,12 +41,7 @@ pub fn attempt(
     let (program, words) = job.argv.split_first()?;
     let (of_jvm, words): (Vec<&String>, _) = words.iter().partition(|word| word.starts_with("-J"));
     let arguments = absolute(&words, &job.cwd).filter(|_| available.tool == Path::new(program))?;
-    // A suite's harness is followed at once by its tests.
-    let is_of_a_harness = job.files.iter().any(|file| file.path.starts_with("judge/"));
-    let builds = context.shared.memo.count(&("javac", &job.env), 1);
-    let is_worth_it = builds >= WORTH_STARTING || is_of_a_harness;
-    let has_own_options = job.env.iter().any(|(name, _)| name == "JDK_JAVAC_OPTIONS");
-    if !is_worth_it || has_own_options {
+    if job.env.iter().any(|(name, _)| name == "JDK_JAVAC_OPTIONS") {
         return None;
     }
     let java = fs::canonicalize(program).ok()?.with_file_name("java");
@@ -117,11 +107,9 @@ fn with_messages(mut outcome: Outcome, job: &Job) -> Option<Outcome> {
     let at = outcome.files.iter().position(|file| file.path == MESSAGES_FILE)?;
     let messages = outcome.files.remove(at).text();
     let whole = messages.replace(&format!("{CASE_AT_FULL}/{}/", job.cwd), "");
-    let mut kept = whole.clone().into_bytes();
-    if kept.len() > 2 * STDERR_END {
-        kept.splice(STDERR_END..kept.len() - STDERR_END, STDERR_GAP.bytes());
-    }
-    outcome.stderr = String::from_utf8_lossy(&kept).replace(CASE_AT_FULL, "/scratch");
+    let mut kept = Messages::default();
+    kept.add(whole.as_bytes());
+    outcome.stderr = kept.into_text(Path::new(CASE_AT_FULL), &job.cwd);
     outcome.files.retain(|file| file.path != STDERR_FILE);
     outcome.files.extend(job.collects_stderr.then(|| File::new(STDERR_FILE, whole.as_bytes())));
     Some(outcome)
