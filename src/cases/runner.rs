@@ -11,7 +11,7 @@ use crate::basics::{Fault, text};
 use crate::model::{CaseRun, Verdict};
 use crate::sandbox;
 use crate::settings::{Case, Group};
-use crate::toolchain::is_predictable;
+use crate::toolchain::{Sources, is_predictable};
 
 /// The evidence kept for one student on one problem. Later failures keep only their message.
 const MOST_EVIDENCE: usize = 256 * 1024;
@@ -239,8 +239,8 @@ impl<'j, 'a> CaseRunner<'j, 'a> {
         let is_quick = first.cpu_ms <= QUICK_CPU_MS
             && first.wall_ms <= QUICK_WALL_MS
             && case.golden.len() + case.input.size() <= QUICK_BYTES;
-        let is_in_doubt =
-            || first.cpu_ms <= CHEAP_CPU_MS || !is_predictable(&target.program.sources.files);
+        let Sources { language, files, .. } = &target.program.sources;
+        let is_in_doubt = || first.cpu_ms <= CHEAP_CPU_MS || !is_predictable(language, files);
         let repeats = if is_quick && is_in_doubt() { QUICK_REPEATS } else { 1 };
         // The cold run that confirmed a warm crash or wrong answer was a repeat already.
         let made = u8::from(target.is_warm && !first.accepted());

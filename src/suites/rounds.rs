@@ -107,6 +107,10 @@ impl Rounds<'_, '_> {
         self.workspace.suite.is_of_notebooks()
     }
 
+    fn is_of_a_control(&self) -> bool {
+        self.workspace.program.sources.is_a_control
+    }
+
     /// The runnable's `call`, with these tests named and the limits that they have.
     pub fn call_for(&self, mut call: Call, tests: &[&Test]) -> Call {
         let needs = self.workspace.suite.framework.map(|framework| framework.needs());
@@ -187,7 +191,7 @@ impl Rounds<'_, '_> {
         }
         let is_repeated = warm.is_some_and(|warm| warm.passed() == start.passed());
         let only_explains = self.workspace.suite.is_of_notebooks() && !self.workspace.is_hidden;
-        if start.reading.is_whole && !is_repeated && !only_explains {
+        if start.reading.is_whole && !is_repeated && !only_explains && !self.is_of_a_control() {
             self.look_for_variation(tests, named, &start, findings)?;
         }
         self.settle_by(tests, start, findings)
@@ -197,12 +201,13 @@ impl Rounds<'_, '_> {
     /// That is a cold one, unless the sources are predictable.
     fn forked_start_stands(&self, warm: &Start, tests: &[&Test]) -> Result<bool, Fault> {
         let losing = warm.losing(tests);
-        if !warm.is_sound() || losing.is_empty() {
+        if !warm.is_sound() || losing.is_empty() || self.is_of_a_control() {
             return Ok(warm.is_sound());
         }
         let files = self.workspace.own_files().chain(self.workspace.staff_files());
         let mut call = Call { repeat: 1, ..self.runnable.call.clone() };
-        if !is_predictable(files) || !warm.accounts_for(&losing) {
+        if !is_predictable(self.workspace.program.language(), files) || !warm.accounts_for(&losing)
+        {
             call.warm = None;
         }
         let how = if call.warm.is_some() { "forked" } else { "cold" };

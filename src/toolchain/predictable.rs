@@ -3,17 +3,18 @@
 use regex::regex;
 
 use crate::files::File;
+use crate::settings::Language;
+use crate::syntax;
 
 /// Only Java and Python qualify, since the other languages have unset memory, or maps in a random
 /// order. The sources must not so much as name chance, the clock, threads or their own process.
-pub fn is_predictable<'f>(files: impl IntoIterator<Item = &'f File>) -> bool {
+pub fn is_predictable<'f>(language: &Language, files: impl IntoIterator<Item = &'f File>) -> bool {
     let of_java = regex!(
         r"(?x) [Rr]andom | [Tt]hread | [Pp]arallel | [Cc]oncurrent | shuffle | UUID | Timer | Timeout
         | timeout | nanoTime | currentTime | \bnow\b | Date | Calendar | Clock | Runtime | Process
         | Weak | Soft | [Ii]dentity | \bnative\b | reflect | getDeclared | toUnmodifiable
         | (Set|Map) \s*\.\s* (<.*>)? (of|copyOf) | import \s+ static \s+ java\.util"
     );
-    let imports = regex!(r"(?m)(?:^|[;:])\s*(?:from\s+(\w+)|import\s+([^#;\n]*))");
     // A set of objects is in the order of their addresses, which differ in a fork.
     let of_python = regex!(
         r"(?x) \b(id|hash|exec|eval|open|__import__|__del__|monkeypatch|set|frozenset)\b | cap(fd|sys)
@@ -22,16 +23,15 @@ pub fn is_predictable<'f>(files: impl IntoIterator<Item = &'f File>) -> bool {
     let files = Vec::from_iter(files);
     let modules = files.iter().filter_map(|file| file.path.strip_suffix(".py"));
     let is_own = |name: &str| modules.clone().any(|path| path.split('/').any(|part| part == name));
-    let is_plain = |module: &str| {
-        let top = module.trim().split(['.', ' ']).next().unwrap_or_default();
+    let is_plain = |module: &String| {
+        let top = module.split('.').next().unwrap_or_default();
         PLAIN_MODULES.split(' ').any(|plain| plain == top) || is_own(top)
     };
     let is_predictable = |file: &&File| match file.extension() {
         "java" => !of_java.is_match(&file.text()),
-        "py" => {
+        "py" if language.reads("py") => {
             let text = file.text();
-            let lists = imports.captures_iter(&text).filter_map(|it| it.get(1).or(it.get(2)));
-            !of_python.is_match(&text) && lists.flat_map(|it| it.as_str().split(',')).all(is_plain)
+            !of_python.is_match(&text) && syntax::imported(language, &text).iter().all(is_plain)
         }
         "txt" | "md" | "csv" | "json" | "xml" => true,
         _ => false,
@@ -47,8 +47,11 @@ const PLAIN_MODULES: &str = "__future__ abc bisect cmath collections copy datacl
 
 #[test]
 fn only_java_and_python_that_name_no_chance_are_predictable() {
+    let languages = crate::settings::Languages::built_in();
+    let python = languages.get("python3").unwrap();
     let is = |path: &str, text: &str| {
-        is_predictable(&[File::new(path, text.as_bytes()), File::new("lib/stack.py", &b""[..])])
+        let files = [File::new(path, text.as_bytes()), File::new("lib/stack.py", [])];
+        is_predictable(python, &files)
     };
     assert!(is("a.py", "import math, re as regex\nfrom lib.stack import Stack\nprint(1)"));
     assert!(is("A.java", "import java.util.*; class A { Set<String> all = new HashSet<>(); }"));

@@ -22,6 +22,8 @@ pub struct Sources {
     pub project: Option<ProjectTree>,
     /// It is built and run so that errors in its use of memory show.
     pub memory_tool: Option<MemoryTool>,
+    /// It is made to fail, so its failures need no confirming.
+    pub is_a_control: bool,
     /// It is known to read neither its standard input nor its arguments, so one run does for all.
     pub ignores_its_input: bool,
 }
@@ -112,6 +114,7 @@ impl Sources {
             requirements: None,
             project: None,
             memory_tool: None,
+            is_a_control: false,
             ignores_its_input: false,
         }
     }

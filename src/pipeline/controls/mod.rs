@@ -44,6 +44,7 @@ fn grade(
     let Choice::Found(mut found) = choose_quietly(grader, &submission, problem) else {
         return Ok(None);
     };
+    found.sources.is_a_control = true;
     // Neither control reads anything, but a `run` of the config's own could do so in its place.
     let language = &found.sources.language;
     let is_run_as_usual = language.built_in.as_ref().is_none_or(|usual| usual.run == language.run);
