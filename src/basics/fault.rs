@@ -60,6 +60,9 @@ pub enum Fault {
         "the reference solution fails here too, so the fault is in the toolchain or the staff's files"
     )]
     ReferenceFails(StaffOnly<String>),
+    /// With its path and its first error.
+    #[error("one of the staff's solutions for students' tests does not build")]
+    UnbuiltVersion(StaffOnly<String>),
     /// A checker, a validator or another of the instructor's programs failed.
     #[error("{} {trouble}", path.display())]
     StaffProgram { path: PathBuf, trouble: String },
@@ -89,9 +92,10 @@ impl Fault {
 
     pub fn in_full(&self) -> StaffOnly<String> {
         match self {
-            Fault::InCase { why, .. } | Fault::ReferenceFails(why) | Fault::Bug(why) => {
-                why.map(|why| format!("{self}: {why}"))
-            }
+            Fault::InCase { why, .. }
+            | Fault::ReferenceFails(why)
+            | Fault::UnbuiltVersion(why)
+            | Fault::Bug(why) => why.map(|why| format!("{self}: {why}")),
             _ => StaffOnly::new(self.to_string()),
         }
     }

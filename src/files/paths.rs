@@ -21,6 +21,19 @@ pub fn stem_and_extension(path: &str) -> (&str, &str) {
     name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).unwrap_or((name, ""))
 }
 
+/// Where a `relative` path leads from a folder, without `.` and `..`.
+pub fn joined(folder: &str, relative: &str) -> String {
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(relative.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()),
+            name => parts.push(name),
+        }
+    }
+    parts.join("/")
+}
+
 /// Whether a file holds tests, going by its name and its folders.
 pub fn is_named_as_a_test(path: &str) -> bool {
     let mut folders = path.split('/').rev().skip(1);

@@ -64,7 +64,16 @@ pub fn paths_in(project: &Project, files: &[Candidate], submission: &Submission)
     known.extend(project.tools.iter().flat_map(|tool| &tool.build_files));
     let is_known =
         |name: &str| known.iter().any(|it| base_name(it).to_lowercase() == name.to_lowercase());
-    paths_without(files, submission, |given, own| is_known(own) && !is_known(given))
+    let mut paths =
+        paths_without(files, submission, |given, own| is_known(own) && !is_known(given));
+    // A second file of tests is not run, and the student is told so under its own name.
+    for (path, Candidate { file, .. }) in paths.iter_mut().zip(files) {
+        let is_a_test = project.named_tests().any(|it| base_name(it) == base_name(path));
+        if is_a_test && path.contains('/') {
+            path.clone_from(&file.path);
+        }
+    }
+    paths
 }
 
 /// In lower case. Headers count among the sources here.

@@ -8,12 +8,12 @@ use tracing::info;
 use super::grader::Grader;
 use super::kept_sources::within_budget;
 use super::strategy::{self, LackOfDriver, RunStrategy};
-use super::texts::texts_of;
+use super::texts::{fingerprint_of, texts_of};
 use super::{
     constant_answer, flags, interpreters, machine, missing_functions, notebooks, root_causes,
     staff, typed_goldens,
 };
-use crate::basics::{Fault, Size, about, fingerprint, text};
+use crate::basics::{Fault, Size, about, text};
 use crate::cases::CaseRunner;
 use crate::config::{Problem, ProblemPart};
 use crate::files::File;
@@ -70,8 +70,7 @@ impl<'a> OneProblem<'_, 'a> {
             Err(Fault::Interrupted) => return Err(Fault::Interrupted),
             Err(fault) => record.leave_ungraded(fault.to_string(), fault.in_full()),
         }
-        record.fingerprint =
-            fingerprint(&Vec::from_iter(texts.iter().map(|source| source.text.trim())));
+        record.fingerprint = fingerprint_of(sources);
         record.is_template = problem.is_template(&texts[0].text);
         (record.sources, record.cut) = within_budget(texts.to_vec(), &grader.assignment.languages);
         if record.cut.is_some() {

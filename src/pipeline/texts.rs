@@ -1,5 +1,6 @@
 //! Which of a program's files are its source.
 
+use crate::basics::fingerprint;
 use crate::files::{File, base_name, is_header};
 use crate::model::Source;
 use crate::syntax::notebook;
@@ -8,6 +9,17 @@ use crate::toolchain::Sources;
 /// The program's source files, decoded, without its data.
 pub fn texts_of(sources: &Sources) -> Vec<Source> {
     sources.work().filter(|file| is_code(file, sources)).map(Source::of).collect()
+}
+
+/// A hash that is the same for identical work. Where tests are graded, any source may be one.
+pub fn fingerprint_of(sources: &Sources) -> String {
+    let mut texts = texts_of(sources);
+    if sources.settings().is_some_and(|project| !project.own_tests.is_empty()) {
+        let is_beside = |file: &&File| sources.work().all(|own| own.path != file.path);
+        let others = sources.files.iter().filter(|file| is_beside(file) && is_code(file, sources));
+        texts.extend(others.map(Source::of));
+    }
+    fingerprint(&Vec::from_iter(texts.iter().map(|source| source.text.trim())))
 }
 
 fn is_code(file: &File, sources: &Sources) -> bool {

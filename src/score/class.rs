@@ -165,7 +165,7 @@ impl<'c> ClassScores<'c> {
         }
         if uploader.id != student.id {
             let name = uploader.person.map(|person| &person.name).or(upload.origin.name.as_ref());
-            let name = name.map_or(uploader.id, String::as_str);
+            let name = name.filter(|name| !name.is_empty()).map_or(uploader.id, String::as_str);
             record.notes.insert(0, format!("this is the work that {name} handed in"));
         }
         let is_doubted =

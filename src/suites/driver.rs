@@ -77,6 +77,11 @@ pub trait TestDriver {
 
     fn build(&self, workspace: &Workspace) -> Result<Built, Fault>;
 
+    /// Whether a file is part of the framework, where the staff provide that as sources.
+    fn is_its_own(&self, _path: &str) -> bool {
+        false
+    }
+
     /// Builds the work without any test. It makes nothing unless [`TestDriver::with_other_work`] has
     /// a use for that.
     fn build_alone(&self, workspace: &Workspace) -> Result<Made, Fault> {

@@ -1,6 +1,7 @@
 //! Grading the tests that students write, by the mutants that they catch.
 
 mod frameworks;
+mod layouts;
 
 use crate::lab::{Lab, Report, holds};
 
@@ -237,7 +238,7 @@ fn the_staffs_mistakes_are_named_and_cost_no_student_points() {
     lab.judge("reference").exits(2).says("do not catch mutants/3-no-fail");
     lab.write("mutants/3-no-fail/letters.py", "def (");
     lab.judge("reference").exits(2).says("mutants/3-no-fail does not build");
-    lab.judge("grade class").exits(3);
+    lab.judge("grade class").exits(3).says("solutions for students' tests does not build");
     assert_eq!(lab.report().score("ann"), None);
     lab.write("mutants/3-no-fail/letters.py", SOLUTION.replace('\n', "\r\n"));
     lab.judge("grade class").exits(2).says("mutants/3-no-fail changes no file of the reference");
@@ -346,4 +347,69 @@ fn a_waived_mutant_is_not_called_caught_and_enough_leaves_nothing_to_fix() {
     lab.grade().scores(&[("idle", 15.0), ("enough", 30.0)]);
     holds(&lab.feedback("idle"), "the tests catch 0 of 2 faults");
     assert!(!lab.feedback("enough").contains("fix first"), "{}", lab.feedback("enough"));
+}
+
+#[test]
+fn tests_reach_the_solution_under_the_students_own_package() {
+    let lab = lab("", "");
+    let patches = "def test_it(self):\n        with mock.patch('src.letters.grade') as fake: \
+                   self.assertIs(src.letters.grade, fake)";
+    let late =
+        "def test_it(self): from src import letters; self.assertEqual(letters.grade(0), 'F')";
+    for (id, import, test) in [
+        ("from", "from src.letters import grade", FAIL),
+        ("deep", "from hw.lab3.letters import grade", FAIL),
+        (
+            "whole",
+            "import src.letters; from unittest import mock; grade = src.letters.grade",
+            patches,
+        ),
+        ("late", "from letters import grade", late),
+    ] {
+        let tests = source("", &[TOP, test]).replace("from letters import grade", import);
+        lab.write(&format!("class/{id}/src/letters.py"), SOLUTION);
+        lab.write(&format!("class/{id}/tests/test_letters.py"), tests);
+    }
+    lab.grade().scores(&[("from", 20.0), ("deep", 20.0), ("whole", 10.0), ("late", 20.0)]);
+    assert!(!lab.feedback("whole").contains("not so for"), "{}", lab.feedback("whole"));
+}
+
+#[test]
+fn partners_with_the_same_code_and_other_tests_are_told_apart() {
+    let header = "[[problems.p.checks]]\nname = 'header'\npoints = 0\n\
+                  header = { fields = ['Login'], partner_fields = ['Partner'], ids = ['Login', 'Partner'] }";
+    let lab = lab("", header);
+    lab.write("roster.csv", "folder,login\nann,ann\nbob,bob\ncy,cy\ndee,dee\n");
+    let code = |one: &str, other: &str| format!("# Login: {one}\n# Partner: {other}\n{SOLUTION}");
+    for id in ["ann", "cy"] {
+        hand_in(&lab, id, "", &[TOP]);
+    }
+    lab.write("class/ann/letters.py", code("ann", "bob"));
+    lab.write("class/bob/letters.py", code("ann", "bob"));
+    lab.write("class/cy/letters.py", code("cy", "dee"));
+    lab.judge("grade class --roster roster.csv").says("they handed in different work");
+    assert_eq!(lab.report().score("dee"), Some(10.0));
+    holds(&lab.feedback("dee"), "this is the work that cy handed in");
+}
+
+#[test]
+fn an_override_chooses_between_two_files_of_tests() {
+    let lab = lab("", "");
+    lab.write("class/ann_1_11_letters.py", SOLUTION);
+    lab.write("class/ann_1_12_test_letters.py", source("", &[TOP]));
+    lab.write("class/ann_1_13_test_letters-1.py", source("", &[TOP, PASS, FAIL]));
+    lab.grade_and_hold().held(&[("1", 10.0)]);
+    holds(&lab.feedback("1"), "the tests in test_letters-1.py were not run");
+    let choice =
+        "[[override]]\nstudent = '1'\nreason = 'newer'\nchoose = { p = 'test_letters-1.py' }";
+    lab.write("overrides.toml", choice).grade().scores(&[("1", 30.0)]);
+}
+
+#[test]
+fn a_test_that_lacks_room_holds_the_score() {
+    let lab = lab("", "");
+    lab.write("judge.toml", lab.read("judge.toml").replace("time = '0.1s'", "memory = '64MiB'"));
+    let large = "def test_large(self): self.assertEqual(grade(len(b'x' * 200_000_000) * 0), 'F')";
+    hand_in(&lab, "ann", "", &[TOP, large]);
+    holds(&lab.grade_and_hold().held(&[("ann", 10.0)]).text("ann"), "than `limits` allow");
 }

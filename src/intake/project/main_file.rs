@@ -41,7 +41,9 @@ pub fn of(
         project.provided.iter().any(|file| file.extension() == stem_and_extension(path[&at]).1)
     };
     let among = placed.iter().map(|one| one.at).filter(may_be_for_it).collect();
-    let is_about_tests = whose == Whose::Student && problem.has_only_student_tests();
+    let is_about_tests = whose == Whose::Student
+        && problem.has_only_student_tests()
+        && project.required_code().next().is_none();
     let main = Chooser::new("the main file", files, among)
         .prefer("it is of the kind that is graded, tests or code", |at| {
             project.own_tests.is_empty()

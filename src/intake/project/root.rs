@@ -96,9 +96,12 @@ pub fn find(
         search.put_in_place(required, &folder, &mut root);
     }
     for path in tests {
-        if search.is_misplaced(path, &root) {
+        if search.is_misplaced(path, &root) || search.chosen_for(path).is_some() {
             search.put_in_place(path, &folder, &mut root);
         }
+    }
+    if !project.own_tests.is_empty() {
+        search.add_resources_of_tests(&folder, &mut root);
     }
 
     Root { is_anothers: search.is_anothers(&folder), folder, paths, chosen, ..root }
@@ -305,7 +308,8 @@ impl Search<'_, '_> {
                 at,
             )
         };
-        let alike = self.project.required.iter().rev().filter(|it| likeness(it).is_some());
+        let wanted = self.project.named_tests().chain(self.project.required.iter().rev());
+        let alike = wanted.filter(|it| likeness(it).is_some());
         alike.max_by_key(|it| likeness(it)).filter(|it| *it == required).map(|_| at)
     }
 
@@ -319,6 +323,17 @@ impl Search<'_, '_> {
         self.paths.iter().any(|path| is_it(path))
             && self.stand_in(tests, "").is_some()
             && !root.placed.iter().any(|one| is_well_placed(&one.path))
+    }
+
+    /// Where Maven's folder of Java sources is taken for the root, these lie outside that.
+    fn add_resources_of_tests(&self, folder: &str, root: &mut Root) {
+        let Some((around, _)) = folder.rsplit_once("src/") else { return };
+        for (at, path) in self.paths.iter().enumerate() {
+            let path = path.strip_prefix(around).filter(|it| it.starts_with("src/test/resources/"));
+            let is_new = |path: &&str| root.placed.iter().all(|it| it.at != at && it.path != *path);
+            let found = path.filter(is_new).map(|path| Placed { at, path: path.to_owned() });
+            root.placed.extend(found);
+        }
     }
 
     fn put_in_place(&self, required: &str, folder: &str, root: &mut Root) {

@@ -158,6 +158,11 @@ fn hold_for_the_left_out(settings: &StudentTests, tests: &TestsOfWork, input: &m
         input.remarks.notes.push(said.clone());
         input.hold(Concern::Files, Risk::TooLow, said);
     }
+    if let Some(path) = &tests.unread_settings {
+        let said = format!("{path} was not read, so only tests with the usual names were run");
+        input.remarks.notes.push(said.clone());
+        input.hold(Concern::Files, Risk::TooLow, said);
+    }
 }
 
 /// They may be sound tests for another framework, or in a form that this one passes over.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::stored::Stored;
-use crate::files::{base_name, folder_of};
+use crate::files::{base_name, folder_of, joined};
 use crate::markup::{Picture, picture};
 use crate::model::HandedIn;
 
@@ -49,17 +49,4 @@ impl<'s> LinkedPictures<'s> {
         let stored = self.by_path.get(&*joined(self.folder, &path)).copied().or_else(by_name)?;
         self.measured.entry(&stored.file.content).or_insert_with(|| stored.picture().ok()).clone()
     }
-}
-
-/// Without `.` and `..`.
-fn joined(folder: &str, relative: &str) -> String {
-    let mut parts = Vec::new();
-    for part in folder.split('/').chain(relative.split('/')) {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()),
-            name => parts.push(name),
-        }
-    }
-    parts.join("/")
 }

@@ -34,6 +34,10 @@ const HEADERS_OF_MAIN: &str = "algorithm cassert cctype cerrno cfloat cmath cstd
                                fstream iomanip iostream iterator limits map numeric regex set \
                                sstream stack stdexcept tuple";
 
+fn is_its_own(path: &str) -> bool {
+    OWN_FILES.contains(&base_name(path))
+}
+
 fn recipe(workspace: &Workspace) -> Result<Recipe, Fault> {
     let staff_file = |name: &str| {
         workspace.staff_files().map(|file| &file.path).find(|path| base_name(path) == name)
@@ -56,7 +60,7 @@ fn recipe(workspace: &Workspace) -> Result<Recipe, Fault> {
         programs: None,
         flags,
         sources: Vec::from_iter(staff_file("catch_amalgamated.cpp").cloned()),
-        is_its_own: |path| OWN_FILES.contains(&base_name(path)),
+        is_its_own,
         libraries: Vec::from_iter(is_library.then(|| "-lCatch2".to_owned())),
         // The framework's own code, which takes long to compile, is in the harness.
         prepare: |source, number| {
@@ -95,6 +99,10 @@ impl TestDriver for Catch2 {
             return Ok("version 3".to_owned());
         }
         workspace.required(probe(workspace, OF_2)).map(|_| "version 2".to_owned())
+    }
+
+    fn is_its_own(&self, path: &str) -> bool {
+        is_its_own(path)
     }
 
     fn build_alone(&self, workspace: &Workspace) -> Result<Made, Fault> {

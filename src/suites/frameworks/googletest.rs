@@ -23,6 +23,10 @@ TEST(JudgeTripwire, FileNUMBER) {
 
 pub struct GoogleTest;
 
+fn is_its_own(path: &str) -> bool {
+    regex!("(^|/)g(test|mock)[^/]*$|google(test|mock)/").is_match(path)
+}
+
 fn recipe(workspace: &Workspace) -> Recipe {
     let is_whole_library = |path: &&String| {
         matches!(base_name(path), "gtest-all.cc" | "gmock-all.cc" | "gmock-gtest-all.cc")
@@ -41,7 +45,7 @@ fn recipe(workspace: &Workspace) -> Recipe {
         programs: None,
         flags,
         sources,
-        is_its_own: |path| regex!("(^|/)g(test|mock)[^/]*$|google(test|mock)/").is_match(path),
+        is_its_own,
         libraries,
         prepare: |source, at| source.to_owned() + &TRIPWIRE.replace("NUMBER", &at.to_string()),
         make_up: |_| Vec::new(),
@@ -60,6 +64,10 @@ fn names_of(test: &Test) -> (&str, &str) {
 impl TestDriver for GoogleTest {
     fn find(&self, workspace: &Workspace) -> Result<String, Fault> {
         recipe(workspace).shared_objects(workspace).map(|_| "gtest/gtest.h".to_owned())
+    }
+
+    fn is_its_own(&self, path: &str) -> bool {
+        is_its_own(path)
     }
 
     fn build_alone(&self, workspace: &Workspace) -> Result<Made, Fault> {

@@ -25,7 +25,12 @@ use super::driver::TestDriver;
 use crate::settings::{Framework, Suite};
 
 pub fn driver(suite: &Suite) -> &'static dyn TestDriver {
-    match suite.framework {
+    of(suite.framework)
+}
+
+/// With none, a command runs the tests.
+pub fn of(framework: Option<Framework>) -> &'static dyn TestDriver {
+    match framework {
         Some(Framework::Pytest) => &python::Python::Pytest,
         Some(Framework::Unittest) => &python::Python::Unittest,
         Some(Framework::Doctest) => &doctest::Doctest,

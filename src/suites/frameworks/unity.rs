@@ -146,6 +146,10 @@ impl TestDriver for Unity {
         recipe(workspace).shared_objects(workspace).map(|_| "unity.h".to_owned())
     }
 
+    fn is_its_own(&self, path: &str) -> bool {
+        is_its_own(path)
+    }
+
     fn build_alone(&self, workspace: &Workspace) -> Result<Made, Fault> {
         recipe(workspace).build_alone(workspace)
     }

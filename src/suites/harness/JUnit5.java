@@ -101,7 +101,8 @@ final class JUnit5 implements Launcher.Version, TestExecutionListener {
             events.report("end", marksOf(test), thrown, status, "id", idOf(test), "file", file, "class", parts[0],
                     "selector", test.getUniqueId(), "description", isNamed ? test.getDisplayName() : "");
         } else if (thrown != null) {
-            events.report("broken", thrown, status, "file", file, "class", parts[0]);
+            events.report("broken", thrown, status, "file", file, "class", parts[0],
+                    "id", parts[1].isEmpty() ? "" : idOf(test));
         } else if (!parts[1].isEmpty()) {
             events.emit("idle", "{}");
         }

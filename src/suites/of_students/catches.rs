@@ -46,12 +46,14 @@ pub struct Catches {
     pub dropped: Vec<usize>,
     /// A test failed on the reference, in some look, after it had passed there.
     pub is_unsteady: bool,
+    /// A test was not run there again, so it may be sound.
+    pub has_lost_tests: bool,
     pub gave_up: bool,
 }
 
 /// Why the rounds have to begin again.
 enum Setback {
-    FailsWhenRight { tests: Vec<usize>, solution: usize },
+    FailsWhenRight { tests: Vec<usize>, solution: usize, were_run: bool },
     VariesOnAMutant,
     Fault(Fault),
 }
@@ -83,11 +85,12 @@ pub fn find(
                 info!(target: "mutants", "a catch does not repeat, so each has to stand more runs");
                 is_wary = true;
             }
-            Err(Setback::FailsWhenRight { tests: failing, solution }) => {
+            Err(Setback::FailsWhenRight { tests: failing, solution, were_run }) => {
                 info!(target: "mutants", "a test fails on a right solution, so the runs begin again without it");
                 tests.retain(|test| !failing.contains(test));
                 catches.dropped.extend(failing);
-                catches.is_unsteady |= solution == 0;
+                catches.is_unsteady |= solution == 0 && were_run;
+                catches.has_lost_tests |= solution == 0 && !were_run;
                 is_wary |= solution == 0;
             }
         }
@@ -155,12 +158,12 @@ impl<R: Runs> Attempt<'_, R> {
     }
 
     fn require_pass(&mut self, solution: usize, look: usize) -> Result<(), Setback> {
-        match self.runs.on(Version::Right(solution), look, self.tests)? {
-            Showing::Passes => Ok(()),
-            Showing::Fails { tests, .. } | Showing::Lacks(tests) => {
-                Err(Setback::FailsWhenRight { tests, solution })
-            }
-        }
+        let (tests, were_run) = match self.runs.on(Version::Right(solution), look, self.tests)? {
+            Showing::Passes => return Ok(()),
+            Showing::Fails { tests, .. } => (tests, true),
+            Showing::Lacks(tests) => (tests, false),
+        };
+        Err(Setback::FailsWhenRight { tests, solution, were_run })
     }
 }
 

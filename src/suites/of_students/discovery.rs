@@ -8,11 +8,11 @@ use tracing::info;
 use super::versions::Versions;
 use crate::basics::{Fault, text};
 use crate::files::File;
-use crate::sandbox::{Ending, Usage};
+use crate::sandbox::{Ending, Limit, Usage};
 use crate::settings::{Language, Test};
 use crate::suites::driver::Built;
 use crate::suites::events;
-use crate::suites::reading::Status;
+use crate::suites::reading::{Report, Status};
 use crate::suites::rounds::Rounds;
 use crate::suites::start::Start;
 use crate::suites::workspace::Workspace;
@@ -25,6 +25,8 @@ const MOST_TIME_LIMITS: u64 = 20;
 
 /// The tests that count may take this long together, or three time limits if that is more.
 const LONGEST_MS: u64 = 20_000;
+
+const LACKS_ROOM: &str = "the run goes over a limit on memory, processes or output";
 
 #[derive(Default)]
 pub struct Discovery {
@@ -51,6 +53,12 @@ pub struct Discovery {
 impl Discovery {
     pub fn has_a_passing_test(&self) -> bool {
         !self.passing.is_empty()
+    }
+
+    /// Whether a test may have failed only for a limit that the student's own machine has not.
+    pub(super) fn has_lacked_room(&self) -> bool {
+        let of_runtimes = regex::regex!("OutOfMemoryError|MemoryError|can't start new thread");
+        self.complaints.iter().any(|said| said.contains(LACKS_ROOM) || of_runtimes.is_match(said))
     }
 
     /// The passing tests that count, and those that come too late.
@@ -81,9 +89,14 @@ impl Discovery {
             }
             self.tests.extend(is_new.then(|| report.test.clone()));
         }
-        for broken in start.reading.broken.iter().filter(|it| !has_a_report(start, &it.test)) {
-            let said = format!("{}: {}", broken.kind, broken.message);
-            self.note_unloaded(std::slice::from_ref(&broken.test.file), said);
+        for Report { test, kind, message, .. } in &start.reading.broken {
+            if !has_a_report(start, test) {
+                self.note_unloaded(std::slice::from_ref(&test.file), format!("{kind}: {message}"));
+            } else if !test.id.is_empty() && !self.failing.contains(&test.id) {
+                // It is a method that was to make tests, or their arguments.
+                self.failing.push(test.id.clone());
+                self.complaints.push(format!("{}: {kind} {message}", test.id));
+            }
         }
         if start.reading.is_whole {
             let outside = busy_ms(&start.outcome.usage).saturating_sub(in_tests);
@@ -116,7 +129,8 @@ fn busy_ms(usage: &Usage) -> u64 {
 
 fn how_it_stopped(start: &Start) -> String {
     let how = match start.outcome.ending {
-        Ending::Over(_) => "the run goes over a limit",
+        Ending::Over(Limit::Cpu | Limit::Wall) => "the run takes too long",
+        Ending::Over(_) => LACKS_ROOM,
         _ => "the run ends before the tests do",
     };
     format!("{how}\n{}", start.last_words())

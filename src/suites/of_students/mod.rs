@@ -1,12 +1,15 @@
 //! Runs a student's own tests on right solutions and on mutants, to see which faults they catch.
 //!
-//! `files` picks the tests, `discovery` finds those that pass on the reference, and `catches` decides
-//! what they catch, from the runs that `trials` makes on the `versions` of the solution.
+//! `files` picks the tests, with their `helpers`, and fits them to the solution's `layout`.
+//! `discovery` finds those that pass on the reference, and `catches` decides what they catch, from
+//! the runs that `trials` makes on the `versions` of the solution.
 //! Nothing that such a run says is fit for the student, since the tests can read the solution.
 
 mod catches;
 mod discovery;
 mod files;
+mod helpers;
+mod layout;
 mod names;
 mod signs;
 mod trials;
@@ -43,16 +46,26 @@ pub fn examine(versions: &Versions, tests: &[File]) -> Result<Examination, Fault
     let discovery = discover(versions, versions.reference(), tests)?;
     let (counted, surplus) = discovery.within_limits(versions);
     info!(target: "mutants", "{} pass on the reference, and count", text::count(counted.len(), "test"));
-    let unfinished = if discovery.is_cut_short {
-        Some("so many of its tests crash or hang that the later ones were not run")
-    } else if !surplus.is_empty() && counted.len() < versions.settings.most_tests {
-        Some("its tests take so long that the later ones were left out")
-    } else {
-        None
-    };
+    let is_too_slow = !surplus.is_empty() && counted.len() < versions.settings.most_tests;
     let signs = signs::of(versions, &discovery.files);
     let mut trials = Trials::new(versions, &discovery);
     let found = catches::find(&mut trials, versions.counts(), counted, signs.is_odd)?;
+    let doubts = [
+        (
+            discovery.is_cut_short,
+            "so many of its tests crash or hang that the later ones were not run",
+        ),
+        (is_too_slow, "its tests take so long that the later ones were left out"),
+        (
+            discovery.has_lacked_room(),
+            "a test needs more memory, threads or output than `limits` allow",
+        ),
+        (found.gave_up, "too many of its tests fail now and then on a right solution"),
+        (
+            found.has_lost_tests,
+            "some tests do not count since they are skipped, or have other names, in another run",
+        ),
+    ];
     let id = |at: usize| discovery.tests[at].id.clone();
     let catcher = |catch: &Option<Option<usize>>| catch.map(|by| by.map(id).unwrap_or_default());
     Ok(Examination {
@@ -60,9 +73,7 @@ pub fn examine(versions: &Versions, tests: &[File]) -> Result<Examination, Fault
         dropped: found.dropped.iter().copied().map(id).collect(),
         has_unsteady_tests: found.is_unsteady,
         surplus: surplus.into_iter().map(id).collect(),
-        unfinished: unfinished.or(found
-            .gave_up
-            .then_some("too many of its tests fail now and then on a right solution")),
+        unfinished: doubts.into_iter().find_map(|(holds, why)| holds.then_some(why)),
         may_read_code: signs.reads_code.filter(|_| found.by_mutant.iter().any(Option::is_some)),
         discovery,
     })

@@ -120,7 +120,11 @@ impl<'t, 'a> Trials<'t, 'a> {
             let driver = self.versions.driver();
             let rounds = Rounds { workspace, driver, runnable, limits: self.limits };
             let tests = Vec::from_iter(own.iter().map(|&at| &self.listed.tests[at]));
-            match showing_of(&rounds, &rounds.start_with(call, &tests)?, &tests, &own) {
+            // Unless it is asked for by name, a test with random parameters can be known by its place.
+            let is_all =
+                places.len() == self.listed.tests.len() && self.discovery.failing.is_empty();
+            let start = rounds.start_with(call, if is_all { &[] } else { &tests })?;
+            match showing_of(&rounds, &start, &tests, &own) {
                 Showing::Passes => {}
                 Showing::Lacks(tests) => lacking.extend(tests),
                 failure => return Ok(failure),

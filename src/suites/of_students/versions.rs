@@ -137,7 +137,7 @@ impl<'v, 'a> Versions<'v, 'a> {
     }
 
     pub(super) fn driver(&self) -> &'static dyn TestDriver {
-        frameworks::driver(&self.suite(&[]))
+        frameworks::of(Some(self.settings.files.framework))
     }
 
     /// Look 0 is the version as it is written. Each other look differs as text, and does the same.
@@ -214,8 +214,8 @@ impl<'v, 'a> Versions<'v, 'a> {
                 let path = self.named(version).path.display().to_string();
                 let _about = about(&path);
                 if let Some(complaint) = self.complaint_on(version)? {
-                    let why = format!("{path} does not build: {}", first_error(&complaint));
-                    return Err(Fault::ReferenceFails(StaffOnly::new(why)));
+                    let why = format!("{path}: {}", first_error(&complaint));
+                    return Err(Fault::UnbuiltVersion(StaffOnly::new(why)));
                 }
             }
             Ok(())
