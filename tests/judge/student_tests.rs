@@ -364,7 +364,7 @@ fn tests_reach_the_solution_under_the_students_own_package() {
             "import src.letters; from unittest import mock; grade = src.letters.grade",
             patches,
         ),
-        ("late", "from letters import grade", late),
+        ("late", "import sys; sys.path.insert(0, 'src'); from letters import grade", late),
     ] {
         let tests = source("", &[TOP, test]).replace("from letters import grade", import);
         lab.write(&format!("class/{id}/src/letters.py"), SOLUTION);

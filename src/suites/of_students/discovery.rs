@@ -61,6 +61,14 @@ impl Discovery {
         self.complaints.iter().any(|said| said.contains(LACKS_ROOM) || of_runtimes.is_match(said))
     }
 
+    /// Likewise, for a plug-in of pytest's.
+    pub(super) fn has_lacked_a_plugin(&self) -> bool {
+        let of_pytest = regex::regex!(
+            "FixtureLookupError.*'(mocker|benchmark|freezer|snapshot|requests_mock)'|async def functions"
+        );
+        self.complaints.iter().any(|said| of_pytest.is_match(said))
+    }
+
     /// The passing tests that count, and those that come too late.
     pub(super) fn within_limits(&self, versions: &Versions) -> (Vec<usize>, Vec<usize>) {
         let longest = LONGEST_MS.max(3 * time_limit_ms(versions));

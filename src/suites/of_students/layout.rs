@@ -11,6 +11,15 @@ use crate::settings::Rules;
 use crate::syntax;
 use crate::toolchain::Sources;
 
+/// The root comes first meanwhile, since tests may have put the forwarder's own folder on the path.
+const FORWARDER: &str = "import importlib, sys
+from judge_events import ROOT
+del sys.modules[__name__]
+sys.path[:0] = [ROOT, ROOT + 'src']
+sys.modules[__name__] = importlib.import_module('MODULE')
+del sys.path[:2]
+";
+
 /// `files` are the tests and their helpers.
 pub fn fit(files: &mut Vec<File>, solution: &Sources) {
     match solution.language.rules {
@@ -29,8 +38,8 @@ fn only_one_named<'s>(name: &str, solution: &'s Sources) -> Option<&'s File> {
     named.next().filter(|_| named.next().is_none())
 }
 
-/// Makes `src.stack` another name for `stack`, or `stack` for `adt.stack`. An installed package is found
-/// before a folder with no `__init__.py`, so `os.path` stays what it is.
+/// Makes `src.stack` another name for `stack`, or `stack` for `adt.stack`. An installed package
+/// is found before a folder with no `__init__.py`, so `os.path` stays what it is.
 fn add_forwarding_modules(files: &mut Vec<File>, solution: &Sources) {
     let sources = files.iter().filter(|file| file.extension() == "py");
     let imported =
@@ -48,9 +57,7 @@ fn add_forwarding_modules(files: &mut Vec<File>, solution: &Sources) {
         if is_another || all.any(|file| file.path == path) {
             continue;
         }
-        let text = format!(
-            "import importlib, sys\nsys.modules[__name__] = importlib.import_module({real:?})\n"
-        );
+        let text = FORWARDER.replace("MODULE", &real);
         files.push(File::new(path, text.into_bytes()));
     }
 }

@@ -60,6 +60,10 @@ pub fn examine(versions: &Versions, tests: &[File]) -> Result<Examination, Fault
             discovery.has_lacked_room(),
             "a test needs more memory, threads or output than `limits` allow",
         ),
+        (
+            discovery.has_lacked_a_plugin(),
+            "a test needs a plug-in for pytest that is not installed",
+        ),
         (found.gave_up, "too many of its tests fail now and then on a right solution"),
         (
             found.has_lost_tests,

@@ -34,10 +34,12 @@ fn pytest_with_fixtures_random_parameters_or_other_names() {
         )
         .write("class/random/test_calc.py", format!("{five}{random}"))
         .write("class/mixed/test_calc.py", format!("{five}{random}def test_wrong(): assert f(1)"))
+        .write("class/plug-in/test_calc.py", format!("{five}def test_it(requests_mock): pass"))
         .write("class/names/test_calc.py", format!("{five}def check_six(): assert f(6) == 12"))
         .write("class/names/pytest.ini", "[pytest]\npython_functions = check_* test_*\n");
     let report = lab.grade_and_hold();
     report.scores(&[("fixture", 20.0), ("random", 20.0)]).held(&[("mixed", 10.0), ("names", 10.0)]);
+    holds(&report.held(&[("plug-in", 10.0)]).text("plug-in"), "needs a plug-in");
     holds(&lab.feedback("names"), "pytest.ini was not read");
 }
 

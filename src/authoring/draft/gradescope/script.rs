@@ -6,7 +6,7 @@ use regex::regex;
 use super::find;
 use crate::authoring::draft::flags;
 use crate::authoring::draft::installs::Installs;
-use crate::files::{File, base_name, folder_of, stem_and_extension};
+use crate::files::{File, base_name, folder_of, joined, stem_and_extension};
 use crate::syntax::{ShellCommand, shell_commands};
 
 pub const FILE_NAME: &str = "run_autograder";
@@ -226,15 +226,7 @@ impl Script {
 
     fn absolute(&self, path: &str) -> String {
         let start = if path.starts_with('/') { "" } else { &self.folder };
-        let mut parts = Vec::new();
-        for part in start.split('/').chain(path.split('/')) {
-            match part {
-                "" | "." => {}
-                ".." => drop(parts.pop()),
-                _ => parts.push(part),
-            }
-        }
-        format!("/{}", parts.join("/"))
+        format!("/{}", joined(start, path))
     }
 }
 
