@@ -26,7 +26,7 @@ const MOST_TIME_LIMITS: u64 = 20;
 /// The tests that count may take this long together, or three time limits if that is more.
 const LONGEST_MS: u64 = 20_000;
 
-const LACKS_ROOM: &str = "the run goes over a limit on memory, processes or output";
+pub const LACKS_ROOM: &str = "the run goes over a limit on memory, processes or output";
 
 #[derive(Default)]
 pub struct Discovery {
@@ -53,20 +53,6 @@ pub struct Discovery {
 impl Discovery {
     pub fn has_a_passing_test(&self) -> bool {
         !self.passing.is_empty()
-    }
-
-    /// Whether a test may have failed only for a limit that the student's own machine has not.
-    pub(super) fn has_lacked_room(&self) -> bool {
-        let of_runtimes = regex::regex!("OutOfMemoryError|MemoryError|can't start new thread");
-        self.complaints.iter().any(|said| said.contains(LACKS_ROOM) || of_runtimes.is_match(said))
-    }
-
-    /// Likewise, for a plug-in of pytest's.
-    pub(super) fn has_lacked_a_plugin(&self) -> bool {
-        let of_pytest = regex::regex!(
-            "FixtureLookupError.*'(mocker|benchmark|freezer|snapshot|requests_mock)'|async def functions"
-        );
-        self.complaints.iter().any(|said| of_pytest.is_match(said))
     }
 
     /// The passing tests that count, and those that come too late.

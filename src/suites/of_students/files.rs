@@ -96,11 +96,8 @@ pub fn tests_in(work: &Sources, wanted: &TestFiles, solution: &Sources) -> Tests
         layout::fit(&mut files, solution);
         left_out.extend(others.into_iter().filter(|file| defines_tests(file, wanted, solution)));
     }
-    if files.is_empty() {
-        // Tests within the student's own code cannot be run on the staff's.
-        let code = work.work().filter(|file| sorter.is_taken(file));
-        left_out.extend(code.filter(|file| defines_tests(file, wanted, solution)));
-    } else {
+    left_out.extend(work.files.iter().filter(|file| sorter.is_code_with_tests(file)));
+    if !files.is_empty() {
         files.extend(sorter.of_framework().cloned());
     }
     let left_out = left_out.into_iter().map(|file| file.path.clone()).collect();
@@ -133,14 +130,37 @@ impl<'s> Sorter<'s> {
         let (solution, name) = (self.solution, base_name(&file.path));
         // A helper of the reference's own tests gives way to the student's of that name.
         let is_work = |file: &File| solution.work().any(|it| it.path == file.path);
-        let of_solution =
+        let mut of_solution =
             solution.files.iter().filter(|it| is_work(it) || !is_code(&it.path, solution));
-        let given = solution.provided().iter().chain(&solution.support).chain(self.of_framework());
+        let mut given =
+            solution.provided().iter().chain(&solution.support).chain(self.of_framework());
         let is_told_by_folder = matches!(name, "__init__.py" | "mod.rs");
+        let is_alike =
+            |it: &File| it.path == file.path || !is_told_by_folder && base_name(&it.path) == name;
+        // Beside the student's own version of a file, its namesake may be a helper.
+        let is_spare = |it: &File| {
+            let has_own_version = self.work.files.iter().any(|own| own.path == it.path);
+            it.path != file.path && has_own_version && !is_header(name)
+        };
         solution.is_build_file(name)
-            || of_solution
-                .chain(given)
-                .any(|it| it.path == file.path || !is_told_by_folder && base_name(&it.path) == name)
+            || given.any(is_alike)
+            || of_solution.any(|it| is_alike(it) && !is_spare(it))
+    }
+
+    /// Tests within the student's own code cannot be run on the staff's.
+    fn is_code_with_tests(&self, file: &File) -> bool {
+        let Sorter { wanted, solution, .. } = *self;
+        let functions = |file: &File| syntax::function_names(&solution.language, &file.text());
+        // The assignment itself may ask for a function such as `test_and_set`.
+        let has_more_than = |own: &File| {
+            let asked_for = functions(own);
+            !defines_tests(own, wanted, solution)
+                || functions(file).iter().any(|name| !asked_for.contains(name))
+        };
+        let mut namesakes =
+            solution.work().filter(|it| base_name(&it.path) == base_name(&file.path));
+        wanted.framework != Framework::Doctest
+            && namesakes.any(|own| defines_tests(file, wanted, solution) && has_more_than(own))
     }
 
     fn may_be_tests(&self, file: &File) -> bool {

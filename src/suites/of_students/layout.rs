@@ -80,7 +80,8 @@ fn redirect_paths(files: &mut [File], solution: &Sources) {
                 Path::new(path).starts_with(&place) || without_extension == place
             };
             let stays_inside = written.matches("../").count() <= folder.matches('/').count();
-            match only_one_named(name, solution) {
+            // TypeScript imports `a.ts` as `a.js`.
+            match only_one_named(name.trim_end_matches(".js"), solution) {
                 Some(real) if !stays_inside || !paths.iter().any(is_there) => {
                     let up = "../".repeat(folder.matches('/').count());
                     let root = if up.is_empty() { "./" } else { &up };

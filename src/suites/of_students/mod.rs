@@ -9,6 +9,7 @@ mod catches;
 mod discovery;
 mod files;
 mod helpers;
+mod lacks;
 mod layout;
 mod names;
 mod signs;
@@ -56,20 +57,13 @@ pub fn examine(versions: &Versions, tests: &[File]) -> Result<Examination, Fault
             "so many of its tests crash or hang that the later ones were not run",
         ),
         (is_too_slow, "its tests take so long that the later ones were left out"),
-        (
-            discovery.has_lacked_room(),
-            "a test needs more memory, threads or output than `limits` allow",
-        ),
-        (
-            discovery.has_lacked_a_plugin(),
-            "a test needs a plug-in for pytest that is not installed",
-        ),
         (found.gave_up, "too many of its tests fail now and then on a right solution"),
         (
             found.has_lost_tests,
             "some tests do not count since they are skipped, or have other names, in another run",
         ),
     ];
+    let unfinished = doubts.into_iter().find_map(|(holds, why)| holds.then_some(why));
     let id = |at: usize| discovery.tests[at].id.clone();
     let catcher = |catch: &Option<Option<usize>>| catch.map(|by| by.map(id).unwrap_or_default());
     Ok(Examination {
@@ -77,7 +71,7 @@ pub fn examine(versions: &Versions, tests: &[File]) -> Result<Examination, Fault
         dropped: found.dropped.iter().copied().map(id).collect(),
         has_unsteady_tests: found.is_unsteady,
         surplus: surplus.into_iter().map(id).collect(),
-        unfinished: doubts.into_iter().find_map(|(holds, why)| holds.then_some(why)),
+        unfinished: unfinished.or_else(|| lacks::of(&discovery, versions.settings.files.framework)),
         may_read_code: signs.reads_code.filter(|_| found.by_mutant.iter().any(Option::is_some)),
         discovery,
     })

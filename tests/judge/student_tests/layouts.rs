@@ -45,16 +45,41 @@ fn pytest_with_fixtures_random_parameters_or_other_names() {
 
 #[test]
 fn a_module_is_found_outside_the_solutions_package_unless_pythons_own_is_meant() {
-    let solution = ("adt/queue.py", "def f(n):\n    return n * 2 if n > 5 else 0\n");
+    let solution = ("adt/sched.py", "def f(n):\n    return n * 2 if n > 5 else 0\n");
     let lab = assignment("", "unittest", "test_it.py", solution);
+    let config = lab.read("judge.toml");
+    lab.write("judge.toml", config.replace("reference", "required = ['adt/sched.py']\nreference"));
     let tests =
         "import unittest\nclass T(unittest.TestCase):\n  def test_six(self): assert f(6) == 12";
-    lab.write("class/flat/test_it.py", format!("from queue import f\n{tests}"));
+    lab.write("class/flat/test_it.py", format!("from sched import f\n{tests}"));
     lab.write(
         "class/both/test_it.py",
-        format!("from queue import Queue\nfrom adt.queue import f\n{tests}"),
+        format!("from sched import scheduler\nfrom adt.sched import f\n{tests}"),
     );
     lab.grade().scores(&[("flat", 10.0), ("both", 10.0)]);
+}
+
+#[test]
+fn tests_that_may_only_have_lost_their_surroundings_are_held() {
+    let code = "def f(n):\n    return n * 2 if n > 5 else 0\n";
+    let lab = assignment("", "unittest", "test_calc.py", ("calc.py", code));
+    let tests =
+        "import unittest\nclass T(unittest.TestCase):\n  def test_six(self): assert f(6) == 12\n";
+    lab.write("class/relative/calc.py", code)
+        .write("class/relative/test_calc.py", format!("from ...calc import f\n{tests}"))
+        .write("class/inside/calc.py", format!("{code}def test_five(): assert f(5) == 0"))
+        .write("class/inside/test_calc.py", format!("from calc import f\n{tests}"))
+        .write(
+            "class/slip/test_calc.py",
+            format!("from calc import f\n{tests}  def test_it(self): g()"),
+        );
+    lab.grade_and_hold().held(&[("relative", 0.0), ("inside", 10.0)]).scores(&[("slip", 10.0)]);
+
+    let lab = assignment("", "doctest", "calc.py", ("calc.py", code));
+    let example =
+        "import math\ndef f(n):\n    '''\n    >>> math.isclose(f(6), 12)\n    True\n    '''\n";
+    lab.write("class/ann/calc.py", format!("'''\n>>> f(5)\n0\n'''\n{example}"));
+    lab.grade_and_hold().held(&[("ann", 10.0)]);
 }
 
 const JAVASCRIPT: &str = "exports.f = (n) => (n > 5 ? n * 2 : 0);\n";
@@ -83,6 +108,17 @@ fn relative_paths_lead_to_the_solution_wherever_the_students_code_lay() {
         for (id, ..) in layouts {
             assert_eq!(caught(&report, id), "-+", "{id} on {solution}: {}", report.text(id));
         }
+    }
+}
+
+#[test]
+fn a_helper_may_have_the_solutions_name() {
+    if has_node_test() {
+        let lab = assignment("", "node", "calc.test.js", ("calc.js", JAVASCRIPT));
+        let test = "require('node:test').test('six', () => require('./helpers/calc').check(require('./calc').f));";
+        let helper = "exports.check = (f) => require('node:assert').equal(f(6), 12);";
+        lab.write("class/ann/calc.js", JAVASCRIPT).write("class/ann/calc.test.js", test);
+        assert_eq!(caught(&lab.write("class/ann/helpers/calc.js", helper).grade(), "ann"), "-+");
     }
 }
 
