@@ -46,7 +46,7 @@ class Session:
         with contextlib.suppress(FileNotFoundError):
             with open(os.path.join(GIVEN, "not-to-run"), encoding="utf-8", newline="\n") as ids:
                 self._not_to_run = ids.read().split("\n")
-        self._stops_at_a_failure = os.path.exists(os.path.join(GIVEN, "stop-at-a-failure"))
+        self.stops_at_a_failure = os.path.exists(os.path.join(GIVEN, "stop-at-a-failure"))
         self._secret = secret
         self._channel = open(os.dup(1), "w", encoding="utf-8")
         self._process = os.getpid()
@@ -102,7 +102,7 @@ class Session:
             sys.stdout.flush()
         self._channel.write(f"\n{self._secret}{_encode({event: value})}\n")
         self._channel.flush()
-        if self._stops_at_a_failure and event == "end" and isinstance(value, dict):
+        if self.stops_at_a_failure and event == "end" and isinstance(value, dict):
             if value["status"] not in ("passed", "skipped"):
                 os._exit(0)
 

@@ -31,6 +31,8 @@ Wrapper = Generator[None, Any, None]
 # pytest imports these late, when a student's `code.py` or `cmd.py` would be found instead.
 IMPORTED_LATE = ["pdb", "difflib", "doctest"]
 
+REWRITER = "AssertionRewritingHook"
+
 # Options of pytest and its plug-ins that would run tests out of this one's sight, or not run them.
 OVERRULED = {
     "numprocesses": 0,
@@ -76,6 +78,9 @@ class Reporter:
             self.begin()
             self.session.open_the_root()
             session.config.args = self.session.files or [ROOT]
+        if self.session.stops_at_a_failure:
+            # Nobody reads why a test fails in such a run, and rewriting `assert` is slow.
+            sys.meta_path[:] = [it for it in sys.meta_path if type(it).__name__ != REWRITER]
         yield
 
     def begin(self) -> None:
