@@ -4,12 +4,10 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::gather::SubmissionBuilder;
+use super::gather::{NAMED_BY_CONFIG, SubmissionBuilder, is_a_students, real_paths};
 use super::git::{GitError, Repository};
 use super::listing::{self, ClassZip, Place, Top};
-use super::submission::{
-    NAMED_BY_CONFIG, Submission, TYPED, as_typed_text, is_a_students, real_paths,
-};
+use super::submission::{Submission, TYPED, as_typed_text};
 use super::{collected, git_folder, names, unknown_form};
 use crate::basics::Diagnostic;
 use crate::config::Assignment;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use super::submission::{Extent, NAMED_BY_CONFIG, Submission, is_a_students};
+use super::submission::{Extent, MOST_FILES, Submission};
 use super::supplied::Places;
 use super::unnamed::Room;
 use super::{names, tool_folders};
@@ -23,13 +23,51 @@ const LARGEST_NOTEBOOK: u64 = 64 * MIB;
 const LARGEST_ARCHIVE: u64 = 256 * MIB;
 /// The files of one student that are read, together.
 const MOST_BYTES: u64 = 128 * MIB;
-pub const MOST_FILES: usize = 5000;
 /// What is read of one student's documents and the like, together.
 const ATTACHMENTS: Room = Room { files: MOST_FILES, bytes: 64 * MIB };
 /// What is read only for its hash, of files that are past a limit.
 const MOST_HASHED: u64 = 128 * MIB;
 /// Archives within archives.
 const DEEPEST: u32 = 4;
+
+impl Submission {
+    /// Reads a file or a folder, leaving out the `private` paths that lie within it.
+    pub fn read(path: &Path, private: &[PathBuf]) -> Submission {
+        let mut builder = SubmissionBuilder::new();
+        let name = if path.is_dir() { String::new() } else { file_name(path) };
+        builder.disk(&name, path, &real_paths(private));
+        builder.finish()
+    }
+
+    /// One that holds nothing but the reason why its work cannot be read.
+    pub fn unreadable(what: &str, reason: String) -> Submission {
+        let mut builder = SubmissionBuilder::new();
+        builder.damage(what, reason);
+        builder.finish()
+    }
+}
+
+/// Those of the paths that exist, with links resolved.
+pub fn real_paths(paths: &[PathBuf]) -> Vec<PathBuf> {
+    paths.iter().filter_map(|path| fs::canonicalize(path).ok()).collect()
+}
+
+pub const NAMED_BY_CONFIG: &str =
+    "the config names it as one of the staff's own; give the config a copy of it";
+
+/// Whether one of the `private` paths, which start with the config's, is rather a student's work
+/// that staff have taken for their reference. `around` is the submission or the class.
+pub fn is_a_students(path: &Path, around: &Path, private: &[PathBuf]) -> bool {
+    let is_beside_config = private.first().is_some_and(|config| config.starts_with(around));
+    let is_output = crate::store::is_ours(path) || path.join("packs").exists();
+    let is_empty = fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none());
+    let name = file_name(path);
+    !is_beside_config
+        && !is_output
+        && !is_empty
+        && !names::is_data(&name)
+        && !is_hidden_or_litter(&name)
+}
 
 /// Builds a [`Submission`] file by file, within the limits for one student.
 pub struct SubmissionBuilder {

@@ -1,18 +1,17 @@
 //! One student's files.
 
 use std::collections::{BTreeMap, HashSet};
-use std::fs;
-use std::path::{Path, PathBuf};
 
 use super::candidate::kind_of_document;
-use super::gather::{MOST_FILES, SubmissionBuilder};
-use super::names;
 use super::supplied::Places;
 use crate::basics::fingerprint;
-use crate::files::archive::{self};
-use crate::files::{File, base_name, file_name, hashes_by_path, is_hidden_or_litter, is_in_hiding};
+use crate::files::archive;
+use crate::files::{File, base_name, hashes_by_path, is_in_hiding};
 use crate::markup::TypedText;
 use crate::model::{HandedIn, Unused};
+
+/// How many of one student's files are read.
+pub const MOST_FILES: usize = 5000;
 
 /// A file's name without the suffix that an LMS adds, if it seems to have one.
 pub type WithoutSuffix = fn(&str) -> Option<String>;
@@ -53,21 +52,6 @@ pub struct Submission {
 }
 
 impl Submission {
-    /// Reads a file or a folder, leaving out the `private` paths that lie within it.
-    pub fn read(path: &Path, private: &[PathBuf]) -> Submission {
-        let mut builder = SubmissionBuilder::new();
-        let name = if path.is_dir() { String::new() } else { file_name(path) };
-        builder.disk(&name, path, &real_paths(private));
-        builder.finish()
-    }
-
-    /// One that holds nothing but the reason why its work cannot be read.
-    pub fn unreadable(what: &str, reason: String) -> Submission {
-        let mut builder = SubmissionBuilder::new();
-        builder.damage(what, reason);
-        builder.finish()
-    }
-
     /// With those files of an earlier attempt that it has no new copy of, in any folder.
     pub fn laid_over(mut self, earlier: &Submission) -> Submission {
         let name = |file: &File| base_name(&file.path).to_lowercase();
@@ -129,26 +113,4 @@ pub fn as_typed_text(file: &File) -> Option<TypedText> {
     file.extension().eq_ignore_ascii_case("html").then(|| TypedText::of(&file.text()))
 }
 
-/// Those of the paths that exist, with links resolved.
-pub fn real_paths(paths: &[PathBuf]) -> Vec<PathBuf> {
-    paths.iter().filter_map(|path| fs::canonicalize(path).ok()).collect()
-}
-
 pub const TYPED: &str = "it was typed into the LMS, not handed in as a file";
-
-pub const NAMED_BY_CONFIG: &str =
-    "the config names it as one of the staff's own; give the config a copy of it";
-
-/// Whether one of the `private` paths, which start with the config's, is rather a student's work
-/// that staff have taken for their reference. `around` is the submission or the class.
-pub fn is_a_students(path: &Path, around: &Path, private: &[PathBuf]) -> bool {
-    let is_beside_config = private.first().is_some_and(|config| config.starts_with(around));
-    let is_output = crate::store::is_ours(path) || path.join("packs").exists();
-    let is_empty = fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none());
-    let name = file_name(path);
-    !is_beside_config
-        && !is_output
-        && !is_empty
-        && !names::is_data(&name)
-        && !is_hidden_or_litter(&name)
-}

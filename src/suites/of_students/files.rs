@@ -2,10 +2,10 @@
 
 use regex::regex;
 
-use super::helpers::add_helpers;
+use super::helpers::{add_helpers, is_code};
 use super::layout;
 use crate::basics::text;
-use crate::files::{File, base_name, is_header, is_named_as_a_test, stem_and_extension};
+use crate::files::{File, base_name, is_header, is_named_as_a_test};
 use crate::settings::{Framework, Rules, TestFiles};
 use crate::suites::{docstrings, frameworks};
 use crate::syntax;
@@ -51,15 +51,6 @@ pub fn without_tests(whole: &Sources, wanted: &TestFiles) -> Sources {
 /// The tests that the staff have written beside their solution.
 pub fn own_tests_of(reference: &Sources, wanted: &TestFiles) -> TestsOfWork {
     tests_in(reference, wanted, &without_tests(reference, wanted))
-}
-
-pub fn is_code(path: &str, solution: &Sources) -> bool {
-    let extension = stem_and_extension(path).1;
-    let mut languages = solution.settings().into_iter().flat_map(|project| &project.languages);
-    is_header(path)
-        || solution.language.reads(extension)
-        || languages.any(|language| language.reads(extension))
-        || matches!(extension, "ts" | "tsx" | "jsx" | "mts")
 }
 
 /// Whether a source has a test in the form of any framework.

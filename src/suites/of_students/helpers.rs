@@ -2,14 +2,22 @@
 
 use std::collections::BTreeSet;
 
-use super::files::is_code;
 use crate::basics::text;
-use crate::files::{File, base_name, folder_of, stem_and_extension};
+use crate::files::{File, base_name, folder_of, is_header, stem_and_extension};
 use crate::syntax::{self, Outline};
 use crate::toolchain::Sources;
 
 /// What a framework reads by itself, if it lies above the tests.
 const READ_UNASKED: [&str; 2] = ["conftest.py", "__init__.py"];
+
+pub fn is_code(path: &str, solution: &Sources) -> bool {
+    let extension = stem_and_extension(path).1;
+    let mut languages = solution.settings().into_iter().flat_map(|project| &project.languages);
+    is_header(path)
+        || solution.language.reads(extension)
+        || languages.any(|language| language.reads(extension))
+        || matches!(extension, "ts" | "tsx" | "jsx" | "mts")
+}
 
 /// Adds those of the `others` that the tests use, directly or through one another.
 pub fn add_helpers(files: &mut Vec<File>, others: &mut Vec<&File>, solution: &Sources) {

@@ -4,8 +4,7 @@ use std::path::Path;
 
 use regex::{Captures, regex};
 
-use super::files::is_code;
-use super::helpers::defined_in;
+use super::helpers::{defined_in, is_code};
 use crate::files::{File, base_name, folder_of, joined, stem_and_extension};
 use crate::settings::Rules;
 use crate::syntax;
