@@ -274,7 +274,7 @@ fn a_compiler_that_stays_up_changes_no_result() {
 }
 
 #[test]
-fn the_compiler_stays_up_for_a_second_student_unless_that_is_turned_off() {
+fn the_compiler_stays_up_for_every_student_unless_that_is_turned_off() {
     if !has("java") || !has_full() {
         return;
     }
@@ -293,7 +293,7 @@ fn the_compiler_stays_up_for_a_second_student_unless_that_is_turned_off() {
         let has_lines = "new Error().getStackTrace()[0].getLineNumber() > 0";
         lab.write(&format!("class/{id}/Sum.java"), java_sum(&format!("// {id}"), has_lines));
     }
-    for (switch, by_server) in [("", ["false", "true"]), (OFF, ["false", "false"])] {
+    for (switch, by_server) in [("", ["true", "true"]), (OFF, ["false", "false"])] {
         let report = lab.grade_with(switch);
         assert_eq!(["a", "b"].map(|id| printed(&report, id)), by_server);
     }
