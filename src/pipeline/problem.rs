@@ -70,7 +70,7 @@ impl<'a> OneProblem<'_, 'a> {
             Err(Fault::Interrupted) => return Err(Fault::Interrupted),
             Err(fault) => record.leave_ungraded(fault.to_string(), fault.in_full()),
         }
-        record.fingerprint = fingerprint_of(sources);
+        record.fingerprint = fingerprint_of(sources, texts);
         record.is_template = problem.is_template(&texts[0].text);
         (record.sources, record.cut) = within_budget(texts.to_vec(), &grader.assignment.languages);
         if record.cut.is_some() {

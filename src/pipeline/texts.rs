@@ -12,14 +12,15 @@ pub fn texts_of(sources: &Sources) -> Vec<Source> {
 }
 
 /// A hash that is the same for identical work. Where tests are graded, any source may be one.
-pub fn fingerprint_of(sources: &Sources) -> String {
-    let mut texts = texts_of(sources);
+/// `texts` are its [`texts_of`].
+pub fn fingerprint_of(sources: &Sources, texts: &[Source]) -> String {
+    let mut beside = Vec::new();
     if sources.settings().is_some_and(|project| !project.own_tests.is_empty()) {
         let is_beside = |file: &&File| sources.work().all(|own| own.path != file.path);
         let others = sources.files.iter().filter(|file| is_beside(file) && is_code(file, sources));
-        texts.extend(others.map(Source::of));
+        beside.extend(others.map(Source::of));
     }
-    fingerprint(&Vec::from_iter(texts.iter().map(|source| source.text.trim())))
+    fingerprint(&Vec::from_iter(texts.iter().chain(&beside).map(|source| source.text.trim())))
 }
 
 fn is_code(file: &File, sources: &Sources) -> bool {

@@ -152,14 +152,15 @@ fn explain_unloaded<'a>(
 }
 
 fn hold_for_the_left_out(settings: &StudentTests, tests: &TestsOfWork, input: &mut PartInput) {
+    let mut reasons = Vec::new();
     if !tests.left_out.is_empty() {
         let (found, wanted) = (text::list(&tests.left_out), text::list(&settings.files.written));
-        let said = format!("the tests in {found} were not run, since tests belong in {wanted}");
-        input.remarks.notes.push(said.clone());
-        input.hold(Concern::Files, Risk::TooLow, said);
+        reasons.push(format!("the tests in {found} were not run, since tests belong in {wanted}"));
     }
     if let Some(path) = &tests.unread_settings {
-        let said = format!("{path} was not read, so only tests with the usual names were run");
+        reasons.push(format!("{path} was not read, so only tests with the usual names were run"));
+    }
+    for said in reasons {
         input.remarks.notes.push(said.clone());
         input.hold(Concern::Files, Risk::TooLow, said);
     }
