@@ -87,7 +87,10 @@ pub fn tests_in(work: &Sources, wanted: &TestFiles, solution: &Sources) -> Tests
         layout::fit(&mut files, solution);
         left_out.extend(others.into_iter().filter(|file| defines_tests(file, wanted, solution)));
     }
-    left_out.extend(work.files.iter().filter(|file| sorter.is_code_with_tests(file)));
+    // Doctests belong in the code, so other tests there matter only if it has none.
+    if !is_doctest || files.is_empty() {
+        left_out.extend(work.files.iter().filter(|file| sorter.is_code_with_tests(file)));
+    }
     if !files.is_empty() {
         files.extend(sorter.of_framework().cloned());
     }
@@ -150,8 +153,7 @@ impl<'s> Sorter<'s> {
         };
         let mut namesakes =
             solution.work().filter(|it| base_name(&it.path) == base_name(&file.path));
-        wanted.framework != Framework::Doctest
-            && namesakes.any(|own| defines_tests(file, wanted, solution) && has_more_than(own))
+        namesakes.any(|own| defines_tests(file, wanted, solution) && has_more_than(own))
     }
 
     fn may_be_tests(&self, file: &File) -> bool {

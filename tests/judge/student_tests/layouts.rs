@@ -79,7 +79,8 @@ fn tests_that_may_only_have_lost_their_surroundings_are_held() {
     let example =
         "import math\ndef f(n):\n    '''\n    >>> math.isclose(f(6), 12)\n    True\n    '''\n";
     lab.write("class/ann/calc.py", format!("'''\n>>> f(5)\n0\n'''\n{example}"));
-    lab.grade_and_hold().held(&[("ann", 10.0)]);
+    lab.write("class/bob/calc.py", format!("{code}def test_five(): assert f(5) == 0"));
+    lab.grade_and_hold().held(&[("ann", 10.0), ("bob", 0.0)]);
 }
 
 const JAVASCRIPT: &str = "exports.f = (n) => (n > 5 ? n * 2 : 0);\n";
