@@ -42,7 +42,7 @@ pub fn find(
     assignment: &Assignment,
 ) -> Result<(Work, Vec<usize>), Choice> {
     let Root { mut placed, mut missing, mut notes, rivals, folder, is_anothers, paths, chosen } =
-        root::find(files, problem, assignment, project, submission);
+        root::find(files, whose, problem, assignment, project, submission);
     missing.retain(|path| whose == Whose::Student || !project.is_own_test(path));
     let has_tests =
         whose == Whose::Student && placed.iter().any(|it| project.is_own_test(&it.path));

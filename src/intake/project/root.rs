@@ -5,15 +5,16 @@ use std::collections::BTreeSet;
 
 use tracing::info;
 
+use super::main_file::Whose;
 use crate::basics::text;
 use crate::config::{Assignment, Problem};
-use crate::files::{base_name, folder_of, stem_and_extension};
+use crate::files::{File, base_name, folder_of, stem_and_extension};
 use crate::intake::candidate::Candidate;
 use crate::intake::names::{self, Likeness};
 use crate::intake::submission::Submission;
 use crate::intake::suffixes;
 use crate::settings::{FileGlob, Framework, Project};
-use crate::syntax::notebook;
+use crate::syntax::{self, notebook};
 
 /// Folders that are part of a project, and never a wrapper around one.
 const INNER_FOLDERS: &[&str] = &["src", "source", "include", "lib", "test", "tests"];
@@ -51,6 +52,7 @@ pub struct Root {
 
 pub fn find(
     files: &[Candidate],
+    whose: Whose,
     problem: &Problem,
     assignment: &Assignment,
     project: &Project,
@@ -59,7 +61,7 @@ pub fn find(
     let paths = suffixes::paths_in(project, files, submission);
     let named = submission.chosen.get(&problem.name).map(String::as_str);
     let chosen = files.iter().position(|file| Some(file.handed_in_as) == named);
-    let search = Search { files, paths: &paths, problem, assignment, project, chosen };
+    let search = Search { files, whose, paths: &paths, problem, assignment, project, chosen };
     let mut signs = if project.required.is_empty() {
         search.signs_of_a_root()
     } else {
@@ -116,6 +118,7 @@ fn likeness_of_folder(folder: &str, problem: &Problem) -> Likeness {
 
 struct Search<'s, 'a> {
     files: &'s [Candidate<'a>],
+    whose: Whose,
     paths: &'s [String],
     problem: &'s Problem,
     assignment: &'s Assignment,
@@ -231,13 +234,34 @@ impl Search<'_, '_> {
         let mut root = String::new();
         for name in folders.first().into_iter().flat_map(|first| first.split_inclusive('/')) {
             let deeper = format!("{root}{name}");
-            let is_inner = INNER_FOLDERS.contains(&name.trim_end_matches('/')) || is_provided(name);
+            let is_inner = INNER_FOLDERS.contains(&name.trim_end_matches('/'))
+                || is_provided(name)
+                || self.is_a_package_to_tests(&deeper);
             if is_inner || !folders.iter().all(|folder| folder.starts_with(&deeper)) {
                 break;
             }
             root = deeper;
         }
         root
+    }
+
+    /// Whether tests in Python reach a folder's modules by its name, as in `adt.queue`.
+    fn is_a_package_to_tests(&self, folder: &str) -> bool {
+        let Some(python) = self.assignment.languages.get("python3") else { return false };
+        let name = base_name(folder.trim_end_matches('/'));
+        let has = |module: &str| self.file_at(folder, &format!("{module}.py")).is_some();
+        let is_imported_by = |file: &File| {
+            file.extension() == "py"
+                && syntax::imported(python, &file.text()).iter().any(|import| {
+                    let mut parts = import.split('.');
+                    parts.next() == Some(name) && !has(name) && parts.next().is_some_and(has)
+                })
+        };
+        // Students' tests are not yet known, so the solution itself has to show it.
+        let is_for_own_tests = self.whose == Whose::Staff && !self.project.own_tests.is_empty();
+        self.project.test_files.iter().any(is_imported_by)
+            || is_for_own_tests
+                && (has("__init__") || self.files.iter().any(|it| is_imported_by(&it.file)))
     }
 
     /// The one file, best within `folder`, that has a required file's name or nearly so.

@@ -159,3 +159,34 @@ fn junit_in_mavens_folders_and_an_ides_packages() {
     assert_eq!(caught(&lab.grade(), "ann"), "++");
     holds(&lab.feedback("ann"), "which is not so for `lacksRows`\n");
 }
+
+#[test]
+fn a_solution_may_be_one_package_or_be_named_like_a_module_of_pythons() {
+    let code = "def f(n):\n    return n * 2 if n > 5 else 0\n";
+    let tests =
+        "import unittest\nclass T(unittest.TestCase):\n  def test_six(self): assert f(6) == 12";
+    let lab = assignment("", "unittest", "test_it.py", ("adt/heapq.py", code));
+    lab.write("solution/adt/__init__.py", "");
+    let imports = "from heapq import heappush\nfrom adt.heapq import f";
+    lab.write("class/ann/test_it.py", format!("{imports}\n{tests}"));
+    lab.grade().scores(&[("ann", 10.0)]);
+
+    let lab = assignment("", "unittest", "test_it.py", ("heapq.py", code));
+    lab.write("class/ann/test_it.py", format!("from heapq import f\n{tests}"));
+    lab.grade().scores(&[("ann", 10.0)]);
+}
+
+#[test]
+fn a_package_that_the_staffs_suite_imports_is_no_wrapper() {
+    let code = "def f(n):\n    return n * 2 if n > 5 else 0\n";
+    let lab = assignment("", "unittest", "test_it.py", ("adt/calc.py", code));
+    let suite = "\n[[problems.p.groups]]\nname = 'code'\npoints = 5\n\
+                 suite = { framework = 'unittest', files = ['test_staff.py'] }";
+    lab.write("judge.toml", lab.read("judge.toml") + suite);
+    let tests = "import unittest\nfrom adt.calc import f\n\
+                 class T(unittest.TestCase):\n  def test_six(self): assert f(6) == 12\n";
+    lab.write("test_staff.py", tests).judge("reference").exits(0);
+    lab.write("class/ann/lab/adt/calc.py", code).write("class/bob/adt/calc.py", code);
+    lab.write("class/bob/test_it.py", tests.replace("six", "mine"));
+    lab.grade().scores(&[("ann", 5.0), ("bob", 15.0)]);
+}
