@@ -112,6 +112,12 @@ pub trait TestDriver {
         call.outside.push(events::plan(&workspace.secret, tests));
     }
 
+    /// Where a function makes a test of each row of a table: the file's text, changed so that only
+    /// the row with this `id` is passed over. The function's body opens just before the place `body`.
+    fn without_row(&self, _file: &File, _body: usize, _id: &str) -> Option<String> {
+        None
+    }
+
     /// What in its output begins a test, and what ends one. With none, it can only be run whole.
     fn marks(&self, workspace: &Workspace) -> Option<[Vec<String>; 2]> {
         Some(events::marks(&workspace.secret))

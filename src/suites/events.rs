@@ -37,7 +37,8 @@ pub fn plan(secret: &str, tests: &[&Test]) -> File {
     File::new(PLAN_FILE, text.into_bytes())
 }
 
-/// The ids of tests to leave out, where the plan names none. Only the harnesses of scripts read it.
+/// The ids of tests to leave out, where the plan names none. Compiled tests have to be
+/// changed as well.
 pub fn not_to_run(ids: &[String]) -> File {
     File::new("judge/not-to-run", ids.join("\n").into_bytes())
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use regex::regex;
+use regex::{Captures, regex};
 use tracing::info;
 
 use crate::basics::Fault;
@@ -67,6 +67,17 @@ impl TestDriver for Go {
         };
         let all = String::from_iter(BTreeSet::from_iter(tests.iter().map(one)));
         call.args.push(format!("-test.run=^{TRIPWIRE_NAME}${all}"));
+    }
+
+    /// Any function that takes a `*testing.T` may be the one that a subtest runs.
+    fn without_row(&self, file: &File, _: usize, id: &str) -> Option<String> {
+        let name = id.strip_prefix(folder_of(&file.path)).filter(|name| name.contains('/'))?;
+        let name = serde_json::Value::from(name);
+        let guarded = |opening: &Captures| {
+            format!("{} if {t}.Name() == {name} {{ {t}.SkipNow() }};", &opening[0], t = &opening[1])
+        };
+        let openings = regex!(r"\((\p{L}\w*) \*testing\.T\) *\{");
+        Some(openings.replace_all(&file.text(), guarded).into_owned())
     }
 
     fn marks(&self, _: &Workspace) -> Option<[Vec<String>; 2]> {

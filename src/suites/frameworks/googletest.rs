@@ -4,7 +4,7 @@ use regex::regex;
 
 use super::native::{self, Recipe};
 use crate::basics::Fault;
-use crate::files::{base_name, folder_of};
+use crate::files::{File, base_name, folder_of};
 use crate::settings::Test;
 use crate::suites::driver::{Built, OtherWork, Runnable, TestDriver, words};
 use crate::suites::events;
@@ -95,6 +95,18 @@ impl TestDriver for GoogleTest {
             let filter: String = tests.iter().map(pattern).collect();
             call.env.push(("GTEST_FILTER".to_owned(), filter + "JudgeTripwire.*"));
         }
+    }
+
+    fn without_row(&self, file: &File, body: usize, id: &str) -> Option<String> {
+        let (suite, name) = id.rsplit_once('.').filter(|_| id.contains('/'))?;
+        let is = |what: &str, value: &str| {
+            let running = "::testing::UnitTest::GetInstance()->current_test_info()";
+            format!("::std::string({running}->{what}()) == {}", serde_json::Value::from(value))
+        };
+        let guard = format!("if ({} && {}) return;", is("test_case_name", suite), is("name", name));
+        let mut text = file.text();
+        text.insert_str(body, &guard);
+        Some(text)
     }
 
     fn command_for(&self, _: &Workspace, test: &Test) -> Vec<String> {

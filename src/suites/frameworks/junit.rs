@@ -100,6 +100,14 @@ impl TestDriver for Junit {
         Ok(Some(swapped))
     }
 
+    /// A test cannot ask for its own id, so the harness tells it.
+    fn without_row(&self, file: &File, body: usize, id: &str) -> Option<String> {
+        let guard = r#"if (Boolean.getBoolean("judge.is-not-to-run")) throw new Error();"#;
+        let mut text = id.ends_with(']').then(|| file.text())?;
+        text.insert_str(body, guard);
+        Some(text)
+    }
+
     fn command_for(&self, workspace: &Workspace, test: &Test) -> Vec<String> {
         let id = test.without_parameters();
         let method = id.strip_prefix(&test.class).unwrap_or(id).trim_start_matches('.');

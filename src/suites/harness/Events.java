@@ -33,6 +33,8 @@ final class Events {
     };
     private final String secret;
     private final boolean stopsAtAFailure = Files.exists(Paths.get("..", "judge", "stop-at-a-failure"));
+    private final Path notToRun = Paths.get("..", "judge", "not-to-run");
+    private final List<String> idsNotToRun = Files.exists(notToRun) ? Files.readAllLines(notToRun) : null;
     /** The id of each test to run, and its selector. With none, all run. */
     final Map<String, String> wanted = new LinkedHashMap<>();
 
@@ -47,6 +49,14 @@ final class Events {
             String[] idAndSelector = line.split("\t", 2);
             wanted.put(idAndSelector[0], idAndSelector[1]);
         }
+    }
+
+    /** `judge` has a test's method read the property, where one of its rows is not to run. */
+    void start(String id) {
+        if (idsNotToRun != null) {
+            System.setProperty("judge.is-not-to-run", String.valueOf(idsNotToRun.contains(id)));
+        }
+        emit("start", quote(id));
     }
 
     /** `fields` are names and values in turn. */

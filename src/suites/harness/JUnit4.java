@@ -92,7 +92,7 @@ final class JUnit4 extends RunListener implements Launcher.Version {
         thrown = null;
         status = null;
         if (isInATest) {
-            events.emit("start", Events.quote(idOf(test)));
+            events.start(idOf(test));
         }
     }
 

@@ -77,7 +77,7 @@ final class JUnit5 implements Launcher.Version, TestExecutionListener {
     public void executionStarted(TestIdentifier test) {
         String[] parts = partsOf(test);
         if (test.isTest()) {
-            events.emit("start", Events.quote(idOf(test)));
+            events.start(idOf(test));
         } else if (!parts[1].isEmpty()) {
             // A method makes the tests, or their arguments.
             String within = Events.quote(String.join("", parts) + "[");

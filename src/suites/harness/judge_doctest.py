@@ -59,7 +59,9 @@ class Doctests:
         except ValueError as error:
             return of_exception(error, False)
         report = judge_examples.run(examples, test, names, self.flags)
-        if report["status"] == "passed" and owner and owner not in names:
+        # A student may write a function only to hold doctests, which the solution then lacks.
+        is_asked_for = owner and not self.session.setup["is_a_students"]
+        if report["status"] == "passed" and is_asked_for and owner not in names:
             # A built-in function of that name has answered in its place.
             return of_exception(NameError(f"name '{owner}' is not defined"), False)
         return report

@@ -174,7 +174,7 @@ class Reporter:
         self.session.emit("end", without_hidden_errors(report, function))
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_runtest_makereport(self, call: Any) -> Wrapper:
+    def pytest_runtest_makereport(self, item: pytest.Item, call: Any) -> Wrapper:
         if call.when == "setup":
             # Only a call that ends well makes it a pass. A plug-in may try a test again.
             self.report, self.skip = {"status": "skipped"}, None
@@ -183,7 +183,9 @@ class Reporter:
         raised = call.excinfo or raised
         if self.report["status"] in ("failed", "error", "timed-out"):
             return
-        if result.skipped:
+        if result.skipped and self.session.setup["is_a_students"] and must_fail(item, result):
+            self.report = {"status": "passed"}
+        elif result.skipped:
             # A test goes on after a subtest of its is skipped, and pytest then calls it passed.
             self.skip = self.report = of_skip(raised.value if raised else None)
         elif raised:
@@ -205,6 +207,15 @@ class Reporter:
         if not outcome.excinfo:
             judge_tripwire.report(self.session)
             self.session.finish()
+
+
+def must_fail(item: pytest.Item, result: pytest.TestReport) -> bool:
+    """Whether a test has failed as its mark says, and pytest would object if it did otherwise."""
+    is_binding = any(
+        mark.kwargs.get("strict") or mark.kwargs.get("raises")
+        for mark in item.iter_markers("xfail")
+    )
+    return is_binding and result.when == "call" and hasattr(result, "wasxfail")
 
 
 def uses(item: pytest.Item, fixture: Any, request: Any) -> bool:

@@ -5,18 +5,18 @@
 
 use tracing::info;
 
+use super::stoppers::take_out;
 use super::versions::Versions;
-use crate::basics::{Fault, text};
+use crate::basics::Fault;
 use crate::files::File;
 use crate::sandbox::{Ending, Limit, Usage};
-use crate::settings::{Language, Test};
+use crate::settings::Test;
 use crate::suites::driver::Built;
 use crate::suites::events;
 use crate::suites::reading::{Report, Status};
 use crate::suites::rounds::Rounds;
 use crate::suites::start::Start;
 use crate::suites::workspace::Workspace;
-use crate::syntax;
 use crate::toolchain::{Call, Program};
 
 /// No more tests are set aside after so many runs, or once those have taken so many time limits.
@@ -84,7 +84,11 @@ impl Discovery {
             self.tests.extend(is_new.then(|| report.test.clone()));
         }
         for Report { test, kind, message, .. } in &start.reading.broken {
-            if !has_a_report(start, test) {
+            let of_class = ids_in_class(start, test);
+            if !of_class.is_empty() {
+                self.complaints.push(format!("the set-up of {}: {kind} {message}", test.class));
+                self.failing.extend(of_class);
+            } else if !has_a_report(start, test) {
                 self.note_unloaded(std::slice::from_ref(&test.file), format!("{kind}: {message}"));
             } else if !test.id.is_empty() && !self.failing.contains(&test.id) {
                 // It is a method that was to make tests, or their arguments.
@@ -110,6 +114,18 @@ impl Discovery {
 fn has_a_report(start: &Start, whole: &Test) -> bool {
     let mut tests = start.reading.reports.iter().map(|report| &report.test);
     tests.any(|test| test.file == whole.file && test.class.starts_with(&whole.class))
+}
+
+/// The tests of a class whose set-up has failed, in a file that runs otherwise.
+fn ids_in_class(start: &Start, class: &Test) -> Vec<String> {
+    let file = Test { file: class.file.clone(), ..Test::default() };
+    if !class.id.is_empty() || has_a_report(start, class) || !has_a_report(start, &file) {
+        return Vec::new();
+    }
+    let ids = start.reading.collected.iter().map(|report| &report.test.id);
+    let own =
+        Vec::from_iter(ids.filter(|id| id.starts_with(&format!("{}.", class.class))).cloned());
+    if own.is_empty() { vec![class.class.clone()] } else { own }
 }
 
 pub fn time_limit_ms(versions: &Versions) -> u64 {
@@ -225,9 +241,8 @@ impl Search<'_, '_> {
         let mut has_changed = false;
         for id in ids {
             let is_new = !self.set_aside.failing.contains(&id);
-            let language = self.program.language();
             if self.versions.is_compiled() {
-                has_changed |= take_out(&mut self.files, language, &id, is_new);
+                has_changed |= take_out(&mut self.files, self.versions, &id, is_new);
             } else {
                 has_changed |= is_new;
             }
@@ -249,29 +264,4 @@ impl Search<'_, '_> {
 /// Whether a test is the one with this id, or is made by the same function.
 fn is_within(test: &Test, id: &str) -> bool {
     test.id == id || id.ends_with('[') && test.id.starts_with(id)
-}
-
-/// Empties the function that a test's id names. If that has not helped, the function goes whole.
-fn take_out(files: &mut [File], language: &Language, id: &str, is_first_try: bool) -> bool {
-    let mut candidates = Vec::new();
-    for (at, file) in files.iter().enumerate().filter(|(_, file)| !file.is_binary()) {
-        let mut functions = syntax::items(language, &file.text());
-        functions
-            .retain(|it| it.body.is_some() && !it.name.is_empty() && text::mentions(id, &it.name));
-        candidates.extend(functions.into_iter().map(|function| (at, function)));
-    }
-    // An id may also name a class, which a constructor is named for, or a subtest.
-    let best = candidates.into_iter().max_by_key(|(at, function)| {
-        let is_its_owner = !function.owner.is_empty() && text::mentions(id, &function.owner);
-        let is_its_file = text::mentions(id, crate::files::stem_and_extension(&files[*at].path).0);
-        (function.name != function.owner, is_its_owner, is_its_file, function.name.len())
-    });
-    let Some((at, function)) = best else { return false };
-    let edit = match function.body {
-        Some(body) if is_first_try => (body, "{}".to_owned()),
-        _ => (function.range, String::new()),
-    };
-    let text = syntax::with_replaced(language, &files[at].text(), vec![edit]);
-    files[at].bytes = text.into_bytes().into();
-    true
 }

@@ -13,6 +13,7 @@ mod lacks;
 mod layout;
 mod names;
 mod signs;
+mod stoppers;
 mod trials;
 mod versions;
 

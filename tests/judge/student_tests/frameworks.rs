@@ -57,8 +57,12 @@ class T(unittest.TestCase):
     def test_c_lacks(self): helper()
     def test_five(self): self.assertEqual(f(5), 0)
     def test_six(self): self.assertEqual(f(6), 12)
+class Unready(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls): f()
+    def test_d_unready(self): pass
 unittest.main()\n";
-    let invalid = "`test_a_wrong`, `test_b_stops` and `test_c_lacks`";
+    let invalid = "`test_a_wrong`, `test_b_stops`, `test_c_lacks` and `test_d_unready`";
     let tests = ("test_calc.py", tests);
     Task { framework: "unittest", solution: PYTHON, tests, invalid, ..Task::default() }.check();
 }
@@ -68,16 +72,22 @@ fn pytest() {
     let Some(config) = &python_with("pytest") else { return };
     let tests = "import os, pytest\nfrom calc import f
 def test_stops(): os.abort()
-@pytest.mark.parametrize('n, result', [(1, 2), (5, 0), (6, 12)])
-def test_each(n, result): assert f(n) == result\n";
-    let (tests, invalid) = (("tests/test_calc.py", tests), "`test_stops` and `test_each`");
+@pytest.mark.parametrize('n, result', [(1, 2), (6, 12)])
+def test_each(n, result): assert f(n) == result
+@pytest.mark.xfail(raises=ZeroDivisionError, strict=True)
+def test_five(): 1 / f(5)
+@pytest.mark.xfail
+def test_gives_up(): assert f(99) == 0\n";
+    let invalid = "`test_stops`, `test_each` and `test_gives_up`";
+    let tests = ("tests/test_calc.py", tests);
     Task { framework: "pytest", solution: PYTHON, tests, invalid, config, ..Task::default() }
         .check();
 }
 
 #[test]
 fn doctest() {
-    let tests = "def f(n):\n    '''\n    >>> f(5), f(6)\n    (0, 12)\n    '''\n\
+    let tests = "def f(n):\n    '''\n    >>> f(5)\n    0\n    '''\n\
+                 def more_tests():\n    '''\n    >>> f(6)\n    12\n    '''\n\
                  def mine():\n    '''\n    >>> mine()\n    '''\n";
     let tests = ("calc.py", tests);
     Task { framework: "doctest", solution: PYTHON, tests, invalid: "`mine`", ..Task::default() }
@@ -96,11 +106,13 @@ fn junit() {
           @Test void bStops() { System.exit(0); }
           @Test void cLacks() { Calc.helper(); }
           @Test void five() { assertEquals(5, Calc.LOW); }
-          @Test void six() { assertEquals(12, Calc.f(6)); }
+          @org.junit.jupiter.params.ParameterizedTest
+          @org.junit.jupiter.params.provider.ValueSource(ints = {0, 1, 6})
+          void rows(int n) throws Exception { if (n < 2) System.exit(0); assertEquals(12, Calc.f(n)); }
         }";
     if has_junit() {
         let (solution, tests) = (("Calc.java", solution), ("CalcTest.java", tests));
-        let invalid = "`aWrong`, `bStops` and `cLacks`";
+        let invalid = "`aWrong`, `bStops`, `cLacks` and `rows`";
         Task { framework: "junit", solution, tests, invalid, ..Task::default() }.check();
     }
 }
@@ -133,6 +145,21 @@ fn googletest() {
     in_cpp("googletest", "gtest/gtest.h", |name, claim| {
         format!("TEST(Calc, {name}) {{ EXPECT_TRUE({claim}); }}\n")
     });
+}
+
+#[test]
+#[ignore = "slow"]
+fn googletest_with_a_row_that_crashes() {
+    let tests = "#include <gtest/gtest.h>\n#include \"calc.h\"
+        class Calc : public testing::TestWithParam<int> {};
+        TEST_P(Calc, rows) { int n = GetParam(); if (!n) std::abort(); EXPECT_EQ(f(n), n % 5 * 12); }
+        INSTANTIATE_TEST_SUITE_P(All, Calc, testing::Values(5, 0, 6));\n";
+    if has("cpp") && need("googletest", Path::new("/usr/include/gtest/gtest.h").exists()) {
+        let (framework, solution, tests) =
+            ("googletest", ("calc.cpp", C), ("calc_test.cpp", tests));
+        Task { framework, solution, beside: HEADER, tests, invalid: "`rows`", ..Task::default() }
+            .check();
+    }
 }
 
 #[test]
@@ -187,11 +214,15 @@ fn go() {
         func TestStops(t *testing.T) { os.Exit(3) }
         func TestLacks(t *testing.T) { helper() }
         func TestFive(t *testing.T) { t.Run(\"a\", func(t *testing.T) { if F(5) != 0 { t.Fail() } }) }
-        func TestSix(t *testing.T) { if F(6) != 12 { t.Fail() } }\n";
+        func TestRows(t *testing.T) {
+            for at, name := range []string{\"a \\\"panic\\\" of $1\", \"six\"} {
+                t.Run(name, func(u *testing.T) { if F(6/at) != 12 { u.Fail() } })
+            }
+        }\n";
     if has("go") {
         let (solution, tests) = (("calc.go", solution), ("calc_test.go", tests));
         let beside = &[("go.mod", "module calc\n\ngo 1.18\n")];
-        let invalid = "`TestWrong`, `TestStops` and `TestLacks`";
+        let invalid = "`TestWrong`, `TestStops`, `TestLacks` and `TestRows`";
         Task { framework: "go", solution, beside, tests, invalid, ..Task::default() }.check();
     }
 }
