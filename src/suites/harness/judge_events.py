@@ -83,11 +83,11 @@ class Session:
         """Lets tests import the submission, once the framework has imported what it needs."""
         sys.path.remove(HERE)
         sys.path[:0] = [ROOT.rstrip(os.sep), ROOT + "src"]
-        of_the_solution = self.setup["own"] if self.setup["is_a_students"] else []
+        of_the_solution = self.setup["own"] if self.setup.get("is_a_students") else []
         for path in self.setup["required"] + of_the_solution:
             # The assignment may be to write a module such as `queue`.
             sys.modules.pop(os.path.splitext(path)[0], None)
-        if self.setup["is_a_students"]:
+        if self.setup.get("is_a_students"):
             # A file of tests that starts itself, as students' often do, would end the run.
             for framework in filter(None, map(sys.modules.get, ("unittest", "pytest"))):
                 vars(framework)["main"] = lambda *given, **named: None
