@@ -68,6 +68,10 @@ impl Course {
         first.filter(|first| named.is_none_or(|named| is_same_work(named, first))).or(named)
     }
 
+    pub fn has_mark(&self, marks: &Marks, student: &str) -> bool {
+        marks.given.contains_key(student) || self.written_mark(marks, student).is_some()
+    }
+
     fn written_mark(&self, marks: &Marks, student: &str) -> Option<&Mark> {
         self.marking(&marks.problem, student)?.marks.get(&marks.check).filter(|it| it.is_given())
     }

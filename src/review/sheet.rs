@@ -36,14 +36,16 @@ impl Desk {
         let fields = &self.today.fields[problem.name()];
         let slots = fields.of(holder).chain(fields.of(""));
         let slots = slots.map(|(field, slot)| json!({ "field": field, "values": slot.values() }));
-        let of_uploader = self.today.class.course.marking(problem.name(), &problem.uploader);
-        let of_partner = of_uploader.filter(|_| problem.uploader != holder);
+        let course = &self.today.class.course;
+        let ids = score::commented_under(course, problem.name(), student, &problem.uploader);
+        let partners = ids.into_iter().filter(|id| *id != holder);
+        let of_partners = partners.filter_map(|id| course.marking(problem.name(), id));
         json!({
             "problem": problem.name(),
             "student": holder,
             "checks": Value::from_iter(checks),
             "slots": Value::from_iter(slots),
-            "partnerComments": of_partner.map_or(&[][..], |marking| &marking.comments),
+            "partnerComments": Vec::from_iter(of_partners.flat_map(|marking| &marking.comments)),
             "followed": self.followed_comments(holder, problem),
             "earlier": self.earlier_comments(problem.name()),
         })

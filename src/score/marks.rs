@@ -1,5 +1,7 @@
 //! Joins the marks and comments that people gave into a record.
 
+use indexmap::IndexSet;
+
 use super::team::Team;
 use crate::basics::Points;
 use crate::model::{
@@ -141,6 +143,23 @@ fn add_up(mark: &Mark, items: &[Item], worth: &Points) -> CountedMark {
     CountedMark { points, comment: lines.join("\n"), doubts: Vec::new() }
 }
 
+/// Those whose comments a student gets: their own, the uploader's, and those of the teammates whose
+/// marks stand in for one that neither has.
+pub fn commented_under<'c>(
+    course: &'c Course,
+    problem: &str,
+    student: &'c str,
+    uploader: &'c str,
+) -> IndexSet<&'c str> {
+    let mut ids = IndexSet::from([student, uploader]);
+    for marks in course.marks.iter().filter(|marks| marks.problem == problem) {
+        if !course.has_mark(marks, student) && !course.has_mark(marks, uploader) {
+            ids.extend(course.team_of(uploader).iter().map(|mate| mate.id.as_str()));
+        }
+    }
+    ids
+}
+
 /// The comments on a team's work, in the order of its source. Those on other work are flagged.
 pub fn comments(
     course: &Course,
@@ -148,7 +167,8 @@ pub fn comments(
     team: &Team,
     record: &mut ProblemRecord,
 ) -> Vec<FileComment> {
-    let markings = markings(course, problem, team).into_iter();
+    let ids = commented_under(course, problem, team.student.id, team.uploader.id);
+    let markings = ids.into_iter().filter_map(|id| course.marking(problem, id));
     let mut comments = Vec::from_iter(markings.flat_map(|marking| marking.comments.clone()));
     let place_of = |file: &str| record.sources.iter().position(|source| source.path == file);
     comments.sort_by_key(|one| {

@@ -22,7 +22,7 @@ mod zeros;
 
 pub use class::ClassScores;
 pub use deadline::{Deadline, deadline, shown as time_in_words};
-pub use marks::{agreed, mark_of};
+pub use marks::{agreed, commented_under, mark_of};
 pub use overrides::in_words as override_in_words;
 pub use problem::problem;
 pub use rows::UploadSummary;

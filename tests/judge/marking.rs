@@ -131,6 +131,23 @@ fn a_teams_work_is_marked_once_and_two_markers_merge_in_git() {
 }
 
 #[test]
+fn comments_go_with_the_mark_to_teammates_who_have_none() {
+    let lab = Lab::sum(DESIGN);
+    lab.write("class/trio/sum.py", SUM);
+    lab.write("roster.csv", "folder,login\ntrio,ada\ntrio,bo\ntrio,cy");
+    lab.write("design.csv", "id,points\nada,12\ncy,12");
+    let comment = "comments = [{ file = 'sum.py', lines = [1, 1], text = 'Why so?' }]";
+    lab.write("marks/sum/ada.toml", format!("student = 'ada'\n{comment}"));
+    lab.judge("grade class --roster roster.csv").exits(0);
+    let has_it = ["ada", "bo", "cy"].map(|id| lab.feedback(id).matches("Why so?").count());
+    assert_eq!(has_it, [1, 1, 0]);
+    let review = Review::start(&lab);
+    let sheet = |id| review.get(&format!("student?id={id}"))["problems"][0]["sheet"].take();
+    assert_eq!(sheet("bo")["partnerComments"][0]["text"], "Why so?");
+    assert_eq!(sheet("cy")["partnerComments"], json!([]));
+}
+
+#[test]
 fn a_mistake_in_a_marking_is_named() {
     let lab = unmarked_class();
     let mistakes = [
