@@ -8,7 +8,7 @@ use super::package_place::PackageFacts;
 use super::solutions::Solution;
 use crate::basics::{Diagnostic, Millis, Points, Size};
 use crate::files::{File, base_name};
-use crate::model::{Part, PartResult, PartRubric, Tree};
+use crate::model::{CaseRun, Part, PartResult, PartRubric, ProblemRecord, Tree};
 use crate::parts::{Check, PartKind};
 use crate::settings::{
     Case, Drivers, FileGlob, Group, Language, Languages, Project, RunSettings, StaffProgram,
@@ -206,9 +206,19 @@ impl Problem {
 
     /// Whether the parts that require this one may run.
     pub fn is_met(&self, part: &str, result: &PartResult) -> bool {
+        result.is_met() || self.catches_enough(part, result)
+    }
+
+    /// The runs that cost points. Where enough mutants are caught, the others cost none.
+    pub fn failed_runs<'r>(&self, record: &'r ProblemRecord) -> impl Iterator<Item = &'r CaseRun> {
+        let parts = record.parts.iter().filter(|(name, result)| !self.catches_enough(name, result));
+        parts.flat_map(|(_, result)| result.runs()).filter(|run| run.lost_points())
+    }
+
+    fn catches_enough(&self, part: &str, result: &PartResult) -> bool {
         let passed = result.runs().iter().filter(|run| run.accepted()).count();
         let mut groups = self.groups.iter().filter(|group| group.part.name == part);
-        result.is_met() || groups.any(|it| it.student_tests().is_some() && passed >= it.needed())
+        groups.any(|it| it.student_tests().is_some() && passed >= it.needed())
     }
 
     /// Whether a part's result can change a score: it has points, or another part requires it.

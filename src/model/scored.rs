@@ -331,8 +331,7 @@ impl ScoredPart<'_> {
 
     /// Whether it lost points by its own failure, and not for another part's.
     pub fn has_failure(&self) -> bool {
-        self.runs().any(CaseRun::lost_points)
-            || self.state == PartState::Failed && !self.score.is_full()
+        self.has_lost_on_a_case() || self.state == PartState::Failed && !self.score.is_full()
     }
 
     /// It is worth no points.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::tried::{NO_SUCH_FILE, Tried, tried};
 use crate::basics::{Millis, text};
-use crate::config::Problem;
+use crate::config::{Assignment, Problem};
 use crate::files::{base_name, stem_and_extension};
 use crate::intake::{Guesses, Typing};
 use crate::model::{
@@ -21,7 +21,9 @@ const MOST_FILES: usize = 3;
 const MOST_ERRORS: usize = 10;
 
 pub fn on_work(work: &mut ProblemRecord, problem: &Problem, texts: &[Source], language: &Language) {
-    let tried = tried(problem, work);
+    let mut tried = tried(problem, work);
+    // The student's tests run on the staff's code, so they say nothing of the student's own.
+    tried.retain(|one| one.group.student_tests().is_none());
     let flags = [
         close_on_time(&tried, language),
         lacked_a_file(&tried),
@@ -31,7 +33,12 @@ pub fn on_work(work: &mut ProblemRecord, problem: &Problem, texts: &[Source], la
 }
 
 /// Files that could not be used, where they may have held the work.
-pub fn on_files(record: &mut StudentRecord, may_hold_work: &[Unused], ignored: &HashSet<String>) {
+pub fn on_files(
+    record: &mut StudentRecord,
+    assignment: &Assignment,
+    may_hold_work: &[Unused],
+    ignored: &HashSet<String>,
+) {
     let is_missing = |work: &ProblemRecord| work.status == ProblemStatus::Missing;
     let mut doubtful: Vec<&Unused> = may_hold_work.iter().take(MOST_FILES).collect();
     // A project's own flag names the files that it lacks.
@@ -44,35 +51,39 @@ pub fn on_files(record: &mut StudentRecord, may_hold_work: &[Unused], ignored: &
         risk: may_hold_work.contains(file).then_some(Risk::TooLow),
         ..Flag::new(Concern::Files, file.to_string())
     };
-    let scored = record.problems.values_mut().filter(|work| work.status != ProblemStatus::Ungraded);
-    if let Some(work) = scored.min_by_key(|work| (!is_missing(work), !has_failed(work))) {
+    let works = record.problems.values_mut().zip(assignment.selected());
+    let scored = works.filter(|(work, _)| work.status != ProblemStatus::Ungraded);
+    let worst =
+        scored.min_by_key(|(work, problem)| (!is_missing(work), !has_failed(work, problem)));
+    if let Some((work, _)) = worst {
         work.flags.extend(doubtful.iter().map(flag_on));
     }
 }
 
 /// Without their folders, files no longer find each other, and one of two namesakes is lost.
-pub fn on_lost_folders(work: &mut ProblemRecord) {
-    if has_failed(work) || work.status != ProblemStatus::Graded {
+pub fn on_lost_folders(work: &mut ProblemRecord, problem: &Problem) {
+    if has_failed(work, problem) || work.status != ProblemStatus::Graded {
         let doubt = "the download has lost any folders that these files were in; tick \"Download \
                      submissions in folders\" in Moodle, and download again";
         work.flags.insert(0, Flag::new(Concern::Files, doubt).holding(Risk::TooLow));
     }
 }
 
-fn has_failed(work: &ProblemRecord) -> bool {
-    work.status == ProblemStatus::CompileError || work.runs().any(CaseRun::lost_points)
+fn has_failed(work: &ProblemRecord, problem: &Problem) -> bool {
+    work.status == ProblemStatus::CompileError || problem.failed_runs(work).next().is_some()
 }
 
 /// The guesses about a program's files. What was mended is only in doubt if the program fails.
 pub fn on_guesses(
     work: &mut ProblemRecord,
+    problem: &Problem,
     guesses: &Guesses,
     sources: &Sources,
     unused: &[Unused],
 ) {
     let Guesses { mended, warnings, .. } = guesses;
     work.flags.extend(warnings.iter().map(|warning| Flag::new(Concern::Files, warning)));
-    let failures = || work.runs().filter_map(CaseRun::failure_for_staff);
+    let failures = || problem.failed_runs(work).filter_map(CaseRun::failure_for_staff);
     if work.status != ProblemStatus::CompileError && failures().next().is_none() {
         return;
     }

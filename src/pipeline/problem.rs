@@ -149,7 +149,7 @@ impl<'a> OneProblem<'_, 'a> {
         if sources.project.is_some() && !record.compiler_output.is_empty() {
             self.blame_for_build(&record.compiler_output)?;
         }
-        if record.runs().any(CaseRun::lost_points) {
+        if problem.failed_runs(record).next().is_some() {
             record.compiler_warnings = strategy.plain.warnings().to_owned();
         }
         flags::on_dependencies(record, sources);

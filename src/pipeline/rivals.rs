@@ -28,7 +28,8 @@ pub fn flag(
     let doubt =
         format!("{graded} was graded, but the student may have meant {}", text::list(rivals));
     let own = score_of(grader, problem, record);
-    let has_failed = record.parts.values().any(|part| !part.is_met()) && !own.is_full();
+    let has_failed =
+        record.parts.iter().any(|(name, part)| !problem.is_met(name, part)) && !own.is_full();
     if *is_plain_choice && own.is_full() {
         return Ok(None);
     }

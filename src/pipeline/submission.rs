@@ -64,13 +64,13 @@ pub fn record(
             work.fingerprint.clone_from(&handed_in);
         }
         work.handed_in = Some(handed_in);
+        if origin.is_flattened && corrected.is_none() {
+            flags::on_lost_folders(&mut work, problem);
+        }
         record.problems.insert(problem.name.clone(), work);
     }
     keep_within_limits(&mut record);
-    flags::on_files(&mut record, &may_hold_work, &ignored);
-    if origin.is_flattened && corrected.is_none() {
-        record.problems.values_mut().for_each(flags::on_lost_folders);
-    }
+    flags::on_files(&mut record, assignment, &may_hold_work, &ignored);
     unlist_what_is_read(&mut record, assignment);
     if sandbox::interrupted() {
         return Err(Fault::Interrupted);
@@ -118,7 +118,7 @@ fn grade(
             record = problem::grade(grader, problem, sources, own_name.as_deref())?;
             notebooks::prepare_for_readers(&mut record, grader, problem, work)?;
             record.notes.splice(..0, notes.iter().cloned());
-            flags::on_guesses(&mut record, guesses, sources, unused);
+            flags::on_guesses(&mut record, problem, guesses, sources, unused);
             explain_windows_headers(&mut record, &sources.language);
             if problem.groups.iter().any(Group::hides_a_case) {
                 record.open.notes.splice(..0, notes.iter().cloned());

@@ -350,6 +350,20 @@ fn a_waived_mutant_is_not_called_caught_and_enough_leaves_nothing_to_fix() {
 }
 
 #[test]
+fn a_mutant_that_need_not_be_caught_raises_no_doubt() {
+    let lab = lab(", needed = 2", "");
+    for (id, tests) in [("A_1", &[TOP, PASS][..]), ("B_2", &[TOP])] {
+        let flattened = format!("class/{id}_assignsubmission_file");
+        lab.write(&format!("{flattened}_Letters.py"), format!("def grade(points): return '{id}'"));
+        lab.write(&format!("{flattened}_test_letters.py"), source("", tests));
+    }
+    let report = lab.grade_and_hold();
+    report.scores(&[("1", 30.0)]).held(&[("2", 15.0)]);
+    assert!(!report.text("1").contains("by a guess"), "{}", report.text("1"));
+    holds(&report.text("2"), "by a guess");
+}
+
+#[test]
 fn tests_reach_the_solution_under_the_students_own_package() {
     let lab = lab("", "");
     let patches = "def test_it(self):\n        with mock.patch('src.letters.grade') as fake: \

@@ -153,8 +153,7 @@ impl<'p> Sorter<'p, '_> {
         let (part, record) = (&self.problem.parts[at], &self.problem.record);
         let is_unbuilt = record.status == ProblemStatus::Graded
             && matches!(record.parts.get(part.name()), Some(PartResult::DidNotBuild));
-        let has_failed = part.has_failure() && !part.catches_enough();
-        if self.first_of_part.contains_key(&at) || !has_failed && !is_unbuilt {
+        if self.first_of_part.contains_key(&at) || !part.has_failure() && !is_unbuilt {
             return;
         }
         let own = record.clues.causes.get(part.name()).map_or(&[][..], |causes| causes);

@@ -39,7 +39,8 @@ impl Causes {
         if problem.record.status == ProblemStatus::CompileError {
             add(&Cause::DoesNotBuild, "", &problem.record.reason);
         }
-        for run in problem.runs() {
+        let failed = problem.parts.iter().filter(|part| !part.catches_enough());
+        for run in failed.flat_map(|part| part.runs()) {
             if let Some(failure) = run.failure_for_staff() {
                 add(&failure.cause, &run.name, &failure.message);
             }
