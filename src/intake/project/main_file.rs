@@ -2,20 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::root::Placed;
+use super::root::{Placed, Whose};
 use crate::config::{Assignment, Problem};
 use crate::files::{is_header, stem_and_extension};
 use crate::intake::candidate::Candidate;
 use crate::intake::chooser::Chooser;
 use crate::intake::fit::Fit;
 use crate::settings::Project;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Whose {
-    Student,
-    /// It need not have the tests that students write.
-    Staff,
-}
 
 /// Its index in `placed`.
 pub fn of(

@@ -26,8 +26,8 @@ use crate::suites::otter;
 use crate::syntax::notebook;
 use crate::toolchain::{BuildPlan, ProjectTree, Sources};
 
-pub use self::main_file::Whose;
 pub use self::of_staff::{laid_over, of_staff};
+pub use self::root::Whose;
 use self::root::{Placed, Root};
 use self::versions::Versions;
 

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 
 use tracing::info;
 
-use super::main_file::Whose;
 use crate::basics::text;
 use crate::config::{Assignment, Problem};
 use crate::files::{File, base_name, folder_of, stem_and_extension};
@@ -24,6 +23,13 @@ const TEST_FOLDERS: [&str; 5] = ["", "test/", "tests/", "__tests__/", "spec/"];
 
 const RANKING: &str =
     "by the files that it holds, then by its name, then the outermost or shortest";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Whose {
+    Student,
+    /// It need not have the tests that students write.
+    Staff,
+}
 
 /// A file of the submission, and its path from the root.
 pub struct Placed {
