@@ -38,10 +38,11 @@ fn it_opens_with_flags_and_holds_that_name_their_problem_and_remedy() {
     let accepting = page.texts(".concern pre").concat();
     page.press(&["n"]);
     page.shows(".concern[data-kind=zero]", "Scored zero");
-    page.press(&["Escape"]);
-    page.until("!document.querySelector('dialog').open");
 
-    page.press(&["/"]);
+    // A busy browser reports that a dialog has closed only after the next keys.
+    page.eval("addEventListener('close', (event) => event.stopPropagation(), true)");
+    page.press(&["Escape", "/"]);
+    assert_eq!(page.eval("location.hash"), "");
     page.type_in("hard-coded");
     assert_eq!(page.texts("#grid .who"), ["ada"]);
     page.shows("#grid .flags", "is typed into the program");

@@ -1,7 +1,7 @@
 // The panel over the class: one student's files on the left, and their marks and results beside them.
 
 import { drawConcerns } from 'report/concerns.js';
-import { el, fill, refill } from 'report/dom.js';
+import { el, fill, onDismissal, refill } from 'report/dom.js';
 import { drawResults } from 'report/results.js';
 import { drawNotes, drawSum } from 'report/sum.js';
 import { fileLinks, filesPart } from 'review/files.js';
@@ -195,7 +195,7 @@ export function panelPart(status, keys) {
     }
   }
 
-  dialog.addEventListener('close', () => !dialog.open && state.open && closePanel());
+  onDismissal(dialog, () => state.open && closePanel());
   dialog.addEventListener('click', ({ detail: clicks }) => clicks > 0 && leaveControl());
   return { node: dialog, update };
 }

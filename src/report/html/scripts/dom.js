@@ -125,6 +125,17 @@ export function refill(node, children) {
 }
 
 /**
+ * Calls `close` when the browser closes a dialog, and perhaps again. Esc calls it at once, since the
+ * `close` event may come after the next keys.
+ * @param {HTMLDialogElement} dialog
+ * @param {() => unknown} close
+ */
+export function onDismissal(dialog, close) {
+  dialog.oncancel = () => void close();
+  dialog.onclose = () => !dialog.open && close();
+}
+
+/**
  * A message, which quotes code and output between backticks.
  * @param {string} text
  */

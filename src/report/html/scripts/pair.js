@@ -1,7 +1,7 @@
 // Two works side by side, with their matches linked, and the same as a page to hand on.
 
 import { address, go } from 'report/address.js';
-import { all, el, fill, one, oneOf } from 'report/dom.js';
+import { all, el, fill, onDismissal, one, oneOf } from 'report/dom.js';
 import { drawScriptAsTyped } from 'report/notebook.js';
 import { drawLines } from 'report/source.js';
 import { keyOfPair, nameOfWork, scoreText, worksOf } from 'report/works.js';
@@ -182,7 +182,7 @@ export function showPair(problems) {
   fill(dialog, el('header.spread', heading, controls), drawPair(ranked[at]));
   dialog.dataset.key = key;
   dialog.onclick = (event) => followMatch(event, matches);
-  dialog.onclose = () => !dialog.open && address().pair === key && go({ pair: '' });
+  onDismissal(dialog, () => address().pair === key && go({ pair: '' }));
   if (!dialog.open) dialog.showModal();
   (all('button', dialog)[focused] ?? one('#next-pair')).focus();
   return true;

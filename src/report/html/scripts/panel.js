@@ -4,7 +4,7 @@ import { go } from 'report/address.js';
 import { startClassPage } from 'report/class_page.js';
 import { drawSources } from 'report/commented.js';
 import { BY_NAME, drawConcerns } from 'report/concerns.js';
-import { all, el, fill, isCommand, one, oneOf } from 'report/dom.js';
+import { all, el, fill, isCommand, onDismissal, one, oneOf } from 'report/dom.js';
 import { drawResults, reveal } from 'report/results.js';
 import { drawNotes, drawSum } from 'report/sum.js';
 
@@ -115,7 +115,7 @@ dialog.addEventListener('mousedown', (event) => {
   beganOutside = isOutside(event);
 });
 dialog.addEventListener('click', (event) => beganOutside && isOutside(event) && close());
-dialog.addEventListener('close', () => !dialog.open && open && close());
+onDismissal(dialog, () => open && close());
 one('#previous-student').onclick = () => stepStudent(-1);
 one('#next-student').onclick = () => stepStudent(1);
 one('#close').onclick = close;
