@@ -92,6 +92,7 @@ function kindsOf(open) {
 async function add(open, asking, request, isConfirmed = false) {
   const { words, owner, keys, drafts } = request;
   const seen = open.detail.overrides.map(({ id }) => id);
+  const sent = drafts.map((key) => ({ key, draft: state.drafts[key] }));
   leaveField();
   asking.replaceChildren(el('p.soft', 'Saving, and grading again if the files have changed…'));
   const about = { words, student: open.student.id };
@@ -99,7 +100,8 @@ async function add(open, asking, request, isConfirmed = false) {
   asking.replaceChildren();
   if (!outcome) return;
   if (outcome.questions.length === 0) {
-    drafts.forEach((key) => delete state.drafts[key]);
+    // What was typed meanwhile is for the next one.
+    for (const { key, draft } of sent) if (state.drafts[key] === draft) delete state.drafts[key];
     changed();
     return;
   }

@@ -4,6 +4,7 @@ use super::*;
 
 /// Fills in the form and sends it.
 fn decide(page: &mut Browser, kind: &str, value: &str) {
+    page.wait_until_loaded();
     page.type_in("o");
     page.eval(&format!(
         "{{ const form = document.querySelector('#decisions form'), menu = form.firstChild;
@@ -53,6 +54,26 @@ fn what_needs_attention_is_settled_with_ordinary_overrides() {
     lab.report().scores(&[("ada", 97.5), ("bo", 100.0)]);
     lab.grade().scores(&[("ada", 97.5), ("bo", 100.0)]);
     assert!(!lab.feedback("ada").contains("good"));
+}
+
+#[test]
+fn what_is_put_in_the_form_while_an_override_is_saved_stays() {
+    let lab = Lab::sum("");
+    lab.write("class/bo/sum.py", SUM).grade();
+    let review = Review::start(&lab);
+    let Some(mut page) = open(&review, "#student=bo") else { return };
+    page.eval(
+        "{ const real = fetch, gate = new Promise((open) => { window.letThrough = open });
+           window.fetch = async (path, post) => (path.endsWith('override') && await gate, real(path, post)) }",
+    );
+    decide(&mut page, "Adjust", "-5");
+    page.eval(
+        "{ const field = document.querySelector('#decisions .points');
+           field.value = '-3'; field.dispatchEvent(new Event('input')); letThrough() }",
+    );
+    page.until("document.querySelector('#decisions .reason').value === ''");
+    assert_eq!(page.texts("#total"), ["95 / 100"]);
+    assert_eq!(page.values("#decisions .points"), ["-3"]);
 }
 
 #[test]
