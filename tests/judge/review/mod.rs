@@ -66,8 +66,9 @@ impl Browser {
         serde_json::from_value(values).unwrap()
     }
 
-    /// What each box says of its mark.
+    /// What each box says of its mark, once the keys that wait for a load have been acted on.
     fn marks(&mut self) -> Vec<String> {
+        self.until("document.querySelector('#panel').ariaBusy !== 'true'");
         self.texts(".mark > .spread .score")
     }
 
