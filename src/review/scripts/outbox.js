@@ -75,8 +75,9 @@ export async function sendAll() {
 }
 
 /** What stood in the way, such as a config that was half edited, may be gone. */
-export function tryAgain() {
-  state.outbox.forEach((step) => delete step.refusal);
+export async function tryAgain() {
+  // It waits its turn, since a refusal may still be on its way.
+  await inTurn(async () => state.outbox.forEach((step) => delete step.refusal));
   return sendAll();
 }
 
