@@ -89,10 +89,11 @@ impl Browser {
         }
     }
 
-    /// Waits until an element holds some text.
+    /// Waits until an element holds some text, and nothing is loading, so that no next key has to wait.
     #[track_caller]
     pub fn shows(&mut self, selector: &str, text: &str) {
         self.until(&format!("[...document.querySelectorAll({selector:?})].some((node) => node.textContent.includes({text:?}))"));
+        self.until("!document.querySelector('dialog[open][aria-busy=true]')");
     }
 
     /// Presses the mouse on one point, and lets go on another.
