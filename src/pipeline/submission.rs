@@ -64,13 +64,15 @@ pub fn record(
             work.fingerprint.clone_from(&handed_in);
         }
         work.handed_in = Some(handed_in);
-        if origin.is_flattened && corrected.is_none() {
-            flags::on_lost_folders(&mut work, problem);
-        }
         record.problems.insert(problem.name.clone(), work);
     }
     keep_within_limits(&mut record);
     flags::on_files(&mut record, assignment, &may_hold_work, &ignored);
+    if origin.is_flattened && corrected.is_none() {
+        for (work, problem) in record.problems.values_mut().zip(assignment.selected()) {
+            flags::on_lost_folders(work, problem);
+        }
+    }
     unlist_what_is_read(&mut record, assignment);
     if sandbox::interrupted() {
         return Err(Fault::Interrupted);

@@ -118,3 +118,13 @@ fn a_deduction_that_hangs_on_the_worksheets_zone_is_held_until_the_config_gives_
     assert_eq!(upload(&lab), ["1 45.00", "2 50.00"]);
     lab.write("judge.toml", in_zone("Pacific")).judge(GRADE).exits(2).says("time zone");
 }
+
+#[test]
+fn unused_files_are_named_beside_the_loss_of_folders() {
+    let lab = Lab::sum("");
+    lab.write("class/S_1_assignsubmission_file_answer.docx", b"\0\x01")
+        .write("class/S_1_assignsubmission_file_shot.png", b"\0\x02")
+        .write("class/S_2_assignsubmission_file_sum.py", SUM);
+    let ran = lab.judge("grade class").says("lost any folders");
+    holds(&ran.all(), "shot.png");
+}
